@@ -1,0 +1,118 @@
+// Package games is the contract between a game and the farm.
+//
+// A game must implement [Game] and [Problem]. That is enough for judged bests,
+// import and pull. Each further interface is optional and unlocks something:
+//
+//	Multipart   (on the Game)     several problems in one file
+//	Contestant  (on the Game)     the contest command
+//	Playable    (on the Problem)  the searches that extend states
+//	Hinted      (on the State)    searches that know which states are promising
+//
+// Package gametest checks an implementation against this contract.
+package games
+
+import "context"
+
+// A Game is a set of rules. Its methods may be called concurrently.
+type Game interface {
+	Info() Info
+
+	// Recognise reports whether the file is meant to be a problem of this
+	// game. It should accept a broken one too, so that Load can say what is
+	// wrong with it.
+	Recognise(file File) bool
+
+	// Load reads one problem. Its errors name the line or field and the cause;
+	// the farm adds the file's name.
+	Load(ctx context.Context, source Source) (Problem, error)
+}
+
+// Info describes a game. It never changes while the program runs.
+type Info struct {
+	// Name is the game's name in commands and config keys: lower-case letters,
+	// digits and underscores.
+	Name string
+	// Rules is the version of the rules. Raise it whenever an answer's score
+	// could change; the farm then judges its stored answers again.
+	Rules int
+	// Direction says whether high or low scores are better.
+	Direction Direction
+	// Decimals places the decimal point: with 2, the score 1234 reads 12.34.
+	Decimals int
+	// AnswerEnding follows a problem's name in the name of its answer file,
+	// as in ".route".
+	AnswerEnding string
+
+	// Events are what State.Apply reports, each with its default replication
+	// weight. There are at most MaxEvents.
+	Events []Weight
+	// Moves are the numbers from which State.Choices computes its weights.
+	Moves []Weight
+	// Guide are the numbers from which Hinted.Guide is computed.
+	Guide []Weight
+	// Options are the settings that change scores.
+	Options []Option
+}
+
+// A Weight is a number that users can set in their config. It is never negative.
+type Weight struct {
+	Name    string
+	Default float64
+	// Help is one line, shown above the key in a commented config.
+	Help string
+}
+
+// An Option is a setting that changes scores, such as a list of bonus phrases.
+// Changing one makes a new revision of each of the game's problems.
+type Option struct {
+	Name    string
+	Default []string
+	Help    string
+}
+
+// Options holds a value for each of a game's Info.Options, by name.
+type Options map[string][]string
+
+// A File is a problem file as the user gave it.
+type File struct {
+	// Name has the file's ending, but no directory.
+	Name string
+	Data []byte
+}
+
+// A Source is all that defines one problem.
+type Source struct {
+	File File
+	// Part is one of Multipart.Parts, and empty for other games.
+	Part    string
+	Options Options
+}
+
+// A Problem is one thing to solve. Its methods may be called concurrently.
+type Problem interface {
+	// Judge scores an answer from scratch. It should be plain code that shares
+	// no logic with the game's Simulator, and must stop soon after ctx ends.
+	// An answer that breaks the rules gets an error made by Invalid; any other
+	// error means that the judge itself failed, and may be tried again.
+	Judge(ctx context.Context, answer []byte) (Verdict, error)
+}
+
+// A Warner is a Problem that ignored a part of its file and wants to say so.
+type Warner interface {
+	Warnings() []string
+}
+
+// Multipart is a Game whose files hold several problems, such as one per seed.
+// In any other game a file is one problem, and its answer is the submission.
+type Multipart interface {
+	// Parts names the problems of a file.
+	Parts(file File) ([]string, error)
+	// Join makes the submission for a file from answers by part. Unsolved
+	// parts are absent.
+	Join(file File, answers map[string][]byte) ([]byte, error)
+	// Split undoes Join. It leaves out what belongs to other files.
+	Split(file File, submission []byte) (map[string][]byte, error)
+	// Combine gives a file's score from scores by part, if it has one.
+	// Unsolved parts are absent.
+	Combine(file File, scores map[string]int64) (score int64, ok bool)
+}
