@@ -1,0 +1,90 @@
+// Package configs defines the farm's settings and their defaults, and loads
+// them from flags, the environment and a file.
+package configs
+
+import (
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// Config is every setting of a run. It does not change once it is loaded.
+type Config struct {
+	Data       string
+	Out        string
+	Farm       string
+	Listen     string
+	Redis      string
+	NATS       string
+	NATSListen string
+	Token      string
+
+	Time time.Duration
+	// Steps replaces Time as the budget, unless it is 0.
+	Steps int64
+	// Threads is 0 for all cores.
+	Threads int
+	// Seed is as the user gave it. If it and Steps are both 0, the run is to
+	// draw a fresh one.
+	Seed uint64
+
+	Keep Keep
+
+	// Warnings name the EVOFARM_* variables that were ignored.
+	Warnings []string
+
+	// inForce has the winning assignment of every key, in the table's order.
+	inForce   []assignment
+	overrides []override
+	// tunings are by game, before overrides. The entry for "" has no weights.
+	tunings  map[string]Tuning
+	revision string
+}
+
+// Keep bounds what is stored for each problem beside its best answer.
+type Keep struct {
+	History   int
+	RunnersUp int
+	Rejects   int
+	Revisions int
+}
+
+// Tuning is the settings of the search on one problem.
+type Tuning struct {
+	Strategy   string
+	Job        Job
+	Population Population
+	Walk       Walk
+	Evolve     Evolve
+
+	// Replicate has a weight for each of the game's events, in their order.
+	Replicate []float64
+	Weights   games.Weights
+	Options   games.Options
+}
+
+// Job sizes the jobs.
+type Job struct {
+	Time time.Duration
+	// MaxTime is never below Time.
+	MaxTime time.Duration
+	Steps   int64
+}
+
+// Population bounds one problem's population.
+type Population struct {
+	Size      int
+	Megabytes int
+}
+
+// Walk is the settings of the walk strategy.
+type Walk struct {
+	BagSize int
+}
+
+// Evolve is the settings of the evolve strategy.
+type Evolve struct {
+	BagSize     int
+	ChainLength int
+	LinkLength  int
+}

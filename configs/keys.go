@@ -1,0 +1,136 @@
+package configs
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// Schema is what the program was built with. It decides which keys exist.
+type Schema struct {
+	Games      []games.Info
+	Strategies []string
+}
+
+// A key is one setting.
+type key struct {
+	name string
+	// fallback is the default, as a flag would give it.
+	fallback string
+	scope    scope
+	parse    parser
+	help     string
+}
+
+// A scope says what a key applies to.
+type scope int8
+
+const (
+	// perRun keys are fields of Config.
+	perRun scope = iota
+	// perProblem keys are fields of Tuning. Overrides may set them, and they
+	// make up the revision.
+	perProblem
+)
+
+// fields is where values are stored. Only the half for a key's scope need be set.
+type fields struct {
+	*Config
+	*Tuning
+}
+
+const (
+	maxReplication = 1000
+	maxWeight      = 1e9
+)
+
+// fixedKeys is the table of the keys that belong to no game. A new key is a
+// row here and a field in Config or Tuning.
+func fixedKeys(strategies []string) []key {
+	const year = 365 * 24 * time.Hour
+	return []key{
+		{"data", ".evofarm", perRun, folder(func(f fields) *string { return &f.Data }),
+			"Folder in which the farm keeps its state."},
+		{"out", "solutions", perRun, folder(func(f fields) *string { return &f.Out }),
+			"Folder to which answers are written."},
+		{"farm", "", perRun, serverURL([]string{"http", "https"}, func(f fields) *string { return &f.Farm }),
+			"URL of the farm that commands talk to. Empty means the farm of the data folder."},
+		{"listen", "", perRun, hostPort(func(f fields) *string { return &f.Listen }),
+			"HOST:PORT on which to serve the API."},
+		{"redis", "", perRun, serverURL([]string{"redis", "rediss", "unix"}, func(f fields) *string { return &f.Redis }),
+			"URL of Redis. Empty means the embedded store."},
+		{"nats", "", perRun, serverURL([]string{"nats", "tls", "ws", "wss"}, func(f fields) *string { return &f.NATS }),
+			"URL of NATS. Empty means the embedded server."},
+		{"nats_listen", "", perRun, hostPort(func(f fields) *string { return &f.NATSListen }),
+			"HOST:PORT on which the embedded NATS server accepts workers."},
+		{"token", "", perRun, secret(func(f fields) *string { return &f.Token }),
+			"Shared secret, needed to listen beyond loopback."},
+
+		{"time", "10s", perRun, duration(time.Millisecond, year, func(f fields) *time.Duration { return &f.Time }),
+			"Budget of a whole run."},
+		{"steps", "0", perRun, whole(0, math.MaxInt64, func(f fields) *int64 { return &f.Config.Steps }),
+			"Budget of a whole run in steps, which makes it repeatable. 0 means use time."},
+		{"threads", "0", perRun, whole(0, 4096, func(f fields) *int { return &f.Threads }),
+			"Jobs to run at once. 0 means one for each core."},
+		{"seed", "0", perRun, whole(0, math.MaxUint64, func(f fields) *uint64 { return &f.Seed }),
+			"Random seed. 0 means a fresh one each run, except with steps, where it is the seed 0."},
+		{"strategy", "evolve", perProblem, oneOf(strategies, func(f fields) *string { return &f.Strategy }),
+			"How to search: " + strings.Join(strategies, ", ") + "."},
+
+		{"job.time", "50ms", perProblem, duration(time.Millisecond, time.Hour, func(f fields) *time.Duration { return &f.Job.Time }),
+			"Length of a problem's first jobs."},
+		{"job.max_time", "2s", perProblem, duration(time.Millisecond, time.Hour, func(f fields) *time.Duration { return &f.Job.MaxTime }),
+			"Jobs grow to this length as a problem stalls. Below job.time, they do not grow."},
+		{"job.steps", "200000", perProblem, whole(1, 1e12, func(f fields) *int64 { return &f.Job.Steps }),
+			"Size of a job when the budget is in steps."},
+
+		{"population.size", "256", perProblem, whole(1, 1e6, func(f fields) *int { return &f.Population.Size }),
+			"Most members in a problem's population."},
+		{"population.megabytes", "16", perProblem, whole(1, 16384, func(f fields) *int { return &f.Population.Megabytes }),
+			"Most room that a problem's population takes."},
+
+		{"walk.bag_size", "100", perProblem, whole(1, 1e6, func(f fields) *int { return &f.Walk.BagSize }),
+			"States that a walk job holds at once."},
+
+		{"evolve.bag_size", "100", perProblem, whole(1, 1e6, func(f fields) *int { return &f.Evolve.BagSize }),
+			"States that an evolve job holds at once."},
+		{"evolve.chain_length", "3", perProblem, whole(1, 1000, func(f fields) *int { return &f.Evolve.ChainLength }),
+			"Most links in a chain. After a chain, the search switches to another state."},
+		{"evolve.link_length", "5", perProblem, whole(1, 1000, func(f fields) *int { return &f.Evolve.LinkLength }),
+			"Most moves in a link. After a link, the state is replicated."},
+
+		{"keep.history", "64", perRun, whole(1, 10000, func(f fields) *int { return &f.Keep.History }),
+			"Entries kept in the history of a problem's best."},
+		{"keep.runners_up", "8", perRun, whole(0, 1000, func(f fields) *int { return &f.Keep.RunnersUp }),
+			"Next-best answers kept for each problem."},
+		{"keep.rejects", "4", perRun, whole(0, 1000, func(f fields) *int { return &f.Keep.Rejects }),
+			"Invalid answers kept for each problem."},
+		{"keep.revisions", "8", perRun, whole(1, 1000, func(f fields) *int { return &f.Keep.Revisions }),
+			"Revisions kept of each problem."},
+	}
+}
+
+// gameKeys makes a key of each weight and option that a game declares.
+func gameKeys(game games.Info) []key {
+	var keys []key
+	add := func(group, name, fallback, help string, parse parser) {
+		name = strings.ToLower(gamesSection + "." + game.Name + "." + group + "." + name)
+		keys = append(keys, key{name, fallback, perProblem, parse, help})
+	}
+	addWeights := func(group string, weights []games.Weight, most float64, list func(fields) []float64) {
+		for i, w := range weights {
+			add(group, w.Name, formatNumber(w.Default), w.Help, weight(most, func(f fields) *float64 { return &list(f)[i] }))
+		}
+	}
+	addWeights("replicate", game.Events, maxReplication, func(f fields) []float64 { return f.Replicate })
+	addWeights("moves", game.Moves, maxWeight, func(f fields) []float64 { return f.Weights.Moves })
+	addWeights("guide", game.Guide, maxWeight, func(f fields) []float64 { return f.Weights.Guide })
+	for _, option := range game.Options {
+		add("options", option.Name, formatList(option.Default), option.Help,
+			textList(func(f fields, list []string) { f.Options[option.Name] = slices.Clone(list) }))
+	}
+	return keys
+}

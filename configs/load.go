@@ -1,0 +1,155 @@
+package configs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/viper"
+)
+
+// Sources is where settings come from. A flag beats a variable, which beats
+// the file, which beats the default.
+type Sources struct {
+	// File is a path, a preset's name, or empty.
+	File string
+	// Environment is in the form of os.Environ. An empty variable counts as unset.
+	Environment []string
+	// Flags are the named flags and each --set. A later one wins.
+	Flags []Setting
+}
+
+// A Setting is a key given on the command line.
+type Setting struct {
+	Key, Value string
+	// Flag is how the user gave it, such as "--time", for messages.
+	Flag string
+}
+
+// configVariable names the file, so it is the caller's to read.
+const configVariable = variablePrefix + "CONFIG"
+
+// Load reads and checks the settings. Its error has one line for each fault,
+// which names the place, the key and the cure.
+func Load(schema Schema, sources Sources) (*Config, error) {
+	c := &checker{table: newTable(schema)}
+	defaults := c.readDefaults()
+	doc := c.readFile(sources.File)
+	variables, warnings := c.readVariables(sources.Environment)
+	forced := append(variables, c.readFlags(sources.Flags)...)
+	if err := errors.Join(c.faults...); err != nil {
+		return nil, err
+	}
+
+	inForce, err := resolve(defaults, doc.settings, forced)
+	if err != nil {
+		return nil, err
+	}
+	config := &Config{Warnings: warnings, inForce: inForce, overrides: yieldTo(forced, doc.overrides)}
+	for _, a := range inForce {
+		if a.key.scope == perRun {
+			a.value.store(fields{Config: config})
+		}
+	}
+	config.tunings = baseTunings(schema, inForce)
+	config.revision = revisionOf(inForce, config.overrides)
+	return config, nil
+}
+
+// resolve picks each key's assignment by precedence. Viper gets only checked
+// values, since its own conversions turn 2.9 into 2 and 30 into 30ns.
+func resolve(defaults, fromFile, forced []assignment) ([]assignment, error) {
+	layers := viper.New()
+	for _, a := range defaults {
+		layers.SetDefault(a.key.name, a)
+	}
+	fileLayer := map[string]any{}
+	for _, a := range fromFile {
+		fileLayer[a.key.name] = a
+	}
+	if err := layers.MergeConfigMap(fileLayer); err != nil {
+		return nil, err
+	}
+	for _, a := range forced {
+		layers.Set(a.key.name, a)
+	}
+	inForce := make([]assignment, len(defaults))
+	for i, a := range defaults {
+		var ok bool
+		if inForce[i], ok = layers.Get(a.key.name).(assignment); !ok {
+			return nil, fmt.Errorf("%s is both a key and a section; rename the game's weight or option", a.key.name)
+		}
+	}
+	return inForce, nil
+}
+
+func (c *checker) readDefaults() []assignment {
+	var defaults []assignment
+	for i := range c.table.keys {
+		k := &c.table.keys[i]
+		if a, ok := c.assign(k, untyped(k.fallback), "default", ""); ok {
+			a.from = ""
+			defaults = append(defaults, a)
+		}
+	}
+	return defaults
+}
+
+func (c *checker) readFile(name string) document {
+	if name == "" {
+		return document{}
+	}
+	f, err := openFile(name)
+	if err != nil {
+		c.refuse(name, err)
+		return document{}
+	}
+	return c.readDocument(f)
+}
+
+// readVariables only warns of unknown names: the environment is shared with
+// scripts and containers that may use the prefix too.
+func (c *checker) readVariables(environment []string) (settings []assignment, warnings []string) {
+	for _, variable := range environment {
+		name, text, _ := strings.Cut(variable, "=")
+		if !strings.HasPrefix(name, variablePrefix) || name == configVariable {
+			continue
+		}
+		k := c.table.byVariable[name]
+		if k == nil {
+			warnings = append(warnings, fmt.Sprintf("%s is not a setting and is ignored; did you mean %s?", name, c.nearestVariable(name)))
+		} else if text != "" {
+			if a, ok := c.assign(k, untyped(text), name, ""); ok {
+				settings = append(settings, a)
+			}
+		}
+	}
+	return settings, warnings
+}
+
+func (c *checker) nearestVariable(name string) string {
+	endings := []string{strings.TrimPrefix(configVariable, variablePrefix)}
+	for _, key := range c.table.names {
+		endings = append(endings, strings.TrimPrefix(variableName(key), variablePrefix))
+	}
+	return variablePrefix + nearest(strings.ToUpper(strings.TrimPrefix(name, variablePrefix)), "_", endings)
+}
+
+func (c *checker) readFlags(flags []Setting) []assignment {
+	var settings []assignment
+	for _, flag := range flags {
+		name, from := strings.ToLower(strings.TrimSpace(flag.Key)), cmp.Or(flag.Flag, "--set")
+		switch k := c.table.byName[name]; {
+		case k != nil:
+			if a, ok := c.assign(k, untyped(flag.Value), from, ""); ok {
+				settings = append(settings, a)
+			}
+		case strings.HasPrefix(name, problemsKey):
+			c.refuseKey(from, name, errors.New("overrides cannot be given as flags; put them in a config file"))
+		default:
+			c.refuseKey(from, name, c.table.unknown(name))
+		}
+	}
+	return settings
+}

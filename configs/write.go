@@ -1,0 +1,150 @@
+package configs
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// WriteCommented writes the settings in force as YAML that loads to the same
+// settings. Each key has its help and, unless it is a default, its origin.
+// A value that holds a secret is masked and commented out.
+func (c *Config) WriteCommented(w io.Writer) error {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "# The settings in force (revision %s).\n", c.revision)
+	fmt.Fprintf(&out, "# A flag beats an %s* variable, which beats the config file.\n", variablePrefix)
+	for _, b := range outline(c.inForce).children {
+		out.WriteString("\n")
+		b.writeYAML(&out, "")
+	}
+
+	out.WriteString("\n# Overrides for the problems whose names match a glob. Later entries win.\n")
+	if len(c.overrides) == 0 {
+		fmt.Fprintf(&out, "%s: []\n", problemsKey)
+	} else {
+		fmt.Fprintf(&out, "%s:\n", problemsKey)
+	}
+	for _, o := range c.overrides {
+		fmt.Fprintf(&out, "  - %s: %q\n", matchKey, o.match)
+		for _, a := range o.settings {
+			writeSetting(&out, "    ", a.key.name, a)
+		}
+		for _, a := range o.beaten {
+			winner := c.inForce[slices.IndexFunc(c.inForce, func(f assignment) bool { return f.key == a.key })]
+			fmt.Fprintf(&out, "    # %s: %s  # from %s, but %s wins\n", a.key.name, a.value.yaml, oneLine(a.from), oneLine(winner.from))
+		}
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+// WriteJSON writes one object. Its "settings" are a valid JSON config. Values
+// that hold a secret are left out of those, and listed masked under "hidden".
+// "origins" says where each value that is not a default came from.
+func (c *Config) WriteJSON(w io.Writer) error {
+	report := struct {
+		Revision string            `json:"revision"`
+		Settings *branch           `json:"settings"`
+		Origins  map[string]string `json:"origins"`
+		Hidden   map[string]string `json:"hidden"`
+	}{Revision: c.revision, Origins: map[string]string{}, Hidden: map[string]string{}}
+
+	var shown []assignment
+	for _, a := range c.inForce {
+		if a.from != "" {
+			report.Origins[a.key.name] = a.from
+		}
+		if a.value.masked != "" {
+			report.Hidden[a.key.name] = a.value.masked
+		} else {
+			shown = append(shown, a)
+		}
+	}
+	overrides := make([]*branch, len(c.overrides))
+	for i, o := range c.overrides {
+		overrides[i] = outline(slices.Concat([]assignment{rawJSON(matchKey, jsonText(o.match))}, o.settings))
+	}
+	list, err := json.Marshal(overrides)
+	if err != nil {
+		return err
+	}
+	report.Settings = outline(append(shown, rawJSON(problemsKey, list)))
+
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}
+
+// rawJSON lets something that is not in the table of keys join an outline.
+func rawJSON(name string, content json.RawMessage) assignment {
+	return assignment{key: &key{name: name}, value: value{json: content}}
+}
+
+// A branch is a section with children, or else one setting.
+type branch struct {
+	name     string
+	children []*branch
+	setting  assignment
+}
+
+// outline nests settings by the dots in their names, and keeps their order.
+func outline(settings []assignment) *branch {
+	root := &branch{}
+	for _, a := range settings {
+		at := root
+		for name := range strings.SplitSeq(a.key.name, ".") {
+			i := slices.IndexFunc(at.children, func(b *branch) bool { return b.name == name })
+			if i < 0 {
+				i, at.children = len(at.children), append(at.children, &branch{name: name})
+			}
+			at = at.children[i]
+		}
+		at.setting = a
+	}
+	return root
+}
+
+func (b *branch) writeYAML(out *bytes.Buffer, indent string) {
+	if b.setting.key != nil {
+		writeSetting(out, indent, b.name, b.setting)
+		return
+	}
+	fmt.Fprintf(out, "%s%s:\n", indent, b.name)
+	for _, child := range b.children {
+		child.writeYAML(out, indent+"  ")
+	}
+}
+
+func writeSetting(out *bytes.Buffer, indent, name string, a assignment) {
+	if a.key.help != "" {
+		fmt.Fprintf(out, "%s# %s\n", indent, oneLine(a.key.help))
+	}
+	switch {
+	case a.value.masked != "":
+		fmt.Fprintf(out, "%s# %s: %s  # hidden; from %s\n", indent, name, strconv.Quote(a.value.masked), oneLine(a.from))
+	case a.from != "":
+		fmt.Fprintf(out, "%s%s: %s  # from %s\n", indent, name, a.value.yaml, oneLine(a.from))
+	default:
+		fmt.Fprintf(out, "%s%s: %s\n", indent, name, a.value.yaml)
+	}
+}
+
+// MarshalJSON keeps the order of the children, which a map would lose.
+func (b *branch) MarshalJSON() ([]byte, error) {
+	if b.setting.key != nil {
+		return b.setting.value.json, nil
+	}
+	members := make([][]byte, len(b.children))
+	for i, child := range b.children {
+		content, err := child.MarshalJSON()
+		if err != nil {
+			return nil, err
+		}
+		members[i] = fmt.Appendf(nil, "%s:%s", jsonText(child.name), content)
+	}
+	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
+}
