@@ -20,7 +20,7 @@ func secret(field func(fields) *string) parser {
 
 // hostPort is an address to listen on.
 func hostPort(field func(fields) *string) parser {
-	return optionalText(field, checkHostPort, hideCredentials)
+	return optionalText(field, checkHostPort, func(text string) string { return text })
 }
 
 // serverURL is the address of a server. NATS takes several, with commas between.
@@ -47,11 +47,11 @@ func optionalText(field func(fields) *string, check func(string) error, hide fun
 }
 
 func checkHostPort(text string) error {
-	_, port, err := net.SplitHostPort(text)
+	host, port, err := net.SplitHostPort(text)
 	if err == nil {
 		_, err = strconv.ParseUint(port, 10, 16)
 	}
-	if err != nil {
+	if err != nil || strings.ContainsAny(host, "/@ ") {
 		return errors.New("is not HOST:PORT; write it like 127.0.0.1:8080, with a port up to 65535")
 	}
 	return nil

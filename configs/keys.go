@@ -71,7 +71,7 @@ func fixedKeys(strategies []string) []key {
 
 		{"time", "10s", perRun, duration(time.Millisecond, year, func(f fields) *time.Duration { return &f.Time }),
 			"Budget of a whole run."},
-		{"steps", "0", perRun, whole(0, math.MaxInt64, func(f fields) *int64 { return &f.Config.Steps }),
+		{"steps", "0", perRun, whole(0, math.MaxInt64, func(f fields) *int64 { return &f.Steps }),
 			"Budget of a whole run in steps, which makes it repeatable. 0 means use time."},
 		{"threads", "0", perRun, whole(0, 4096, func(f fields) *int { return &f.Threads }),
 			"Jobs to run at once. 0 means one for each core."},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/viper"
@@ -37,7 +38,7 @@ func Load(schema Schema, sources Sources) (*Config, error) {
 	defaults := c.readDefaults()
 	doc := c.readFile(sources.File)
 	variables, warnings := c.readVariables(sources.Environment)
-	forced := append(variables, c.readFlags(sources.Flags)...)
+	forced := slices.Concat(variables, c.readFlags(sources.Flags))
 	if err := errors.Join(c.faults...); err != nil {
 		return nil, err
 	}

@@ -1,0 +1,153 @@
+package configs
+
+import (
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+func TestDefaults(t *testing.T) {
+	config := mustLoad(t, Sources{})
+	wantEqual(t, "settings", exported(config), Config{
+		Data: ".evofarm", Out: "solutions", Time: 10 * time.Second,
+		Keep: Keep{History: 64, RunnersUp: 8, Rejects: 4, Revisions: 8},
+	})
+	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
+		Strategy:   "evolve",
+		Job:        Job{Time: 50 * time.Millisecond, MaxTime: 2 * time.Second, Steps: 200000},
+		Population: Population{Size: 256, Megabytes: 16},
+		Walk:       Walk{BagSize: 100},
+		Evolve:     Evolve{BagSize: 100, ChainLength: 3, LinkLength: 5},
+		Replicate:  []float64{1, 2},
+		Weights:    games.Weights{Moves: []float64{10, 0.5}, Guide: []float64{3}},
+		Options:    games.Options{"phrases": {"ei!", "a, b"}},
+	})
+}
+
+func TestEachKeyReachesItsField(t *testing.T) {
+	config := mustLoad(t, Sources{Flags: set(
+		"data=d", "out=o", "farm=http://f:1", "listen=:2", "redis=redis://r:3", "nats=n:4,tls://m:4", "nats_listen=[::1]:5",
+		"token=t", "time=1h30m", "steps=1e6", "threads=010", "seed=18446744073709551615", "strategy=walk",
+		"job.time=1s", "job.max_time=3s", "job.steps=1_000", "population.size=11", "population.megabytes=12",
+		"walk.bag_size=13", "evolve.bag_size=14", "evolve.chain_length=15", "evolve.link_length=0x10",
+		"keep.history=17", "keep.runners_up=18", "keep.rejects=19", "keep.revisions=20",
+		"games.maze.replicate.door=0.25", "games.maze.moves.step=1e9", "games.maze.guide.distance=0",
+		"games.maze.options.phrases=x, y", "games.sums.replicate.carry=1000",
+	)})
+	wantEqual(t, "settings", exported(config), Config{
+		Data: "d", Out: "o", Farm: "http://f:1", Listen: ":2", Redis: "redis://r:3", NATS: "n:4,tls://m:4", NATSListen: "[::1]:5",
+		Token: "t", Time: 90 * time.Minute, Steps: 1e6, Threads: 10, Seed: math.MaxUint64,
+		Keep: Keep{History: 17, RunnersUp: 18, Rejects: 19, Revisions: 20},
+	})
+	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
+		Strategy:   "walk",
+		Job:        Job{Time: time.Second, MaxTime: 3 * time.Second, Steps: 1000},
+		Population: Population{Size: 11, Megabytes: 12},
+		Walk:       Walk{BagSize: 13},
+		Evolve:     Evolve{BagSize: 14, ChainLength: 15, LinkLength: 16},
+		Replicate:  []float64{1, 0.25},
+		Weights:    games.Weights{Moves: []float64{1e9, 0.5}, Guide: []float64{0}},
+		Options:    games.Options{"phrases": {"x", "y"}},
+	})
+	wantEqual(t, "other game", config.Tuning("sums", "plain").Replicate, []float64{1000})
+}
+
+func TestPrecedence(t *testing.T) {
+	config := mustLoad(t, Sources{
+		File:        saved(t, "c.yaml", "keep: {history: 1, runners_up: 1, rejects: 1}"),
+		Environment: []string{"EVOFARM_KEEP_RUNNERS_UP=2", "EVOFARM_KEEP_REJECTS=2", "EVOFARM_KEEP_HISTORY="},
+		Flags:       set("keep.rejects=9", "keep.rejects=3"),
+	})
+	wantEqual(t, "keep", config.Keep, Keep{History: 1, RunnersUp: 2, Rejects: 3, Revisions: 8})
+}
+
+func TestUnknownVariableOnlyWarns(t *testing.T) {
+	config := mustLoad(t, Sources{Environment: []string{
+		"EVOFARM_TOKN=hush", "EVOFARM_CONFIG=absent.yaml", "TIME=1", "EVOFARM_GAMES_MAZE_MOVES_TURN_BACK=4",
+	}})
+	wantEqual(t, "warnings", config.Warnings, []string{"EVOFARM_TOKN is not a setting and is ignored; did you mean EVOFARM_TOKEN?"})
+	wantEqual(t, "moves", config.Tuning("maze", "plain").Weights.Moves, []float64{10, 4})
+}
+
+func TestListInAFlag(t *testing.T) {
+	for text, want := range map[string][]string{"": {}, "a": {"a"}, `["a, b", c]`: {"a, b", "c"}} {
+		config := mustLoad(t, Sources{Flags: set("games.maze.options.phrases=" + text)})
+		wantEqual(t, text, config.Tuning("maze", "plain").Options["phrases"], want)
+	}
+}
+
+// samples say the same in each format.
+var samples = map[string]string{
+	"c.yaml": `time: 1m
+seed: 9007199254740993
+out: résultats
+Job:
+  steps: 5
+job.time: 1s
+keep:
+games:
+  maze:
+    replicate.coin: 2.5
+    options: {phrases: [Ab]}
+problems:
+  - match: Big.*
+    evolve: {bag_size: 7}
+`,
+	"c.TOML": `time = "1m"
+seed = 9007199254740993
+out = "résultats"
+job = {steps = 5, time = "1s"}
+[games.maze]
+replicate.coin = 2.5
+options.phrases = ["Ab"]
+[[problems]]
+match = "Big.*"
+evolve.bag_size = 7
+`,
+	"c.json": `{"time": "1m", "seed": 9007199254740993, "out": "résultats",
+"job": {"steps": 5, "time": "1s"},
+"games": {"maze": {"replicate.coin": 2.5, "options": {"phrases": ["Ab"]}}},
+"problems": [{"match": "Big.*", "evolve.bag_size": 7}]}
+`,
+}
+
+func TestFormatsAndEncodingsAgree(t *testing.T) {
+	want := mustLoad(t, Sources{File: saved(t, "c.yaml", samples["c.yaml"])})
+	wantEqual(t, "seed", want.Seed, 1<<53+1)
+	wantEqual(t, "override", want.Tuning("maze", "Big.1").Evolve.BagSize, 7)
+
+	for name, clean := range samples {
+		windows := strings.ReplaceAll(clean, "\n", "\r\n")
+		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for encoding, content := range map[string]string{"clean": clean, "BOM and CRLF": "\uFEFF" + windows, "UTF-16": wide} {
+			t.Run(name+" "+encoding, func(t *testing.T) {
+				wantSameSettings(t, mustLoad(t, Sources{File: saved(t, name, content)}), want)
+			})
+		}
+	}
+}
+
+func TestEmptyFileGivesDefaults(t *testing.T) {
+	for name, content := range map[string]string{"a.yaml": "", "b.yaml": "---\n# none\n---\n", "c.yaml": "problems:\ntoken:", "a.toml": "", "a.json": "\n"} {
+		wantSameSettings(t, mustLoad(t, Sources{File: saved(t, name, content)}), mustLoad(t, Sources{}))
+	}
+}
+
+func TestAnchorsAndMerges(t *testing.T) {
+	config := mustLoad(t, Sources{File: saved(t, "c.yaml", `
+problems:
+  - &shared {match: a, strategy: walk, walk.bag_size: 3}
+  - {<<: *shared, match: b, walk.bag_size: 4}
+`)})
+	tuning := config.Tuning("maze", "b")
+	wantEqual(t, "strategy", tuning.Strategy, "walk")
+	wantEqual(t, "bag size", tuning.Walk.BagSize, 4)
+}
