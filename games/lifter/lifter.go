@@ -1,0 +1,85 @@
+// Package lifter is Lambda Lifter, the game of the ICFP Contest 2012, with its
+// four extensions: flooding, trampolines, beards and higher-order rocks.
+//
+// A robot digs through a mine, gathers lambdas, dodges falling rocks and leaves
+// by a lift. The rules are implemented twice: plainly by the judge (judge.go),
+// and for speed by the state that searches extend (state.go and the files
+// that add to it). The two share the parsed mine and the reading of routes.
+package lifter
+
+import (
+	"context"
+	"sync"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// New returns the game.
+func New() games.Game { return game{} }
+
+type game struct{}
+
+// The events, in the order of Info.Events.
+const (
+	eventLambda games.Events = 1 << iota
+	eventRazor
+	eventHorock
+	eventJump
+	eventShave
+	eventComplete
+	eventRock
+)
+
+// The places of the weights in Info.Moves.
+const (
+	weightReverse = iota
+	weightWait
+	weightShave
+	weightRepeat
+	weightStep
+	weightPickup
+	moveWeightCount
+)
+
+// Info has the numbers of Jed Davis's evobot as its defaults.
+func (game) Info() games.Info {
+	return games.Info{
+		Name:         "lifter",
+		Rules:        1,
+		Direction:    games.Maximise,
+		AnswerEnding: ".route",
+		Events: []games.Weight{
+			{Name: "lambda", Default: 1, Help: "the robot collected a lambda"},
+			{Name: "razor", Default: 1, Help: "the robot picked up a razor"},
+			{Name: "horock", Default: 2, Help: "the robot pushed a higher-order rock"},
+			{Name: "jump", Default: 5, Help: "the robot took a trampoline"},
+			{Name: "shave", Default: 3, Help: "the robot used a razor"},
+			{Name: "complete", Default: 1, Help: "any move after which all lambdas are collected"},
+			{Name: "rock", Default: 0, Help: "the robot pushed a plain rock"},
+		},
+		Moves: []games.Weight{
+			weightReverse: {Name: "reverse", Default: 1, Help: "a step straight back, unless the last step collected a lambda"},
+			weightWait:    {Name: "wait", Default: 5, Help: "waiting while rocks move"},
+			weightShave:   {Name: "shave", Default: 85, Help: "shaving, with a razor in hand and a beard in reach"},
+			weightRepeat:  {Name: "repeat", Default: 35, Help: "a step in the same direction as the last"},
+			weightStep:    {Name: "step", Default: 10, Help: "any other step"},
+			weightPickup:  {Name: "pickup", Default: 9, Help: "factor for a step onto a lambda or a razor; the walk strategy ignores it"},
+		},
+	}
+}
+
+func (game) Load(ctx context.Context, source games.Source) (games.Problem, error) {
+	m, err := parseMine(ctx, source.File.Data)
+	if err != nil {
+		return nil, err
+	}
+	return &problem{mine: m, start: sync.OnceValue(func() *state { return startState(m) })}, nil
+}
+
+type problem struct {
+	mine *mine
+	// start is shared by all simulators, and never made if only the judge runs.
+	start func() *state
+}
+
+func (p *problem) Warnings() []string { return p.mine.warnings }

@@ -1,0 +1,143 @@
+package lifter
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// randomMap mixes every extension, in proportions that differ from map to map.
+func randomMap(random *rand.Rand, width, height int) string {
+	palette := "   "
+	for _, c := range "  ..**@\\W!#" {
+		palette += strings.Repeat(string(c), random.IntN(4))
+	}
+	cells := make([]byte, width*height)
+	for i := range cells {
+		cells[i] = palette[random.IntN(len(palette))]
+	}
+	if random.IntN(3) == 0 {
+		// Without lambdas the lift opens, so that some games are won.
+		cells = []byte(strings.NewReplacer("\\", ".", "@", "*").Replace(string(cells)))
+	}
+	landmarks := []string{"R", "RL", "RLL\\", "RL12ABC", "RL12AABC"}[random.IntN(5)]
+	for i, at := range random.Perm(len(cells))[:len(landmarks)] {
+		cells[at] = landmarks[i]
+	}
+	var text strings.Builder
+	for row := range slices.Chunk(cells, width) {
+		fmt.Fprintf(&text, "%s\n", row)
+	}
+	fmt.Fprintf(&text, "\nGrowth %d\nRazors %d\n", random.IntN(8), random.IntN(6))
+	if random.IntN(2) == 0 {
+		fmt.Fprintf(&text, "Water %d\nFlooding %d\nWaterproof %d\n", random.IntN(3), random.IntN(8), random.IntN(12))
+	}
+	for _, name := range "ABC" {
+		fmt.Fprintf(&text, "Trampoline %c targets %d\n", name, 1+random.IntN(2))
+	}
+	return text.String()
+}
+
+// A twin is a state with the oracle and the route that it should match.
+type twin struct {
+	state  *state
+	oracle *oracle
+	route  string
+}
+
+func (w *twin) play(command byte) {
+	w.state.Apply(moveOf(command))
+	w.oracle.play(command)
+	w.route += string(command)
+}
+
+func (w *twin) checkState() error {
+	s, o := w.state, w.oracle
+	score, _ := s.Score()
+	got := fmt.Sprint(score, s.Done(), s.ending(), s.razors, s.wet)
+	want := fmt.Sprint(o.score(), o.ending != "", cmp.Or(o.ending, "aborted"), o.razors, o.wet)
+	if got != want || s.picture() != o.picture() || !s.Done() && s.rockMoved != o.rockMoved {
+		return fmt.Errorf("after %q the simulator has %s\n%s\nand the oracle %s\n%s", w.route, got, s.picture(), want, o.picture())
+	}
+	return nil
+}
+
+func (w *twin) checkJudge(t *testing.T) error {
+	j, o := judged(t, w.oracle.mine, w.route), w.oracle
+	if j.score() != o.score() || j.outcome.String() != cmp.Or(o.ending, "aborted") || j.picture() != o.picture() {
+		return fmt.Errorf("after %q the judge has %d %s\n%s\nand the oracle %d %s\n%s",
+			w.route, j.score(), j.outcome, j.picture(), o.score(), o.ending, o.picture())
+	}
+	return nil
+}
+
+// restore swaps the state for one read from its snapshot.
+func (w *twin) restore() error {
+	snapshot := w.state.AppendSnapshot(nil)
+	restored, err := w.state.sim.Restore(snapshot)
+	if err != nil {
+		return fmt.Errorf("after %q: %w", w.route, err)
+	}
+	if restored.(*state).progress != w.state.progress || !bytes.Equal(restored.AppendSnapshot(nil), snapshot) {
+		return fmt.Errorf("after %q: restored %+v from %+v", w.route, restored.(*state).progress, w.state.progress)
+	}
+	w.state = restored.(*state)
+	return nil
+}
+
+// playAtRandom moves, copies and restores a few states, as a search would.
+func playAtRandom(t *testing.T, random *rand.Rand, p *problem, actions int, endings map[string]int) error {
+	sim := defaultSimulator(p)
+	// The first twin stays at the start.
+	twins := make([]twin, 4)
+	for i := range twins {
+		twins[i] = twin{state: sim.newState(), oracle: newOracle(p.mine)}
+	}
+	for range actions {
+		w := &twins[1+random.IntN(len(twins)-1)]
+		var err error
+		switch action := random.IntN(20); {
+		case action == 0 || w.state.Done():
+			endings[w.oracle.ending]++
+			err = w.checkJudge(t)
+			from := twins[random.IntN(len(twins))]
+			w.state.CopyFrom(from.state)
+			w.oracle, w.route = from.oracle.clone(), from.route
+		case action == 1:
+			err = w.restore()
+		default:
+			w.play(moveLetters[random.IntN(len(moveLetters))])
+		}
+		if err = cmp.Or(err, w.checkState()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func TestBothSimulatorsMatchTheOracle(t *testing.T) {
+	endings := map[string]int{}
+	for _, size := range []struct{ least, most, maps, actions int }{
+		{least: 3, most: 12, maps: 800, actions: 150},
+		{least: 65, most: 80, maps: 8, actions: 200},   // the grid is paged
+		{least: 180, most: 200, maps: 4, actions: 120}, // in several groups, and the frontier too
+	} {
+		for seed := range uint64(size.maps) {
+			random := rand.New(rand.NewPCG(seed, uint64(size.least)))
+			side := func() int { return size.least + random.IntN(size.most-size.least+1) }
+			text := randomMap(random, side(), side())
+			if err := playAtRandom(t, random, load(t, text), size.actions, endings); err != nil {
+				t.Fatalf("seed %d, on the map\n%s\n%v", seed, text, err)
+			}
+		}
+	}
+	for _, ending := range []string{"won", "aborted", "crushed", "drowned"} {
+		if endings[ending] < 20 {
+			t.Errorf("only %d games were %s: too few to test that ending", endings[ending], ending)
+		}
+	}
+}

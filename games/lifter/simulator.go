@@ -1,0 +1,113 @@
+package lifter
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// A simulator holds what the states of one search share.
+type simulator struct {
+	// The mine is embedded by value to save a pointer hop on every step.
+	mine
+	// start is read by other simulators too, so it is only ever cloned.
+	start *state
+	// steps is the distance that each of the four steps covers.
+	steps      [4]place
+	neighbours [8]place
+	weights    moveWeights
+
+	// now stamps the writes of the change under way.
+	now version
+	// falls and sprouts are the plan for the update under way.
+	falls   []fall
+	sprouts []place
+}
+
+func (p *problem) NewSimulator(weights games.Weights) games.Simulator {
+	sim := newSimulator(p.mine)
+	sim.start = p.start()
+	sim.weights = newMoveWeights(weights.Moves)
+	return sim
+}
+
+func newSimulator(m *mine) *simulator {
+	sim := &simulator{
+		mine:       *m,
+		steps:      [4]place{moveLeft: -1, moveRight: 1, moveUp: m.up, moveDown: -m.up},
+		neighbours: m.around(),
+	}
+	// A clock that cannot strike before the cap must not tell states apart.
+	if sim.growth > m.maxTurns() {
+		sim.growth = 0
+	}
+	if sim.flooding >= m.maxTurns() {
+		sim.flooding = 0
+	}
+	return sim
+}
+
+// startState surveys a mine for what is about to fall or grow.
+func startState(m *mine) *state {
+	s := &state{
+		sim:      newSimulator(m),
+		grid:     newPaged(m.cells),
+		progress: progress{gridHash: uint64(m.fingerprint()), robot: m.robot, razors: int32(m.razors), previous: moveWait},
+	}
+	if s.sim.growth > 0 && slices.Contains(m.cells, beard) {
+		s.frontier = newPlaceSet(len(m.cells))
+	}
+	for i, c := range m.cells {
+		switch at := place(i); {
+		case c.isRock():
+			s.rockMoved = true
+			s.loosenIfUnstable(at)
+		case c == beard && s.sim.growth > 0:
+			s.beards++
+			s.extendFrontier(at)
+		}
+	}
+	return s
+}
+
+func (sim *simulator) Start() games.State { return sim.newState() }
+
+func (sim *simulator) newState() *state {
+	return &state{
+		sim:      sim,
+		progress: sim.start.progress,
+		grid:     sim.start.grid.clone(),
+		loose:    append(make([]place, 0, len(sim.start.loose)+looseHeadroom), sim.start.loose...),
+		frontier: placeSet{nodes: sim.start.frontier.nodes.clone(), firstLeaf: sim.start.frontier.firstLeaf},
+	}
+}
+
+// Answer ends the route with a newline. It needs no abort: running out is one.
+func (sim *simulator) Answer(trace []games.Move) []byte {
+	route := make([]byte, 0, len(trace)+1)
+	for _, move := range trace {
+		route = append(route, moveLetters[knownMove(move)])
+	}
+	return append(route, '\n')
+}
+
+// Trace leaves out the commands that would never be played.
+func (sim *simulator) Trace(answer []byte) ([]games.Move, error) {
+	commands, _ := readRoute(answer)
+	trace := make([]games.Move, 0, min(len(commands), sim.maxTurns()))
+	for s := sim.newState(); len(trace) < len(commands) && !s.Done(); {
+		move := games.Move(strings.IndexByte(moveLetters, commands[len(trace)]))
+		s.Apply(move)
+		trace = append(trace, move)
+	}
+	return trace, nil
+}
+
+// knownMove reads a stray code from a damaged trace as a wait.
+func knownMove(move games.Move) games.Move {
+	if move > moveShave {
+		return moveWait
+	}
+	return move
+}

@@ -1,0 +1,134 @@
+package lifter
+
+import "github.com/evofarm/evofarm/games"
+
+// A state is a position in the tuned simulator. The cost of a move follows the
+// number of cells that it changes, not the size of the mine.
+type state struct {
+	sim *simulator
+	progress
+	grid paged[cell]
+	// loose holds every rock that can move in the next update. It may also hold
+	// repeats, and places where nothing will happen.
+	loose []place
+	// frontier holds every empty cell next to a beard, and maybe others. It is
+	// kept only while there are beards that can grow.
+	frontier placeSet
+}
+
+// progress is the part of a state that is copied by assignment.
+type progress struct {
+	// gridHash follows every write to the grid.
+	gridHash  uint64
+	robot     place
+	turn      int32
+	collected int32
+	razors    int32
+	wet       int32
+	// beards counts those that can grow: none, in a mine without growth.
+	beards int32
+
+	// previous, tookLambda and rockMoved describe the last turn, for Choices.
+	previous   games.Move
+	tookLambda bool
+	rockMoved  bool
+
+	outcome outcome
+}
+
+func (s *state) Done() bool { return s.outcome != playing }
+
+var pointsPerLambda = [...]int64{playing: 50, aborted: 50, won: 75, crushed: 25, drowned: 25}
+
+// Score counts a game that goes on as aborted.
+func (s *state) Score() (score int64, ok bool) {
+	return pointsPerLambda[s.outcome]*int64(s.collected) - int64(s.turn), true
+}
+
+func (s *state) CopyFrom(other games.State) {
+	from := other.(*state)
+	s.progress = from.progress
+	s.grid.copyFrom(&from.grid)
+	s.loose = append(s.loose[:0], from.loose...)
+	// Beards never come back, so without them the frontier is never read.
+	if from.beards > 0 {
+		s.frontier.nodes.copyFrom(&from.frontier.nodes)
+	}
+}
+
+func (s *state) Apply(move games.Move) games.Events {
+	s.sim.now++
+	move = knownMove(move)
+	var events games.Events
+	if move < moveWait {
+		events = s.step(move)
+	} else if move == moveShave {
+		events = s.shave()
+	}
+	s.turn++
+	s.previous, s.tookLambda, s.rockMoved = move, events == eventLambda, false
+	if s.hasAllLambdas() {
+		events |= eventComplete
+	}
+	if s.outcome != won {
+		s.endTurn()
+	}
+	return events
+}
+
+// endTurn is all that happens after the robot has acted.
+func (s *state) endTurn() {
+	if s.beards > 0 && s.turn%int32(s.sim.growth) == 0 {
+		s.updateWithGrowth()
+	} else if len(s.loose) > 0 {
+		s.planFalls()
+		s.moveRocks()
+	}
+	if s.robot < s.shore(s.turn) {
+		s.wet++
+	} else {
+		s.wet = 0
+	}
+	switch {
+	case s.outcome == crushed:
+	case int(s.wet) > s.sim.waterproof:
+		s.outcome = drowned
+	case int(s.turn) == s.sim.maxTurns():
+		s.outcome = aborted
+	}
+}
+
+// waterLevel is the highest row that counts as wet at the end of a turn.
+func (s *state) waterLevel(turn int32) int {
+	level := s.sim.water
+	if s.sim.flooding > 0 {
+		level += int((turn - 1) / int32(s.sim.flooding))
+	}
+	return min(level, s.sim.height)
+}
+
+// shore is the lowest place that is dry at the end of a turn.
+func (s *state) shore(turn int32) place { return s.sim.at(0, s.waterLevel(turn)+1) }
+
+func (s *state) hasAllLambdas() bool { return int(s.collected) == s.sim.lambdas }
+
+// liftOpen allows for a mine without lambdas, whose lift opens in the first update.
+func (s *state) liftOpen() bool { return s.hasAllLambdas() && s.turn > 0 }
+
+func (s *state) cell(at place) cell { return s.grid.data[at] }
+
+// set is the only way in which the grid changes.
+func (s *state) set(at place, c cell) {
+	s.gridHash += placeKey(at) * (uint64(c) - uint64(s.cell(at)))
+	s.grid.set(uint(at), c, s.sim.now)
+}
+
+// vacate empties a cell, which is the one thing that lets a resting rock move
+// or a confined beard grow.
+func (s *state) vacate(at place) {
+	s.set(at, empty)
+	s.loosenAround(at)
+	if s.beards > 0 && s.nextToBeard(at) {
+		s.frontier.add(at, s.sim.now)
+	}
+}
