@@ -63,6 +63,8 @@ func TestFileFaults(t *testing.T) {
 		{"c.toml", "steps = 1\ntime = 1s", "c.toml:2: syntax error"},
 		{"c.toml", "steps = 1\nsteps = 2", "steps is already defined"},
 		{"c.toml", "steps = 1\nSteps = 2", "c.toml: steps: is given twice"},
+		{"c.toml", "a = " + strings.Repeat("[", maxFileSize-4), "c.toml: syntax error: more than 50000 brackets"},
+		{"c.toml", "a = " + strings.Repeat("[", maxBrackets) + strings.Repeat("]", maxBrackets), "c.toml: syntax error: nested too deeply"},
 		{"c.toml", "[kep]", "c.toml: kep: unknown key; did you mean keep?"},
 		{"c.toml", "games.maze.moves.step = nan", `"NaN" is not a number`},
 	} {

@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,11 @@ import (
 
 	"github.com/spf13/viper"
 )
+
+// maxBrackets bounds nesting before the TOML library sees it, as the library
+// recurses until the stack overflows. Counting needs no knowledge of strings
+// and comments, and no real config comes near it.
+const maxBrackets = 50000
 
 // positioned is an error of the TOML library that knows its place.
 type positioned interface {
@@ -19,6 +25,9 @@ type positioned interface {
 // parseTOML calls viper's decoder directly: ReadConfig would go on to merge
 // keys that differ only in case.
 func parseTOML(data []byte) (*node, error) {
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
+		return nil, &syntaxError{0, fmt.Sprintf("more than %d brackets", maxBrackets), "check the nesting, or use YAML"}
+	}
 	decoder, err := viper.NewCodecRegistry().Decoder("toml")
 	if err != nil {
 		return nil, err
