@@ -1,0 +1,152 @@
+package search
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/population"
+)
+
+// A run is what every strategy works with: the simulator, the budget, the best
+// so far and the survivors.
+type run struct {
+	Task
+	simulator games.Simulator
+	dice      dice
+	trails    trails
+	choices   []games.Choice
+
+	steps, stepLimit int64
+	// alerts lets timers speak to the search, which never reads a clock itself.
+	alerts      atomic.Uint32
+	reportTimer *time.Timer
+
+	best          bestTrail
+	copies        []int64
+	survivors     []population.Member
+	survivorBytes int
+}
+
+const (
+	stopAlert = 1 << iota
+	reportAlert
+)
+
+// bestTrail is the highest score of this run, which may be below Task.Best.
+type bestTrail struct {
+	found bool
+	score int64
+	trail trail
+}
+
+func newRun(task Task) *run {
+	r := &run{
+		Task:      task,
+		simulator: task.Problem.(games.Playable).NewSimulator(task.Tuning.Weights),
+		dice:      dice(task.Origin.Seed),
+		trails:    newTrails(),
+		stepLimit: task.Steps,
+		copies:    make([]int64, len(task.Game.Events)),
+	}
+	if task.Steps == 0 {
+		r.stepLimit = math.MaxInt64
+	}
+	return r
+}
+
+// Every report is replayed by a judge, so long traces are reported less often.
+const (
+	reportInterval        = 250 * time.Millisecond
+	reportIntervalPerMove = 3 * time.Microsecond
+)
+
+// watch raises the alerts until the function that it returns is called.
+func (r *run) watch(ctx context.Context) (stop func()) {
+	unwatch := context.AfterFunc(ctx, func() { r.alerts.Or(stopAlert) })
+	if r.Steps > 0 {
+		return func() { unwatch() }
+	}
+	r.reportTimer = time.AfterFunc(reportInterval, func() { r.alerts.Or(reportAlert) })
+	return func() {
+		unwatch()
+		r.reportTimer.Stop()
+	}
+}
+
+// more reports whether the search may take another step.
+func (r *run) more() bool {
+	return r.steps < r.stepLimit && (r.alerts.Load() == 0 || r.attend())
+}
+
+// attend deals with the alerts, and reports whether to go on.
+func (r *run) attend() bool {
+	if r.alerts.And(^uint32(reportAlert))&stopAlert != 0 {
+		return false
+	}
+	r.reportTimer.Reset(reportInterval + time.Duration(r.report())*reportIntervalPerMove)
+	return true
+}
+
+// report passes on the best trace if it is news, and returns how long it was.
+func (r *run) report() (length int) {
+	if !r.best.found || r.Best != nil && !r.Game.Direction.Better(r.best.score, *r.Best) {
+		return 0
+	}
+	r.Best = new(r.best.score)
+	moves := r.trails.moves(r.best.trail)
+	r.Improved(Find{Answer: r.simulator.Answer(moves), Score: r.best.score, Origin: r.origin(r.best.trail)})
+	return len(moves)
+}
+
+// step makes a move, counts it and scores it.
+func (r *run) step(p *position, move games.Move) games.Events {
+	events := p.state.Apply(move)
+	p.trail = r.trails.extend(p.trail, move, events)
+	r.steps++
+	r.consider(*p)
+	return events
+}
+
+func (r *run) consider(p position) {
+	if score, ok := p.state.Score(); ok && r.beatsBest(score) {
+		r.best = bestTrail{found: true, score: score, trail: p.trail}
+	}
+}
+
+func (r *run) beatsBest(score int64) bool {
+	return !r.best.found || r.Game.Direction.Better(score, r.best.score)
+}
+
+// weightedMove draws one of a state's choices by its weight plus the given
+// share of its bonus. It is not ok if all of those are 0.
+func (r *run) weightedMove(state games.State, bonusShare float32) (move games.Move, ok bool) {
+	r.choices = state.Choices(r.choices[:0])
+	var total float32
+	for _, choice := range r.choices {
+		total += choice.Weight + bonusShare*choice.Bonus
+	}
+	remaining := total * r.dice.fraction()
+	for _, choice := range r.choices {
+		if weight := choice.Weight + bonusShare*choice.Bonus; weight > 0 {
+			move, ok = choice.Move, true
+			if remaining -= weight; remaining < 0 {
+				break
+			}
+		}
+	}
+	return move, ok
+}
+
+// tidy frees the trails of forgotten positions once there are many. live must
+// yield the trail of every position that is still in use, each exactly once.
+func (r *run) tidy(live func(yield func(*trail))) {
+	if r.trails.crowded() {
+		r.trails.compact(func(yield func(*trail)) {
+			yield(&r.best.trail)
+			live(yield)
+		})
+	}
+}

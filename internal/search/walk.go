@@ -1,0 +1,43 @@
+package search
+
+import (
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/population"
+)
+
+// walk is randbot, from Jed Davis's ICFP 2012 entry: take a position, make one
+// weighted move, and put the result in the bag.
+var walk = Strategy{
+	Name:  "walk",
+	suits: playable,
+	candidates: func(members population.Population, _ games.Direction, tuning configs.Tuning) (population.Population, int) {
+		return members.Open(), tuning.Walk.BagSize
+	},
+	search: func(r *run) {
+		b := newBag(r, r.Tuning.Walk.BagSize)
+		for r.more() {
+			walkOnce(r, b)
+			r.tidy(b.liveTrails)
+		}
+		b.empty()
+	},
+}
+
+func walkOnce(r *run, b *bag) {
+	// Randbot never draws the last slot.
+	slot := b.pick(b.size)
+	move, ok := r.weightedMove(b.slots[slot].state, 0)
+	if !ok {
+		b.reset(slot)
+		r.steps++ // Or a start with no moves would never use up its budget.
+		return
+	}
+	p := b.copyOf(b.slots[slot])
+	r.step(&p.position, move)
+	if p.state.Done() {
+		b.discard(p)
+		return
+	}
+	b.insert(p, 1)
+}
