@@ -1,0 +1,70 @@
+package queue
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// A body too large for a message becomes a parcel: it waits in JetStream's
+// object store, and the message carries its hash.
+const (
+	largestBody  = 255 << 10
+	parcelHeader = "Evofarm-Parcel"
+	parcelBucket = "evofarm_parcels"
+	// parcelLife clears away the parcels whose messages were lost.
+	parcelLife = 2 * time.Minute
+)
+
+func pack[T any](ctx context.Context, c *Conn, subject string, value T) (*nats.Msg, error) {
+	message := nats.NewMsg(subject)
+	body := codec.Encode(wire.Format, value)
+	if len(body) <= largestBody {
+		message.Data = body
+		return message, nil
+	}
+	parcels, err := c.parcels(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The suffix keeps equal bodies apart, since each reader deletes its parcel.
+	name := fmt.Sprintf("%x.%s", sha256.Sum256(body), nats.NewInbox())
+	if _, err := parcels.PutBytes(ctx, name, body); err != nil {
+		return nil, fmt.Errorf("storing a large message: %w", err)
+	}
+	message.Header.Set(parcelHeader, name)
+	return message, nil
+}
+
+func unpack[T any](ctx context.Context, c *Conn, header nats.Header, body []byte) (value T, err error) {
+	if name := header.Get(parcelHeader); name != "" {
+		parcels, err := c.parcels(ctx)
+		if err != nil {
+			return value, err
+		}
+		if body, err = parcels.GetBytes(ctx, name); err != nil {
+			return value, fmt.Errorf("fetching a large message: %w", err)
+		}
+		_ = parcels.Delete(ctx, name) // If this fails, parcelLife does it.
+	}
+	return codec.Decode[T](wire.Format, body)
+}
+
+func (c *Conn) parcels(ctx context.Context) (jetstream.ObjectStore, error) {
+	parcels, err := c.jetStream.ObjectStore(ctx, parcelBucket)
+	if errors.Is(err, jetstream.ErrBucketNotFound) {
+		parcels, err = c.jetStream.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: parcelBucket, TTL: parcelLife})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("opening the store for large messages: %w", err)
+	}
+	return parcels, nil
+}

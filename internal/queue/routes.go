@@ -1,0 +1,99 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// A Route is one kind of request that workers make of the coordinator.
+type Route[Request, Reply any] struct {
+	subject string
+	// patience is how long a caller waits for the reply.
+	patience time.Duration
+}
+
+// transferTime allows for a large message on a slow link.
+const transferTime = time.Minute
+
+// The routes.
+var (
+	Hellos  = Route[wire.Hello, wire.Ack]{"evofarm.hello", 2 * wire.HelloInterval}
+	Sources = Route[wire.Ref, wire.Source]{"evofarm.source", 10 * time.Second}
+	Claims  = Route[wire.Claim, wire.Receipt]{"evofarm.claim", 10 * time.Second}
+	Results = Route[wire.Result, wire.Ack]{"evofarm.result", requestTime}
+)
+
+const errorHeader = "Evofarm-Error"
+
+// Call sends a request and waits for the reply.
+func (r Route[Request, Reply]) Call(ctx context.Context, c *Conn, request Request) (reply Reply, err error) {
+	ctx, cancel := context.WithTimeout(ctx, transferTime)
+	defer cancel()
+	message, err := pack(ctx, c, r.subject, request)
+	if err != nil {
+		return reply, c.explain(err)
+	}
+	replyCtx, cancel := context.WithTimeout(ctx, r.patience)
+	defer cancel()
+	message, err = c.nats.RequestMsgWithContext(replyCtx, message)
+	switch {
+	case errors.Is(err, nats.ErrNoResponders):
+		return reply, errors.New("no coordinator is running")
+	case err != nil:
+		return reply, c.explain(err)
+	case message.Header.Get(errorHeader) != "":
+		return reply, errors.New("the coordinator says: " + message.Header.Get(errorHeader))
+	}
+	return unpack[Reply](ctx, c, message.Header, message.Data)
+}
+
+// mostHandlers bounds the requests in hand on one route. Others wait in the
+// client's buffer, which drops them when it is full.
+const mostHandlers = 1024
+
+// Serve answers requests, each in a goroutine of its own, until ctx ends. The
+// function that it returns waits until then for the requests in hand.
+func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(context.Context, Request) (Reply, error)) (wait func(), err error) {
+	handlers := semaphore.NewWeighted(mostHandlers)
+	subscription, err := c.nats.Subscribe(r.subject, func(message *nats.Msg) {
+		if handlers.Acquire(ctx, 1) != nil {
+			return
+		}
+		go func() {
+			defer handlers.Release(1)
+			reply, err := r.answer(ctx, c, message, handle)
+			if err != nil {
+				reply = nats.NewMsg(message.Reply)
+				reply.Header.Set(errorHeader, strings.Join(strings.Fields(err.Error()), " "))
+			}
+			_ = c.nats.PublishMsg(reply) // A caller that hears nothing asks again.
+		}()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return func() {
+		<-ctx.Done()
+		_ = subscription.Unsubscribe() // It fails only if the link is closed.
+		_ = handlers.Acquire(context.Background(), mostHandlers)
+	}, nil
+}
+
+func (Route[Request, Reply]) answer(ctx context.Context, c *Conn, message *nats.Msg, handle func(context.Context, Request) (Reply, error)) (*nats.Msg, error) {
+	request, err := unpack[Request](ctx, c, message.Header, message.Data)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := handle(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return pack(ctx, c, message.Reply, reply)
+}

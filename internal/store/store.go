@@ -1,0 +1,38 @@
+// Package store keeps a farm's data in Redis or in a bbolt file. It knows
+// tables, keys and bytes; the coordinator gives them their meaning.
+package store
+
+import (
+	"context"
+	"errors"
+)
+
+// A Store has one writer: the coordinator that opened it. Its methods may be
+// called concurrently.
+type Store interface {
+	// Get returns ErrNotFound if the key has no value.
+	Get(ctx context.Context, table Table, key string) ([]byte, error)
+	// Keys lists a table's keys in order.
+	Keys(ctx context.Context, table Table) ([]string, error)
+	// Write makes all of the changes or none, and returns once they are on
+	// disk. After an error either may be so, and writing again is harmless.
+	Write(ctx context.Context, changes ...Change) error
+	Close() error
+}
+
+// A Table is a set of keys, named by a plain word.
+type Table string
+
+// A Change sets a key, or deletes it if Value is empty.
+type Change struct {
+	Table Table
+	Key   string
+	Value []byte
+}
+
+var (
+	// ErrNotFound means that a key has no value.
+	ErrNotFound = errors.New("not in the store")
+	// ErrInUse means that another coordinator has the store.
+	ErrInUse = errors.New("another coordinator has this farm's store")
+)

@@ -1,0 +1,104 @@
+// Package wire defines the messages between coordinator and workers. Any of
+// them may be lost, late or doubled.
+package wire
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/population"
+)
+
+// Format is the encoding of every message, and of the claims that workers keep on disk.
+var Format = codec.Format{Name: "message", Version: 1}
+
+// A Ref names one revision of one problem.
+type Ref struct {
+	Game, Name, Part, Revision string
+}
+
+func (r Ref) String() string {
+	if r.Part == "" {
+		return r.Name
+	}
+	return r.Name + " part " + r.Part
+}
+
+// HelloInterval is how often a worker says Hello.
+const HelloInterval = time.Second
+
+// Hello tells the coordinator that a worker is alive, and what it is doing.
+type Hello struct {
+	Worker  string
+	Threads int
+	Skills  Skills
+	// Running lists the IDs of the jobs in hand.
+	Running []string
+	Leaving bool
+}
+
+// Skills says which jobs a worker can run.
+type Skills struct {
+	// Rules has the rules version of each game that it knows.
+	Rules map[string]int
+}
+
+// Lane names the queue of jobs that all workers with these skills share. A
+// free slot thus waits on one queue, however many games there are.
+func (s Skills) Lane() string {
+	// fmt prints a map in the order of its keys.
+	digest := sha256.Sum256(fmt.Append(nil, Format.Version, s))
+	return fmt.Sprintf("%x", digest[:8])
+}
+
+// A Job asks a worker to extend and replicate some parents.
+type Job struct {
+	ID      string
+	Problem Ref
+	Tuning  configs.Tuning
+	Parents []population.Parent
+	// Origin has the strategy, the seed and the config revision.
+	Origin population.Origin
+	// The budget is either Steps or Time.
+	Steps int64
+	Time  time.Duration
+	// Best is the score to beat, or nil if there is none.
+	Best *int64
+}
+
+// A Result ends a job. Bests travel apart from it, as claims.
+type Result struct {
+	Job       string
+	Survivors []population.Member
+	Steps     int64
+	CPU       time.Duration
+	// Copies counts, for each of the game's events, the extra copies it earned.
+	Copies []int64
+	// Failure says why the job could not be done.
+	Failure string
+}
+
+// A Claim is an answer that a worker believes to be a problem's best.
+type Claim struct {
+	Problem Ref
+	Answer  []byte
+	Score   int64
+	Origin  population.Origin
+}
+
+// A Receipt answers a claim.
+type Receipt struct {
+	// Settled means that the claim is stored, beaten or invalid, and that the
+	// worker may forget it. Otherwise this farm does not have the problem.
+	Settled bool
+}
+
+// A Source answers a worker that asks for the problem of a Ref.
+type Source = games.Source
+
+// Ack answers a message that needs no other answer.
+type Ack struct{}
