@@ -1,0 +1,96 @@
+package coordinator
+
+import (
+	"context"
+	"slices"
+
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// A pendingClaim waits for its file's turn. Whoever has the turn settles it.
+type pendingClaim struct {
+	wire.Claim
+	settled bool
+	receipt wire.Receipt
+	err     error
+}
+
+// Claim judges a worker's answer, and returns once it is stored, beaten or
+// found invalid. Of the claims that are waiting, the highest is judged first,
+// so the others usually need no judge at all.
+func (c *Coordinator) Claim(ctx context.Context, claim wire.Claim) (wire.Receipt, error) {
+	f := c.file(fileKeyOf(claim.Problem))
+	if f == nil {
+		return wire.Receipt{}, nil
+	}
+	mine := &pendingClaim{Claim: claim}
+	defer c.queueClaim(f, mine)()
+	if err := f.turn.Acquire(ctx, 1); err != nil {
+		return wire.Receipt{}, err
+	}
+	defer f.turn.Release(1)
+	for !mine.settled {
+		next := c.highestRival(f, mine)
+		next.receipt, next.err = c.settle(ctx, f, next.Claim)
+		next.settled = true
+	}
+	return mine.receipt, mine.err
+}
+
+func (c *Coordinator) queueClaim(f *problemFile, claim *pendingClaim) (withdraw func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	f.claims = append(f.claims, claim)
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		f.claims = slices.DeleteFunc(f.claims, func(other *pendingClaim) bool { return other == claim })
+	}
+}
+
+// highestRival returns the highest open claim on the same problem, which may be
+// the claim itself.
+func (c *Coordinator) highestRival(f *problemFile, claim *pendingClaim) *pendingClaim {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, rival := range f.claims {
+		if !rival.settled && rival.Problem == claim.Problem && f.sheet.Info.Direction.Better(rival.Score, claim.Score) {
+			claim = rival
+		}
+	}
+	return claim
+}
+
+// settle offers a claim to the current revision and, if it came late, to its own.
+func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Claim) (wire.Receipt, error) {
+	var takers []*problem
+	if current := f.problem(claim.Problem.Part); current != nil {
+		if current.ref == claim.Problem && !c.isNews(current, claim.Score) {
+			return wire.Receipt{Settled: true}, nil
+		}
+		takers = append(takers, current)
+	}
+	if claim.Problem.Revision != f.record.current().ID {
+		earlier, err := c.earlierProblem(ctx, f, claim.Problem)
+		if err != nil {
+			return wire.Receipt{}, err
+		}
+		if earlier != nil {
+			takers = append(takers, earlier)
+		}
+	}
+	for _, p := range takers {
+		answer, err := c.judge(ctx, p, claim.Answer, claim.Origin)
+		if err == nil {
+			err = c.record(ctx, p, answer)
+		}
+		if err != nil {
+			return wire.Receipt{}, err
+		}
+		if p.ref == claim.Problem && (answer.Fault != "" || answer.Score != claim.Score) {
+			c.log.Warn("the judge disagrees with the search", "problem", p.ref.String(), "worker", claim.Origin.Worker,
+				"claimed", claim.Score, "judged", answer.Score, "fault", answer.Fault)
+		}
+	}
+	return wire.Receipt{Settled: len(takers) > 0}, nil
+}

@@ -1,0 +1,104 @@
+// Package coordinator is the farm's one writer. It chooses jobs, merges their
+// results into the populations, and judges and stores the bests.
+//
+// It is a part of the evofarm program. Games need only package games.
+package coordinator
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/store"
+)
+
+// Options are what a coordinator is made of.
+type Options struct {
+	Store  store.Store
+	Games  catalogue.Catalogue
+	Config *configs.Config
+	Log    *slog.Logger
+}
+
+// A Coordinator runs one farm. Its methods may be called concurrently. Those
+// that manage problems and answers work with or without Serve and Dispatch.
+type Coordinator struct {
+	id     string
+	store  store.Store
+	games  catalogue.Catalogue
+	config *configs.Config
+	log    *slog.Logger
+
+	// judges bounds how many answers are judged at once.
+	judges *semaphore.Weighted
+	// adding and saving each let one caller through at a time.
+	adding, saving *semaphore.Weighted
+	// changed wakes Dispatch when there may be a job to hand out.
+	changed chan struct{}
+
+	// mu guards these, and the fields of files and problems that say so. It is
+	// never held while judging or waiting for the store or the queue.
+	mu      sync.Mutex
+	files   map[fileKey]*problemFile
+	workers map[string]*workerInfo
+	jobs    map[string]*lease
+}
+
+// Open reads a farm from its store, or starts a new one there.
+func Open(ctx context.Context, options Options) (*Coordinator, error) {
+	c := &Coordinator{
+		store:   options.Store,
+		games:   options.Games,
+		config:  options.Config,
+		log:     options.Log,
+		judges:  semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		adding:  semaphore.NewWeighted(1),
+		saving:  semaphore.NewWeighted(1),
+		changed: make(chan struct{}, 1),
+		files:   map[fileKey]*problemFile{},
+		workers: map[string]*workerInfo{},
+		jobs:    map[string]*lease{},
+	}
+	if err := c.identify(ctx); err != nil {
+		return nil, err
+	}
+	keys, err := c.store.Keys(ctx, filesTable)
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range keys {
+		if err := c.resume(ctx, key); err != nil {
+			return nil, fmt.Errorf("resuming %s: %w", key, err)
+		}
+	}
+	return c, nil
+}
+
+// ID tells this farm from any other.
+func (c *Coordinator) ID() string { return c.id }
+
+func (c *Coordinator) identify(ctx context.Context) error {
+	farm, err := read[farmRecord](ctx, c.store, farmTable, farmKey)
+	if errors.Is(err, store.ErrNotFound) {
+		farm.ID = strings.ToLower(rand.Text()[:8])
+		err = c.store.Write(ctx, put(farmTable, farmKey, farm))
+	}
+	c.id = farm.ID
+	return err
+}
+
+func (c *Coordinator) wake() {
+	select {
+	case c.changed <- struct{}{}:
+	default:
+	}
+}

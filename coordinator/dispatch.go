@@ -1,0 +1,191 @@
+package coordinator
+
+import (
+	"context"
+	"crypto/rand"
+	mathrand "math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
+)
+
+// A Plan says what Dispatch works on.
+type Plan struct {
+	// Only names the problems to work on, each as GAME/NAME. With it, Dispatch
+	// returns when none of them can take more work. Without it, Dispatch takes
+	// all problems, and waits for more.
+	Only []string
+	// Steps, unless zero, is the budget of all jobs together. Jobs are then
+	// measured in steps too, and with one slot no clock affects the answers.
+	Steps int64
+	Seed  uint64
+}
+
+// A lease is a job that is queued or running.
+type lease struct {
+	job     wire.Job
+	lane    string
+	problem *problem
+	heard   time.Time
+}
+
+type dispatcher struct {
+	*Coordinator
+	conn     *queue.Conn
+	plan     Plan
+	only     map[string]bool
+	deadline time.Time
+	random   *mathrand.Rand
+	schedule schedule
+	// stepsLeft is the part of Plan.Steps that no job has been given.
+	stepsLeft int64
+}
+
+// Dispatch keeps every worker slot supplied with a job, until ctx ends or the
+// plan is done. Jobs are made only when a slot is free, so their parents are fresh.
+func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan) {
+	d := &dispatcher{Coordinator: c, conn: conn, plan: plan, stepsLeft: plan.Steps, random: mathrand.New(mathrand.NewPCG(plan.Seed, 0))}
+	d.deadline, _ = ctx.Deadline()
+	if plan.Only != nil {
+		d.only = map[string]bool{}
+		for _, name := range plan.Only {
+			d.only[name] = true
+		}
+	}
+	sweep := time.NewTicker(wire.HelloInterval)
+	defer sweep.Stop()
+	for ctx.Err() == nil {
+		leases, finished := d.fillSlots()
+		if finished {
+			return
+		}
+		d.send(ctx, leases)
+		select {
+		case <-ctx.Done():
+		case <-c.changed:
+		case <-sweep.C:
+			d.send(ctx, d.sweep())
+		}
+	}
+}
+
+// send queues jobs. One that cannot be queued is later found lost, like any other.
+func (d *dispatcher) send(ctx context.Context, leases []*lease) {
+	for _, l := range leases {
+		if err := d.conn.PushJob(ctx, l.lane, l.job); err != nil {
+			if ctx.Err() == nil {
+				d.log.Warn("cannot queue a job", "error", err)
+			}
+			return
+		}
+	}
+}
+
+// sweep gives up on silent workers and lost jobs. A job with a budget in steps
+// is returned to be sent again, since a different job would change the answers.
+func (d *dispatcher) sweep() (again []*lease) {
+	now := time.Now()
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.dropSilentWorkers(now)
+	for id, l := range d.jobs {
+		switch {
+		case now.Sub(l.heard) <= silenceLimit:
+		case l.job.Steps > 0:
+			l.heard = now
+			again = append(again, l)
+		default:
+			delete(d.jobs, id)
+		}
+	}
+	return again
+}
+
+func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	active := d.activeProblems()
+	for name, l := range d.lanes() {
+		runnable := slices.DeleteFunc(slices.Clone(active), func(p *problem) bool {
+			rules, known := l.skills.Rules[p.info.Name]
+			return !known || rules != p.info.Rules
+		})
+		for ; l.free > 0 && len(runnable) > 0 && !d.spent(); l.free-- {
+			p := d.schedule.next(runnable)
+			next := &lease{job: d.newJob(p, len(runnable), l.slots), lane: name, problem: p, heard: time.Now()}
+			d.jobs[next.job.ID] = next
+			leases = append(leases, next)
+		}
+	}
+	return leases, len(d.jobs) == 0 && (d.spent() || d.only != nil && len(active) == 0)
+}
+
+func (d *dispatcher) spent() bool { return d.plan.Steps > 0 && d.stepsLeft == 0 }
+
+// activeProblems lists those that can take a job, in no particular order.
+func (d *dispatcher) activeProblems() []*problem {
+	var active []*problem
+	for key, f := range d.files {
+		if f.record.Removed || d.only != nil && !d.only[key.String()] {
+			continue
+		}
+		for _, p := range f.problems {
+			if d.searchable(p) {
+				active = append(active, p)
+			}
+		}
+	}
+	return active
+}
+
+func (d *dispatcher) searchable(p *problem) bool {
+	if !p.account.open {
+		setting := d.tuning(p).Strategy
+		d.schedule.enrol(p, search.For(p.part.Problem, setting))
+		if len(p.account.strategies) == 0 {
+			d.log.Warn("no strategy suits the problem", "problem", p.ref.String(), "strategy", setting)
+		}
+	}
+	return len(p.account.strategies) > 0 && p.account.failures < failureLimit
+}
+
+// newJob makes a job for one of several problems that share some slots.
+func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
+	tuning := d.tuning(p)
+	strategy := p.account.strategies[0]
+	candidates, count := strategy.Candidates(p.learnt.Members, p.info.Direction, tuning)
+	job := wire.Job{
+		ID:      rand.Text(),
+		Problem: p.ref,
+		Tuning:  tuning,
+		Parents: candidates.Draw(d.random, tuning.Replicate, population.Limits{Members: count, Bytes: search.MemberBytes}),
+		Origin:  population.Origin{Strategy: strategy.Name, Seed: d.random.Uint64(), Config: d.config.Revision()},
+	}
+	if p.best != nil {
+		job.Best = &p.best.Score
+	}
+	// A job never takes so much of the budget that another problem goes without.
+	if d.plan.Steps > 0 {
+		job.Steps = min(tuning.Job.Steps, max(1, d.plan.Steps/int64(max(problems, slots))), d.stepsLeft)
+		d.stepsLeft -= job.Steps
+	} else {
+		job.Time = p.account.jobTime(tuning.Job)
+		if !d.deadline.IsZero() && problems > slots {
+			job.Time = min(job.Time, max(shortestJob, time.Until(d.deadline)*time.Duration(slots)/time.Duration(2*problems)))
+		}
+	}
+	d.schedule.charge(p, job)
+	return job
+}
+
+// In a shorter job, messages would take most of the time.
+const shortestJob = 5 * time.Millisecond
+
+func (c *Coordinator) tuning(p *problem) configs.Tuning {
+	return c.config.Tuning(p.ref.Game, p.ref.Name)
+}

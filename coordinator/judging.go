@@ -1,0 +1,94 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
+)
+
+// judge scores an answer. An invalid answer is no error: its entry has the fault.
+func (c *Coordinator) judge(ctx context.Context, p *problem, answer []byte, origin population.Origin) (judged, error) {
+	if err := c.judges.Acquire(ctx, 1); err != nil {
+		return judged{}, err
+	}
+	defer c.judges.Release(1)
+	verdict, err := p.part.Judge(ctx, answer)
+	result := newJudged(answer, verdict, origin)
+	if errors.Is(err, games.ErrInvalid) {
+		result.Score, result.Fault, err = 0, err.Error(), nil
+	}
+	return result, err
+}
+
+func newJudged(answer []byte, verdict games.Verdict, origin population.Origin) judged {
+	return judged{
+		entry:  entry{Hash: hashOf(answer), Score: verdict.Score, Outcome: verdict.Outcome, Origin: origin, Judged: time.Now()},
+		answer: answer,
+	}
+}
+
+// record stores a judged answer, and only then shows it. The caller has the
+// file's turn.
+func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) error {
+	after, changes, err := c.enter(ctx, p, answer)
+	if err != nil {
+		return err
+	}
+	if err := c.store.Write(ctx, changes...); err != nil {
+		return err
+	}
+	c.adopt(p, answer)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if best := after.best(); best != nil && p.beatenBy(best.Score) {
+		p.account.gained()
+		p.best = best
+		c.log.Info("new best", "problem", p.ref.String(), "score", p.info.FormatScore(best.Score), "strategy", best.Origin.Strategy)
+	}
+	return nil
+}
+
+// beatenBy reports whether a score would be a new best. The caller holds Coordinator.mu.
+func (p *problem) beatenBy(score int64) bool {
+	return p.best == nil || p.info.Direction.Better(score, p.best.Score)
+}
+
+func (c *Coordinator) isNews(p *problem, score int64) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return p.beatenBy(score)
+}
+
+// adopt lets a valid answer join the population.
+func (c *Coordinator) adopt(p *problem, answer judged) {
+	if answer.Fault != "" {
+		return
+	}
+	members, err := c.membersOf(p, answer)
+	if err != nil {
+		c.log.Warn("an answer cannot join the population", "problem", p.ref.String(), "error", err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.merge(p, members)
+}
+
+func (c *Coordinator) membersOf(p *problem, answer judged) (members []population.Member, err error) {
+	defer catalogue.Contain(&err)
+	task := search.Task{Game: p.info, Problem: p.part.Problem, Tuning: c.tuning(p), Origin: answer.Origin}
+	if member, ok := search.Adopt(task, answer.answer); ok {
+		members = append(members, member)
+	}
+	return members, nil
+}
+
+func (c *Coordinator) readAnswer(ctx context.Context, ref wire.Ref, e entry) ([]byte, error) {
+	return read[[]byte](ctx, c.store, answersTable, answerKey(ref, e.Hash))
+}

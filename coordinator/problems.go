@@ -1,0 +1,227 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// A problemFile is a name in the farm, through all of its revisions.
+type problemFile struct {
+	key  fileKey
+	game games.Game
+	// turn is held by whoever judges, stores or reads this file's answers.
+	turn *semaphore.Weighted
+
+	// These change only with both turn and Coordinator.mu held, so either is
+	// enough to read them.
+	record fileRecord
+	revision
+
+	// claims wait for the turn. Guarded by Coordinator.mu.
+	claims []*pendingClaim
+}
+
+// A revision is one version of a file, loaded.
+type revision struct {
+	sheet    *catalogue.Sheet
+	problems []*problem
+}
+
+// A problem is one part of one revision.
+type problem struct {
+	ref  wire.Ref
+	info games.Info
+	part catalogue.Part
+
+	// The rest is guarded by Coordinator.mu.
+	best    *entry
+	learnt  populationRecord
+	unsaved bool
+	account account
+}
+
+func newProblemFile(game games.Game, name string) *problemFile {
+	key := fileKey{game.Info().Name, name}
+	return &problemFile{key: key, game: game, turn: semaphore.NewWeighted(1), record: fileRecord{Game: key.game, Name: name}}
+}
+
+func (f *problemFile) load(ctx context.Context, id string, source sourceRecord) (revision, error) {
+	sheet, err := catalogue.Load(ctx, f.game, source.File, source.Options)
+	if err != nil {
+		return revision{}, err
+	}
+	loaded := revision{sheet: sheet}
+	for _, part := range sheet.Parts {
+		loaded.problems = append(loaded.problems, &problem{
+			ref:    f.key.ref(id, part.Name),
+			info:   sheet.Info,
+			part:   part,
+			learnt: populationRecord{Revision: id},
+		})
+	}
+	return loaded, nil
+}
+
+// problem returns the named part, or nil.
+func (r revision) problem(part string) *problem {
+	if i := slices.IndexFunc(r.problems, func(p *problem) bool { return p.ref.Part == part }); i >= 0 {
+		return r.problems[i]
+	}
+	return nil
+}
+
+// Add puts a problem file in the farm, or brings a removed one back. A file
+// that differs from the one with its name becomes a new revision of it.
+func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
+	game, err := c.games.Identify(upload.File, upload.Game)
+	if err != nil {
+		return Added{}, err
+	}
+	info, name := game.Info(), catalogue.ProblemName(upload.File.Name)
+	if err := catalogue.CheckName(upload.File.Name, info); err != nil {
+		return Added{}, err
+	}
+	if err := c.adding.Acquire(ctx, 1); err != nil {
+		return Added{}, err
+	}
+	defer c.adding.Release(1)
+
+	f, err := c.fileNamed(ctx, game, name)
+	if err != nil {
+		return Added{}, err
+	}
+	if err := f.turn.Acquire(ctx, 1); err != nil {
+		return Added{}, err
+	}
+	defer f.turn.Release(1)
+
+	source := sourceRecord{File: upload.File, Options: c.config.Tuning(info.Name, name).Options, Rules: info.Rules}
+	change := Unchanged
+	switch {
+	case len(f.record.Revisions) == 0:
+		change, err = New, c.revise(ctx, f, source)
+	case f.sheet == nil || f.record.current().ID != source.revisionID():
+		change, err = Revised, c.revise(ctx, f, source)
+	}
+	if err == nil {
+		err = c.amend(ctx, f, func(record *fileRecord) { record.Removed = false })
+	}
+	if err != nil {
+		return Added{}, err
+	}
+	return Added{Problem: c.statusOf(f), Change: change, Warnings: f.sheet.Warnings}, nil
+}
+
+// fileNamed returns the farm's file of that name, or one that is not loaded:
+// it is new, or its stored revision does not load under today's rules.
+func (c *Coordinator) fileNamed(ctx context.Context, game games.Game, name string) (*problemFile, error) {
+	f := newProblemFile(game, name)
+	if loaded := c.file(f.key); loaded != nil {
+		return loaded, nil
+	}
+	record, err := read[fileRecord](ctx, c.store, filesTable, f.key.String())
+	if err == nil {
+		f.record = record
+	}
+	return f, ignoreNotFound(err)
+}
+
+// Remove rests a problem. Its answers stay, and adding it again resumes it.
+func (c *Coordinator) Remove(ctx context.Context, name string) error {
+	return c.withFile(ctx, name, func(f *problemFile) error {
+		return c.amend(ctx, f, func(record *fileRecord) { record.Removed = true })
+	})
+}
+
+// amend stores a change to a file's record. The caller has the file's turn.
+func (c *Coordinator) amend(ctx context.Context, f *problemFile, change func(*fileRecord)) error {
+	record := f.record
+	change(&record)
+	if record.Removed == f.record.Removed {
+		return nil
+	}
+	if err := c.store.Write(ctx, put(filesTable, f.key.String(), record)); err != nil {
+		return err
+	}
+	c.publish(f, record, f.revision)
+	return nil
+}
+
+// publish makes a file's stored state the one that everybody sees.
+func (c *Coordinator) publish(f *problemFile, record fileRecord, current revision) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	f.record, f.revision = record, current
+	c.files[f.key] = f
+	c.wake()
+}
+
+func (c *Coordinator) file(key fileKey) *problemFile {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.files[key]
+}
+
+// withFile calls use during the turn of the file that a user names as NAME or GAME/NAME.
+func (c *Coordinator) withFile(ctx context.Context, name string, use func(*problemFile) error) error {
+	f, err := c.lookUp(norm.NFC.String(name))
+	if err != nil {
+		return err
+	}
+	if err := f.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer f.turn.Release(1)
+	return use(f)
+}
+
+func (c *Coordinator) lookUp(name string) (*problemFile, error) {
+	if game, name, qualified := strings.Cut(name, "/"); qualified {
+		if f := c.file(fileKey{game, name}); f != nil {
+			return f, nil
+		}
+	}
+	var found *problemFile
+	for _, info := range c.games.Infos() {
+		f := c.file(fileKey{info.Name, name})
+		if f == nil {
+			continue
+		}
+		if found != nil {
+			return nil, fmt.Errorf("%w %q: say %s or %s", ErrUnknownProblem, name, found.key, f.key)
+		}
+		found = f
+	}
+	if found == nil {
+		return nil, fmt.Errorf("%w %q: status lists the farm's problems", ErrUnknownProblem, name)
+	}
+	return found, nil
+}
+
+// ApplyOptions revises every problem whose scoring options are not the
+// config's. Open leaves them alone, so that a command run without the farm's
+// config cannot change a score.
+func (c *Coordinator) ApplyOptions(ctx context.Context) error {
+	var errs []error
+	for _, f := range c.sortedFiles() {
+		errs = append(errs, c.withFile(ctx, f.key.String(), func(f *problemFile) error {
+			options := c.config.Tuning(f.key.game, f.key.name).Options
+			source := sourceRecord{File: f.sheet.File, Options: options, Rules: f.sheet.Info.Rules}
+			if source.revisionID() == f.record.current().ID {
+				return nil
+			}
+			return c.revise(ctx, f, source)
+		}))
+	}
+	return errors.Join(errs...)
+}

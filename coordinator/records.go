@@ -1,0 +1,106 @@
+package coordinator
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
+)
+
+// storeFormat is the encoding of every value in the store. The names of the
+// records' fields are a part of it.
+var storeFormat = codec.Format{Name: "stored data", Version: 1}
+
+// The tables, each with its keys and values.
+const (
+	farmTable        store.Table = "farm"        // farmKey: farmRecord
+	filesTable       store.Table = "files"       // game/name: fileRecord
+	sourcesTable     store.Table = "sources"     // game/name/revision: sourceRecord
+	ledgersTable     store.Table = "ledgers"     // game/name/revision/part: ledger
+	answersTable     store.Table = "answers"     // game/name/revision/part/hash: the answer's bytes
+	populationsTable store.Table = "populations" // game/name/part: populationRecord
+
+	farmKey = "id"
+)
+
+type farmRecord struct{ ID string }
+
+type fileRecord struct {
+	Game, Name string
+	Removed    bool
+	// Revisions are those that are kept, the current one last.
+	Revisions []revisionRecord
+}
+
+type revisionRecord struct {
+	ID    string
+	Parts []string
+}
+
+func (r fileRecord) current() revisionRecord { return r.Revisions[len(r.Revisions)-1] }
+
+type sourceRecord struct {
+	File    games.File
+	Options games.Options
+	Rules   int
+}
+
+// revisionID covers all that can change a score.
+func (s sourceRecord) revisionID() string {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%d %q\n", s.Rules, s.Options)
+	hash.Write(s.File.Data)
+	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
+}
+
+// A populationRecord is all that the search has learnt about a problem beside
+// its bests. It is saved every few seconds, so a crash loses a little of it.
+type populationRecord struct {
+	Revision string
+	Members  population.Population
+	Steps    int64
+	CPU      time.Duration
+	// Copies counts the extra copies earned, by event.
+	Copies map[string]int64
+}
+
+type fileKey struct{ game, name string }
+
+func (k fileKey) String() string { return k.game + "/" + k.name }
+
+func (k fileKey) ref(revision, part string) wire.Ref {
+	return wire.Ref{Game: k.game, Name: k.name, Revision: revision, Part: part}
+}
+
+func fileKeyOf(ref wire.Ref) fileKey             { return fileKey{ref.Game, ref.Name} }
+func sourceKey(ref wire.Ref) string              { return fileKeyOf(ref).String() + "/" + ref.Revision }
+func ledgerKey(ref wire.Ref) string              { return sourceKey(ref) + "/" + ref.Part }
+func answerKey(ref wire.Ref, hash string) string { return ledgerKey(ref) + "/" + hash }
+func populationKey(ref wire.Ref) string          { return fileKeyOf(ref).String() + "/" + ref.Part }
+
+func hashOf(answer []byte) string { return fmt.Sprintf("%x", sha256.Sum256(answer)) }
+
+func read[T any](ctx context.Context, from store.Store, table store.Table, key string) (value T, err error) {
+	data, err := from.Get(ctx, table, key)
+	if err == nil {
+		value, err = codec.Decode[T](storeFormat, data)
+	}
+	if err != nil {
+		err = fmt.Errorf("reading %s/%s: %w", table, key, err)
+	}
+	return value, err
+}
+
+func put[T any](table store.Table, key string, value T) store.Change {
+	return store.Change{Table: table, Key: key, Value: codec.Encode(storeFormat, value)}
+}
+
+func erase(table store.Table, key string) store.Change {
+	return store.Change{Table: table, Key: key}
+}

@@ -1,0 +1,104 @@
+package coordinator
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/population"
+)
+
+// The causes that callers tell apart, beside games.ErrInvalid.
+var (
+	// ErrUnknownProblem means that a name matches no problem, or several.
+	ErrUnknownProblem = errors.New("unknown problem")
+	// ErrUnsolved means that a problem has no answer yet.
+	ErrUnsolved = errors.New("no answer yet")
+)
+
+// Status is a farm at one moment.
+type Status struct {
+	// Farm is the farm's ID.
+	Farm string `json:"farm"`
+	// Problems has one entry for each problem file, in natural order of names.
+	Problems []ProblemStatus `json:"problems"`
+	// Steps is the sum of the problems' steps.
+	Steps int64 `json:"steps"`
+	// Workers is how many are connected, and Threads how many they have in all.
+	Workers int `json:"workers"`
+	Threads int `json:"threads"`
+}
+
+// ProblemStatus is the state of one problem file. Its counts cover the current
+// revision, over all runs.
+type ProblemStatus struct {
+	// Name is the file's name without its ending.
+	Name string `json:"name"`
+	Game string `json:"game"`
+	// Score is the judge's score of the best answer, with the game's decimal
+	// point. It is nil until there is one.
+	Score *json.Number `json:"score"`
+	// Outcome is the judge's word on how the best answer ends.
+	Outcome  string `json:"outcome,omitempty"`
+	Revision string `json:"revision"`
+	// Origin and Improved tell how and when the latest best was found.
+	Origin   population.Origin `json:"origin,omitzero"`
+	Improved time.Time         `json:"improved,omitzero"`
+	// Parts is how many problems the file holds; Solved of them have an answer.
+	Parts  int `json:"parts"`
+	Solved int `json:"solved"`
+	// Resting problems get no jobs. Removed ones are resting.
+	Resting    bool    `json:"resting"`
+	Steps      int64   `json:"steps"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// Members is the size of the population.
+	Members int `json:"members"`
+	// Copies counts the extra copies that each replication event has earned.
+	Copies map[string]int64 `json:"copies,omitempty"`
+}
+
+// An Upload is a problem file on its way into a farm.
+type Upload struct {
+	File games.File
+	// Game names the game. If it is empty, the game is recognised from the file.
+	Game string
+}
+
+// Change says what adding a file did.
+type Change string
+
+// The changes.
+const (
+	New       Change = "new"
+	Unchanged Change = "unchanged"
+	// Revised means that the file differs from the one that had its name, and
+	// that the earlier answers were judged again.
+	Revised Change = "revised"
+)
+
+// Added is the result of adding a file.
+type Added struct {
+	Problem  ProblemStatus `json:"problem"`
+	Change   Change        `json:"change"`
+	Warnings []string      `json:"warnings,omitempty"`
+}
+
+// A Submission is the best answer to one problem file, ready to hand in.
+type Submission struct {
+	// FileName is the name under which to save Data. It has no directory.
+	FileName string `json:"file_name"`
+	Data     []byte `json:"data"`
+	// Problem describes the problem at the moment that Data was read.
+	Problem ProblemStatus `json:"problem"`
+}
+
+// A Judgement is the judge's word on a submission from outside.
+type Judgement struct {
+	// Score is nil if the submission lacks parts that a score needs.
+	Score   *json.Number `json:"score"`
+	Outcome string       `json:"outcome,omitempty"`
+	// Better reports whether any part of it beat the farm's best at the time.
+	Better   bool     `json:"better"`
+	Warnings []string `json:"warnings,omitempty"`
+}

@@ -1,0 +1,52 @@
+package coordinator
+
+import (
+	"context"
+
+	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
+)
+
+// failureLimit is how many jobs in a row may fail before their problem is set
+// aside, so that a game that always panics does not hold up the others.
+const failureLimit = 3
+
+// collect ends a job. A result that is doubled, or so late that its job was
+// given up, is dropped: its best came apart from it, as a claim.
+func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	l := c.jobs[result.Job]
+	if l == nil {
+		return wire.Ack{}, nil
+	}
+	delete(c.jobs, result.Job)
+	defer c.wake()
+
+	p := l.problem
+	if result.Failure != "" {
+		p.account.failures++
+		c.log.Warn("a job failed", "problem", p.ref.String(), "strategy", l.job.Origin.Strategy, "seed", l.job.Origin.Seed,
+			"error", result.Failure, "set_aside", p.account.failures >= failureLimit)
+		return wire.Ack{}, nil
+	}
+	p.account.failures = 0
+	p.learnt.Steps += result.Steps
+	p.learnt.CPU += result.CPU
+	if p.learnt.Copies == nil {
+		p.learnt.Copies = map[string]int64{}
+	}
+	for event := range min(len(result.Copies), len(p.info.Events)) {
+		p.learnt.Copies[p.info.Events[event].Name] += result.Copies[event]
+	}
+	c.merge(p, result.Survivors)
+	return wire.Ack{}, nil
+}
+
+// merge adds members to a problem's population. The caller holds Coordinator.mu.
+func (c *Coordinator) merge(p *problem, members []population.Member) {
+	bounds := c.tuning(p).Population
+	limits := population.Limits{Members: bounds.Size, Bytes: bounds.Megabytes << 20}
+	p.learnt.Members = p.learnt.Members.Merge(members, p.info.Direction, limits)
+	p.unsaved = true
+}

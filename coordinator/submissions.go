@@ -1,0 +1,82 @@
+package coordinator
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/population"
+)
+
+// importStrategy is the origin of answers from outside the farm.
+const importStrategy = "import"
+
+// Submission returns the named problem's best answer, or ErrUnsolved.
+func (c *Coordinator) Submission(ctx context.Context, name string) (submission Submission, err error) {
+	err = c.withFile(ctx, name, func(f *problemFile) (err error) {
+		defer catalogue.Contain(&err)
+		answers := map[string][]byte{}
+		for _, p := range f.problems {
+			// A best changes only during its file's turn.
+			if p.best == nil {
+				continue
+			}
+			if answers[p.ref.Part], err = c.readAnswer(ctx, p.ref, *p.best); err != nil {
+				return err
+			}
+		}
+		if len(answers) == 0 {
+			return fmt.Errorf("%s: %w", f.key.name, ErrUnsolved)
+		}
+		submission = Submission{FileName: f.key.name + f.sheet.Info.AnswerEnding, Problem: c.statusOf(f)}
+		submission.Data, err = f.sheet.Join(answers)
+		return err
+	})
+	return submission, err
+}
+
+// Judge scores a submission for the named problem, and keeps nothing of it.
+func (c *Coordinator) Judge(ctx context.Context, name string, submission []byte) (judgement Judgement, err error) {
+	err = c.withFile(ctx, name, func(f *problemFile) (err error) {
+		judgement, _, err = c.judgeSubmission(ctx, f, submission)
+		return err
+	})
+	return judgement, err
+}
+
+// Import judges a submission for the named problem. If it is valid, its answers
+// join the population, and any that beats a best replaces it.
+func (c *Coordinator) Import(ctx context.Context, name string, submission []byte) (judgement Judgement, err error) {
+	err = c.withFile(ctx, name, func(f *problemFile) (err error) {
+		var report catalogue.Report
+		if judgement, report, err = c.judgeSubmission(ctx, f, submission); err != nil {
+			return err
+		}
+		for _, p := range f.problems {
+			if verdict, present := report.Verdicts[p.ref.Part]; present {
+				answer := newJudged(report.Answers[p.ref.Part], verdict, population.Origin{Strategy: importStrategy})
+				if err := c.record(ctx, p, answer); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	return judgement, err
+}
+
+func (c *Coordinator) judgeSubmission(ctx context.Context, f *problemFile, submission []byte) (Judgement, catalogue.Report, error) {
+	if err := c.judges.Acquire(ctx, 1); err != nil {
+		return Judgement{}, catalogue.Report{}, err
+	}
+	defer c.judges.Release(1)
+	report, err := f.sheet.Judge(ctx, submission)
+	if err != nil {
+		return Judgement{}, report, err
+	}
+	judgement := Judgement{Score: number(f.sheet.Info, report.Score), Outcome: report.Outcome, Warnings: report.Warnings}
+	for part, verdict := range report.Verdicts {
+		judgement.Better = judgement.Better || c.isNews(f.problem(part), verdict.Score)
+	}
+	return judgement, report, nil
+}

@@ -1,0 +1,79 @@
+package coordinator
+
+import (
+	"context"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// silenceLimit is how long a worker, or a job that no worker mentions, is
+// believed in. A job is queued only for a free slot, so it is taken at once.
+const silenceLimit = 5 * wire.HelloInterval
+
+// workerInfo is what the latest Hello of a worker said.
+type workerInfo struct {
+	threads int
+	skills  wire.Skills
+	lane    string
+	heard   time.Time
+}
+
+func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Ack, error) {
+	now := time.Now()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, id := range hello.Running {
+		if job := c.jobs[id]; job != nil {
+			job.heard = now
+		}
+	}
+	_, known := c.workers[hello.Worker]
+	if hello.Leaving {
+		delete(c.workers, hello.Worker)
+		c.log.Info("worker left", "worker", hello.Worker)
+		return wire.Ack{}, nil
+	}
+	c.workers[hello.Worker] = &workerInfo{threads: hello.Threads, skills: hello.Skills, lane: hello.Skills.Lane(), heard: now}
+	if !known {
+		c.log.Info("worker joined", "worker", hello.Worker, "threads", hello.Threads)
+		c.wake()
+	}
+	return wire.Ack{}, nil
+}
+
+// dropSilentWorkers forgets the workers that have gone without a word. The
+// caller holds Coordinator.mu.
+func (c *Coordinator) dropSilentWorkers(now time.Time) {
+	for id, worker := range c.workers {
+		if now.Sub(worker.heard) > silenceLimit {
+			delete(c.workers, id)
+			c.log.Warn("worker went silent", "worker", id)
+		}
+	}
+}
+
+// A lane is the workers that share skills, and so a queue.
+type lane struct {
+	skills wire.Skills
+	slots  int
+	free   int
+}
+
+// lanes counts the slots of each lane. The caller holds Coordinator.mu.
+func (c *Coordinator) lanes() map[string]*lane {
+	lanes := map[string]*lane{}
+	for _, worker := range c.workers {
+		if lanes[worker.lane] == nil {
+			lanes[worker.lane] = &lane{skills: worker.skills}
+		}
+		lanes[worker.lane].slots += worker.threads
+		lanes[worker.lane].free += worker.threads
+	}
+	for _, job := range c.jobs {
+		if l := lanes[job.lane]; l != nil {
+			l.free--
+		}
+	}
+	return lanes
+}

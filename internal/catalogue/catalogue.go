@@ -1,0 +1,146 @@
+// Package catalogue knows the games of this program: which of them a file
+// belongs to, and how to load and judge a whole file of one or more parts.
+package catalogue
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// LargestFile is the most bytes that a problem or answer file may have.
+const LargestFile = 64 << 20
+
+var (
+	// ErrUnusable marks a file that cannot be used. It adds nothing to an
+	// error's text, which gives the file's name and the cause.
+	ErrUnusable = errors.New("unusable file")
+	// ErrUnrecognised marks the unusable files that no game claims.
+	ErrUnrecognised = errors.New("not a problem of any known game")
+)
+
+type unusable struct{ error }
+
+func (unusable) Is(target error) bool { return target == ErrUnusable }
+func (u unusable) Unwrap() error      { return u.error }
+
+// Unusable returns an ErrUnusable for the named file.
+func Unusable(fileName string, cause error) error {
+	return unusable{fmt.Errorf("%s: %w", fileName, cause)}
+}
+
+// CheckSize refuses a file of more than LargestFile bytes.
+func CheckSize(fileName string, size int64) error {
+	if size > LargestFile {
+		return Unusable(fileName, fmt.Errorf("larger than the limit of %d MB", LargestFile>>20))
+	}
+	return nil
+}
+
+// A Catalogue is a set of games.
+type Catalogue []games.Game
+
+var gameName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+
+// New checks the games' descriptions.
+func New(all ...games.Game) (Catalogue, error) {
+	var c Catalogue
+	for _, game := range all {
+		info := game.Info()
+		switch {
+		case !gameName.MatchString(info.Name):
+			return nil, fmt.Errorf("the game name %q must be lower-case letters, digits and underscores", info.Name)
+		case slices.Contains(c.names(), info.Name):
+			return nil, fmt.Errorf("two games are named %s", info.Name)
+		case info.AnswerEnding == "" || strings.ContainsAny(info.AnswerEnding, `/\`):
+			return nil, fmt.Errorf("the game %s needs an AnswerEnding such as .answer", info.Name)
+		case len(info.Events) > games.MaxEvents:
+			return nil, fmt.Errorf("the game %s has more than %d events", info.Name, games.MaxEvents)
+		}
+		c = append(c, game)
+	}
+	return c, nil
+}
+
+// Infos describes the games.
+func (c Catalogue) Infos() []games.Info {
+	infos := make([]games.Info, len(c))
+	for i, game := range c {
+		infos[i] = game.Info()
+	}
+	return infos
+}
+
+func (c Catalogue) names() []string {
+	names := make([]string, len(c))
+	for i, game := range c {
+		names[i] = game.Info().Name
+	}
+	return names
+}
+
+// Game finds a game by its name.
+func (c Catalogue) Game(name string) (games.Game, error) {
+	if i := slices.Index(c.names(), name); i >= 0 {
+		return c[i], nil
+	}
+	return nil, fmt.Errorf("there is no game %q; the games are: %s", name, strings.Join(c.names(), ", "))
+}
+
+// Identify returns the named game or, if the name is empty, the file's game.
+func (c Catalogue) Identify(file games.File, name string) (games.Game, error) {
+	if name != "" {
+		game, err := c.Game(name)
+		if err != nil {
+			return nil, Unusable(file.Name, err)
+		}
+		return game, nil
+	}
+	claimants := slices.DeleteFunc(slices.Clone(c), func(game games.Game) bool { return !game.Recognise(file) })
+	switch len(claimants) {
+	case 0:
+		return nil, Unusable(file.Name, fmt.Errorf("%w (%s); name one with --game", ErrUnrecognised, strings.Join(c.names(), ", ")))
+	case 1:
+		return claimants[0], nil
+	}
+	return nil, Unusable(file.Name, fmt.Errorf("could be a problem of %s; choose with --game", strings.Join(claimants.names(), " or ")))
+}
+
+// ProblemName is a file's name without its ending. Accents are composed, since
+// macOS and Linux spell them differently.
+func ProblemName(fileName string) string {
+	return norm.NFC.String(strings.TrimSuffix(fileName, path.Ext(fileName)))
+}
+
+// longestFileName leaves room for an answer's ending within the usual 255 bytes.
+const longestFileName = 200
+
+// CheckName refuses a problem file whose answer could not be saved safely under its name.
+func CheckName(fileName string, game games.Info) error {
+	name := ProblemName(fileName)
+	var cause string
+	switch {
+	case !utf8.ValidString(fileName) || strings.ContainsFunc(fileName, unicode.IsControl):
+		return Unusable(fmt.Sprintf("%q", fileName), errors.New("the name is not printable UTF-8; rename the file"))
+	case strings.ContainsAny(fileName, `/\`):
+		cause = "the name has a slash in it"
+	case strings.Trim(name, ". ") == "":
+		cause = "the name has nothing before its ending"
+	case len(fileName) > longestFileName:
+		cause = fmt.Sprintf("the name is longer than %d bytes", longestFileName)
+	case strings.EqualFold(name+game.AnswerEnding, norm.NFC.String(fileName)):
+		cause = "its answer would have the same name"
+	default:
+		return nil
+	}
+	return Unusable(fileName, errors.New(cause+"; rename the file"))
+}

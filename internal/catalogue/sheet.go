@@ -1,0 +1,168 @@
+package catalogue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// A Sheet is a loaded problem file. It lets callers treat every file as a list
+// of parts, whether or not its game is games.Multipart.
+type Sheet struct {
+	Info     games.Info
+	File     games.File
+	Options  games.Options
+	Parts    []Part
+	Warnings []string
+
+	format games.Multipart
+}
+
+// A Part is one problem of a file.
+type Part struct {
+	Name    string
+	Problem games.Problem
+}
+
+// Load reads all parts of a file. Unless ctx ends, its errors are ErrUnusable.
+func Load(ctx context.Context, game games.Game, file games.File, options games.Options) (*Sheet, error) {
+	if err := CheckSize(file.Name, int64(len(file.Data))); err != nil {
+		return nil, err
+	}
+	sheet := &Sheet{Info: game.Info(), File: file, Options: options, format: singlePart{}}
+	if format, ok := game.(games.Multipart); ok {
+		sheet.format = format
+	}
+	if err := sheet.loadParts(ctx, game); err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, Unusable(file.Name, err)
+	}
+	return sheet, nil
+}
+
+func (s *Sheet) loadParts(ctx context.Context, game games.Game) (err error) {
+	defer Contain(&err)
+	names, err := s.format.Parts(s.File)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		return errors.New("it holds no problem")
+	}
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			continue
+		}
+		problem, err := game.Load(ctx, games.Source{File: s.File, Part: name, Options: s.Options})
+		if err != nil {
+			return err
+		}
+		s.Parts = append(s.Parts, Part{Name: name, Problem: problem})
+		if warner, ok := problem.(games.Warner); ok {
+			s.Warnings = append(s.Warnings, warner.Warnings()...)
+		}
+	}
+	s.Warnings = slices.Compact(s.Warnings)
+	return nil
+}
+
+// Contain, when deferred, turns a game's panic into an error, so that one
+// faulty game cannot stop a farm.
+func Contain(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the game panicked: %v", cause)
+	}
+}
+
+// Judge scores an answer to this part.
+func (p Part) Judge(ctx context.Context, answer []byte) (verdict games.Verdict, err error) {
+	defer Contain(&err)
+	verdict, err = p.Problem.Judge(ctx, answer)
+	if err != nil && p.Name != "" {
+		err = fmt.Errorf("part %s: %w", p.Name, err)
+	}
+	return verdict, err
+}
+
+// Join makes the file's submission from answers by part.
+func (s *Sheet) Join(answers map[string][]byte) ([]byte, error) {
+	return s.format.Join(s.File, answers)
+}
+
+// Combine gives the file's score from scores by part, or nil if it has none.
+func (s *Sheet) Combine(scores map[string]int64) *int64 {
+	if len(scores) > 0 {
+		if score, ok := s.format.Combine(s.File, scores); ok {
+			return &score
+		}
+	}
+	return nil
+}
+
+// A Report is the judge's word on a whole submission.
+type Report struct {
+	// Score is nil if the submission lacks parts that a score needs.
+	Score *int64
+	// Outcome is given only for a file of one part.
+	Outcome  string
+	Warnings []string
+	// Answers and Verdicts are by part.
+	Answers  map[string][]byte
+	Verdicts map[string]games.Verdict
+}
+
+// Judge scores a submission. One invalid part makes it all games.ErrInvalid.
+func (s *Sheet) Judge(ctx context.Context, submission []byte) (report Report, err error) {
+	defer Contain(&err)
+	if report.Answers, err = s.format.Split(s.File, submission); err != nil {
+		if !errors.Is(err, games.ErrInvalid) {
+			err = games.Invalid("%v", err)
+		}
+		return Report{}, err
+	}
+	report.Verdicts = map[string]games.Verdict{}
+	scores := map[string]int64{}
+	for _, part := range s.Parts {
+		answer, present := report.Answers[part.Name]
+		if !present {
+			continue
+		}
+		verdict, err := part.Judge(ctx, answer)
+		if err != nil {
+			return Report{}, err
+		}
+		report.Verdicts[part.Name], scores[part.Name] = verdict, verdict.Score
+		report.Warnings = append(report.Warnings, verdict.Warnings...)
+		if len(s.Parts) == 1 {
+			report.Outcome = verdict.Outcome
+		}
+	}
+	if len(scores) == 0 {
+		return Report{}, games.Invalid("it holds no answer to %s", s.File.Name)
+	}
+	report.Score = s.Combine(scores)
+	return report, nil
+}
+
+// singlePart is the format of a game whose file is one problem.
+type singlePart struct{}
+
+func (singlePart) Parts(games.File) ([]string, error) { return []string{""}, nil }
+
+func (singlePart) Join(_ games.File, answers map[string][]byte) ([]byte, error) {
+	return answers[""], nil
+}
+
+func (singlePart) Split(_ games.File, submission []byte) (map[string][]byte, error) {
+	return map[string][]byte{"": submission}, nil
+}
+
+func (singlePart) Combine(_ games.File, scores map[string]int64) (int64, bool) {
+	score, ok := scores[""]
+	return score, ok
+}
