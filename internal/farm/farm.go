@@ -1,0 +1,148 @@
+// Package farm assembles a store, a queue, a coordinator and workers into the
+// things that the commands run.
+package farm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/worker"
+)
+
+// What the data folder holds.
+const (
+	lockFile     = "lock"
+	storeFile    = "farm.db"
+	addressFile  = "address.json"
+	queueFolder  = "queue"
+	outboxFolder = "outbox"
+)
+
+// Options are what every part of a farm needs.
+type Options struct {
+	Games  catalogue.Catalogue
+	Config *configs.Config
+	Log    *slog.Logger
+}
+
+func (o Options) path(name string) string { return filepath.Join(o.Config.Data, name) }
+
+// ErrSettings marks settings that cannot work, alone or together. It is wrong usage.
+var ErrSettings = errors.New("wrong settings")
+
+// A Farm is a coordinator on its store, in this process. It can be asked
+// anything at once; Solve or Serve makes it search.
+type Farm struct {
+	*coordinator.Coordinator
+	options Options
+	closers closers
+}
+
+// Open opens or creates the farm in the data folder, and judges the claims that
+// an earlier run left pending there.
+func Open(ctx context.Context, options Options) (*Farm, error) {
+	return open(ctx, options, func() (store.Store, error) { return store.OpenBolt(options.path(storeFile)) })
+}
+
+func open(ctx context.Context, options Options, openStore func() (store.Store, error)) (_ *Farm, err error) {
+	f := &Farm{options: options}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, f.closers.close())
+		}
+	}()
+	if err := f.lock(ctx); err != nil {
+		return nil, err
+	}
+	stored, err := openStore()
+	if err != nil {
+		return nil, err
+	}
+	f.closers.add(stored.Close)
+	f.Coordinator, err = coordinator.Open(ctx, coordinator.Options{Store: stored, Games: options.Games, Config: options.Config, Log: options.Log})
+	if err != nil {
+		return nil, err
+	}
+	return f, f.judgePending(ctx)
+}
+
+// lockPatience lets a short command on the same folder finish.
+const lockPatience = 2 * time.Second
+
+func (f *Farm) lock(ctx context.Context) error {
+	folder := f.options.Config.Data
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return fmt.Errorf("making the data folder: %w", err)
+	}
+	patience, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	lock := flock.New(f.options.path(lockFile))
+	_, err := lock.TryLockContext(patience, 20*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return fmt.Errorf("%s: %w; give it problems with add, or choose another folder with --data", folder, store.ErrInUse)
+	}
+	if err == nil {
+		f.closers.add(lock.Unlock)
+	}
+	return err
+}
+
+// judgePending settles the claims that stopped workers left in the data folder.
+// One that cannot be settled now stays there.
+func (f *Farm) judgePending(ctx context.Context) error {
+	outbox, err := worker.OpenOutbox(f.options.path(outboxFolder), f.options.Log)
+	if err != nil {
+		return err
+	}
+	if err := outbox.Deliver(ctx, f.Claim); err != nil && ctx.Err() == nil {
+		f.options.Log.Warn("a claim stays pending", "error", err)
+	}
+	return outbox.Close()
+}
+
+// lastSaveTime bounds the wait for the store, so that a stop is always quick.
+// Bests are stored as they are found; only the populations are at stake.
+const lastSaveTime = 700 * time.Millisecond
+
+// Close saves the populations and frees the store.
+func (f *Farm) Close() error {
+	ctx, cancel := context.WithTimeout(context.Background(), lastSaveTime)
+	defer cancel()
+	if err := f.Save(ctx); err != nil {
+		f.options.Log.Warn("the latest members of some populations are not saved", "error", err)
+	}
+	return f.closers.close()
+}
+
+// closers undoes what was opened, in reverse.
+type closers []func() error
+
+func (c *closers) add(closer func() error) { *c = append(*c, closer) }
+
+func (c *closers) addStop(stop func()) {
+	c.add(func() error {
+		stop()
+		return nil
+	})
+}
+
+func (c *closers) close() error {
+	var errs []error
+	for _, closer := range slices.Backward(*c) {
+		errs = append(errs, closer())
+	}
+	*c = nil
+	return errors.Join(errs...)
+}

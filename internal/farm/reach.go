@@ -1,0 +1,93 @@
+package farm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+// A Connection is the farm that a command talks to, running or not.
+type Connection struct {
+	web.Service
+	// Place says where it is, as in "running at http://127.0.0.1:7170".
+	Place string
+	Close func() error
+}
+
+// Intent says how much Reach may assume.
+type Intent struct {
+	// DataChosen means that the user named the data folder, and so means its farm.
+	DataChosen bool
+	// Create allows a new farm in the data folder if there is no other.
+	Create bool
+}
+
+// Reach finds the farm at the config's address, or else that of the data
+// folder, or else one that runs at the default address.
+func Reach(ctx context.Context, options Options, intent Intent) (Connection, error) {
+	config := options.Config
+	if config.Farm != "" {
+		client, err := web.Dial(ctx, config.Farm, config.Token)
+		if err != nil {
+			return Connection{}, err
+		}
+		return remote(client), nil
+	}
+	if client := options.dialOwn(ctx); client != nil {
+		return remote(client), nil
+	}
+	_, err := os.Stat(options.path(storeFile))
+	stopped := err == nil
+
+	if !intent.DataChosen {
+		listen := cmp.Or(config.Listen, DefaultListen)
+		switch client, err := web.Dial(ctx, listen, config.Token); {
+		case stopped && (err == nil || errors.Is(err, web.ErrRefused)):
+			return Connection{}, fmt.Errorf("%w: there is a stopped farm in %s and a running one at %s; choose with --data %[2]s or --farm http://%[3]s",
+				ErrSettings, config.Data, listen)
+		case err == nil:
+			return remote(client), nil
+		case errors.Is(err, web.ErrRefused):
+			return Connection{}, fmt.Errorf("%s: %w", listen, err)
+		}
+	}
+	if !stopped && !intent.Create {
+		return Connection{}, fmt.Errorf("there is no farm in %s; start one with solve or coordinator, or name one with --farm or --data", config.Data)
+	}
+
+	f, err := Open(ctx, options)
+	if errors.Is(err, store.ErrInUse) {
+		// It was just starting.
+		if client := options.dialOwn(ctx); client != nil {
+			return remote(client), nil
+		}
+	}
+	if err != nil {
+		return Connection{}, err
+	}
+	return Connection{Service: f.Coordinator, Place: "stopped, in " + config.Data, Close: f.Close}, nil
+}
+
+func remote(client *web.Client) Connection {
+	return Connection{Service: client, Place: "running at " + client.URL(), Close: func() error { return nil }}
+}
+
+// dialOwn returns the farm that runs on the data folder, or nil. After a crash
+// the folder's address is stale, and another farm may have its port.
+func (o Options) dialOwn(ctx context.Context) *web.Client {
+	var own address
+	note, err := os.ReadFile(o.path(addressFile))
+	if err != nil || json.Unmarshal(note, &own) != nil {
+		return nil
+	}
+	if client, err := web.Dial(ctx, own.URL, own.Token); err == nil && client.ID() == own.Farm {
+		return client
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package farm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/web"
+	"github.com/evofarm/evofarm/worker"
+)
+
+// Where a coordinator listens unless it is told otherwise.
+const (
+	DefaultListen     = "127.0.0.1:7170"
+	DefaultNATSListen = "127.0.0.1:4222"
+)
+
+// OpenToServe is Open for a coordinator: on Redis if the config names it, and
+// with the config's scoring options applied to the stored problems.
+func OpenToServe(ctx context.Context, options Options) (f *Farm, err error) {
+	config := options.Config
+	if config.NATS != "" && config.NATSListen != "" {
+		return nil, fmt.Errorf("%w: give either --nats, for an outside server, or --nats-listen, for an embedded one", ErrSettings)
+	}
+	if err := errors.Join(options.checkExposure(config.Listen), options.checkExposure(config.NATSListen)); err != nil {
+		return nil, err
+	}
+	if config.Redis == "" {
+		f, err = Open(ctx, options)
+	} else {
+		f, err = open(ctx, options, func() (store.Store, error) { return store.OpenRedis(ctx, config.Redis) })
+	}
+	if errors.Is(err, store.ErrAddress) {
+		return nil, fmt.Errorf("%w: %w", ErrSettings, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := f.ApplyOptions(ctx); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// Addresses say where a serving farm is reached.
+type Addresses struct {
+	API string
+	// NATS is empty if the server is an outside one.
+	NATS string
+}
+
+// Serve hands out jobs to the workers that join, until ctx ends. It calls ready
+// once it can be reached.
+func (f *Farm) Serve(ctx context.Context, ready func(Addresses)) (err error) {
+	var services closers
+	defer func() { err = errors.Join(err, services.close()) }()
+
+	config := f.options.Config
+	var addresses Addresses
+	var conn *queue.Conn
+	if config.NATS == "" {
+		conn, addresses.NATS, err = f.embedQueue(&services, cmp.Or(config.NATSListen, DefaultNATSListen))
+	} else {
+		conn, err = f.options.dialQueue(&services)
+	}
+	if err != nil {
+		return err
+	}
+	stop, err := f.Coordinator.Serve(conn)
+	if err != nil {
+		return err
+	}
+	services.addStop(stop)
+	if addresses.API, err = f.serveAPI(&services, cmp.Or(config.Listen, DefaultListen)); err != nil {
+		return err
+	}
+	ready(addresses)
+	f.Dispatch(ctx, conn, coordinator.Plan{Seed: Budget{Seed: config.Seed}.seed()})
+	return nil
+}
+
+// Work runs a worker for the farm at the config's NATS address, until ctx ends.
+func Work(ctx context.Context, options Options) (err error) {
+	if options.Config.NATS == "" {
+		return fmt.Errorf("%w: a worker needs its farm's address, such as --nats nats://%s", ErrSettings, DefaultNATSListen)
+	}
+	var services closers
+	defer func() { err = errors.Join(err, services.close()) }()
+	conn, err := options.dialQueue(&services)
+	if err != nil {
+		return err
+	}
+	outbox, err := worker.OpenOutbox(options.path(outboxFolder), options.Log)
+	if err != nil {
+		return err
+	}
+	services.add(outbox.Close)
+	threads := BudgetOf(options.Config).threads()
+	worker.Run(ctx, worker.Options{Conn: conn, Games: options.Games, Outbox: outbox, Threads: threads, Log: options.Log})
+	return nil
+}
+
+func (o Options) dialQueue(services *closers) (*queue.Conn, error) {
+	conn, err := queue.Dial(o.Config.NATS, o.Config.Token, o.Log)
+	if errors.Is(err, queue.ErrAddress) {
+		err = fmt.Errorf("%w: %w", ErrSettings, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	services.addStop(conn.Close)
+	return conn, nil
+}
+
+// embedQueue starts NATS in this process. With an empty address it has no socket.
+func (f *Farm) embedQueue(services *closers, listen string) (conn *queue.Conn, url string, err error) {
+	server, err := queue.Embed(f.options.path(queueFolder), listen, f.options.Config.Token)
+	if err != nil {
+		return nil, "", err
+	}
+	services.add(server.Close)
+	if conn, err = server.Connect(); err != nil {
+		return nil, "", err
+	}
+	services.addStop(conn.Close)
+	return conn, server.URL(), nil
+}
+
+// checkExposure refuses to listen beyond this machine without a token.
+func (o Options) checkExposure(listen string) error {
+	if listen == "" || web.IsLoopback(listen) || o.Config.Token != "" {
+		return nil
+	}
+	return fmt.Errorf("%w: other machines could reach %s; set EVOFARM_TOKEN, or listen on 127.0.0.1", ErrSettings, listen)
+}

@@ -1,0 +1,93 @@
+package farm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/worker"
+)
+
+// A Budget is what one Solve may use. With neither Time nor Steps, it goes on
+// until its context ends.
+type Budget struct {
+	// Steps, unless zero, is the budget in place of Time.
+	Steps int64
+	Time  time.Duration
+	// Threads is all cores if it is zero.
+	Threads int
+	// Seed is drawn afresh if it is zero, unless the budget is in steps.
+	Seed uint64
+}
+
+// BudgetOf returns the budget that a config sets.
+func BudgetOf(config *configs.Config) Budget {
+	return Budget{Steps: config.Steps, Time: config.Time, Threads: config.Threads, Seed: config.Seed}
+}
+
+func (b Budget) seed() uint64 {
+	if b.Seed == 0 && b.Steps == 0 {
+		return rand.Uint64()
+	}
+	return b.Seed
+}
+
+func (b Budget) threads() int { return cmp.Or(b.Threads, runtime.GOMAXPROCS(0)) }
+
+// Solve searches on some of the farm's problems with a worker in this process,
+// until the budget is spent or ctx ends; neither is an error. Meanwhile other
+// commands can reach the farm through its data folder.
+func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, budget Budget) error {
+	plan := coordinator.Plan{Only: []string{}, Steps: budget.Steps, Seed: budget.seed()}
+	for _, problem := range problems {
+		plan.Only = append(plan.Only, problem.Game+"/"+problem.Name)
+	}
+	var services closers
+	err := f.solve(ctx, &services, plan, budget)
+	if err = errors.Join(err, services.close()); err != nil || ctx.Err() != nil {
+		return err
+	}
+	// With no interrupt to hurry for, a slow judge gets all the time it needs.
+	return f.judgePending(ctx)
+}
+
+func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Plan, budget Budget) error {
+	if _, err := f.serveAPI(services, f.options.Config.Listen); err != nil {
+		return err
+	}
+	conn, _, err := f.embedQueue(services, "")
+	if err != nil {
+		return err
+	}
+	stop, err := f.Coordinator.Serve(conn)
+	if err != nil {
+		return err
+	}
+	services.addStop(stop)
+	outbox, err := worker.OpenOutbox(f.options.path(outboxFolder), f.options.Log)
+	if err != nil {
+		return err
+	}
+	services.add(outbox.Close)
+
+	ctx, finish := context.WithCancel(ctx)
+	if budget.Steps == 0 && budget.Time > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, budget.Time)
+		defer cancel()
+	}
+	var working sync.WaitGroup
+	working.Go(func() {
+		worker.Run(ctx, worker.Options{Conn: conn, Games: f.options.Games, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
+	})
+	f.Dispatch(ctx, conn, plan)
+	finish()
+	working.Wait()
+	return nil
+}

@@ -1,0 +1,82 @@
+// Package web is a farm's HTTP API: its server and its client.
+package web
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+// A Service is what can be asked of a farm, whether it is a Coordinator in
+// this process or a Client of another. A name is NAME or GAME/NAME.
+type Service interface {
+	ID() string
+	Status(ctx context.Context) (coordinator.Status, error)
+	Add(ctx context.Context, upload coordinator.Upload) (coordinator.Added, error)
+	Remove(ctx context.Context, name string) error
+	Submission(ctx context.Context, name string) (coordinator.Submission, error)
+	Judge(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
+	Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
+}
+
+const (
+	farmPath       = "/api/v1/farm"
+	statusPath     = "/api/v1/status"
+	addPath        = "/api/v1/add"
+	removePath     = "/api/v1/remove"
+	submissionPath = "/api/v1/submission"
+	judgePath      = "/api/v1/judge"
+	importPath     = "/api/v1/import"
+)
+
+type identity struct {
+	Farm string `json:"farm"`
+}
+
+// A failure is an error as it crosses HTTP. Its cause lets errors.Is work on
+// the client's side as it does on the server's.
+type failure struct {
+	Message string `json:"error"`
+	Cause   string `json:"cause,omitempty"`
+}
+
+// ErrRefused means that the farm is there, but wants another token.
+var ErrRefused = errors.New("the farm wants its token; set EVOFARM_TOKEN")
+
+// causes has the more specific first.
+var causes = []struct {
+	name   string
+	status int
+	errs   []error
+}{
+	{"unrecognised_file", http.StatusBadRequest, []error{catalogue.ErrUnrecognised, catalogue.ErrUnusable}},
+	{"unusable_file", http.StatusBadRequest, []error{catalogue.ErrUnusable}},
+	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},
+	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
+	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
+	{"token", http.StatusUnauthorized, []error{ErrRefused}},
+}
+
+func failureOf(err error) (status int, body failure) {
+	for _, cause := range causes {
+		if errors.Is(err, cause.errs[0]) {
+			return cause.status, failure{err.Error(), cause.name}
+		}
+	}
+	return http.StatusInternalServerError, failure{Message: err.Error()}
+}
+
+func (f failure) Error() string { return f.Message }
+
+func (f failure) Unwrap() []error {
+	for _, cause := range causes {
+		if cause.name == f.Cause {
+			return cause.errs
+		}
+	}
+	return nil
+}
