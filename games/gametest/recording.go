@@ -1,0 +1,134 @@
+package gametest
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// A view is all that a state shows through the contract.
+type view struct {
+	done    bool
+	result  result
+	hash    uint64
+	choices []games.Choice
+	guide   float64
+	niche   uint64
+}
+
+func viewOf(state games.State) view {
+	v := view{done: state.Done(), result: resultOf(state.Score()), hash: state.Hash()}
+	if !v.done {
+		v.choices = state.Choices(nil)
+	}
+	if hinted, ok := state.(games.Hinted); ok {
+		v.guide, v.niche = hinted.Guide(), hinted.Niche()
+	}
+	return v
+}
+
+func resultOf(score int64, ok bool) result {
+	if !ok {
+		return result{}
+	}
+	return result{score: score, ok: true}
+}
+
+// compare names the first method whose answer is not the one wanted.
+func (v view) compare(want view) error {
+	differs := func(method string, got, want any) error {
+		return fmt.Errorf("the result of %s is %v, not %v", method, got, want)
+	}
+	switch {
+	case v.done != want.done:
+		return differs("Done", v.done, want.done)
+	case v.result != want.result:
+		return differs("Score", v.result, want.result)
+	case v.hash != want.hash:
+		return differs("Hash", v.hash, want.hash)
+	case !slices.Equal(v.choices, want.choices):
+		return differs("Choices", v.choices, want.choices)
+	case v.guide != want.guide:
+		return differs("Guide", v.guide, want.guide)
+	case v.niche != want.niche:
+		return differs("Niche", v.niche, want.niche)
+	}
+	return nil
+}
+
+// validate checks what the contract asks of any one state.
+func (v view) validate(state games.State) error {
+	if math.IsNaN(v.guide) {
+		return errors.New("the result of Guide is NaN")
+	}
+	for _, choice := range v.choices {
+		if !isWeight(float64(choice.Weight)) || !isWeight(float64(choice.Weight+choice.Bonus)) {
+			return fmt.Errorf("the choice %+v has a weight that is negative or not finite", choice)
+		}
+	}
+	if err := viewOf(state).compare(v); err != nil {
+		return fmt.Errorf("asked twice: %w", err)
+	}
+	marker := games.Choice{Move: math.MaxUint32}
+	if !v.done && !slices.Equal(state.Choices([]games.Choice{marker}), append([]games.Choice{marker}, v.choices...)) {
+		return errors.New("a call of Choices does not append to its buffer")
+	}
+	return nil
+}
+
+// A recording is one random game. Step n is the state after n moves.
+type recording struct {
+	moves  []games.Move
+	events []games.Events
+	views  []view
+}
+
+// record plays until the game ends, no choice is left or maxSteps are made. It
+// ignores the weights, as rare moves need checking most.
+func record(sim games.Simulator, eventCount int, random *rand.Rand) (*recording, error) {
+	var r recording
+	for state := sim.Start(); ; {
+		v := viewOf(state)
+		if err := v.validate(state); err != nil {
+			return nil, r.at(len(r.moves), err)
+		}
+		r.views = append(r.views, v)
+		if len(v.choices) == 0 || len(r.moves) == maxSteps {
+			return &r, nil
+		}
+		move := v.choices[random.IntN(len(v.choices))].Move
+		events := state.Apply(move)
+		r.moves, r.events = append(r.moves, move), append(r.events, events)
+		if events>>eventCount != 0 {
+			return nil, r.at(len(r.moves), fmt.Errorf("the events %b are beyond the %d of Info.Events", events, eventCount))
+		}
+	}
+}
+
+// follow takes a state that should be at step from, and plays it to step to.
+func (r *recording) follow(state games.State, from, to int) error {
+	for step := from; ; step++ {
+		if err := viewOf(state).compare(r.views[step]); err != nil {
+			return r.at(step, err)
+		}
+		if step == to {
+			return nil
+		}
+		if events := state.Apply(r.moves[step]); events != r.events[step] {
+			return r.at(step+1, fmt.Errorf("the events are %b, not %b", events, r.events[step]))
+		}
+	}
+}
+
+// at adds a step, and the last moves that led to it, to an error.
+func (r *recording) at(step int, err error) error {
+	const shown = 20
+	if step > shown {
+		return fmt.Errorf("step %d, after moves ending %v: %w", step, r.moves[step-shown:step], err)
+	}
+	return fmt.Errorf("step %d, after the moves %v: %w", step, r.moves[:step], err)
+}

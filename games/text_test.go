@@ -1,0 +1,32 @@
+package games_test
+
+import (
+	"testing"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+func TestPlainText(t *testing.T) {
+	for _, test := range []struct{ name, data, want string }{
+		{"empty", "", ""},
+		{"already plain", "é\nb\n", "é\nb\n"},
+		{"CRLF", "a\r\nb\r\n", "a\nb\n"},
+		{"CRLF converted twice", "a\r\r\nb", "a\nb"},
+		{"bare CR", "a\rb\r", "a\nb\n"},
+		{"UTF-8 mark", "\xEF\xBB\xBFa\n", "a\n"},
+		{"UTF-16LE", "\xFF\xFE\xE9\x00\r\x00\n\x00", "é\n"},
+		{"UTF-16BE", "\xFE\xFF\x00\xE9\x00\r\x00\n", "é\n"},
+		{"UTF-16LE without a mark", "a\x00b\x00", "ab"},
+		{"UTF-16BE without a mark", "\x00a\x00b", "ab"},
+		{"only a mark", "\xFF\xFE", ""},
+		{"odd length is not UTF-16", "a\x00b", "a\x00b"},
+	} {
+		data := []byte(test.data)
+		if got := string(games.PlainText(data)); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
+		}
+		if string(data) != test.data {
+			t.Errorf("%s: the input was changed to %q", test.name, data)
+		}
+	}
+}
