@@ -1,0 +1,137 @@
+package lifter
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// walkLength is the most steps that a random walk takes from the start.
+const walkLength = 200
+
+// dice is xorshift64, which a driver in any language can match move for move.
+type dice uint64
+
+func (d *dice) roll() uint32 {
+	*d ^= *d << 13
+	*d ^= *d >> 7
+	*d ^= *d << 17
+	return uint32(*d >> 32)
+}
+
+// move is any of the four steps or a wait, useful or not.
+func (d *dice) move() games.Move { return games.Move(uint64(d.roll()) * 5 >> 32) }
+
+// pick draws a choice by its weight, or waits if there is none.
+func (d *dice) pick(choices []games.Choice) games.Move {
+	var total float32
+	for _, choice := range choices {
+		total += choice.Weight
+	}
+	rest := total * float32(d.roll()>>8) / (1 << 24)
+	for _, choice := range choices {
+		if rest -= choice.Weight; rest < 0 {
+			return choice.Move
+		}
+	}
+	return moveWait
+}
+
+// hugeMap is a million cells of earth with lambdas, gaps, and rocks that rest
+// until they are dug out, as on contest10. The robot is in the middle.
+func hugeMap(extra string) string {
+	const side = 1000
+	palette := strings.Repeat(".", 22) + `    ###\\*` + extra
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := make([][]byte, side)
+	for y := range rows {
+		rows[y] = make([]byte, side)
+		for x := range rows[y] {
+			if rows[y][x] = palette[random.IntN(len(palette))]; y > 0 && rows[y-1][x] == '*' {
+				rows[y][x] = '.'
+			}
+		}
+	}
+	rows[side/2][side/2], rows[0][0] = 'R', 'L'
+	return fmt.Sprintf("%s\n", bytes.Join(rows, newline))
+}
+
+func benchmarkMaps(b *testing.B, run func(*testing.B, *problem)) {
+	for _, name := range []string{"maps/contest10", "maps-large/random1_nf_100", "maps-large/full10"} {
+		_, short, _ := strings.Cut(name, "/")
+		b.Run(short, func(b *testing.B) { run(b, load(b, contestFile(b, name+".map"))) })
+	}
+	b.Run("1000x1000", func(b *testing.B) { run(b, load(b, hugeMap(""))) })
+}
+
+// benchmarkWalks times one step of a random walk, which makes a new state.
+func benchmarkWalks(b *testing.B, p *problem, weighted bool) {
+	sim := defaultSimulator(p)
+	start := sim.Start()
+	pool := [2]games.State{sim.Start(), sim.Start()}
+	current, steps, random := start, 0, dice(1)
+	var choices []games.Choice
+	var sum int64
+	b.ReportAllocs()
+	b.ResetTimer()
+	for range b.N {
+		next := pool[steps%2]
+		next.CopyFrom(current)
+		if weighted {
+			choices = next.Choices(choices[:0])
+			next.Apply(random.pick(choices))
+		} else {
+			next.Apply(random.move())
+		}
+		if current, steps = next, steps+1; steps == walkLength || next.Done() {
+			score, _ := next.Score()
+			current, steps, sum = start, 0, sum+score
+		}
+	}
+	// With a fixed count of steps, equal sums show that two simulators walked alike.
+	b.ReportMetric(float64(sum), "score-sum")
+}
+
+func BenchmarkWalk(b *testing.B) {
+	benchmarkMaps(b, func(b *testing.B, p *problem) { benchmarkWalks(b, p, false) })
+}
+
+func BenchmarkWeightedWalk(b *testing.B) {
+	benchmarkMaps(b, func(b *testing.B, p *problem) { benchmarkWalks(b, p, true) })
+}
+
+func BenchmarkOracleWalk(b *testing.B) {
+	benchmarkMaps(b, func(b *testing.B, p *problem) {
+		start := newOracle(p.mine)
+		current, random := start, dice(1)
+		for b.Loop() {
+			current = current.clone()
+			current.play(moveLetters[random.move()])
+			if current.turn == walkLength || current.ending != "" {
+				current = start
+			}
+		}
+	})
+}
+
+// beardedCave is a million empty cells that a beard fills while the robot is
+// safe in a corridor, and a route that paces the corridor up to the cap.
+func beardedCave() (text, route string) {
+	blank := strings.Repeat(" ", 1000) + "\n"
+	text = "W" + blank[1:] + strings.Repeat(blank, 997) + strings.Repeat("#", 1000) + "\nR \\L\n\nGrowth 3\n"
+	return text, strings.Repeat("RL", 500_000)
+}
+
+func BenchmarkJudgeMillionMoves(b *testing.B) {
+	text, route := beardedCave()
+	p := load(b, text)
+	for b.Loop() {
+		if _, err := p.Judge(b.Context(), []byte(route)); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
