@@ -1,6 +1,10 @@
 package lifter
 
-import "github.com/evofarm/evofarm/games"
+import (
+	"slices"
+
+	"github.com/evofarm/evofarm/games"
+)
 
 // moveWeights holds the values in force for Info.Moves.
 type moveWeights [moveWeightCount]float32
@@ -17,25 +21,44 @@ func newMoveWeights(configured []float64) (weights moveWeights) {
 	return weights
 }
 
+// stepWeights holds the weight of each step, by the previous move and by
+// whether that collected a lambda.
+type stepWeights [len(moveLetters)][2][moveWait]float32
+
+func newStepWeights(weights moveWeights) (table stepWeights) {
+	for previous := range table {
+		for tookLambda := range 2 {
+			for move := range int(moveWait) {
+				kind := weightStep
+				if move == previous {
+					kind = weightRepeat
+				} else if move == previous^1 && tookLambda == 0 {
+					kind = weightReverse
+				}
+				table[previous][tookLambda][move] = weights[kind]
+			}
+		}
+	}
+	return table
+}
+
 // Choices lists the moves that achieve something, fatal ones included, with the
 // weights of Jed Davis's randbot and the bonus of his evobot.
 func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	weights := &s.sim.weights
+	// Each step is written down, and counted only if it is useful: unlike a
+	// branch, that costs the same however unpredictable the mine is.
+	listed, stepWeights := len(buffer), &s.sim.stepWeights[s.previous][bit(s.tookLambda)]
+	buffer = slices.Grow(buffer, len(moveLetters))[:listed+len(stepWeights)]
 	for move := range moveWait {
-		if !s.canStep(move) {
-			continue
+		ahead, weight := s.cell(s.robot+s.sim.steps[move]), stepWeights[move]
+		buffer[listed] = games.Choice{Move: move, Weight: weight}
+		if ahead == lambda || ahead == razor {
+			buffer[listed].Bonus = weight * (weights[weightPickup] - 1)
 		}
-		choice := games.Choice{Move: move, Weight: weights[weightStep]}
-		if move == s.previous {
-			choice.Weight = weights[weightRepeat]
-		} else if move == s.previous^1 && !s.tookLambda {
-			choice.Weight = weights[weightReverse]
-		}
-		if c := s.cell(s.robot + s.sim.steps[move]); c == lambda || c == razor {
-			choice.Bonus = choice.Weight * (weights[weightPickup] - 1)
-		}
-		buffer = append(buffer, choice)
+		listed += int(bit(s.canStep(move, ahead)))
 	}
+	buffer = buffer[:listed]
 	if s.rockMoved {
 		buffer = append(buffer, games.Choice{Move: moveWait, Weight: weights[weightWait]})
 	} else if s.beards > 0 || s.hasAllLambdas() && !s.liftOpen() {

@@ -2,29 +2,58 @@ package lifter
 
 import "github.com/evofarm/evofarm/games"
 
-// canStep reports whether a step would move the robot.
-func (s *state) canStep(move games.Move) bool {
-	direction := s.sim.steps[move]
-	switch c := s.cell(s.robot + direction); c {
-	case empty, earth, lambda, razor:
-		return true
-	case rock, horock:
-		return move <= moveRight && s.cell(s.robot+2*direction) == empty
-	case lift:
-		return s.liftOpen()
-	default:
-		return c.isTrampoline()
+// footing sorts cells by whether the robot can enter them. A table is used as
+// the next cell is too random for the processor to predict a chain of tests.
+type footing uint8
+
+const (
+	blocked footing = iota
+	free
+	conditional
+)
+
+var footings = [256]footing{
+	empty: free, earth: free, lambda: free, razor: free,
+	'A': free, 'B': free, 'C': free, 'D': free, 'E': free, 'F': free, 'G': free, 'H': free, 'I': free,
+	rock: conditional, horock: conditional, lift: conditional,
+}
+
+// canStep reports whether a step would move the robot into the cell ahead.
+func (s *state) canStep(move games.Move, ahead cell) bool {
+	if footings[ahead] == conditional {
+		return s.givesWay(move, ahead)
 	}
+	return footings[ahead] == free
+}
+
+func (s *state) givesWay(move games.Move, ahead cell) bool {
+	if ahead == lift {
+		return s.liftOpen()
+	}
+	return move <= moveRight && s.cell(s.robot+2*s.sim.steps[move]) == empty
 }
 
 func (s *state) step(move games.Move) (events games.Events) {
-	if !s.canStep(move) {
-		return 0
-	}
 	from, direction := s.robot, s.sim.steps[move]
 	to := from + direction
-	switch c := s.cell(to); c {
-	case empty, earth:
+	c := s.cell(to)
+	if !s.canStep(move, c) {
+		return 0
+	}
+	if !plainGround[c] {
+		to, events = s.meet(c, to, direction)
+	}
+	s.robot = to
+	s.set(to, robot)
+	s.vacate(from)
+	return events
+}
+
+var plainGround = [256]bool{empty: true, earth: true}
+
+// meet deals with what the robot steps onto, and returns where the robot ends up.
+func (s *state) meet(c cell, to, direction place) (_ place, events games.Events) {
+	switch c {
 	case lambda:
 		s.collected++
 		events = eventLambda
@@ -43,10 +72,7 @@ func (s *state) step(move games.Move) (events games.Events) {
 		to = s.jump(c)
 		events = eventJump
 	}
-	s.robot = to
-	s.set(to, robot)
-	s.vacate(from)
-	return events
+	return to, events
 }
 
 func (s *state) push(to place, c cell) {

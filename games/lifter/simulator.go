@@ -14,9 +14,10 @@ type simulator struct {
 	// start is read by other simulators too, so it is only ever cloned.
 	start *state
 	// steps is the distance that each of the four steps covers.
-	steps      [4]place
-	neighbours [8]place
-	weights    moveWeights
+	steps       [4]place
+	neighbours  [8]place
+	weights     moveWeights
+	stepWeights stepWeights
 
 	// now stamps the writes of the change under way.
 	now version
@@ -29,6 +30,7 @@ func (p *problem) NewSimulator(weights games.Weights) games.Simulator {
 	sim := newSimulator(p.mine)
 	sim.start = p.start()
 	sim.weights = newMoveWeights(weights.Moves)
+	sim.stepWeights = newStepWeights(sim.weights)
 	return sim
 }
 

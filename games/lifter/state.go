@@ -49,7 +49,9 @@ func (s *state) CopyFrom(other games.State) {
 	from := other.(*state)
 	s.progress = from.progress
 	s.grid.copyFrom(&from.grid)
-	s.loose = append(s.loose[:0], from.loose...)
+	if len(s.loose)+len(from.loose) > 0 {
+		s.loose = append(s.loose[:0], from.loose...)
+	}
 	// Beards never come back, so without them the frontier is never read.
 	if from.beards > 0 {
 		s.frontier.nodes.copyFrom(&from.frontier.nodes)
@@ -84,7 +86,7 @@ func (s *state) endTurn() {
 		s.planFalls()
 		s.moveRocks()
 	}
-	if s.robot < s.shore(s.turn) {
+	if s.sim.water+s.sim.flooding > 0 && s.robot < s.shore(s.turn) {
 		s.wet++
 	} else {
 		s.wet = 0
