@@ -1,0 +1,12 @@
+// Evofarm turns CPU time into the best answers to puzzle and contest problems.
+// Run "evofarm help" for its commands.
+package main
+
+import (
+	"github.com/evofarm/evofarm"
+	"github.com/evofarm/evofarm/games/lifter"
+)
+
+func main() {
+	evofarm.Main(lifter.New())
+}

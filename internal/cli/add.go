@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "add PATH...",
+		Short: "Give problems to a farm",
+		Long: `Add gives a farm the problems in the given files and folders. If there is no
+farm, it starts a stopped one in --data.
+
+A file that differs from the farm's problem of that name becomes its new
+revision, and the earlier answers are judged again. A removed problem resumes.`,
+		Example: `  evofarm add maps
+  evofarm add maps/late.map --farm http://` + farm.DefaultListen,
+		Args: needs(1, math.MaxInt, "problem files or folders"),
+		RunE: func(command *cobra.Command, paths []string) error { return a.add(command.Context(), paths) },
+	}
+	a.farmFlags(command)
+	a.gameFlag(command)
+	return command
+}
+
+type addReport struct {
+	Farm     string         `json:"farm"`
+	Problems []addedProblem `json:"problems"`
+}
+
+type addedProblem struct {
+	coordinator.ProblemStatus
+	Change coordinator.Change `json:"change"`
+}
+
+func (a *app) add(ctx context.Context, paths []string) error {
+	options, err := a.loadOptions()
+	if err != nil {
+		return err
+	}
+	files, err := a.gatherProblems(ctx, options.Config, paths)
+	if err != nil {
+		return err
+	}
+	connection, err := a.reach(ctx, options, farm.Intent{Create: true})
+	if err != nil {
+		return err
+	}
+	defer a.closing(connection.Close)
+
+	all, err := a.addProblems(ctx, connection, files)
+	result := addReport{Farm: connection.ID(), Problems: []addedProblem{}}
+	var rows [][]string
+	for _, added := range all {
+		result.Problems = append(result.Problems, addedProblem{added.Problem, added.Change})
+		rows = append(rows, []string{added.Problem.Name, added.Problem.Game, scoreText(added.Problem.Score), string(added.Change)})
+	}
+	columns := []column{{"PROBLEM", false}, {"GAME", false}, {"SCORE", true}, {"CHANGE", false}}
+	return errors.Join(err, report(a, result, tabulate(columns, rows)))
+}

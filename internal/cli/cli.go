@@ -1,0 +1,155 @@
+// Package cli is evofarm's command line: its commands and terminal views.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+// A Process is what a command is given by the operating system.
+type Process struct {
+	// Args does not include the program's name.
+	Args []string
+	// Environment is in the form of os.Environ.
+	Environment    []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+func (p Process) variable(name string) string {
+	for _, variable := range slices.Backward(p.Environment) {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+// An app is one run of one command.
+type app struct {
+	Process
+	games   catalogue.Catalogue
+	console *console
+	log     *slog.Logger
+
+	// These are set by the flags that commands share.
+	configFile string
+	settings   []configs.Setting
+	gameName   string
+	asJSON     bool
+
+	// exitCode is the gravest among the failures so far.
+	exitCode int
+	// finishing is set once a command has work to hand over when it is
+	// interrupted. It then sees to stopping in good time by itself.
+	finishing atomic.Bool
+}
+
+// abandonAfter is how long an interrupted command may stay blocked, as on a
+// full pipe or in a game that ignores its context.
+const abandonAfter = time.Second
+
+// Run carries out a command line and returns its exit code. ctx ends when the
+// user interrupts. The process must end when Run returns.
+func Run(ctx context.Context, process Process, all ...games.Game) int {
+	a := &app{Process: process, console: &console{out: process.Stderr}}
+	a.log = slog.New(&logHandler{console: a.console, level: slog.LevelWarn})
+	done := make(chan int, 1)
+	go func() {
+		if err := a.execute(ctx, all); err != nil {
+			a.fail(err)
+		}
+		done <- a.exitCode
+	}()
+
+	select {
+	case code := <-done:
+		return code
+	case <-ctx.Done():
+	}
+	select {
+	case code := <-done:
+		return code
+	case <-time.After(abandonAfter):
+	}
+	if a.finishing.Load() {
+		return <-done
+	}
+	return exitFailure
+}
+
+func (a *app) execute(ctx context.Context, all []games.Game) (err error) {
+	if a.games, err = catalogue.New(all...); err != nil {
+		return err
+	}
+	root := a.rootCommand()
+	parsed := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+
+	command, err := root.ExecuteContextC(ctx)
+	switch {
+	case err != nil && !parsed:
+		return usagef("%w\nsee \"%s --help\"", err, command.CommandPath())
+	case interrupted(ctx, err):
+		return errors.New("interrupted")
+	}
+	return err
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "evofarm",
+		Short: "Search for the best answers to puzzle and contest problems",
+		Long: `evofarm turns CPU time into the best answers to puzzle and contest problems.
+
+Results go to standard output; progress and warnings go to standard error.
+The exit code is 0 for success, 1 for a failure, and 2 for wrong usage or an
+unusable file.`,
+		Example: `  evofarm solve examples/lifter --time 30s
+  evofarm status`,
+		Version:       programVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetArgs(append([]string{}, a.Args...)) // Given nil, cobra reads os.Args.
+	root.SetOut(a.Stdout)
+	root.SetErr(a.Stderr)
+
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, command := range commands {
+			command.GroupID = title
+			command.Flags().SortFlags = false
+			root.AddCommand(command)
+		}
+	}
+	group("Search:", a.solveCommand(), a.coordinatorCommand(), a.workerCommand(), a.contestCommand())
+	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand())
+	group("Without a farm:", a.scoreCommand(), a.configCommand(), a.versionCommand())
+	return root
+}
+
+// needs accepts from least to most arguments, and otherwise says what to give.
+func needs(least, most int, what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("%s takes %s", command.Name(), what)
+		}
+		return nil
+	}
+}
+
+var noArguments = needs(0, 0, "no arguments")

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+func (a *app) contestCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "contest GAME [ARG...]",
+		Short: "Behave as an entry to a game's original contest",
+		Long: `Contest takes the flags, input and signals of the game's original contest, and
+writes its output. It leaves no files. "evofarm contest GAME --help" describes
+a game's flags. The search is tuned by EVOFARM_CONFIG and other variables.
+
+Games with a contest: ` + a.contestants() + ".",
+		Example: `  evofarm contest lifter --time 10s < maps/contest1.map
+  timeout -s INT 150 evofarm contest lifter < maps/contest1.map`,
+		Args:                  needs(1, math.MaxInt, "the name of a game: "+a.contestants()),
+		DisableFlagParsing:    true,
+		DisableFlagsInUseLine: true,
+		RunE: func(command *cobra.Command, args []string) error {
+			if args[0] == "-h" || args[0] == "--help" {
+				return command.Help()
+			}
+			return a.contest(command.Context(), args[0], args[1:])
+		},
+	}
+}
+
+func (a *app) contestants() string {
+	var names []string
+	for _, game := range a.games {
+		if _, ok := game.(games.Contestant); ok {
+			names = append(names, game.Info().Name)
+		}
+	}
+	return cmp.Or(strings.Join(names, ", "), "none")
+}
+
+func (a *app) contest(ctx context.Context, name string, args []string) error {
+	game, err := a.games.Game(name)
+	if err != nil {
+		return usageError{err}
+	}
+	contestant, ok := game.(games.Contestant)
+	if !ok {
+		return usagef("the game %s has no contest; those that have one are: %s", name, a.contestants())
+	}
+	solving := false
+	err = contestant.Enter(ctx, games.Entry{
+		Args: args, Stdin: a.Stdin, Stdout: a.Stdout, Stderr: a.Stderr,
+		Solve: func(ctx context.Context, task games.Task) ([][]byte, error) {
+			solving = true
+			return a.solveTask(ctx, name, task)
+		},
+	})
+	switch {
+	case err == nil || interrupted(ctx, err):
+		return nil
+	case !solving:
+		// Until then, an entry only reads its arguments and input.
+		return usageError{err}
+	}
+	return err
+}
+
+// solveTask returns the bests so far along with any error. An interrupt is not one.
+func (a *app) solveTask(ctx context.Context, game string, task games.Task) ([][]byte, error) {
+	answers := make([][]byte, len(task.Files))
+	a.settings = nil
+	for name, values := range task.Options {
+		list, err := json.Marshal(append([]string{}, values...))
+		if err != nil {
+			return answers, err
+		}
+		a.settings = append(a.settings, configs.Setting{Key: fmt.Sprintf("games.%s.options.%s", game, name), Value: string(list), Flag: "contest " + game})
+	}
+	options, err := a.loadOptions()
+	if err != nil {
+		return answers, err
+	}
+
+	a.finishing.Store(true)
+	// With no address to listen on, a farm takes a private port.
+	private := *options.Config
+	private.Listen, options.Config = "", &private
+	if private.Data, err = os.MkdirTemp("", "evofarm-contest-"); err != nil {
+		return answers, err
+	}
+	defer a.closing(func() error { return os.RemoveAll(private.Data) })
+	if err := a.searchTask(ctx, options, game, task, answers); !interrupted(ctx, err) {
+		return answers, err
+	}
+	return answers, nil
+}
+
+// searchTask fills in the answers, by the order of the task's files.
+func (a *app) searchTask(ctx context.Context, options farm.Options, game string, task games.Task, answers [][]byte) error {
+	f, err := farm.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer a.closing(f.Close)
+	var problems []coordinator.ProblemStatus
+	for _, file := range task.Files {
+		added, err := f.Add(ctx, coordinator.Upload{File: file, Game: game})
+		if err != nil {
+			return err
+		}
+		if added.Change == coordinator.Revised {
+			return usagef("two different files have the problem name %s; rename one of them", added.Problem.Name)
+		}
+		a.warnOf(input{path: file.Name}, added.Warnings)
+		problems = append(problems, added.Problem)
+	}
+
+	config := options.Config
+	errs := []error{f.Solve(ctx, problems, farm.Budget{Time: task.Time, Threads: cmp.Or(task.Threads, config.Threads), Seed: config.Seed})}
+	for i, problem := range problems {
+		submission, err := f.Submission(context.WithoutCancel(ctx), fullName(problem))
+		if answers[i] = submission.Data; !errors.Is(err, coordinator.ErrUnsolved) {
+			errs = append(errs, err)
+		}
+	}
+	return errors.Join(errs...)
+}

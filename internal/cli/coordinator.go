@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+func (a *app) coordinatorCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "coordinator [PATH...]",
+		Short: "Serve a farm for workers to join",
+		Long: `Coordinator serves a farm until it is interrupted: it hands out jobs to the
+workers that join, and judges and stores what they find. It adds the problems
+in the given files and folders to those that the farm already has.
+
+Whichever of Redis and NATS is not named is embedded. The API is served on
+` + farm.DefaultListen + ` unless --listen says otherwise. To listen beyond this machine,
+set EVOFARM_TOKEN here, and for every worker and command.`,
+		Example: `  evofarm coordinator examples/lifter
+  evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
+		RunE: a.service(a.coordinate),
+	}
+	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "data", "strategy", "seed")
+	a.gameFlag(command)
+	return command
+}
+
+// service makes a command for which an interrupt is the normal end.
+func (a *app) service(serve func(ctx context.Context, options farm.Options, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		a.logAsService()
+		options, err := a.loadOptions()
+		if err != nil {
+			return err
+		}
+		ctx := command.Context()
+		if err := serve(ctx, options, args); !interrupted(ctx, err) {
+			return err
+		}
+		return nil
+	}
+}
+
+func (a *app) coordinate(ctx context.Context, options farm.Options, paths []string) (err error) {
+	var files []problemFile
+	if len(paths) > 0 {
+		if files, err = a.gatherProblems(ctx, options.Config, paths); err != nil {
+			return err
+		}
+	}
+	f, err := farm.OpenToServe(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer a.closing(f.Close)
+	if _, err := a.addProblems(ctx, f, files); err != nil {
+		return err
+	}
+	status, err := f.Status(ctx)
+	if err != nil {
+		return err
+	}
+	a.finishing.Store(true)
+	return f.Serve(ctx, func(addresses farm.Addresses) {
+		log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API)
+		if addresses.NATS != "" {
+			log = log.With("nats", addresses.NATS)
+		}
+		log.Info("the farm is ready")
+	})
+}

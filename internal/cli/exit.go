@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// A usageError is a fault in what the user asked for.
+type usageError struct{ error }
+
+func (u usageError) Unwrap() error { return u.error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func exitCodeOf(err error) int {
+	_, usage := errors.AsType[usageError](err)
+	if usage || errors.Is(err, farm.ErrSettings) || errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, coordinator.ErrUnknownProblem) {
+		return exitUsage
+	}
+	return exitFailure
+}
+
+// fail reports an error and makes the exit code tell of it. The command may go on.
+func (a *app) fail(err error) {
+	a.exitCode = max(a.exitCode, exitCodeOf(err))
+	a.console.print(strings.Split("evofarm: "+strings.TrimSpace(err.Error()), "\n")...)
+}
+
+// closing reports the error of a deferred Close.
+func (a *app) closing(closer func() error) {
+	if err := closer(); err != nil {
+		a.fail(err)
+	}
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/cases"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+// A problemFile is an input that is known to load.
+type problemFile struct {
+	input
+	coordinator.Upload
+}
+
+// gatherProblems reads the problems among and under paths. It reports the files
+// that cannot be used, and returns an error only if that leaves none.
+func (a *app) gatherProblems(ctx context.Context, config *configs.Config, paths []string) ([]problemFile, error) {
+	if slices.Contains(paths, stdinPath) {
+		return nil, usagef("a problem is named after its file, so it cannot come from standard input; save it first")
+	}
+	var files []problemFile
+	var skipped []input
+	for in, err := range walk(paths, config.Data, config.Out) {
+		var file games.File
+		if err == nil {
+			file, err = a.read(ctx, in)
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if in.inFolder && !a.meantAsProblem(games.File{Name: in.name(), Data: file.Data}) {
+			if !a.hasAnswerEnding(in.name()) {
+				skipped = append(skipped, in)
+			}
+			continue
+		}
+		var sheet *catalogue.Sheet
+		if err == nil {
+			sheet, err = a.loadProblem(ctx, config, file)
+		}
+		if err == nil {
+			err = catalogue.CheckName(file.Name, sheet.Info)
+		}
+		switch {
+		case interrupted(ctx, err):
+			return nil, err
+		case err != nil:
+			a.fail(in.blame(err))
+		default:
+			files = append(files, problemFile{in, coordinator.Upload{File: file, Game: sheet.Info.Name}})
+		}
+	}
+	a.noteSkipped(skipped, "that no game recognises")
+	if files = a.withDistinctNames(files); len(files) == 0 {
+		return nil, usagef("found no usable problem in %s", printable(strings.Join(paths, ", ")))
+	}
+	return files, nil
+}
+
+// meantAsProblem tells the problems in a folder from what lies beside them.
+func (a *app) meantAsProblem(file games.File) bool {
+	if game, err := a.games.Game(a.gameName); err == nil {
+		return !strings.HasSuffix(file.Name, game.Info().AnswerEnding)
+	}
+	_, err := a.games.Identify(file, "")
+	return !errors.Is(err, catalogue.ErrUnrecognised)
+}
+
+func (a *app) hasAnswerEnding(name string) bool {
+	return slices.ContainsFunc(a.games.Infos(), func(info games.Info) bool { return strings.HasSuffix(name, info.AnswerEnding) })
+}
+
+func (a *app) loadProblem(ctx context.Context, config *configs.Config, file games.File) (*catalogue.Sheet, error) {
+	game, err := a.games.Identify(file, a.gameName)
+	if err != nil {
+		return nil, err
+	}
+	return catalogue.Load(ctx, game, file, config.Tuning(game.Info().Name, catalogue.ProblemName(file.Name)).Options)
+}
+
+// withDistinctNames drops repeats, and refuses all of the different files that
+// share a name. Letter case does not count, since on macOS and Windows their
+// answers would be one file.
+func (a *app) withDistinctNames(files []problemFile) []problemFile {
+	fold := cases.Fold()
+	nameOf := func(file problemFile) string { return fold.String(catalogue.ProblemName(file.File.Name)) }
+	first, refused := map[string]problemFile{}, map[string]bool{}
+	var distinct []problemFile
+	for _, file := range files {
+		name := nameOf(file)
+		switch earlier, seen := first[name]; {
+		case !seen:
+			first[name], distinct = file, append(distinct, file)
+		case !bytes.Equal(earlier.File.Data, file.File.Data):
+			refused[name] = true
+			a.fail(usagef("%s and %s are different files with one problem name, %s; rename one of them",
+				earlier.label(), file.label(), catalogue.ProblemName(earlier.File.Name)))
+		}
+	}
+	return slices.DeleteFunc(distinct, func(file problemFile) bool { return refused[nameOf(file)] })
+}
+
+// addProblems gives files to a farm. It reports those that the farm finds
+// unusable, and stops at any other error.
+func (a *app) addProblems(ctx context.Context, service web.Service, files []problemFile) ([]coordinator.Added, error) {
+	all := []coordinator.Added{}
+	for _, file := range files {
+		added, err := service.Add(ctx, file.Upload)
+		if errors.Is(err, catalogue.ErrUnusable) {
+			a.fail(file.blame(err))
+			continue
+		}
+		if err != nil {
+			return all, file.blame(err)
+		}
+		a.warnOf(file.input, added.Warnings)
+		if added.Change == coordinator.Revised {
+			a.console.printf("%s has changed; its earlier answers were judged again", file.label())
+		}
+		all = append(all, added)
+	}
+	return all, nil
+}
+
+func (a *app) warnOf(in input, warnings []string) {
+	for _, warning := range warnings {
+		a.log.Warn(in.label() + ": " + warning)
+	}
+}

@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var as string
+	command := &cobra.Command{
+		Use:   "import PATH...",
+		Short: "Give a farm answers from elsewhere",
+		Long: `Import judges the answers in the given files and folders. A valid one joins its
+problem's population, and becomes the best if it beats the farm's.
+
+A file answers the problem that has its name, less the ending. --as names the
+problem for a single file, which may be -, for standard input.`,
+		Example: `  evofarm import by-hand/contest1.route team-routes
+  echo DLLDA | evofarm import - --as contest1`,
+		Args: cobra.MatchAll(
+			needs(1, math.MaxInt, "answer files or folders"),
+			func(_ *cobra.Command, paths []string) error { return checkImportPaths(paths, as) },
+		),
+		RunE: a.withFarm(func(ctx context.Context, c conversation, paths []string) error {
+			return a.importAnswers(ctx, c, paths, as)
+		}),
+	}
+	command.Flags().StringVar(&as, "as", "", "`NAME` of the problem that the one file answers")
+	a.farmFlags(command)
+	return command
+}
+
+func checkImportPaths(paths []string, as string) error {
+	if as == "" {
+		if slices.Contains(paths, stdinPath) {
+			return errors.New("say which problem standard input answers, with --as NAME")
+		}
+		return nil
+	}
+	if info, err := os.Stat(paths[0]); len(paths) > 1 || err == nil && info.IsDir() {
+		return errors.New("--as takes a single file")
+	}
+	return nil
+}
+
+type importReport struct {
+	Farm    string           `json:"farm"`
+	Answers []importedAnswer `json:"answers"`
+	Refused []refusedAnswer  `json:"refused"`
+}
+
+type importedAnswer struct {
+	File    string       `json:"file"`
+	Name    string       `json:"name"`
+	Score   *json.Number `json:"score"`
+	Outcome string       `json:"outcome,omitempty"`
+	NewBest bool         `json:"new_best"`
+}
+
+type refusedAnswer struct {
+	File  string `json:"file"`
+	Error string `json:"error"`
+}
+
+var errProblemFile = errors.New("it is a problem, not an answer; give it to the farm with add")
+
+func (a *app) importAnswers(ctx context.Context, c conversation, paths []string, as string) error {
+	status, err := c.Status(ctx)
+	if err != nil {
+		return err
+	}
+	index := a.indexProblems(status.Problems)
+	result := importReport{Farm: c.ID(), Answers: []importedAnswer{}, Refused: []refusedAnswer{}}
+	var skipped []input
+	for in, err := range walk(paths, c.config.Data) {
+		var answer importedAnswer
+		if err == nil {
+			answer, err = a.importAnswer(ctx, c, in, index, as)
+		}
+		switch {
+		case interrupted(ctx, err):
+			return err
+		case in.inFolder && errors.Is(err, errProblemFile):
+			skipped = append(skipped, in)
+		case err != nil:
+			a.fail(in.blame(err))
+			result.Refused = append(result.Refused, refusedAnswer{in.path, in.blame(err).Error()})
+		default:
+			result.Answers = append(result.Answers, answer)
+		}
+	}
+	a.noteSkipped(skipped, "with a problem in it")
+	if len(result.Answers)+len(result.Refused) == 0 {
+		return usagef("found no answer in %s", printable(strings.Join(paths, ", ")))
+	}
+
+	var rows [][]string
+	for _, answer := range result.Answers {
+		verdict := "no better"
+		if answer.NewBest {
+			verdict = "new best"
+		}
+		rows = append(rows, []string{answer.Name, scoreText(answer.Score), verdict, answer.File})
+	}
+	return report(a, result, tabulate([]column{{"PROBLEM", false}, {"SCORE", true}, {"RESULT", false}, {"FILE", false}}, rows))
+}
+
+func (a *app) importAnswer(ctx context.Context, c conversation, in input, index problemIndex, name string) (importedAnswer, error) {
+	file, err := a.read(ctx, in)
+	if err != nil {
+		return importedAnswer{}, err
+	}
+	if name == "" {
+		// A lenient judge would find some moves even in the problem's own text.
+		if !a.hasAnswerEnding(file.Name) && a.meantAsProblem(file) {
+			return importedAnswer{}, usageError{errProblemFile}
+		}
+		if name, err = index.match(file.Name); err != nil {
+			return importedAnswer{}, err
+		}
+	}
+	judgement, err := c.Import(ctx, name, file.Data)
+	a.warnOf(in, judgement.Warnings)
+	if _, bare, qualified := strings.Cut(name, "/"); qualified {
+		name = bare
+	}
+	return importedAnswer{in.path, name, judgement.Score, judgement.Outcome, judgement.Better}, err
+}
+
+// A problemIndex finds the problem that a file answers.
+type problemIndex struct {
+	// byAnswerFile gives a problem's full name for the name that pull would give its answer.
+	byAnswerFile map[string][]string
+	names        map[string]bool
+}
+
+func (a *app) indexProblems(problems []coordinator.ProblemStatus) problemIndex {
+	index := problemIndex{byAnswerFile: map[string][]string{}, names: map[string]bool{}}
+	for _, problem := range problems {
+		index.names[problem.Name] = true
+		if game, err := a.games.Game(problem.Game); err == nil {
+			fileName := problem.Name + game.Info().AnswerEnding
+			index.byAnswerFile[fileName] = append(index.byAnswerFile[fileName], fullName(problem))
+		}
+	}
+	return index
+}
+
+// match leaves it to the farm to refuse a name that several games have.
+func (index problemIndex) match(fileName string) (string, error) {
+	whole, stem := norm.NFC.String(fileName), catalogue.ProblemName(fileName)
+	switch {
+	case len(index.byAnswerFile[whole]) == 1:
+		return index.byAnswerFile[whole][0], nil
+	case index.names[stem]:
+		return stem, nil
+	case len(index.byAnswerFile[stem]) == 1: // An editor added .txt.
+		return index.byAnswerFile[stem][0], nil
+	}
+	return "", fmt.Errorf("%w %q: rename the file after its problem, or name that with --as", coordinator.ErrUnknownProblem, stem)
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"charm.land/lipgloss/v2"
+
+	"github.com/evofarm/evofarm/coordinator"
+)
+
+// A liveView draws a run's table and progress bar to fit a window.
+type liveView struct {
+	width, height int
+	styled        bool
+}
+
+// line is the progress in words.
+func (p progress) line() string {
+	return fmt.Sprintf("%3.0f%%  %s  %s, %s steps", 100*p.spent, p.elapsed.Round(time.Second), p.problems.summary(), rounded(p.steps))
+}
+
+// frame leaves the window's last row to the cursor and its last column empty,
+// since a line that scrolls away or wraps could not be erased again.
+func (v liveView) frame(now progress) []string {
+	lines := v.table(now.problems, v.height-2)
+	lines = append(lines, v.bar(now))
+	for i, line := range lines {
+		lines[i] = clip(line, v.width-1)
+	}
+	return lines
+}
+
+func (v liveView) table(problems standings, height int) []string {
+	shown := problems
+	if 1+len(problems) > height {
+		if height < 3 {
+			return nil
+		}
+		shown = latestImproved(problems, height-2)
+	}
+	var rows [][]string
+	for _, problem := range shown {
+		// A long name must not push the score out of the window.
+		problem.Name = clip(printable(problem.Name), v.width/3)
+		rows = append(rows, standingsRow(problem))
+	}
+	lines := tabulate(standingsColumns, rows)
+	if len(lines) > 0 {
+		lines[0] = v.render(lipgloss.NewStyle().Bold(true), lines[0])
+	}
+	if hidden := len(problems) - len(shown); hidden > 0 {
+		lines = append(lines, v.render(lipgloss.NewStyle().Faint(true), fmt.Sprintf("and %d more", hidden)))
+	}
+	return lines
+}
+
+// latestImproved picks the problems where there is most to see, and keeps their order.
+func latestImproved(problems standings, count int) standings {
+	byRecency := slices.Clone(problems)
+	slices.SortStableFunc(byRecency, func(a, b coordinator.ProblemStatus) int { return b.Improved.Compare(a.Improved) })
+	picked := map[string]bool{}
+	for _, problem := range byRecency[:count] {
+		picked[fullName(problem)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(problems), func(problem coordinator.ProblemStatus) bool { return !picked[fullName(problem)] })
+}
+
+func (v liveView) bar(now progress) string {
+	const longestBar = 30
+	length := min(longestBar, v.width/4)
+	filled := int(now.spent * float64(length))
+	return v.render(lipgloss.NewStyle().Foreground(lipgloss.Green), strings.Repeat("█", filled)) +
+		strings.Repeat("░", length-filled) + " " + now.line()
+}
+
+func (v liveView) render(style lipgloss.Style, text string) string {
+	if !v.styled {
+		return text
+	}
+	return style.Render(text)
+}
+
+func clip(text string, width int) string {
+	return lipgloss.NewStyle().MaxWidth(max(1, width)).Render(text)
+}

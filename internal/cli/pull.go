@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/internal/solutions"
+)
+
+func (a *app) pullCommand() *cobra.Command {
+	var changedOnly bool
+	command := &cobra.Command{
+		Use:   "pull",
+		Short: "Write a farm's best answers to a folder",
+		Long: `Pull writes each problem's best answer to --out, and lists the unsolved ones.
+
+A hidden manifest in the folder records what was written, and pull replaces
+those files freely. Any other file in an answer's place is judged first: if it
+is better it is kept, and you can import it.`,
+		Example: `  evofarm pull --out routes
+  evofarm pull --changed --json`,
+		Args: noArguments,
+		RunE: a.withFarm(func(ctx context.Context, c conversation, _ []string) error { return a.pull(ctx, c, changedOnly) }),
+	}
+	command.Flags().BoolVar(&changedOnly, "changed", false, "list only the answers that differ from the manifest")
+	a.farmFlags(command, "out")
+	return command
+}
+
+type pullReport struct {
+	Farm     string         `json:"farm"`
+	Answers  []pulledAnswer `json:"answers"`
+	Unsolved []string       `json:"unsolved"`
+}
+
+type pulledAnswer struct {
+	Name     string           `json:"name"`
+	Game     string           `json:"game"`
+	Score    *json.Number     `json:"score"`
+	Revision string           `json:"revision"`
+	File     string           `json:"file"`
+	Action   solutions.Action `json:"action"`
+}
+
+func (a *app) pull(ctx context.Context, c conversation, changedOnly bool) error {
+	status, err := c.Status(ctx)
+	if err != nil {
+		return err
+	}
+	folder, err := solutions.Open(c.config.Out, a.games)
+	if err != nil {
+		return err
+	}
+	results, err := folder.Pull(ctx, c, status.Problems, a.log)
+
+	result := pullReport{Farm: c.ID(), Answers: []pulledAnswer{}, Unsolved: []string{}}
+	var rows [][]string
+	for _, pulled := range results {
+		problem, listed := pulled.Problem, !changedOnly || pulled.Action.Changed()
+		switch {
+		case pulled.Err != nil:
+			a.fail(pulled.Err)
+		case pulled.Action == solutions.Unsolved:
+			result.Unsolved = append(result.Unsolved, problem.Name)
+		case listed:
+			result.Answers = append(result.Answers, pulledAnswer{problem.Name, problem.Game, problem.Score, problem.Revision, pulled.Path, pulled.Action})
+		}
+		if listed {
+			rows = append(rows, []string{problem.Name, scoreText(problem.Score), string(pulled.Action), pulled.Path})
+		}
+	}
+	if changedOnly && len(result.Unsolved) > 0 {
+		a.console.print("unsolved: " + strings.Join(result.Unsolved, ", "))
+	}
+	if len(rows) == 0 && err == nil {
+		a.console.print("nothing new to write")
+	}
+	columns := []column{{"PROBLEM", false}, {"SCORE", true}, {"ACTION", false}, {"FILE", false}}
+	return errors.Join(err, report(a, result, tabulate(columns, rows)))
+}

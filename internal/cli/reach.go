@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+// farmFlags gives a command the flags of all that talk to a farm, after its own.
+func (a *app) farmFlags(command *cobra.Command, own ...string) {
+	a.settingFlags(command, append(own, "farm", "data")...)
+	a.jsonFlag(command)
+}
+
+// reach finds the farm that the user means, and says which it is.
+func (a *app) reach(ctx context.Context, options farm.Options, intent farm.Intent) (connection farm.Connection, err error) {
+	if intent.DataChosen, err = isChosen(options.Config, "data"); err != nil {
+		return connection, err
+	}
+	if connection, err = farm.Reach(ctx, options, intent); err == nil {
+		a.console.printf("farm %s, %s", connection.ID(), connection.Place)
+	}
+	return connection, err
+}
+
+// withFarm makes a command that talks to an existing farm.
+func (a *app) withFarm(talk func(ctx context.Context, c conversation, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		options, err := a.loadOptions()
+		if err != nil {
+			return err
+		}
+		connection, err := a.reach(command.Context(), options, farm.Intent{})
+		if err != nil {
+			return err
+		}
+		defer a.closing(connection.Close)
+		return talk(command.Context(), conversation{connection.Service, options.Config}, args)
+	}
+}
+
+// A conversation is a farm that has been reached, and the command's settings.
+type conversation struct {
+	web.Service
+	config *configs.Config
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/search"
+)
+
+// keyFlagHelp describes the flags that stand for a config key. Backquotes mark
+// the word that help shows as the flag's value.
+var keyFlagHelp = map[string]string{
+	"time":        "search for this `DURATION` in all, such as 30s or 5m (default 10s)",
+	"steps":       "search for `N` steps in all; repeatable with one thread",
+	"threads":     "run `N` jobs at once (default: one for each core)",
+	"seed":        "random seed `N` (default: fresh each run, but 0 with --steps)",
+	"strategy":    "`NAME` of the search: " + strings.Join(search.Names(), ", "),
+	"data":        "`DIR` in which the farm keeps its state (default .evofarm)",
+	"out":         "`DIR` to which answers are written (default solutions)",
+	"farm":        "`URL` of a running farm (default: the farm of --data)",
+	"listen":      "`HOST:PORT` on which to serve the API",
+	"redis":       "`URL` of Redis (default: an embedded store)",
+	"nats":        "`URL` of NATS",
+	"nats-listen": "`HOST:PORT` of the embedded NATS server (default " + farm.DefaultNATSListen + ")",
+}
+
+// A settingFlag adds to the settings each time that it is given, so that the
+// later of two wins and package configs checks every value.
+type settingFlag struct {
+	name     string
+	settings *[]configs.Setting
+}
+
+func (settingFlag) String() string { return "" }
+func (settingFlag) Type() string   { return "string" }
+
+func (f settingFlag) Set(value string) error {
+	key := strings.ReplaceAll(f.name, "-", "_")
+	if f.name == "set" {
+		var found bool
+		if key, value, found = strings.Cut(value, "="); !found {
+			return errors.New("write it as KEY=VALUE")
+		}
+	}
+	*f.settings = append(*f.settings, configs.Setting{Key: strings.ToLower(strings.TrimSpace(key)), Value: value, Flag: "--" + f.name})
+	return nil
+}
+
+// settingFlags gives a command the named flags, and --config and --set.
+func (a *app) settingFlags(command *cobra.Command, names ...string) {
+	flags := command.Flags()
+	for _, name := range names {
+		flags.Var(settingFlag{name, &a.settings}, name, keyFlagHelp[name])
+	}
+	flags.StringVar(&a.configFile, "config", "", "config `FILE`, or the name of a preset")
+	flags.Var(settingFlag{"set", &a.settings}, "set", "override any config key, as `KEY=VALUE`; may be repeated")
+}
+
+func (a *app) gameFlag(command *cobra.Command) {
+	command.Flags().StringVar(&a.gameName, "game", "", "`NAME` of the game (default: recognised from each file)")
+}
+
+func (a *app) jsonFlag(command *cobra.Command) {
+	command.Flags().BoolVar(&a.asJSON, "json", false, "print the result as JSON")
+}
+
+// loadOptions reads the settings from flags, variables and the config file.
+func (a *app) loadOptions() (farm.Options, error) {
+	if a.gameName != "" {
+		if _, err := a.games.Game(a.gameName); err != nil {
+			return farm.Options{}, usagef("--game: %w", err)
+		}
+	}
+	flags, err := withImplied(a.settings)
+	if err != nil {
+		return farm.Options{}, err
+	}
+	config, err := configs.Load(
+		configs.Schema{Games: a.games.Infos(), Strategies: search.Names()},
+		configs.Sources{File: cmp.Or(a.configFile, a.variable("EVOFARM_CONFIG")), Environment: a.Environment, Flags: flags},
+	)
+	if err != nil {
+		return farm.Options{}, usageError{err}
+	}
+	for _, warning := range config.Warnings {
+		a.log.Warn(warning)
+	}
+	return farm.Options{Games: a.games, Config: config, Log: a.log}, nil
+}
+
+// withImplied clears the keys that would otherwise let a variable or the file
+// defeat a flag: steps outranks time, and farm outranks data.
+func withImplied(flags []configs.Setting) ([]configs.Setting, error) {
+	given := map[string]configs.Setting{}
+	for _, flag := range flags {
+		given[flag.Key] = flag
+	}
+	var implied []configs.Setting
+	if time, ok := given["time"]; ok {
+		if steps, ok := given["steps"]; ok && steps.Value != "0" {
+			return nil, usagef("give either --time or --steps as the budget, not both")
+		}
+		implied = append(implied, configs.Setting{Key: "steps", Value: "0", Flag: time.Flag})
+	}
+	if data, ok := given["data"]; ok {
+		implied = append(implied, configs.Setting{Key: "farm", Flag: data.Flag})
+	}
+	return slices.Concat(implied, flags), nil
+}
+
+// isChosen reports whether a key was given at all, even if as its default.
+func isChosen(config *configs.Config, key string) (bool, error) {
+	var text bytes.Buffer
+	if err := config.WriteJSON(&text); err != nil {
+		return false, err
+	}
+	var report struct{ Origins map[string]string }
+	err := json.Unmarshal(text.Bytes(), &report)
+	return report.Origins[key] != "", err
+}

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// stopTime is how long a command may take to stop.
+const stopTime = 2 * time.Second
+
+// UntilSignal returns a context that ends at SIGINT or SIGTERM. Further signals
+// are ignored for stopTime, since timeout(1) and other wrappers send each one
+// twice. After that, another ends the process at once.
+func UntilSignal() context.Context {
+	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() { time.AfterFunc(stopTime, release) })
+	return ctx
+}
+
+// interrupted reports whether err only says that ctx has ended.
+func interrupted(ctx context.Context, err error) bool {
+	return ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx)))
+}
+
+// await returns as soon as ctx ends. A blocked read cannot be cancelled, so it
+// is left behind, to end with the process.
+func await(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = read()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		return data, err
+	}
+}

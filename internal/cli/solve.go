@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/solutions"
+)
+
+func (a *app) solveCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "solve PATH...",
+		Short: "Solve problems with a whole farm in this process",
+		Long: `Solve searches for the best answers to the problems in the given files and
+folders, writes them to --out, and prints their scores.
+
+The budget is for the whole run. The search resumes from --data, so a second
+run builds on the first. Ctrl-C stops early and still writes the answers.`,
+		Example: `  evofarm solve examples/lifter
+  evofarm solve maps/big.map --time 5m --out routes
+  evofarm solve maps --steps 1000000 --threads 1 --seed 7 --data fresh --json`,
+		Args: needs(1, math.MaxInt, "problem files or folders"),
+		RunE: func(command *cobra.Command, paths []string) error { return a.solve(command.Context(), paths) },
+	}
+	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "data", "out", "listen")
+	a.gameFlag(command)
+	a.jsonFlag(command)
+	return command
+}
+
+type solveReport struct {
+	Farm     string                  `json:"farm"`
+	Problems []solvedProblem         `json:"problems"`
+	Totals   map[string]*json.Number `json:"totals"`
+	Steps    int64                   `json:"steps"`
+	RunSteps int64                   `json:"run_steps"`
+	Seconds  float64                 `json:"seconds"`
+	Workers  int                     `json:"workers"`
+	Threads  int                     `json:"threads"`
+}
+
+type solvedProblem struct {
+	coordinator.ProblemStatus
+	File   string           `json:"file,omitempty"`
+	Action solutions.Action `json:"action"`
+}
+
+func (a *app) solve(ctx context.Context, paths []string) error {
+	options, err := a.loadOptions()
+	if err != nil {
+		return err
+	}
+	config := options.Config
+	files, err := a.gatherProblems(ctx, config, paths)
+	if err != nil {
+		return err
+	}
+	folder, err := solutions.Open(config.Out, a.games)
+	if err != nil {
+		return err
+	}
+	f, err := farm.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer a.closing(f.Close)
+	added, err := a.addProblems(ctx, f, files)
+	if err != nil || len(added) == 0 {
+		return err
+	}
+
+	a.finishing.Store(true)
+	r := newRun(f, added, farm.BudgetOf(config))
+	a.console.printf("farm %s, in %s: solving %s for %s on %s",
+		f.ID(), config.Data, counted(len(added), "problem"), r.budgetText(), counted(r.budget.Threads, "thread"))
+	stopShowing := a.showProgress(r)
+	searchErr := f.Solve(ctx, r.before, r.budget)
+	stopShowing()
+	if interrupted(ctx, searchErr) {
+		searchErr = nil
+	}
+
+	// The answers are written even, and above all, after an interrupt.
+	ctx = context.WithoutCancel(ctx)
+	end, err := r.progress(ctx)
+	if err != nil || searchErr != nil && end.steps == 0 {
+		return errors.Join(searchErr, err)
+	}
+	return errors.Join(searchErr, a.handOver(ctx, r, end, folder, config.Out))
+}
+
+// handOver writes the answers of a run that has ended, and prints its result.
+func (a *app) handOver(ctx context.Context, r *run, end progress, folder *solutions.Folder, out string) error {
+	someRefused := a.exitCode != 0
+	results, pullErr := folder.Pull(ctx, r.farm, end.problems, a.log)
+	result := solveReport{
+		Farm:     r.farm.ID(),
+		Problems: []solvedProblem{},
+		Totals:   end.problems.totals(),
+		Steps:    end.problems.steps(),
+		RunSteps: end.steps,
+		Seconds:  end.elapsed.Round(time.Millisecond).Seconds(),
+		// The farm counts none by now: its one worker left when the run ended.
+		Workers: 1,
+		Threads: r.budget.Threads,
+	}
+	answers := 0
+	for _, pulled := range results {
+		if pulled.Err != nil {
+			a.fail(pulled.Err)
+		}
+		if pulled.Path != "" {
+			answers++
+		}
+		result.Problems = append(result.Problems, solvedProblem{pulled.Problem, pulled.Path, pulled.Action})
+	}
+	reportErr := report(a, result, end.problems.table())
+	a.console.printf("%s steps in %.1fs; %s in %s", rounded(end.steps), end.elapsed.Seconds(), counted(answers, "answer"), out)
+	if someRefused {
+		a.console.print("some files could not be used; see the errors above")
+	}
+	return errors.Join(pullErr, reportErr)
+}
+
+// A run is one search on some of a farm's problems.
+type run struct {
+	farm   *farm.Farm
+	budget farm.Budget
+	began  time.Time
+	// before has the problems as they were at the start; named has their full names.
+	before standings
+	named  map[string]bool
+}
+
+func newRun(f *farm.Farm, added []coordinator.Added, budget farm.Budget) *run {
+	budget.Threads = cmp.Or(budget.Threads, runtime.GOMAXPROCS(0))
+	r := &run{farm: f, budget: budget, began: time.Now(), named: map[string]bool{}}
+	for _, file := range added {
+		r.before = append(r.before, file.Problem)
+		r.named[fullName(file.Problem)] = true
+	}
+	return r
+}
+
+func (r *run) budgetText() string {
+	if r.budget.Steps > 0 {
+		return rounded(r.budget.Steps) + " steps"
+	}
+	return r.budget.Time.String()
+}
+
+// progress is a run at one moment.
+type progress struct {
+	problems standings
+	elapsed  time.Duration
+	// steps are those of this run alone.
+	steps int64
+	// spent is the share of the budget, from 0 to 1.
+	spent float64
+}
+
+func (r *run) progress(ctx context.Context) (progress, error) {
+	status, err := r.farm.Status(ctx)
+	now := progress{elapsed: time.Since(r.began)}
+	now.problems = slices.DeleteFunc(status.Problems, func(problem coordinator.ProblemStatus) bool { return !r.named[fullName(problem)] })
+	// A problem that is revised meanwhile starts its count again.
+	now.steps = max(0, now.problems.steps()-r.before.steps())
+	if r.budget.Steps > 0 {
+		now.spent = min(1, float64(now.steps)/float64(r.budget.Steps))
+	} else {
+		now.spent = min(1, now.elapsed.Seconds()/r.budget.Time.Seconds())
+	}
+	return now, err
+}

@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/evofarm/evofarm/coordinator"
+)
+
+// standings are some problems of a farm, and the sums over them.
+type standings []coordinator.ProblemStatus
+
+func fullName(problem coordinator.ProblemStatus) string { return problem.Game + "/" + problem.Name }
+
+func (s standings) steps() (sum int64) {
+	for _, problem := range s {
+		sum += problem.Steps
+	}
+	return sum
+}
+
+func (s standings) solved() (count int) {
+	for _, problem := range s {
+		if problem.Score != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// total sums the scores of one game exactly, as they may overflow an int64
+// together. It is nil if there are none.
+func (s standings) total() *json.Number {
+	if s.solved() == 0 {
+		return nil
+	}
+	sum, decimals := new(big.Rat), 0
+	for _, problem := range s {
+		text := scoreText(problem.Score)
+		if score, ok := new(big.Rat).SetString(text); ok {
+			_, fraction, _ := strings.Cut(text, ".")
+			decimals = max(decimals, len(fraction))
+			sum.Add(sum, score)
+		}
+	}
+	return new(json.Number(sum.FloatString(decimals)))
+}
+
+func (s standings) byGame() map[string]standings {
+	byGame := map[string]standings{}
+	for _, problem := range s {
+		byGame[problem.Game] = append(byGame[problem.Game], problem)
+	}
+	return byGame
+}
+
+// totals are by game, since the scores of different games do not add up.
+func (s standings) totals() map[string]*json.Number {
+	totals := map[string]*json.Number{}
+	for game, problems := range s.byGame() {
+		totals[game] = problems.total()
+	}
+	return totals
+}
+
+// summary reads like "5 of 6 solved, total 1234".
+func (s standings) summary() string {
+	text := fmt.Sprintf("%d of %d solved", s.solved(), len(s))
+	totals := s.totals()
+	for _, game := range slices.Sorted(maps.Keys(totals)) {
+		label := "total"
+		if len(totals) > 1 {
+			label = game
+		}
+		text += fmt.Sprintf(", %s %s", label, scoreText(totals[game]))
+	}
+	return text
+}
+
+var standingsColumns = []column{{"PROBLEM", false}, {"GAME", false}, {"SCORE", true}, {"OUTCOME", false}, {"STEPS", true}, {"FOUND BY", false}, {"NOTE", false}}
+
+func standingsRow(problem coordinator.ProblemStatus) []string {
+	var notes []string
+	if problem.Parts > 1 {
+		notes = append(notes, fmt.Sprintf("%d of %d parts", problem.Solved, problem.Parts))
+	}
+	if problem.Resting {
+		notes = append(notes, "resting")
+	}
+	return []string{problem.Name, problem.Game, scoreText(problem.Score), problem.Outcome,
+		rounded(problem.Steps), problem.Origin.Strategy, strings.Join(notes, ", ")}
+}
+
+// table has a row for each problem, and one for each game's total.
+func (s standings) table() []string {
+	var rows [][]string
+	for _, problem := range s {
+		rows = append(rows, standingsRow(problem))
+	}
+	byGame := s.byGame()
+	for _, game := range slices.Sorted(maps.Keys(byGame)) {
+		problems := byGame[game]
+		rows = append(rows, []string{"total", game, scoreText(problems.total()), "", rounded(problems.steps()), "", ""})
+	}
+	return tabulate(standingsColumns, rows)
+}

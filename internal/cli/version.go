@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) versionCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "version",
+		Short: "Print the program's version and its games",
+		Long: `Version prints the version of this program, and of the rules of each game in it.
+A worker takes only the jobs of games whose rules are the coordinator's.`,
+		Example: `  evofarm version`,
+		Args:    noArguments,
+		RunE:    func(*cobra.Command, []string) error { return a.version() },
+	}
+	a.jsonFlag(command)
+	return command
+}
+
+type versionReport struct {
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+	// Games gives the version of each game's rules.
+	Games map[string]int `json:"games"`
+}
+
+func (a *app) version() error {
+	result := versionReport{Version: programVersion(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Games: map[string]int{}}
+	lines := []string{fmt.Sprintf("evofarm %s (%s, %s)", result.Version, result.Go, result.Platform)}
+	for _, game := range a.games.Infos() {
+		result.Games[game.Name] = game.Rules
+		lines = append(lines, fmt.Sprintf("game %s, rules %d", game.Name, game.Rules))
+	}
+	return report(a, result, lines)
+}
+
+const modulePath = "github.com/evofarm/evofarm"
+
+// programVersion is evofarm's own, also when it is a dependency of someone's game.
+func programVersion() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(build.Deps, &build.Main) {
+			if module.Path == modulePath && module.Version != "" {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}

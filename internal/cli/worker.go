@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+func (a *app) workerCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "worker --nats URL",
+		Short: "Lend this machine's cores to a farm",
+		Long: `Worker runs a farm's jobs until it is interrupted. It needs no problem files
+and no config: both come with the jobs. It waits for a farm that is away, and
+keeps each best in --data until the coordinator has stored it.`,
+		Example: `  evofarm worker --nats nats://` + farm.DefaultNATSListen + ` --threads 4`,
+		Args:    noArguments,
+		RunE: a.service(func(ctx context.Context, options farm.Options, _ []string) error {
+			a.finishing.Store(true)
+			return farm.Work(ctx, options)
+		}),
+	}
+	a.settingFlags(command, "nats", "threads", "data")
+	return command
+}

@@ -1,0 +1,107 @@
+// Package solutions keeps a folder of answer files up to date with a farm,
+// and loses nothing that anyone else put there.
+package solutions
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+const (
+	// copiesFolder holds the foreign files that were replaced.
+	copiesFolder = ".evofarm-replaced"
+
+	filePermissions   = 0o644
+	folderPermissions = 0o755
+)
+
+// A Folder is where answers are written.
+type Folder struct {
+	path  string
+	games catalogue.Catalogue
+}
+
+// Open makes the folder if need be, and checks that a Pull could write to it.
+func Open(path string, all catalogue.Catalogue) (*Folder, error) {
+	f := &Folder{path: path, games: all}
+	if err := f.probe(); err != nil {
+		return nil, catalogue.Unusable(path, fmt.Errorf("cannot write answers there (%w); choose another folder with --out", err))
+	}
+	if _, err := readManifest(f.pathOf(manifestFile)); err != nil && !errors.Is(err, errDamaged) {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *Folder) probe() error {
+	if err := os.MkdirAll(f.path, folderPermissions); err != nil {
+		return err
+	}
+	probe, err := os.CreateTemp(f.path, ".probe-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+func (f *Folder) pathOf(name string) string { return filepath.Join(f.path, name) }
+
+// checkName refuses a file name that is not plainly that of the problem's
+// answer, since it may come from another machine.
+func (f *Folder) checkName(name string, problem coordinator.ProblemStatus) error {
+	ending, fits := strings.CutPrefix(name, problem.Name)
+	if game, err := f.games.Game(problem.Game); err == nil {
+		fits = fits && ending == game.Info().AnswerEnding
+	} else {
+		fits = fits && ending != "" && !strings.HasPrefix(name, ".")
+	}
+	reserved := strings.EqualFold(name, manifestFile) || strings.EqualFold(name, copiesFolder)
+	if !fits || reserved || !filepath.IsLocal(name) || strings.ContainsAny(name, `/\`) || strings.ContainsFunc(name, unicode.IsControl) {
+		return fmt.Errorf("the farm calls its answer %q, which is not a safe name for it", name)
+	}
+	return nil
+}
+
+func (f *Folder) holdsProblem(file games.File) bool {
+	return slices.ContainsFunc(f.games, func(game games.Game) bool { return game.Recognise(file) })
+}
+
+// keepCopy saves a file that is about to be replaced, and returns the copy's path.
+func (f *Folder) keepCopy(file games.File) (string, error) {
+	if err := os.MkdirAll(f.pathOf(copiesFolder), folderPermissions); err != nil {
+		return "", err
+	}
+	path := filepath.Join(f.path, copiesFolder, hashOf(file.Data)[:12]+"-"+file.Name)
+	return path, atomicfile.Write(path, file.Data, filePermissions)
+}
+
+// readRegular neither waits on a pipe nor fills memory with a huge file.
+func readRegular(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, catalogue.Unusable(path, errors.New("not a regular file; move it away"))
+	}
+	if err := catalogue.CheckSize(path, info.Size()); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}

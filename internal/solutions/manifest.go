@@ -1,0 +1,83 @@
+package solutions
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+const (
+	manifestFile   = ".evofarm-manifest.json"
+	manifestFormat = 1
+)
+
+// A manifest records what was written to a folder. It is safe to lose: a file
+// that it does not vouch for is judged before it is replaced.
+type manifest struct {
+	Format int `json:"format"`
+	// Answers are by file name.
+	Answers map[string]record `json:"answers"`
+}
+
+type record struct {
+	Farm     string `json:"farm"`
+	Revision string `json:"revision"`
+	// Score is empty if the answer lacks parts that a score needs.
+	Score  json.Number `json:"score,omitempty"`
+	SHA256 string      `json:"sha256"`
+}
+
+func recordOf(farm string, submission coordinator.Submission) record {
+	r := record{Farm: farm, Revision: submission.Problem.Revision, SHA256: hashOf(submission.Data)}
+	if submission.Problem.Score != nil {
+		r.Score = *submission.Problem.Score
+	}
+	return r
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+var errDamaged = errors.New("the manifest is damaged")
+
+// readManifest returns an empty manifest if there is none, or with errDamaged.
+func readManifest(path string) (manifest, error) {
+	empty := manifest{Format: manifestFormat, Answers: map[string]record{}}
+	data, err := readRegular(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return empty, nil
+	}
+	if err != nil {
+		return manifest{}, err
+	}
+	// A field of the wrong type does not stop decoding, so the format is known
+	// even if a newer one has another shape.
+	var found manifest
+	err = json.Unmarshal(games.PlainText(data), &found)
+	if found.Format > manifestFormat {
+		return manifest{}, catalogue.Unusable(path, fmt.Errorf(
+			"the manifest has format %d, and this evofarm reads format %d; upgrade, or choose another folder with --out", found.Format, manifestFormat))
+	}
+	if err != nil || found.Format < 1 || found.Answers == nil {
+		return empty, errDamaged
+	}
+	return found, nil
+}
+
+func (m manifest) write(path string) error {
+	data, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, append(data, '\n'), filePermissions)
+}
