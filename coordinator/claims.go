@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/evofarm/evofarm/internal/wire"
@@ -81,6 +82,9 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 	}
 	for _, p := range takers {
 		answer, err := c.judge(ctx, p, claim.Answer, claim.Origin)
+		if c.judgeFailed(p, err) {
+			return wire.Receipt{}, nil
+		}
 		if err == nil {
 			err = c.record(ctx, p, answer)
 		}
@@ -93,4 +97,23 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 		}
 	}
 	return wire.Receipt{Settled: len(takers) > 0}, nil
+}
+
+// judgeFailed keeps count of a judge's failures, and reports whether err is one.
+// The claim then stays with its worker, who offers it again, so a problem that
+// is set aside comes back as soon as its judge does.
+func (c *Coordinator) judgeFailed(p *problem, err error) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	failed := errors.Is(err, errJudge)
+	switch {
+	case failed:
+		if p.judgeFailures++; p.judgeFailures <= failureLimit {
+			c.log.Warn("a claim stays pending", "error", err, "set_aside", p.judgeFailures == failureLimit)
+		}
+	case err == nil && p.judgeFailures > 0:
+		p.judgeFailures = 0
+		c.wake()
+	}
+	return failed
 }

@@ -69,7 +69,7 @@ func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan)
 		case <-ctx.Done():
 		case <-c.changed:
 		case <-sweep.C:
-			d.send(ctx, d.sweep())
+			d.send(ctx, d.sweep(time.Now()))
 		}
 	}
 }
@@ -88,14 +88,13 @@ func (d *dispatcher) send(ctx context.Context, leases []*lease) {
 
 // sweep gives up on silent workers and lost jobs. A job with a budget in steps
 // is returned to be sent again, since a different job would change the answers.
-func (d *dispatcher) sweep() (again []*lease) {
-	now := time.Now()
+func (d *dispatcher) sweep(now time.Time) (again []*lease) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.dropSilentWorkers(now)
 	for id, l := range d.jobs {
 		switch {
-		case now.Sub(l.heard) <= silenceLimit:
+		case now.Sub(l.heard) <= wire.SilenceLimit:
 		case l.job.Steps > 0:
 			l.heard = now
 			again = append(again, l)
@@ -151,7 +150,7 @@ func (d *dispatcher) searchable(p *problem) bool {
 			d.log.Warn("no strategy suits the problem", "problem", p.ref.String(), "strategy", setting)
 		}
 	}
-	return len(p.account.strategies) > 0 && p.account.failures < failureLimit
+	return len(p.account.strategies) > 0 && max(p.account.failures, p.judgeFailures) < failureLimit
 }
 
 // newJob makes a job for one of several problems that share some slots.

@@ -3,6 +3,7 @@ package coordinator
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
@@ -12,6 +13,9 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
+// errJudge marks a failure of a game's judge, as opposed to its verdict.
+var errJudge = errors.New("the judge failed")
+
 // judge scores an answer. An invalid answer is no error: its entry has the fault.
 func (c *Coordinator) judge(ctx context.Context, p *problem, answer []byte, origin population.Origin) (judged, error) {
 	if err := c.judges.Acquire(ctx, 1); err != nil {
@@ -19,11 +23,21 @@ func (c *Coordinator) judge(ctx context.Context, p *problem, answer []byte, orig
 	}
 	defer c.judges.Release(1)
 	verdict, err := p.part.Judge(ctx, answer)
-	result := newJudged(answer, verdict, origin)
-	if errors.Is(err, games.ErrInvalid) {
-		result.Score, result.Fault, err = 0, err.Error(), nil
+	switch {
+	case err == nil:
+		return newJudged(answer, verdict, origin), nil
+	case ctx.Err() != nil:
+		return judged{}, ctx.Err()
+	case errors.Is(err, games.ErrInvalid):
+		return newReject(answer, err, origin), nil
 	}
-	return result, err
+	return judged{}, fmt.Errorf("%s: %w: %w", p.ref, errJudge, err)
+}
+
+func newReject(answer []byte, fault error, origin population.Origin) judged {
+	reject := newJudged(answer, games.Verdict{}, origin)
+	reject.Fault = fault.Error()
+	return reject
 }
 
 func newJudged(answer []byte, verdict games.Verdict, origin population.Origin) judged {
@@ -42,6 +56,9 @@ func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) err
 	}
 	if err := c.store.Write(ctx, changes...); err != nil {
 		return err
+	}
+	if p.superseded {
+		return nil
 	}
 	c.adopt(p, answer)
 

@@ -42,12 +42,16 @@ type problem struct {
 	ref  wire.Ref
 	info games.Info
 	part catalogue.Part
+	// superseded marks a problem of an earlier revision, loaded for a late claim.
+	superseded bool
 
 	// The rest is guarded by Coordinator.mu.
 	best    *entry
 	learnt  populationRecord
 	unsaved bool
 	account account
+	// judgeFailures counts the claims in a row on which the judge itself failed.
+	judgeFailures int
 }
 
 func newProblemFile(game games.Game, name string) *problemFile {
@@ -80,8 +84,8 @@ func (r revision) problem(part string) *problem {
 	return nil
 }
 
-// Add puts a problem file in the farm, or brings a removed one back. A file
-// that differs from the one with its name becomes a new revision of it.
+// Add puts a problem file in the farm, or brings back one that was removed or
+// set aside. A file that differs from the one with its name becomes a new revision of it.
 func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 	game, err := c.games.Identify(upload.File, upload.Game)
 	if err != nil {
@@ -114,11 +118,12 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 		change, err = Revised, c.revise(ctx, f, source)
 	}
 	if err == nil {
-		err = c.amend(ctx, f, func(record *fileRecord) { record.Removed = false })
+		err = c.setRemoved(ctx, f, false)
 	}
 	if err != nil {
 		return Added{}, err
 	}
+	c.forgive(f)
 	return Added{Problem: c.statusOf(f), Change: change, Warnings: f.sheet.Warnings}, nil
 }
 
@@ -138,18 +143,16 @@ func (c *Coordinator) fileNamed(ctx context.Context, game games.Game, name strin
 
 // Remove rests a problem. Its answers stay, and adding it again resumes it.
 func (c *Coordinator) Remove(ctx context.Context, name string) error {
-	return c.withFile(ctx, name, func(f *problemFile) error {
-		return c.amend(ctx, f, func(record *fileRecord) { record.Removed = true })
-	})
+	return c.withFile(ctx, name, func(f *problemFile) error { return c.setRemoved(ctx, f, true) })
 }
 
-// amend stores a change to a file's record. The caller has the file's turn.
-func (c *Coordinator) amend(ctx context.Context, f *problemFile, change func(*fileRecord)) error {
-	record := f.record
-	change(&record)
-	if record.Removed == f.record.Removed {
+// setRemoved rests or wakes a file. The caller has its turn.
+func (c *Coordinator) setRemoved(ctx context.Context, f *problemFile, removed bool) error {
+	if f.record.Removed == removed {
 		return nil
 	}
+	record := f.record
+	record.Removed = removed
 	if err := c.store.Write(ctx, put(filesTable, f.key.String(), record)); err != nil {
 		return err
 	}

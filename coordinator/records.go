@@ -59,6 +59,19 @@ func (s sourceRecord) revisionID() string {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
 }
 
+// under returns the source for other rules, which may have other options.
+func (s sourceRecord) under(game games.Info) sourceRecord {
+	options := games.Options{}
+	for _, option := range game.Options {
+		value, stored := s.Options[option.Name]
+		if !stored {
+			value = option.Default
+		}
+		options[option.Name] = value
+	}
+	return sourceRecord{File: s.File, Options: options, Rules: game.Rules}
+}
+
 // A populationRecord is all that the search has learnt about a problem beside
 // its bests. It is saved every few seconds, so a crash loses a little of it.
 type populationRecord struct {

@@ -7,8 +7,8 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// failureLimit is how many jobs in a row may fail before their problem is set
-// aside, so that a game that always panics does not hold up the others.
+// failureLimit is how many jobs or judgements in a row may fail before their
+// problem is set aside, so that a game that always panics does not hold up the others.
 const failureLimit = 3
 
 // collect ends a job. A result that is doubled, or so late that its job was
@@ -41,6 +41,16 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 	}
 	c.merge(p, result.Survivors)
 	return wire.Ack{}, nil
+}
+
+// forgive gives a file's problems a fresh start, in case they were set aside.
+func (c *Coordinator) forgive(f *problemFile) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, p := range f.problems {
+		p.account.failures, p.judgeFailures = 0, 0
+	}
+	c.wake()
 }
 
 // merge adds members to a problem's population. The caller holds Coordinator.mu.

@@ -26,7 +26,7 @@ func (c *Coordinator) resume(ctx context.Context, key string) error {
 	f := newProblemFile(game, record.Name)
 	f.record = record
 	err = c.resumeFile(ctx, f)
-	if errors.Is(err, catalogue.ErrUnusable) {
+	if errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, errJudge) {
 		c.log.Warn("leaving out a stored problem until it is added again", "problem", key, "error", err)
 		return nil
 	}
@@ -39,9 +39,8 @@ func (c *Coordinator) resumeFile(ctx context.Context, f *problemFile) error {
 	if err != nil {
 		return err
 	}
-	if rules := f.game.Info().Rules; rules != source.Rules {
-		source.Rules = rules
-		return c.revise(ctx, f, source)
+	if info := f.game.Info(); info.Rules != source.Rules {
+		return c.revise(ctx, f, source.under(info))
 	}
 	loaded, err := f.load(ctx, id, source)
 	if err != nil {
@@ -97,7 +96,7 @@ func (c *Coordinator) Save(ctx context.Context) error {
 			change := put(populationsTable, populationKey(p.ref), c.checkOut(p))
 			changes, size = append(changes, change), size+len(change.Value)
 		}
-		if err := errors.Join(ctx.Err(), c.store.Write(ctx, changes...)); err != nil {
+		if err := c.store.Write(ctx, changes...); err != nil {
 			c.markUnsaved(unsaved)
 			return err
 		}

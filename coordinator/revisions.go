@@ -2,8 +2,10 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -38,9 +40,17 @@ func (c *Coordinator) revise(ctx context.Context, f *problemFile, source sourceR
 		}
 		changes, record.Revisions = append(changes, erased...), record.Revisions[1:]
 	}
-	for _, p := range f.problems {
-		changes = append(changes, erase(populationsTable, populationKey(p.ref)))
+	if len(f.record.Revisions) > 0 {
+		for _, part := range f.record.current().Parts {
+			changes = append(changes, erase(populationsTable, populationKey(f.key.ref("", part))))
+		}
 	}
+
+	// A Save in progress would bring the erased populations back.
+	if err := c.saving.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer c.saving.Release(1)
 	if err := c.store.Write(ctx, append(changes, put(filesTable, f.key.String(), record))...); err != nil {
 		return err
 	}
@@ -90,7 +100,12 @@ func (c *Coordinator) judgeAgain(ctx context.Context, p *problem, old wire.Ref, 
 	if err != nil {
 		return judged{}, err
 	}
-	return c.judge(ctx, p, answer, e.Origin)
+	again, err := c.judge(ctx, p, answer, e.Origin)
+	if errors.Is(err, catalogue.ErrPanic) {
+		// It would panic every time, and the file could never be revised.
+		return newReject(answer, err, e.Origin), nil
+	}
+	return again, err
 }
 
 func (c *Coordinator) eraseRevision(ctx context.Context, key fileKey, old revisionRecord) ([]store.Change, error) {
@@ -117,5 +132,9 @@ func (c *Coordinator) earlierProblem(ctx context.Context, f *problemFile, ref wi
 		return nil, ignoreNotFound(err)
 	}
 	loaded, err := f.load(ctx, ref.Revision, source)
-	return loaded.problem(ref.Part), err
+	p := loaded.problem(ref.Part)
+	if p != nil {
+		p.superseded = true
+	}
+	return p, err
 }

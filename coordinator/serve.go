@@ -38,6 +38,7 @@ func (c *Coordinator) Serve(conn *queue.Conn) (stop func(), err error) {
 		for _, wait := range waits {
 			wait()
 		}
+		c.forgetWorkers()
 	}
 	if err != nil {
 		stop()

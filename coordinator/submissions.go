@@ -14,7 +14,6 @@ const importStrategy = "import"
 // Submission returns the named problem's best answer, or ErrUnsolved.
 func (c *Coordinator) Submission(ctx context.Context, name string) (submission Submission, err error) {
 	err = c.withFile(ctx, name, func(f *problemFile) (err error) {
-		defer catalogue.Contain(&err)
 		answers := map[string][]byte{}
 		for _, p := range f.problems {
 			// A best changes only during its file's turn.

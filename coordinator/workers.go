@@ -7,10 +7,6 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// silenceLimit is how long a worker, or a job that no worker mentions, is
-// believed in. A job is queued only for a free slot, so it is taken at once.
-const silenceLimit = 5 * wire.HelloInterval
-
 // workerInfo is what the latest Hello of a worker said.
 type workerInfo struct {
 	threads int
@@ -46,11 +42,20 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Ack, erro
 // caller holds Coordinator.mu.
 func (c *Coordinator) dropSilentWorkers(now time.Time) {
 	for id, worker := range c.workers {
-		if now.Sub(worker.heard) > silenceLimit {
+		if now.Sub(worker.heard) > wire.SilenceLimit {
 			delete(c.workers, id)
 			c.log.Warn("worker went silent", "worker", id)
 		}
 	}
+}
+
+// forgetWorkers ends the farm's dealings with a queue, so that the jobs that
+// were left in it take up no slots on the next.
+func (c *Coordinator) forgetWorkers() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.workers)
+	clear(c.jobs)
 }
 
 // A lane is the workers that share skills, and so a queue.

@@ -3,15 +3,13 @@ package worker
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sync/errgroup"
@@ -33,100 +31,47 @@ type Outbox struct {
 	// delivering lets one Deliver run at a time, so that no claim is in flight twice.
 	delivering *semaphore.Weighted
 
-	mu sync.Mutex
-	// claims are by the path of their file.
-	claims map[string]*wire.Claim
+	mu     sync.Mutex
+	claims map[wire.Ref]*heldClaim
+}
+
+// A heldClaim is the content of a claim's file.
+type heldClaim struct {
+	wire.Claim
+	// Direction lets whoever finds two claims on one problem keep the better.
+	Direction games.Direction
+	Found     time.Time
 }
 
 const claimEnding = ".claim"
 
-// OpenOutbox locks a numbered folder under root, so that several workers can
-// share root. It takes over the claims in every folder that no worker holds.
-func OpenOutbox(root string, log *slog.Logger) (*Outbox, error) {
-	o := &Outbox{filled: make(chan struct{}, 1), delivering: semaphore.NewWeighted(1), claims: map[string]*wire.Claim{}}
-	for number := 0; ; number++ {
-		folder := filepath.Join(root, strconv.Itoa(number))
-		if _, err := os.Stat(folder); o.lock != nil && errors.Is(err, os.ErrNotExist) {
-			return o, nil
-		}
-		if err := o.takeOver(folder, log); err != nil {
-			return nil, errors.Join(fmt.Errorf("opening the outbox: %w", err), o.Close())
-		}
-	}
-}
-
-// takeOver reads a folder's claims unless another worker holds it. The first
-// free folder becomes the outbox's own, and later ones are emptied into it.
-func (o *Outbox) takeOver(folder string, log *slog.Logger) (err error) {
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(folder, "lock"))
-	if free, err := lock.TryLock(); err != nil || !free {
-		return err
-	}
-	if o.lock == nil {
-		o.folder, o.lock = folder, lock
-	} else {
-		defer func() { err = errors.Join(err, lock.Unlock()) }()
-	}
-	files, err := os.ReadDir(folder)
-	if err != nil {
-		return err
-	}
-	for _, file := range files {
-		if filepath.Ext(file.Name()) == claimEnding {
-			path := filepath.Join(folder, file.Name())
-			if err := o.read(path); err != nil {
-				log.Warn("leaving a claim that cannot be read", "file", path, "error", err)
-			}
-		}
-	}
-	return nil
-}
-
-func (o *Outbox) read(path string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	claim, err := codec.Decode[wire.Claim](wire.Format, data)
-	if err != nil {
-		return err
-	}
-	// Named by content, it cannot collide with this worker's claim on the same problem.
-	own := o.path(data)
-	o.claims[own] = &claim
-	return os.Rename(path, own)
-}
-
-func (o *Outbox) path(identity []byte) string {
-	return filepath.Join(o.folder, fmt.Sprintf("%x%s", sha256.Sum256(identity), claimEnding))
-}
-
-// Close frees the folder. Its claims stay for the next worker.
-func (o *Outbox) Close() error {
-	if o.lock == nil {
-		return nil
-	}
-	return o.lock.Unlock()
+func (o *Outbox) path(problem wire.Ref) string {
+	return filepath.Join(o.folder, fmt.Sprintf("%x%s", sha256.Sum256(codec.Encode(wire.Format, problem)), claimEnding))
 }
 
 // retain keeps a claim unless a better one on its problem is waiting. It is on
 // disk when retain returns; after an error it is still sent.
 func (o *Outbox) retain(claim wire.Claim, direction games.Direction) error {
-	path := o.path(codec.Encode(wire.Format, claim.Problem))
+	held := &heldClaim{Claim: claim, Direction: direction, Found: time.Now()}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if held := o.claims[path]; held != nil && !direction.Better(claim.Score, held.Score) {
+	if !o.hold(held) {
 		return nil
 	}
-	o.claims[path] = &claim
 	select {
 	case o.filled <- struct{}{}:
 	default:
 	}
-	return atomicfile.Write(path, codec.Encode(wire.Format, claim), 0o644)
+	return atomicfile.Write(o.path(claim.Problem), codec.Encode(wire.Format, held), 0o644)
+}
+
+// hold puts a claim in its problem's place if it is the best, and reports whether it is.
+func (o *Outbox) hold(claim *heldClaim) bool {
+	if rival := o.claims[claim.Problem]; rival != nil && !claim.Direction.Better(claim.Score, rival.Score) {
+		return false
+	}
+	o.claims[claim.Problem] = claim
+	return true
 }
 
 func (o *Outbox) empty() bool {
@@ -135,41 +80,59 @@ func (o *Outbox) empty() bool {
 	return len(o.claims) == 0
 }
 
-// claimsInFlight keeps one slow judge from holding up the other problems.
-const claimsInFlight = 4
+const (
+	// claimsInFlight keeps one slow judge from holding up the other problems.
+	claimsInFlight = 4
+	// mostDeclined bounds the claims that are kept for some other farm, or for
+	// a mended judge.
+	mostDeclined = 256
+)
 
 // Deliver offers each waiting claim once, and forgets those that are settled.
-// It returns the first error. A claim on a problem that the farm does not have
-// is no error, and stays.
+// It returns the first error. A claim that the farm declines is no error, and
+// stays for as long as it is among the latest such.
 func (o *Outbox) Deliver(ctx context.Context, offer func(context.Context, wire.Claim) (wire.Receipt, error)) error {
 	if err := o.delivering.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer o.delivering.Release(1)
-	o.mu.Lock()
-	waiting := maps.Clone(o.claims)
-	o.mu.Unlock()
-
+	waiting := o.latestFirst()
+	declined := make([]*heldClaim, len(waiting))
 	var offers errgroup.Group
 	offers.SetLimit(claimsInFlight)
-	for _, path := range slices.Sorted(maps.Keys(waiting)) {
+	for i, held := range waiting {
 		offers.Go(func() error {
-			receipt, err := offer(ctx, *waiting[path])
-			if err == nil && receipt.Settled {
-				o.forget(path, waiting[path])
+			receipt, err := offer(ctx, held.Claim)
+			switch {
+			case err != nil:
+			case receipt.Settled:
+				o.forget(held)
+			default:
+				declined[i] = held
 			}
 			return err
 		})
 	}
-	return offers.Wait()
+	err := offers.Wait()
+	declined = slices.DeleteFunc(declined, func(held *heldClaim) bool { return held == nil })
+	for _, held := range declined[min(len(declined), mostDeclined):] {
+		o.forget(held)
+	}
+	return err
+}
+
+func (o *Outbox) latestFirst() []*heldClaim {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return slices.SortedFunc(maps.Values(o.claims), func(a, b *heldClaim) int { return b.Found.Compare(a.Found) })
 }
 
 // forget drops a claim, unless a better one has taken its place.
-func (o *Outbox) forget(path string, claim *wire.Claim) {
+func (o *Outbox) forget(held *heldClaim) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.claims[path] == claim {
-		delete(o.claims, path)
-		_ = os.Remove(path) // A file that stays is only offered once more.
+	if o.claims[held.Problem] == held {
+		delete(o.claims, held.Problem)
+		_ = os.Remove(o.path(held.Problem)) // A file that stays is only offered once more.
 	}
 }

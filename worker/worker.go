@@ -138,9 +138,14 @@ func (w *worker) deliver(ctx context.Context) error {
 
 // deliverAsFound sends claims as they come, and again until they are settled.
 func (w *worker) deliverAsFound(ctx, sending context.Context) {
-	for ctx.Err() == nil {
+	for failing := false; ctx.Err() == nil; {
+		err := w.deliver(sending)
+		if err != nil && !failing && ctx.Err() == nil {
+			w.Log.Warn("a best is not acknowledged yet; it is on disk, and will be sent again", "error", err)
+		}
+		failing = err != nil
 		var retry <-chan time.Time
-		if w.deliver(sending) != nil || !w.Outbox.empty() {
+		if !w.Outbox.empty() {
 			retry = time.After(2 * retryPause)
 		}
 		select {

@@ -26,6 +26,8 @@ var (
 	ErrUnusable = errors.New("unusable file")
 	// ErrUnrecognised marks the unusable files that no game claims.
 	ErrUnrecognised = errors.New("not a problem of any known game")
+	// ErrPanic marks a panic in a game's code.
+	ErrPanic = errors.New("the game panicked")
 )
 
 type unusable struct{ error }
@@ -49,7 +51,7 @@ func CheckSize(fileName string, size int64) error {
 // A Catalogue is a set of games.
 type Catalogue []games.Game
 
-var gameName = regexp.MustCompile(`^[a-z][a-z0-9_]*$`)
+var gameName = regexp.MustCompile(`^[a-z0-9_]+$`)
 
 // New checks the games' descriptions.
 func New(all ...games.Game) (Catalogue, error) {
@@ -105,7 +107,7 @@ func (c Catalogue) Identify(file games.File, name string) (games.Game, error) {
 		}
 		return game, nil
 	}
-	claimants := slices.DeleteFunc(slices.Clone(c), func(game games.Game) bool { return !game.Recognise(file) })
+	claimants := slices.DeleteFunc(slices.Clone(c), func(game games.Game) bool { return !recognises(game, file) })
 	switch len(claimants) {
 	case 0:
 		return nil, Unusable(file.Name, fmt.Errorf("%w (%s); name one with --game", ErrUnrecognised, strings.Join(c.names(), ", ")))
@@ -113,6 +115,12 @@ func (c Catalogue) Identify(file games.File, name string) (games.Game, error) {
 		return claimants[0], nil
 	}
 	return nil, Unusable(file.Name, fmt.Errorf("could be a problem of %s; choose with --game", strings.Join(claimants.names(), " or ")))
+}
+
+// recognises takes a panic for a no, since every game is shown every file.
+func recognises(game games.Game, file games.File) bool {
+	defer Contain(new(error))
+	return game.Recognise(file)
 }
 
 // ProblemName is a file's name without its ending. Accents are composed, since

@@ -60,42 +60,62 @@ func (s *Sheet) loadParts(ctx context.Context, game games.Game) (err error) {
 		}
 		problem, err := game.Load(ctx, games.Source{File: s.File, Part: name, Options: s.Options})
 		if err != nil {
-			return err
+			return inPart(name, err)
 		}
 		s.Parts = append(s.Parts, Part{Name: name, Problem: problem})
 		if warner, ok := problem.(games.Warner); ok {
-			s.Warnings = append(s.Warnings, warner.Warnings()...)
+			// Each part is apt to repeat what concerns the whole file.
+			known := func(warning string) bool { return slices.Contains(s.Warnings, warning) }
+			s.Warnings = append(s.Warnings, slices.DeleteFunc(slices.Clone(warner.Warnings()), known)...)
 		}
 	}
-	s.Warnings = slices.Compact(s.Warnings)
 	return nil
+}
+
+func inPart(name string, err error) error {
+	if err == nil || name == "" {
+		return err
+	}
+	return fmt.Errorf("part %s: %w", name, err)
 }
 
 // Contain, when deferred, turns a game's panic into an error, so that one
 // faulty game cannot stop a farm.
 func Contain(err *error) {
 	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the game panicked: %v", cause)
+		*err = fmt.Errorf("%w: %v", ErrPanic, cause)
 	}
 }
 
-// Judge scores an answer to this part.
-func (p Part) Judge(ctx context.Context, answer []byte) (verdict games.Verdict, err error) {
-	defer Contain(&err)
-	verdict, err = p.Problem.Judge(ctx, answer)
-	if err != nil && p.Name != "" {
-		err = fmt.Errorf("part %s: %w", p.Name, err)
+// Judge scores an answer to this part. It returns when ctx ends even if the
+// game's judge does not, so that no game can hold up an interrupt.
+func (p Part) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
+	var verdict games.Verdict
+	var err error
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer Contain(&err)
+		verdict, err = p.Problem.Judge(ctx, answer)
+	}()
+	select {
+	case <-done:
+		return verdict, inPart(p.Name, err)
+	case <-ctx.Done():
+		return games.Verdict{}, ctx.Err()
 	}
-	return verdict, err
 }
 
 // Join makes the file's submission from answers by part.
-func (s *Sheet) Join(answers map[string][]byte) ([]byte, error) {
+func (s *Sheet) Join(answers map[string][]byte) (submission []byte, err error) {
+	defer Contain(&err)
 	return s.format.Join(s.File, answers)
 }
 
-// Combine gives the file's score from scores by part, or nil if it has none.
+// Combine gives the file's score from scores by part, or nil if it has none
+// or the game panics.
 func (s *Sheet) Combine(scores map[string]int64) *int64 {
+	defer Contain(new(error))
 	if len(scores) > 0 {
 		if score, ok := s.format.Combine(s.File, scores); ok {
 			return &score

@@ -75,7 +75,10 @@ func open(ctx context.Context, options Options, openStore func() (store.Store, e
 	if err != nil {
 		return nil, err
 	}
-	return f, f.judgePending(ctx)
+	if err := f.judgePending(ctx); err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
 // lockPatience lets a short command on the same folder finish.
@@ -93,10 +96,11 @@ func (f *Farm) lock(ctx context.Context) error {
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return fmt.Errorf("%s: %w; give it problems with add, or choose another folder with --data", folder, store.ErrInUse)
 	}
-	if err == nil {
-		f.closers.add(lock.Unlock)
+	if err != nil {
+		return err
 	}
-	return err
+	f.closers.add(lock.Unlock)
+	return nil
 }
 
 // judgePending settles the claims that stopped workers left in the data folder.

@@ -53,8 +53,11 @@ func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, 
 	if err = errors.Join(err, services.close()); err != nil || ctx.Err() != nil {
 		return err
 	}
-	// With no interrupt to hurry for, a slow judge gets all the time it needs.
-	return f.judgePending(ctx)
+	// With no interrupt to hurry for, a slow judge or disk gets all the time it needs.
+	if err = errors.Join(f.judgePending(ctx), f.Save(ctx)); ctx.Err() == nil {
+		return err
+	}
+	return nil
 }
 
 func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Plan, budget Budget) error {

@@ -76,7 +76,9 @@ func connect(address string, options ...nats.Option) (*Conn, error) {
 		link.Close()
 		return nil, fmt.Errorf("connecting to JetStream: %w", err)
 	}
-	return &Conn{nats: link, jetStream: jetStream, lanes: map[string]jetstream.Consumer{}}, nil
+	c := &Conn{nats: link, jetStream: jetStream, lanes: map[string]jetstream.Consumer{}}
+	link.SetReconnectHandler(func(*nats.Conn) { c.forgetLanes() })
+	return c, nil
 }
 
 // Close drops the link.

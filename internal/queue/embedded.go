@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -19,8 +20,8 @@ type Server struct {
 	token  string
 }
 
-// Embed starts a server. It empties folder, and keeps large messages there. If
-// listen is empty only this process can connect; otherwise it is a HOST:PORT.
+// Embed starts a server. It keeps large messages in folder, afresh each time.
+// If listen is empty only this process can connect; otherwise it is a HOST:PORT.
 func Embed(folder, listen, token string) (*Server, error) {
 	options := &server.Options{
 		JetStream:     true,
@@ -35,7 +36,7 @@ func Embed(folder, listen, token string) (*Server, error) {
 			return nil, err
 		}
 	}
-	if err := os.RemoveAll(folder); err != nil {
+	if err := removeStreams(folder); err != nil {
 		return nil, err
 	}
 	embedded, err := server.NewServer(options)
@@ -81,7 +82,12 @@ func (s *Server) Connect() (*Conn, error) {
 func (s *Server) Close() error {
 	s.nats.Shutdown()
 	s.nats.WaitForShutdown()
-	return os.RemoveAll(s.folder)
+	return removeStreams(s.folder)
+}
+
+// removeStreams spares all but the server's own files, as the folder may be a user's.
+func removeStreams(folder string) error {
+	return os.RemoveAll(filepath.Join(folder, server.JetStreamStoreDir))
 }
 
 // fatalLog keeps the reason for a failed start, which the server only logs.

@@ -15,9 +15,10 @@ import (
 const (
 	jobStream  = "evofarm_jobs"
 	jobSubject = "evofarm.jobs."
-	// jobLife drops the jobs that no worker took. The coordinator has long
-	// replaced them by then.
-	jobLife = 10 * time.Second
+	// jobLife drops a job that no worker took, while there is still time for a
+	// Hello to mention it. Were it taken after the coordinator gave it up, its
+	// replacement would wait behind it and be given up in turn, for ever.
+	jobLife = wire.SilenceLimit - 2*wire.HelloInterval
 	// pullTime is short because a pull that the server has forgotten in a
 	// restart goes unnoticed until it expires.
 	pullTime    = 3 * time.Second
@@ -41,7 +42,7 @@ func (c *Conn) PushJob(ctx context.Context, lane string, job wire.Job) error {
 		_, err = c.jetStream.PublishMsg(ctx, message)
 	}
 	if err != nil {
-		c.forgetLane(lane)
+		c.forgetLanes()
 	}
 	return c.explain(err)
 }
@@ -64,7 +65,7 @@ func (c *Conn) NextJob(ctx context.Context, lane string) (wire.Job, error) {
 			return unpack[wire.Job](ctx, c, message.Headers(), message.Data())
 		}
 		// Silence may mean that the server has lost the lane.
-		c.forgetLane(lane)
+		c.forgetLanes()
 		if ctx.Err() != nil {
 			return wire.Job{}, ctx.Err()
 		}
@@ -112,8 +113,9 @@ func (c *Conn) openLane(ctx context.Context, lane string) (jetstream.Consumer, e
 	return consumer, nil
 }
 
-func (c *Conn) forgetLane(lane string) {
+// forgetLanes is for whenever the server may have lost them.
+func (c *Conn) forgetLanes() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	delete(c.lanes, lane)
+	clear(c.lanes)
 }

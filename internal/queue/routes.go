@@ -79,6 +79,9 @@ func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(c
 	if err != nil {
 		return nil, err
 	}
+	if c.nats.IsConnected() {
+		_ = c.nats.FlushTimeout(time.Second) // It only spares the first caller a second try.
+	}
 	return func() {
 		<-ctx.Done()
 		_ = subscription.Unsubscribe() // It fails only if the link is closed.

@@ -53,7 +53,10 @@ func (s boltStore) Keys(_ context.Context, table Table) (keys []string, err erro
 	return keys, err
 }
 
-func (s boltStore) Write(_ context.Context, changes ...Change) error {
+func (s boltStore) Write(ctx context.Context, changes ...Change) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	return s.db.Update(func(tx *bbolt.Tx) error {
 		for _, change := range changes {
 			bucket, err := tx.CreateBucketIfNotExists([]byte(change.Table))

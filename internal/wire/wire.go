@@ -28,8 +28,13 @@ func (r Ref) String() string {
 	return r.Name + " part " + r.Part
 }
 
-// HelloInterval is how often a worker says Hello.
-const HelloInterval = time.Second
+const (
+	// HelloInterval is how often a worker says Hello.
+	HelloInterval = time.Second
+	// SilenceLimit is how long a worker, or a job that no Hello mentions, is
+	// believed in. A job is queued only for a free slot, so it is taken at once.
+	SilenceLimit = 5 * HelloInterval
+)
 
 // Hello tells the coordinator that a worker is alive, and what it is doing.
 type Hello struct {
@@ -93,7 +98,8 @@ type Claim struct {
 // A Receipt answers a claim.
 type Receipt struct {
 	// Settled means that the claim is stored, beaten or invalid, and that the
-	// worker may forget it. Otherwise this farm does not have the problem.
+	// worker may forget it. Otherwise this farm does not have the problem,
+	// or its judge has failed.
 	Settled bool
 }
 
