@@ -46,17 +46,22 @@ type dispatcher struct {
 	stepsLeft int64
 }
 
-// Dispatch keeps every worker slot supplied with a job, until ctx ends or the
-// plan is done. Jobs are made only when a slot is free, so their parents are fresh.
-func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan) {
+func (c *Coordinator) newDispatcher(conn *queue.Conn, plan Plan) *dispatcher {
 	d := &dispatcher{Coordinator: c, conn: conn, plan: plan, stepsLeft: plan.Steps, random: mathrand.New(mathrand.NewPCG(plan.Seed, 0))}
-	d.deadline, _ = ctx.Deadline()
 	if plan.Only != nil {
 		d.only = map[string]bool{}
 		for _, name := range plan.Only {
 			d.only[name] = true
 		}
 	}
+	return d
+}
+
+// Dispatch keeps every worker slot supplied with a job, until ctx ends or the
+// plan is done. Jobs are made only when a slot is free, so their parents are fresh.
+func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan) {
+	d := c.newDispatcher(conn, plan)
+	d.deadline, _ = ctx.Deadline()
 	sweep := time.NewTicker(wire.HelloInterval)
 	defer sweep.Stop()
 	for ctx.Err() == nil {

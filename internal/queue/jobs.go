@@ -55,9 +55,7 @@ func (c *Conn) NextJob(ctx context.Context, lane string) (wire.Job, error) {
 		if err != nil {
 			return wire.Job{}, err
 		}
-		pullCtx, cancel := context.WithTimeout(ctx, pullTime)
-		message, err := consumer.Next(jetstream.FetchContext(pullCtx))
-		cancel()
+		message, err := pull(ctx, consumer)
 		if err == nil {
 			_ = message.Ack() // If this is lost, jobLife does it.
 			ctx, cancel := context.WithTimeout(ctx, transferTime)
@@ -73,6 +71,15 @@ func (c *Conn) NextJob(ctx context.Context, lane string) (wire.Job, error) {
 			return wire.Job{}, c.explain(err)
 		}
 	}
+}
+
+// pull hides ctx's deadline from the client, which would make ever shorter pulls
+// as it came near, and at last an error of its own.
+func pull(ctx context.Context, consumer jetstream.Consumer) (jetstream.Msg, error) {
+	pulling, cancel := context.WithTimeout(context.WithoutCancel(ctx), pullTime)
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+	return consumer.Next(jetstream.FetchContext(pulling))
 }
 
 // openLane makes a lane's stream and consumer unless they are known to exist.

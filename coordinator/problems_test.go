@@ -1,0 +1,137 @@
+package coordinator
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/toygame"
+)
+
+func TestRemoveRestsAProblemAndKeepsItsAnswer(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
+	check(t, r.Remove(t.Context(), "street"))
+
+	r = r.restart(toygame.Tour{})
+	r.expectBest("street", inOrder, "6")
+	d := r.dispatcher(Plan{})
+	r.join("laptop", 1, 1)
+	if d.expectJobs(0); !r.status("street").Resting {
+		t.Error("the problem is not resting")
+	}
+	r.add(street(0, 1, 2, 3), Unchanged)
+	d.expectJobs(1)
+}
+
+func TestNames(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.games = append(r.games, toygame.Regions{})
+	for _, name := range []string{"town10", "town2", "caf\u00e9"} {
+		r.add(toygame.Cities(name, 3, 1), New)
+	}
+	r.add(toygame.Atlas("town2", 3, "all"), New)
+	for name, want := range map[string]error{
+		"cafe\u0301": nil, "tour/town2": nil, "town2": ErrUnknownProblem, "regions/town10": ErrUnknownProblem, "": ErrUnknownProblem,
+	} {
+		if err := r.Remove(t.Context(), name); !errors.Is(err, want) {
+			t.Errorf("%q: got %v, want %v", name, err, want)
+		}
+	}
+	status, err := r.Status(t.Context())
+	check(t, err)
+	var names []string
+	for _, problem := range status.Problems {
+		names = append(names, problem.Game+"/"+problem.Name)
+	}
+	if want := []string{"regions/town2", "tour/caf\u00e9", "tour/town2", "tour/town10"}; !slices.Equal(names, want) {
+		t.Errorf("got %q, want %q", names, want)
+	}
+}
+
+func TestAnImportIsJudgedFirstAndJoinsThePopulation(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	ref := r.add(street(0, 1, 2, 3), New)
+	if _, err := r.Import(t.Context(), "street", []byte("1 0")); !errors.Is(err, games.ErrInvalid) {
+		t.Errorf("an invalid answer got %v", err)
+	}
+	if judged, err := r.Judge(t.Context(), "street", []byte(inOrder)); err != nil || !judged.Better || len(r.keys(answersTable)) > 0 {
+		t.Errorf("judging alone got %+v, %v, and stored %q", judged, err, r.keys(answersTable))
+	}
+	for _, answer := range []string{inOrder, swapped} {
+		if imported, err := r.Import(t.Context(), "street", []byte(answer)); err != nil || imported.Better != (answer == inOrder) {
+			t.Errorf("%q got %+v, %v", answer, imported, err)
+		}
+	}
+	r.expectBest("street", inOrder, "6")
+	members := r.file(fileKeyOf(ref)).problems[0].learnt.Members
+	if len(members) == 0 || !slices.Equal(members[0].Trace.Moves(), []games.Move{1, 2, 3, 0}) || members[0].Origin.Strategy != "import" {
+		t.Errorf("the population is %+v", members)
+	}
+}
+
+func TestAFileHasAScoreOnceAllPartsDo(t *testing.T) {
+	r := newRig(t, toygame.Regions{})
+	r.claim(r.add(isle, New), inOrder, 6)
+	if half, err := r.Submission(t.Context(), "isle"); err != nil || half.Problem.Score != nil || half.Problem.Solved != 1 || half.Problem.Parts != 2 {
+		t.Errorf("got %+v, %v", half, err)
+	}
+	imported, err := r.Import(t.Context(), "isle", []byte("north: "+swapped+"\nsouth: "+swapped))
+	if err != nil || !imported.Better || *imported.Score != "0.16" {
+		t.Errorf("got %+v, %v", imported, err)
+	}
+	r.expectBest("isle", "north: "+inOrder+"\nsouth: "+swapped+"\n", "0.14")
+}
+
+func TestACrashCostsNeitherTheIDNorTheBestMember(t *testing.T) {
+	before := newRig(t, toygame.Tour{})
+	before.claim(before.add(street(0, 1, 2, 3), New), inOrder, 6)
+	after := before.restart(toygame.Tour{})
+	if after.ID() != before.ID() || after.status("street").Members != 1 {
+		t.Errorf("farm %s became %s, with %+v", before.ID(), after.ID(), after.status("street"))
+	}
+}
+
+func TestAFailedSaveIsMadeGood(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
+	sound := r.store
+	r.store = fullStore{Store: sound}
+	if err := r.Save(t.Context()); !errors.Is(err, errFull) {
+		t.Errorf("got %v", err)
+	}
+	r.store = sound
+	check(t, r.Save(t.Context()))
+	if saved := r.keys(populationsTable); len(saved) != 1 {
+		t.Errorf("saved %q", saved)
+	}
+}
+
+func TestAnUnknownGamesProblemsWaitInTheStore(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
+	if files := r.restart(numbers{}).sortedFiles(); len(files) != 0 {
+		t.Errorf("the farm has %d files", len(files))
+	}
+	r.restart(toygame.Tour{}).expectBest("street", inOrder, "6")
+}
+
+func TestNewerStoredDataIsRefusedByName(t *testing.T) {
+	for _, table := range []store.Table{farmTable, filesTable, sourcesTable, ledgersTable, answersTable, populationsTable} {
+		r := newRig(t, toygame.Tour{})
+		r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
+		if table == populationsTable {
+			check(t, r.Save(t.Context()))
+		}
+		newer := store.Change{Table: table, Key: r.keys(table)[0], Value: codec.Encode(codec.Format{Version: 200}, "anything")}
+		check(t, r.store.Write(t.Context(), newer))
+		_, err := Open(t.Context(), r.options(toygame.Tour{}))
+		if !errors.Is(err, codec.ErrNewer) || !strings.Contains(err.Error(), "stored data version 200") {
+			t.Errorf("%s: got %v", table, err)
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/toygame"
+)
+
+func TestAnEditedFileHasItsAnswersJudgedAgain(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	first := r.add(street(0, 1, 2, 3), New)
+	r.claim(first, swapped, 8)
+	r.claim(first, inOrder, 6)
+	r.claim(first, "1 2 3 4 0", 1)
+	r.add(street(0, 1, 2, 3), Unchanged)
+
+	r.add(street(0, 20, 10, 30), Revised)
+	r.expectBest("street", swapped, "60")
+	if status := r.status("street"); status.Origin != searched || status.Members == 0 || status.Revision == first.Revision {
+		t.Errorf("the status is %+v", status)
+	}
+	if old := r.ledger(first).best(); old.Score != 6 {
+		t.Errorf("the first revision's best is %+v", old)
+	}
+
+	r.add(street(0, 1, 2, 3, 4), Revised)
+	r.restart(toygame.Tour{}).expectBest("street", "1 2 3 4 0", "8")
+	r.expectTidyStore()
+}
+
+func TestGoingBackRestoresARevisionsBest(t *testing.T) {
+	r := newRig(t, toygame.Tour{}, "keep.rejects=0")
+	first := r.add(street(0, 1, 2, 3), New)
+	r.claim(first, inOrder, 6)
+	r.add(street(0, 1), Revised)
+	if status := r.status("street"); status.Score != nil {
+		t.Errorf("an answer that no longer fits has the score %s", status.Score)
+	}
+	if again := r.add(street(0, 1, 2, 3), Revised); again != first {
+		t.Errorf("the revision is %+v, want %+v", again, first)
+	}
+	r.expectBest("street", inOrder, "6")
+	r.expectTidyStore()
+}
+
+func TestRevisionsAreBounded(t *testing.T) {
+	r := newRig(t, toygame.Tour{}, "keep.revisions=2")
+	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
+	for end := 4; end <= 8; end++ {
+		check(t, r.Save(t.Context()))
+		r.add(street(0, 1, 2, end), Revised)
+		r.expectTidyStore()
+	}
+	r.expectBest("street", inOrder, "16")
+	if sources := r.keys(sourcesTable); len(sources) != 2 {
+		t.Errorf("the sources are %q", sources)
+	}
+}
+
+func TestAFailedRevisionChangesNothing(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
+	if _, err := r.Add(t.Context(), Upload{File: street(0)}); !errors.Is(err, catalogue.ErrUnusable) {
+		t.Errorf("a broken file got %v", err)
+	}
+	sound := r.store
+	r.store = fullStore{Store: sound}
+	if _, err := r.Add(t.Context(), Upload{File: street(0, 1, 2, 4)}); !errors.Is(err, errFull) {
+		t.Errorf("a full disk got %v", err)
+	}
+	r.store = sound
+	r.expectBest("street", inOrder, "6")
+	r.expectTidyStore()
+}
+
+func TestALateClaimCountsInBothRevisions(t *testing.T) {
+	r := newRig(t, toygame.Tour{}, "keep.revisions=2")
+	first := r.add(street(0, 1, 2, 3), New)
+	r.add(street(0, 2, 1, 3), Revised)
+	r.claim(first, inOrder, 6)
+	r.expectBest("street", inOrder, "8")
+	if old := r.ledger(first).best(); old == nil || old.Score != 6 {
+		t.Errorf("its own revision's best is %+v", old)
+	}
+
+	// Once its revision is gone, what it claims says nothing about today's score.
+	r.add(street(0, 20, 10, 30), Revised)
+	r.claim(first, swapped, 1000)
+	r.expectBest("street", swapped, "60")
+	r.expectTidyStore()
+}
+
+func TestAChangedOptionActsOnlyWhenApplied(t *testing.T) {
+	const both = "north: " + inOrder + "\nsouth: " + inOrder + "\n"
+	r := newRig(t, toygame.Regions{})
+	north := r.add(isle, New)
+	_, err := r.Import(t.Context(), "isle", []byte(both))
+	check(t, err)
+	r.claim(north, swapped, 1)
+
+	r = r.restart(toygame.Regions{}, "games.regions.options.tolls=0-1")
+	r.expectBest("isle", both, "0.12")
+	check(t, r.ApplyOptions(t.Context()))
+	r.expectBest("isle", "north: "+swapped+"\nsouth: "+inOrder+"\n", "10.14")
+	r.add(isle, Unchanged)
+	r.expectTidyStore()
+}
+
+func TestChangedRulesActAtOpen(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	old := r.add(street(0, 1, 2, 3), New)
+	r.claim(old, swapped, 8)
+
+	r = r.restart(toygame.Tour{Rules: 2})
+	r.expectBest("street", swapped, "16")
+	r.claim(old, inOrder, 6)
+	r.expectBest("street", inOrder, "12")
+	if best := r.ledger(old).best(); best.Score != 8 {
+		t.Errorf("the new rules judged for the old: %+v", best)
+	}
+	r.restart(toygame.Tour{}).expectBest("street", inOrder, "6")
+}
+
+// northOnly is later rules for Regions, with one part fewer and one option more.
+type northOnly struct{ toygame.Regions }
+
+func (n northOnly) Info() games.Info {
+	info := n.Regions.Info()
+	info.Rules, info.Options = 2, append(info.Options, games.Option{Name: "season", Default: []string{"winter"}})
+	return info
+}
+
+func (northOnly) Parts(games.File) ([]string, error) { return []string{"north"}, nil }
+
+func TestChangedRulesMayChangePartsAndOptions(t *testing.T) {
+	r := newRig(t, toygame.Regions{})
+	r.add(isle, New)
+	_, err := r.Import(t.Context(), "isle", []byte("south: "+inOrder))
+	check(t, err)
+	check(t, r.Save(t.Context()))
+
+	r = r.restart(northOnly{})
+	r.add(isle, Unchanged)
+	r.expectTidyStore()
+}
+
+func TestAJudgeThatFailsOnOldAnswers(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
+
+	// An error may pass, so the problem waits for a better moment.
+	failing := r.restart(toygame.Tour{Rules: 2, BeforeJudge: func(context.Context, string, []byte) error { return errors.New("out of ink") }})
+	if files := failing.sortedFiles(); len(files) != 0 {
+		t.Errorf("the farm has %d files", len(files))
+	}
+	// A panic will not, so it costs only the answer.
+	panicking := r.restart(toygame.Tour{Rules: 2, BeforeJudge: func(context.Context, string, []byte) error { panic("no such city") }})
+	if status := panicking.status("street"); status.Score != nil {
+		t.Errorf("the score is %s", status.Score)
+	}
+	r.restart(toygame.Tour{Rules: 3}).expectBest("street", inOrder, "18")
+}

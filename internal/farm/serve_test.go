@@ -1,0 +1,103 @@
+package farm
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+func work(t *testing.T, options Options) (stop func()) {
+	return background(t, func(ctx context.Context) error { return Work(ctx, options) })
+}
+
+func TestAFarmOnRedisAndAnOutsideQueue(t *testing.T) {
+	t.Parallel()
+	settings := []string{"redis=" + testenv.Redis(t), "listen=" + anyPort}
+	server, err := queue.Embed(t.TempDir(), anyPort, "")
+	check(t, err)
+	t.Cleanup(func() { check(t, server.Close()) })
+	settings = append(settings, "nats="+server.URL())
+
+	// The worker comes first, and waits.
+	workerOptions := optionsFor(t, toygame.Tour{}, "nats="+server.URL(), "threads=1")
+	workerLog := watch(&workerOptions)
+	stopWorker := work(t, workerOptions)
+	workerLog.await("waiting for the farm", "")
+
+	options := optionsFor(t, toygame.Tour{}, settings...)
+	log := watch(&options)
+	_, addresses, stop := serveFarm(t, options)
+	client, err := web.Dial(t.Context(), addresses.API, "")
+	check(t, err)
+	add(t, client, town)
+	log.await("new best", optimum(t, town))
+	stopWorker()
+	before := status(t, client)
+	stop()
+
+	// Nothing is needed from the first data folder.
+	f, _, _ := serveFarm(t, optionsFor(t, toygame.Tour{}, settings...))
+	expectOptimum(t, f, town)
+	if after := status(t, f); after.Farm != before.Farm || after.Steps == 0 || after.Steps != before.Steps || after.Problems[0].Members < 2 {
+		t.Errorf("%+v resumes as %+v", before, after)
+	}
+	if _, err := os.Stat(options.path(storeFile)); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("a farm on Redis has a bbolt file too: %v", err)
+	}
+}
+
+func TestAWorkerWithOtherRulesGetsNoJobs(t *testing.T) {
+	t.Parallel()
+	options := optionsFor(t, toygame.Tour{}, "listen="+anyPort, "nats_listen="+anyPort, "token=sesame")
+	log := watch(&options)
+	f, addresses, _ := serveFarm(t, options)
+	add(t, f, town)
+	join := func(game toygame.Tour) {
+		work(t, optionsFor(t, game, "nats="+addresses.NATS, "token=sesame", "threads=1"))
+	}
+	join(toygame.Tour{Rules: 2, BeforeMove: func(string) { t.Error("a worker with other rules made a move") }})
+	log.await("worker joined", "")
+	join(toygame.Tour{})
+	log.await("new best", optimum(t, town))
+	if workers := status(t, f).Workers; workers != 2 {
+		t.Errorf("there are %d workers", workers)
+	}
+}
+
+func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
+	t.Parallel()
+	for want, settings := range map[string][]string{
+		"either --nats":     {"nats=" + testenv.FreeAddress(t), "nats_listen=" + anyPort},
+		"reach 0.0.0.0:0":   {"listen=0.0.0.0:0"},
+		"reach :0":          {"nats_listen=:0"},
+		"the Redis address": {"redis=redis://" + testenv.FreeAddress(t) + "/first"},
+	} {
+		_, err := OpenToServe(t.Context(), optionsFor(t, toygame.Tour{}, settings...))
+		if !errors.Is(err, ErrSettings) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", settings, err, want)
+		}
+	}
+	if err := Work(t.Context(), optionsFor(t, toygame.Tour{})); !errors.Is(err, ErrSettings) {
+		t.Errorf("a worker with no address got %v", err)
+	}
+	if err := openFarm(t, optionsFor(t, toygame.Tour{}, "listen=:0")).Solve(t.Context(), nil, Budget{}); !errors.Is(err, ErrSettings) {
+		t.Errorf("an exposed solve got %v", err)
+	}
+}
+
+func TestADataFolderHasOneFarmAtATime(t *testing.T) {
+	t.Parallel()
+	options := optionsFor(t, toygame.Tour{})
+	openFarm(t, options)
+	if _, err := Open(t.Context(), options); !errors.Is(err, store.ErrInUse) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,163 @@
+package web_test
+
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func errorOf[T any](_ T, err error) error { return err }
+
+func newFarm(t *testing.T) *coordinator.Coordinator {
+	stored := must(store.OpenBolt(filepath.Join(t.TempDir(), "farm.db")))(t)
+	t.Cleanup(func() { _ = stored.Close() })
+	toys := catalogue.Catalogue{toygame.Tour{}, toygame.Regions{}}
+	options := coordinator.Options{Store: stored, Games: toys, Config: toyconfig.Load(t, toys), Log: slog.New(slog.DiscardHandler)}
+	return must(coordinator.Open(t.Context(), options))(t)
+}
+
+func serve(t *testing.T, handler http.Handler) (url string) {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestAClientStandsInForItsFarm(t *testing.T) {
+	farm, ctx := newFarm(t), t.Context()
+	client := must(web.Dial(ctx, strings.TrimPrefix(serve(t, web.Handler(farm, "")), "http://"), ""))(t)
+	if client.ID() != farm.ID() {
+		t.Errorf("the ID is %q, want %q", client.ID(), farm.ID())
+	}
+	for _, name := range []string{"plain", "two words", "a+b&c=d#e?%2F", "..dots..x", "café"} {
+		file := games.File{Name: name + ".atlas", Data: []byte("region all\n0 0\n0 5\n")}
+		if added := must(client.Add(ctx, coordinator.Upload{File: file}))(t); added.Problem.Name != name || added.Change != coordinator.New {
+			t.Errorf("added %+v", added)
+		}
+		answer := []byte("all: 1 0\n")
+		judged, imported := must(client.Judge(ctx, name, answer))(t), must(client.Import(ctx, "regions/"+name, answer))(t)
+		if *judged.Score != "0.10" || !judged.Better || !reflect.DeepEqual(judged, imported) {
+			t.Errorf("judged %+v, imported %+v", judged, imported)
+		}
+		if err := client.Remove(ctx, name); err != nil {
+			t.Error(err)
+		}
+		best := must(client.Submission(ctx, name))(t)
+		if best.FileName != name+".tours" || string(best.Data) != string(answer) || !best.Problem.Resting {
+			t.Errorf("the submission is %+v", best)
+		}
+	}
+	if status := must(client.Status(ctx))(t); len(status.Problems) != 5 || *status.Problems[0].Score != "0.10" {
+		t.Errorf("the status is %+v", status)
+	}
+}
+
+func TestErrorsKeepTheirTextAndCauses(t *testing.T) {
+	farm, ctx := newFarm(t), t.Context()
+	client := must(web.Dial(ctx, serve(t, web.Handler(farm, "")), ""))(t)
+	must(farm.Add(ctx, coordinator.Upload{File: toygame.Cities("town", 3, 1)}))(t)
+	add := func(name, data string) func(web.Service) error {
+		return func(s web.Service) error {
+			return errorOf(s.Add(ctx, coordinator.Upload{File: games.File{Name: name, Data: []byte(data)}}))
+		}
+	}
+	requests := map[error]func(web.Service) error{
+		catalogue.ErrUnrecognised:     add("notes.txt", "milk"),
+		catalogue.ErrUnusable:         add("../up.cities", "cities\n0 0\n1 1\n"),
+		games.ErrInvalid:              func(s web.Service) error { return errorOf(s.Import(ctx, "town", []byte("1"))) },
+		coordinator.ErrUnknownProblem: func(s web.Service) error { return s.Remove(ctx, "village") },
+		coordinator.ErrUnsolved:       func(s web.Service) error { return errorOf(s.Submission(ctx, "town")) },
+	}
+	for cause, request := range requests {
+		near, far := request(farm), request(client)
+		if !errors.Is(far, cause) || far.Error() != near.Error() {
+			t.Errorf("got %v, want %v", far, near)
+		}
+		for other := range requests {
+			if errors.Is(near, other) != errors.Is(far, other) {
+				t.Errorf("%v: whether it is %q changed on the way", near, other)
+			}
+		}
+	}
+}
+
+func TestATokenIsDemanded(t *testing.T) {
+	url := serve(t, web.Handler(newFarm(t), "sesame"))
+	for token, want := range map[string]error{"": web.ErrRefused, "sesam": web.ErrRefused, "sesame": nil} {
+		if _, err := web.Dial(t.Context(), url, token); !errors.Is(err, want) {
+			t.Errorf("%q: got %v, want %v", token, err, want)
+		}
+	}
+}
+
+// zeros never ends.
+type zeros struct{}
+
+func (zeros) Read(buffer []byte) (int, error) { return len(buffer), nil }
+
+func TestGuards(t *testing.T) {
+	farm := newFarm(t)
+	for name, test := range map[string]struct {
+		token, host, origin string
+		body                io.Reader
+		want                int
+	}{
+		"localhost":             {host: "localhost:1", want: http.StatusNotFound},
+		"IPv6 loopback":         {host: "[::1]", want: http.StatusNotFound},
+		"another host":          {host: "localhost.example", want: http.StatusForbidden},
+		"another host, a token": {host: "farm.example", token: "sesame", want: http.StatusNotFound},
+		"another site's page":   {host: "localhost", origin: "http://page.example", want: http.StatusForbidden},
+		"an endless body":       {host: "localhost", body: zeros{}, want: http.StatusBadRequest},
+	} {
+		request := httptest.NewRequest(http.MethodPost, "http://"+test.host+"/api/v1/remove?name=absent", test.body)
+		request.Header.Set("Origin", test.origin)
+		request.Header.Set("Authorization", "Bearer "+test.token)
+		response := httptest.NewRecorder()
+		web.Handler(farm, test.token).ServeHTTP(response, request)
+		if response.Code != test.want {
+			t.Errorf("%s: got %d %s, want %d", name, response.Code, response.Body, test.want)
+		}
+	}
+}
+
+func TestDialTellsAFarmFromOtherThings(t *testing.T) {
+	saying := func(body string) string {
+		return serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }))
+	}
+	for address, want := range map[string]string{
+		"http://me:secret@" + testenv.FreeAddress(t): "no farm answers",
+		"http://me:secret@127.0.0.1:port":            "not of the form",
+		serve(t, http.NotFoundHandler()):             "not a farm",
+		saying("<html>"):                             "not a farm",
+		saying("{}"):                                 "not a farm",
+	} {
+		_, err := web.Dial(t.Context(), address, "")
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: got %v, want %q and no password", address, err, want)
+		}
+	}
+}
