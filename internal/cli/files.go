@@ -138,6 +138,16 @@ func (a *app) read(ctx context.Context, in input) (games.File, error) {
 	return games.File{Name: in.name(), Data: data}, err
 }
 
+// readAnswer warns of an empty answer. The rules may allow one, but it more
+// often means that whatever should have written it failed.
+func (a *app) readAnswer(ctx context.Context, in input) (games.File, error) {
+	file, err := a.read(ctx, in)
+	if err == nil && len(file.Data) == 0 {
+		a.warnOf(in, []string{"it is empty"})
+	}
+	return file, err
+}
+
 func (in input) readBounded(source io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(source, catalogue.LargestFile+1))
 	if err != nil {

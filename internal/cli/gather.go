@@ -38,7 +38,7 @@ func (a *app) gatherProblems(ctx context.Context, config *configs.Config, paths 
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if in.inFolder && !a.meantAsProblem(games.File{Name: in.name(), Data: file.Data}) {
+		if seen := err == nil || len(file.Data) > 0; seen && in.inFolder && !a.meantAsProblem(file) {
 			if !a.hasAnswerEnding(in.name()) {
 				skipped = append(skipped, in)
 			}

@@ -101,7 +101,7 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 			result.Answers = append(result.Answers, answer)
 		}
 	}
-	a.noteSkipped(skipped, "with a problem in it")
+	a.noteSkipped(skipped, "holding problems, not answers")
 	if len(result.Answers)+len(result.Refused) == 0 {
 		return usagef("found no answer in %s", printable(strings.Join(paths, ", ")))
 	}
@@ -118,7 +118,7 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 }
 
 func (a *app) importAnswer(ctx context.Context, c conversation, in input, index problemIndex, name string) (importedAnswer, error) {
-	file, err := a.read(ctx, in)
+	file, err := a.readAnswer(ctx, in)
 	if err != nil {
 		return importedAnswer{}, err
 	}

@@ -57,7 +57,7 @@ func (a *app) score(ctx context.Context, problem, answer input) error {
 	}
 	a.warnOf(problem, sheet.Warnings)
 
-	submission, err := a.read(ctx, answer)
+	submission, err := a.readAnswer(ctx, answer)
 	if err != nil {
 		return answer.blame(err)
 	}
