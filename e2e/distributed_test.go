@@ -55,7 +55,7 @@ func TestFarmOfSeparateProcesses(t *testing.T) {
 		t.Errorf("pulled %d answers to %d problems", len(pulled), count)
 	}
 	checkNoneFell(t, seen.scores(), pulled)
-	s.confirm(folder, "solutions", pulled)
+	s.confirm(folder, pulled)
 
 	// With a new data folder and no files, all that comes back is from Redis.
 	coordinator.stop(os.Kill)

@@ -58,7 +58,7 @@ func manage(s *sandbox, place string) {
 	if !slices.Equal(pulled.Unsolved, []string{"rich"}) {
 		s.t.Errorf("unsolved: %q", pulled.Unsolved)
 	}
-	s.confirm("maps", "solutions", map[string]int64{"hall": bestScore})
+	s.confirm("maps", map[string]int64{"hall": bestScore})
 
 	s.run("add", "maps/hall.map").exits(0)
 	if resumed := s.status().Problems[0]; resumed.Resting {

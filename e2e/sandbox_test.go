@@ -135,9 +135,10 @@ func (s *sandbox) awaitSolved(args ...string) (status farmReport) {
 	return status
 }
 
-// confirm checks that the answers in a folder are those of the scores, by the judge.
-func (s *sandbox) confirm(maps, out string, scores map[string]int64) {
+// confirm checks that the answers written are those of the scores, by the judge.
+func (s *sandbox) confirm(maps string, scores map[string]int64) {
 	s.t.Helper()
+	const out = "solutions"
 	if files := s.answers(out); len(files) != len(scores) {
 		s.t.Errorf("%s has %d files for %d scores", out, len(files), len(scores))
 	}

@@ -29,7 +29,7 @@ func TestSignalledSolveWritesItsAnswers(t *testing.T) {
 		_ = solve.command.Process.Signal(signal) // It may have ended already.
 		scores := decode[farmReport](solve.wait().exits(0)).scores()
 		checkNoneFell(s.t, seen.scores(), scores)
-		s.confirm(folder, "solutions", scores)
+		s.confirm(folder, scores)
 		checkNoneFell(s.t, scores, s.status().scores())
 	})
 }
@@ -52,7 +52,7 @@ func TestSignalledCoordinatorAndWorkerKeepTheirBests(t *testing.T) {
 
 		pulled := decode[pullReport](s.run("pull", "--json").exits(0).says("stopped, in .evofarm")).scores()
 		checkNoneFell(s.t, seen.scores(), pulled)
-		s.confirm(folder, "solutions", pulled)
+		s.confirm(folder, pulled)
 	})
 }
 
@@ -103,11 +103,11 @@ func TestSignalEndsAWaitForInput(t *testing.T) {
 	withEachSignal(t, func(s *sandbox, signal os.Signal) {
 		s.write("hall.map", hall)
 		s.run("add", "hall.map").exits(0)
-		for code, args := range map[int][][]string{
+		for code, commands := range map[int][][]string{
 			0: {{"contest", "lifter"}},
 			1: {{"score", "hall.map", "-"}, {"import", "-", "--as", "hall"}},
 		} {
-			for _, args := range args {
+			for _, args := range commands {
 				command := s.command(args...)
 				input := openPipe(s.t, command)
 				blocked := launch(s.t, command)
@@ -145,6 +145,6 @@ func TestKilledSolveLosesNoBest(t *testing.T) {
 
 	pulled := decode[pullReport](s.run("pull", "--json").exits(0).says("stopped, in .evofarm")).scores()
 	checkNoneFell(t, seen.scores(), pulled)
-	s.confirm(folder, "solutions", pulled)
+	s.confirm(folder, pulled)
 	checkNoneFell(t, pulled, s.solve(folder, "--steps", "1000").scores())
 }

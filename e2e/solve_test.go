@@ -40,7 +40,7 @@ func TestSolveReportsTheJudgesScoresAndResumes(t *testing.T) {
 				t.Errorf("the second run does not go on from the first:\n%+v\n%+v", first, second)
 			}
 			checkNoneFell(t, first.scores(), second.scores())
-			s.confirm(folder, "solutions", second.scores())
+			s.confirm(folder, second.scores())
 		})
 	}
 }
@@ -55,7 +55,7 @@ func TestSolveTouchesOnlyTheProblemsNamed(t *testing.T) {
 	if other := s.status().Problems[1]; other.Steps != 0 || other.Score != nil {
 		t.Errorf("a problem that was not named was searched: %+v", other)
 	}
-	s.confirm(".", "solutions", map[string]int64{"hall": bestScore})
+	s.confirm(".", map[string]int64{"hall": bestScore})
 }
 
 func TestStepsRepeatARunByteForByte(t *testing.T) {

@@ -69,16 +69,16 @@ func (s standings) totals() map[string]*json.Number {
 
 // summary reads like "5 of 6 solved, total 1234".
 func (s standings) summary() string {
-	text := fmt.Sprintf("%d of %d solved", s.solved(), len(s))
+	phrases := []string{fmt.Sprintf("%d of %d solved", s.solved(), len(s))}
 	totals := s.totals()
 	for _, game := range slices.Sorted(maps.Keys(totals)) {
 		label := "total"
 		if len(totals) > 1 {
 			label = game
 		}
-		text += fmt.Sprintf(", %s %s", label, scoreText(totals[game]))
+		phrases = append(phrases, label+" "+scoreText(totals[game]))
 	}
-	return text
+	return strings.Join(phrases, ", ")
 }
 
 var standingsColumns = []column{{"PROBLEM", false}, {"GAME", false}, {"SCORE", true}, {"OUTCOME", false}, {"STEPS", true}, {"FOUND BY", false}, {"NOTE", false}}

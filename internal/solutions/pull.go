@@ -110,6 +110,7 @@ func (p *pull) fetch(ctx context.Context, problem coordinator.ProblemStatus) (Re
 	}
 	submission, err := p.farm.Submission(ctx, fullName(problem))
 	if errors.Is(err, coordinator.ErrUnsolved) {
+		p.warnIfStale(problem)
 		return Result{Problem: problem, Action: Unsolved}, nil
 	}
 	if err != nil {
@@ -142,6 +143,20 @@ func (p *pull) fetch(ctx context.Context, problem coordinator.ProblemStatus) (Re
 		return p.weighForeign(ctx, submission.Problem, games.File{Name: name, Data: present})
 	}
 	return Result{Problem: submission.Problem, Action: action, Path: path}, err
+}
+
+// warnIfStale points out an answer that a change to its problem has made invalid.
+func (p *pull) warnIfStale(problem coordinator.ProblemStatus) {
+	game, err := p.games.Game(problem.Game)
+	if err != nil {
+		return
+	}
+	name := problem.Name + game.Info().AnswerEnding
+	if listed, ok := p.records[name]; ok && listed.Farm == p.farm.ID() {
+		if present, err := readRegular(p.pathOf(name)); err == nil && hashOf(present) == listed.SHA256 {
+			p.log.Warn(p.pathOf(name) + " answers an earlier revision of its problem, which is now unsolved; do not hand it in")
+		}
+	}
 }
 
 // weighForeign keeps a foreign file if it is better, and otherwise replaces it.

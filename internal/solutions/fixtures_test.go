@@ -1,0 +1,120 @@
+package solutions
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/toygame"
+)
+
+// A fakeFarm has the same best for every problem. An answer is its own score,
+// and lower is better.
+type fakeFarm struct {
+	id, revision string
+	// best is empty if there is none.
+	best string
+	// fileName is the problem's name and ".tour" if it is empty.
+	fileName   string
+	beforeRead func(name string)
+	judgeErr   error
+}
+
+func (f *fakeFarm) ID() string { return f.id }
+
+func (f *fakeFarm) Submission(_ context.Context, fullName string) (coordinator.Submission, error) {
+	game, name, _ := strings.Cut(fullName, "/")
+	if f.beforeRead != nil {
+		f.beforeRead(name)
+	}
+	if f.best == "" {
+		return coordinator.Submission{}, coordinator.ErrUnsolved
+	}
+	problem := coordinator.ProblemStatus{Name: name, Game: game, Revision: f.revision, Score: new(json.Number(f.best))}
+	return coordinator.Submission{FileName: cmp.Or(f.fileName, name+".tour"), Data: []byte(f.best), Problem: problem}, nil
+}
+
+func (f *fakeFarm) Judge(_ context.Context, _ string, submission []byte) (coordinator.Judgement, error) {
+	score, err := strconv.Atoi(strings.TrimSpace(string(submission)))
+	if err != nil {
+		return coordinator.Judgement{}, games.Invalid("not a number")
+	}
+	best, _ := strconv.Atoi(f.best)
+	return coordinator.Judgement{Score: new(json.Number(strconv.Itoa(score))), Better: score < best}, f.judgeErr
+}
+
+const answerFile = "a.tour"
+
+var problemA = coordinator.ProblemStatus{Name: "a", Game: "tour"}
+
+type fixture struct {
+	*Folder
+	t   *testing.T
+	log strings.Builder
+}
+
+func newFixture(t *testing.T) *fixture {
+	t.Helper()
+	folder, err := Open(filepath.Join(t.TempDir(), "out"), catalogue.Catalogue{toygame.Tour{}})
+	check(t, err)
+	return &fixture{Folder: folder, t: t}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (f *fixture) pullAll(ctx context.Context, farm Farm, problems ...coordinator.ProblemStatus) ([]Result, error) {
+	f.log.Reset()
+	return f.Pull(ctx, farm, problems, slog.New(slog.NewTextHandler(&f.log, nil)))
+}
+
+// pull checks the action on problemA, and what its file holds afterwards.
+func (f *fixture) pull(farm Farm, action Action, content string) Result {
+	f.t.Helper()
+	results, err := f.pullAll(f.t.Context(), farm, problemA)
+	check(f.t, err)
+	if got := f.read(answerFile); results[0].Action != action || got != content {
+		f.t.Fatalf("got %s (error: %v) and %q, want %s and %q", results[0].Action, results[0].Err, got, action, content)
+	}
+	return results[0]
+}
+
+// read gives a missing file as empty.
+func (f *fixture) read(name string) string {
+	content, _ := os.ReadFile(f.pathOf(name))
+	return string(content)
+}
+
+func (f *fixture) write(name, content string) {
+	f.t.Helper()
+	check(f.t, os.WriteFile(f.pathOf(name), []byte(content), filePermissions))
+}
+
+// copies joins the contents of the replaced files that were kept.
+func (f *fixture) copies() (contents string) {
+	entries, _ := os.ReadDir(f.pathOf(copiesFolder))
+	for _, entry := range entries {
+		contents += f.read(filepath.Join(copiesFolder, entry.Name()))
+	}
+	return contents
+}
+
+func (f *fixture) logged(phrase string) {
+	f.t.Helper()
+	if !strings.Contains(f.log.String(), phrase) {
+		f.t.Errorf("the log lacks %q:\n%s", phrase, &f.log)
+	}
+}
