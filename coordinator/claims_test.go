@@ -34,7 +34,7 @@ func TestAnInvalidClaimIsARejectAndNeverABest(t *testing.T) {
 	if _, err := r.Submission(t.Context(), "street"); !errors.Is(err, ErrUnsolved) {
 		t.Errorf("got %v, want no answer", err)
 	}
-	if status := r.status("street"); status.Score != nil || status.Members != 0 {
+	if status := r.status(); status.Score != nil || status.Members != 0 {
 		t.Errorf("the status is %+v", status)
 	}
 	r.claim(ref, swapped, 8)

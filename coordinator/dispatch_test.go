@@ -71,7 +71,7 @@ func TestADoubledResultCountsOnce(t *testing.T) {
 	next := d.expectJobs(1)[0].job
 	r.finish(result)
 	d.expectJobs(0)
-	if status := r.status("street"); status.Steps != 100 || status.CPUSeconds != 1 || status.Copies["nearest"] != 5 || status.Members != 1 {
+	if status := r.status(); status.Steps != 100 || status.CPUSeconds != 1 || status.Copies["nearest"] != 5 || status.Members != 1 {
 		t.Errorf("the status is %+v", status)
 	}
 	if len(next.Parents) != 1 || next.Parents[0].Member.Hash != 1 {
@@ -101,7 +101,7 @@ func TestALostJobIsReplacedAndALongOneIsNot(t *testing.T) {
 	d.expectJobs(1)
 	r.finish(wire.Result{Job: lost, Steps: 1})
 	r.finish(wire.Result{Job: long, Steps: 10})
-	if steps := r.status("street").Steps; steps != 10 {
+	if steps := r.status().Steps; steps != 10 {
 		t.Errorf("counted %d steps", steps)
 	}
 

@@ -77,12 +77,8 @@ func (r rig) claim(ref wire.Ref, answer string, score int64) {
 	}
 }
 
-func (r rig) status(name string) ProblemStatus {
-	r.t.Helper()
-	f, err := r.lookUp(name)
-	check(r.t, err)
-	return r.statusOf(f)
-}
+// status is that of the farm's first file.
+func (r rig) status() ProblemStatus { return r.statusOf(r.sortedFiles()[0]) }
 
 func (r rig) expectBest(name, answer, score string) {
 	r.t.Helper()

@@ -21,7 +21,7 @@ func TestRemoveRestsAProblemAndKeepsItsAnswer(t *testing.T) {
 	r.expectBest("street", inOrder, "6")
 	d := r.dispatcher(Plan{})
 	r.join("laptop", 1, 1)
-	if d.expectJobs(0); !r.status("street").Resting {
+	if d.expectJobs(0); !r.status().Resting {
 		t.Error("the problem is not resting")
 	}
 	r.add(street(0, 1, 2, 3), Unchanged)
@@ -91,8 +91,8 @@ func TestACrashCostsNeitherTheIDNorTheBestMember(t *testing.T) {
 	before := newRig(t, toygame.Tour{})
 	before.claim(before.add(street(0, 1, 2, 3), New), inOrder, 6)
 	after := before.restart(toygame.Tour{})
-	if after.ID() != before.ID() || after.status("street").Members != 1 {
-		t.Errorf("farm %s became %s, with %+v", before.ID(), after.ID(), after.status("street"))
+	if after.ID() != before.ID() || after.status().Members != 1 {
+		t.Errorf("farm %s became %s, with %+v", before.ID(), after.ID(), after.status())
 	}
 }
 

@@ -20,7 +20,7 @@ func TestAnEditedFileHasItsAnswersJudgedAgain(t *testing.T) {
 
 	r.add(street(0, 20, 10, 30), Revised)
 	r.expectBest("street", swapped, "60")
-	if status := r.status("street"); status.Origin != searched || status.Members == 0 || status.Revision == first.Revision {
+	if status := r.status(); status.Origin != searched || status.Members == 0 || status.Revision == first.Revision {
 		t.Errorf("the status is %+v", status)
 	}
 	if old := r.ledger(first).best(); old.Score != 6 {
@@ -37,7 +37,7 @@ func TestGoingBackRestoresARevisionsBest(t *testing.T) {
 	first := r.add(street(0, 1, 2, 3), New)
 	r.claim(first, inOrder, 6)
 	r.add(street(0, 1), Revised)
-	if status := r.status("street"); status.Score != nil {
+	if status := r.status(); status.Score != nil {
 		t.Errorf("an answer that no longer fits has the score %s", status.Score)
 	}
 	if again := r.add(street(0, 1, 2, 3), Revised); again != first {
@@ -159,7 +159,7 @@ func TestAJudgeThatFailsOnOldAnswers(t *testing.T) {
 	}
 	// A panic will not, so it costs only the answer.
 	panicking := r.restart(toygame.Tour{Rules: 2, BeforeJudge: func(context.Context, string, []byte) error { panic("no such city") }})
-	if status := panicking.status("street"); status.Score != nil {
+	if status := panicking.status(); status.Score != nil {
 		t.Errorf("the score is %s", status.Score)
 	}
 	r.restart(toygame.Tour{Rules: 3}).expectBest("street", inOrder, "18")

@@ -79,8 +79,8 @@ func inPart(name string, err error) error {
 	return fmt.Errorf("part %s: %w", name, err)
 }
 
-// Contain, when deferred, turns a game's panic into an error, so that one
-// faulty game cannot stop a farm.
+// Contain turns a game's panic into an error, so that one faulty game cannot
+// stop a farm. It must be deferred.
 func Contain(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%w: %v", ErrPanic, cause)

@@ -53,7 +53,7 @@ func TestANewerVersionIsRefusedByName(t *testing.T) {
 func TestDamageIsRefused(t *testing.T) {
 	whole := codec.Encode(first, record{Fault: "whole"})
 	damaged := [][]byte{append(whole, 0), codec.Encode(first, "another type")}
-	for length := range len(whole) {
+	for length := range whole {
 		damaged = append(damaged, whole[:length])
 	}
 	for _, data := range damaged {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -56,7 +57,7 @@ func checkAddress(addresses string) error {
 			address = "nats://" + strings.TrimSpace(address)
 		}
 		parsed, err := url.Parse(strings.TrimSpace(address))
-		if err != nil || parsed.Hostname() == "" || !strings.Contains(" nats tls ws wss ", " "+parsed.Scheme+" ") {
+		if err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, parsed.Scheme) {
 			return ErrAddress
 		}
 	}
