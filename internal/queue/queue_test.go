@@ -54,7 +54,12 @@ func TestATokenKeepsOthersOut(t *testing.T) {
 	defer own.Close()
 	push(t, own, "lane", wire.Job{ID: "secret"})
 	for _, token := range []string{"", "barley"} {
-		_, err := dial(t, server.URL(), token).NextJob(t.Context(), "lane")
+		conn := dial(t, server.URL(), token)
+		_, err := conn.NextJob(t.Context(), "lane")
+		// In the middle of each new attempt, the client has forgotten how the last ended.
+		for err != nil && conn.nats.IsReconnecting() && strings.Contains(err.Error(), "cannot be reached") {
+			_, err = conn.NextJob(t.Context(), "lane")
+		}
 		expectError(t, err, "refuses the token")
 	}
 	expectJob(t, dial(t, server.URL(), "sesame"), "lane", "secret")
