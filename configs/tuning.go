@@ -43,6 +43,11 @@ func (c *Config) Revision() string {
 	return c.revision
 }
 
+// IsGiven reports whether a flag, a variable or the file set a key, even to its default.
+func (c *Config) IsGiven(key string) bool {
+	return slices.ContainsFunc(c.inForce, func(a assignment) bool { return a.key.name == key && a.from != "" })
+}
+
 func (t Tuning) clone() Tuning {
 	t.Replicate = slices.Clone(t.Replicate)
 	t.Weights = games.Weights{Moves: slices.Clone(t.Weights.Moves), Guide: slices.Clone(t.Weights.Guide)}

@@ -18,9 +18,7 @@ func (a *app) farmFlags(command *cobra.Command, own ...string) {
 
 // reach finds the farm that the user means, and says which it is.
 func (a *app) reach(ctx context.Context, options farm.Options, intent farm.Intent) (connection farm.Connection, err error) {
-	if intent.DataChosen, err = isChosen(options.Config, "data"); err != nil {
-		return connection, err
-	}
+	intent.DataChosen = options.Config.IsGiven("data")
 	if connection, err = farm.Reach(ctx, options, intent); err == nil {
 		a.console.printf("farm %s, %s", connection.ID(), connection.Place)
 	}

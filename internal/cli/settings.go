@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -114,15 +112,4 @@ func withImplied(flags []configs.Setting) ([]configs.Setting, error) {
 		implied = append(implied, configs.Setting{Key: "farm", Flag: data.Flag})
 	}
 	return slices.Concat(implied, flags), nil
-}
-
-// isChosen reports whether a key was given at all, even if as its default.
-func isChosen(config *configs.Config, key string) (bool, error) {
-	var text bytes.Buffer
-	if err := config.WriteJSON(&text); err != nil {
-		return false, err
-	}
-	var report struct{ Origins map[string]string }
-	err := json.Unmarshal(text.Bytes(), &report)
-	return report.Origins[key] != "", err
 }

@@ -98,6 +98,8 @@ func (b *bag) liveTrails(yield func(*trail)) {
 
 // empty makes survivors of what is in the bag.
 func (b *bag) empty() {
+	// On a huge problem survivors take a while, and a stopping worker does not wait long.
+	b.run.report()
 	for _, p := range b.positions() {
 		if !b.run.keep(p.position) {
 			return

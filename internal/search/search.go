@@ -105,6 +105,7 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	if !start.state.Done() {
 		suitable[0].search(r)
 	}
+	r.report()
 	r.keepBest()
 	return Outcome{Survivors: r.survivors, Steps: r.steps, Copies: r.copies}, nil
 }
