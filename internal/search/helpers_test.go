@@ -1,8 +1,6 @@
 package search
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/evofarm/evofarm/configs"
@@ -65,13 +63,4 @@ func asParents(members []population.Member) []population.Parent {
 		parents = append(parents, population.Parent{Member: member, Copies: 1})
 	}
 	return parents
-}
-
-func readFile(tb testing.TB, path ...string) string {
-	tb.Helper()
-	data, err := os.ReadFile(filepath.Join(path...))
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return string(data)
 }
