@@ -31,7 +31,7 @@ func (d handDispatcher) expectJobs(want int) []*lease {
 
 func (r rig) join(worker string, threads, rules int, running ...string) (lane string) {
 	skills := wire.Skills{Rules: map[string]int{"tour": rules}}
-	_, err := r.greet(r.t.Context(), wire.Hello{Worker: worker, Threads: threads, Skills: skills, Running: running})
+	_, err := r.greet(r.t.Context(), wire.Hello{Worker: worker, Threads: threads, Skills: skills, Lane: skills.Lane(), Running: running})
 	check(r.t, err)
 	return skills.Lane()
 }

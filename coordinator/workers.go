@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/wire"
@@ -30,7 +31,10 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Ack, erro
 		c.log.Info("worker left", "worker", hello.Worker)
 		return wire.Ack{}, nil
 	}
-	c.workers[hello.Worker] = &workerInfo{threads: hello.Threads, skills: hello.Skills, lane: hello.Skills.Lane(), heard: now}
+	if hello.Lane == "" {
+		return wire.Ack{}, errors.New("the worker names no lane; upgrade it")
+	}
+	c.workers[hello.Worker] = &workerInfo{threads: hello.Threads, skills: hello.Skills, lane: hello.Lane, heard: now}
 	if !known {
 		c.log.Info("worker joined", "worker", hello.Worker, "threads", hello.Threads)
 		c.wake()

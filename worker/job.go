@@ -12,19 +12,17 @@ import (
 
 // fillSlot runs one job after another.
 func (w *worker) fillSlot(ctx, sending context.Context) {
-	lane := w.skills.Lane()
-	for last := ""; ctx.Err() == nil; {
-		job, err := w.Conn.NextJob(ctx, lane)
-		if err == nil {
-			last = ""
-			w.do(ctx, sending, job)
-			continue
-		}
-		if ctx.Err() == nil && err.Error() != last {
-			last = err.Error()
+	for ctx.Err() == nil {
+		job, err := w.Conn.NextJob(ctx, w.lane)
+		// A link that is down is for sayHello to report.
+		if ctx.Err() == nil && !queue.LinkIsDown(err) && w.intake.changesTo(err) && err != nil {
 			w.Log.Warn("cannot take a job", "error", err)
 		}
-		pause(ctx, retryPause)
+		if err == nil {
+			w.do(ctx, sending, job)
+		} else {
+			pause(ctx, retryPause)
+		}
 	}
 }
 

@@ -35,7 +35,10 @@ type worker struct {
 	Options
 	id       string
 	skills   wire.Skills
+	lane     string
 	problems *problemCache
+	// intake is shared by the slots, which all meet the same faults.
+	intake condition
 
 	mu      sync.Mutex
 	running map[string]bool
@@ -56,6 +59,7 @@ func Run(ctx context.Context, options Options) {
 	for _, game := range w.Games.Infos() {
 		w.skills.Rules[game.Name] = game.Rules
 	}
+	w.lane = w.skills.Lane()
 	w.problems = newProblemCache(w.Conn, w.Games)
 
 	// Searches end with ctx, and messages a little later, with sending.
@@ -97,23 +101,23 @@ func newID() string {
 
 // sayHello keeps the worker and its jobs known, and logs when the farm comes or goes.
 func (w *worker) sayHello(ctx context.Context) {
-	for last := "unknown"; ; {
+	var contact condition
+	for {
 		w.mu.Lock()
-		hello := wire.Hello{Worker: w.id, Threads: w.Threads, Skills: w.skills, Running: slices.Collect(maps.Keys(w.running))}
+		hello := wire.Hello{Worker: w.id, Threads: w.Threads, Skills: w.skills, Lane: w.lane, Running: slices.Collect(maps.Keys(w.running))}
 		w.mu.Unlock()
 
 		_, err := queue.Hellos.Call(ctx, w.Conn, hello)
 		if ctx.Err() != nil {
 			return
 		}
-		switch state := fmt.Sprint(err); {
-		case state == last:
+		switch {
+		case !contact.changesTo(err):
 		case err == nil:
 			w.Log.Info("joined the farm", "worker", w.id, "threads", w.Threads)
 		default:
 			w.Log.Warn("waiting for the farm", "error", err)
 		}
-		last = fmt.Sprint(err)
 		pause(ctx, wire.HelloInterval)
 	}
 }

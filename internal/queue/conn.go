@@ -85,15 +85,24 @@ func connect(address string, options ...nats.Option) (*Conn, error) {
 // Close drops the link.
 func (c *Conn) Close() { c.nats.Close() }
 
+// The two ways in which the link can be down.
+var (
+	errToken       = errors.New("NATS refuses the token; set EVOFARM_TOKEN to the farm's")
+	errUnreachable = errors.New("NATS cannot be reached")
+)
+
+// LinkIsDown reports whether err only says that there is no link to NATS.
+func LinkIsDown(err error) bool { return errors.Is(err, errToken) || errors.Is(err, errUnreachable) }
+
 // explain replaces the client's errors about its own workings by their cause.
 func (c *Conn) explain(err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(c.nats.LastError(), nats.ErrAuthorization):
-		return errors.New("NATS refuses the token; set EVOFARM_TOKEN to the farm's")
+		return errToken
 	case !c.nats.IsConnected():
-		return errors.New("NATS cannot be reached")
+		return errUnreachable
 	}
 	return err
 }

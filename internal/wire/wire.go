@@ -41,6 +41,9 @@ type Hello struct {
 	Worker  string
 	Threads int
 	Skills  Skills
+	// Lane is where the worker waits for jobs. Only the worker can say, since
+	// another release may name the lane of the same skills differently.
+	Lane string
 	// Running lists the IDs of the jobs in hand.
 	Running []string
 	Leaving bool
