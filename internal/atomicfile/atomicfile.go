@@ -11,32 +11,57 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 )
 
 const draftPrefix = ".draft-"
 
 // Write puts data at path, and returns once it is on disk.
 func Write(path string, data []byte, permissions fs.FileMode) error {
-	if err := write(path, data, permissions); err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
+	return WriteAll(filepath.Dir(path), []File{{filepath.Base(path), data}}, permissions)[0]
 }
 
-func write(path string, data []byte, permissions fs.FileMode) error {
-	folder := filepath.Dir(path)
+// A File is the content for a name in a folder.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// WriteAll is Write for several files of one folder, with an error or nil for
+// each. It writes them all at once, since a disk takes little longer over many
+// syncs together than over one.
+func WriteAll(folder string, files []File, permissions fs.FileMode) []error {
+	errs := make([]error, len(files))
+	var writing sync.WaitGroup
+	for i, file := range files {
+		writing.Go(func() { errs[i] = replace(folder, file, permissions) })
+	}
+	writing.Wait()
+	synced := sync.OnceValue(func() error { return syncFolder(folder) })
+	for i, err := range errs {
+		if err == nil {
+			err = synced()
+		}
+		if err != nil {
+			errs[i] = fmt.Errorf("writing %s: %w", filepath.Join(folder, files[i].Name), err)
+		}
+	}
+	return errs
+}
+
+func replace(folder string, file File, permissions fs.FileMode) error {
 	draft, err := os.OpenFile(filepath.Join(folder, draftPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(data)
+	_, err = draft.Write(file.Data)
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
+		err = os.Rename(draft.Name(), filepath.Join(folder, file.Name))
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
-	return syncFolder(folder)
+	return nil
 }
 
 // RemoveDrafts clears away what crashes in the middle of a Write have left in a

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -73,7 +72,8 @@ func (f *Folder) checkName(name string, problem coordinator.ProblemStatus) error
 }
 
 func (f *Folder) holdsProblem(file games.File) bool {
-	return slices.ContainsFunc(f.games, func(game games.Game) bool { return game.Recognise(file) })
+	_, err := f.games.Identify(file, "")
+	return !errors.Is(err, catalogue.ErrUnrecognised)
 }
 
 // keepCopy saves a file that is about to be replaced, and returns the copy's path.

@@ -13,7 +13,6 @@ import (
 
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/catalogue"
 )
 
@@ -72,17 +71,23 @@ func (f *Folder) Pull(ctx context.Context, farm Farm, problems []coordinator.Pro
 	before := maps.Clone(listed.Answers)
 
 	p := &pull{Folder: f, farm: farm, log: log, records: listed.Answers, taken: map[string]string{}}
-	var results []Result
-	for _, problem := range problems {
-		result, err := p.fetch(ctx, problem)
+	results := make([]Result, len(problems))
+	for i, problem := range problems {
+		plan, err := p.plan(ctx, problem)
 		if err != nil && ctx.Err() != nil {
+			results = results[:i]
 			break
 		}
-		if err != nil {
-			result = Result{Problem: problem, Action: Failed, Err: fmt.Errorf("saving the answer to %s: %w", problem.Name, err)}
+		switch {
+		case err != nil:
+			results[i] = failed(problem, err)
+		case plan.write == nil:
+			results[i] = plan.Result
+		default:
+			p.enqueue(plan, &results[i])
 		}
-		results = append(results, result)
 	}
+	p.flush()
 	// The manifest comes last, so that it never claims a file that is not there.
 	if damaged || !maps.Equal(before, listed.Answers) {
 		if err := listed.write(manifestPath); err != nil {
@@ -100,49 +105,70 @@ type pull struct {
 	records map[string]record
 	// taken has the paths used so far, by lower-case name.
 	taken map[string]string
+	batch batch
+}
+
+// A plan is what to do about one problem, and its result if that goes well.
+type plan struct {
+	Result
+	// write is nil if the file is to stay as it is.
+	write *coordinator.Submission
+	// warning is logged once the file is written.
+	warning string
+}
+
+func (p *pull) planToWrite(action Action, submission coordinator.Submission) plan {
+	return plan{Result: Result{Problem: submission.Problem, Action: action, Path: p.pathOf(submission.FileName)}, write: &submission}
+}
+
+func failed(problem coordinator.ProblemStatus, err error) Result {
+	return Result{Problem: problem, Action: Failed, Err: fmt.Errorf("saving the answer to %s: %w", problem.Name, err)}
 }
 
 func fullName(problem coordinator.ProblemStatus) string { return problem.Game + "/" + problem.Name }
 
-func (p *pull) fetch(ctx context.Context, problem coordinator.ProblemStatus) (Result, error) {
+func (p *pull) plan(ctx context.Context, problem coordinator.ProblemStatus) (plan, error) {
 	if err := ctx.Err(); err != nil {
-		return Result{}, err
+		return plan{}, err
 	}
 	submission, err := p.farm.Submission(ctx, fullName(problem))
 	if errors.Is(err, coordinator.ErrUnsolved) {
 		p.warnIfStale(problem)
-		return Result{Problem: problem, Action: Unsolved}, nil
+		return plan{Result: Result{Problem: problem, Action: Unsolved}}, nil
 	}
 	if err != nil {
-		return Result{}, err
+		return plan{}, err
 	}
 	name := submission.FileName
 	if err := p.checkName(name, problem); err != nil {
-		return Result{}, err
+		return plan{}, err
 	}
 	path := p.pathOf(name)
-	if earlier, taken := p.taken[strings.ToLower(name)]; taken && sameFile(earlier, path) {
-		return Result{}, fmt.Errorf("%s already holds another problem's answer; rename one of the problems", earlier)
+	if earlier, taken := p.taken[strings.ToLower(name)]; taken {
+		// Only the folder can tell whether letter case counts, once the file is there.
+		if p.flush(); sameFile(earlier, path) {
+			return plan{}, fmt.Errorf("%s already holds another problem's answer; rename one of the problems", earlier)
+		}
 	}
 	p.taken[strings.ToLower(name)] = path
 
 	present, err := readRegular(path)
 	listed := p.records[name]
-	action := Updated
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		action, err = Created, p.write(name, submission)
+		return p.planToWrite(Created, submission), nil
 	case err != nil:
+		return plan{}, err
 	case bytes.Equal(present, submission.Data):
+		action := Updated
 		if p.records[name] = recordOf(p.farm.ID(), submission); p.records[name] == listed {
 			action = Unchanged
 		}
+		return plan{Result: Result{Problem: submission.Problem, Action: action, Path: path}}, nil
 	case listed.Farm == p.farm.ID() && listed.SHA256 == hashOf(present):
-		err = p.write(name, submission)
-	default:
-		return p.weighForeign(ctx, submission.Problem, games.File{Name: name, Data: present})
+		return p.planToWrite(Updated, submission), nil
 	}
-	return Result{Problem: submission.Problem, Action: action, Path: path}, err
+	return p.weighForeign(ctx, submission.Problem, games.File{Name: name, Data: present})
 }
 
 // warnIfStale points out an answer that a change to its problem has made invalid.
@@ -160,52 +186,42 @@ func (p *pull) warnIfStale(problem coordinator.ProblemStatus) {
 }
 
 // weighForeign keeps a foreign file if it is better, and otherwise replaces it.
-func (p *pull) weighForeign(ctx context.Context, problem coordinator.ProblemStatus, foreign games.File) (Result, error) {
+func (p *pull) weighForeign(ctx context.Context, problem coordinator.ProblemStatus, foreign games.File) (plan, error) {
 	path := p.pathOf(foreign.Name)
 	if p.holdsProblem(foreign) {
-		return Result{}, catalogue.Unusable(path, errors.New("it is a problem file; choose another folder with --out"))
+		return plan{}, catalogue.Unusable(path, errors.New("it is a problem file; choose another folder with --out"))
 	}
 	judgement, err := p.farm.Judge(ctx, fullName(problem), foreign.Data)
 	merit := "scores " + scoreText(judgement.Score)
 	if errors.Is(err, games.ErrInvalid) {
 		merit = "is invalid"
 	} else if err != nil {
-		return Result{}, fmt.Errorf("%s is left alone, as it could not be judged: %w", path, err)
+		return plan{}, fmt.Errorf("%s is left alone, as it could not be judged: %w", path, err)
 	}
 	if judgement.Better {
 		p.log.Warn(fmt.Sprintf("kept %s: it %s, which beats the farm's %s; give it to the farm with: evofarm import %q",
 			path, merit, scoreText(problem.Score), path))
-		return Result{Problem: problem, Action: Kept, Path: path}, nil
+		return plan{Result: Result{Problem: problem, Action: Kept, Path: path}}, nil
 	}
 
 	// The file was compared with the best of this moment, which may be newer.
 	submission, err := p.farm.Submission(ctx, fullName(problem))
 	if err != nil {
-		return Result{}, err
+		return plan{}, err
 	}
-	note := fmt.Sprintf("replaced %s, which was not this farm's: it %s, against the farm's %s", path, merit, scoreText(submission.Problem.Score))
+	submission.FileName = foreign.Name // That is the name that was checked.
+	replacement := p.planToWrite(Replaced, submission)
+	replacement.warning = fmt.Sprintf("replaced %s, which was not this farm's: it %s, against the farm's %s", path, merit, scoreText(submission.Problem.Score))
 	// Another farm's lesser answer to the very same problem is not worth a copy.
 	// Anything else may be someone's work, or answer another problem of this name.
 	if listed := p.records[foreign.Name]; listed.SHA256 != hashOf(foreign.Data) || listed.Revision != submission.Problem.Revision {
 		copyPath, err := p.keepCopy(foreign)
 		if err != nil {
-			return Result{}, err
+			return plan{}, err
 		}
-		note += "; a copy is in " + copyPath
+		replacement.warning += "; a copy is in " + copyPath
 	}
-	if err := p.write(foreign.Name, submission); err != nil {
-		return Result{}, err
-	}
-	p.log.Warn(note)
-	return Result{Problem: submission.Problem, Action: Replaced, Path: path}, nil
-}
-
-func (p *pull) write(name string, submission coordinator.Submission) error {
-	err := atomicfile.Write(p.pathOf(name), submission.Data, filePermissions)
-	if err == nil {
-		p.records[name] = recordOf(p.farm.ID(), submission)
-	}
-	return err
+	return replacement, nil
 }
 
 func scoreText(score *json.Number) string {

@@ -6,10 +6,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/toygame"
 )
@@ -179,4 +181,42 @@ func TestInterruptedPullRecordsWhatItWrote(t *testing.T) {
 		t.Errorf("got %+v, %v", results, err)
 	}
 	f.pull(farm, Unchanged, "50")
+}
+
+func TestOneFailedWriteSparesTheRestOfItsBatch(t *testing.T) {
+	f := newFixture(t)
+	problems := []coordinator.ProblemStatus{problemA}
+	for i := range 2 * batchFiles {
+		problems = append(problems, coordinator.ProblemStatus{Name: strconv.Itoa(i), Game: "tour"})
+	}
+	// The first answer is still waiting in its batch when its place is taken.
+	farm := &fakeFarm{id: "ours", best: "50", beforeRead: func(name string) {
+		if name == "0" {
+			check(t, os.Mkdir(f.pathOf(answerFile), folderPermissions))
+		}
+	}}
+	results, err := f.pullAll(t.Context(), farm, problems...)
+	check(t, err)
+	listed, err := readManifest(f.pathOf(manifestFile))
+	check(t, err)
+	if _, claimed := listed.Answers[answerFile]; claimed || results[0].Action != Failed || len(listed.Answers) != 2*batchFiles {
+		t.Errorf("got %+v, and %d answers in the manifest", results[0], len(listed.Answers))
+	}
+	for i, result := range results[1:] {
+		if name := strconv.Itoa(i); result.Problem.Name != name || result.Action != Created || f.read(name+".tour") != "50" {
+			t.Errorf("problem %s: got %+v", name, result)
+		}
+	}
+}
+
+// A touchy game panics at any file that it is shown.
+type touchy struct{ toygame.Tour }
+
+func (touchy) Recognise(games.File) bool { panic("not mine") }
+
+func TestAGamesPanicDoesNotStopAPull(t *testing.T) {
+	f := newFixture(t)
+	f.games = catalogue.Catalogue{touchy{}}
+	f.write(answerFile, "70")
+	f.pull(&fakeFarm{best: "50"}, Replaced, "50")
 }
