@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -13,10 +15,19 @@ import (
 
 type boltStore struct{ db *bbolt.DB }
 
+// lockPatience lets a short command on the same farm finish.
+const lockPatience = time.Second
+
 // OpenBolt opens or creates a bbolt file, and locks it until Close.
 func OpenBolt(path string) (Store, error) {
-	// The wait lets a short command on the same farm finish.
-	db, err := bbolt.Open(path, 0o600, &bbolt.Options{Timeout: time.Second})
+	var db *bbolt.DB
+	err := checkLength(path)
+	if err == nil {
+		db, err = bbolt.Open(path, 0o600, &bbolt.Options{Timeout: lockPatience})
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err // The path is given below.
+	}
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		err = ErrInUse
 	}
@@ -24,6 +35,26 @@ func OpenBolt(path string) (Store, error) {
 		return nil, fmt.Errorf("opening %s: %w", path, err)
 	}
 	return boltStore{db}, nil
+}
+
+// checkLength refuses a file that was cut short, as by a copy that failed.
+// bbolt would crash on it, unless it opens it only to read.
+func checkLength(path string) error {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return nil
+	}
+	db, err := bbolt.Open(path, 0, &bbolt.Options{Timeout: lockPatience, ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	return errors.Join(db.View(func(tx *bbolt.Tx) error {
+		// A writer may have made it longer before it let go of the lock.
+		if info, err = os.Stat(path); err == nil && info.Size() < tx.Size() {
+			err = fmt.Errorf("it is cut short, at %d of %d bytes; copy it again, or move it away and import your answers", info.Size(), tx.Size())
+		}
+		return err
+	}), db.Close())
 }
 
 func (s boltStore) Get(_ context.Context, table Table, key string) (value []byte, err error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -162,5 +163,20 @@ func TestRedisErrorsHideThePassword(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s: got %v, want %q and no password", url, err, want)
 		}
+	}
+}
+
+func TestATruncatedBoltFileIsRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "farm.db")
+	s, err := store.OpenBolt(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write(t, s, set("answers", "long", strings.Repeat("R", 1<<20)))
+	if err := errors.Join(s.Close(), os.Truncate(path, 1<<19)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := store.OpenBolt(path); err == nil || !strings.Contains(err.Error(), path+": it is cut short") {
+		t.Errorf("got %v", err)
 	}
 }
