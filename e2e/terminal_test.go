@@ -21,6 +21,8 @@ type screen struct {
 	hidden bool
 	// mostUp is the furthest that the cursor moved up at once.
 	mostUp int
+	// erasedFromMargin is what tmux takes for a clear, if it is on the top row.
+	atMargin, erasedFromMargin bool
 }
 
 var terminalToken = regexp.MustCompile(`\x1b\[([?0-9;]*)([A-Za-z])|\r|\n|[^\x1b\r\n]+`)
@@ -35,15 +37,18 @@ func replay(output string, drawn func(*screen)) *screen {
 			s.row, s.mostUp = s.row-up, max(s.mostUp, up)
 		case code == "J":
 			s.lines = append(s.lines[:s.row], "")
+			s.erasedFromMargin = s.erasedFromMargin || s.atMargin
 		case argument == "?25":
 			if s.hidden = code == "l"; !s.hidden {
 				drawn(s)
 			}
-		case code != "", text == "\r":
+		case code != "":
+		case text == "\r":
+			s.atMargin = true
 		case text == "\n":
 			s.row, s.lines = s.row+1, append(s.lines, "")
 		default:
-			s.lines[s.row] += text
+			s.lines[s.row], s.atMargin = s.lines[s.row]+text, false
 		}
 	}
 	return s
@@ -92,6 +97,9 @@ func TestLiveViewFitsTheTerminalAndLeavesNoTrace(t *testing.T) {
 	}
 	if final.mostUp >= rows || final.hidden {
 		t.Errorf("the cursor moved %d rows up in a window of %d; hidden at the end: %t", final.mostUp, rows, final.hidden)
+	}
+	if final.erasedFromMargin {
+		t.Error("tmux would save every frame to its history")
 	}
 	if left := strings.Join(final.lines, "\n"); final.row != 2 || !strings.Contains(left, "30 answers") || len(report.Problems) != problems {
 		t.Errorf("want only the first and last messages left, and all problems reported; got:\n%s", left)

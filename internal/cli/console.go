@@ -14,7 +14,9 @@ const (
 	hideCursor = "\x1b[?25l"
 	showCursor = "\x1b[?25h"
 	cursorUp   = "\x1b[%dA"
-	eraseBelow = "\r\x1b[J"
+	// eraseBelow starts one column in. From the window's corner, tmux would take
+	// it for a clear, and save every frame to its history.
+	eraseBelow = "\r \x1b[J\r"
 )
 
 // A console is standard error, shared between messages and the live view that
