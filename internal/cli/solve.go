@@ -60,6 +60,9 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	if err := options.CheckSolve(); err != nil {
+		return err
+	}
 	config := options.Config
 	files, err := a.gatherProblems(ctx, config, paths)
 	if err != nil {

@@ -87,7 +87,7 @@ const lockPatience = 2 * time.Second
 func (f *Farm) lock(ctx context.Context) error {
 	folder := f.options.Config.Data
 	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return fmt.Errorf("making the data folder: %w", err)
+		return f.options.unusableData(err)
 	}
 	patience, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
@@ -96,11 +96,18 @@ func (f *Farm) lock(ctx context.Context) error {
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return fmt.Errorf("%s: %w; give it problems with add, or choose another folder with --data", folder, store.ErrInUse)
 	}
+	if ctx.Err() == nil && err != nil {
+		return f.options.unusableData(err)
+	}
 	if err != nil {
 		return err
 	}
 	f.closers.add(lock.Unlock)
 	return nil
+}
+
+func (o Options) unusableData(cause error) error {
+	return catalogue.Unusable(o.Config.Data, fmt.Errorf("cannot keep data there (%w); choose another folder with --data", cause))
 }
 
 // judgePending settles the claims that stopped workers left in the data folder.

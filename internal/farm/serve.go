@@ -96,7 +96,7 @@ func Work(ctx context.Context, options Options) (err error) {
 	}
 	outbox, err := worker.OpenOutbox(options.path(outboxFolder), options.Log)
 	if err != nil {
-		return err
+		return options.unusableData(err)
 	}
 	services.add(outbox.Close)
 	threads := BudgetOf(options.Config).threads()

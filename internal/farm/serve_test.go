@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
@@ -99,5 +101,18 @@ func TestADataFolderHasOneFarmAtATime(t *testing.T) {
 	openFarm(t, options)
 	if _, err := Open(t.Context(), options); !errors.Is(err, store.ErrInUse) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnUnusableDataFolderIsRefusedWithTheCure(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "file")
+	check(t, os.WriteFile(file, nil, 0o644))
+	options := optionsFor(t, toygame.Tour{}, "data="+file, "nats="+testenv.FreeAddress(t))
+	_, openErr := Open(t.Context(), options)
+	for _, err := range []error{openErr, Work(t.Context(), options)} {
+		if !errors.Is(err, catalogue.ErrUnusable) || !strings.Contains(err.Error(), "--data") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
