@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -53,8 +54,12 @@ func (c *Coordinator) Import(ctx context.Context, name string, submission []byte
 		}
 		for _, p := range f.problems {
 			if verdict, present := report.Verdicts[p.ref.Part]; present {
-				answer := newJudged(report.Answers[p.ref.Part], verdict, population.Origin{Strategy: importStrategy})
-				if err := c.record(ctx, p, answer); err != nil {
+				given := newJudged(report.Answers[p.ref.Part], verdict, population.Origin{Strategy: importStrategy})
+				answer, err := c.inOwnForm(ctx, p, given)
+				if err == nil {
+					err = c.record(ctx, p, answer)
+				}
+				if err != nil {
 					return err
 				}
 			}
@@ -62,6 +67,20 @@ func (c *Coordinator) Import(ctx context.Context, name string, submission []byte
 		return nil
 	})
 	return judgement, err
+}
+
+// inOwnForm returns an answer as the game itself would write it, since the judge
+// forgives what a contest may not, such as UTF-16. If the game cannot write one
+// with the same score, the answer stays as it was given.
+func (c *Coordinator) inOwnForm(ctx context.Context, p *problem, given judged) (judged, error) {
+	rewritten, ok := p.part.Rewrite(given.answer, p.info.DefaultWeights())
+	if !ok || bytes.Equal(rewritten, given.answer) {
+		return given, nil
+	}
+	if own, err := c.judge(ctx, p, rewritten, given.Origin); err == nil && own.Fault == "" && own.Score == given.Score {
+		return own, nil
+	}
+	return given, ctx.Err()
 }
 
 func (c *Coordinator) judgeSubmission(ctx context.Context, f *problemFile, submission []byte) (Judgement, catalogue.Report, error) {

@@ -44,12 +44,20 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	if status := s.status(); status.Totals["lifter"] != 7*22 {
 		t.Errorf("want 7 scores of %s; got %v", score, status.scores())
 	}
+	s.run("pull").exits(0)
+	pulled := s.answers("solutions")
+	for name, content := range pulled {
+		if content != pulled["clean.route"] || strings.Trim(content, "R") != "\n" {
+			t.Errorf("%s would be handed in as %q", name, content)
+		}
+	}
 }
 
 func TestWhatTheRulesIgnoreGetsAWarning(t *testing.T) {
 	s := newSandbox(t)
 	s.write("hall.map", hall+"\nGravity 3\n")
 	s.pipe("RRrrA", "score", "hall.map", "-").exits(0).prints("48").says("warning: hall.map: line 5", "warning: standard input: ignored")
+	s.pipe(s.read("hall.map"), "contest", "lifter", "--time", "10ms").exits(0).says(`line 5: ignored unknown metadata "Gravity"`)
 	s.pipe("", "score", "hall.map", "-").exits(0).prints("0").says("warning: standard input: it is empty")
 	s.with("EVOFARM_THREDS=1").run("add", "hall.map").exits(0).says("warning: hall.map: line 5", "did you mean EVOFARM_THREADS")
 }
@@ -114,6 +122,7 @@ func TestWrongUsageIsRefusedBeforeAnythingIsMade(t *testing.T) {
 		"solve hall.map --config nosuch.yaml": {"nosuch.yaml"},
 		"solve hall.map --out notes.txt/out":  {"notes.txt/out", "--out"},
 		"solve hall.map --out newer":          {"format 2"},
+		"solve hall.map --listen 0.0.0.0:0":   {"0.0.0.0:0", "EVOFARM_TOKEN"},
 		"solve broken.map":                    {"broken.map: line 1", "no robot"},
 		"solve notes.txt":                     {"notes.txt: not a problem", "--game"},
 		"solve empty":                         {"no usable problem in empty"},

@@ -41,7 +41,8 @@ func manage(s *sandbox, place string) {
 	s.write("solutions/hall.route", bestRoute)
 	s.run("pull").exits(0).says("kept solutions/hall.route", "144", `evofarm import "solutions/hall.route"`)
 	s.run("import", "solutions").exits(0).prints("PROBLEM SCORE RESULT FILE hall 144 new best solutions/hall.route")
-	s.run("pull", "--changed").exits(0).prints("PROBLEM SCORE ACTION FILE hall 144 updated solutions/hall.route")
+	// The farm has stored the route in its own form, which ends with a newline.
+	s.run("pull", "--changed").exits(0).prints("PROBLEM SCORE ACTION FILE hall 144 replaced solutions/hall.route")
 
 	s.write("team/hall.txt", shortRoute)
 	s.write("team/hall.map", hall)

@@ -106,6 +106,22 @@ func (p Part) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
 	}
 }
 
+// Rewrite writes an answer's moves as a search would. It is not ok if the game
+// has no moves, cannot read these, or panics.
+func (p Part) Rewrite(answer []byte, weights games.Weights) (rewritten []byte, ok bool) {
+	defer Contain(new(error))
+	playable, hasMoves := p.Problem.(games.Playable)
+	if !hasMoves {
+		return nil, false
+	}
+	simulator := playable.NewSimulator(weights)
+	trace, err := simulator.Trace(answer)
+	if err != nil {
+		return nil, false
+	}
+	return simulator.Answer(trace), true
+}
+
 // Join makes the file's submission from answers by part.
 func (s *Sheet) Join(answers map[string][]byte) (submission []byte, err error) {
 	defer Contain(&err)
