@@ -5,8 +5,12 @@
 //
 //	Multipart   (on the Game)     several problems in one file
 //	Contestant  (on the Game)     the contest command
+//	Ranked      (on the Game)     time shared out by the contest's own points
 //	Playable    (on the Problem)  the searches that extend states
+//	Malleable   (on the Problem)  the search that changes whole answers
+//	Sized       (on the Simulator) searches that fit large states in memory
 //	Hinted      (on the State)    searches that know which states are promising
+//	Sketched    (on the State)    a beam that is not filled by near twins
 //
 // Package gametest checks an implementation against this contract.
 package games
@@ -100,6 +104,15 @@ type Problem interface {
 // A Warner is a Problem that ignored a part of its file and wants to say so.
 type Warner interface {
 	Warnings() []string
+}
+
+// Ranked is a Game that knows what a score is worth in its contest. The farm
+// gives its time to the problems that are gaining the most points. In any other
+// game, a gain is worth its size relative to the score.
+type Ranked interface {
+	// Points rises as a score gets better. The reference is the problem's best
+	// known score, or nil if there is none.
+	Points(score int64, reference *int64) float64
 }
 
 // Multipart is a Game whose files hold several problems, such as one per seed.

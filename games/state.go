@@ -97,3 +97,16 @@ type Hinted interface {
 	// few of each kind and not many of one.
 	Niche() uint64
 }
+
+// Sketched is a State that can tell a near twin from a real alternative.
+type Sketched interface {
+	// Sketch is a hash that leaves out the details that seldom matter. Of states
+	// with one sketch, a search that is short of room keeps only the best few.
+	Sketch() uint64
+}
+
+// Sized is a Simulator that knows how much memory one of its states takes. A
+// search then holds only as many as it can afford; it assumes 1 KB otherwise.
+type Sized interface {
+	StateBytes() int
+}

@@ -22,6 +22,15 @@ func (s *state) Hash() uint64 {
 	return s.gridHash ^ mix(mix(pair(s.collected, s.razors))^pair(clock, s.wet<<4|status))
 }
 
+// layoutOf is what a cell counts as in the layout's hash: nothing, if it is only ground.
+var layoutOf = func() (layout [256]cell) {
+	for c := range layout {
+		layout[c] = cell(c)
+	}
+	layout[empty], layout[earth], layout[robot] = 0, 0, 0
+	return layout
+}()
+
 func pair(high, low int32) uint64 { return uint64(uint32(high))<<32 | uint64(uint32(low)) }
 
 func bit(set bool) uint8 {

@@ -38,8 +38,6 @@ func defaultSimulator(p *problem) *simulator {
 	return p.NewSimulator(New().Info().DefaultWeights()).(*simulator)
 }
 
-func moveOf(command byte) games.Move { return games.Move(strings.IndexByte(moveLetters, command)) }
-
 // after returns the state that a route leads to.
 func after(tb testing.TB, sim *simulator, route string) *state {
 	tb.Helper()

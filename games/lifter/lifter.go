@@ -65,8 +65,18 @@ func (game) Info() games.Info {
 			weightStep:    {Name: "step", Default: 10, Help: "any other step"},
 			weightPickup:  {Name: "pickup", Default: 9, Help: "factor for a step onto a lambda or a razor; the walk strategy ignores it"},
 		},
+		Guide: []games.Weight{
+			guideTour:     {Name: "tour", Default: 1.5, Help: "cost of each move in a spanning tree over the lambdas that are left"},
+			guideLambda:   {Name: "lambda", Default: 4, Help: "worth of a lambda in hand over one that can still be had"},
+			guideObstacle: {Name: "obstacle", Default: 6, Help: "cost of each rock or beard on the way to a lambda or the lift"},
+			guideRazor:    {Name: "razor", Default: 8, Help: "worth of a razor in hand while beards grow"},
+			guideWater:    {Name: "water", Default: 1, Help: "cost of each row that rising water has gained on a lambda that is left"},
+		},
 	}
 }
+
+// Points is the score itself: the contest ranked entries by the sum over all maps.
+func (game) Points(score int64, _ *int64) float64 { return float64(score) }
 
 func (game) Load(ctx context.Context, source games.Source) (games.Problem, error) {
 	m, err := parseMine(ctx, source.File.Data)
@@ -80,6 +90,7 @@ type problem struct {
 	mine *mine
 	// start is shared by all simulators, and never made if only the judge runs.
 	start func() *state
+	atlas sharedAtlas
 }
 
 func (p *problem) Warnings() []string { return p.mine.warnings }

@@ -45,8 +45,10 @@ type mine struct {
 	up    place
 	cells []cell
 	robot place
+	// lift is where one of the lifts is, or 0 if there is none.
+	lift place
 	// lambdas is how many open the lift: the horocks count too.
-	lambdas int
+	lambdas, horocks int
 	// jumps has an entry for each trampoline in the grid.
 	jumps map[cell]jump
 

@@ -129,8 +129,13 @@ func (p *parser) readRow(row []byte, first place) error {
 			return fmt.Errorf("%s: a second robot; the first is at %s", p.locate(at), p.locate(p.robot))
 		case c == robot:
 			p.robot = at
-		case c == lambda, c == horock:
+		case c == lambda:
 			p.lambdas++
+		case c == horock:
+			p.lambdas++
+			p.horocks++
+		case c == lift:
+			p.lift = at
 		case c.isTrampoline(), c.isTarget():
 			p.portals[c] = append(p.portals[c], at)
 		}

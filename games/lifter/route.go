@@ -57,6 +57,8 @@ func readRoute(answer []byte) (commands []byte, warnings []string) {
 	return commands, warnings
 }
 
+func moveOf(command byte) games.Move { return games.Move(strings.IndexByte(moveLetters, command)) }
+
 func isCommand(char rune) bool {
 	switch char {
 	case 'L', 'R', 'U', 'D', 'W', 'S', abortLetter:

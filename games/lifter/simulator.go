@@ -2,7 +2,6 @@ package lifter
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/evofarm/evofarm/games"
 )
@@ -19,6 +18,11 @@ type simulator struct {
 	weights     moveWeights
 	stepWeights stepWeights
 
+	atlas        *atlas
+	guideWeights guideWeights
+	// surveyor is made when a guide is first wanted.
+	surveyor *surveyor
+
 	// now stamps the writes of the change under way.
 	now version
 	// falls and sprouts are the plan for the update under way.
@@ -26,9 +30,13 @@ type simulator struct {
 	sprouts []place
 }
 
-func (p *problem) NewSimulator(weights games.Weights) games.Simulator {
+func (p *problem) NewSimulator(weights games.Weights) games.Simulator { return p.newSimulator(weights) }
+
+func (p *problem) newSimulator(weights games.Weights) *simulator {
 	sim := newSimulator(p.mine)
 	sim.start = p.start()
+	sim.atlas = p.atlas.of(p.mine)
+	sim.guideWeights = newGuideWeights(weights.Guide)
 	sim.weights = newMoveWeights(weights.Moves)
 	sim.stepWeights = newStepWeights(sim.weights)
 	return sim
@@ -99,7 +107,7 @@ func (sim *simulator) Trace(answer []byte) ([]games.Move, error) {
 	commands, _ := readRoute(answer)
 	trace := make([]games.Move, 0, min(len(commands), sim.maxTurns()))
 	for s := sim.newState(); len(trace) < len(commands) && !s.Done(); {
-		move := games.Move(strings.IndexByte(moveLetters, commands[len(trace)]))
+		move := moveOf(commands[len(trace)])
 		s.Apply(move)
 		trace = append(trace, move)
 	}
@@ -113,3 +121,6 @@ func knownMove(move games.Move) games.Move {
 	}
 	return move
 }
+
+// StateBytes allows for the stamps, the frontier and the lists beside the grid.
+func (sim *simulator) StateBytes() int { return len(sim.cells)*5/4 + 400 }

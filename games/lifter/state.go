@@ -19,12 +19,14 @@ type state struct {
 // progress is the part of a state that is copied by assignment.
 type progress struct {
 	// gridHash follows every write to the grid.
-	gridHash  uint64
-	robot     place
-	turn      int32
-	collected int32
-	razors    int32
-	wet       int32
+	gridHash uint64
+	// layoutHash is the same, but blind to the robot and to what it has dug.
+	layoutHash uint64
+	robot      place
+	turn       int32
+	collected  int32
+	razors     int32
+	wet        int32
 	// beards counts those that can grow: none, in a mine without growth.
 	beards int32
 
@@ -121,7 +123,9 @@ func (s *state) cell(at place) cell { return s.grid.data[at] }
 
 // set is the only way in which the grid changes.
 func (s *state) set(at place, c cell) {
-	s.gridHash += placeKey(at) * (uint64(c) - uint64(s.cell(at)))
+	key, old := placeKey(at), s.cell(at)
+	s.gridHash += key * (uint64(c) - uint64(old))
+	s.layoutHash += key * (uint64(layoutOf[c]) - uint64(layoutOf[old]))
 	s.grid.set(uint(at), c, s.sim.now)
 }
 

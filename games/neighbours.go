@@ -1,0 +1,35 @@
+package games
+
+import "math/rand/v2"
+
+// Malleable is a Problem whose answers can be improved by small changes.
+type Malleable interface {
+	// NewCandidate starts from an answer, which may be an unfinished trace, or
+	// from nothing if the answer is nil. It scores no worse than the answer. The
+	// candidate keeps random, and takes all of its chances from it.
+	NewCandidate(answer []byte, weights Weights, random *rand.Rand) (Candidate, error)
+}
+
+// A Candidate is an answer that is being changed: a whole one, such as the
+// order of some cities, or a plan from which one follows. It is used by one
+// goroutine at a time.
+type Candidate interface {
+	// Change makes one random change, within a fraction of a second, and returns
+	// its cost in steps: at least 1, or about the moves that it had to replay.
+	// A change that leaves Merit below floor will be undone, so Change may stop
+	// as soon as it sees that coming, and leave the candidate as it was.
+	Change(floor float64) (steps int)
+	// Undo takes back the latest change. It is called at most once for each.
+	Undo()
+	// Merit is what the search climbs. Higher is better, whatever the game's
+	// Direction. It may reward progress that does not score yet.
+	Merit() float64
+	// Scale is a loss of Merit that is often worth taking to get somewhere
+	// better, such as the length of a short edge in a tour. It is positive.
+	Scale() float64
+	// Score is what the judge would give Answer. It is not ok if the judge
+	// would refuse it.
+	Score() (score int64, ok bool)
+	// Answer returns new bytes.
+	Answer() []byte
+}
