@@ -18,6 +18,8 @@ type Config struct {
 	NATS       string
 	NATSListen string
 	Token      string
+	// Known is the path of the known-scores file, if there is one.
+	Known string
 
 	Time time.Duration
 	// Steps replaces Time as the budget, unless it is 0.
@@ -51,7 +53,12 @@ type Keep struct {
 
 // Tuning is the settings of the search on one problem.
 type Tuning struct {
-	Strategy   string
+	Strategy string
+	Priority float64
+	Paused   bool
+	// Target is empty, TargetKnown or a decimal number.
+	Target string
+
 	Job        Job
 	Population Population
 	Walk       Walk
@@ -62,6 +69,9 @@ type Tuning struct {
 	Weights   games.Weights
 	Options   games.Options
 }
+
+// TargetKnown is the target that stands for a problem's known score.
+const TargetKnown = "known"
 
 // Job sizes the jobs.
 type Job struct {
@@ -75,6 +85,7 @@ type Job struct {
 type Population struct {
 	Size      int
 	Megabytes int
+	Shared    bool
 }
 
 // Walk is the settings of the walk strategy.

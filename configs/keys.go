@@ -45,6 +45,7 @@ type fields struct {
 const (
 	maxReplication = 1000
 	maxWeight      = 1e9
+	maxPriority    = 1e6
 )
 
 // fixedKeys is the table of the keys that belong to no game. A new key is a
@@ -77,8 +78,17 @@ func fixedKeys(strategies []string) []key {
 			"Jobs to run at once. 0 means one for each core."},
 		{"seed", "0", perRun, whole(0, math.MaxUint64, func(f fields) *uint64 { return &f.Seed }),
 			"Random seed. 0 means a fresh one each run, except with steps, where it is the seed 0."},
-		{"strategy", "evolve", perProblem, oneOf(strategies, func(f fields) *string { return &f.Strategy }),
+		{"known", "", perRun, anyText(func(f fields) *string { return &f.Known }),
+			"File of the best known score for each problem. It is read again when it changes."},
+
+		{"strategy", "auto", perProblem, oneOf(strategies, func(f fields) *string { return &f.Strategy }),
 			"How to search: " + strings.Join(strategies, ", ") + "."},
+		{"priority", "1", perProblem, weight(maxPriority, func(f fields) *float64 { return &f.Priority }),
+			"Multiplies a problem's share of the time. 0 pauses it."},
+		{"paused", "false", perProblem, boolean(func(f fields) *bool { return &f.Paused }),
+			"A paused problem gets no jobs."},
+		{"target", "", perProblem, target(func(f fields) *string { return &f.Target }),
+			"Score at which a problem rests, or known for its score in the known file. Empty means none."},
 
 		{"job.time", "50ms", perProblem, duration(time.Millisecond, time.Hour, func(f fields) *time.Duration { return &f.Job.Time }),
 			"Length of a problem's first jobs."},
@@ -91,6 +101,8 @@ func fixedKeys(strategies []string) []key {
 			"Most members in a problem's population."},
 		{"population.megabytes", "16", perProblem, whole(1, 16384, func(f fields) *int { return &f.Population.Megabytes }),
 			"Most room that a problem's population takes."},
+		{"population.shared", "true", perProblem, boolean(func(f fields) *bool { return &f.Population.Shared }),
+			"Whether strategies build on each other's members. If not, each has a population of its own."},
 
 		{"walk.bag_size", "100", perProblem, whole(1, 1e6, func(f fields) *int { return &f.Walk.BagSize }),
 			"States that a walk job holds at once."},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,6 +107,44 @@ func oneOf(choices []string, field func(fields) *string) parser {
 			return value{}, fmt.Errorf("%q is not %s; did you mean %s?", clip(n.text), want, nearest(n.text, ".", choices))
 		}
 		return textValue(n.text, field), nil
+	}
+}
+
+func boolean(field func(fields) *bool) parser {
+	const want = "true or false"
+	return func(n *node) (value, error) {
+		if n.kind != untypedNode && n.kind != booleanNode {
+			return value{}, wrongType(n, want)
+		}
+		truth, err := strconv.ParseBool(strings.TrimSpace(n.text))
+		if err != nil {
+			return value{}, fmt.Errorf("%q is not %s", clip(n.text), want)
+		}
+		return numberValue(strconv.FormatBool(truth), func(f fields) { *field(f) = truth }), nil
+	}
+}
+
+var decimal = regexp.MustCompile(`^-?[0-9]{1,19}(\.[0-9]{1,18})?$`)
+
+// target stays text, since only a problem's game knows where its decimal point is.
+func target(field func(fields) *string) parser {
+	const want = "a score such as 1200 or -3.5, or " + TargetKnown
+	return func(n *node) (value, error) {
+		if n.kind != untypedNode && n.kind != numberNode && n.kind != textNode {
+			return value{}, wrongType(n, want)
+		}
+		text := strings.TrimSpace(n.text)
+		if text != "" && text != TargetKnown && !decimal.MatchString(text) {
+			return value{}, fmt.Errorf("%q is not %s", clip(text), want)
+		}
+		return textValue(text, field), nil
+	}
+}
+
+func anyText(field func(fields) *string) parser {
+	return func(n *node) (value, error) {
+		text, err := readText(n)
+		return textValue(text, field), err
 	}
 }
 

@@ -7,6 +7,7 @@ package coordinator
 import (
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -51,6 +52,7 @@ type Coordinator struct {
 	files   map[fileKey]*problemFile
 	workers map[string]*workerInfo
 	jobs    map[string]*lease
+	known   map[string]json.Number
 }
 
 // Open reads a farm from its store, or starts a new one there.

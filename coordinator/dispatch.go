@@ -2,16 +2,13 @@ package coordinator
 
 import (
 	"context"
-	"crypto/rand"
-	mathrand "math/rand/v2"
+	"math/rand/v2"
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"
-	"github.com/evofarm/evofarm/population"
 )
 
 // A Plan says what Dispatch works on.
@@ -40,14 +37,14 @@ type dispatcher struct {
 	plan     Plan
 	only     map[string]bool
 	deadline time.Time
-	random   *mathrand.Rand
+	random   *rand.Rand
 	schedule schedule
 	// stepsLeft is the part of Plan.Steps that no job has been given.
 	stepsLeft int64
 }
 
 func (c *Coordinator) newDispatcher(conn *queue.Conn, plan Plan) *dispatcher {
-	d := &dispatcher{Coordinator: c, conn: conn, plan: plan, stepsLeft: plan.Steps, random: mathrand.New(mathrand.NewPCG(plan.Seed, 0))}
+	d := &dispatcher{Coordinator: c, conn: conn, plan: plan, stepsLeft: plan.Steps, random: rand.New(rand.NewPCG(plan.Seed, 0))}
 	if plan.Only != nil {
 		d.only = map[string]bool{}
 		for _, name := range plan.Only {
@@ -135,7 +132,7 @@ func (d *dispatcher) spent() bool { return d.plan.Steps > 0 && d.stepsLeft == 0 
 func (d *dispatcher) activeProblems() []*problem {
 	var active []*problem
 	for key, f := range d.files {
-		if f.record.Removed || d.only != nil && !d.only[key.String()] {
+		if f.rest != "" || d.only != nil && !d.only[key.String()] {
 			continue
 		}
 		for _, p := range f.problems {
@@ -149,47 +146,11 @@ func (d *dispatcher) activeProblems() []*problem {
 
 func (d *dispatcher) searchable(p *problem) bool {
 	if !p.account.open {
-		setting := d.tuning(p).Strategy
-		d.schedule.enrol(p, search.For(p.part.Problem, setting))
-		if len(p.account.strategies) == 0 {
-			d.log.Warn("no strategy suits the problem", "problem", p.ref.String(), "strategy", setting)
+		tuning := d.tuning(p)
+		d.schedule.enrol(p, tuning.Priority, search.For(p.part.Problem, tuning.Strategy))
+		if len(p.account.arms) == 0 {
+			d.log.Warn("no strategy suits the problem", "problem", p.ref.String(), "strategy", tuning.Strategy)
 		}
 	}
-	return len(p.account.strategies) > 0 && max(p.account.failures, p.judgeFailures) < failureLimit
-}
-
-// newJob makes a job for one of several problems that share some slots.
-func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
-	tuning := d.tuning(p)
-	strategy := p.account.strategies[0]
-	candidates, count := strategy.Candidates(p.learnt.Members, p.info.Direction, tuning)
-	job := wire.Job{
-		ID:      rand.Text(),
-		Problem: p.ref,
-		Tuning:  tuning,
-		Parents: candidates.Draw(d.random, tuning.Replicate, population.Limits{Members: count, Bytes: search.MemberBytes}),
-		Origin:  population.Origin{Strategy: strategy.Name, Seed: d.random.Uint64(), Config: d.config.Revision()},
-	}
-	if p.best != nil {
-		job.Best = &p.best.Score
-	}
-	// A job never takes so much of the budget that another problem goes without.
-	if d.plan.Steps > 0 {
-		job.Steps = min(tuning.Job.Steps, max(1, d.plan.Steps/int64(max(problems, slots))), d.stepsLeft)
-		d.stepsLeft -= job.Steps
-	} else {
-		job.Time = p.account.jobTime(tuning.Job)
-		if !d.deadline.IsZero() && problems > slots {
-			job.Time = min(job.Time, max(shortestJob, time.Until(d.deadline)*time.Duration(slots)/time.Duration(2*problems)))
-		}
-	}
-	d.schedule.charge(p, job)
-	return job
-}
-
-// In a shorter job, messages would take most of the time.
-const shortestJob = 5 * time.Millisecond
-
-func (c *Coordinator) tuning(p *problem) configs.Tuning {
-	return c.config.Tuning(p.ref.Game, p.ref.Name)
+	return len(p.account.arms) > 0 && max(p.account.failures, p.judgeFailures) < failureLimit
 }

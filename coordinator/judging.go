@@ -65,8 +65,9 @@ func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) err
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if best := after.best(); best != nil && p.beatenBy(best.Score) {
-		p.account.gained()
+		c.credit(p, best)
 		p.best = best
+		c.review(c.files[fileKeyOf(p.ref)])
 		c.log.Info("new best", "problem", p.ref.String(), "score", p.info.FormatScore(best.Score), "strategy", best.Origin.Strategy)
 	}
 	return nil
@@ -100,7 +101,7 @@ func (c *Coordinator) adopt(p *problem, answer judged) {
 func (c *Coordinator) membersOf(p *problem, answer judged) (members []population.Member, err error) {
 	defer catalogue.Contain(&err)
 	task := search.Task{Game: p.info, Problem: p.part.Problem, Tuning: c.tuning(p), Origin: answer.Origin}
-	if member, ok := search.Adopt(task, answer.answer); ok {
+	if member, ok := search.Adopt(task, answer.answer, answer.Score); ok {
 		members = append(members, member)
 	}
 	return members, nil

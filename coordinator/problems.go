@@ -27,8 +27,12 @@ type problemFile struct {
 	record fileRecord
 	revision
 
-	// claims wait for the turn. Guarded by Coordinator.mu.
+	// These are guarded by Coordinator.mu.
+
+	// claims wait for the turn.
 	claims []*pendingClaim
+	// rest says why the file gets no jobs, and is empty if it does.
+	rest Rest
 }
 
 // A revision is one version of a file, loaded.
@@ -70,7 +74,7 @@ func (f *problemFile) load(ctx context.Context, id string, source sourceRecord) 
 			ref:    f.key.ref(id, part.Name),
 			info:   sheet.Info,
 			part:   part,
-			learnt: populationRecord{Revision: id},
+			learnt: populationRecord{Revision: id}.clone(),
 		})
 	}
 	return loaded, nil
@@ -166,7 +170,7 @@ func (c *Coordinator) publish(f *problemFile, record fileRecord, current revisio
 	defer c.mu.Unlock()
 	f.record, f.revision = record, current
 	c.files[f.key] = f
-	c.wake()
+	c.review(f)
 }
 
 func (c *Coordinator) file(key fileKey) *problemFile {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"time"
+	"maps"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
@@ -77,10 +77,23 @@ func (s sourceRecord) under(game games.Info) sourceRecord {
 type populationRecord struct {
 	Revision string
 	Members  population.Population
-	Steps    int64
-	CPU      time.Duration
+	// Work is by strategy.
+	Work map[string]Work
 	// Copies counts the extra copies earned, by event.
 	Copies map[string]int64
+	// Parents counts the members drawn for jobs, and ParentsMet does so by event.
+	Parents    int64
+	ParentsMet map[string]int64
+}
+
+// clone returns a record whose maps are its own, and never nil.
+func (r populationRecord) clone() populationRecord {
+	r.Work, r.Copies, r.ParentsMet = cloneMap(r.Work), cloneMap(r.Copies), cloneMap(r.ParentsMet)
+	return r
+}
+
+func cloneMap[Value any](original map[string]Value) map[string]Value {
+	return maps.Collect(maps.All(original))
 }
 
 type fileKey struct{ game, name string }

@@ -48,15 +48,46 @@ type ProblemStatus struct {
 	// Parts is how many problems the file holds; Solved of them have an answer.
 	Parts  int `json:"parts"`
 	Solved int `json:"solved"`
-	// Resting problems get no jobs. Removed ones are resting.
+	// Known is the problem's score in the known-scores file.
+	Known *json.Number `json:"known,omitempty"`
+	// Resting problems get no jobs, and Rest says why.
 	Resting    bool    `json:"resting"`
+	Rest       Rest    `json:"rest,omitempty"`
 	Steps      int64   `json:"steps"`
 	CPUSeconds float64 `json:"cpu_seconds"`
 	// Members is the size of the population.
 	Members int `json:"members"`
 	// Copies counts the extra copies that each replication event has earned.
 	Copies map[string]int64 `json:"copies,omitempty"`
+	// Parents counts the members that were drawn for jobs, and ParentsMet, for
+	// each replication event, those of them that had met it.
+	Parents    int64            `json:"parents"`
+	ParentsMet map[string]int64 `json:"parents_met,omitempty"`
+	// Strategies has the work of each strategy that has had a job.
+	Strategies map[string]Work `json:"strategies,omitempty"`
 }
+
+// Work is what one strategy has used and found on one problem.
+type Work struct {
+	Steps      int64   `json:"steps"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// Bests is how many times it raised the best.
+	Bests int64 `json:"bests"`
+}
+
+func (w Work) plus(other Work) Work {
+	return Work{w.Steps + other.Steps, w.CPUSeconds + other.CPUSeconds, w.Bests + other.Bests}
+}
+
+// Rest is a reason for which a problem gets no jobs.
+type Rest string
+
+// The reasons.
+const (
+	Removed  Rest = "removed"
+	Paused   Rest = "paused"
+	OnTarget Rest = "target reached"
+)
 
 // An Upload is a problem file on its way into a farm.
 type Upload struct {

@@ -31,11 +31,7 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 		return wire.Ack{}, nil
 	}
 	p.account.failures = 0
-	p.learnt.Steps += result.Steps
-	p.learnt.CPU += result.CPU
-	if p.learnt.Copies == nil {
-		p.learnt.Copies = map[string]int64{}
-	}
+	p.count(l.job.Origin.Strategy, Work{Steps: result.Steps, CPUSeconds: result.CPU.Seconds()})
 	for event := range min(len(result.Copies), len(p.info.Events)) {
 		p.learnt.Copies[p.info.Events[event].Name] += result.Copies[event]
 	}
@@ -57,6 +53,16 @@ func (c *Coordinator) forgive(f *problemFile) {
 func (c *Coordinator) merge(p *problem, members []population.Member) {
 	bounds := c.tuning(p).Population
 	limits := population.Limits{Members: bounds.Size, Bytes: bounds.Megabytes << 20}
-	p.learnt.Members = p.learnt.Members.Merge(members, p.info.Direction, limits)
 	p.unsaved = true
+	if bounds.Shared || len(members) == 0 {
+		p.learnt.Members = p.learnt.Members.Merge(members, p.info.Direction, limits)
+		return
+	}
+	own, others := p.learnt.Members.FoundBy(members[0].Origin.Strategy)
+	p.learnt.Members = append(others, own.Merge(members, p.info.Direction, limits)...)
+}
+
+// count adds to a strategy's work. The caller holds Coordinator.mu.
+func (p *problem) count(strategy string, work Work) {
+	p.learnt.Work[strategy] = p.learnt.Work[strategy].plus(work)
 }

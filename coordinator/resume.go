@@ -3,7 +3,6 @@ package coordinator
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
@@ -61,7 +60,7 @@ func (c *Coordinator) resumeProblem(ctx context.Context, p *problem) error {
 		return err
 	}
 	if learnt.Revision == p.ref.Revision {
-		p.learnt = learnt
+		p.learnt = learnt.clone()
 	}
 	stored, err := c.readLedger(ctx, p.ref)
 	if p.best = stored.best(); err != nil || p.best == nil {
@@ -124,9 +123,7 @@ func (c *Coordinator) checkOut(p *problem) populationRecord {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	p.unsaved = false
-	learnt := p.learnt
-	learnt.Copies = maps.Clone(learnt.Copies)
-	return learnt
+	return p.learnt.clone()
 }
 
 func (c *Coordinator) markUnsaved(problems []*problem) {

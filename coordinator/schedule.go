@@ -2,66 +2,83 @@ package coordinator
 
 import (
 	"cmp"
-	"slices"
+
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/search"
-	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// A schedule shares the workers' time out among the problems. Each problem is
-// due again after a wait in proportion to the work that it was just given.
-type schedule struct {
-	// now is when the latest chosen problem was due.
+// A rota gives turns to takers in proportion to their shares, with no chance
+// involved. A taker is due again after a wait that grows with its last turn and
+// shrinks with its share as it is now, so a share that rises acts at once.
+type rota struct {
+	// now is when the latest turn was due.
 	now float64
 }
 
-// An account is what the schedule knows of one problem, since this process started.
-type account struct {
-	open       bool
-	strategies []search.Strategy
-	due        float64
-	// spent is all the time given to the problem, and stalled that since its last gain.
-	spent, stalled time.Duration
-	// failures counts the jobs in a row that failed.
-	failures int
-}
+// A ticket is a taker's last turn: when it began, and how many seconds it took.
+type ticket struct{ began, length float64 }
 
-func (s *schedule) enrol(p *problem, strategies []search.Strategy) {
-	p.account.open, p.account.strategies, p.account.due = true, strategies, s.now
-}
+func (t ticket) due(share float64) float64 { return t.began + t.length/share }
 
-func (s *schedule) next(problems []*problem) *problem {
-	p := slices.MinFunc(problems, func(a, b *problem) int {
-		return cmp.Or(
-			cmp.Compare(a.account.due, b.account.due),
-			cmp.Compare(a.ref.Name, b.ref.Name),
-			cmp.Compare(a.ref.Part, b.ref.Part),
-			cmp.Compare(a.ref.Game, b.ref.Game),
-		)
-	})
-	s.now = max(s.now, p.account.due)
-	return p
-}
+// A schedule shares the workers' time out among the problems.
+type schedule struct{ rota }
 
-// unsolvedShare is how many times more work a problem gets until it has an answer.
-const unsolvedShare = 8
-
-func (s *schedule) charge(p *problem, job wire.Job) {
-	work := float64(job.Time) + float64(job.Steps)
-	if p.best == nil {
-		work /= unsolvedShare
+func (s *schedule) enrol(p *problem, priority float64, strategies []search.Strategy) {
+	p.account.open, p.account.priority, p.account.ticket = true, priority, ticket{began: s.now}
+	for _, strategy := range strategies {
+		p.account.arms = append(p.account.arms, arm{strategy: strategy})
 	}
-	p.account.due = s.now + work
-	p.account.spent += job.Time
-	p.account.stalled += job.Time
 }
 
-func (a *account) gained() { a.stalled = 0 }
+const (
+	// A problem that gains at the average rate gets gainShare times as much again
+	// as one that does not gain. So a quarter of the time is shared out evenly,
+	// and no problem starves.
+	gainShare = 3
+	// unsolvedShare is what a problem gets until it has an answer: it comes
+	// first, yet one that cannot be solved does not stop the rest.
+	unsolvedShare = 16
+)
 
-// jobTime is short while a problem gains, so that jobs build on each other's
-// finds, and grows as it stalls, when only a deeper search will help.
-func (a *account) jobTime(limits configs.Job) time.Duration {
-	return max(limits.Time, min(limits.MaxTime, max(a.stalled/4, a.spent/16)))
+// next returns the problem that is due first.
+func (s *schedule) next(problems []*problem) *problem {
+	// Summed in whole numbers, as the problems come in no particular order and
+	// a run in steps must repeat exactly.
+	const precision = 1 << 20
+	var top float64
+	for _, p := range problems {
+		top = max(top, p.account.yield.rate())
+	}
+	relative := func(p *problem) int64 { return int64(precision * p.account.yield.rate() / cmp.Or(top, 1)) }
+	var sum int64
+	for _, p := range problems {
+		sum += relative(p)
+	}
+
+	var first *problem
+	var firstDue float64
+	for _, p := range problems {
+		share := 1 + gainShare*float64(relative(p))*float64(len(problems))/float64(max(1, sum))
+		if p.best == nil {
+			share = unsolvedShare
+		}
+		due := p.account.ticket.due(share * p.account.priority)
+		if first == nil || due < firstDue || due == firstDue && p.precedes(first) {
+			first, firstDue = p, due
+		}
+	}
+	s.now = max(s.now, firstDue)
+	return first
+}
+
+func (p *problem) precedes(other *problem) bool {
+	a, b := p.ref, other.ref
+	return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Part, b.Part), cmp.Compare(a.Game, b.Game)) < 0
+}
+
+// charge notes that a problem's strategy has been given some time.
+func (s *schedule) charge(p *problem, chosen *arm, length time.Duration) {
+	p.account.ticket = ticket{s.now, length.Seconds()}
+	p.account.charge(chosen, length)
 }

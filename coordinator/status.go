@@ -47,25 +47,25 @@ func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	status := ProblemStatus{
-		Name:     f.key.name,
-		Game:     f.key.game,
-		Revision: f.record.current().ID,
-		Parts:    len(f.problems),
-		Resting:  f.record.Removed,
-		Copies:   map[string]int64{},
+		Name:       f.key.name,
+		Game:       f.key.game,
+		Revision:   f.record.current().ID,
+		Parts:      len(f.problems),
+		Resting:    f.rest != "",
+		Rest:       f.rest,
+		Copies:     map[string]int64{},
+		ParentsMet: map[string]int64{},
+		Strategies: map[string]Work{},
 	}
-	scores := map[string]int64{}
+	if known, listed := c.knownScore(f.key); listed {
+		status.Known = &known
+	}
 	for _, p := range f.problems {
-		status.Steps += p.learnt.Steps
-		status.CPUSeconds += p.learnt.CPU.Seconds()
-		status.Members += len(p.learnt.Members)
-		for event, copies := range p.learnt.Copies {
-			status.Copies[event] += copies
-		}
+		status.add(p.learnt)
 		if p.best == nil {
 			continue
 		}
-		scores[p.ref.Part] = p.best.Score
+		status.Solved++
 		if p.best.Judged.After(status.Improved) {
 			status.Origin, status.Improved = p.best.Origin, p.best.Judged
 		}
@@ -73,9 +73,35 @@ func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
 			status.Outcome = p.best.Outcome
 		}
 	}
-	status.Solved = len(scores)
-	status.Score = number(f.sheet.Info, f.sheet.Combine(scores))
+	status.Score = number(f.sheet.Info, f.score())
 	return status
+}
+
+func (s *ProblemStatus) add(learnt populationRecord) {
+	s.Members += len(learnt.Members)
+	s.Parents += learnt.Parents
+	for strategy, work := range learnt.Work {
+		s.Steps += work.Steps
+		s.CPUSeconds += work.CPUSeconds
+		s.Strategies[strategy] = s.Strategies[strategy].plus(work)
+	}
+	for event, copies := range learnt.Copies {
+		s.Copies[event] += copies
+	}
+	for event, parents := range learnt.ParentsMet {
+		s.ParentsMet[event] += parents
+	}
+}
+
+// score combines the bests of the file's parts. The caller holds Coordinator.mu.
+func (f *problemFile) score() *int64 {
+	scores := map[string]int64{}
+	for _, p := range f.problems {
+		if p.best != nil {
+			scores[p.ref.Part] = p.best.Score
+		}
+	}
+	return f.sheet.Combine(scores)
 }
 
 // number writes a score so that JSON carries all of its digits.

@@ -26,6 +26,8 @@ type Member struct {
 	// are kept rather than a weight, so that a changed config acts at once.
 	Met    []uint32 `cbor:"8,keyasint,omitempty"`
 	Origin Origin   `cbor:"9,keyasint"`
+	// Answer takes the place of Trace in a game that has no moves.
+	Answer []byte `cbor:"10,keyasint,omitempty"`
 }
 
 // Origin says where a member or an answer came from.
@@ -37,12 +39,15 @@ type Origin struct {
 	Config string `cbor:"4,keyasint,omitempty" json:"config,omitempty"`
 	// Parent is the ID of the member that was extended, or 0 for the start.
 	Parent uint64 `cbor:"5,keyasint,omitempty" json:"parent,omitempty,string"`
+	// Ancestor is the latest other strategy in the member's line of descent.
+	Ancestor string `cbor:"6,keyasint,omitempty" json:"ancestor,omitempty"`
 }
 
 // ID identifies the member by its trace.
 func (m *Member) ID() uint64 {
 	hash := fnv.New64a()
 	hash.Write(m.Trace)
+	hash.Write(m.Answer)
 	return hash.Sum64()
 }
 
@@ -58,7 +63,7 @@ func (m *Member) Weight(replicate []float64) float64 {
 // Size is about how many bytes the member takes in a message or in the store.
 func (m *Member) Size() int {
 	const fixedFields = 128
-	return fixedFields + len(m.Trace) + len(m.Snapshot)
+	return fixedFields + len(m.Trace) + len(m.Answer) + len(m.Snapshot)
 }
 
 // compareScores orders members best first, and those with no score last.

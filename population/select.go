@@ -1,8 +1,11 @@
 package population
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/evofarm/evofarm/games"
 )
 
 // A Parent is a member that was drawn for a job, once or more.
@@ -14,6 +17,32 @@ type Parent struct {
 // Open returns the members whose games can go on.
 func (p Population) Open() Population {
 	return slices.DeleteFunc(slices.Clone(p), func(m Member) bool { return m.Done })
+}
+
+// FoundBy splits the population into one strategy's members and the others.
+func (p Population) FoundBy(strategy string) (own, others Population) {
+	for _, member := range p {
+		if member.Origin.Strategy == strategy {
+			own = append(own, member)
+		} else {
+			others = append(others, member)
+		}
+	}
+	return own, others
+}
+
+// Leaders returns the n members with the best scores.
+func (p Population) Leaders(direction games.Direction, n int) Population {
+	leaders := slices.DeleteFunc(slices.Clone(p), func(m Member) bool { return m.Score == nil })
+	slices.SortStableFunc(leaders, func(a, b Member) int { return compareScores(direction, &a, &b) })
+	return leaders[:min(n, len(leaders))]
+}
+
+// Prospects returns the n open members with the best guides.
+func (p Population) Prospects(n int) Population {
+	prospects := p.Open()
+	slices.SortStableFunc(prospects, func(a, b Member) int { return cmp.Compare(b.Guide, a.Guide) })
+	return prospects[:min(n, len(prospects))]
 }
 
 // Draw picks limits.Members parents with replacement, each in proportion to

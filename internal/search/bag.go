@@ -21,9 +21,10 @@ type shared struct {
 	visit int
 }
 
-// newBag returns a bag of size slots beside the start, seeded with the parents.
+// newBag returns a bag of size slots beside the start, or of as many as fit in
+// memory, seeded with the parents.
 func newBag(r *run, size int) *bag {
-	b := &bag{run: r, size: size, slots: []*shared{{position: r.start(), holders: 1}}}
+	b := &bag{run: r, size: min(size, r.affordableStates()), slots: []*shared{{position: r.start(), holders: 1}}}
 	for i := range r.Parents {
 		if parent := &r.Parents[i]; r.more() {
 			if p := r.revive(&parent.Member); !p.state.Done() {
@@ -101,8 +102,6 @@ func (b *bag) empty() {
 	// On a huge problem survivors take a while, and a stopping worker does not wait long.
 	b.run.report()
 	for _, p := range b.positions() {
-		if !b.run.keep(p.position) {
-			return
-		}
+		b.run.keep(p.position)
 	}
 }

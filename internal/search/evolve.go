@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/population"
 )
@@ -13,11 +12,10 @@ import (
 // a chain of links, each a few weighted moves. After every link the position
 // goes in the bag, with extra copies for the events of that link.
 var evolve = Strategy{
-	Name:  "evolve",
-	suits: playable,
-	candidates: func(members population.Population, _ games.Direction, tuning configs.Tuning) (population.Population, int) {
-		return members.Open(), tuning.Evolve.BagSize
-	},
+	Name:       "evolve",
+	suits:      playable,
+	Share:      0.03,
+	candidates: func(d Draw) (population.Population, int) { return d.Members.Open(), d.Tuning.Evolve.BagSize },
 	search: func(r *run) {
 		e := evolver{run: r, bag: newBag(r, r.Tuning.Evolve.BagSize)}
 		for r.more() {
@@ -58,7 +56,7 @@ func (e *evolver) link(p *position, slot int) bool {
 		move, ok := e.weightedMove(p.state, 1)
 		if !ok {
 			e.bag.reset(slot)
-			e.steps++ // Or a start with no moves would never use up its budget.
+			e.spend(1) // Or a start with no moves would never use up its budget.
 			continue
 		}
 		if events := e.step(p, move); events != 0 {

@@ -1,8 +1,6 @@
 package search
 
 import (
-	"math"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/population"
 )
@@ -20,39 +18,6 @@ func (p *position) copyFrom(other position) {
 
 func (r *run) start() position {
 	return position{state: r.simulator.Start()}
-}
-
-// replay plays moves from the start, as far as the game goes.
-func (r *run) replay(moves []games.Move) position {
-	p := r.start()
-	for _, move := range moves {
-		if p.state.Done() {
-			break
-		}
-		p.trail = r.trails.extend(p.trail, move, p.state.Apply(move))
-	}
-	return p
-}
-
-// revive turns a parent into a position, by its snapshot if that can be trusted.
-func (r *run) revive(parent *population.Member) position {
-	if len(parent.Snapshot) > 0 {
-		if state, err := r.simulator.Restore(parent.Snapshot); err == nil && state.Hash() == parent.Hash {
-			return position{state, r.trails.plant(parent, parent.Trace.Len())}
-		}
-	}
-	return r.rewind(parent, parent.Trace.Len())
-}
-
-// rewind returns the position after a parent's first moves.
-func (r *run) rewind(parent *population.Member, length int) position {
-	state := r.simulator.Start()
-	moves := parent.Trace.Moves()[:length]
-	played := 0
-	for ; played < length && !state.Done(); played++ {
-		state.Apply(moves[played])
-	}
-	return position{state, r.trails.plant(parent, played)}
 }
 
 // Beyond this size a snapshot costs more to send and store than its replay saves.
@@ -80,49 +45,74 @@ func (r *run) member(p position) population.Member {
 	return member
 }
 
+// memberOf makes a member of a whole answer, as a trace if the game has them.
+// Its events count from where it leaves its parent's trace.
+func (r *run) memberOf(b best) (member population.Member, ok bool) {
+	if r.simulator == nil {
+		member = population.Member{Answer: b.answer, Score: &b.score, Done: true, Origin: r.childOf(b.parent)}
+		member.Hash = member.ID()
+		return member, true
+	}
+	moves, err := r.simulator.Trace(b.answer)
+	if err != nil {
+		return member, false
+	}
+	p, shared := r.start(), 0
+	if b.parent != nil {
+		for theirs := b.parent.Trace.Moves(); shared < min(len(moves), len(theirs)) && moves[shared] == theirs[shared]; {
+			shared++
+		}
+		p = r.rewind(b.parent, shared)
+	}
+	for i := shared; i < len(moves) && !p.state.Done(); i++ {
+		p.trail = r.trails.extend(p.trail, moves[i], p.state.Apply(moves[i]))
+	}
+	return r.member(p), true
+}
+
 func (r *run) origin(end trail) population.Origin {
+	base, _ := r.trails.rootOf(end)
+	return r.childOf(base.parent)
+}
+
+func (r *run) childOf(parent *population.Member) population.Origin {
 	origin := r.Origin
-	if base, _ := r.trails.rootOf(end); base.parent != nil {
-		origin.Parent = base.parent.ID()
+	if parent != nil {
+		origin.Parent, origin.Ancestor = parent.ID(), parent.Origin.Strategy
+		if origin.Ancestor == origin.Strategy {
+			origin.Ancestor = parent.Origin.Ancestor
+		}
 	}
 	return origin
 }
 
-// guide is the game's hint or, failing that, the score so far.
-func (r *run) guide(state games.State) float64 {
-	if hinted, ok := state.(games.Hinted); ok {
-		return hinted.Guide()
-	}
-	score, ok := state.Score()
-	switch {
-	case !ok:
-		return -math.MaxFloat32
-	case r.Game.Direction == games.Minimise:
-		return -float64(score)
-	}
-	return float64(score)
+func (r *run) hasRoom() bool { return r.survivorBytes < MemberBytes }
+
+func (r *run) survive(member population.Member) {
+	r.survivors = append(r.survivors, member)
+	r.survivorBytes += member.Size()
 }
 
-// niche is the game's hint or, failing that, the number of moves made.
-func niche(state games.State, length int) uint64 {
-	if hinted, ok := state.(games.Hinted); ok {
-		return hinted.Niche()
+// keep makes a position a survivor if there is room, unless it is a part of a
+// parent and nothing more.
+func (r *run) keep(p position) {
+	if p.trail > 0 && r.hasRoom() {
+		r.survive(r.member(p))
 	}
-	return uint64(length)
 }
 
-// keep makes a position a survivor, unless it is a parent that never moved. It
-// reports whether there is room for more.
-func (r *run) keep(p position) bool {
-	if p.trail > 0 {
-		member := r.member(p)
-		r.survivors = append(r.survivors, member)
-		r.survivorBytes += member.Size()
+// keepAnswer makes a whole answer a survivor if there is room, unless it is
+// its parent's. The run's best needs no room: it joins the population as a claim.
+func (r *run) keepAnswer(b best) {
+	r.report()
+	if r.hasRoom() {
+		if member, ok := r.memberOf(b); ok && (b.parent == nil || member.ID() != b.parent.ID()) {
+			r.survive(member)
+		}
 	}
-	return r.survivorBytes < MemberBytes
 }
 
-// keepBest adds the run's best trace to the survivors. Its state is long gone,
+// keepBest adds the run's best trail to the survivors. Its state is long gone,
 // so it is replayed.
 func (r *run) keepBest() {
 	if r.best.trail > 0 {
@@ -130,6 +120,6 @@ func (r *run) keepBest() {
 		for _, move := range r.trails.moves(r.best.trail) {
 			state.Apply(move)
 		}
-		r.keep(position{state, r.best.trail})
+		r.survive(r.member(position{state, r.best.trail}))
 	}
 }

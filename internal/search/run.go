@@ -23,8 +23,10 @@ type run struct {
 	// alerts lets timers speak to the search, which never reads a clock itself.
 	alerts      atomic.Uint32
 	reportTimer *time.Timer
+	// began and deadline are set only if the budget is time.
+	began, deadline time.Time
 
-	best          bestTrail
+	best          best
 	copies        []int64
 	survivors     []population.Member
 	survivorBytes int
@@ -35,21 +37,26 @@ const (
 	reportAlert
 )
 
-// bestTrail is the highest score of this run, which may be below Task.Best.
-type bestTrail struct {
+// A best is the highest score of a run, or of a part of one. It may be below Task.Best.
+type best struct {
 	found bool
 	score int64
-	trail trail
+	// The answer is either at the end of a trail, or whole.
+	trail  trail
+	answer []byte
+	parent *population.Member
 }
 
 func newRun(task Task) *run {
 	r := &run{
 		Task:      task,
-		simulator: task.Problem.(games.Playable).NewSimulator(task.Tuning.Weights),
 		dice:      dice(task.Origin.Seed),
 		trails:    newTrails(),
 		stepLimit: task.Steps,
 		copies:    make([]int64, len(task.Game.Events)),
+	}
+	if playable, ok := task.Problem.(games.Playable); ok {
+		r.simulator = playable.NewSimulator(task.Tuning.Weights)
 	}
 	if task.Steps == 0 {
 		r.stepLimit = math.MaxInt64
@@ -69,6 +76,8 @@ func (r *run) watch(ctx context.Context) (stop func()) {
 	if r.Steps > 0 {
 		return func() { unwatch() }
 	}
+	r.began = time.Now()
+	r.deadline, _ = ctx.Deadline()
 	r.reportTimer = time.AfterFunc(reportInterval, func() { r.alerts.Or(reportAlert) })
 	return func() {
 		unwatch()
@@ -79,6 +88,17 @@ func (r *run) watch(ctx context.Context) (stop func()) {
 // more reports whether the search may take another step.
 func (r *run) more() bool {
 	return r.steps < r.stepLimit && (r.alerts.Load() == 0 || r.attend())
+}
+
+// progress is the share of the budget that is used. It may read the clock.
+func (r *run) progress() float64 {
+	switch {
+	case r.Steps > 0:
+		return float64(r.steps) / float64(r.Steps)
+	case r.deadline.IsZero():
+		return 0
+	}
+	return min(1, float64(time.Since(r.began))/float64(max(1, r.deadline.Sub(r.began))))
 }
 
 // attend deals with the alerts, and reports whether to go on.
@@ -96,9 +116,12 @@ func (r *run) report() (length int) {
 		return 0
 	}
 	r.Best = new(r.best.score)
-	moves := r.trails.moves(r.best.trail)
-	r.Improved(Find{Answer: r.simulator.Answer(moves), Score: r.best.score, Origin: r.origin(r.best.trail)})
-	return len(moves)
+	find := Find{Answer: r.best.answer, Score: r.best.score, Origin: r.childOf(r.best.parent)}
+	if find.Answer == nil {
+		find.Answer, find.Origin = r.simulator.Answer(r.trails.moves(r.best.trail)), r.origin(r.best.trail)
+	}
+	r.Improved(find)
+	return len(find.Answer)
 }
 
 // step makes a move, counts it and scores it.
@@ -110,9 +133,12 @@ func (r *run) step(p *position, move games.Move) games.Events {
 	return events
 }
 
+// spend counts work other than a step, up to the budget.
+func (r *run) spend(steps int) { r.steps = min(r.stepLimit, r.steps+int64(max(1, steps))) }
+
 func (r *run) consider(p position) {
 	if score, ok := p.state.Score(); ok && r.beatsBest(score) {
-		r.best = bestTrail{found: true, score: score, trail: p.trail}
+		r.best = best{found: true, score: score, trail: p.trail}
 	}
 }
 

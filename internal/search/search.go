@@ -5,52 +5,11 @@ package search
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/population"
 )
-
-// A Strategy is one way to search.
-type Strategy struct {
-	Name string
-	// suits reports whether a problem has the parts that the strategy needs.
-	suits func(games.Problem) bool
-	// candidates narrows a population to the members that are of use as
-	// parents, and says how many to draw.
-	candidates func(population.Population, games.Direction, configs.Tuning) (population.Population, int)
-	search     func(*run)
-}
-
-var strategies = []Strategy{walk, evolve}
-
-// Names lists the values that the strategy setting may have.
-func Names() []string {
-	names := make([]string, len(strategies))
-	for i, strategy := range strategies {
-		names[i] = strategy.Name
-	}
-	return names
-}
-
-// For returns the strategies that a setting allows and that suit the problem.
-func For(problem games.Problem, setting string) []Strategy {
-	return slices.DeleteFunc(slices.Clone(strategies), func(s Strategy) bool {
-		return s.Name != setting || !s.suits(problem)
-	})
-}
-
-// Candidates returns the members from which to draw a job's parents, and how
-// many to draw.
-func (s Strategy) Candidates(members population.Population, direction games.Direction, tuning configs.Tuning) (population.Population, int) {
-	return s.candidates(members, direction, tuning)
-}
-
-func playable(problem games.Problem) bool {
-	_, ok := problem.(games.Playable)
-	return ok
-}
 
 // MemberBytes bounds the parents or survivors of one job, so that a message
 // normally has room for them.
@@ -100,9 +59,7 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	// Deferred, so that a game that panics does not take a best with it.
 	defer r.report()
 
-	start := r.start()
-	r.consider(start)
-	if !start.state.Done() {
+	if r.simulator == nil || r.considerStart() {
 		suitable[0].search(r)
 	}
 	r.report()
@@ -110,18 +67,15 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	return Outcome{Survivors: r.survivors, Steps: r.steps, Copies: r.copies}, nil
 }
 
-// Adopt makes a member of an answer from outside the search. It is not ok if
-// the game has no states, or cannot read the answer as a trace.
-func Adopt(task Task, answer []byte) (member population.Member, ok bool) {
-	if !playable(task.Problem) {
-		return member, false
-	}
-	r := newRun(task)
-	moves, err := r.simulator.Trace(answer)
-	if err != nil {
-		return member, false
-	}
-	member = r.member(r.replay(moves))
-	member.Origin = task.Origin
-	return member, true
+// considerStart scores the empty trace, and reports whether there is any other.
+func (r *run) considerStart() bool {
+	start := r.start()
+	r.consider(start)
+	return !start.state.Done()
+}
+
+// Adopt makes a member of a judged answer from outside the search. It is not ok
+// if the game cannot read the answer as a trace.
+func Adopt(task Task, answer []byte, score int64) (member population.Member, ok bool) {
+	return newRun(task).memberOf(best{answer: answer, score: score})
 }

@@ -20,7 +20,7 @@ func eachStrategy(t *testing.T, test func(t *testing.T, strategy string)) {
 func checkMember(t *testing.T, task Task, member population.Member) {
 	t.Helper()
 	r := newRun(task)
-	replayed := r.member(r.replay(member.Trace.Moves()))
+	replayed := r.member(r.rewind(&member, member.Trace.Len()))
 	if replayed.Hash != member.Hash || !reflect.DeepEqual(replayed.Score, member.Score) || !slices.Equal(replayed.Trace, member.Trace) {
 		t.Fatalf("the member %+v replays as %+v", member, replayed)
 	}
@@ -73,7 +73,7 @@ func TestABadSnapshotIsDroppedForTheTrace(t *testing.T) {
 
 func TestASurvivorNamesItsParentAndCountsEventsSinceIt(t *testing.T) {
 	task := lifterTask(t, "R\\\\\\  L\n", "evolve", 1)
-	parent, _ := Adopt(task, []byte("R"))
+	parent, _ := Adopt(task, []byte("R"), 49)
 	r := newRun(task)
 	p := r.revive(&parent)
 	r.step(&p, parent.Trace.Moves()[0])

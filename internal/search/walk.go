@@ -1,19 +1,16 @@
 package search
 
 import (
-	"github.com/evofarm/evofarm/configs"
-	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/population"
 )
 
 // walk is randbot, from Jed Davis's ICFP 2012 entry: take a position, make one
 // weighted move, and put the result in the bag.
 var walk = Strategy{
-	Name:  "walk",
-	suits: playable,
-	candidates: func(members population.Population, _ games.Direction, tuning configs.Tuning) (population.Population, int) {
-		return members.Open(), tuning.Walk.BagSize
-	},
+	Name:       "walk",
+	suits:      playable,
+	Share:      0.01,
+	candidates: func(d Draw) (population.Population, int) { return d.Members.Open(), d.Tuning.Walk.BagSize },
 	search: func(r *run) {
 		b := newBag(r, r.Tuning.Walk.BagSize)
 		for r.more() {
@@ -30,7 +27,7 @@ func walkOnce(r *run, b *bag) {
 	move, ok := r.weightedMove(b.slots[slot].state, 0)
 	if !ok {
 		b.reset(slot)
-		r.steps++ // Or a start with no moves would never use up its budget.
+		r.spend(1) // Or a start with no moves would never use up its budget.
 		return
 	}
 	p := b.copyOf(b.slots[slot])

@@ -1,0 +1,68 @@
+package coordinator
+
+import (
+	"crypto/rand"
+	"time"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
+)
+
+// newJob makes a job for one of several problems that share some slots.
+func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
+	tuning := d.tuning(p)
+	chosen := p.account.nextArm()
+	job := wire.Job{
+		ID:      rand.Text(),
+		Problem: p.ref,
+		Tuning:  tuning,
+		Parents: chosen.strategy.Parents(search.Draw{Members: p.learnt.Members, Direction: p.info.Direction, Tuning: tuning, Random: d.random}),
+		Origin:  population.Origin{Strategy: chosen.strategy.Name, Seed: d.random.Uint64(), Config: d.config.Revision()},
+	}
+	if p.best != nil {
+		job.Best = &p.best.Score
+	}
+	p.countParents(job.Parents)
+	d.schedule.charge(p, chosen, d.setBudget(&job, p.account.jobTime(tuning.Job), problems, slots))
+	return job
+}
+
+// In a shorter job, messages would take most of the time.
+const shortestJob = 5 * time.Millisecond
+
+// setBudget gives a job the time that it wants, unless another problem would
+// then go without. Under a budget in steps, job.steps stand for job.time. It
+// returns the time given.
+func (d *dispatcher) setBudget(job *wire.Job, wanted time.Duration, problems, slots int) time.Duration {
+	if d.plan.Steps > 0 {
+		timePerStep := float64(job.Tuning.Job.Time) / float64(job.Tuning.Job.Steps)
+		fairShare := d.plan.Steps / int64(max(problems, slots))
+		job.Steps = max(1, int64(min(float64(wanted)/timePerStep+0.5, float64(fairShare))))
+		job.Steps = min(job.Steps, d.stepsLeft)
+		d.stepsLeft -= job.Steps
+		return max(1, time.Duration(float64(job.Steps)*timePerStep))
+	}
+	job.Time = wanted
+	if !d.deadline.IsZero() && problems > slots {
+		fairShare := time.Until(d.deadline) / time.Duration(2*problems) * time.Duration(slots)
+		job.Time = min(wanted, max(shortestJob, fairShare))
+	}
+	return job.Time
+}
+
+func (p *problem) countParents(parents []population.Parent) {
+	for _, parent := range parents {
+		p.learnt.Parents += int64(parent.Copies)
+		for event := range min(len(parent.Member.Met), len(p.info.Events)) {
+			if parent.Member.Met[event] > 0 {
+				p.learnt.ParentsMet[p.info.Events[event].Name] += int64(parent.Copies)
+			}
+		}
+	}
+}
+
+func (c *Coordinator) tuning(p *problem) configs.Tuning {
+	return c.config.Tuning(p.ref.Game, p.ref.Name)
+}

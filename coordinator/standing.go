@@ -1,0 +1,102 @@
+package coordinator
+
+import (
+	"encoding/json"
+	"math"
+	"math/big"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+// SetKnown replaces the best known scores, which are by NAME or GAME/NAME.
+func (c *Coordinator) SetKnown(scores map[string]json.Number) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.known = scores
+	for _, f := range c.files {
+		c.review(f)
+	}
+}
+
+// The caller of each of the following holds Coordinator.mu.
+
+func (c *Coordinator) knownScore(key fileKey) (score json.Number, listed bool) {
+	if score, listed = c.known[key.String()]; !listed {
+		score, listed = c.known[key.name]
+	}
+	return score, listed
+}
+
+// review decides whether a file rests.
+func (c *Coordinator) review(f *problemFile) {
+	switch tuning := c.config.Tuning(f.key.game, f.key.name); {
+	case f.record.Removed:
+		f.rest = Removed
+	case tuning.Paused || tuning.Priority == 0:
+		f.rest = Paused
+	case c.reached(f, tuning.Target):
+		f.rest = OnTarget
+	default:
+		f.rest = ""
+	}
+	c.wake()
+}
+
+func (c *Coordinator) reached(f *problemFile, target string) bool {
+	if target == configs.TargetKnown {
+		known, _ := c.knownScore(f.key)
+		target = known.String()
+	}
+	goal, set := scaled(f.sheet.Info, target)
+	if !set {
+		return false
+	}
+	score := f.score()
+	return score != nil && !f.sheet.Info.Direction.Better(int64(goal.Cmp(big.NewRat(*score, 1))), 0)
+}
+
+// scaled reads a score as it is shown, and takes its decimal point out.
+func scaled(game games.Info, text string) (score *big.Rat, ok bool) {
+	if score, ok = new(big.Rat).SetString(text); ok {
+		scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(game.Decimals)), nil)
+		score.Mul(score, new(big.Rat).SetInt(scale))
+	}
+	return score, ok
+}
+
+// credit tells the schedule of a best that is about to replace the old one. A
+// first answer earns nothing: it says little of what more time will bring.
+func (c *Coordinator) credit(p *problem, best *entry) {
+	p.count(best.Origin.Strategy, Work{Bests: 1})
+	points := 0.0
+	if p.best != nil {
+		var err error
+		if points, err = c.pointsGained(p, p.best.Score, best.Score); err != nil {
+			c.log.Warn("cannot tell what a gain is worth", "problem", p.ref.String(), "error", err)
+		}
+	}
+	if !(points > 0 && points <= math.MaxFloat32) {
+		points = 0
+	}
+	p.account.gain(points, best.Origin)
+}
+
+func (c *Coordinator) pointsGained(p *problem, before, after int64) (points float64, err error) {
+	defer catalogue.Contain(&err)
+	key := fileKeyOf(p.ref)
+	ranked, ok := c.files[key].game.(games.Ranked)
+	if !ok {
+		from, to := float64(before), float64(after)
+		return math.Abs(to-from) / max(math.Abs(from), math.Abs(to)), nil
+	}
+	var reference *int64
+	known, _ := c.knownScore(key)
+	if score, listed := scaled(p.info, known.String()); listed {
+		if whole := new(big.Int).Quo(score.Num(), score.Denom()); whole.IsInt64() {
+			reference = new(whole.Int64())
+		}
+	}
+	return ranked.Points(after, reference) - ranked.Points(before, reference), nil
+}

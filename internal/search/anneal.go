@@ -1,0 +1,102 @@
+package search
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/population"
+)
+
+// anneal changes a candidate at random. It keeps the changes that help, and
+// fewer and fewer of those that hurt. A job is one cooling or several, each of
+// a parent or of a fresh candidate.
+var anneal = Strategy{
+	Name:  "anneal",
+	Share: 0.7,
+	suits: func(problem games.Problem) bool {
+		_, ok := problem.(games.Malleable)
+		return ok
+	},
+	candidates: func(d Draw) (population.Population, int) { return d.promising(), 8 },
+	search: func(r *run) {
+		random := rand.New(&r.dice)
+		for r.more() {
+			c := cooling{run: r, random: random, parent: r.pickParent(0.6)}
+			c.cool()
+		}
+	},
+}
+
+// A cooling takes one candidate from hot to cold.
+type cooling struct {
+	*run
+	random *rand.Rand
+	parent *population.Member
+	// peak is the best that the candidate has been.
+	peak best
+	// The run's steps and progress when the cooling began.
+	firstStep     int64
+	firstProgress float64
+}
+
+// Temperatures are in units of the candidate's own Scale.
+const (
+	coldest = 0.8
+	hottest = 8
+	// A cooling lasts this many steps for each byte of the answer, unless the job
+	// ends first. Several short ones find more than one long one.
+	coolingSteps = 25_000
+	// The temperature is worked out afresh after this many steps.
+	stepsPerLook = 2000
+)
+
+func (c *cooling) cool() {
+	var answer []byte
+	if c.parent != nil {
+		answer = c.answerOf(c.parent)
+	}
+	candidate, err := c.Problem.(games.Malleable).NewCandidate(answer, c.Tuning.Weights, c.random)
+	if c.spend(1); err != nil {
+		return // Not every game can go on from an unfinished trace.
+	}
+	c.note(candidate)
+
+	c.firstStep, c.firstProgress = c.steps, c.progress()
+	hot := hottest / math.Exp2(2*c.random.Float64())
+	for done := 0.0; done < 1 && c.more(); done = c.done() {
+		heat := hot * math.Pow(coldest/hot, done)
+		for until := c.steps + stepsPerLook; c.steps < until && c.more(); {
+			floor := candidate.Merit() - heat*candidate.Scale()*c.random.ExpFloat64()
+			c.spend(candidate.Change(floor))
+			c.note(candidate)
+			if candidate.Merit() < floor {
+				candidate.Undo()
+			}
+		}
+	}
+	if c.peak.found {
+		c.keepAnswer(c.peak)
+	}
+}
+
+// done is how far the cooling has got, from 0 to 1.
+func (c *cooling) done() float64 {
+	const shortestAnswer = 20
+	bySteps := float64(c.steps-c.firstStep) / (coolingSteps * float64(shortestAnswer+len(c.peak.answer)))
+	if c.firstProgress == 1 {
+		return bySteps // The job is about to be told that its time is up.
+	}
+	return max(bySteps, (c.progress()-c.firstProgress)/(1-c.firstProgress))
+}
+
+func (c *cooling) note(candidate games.Candidate) {
+	score, ok := candidate.Score()
+	if !ok || c.peak.found && !c.Game.Direction.Better(score, c.peak.score) {
+		return
+	}
+	c.peak = best{found: true, score: score, answer: candidate.Answer(), parent: c.parent}
+	if c.beatsBest(score) {
+		c.best = c.peak
+	}
+}

@@ -1,0 +1,194 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/population"
+)
+
+// beam tries every move from every position of a layer, and keeps the most
+// promising for the next. It sets out from the start or from a part of a
+// parent's trace, narrowly at first and then as widely as its budget allows.
+var beam = Strategy{
+	Name:       "beam",
+	Share:      0.22,
+	suits:      playable,
+	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
+	search: func(r *run) {
+		b := &beamSearch{run: r, scratch: r.start()}
+		for r.more() {
+			b.widen()
+		}
+	},
+}
+
+type beamSearch struct {
+	*run
+	root, scratch position
+	layer, next   []position
+	// children are the candidates for the next layer, and reserves those of
+	// them that come from a crowded niche.
+	children, reserves []child
+	seen               seenStates
+	niches, twins      counter
+}
+
+// A child is a position that may be in the next layer. Only those that are get a state.
+type child struct {
+	guide         float64
+	niche, sketch uint64
+	parent        int32
+	move          games.Move
+}
+
+// A shape is how one sweep fills its layers. No one shape suits all problems, so
+// each sweep draws its own.
+type shape struct {
+	width, perNiche, perSketch int
+	// noise is the most that chance adds to a guide.
+	noise float64
+}
+
+// widen sweeps from one root, until a wider beam would find nothing more.
+func (b *beamSearch) widen() {
+	const firstWidth, usualGrowth = 4, 8.0
+	b.root = b.start()
+	if parent := b.pickParent(0.4); parent != nil {
+		b.root = b.rewind(parent, b.cut(parent.Trace.Len()))
+	}
+	widest := b.affordableStates() / 2
+	b.spend(1) // Or a root with no moves would never use up the budget.
+	for width := min(firstWidth, widest); b.more() && !b.root.state.Done(); {
+		before := b.progress()
+		if filled := b.sweep(b.drawShape(width)); !filled || width == widest {
+			return
+		}
+		// Once the end of the budget is in sight, the next sweep is to just finish in it.
+		growth, cost, left := usualGrowth, b.progress()-before, 0.8*(1-b.progress())
+		if left < 4*usualGrowth*cost {
+			growth = left / cost
+		}
+		width = max(1, min(int(float64(width)*growth), widest))
+	}
+}
+
+func (b *beamSearch) drawShape(width int) shape {
+	return shape{
+		width:     width,
+		perNiche:  max(1, width>>(4+b.dice.below(6))),
+		perSketch: 1 + b.dice.below(1+b.dice.below(4)),
+		noise:     float64(b.dice.fraction()),
+	}
+}
+
+// patience is how many layers a sweep goes on after its leader last scored better.
+const patience = 80
+
+// sweep runs one beam to its end. It reports whether any layer was full.
+func (b *beamSearch) sweep(s shape) (filled bool) {
+	b.seen.reset(32 * s.width)
+	b.layer = b.grow(b.layer[:0])
+	b.layer[0].copyFrom(b.root)
+	peak := math.Inf(-1)
+	for stale := 0; stale < patience; stale++ {
+		if !b.expand(s.noise) {
+			b.report()
+			b.keepFirst(4)
+			break
+		}
+		if b.choose(s); len(b.layer) == 0 {
+			break
+		}
+		filled = filled || len(b.layer) == s.width
+		if score, ok := b.layer[0].state.Score(); !ok {
+			stale = 0
+		} else if b.worth(score) > peak {
+			peak, stale = b.worth(score), 0
+		}
+		// A few leaders from along the way let other strategies finish them.
+		if s.width > 16 && b.dice.below(32) == 0 {
+			b.keepFirst(1)
+		}
+		b.tidy(b.liveTrails)
+	}
+	return filled
+}
+
+// expand lists the new children of the layer. It reports whether the budget lasted.
+func (b *beamSearch) expand(noise float64) bool {
+	b.children = b.children[:0]
+	for i, parent := range b.layer {
+		b.choices = parent.state.Choices(b.choices[:0])
+		for _, choice := range b.choices {
+			if !b.more() {
+				return false
+			}
+			b.scratch.copyFrom(parent)
+			b.step(&b.scratch, choice.Move)
+			state := b.scratch.state
+			if state.Done() || !b.seen.admit(state.Hash(), b.standing(state)) {
+				continue
+			}
+			b.children = append(b.children, child{
+				guide:  b.guide(state) + noise*float64(b.dice.fraction()),
+				niche:  niche(state, 0),
+				sketch: sketch(state),
+				parent: int32(i),
+				move:   choice.Move,
+			})
+		}
+	}
+	return true
+}
+
+// choose makes the next layer of the best children, with caps on those that are alike.
+func (b *beamSearch) choose(s shape) {
+	slices.SortFunc(b.children, func(x, y child) int { return cmp.Compare(y.guide, x.guide) })
+	b.niches.reset(len(b.children))
+	b.twins.reset(len(b.children))
+	b.next, b.reserves = b.next[:0], b.reserves[:0]
+	for i := 0; i < len(b.children) && len(b.next) < s.width; i++ {
+		switch c := b.children[i]; {
+		case b.twins.add(c.sketch) > s.perSketch:
+		case b.niches.add(c.niche) > s.perNiche:
+			b.reserves = append(b.reserves, c)
+		default:
+			b.admit(c)
+		}
+	}
+	for _, c := range b.reserves[:min(len(b.reserves), s.width-len(b.next))] {
+		b.admit(c)
+	}
+	b.layer, b.next = b.next, b.layer
+}
+
+func (b *beamSearch) admit(c child) {
+	b.next = b.grow(b.next)
+	p := &b.next[len(b.next)-1]
+	p.copyFrom(b.layer[c.parent])
+	p.trail = b.trails.extend(p.trail, c.move, p.state.Apply(c.move))
+}
+
+// grow adds a position to a layer, with the memory of an earlier one if it can.
+func (b *beamSearch) grow(layer []position) []position {
+	if n := len(layer); n < cap(layer) && layer[:n+1][n].state != nil {
+		return layer[:n+1]
+	}
+	return append(layer, b.start())
+}
+
+func (b *beamSearch) liveTrails(yield func(*trail)) {
+	yield(&b.root.trail)
+	for i := range b.layer {
+		yield(&b.layer[i].trail)
+	}
+}
+
+func (b *beamSearch) keepFirst(count int) {
+	for _, p := range b.layer[:min(count, len(b.layer))] {
+		b.keep(p)
+	}
+}

@@ -1,0 +1,66 @@
+package search
+
+import (
+	"math"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// This file asks a game for its optional hints, and makes do without them.
+
+// worth turns a score so that higher is better.
+func (r *run) worth(score int64) float64 {
+	if r.Game.Direction == games.Minimise {
+		return -float64(score)
+	}
+	return float64(score)
+}
+
+// guide is the game's hint or, failing that, the score so far.
+func (r *run) guide(state games.State) float64 {
+	if hinted, ok := state.(games.Hinted); ok {
+		return hinted.Guide()
+	}
+	if score, ok := state.Score(); ok {
+		return r.worth(score)
+	}
+	return 0
+}
+
+// standing ranks states with one hash, which differ only in their past. It is
+// NaN if the game gives no way to tell.
+func (r *run) standing(state games.State) float64 {
+	if score, ok := state.Score(); ok {
+		return r.worth(score)
+	}
+	if hinted, ok := state.(games.Hinted); ok {
+		return hinted.Guide()
+	}
+	return math.NaN()
+}
+
+// niche is the game's hint or, failing that, the number of moves made.
+func niche(state games.State, length int) uint64 {
+	if hinted, ok := state.(games.Hinted); ok {
+		return hinted.Niche()
+	}
+	return uint64(length)
+}
+
+func sketch(state games.State) uint64 {
+	if sketched, ok := state.(games.Sketched); ok {
+		return sketched.Sketch()
+	}
+	return state.Hash()
+}
+
+// stateBytes bounds the states that one job holds at once.
+const stateBytes = 64 << 20
+
+func (r *run) affordableStates() int {
+	size := 1 << 10
+	if sized, ok := r.simulator.(games.Sized); ok {
+		size = max(256, sized.StateBytes())
+	}
+	return max(4, stateBytes/size)
+}
