@@ -10,7 +10,7 @@ import (
 )
 
 var testSchema = Schema{
-	Strategies: []string{"walk", "evolve"},
+	Strategies: []string{"auto", "walk", "evolve"},
 	Games: []games.Info{
 		{
 			Name:    "maze",

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"strconv"
 )
 
 // parseJSON reads token by token, since decoding to a map would hide a doubled
@@ -46,7 +47,7 @@ func (r *jsonReader) read(depth int) (*node, error) {
 	case json.Number:
 		n.kind, n.text = numberNode, token.String()
 	case bool:
-		n.kind = booleanNode
+		n.kind, n.text = booleanNode, strconv.FormatBool(token)
 	case json.Delim:
 		n.kind = sectionNode
 		if token == '[' {

@@ -18,9 +18,10 @@ func TestDefaults(t *testing.T) {
 		Keep: Keep{History: 64, RunnersUp: 8, Rejects: 4, Revisions: 8},
 	})
 	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
-		Strategy:   "evolve",
+		Strategy:   "auto",
+		Priority:   1,
 		Job:        Job{Time: 50 * time.Millisecond, MaxTime: 2 * time.Second, Steps: 200000},
-		Population: Population{Size: 256, Megabytes: 16},
+		Population: Population{Size: 256, Megabytes: 16, Shared: true},
 		Walk:       Walk{BagSize: 100},
 		Evolve:     Evolve{BagSize: 100, ChainLength: 3, LinkLength: 5},
 		Replicate:  []float64{1, 2},
@@ -33,6 +34,7 @@ func TestEachKeyReachesItsField(t *testing.T) {
 	config := mustLoad(t, Sources{Flags: set(
 		"data=d", "out=o", "farm=http://f:1", "listen=:2", "redis=redis://r:3", "nats=n:4,tls://m:4", "nats_listen=[::1]:5",
 		"token=t", "time=1h30m", "steps=1e6", "threads=010", "seed=18446744073709551615", "strategy=walk",
+		"known=k.tsv", "priority=2.5", "paused=true", "target=-3.50", "population.shared=false",
 		"job.time=1s", "job.max_time=3s", "job.steps=1_000", "population.size=11", "population.megabytes=12",
 		"walk.bag_size=13", "evolve.bag_size=14", "evolve.chain_length=15", "evolve.link_length=0x10",
 		"keep.history=17", "keep.runners_up=18", "keep.rejects=19", "keep.revisions=20",
@@ -41,11 +43,14 @@ func TestEachKeyReachesItsField(t *testing.T) {
 	)})
 	wantEqual(t, "settings", exported(config), Config{
 		Data: "d", Out: "o", Farm: "http://f:1", Listen: ":2", Redis: "redis://r:3", NATS: "n:4,tls://m:4", NATSListen: "[::1]:5",
-		Token: "t", Time: 90 * time.Minute, Steps: 1e6, Threads: 10, Seed: math.MaxUint64,
+		Token: "t", Known: "k.tsv", Time: 90 * time.Minute, Steps: 1e6, Threads: 10, Seed: math.MaxUint64,
 		Keep: Keep{History: 17, RunnersUp: 18, Rejects: 19, Revisions: 20},
 	})
 	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
 		Strategy:   "walk",
+		Priority:   2.5,
+		Paused:     true,
+		Target:     "-3.50",
 		Job:        Job{Time: time.Second, MaxTime: 3 * time.Second, Steps: 1000},
 		Population: Population{Size: 11, Megabytes: 12},
 		Walk:       Walk{BagSize: 13},
@@ -150,4 +155,15 @@ problems:
 	tuning := config.Tuning("maze", "b")
 	wantEqual(t, "strategy", tuning.Strategy, "walk")
 	wantEqual(t, "bag size", tuning.Walk.BagSize, 4)
+}
+
+func TestEveryFormatHasTrueAndFalse(t *testing.T) {
+	for name, content := range map[string]string{
+		"c.yaml": "paused: true\npopulation.shared: false",
+		"c.json": `{"paused": true, "population": {"shared": false}}`,
+		"c.toml": "paused = true\npopulation.shared = false",
+	} {
+		tuning := mustLoad(t, Sources{File: saved(t, name, content)}).Tuning("maze", "plain")
+		wantEqual(t, name, []bool{tuning.Paused, tuning.Population.Shared}, []bool{true, false})
+	}
 }

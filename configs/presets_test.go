@@ -43,6 +43,11 @@ func TestEvobotPreset(t *testing.T) {
 	wantEqual(t, "replication", tuning.Replicate, []float64{1, 1, 2, 5, 3, 1, 0})
 }
 
+func TestApartDiffersFromTheDefaultOnlyInSharing(t *testing.T) {
+	wantEqual(t, "default", mustLoad(t, Sources{File: "default"}).Revision(), mustLoad(t, Sources{}).Revision())
+	wantEqual(t, "apart", mustLoad(t, Sources{File: "apart"}).Revision(), mustLoad(t, Sources{Flags: set("population.shared=false")}).Revision())
+}
+
 func TestPresetSkipsAbsentGames(t *testing.T) {
 	wantEqual(t, "strategy", mustLoad(t, Sources{File: "randbot"}).Tuning("maze", "plain").Strategy, "walk")
 }

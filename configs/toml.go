@@ -71,7 +71,7 @@ func convertTOML(decoded any, depth int) (*node, error) {
 	case int64, float64:
 		return &node{kind: numberNode, text: fmt.Sprint(decoded)}, nil
 	case bool:
-		return &node{kind: booleanNode}, nil
+		return &node{kind: booleanNode, text: fmt.Sprint(decoded)}, nil
 	}
 	return &node{kind: textNode, text: fmt.Sprint(decoded)}, nil
 }

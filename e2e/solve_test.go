@@ -50,7 +50,7 @@ func TestSolveTouchesOnlyTheProblemsNamed(t *testing.T) {
 	s.write("hall.map", hall)
 	s.write("other.map", richerHall)
 	s.run("add", "other.map").exits(0)
-	s.run("solve", "hall.map", "--steps", "20000").exits(0).
+	s.run("solve", "hall.map", "--steps", "20000", "--strategy", "evolve").exits(0).
 		prints("PROBLEM GAME SCORE OUTCOME STEPS FOUND BY hall lifter 144 won 20.0k evolve total lifter 144 20.0k")
 	if other := s.status().Problems[1]; other.Steps != 0 || other.Score != nil {
 		t.Errorf("a problem that was not named was searched: %+v", other)
@@ -83,7 +83,7 @@ func TestReplicationWeightChangesTheCopiesMade(t *testing.T) {
 	s := newSandbox(t)
 	s.write("hall.map", hall)
 	copies := func(weight string) int64 {
-		report := s.solve("hall.map", "--steps", "20000", "--data", weight, "--set", "games.lifter.replicate.lambda="+weight)
+		report := s.solve("hall.map", "--steps", "20000", "--strategy", "evolve", "--data", weight, "--set", "games.lifter.replicate.lambda="+weight)
 		return report.Problems[0].Copies["lambda"]
 	}
 	if none, some := copies("0"), copies("5"); none != 0 || some == 0 {
