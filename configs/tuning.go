@@ -48,6 +48,15 @@ func (c *Config) IsGiven(key string) bool {
 	return slices.ContainsFunc(c.inForce, func(a assignment) bool { return a.key.name == key && a.from != "" })
 }
 
+// TargetsKnown reports whether the target of any problem may be its known score.
+func (c *Config) TargetsKnown() bool {
+	return c.tunings[""].Target == TargetKnown || slices.ContainsFunc(c.overrides, func(o override) bool {
+		var tuning Tuning
+		tuning.apply("", o.settings)
+		return tuning.Target == TargetKnown
+	})
+}
+
 func (t Tuning) clone() Tuning {
 	t.Replicate = slices.Clone(t.Replicate)
 	t.Weights = games.Weights{Moves: slices.Clone(t.Weights.Moves), Guide: slices.Clone(t.Weights.Guide)}

@@ -84,3 +84,19 @@ func BenchmarkTuning(b *testing.B) {
 		config.Tuning("maze", "plain")
 	}
 }
+
+func TestTargetsKnownLooksIntoOverrides(t *testing.T) {
+	const override = "problems: [{match: a, target: known, games.maze.moves.step: 1}]"
+	for _, test := range []struct {
+		file  string
+		flags []Setting
+		want  bool
+	}{
+		{file: "target: 12"},
+		{file: "target: known", want: true},
+		{file: override, want: true},
+		{file: override, flags: set("target=12")},
+	} {
+		wantEqual(t, test.file, mustLoad(t, Sources{File: saved(t, "c.yaml", test.file), Flags: test.flags}).TargetsKnown(), test.want)
+	}
+}

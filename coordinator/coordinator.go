@@ -7,7 +7,6 @@ package coordinator
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -52,7 +52,7 @@ type Coordinator struct {
 	files   map[fileKey]*problemFile
 	workers map[string]*workerInfo
 	jobs    map[string]*lease
-	known   map[string]json.Number
+	known   known.Scores
 }
 
 // Open reads a farm from its store, or starts a new one there.

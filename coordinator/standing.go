@@ -8,10 +8,11 @@ import (
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/known"
 )
 
-// SetKnown replaces the best known scores, which are by NAME or GAME/NAME.
-func (c *Coordinator) SetKnown(scores map[string]json.Number) {
+// SetKnown replaces the best known scores.
+func (c *Coordinator) SetKnown(scores known.Scores) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.known = scores
@@ -22,11 +23,8 @@ func (c *Coordinator) SetKnown(scores map[string]json.Number) {
 
 // The caller of each of the following holds Coordinator.mu.
 
-func (c *Coordinator) knownScore(key fileKey) (score json.Number, listed bool) {
-	if score, listed = c.known[key.String()]; !listed {
-		score, listed = c.known[key.name]
-	}
-	return score, listed
+func (c *Coordinator) knownScore(f *problemFile) (score json.Number, listed bool) {
+	return c.known.Of(f.key.game, f.sheet.File.Name)
 }
 
 // review decides whether a file rests.
@@ -46,8 +44,8 @@ func (c *Coordinator) review(f *problemFile) {
 
 func (c *Coordinator) reached(f *problemFile, target string) bool {
 	if target == configs.TargetKnown {
-		known, _ := c.knownScore(f.key)
-		target = known.String()
+		record, _ := c.knownScore(f)
+		target = record.String()
 	}
 	goal, set := scaled(f.sheet.Info, target)
 	if !set {
@@ -85,15 +83,15 @@ func (c *Coordinator) credit(p *problem, best *entry) {
 
 func (c *Coordinator) pointsGained(p *problem, before, after int64) (points float64, err error) {
 	defer catalogue.Contain(&err)
-	key := fileKeyOf(p.ref)
-	ranked, ok := c.files[key].game.(games.Ranked)
+	f := c.files[fileKeyOf(p.ref)]
+	ranked, ok := f.game.(games.Ranked)
 	if !ok {
 		from, to := float64(before), float64(after)
 		return math.Abs(to-from) / max(math.Abs(from), math.Abs(to)), nil
 	}
 	var reference *int64
-	known, _ := c.knownScore(key)
-	if score, listed := scaled(p.info, known.String()); listed {
+	record, _ := c.knownScore(f)
+	if score, listed := scaled(p.info, record.String()); listed {
 		if whole := new(big.Int).Quo(score.Num(), score.Denom()); whole.IsInt64() {
 			reference = new(whole.Int64())
 		}

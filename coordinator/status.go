@@ -57,7 +57,7 @@ func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
 		ParentsMet: map[string]int64{},
 		Strategies: map[string]Work{},
 	}
-	if known, listed := c.knownScore(f.key); listed {
+	if known, listed := c.knownScore(f); listed {
 		status.Known = &known
 	}
 	for _, p := range f.problems {

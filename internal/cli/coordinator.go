@@ -23,7 +23,7 @@ set EVOFARM_TOKEN here, and for every worker and command.`,
   evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
 		RunE: a.service(a.coordinate),
 	}
-	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "data", "strategy", "seed")
+	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "data", "strategy", "seed", "known")
 	a.gameFlag(command)
 	return command
 }

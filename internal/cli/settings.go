@@ -21,6 +21,7 @@ var keyFlagHelp = map[string]string{
 	"threads":     "run `N` jobs at once (default: one for each core)",
 	"seed":        "random seed `N` (default: fresh each run, but 0 with --steps)",
 	"strategy":    "`NAME` of the search: " + strings.Join(search.Names(), ", "),
+	"known":       "`FILE` with the best known score of each problem",
 	"data":        "`DIR` in which the farm keeps its state (default .evofarm)",
 	"out":         "`DIR` to which answers are written (default solutions)",
 	"farm":        "`URL` of a running farm (default: the farm of --data)",

@@ -32,7 +32,7 @@ run builds on the first. Ctrl-C stops early and still writes the answers.`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return a.solve(command.Context(), paths) },
 	}
-	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "data", "out", "listen")
+	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "listen")
 	a.gameFlag(command)
 	a.jsonFlag(command)
 	return command

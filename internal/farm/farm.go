@@ -17,6 +17,7 @@ import (
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/worker"
 )
@@ -35,6 +36,8 @@ type Options struct {
 	Games  catalogue.Catalogue
 	Config *configs.Config
 	Log    *slog.Logger
+	// Known, unless it is nil, takes the place of the config's file of known scores.
+	Known known.Scores
 }
 
 func (o Options) path(name string) string { return filepath.Join(o.Config.Data, name) }
@@ -63,6 +66,10 @@ func open(ctx context.Context, options Options, openStore func() (store.Store, e
 			err = errors.Join(err, f.closers.close())
 		}
 	}()
+	knownFile, knownScores, err := options.openKnown()
+	if err != nil {
+		return nil, err
+	}
 	if err := f.lock(ctx); err != nil {
 		return nil, err
 	}
@@ -75,6 +82,7 @@ func open(ctx context.Context, options Options, openStore func() (store.Store, e
 	if err != nil {
 		return nil, err
 	}
+	f.followKnown(knownFile, knownScores)
 	if err := f.judgePending(ctx); err != nil {
 		return nil, err
 	}

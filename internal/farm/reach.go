@@ -61,7 +61,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 		return Connection{}, fmt.Errorf("there is no farm in %s; start one with solve or coordinator, or name one with --farm or --data", config.Data)
 	}
 
-	f, err := Open(ctx, options)
+	f, err := Open(ctx, options.forVisit())
 	if errors.Is(err, store.ErrInUse) {
 		// It was just starting.
 		if client := options.dialOwn(ctx); client != nil {

@@ -1,0 +1,75 @@
+package farm
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/known"
+)
+
+// ReadKnown reads the config's known scores once. They are empty, but not nil,
+// if it names no file.
+func (o Options) ReadKnown() (known.Scores, error) {
+	_, scores, err := o.openKnown()
+	return scores, err
+}
+
+// openKnown returns a nil file if there is none to watch.
+func (o Options) openKnown() (*known.File, known.Scores, error) {
+	switch {
+	case o.Known != nil:
+		return nil, o.Known, nil
+	case o.Config.Known != "":
+		return known.Open(o.Config.Known)
+	case o.Config.TargetsKnown():
+		return nil, nil, fmt.Errorf("%w: the target is known, but there is no file of known scores; name one with --known or the key known", ErrSettings)
+	}
+	return nil, known.Scores{}, nil
+}
+
+// forVisit is for a command that will not search, and which a broken file of
+// known scores must not keep from the answers.
+func (o Options) forVisit() Options {
+	scores, err := o.ReadKnown()
+	if err != nil {
+		o.Log.Warn("going on without known scores", "error", err)
+		scores = known.Scores{}
+	}
+	o.Known = scores
+	return o
+}
+
+// A change to the known scores acts within two of these.
+const knownPollInterval = 500 * time.Millisecond
+
+// followKnown gives the coordinator some scores and, until the farm is closed,
+// each sound new version of their file.
+func (f *Farm) followKnown(file *known.File, scores known.Scores) {
+	f.SetKnown(scores)
+	if file == nil {
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var polling sync.WaitGroup
+	polling.Go(func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(knownPollInterval):
+			}
+			if scores, err := file.Poll(); err != nil {
+				f.options.Log.Warn("the earlier known scores stay", "error", err)
+			} else if scores != nil {
+				f.SetKnown(scores)
+				f.options.Log.Info("read the known scores again", "file", f.options.Config.Known)
+			}
+		}
+	})
+	f.closers.addStop(func() {
+		cancel()
+		polling.Wait()
+	})
+}

@@ -1,0 +1,56 @@
+package farm
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/toygame"
+)
+
+func TestTheKnownFileIsFollowed(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "known.tsv")
+	check(t, os.WriteFile(path, []byte("town.cities\t9999\n"), 0o644))
+	options := optionsFor(t, toygame.Tour{}, "known="+path, "target=known")
+	log := watch(&options)
+	f := openFarm(t, options)
+	expect := func(known string, rest coordinator.Rest) {
+		t.Helper()
+		if got := status(t, f).Problems[0]; got.Known == nil || got.Known.String() != known || got.Rest != rest {
+			t.Fatalf("got %+v, want it known at %s and resting for %q", got, known, rest)
+		}
+	}
+	solve(t, f, 1<<60, town)
+	expect("9999", coordinator.OnTarget)
+
+	check(t, os.WriteFile(path, []byte("town\t1x\n"), 0o644))
+	log.await("the earlier known scores stay", "")
+	expect("9999", coordinator.OnTarget)
+
+	check(t, os.WriteFile(path, []byte("town\t1\n"), 0o644))
+	log.await("read the known scores again", "")
+	expect("1", "")
+}
+
+func TestBadKnownScoresStopASearchButNotAVisit(t *testing.T) {
+	t.Parallel()
+	for setting, want := range map[string]error{
+		"known=" + filepath.Join(t.TempDir(), "none"): catalogue.ErrUnusable,
+		"target=known": ErrSettings,
+	} {
+		options := optionsFor(t, toygame.Tour{}, setting)
+		if _, err := Open(t.Context(), options); !errors.Is(err, want) {
+			t.Errorf("%s: got %v", setting, err)
+		}
+		if left, _ := os.ReadDir(options.Config.Data); len(left) > 0 {
+			t.Errorf("%s: a refused farm left %v", setting, left)
+		}
+		visit, err := Reach(t.Context(), options, Intent{DataChosen: true, Create: true})
+		check(t, err)
+		check(t, visit.Close())
+	}
+}

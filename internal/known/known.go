@@ -1,0 +1,114 @@
+// Package known reads a file of the best known score for each problem, in the
+// forms that people and spreadsheets give it.
+package known
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+// Scores are by the name in the file: that of a problem or of its file, either
+// of which may follow "GAME/".
+type Scores map[string]json.Number
+
+// Of finds the score of a problem file.
+func (s Scores) Of(game, fileName string) (score json.Number, listed bool) {
+	file, problem := norm.NFC.String(fileName), catalogue.ProblemName(fileName)
+	for _, name := range []string{game + "/" + file, game + "/" + problem, file, problem} {
+		if score, listed = s[name]; listed {
+			break
+		}
+	}
+	return score, listed
+}
+
+// A fault is what is wrong with one line.
+type fault struct {
+	line  int
+	cause string
+}
+
+func (f fault) Error() string { return fmt.Sprintf("%d: %s", f.line, f.cause) }
+
+func faultf(line int, format string, args ...any) error {
+	return fault{line, fmt.Sprintf(format, args...)}
+}
+
+// Parse reads a file's content. Its error is a catalogue.ErrUnusable that gives
+// the file, the line and the cause.
+func Parse(fileName string, data []byte) (Scores, error) {
+	scores, err := parse(data)
+	if at, ok := errors.AsType[fault](err); ok {
+		fileName, err = fmt.Sprintf("%s:%d", fileName, at.line), errors.New(at.cause)
+	}
+	if err != nil {
+		return nil, catalogue.Unusable(fileName, err)
+	}
+	return scores, nil
+}
+
+// An entry is a row that has a score.
+type entry struct {
+	line        int
+	name, score string
+}
+
+func parse(data []byte) (Scores, error) {
+	t, err := readTable(data)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := t.entries()
+	if err != nil {
+		return nil, err
+	}
+	style := styleOf(entries)
+	scores, lines := Scores{}, map[string]int{}
+	for _, e := range entries {
+		score, err := style.read(e.score)
+		if err != nil {
+			return nil, faultf(e.line, "the score of %.80q: %v", e.name, err)
+		}
+		if earlier, listed := scores[e.name]; listed && earlier != score {
+			return nil, faultf(e.line, "%.80q has the score %s here and %s on line %d; keep one", e.name, score, earlier, lines[e.name])
+		}
+		scores[e.name], lines[e.name] = score, e.line
+	}
+	for _, e := range entries {
+		stem := strings.TrimSuffix(e.name, path.Ext(e.name))
+		if other, listed := scores[stem]; listed && other != scores[e.name] && fileEnding.MatchString(e.name) {
+			return nil, faultf(e.line, "%.80q has the score %s here and, as %.80q, %s on line %d; keep one or, if they are two problems, give both their files' whole names",
+				e.name, scores[e.name], stem, other, lines[stem])
+		}
+	}
+	scores.nameNumbers(entries, t.nameTitle)
+	return scores, nil
+}
+
+var (
+	fileEnding = regexp.MustCompile(`\.[A-Za-z][A-Za-z0-9]*$`)
+	digitsOnly = regexp.MustCompile(`^[0-9]+$`)
+)
+
+// nameNumbers lets 7 under the title "problem" stand for problem_7, as contests'
+// leaderboards have it.
+func (s Scores) nameNumbers(entries []entry, title string) {
+	for _, e := range entries {
+		if title == "" || !digitsOnly.MatchString(e.name) {
+			continue
+		}
+		for _, joint := range []string{"_", "-", ""} {
+			if name := title + joint + e.name; s[name] == "" {
+				s[name] = s[e.name]
+			}
+		}
+	}
+}
