@@ -152,5 +152,5 @@ func (d *dispatcher) searchable(p *problem) bool {
 			d.log.Warn("no strategy suits the problem", "problem", p.ref.String(), "strategy", tuning.Strategy)
 		}
 	}
-	return len(p.account.arms) > 0 && max(p.account.failures, p.judgeFailures) < failureLimit
+	return len(p.account.arms) > 0 && !p.setAside()
 }

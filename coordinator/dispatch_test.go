@@ -139,8 +139,24 @@ func TestAProblemWhoseJobsFailIsSetAsideUntilAddedAgain(t *testing.T) {
 		r.finish(wire.Result{Job: d.expectJobs(1)[0].job.ID, Failure: failure})
 	}
 	d.expectJobs(0)
+	if status := r.status(); !status.Resting || status.Rest != SetAside {
+		t.Errorf("the status is %+v", status)
+	}
 	r.add(street(0, 1, 2, 3), Unchanged)
-	d.expectJobs(1)
+	if d.expectJobs(1); r.status().Resting {
+		t.Error("the problem still rests")
+	}
+}
+
+func TestAFileRestsOnlyWhenEveryPartIsSetAside(t *testing.T) {
+	r := newRig(t, toygame.Regions{})
+	r.add(isle, New)
+	for i, want := range []Rest{"", SetAside} {
+		r.sortedFiles()[0].problems[i].judgeFailures = failureLimit
+		if status := r.status(); status.Rest != want || status.PartsSetAside != i+1 {
+			t.Errorf("the status is %+v", status)
+		}
+	}
 }
 
 func TestJobsLeftInOneQueueTakeNoSlotsInTheNext(t *testing.T) {

@@ -48,6 +48,8 @@ type ProblemStatus struct {
 	// Parts is how many problems the file holds; Solved of them have an answer.
 	Parts  int `json:"parts"`
 	Solved int `json:"solved"`
+	// PartsSetAside get no jobs because too many have failed.
+	PartsSetAside int `json:"parts_set_aside,omitempty"`
 	// Known is the problem's score in the known-scores file.
 	Known *json.Number `json:"known,omitempty"`
 	// Resting problems get no jobs, and Rest says why.
@@ -75,7 +77,8 @@ type Work struct {
 	Bests int64 `json:"bests"`
 }
 
-func (w Work) plus(other Work) Work {
+// Plus adds up two pieces of work.
+func (w Work) Plus(other Work) Work {
 	return Work{w.Steps + other.Steps, w.CPUSeconds + other.CPUSeconds, w.Bests + other.Bests}
 }
 
@@ -87,6 +90,10 @@ const (
 	Removed  Rest = "removed"
 	Paused   Rest = "paused"
 	OnTarget Rest = "target reached"
+	// SetAside lasts until the file is added again, its judge recovers, or the
+	// coordinator restarts.
+	SetAside Rest = "set aside after failures"
+	Unsuited Rest = "no strategy suits it"
 )
 
 // An Upload is a problem file on its way into a farm.

@@ -11,6 +11,9 @@ import (
 // problem is set aside, so that a game that always panics does not hold up the others.
 const failureLimit = 3
 
+// setAside reports whether too much has failed. The caller holds Coordinator.mu.
+func (p *problem) setAside() bool { return max(p.account.failures, p.judgeFailures) >= failureLimit }
+
 // collect ends a job. A result that is doubled, or so late that its job was
 // given up, is dropped: its best came apart from it, as a claim.
 func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, error) {
@@ -64,5 +67,5 @@ func (c *Coordinator) merge(p *problem, members []population.Member) {
 
 // count adds to a strategy's work. The caller holds Coordinator.mu.
 func (p *problem) count(strategy string, work Work) {
-	p.learnt.Work[strategy] = p.learnt.Work[strategy].plus(work)
+	p.learnt.Work[strategy] = p.learnt.Work[strategy].Plus(work)
 }

@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"math/big"
@@ -40,6 +41,21 @@ func (c *Coordinator) review(f *problemFile) {
 		f.rest = ""
 	}
 	c.wake()
+}
+
+// obstacle says why none of a file's problems can take a job, if that is so.
+func (f *problemFile) obstacle() (reason Rest) {
+	for _, p := range f.problems {
+		switch {
+		case p.setAside():
+			reason = SetAside
+		case p.account.open && len(p.account.arms) == 0:
+			reason = cmp.Or(reason, Unsuited)
+		default:
+			return ""
+		}
+	}
+	return reason
 }
 
 func (c *Coordinator) reached(f *problemFile, target string) bool {

@@ -51,17 +51,20 @@ func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
 		Game:       f.key.game,
 		Revision:   f.record.current().ID,
 		Parts:      len(f.problems),
-		Resting:    f.rest != "",
-		Rest:       f.rest,
+		Rest:       cmp.Or(f.rest, f.obstacle()),
 		Copies:     map[string]int64{},
 		ParentsMet: map[string]int64{},
 		Strategies: map[string]Work{},
 	}
+	status.Resting = status.Rest != ""
 	if known, listed := c.knownScore(f); listed {
 		status.Known = &known
 	}
 	for _, p := range f.problems {
 		status.add(p.learnt)
+		if p.setAside() {
+			status.PartsSetAside++
+		}
 		if p.best == nil {
 			continue
 		}
@@ -83,7 +86,7 @@ func (s *ProblemStatus) add(learnt populationRecord) {
 	for strategy, work := range learnt.Work {
 		s.Steps += work.Steps
 		s.CPUSeconds += work.CPUSeconds
-		s.Strategies[strategy] = s.Strategies[strategy].plus(work)
+		s.Strategies[strategy] = s.Strategies[strategy].Plus(work)
 	}
 	for event, copies := range learnt.Copies {
 		s.Copies[event] += copies

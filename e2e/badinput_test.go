@@ -130,7 +130,7 @@ func TestWrongUsageIsRefusedBeforeAnythingIsMade(t *testing.T) {
 		"add broken.map":                      {"broken.map: line 1"},
 		"coordinator empty":                   {"no usable problem"},
 		"worker":                              {"--nats"},
-		"status now":                          {"no arguments"},
+		"config now":                          {"no arguments"},
 		"import -":                            {"--as"},
 		"import empty --as hall":              {"single file"},
 		"score hall.map":                      {"an answer file"},

@@ -129,6 +129,9 @@ func (a *app) handOver(ctx context.Context, r *run, end progress, folder *soluti
 	}
 	reportErr := report(a, result, end.problems.table())
 	a.console.printf("%s steps in %.1fs; %s in %s", rounded(end.steps), end.elapsed.Seconds(), counted(answers, "answer"), out)
+	if why := end.problems.whyAllRest(); why != "" {
+		a.console.printf("the search is over, as every problem rests (%s)", why)
+	}
 	if someRefused {
 		a.console.print("some files could not be used; see the errors above")
 	}

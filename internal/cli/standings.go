@@ -81,17 +81,40 @@ func (s standings) summary() string {
 	return strings.Join(phrases, ", ")
 }
 
-var standingsColumns = []column{{"PROBLEM", false}, {"GAME", false}, {"SCORE", true}, {"OUTCOME", false}, {"STEPS", true}, {"FOUND BY", false}, {"NOTE", false}}
+// whyAllRest reads like "1 paused, 2 target reached". It is empty if any problem is awake.
+func (s standings) whyAllRest() string {
+	counts := map[coordinator.Rest]int{}
+	for _, problem := range s {
+		if !problem.Resting {
+			return ""
+		}
+		counts[problem.Rest]++
+	}
+	var phrases []string
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		phrases = append(phrases, fmt.Sprintf("%d %s", counts[reason], reason))
+	}
+	return strings.Join(phrases, ", ")
+}
+
+var standingsColumns = []column{{"PROBLEM", false}, {"GAME", false}, {"SCORE", true}, {"KNOWN", true}, {"OUTCOME", false}, {"STEPS", true}, {"FOUND BY", false}, {"NOTE", false}}
 
 func standingsRow(problem coordinator.ProblemStatus) []string {
 	var notes []string
 	if problem.Parts > 1 {
 		notes = append(notes, fmt.Sprintf("%d of %d parts", problem.Solved, problem.Parts))
 	}
-	if problem.Resting {
-		notes = append(notes, "resting")
+	if problem.PartsSetAside > 0 && problem.Rest != coordinator.SetAside {
+		notes = append(notes, counted(problem.PartsSetAside, "part")+" "+string(coordinator.SetAside))
 	}
-	return []string{problem.Name, problem.Game, scoreText(problem.Score), problem.Outcome,
+	if problem.Resting {
+		notes = append(notes, string(problem.Rest))
+	}
+	known := ""
+	if problem.Known != nil {
+		known = problem.Known.String()
+	}
+	return []string{problem.Name, problem.Game, scoreText(problem.Score), known, problem.Outcome,
 		rounded(problem.Steps), problem.Origin.Strategy, strings.Join(notes, ", ")}
 }
 
@@ -104,7 +127,7 @@ func (s standings) table() []string {
 	byGame := s.byGame()
 	for _, game := range slices.Sorted(maps.Keys(byGame)) {
 		problems := byGame[game]
-		rows = append(rows, []string{"total", game, scoreText(problems.total()), "", rounded(problems.steps()), "", ""})
+		rows = append(rows, []string{"total", game, scoreText(problems.total()), "", "", rounded(problems.steps()), "", ""})
 	}
 	return tabulate(standingsColumns, rows)
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
@@ -13,14 +15,18 @@ import (
 
 func (a *app) statusCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "status",
+		Use:   "status [NAME...]",
 		Short: "Show a farm's problems, scores and workers",
 		Long: `Status prints each problem's best score and the steps spent on it, and how many
-workers are connected. With --json it also gives each problem's revision,
-population, and the copies that each replication event has earned.`,
+workers are connected. Below that come sums over the problems: the work of each
+strategy and, for each replication event, the extra copies that it earned and
+the parents drawn for jobs that had met it.
+
+With names, it shows and sums only those problems. A name is as status shows it,
+or GAME/NAME. With --json it gives every count for each problem.`,
 		Example: `  evofarm status
+  evofarm status contest1 contest2
   evofarm status --farm http://` + farm.DefaultListen + ` --json`,
-		Args: noArguments,
 		RunE: a.withFarm(a.status),
 	}
 	a.farmFlags(command)
@@ -32,13 +38,39 @@ type statusReport struct {
 	Totals map[string]*json.Number `json:"totals"`
 }
 
-func (a *app) status(ctx context.Context, c conversation, _ []string) error {
+func (a *app) status(ctx context.Context, c conversation, names []string) error {
 	status, err := c.Status(ctx)
 	if err != nil {
 		return err
 	}
 	problems := standings(status.Problems)
-	footer := fmt.Sprintf("%d of %s solved; %s, %s",
-		problems.solved(), counted(len(problems), "problem"), counted(status.Workers, "worker"), counted(status.Threads, "thread"))
-	return report(a, statusReport{status, problems.totals()}, append(problems.table(), footer))
+	if len(names) > 0 {
+		problems = a.pick(problems, names)
+		status.Problems, status.Steps = problems, problems.steps()
+	}
+	lines := append(problems.table(), fmt.Sprintf("%d of %s solved; %s, %s",
+		problems.solved(), counted(len(problems), "problem"), counted(status.Workers, "worker"), counted(status.Threads, "thread")))
+	for _, table := range [][]string{problems.strategyTable(), problems.eventTable()} {
+		if len(table) > 0 {
+			lines = append(append(lines, ""), table...)
+		}
+	}
+	return report(a, statusReport{status, problems.totals()}, lines)
+}
+
+// pick keeps the named problems, and reports the names that match none.
+func (a *app) pick(problems standings, names []string) standings {
+	picked := map[string]bool{}
+	for _, name := range names {
+		composed, found := norm.NFC.String(name), false
+		for _, problem := range problems {
+			if composed == problem.Name || composed == fullName(problem) {
+				picked[fullName(problem)], found = true, true
+			}
+		}
+		if !found {
+			a.fail(fmt.Errorf("%w %q: status with no name lists the farm's problems", coordinator.ErrUnknownProblem, name))
+		}
+	}
+	return slices.DeleteFunc(problems, func(problem coordinator.ProblemStatus) bool { return !picked[fullName(problem)] })
 }
