@@ -62,10 +62,14 @@ linters:
             - { pkg: github.com/evofarm/evofarm/coordinator, desc: coordinator and worker never import each other }
             - { pkg: github.com/evofarm/evofarm/worker, desc: coordinator and worker never import each other }
         assembly:
-          files: ["!**/internal/cli/**", "!**/internal/farm/**", "!$test"]
+          files: ["!**/internal/cli/**", "!**/internal/trial/**", "!**/internal/farm/**", "!$test"]
           deny:
             - { pkg: github.com/evofarm/evofarm/internal/farm, desc: imports point down }
             - { pkg: github.com/evofarm/evofarm/internal/web, desc: imports point down }
+        trials:
+          files: ["!**/internal/cli/**", "!$test"]
+          deny:
+            - { pkg: github.com/evofarm/evofarm/internal/trial, desc: imports point down }
         command-line:
           files: ["!**/evofarm.go", "!**/internal/cli/**", "!$test"]
           deny:

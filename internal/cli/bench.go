@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/trial"
+)
+
+func (a *app) benchCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "bench PATH...",
+		Short: "Measure the search on each problem against its known score",
+		Long: `Bench solves one problem file at a time, from scratch on a temporary farm, and
+prints its score, the ratio to its known score, the speed, and which strategy
+found the best and when. It never touches your own farm.
+
+The known scores are only for the report, unless the config says target: known;
+a problem then stops at its record. Ctrl-C prints what there is so far.`,
+		Example: `  evofarm bench examples/lifter --time 2s
+  evofarm bench maps --known best-known.tsv --threads 2 --out routes --json`,
+		Args: needs(1, math.MaxInt, "problem files or folders"),
+		RunE: func(command *cobra.Command, paths []string) error { return a.bench(command.Context(), paths) },
+	}
+	a.settingFlags(command, "known", "time", "steps", "threads", "seed", "strategy", "out")
+	command.Flag("time").Usage = "search for this `DURATION` on each problem file (default 10s)"
+	command.Flag("steps").Usage = "search for `N` steps on each problem file; repeatable with one thread"
+	command.Flag("out").Usage = "`DIR` to which answers are written (default: they are not kept)"
+	a.gameFlag(command)
+	a.jsonFlag(command)
+	return command
+}
+
+type benchReport struct {
+	Problems    []benchedProblem `json:"problems"`
+	Summary     trial.Summary    `json:"summary"`
+	Threads     int              `json:"threads"`
+	Interrupted bool             `json:"interrupted"`
+}
+
+type benchedProblem struct {
+	Name              string           `json:"name"`
+	Game              string           `json:"game"`
+	Score             *json.Number     `json:"score"`
+	Outcome           string           `json:"outcome,omitempty"`
+	Known             *json.Number     `json:"known"`
+	Ratio             *float64         `json:"ratio"`
+	Matched           bool             `json:"matched"`
+	Steps             int64            `json:"steps"`
+	CPUSeconds        float64          `json:"cpu_seconds"`
+	StepsPerCPUSecond int64            `json:"steps_per_cpu_second"`
+	Strategy          string           `json:"strategy,omitempty"`
+	Ancestor          string           `json:"ancestor,omitempty"`
+	SecondsToBest     *float64         `json:"seconds_to_best"`
+	Rest              coordinator.Rest `json:"rest,omitempty"`
+	Interrupted       bool             `json:"interrupted,omitempty"`
+}
+
+func benched(mark trial.Mark) benchedProblem {
+	problem := benchedProblem{
+		Name: mark.Name, Game: mark.Game, Score: mark.Score, Outcome: mark.Outcome,
+		Known: mark.Record, Ratio: mark.Ratio, Matched: mark.Matched,
+		Steps: mark.Steps, CPUSeconds: seconds(mark.CPU), StepsPerCPUSecond: mark.StepsPerCPUSecond(),
+		Strategy: mark.Origin.Strategy, Ancestor: mark.Origin.Ancestor, Rest: mark.Rest, Interrupted: mark.Interrupted,
+	}
+	if mark.Score != nil {
+		problem.SecondsToBest = new(seconds(mark.UntilBest))
+	}
+	return problem
+}
+
+func seconds(length time.Duration) float64 { return float64(length.Milliseconds()) / 1000 }
+
+func (a *app) bench(ctx context.Context, paths []string) error {
+	options, err := a.loadOptions()
+	if err != nil {
+		return err
+	}
+	records, err := options.ReadKnown()
+	if err != nil {
+		return err
+	}
+	files, err := a.gatherProblems(ctx, options.Config, paths)
+	if err != nil {
+		return err
+	}
+	inNaturalOrder(files)
+	t := trial.Trial{Options: options, Budget: farm.BudgetOf(options.Config)}
+	t.Budget.Threads = cmp.Or(t.Budget.Threads, runtime.GOMAXPROCS(0))
+	// The out of a config file is where the real farm's answers are.
+	if a.hasFlag("out") {
+		if t.Keep, err = a.keepIn(options.Config.Out); err != nil {
+			return err
+		}
+	}
+
+	a.finishing.Store(true)
+	a.console.printf("benchmarking %s, each for %s on %s",
+		counted(len(files), "problem"), (&run{budget: t.Budget}).budgetText(), counted(t.Budget.Threads, "thread"))
+	table := newBenchTable(files, records)
+	result := benchReport{Problems: []benchedProblem{}, Threads: t.Budget.Threads}
+	var marks []trial.Mark
+	a.printNow(table.header())
+	for _, file := range files {
+		t.Problem = file.Upload
+		mark, err := t.Bench(ctx, records)
+		if err != nil && !interrupted(ctx, err) {
+			a.fail(file.blame(err))
+		}
+		if err == nil {
+			a.warnOf(file.input, mark.Warnings)
+			marks, result.Problems = append(marks, mark), append(result.Problems, benched(mark))
+			a.printNow(table.row(benched(mark)))
+		}
+		if result.Interrupted = ctx.Err() != nil; result.Interrupted {
+			break
+		}
+	}
+	result.Summary = trial.Summarise(marks)
+	if options.Config.Known != "" && !table.hasKnown {
+		a.log.Warn(options.Config.Known + " has no score for any of these problems; check the names in it")
+	}
+	return errors.Join(report(a, result, []string{summaryLine(result.Summary)}), ctx.Err())
+}
+
+func (a *app) hasFlag(key string) bool {
+	return slices.ContainsFunc(a.settings, func(flag configs.Setting) bool { return flag.Key == key })
+}
+
+// printNow prints a part of a result, or shows it as progress if the result is JSON.
+func (a *app) printNow(line string) {
+	if a.asJSON {
+		a.console.print(line)
+	} else {
+		fmt.Fprintln(a.Stdout, printable(line))
+	}
+}
+
+// keepIn returns what saves a trial's answer, as pull would.
+func (a *app) keepIn(out string) (func(context.Context, *farm.Farm, coordinator.ProblemStatus) error, error) {
+	folder, err := solutions.Open(out, a.games)
+	return func(ctx context.Context, f *farm.Farm, problem coordinator.ProblemStatus) error {
+		results, err := folder.Pull(ctx, f, []coordinator.ProblemStatus{problem}, a.log)
+		for _, pulled := range results {
+			err = errors.Join(err, pulled.Err)
+		}
+		if err != nil {
+			a.fail(err) // The measurement stands all the same.
+		}
+		return nil
+	}, err
+}

@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func expectOnlyFiles(t *testing.T, want string) {
+	t.Helper()
+	entries, _ := os.ReadDir(".")
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if got := strings.Join(names, " "); got != want {
+		t.Errorf("the folder has %s, want %s", got, want)
+	}
+}
+
+func TestBenchMarksEachProblemAgainstItsRecord(t *testing.T) {
+	inFolder(t, map[string]string{"p10.cities": pair, "p2.cities": pair, "world.atlas": atlas, "k.csv": "p2,7\nworld.atlas,2.54\n", "c.yaml": "out: real"})
+	const bench = "bench p10.cities p2.cities world.atlas --steps 500 --strategy evolve --known k.csv --config c.yaml"
+	stdout, _ := expect(t, 0, bench)
+	contains(t, stdout, "FOUND BY p2 14 home 7 0.500", "evolve p10 14 home - -", "world 2.54 2.54 1.000",
+		"3 of 3 problems solved; 1 of 2 records matched or beaten; mean ratio 0.7500")
+	expectOnlyFiles(t, "c.yaml k.csv p10.cities p2.cities world.atlas")
+
+	stdout, stderr := expect(t, 0, bench+" --json --out routes")
+	contains(t, stdout, `{ "problems": [ { "name": "p2"`, `"known": 7, "ratio": 0.5, "matched": false, "steps": 500`, `"mean_ratio": 0.75`)
+	contains(t, stderr, "p2 14 home 7 0.500")
+	if score, _ := expect(t, 0, "score world.atlas routes/world.tours"); score != "2.54\n" {
+		t.Errorf("the saved answer scores %q", score)
+	}
+}
+
+func TestBenchSaysWhatIsWrongWithTheKnownScores(t *testing.T) {
+	inFolder(t, map[string]string{"pair.cities": pair, "broken.tsv": "pair\t1x\n", "other.tsv": "other\t1\n"})
+	_, stderr := expect(t, 2, "bench pair.cities --known broken.tsv")
+	contains(t, stderr, "broken.tsv:1:")
+	_, stderr = expect(t, 2, "bench pair.cities --set target=known")
+	contains(t, stderr, "name one with --known")
+	stdout, stderr := expect(t, 0, "bench pair.cities --known other.tsv --set paused=true")
+	contains(t, stderr, "other.tsv has no score for any of these problems")
+	contains(t, stdout, "pair - 0 - (paused) 0 of 1 problem solved")
+}
+
+func TestBenchRowNamesTheAncestorAndANearMiss(t *testing.T) {
+	row := benchTable{hasKnown: true}.row(benchedProblem{Name: "a", Ratio: new(0.9999), SecondsToBest: new(1.26), Strategy: "anneal", Ancestor: "beam"})
+	contains(t, row, "0.999 0 1.3s anneal, from beam")
+}

@@ -1,0 +1,89 @@
+// Package trial measures the search. It runs one problem file at a time, each
+// on a farm of its own, and sums up the scores. It prints nothing.
+package trial
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/cputime"
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+// A Trial is one search from scratch on one problem file.
+type Trial struct {
+	// The config's data folder and addresses are not used.
+	Options farm.Options
+	Problem coordinator.Upload
+	Budget  farm.Budget
+	// Keep, unless it is nil, is the last chance to read the farm's answer. It
+	// is called after an interrupt too, with a context that goes on.
+	Keep func(context.Context, *farm.Farm, coordinator.ProblemStatus) error
+}
+
+// A Result is how a trial ended.
+type Result struct {
+	coordinator.ProblemStatus
+	Direction games.Direction
+	Warnings  []string
+	// CPU is that of the whole process, so it includes judging and coordination.
+	CPU time.Duration
+	// UntilBest is the time from the start of the search until the best was judged.
+	UntilBest time.Duration
+	// Interrupted means that the context ended before the budget did.
+	Interrupted bool
+}
+
+// Run searches on a temporary farm, and removes it. Trials measure the whole
+// process, so only one should run at a time.
+func (t Trial) Run(ctx context.Context) (result Result, err error) {
+	// With no address to listen on, a farm takes a private port.
+	private := *t.Options.Config
+	private.Listen, t.Options.Config = "", &private
+	if private.Data, err = os.MkdirTemp("", "evofarm-trial-"); err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(private.Data)) }()
+	f, err := farm.Open(ctx, t.Options)
+	if err != nil {
+		return result, err
+	}
+	defer func() { err = errors.Join(err, f.Close()) }()
+	return t.search(ctx, f)
+}
+
+func (t Trial) search(ctx context.Context, f *farm.Farm) (Result, error) {
+	added, err := f.Add(ctx, t.Problem)
+	if err != nil {
+		return Result{}, err
+	}
+	game, err := t.Options.Games.Game(added.Problem.Game)
+	if err != nil {
+		return Result{}, err
+	}
+
+	runtime.GC() // The last trial's garbage is not this one's to pay for.
+	began, cpuBefore := time.Now(), cputime.Process()
+	if err := f.Solve(ctx, []coordinator.ProblemStatus{added.Problem}, t.Budget); err != nil {
+		return Result{}, err
+	}
+	result := Result{Direction: game.Info().Direction, Warnings: added.Warnings, CPU: cputime.Process() - cpuBefore, Interrupted: ctx.Err() != nil}
+
+	ctx = context.WithoutCancel(ctx)
+	status, err := f.Status(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	if result.ProblemStatus = status.Problems[0]; !result.Improved.IsZero() {
+		result.UntilBest = result.Improved.Sub(began)
+	}
+	if t.Keep != nil {
+		err = t.Keep(ctx, f, result.ProblemStatus)
+	}
+	return result, err
+}
