@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/cputime"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"
@@ -20,7 +21,10 @@ type Plan struct {
 	// Steps, unless zero, is the budget of all jobs together. Jobs are then
 	// measured in steps too, and with one slot no clock affects the answers.
 	Steps int64
-	Seed  uint64
+	// CPU, unless zero, is the processor time that this process may use. It is
+	// for a farm whose workers are all in it.
+	CPU  time.Duration
+	Seed uint64
 }
 
 // A lease is a job that is queued or running.
@@ -41,10 +45,14 @@ type dispatcher struct {
 	schedule schedule
 	// stepsLeft is the part of Plan.Steps that no job has been given.
 	stepsLeft int64
+	// cpuUsed is the part of Plan.CPU that is gone.
+	cpuUsed func() time.Duration
 }
 
 func (c *Coordinator) newDispatcher(conn *queue.Conn, plan Plan) *dispatcher {
 	d := &dispatcher{Coordinator: c, conn: conn, plan: plan, stepsLeft: plan.Steps, random: rand.New(rand.NewPCG(plan.Seed, 0))}
+	cpuBefore := cputime.Process()
+	d.cpuUsed = func() time.Duration { return cputime.Process() - cpuBefore }
 	if plan.Only != nil {
 		d.only = map[string]bool{}
 		for _, name := range plan.Only {
@@ -126,7 +134,9 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 	return leases, len(d.jobs) == 0 && (d.spent() || d.only != nil && len(active) == 0)
 }
 
-func (d *dispatcher) spent() bool { return d.plan.Steps > 0 && d.stepsLeft == 0 }
+func (d *dispatcher) spent() bool {
+	return d.plan.Steps > 0 && d.stepsLeft == 0 || d.plan.CPU > 0 && d.cpuUsed() >= d.plan.CPU
+}
 
 // activeProblems lists those that can take a job, in no particular order.
 func (d *dispatcher) activeProblems() []*problem {

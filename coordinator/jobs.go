@@ -2,6 +2,8 @@ package coordinator
 
 import (
 	"crypto/rand"
+	"math"
+	"runtime"
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
@@ -45,11 +47,26 @@ func (d *dispatcher) setBudget(job *wire.Job, wanted time.Duration, problems, sl
 		return max(1, time.Duration(float64(job.Steps)*timePerStep))
 	}
 	job.Time = wanted
-	if !d.deadline.IsZero() && problems > slots {
-		fairShare := time.Until(d.deadline) / time.Duration(2*problems) * time.Duration(slots)
-		job.Time = min(wanted, max(shortestJob, fairShare))
+	if left, limited := d.timeLeft(slots); limited {
+		if problems > slots {
+			left = left / time.Duration(2*problems) * time.Duration(slots)
+		}
+		job.Time = min(wanted, max(shortestJob, left))
 	}
 	return job.Time
+}
+
+// timeLeft is the least that the plan will go on for. On a busy machine the CPU
+// time lasts longer, and more jobs follow.
+func (d *dispatcher) timeLeft(slots int) (left time.Duration, limited bool) {
+	left = math.MaxInt64
+	if d.plan.CPU > 0 {
+		left = (d.plan.CPU - d.cpuUsed()) / time.Duration(min(slots, runtime.GOMAXPROCS(0)))
+	}
+	if !d.deadline.IsZero() {
+		left = min(left, time.Until(d.deadline))
+	}
+	return left, left < math.MaxInt64
 }
 
 func (p *problem) countParents(parents []population.Parent) {

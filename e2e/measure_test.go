@@ -28,3 +28,22 @@ func TestSignalledBenchPrintsWhatThereIs(t *testing.T) {
 		s.lacks(".evofarm")
 	})
 }
+
+func TestSignalledComparePrintsThePairsSoFar(t *testing.T) {
+	s := newSandbox(t)
+	s.write("hall.map", hall)
+	compare := s.start("compare", "default", "evobot", "hall.map", "--time", "30ms", "--runs", "10000", "--json")
+	compare.await("2/10000")
+	report := decode[struct {
+		A, B struct {
+			CPU float64 `json:"cpu_seconds"`
+		}
+		Lead        struct{ Wins, Ties, Losses int }
+		Interrupted bool
+	}](compare.stop(os.Interrupt).exits(1))
+	pairs := report.Lead.Wins + report.Lead.Ties + report.Lead.Losses
+	if !report.Interrupted || pairs < 2 || min(report.A.CPU, report.B.CPU) < 0.03*float64(pairs) {
+		t.Errorf("got %+v", report)
+	}
+	s.leftNoTemporaryFiles()
+}

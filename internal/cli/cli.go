@@ -137,7 +137,7 @@ unusable file.`,
 		}
 	}
 	group("Search:", a.solveCommand(), a.coordinatorCommand(), a.workerCommand(), a.contestCommand())
-	group("Measure the search:", a.benchCommand())
+	group("Measure the search:", a.benchCommand(), a.compareCommand())
 	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand())
 	group("Without a farm:", a.scoreCommand(), a.configCommand(), a.versionCommand())
 	return root

@@ -42,12 +42,16 @@ func (s standings) total() *json.Number {
 	for _, problem := range s {
 		text := scoreText(problem.Score)
 		if score, ok := new(big.Rat).SetString(text); ok {
-			_, fraction, _ := strings.Cut(text, ".")
-			decimals = max(decimals, len(fraction))
+			decimals = max(decimals, decimalsOf(text))
 			sum.Add(sum, score)
 		}
 	}
 	return new(json.Number(sum.FloatString(decimals)))
+}
+
+func decimalsOf(score string) int {
+	_, fraction, _ := strings.Cut(score, ".")
+	return len(fraction)
 }
 
 func (s standings) byGame() map[string]standings {

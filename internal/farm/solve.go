@@ -14,12 +14,15 @@ import (
 	"github.com/evofarm/evofarm/worker"
 )
 
-// A Budget is what one Solve may use. With neither Time nor Steps, it goes on
+// A Budget is what one Solve may use. With no Steps, Time or CPU, it goes on
 // until its context ends.
 type Budget struct {
 	// Steps, unless zero, is the budget in place of Time.
 	Steps int64
 	Time  time.Duration
+	// CPU, unless zero, bounds the processor time of the whole process, judging
+	// and coordination included. No job is cut short: the last are made to fit.
+	CPU time.Duration
 	// Threads is all cores if it is zero.
 	Threads int
 	// Seed is drawn afresh if it is zero, unless the budget is in steps.
@@ -48,7 +51,7 @@ func (o Options) CheckSolve() error { return o.checkExposure(o.Config.Listen) }
 // until the budget is spent or ctx ends; neither is an error. Meanwhile other
 // commands can reach the farm through its data folder.
 func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, budget Budget) error {
-	plan := coordinator.Plan{Only: []string{}, Steps: budget.Steps, Seed: budget.seed()}
+	plan := coordinator.Plan{Only: []string{}, Steps: budget.Steps, CPU: budget.CPU, Seed: budget.seed()}
 	for _, problem := range problems {
 		plan.Only = append(plan.Only, problem.Game+"/"+problem.Name)
 	}

@@ -41,3 +41,30 @@ func ratio(direction games.Direction, score *json.Number, known json.Number) (va
 	}
 	return 0, false
 }
+
+// widestLead is that of an answer over none.
+const widestLead = 100
+
+// lead is how far one score is ahead of another, in per cent of whichever is
+// larger in size. Swapping the two changes only its sign, and it stays within
+// widestLead, so that no one problem can outweigh the rest.
+func lead(direction games.Direction, a, b *json.Number) float64 {
+	switch {
+	case a == nil && b == nil:
+		return 0
+	case b == nil:
+		return widestLead
+	case a == nil:
+		return -widestLead
+	}
+	ours, theirs := worth(direction, *a), worth(direction, *b)
+	gap := new(big.Rat).Sub(ours, theirs)
+	if gap.Sign() == 0 {
+		return 0
+	}
+	larger := ours.Abs(ours)
+	if theirs.Abs(theirs).Cmp(larger) > 0 {
+		larger = theirs
+	}
+	return widestLead * max(-1, min(1, quotient(gap, larger)))
+}

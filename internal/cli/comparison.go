@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/evofarm/evofarm/internal/trial"
+)
+
+type comparisonReport struct {
+	A           comparedSide      `json:"a"`
+	B           comparedSide      `json:"b"`
+	Problems    []comparedProblem `json:"problems"`
+	Lead        trial.Estimate    `json:"lead"`
+	Verdict     trial.Verdict     `json:"verdict"`
+	Runs        int               `json:"runs"`
+	RunSeconds  float64           `json:"run_cpu_seconds"`
+	Threads     int               `json:"threads"`
+	Seed        uint64            `json:"seed,string"`
+	Interrupted bool              `json:"interrupted"`
+}
+
+type comparedSide struct {
+	Config     string  `json:"config"`
+	Revision   string  `json:"revision"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+}
+
+type comparedProblem struct {
+	Name string         `json:"name"`
+	Game string         `json:"game"`
+	A    sideScores     `json:"a"`
+	B    sideScores     `json:"b"`
+	Lead trial.Estimate `json:"lead"`
+}
+
+type sideScores struct {
+	// Mean is over the runs that Solved counts.
+	Mean   *float64       `json:"mean"`
+	Solved int            `json:"solved"`
+	Scores []*json.Number `json:"scores"`
+}
+
+func newComparisonReport(names [2]string, c trial.Comparison, all []trial.Series) comparisonReport {
+	r := comparisonReport{Lead: trial.EstimateOf(all...), Runs: c.Runs, RunSeconds: c.Budget.CPU.Seconds(), Threads: c.Budget.Threads, Seed: c.Budget.Seed}
+	r.Verdict = r.Lead.Verdict()
+	var sides [2]comparedSide
+	for side, name := range names {
+		sides[side] = comparedSide{Config: name, Revision: c.Sides[side].Config.Revision()}
+	}
+	for _, series := range all {
+		if len(series) == 0 {
+			continue
+		}
+		var scores [2]sideScores
+		for side := range scores {
+			scores[side].Mean, scores[side].Solved = series.MeanScore(side)
+			for _, pair := range series {
+				scores[side].Scores = append(scores[side].Scores, pair.Sides[side].Score)
+				sides[side].CPUSeconds += pair.Sides[side].CPU.Seconds()
+			}
+		}
+		problem := series[0].Sides[0]
+		r.Problems = append(r.Problems, comparedProblem{problem.Name, problem.Game, scores[0], scores[1], trial.EstimateOf(series)})
+	}
+	r.A, r.B = sides[0], sides[1]
+	return r
+}
+
+// unequalCPU reports a gap that is large enough to matter.
+func (r comparisonReport) unequalCPU() bool {
+	return min(r.A.CPUSeconds, r.B.CPUSeconds) < 0.9*max(r.A.CPUSeconds, r.B.CPUSeconds)
+}
+
+var comparisonColumns = []column{{"PROBLEM", false}, {"A", true}, {"B", true}, {"A'S LEAD", true}, {"WON", true}, {"TIED", true}, {"LOST", true}}
+
+func (r comparisonReport) lines() []string {
+	var rows [][]string
+	for _, p := range r.Problems {
+		rows = append(rows, []string{p.Name, p.A.text(), p.B.text(), percent(p.Lead.Mean),
+			strconv.Itoa(p.Lead.Wins), strconv.Itoa(p.Lead.Ties), strconv.Itoa(p.Lead.Losses)})
+	}
+	lead := r.Lead
+	return append(tabulate(comparisonColumns, rows), "",
+		fmt.Sprintf("A is %s, and used %.1fs of CPU; B is %s, and used %.1fs", r.A.Config, r.A.CPUSeconds, r.B.Config, r.B.CPUSeconds),
+		fmt.Sprintf("A's mean lead: %s of the larger score in each pair (95%% interval %s to %s)", percent(lead.Mean), percent(lead.Low), percent(lead.High)),
+		fmt.Sprintf("A won %d, tied %d and lost %d of %s", lead.Wins, lead.Ties, lead.Losses, counted(lead.Pairs(), "pair")),
+		"Verdict: "+r.verdictText())
+}
+
+func (r comparisonReport) verdictText() string {
+	var advice string
+	switch lead := r.Lead; {
+	case r.Verdict == trial.ABetter:
+		return fmt.Sprintf("%s is better than %s on these problems.", r.A.Config, r.B.Config)
+	case r.Verdict == trial.BBetter:
+		return fmt.Sprintf("%s is better than %s on these problems.", r.B.Config, r.A.Config)
+	case lead.Ties == lead.Pairs():
+		advice = "Every pair tied; try harder problems or a shorter --time."
+	case lead.Wins+lead.Losses < trial.FewestWins:
+		advice = fmt.Sprintf("A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", trial.FewestWins, 4*r.Runs)
+	default:
+		advice = fmt.Sprintf("To halve the interval, try --runs %d, or four times the problems.", 4*r.Runs)
+	}
+	return string(trial.Unclear) + ". " + advice
+}
+
+func (s sideScores) text() string {
+	if s.Mean == nil {
+		return "-"
+	}
+	// A mean has one more decimal than the scores.
+	decimals := 0
+	for _, score := range s.Scores {
+		decimals = max(decimals, decimalsOf(scoreText(score)))
+	}
+	text := strconv.FormatFloat(*s.Mean, 'f', decimals+1, 64)
+	if s.Solved < len(s.Scores) {
+		text = fmt.Sprintf("(%d of %d solved) %s", s.Solved, len(s.Scores), text)
+	}
+	return text
+}
+
+// percent never shows a lead as zero unless it is.
+func percent(lead float64) string {
+	switch {
+	case lead == 0:
+		return "0%"
+	case math.Abs(lead) < 0.005:
+		return fmt.Sprintf("%+.1g%%", lead)
+	}
+	return fmt.Sprintf("%+.2f%%", lead)
+}
