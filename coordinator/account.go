@@ -44,6 +44,10 @@ func (y yield) rate() float64 {
 
 func (y *yield) fade(factor float64) { y.points, y.seconds = y.points*factor, y.seconds*factor }
 
+// freshness falls from 1 to 0: the longer a problem has stalled, the less its
+// old gains say.
+func (a *account) freshness() float64 { return 1 - float64(a.stalled)/float64(max(1, a.spent)) }
+
 // mostEarned is the most of a problem's time that follows the strategies'
 // gains. The rest goes by their own shares, so none of them starves.
 const mostEarned = 0.6
@@ -57,10 +61,9 @@ func (a *account) nextArm() *arm {
 	for i := range a.arms {
 		shares, merits = shares+a.arms[i].strategy.Share, merits+merit(&a.arms[i])
 	}
-	// The longer a problem has stalled, the less its old gains say.
 	earned := 0.0
 	if merits > 0 {
-		earned = mostEarned * (1 - a.stalled.Seconds()/a.spent.Seconds())
+		earned = mostEarned * a.freshness()
 	}
 
 	var first *arm

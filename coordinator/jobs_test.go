@@ -32,3 +32,27 @@ func TestTheLastJobFitsWhatIsLeftOfTheCPUTime(t *testing.T) {
 		t.Errorf("the jobs last %v, want %v", lengths, want)
 	}
 }
+
+func TestJobsGrowAsAProblemStalls(t *testing.T) {
+	for _, plan := range []Plan{{}, {Steps: 1 << 50}} {
+		g := newRig(t, dial{}, "job.time=10ms", "job.max_time=1s", "job.steps=1000").gym(plan, map[string]int64{"a": 1})
+		var lengths []time.Duration
+		note := func(job wire.Job) { lengths = append(lengths, job.Time+time.Duration(job.Steps)*10*time.Microsecond) }
+		g.run(500, note)
+		if !slices.IsSorted(lengths) || lengths[0] != 10*time.Millisecond || lengths[499] != time.Second {
+			t.Errorf("%+v: the jobs last %v", plan, lengths)
+		}
+
+		g = newRig(t, dial{}, "job.time=10ms", "job.max_time=1s", "job.steps=1000").gym(plan, map[string]int64{"a": 1})
+		g.run(30, g.gaining(map[string]int64{"a": 1}))
+		if g.run(1, note); lengths[500] >= lengths[30] {
+			t.Errorf("%+v: after 30 gains a job lasts %v, and after none %v", plan, lengths[500], lengths[30])
+		}
+	}
+}
+
+func TestAShortBudgetReachesEveryProblem(t *testing.T) {
+	g := newRig(t, dial{}).gym(Plan{Steps: 300}, map[string]int64{"a": unsolved, "b": 1, "c": 1})
+	expectShares(t, g.run(3, nil), map[string]float64{"a": 1.0 / 3, "b": 1.0 / 3, "c": 1.0 / 3})
+	g.d.expectJobs(0)
+}

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"slices"
 
 	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
@@ -62,7 +63,7 @@ func (c *Coordinator) merge(p *problem, members []population.Member) {
 		return
 	}
 	own, others := p.learnt.Members.FoundBy(members[0].Origin.Strategy)
-	p.learnt.Members = append(others, own.Merge(members, p.info.Direction, limits)...)
+	p.learnt.Members = slices.Concat(others, own.Merge(members, p.info.Direction, limits))
 }
 
 // count adds to a strategy's work. The caller holds Coordinator.mu.

@@ -2,7 +2,6 @@ package coordinator
 
 import (
 	"cmp"
-
 	"time"
 
 	"github.com/evofarm/evofarm/internal/search"
@@ -59,7 +58,7 @@ func (s *schedule) next(problems []*problem) *problem {
 	var first *problem
 	var firstDue float64
 	for _, p := range problems {
-		share := 1 + gainShare*float64(relative(p))*float64(len(problems))/float64(max(1, sum))
+		share := 1 + gainShare*p.account.freshness()*float64(relative(p))*float64(len(problems))/float64(max(1, sum))
 		if p.best == nil {
 			share = unsolvedShare
 		}
@@ -72,9 +71,24 @@ func (s *schedule) next(problems []*problem) *problem {
 	return first
 }
 
+// precedes settles a tie. At the start of a run all problems tie, so it goes by
+// what earlier runs have stored, or short runs would always serve the same few.
 func (p *problem) precedes(other *problem) bool {
+	if unsolved := p.best == nil; unsolved != (other.best == nil) {
+		return unsolved
+	}
+	if steps, others := p.steps(), other.steps(); steps != others {
+		return steps < others
+	}
 	a, b := p.ref, other.ref
 	return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Part, b.Part), cmp.Compare(a.Game, b.Game)) < 0
+}
+
+func (p *problem) steps() (sum int64) {
+	for _, work := range p.learnt.Work {
+		sum += work.Steps
+	}
+	return sum
 }
 
 // charge notes that a problem's strategy has been given some time.

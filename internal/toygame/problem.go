@@ -24,6 +24,8 @@ type problem struct {
 	file string
 	// roads has the cost from each city to each.
 	roads [][]int64
+	// cheapest has the least cost of reaching each city.
+	cheapest []int64
 }
 
 func (t Tour) load(source games.Source, lines string) (games.Problem, error) {
@@ -40,6 +42,7 @@ func (t Tour) load(source games.Source, lines string) (games.Problem, error) {
 		return nil, fmt.Errorf("there must be from 2 to %d cities", mostCities)
 	}
 	p := &problem{game: t, file: source.File.Name, roads: make([][]int64, len(cities))}
+	p.cheapest = slices.Repeat([]int64{math.MaxInt64}, len(cities))
 	for from, a := range cities {
 		for to, b := range cities {
 			cost := int64(t.Info().Rules) * (max(a.x-b.x, b.x-a.x) + max(a.y-b.y, b.y-a.y))
@@ -47,6 +50,9 @@ func (t Tour) load(source games.Source, lines string) (games.Problem, error) {
 				cost += Toll
 			}
 			p.roads[from] = append(p.roads[from], cost)
+			if from != to {
+				p.cheapest[to] = min(p.cheapest[to], cost)
+			}
 		}
 	}
 	return p, nil

@@ -75,3 +75,18 @@ func (s *state) AppendSnapshot(buffer []byte) []byte {
 	buffer, _ = binary.Append(buffer, binary.LittleEndian, s.progress) // It fails only for a type of no fixed size.
 	return buffer
 }
+
+// Guide is a bound on the whole tour: no city is reached for less than its
+// cheapest road.
+func (s *state) Guide() float64 {
+	length := s.Length
+	for city, cost := range s.problem.cheapest {
+		if s.Reached&(1<<city) == 0 {
+			length += cost
+		}
+	}
+	return -float64(length)
+}
+
+// Niche is where the salesman is, and how far he has come.
+func (s *state) Niche() uint64 { return uint64(bits.OnesCount32(s.Reached))<<32 | uint64(s.City) }

@@ -10,6 +10,7 @@ import (
 
 func TestContract(t *testing.T) {
 	gametest.Run(t, toygame.Tour{}, toygame.Cities("pair", 2, 1), toygame.Cities("most", 32, 2))
+	gametest.Run(t, toygame.Circuit{}, toygame.Cities("pair", 2, 1), toygame.Cities("most", 32, 2))
 	gametest.Run(t, toygame.Regions{}, toygame.Atlas("isle", 6, "north", "south"))
 }
 
