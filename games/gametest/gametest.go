@@ -4,12 +4,13 @@
 //		gametest.Run(t, mygame.New(), games.File{Name: "small.txt", Data: small})
 //	}
 //
-// The checks find out which optional interfaces the game has, play it at random
-// with fixed seeds, and name the first step at which it breaks a promise. They
-// judge many prefixes of each game, so small problems serve best.
+// The checks find out which optional interfaces the game has, play it and change
+// its candidates at random with fixed seeds, and name the first step at which it
+// breaks a promise. They judge many answers, so small problems serve best.
 package gametest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -64,7 +65,7 @@ type solution struct {
 }
 
 // checkProblem returns a solution to the problem, or nil if it met none.
-func checkProblem(ctx context.Context, game games.Game, source games.Source) (*solution, error) {
+func checkProblem(ctx context.Context, game games.Game, source games.Source) (found *solution, err error) {
 	source.Options = games.Options{}
 	for _, option := range game.Info().Options {
 		source.Options[option.Name] = option.Default
@@ -72,7 +73,6 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (*s
 	// Two loads stand for two processes.
 	var problems [2]games.Problem
 	for i := range problems {
-		var err error
 		if problems[i], err = game.Load(ctx, source); err != nil {
 			return nil, fmt.Errorf("loading: %w", err)
 		}
@@ -80,10 +80,16 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (*s
 	if err := checkEmptyAnswer(ctx, problems[0], problems[1]); err != nil {
 		return nil, err
 	}
-	if _, ok := problems[0].(games.Playable); !ok {
-		return nil, nil
+	if _, ok := problems[0].(games.Playable); ok {
+		if found, err = checkPlay(ctx, game.Info(), problems[0], problems[1]); err != nil {
+			return nil, err
+		}
 	}
-	return checkPlay(ctx, game.Info(), problems[0], problems[1])
+	if _, ok := problems[0].(games.Malleable); ok {
+		changed, err := checkCandidates(ctx, game.Info(), problems)
+		return cmp.Or(found, changed), err
+	}
+	return found, nil
 }
 
 // checkEmptyAnswer tries the one answer that can be made for any game.

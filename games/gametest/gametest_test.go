@@ -42,6 +42,16 @@ func TestEachFlawIsNamed(t *testing.T) {
 		"scores too early":         `answers: step 2, .*the judge gives no score`,
 		"short trace":              `Trace of .* leads to .*, not score`,
 		"long trace":               `Trace of .* goes on after the game ends`,
+		"sketch of one process":    `determinism: .*second load.*Sketch`,
+		"candidate overclaims":     `from nothing: at the start: the candidate has score 107, but the judge gives score 108`,
+		"no scale":                 `Merit and Scale are -108 and 0`,
+		"shared answer":            `Answer does not return new bytes`,
+		"free change":              `change 1: it costs 0 steps`,
+		"own dice":                 `change \d+: with the same seed on a second load`,
+		"undo leaves merit":        `change 1: after Undo: .*Merit is -1000, not -108`,
+		"undo reorders":            `change \d+: after Undo: .*Answer`,
+		"refuses its answer":       `from the answer "\d+": .*NewCandidate fails: unreadable`,
+		"ignores its answer":       `starts with score 108, which is worse than the answer's`,
 	} {
 		err := gametest.Check(t.Context(), newToy(flaw), toyFile)
 		if err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {

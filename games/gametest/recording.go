@@ -18,6 +18,7 @@ type view struct {
 	choices []games.Choice
 	guide   float64
 	niche   uint64
+	sketch  uint64
 }
 
 func viewOf(state games.State) view {
@@ -27,6 +28,9 @@ func viewOf(state games.State) view {
 	}
 	if hinted, ok := state.(games.Hinted); ok {
 		v.guide, v.niche = hinted.Guide(), hinted.Niche()
+	}
+	if sketched, ok := state.(games.Sketched); ok {
+		v.sketch = sketched.Sketch()
 	}
 	return v
 }
@@ -56,6 +60,8 @@ func (v view) compare(want view) error {
 		return differs("Guide", v.guide, want.guide)
 	case v.niche != want.niche:
 		return differs("Niche", v.niche, want.niche)
+	case v.sketch != want.sketch:
+		return differs("Sketch", v.sketch, want.sketch)
 	}
 	return nil
 }

@@ -206,3 +206,10 @@ func (s *toyState) Guide() float64 {
 }
 
 func (s *toyState) Niche() uint64 { return uint64(s.totals[toySum]) }
+
+func (s *toyState) Sketch() uint64 {
+	if s.flaw == "sketch of one process" {
+		return uint64(s.load)
+	}
+	return uint64(s.totals[toySum] / 2)
+}
