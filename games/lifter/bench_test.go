@@ -60,12 +60,23 @@ func hugeMap(extra string) string {
 	return fmt.Sprintf("%s\n", bytes.Join(rows, newline))
 }
 
+// embedded sets a walled mine into a huge one. Walks in it move the same rocks
+// as in the mine alone, so the two differ only in the size of the grid.
+func embedded(text string) string {
+	rows := strings.Split(strings.NewReplacer("R", ".", "L", "#").Replace(hugeMap("")), "\n")
+	for i, row := range strings.Split(strings.TrimSpace(text), "\n") {
+		rows[500+i] = rows[500+i][:500] + row + rows[500+i][500+len(row):]
+	}
+	return strings.Join(rows, "\n")
+}
+
 func benchmarkMaps(b *testing.B, run func(*testing.B, *problem)) {
 	for _, name := range []string{"maps/contest10", "maps-large/random1_nf_100", "maps-large/full10"} {
 		_, short, _ := strings.Cut(name, "/")
 		b.Run(short, func(b *testing.B) { run(b, load(b, contestFile(b, name+".map"))) })
 	}
 	b.Run("1000x1000", func(b *testing.B) { run(b, load(b, hugeMap(""))) })
+	b.Run("contest10-in-1000x1000", func(b *testing.B) { run(b, load(b, embedded(contestFile(b, "maps/contest10.map")))) })
 }
 
 // benchmarkWalks times one step of a random walk, which makes a new state.

@@ -3,7 +3,6 @@ package lifter
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/evofarm/evofarm/games"

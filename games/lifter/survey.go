@@ -152,6 +152,10 @@ func (s *state) isStuck(at place) bool {
 	if s.cell(below).isFixed() {
 		return true
 	}
+	if s.cell(below).isLoot() {
+		// It plugs a pit, which cannot be dug from any other side.
+		return s.cell(below-1).isFixed() && s.cell(below+1).isFixed() && s.cell(below-s.sim.up).isFixed()
+	}
 	wedged := func(side place) bool { return s.cell(at+side).isFixed() || s.cell(below+side).isFixed() }
 	return s.cell(below).isRock() && wedged(-1) && wedged(1) && s.isStuck(below)
 }

@@ -38,13 +38,11 @@ func (t *tours) length(a *atlas, goals []place, toLift bool) int32 {
 
 // span is Prim's algorithm. The lift can only be a leaf.
 func (t *tours) span(a *atlas, goals []place, toLift bool) (length int32) {
-	// Any root would do, if distances were the same both ways; jumps spoil that.
-	latest := slices.Min(goals)
-	outside, lift := t.outside[:0], int32(0)
-	for _, goal := range goals {
-		if goal != latest {
-			outside = append(outside, branch{goal, noWay})
-		}
+	// Jumps make distances differ by direction, and so the tree by the goals' order.
+	slices.Sort(goals)
+	latest, outside, lift := goals[0], t.outside[:0], int32(0)
+	for _, goal := range goals[1:] {
+		outside = append(outside, branch{goal, noWay})
 	}
 	if toLift {
 		lift = noWay

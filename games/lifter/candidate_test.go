@@ -1,0 +1,59 @@
+package lifter
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+// Every change is kept or undone by chance, so the routes get far stranger than
+// a search would let them.
+func TestACandidateAlwaysScoresWhatTheJudgeSays(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	for round := range 400 {
+		width, height := 4+random.IntN(11), 2+random.IntN(9)
+		if round%50 == 0 {
+			width, height = 100, 80 // Too large for an atlas or a survey.
+		}
+		text := randomMap(random, width, height)
+		p := load(t, text)
+		start := make([]byte, random.IntN(2)*random.IntN(60))
+		for i := range start {
+			start[i] = moveLetters[random.IntN(len(moveLetters))]
+		}
+		candidate, err := p.NewCandidate(start, New().Info().DefaultWeights(), random)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 150 {
+			merit, answer := candidate.Merit(), candidate.Answer()
+			candidate.Change(merit - 100*random.Float64())
+			score, _ := candidate.Score()
+			if verdict, err := p.Judge(t.Context(), candidate.Answer()); err != nil || verdict.Score != score {
+				t.Fatalf("%s claims %d; the judge says %d, %v, in\n%s", candidate.Answer(), score, verdict.Score, err, text)
+			}
+			if random.IntN(3) == 0 {
+				if candidate.Undo(); candidate.Merit() != merit || string(candidate.Answer()) != string(answer) {
+					t.Fatalf("undoing gives %s, not %s, in\n%s", candidate.Answer(), answer, text)
+				}
+			}
+		}
+	}
+}
+
+func TestCheckpointsOutlastARouteThatOutgrowsThem(t *testing.T) {
+	p := newPilot(t, hugeMap(""), 1)
+	p.takeOver(stop{at: p.robot})
+	start := turn{at: p.robot, gridHash: p.gridHash}
+	p.finish(2000)
+	route := itinerary{turns: append([]turn{start}, p.log.turns...)}
+	saved := newCheckpoints(p.sim)
+	if int(route.lastTurn()) < 2*saved.most*shortestStride {
+		t.Fatalf("a route of %d turns does not outgrow %d checkpoints", route.lastTurn(), saved.most)
+	}
+	for i := range int32(300) {
+		turn := p.random.Int32N(route.lastTurn()*(i+1)/300 + 1)
+		if saved.restore(p.state, &route, turn); p.gridHash != route.turns[turn].gridHash || p.turn != turn {
+			t.Fatalf("turn %d is restored wrongly, with a stride of %d", turn, saved.stride)
+		}
+	}
+}

@@ -1,0 +1,59 @@
+package lifter
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+func TestTheGuideSeesAWinSlipAway(t *testing.T) {
+	for name, test := range map[string]struct{ text, keeps, loses string }{
+		"a buried lift":     {"\\R* L\n#####", "L", "R"},
+		"a lost lambda":     {"LR* #\n###\\#", "W", "R"},
+		"a spent razor":     {"WR..W\\L\n\nRazors 1\nGrowth 0", "W", "S"},
+		"a stranded horock": {"L....#\n.R@ ##\n...###", "W", "R"},
+		"rising water":      {"LR...\n####.\n####.\n####\\\n\nFlooding 2\nWaterproof 2", "W", "WWWW"},
+	} {
+		sim := defaultSimulator(load(t, test.text))
+		good, bad := after(t, sim, test.keeps), after(t, sim, test.loses)
+		if good.Niche()&1 != 1 || bad.Niche()&1 != 0 || good.Guide() < bad.Guide()+15 {
+			t.Errorf("%s: niches %x and %x, guides %v and %v", name, good.Niche(), bad.Niche(), good.Guide(), bad.Guide())
+		}
+	}
+}
+
+func TestTheGuideRisesOnTheWayToAWin(t *testing.T) {
+	sim := defaultSimulator(load(t, "R..\\..L\n......."))
+	const route = "RRRRRR"
+	for turn := 1; turn < len(route); turn++ {
+		if before, now := after(t, sim, route[:turn-1]).Guide(), after(t, sim, route[:turn]).Guide(); now <= before {
+			t.Errorf("turn %d takes the guide from %v to %v", turn, before, now)
+		}
+	}
+}
+
+func TestASketchIgnoresOnlyWhatWasDug(t *testing.T) {
+	sim := defaultSimulator(load(t, "R.\\\n...\nL.."))
+	over, under, richer := after(t, sim, "RD"), after(t, sim, "DR"), after(t, sim, "RRDL")
+	if over.Hash() == under.Hash() || over.Sketch() != under.Sketch() || over.Sketch() == richer.Sketch() {
+		t.Error("two ways to one cell should share a sketch, unless one took a lambda")
+	}
+}
+
+// Outlooks and tours are shared between states, and must not leak from one to another.
+func TestHintsDoNotDependOnWhatWasAskedBefore(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for range 300 {
+		text := randomMap(random, 3+random.IntN(10), 3+random.IntN(8))
+		p := load(t, text)
+		used, route := defaultSimulator(p), ""
+		for range 40 {
+			if route += moveLetters[random.IntN(len(moveLetters)):][:1]; after(t, used, route).Done() {
+				route = ""
+			}
+			got, want := after(t, used, route), after(t, defaultSimulator(p), route)
+			if got.Guide() != want.Guide() || got.Niche() != want.Niche() {
+				t.Fatalf("after %s the guide is %v, but afresh it is %v, in\n%s", route, got.Guide(), want.Guide(), text)
+			}
+		}
+	}
+}
