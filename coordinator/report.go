@@ -69,6 +69,9 @@ type ProblemStatus struct {
 	Strategies map[string]Work `json:"strategies,omitempty"`
 }
 
+// FullName is GAME/NAME, which no other problem of a farm has.
+func (s ProblemStatus) FullName() string { return fileKey{game: s.Game, name: s.Name}.String() }
+
 // Work is what one strategy has used and found on one problem.
 type Work struct {
 	Steps      int64   `json:"steps"`

@@ -131,7 +131,7 @@ func (a *app) searchTask(ctx context.Context, options farm.Options, game string,
 	config := options.Config
 	errs := []error{f.Solve(ctx, problems, farm.Budget{Time: task.Time, Threads: cmp.Or(task.Threads, config.Threads), Seed: config.Seed})}
 	for i, problem := range problems {
-		submission, err := f.Submission(context.WithoutCancel(ctx), fullName(problem))
+		submission, err := f.Submission(context.WithoutCancel(ctx), problem.FullName())
 		if answers[i] = submission.Data; !errors.Is(err, coordinator.ErrUnsolved) {
 			errs = append(errs, err)
 		}

@@ -152,7 +152,7 @@ func (a *app) indexProblems(problems []coordinator.ProblemStatus) problemIndex {
 		index.names[problem.Name] = true
 		if game, err := a.games.Game(problem.Game); err == nil {
 			fileName := problem.Name + game.Info().AnswerEnding
-			index.byAnswerFile[fileName] = append(index.byAnswerFile[fileName], fullName(problem))
+			index.byAnswerFile[fileName] = append(index.byAnswerFile[fileName], problem.FullName())
 		}
 	}
 	return index

@@ -63,9 +63,9 @@ func latestImproved(problems standings, count int) standings {
 	slices.SortStableFunc(byRecency, func(a, b coordinator.ProblemStatus) int { return b.Improved.Compare(a.Improved) })
 	picked := map[string]bool{}
 	for _, problem := range byRecency[:count] {
-		picked[fullName(problem)] = true
+		picked[problem.FullName()] = true
 	}
-	return slices.DeleteFunc(slices.Clone(problems), func(problem coordinator.ProblemStatus) bool { return !picked[fullName(problem)] })
+	return slices.DeleteFunc(slices.Clone(problems), func(problem coordinator.ProblemStatus) bool { return !picked[problem.FullName()] })
 }
 
 func (v liveView) bar(now progress) string {

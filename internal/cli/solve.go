@@ -153,7 +153,7 @@ func newRun(f *farm.Farm, added []coordinator.Added, budget farm.Budget) *run {
 	r := &run{farm: f, budget: budget, began: time.Now(), named: map[string]bool{}}
 	for _, file := range added {
 		r.before = append(r.before, file.Problem)
-		r.named[fullName(file.Problem)] = true
+		r.named[file.Problem.FullName()] = true
 	}
 	return r
 }
@@ -178,7 +178,7 @@ type progress struct {
 func (r *run) progress(ctx context.Context) (progress, error) {
 	status, err := r.farm.Status(ctx)
 	now := progress{elapsed: time.Since(r.began)}
-	now.problems = slices.DeleteFunc(status.Problems, func(problem coordinator.ProblemStatus) bool { return !r.named[fullName(problem)] })
+	now.problems = slices.DeleteFunc(status.Problems, func(problem coordinator.ProblemStatus) bool { return !r.named[problem.FullName()] })
 	// A problem that is revised meanwhile starts its count again.
 	now.steps = max(0, now.problems.steps()-r.before.steps())
 	if r.budget.Steps > 0 {

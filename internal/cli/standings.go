@@ -14,8 +14,6 @@ import (
 // standings are some problems of a farm, and the sums over them.
 type standings []coordinator.ProblemStatus
 
-func fullName(problem coordinator.ProblemStatus) string { return problem.Game + "/" + problem.Name }
-
 func (s standings) steps() (sum int64) {
 	for _, problem := range s {
 		sum += problem.Steps

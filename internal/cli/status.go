@@ -64,13 +64,13 @@ func (a *app) pick(problems standings, names []string) standings {
 	for _, name := range names {
 		composed, found := norm.NFC.String(name), false
 		for _, problem := range problems {
-			if composed == problem.Name || composed == fullName(problem) {
-				picked[fullName(problem)], found = true, true
+			if composed == problem.Name || composed == problem.FullName() {
+				picked[problem.FullName()], found = true, true
 			}
 		}
 		if !found {
 			a.fail(fmt.Errorf("%w %q: status with no name lists the farm's problems", coordinator.ErrUnknownProblem, name))
 		}
 	}
-	return slices.DeleteFunc(problems, func(problem coordinator.ProblemStatus) bool { return !picked[fullName(problem)] })
+	return slices.DeleteFunc(problems, func(problem coordinator.ProblemStatus) bool { return !picked[problem.FullName()] })
 }

@@ -53,7 +53,7 @@ func (o Options) CheckSolve() error { return o.checkExposure(o.Config.Listen) }
 func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, budget Budget) error {
 	plan := coordinator.Plan{Only: []string{}, Steps: budget.Steps, CPU: budget.CPU, Seed: budget.seed()}
 	for _, problem := range problems {
-		plan.Only = append(plan.Only, problem.Game+"/"+problem.Name)
+		plan.Only = append(plan.Only, problem.FullName())
 	}
 	var services closers
 	err := f.solve(ctx, &services, plan, budget)

@@ -125,13 +125,11 @@ func failed(problem coordinator.ProblemStatus, err error) Result {
 	return Result{Problem: problem, Action: Failed, Err: fmt.Errorf("saving the answer to %s: %w", problem.Name, err)}
 }
 
-func fullName(problem coordinator.ProblemStatus) string { return problem.Game + "/" + problem.Name }
-
 func (p *pull) plan(ctx context.Context, problem coordinator.ProblemStatus) (plan, error) {
 	if err := ctx.Err(); err != nil {
 		return plan{}, err
 	}
-	submission, err := p.farm.Submission(ctx, fullName(problem))
+	submission, err := p.farm.Submission(ctx, problem.FullName())
 	if errors.Is(err, coordinator.ErrUnsolved) {
 		p.warnIfStale(problem)
 		return plan{Result: Result{Problem: problem, Action: Unsolved}}, nil
@@ -191,7 +189,7 @@ func (p *pull) weighForeign(ctx context.Context, problem coordinator.ProblemStat
 	if p.holdsProblem(foreign) {
 		return plan{}, catalogue.Unusable(path, errors.New("it is a problem file; choose another folder with --out"))
 	}
-	judgement, err := p.farm.Judge(ctx, fullName(problem), foreign.Data)
+	judgement, err := p.farm.Judge(ctx, problem.FullName(), foreign.Data)
 	merit := "scores " + scoreText(judgement.Score)
 	if errors.Is(err, games.ErrInvalid) {
 		merit = "is invalid"
@@ -205,7 +203,7 @@ func (p *pull) weighForeign(ctx context.Context, problem coordinator.ProblemStat
 	}
 
 	// The file was compared with the best of this moment, which may be newer.
-	submission, err := p.farm.Submission(ctx, fullName(problem))
+	submission, err := p.farm.Submission(ctx, problem.FullName())
 	if err != nil {
 		return plan{}, err
 	}
