@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -21,7 +22,7 @@ var anneal = Strategy{
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 8 },
 	search: func(r *run) {
 		random := rand.New(&r.dice)
-		for r.more() {
+		for r.failure == nil && r.more() {
 			c := cooling{run: r, random: random, parent: r.pickParent(0.6)}
 			c.cool()
 		}
@@ -58,7 +59,11 @@ func (c *cooling) cool() {
 	}
 	candidate, err := c.Problem.(games.Malleable).NewCandidate(answer, c.Tuning.Weights, c.random)
 	if c.spend(1); err != nil {
-		return // Not every game can go on from an unfinished trace.
+		// Not every game can go on from an unfinished trace, but all can begin.
+		if c.parent == nil {
+			c.failure = fmt.Errorf("making a first candidate: %w", err)
+		}
+		return
 	}
 	c.note(candidate)
 
@@ -67,10 +72,10 @@ func (c *cooling) cool() {
 	for done := 0.0; done < 1 && c.more(); done = c.done() {
 		heat := hot * math.Pow(coldest/hot, done)
 		for until := c.steps + stepsPerLook; c.steps < until && c.more(); {
-			floor := candidate.Merit() - heat*candidate.Scale()*c.random.ExpFloat64()
+			floor := ordered(candidate.Merit()) - heat*scaleOf(candidate)*c.random.ExpFloat64()
 			c.spend(candidate.Change(floor))
 			c.note(candidate)
-			if candidate.Merit() < floor {
+			if ordered(candidate.Merit()) < floor {
 				candidate.Undo()
 			}
 		}
@@ -78,6 +83,14 @@ func (c *cooling) cool() {
 	if c.peak.found {
 		c.keepAnswer(c.peak)
 	}
+}
+
+// scaleOf is 0 for a scale that breaks the contract, so that the search still climbs.
+func scaleOf(candidate games.Candidate) float64 {
+	if scale := candidate.Scale(); scale > 0 && scale <= math.MaxFloat64 {
+		return scale
+	}
+	return 0
 }
 
 // done is how far the cooling has got, from 0 to 1.
@@ -96,6 +109,9 @@ func (c *cooling) note(candidate games.Candidate) {
 		return
 	}
 	c.peak = best{found: true, score: score, answer: candidate.Answer(), parent: c.parent}
+	if c.peak.answer == nil {
+		c.peak.answer = []byte{} // An empty answer is a whole one too.
+	}
 	if c.beatsBest(score) {
 		c.best = c.peak
 	}

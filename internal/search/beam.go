@@ -94,6 +94,7 @@ func (b *beamSearch) sweep(s shape) (filled bool) {
 	b.layer[0].copyFrom(b.root)
 	peak := math.Inf(-1)
 	for stale := 0; stale < patience; stale++ {
+		b.tidy(b.liveTrails)
 		if !b.expand(s.noise) {
 			b.report()
 			b.keepFirst(4)
@@ -112,15 +113,22 @@ func (b *beamSearch) sweep(s shape) (filled bool) {
 		if s.width > 16 && b.dice.below(32) == 0 {
 			b.keepFirst(1)
 		}
-		b.tidy(b.liveTrails)
 	}
 	return filled
 }
 
+// mostTried bounds a layer's memory, and the time to sort it, in a game with many
+// moves. The positions that go untried are the last to have been chosen.
+const mostTried = 1 << 20
+
 // expand lists the new children of the layer. It reports whether the budget lasted.
 func (b *beamSearch) expand(noise float64) bool {
 	b.children = b.children[:0]
+	before := b.steps
 	for i, parent := range b.layer {
+		if b.steps-before >= mostTried {
+			break
+		}
 		b.choices = parent.state.Choices(b.choices[:0])
 		for _, choice := range b.choices {
 			if !b.more() {

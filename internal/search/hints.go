@@ -16,10 +16,19 @@ func (r *run) worth(score int64) float64 {
 	return float64(score)
 }
 
+// ordered makes a game's NaN the worst of values. As it is, it would pass every
+// test for being no worse.
+func ordered(value float64) float64 {
+	if math.IsNaN(value) {
+		return math.Inf(-1)
+	}
+	return value
+}
+
 // guide is the game's hint or, failing that, the score so far.
 func (r *run) guide(state games.State) float64 {
 	if hinted, ok := state.(games.Hinted); ok {
-		return hinted.Guide()
+		return ordered(hinted.Guide())
 	}
 	if score, ok := state.Score(); ok {
 		return r.worth(score)

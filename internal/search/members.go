@@ -104,7 +104,11 @@ func (r *run) keep(p position) {
 // keepAnswer makes a whole answer a survivor if there is room, unless it is
 // its parent's. The run's best needs no room: it joins the population as a claim.
 func (r *run) keepAnswer(b best) {
-	r.report()
+	// Whether an early report is judged or overtaken depends on timing, so a run
+	// in steps makes only its last.
+	if r.Steps == 0 || !r.more() {
+		r.report()
+	}
 	if r.hasRoom() {
 		if member, ok := r.memberOf(b); ok && (b.parent == nil || member.ID() != b.parent.ID()) {
 			r.survive(member)

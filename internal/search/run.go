@@ -20,7 +20,7 @@ type run struct {
 	choices   []games.Choice
 
 	steps, stepLimit int64
-	// alerts lets timers speak to the search, which never reads a clock itself.
+	// alerts lets timers speak to the search, so that a step reads no clock.
 	alerts      atomic.Uint32
 	reportTimer *time.Timer
 	// began and deadline are set only if the budget is time.
@@ -30,6 +30,8 @@ type run struct {
 	copies        []int64
 	survivors     []population.Member
 	survivorBytes int
+	// failure is why the strategy gave up, if it did.
+	failure error
 }
 
 const (
@@ -41,7 +43,7 @@ const (
 type best struct {
 	found bool
 	score int64
-	// The answer is either at the end of a trail, or whole.
+	// The answer is whole or, if that is nil, at the end of the trail.
 	trail  trail
 	answer []byte
 	parent *population.Member

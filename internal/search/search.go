@@ -29,7 +29,7 @@ type Task struct {
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
 	// Improved is called with answers that beat Best and each other: now and
-	// then while the search runs, and with the last before Run returns.
+	// then while a timed search runs, and with the last before Run returns.
 	Improved func(Find)
 }
 
@@ -61,6 +61,9 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 
 	if r.simulator == nil || r.considerStart() {
 		suitable[0].search(r)
+	}
+	if r.failure != nil {
+		return Outcome{}, r.failure
 	}
 	r.report()
 	r.keepBest()

@@ -13,8 +13,11 @@ import (
 // garbage collector to follow.
 type trails struct {
 	roots []root
-	nodes []node
-	spare []node
+	// planted finds a root again: roots are never freed, and a job may set out
+	// from the same few millions of times.
+	planted map[root]trail
+	nodes   []node
+	spare   []node
 	// limit is the number of nodes at which compacting pays.
 	limit int
 }
@@ -39,13 +42,16 @@ type node struct {
 const smallestTrailLimit = 1 << 15
 
 func newTrails() trails {
-	return trails{roots: []root{{}}, limit: smallestTrailLimit}
+	return trails{roots: []root{{}}, planted: map[root]trail{}, limit: smallestTrailLimit}
 }
 
 // plant returns the trail of a parent's first moves.
 func (t *trails) plant(parent *population.Member, length int) trail {
-	t.roots = append(t.roots, root{parent, length})
-	return trail(1 - len(t.roots))
+	base := root{parent, length}
+	if _, known := t.planted[base]; !known {
+		t.planted[base], t.roots = trail(-len(t.roots)), append(t.roots, base)
+	}
+	return t.planted[base]
 }
 
 func (t *trails) extend(from trail, move games.Move, events games.Events) trail {
