@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
 )
@@ -74,5 +75,16 @@ func TestOnlyASharedPopulationMixesTheStrategies(t *testing.T) {
 		if members := g.status().Members; len(mixed) != want.mixed || len(fed) != 5 || members != want.members {
 			t.Errorf("shared %s: %v had parents, %v had another's, and there are %d members", shared, fed, mixed, members)
 		}
+	}
+}
+
+func TestAJobWithNoSurvivorsLeavesSeparatePopulationsAlone(t *testing.T) {
+	r := newRig(t, toygame.Tour{}, "population.shared=false", "population.size=1")
+	p := r.file(fileKeyOf(r.add(street(0, 1, 2, 3), New))).problems[0]
+	for hash, strategy := range []string{"beam", "walk"} {
+		r.merge(p, []population.Member{{Hash: uint64(hash), Origin: population.Origin{Strategy: strategy}}})
+	}
+	if r.merge(p, nil); len(p.learnt.Members) != 2 {
+		t.Errorf("the members are %+v, want one for each strategy", p.learnt.Members)
 	}
 }

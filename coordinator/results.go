@@ -53,12 +53,16 @@ func (c *Coordinator) forgive(f *problemFile) {
 	c.wake()
 }
 
-// merge adds members to a problem's population. The caller holds Coordinator.mu.
+// merge adds one strategy's members to a problem's population. Even with none,
+// there are new counts to save. The caller holds Coordinator.mu.
 func (c *Coordinator) merge(p *problem, members []population.Member) {
+	p.unsaved = true
+	if len(members) == 0 {
+		return
+	}
 	bounds := c.tuning(p).Population
 	limits := population.Limits{Members: bounds.Size, Bytes: bounds.Megabytes << 20}
-	p.unsaved = true
-	if bounds.Shared || len(members) == 0 {
+	if bounds.Shared {
 		p.learnt.Members = p.learnt.Members.Merge(members, p.info.Direction, limits)
 		return
 	}
