@@ -66,7 +66,7 @@ func (o *Outbox) takeOver(folder string, log *slog.Logger) (err error) {
 			}
 		}
 	}
-	return atomicfile.RemoveDrafts(folder)
+	return atomicfile.RemoveDrafts(folder, 0)
 }
 
 // adopt moves a claim's file to its place in the outbox, or removes it if a

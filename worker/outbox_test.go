@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"os"
@@ -127,9 +128,9 @@ func TestDraftsGoButUnreadableClaimsStay(t *testing.T) {
 	root := t.TempDir()
 	check(t, openOutbox(t, root).Close())
 	for name, data := range map[string][]byte{
-		".draft-CRASHED": []byte("half"),
-		"damaged.claim":  []byte("\x01half"),
-		"newer.claim":    codec.Encode(codec.Format{Version: 200}, heldClaim{}),
+		".draft-" + rand.Text(): []byte("half"),
+		"damaged.claim":         []byte("\x01half"),
+		"newer.claim":           codec.Encode(codec.Format{Version: 200}, heldClaim{}),
 	} {
 		check(t, os.WriteFile(filepath.Join(root, "0", name), data, 0o644))
 	}

@@ -9,12 +9,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
-	"strings"
 	"sync"
+	"time"
 )
 
 const draftPrefix = ".draft-"
+
+// draftName tells a draft from a user's file with the same prefix.
+var draftName = regexp.MustCompile(`^` + regexp.QuoteMeta(draftPrefix) + `[A-Z2-7]{26,}$`)
 
 // Write puts data at path, and returns once it is on disk.
 func Write(path string, data []byte, permissions fs.FileMode) error {
@@ -65,11 +69,15 @@ func replace(folder string, file File, permissions fs.FileMode) error {
 }
 
 // RemoveDrafts clears away what crashes in the middle of a Write have left in a
-// folder. Nobody may be writing there.
-func RemoveDrafts(folder string) error {
+// folder. It spares drafts younger than age, which may be 0 only if nobody can
+// be writing there.
+func RemoveDrafts(folder string, age time.Duration) error {
 	files, err := os.ReadDir(folder)
 	for _, file := range files {
-		if strings.HasPrefix(file.Name(), draftPrefix) {
+		if !draftName.MatchString(file.Name()) {
+			continue
+		}
+		if info, gone := file.Info(); gone == nil && (age == 0 || time.Since(info.ModTime()) >= age) {
 			err = errors.Join(err, os.Remove(filepath.Join(folder, file.Name())))
 		}
 	}

@@ -2,6 +2,7 @@ package atomicfile
 
 import (
 	"bytes"
+	"crypto/rand"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -62,13 +63,13 @@ func TestAFailureNamesTheFileAndLeavesNoDraft(t *testing.T) {
 
 func TestRemoveDraftsSparesOtherFiles(t *testing.T) {
 	folder := t.TempDir()
-	for _, name := range []string{draftPrefix + "CRASHED", "answer"} {
+	for _, name := range []string{draftPrefix + rand.Text(), draftPrefix + "notes", "answer"} {
 		if err := os.WriteFile(filepath.Join(folder, name), nil, 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if err := RemoveDrafts(folder); err != nil {
+	if err := RemoveDrafts(folder, 0); err != nil {
 		t.Fatal(err)
 	}
-	expectFiles(t, folder, "answer")
+	expectFiles(t, folder, draftPrefix+"notes", "answer")
 }

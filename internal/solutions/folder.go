@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/evofarm/evofarm/coordinator"
@@ -20,6 +21,9 @@ const (
 	// copiesFolder holds the foreign files that were replaced.
 	copiesFolder = ".evofarm-replaced"
 
+	// A younger draft may belong to another command that is writing to the folder.
+	abandonedAfter = time.Minute
+
 	filePermissions   = 0o644
 	folderPermissions = 0o755
 )
@@ -31,6 +35,7 @@ type Folder struct {
 }
 
 // Open makes the folder if need be, and checks that a Pull could write to it.
+// It clears away the drafts of pulls that were killed.
 func Open(path string, all catalogue.Catalogue) (*Folder, error) {
 	f := &Folder{path: path, games: all}
 	if err := f.probe(); err != nil {
@@ -38,6 +43,9 @@ func Open(path string, all catalogue.Catalogue) (*Folder, error) {
 	}
 	if _, err := readManifest(f.pathOf(manifestFile)); err != nil && !errors.Is(err, errDamaged) {
 		return nil, err
+	}
+	for _, folder := range []string{path, f.pathOf(copiesFolder)} {
+		_ = atomicfile.RemoveDrafts(folder, abandonedAfter) // A draft that stays does no harm.
 	}
 	return f, nil
 }

@@ -1,0 +1,35 @@
+package solutions
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func TestOpenClearsOnlyAbandonedDrafts(t *testing.T) {
+	f := newFixture(t)
+	check(t, os.Mkdir(f.pathOf(copiesFolder), folderPermissions))
+	files := []struct {
+		name  string
+		age   time.Duration
+		stays bool
+	}{
+		{".draft-" + rand.Text(), time.Hour, false},
+		{filepath.Join(copiesFolder, ".draft-"+rand.Text()), time.Hour, false},
+		{".draft-" + rand.Text(), 0, true},
+		{".draft-notes", time.Hour, true},
+	}
+	for _, file := range files {
+		f.write(file.name, "50")
+		check(t, os.Chtimes(f.pathOf(file.name), time.Time{}, time.Now().Add(-file.age)))
+	}
+	_, err := Open(f.path, f.games)
+	check(t, err)
+	for _, file := range files {
+		if stayed := f.read(file.name) != ""; stayed != file.stays {
+			t.Errorf("%s, %s old: stayed is %t", file.name, file.age, stayed)
+		}
+	}
+}
