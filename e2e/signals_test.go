@@ -5,6 +5,7 @@ package e2e
 import (
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -12,7 +13,11 @@ import (
 )
 
 func withEachSignal(t *testing.T, test func(*sandbox, os.Signal)) {
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	// If the tests run under nohup, this keeps their children from inheriting that.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		t.Run(signal.String(), func(t *testing.T) { test(newSandbox(t), signal) })
 	}
 }

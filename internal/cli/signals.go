@@ -12,13 +12,22 @@ import (
 // stopTime is how long a command may take to stop.
 const stopTime = 2 * time.Second
 
-// UntilSignal returns a context that ends at SIGINT or SIGTERM. Further signals
-// are ignored for stopTime, since timeout(1) and other wrappers send each one
-// twice. After that, another ends the process at once.
+// UntilSignal returns a context that ends at SIGINT, SIGTERM or SIGHUP. Further
+// signals are ignored for stopTime, since timeout(1) and other wrappers send each
+// one twice. After that, another ends the process at once.
 func UntilSignal() context.Context {
-	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, release := signal.NotifyContext(context.Background(), stopSignals()...)
 	context.AfterFunc(ctx, func() { time.AfterFunc(stopTime, release) })
 	return ctx
+}
+
+func stopSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// To listen for a hang-up would undo nohup(1).
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 // interrupted reports whether err only says that ctx has ended.
