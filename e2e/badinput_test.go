@@ -118,6 +118,7 @@ func TestWrongUsageIsRefusedBeforeAnythingIsMade(t *testing.T) {
 		"solve hall.map --strategy evolv":     {"--strategy", "evolve"},
 		"solve hall.map --game chess":         {`"chess"`, "lifter"},
 		"solve hall.map --set threads":        {"KEY=VALUE"},
+		"solve hall.map --strategy beem":      {"--strategy", "did you mean beam?"},
 		"solve hall.map --config typo.yaml":   {"typo.yaml:2", "did you mean threads"},
 		"solve hall.map --config nosuch.yaml": {"nosuch.yaml"},
 		"solve hall.map --out notes.txt/out":  {"notes.txt/out", "--out"},
