@@ -21,6 +21,8 @@ type candidate struct {
 	// behind. sinceMissing counts the steps since the mine was searched for them.
 	missing      []place
 	sinceMissing int
+	// endingsOwed is how many steps are to go to new endings before any other edit.
+	endingsOwed int
 
 	// A pending change is the route up to edit.keep, and then the pilot's log.
 	pending bool
@@ -68,7 +70,22 @@ func (c *candidate) Change(floor float64) (steps int) {
 
 	steps += 1 + len(p.log.turns) + p.finder.work
 	c.sinceMissing += steps
+	c.shareWithEndings(steps)
 	return steps
+}
+
+// shareWithEndings gives half of a long route's steps to new endings. Such a
+// route has usually stopped where the robot shut itself in, and one way out is
+// worth more than any number of costly edits further back.
+func (c *candidate) shareWithEndings(steps int) {
+	switch {
+	case c.latest().home || c.route.lastTurn() < cheapReplay:
+		c.endingsOwed = 0
+	case c.endingsOwed > 0:
+		c.endingsOwed = max(0, c.endingsOwed-steps)
+	default:
+		c.endingsOwed = steps
+	}
 }
 
 func (c *candidate) Undo() { c.pending = false }

@@ -28,6 +28,10 @@ func (c *candidate) propose(slack int32) {
 	if !c.current.finished {
 		return
 	}
+	if c.endingsOwed > 0 {
+		c.proposeNewEnding(c.random.Int32N(8 << c.random.IntN(8)))
+		return
+	}
 	kind := c.random.Float64()
 	if kind < fetchShare && len(c.missing) > 0 {
 		c.proposeFetch()
@@ -46,7 +50,7 @@ func (c *candidate) propose(slack int32) {
 		case kind < fetchShare+reorderShare+detourShare:
 			c.proposeDetour()
 		default:
-			c.proposeNewEnding()
+			c.proposeNewEnding((c.lastOpenTurn() - c.anyTurn()) >> c.random.IntN(4))
 		}
 		if c.estimateEdit() <= longest {
 			return
@@ -92,10 +96,9 @@ func (c *candidate) proposeFetch() {
 	}
 }
 
-// proposeNewEnding drops the rest of the route, to be done again greedily.
-func (c *candidate) proposeNewEnding() {
-	last := c.lastOpenTurn()
-	c.edit.keep = last - (last-c.anyTurn())>>c.random.IntN(4)
+// proposeNewEnding drops the last turns of the route, to be done again greedily.
+func (c *candidate) proposeNewEnding(turns int32) {
+	c.edit.keep = max(0, c.lastOpenTurn()-turns)
 	c.edit.errand = errand{meddle, c.placeNear(c.route.turns[c.edit.keep].at, 12)}
 }
 
