@@ -113,6 +113,10 @@ func (a *account) gain(points float64, origin population.Origin) {
 
 // jobTime is short while a problem gains, so that jobs build on each other's
 // finds, and grows as it stalls, when only a deeper search will help.
-func (a *account) jobTime(limits configs.Job) time.Duration {
+func (a *account) jobTime(chosen *arm, limits configs.Job) time.Duration {
+	if len(a.arms) > 1 && chosen.ticket == (ticket{}) {
+		// Trying each strategy once must not take a large part of a short run.
+		return time.Duration(float64(limits.Time) * min(1, 0.1+3*chosen.strategy.Share))
+	}
 	return max(limits.Time, min(limits.MaxTime, max(a.stalled/8, a.spent/16)))
 }

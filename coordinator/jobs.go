@@ -27,7 +27,7 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 		job.Best = &p.best.Score
 	}
 	p.countParents(job.Parents)
-	d.schedule.charge(p, chosen, d.setBudget(&job, p.account.jobTime(tuning.Job), problems, slots))
+	d.schedule.charge(p, chosen, d.setBudget(&job, p.account.jobTime(chosen, tuning.Job), problems, slots))
 	return job
 }
 

@@ -23,21 +23,29 @@ type ambition struct {
 	// homeward routes always end at the lift, and gain lambdas one by one. The
 	// others take all the lambdas they can, and look for a way to the lift.
 	homeward bool
+	// scale is the candidate's Scale until it wins: a part of a lambda to look for
+	// more of them, or a move to polish an abort.
+	scale float64
 }
 
-var ambitions = [...]ambition{
-	{},
-	{lift: 20, lambda: 4},
-	{lift: 100, lambda: 8},
-	{homeward: true},
-	{homeward: true, lambda: 4},
-}
-
-func randomAmbition(m *mine, random *rand.Rand) ambition {
-	if !m.isSurveyed() || m.lift == 0 {
-		return ambition{}
+var (
+	hopeful = []ambition{
+		{lift: 20, lambda: 4, scale: 10},
+		{lift: 100, lambda: 8, scale: 10},
+		{homeward: true, scale: 10},
+		{homeward: true, lambda: 4, scale: 10},
 	}
-	return ambitions[random.IntN(len(ambitions))]
+	resigned = []ambition{{scale: 1}, {scale: 3}, {scale: 10}, {lambda: 4, scale: 5}}
+)
+
+func randomAmbition(start *state, random *rand.Rand) ambition {
+	if !start.sim.isSurveyed() {
+		return ambition{scale: 10}
+	}
+	if start.isWinnable(start.outlook()) && random.IntN(4) > 0 {
+		return hopeful[random.IntN(len(hopeful))]
+	}
+	return resigned[random.IntN(len(resigned))]
 }
 
 // complete ends the edited route and appraises it. It is not ok if the route
@@ -69,13 +77,13 @@ func (c *candidate) complete() (trial appraisal, ok bool) {
 func (c *candidate) appraise(home bool) appraisal {
 	p := &c.pilot
 	a := appraisal{merit: float64(p.latest.bestScore), last: p.latest, won: p.outcome == won, finished: true}
-	if a.home = home || a.won; a.won || c.ambition == (ambition{}) {
+	if a.home = home || a.won; a.won || c.ambition.lambda == 0 && !c.ambition.homeward {
 		return a
 	}
 	o := p.outlook()
 	a.merit = float64(pointsPerLambda[aborted]*int64(a.last.collected)) - float64(a.last.turn) -
 		c.ambition.lambda*float64(o.lambdaObstacles)
-	if !home {
+	if !home && (c.ambition.lift > 0 || c.ambition.homeward) {
 		a.merit -= c.ambition.lift*float64(o.liftObstacles) + float64(min(longestLink, c.atlas.distance(a.last.at, p.sim.lift)))
 	}
 	if !home && c.ambition.homeward {

@@ -13,7 +13,8 @@ import (
 type atlas struct {
 	*mine
 	// fields holds, for each goal asked about, the distances to it from
-	// everywhere. A large mine has none, and distances ignore its walls.
+	// everywhere. A large mine has none: its distances ignore walls and jumps, so
+	// a short cut by trampoline is found there only on the way to nearby loot.
 	fields []atomic.Pointer[field]
 	// arrivals lists, for each target, the places from which one step jumps to it.
 	arrivals map[place][]place

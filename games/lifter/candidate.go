@@ -37,11 +37,11 @@ func (p *problem) NewCandidate(answer []byte, weights games.Weights, random *ran
 		atlas:        sim.atlas,
 		pilot:        pilot{state: sim.newState(), finder: newFinder(sim.atlas), random: random},
 		checkpoints:  newCheckpoints(sim),
-		ambition:     randomAmbition(&sim.mine, random),
 		route:        itinerary{turns: []turn{{at: sim.robot}}, stops: []stop{{at: sim.robot}}},
 		sinceMissing: len(sim.cells),
 		pending:      true,
 	}
+	c.ambition = randomAmbition(c.pilot.state, random)
 	c.pilot.takeOver(c.route.stops[0])
 	commands, _ := readRoute(answer)
 	for i := 0; i < len(commands) && !c.pilot.Done(); i++ {
@@ -135,11 +135,11 @@ func (c *candidate) latest() *appraisal {
 
 func (c *candidate) Merit() float64 { return c.latest().merit }
 
-// Scale is one move once the mine is won, and before that a part of a lambda.
-// A long route has so many ways to get worse that it must be kept cooler.
+// Scale is one move once the mine is won. A long route has so many ways to get
+// worse that it must be kept cooler.
 func (c *candidate) Scale() float64 {
 	const longRoute = 200
-	scale := 10.0
+	scale := c.ambition.scale
 	if c.latest().won {
 		scale = 1
 	}

@@ -96,7 +96,7 @@ func newFinder(a *atlas) *finder {
 func (f *finder) find(s *state, goal place, st *style, limit int32) (path []games.Move, end place, ok bool) {
 	toGoal := f.atlas.toward(goal)
 	least := toGoal.from(s.robot)
-	if least > limit {
+	if least > limit || least == noWay {
 		return nil, 0, false
 	}
 	f.search++

@@ -106,7 +106,7 @@ func (s *state) Niche() uint64 {
 	return pair(s.collected, int32(s.robot))<<1 | uint64(bit(winnable))
 }
 
-// Sketch leaves out which earth has been dug, and the clocks.
+// Sketch leaves out which earth has been dug, and the turn.
 func (s *state) Sketch() uint64 {
 	return s.layoutHash ^ mix(pair(int32(s.robot), s.razors<<8^s.wet))
 }

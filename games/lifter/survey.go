@@ -23,14 +23,15 @@ const (
 	lostObstacles = 5
 	// A survey floods the whole mine, which in a larger one costs too much.
 	largestSurveyed = largestCharted
-	outlookCount    = 1 << 12
+	// A surveyor remembers this many outlooks, or fewer if they would list more goals.
+	mostOutlooks, mostGoals = 1 << 12, 1 << 20
 )
 
 func (m *mine) isSurveyed() bool { return len(m.cells) <= largestSurveyed }
 
 // A surveyor makes outlooks, and remembers the recent ones.
 type surveyor struct {
-	outlooks [outlookCount]outlook
+	outlooks []outlook
 	// seen marks the places that the current survey has reached.
 	seen  []uint32
 	round uint32
@@ -43,11 +44,13 @@ type surveyor struct {
 // outlook is good until the next call for any state of the simulator.
 func (s *state) outlook() *outlook {
 	if s.sim.surveyor == nil {
-		s.sim.surveyor = &surveyor{seen: make([]uint32, len(s.sim.cells))}
+		count := min(mostOutlooks, mostGoals/(1+s.sim.lambdas))
+		s.sim.surveyor = &surveyor{outlooks: make([]outlook, count), seen: make([]uint32, len(s.sim.cells))}
 	}
 	level := s.waterLevel(s.turn + 1)
 	key := s.layoutHash ^ mix(pair(int32(level)<<1|int32(bit(s.razors > 0)), s.collected))
-	o := &s.sim.surveyor.outlooks[(key>>32)%outlookCount]
+	outlooks := s.sim.surveyor.outlooks
+	o := &outlooks[key>>32*uint64(len(outlooks))>>32]
 	if o.key != key || o.region == nil || o.region[s.robot/64]&(1<<(s.robot%64)) == 0 {
 		o.key = key
 		s.sim.surveyor.survey(s, o, level)
@@ -65,7 +68,7 @@ func (v *surveyor) survey(s *state, o *outlook, level int) {
 		surveyor: v, state: s, outlook: o, canShave: s.razors > 0,
 		// A lambda must be left again alive; the lift need only be reached.
 		deepestLambda: s.sim.at(0, level+1-(s.sim.waterproof+1)/2),
-		deepest:       min(s.sim.at(0, level-s.sim.waterproof), s.robot-s.robot%s.sim.up),
+		deepest:       s.sim.at(0, level-s.sim.waterproof),
 	}
 	f.spread()
 	o.region = append(o.region[:0], make([]uint64, len(v.seen)/64+1)...)

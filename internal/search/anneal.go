@@ -14,7 +14,7 @@ import (
 // a parent or of a fresh candidate.
 var anneal = Strategy{
 	Name:  "anneal",
-	Share: 0.7,
+	Share: 0.62,
 	suits: func(problem games.Problem) bool {
 		_, ok := problem.(games.Malleable)
 		return ok
@@ -68,7 +68,12 @@ func (c *cooling) cool() {
 	c.note(candidate)
 
 	c.firstStep, c.firstProgress = c.steps, c.progress()
-	hot := hottest / math.Exp2(2*c.random.Float64())
+	// A parent is at times only warmed, which keeps what is good in it.
+	halvings := 2.0
+	if c.parent != nil {
+		halvings = 3
+	}
+	hot := hottest / math.Exp2(halvings*c.random.Float64())
 	for done := 0.0; done < 1 && c.more(); done = c.done() {
 		heat := hot * math.Pow(coldest/hot, done)
 		for until := c.steps + stepsPerLook; c.steps < until && c.more(); {

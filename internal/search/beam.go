@@ -14,7 +14,7 @@ import (
 // parent's trace, narrowly at first and then as widely as its budget allows.
 var beam = Strategy{
 	Name:       "beam",
-	Share:      0.22,
+	Share:      0.3,
 	suits:      playable,
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
 	search: func(r *run) {
