@@ -85,7 +85,7 @@ func (b *beamSearch) drawShape(width int) shape {
 }
 
 // patience is how many layers a sweep goes on after its leader last scored better.
-const patience = 80
+const patience = 40
 
 // sweep runs one beam to its end. It reports whether any layer was full.
 func (b *beamSearch) sweep(s shape) (filled bool) {

@@ -30,7 +30,7 @@ func (r *run) pickParent(fresh float64) *population.Member {
 // usually nearly all of a long one.
 func (r *run) cut(length int) int {
 	reach := min(float64(length), shortTrace/(1-float64(r.dice.fraction())))
-	return max(0, length-1-r.dice.below(int(reach)))
+	return max(0, length-1-r.dice.below(int(reach))>>r.dice.below(4))
 }
 
 // revive turns a parent into a position, by its snapshot if that can be trusted.
