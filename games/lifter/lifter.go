@@ -5,6 +5,10 @@
 // by a lift. The rules are implemented twice: plainly by the judge (judge.go),
 // and for speed by the state that searches extend (state.go and the files
 // that add to it). The two share the parsed mine and the reading of routes.
+//
+// The rest helps the search. guide.go rates a state by a survey of what can
+// still be had. candidate.go improves a route by edits (propose.go), which a
+// pilot drives along the paths that a finder plans.
 package lifter
 
 import (

@@ -39,7 +39,7 @@ func (c *candidate) proposeReorder() {
 func (c *candidate) crossing(turn int32) (nearest int32) {
 	low, high := int32(0), c.lastOpenTurn()+1
 	if c.random.IntN(4) > 0 {
-		const window = 150
+		const window = 150 // Parts that are close in the route are cheap to move.
 		low, high = max(low, turn-window), min(high, turn+window)
 	}
 	compass, least := c.atlas.toward(c.route.turns[turn].at), int32(noLimit)

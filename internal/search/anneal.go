@@ -23,11 +23,14 @@ var anneal = Strategy{
 	search: func(r *run) {
 		random := rand.New(&r.dice)
 		for r.failure == nil && r.more() {
-			c := cooling{run: r, random: random, parent: r.pickParent(0.6)}
+			c := cooling{run: r, random: random, parent: r.pickParent(freshCoolings)}
 			c.cool()
 		}
 	},
 }
+
+// freshCoolings is high because a cooled parent seldom leaves its own valley.
+const freshCoolings = 0.6
 
 // A cooling takes one candidate from hot to cold.
 type cooling struct {

@@ -18,7 +18,8 @@ var archive = Strategy{
 	search: func(r *run) {
 		a := &archiveSearch{run: r, walker: r.start(), places: map[uint64]int{}, room: r.affordableStates()}
 		a.offer(a.walker, 0)
-		if parent := r.pickParent(0.3); parent != nil {
+		const freshArchives = 0.3
+		if parent := r.pickParent(freshArchives); parent != nil {
 			a.retrace(parent)
 		}
 		for r.more() {

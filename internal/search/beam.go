@@ -54,9 +54,9 @@ type shape struct {
 
 // widen sweeps from one root, until a wider beam would find nothing more.
 func (b *beamSearch) widen() {
-	const firstWidth, usualGrowth = 4, 8.0
+	const firstWidth, usualGrowth, freshRoots = 4, 8.0, 0.4
 	b.root = b.start()
-	if parent := b.pickParent(0.4); parent != nil {
+	if parent := b.pickParent(freshRoots); parent != nil {
 		b.root = b.rewind(parent, b.cut(parent.Trace.Len()))
 	}
 	widest := b.affordableStates() / 2

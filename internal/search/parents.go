@@ -26,8 +26,8 @@ func (r *run) pickParent(fresh float64) *population.Member {
 	return nil
 }
 
-// cut returns how many moves of a trace to keep: any number of a short one, and
-// usually nearly all of a long one.
+// cut returns how many moves of a trace to keep. It leans towards the end, where
+// a search can afford to be widest, and the more so the longer the trace.
 func (r *run) cut(length int) int {
 	reach := min(float64(length), shortTrace/(1-float64(r.dice.fraction())))
 	return max(0, length-1-r.dice.below(int(reach))>>r.dice.below(4))
