@@ -3,14 +3,15 @@
 // A game must implement [Game] and [Problem]. That is enough for judged bests,
 // import and pull. Each further interface is optional and unlocks something:
 //
-//	Multipart   (on the Game)     several problems in one file
-//	Contestant  (on the Game)     the contest command
-//	Ranked      (on the Game)     time shared out by the contest's own points
-//	Playable    (on the Problem)  the searches that extend states
-//	Malleable   (on the Problem)  the search that changes whole answers
-//	Sized       (on the Simulator) searches that fit large states in memory
-//	Hinted      (on the State)    searches that know which states are promising
-//	Sketched    (on the State)    a beam that is not filled by near twins
+//	Multipart   (on the Game)       several problems in one file
+//	Contestant  (on the Game)       the contest command
+//	Ranked      (on the Game)       time shared out by the contest's own points
+//	Warner      (on the Problem)    warnings about the problem's file
+//	Playable    (on the Problem)    the searches that extend states
+//	Malleable   (on the Problem)    the search that changes whole answers
+//	Sized       (on the Simulator)  searches that fit large states in memory
+//	Hinted      (on the State)      searches that know which states are promising
+//	Sketched    (on the State)      a beam that is not filled by near twins
 //
 // Package gametest checks an implementation against this contract.
 package games

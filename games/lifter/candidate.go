@@ -61,14 +61,13 @@ func (c *candidate) Change(floor float64) (steps int) {
 	p := &c.pilot
 	steps = c.checkpoints.restore(p.state, &c.route, c.edit.keep)
 	p.takeOver(c.route.stops[c.route.stopFrom(c.edit.keep+1)-1])
-	p.finder.work = 0
 	if c.perform() {
 		c.trial, c.pending = c.complete()
 	}
 	// If going on greedily does not pay, it is not tried again.
 	c.current.finished = true
 
-	steps += 1 + len(p.log.turns) + p.finder.work
+	steps += 1 + len(p.log.turns) + p.work()
 	c.sinceMissing += steps
 	c.shareWithEndings(steps)
 	return steps

@@ -2,6 +2,7 @@ package lifter
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 )
 
@@ -55,5 +56,19 @@ func TestCheckpointsOutlastARouteThatOutgrowsThem(t *testing.T) {
 		if saved.restore(p.state, &route, turn); p.gridHash != route.turns[turn].gridHash || p.turn != turn {
 			t.Fatalf("turn %d is restored wrongly, with a stride of %d", turn, saved.stride)
 		}
+	}
+}
+
+func TestAChangeIsShortWhenEveryTurnMovesManyRocks(t *testing.T) {
+	const width, falling = 400, 150
+	row := func(cells string) string { return strings.Repeat(cells, width/len(cells)) + "\n" }
+	text := "R" + row("\\")[1:] + row("#") + strings.Repeat(row("*")+row(" "), falling) + strings.Repeat(row(" "), 500)
+	candidate, err := load(t, text).NewCandidate(nil, New().Info().DefaultWeights(), rand.New(rand.NewPCG(1, 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	steps := candidate.Change(0)
+	if moves := len(candidate.Answer()); moves < 10 || moves > width/2 || steps > 2*greedyWork {
+		t.Errorf("the first change made %d moves for %d steps", moves, steps)
 	}
 }

@@ -113,7 +113,7 @@ func (c *candidate) retrace(s stretch, deadline int32) bool {
 // reach travels to a place, if the way is not much longer than it looks: the
 // search for one that is cut off would cover a whole large mine.
 func (c *candidate) reach(goal place, deadline int32) bool {
-	return c.pilot.finder.work < 4*greedyWork && c.pilot.travel(goal, c.limitDetour(goal, deadline))
+	return c.pilot.travel(goal, c.limitDetour(goal, deadline))
 }
 
 func (c *candidate) limitDetour(goal place, deadline int32) int32 {

@@ -11,9 +11,8 @@ type errand struct {
 type errandKind uint8
 
 const (
-	noErrand errandKind = iota
-	// wander makes a few random moves.
-	wander
+	// wander makes a few random moves. The zero kind is no errand.
+	wander errandKind = iota + 1
 	// visit goes to the place, or shifts the rock that is there.
 	visit
 	// meddle visits the place or one beside it.
@@ -90,7 +89,8 @@ func (p *pilot) shift(rockAt place, deadline int32) bool {
 	if p.cell(rockAt-direction) == wall || !p.travel(rockAt-direction, deadline) || !p.try(move) {
 		return false
 	}
-	for p.cell(p.robot+direction).isRock() && p.random.IntN(3) > 0 && p.try(move) {
+	for again := true; again; {
+		again = p.cell(p.robot+direction).isRock() && p.random.IntN(3) > 0 && p.try(move)
 	}
 	return true
 }

@@ -17,16 +17,33 @@ type pilot struct {
 	// before or in it.
 	log    itinerary
 	latest stop
+	// rockWork is what moving rocks has cost since then, in steps.
+	rockWork int
 }
+
+// An ordinary step looks at up to about this many rocks.
+const rocksPerStep = 4
+
+// work is the steps since the pilot took over, beside its moves.
+func (p *pilot) work() int { return p.finder.work + p.rockWork }
+
+// The bounds on the work of one change, which keep it short even in a mine
+// where every turn moves a million rocks: one for its greedy completion, so
+// that a huge mine is taken in several, and one for all of it.
+const (
+	greedyWork = 1 << 20
+	mostWork   = 8 * greedyWork
+)
 
 const noLimit = math.MaxInt32 / 2
 
 func (p *pilot) takeOver(latest stop) {
 	p.log.turns, p.log.stops, p.latest = p.log.turns[:0], p.log.stops[:0], latest
-	p.style = randomStyle(p.random)
+	p.style, p.finder.work, p.rockWork = randomStyle(p.random), 0, 0
 }
 
 func (p *pilot) play(move games.Move) {
+	p.rockWork += len(p.loose) / rocksPerStep
 	events := p.Apply(move)
 	p.log.turns = append(p.log.turns, turn{p.robot, move, p.gridHash})
 	if events&(eventLambda|eventRazor) != 0 || p.outcome == won {
@@ -42,9 +59,9 @@ func (p *pilot) stop() {
 	p.log.stops = append(p.log.stops, p.latest)
 }
 
-// try makes a move if it is safe.
+// try makes a move if it is safe, and the pilot has not worked too long.
 func (p *pilot) try(move games.Move) bool {
-	if p.Done() || !p.isSafe(move) {
+	if p.Done() || p.work() > mostWork || !p.isSafe(move) {
 		return false
 	}
 	p.play(move)
@@ -57,7 +74,7 @@ func (p *pilot) travel(goal place, deadline int32) bool {
 	// Each surprise costs a new search; a long way may hold many.
 	const surprises, turnsPerSurprise, mostSurprises = 4, 4, 64
 	began := p.turn
-	for plans := int32(0); plans < min(mostSurprises, surprises+(p.turn-began)/turnsPerSurprise) && !p.Done(); plans++ {
+	for plans := int32(0); plans < min(mostSurprises, surprises+(p.turn-began)/turnsPerSurprise) && !p.Done() && p.work() <= mostWork; plans++ {
 		path, end, found := p.finder.find(p.state, goal, &p.style, deadline-p.turn)
 		if !found {
 			if !p.rockMoved || p.turn >= deadline || !p.try(moveWait) {
@@ -78,7 +95,8 @@ func (p *pilot) travel(goal place, deadline int32) bool {
 
 // goHome takes up to some more loot, and goes to the lift, open or not.
 func (p *pilot) goHome(loot int, deadline int32) bool {
-	for ; loot > 0 && p.travel(anyLoot, deadline); loot-- {
+	for loot > 0 && p.travel(anyLoot, deadline) {
+		loot--
 	}
 	if !p.travel(p.sim.lift, deadline) {
 		return false
@@ -89,19 +107,16 @@ func (p *pilot) goHome(loot int, deadline int32) bool {
 	return true
 }
 
-// greedyWork bounds one completion, so that a huge mine is taken in several.
-const greedyWork = 1 << 20
-
 // finish goes on greedily: to the nearest loot while there is any, then to a
 // horock to break, and at last to the lift. It reports whether it came to an
 // end within greedyWork.
 func (p *pilot) finish(deadline int32) bool {
 	// Working on horocks seldom pays after this many tries in a row.
 	const patience = 3
-	workLimit := p.finder.work + greedyWork
+	workLimit := p.work() + greedyWork
 	for fruitless := 0; !p.Done() && fruitless < patience; {
 		switch nearby := min(deadline, p.turn+p.horizon()); {
-		case p.finder.work > workLimit:
+		case p.work() > workLimit:
 			return false
 		case p.hasAllLambdas():
 			if p.sim.lift != 0 && (p.liftOpen() || p.try(moveWait)) {
@@ -139,6 +154,9 @@ func (p *pilot) letFall() {
 		p.try(side ^ 1)
 	}
 	const longestFall = 32
-	for waits := 0; waits < longestFall && p.rockMoved && p.try(moveWait); waits++ {
+	for range longestFall {
+		if !p.rockMoved || !p.try(moveWait) {
+			return
+		}
 	}
 }
