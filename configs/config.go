@@ -18,6 +18,15 @@ type Config struct {
 	NATS       string
 	NATSListen string
 	Token      string
+	// TokenFile holds the token if Token is empty.
+	TokenFile string
+	// Hosts are the names, beside its addresses, by which the API may be reached.
+	Hosts []string
+	// HealthListen is where a worker serves its health, if anywhere.
+	HealthListen string
+	// Mirror is where a coordinator keeps the bests as plain files. Empty means inside Data.
+	Mirror string
+	Log    Log
 	// Known is the path of the known-scores file, if there is one.
 	Known string
 
@@ -41,6 +50,12 @@ type Config struct {
 	// tunings are by game, before overrides. The entry for "" has no weights.
 	tunings  map[string]Tuning
 	revision string
+}
+
+// Log shapes the log of a coordinator or worker.
+type Log struct {
+	Format string
+	Level  string
 }
 
 // Keep bounds what is stored for each problem beside its best answer.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/population"
 )
@@ -28,6 +29,66 @@ type Status struct {
 	// Workers is how many are connected, and Threads how many they have in all.
 	Workers int `json:"workers"`
 	Threads int `json:"threads"`
+	// WorkerList has the connected workers, in order of ID.
+	WorkerList []WorkerStatus `json:"worker_list"`
+	Jobs       JobCounts      `json:"jobs"`
+	Config     ConfigStatus   `json:"config"`
+	// StoreFault says why nothing can be stored at the moment, if that is so.
+	StoreFault string `json:"store_fault,omitempty"`
+}
+
+// JobCounts are counted from the coordinator's start.
+type JobCounts struct {
+	// Running jobs are queued or in a worker's hands.
+	Running int   `json:"running"`
+	Done    int64 `json:"done"`
+	Failed  int64 `json:"failed"`
+	Lost    int64 `json:"lost"`
+}
+
+// WorkerStatus is the state of one worker. Its counts begin when it joins.
+type WorkerStatus struct {
+	ID      string `json:"id"`
+	Threads int    `json:"threads"`
+	// Busy is how many jobs it has in hand.
+	Busy  int         `json:"busy"`
+	State WorkerState `json:"state"`
+	// Reason explains any state but Working.
+	Reason     string  `json:"reason,omitempty"`
+	Jobs       int64   `json:"jobs"`
+	Steps      int64   `json:"steps"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// FailedJobs panicked or overran.
+	FailedJobs     int64 `json:"failed_jobs"`
+	InvalidAnswers int64 `json:"invalid_answers"`
+	// MisscoredAnswers were valid, but not worth what the worker claimed.
+	MisscoredAnswers int64 `json:"misscored_answers"`
+}
+
+// A WorkerState says whether a worker gets jobs.
+type WorkerState string
+
+// The states.
+const (
+	Working WorkerState = "working"
+	// Incompatible workers get no jobs of the games whose rules they do not
+	// share, and none at all if their messages are of another version.
+	Incompatible WorkerState = "incompatible"
+	// Sidelined workers keep failing where the others do not.
+	Sidelined WorkerState = "sidelined"
+)
+
+// ConfigStatus tells which settings are in force.
+type ConfigStatus struct {
+	Revision string `json:"revision"`
+	// File is the config file or preset, if there is one.
+	File string `json:"file,omitempty"`
+	// Refused says why the file's latest version is not in force, if it is not.
+	Refused string `json:"refused,omitempty"`
+	// NeedRestart has the keys that the file has changed, but that are read only at the start.
+	NeedRestart []string `json:"need_restart,omitempty"`
+	// Amendments are the values that were given to the running farm, oldest first.
+	Amendments []configs.Amendment `json:"amendments,omitempty"`
 }
 
 // ProblemStatus is the state of one problem file. Its counts cover the current

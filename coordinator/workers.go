@@ -16,7 +16,7 @@ type workerInfo struct {
 	heard   time.Time
 }
 
-func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Ack, error) {
+func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, error) {
 	now := time.Now()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -29,17 +29,17 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Ack, erro
 	if hello.Leaving {
 		delete(c.workers, hello.Worker)
 		c.log.Info("worker left", "worker", hello.Worker)
-		return wire.Ack{}, nil
+		return wire.Welcome{}, nil
 	}
 	if hello.Lane == "" {
-		return wire.Ack{}, errors.New("the worker names no lane; upgrade it")
+		return wire.Welcome{}, errors.New("the worker names no lane; upgrade it")
 	}
 	c.workers[hello.Worker] = &workerInfo{threads: hello.Threads, skills: hello.Skills, lane: hello.Lane, heard: now}
 	if !known {
 		c.log.Info("worker joined", "worker", hello.Worker, "threads", hello.Threads)
 		c.wake()
 	}
-	return wire.Ack{}, nil
+	return wire.Welcome{}, nil
 }
 
 // dropSilentWorkers forgets the workers that have gone without a word. The

@@ -53,8 +53,8 @@ func newDesk(t *testing.T, game toygame.Tour) *desk {
 	t.Cleanup(conn.Close)
 
 	d := &desk{conn: conn, toys: catalogue.Catalogue{game}, outbox: openOutbox(t, t.TempDir())}
-	ack := func() (wire.Ack, error) { return wire.Ack{}, nil }
-	d.hellos, d.results = listen(t, queue.Hellos, conn, ack), listen(t, queue.Results, conn, ack)
+	d.hellos = listen(t, queue.Hellos, conn, func() (wire.Welcome, error) { return wire.Welcome{}, nil })
+	d.results = listen(t, queue.Results, conn, func() (wire.Ack, error) { return wire.Ack{}, nil })
 	d.sources = listen(t, queue.Sources, conn, func() (wire.Source, error) { return wire.Source{File: toygame.Cities("town", 20, 1)}, nil })
 	d.claims = listen(t, queue.Claims, conn, func() (wire.Receipt, error) {
 		if d.refusals.Add(-1) >= 0 {

@@ -16,19 +16,22 @@ import (
 // keyFlagHelp describes the flags that stand for a config key. Backquotes mark
 // the word that help shows as the flag's value.
 var keyFlagHelp = map[string]string{
-	"time":        "search for this `DURATION` in all, such as 30s or 5m (default 10s)",
-	"steps":       "search for `N` steps in all; repeatable with one thread",
-	"threads":     "run `N` jobs at once (default: one for each core)",
-	"seed":        "random seed `N` (default: fresh each run, but 0 with --steps)",
-	"strategy":    "`NAME` of the search: " + strings.Join(search.Names(), ", "),
-	"known":       "`FILE` with the best known score of each problem",
-	"data":        "`DIR` in which the farm keeps its state (default .evofarm)",
-	"out":         "`DIR` to which answers are written (default solutions)",
-	"farm":        "`URL` of a running farm (default: the farm of --data)",
-	"listen":      "`HOST:PORT` on which to serve the API",
-	"redis":       "`URL` of Redis (default: an embedded store)",
-	"nats":        "`URL` of NATS",
-	"nats-listen": "`HOST:PORT` of the embedded NATS server (default " + farm.DefaultNATSListen + ")",
+	"time":          "search for this `DURATION` in all, such as 30s or 5m (default 10s)",
+	"steps":         "search for `N` steps in all; repeatable with one thread",
+	"threads":       "run `N` jobs at once (default: one for each core)",
+	"seed":          "random seed `N` (default: fresh each run, but 0 with --steps)",
+	"strategy":      "`NAME` of the search: " + strings.Join(search.Names(), ", "),
+	"known":         "`FILE` with the best known score of each problem",
+	"data":          "`DIR` in which the farm keeps its state (default .evofarm)",
+	"out":           "`DIR` to which answers are written (default solutions)",
+	"farm":          "`URL` of a running farm (default: the farm of --data)",
+	"listen":        "`HOST:PORT` on which to serve the API",
+	"redis":         "`URL` of Redis (default: an embedded store)",
+	"nats":          "`URL` of NATS",
+	"token-file":    "`FILE` that holds the token",
+	"health-listen": "`HOST:PORT` on which to serve /healthz",
+	"mirror":        "`DIR` in which the bests are kept as plain files (default: bests, in --data)",
+	"nats-listen":   "`HOST:PORT` of the embedded NATS server (default " + farm.DefaultNATSListen + ")",
 }
 
 // A settingFlag adds to the settings each time that it is given, so that the

@@ -85,6 +85,14 @@ func connect(address string, options ...nats.Option) (*Conn, error) {
 // Close drops the link.
 func (c *Conn) Close() { c.nats.Close() }
 
+// Fault says why there is no link to NATS, and is nil if there is one.
+func (c *Conn) Fault() error {
+	if c.nats.IsConnected() {
+		return nil
+	}
+	return c.explain(errUnreachable)
+}
+
 // The two ways in which the link can be down.
 var (
 	errToken       = errors.New("NATS refuses the token; set EVOFARM_TOKEN to the farm's")

@@ -35,7 +35,7 @@ func (c *Conn) PushJob(ctx context.Context, lane string, job wire.Job) error {
 	if _, err := c.openLane(ctx, lane); err != nil {
 		return err
 	}
-	message, err := pack(ctx, c, jobSubject+lane, job)
+	message, err := pack(ctx, c, wire.Format, jobSubject+lane, job)
 	if err == nil {
 		ctx, cancel := context.WithTimeout(ctx, requestTime)
 		defer cancel()
@@ -60,7 +60,7 @@ func (c *Conn) NextJob(ctx context.Context, lane string) (wire.Job, error) {
 			_ = message.Ack() // If this is lost, jobLife does it.
 			ctx, cancel := context.WithTimeout(ctx, transferTime)
 			defer cancel()
-			return unpack[wire.Job](ctx, c, message.Headers(), message.Data())
+			return unpack[wire.Job](ctx, c, wire.Format, message.Headers(), message.Data())
 		}
 		// Silence may mean that the server has lost the lane.
 		c.forgetLanes()

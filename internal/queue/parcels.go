@@ -11,7 +11,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // A body too large for a message becomes a parcel: it waits in JetStream's
@@ -24,9 +23,9 @@ const (
 	parcelLife = 2 * time.Minute
 )
 
-func pack[T any](ctx context.Context, c *Conn, subject string, value T) (*nats.Msg, error) {
+func pack[T any](ctx context.Context, c *Conn, format codec.Format, subject string, value T) (*nats.Msg, error) {
 	message := nats.NewMsg(subject)
-	body := codec.Encode(wire.Format, value)
+	body := codec.Encode(format, value)
 	if len(body) <= largestBody {
 		message.Data = body
 		return message, nil
@@ -44,7 +43,7 @@ func pack[T any](ctx context.Context, c *Conn, subject string, value T) (*nats.M
 	return message, nil
 }
 
-func unpack[T any](ctx context.Context, c *Conn, header nats.Header, body []byte) (value T, err error) {
+func unpack[T any](ctx context.Context, c *Conn, format codec.Format, header nats.Header, body []byte) (value T, err error) {
 	if name := header.Get(parcelHeader); name != "" {
 		parcels, err := c.parcels(ctx)
 		if err != nil {
@@ -55,7 +54,7 @@ func unpack[T any](ctx context.Context, c *Conn, header nats.Header, body []byte
 		}
 		_ = parcels.Delete(ctx, name) // If this fails, parcelLife does it.
 	}
-	return codec.Decode[T](wire.Format, body)
+	return codec.Decode[T](format, body)
 }
 
 func (c *Conn) parcels(ctx context.Context) (jetstream.ObjectStore, error) {

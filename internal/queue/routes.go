@@ -9,12 +9,14 @@ import (
 	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // A Route is one kind of request that workers make of the coordinator.
 type Route[Request, Reply any] struct {
 	subject string
+	format  codec.Format
 	// patience is how long a caller waits for the reply.
 	patience time.Duration
 }
@@ -24,10 +26,10 @@ const transferTime = time.Minute
 
 // The routes.
 var (
-	Hellos  = Route[wire.Hello, wire.Ack]{"evofarm.hello", 2 * wire.HelloInterval}
-	Sources = Route[wire.Ref, wire.Source]{"evofarm.source", 10 * time.Second}
-	Claims  = Route[wire.Claim, wire.Receipt]{"evofarm.claim", 10 * time.Second}
-	Results = Route[wire.Result, wire.Ack]{"evofarm.result", requestTime}
+	Hellos  = Route[wire.Hello, wire.Welcome]{"evofarm.hello", wire.Greetings, 2 * wire.HelloInterval}
+	Sources = Route[wire.Ref, wire.Source]{"evofarm.source", wire.Format, 10 * time.Second}
+	Claims  = Route[wire.Claim, wire.Receipt]{"evofarm.claim", wire.Format, 10 * time.Second}
+	Results = Route[wire.Result, wire.Ack]{"evofarm.result", wire.Format, requestTime}
 )
 
 const errorHeader = "Evofarm-Error"
@@ -36,7 +38,7 @@ const errorHeader = "Evofarm-Error"
 func (r Route[Request, Reply]) Call(ctx context.Context, c *Conn, request Request) (reply Reply, err error) {
 	ctx, cancel := context.WithTimeout(ctx, transferTime)
 	defer cancel()
-	message, err := pack(ctx, c, r.subject, request)
+	message, err := pack(ctx, c, r.format, r.subject, request)
 	if err != nil {
 		return reply, c.explain(err)
 	}
@@ -51,7 +53,7 @@ func (r Route[Request, Reply]) Call(ctx context.Context, c *Conn, request Reques
 	case message.Header.Get(errorHeader) != "":
 		return reply, errors.New("the coordinator says: " + message.Header.Get(errorHeader))
 	}
-	return unpack[Reply](ctx, c, message.Header, message.Data)
+	return unpack[Reply](ctx, c, r.format, message.Header, message.Data)
 }
 
 // mostHandlers bounds the requests in hand on one route. Others wait in the
@@ -89,8 +91,8 @@ func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(c
 	}, nil
 }
 
-func (Route[Request, Reply]) answer(ctx context.Context, c *Conn, message *nats.Msg, handle func(context.Context, Request) (Reply, error)) (*nats.Msg, error) {
-	request, err := unpack[Request](ctx, c, message.Header, message.Data)
+func (r Route[Request, Reply]) answer(ctx context.Context, c *Conn, message *nats.Msg, handle func(context.Context, Request) (Reply, error)) (*nats.Msg, error) {
+	request, err := unpack[Request](ctx, c, r.format, message.Header, message.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -98,5 +100,5 @@ func (Route[Request, Reply]) answer(ctx context.Context, c *Conn, message *nats.
 	if err != nil {
 		return nil, err
 	}
-	return pack(ctx, c, message.Reply, reply)
+	return pack(ctx, c, r.format, message.Reply, reply)
 }

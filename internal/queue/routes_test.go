@@ -64,13 +64,13 @@ func TestASlowRequestHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	conn := dial(t, embed(t, anyPort, "").URL(), "")
 	meeting := make(chan struct{})
-	serve(t, Hellos, conn, func(context.Context, wire.Hello) (wire.Ack, error) {
+	serve(t, Hellos, conn, func(context.Context, wire.Hello) (wire.Welcome, error) {
 		select {
 		case meeting <- struct{}{}:
 		case <-meeting:
 		case <-t.Context().Done():
 		}
-		return wire.Ack{}, nil
+		return wire.Welcome{}, nil
 	})
 	errs := make(chan error)
 	for range 2 {

@@ -108,3 +108,7 @@ func (s boltStore) Write(ctx context.Context, changes ...Change) error {
 }
 
 func (s boltStore) Close() error { return s.db.Close() }
+
+func (boltStore) Fault() error { return nil }
+
+func (boltStore) Lost() <-chan struct{} { return nil }

@@ -92,3 +92,7 @@ func (s redisStore) Write(ctx context.Context, changes ...Change) error {
 }
 
 func (s redisStore) Close() error { return s.client.Close() }
+
+func (redisStore) Fault() error { return nil }
+
+func (redisStore) Lost() <-chan struct{} { return nil }

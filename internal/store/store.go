@@ -17,6 +17,12 @@ type Store interface {
 	// Write makes all of the changes or none, and returns once they are on
 	// disk. After an error either may be so, and writing again is harmless.
 	Write(ctx context.Context, changes ...Change) error
+	// Fault says why the store cannot be written to at the moment, as far as
+	// that is known without asking it.
+	Fault() error
+	// Lost is closed once another coordinator has taken the store over, or its
+	// data is gone. Nothing more can be written; it must be opened again.
+	Lost() <-chan struct{}
 	Close() error
 }
 
@@ -33,6 +39,8 @@ type Change struct {
 var (
 	// ErrNotFound means that a key has no value.
 	ErrNotFound = errors.New("not in the store")
+	// ErrAway marks a failure that may pass: the store is unreachable, starting or full.
+	ErrAway = errors.New("the store is not available")
 	// ErrInUse means that another coordinator has the store.
 	ErrInUse = errors.New("another coordinator has this farm's store")
 )

@@ -16,6 +16,10 @@ import (
 // Format is the encoding of every message, and of the claims that workers keep on disk.
 var Format = codec.Format{Name: "message", Version: 1}
 
+// Greetings is the encoding of Hello and Welcome. Its version must never rise,
+// so that any two releases can tell each other that they do not fit.
+var Greetings = codec.Format{Name: "greeting", Version: 1}
+
 // A Ref names one revision of one problem.
 type Ref struct {
 	Game, Name, Part, Revision string
@@ -49,8 +53,20 @@ type Hello struct {
 	Leaving bool
 }
 
+// A Welcome answers a Hello.
+type Welcome struct {
+	// Complaint says why the worker gets no jobs, or not all kinds, if that is so.
+	Complaint string
+	// Sidelined tells it to take no jobs for now.
+	Sidelined bool
+	// Recalled lists the running jobs that are out of date, and are to end early.
+	Recalled []string
+}
+
 // Skills says which jobs a worker can run.
 type Skills struct {
+	// Wire is the version of Format.
+	Wire byte
 	// Rules has the rules version of each game that it knows.
 	Rules map[string]int
 }
@@ -59,7 +75,7 @@ type Skills struct {
 // free slot thus waits on one queue, however many games there are.
 func (s Skills) Lane() string {
 	// fmt prints a map in the order of its keys.
-	digest := sha256.Sum256(fmt.Append(nil, Format.Version, s))
+	digest := sha256.Sum256(fmt.Append(nil, s))
 	return fmt.Sprintf("%x", digest[:8])
 }
 
@@ -81,6 +97,7 @@ type Job struct {
 // A Result ends a job. Bests travel apart from it, as claims.
 type Result struct {
 	Job       string
+	Worker    string
 	Survivors []population.Member
 	Steps     int64
 	CPU       time.Duration
