@@ -13,7 +13,10 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-type boltStore struct{ db *bbolt.DB }
+type boltStore struct {
+	db     *bbolt.DB
+	faults *faults
+}
 
 // lockPatience lets a short command on the same farm finish.
 const lockPatience = time.Second
@@ -34,7 +37,7 @@ func OpenBolt(path string) (Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening %s: %w", path, err)
 	}
-	return boltStore{db}, nil
+	return boltStore{db, &faults{}}, nil
 }
 
 // checkLength refuses a file that was cut short, as by a copy that failed.
@@ -88,7 +91,7 @@ func (s boltStore) Write(ctx context.Context, changes ...Change) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return s.db.Update(func(tx *bbolt.Tx) error {
+	err := s.db.Update(func(tx *bbolt.Tx) error {
 		for _, change := range changes {
 			bucket, err := tx.CreateBucketIfNotExists([]byte(change.Table))
 			if err != nil {
@@ -105,10 +108,12 @@ func (s boltStore) Write(ctx context.Context, changes ...Change) error {
 		}
 		return nil
 	})
+	s.faults.noteWrite(err)
+	return err
 }
 
 func (s boltStore) Close() error { return s.db.Close() }
 
-func (boltStore) Fault() error { return nil }
+func (s boltStore) Fault() error { return s.faults.latest() }
 
 func (boltStore) Lost() <-chan struct{} { return nil }

@@ -2,53 +2,72 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
+	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
 // A table is one Redis hash. The tag keeps all of them in one cluster slot, so
 // that a script may write to several.
-const (
-	keyPrefix = "{evofarm}:"
-	writerKey = keyPrefix + "writer"
-)
+const keyPrefix = "{evofarm}:"
 
 // ErrAddress means that a Redis address is malformed.
 var ErrAddress = errors.New("the Redis address is not of the form redis://[:PASSWORD@]HOST:PORT[/DATABASE]")
 
 type redisStore struct {
-	client *redis.Client
-	// writer is this opener's mark. Writes go through only while it is the latest.
-	writer string
+	*lease
+	data redisLink
 }
 
-// OpenRedis connects to Redis and becomes its only writer: from then on, an
-// earlier opener's writes fail with ErrInUse.
+// OpenRedis connects to Redis and takes the lease that makes it the only writer.
+// It does not wait: while another has the lease, it fails with ErrInUse.
 func OpenRedis(ctx context.Context, url string) (Store, error) {
+	options, err := parseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	// The lease has connections of its own, so that no renewal waits behind data.
+	held, err := takeLease(ctx, newLink(*options))
+	if err != nil {
+		return nil, err
+	}
+	return redisStore{held, newLink(*options)}, nil
+}
+
+func parseURL(url string) (*redis.Options, error) {
 	if !strings.Contains(url, "://") {
 		url = "redis://" + url
 	}
 	options, err := redis.ParseURL(url)
-	if err != nil {
+	// After a bare # in a password, what comes before would pass for the host.
+	if err != nil || strings.Contains(url, "#") {
 		return nil, ErrAddress // The parser's error would show the password.
 	}
 	options.ContextTimeoutEnabled = true
-	logging.Disable() // The client would print errors that it also returns.
-	s := redisStore{client: redis.NewClient(options), writer: rand.Text()}
-	if err := s.client.Set(ctx, writerKey, s.writer, 0).Err(); err != nil {
-		return nil, errors.Join(fmt.Errorf("opening Redis at %s: %w", options.Addr, err), s.Close())
-	}
-	return s, nil
+	// A write that the client sent twice could land again after a later one.
+	options.MaxRetries = -1
+	options.DialerRetries = 1
+	// After a cut link, each idle connection would cost a whole timeout to find dead.
+	options.ConnMaxIdleTime = 3 * time.Second
+	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	return options, nil
 }
 
+// The client would print errors that it also returns.
+func init() { logging.Disable() }
+
 func (s redisStore) Get(ctx context.Context, table Table, key string) ([]byte, error) {
-	value, err := s.client.HGet(ctx, keyPrefix+string(table), key).Bytes()
+	if err := s.settleDoubts(ctx); err != nil {
+		return nil, err
+	}
+	value, err := ask(ctx, s.data, func(client *redis.Client) ([]byte, error) {
+		return client.HGet(ctx, keyPrefix+string(table), key).Bytes()
+	})
 	if errors.Is(err, redis.Nil) {
 		return nil, ErrNotFound
 	}
@@ -56,43 +75,51 @@ func (s redisStore) Get(ctx context.Context, table Table, key string) ([]byte, e
 }
 
 func (s redisStore) Keys(ctx context.Context, table Table) ([]string, error) {
-	keys, err := s.client.HKeys(ctx, keyPrefix+string(table)).Result()
+	if err := s.settleDoubts(ctx); err != nil {
+		return nil, err
+	}
+	keys, err := ask(ctx, s.data, func(client *redis.Client) ([]string, error) {
+		return client.HKeys(ctx, keyPrefix+string(table)).Result()
+	})
 	slices.Sort(keys)
 	return keys, err
 }
 
 // writeScript has a first line that makes a full Redis refuse it before it
 // starts, because a script that fails midway keeps its earlier writes.
-var writeScript = redis.NewScript(`#!lua
-if redis.call('GET', KEYS[1]) ~= ARGV[1] then return 0 end
+var writeScript = redis.NewScript(`#!lua` + checkTenure + `
+if tonumber(ARGV[2]) < epoch then return outdated end
 for i = 2, #KEYS do
-	local key, value = ARGV[2*i - 2], ARGV[2*i - 1]
+	local key, value = ARGV[2*i], ARGV[2*i + 1]
 	if value == '' then
 		redis.call('HDEL', KEYS[i], key)
 	else
 		redis.call('HSET', KEYS[i], key, value)
 	end
 end
-return 1`)
+return redis.call('HINCRBY', KEYS[1], 'writes', 1)`)
 
 func (s redisStore) Write(ctx context.Context, changes ...Change) error {
-	keys, args := []string{writerKey}, []any{s.writer}
+	var keys []string
+	var args []any
 	for _, change := range changes {
 		keys = append(keys, keyPrefix+string(change.Table))
 		args = append(args, change.Key, change.Value)
 	}
-	written, err := writeScript.Run(ctx, s.client, keys, args...).Bool()
-	if err != nil {
-		return fmt.Errorf("writing to Redis: %w", err)
+	for ctx.Err() == nil {
+		epoch, err := s.run(ctx, s.data, writeScript, keys, args...)
+		if errors.Is(err, errOutdated) {
+			continue // It was shut out along with another, and has changed nothing.
+		}
+		if err != nil && !isRefusal(err) {
+			s.doubt(epoch)
+		}
+		if !errors.Is(err, context.Canceled) {
+			s.faults.noteWrite(err)
+		}
+		return err
 	}
-	if !written {
-		return fmt.Errorf("%w, or Redis has lost its data", ErrInUse)
-	}
-	return nil
+	return ctx.Err()
 }
 
-func (s redisStore) Close() error { return s.client.Close() }
-
-func (redisStore) Fault() error { return nil }
-
-func (redisStore) Lost() <-chan struct{} { return nil }
+func (s redisStore) Close() error { return errors.Join(s.release(), s.data.client.Close()) }

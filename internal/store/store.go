@@ -15,7 +15,8 @@ type Store interface {
 	// Keys lists a table's keys in order.
 	Keys(ctx context.Context, table Table) ([]string, error)
 	// Write makes all of the changes or none, and returns once they are on
-	// disk. After an error either may be so, and writing again is harmless.
+	// disk. After an error either may be so, but whichever a later call finds
+	// is final, and writing again is harmless.
 	Write(ctx context.Context, changes ...Change) error
 	// Fault says why the store cannot be written to at the moment, as far as
 	// that is known without asking it.

@@ -134,35 +134,38 @@ func TestAFailedBatchChangesNothing(t *testing.T) {
 	})
 }
 
-func TestOnlyOneOfTwoOpenersWrites(t *testing.T) {
+func TestASecondOpenerIsTurnedAwayUntilTheFirstCloses(t *testing.T) {
 	onEachStore(t, func(t *testing.T, open opener) {
-		// bbolt turns the second away; Redis lets it take over.
-		winner := open.must(t)
-		second, err := open()
-		if err == nil {
-			t.Cleanup(func() { _ = second.Close() })
-			err, winner = winner.Write(t.Context(), set("t", "loser", "1")), second
+		first := open.must(t)
+		if _, err := open(); !errors.Is(err, store.ErrInUse) {
+			t.Fatalf("the second got %v, want ErrInUse", err)
 		}
-		if !errors.Is(err, store.ErrInUse) {
-			t.Errorf("the loser got %v, want ErrInUse", err)
+		write(t, first, set("t", "first", "1"))
+		if err := first.Close(); err != nil {
+			t.Fatal(err)
 		}
-		write(t, winner, set("t", "winner", "1"))
-		expect(t, winner, set("t", "winner", "1"), set("t", "loser", ""))
+		expect(t, open.must(t), set("t", "first", "1"))
 	})
 }
 
-func TestRedisErrorsHideThePassword(t *testing.T) {
-	t.Parallel()
-	absent := testenv.FreeAddress(t)
-	for url, want := range map[string]string{
-		"redis://:secret@" + absent + "/first":          store.ErrAddress.Error(),
-		"http://:secret@" + absent:                      store.ErrAddress.Error(),
-		"redis://:secret@" + absent + "?max_retries=-1": absent,
-	} {
-		_, err := store.OpenRedis(t.Context(), url)
-		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
-			t.Errorf("%s: got %v, want %q and no password", url, err, want)
+func TestASoundStoreHasNoFaultAndNoWarning(t *testing.T) {
+	onEachStore(t, func(t *testing.T, open opener) {
+		s := open.must(t)
+		write(t, s, set("t", "k", "1"))
+		if fault, warnings := s.Fault(), store.Warnings(t.Context(), s); fault != nil || len(warnings) > 0 {
+			t.Errorf("got %v and %q", fault, warnings)
 		}
+	})
+}
+
+func TestABoltFaultLastsUntilAWriteSucceeds(t *testing.T) {
+	s := opener(func() (store.Store, error) { return store.OpenBolt(filepath.Join(t.TempDir(), "farm.db")) }).must(t)
+	err := s.Write(t.Context(), set("t", strings.Repeat("too long", 1<<13), "1"))
+	if err == nil || !errors.Is(s.Fault(), err) {
+		t.Errorf("the write gave %v, and the fault is %v", err, s.Fault())
+	}
+	if write(t, s, set("t", "k", "1")); s.Fault() != nil {
+		t.Errorf("the fault is still %v", s.Fault())
 	}
 }
 

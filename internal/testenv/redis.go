@@ -5,28 +5,91 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 )
 
 // Redis starts a redis-server of the test's own, as durable as a farm's, and
 // stops it when the test ends. If there is none to start, the test ends as by Missing.
-func Redis(tb testing.TB) (url string) {
+func Redis(tb testing.TB, args ...string) (url string) {
 	tb.Helper()
-	program, err := exec.LookPath("redis-server")
+	return "redis://" + StartRedis(tb, args...).Address
+}
+
+// A RedisServer can be killed, and started again on the same address and data.
+type RedisServer struct {
+	Address string
+	tb      testing.TB
+	args    []string
+	command *exec.Cmd
+}
+
+// StartRedis is Redis for a test that does things to the server.
+func StartRedis(tb testing.TB, args ...string) *RedisServer {
+	tb.Helper()
+	_, err := exec.LookPath("redis-server")
 	if err != nil {
 		Missing(tb, "redis-server")
 	}
+	durable := []string{"--dir", tb.TempDir(), "--save", "", "--appendonly", "yes", "--appendfsync", "always"}
+	server := &RedisServer{tb: tb, args: slices.Concat(durable, args)}
+	tb.Cleanup(server.Kill)
 	// Another process may take a port between its choice and its use.
 	for range 5 {
-		address := FreeAddress(tb)
-		if err = startRedis(tb, program, address); err == nil {
-			return "redis://" + address
+		server.Address = FreeAddress(tb)
+		if err = server.start(); err == nil {
+			return server
 		}
 	}
 	tb.Fatal(err)
-	return ""
+	return nil
+}
+
+// Process is the server as it now runs.
+func (s *RedisServer) Process() *os.Process { return s.command.Process }
+
+// Kill ends the server with no chance to save.
+func (s *RedisServer) Kill() {
+	if s.command != nil {
+		_ = s.command.Process.Kill() // It may have ended.
+		_ = s.command.Wait()         // It reports the kill.
+		s.command = nil
+	}
+}
+
+// Restart returns once a killed server has loaded its data again.
+func (s *RedisServer) Restart() {
+	s.tb.Helper()
+	if err := s.start(); err != nil {
+		s.tb.Fatal(err)
+	}
+}
+
+func (s *RedisServer) start() error {
+	host, port, _ := strings.Cut(s.Address, ":")
+	command := exec.Command("redis-server", append([]string{"--bind", host, "--port", port}, s.args...)...)
+	output, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		return err
+	}
+	s.command = command
+
+	var log strings.Builder
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if strings.Contains(lines.Text(), "Ready to accept connections") {
+			go func() { _, _ = io.Copy(io.Discard, output) }()
+			return nil
+		}
+		fmt.Fprintln(&log, lines.Text())
+	}
+	s.Kill()
+	return fmt.Errorf("redis-server stopped before it was ready:\n%s", &log)
 }
 
 // FreeAddress returns a HOST:PORT on loopback where nothing listens.
@@ -40,29 +103,4 @@ func FreeAddress(tb testing.TB) string {
 		tb.Fatal(err)
 	}
 	return listener.Addr().String()
-}
-
-func startRedis(tb testing.TB, program, address string) error {
-	host, port, _ := strings.Cut(address, ":")
-	// The test's context ends, and so kills the server, just before the cleanups run.
-	server := exec.CommandContext(tb.Context(), program, "--bind", host, "--port", port,
-		"--dir", tb.TempDir(), "--save", "", "--appendonly", "yes", "--appendfsync", "always")
-	output, err := server.StdoutPipe()
-	if err == nil {
-		err = server.Start()
-	}
-	if err != nil {
-		return err
-	}
-	tb.Cleanup(func() { _ = server.Wait() }) // It reports the kill.
-
-	var log strings.Builder
-	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if strings.Contains(lines.Text(), "Ready to accept connections") {
-			go func() { _, _ = io.Copy(io.Discard, output) }()
-			return nil
-		}
-		fmt.Fprintln(&log, lines.Text())
-	}
-	return fmt.Errorf("redis-server stopped before it was ready:\n%s", &log)
 }

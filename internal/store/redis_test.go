@@ -1,0 +1,84 @@
+package store_test
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/testenv"
+)
+
+func TestOpeningSaysWhatIsWrongAndHidesThePassword(t *testing.T) {
+	t.Parallel()
+	absent := testenv.FreeAddress(t)
+	guarded := testenv.StartRedis(t, "--requirepass", "secret").Address
+	// This one quotes the password, in its complaint about an unknown command.
+	quoting := testenv.StartRedis(t, "--rename-command", "HELLO", "", "--rename-command", "AUTH", "").Address
+	for _, c := range []struct {
+		url, want string
+		passing   bool
+	}{
+		{"redis://:secret@" + absent + "/first", store.ErrAddress.Error(), false},
+		{"http://:secret@" + absent, store.ErrAddress.Error(), false},
+		{"redis://secret#1@" + absent, store.ErrAddress.Error(), false},
+		{"redis://:secret@" + absent, absent + " cannot be reached", true},
+		{"redis://" + guarded, "wants a password", false},
+		{"redis://:secret2@" + guarded, "refuses the user name or password", false},
+		{"redis://:secret@" + guarded + "/99", "no database of that number", false},
+		{"redis://:secret@" + quoting, "unknown command", false},
+	} {
+		_, err := store.OpenRedis(t.Context(), c.url)
+		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "secret") || errors.Is(err, store.ErrAway) != c.passing {
+			t.Errorf("%s: got %v, want %q, no password, and ErrAway to be %t", c.url, err, c.want, c.passing)
+		}
+	}
+}
+
+func TestAReplicaIsAwayUntilItIsPromoted(t *testing.T) {
+	r := newRig(t)
+	master := testenv.NewProxy(t, "")
+	host, port, _ := strings.Cut(master.Address, ":")
+	r.do("REPLICAOF", host, port)
+	expectAway(t, r.Write(t.Context(), set("t", "k", "1")), "read-only replica")
+	expect(t, r, set("t", "k", ""))
+	r.do("REPLICAOF", "NO", "ONE")
+	eventually(t, "the fault to pass", func() bool { return r.Fault() == nil })
+}
+
+func TestARedisThatCannotSaveIsAwayButCanBeRead(t *testing.T) {
+	folder := t.TempDir()
+	r := newRig(t, "--dir", folder, "--appendonly", "no", "--save", "3600 1")
+	write(t, r, set("t", "k", "1"))
+	if err := os.Remove(folder); err != nil {
+		t.Fatal(err)
+	}
+	r.do("BGSAVE")
+	eventually(t, "a fault", func() bool { return r.Fault() != nil })
+	expectAway(t, r.Write(t.Context(), set("t", "k", "2")), "cannot write to its disk")
+	expect(t, r, set("t", "k", "1"))
+}
+
+func TestWarnings(t *testing.T) {
+	const noConfig = "--rename-command CONFIG hidden "
+	for args, want := range map[string][]string{
+		"--appendfsync everysec":                    {"appendfsync is everysec"},
+		"--maxmemory-policy allkeys-lru":            {"maxmemory-policy is allkeys-lru"},
+		"--rename-command INFO hidden":              {"cannot tell"},
+		noConfig + "--appendonly no":                {"no append-only file"},
+		noConfig + "--maxmemory-policy allkeys-lfu": {"may evict", "does not say"},
+	} {
+		t.Run(args, func(t *testing.T) {
+			got := store.Warnings(t.Context(), newRig(t, strings.Fields(args)...).Store)
+			if len(got) != len(want) {
+				t.Fatalf("got %q, want %q", got, want)
+			}
+			for i := range want {
+				if !strings.Contains(got[i], want[i]) {
+					t.Errorf("got %q, want %q", got[i], want[i])
+				}
+			}
+		})
+	}
+}
