@@ -4,6 +4,7 @@
 package queue
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -15,16 +16,24 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/semaphore"
 )
 
 // A Conn is one process's link to the queue.
 type Conn struct {
 	nats      *nats.Conn
 	jetStream jetstream.JetStream
+	id        string
+	// opening lets one caller at a time make a lane.
+	opening *semaphore.Weighted
 
+	// mu is never held while waiting for the server.
 	mu    sync.Mutex
 	lanes map[string]jetstream.Consumer
+	link  linkState
 }
+
+const pingInterval = 2 * time.Second
 
 // Dial connects to a NATS server. It returns at once, and keeps trying for as
 // long as the server is away.
@@ -40,7 +49,11 @@ func Dial(address, token string, log *slog.Logger) (*Conn, error) {
 		// Without a buffer, sending fails while the link is down, and the
 		// sender decides what is worth sending again.
 		nats.ReconnectBufSize(-1),
-		nats.PingInterval(3 * time.Second),
+		// A link that swallows everything is given up at the third ping, or as
+		// soon as a write has been stuck for as long.
+		nats.PingInterval(pingInterval),
+		nats.FlusherTimeout(3 * pingInterval),
+		nats.ReconnectOnFlusherError(),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS", "error", err) }),
 	}
 	if token != "" {
@@ -68,49 +81,20 @@ func checkAddress(addresses string) error {
 var ErrAddress = errors.New("the NATS address is not of the form nats://HOST:PORT")
 
 func connect(address string, options ...nats.Option) (*Conn, error) {
-	link, err := nats.Connect(address, append(options, nats.Name("evofarm"))...)
-	if err != nil {
+	c := &Conn{id: rand.Text(), opening: semaphore.NewWeighted(1), lanes: map[string]jetstream.Consumer{}}
+	var err error
+	if c.nats, err = nats.Connect(address, slices.Concat(options, c.watchLink(), []nats.Option{nats.Name("evofarm")})...); err != nil {
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
-	jetStream, err := jetstream.New(link)
-	if err != nil {
-		link.Close()
+	if c.nats.IsConnected() {
+		c.noteFirstLink()
+	}
+	if c.jetStream, err = jetstream.New(c.nats); err != nil {
+		c.Close()
 		return nil, fmt.Errorf("connecting to JetStream: %w", err)
 	}
-	c := &Conn{nats: link, jetStream: jetStream, lanes: map[string]jetstream.Consumer{}}
-	link.SetReconnectHandler(func(*nats.Conn) { c.forgetLanes() })
 	return c, nil
 }
 
 // Close drops the link.
-func (c *Conn) Close() { c.nats.Close() }
-
-// Fault says why there is no link to NATS, and is nil if there is one.
-func (c *Conn) Fault() error {
-	if c.nats.IsConnected() {
-		return nil
-	}
-	return c.explain(errUnreachable)
-}
-
-// The two ways in which the link can be down.
-var (
-	errToken       = errors.New("NATS refuses the token; set EVOFARM_TOKEN to the farm's")
-	errUnreachable = errors.New("NATS cannot be reached")
-)
-
-// LinkIsDown reports whether err only says that there is no link to NATS.
-func LinkIsDown(err error) bool { return errors.Is(err, errToken) || errors.Is(err, errUnreachable) }
-
-// explain replaces the client's errors about its own workings by their cause.
-func (c *Conn) explain(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(c.nats.LastError(), nats.ErrAuthorization):
-		return errToken
-	case !c.nats.IsConnected():
-		return errUnreachable
-	}
-	return err
-}
+func (c *Conn) Close() { briefly(c.nats.Close) }

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"time"
@@ -30,12 +31,15 @@ const (
 
 // PushJob queues a job for the workers of a lane.
 func (c *Conn) PushJob(ctx context.Context, lane string, job wire.Job) error {
-	ctx, cancel := context.WithTimeout(ctx, transferTime)
-	defer cancel()
+	_, err := transfer(ctx, c, func(ctx context.Context) (struct{}, error) { return struct{}{}, c.pushJob(ctx, lane, job) })
+	return err
+}
+
+func (c *Conn) pushJob(ctx context.Context, lane string, job wire.Job) error {
 	if _, err := c.openLane(ctx, lane); err != nil {
 		return err
 	}
-	message, err := pack(ctx, c, wire.Format, jobSubject+lane, job)
+	message, err := pack(ctx, c, wire.Format, jobSubject+lane, job, rand.Text())
 	if err == nil {
 		ctx, cancel := context.WithTimeout(ctx, requestTime)
 		defer cancel()
@@ -44,12 +48,16 @@ func (c *Conn) PushJob(ctx context.Context, lane string, job wire.Job) error {
 	if err != nil {
 		c.forgetLanes()
 	}
-	return c.explain(err)
+	return err
 }
 
 // NextJob waits for one job of a lane. Once it is returned the queue forgets
 // it: the coordinator notices a lost job by itself, and makes a fresher one.
 func (c *Conn) NextJob(ctx context.Context, lane string) (wire.Job, error) {
+	return overLink(ctx, c, func(ctx context.Context) (wire.Job, error) { return c.nextJob(ctx, lane) })
+}
+
+func (c *Conn) nextJob(ctx context.Context, lane string) (wire.Job, error) {
 	for {
 		consumer, err := c.openLane(ctx, lane)
 		if err != nil {
@@ -60,6 +68,7 @@ func (c *Conn) NextJob(ctx context.Context, lane string) (wire.Job, error) {
 			_ = message.Ack() // If this is lost, jobLife does it.
 			ctx, cancel := context.WithTimeout(ctx, transferTime)
 			defer cancel()
+			defer c.discard(ctx, message.Headers())
 			return unpack[wire.Job](ctx, c, wire.Format, message.Headers(), message.Data())
 		}
 		// Silence may mean that the server has lost the lane.
@@ -68,7 +77,7 @@ func (c *Conn) NextJob(ctx context.Context, lane string) (wire.Job, error) {
 			return wire.Job{}, ctx.Err()
 		}
 		if !errors.Is(err, nats.ErrTimeout) && !errors.Is(err, context.DeadlineExceeded) {
-			return wire.Job{}, c.explain(err)
+			return wire.Job{}, err
 		}
 	}
 }
@@ -85,13 +94,18 @@ func pull(ctx context.Context, consumer jetstream.Consumer) (jetstream.Msg, erro
 // openLane makes a lane's stream and consumer unless they are known to exist.
 // Coordinator and workers all do, so it does not matter which starts first.
 func (c *Conn) openLane(ctx context.Context, lane string) (jetstream.Consumer, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if consumer, open := c.lanes[lane]; open {
+	if consumer := c.knownLane(lane); consumer != nil {
 		return consumer, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTime)
 	defer cancel()
+	if err := c.opening.Acquire(ctx, 1); err != nil {
+		return nil, fmt.Errorf("making the job stream: %w", err)
+	}
+	defer c.opening.Release(1)
+	if consumer := c.knownLane(lane); consumer != nil {
+		return consumer, nil
+	}
 	stream, err := c.jetStream.CreateStream(ctx, jetstream.StreamConfig{
 		Name:      jobStream,
 		Subjects:  []string{jobSubject + "*"},
@@ -103,7 +117,7 @@ func (c *Conn) openLane(ctx context.Context, lane string) (jetstream.Consumer, e
 		return nil, errors.New("the NATS server has no JetStream; start it with --jetstream")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("making the job stream: %w", c.explain(err))
+		return nil, fmt.Errorf("making the job stream: %w", err)
 	}
 	consumer, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
 		Durable:           lane,
@@ -114,10 +128,18 @@ func (c *Conn) openLane(ctx context.Context, lane string) (jetstream.Consumer, e
 		InactiveThreshold: time.Hour,
 	})
 	if err != nil {
-		return nil, fmt.Errorf("making the job consumer: %w", c.explain(err))
+		return nil, fmt.Errorf("making the job consumer: %w", err)
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	c.lanes[lane] = consumer
 	return consumer, nil
+}
+
+func (c *Conn) knownLane(lane string) jetstream.Consumer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.lanes[lane]
 }
 
 // forgetLanes is for whenever the server may have lost them.

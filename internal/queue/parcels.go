@@ -23,7 +23,8 @@ const (
 	parcelLife = 2 * time.Minute
 )
 
-func pack[T any](ctx context.Context, c *Conn, format codec.Format, subject string, value T) (*nats.Msg, error) {
+// pack replaces any earlier parcel of the same body and tag.
+func pack[T any](ctx context.Context, c *Conn, format codec.Format, subject string, value T, tag string) (*nats.Msg, error) {
 	message := nats.NewMsg(subject)
 	body := codec.Encode(format, value)
 	if len(body) <= largestBody {
@@ -34,8 +35,7 @@ func pack[T any](ctx context.Context, c *Conn, format codec.Format, subject stri
 	if err != nil {
 		return nil, err
 	}
-	// The suffix keeps equal bodies apart, since each reader deletes its parcel.
-	name := fmt.Sprintf("%x.%s", sha256.Sum256(body), nats.NewInbox())
+	name := fmt.Sprintf("%x.%s", sha256.Sum256(body), tag)
 	if _, err := parcels.PutBytes(ctx, name, body); err != nil {
 		return nil, fmt.Errorf("storing a large message: %w", err)
 	}
@@ -52,9 +52,19 @@ func unpack[T any](ctx context.Context, c *Conn, format codec.Format, header nat
 		if body, err = parcels.GetBytes(ctx, name); err != nil {
 			return value, fmt.Errorf("fetching a large message: %w", err)
 		}
-		_ = parcels.Delete(ctx, name) // If this fails, parcelLife does it.
 	}
 	return codec.Decode[T](format, body)
+}
+
+// discard deletes a message's parcel, if it has one. If it fails, parcelLife does it.
+func (c *Conn) discard(ctx context.Context, header nats.Header) {
+	if name := header.Get(parcelHeader); name != "" {
+		ctx, cancel := context.WithTimeout(ctx, requestTime)
+		defer cancel()
+		if parcels, err := c.parcels(ctx); err == nil {
+			_ = parcels.Delete(ctx, name)
+		}
+	}
 }
 
 func (c *Conn) parcels(ctx context.Context) (jetstream.ObjectStore, error) {

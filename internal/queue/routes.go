@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"strings"
 	"time"
@@ -21,9 +22,6 @@ type Route[Request, Reply any] struct {
 	patience time.Duration
 }
 
-// transferTime allows for a large message on a slow link.
-const transferTime = time.Minute
-
 // The routes.
 var (
 	Hellos  = Route[wire.Hello, wire.Welcome]{"evofarm.hello", wire.Greetings, 2 * wire.HelloInterval}
@@ -35,30 +33,41 @@ var (
 const errorHeader = "Evofarm-Error"
 
 // Call sends a request and waits for the reply.
-func (r Route[Request, Reply]) Call(ctx context.Context, c *Conn, request Request) (reply Reply, err error) {
-	ctx, cancel := context.WithTimeout(ctx, transferTime)
-	defer cancel()
-	message, err := pack(ctx, c, r.format, r.subject, request)
+func (r Route[Request, Reply]) Call(ctx context.Context, c *Conn, request Request) (Reply, error) {
+	return transfer(ctx, c, func(ctx context.Context) (Reply, error) { return r.call(ctx, c, request) })
+}
+
+func (r Route[Request, Reply]) call(ctx context.Context, c *Conn, request Request) (reply Reply, err error) {
+	// A request's parcel stays until it is answered, since a deposed coordinator
+	// may read it first. With one tag, trying again and again piles up no copies.
+	sent, err := pack(ctx, c, r.format, r.subject, request, c.id)
 	if err != nil {
-		return reply, c.explain(err)
+		return reply, err
 	}
 	replyCtx, cancel := context.WithTimeout(ctx, r.patience)
 	defer cancel()
-	message, err = c.nats.RequestMsgWithContext(replyCtx, message)
+	message, err := c.nats.RequestMsgWithContext(replyCtx, sent)
 	switch {
 	case errors.Is(err, nats.ErrNoResponders):
 		return reply, errors.New("no coordinator is running")
 	case err != nil:
-		return reply, c.explain(err)
+		return reply, err
 	case message.Header.Get(errorHeader) != "":
 		return reply, errors.New("the coordinator says: " + message.Header.Get(errorHeader))
 	}
+	c.discard(ctx, sent.Header)
+	defer c.discard(ctx, message.Header)
 	return unpack[Reply](ctx, c, r.format, message.Header, message.Data)
 }
 
 // mostHandlers bounds the requests in hand on one route. Others wait in the
 // client's buffer, which drops them when it is full.
 const mostHandlers = 1024
+
+// errorDelay holds an error back. A caller takes the first reply, and that must
+// not come from a coordinator that is cut off from the store, and so cannot know
+// that another has taken over.
+const errorDelay = 500 * time.Millisecond
 
 // Serve answers requests, each in a goroutine of its own, until ctx ends. The
 // function that it returns waits until then for the requests in hand.
@@ -74,8 +83,12 @@ func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(c
 			if err != nil {
 				reply = nats.NewMsg(message.Reply)
 				reply.Header.Set(errorHeader, strings.Join(strings.Fields(err.Error()), " "))
+				select {
+				case <-time.After(errorDelay):
+				case <-ctx.Done():
+				}
 			}
-			_ = c.nats.PublishMsg(reply) // A caller that hears nothing asks again.
+			briefly(func() { _ = c.nats.PublishMsg(reply) }) // A caller that hears nothing asks again.
 		}()
 	})
 	if err != nil {
@@ -86,13 +99,15 @@ func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(c
 	}
 	return func() {
 		<-ctx.Done()
-		_ = subscription.Unsubscribe() // It fails only if the link is closed.
+		briefly(func() { _ = subscription.Unsubscribe() }) // It fails only if the link is closed.
 		_ = handlers.Acquire(context.Background(), mostHandlers)
 	}, nil
 }
 
 func (r Route[Request, Reply]) answer(ctx context.Context, c *Conn, message *nats.Msg, handle func(context.Context, Request) (Reply, error)) (*nats.Msg, error) {
-	request, err := unpack[Request](ctx, c, r.format, message.Header, message.Data)
+	request, err := transfer(ctx, c, func(ctx context.Context) (Request, error) {
+		return unpack[Request](ctx, c, r.format, message.Header, message.Data)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -100,5 +115,7 @@ func (r Route[Request, Reply]) answer(ctx context.Context, c *Conn, message *nat
 	if err != nil {
 		return nil, err
 	}
-	return pack(ctx, c, r.format, message.Reply, reply)
+	return transfer(ctx, c, func(ctx context.Context) (*nats.Msg, error) {
+		return pack(ctx, c, r.format, message.Reply, reply, rand.Text())
+	})
 }
