@@ -14,12 +14,19 @@ import (
 
 func startNATS(t *testing.T) (url string) {
 	t.Helper()
+	_, address := launchNATS(t, t.TempDir(), "")
+	return "nats://" + address
+}
+
+func launchNATS(t *testing.T, folder, config string) (server *process, address string) {
+	t.Helper()
 	self, err := os.Executable()
 	check(t, err)
 	command := exec.Command(self)
-	command.Env = []string{natsFolderVariable + "=" + t.TempDir()}
+	command.Env = []string{natsFolderVariable + "=" + folder, natsConfigVariable + "=" + config}
 	openPipe(t, command)
-	return launch(t, command).await(`ready at (\S+)\s`)
+	server = launch(t, command)
+	return server, server.await(`ready at (\S+)\s`)
 }
 
 func TestFarmOfSeparateProcesses(t *testing.T) {

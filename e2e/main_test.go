@@ -27,6 +27,9 @@ var program string
 // natsFolderVariable makes the test binary a NATS server with its files there.
 const natsFolderVariable = "E2E_NATS_FOLDER"
 
+// natsConfigVariable has more settings for that server, as in its config file.
+const natsConfigVariable = "E2E_NATS_CONFIG"
+
 func TestMain(m *testing.M) {
 	run := func() error { return buildAndTest(m) }
 	if folder := os.Getenv(natsFolderVariable); folder != "" {
@@ -58,7 +61,13 @@ func buildAndTest(m *testing.M) error {
 
 // serveNATS runs until its standard input is closed.
 func serveNATS(folder string) error {
-	nats, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: folder})
+	options := &server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: folder}
+	if config := os.Getenv(natsConfigVariable); config != "" {
+		if err := options.ProcessConfigString(config); err != nil {
+			return err
+		}
+	}
+	nats, err := server.NewServer(options)
 	if err != nil {
 		return err
 	}
@@ -66,7 +75,7 @@ func serveNATS(folder string) error {
 	if !nats.ReadyForConnections(hangLimit) {
 		return fmt.Errorf("NATS is not ready after %s", hangLimit)
 	}
-	fmt.Fprintln(os.Stderr, "ready at", nats.ClientURL())
+	fmt.Fprintln(os.Stderr, "ready at", nats.Addr())
 	_, err = io.Copy(io.Discard, os.Stdin)
 	return err
 }
