@@ -22,6 +22,8 @@ type Config struct {
 	TokenFile string
 	// Hosts are the names, beside its addresses, by which the API may be reached.
 	Hosts []string
+	// Advertise has the public URLs of the API and of NATS, with commas between.
+	Advertise string
 	// HealthListen is where a worker serves its health, if anywhere.
 	HealthListen string
 	// Mirror is where a coordinator keeps the bests as plain files. Empty means inside Data.

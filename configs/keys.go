@@ -73,6 +73,8 @@ func fixedKeys(strategies []string) []key {
 			"File that holds the token, if that is not set. A coordinator generates a missing one."},
 		{"hosts", "", perRun, textList(func(f fields, names []string) { f.Hosts = names }),
 			"Host names by which teammates reach the API. Addresses, localhost and this machine's name need no listing."},
+		{"advertise", "", perRun, serverURL([]string{"http", "https", "nats", "tls", "ws", "wss"}, func(f fields) *string { return &f.Advertise }),
+			"URLs of the API and of NATS, with a comma between, as teammates reach them through published ports or a proxy."},
 		{"health_listen", "", perRun, hostPort(func(f fields) *string { return &f.HealthListen }),
 			"HOST:PORT on which a worker serves /healthz."},
 		{"mirror", "", perRun, anyText(func(f fields) *string { return &f.Mirror }),

@@ -10,7 +10,6 @@ import (
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/web"
-	"github.com/evofarm/evofarm/worker"
 )
 
 // Where a coordinator listens unless it is told otherwise.
@@ -80,27 +79,6 @@ func (f *Farm) Serve(ctx context.Context, ready func(Addresses)) (err error) {
 	}
 	ready(addresses)
 	f.Dispatch(ctx, conn, coordinator.Plan{Seed: Budget{Seed: config.Seed}.seed()})
-	return nil
-}
-
-// Work runs a worker for the farm at the config's NATS address, until ctx ends.
-func Work(ctx context.Context, options Options) (err error) {
-	if options.Config.NATS == "" {
-		return fmt.Errorf("%w: a worker needs its farm's address, such as --nats nats://%s", ErrSettings, DefaultNATSListen)
-	}
-	var services closers
-	defer func() { err = errors.Join(err, services.close()) }()
-	conn, err := options.dialQueue(&services)
-	if err != nil {
-		return err
-	}
-	outbox, err := worker.OpenOutbox(options.path(outboxFolder), options.Log)
-	if err != nil {
-		return options.unusableData(err)
-	}
-	services.add(outbox.Close)
-	threads := BudgetOf(options.Config).threads()
-	worker.Run(ctx, worker.Options{Conn: conn, Games: options.Games, Outbox: outbox, Threads: threads, Log: options.Log})
 	return nil
 }
 
