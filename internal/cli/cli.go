@@ -44,6 +44,7 @@ type app struct {
 	games   catalogue.Catalogue
 	console *console
 	log     *slog.Logger
+	logMode logMode
 
 	// These are set by the flags that commands share.
 	configFile string
@@ -139,6 +140,7 @@ unusable file.`,
 	group("Search:", a.solveCommand(), a.coordinatorCommand(), a.workerCommand(), a.contestCommand())
 	group("Measure the search:", a.benchCommand(), a.compareCommand())
 	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand())
+	group("Talk to a running farm:", a.inviteCommand(), a.healthCommand())
 	group("Without a farm:", a.scoreCommand(), a.configCommand(), a.versionCommand())
 	return root
 }

@@ -22,7 +22,7 @@ its value came from. The output is itself a config file, with secrets masked.`,
 			return options.Config.WriteCommented(a.Stdout)
 		},
 	}
-	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "farm", "listen", "redis", "nats", "nats-listen")
+	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "farm", "listen", "redis", "nats", "nats-listen", "token-file")
 	a.jsonFlag(command)
 	return command
 }

@@ -23,7 +23,7 @@ set EVOFARM_TOKEN here, and for every worker and command.`,
   evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
 		RunE: a.service(a.coordinate),
 	}
-	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "data", "strategy", "seed", "known")
+	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "data", "strategy", "seed", "known")
 	a.gameFlag(command)
 	return command
 }
@@ -45,6 +45,9 @@ func (a *app) service(serve func(ctx context.Context, options farm.Options, args
 }
 
 func (a *app) coordinate(ctx context.Context, options farm.Options, paths []string) (err error) {
+	if err := options.SettleToken(ctx, farm.MakeToken); err != nil {
+		return err
+	}
 	var files []problemFile
 	if len(paths) > 0 {
 		if files, err = a.gatherProblems(ctx, options.Config, paths); err != nil {

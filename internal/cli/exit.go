@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/catalogue"
@@ -33,7 +32,7 @@ func exitCodeOf(err error) int {
 // fail reports an error and makes the exit code tell of it. The command may go on.
 func (a *app) fail(err error) {
 	a.exitCode = max(a.exitCode, exitCodeOf(err))
-	a.console.print(strings.Split("evofarm: "+strings.TrimSpace(err.Error()), "\n")...)
+	a.printError(err)
 }
 
 // closing reports the error of a deferred Close.

@@ -19,11 +19,6 @@ type logHandler struct {
 	group, attributes string
 }
 
-// logAsService suits a command that runs for long with nobody watching.
-func (a *app) logAsService() {
-	a.log = slog.New(&logHandler{console: a.console, level: slog.LevelInfo, stamped: true})
-}
-
 func (h *logHandler) Enabled(_ context.Context, level slog.Level) bool { return level >= h.level }
 
 func (h *logHandler) Handle(_ context.Context, record slog.Record) error {
@@ -47,7 +42,7 @@ func (h *logHandler) Handle(_ context.Context, record slog.Record) error {
 
 func (h *logHandler) format(attribute slog.Attr) string {
 	value := attribute.Value.Resolve().String()
-	if value == "" || strings.ContainsAny(value, ` "`) {
+	if value == "" || strings.ContainsAny(value, ` "=`) || printable(value) != value {
 		value = strconv.Quote(value)
 	}
 	return " " + h.group + attribute.Key + "=" + value

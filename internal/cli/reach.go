@@ -12,7 +12,7 @@ import (
 
 // farmFlags gives a command the flags of all that talk to a farm, after its own.
 func (a *app) farmFlags(command *cobra.Command, own ...string) {
-	a.settingFlags(command, append(own, "farm", "data")...)
+	a.settingFlags(command, append(own, "farm", "data", "token-file")...)
 	a.jsonFlag(command)
 }
 

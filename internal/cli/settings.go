@@ -92,6 +92,7 @@ func (a *app) loadOptions() (farm.Options, error) {
 	if err != nil {
 		return farm.Options{}, usageError{err}
 	}
+	a.followLogSettings(config.Log)
 	for _, warning := range config.Warnings {
 		a.log.Warn(warning)
 	}

@@ -32,7 +32,7 @@ run builds on the first. Ctrl-C stops early and still writes the answers.`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return a.solve(command.Context(), paths) },
 	}
-	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "listen")
+	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "listen", "token-file")
 	a.gameFlag(command)
 	a.jsonFlag(command)
 	return command
@@ -58,6 +58,9 @@ type solvedProblem struct {
 func (a *app) solve(ctx context.Context, paths []string) error {
 	options, err := a.loadOptions()
 	if err != nil {
+		return err
+	}
+	if err := options.SettleToken(ctx, farm.MakeToken); err != nil {
 		return err
 	}
 	if err := options.CheckSolve(); err != nil {

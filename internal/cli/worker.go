@@ -14,7 +14,8 @@ func (a *app) workerCommand() *cobra.Command {
 		Short: "Lend this machine's cores to a farm",
 		Long: `Worker runs a farm's jobs until it is interrupted. It needs no problem files
 and no config: both come with the jobs. It waits for a farm that is away, and
-keeps each best in --data until the coordinator has stored it.`,
+keeps each best in --data until the coordinator has stored it. It also waits
+for a --token-file that does not exist yet.`,
 		Example: `  evofarm worker --nats nats://` + farm.DefaultNATSListen + ` --threads 4`,
 		Args:    noArguments,
 		RunE: a.service(func(ctx context.Context, options farm.Options, _ []string) error {
@@ -22,6 +23,6 @@ keeps each best in --data until the coordinator has stored it.`,
 			return farm.Work(ctx, options)
 		}),
 	}
-	a.settingFlags(command, "nats", "threads", "data")
+	a.settingFlags(command, "nats", "threads", "data", "token-file", "health-listen")
 	return command
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/gofrs/flock"
+
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/web"
 )
@@ -31,6 +33,9 @@ type Intent struct {
 // Reach finds the farm at the config's address, or else that of the data
 // folder, or else one that runs at the default address.
 func Reach(ctx context.Context, options Options, intent Intent) (Connection, error) {
+	if err := options.SettleToken(ctx, ReadToken); err != nil {
+		return Connection{}, err
+	}
 	config := options.Config
 	if config.Farm != "" {
 		client, err := web.Dial(ctx, config.Farm, config.Token)
@@ -39,7 +44,10 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 		}
 		return remote(client), nil
 	}
-	if client := options.dialOwn(ctx); client != nil {
+	switch client, err := options.dialOwn(ctx); {
+	case err != nil:
+		return Connection{}, err
+	case client != nil:
 		return remote(client), nil
 	}
 	_, err := os.Stat(options.path(storeFile))
@@ -64,7 +72,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 	f, err := Open(ctx, options.forVisit())
 	if errors.Is(err, store.ErrInUse) {
 		// It was just starting.
-		if client := options.dialOwn(ctx); client != nil {
+		if client, _ := options.dialOwn(ctx); client != nil {
 			return remote(client), nil
 		}
 	}
@@ -78,16 +86,33 @@ func remote(client *web.Client) Connection {
 	return Connection{Service: client, Place: "running at " + client.URL(), Close: func() error { return nil }}
 }
 
-// dialOwn returns the farm that runs on the data folder, or nil. After a crash
-// the folder's address is stale, and another farm may have its port.
-func (o Options) dialOwn(ctx context.Context) *web.Client {
-	var own address
+// dialOwn returns the farm that runs on the data folder, nil if there is none,
+// and an error if it hangs. After a crash the folder's address is stale, and
+// another farm may have its port.
+func (o Options) dialOwn(ctx context.Context) (*web.Client, error) {
+	own, noted := o.ownAddress()
+	if !noted {
+		return nil, nil
+	}
+	client, err := web.Dial(ctx, own.URL, own.Token)
+	switch {
+	case err == nil && client.ID() == own.Farm:
+		return client, nil
+	case errors.Is(err, web.ErrSilent) && o.dataInUse():
+		return nil, fmt.Errorf("%s is in use, but %w", o.Config.Data, err)
+	}
+	return nil, nil
+}
+
+func (o Options) ownAddress() (own address, noted bool) {
 	note, err := os.ReadFile(o.path(addressFile))
-	if err != nil || json.Unmarshal(note, &own) != nil {
-		return nil
-	}
-	if client, err := web.Dial(ctx, own.URL, own.Token); err == nil && client.ID() == own.Farm {
-		return client
-	}
-	return nil
+	noted = err == nil && json.Unmarshal(note, &own) == nil
+	return own, noted
+}
+
+func (o Options) dataInUse() bool {
+	lock := flock.New(o.path(lockFile))
+	defer func() { _ = lock.Close() }()
+	free, err := lock.TryRLock()
+	return err == nil && !free
 }

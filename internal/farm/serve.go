@@ -74,7 +74,7 @@ func (f *Farm) Serve(ctx context.Context, ready func(Addresses)) (err error) {
 		return err
 	}
 	services.addStop(stop)
-	if addresses.API, err = f.serveAPI(&services, cmp.Or(config.Listen, DefaultListen)); err != nil {
+	if addresses.API, err = f.serveAPI(&services, cmp.Or(config.Listen, DefaultListen), queueLink{conn, addresses.NATS}); err != nil {
 		return err
 	}
 	ready(addresses)

@@ -68,7 +68,7 @@ func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, 
 }
 
 func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Plan, budget Budget) error {
-	if _, err := f.serveAPI(services, f.options.Config.Listen); err != nil {
+	if _, err := f.serveAPI(services, f.options.Config.Listen, queueLink{}); err != nil {
 		return err
 	}
 	conn, _, err := f.embedQueue(services, "")

@@ -13,10 +13,16 @@ func Work(ctx context.Context, options Options) (err error) {
 	if options.Config.NATS == "" {
 		return fmt.Errorf("%w: a worker needs its farm's address, such as --nats nats://%s", ErrSettings, DefaultNATSListen)
 	}
+	if err := options.SettleToken(ctx, AwaitToken); err != nil {
+		return err
+	}
 	var services closers
 	defer func() { err = errors.Join(err, services.close()) }()
 	conn, err := options.dialQueue(&services)
 	if err != nil {
+		return err
+	}
+	if err := options.serveHealth(&services, conn); err != nil {
 		return err
 	}
 	outbox, err := worker.OpenOutbox(options.path(outboxFolder), options.Log)

@@ -45,7 +45,18 @@ type failure struct {
 }
 
 // ErrRefused means that the farm is there, but wants another token.
-var ErrRefused = errors.New("the farm wants its token; set EVOFARM_TOKEN")
+var ErrRefused = errors.New("the farm wants its token; set EVOFARM_TOKEN or EVOFARM_TOKEN_FILE")
+
+// The server's other refusals.
+var (
+	errForeignHost = errors.New("the farm does not answer to the host")
+	errCrossOrigin = errors.New("the farm takes no writes from another site's page")
+	errTooLarge    = errors.New("the request's body is too large")
+	errBrokenBody  = errors.New("the request's body did not arrive")
+	errNoRoute     = errors.New("the farm has no route")
+	errWrongMethod = errors.New("wrong method")
+	errUnhealthy   = errors.New("unhealthy")
+)
 
 // causes has the more specific first.
 var causes = []struct {
@@ -59,6 +70,13 @@ var causes = []struct {
 	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
 	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
 	{"token", http.StatusUnauthorized, []error{ErrRefused}},
+	{"host", http.StatusForbidden, []error{errForeignHost}},
+	{"origin", http.StatusForbidden, []error{errCrossOrigin}},
+	{"too_large", http.StatusRequestEntityTooLarge, []error{errTooLarge, catalogue.ErrUnusable}},
+	{"broken_body", http.StatusBadRequest, []error{errBrokenBody}},
+	{"no_route", http.StatusNotFound, []error{errNoRoute}},
+	{"method", http.StatusMethodNotAllowed, []error{errWrongMethod}},
+	{"unhealthy", http.StatusServiceUnavailable, []error{errUnhealthy}},
 }
 
 func failureOf(err error) (status int, body failure) {

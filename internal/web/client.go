@@ -2,10 +2,12 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -19,22 +21,37 @@ type Client struct {
 	base  *url.URL
 	token string
 	id    string
+	// patience is how long the farm may take over a question that needs no work.
+	patience time.Duration
 }
 
 // dialTime is how long a farm has to say who it is.
 const dialTime = 5 * time.Second
 
-// Dial checks that a farm answers at a URL or HOST:PORT.
-func Dial(ctx context.Context, address, token string) (*Client, error) {
+// ErrSilent means that something may be listening, but does not reply.
+var ErrSilent = errors.New("it does not reply in time; it may be paused, overloaded or cut off")
+
+func newClient(address, token string) (*Client, error) {
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
 	base, err := url.Parse(address)
-	if err != nil {
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("the farm's address is not of the form http://HOST:PORT")
 	}
-	c := &Client{base: base, token: token}
-	ctx, cancel := context.WithTimeout(ctx, dialTime)
+	if IsWildcard(base.Host) {
+		base.Host = WithHost(base.Host, "127.0.0.1")
+	}
+	return &Client{base: base, token: token, patience: 30 * time.Second}, nil
+}
+
+// Dial checks that a farm answers at a URL or HOST:PORT.
+func Dial(ctx context.Context, address, token string) (*Client, error) {
+	c, err := newClient(address, token)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, dialTime, ErrSilent)
 	defer cancel()
 	farm, err := call[identity](ctx, c, http.MethodGet, farmPath, nil, nil)
 	if err == nil && farm.Farm == "" {
@@ -47,14 +64,23 @@ func Dial(ctx context.Context, address, token string) (*Client, error) {
 	return c, nil
 }
 
-// URL is the farm's address, less any password.
-func (c *Client) URL() string { return c.base.Redacted() }
+// URL is the farm's address, less any credentials.
+func (c *Client) URL() string { return withoutCredentials(c.base) }
+
+func withoutCredentials(address *url.URL) string {
+	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
+}
+
+// Token is the token with which the farm was reached.
+func (c *Client) Token() string { return c.token }
 
 // ID is the farm's ID.
 func (c *Client) ID() string { return c.id }
 
 // Status is Coordinator.Status.
 func (c *Client) Status(ctx context.Context) (coordinator.Status, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.patience, ErrSilent)
+	defer cancel()
 	return call[coordinator.Status](ctx, c, http.MethodGet, statusPath, nil, nil)
 }
 
@@ -87,32 +113,55 @@ func (c *Client) Import(ctx context.Context, name string, submission []byte) (co
 
 func named(name string) url.Values { return url.Values{"name": {name}} }
 
+// call sends a request and decodes the reply. It waits for as long as the farm
+// shows signs of life.
 func call[Reply any](ctx context.Context, c *Client, method, path string, query url.Values, body []byte) (reply Reply, err error) {
-	target := c.base.JoinPath(path)
-	target.RawQuery = query.Encode()
-	request, err := http.NewRequestWithContext(ctx, method, target.String(), bytes.NewReader(body))
+	ctx, stop := c.whileAlive(ctx)
+	defer stop()
+	response, err := c.send(ctx, method, path, query, bytes.NewReader(body))
 	if err != nil {
 		return reply, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	switch err := json.NewDecoder(response.Body).Decode(&reply); {
+	case err == nil:
+		return reply, nil
+	case ctx.Err() != nil:
+		return reply, c.unreachable(context.Cause(ctx))
+	default:
+		return reply, fmt.Errorf("the reply from %s is not a farm's: %w", c.URL(), err)
+	}
+}
+
+// send returns a response only if the request succeeded.
+func (c *Client) send(ctx context.Context, method, path string, query url.Values, body io.Reader) (*http.Response, error) {
+	target := c.base.JoinPath(path)
+	target.RawQuery = query.Encode()
+	request, err := http.NewRequestWithContext(ctx, method, target.String(), body)
+	if err != nil {
+		return nil, err
 	}
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := httpClient.Do(request)
 	if err != nil {
-		return reply, fmt.Errorf("no farm answers at %s: %w", c.URL(), errors.Unwrap(err))
+		return nil, c.unreachable(cmp.Or(context.Cause(ctx), errors.Unwrap(err)))
+	}
+	if response.StatusCode == http.StatusOK {
+		return response, nil
 	}
 	defer func() { _ = response.Body.Close() }()
-
-	decoder := json.NewDecoder(response.Body)
-	if response.StatusCode == http.StatusOK {
-		if err := decoder.Decode(&reply); err != nil {
-			return reply, fmt.Errorf("the reply from %s is not a farm's: %w", c.URL(), err)
-		}
-		return reply, nil
+	if elsewhere, err := response.Location(); err == nil {
+		return nil, fmt.Errorf("%s redirects to %s, which is not followed; give the farm's own URL", c.URL(), withoutCredentials(elsewhere))
 	}
 	var refusal failure
-	if decoder.Decode(&refusal) != nil || refusal.Message == "" {
-		return reply, fmt.Errorf("the reply from %s is not a farm's: %s", c.URL(), response.Status)
+	if json.NewDecoder(response.Body).Decode(&refusal) != nil || refusal.Message == "" {
+		return nil, fmt.Errorf("the reply from %s is not a farm's: %s", c.URL(), response.Status)
 	}
-	return reply, refusal
+	return nil, refusal
+}
+
+func (c *Client) unreachable(cause error) error {
+	return fmt.Errorf("no farm answers at %s: %w", c.URL(), cause)
 }

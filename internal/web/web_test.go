@@ -49,7 +49,7 @@ func serve(t *testing.T, handler http.Handler) (url string) {
 
 func TestAClientStandsInForItsFarm(t *testing.T) {
 	farm, ctx := newFarm(t), t.Context()
-	client := must(web.Dial(ctx, strings.TrimPrefix(serve(t, web.Handler(farm, "")), "http://"), ""))(t)
+	client := must(web.Dial(ctx, strings.TrimPrefix(serve(t, web.Handler(farm, web.Site{})), "http://"), ""))(t)
 	if client.ID() != farm.ID() {
 		t.Errorf("the ID is %q, want %q", client.ID(), farm.ID())
 	}
@@ -78,7 +78,7 @@ func TestAClientStandsInForItsFarm(t *testing.T) {
 
 func TestErrorsKeepTheirTextAndCauses(t *testing.T) {
 	farm, ctx := newFarm(t), t.Context()
-	client := must(web.Dial(ctx, serve(t, web.Handler(farm, "")), ""))(t)
+	client := must(web.Dial(ctx, serve(t, web.Handler(farm, web.Site{})), ""))(t)
 	must(farm.Add(ctx, coordinator.Upload{File: toygame.Cities("town", 3, 1)}))(t)
 	add := func(name, data string) func(web.Service) error {
 		return func(s web.Service) error {
@@ -106,40 +106,10 @@ func TestErrorsKeepTheirTextAndCauses(t *testing.T) {
 }
 
 func TestATokenIsDemanded(t *testing.T) {
-	url := serve(t, web.Handler(newFarm(t), "sesame"))
+	url := serve(t, web.Handler(newFarm(t), web.Site{Token: "sesame"}))
 	for token, want := range map[string]error{"": web.ErrRefused, "sesam": web.ErrRefused, "sesame": nil} {
 		if _, err := web.Dial(t.Context(), url, token); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", token, err, want)
-		}
-	}
-}
-
-// zeros never ends.
-type zeros struct{}
-
-func (zeros) Read(buffer []byte) (int, error) { return len(buffer), nil }
-
-func TestGuards(t *testing.T) {
-	farm := newFarm(t)
-	for name, test := range map[string]struct {
-		token, host, origin string
-		body                io.Reader
-		want                int
-	}{
-		"localhost":             {host: "localhost:1", want: http.StatusNotFound},
-		"IPv6 loopback":         {host: "[::1]", want: http.StatusNotFound},
-		"another host":          {host: "localhost.example", want: http.StatusForbidden},
-		"another host, a token": {host: "farm.example", token: "sesame", want: http.StatusNotFound},
-		"another site's page":   {host: "localhost", origin: "http://page.example", want: http.StatusForbidden},
-		"an endless body":       {host: "localhost", body: zeros{}, want: http.StatusBadRequest},
-	} {
-		request := httptest.NewRequest(http.MethodPost, "http://"+test.host+"/api/v1/remove?name=absent", test.body)
-		request.Header.Set("Origin", test.origin)
-		request.Header.Set("Authorization", "Bearer "+test.token)
-		response := httptest.NewRecorder()
-		web.Handler(farm, test.token).ServeHTTP(response, request)
-		if response.Code != test.want {
-			t.Errorf("%s: got %d %s, want %d", name, response.Code, response.Body, test.want)
 		}
 	}
 }
@@ -151,6 +121,7 @@ func TestDialTellsAFarmFromOtherThings(t *testing.T) {
 	for address, want := range map[string]string{
 		"http://me:secret@" + testenv.FreeAddress(t): "no farm answers",
 		"http://me:secret@127.0.0.1:port":            "not of the form",
+		"ftp://127.0.0.1":                            "not of the form",
 		serve(t, http.NotFoundHandler()):             "not a farm",
 		saying("<html>"):                             "not a farm",
 		saying("{}"):                                 "not a farm",

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+func (a *app) healthCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "health [URL]",
+		Short: "Check that a coordinator or worker is healthy",
+		Long: `Health exits with 0 if a coordinator or worker is healthy, and otherwise says why
+not and exits with 1. It needs no token. A coordinator is healthy if it can store
+and is linked to NATS, and a worker if it is linked to NATS.
+
+With no URL it asks the farm that runs on --data. If there is none, it asks the
+worker at --health-listen or, unless --data is given, the default address.`,
+		Example: `  evofarm health
+  evofarm health http://` + farm.DefaultListen,
+		Args: needs(0, 1, "at most one URL"),
+		RunE: func(command *cobra.Command, args []string) error {
+			options, err := a.loadOptions()
+			if err != nil {
+				return err
+			}
+			address := ""
+			if len(args) > 0 {
+				address = args[0]
+			}
+			if err := farm.CheckHealth(command.Context(), options, address); err != nil {
+				return err
+			}
+			return report(a, struct{}{}, []string{"ok"})
+		},
+	}
+	a.settingFlags(command, "farm", "data", "health-listen")
+	return command
+}

@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"context"
+	"net/netip"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+func (a *app) inviteCommand() *cobra.Command {
+	var host string
+	var powerShell bool
+	command := &cobra.Command{
+		Use:   "invite",
+		Short: "Print the lines with which a teammate joins and pulls",
+		Long: `Invite asks a running farm where it listens, and prints two command lines: one
+joins it as a worker, and one pulls its answers. They hold the token, so send
+them only to teammates.
+
+Without --host, they name the first of the farm's hosts, or else the address by
+which it was reached or on which it listens, or else this machine's likeliest.`,
+		Example: `  evofarm invite
+  evofarm invite --host 192.168.1.20 --powershell`,
+		Args: noArguments,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if powerShell {
+				return a.invite(command.Context(), host, powerShellLine)
+			}
+			return a.invite(command.Context(), host, posixLine)
+		},
+	}
+	command.Flags().StringVar(&host, "host", "", "`NAME` or address by which teammates know the farm's machine")
+	command.Flags().BoolVar(&powerShell, "powershell", false, "write the lines for PowerShell, not for a POSIX shell")
+	a.farmFlags(command)
+	return command
+}
+
+type inviteReport struct {
+	Farm     string   `json:"farm"`
+	URL      string   `json:"url"`
+	NATS     string   `json:"nats"`
+	Token    string   `json:"token"`
+	Worker   string   `json:"worker"`
+	Pull     string   `json:"pull"`
+	Warnings []string `json:"warnings"`
+}
+
+var hostName = regexp.MustCompile(`^(\w[\w.-]*)?$`)
+
+func (a *app) invite(ctx context.Context, host string, line func(token, command, url string) string) error {
+	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil && !ip.IsUnspecified() {
+		host = ip.String()
+	} else if err == nil || !hostName.MatchString(host) {
+		return usagef("--host takes one machine's name or address, with no scheme or port, such as 192.168.1.20; the key advertise sets other ports")
+	}
+	options, err := a.loadOptions()
+	if err != nil {
+		return err
+	}
+	connection, err := a.reach(ctx, options, farm.Intent{})
+	if err != nil {
+		return err
+	}
+	defer a.closing(connection.Close)
+	invitation, err := connection.Invite(ctx, host)
+	if err != nil {
+		return err
+	}
+	for _, warning := range invitation.Warnings {
+		a.log.Warn(warning)
+	}
+	result := inviteReport{
+		Farm: connection.ID(), URL: invitation.URL, NATS: invitation.NATS, Token: invitation.Token,
+		Worker:   line(invitation.Token, "evofarm worker --nats", invitation.NATS),
+		Pull:     line(invitation.Token, "evofarm pull --farm", invitation.URL),
+		Warnings: append([]string{}, invitation.Warnings...),
+	}
+	// Each line stands alone, since the first keeps its terminal. There are no
+	// comments, which zsh takes for commands when they are pasted.
+	return report(a, result, []string{result.Worker, result.Pull})
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:,-]+$`)
+
+func posixLine(token, command, url string) string {
+	quote := func(word string) string {
+		if plainWord.MatchString(word) {
+			return word
+		}
+		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	if token != "" {
+		command = "EVOFARM_TOKEN=" + quote(token) + " " + command
+	}
+	return command + " " + quote(url)
+}
+
+// powerShellQuote matches the curly quotes too, as PowerShell ends a text at any of them.
+var powerShellQuote = regexp.MustCompile(`['\x{2018}-\x{201B}]`)
+
+func powerShellLine(token, command, url string) string {
+	quote := func(word string) string { return "'" + powerShellQuote.ReplaceAllString(word, "$0$0") + "'" }
+	if token != "" {
+		command = "$env:EVOFARM_TOKEN = " + quote(token) + "; " + command
+	}
+	return command + " " + quote(url)
+}

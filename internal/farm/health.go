@@ -1,0 +1,58 @@
+package farm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+// errStoreFault stands for the store's own error, which may name its address.
+var errStoreFault = errors.New("the store takes no writes; status and the log say why")
+
+// fault says, in words that anyone may read, why the farm cannot work.
+func (f *Farm) fault(link queueLink) error {
+	if f.StoreFault() != nil {
+		return errStoreFault
+	}
+	if link.conn != nil {
+		return link.conn.Fault()
+	}
+	return nil
+}
+
+// serveHealth serves a worker's health, if the config asks for that.
+func (o Options) serveHealth(services *closers, conn *queue.Conn) error {
+	config := o.Config
+	if config.HealthListen == "" {
+		return nil
+	}
+	listener, err := o.listen(config.HealthListen, "--health-listen")
+	if err != nil {
+		return err
+	}
+	site := web.Site{Token: config.Token, Listen: config.HealthListen, Hosts: config.Hosts, Fault: conn.Fault}
+	o.Log.Info("serving health", "url", o.serveHTTP(services, listener, web.HealthHandler(site)))
+	return nil
+}
+
+// CheckHealth returns nil only if the coordinator or worker at an address is
+// healthy. With no address, it asks the one that the config leads to.
+func CheckHealth(ctx context.Context, options Options, address string) error {
+	config := options.Config
+	if address = cmp.Or(address, config.Farm); address != "" {
+		return web.CheckHealth(ctx, address)
+	}
+	switch client, err := options.dialOwn(ctx); {
+	case err != nil:
+		return err
+	case client != nil:
+		return web.CheckHealth(ctx, client.URL())
+	case config.HealthListen == "" && config.IsGiven("data"):
+		return fmt.Errorf("no farm is running in %s; start one, or give a URL", config.Data)
+	}
+	return web.CheckHealth(ctx, cmp.Or(config.HealthListen, config.Listen, DefaultListen))
+}

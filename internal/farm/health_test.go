@@ -1,0 +1,42 @@
+package farm
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/toygame"
+)
+
+// A faultyStore has an error that names its address.
+type faultyStore struct{ store.Store }
+
+func (faultyStore) Fault() error { return errors.New("no reply from redis.example") }
+
+func TestHealthTellsOfAStoreFaultButNotItsAddress(t *testing.T) {
+	t.Parallel()
+	options := optionsFor(t, toygame.Tour{})
+	f, err := open(t.Context(), options, func() (store.Store, error) {
+		stored, err := store.OpenBolt(options.path(storeFile))
+		return faultyStore{stored}, err
+	})
+	check(t, err)
+	var services closers
+	services.add(f.Close)
+	defer func() { check(t, services.close()) }()
+	_, err = f.serveAPI(&services, "", queueLink{})
+	check(t, err)
+	if err := CheckHealth(t.Context(), options, ""); err == nil || err.Error() != "unhealthy: "+errStoreFault.Error() {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAWorkersHealthBeyondLoopbackNeedsAToken(t *testing.T) {
+	t.Parallel()
+	err := Work(t.Context(), optionsFor(t, toygame.Tour{}, "nats="+testenv.FreeAddress(t), "health_listen=:0"))
+	if !errors.Is(err, ErrSettings) || !strings.Contains(err.Error(), "EVOFARM_TOKEN") {
+		t.Errorf("got %v", err)
+	}
+}

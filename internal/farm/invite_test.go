@@ -1,0 +1,84 @@
+package farm
+
+import (
+	"cmp"
+	"net"
+	"net/netip"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+// Nothing here listens or connects: the addresses are only text.
+func TestInvitations(t *testing.T) {
+	t.Parallel()
+	const published = "nats=nats://nats:4222 advertise="
+	for name, test := range map[string]struct {
+		settings, listen, embedded, reached, host string
+		want                                      string
+		warnings                                  []string
+	}{
+		"a guess":            {want: "http://192.0.2.9:7170 nats://192.0.2.9:4222", warnings: []string{"--host"}},
+		"the first of hosts": {settings: "hosts=a.example,b.example", reached: "http://b.example:7170", want: "http://a.example:7170 nats://a.example:4222"},
+		"a given host":       {settings: "hosts=a.example", host: "2001:db8::1", want: "http://[2001:db8::1]:7170 nats://[2001:db8::1]:4222"},
+		"an unlisted name":   {host: "c.example", want: "http://c.example:7170 nats://c.example:4222", warnings: []string{"EVOFARM_HOSTS"}},
+		"through a proxy":    {listen: "127.0.0.1:7170", reached: "https://c.example/farm", want: "https://c.example/farm nats://c.example:4222"},
+		"one interface":      {listen: "192.0.2.1:7170", embedded: "nats://192.0.2.2:4222", want: "http://192.0.2.1:7170 nats://192.0.2.2:4222"},
+		"loopback": {
+			listen: "127.0.0.1:7170", embedded: "nats://127.0.0.1:4222", want: "http://127.0.0.1:7170 nats://127.0.0.1:4222",
+			warnings: []string{"--listen 0.0.0.0:7170", "--nats-listen 0.0.0.0:4222"},
+		},
+		"outside servers": {
+			settings: "nats=tls://me:secret@q.example:1,localhost:2,inner:3", host: "192.0.2.1",
+			want:     "http://192.0.2.1:7170 tls://q.example:1,nats://192.0.2.1:2,nats://inner:3",
+			warnings: []string{"credentials", "beyond loopback", "advertise"},
+		},
+		"published ports": {settings: published + "http://0.0.0.0:1,nats://:2", host: "192.0.2.1", want: "http://192.0.2.1:1 nats://192.0.2.1:2"},
+		"on one address":  {settings: published + "nats://192.0.2.1:2,http://192.0.2.1:1", want: "http://192.0.2.1:1 nats://192.0.2.1:2"},
+		"on loopback": {
+			settings: published + "http://127.0.0.1:1,nats://127.0.0.1:2", host: "192.0.2.1", want: "http://192.0.2.1:1 nats://192.0.2.1:2",
+			warnings: []string{"published only on 127.0.0.1:1", "published only on 127.0.0.1:2"},
+		},
+	} {
+		options := optionsFor(t, toygame.Tour{}, strings.Fields(test.settings)...)
+		link := queueLink{conn: &queue.Conn{}}
+		if options.Config.NATS == "" {
+			link.embeddedURL = cmp.Or(test.embedded, "nats://0.0.0.0:4222")
+		}
+		farm := web.Addresses{Hosts: options.Config.Hosts, Names: options.Config.Hosts, NeedsToken: true}
+		farm.API, farm.NATS = options.doors(net.TCPAddrFromAddrPort(netip.MustParseAddrPort(cmp.Or(test.listen, "[::]:7170"))), link)
+		got := invite(farm, cmp.Or(test.reached, "http://127.0.0.1:7170"), test.host, func() string { return "192.0.2.9" })
+		if got.URL+" "+got.NATS != test.want || len(got.Warnings) != len(test.warnings) {
+			t.Errorf("%s: got %+v, want %s and %q", name, got, test.want, test.warnings)
+			continue
+		}
+		for i, warning := range got.Warnings {
+			if !strings.Contains(warning, test.warnings[i]) || strings.Contains(warning, "secret") {
+				t.Errorf("%s: got %q, want %q", name, warning, test.warnings[i])
+			}
+		}
+	}
+}
+
+func TestLikeliestAddress(t *testing.T) {
+	t.Parallel()
+	const useless = "lo=127.0.0.1 docker0=172.17.0.1 eth0=fe80::1 "
+	for own, want := range map[string]string{
+		useless:                           "",
+		useless + "tailscale0=100.64.0.1": "100.64.0.1",
+		useless + "wg0=10.8.0.2 eth0=2001:db8::1 eth0=192.0.2.1":         "192.0.2.1",
+		useless + "eth0=192.0.2.1 wlan0=192.168.1.20 wlan1=192.168.2.20": "192.168.1.20",
+	} {
+		var addresses []networkAddress
+		for pair := range strings.FieldsSeq(own) {
+			device, ip, _ := strings.Cut(pair, "=")
+			addresses = append(addresses, networkAddress{device, netip.MustParseAddr(ip)})
+		}
+		if got := likeliest(addresses); got != want {
+			t.Errorf("%s: got %q, want %q", own, got, want)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package web
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// guard turns away, before any of its body is read, a request that is addressed
+// to a stranger, comes from another site's page, or lacks the token.
+func guard(next http.Handler, site Site) http.HandlerFunc {
+	hosts := hostRule{site.names(), site.Token != ""}
+	origins := http.NewCrossOriginProtection()
+	return func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		switch err := hosts.check(r.Host); {
+		case err != nil:
+			refuse(w, err)
+		case origins.Check(r) != nil:
+			refuse(w, fmt.Errorf("%w; use the evofarm command", errCrossOrigin))
+		case site.Token != "" && r.URL.Path != healthPath && !bears(r, site.Token):
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			refuse(w, ErrRefused)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	}
+}
+
+// bears compares hashes, so that its time does not even tell the token's length.
+func bears(r *http.Request, token string) bool {
+	scheme, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	offered, wanted := sha256.Sum256([]byte(strings.TrimSpace(credentials))), sha256.Sum256([]byte(token))
+	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(offered[:], wanted[:]) == 1
+}
+
+// A hostRule says to which hosts a request may be addressed. A web page can
+// point a name of its own at the farm, and would then share its origin.
+type hostRule struct {
+	names []string
+	// anyIP is unset for a farm with no token, which belongs to its machine alone.
+	anyIP bool
+}
+
+func (h hostRule) check(address string) error {
+	host, ip := HostOf(address), ipOf(address)
+	switch {
+	case IsLoopback(address), ip.IsValid() && h.anyIP, slices.Contains(h.names, host):
+		return nil
+	case ip.IsValid():
+		return fmt.Errorf("%w %q without a token; use 127.0.0.1, or restart it with EVOFARM_TOKEN set", errForeignHost, host)
+	}
+	return fmt.Errorf("%w %q; use its IP address, or restart it with that name in EVOFARM_HOSTS (the key hosts)", errForeignHost, host)
+}
+
+// names are those, beside localhost, to which the site answers.
+func (s Site) names() []string {
+	names := machineNames()
+	for _, address := range slices.Concat(s.Hosts, []string{s.Listen, s.API.URL}) {
+		if host := HostOf(address); host != "" && !ipOf(address).IsValid() {
+			names = append(names, host)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

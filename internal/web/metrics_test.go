@@ -1,0 +1,62 @@
+package web_test
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+// A stillFarm always has one status.
+type stillFarm struct {
+	web.Service
+	status coordinator.Status
+}
+
+func (f stillFarm) Status(context.Context) (coordinator.Status, error) { return f.status, nil }
+
+func TestMetricsTellTheStatus(t *testing.T) {
+	farm := stillFarm{status: coordinator.Status{
+		Problems: []coordinator.ProblemStatus{
+			{Name: `a "b"`, Game: "tour", Score: new(json.Number("-2.50")), Steps: 30, CPUSeconds: 1.5},
+			{Name: "unsolved\xff", Game: "tour", Steps: 4, CPUSeconds: 0.25},
+		},
+		Steps: 34, Threads: 9, StoreFault: "full",
+		WorkerList: []coordinator.WorkerStatus{{State: coordinator.Working}, {State: coordinator.Working}, {State: coordinator.Sidelined}},
+		Jobs:       coordinator.JobCounts{Running: 5, Done: 6, Failed: 7, Lost: 8},
+	}}
+	response := httptest.NewRecorder()
+	web.Handler(farm, web.Site{}).ServeHTTP(response, httptest.NewRequest(http.MethodGet, "http://localhost/metrics", nil))
+	var got strings.Builder
+	for line := range strings.Lines(response.Body.String()) {
+		if sample, ours := strings.CutPrefix(line, "evofarm_"); ours {
+			got.WriteString(sample)
+		}
+	}
+	const want = `config_refused 0
+cpu_seconds 1.75
+jobs_running 5
+jobs_total{outcome="done"} 6
+jobs_total{outcome="failed"} 7
+jobs_total{outcome="lost"} 8
+problem_best_score{game="tour",problem="a \"b\""} -2.5
+problem_cpu_seconds_total{game="tour",problem="a \"b\""} 1.5
+problem_cpu_seconds_total{game="tour",problem="unsolved` + "\uFFFD" + `"} 0.25
+problem_steps_total{game="tour",problem="a \"b\""} 30
+problem_steps_total{game="tour",problem="unsolved` + "\uFFFD" + `"} 4
+steps 34
+store_fault 1
+threads 9
+workers{state="incompatible"} 0
+workers{state="sidelined"} 1
+workers{state="working"} 2
+`
+	if got.String() != want || !strings.Contains(response.Body.String(), "\ngo_goroutines ") {
+		t.Errorf("got\n%s", response.Body)
+	}
+}

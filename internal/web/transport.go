@@ -1,0 +1,54 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"time"
+)
+
+// httpClient takes the token only where the user sent it.
+var httpClient = &http.Client{
+	Transport:     &http.Transport{Proxy: proxyFor, IdleConnTimeout: time.Minute},
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
+
+// proxyFor follows HTTP_PROXY and its kin, except to this machine. The standard
+// library spares only some of the ways to write that.
+func proxyFor(r *http.Request) (*url.URL, error) {
+	proxy, err := http.ProxyFromEnvironment(r)
+	if proxy != nil && isThisMachine(r.URL.Host) {
+		return nil, nil
+	}
+	return proxy, err
+}
+
+// whileAlive returns a context that ends if the farm falls silent. A time limit
+// would not do, since a judge or an upload may rightly take minutes.
+func (c *Client) whileAlive(ctx context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(c.patience / 3):
+			}
+			if err := c.ping(ctx); errors.Is(err, ErrSilent) {
+				cancel(ErrSilent)
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func (c *Client) ping(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, c.patience, ErrSilent)
+	defer cancel()
+	response, err := c.send(ctx, http.MethodGet, farmPath, nil, nil)
+	if err != nil {
+		return err
+	}
+	return response.Body.Close()
+}
