@@ -115,6 +115,8 @@ func explainSilence(err error, password string) (cause string, passing bool) {
 		return "cannot be reached: " + lookup.Err, true
 	}
 	socket, onSocket := errors.AsType[*net.OpError](err)
+	// The client strips the socket's part from an error in a connection's handshake.
+	_, ofSystem := errors.AsType[*os.SyscallError](err)
 	switch {
 	case onSocket && socket.Op == "remote error":
 		return fmt.Sprintf("refuses the connection: %v", socket.Err), false
@@ -122,7 +124,7 @@ func explainSilence(err error, password string) (cause string, passing bool) {
 		return "does not answer", true
 	case onSocket && socket.Op == "dial":
 		return fmt.Sprintf("cannot be reached: %v", socket.Err), true
-	case onSocket, errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+	case onSocket, ofSystem, errors.Is(err, net.ErrClosed), errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return "has dropped the connection", true
 	}
 	return "cannot be used: " + without(password, err), false

@@ -36,6 +36,17 @@ func TestOpeningSaysWhatIsWrongAndHidesThePassword(t *testing.T) {
 	}
 }
 
+func TestALinkThatBreaksAtAnyMomentMayPass(t *testing.T) {
+	t.Parallel()
+	link := testenv.NewProxy(t, "")
+	// The reset races with the dial, the first write and the first read.
+	for range 300 {
+		if _, err := store.OpenRedis(t.Context(), link.Address); !errors.Is(err, store.ErrAway) {
+			t.Fatalf("got %v, want ErrAway", err)
+		}
+	}
+}
+
 func TestAReplicaIsAwayUntilItIsPromoted(t *testing.T) {
 	r := newRig(t)
 	master := testenv.NewProxy(t, "")
