@@ -46,6 +46,14 @@ type Config struct {
 	// Warnings name the EVOFARM_* variables that were ignored.
 	Warnings []string
 
+	// NeedRestart has the keys that Reload found changed, but that are read only at the start.
+	NeedRestart []string
+
+	// What it was made from, so that it can be made again with changes.
+	table  *table
+	file   file
+	forced []assignment
+
 	// inForce has the winning assignment of every key, in the table's order.
 	inForce   []assignment
 	overrides []override

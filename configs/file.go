@@ -16,7 +16,8 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-const maxFileSize = 1 << 20
+// LargestFile is the most bytes that a config file may have.
+const LargestFile = 1 << 20
 
 //go:embed presets/*.yaml
 var presets embed.FS
@@ -44,11 +45,11 @@ func openFile(name string) (file, error) {
 	case err == nil && info.IsDir():
 		return file{}, errors.New("is a folder; name the config file inside it")
 	}
-	data, err := readAtMost(name, maxFileSize+1)
+	data, err := readAtMost(name, LargestFile+1)
 	if err != nil {
 		return file{}, fmt.Errorf("cannot be read: %w", err)
 	}
-	if len(data) > maxFileSize {
+	if len(data) > LargestFile {
 		return file{}, errors.New("is larger than 1 MB, the limit for a config file; check that it is the right file")
 	}
 	return file{name: name, ending: strings.ToLower(filepath.Ext(name)), data: data}, nil

@@ -29,12 +29,17 @@ type key struct {
 type scope int8
 
 const (
-	// perRun keys are fields of Config.
+	// perRun keys are fields of Config, and are read once, at the start.
 	perRun scope = iota
+	// perFarm keys are fields of Config that may change while a farm runs.
+	perFarm
 	// perProblem keys are fields of Tuning. Overrides may set them, and they
 	// make up the revision.
 	perProblem
 )
+
+// live reports whether a change to the key acts on a running farm.
+func (k *key) live() bool { return k.scope != perRun }
 
 // fields is where values are stored. Only the half for a key's scope need be set.
 type fields struct {
@@ -92,7 +97,7 @@ func fixedKeys(strategies []string) []key {
 			"Jobs to run at once. 0 means one for each core."},
 		{"seed", "0", perRun, whole(0, math.MaxUint64, func(f fields) *uint64 { return &f.Seed }),
 			"Random seed. 0 means a fresh one each run, except with steps, where it is the seed 0."},
-		{"known", "", perRun, anyText(func(f fields) *string { return &f.Known }),
+		{knownKey, "", perFarm, anyText(func(f fields) *string { return &f.Known }),
 			"File of the best known score for each problem. It is read again when it changes."},
 
 		{"strategy", "auto", perProblem, oneOf(strategies, func(f fields) *string { return &f.Strategy }),
@@ -128,13 +133,13 @@ func fixedKeys(strategies []string) []key {
 		{"evolve.link_length", "5", perProblem, whole(1, 1000, func(f fields) *int { return &f.Evolve.LinkLength }),
 			"Most moves in a link. After a link, the state is replicated."},
 
-		{"keep.history", "64", perRun, whole(1, 10000, func(f fields) *int { return &f.Keep.History }),
+		{"keep.history", "64", perFarm, whole(1, 10000, func(f fields) *int { return &f.Keep.History }),
 			"Entries kept in the history of a problem's best."},
-		{"keep.runners_up", "8", perRun, whole(0, 1000, func(f fields) *int { return &f.Keep.RunnersUp }),
+		{"keep.runners_up", "8", perFarm, whole(0, 1000, func(f fields) *int { return &f.Keep.RunnersUp }),
 			"Next-best answers kept for each problem."},
-		{"keep.rejects", "4", perRun, whole(0, 1000, func(f fields) *int { return &f.Keep.Rejects }),
+		{"keep.rejects", "4", perFarm, whole(0, 1000, func(f fields) *int { return &f.Keep.Rejects }),
 			"Invalid answers kept for each problem."},
-		{"keep.revisions", "8", perRun, whole(1, 1000, func(f fields) *int { return &f.Keep.Revisions }),
+		{"keep.revisions", "8", perFarm, whole(1, 1000, func(f fields) *int { return &f.Keep.Revisions }),
 			"Revisions kept of each problem."},
 	}
 }

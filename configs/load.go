@@ -35,27 +35,38 @@ const configVariable = variablePrefix + "CONFIG"
 // which names the place, the key and the cure.
 func Load(schema Schema, sources Sources) (*Config, error) {
 	c := &checker{table: newTable(schema)}
-	defaults := c.readDefaults()
-	doc := c.readFile(sources.File)
+	config := &Config{table: c.table}
+	var doc document
+	config.file, doc = c.readFile(sources.File)
 	variables, warnings := c.readVariables(sources.Environment)
-	forced := slices.Concat(variables, c.readFlags(sources.Flags))
-	if err := errors.Join(c.faults...); err != nil {
+	config.Warnings, config.forced = warnings, slices.Concat(variables, c.readFlags(sources.Flags))
+	if err := c.layer(config, doc); err != nil {
 		return nil, err
 	}
+	config.settle(func(*key) bool { return true })
+	return config, nil
+}
 
-	inForce, err := resolve(defaults, doc.settings, forced)
-	if err != nil {
-		return nil, err
+// layer finds the assignments in force, from a file's and those that beat it.
+func (c *checker) layer(config *Config, doc document) (err error) {
+	defaults := c.readDefaults()
+	if err := errors.Join(c.faults...); err != nil {
+		return err
 	}
-	config := &Config{Warnings: warnings, inForce: inForce, overrides: yieldTo(forced, doc.overrides)}
-	for _, a := range inForce {
-		if a.key.scope == perRun {
-			a.value.store(fields{Config: config})
+	config.overrides = yieldTo(config.forced, doc.overrides)
+	config.inForce, err = resolve(defaults, doc.settings, config.forced)
+	return err
+}
+
+// settle derives the tunings from the assignments in force, and the fields of some keys.
+func (c *Config) settle(include func(*key) bool) {
+	for _, a := range c.inForce {
+		if a.key.scope != perProblem && include(a.key) {
+			a.value.store(fields{Config: c})
 		}
 	}
-	config.tunings = baseTunings(schema, inForce)
-	config.revision = revisionOf(inForce, config.overrides)
-	return config, nil
+	c.tunings = baseTunings(c.table.games, c.inForce)
+	c.revision = revisionOf(c.inForce, c.overrides)
 }
 
 // resolve picks each key's assignment by precedence. Viper gets only checked
@@ -97,16 +108,16 @@ func (c *checker) readDefaults() []assignment {
 	return defaults
 }
 
-func (c *checker) readFile(name string) document {
+func (c *checker) readFile(name string) (file, document) {
 	if name == "" {
-		return document{}
+		return file{}, document{}
 	}
 	f, err := openFile(name)
 	if err != nil {
 		c.refuse(name, err)
-		return document{}
+		return file{}, document{}
 	}
-	return c.readDocument(f)
+	return f, c.readDocument(f)
 }
 
 // readVariables only warns of unknown names: the environment is shared with

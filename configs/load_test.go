@@ -14,7 +14,7 @@ import (
 func TestDefaults(t *testing.T) {
 	config := mustLoad(t, Sources{})
 	wantEqual(t, "settings", exported(config), Config{
-		Data: ".evofarm", Out: "solutions", Time: 10 * time.Second,
+		Data: ".evofarm", Out: "solutions", Time: 10 * time.Second, Hosts: []string{}, Log: Log{Format: "text", Level: "info"},
 		Keep: Keep{History: 64, RunnersUp: 8, Rejects: 4, Revisions: 8},
 	})
 	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
@@ -34,6 +34,7 @@ func TestEachKeyReachesItsField(t *testing.T) {
 	config := mustLoad(t, Sources{Flags: set(
 		"data=d", "out=o", "farm=http://f:1", "listen=:2", "redis=redis://r:3", "nats=n:4,tls://m:4", "nats_listen=[::1]:5",
 		"token=t", "time=1h30m", "steps=1e6", "threads=010", "seed=18446744073709551615", "strategy=walk",
+		"token_file=tf", "hosts=a,b", "advertise=http://a:6", "health_listen=:7", "mirror=m", "log.format=json", "log.level=warn",
 		"known=k.tsv", "priority=2.5", "paused=true", "target=-3.50", "population.shared=false",
 		"job.time=1s", "job.max_time=3s", "job.steps=1_000", "population.size=11", "population.megabytes=12",
 		"walk.bag_size=13", "evolve.bag_size=14", "evolve.chain_length=15", "evolve.link_length=0x10",
@@ -43,6 +44,7 @@ func TestEachKeyReachesItsField(t *testing.T) {
 	)})
 	wantEqual(t, "settings", exported(config), Config{
 		Data: "d", Out: "o", Farm: "http://f:1", Listen: ":2", Redis: "redis://r:3", NATS: "n:4,tls://m:4", NATSListen: "[::1]:5",
+		TokenFile: "tf", Hosts: []string{"a", "b"}, Advertise: "http://a:6", HealthListen: ":7", Mirror: "m", Log: Log{Format: "json", Level: "warn"},
 		Token: "t", Known: "k.tsv", Time: 90 * time.Minute, Steps: 1e6, Threads: 10, Seed: math.MaxUint64,
 		Keep: Keep{History: 17, RunnersUp: 18, Rejects: 19, Revisions: 20},
 	})

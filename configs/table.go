@@ -7,12 +7,15 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/evofarm/evofarm/games"
 )
 
 const (
 	gamesSection   = "games"
 	problemsKey    = "problems"
 	matchKey       = "match"
+	knownKey       = "known"
 	variablePrefix = "EVOFARM_"
 )
 
@@ -23,7 +26,7 @@ type table struct {
 	byVariable map[string]*key
 	// names are those of the keys, and sections those of the groups they are in.
 	names, sections []string
-	games           []string
+	games           []games.Info
 }
 
 func newTable(schema Schema) *table {
@@ -32,10 +35,10 @@ func newTable(schema Schema) *table {
 		byName:     map[string]*key{},
 		byVariable: map[string]*key{},
 		sections:   []string{gamesSection},
+		games:      schema.Games,
 	}
 	for _, game := range schema.Games {
 		t.keys = append(t.keys, gameKeys(game)...)
-		t.games = append(t.games, game.Name)
 		t.sections = append(t.sections, gamesSection+"."+game.Name)
 	}
 	for i := range t.keys {
@@ -56,7 +59,15 @@ func (t *table) isSection(name string) bool {
 // lacksGame reports whether a name is within a game that is not compiled in.
 func (t *table) lacksGame(name string) bool {
 	game := gameOf(name)
-	return game != "" && !slices.Contains(t.games, game)
+	return game != "" && !slices.Contains(t.gameNames(), game)
+}
+
+func (t *table) gameNames() []string {
+	names := make([]string, len(t.games))
+	for i, game := range t.games {
+		names[i] = game.Name
+	}
+	return names
 }
 
 // unknown explains why a name is no key. Further names that are valid where it
@@ -71,7 +82,7 @@ func (t *table) unknown(name string, further ...string) error {
 	}
 	closest := nearest(name, ".", slices.Concat(t.names, further))
 	if t.lacksGame(name) {
-		return fmt.Errorf("unknown game (this program has: %s); did you mean %s?", strings.Join(t.games, ", "), closest)
+		return fmt.Errorf("unknown game (this program has: %s); did you mean %s?", strings.Join(t.gameNames(), ", "), closest)
 	}
 	return fmt.Errorf("unknown key; did you mean %s?", closest)
 }

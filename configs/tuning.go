@@ -77,9 +77,9 @@ func (t *Tuning) apply(game string, settings []assignment) {
 	}
 }
 
-func baseTunings(schema Schema, inForce []assignment) map[string]Tuning {
+func baseTunings(all []games.Info, inForce []assignment) map[string]Tuning {
 	tunings := map[string]Tuning{}
-	for _, game := range append([]games.Info{{}}, schema.Games...) {
+	for _, game := range append([]games.Info{{}}, all...) {
 		tuning := Tuning{Replicate: make([]float64, len(game.Events)), Weights: game.DefaultWeights(), Options: games.Options{}}
 		tuning.apply(game.Name, inForce)
 		tunings[game.Name] = tuning

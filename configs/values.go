@@ -23,6 +23,14 @@ type value struct {
 	store  func(fields)
 }
 
+// plain is the value as a flag would give it.
+func (v value) plain() string {
+	if text, err := strconv.Unquote(v.yaml); err == nil {
+		return text
+	}
+	return v.yaml
+}
+
 // A parser checks what a user gave for a key. Its errors name the cure.
 type parser func(*node) (value, error)
 

@@ -16,7 +16,7 @@ import (
 func (c *Config) WriteCommented(w io.Writer) error {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "# The settings in force (revision %s).\n", c.revision)
-	fmt.Fprintf(&out, "# A flag beats an %s* variable, which beats the config file.\n", variablePrefix)
+	fmt.Fprintf(&out, "# A value from \"config set\" beats a flag, which beats an %s* variable, which beats the config file.\n", variablePrefix)
 	for _, b := range outline(c.inForce).children {
 		out.WriteString("\n")
 		b.writeYAML(&out, "")

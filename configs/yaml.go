@@ -12,7 +12,7 @@ import (
 )
 
 // maxNodes stops aliases from making more than the largest file could spell out.
-const maxNodes = maxFileSize / 2
+const maxNodes = LargestFile / 2
 
 func parseYAML(data []byte) (*node, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))

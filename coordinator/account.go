@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
@@ -18,8 +19,6 @@ type account struct {
 	yield    yield
 	// spent is all the time given to the problem, and stalled that since its last gain.
 	spent, stalled time.Duration
-	// failures counts the jobs in a row that failed.
-	failures int
 
 	arms []arm
 	rota rota
@@ -30,6 +29,16 @@ type arm struct {
 	strategy search.Strategy
 	ticket   ticket
 	yield    yield
+	// failed has the jobs that have failed since the last that did not.
+	failed []failedJob
+}
+
+// arm returns nil if the settings no longer allow the strategy.
+func (a *account) arm(strategy string) *arm {
+	if i := slices.IndexFunc(a.arms, func(arm arm) bool { return arm.strategy.Name == strategy }); i >= 0 {
+		return &a.arms[i]
+	}
+	return nil
 }
 
 // A yield is the points gained in some seconds, with the older of both fading.
@@ -52,7 +61,7 @@ func (a *account) freshness() float64 { return 1 - float64(a.stalled)/float64(ma
 // gains. The rest goes by their own shares, so none of them starves.
 const mostEarned = 0.6
 
-// nextArm returns the strategy that is due first.
+// nextArm returns the strategy that is due first. Not all may be set aside.
 func (a *account) nextArm() *arm {
 	// A search's gains span orders of magnitude; the root keeps one lucky jump
 	// from drowning out a strategy that gains steadily.
@@ -71,7 +80,7 @@ func (a *account) nextArm() *arm {
 	for i := range a.arms {
 		arm := &a.arms[i]
 		share := (1-earned)*arm.strategy.Share/shares + earned*merit(arm)/max(merits, math.SmallestNonzeroFloat64)
-		if due := arm.ticket.due(share); due < firstDue {
+		if due := arm.ticket.due(share); due < firstDue && !arm.setAside() {
 			first, firstDue = arm, due
 		}
 	}

@@ -91,9 +91,8 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 		if err != nil {
 			return wire.Receipt{}, err
 		}
-		if p.ref == claim.Problem && (answer.Fault != "" || answer.Score != claim.Score) {
-			c.log.Warn("the judge disagrees with the search", "problem", p.ref.String(), "worker", claim.Origin.Worker,
-				"claimed", claim.Score, "judged", answer.Score, "fault", answer.Fault)
+		if p.ref == claim.Problem {
+			c.noteVerdict(p, claim, answer.entry)
 		}
 	}
 	return wire.Receipt{Settled: len(takers) > 0}, nil

@@ -13,10 +13,12 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/store"
@@ -33,16 +35,18 @@ type Options struct {
 // A Coordinator runs one farm. Its methods may be called concurrently. Those
 // that manage problems and answers work with or without Serve and Dispatch.
 type Coordinator struct {
-	id     string
-	store  store.Store
-	games  catalogue.Catalogue
-	config *configs.Config
-	log    *slog.Logger
+	id    string
+	store store.Store
+	games catalogue.Catalogue
+	log   *slog.Logger
+
+	// settings are replaced whole, by whoever holds configuring.
+	settings atomic.Pointer[settings]
 
 	// judges bounds how many answers are judged at once.
 	judges *semaphore.Weighted
-	// adding and saving each let one caller through at a time.
-	adding, saving *semaphore.Weighted
+	// These each let one caller through at a time.
+	adding, saving, configuring *semaphore.Weighted
 	// changed wakes Dispatch when there may be a job to hand out.
 	changed chan struct{}
 
@@ -53,24 +57,37 @@ type Coordinator struct {
 	workers map[string]*workerInfo
 	jobs    map[string]*lease
 	known   known.Scores
+	// inOrder has the files in natural order, or is nil if that is to be worked out again.
+	inOrder []*problemFile
+	// gamesInUse has those of which there is a file.
+	gamesInUse map[string]games.Info
+	jobCounts  JobCounts
+	// configRefused is why the config file's latest version is not in force.
+	configRefused string
+	// news counts the changes to files and their bests.
+	news uint64
 }
 
 // Open reads a farm from its store, or starts a new one there.
 func Open(ctx context.Context, options Options) (*Coordinator, error) {
 	c := &Coordinator{
-		store:   options.Store,
-		games:   options.Games,
-		config:  options.Config,
-		log:     options.Log,
-		judges:  semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
-		adding:  semaphore.NewWeighted(1),
-		saving:  semaphore.NewWeighted(1),
-		changed: make(chan struct{}, 1),
-		files:   map[fileKey]*problemFile{},
-		workers: map[string]*workerInfo{},
-		jobs:    map[string]*lease{},
+		store:       options.Store,
+		games:       options.Games,
+		log:         options.Log,
+		judges:      semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		adding:      semaphore.NewWeighted(1),
+		saving:      semaphore.NewWeighted(1),
+		configuring: semaphore.NewWeighted(1),
+		changed:     make(chan struct{}, 1),
+		files:       map[fileKey]*problemFile{},
+		workers:     map[string]*workerInfo{},
+		jobs:        map[string]*lease{},
+		gamesInUse:  map[string]games.Info{},
 	}
 	if err := c.identify(ctx); err != nil {
+		return nil, err
+	}
+	if err := c.resumeSettings(ctx, options.Config); err != nil {
 		return nil, err
 	}
 	keys, err := c.store.Keys(ctx, filesTable)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/evofarm/evofarm/internal/cputime"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/search"
@@ -29,10 +31,10 @@ type Plan struct {
 
 // A lease is a job that is queued or running.
 type lease struct {
-	job     wire.Job
-	lane    string
-	problem *problem
-	heard   time.Time
+	job         wire.Job
+	lane        string
+	problem     *problem
+	made, heard time.Time
 }
 
 type dispatcher struct {
@@ -84,15 +86,19 @@ func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan)
 	}
 }
 
+// pushesInFlight hides the time that the queue takes to answer, which would
+// otherwise bound the jobs a second.
+const pushesInFlight = 32
+
 // send queues jobs. One that cannot be queued is later found lost, like any other.
 func (d *dispatcher) send(ctx context.Context, leases []*lease) {
+	pushes, pushing := errgroup.WithContext(ctx)
+	pushes.SetLimit(pushesInFlight)
 	for _, l := range leases {
-		if err := d.conn.PushJob(ctx, l.lane, l.job); err != nil {
-			if ctx.Err() == nil {
-				d.log.Warn("cannot queue a job", "error", err)
-			}
-			return
-		}
+		pushes.Go(func() error { return d.conn.PushJob(pushing, l.lane, l.job) })
+	}
+	if err := pushes.Wait(); err != nil && ctx.Err() == nil {
+		d.log.Warn("cannot queue a job", "error", err)
 	}
 }
 
@@ -102,6 +108,7 @@ func (d *dispatcher) sweep(now time.Time) (again []*lease) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.dropSilentWorkers(now)
+	d.reviewConduct(now)
 	for id, l := range d.jobs {
 		switch {
 		case now.Sub(l.heard) <= wire.SilenceLimit:
@@ -110,6 +117,7 @@ func (d *dispatcher) sweep(now time.Time) (again []*lease) {
 			again = append(again, l)
 		default:
 			delete(d.jobs, id)
+			d.jobCounts.Lost++
 		}
 	}
 	return again
@@ -120,13 +128,10 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 	defer d.mu.Unlock()
 	active := d.activeProblems()
 	for name, l := range d.lanes() {
-		runnable := slices.DeleteFunc(slices.Clone(active), func(p *problem) bool {
-			rules, known := l.skills.Rules[p.info.Name]
-			return !known || rules != p.info.Rules
-		})
+		runnable := slices.DeleteFunc(slices.Clone(active), func(p *problem) bool { return !l.skills.Plays(p.info) })
 		for ; l.free > 0 && len(runnable) > 0 && !d.spent(); l.free-- {
 			p := d.schedule.next(runnable)
-			next := &lease{job: d.newJob(p, len(runnable), l.slots), lane: name, problem: p, heard: time.Now()}
+			next := &lease{job: d.newJob(p, len(runnable), l.slots), lane: name, problem: p, made: time.Now(), heard: time.Now()}
 			d.jobs[next.job.ID] = next
 			leases = append(leases, next)
 		}

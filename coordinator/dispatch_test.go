@@ -29,11 +29,20 @@ func (d handDispatcher) expectJobs(want int) []*lease {
 	return leases
 }
 
+func tourSkills(rules int) wire.Skills {
+	return wire.Skills{Wire: wire.Format.Version, Rules: map[string]int{"tour": rules}}
+}
+
 func (r rig) join(worker string, threads, rules int, running ...string) (lane string) {
-	skills := wire.Skills{Rules: map[string]int{"tour": rules}}
-	_, err := r.greet(r.t.Context(), wire.Hello{Worker: worker, Threads: threads, Skills: skills, Lane: skills.Lane(), Running: running})
+	r.hello(worker, threads, rules, running...)
+	return tourSkills(rules).Lane()
+}
+
+func (r rig) hello(worker string, threads, rules int, running ...string) wire.Welcome {
+	skills := tourSkills(rules)
+	welcome, err := r.greet(r.t.Context(), wire.Hello{Worker: worker, Threads: threads, Skills: skills, Lane: skills.Lane(), Running: running})
 	check(r.t, err)
-	return skills.Lane()
+	return welcome
 }
 
 func (r rig) finish(result wire.Result) {

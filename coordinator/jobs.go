@@ -21,7 +21,7 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 		Problem: p.ref,
 		Tuning:  tuning,
 		Parents: chosen.strategy.Parents(search.Draw{Members: p.learnt.Members, Direction: p.info.Direction, Tuning: tuning, Random: d.random}),
-		Origin:  population.Origin{Strategy: chosen.strategy.Name, Seed: d.random.Uint64(), Config: d.config.Revision()},
+		Origin:  population.Origin{Strategy: chosen.strategy.Name, Seed: d.random.Uint64(), Config: d.config().Revision()},
 	}
 	if p.best != nil {
 		job.Best = &p.best.Score
@@ -81,5 +81,5 @@ func (p *problem) countParents(parents []population.Parent) {
 }
 
 func (c *Coordinator) tuning(p *problem) configs.Tuning {
-	return c.config.Tuning(p.ref.Game, p.ref.Name)
+	return c.config().Tuning(p.ref.Game, p.ref.Name)
 }

@@ -67,6 +67,7 @@ func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) err
 	if best := after.best(); best != nil && p.beatenBy(best.Score) {
 		c.credit(p, best)
 		p.best = best
+		c.news++
 		c.review(c.files[fileKeyOf(p.ref)])
 		c.log.Info("new best", "problem", p.ref.String(), "score", p.info.FormatScore(best.Score), "strategy", best.Origin.Strategy)
 	}

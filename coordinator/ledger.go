@@ -121,7 +121,7 @@ func (c *Coordinator) enter(ctx context.Context, p *problem, answers ...judged) 
 	}
 	after := before
 	for _, answer := range answers {
-		after = after.with(answer.entry, p.info.Direction, c.config.Keep)
+		after = after.with(answer.entry, p.info.Direction, c.config().Keep)
 	}
 	changes := []store.Change{put(ledgersTable, ledgerKey(p.ref), after)}
 	for _, answer := range answers {

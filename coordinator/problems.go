@@ -2,10 +2,10 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/text/unicode/norm"
@@ -33,6 +33,10 @@ type problemFile struct {
 	claims []*pendingClaim
 	// rest says why the file gets no jobs, and is empty if it does.
 	rest Rest
+	// retuned is when its settings last changed, and optionsChanged whether a
+	// new revision is owed for that.
+	retuned        time.Time
+	optionsChanged bool
 }
 
 // A revision is one version of a file, loaded.
@@ -56,6 +60,8 @@ type problem struct {
 	account account
 	// judgeFailures counts the claims in a row on which the judge itself failed.
 	judgeFailures int
+	// tripped has when each worker last failed a job or sent an invalid answer here.
+	tripped map[string]time.Time
 }
 
 func newProblemFile(game games.Game, name string) *problemFile {
@@ -113,16 +119,22 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 	}
 	defer f.turn.Release(1)
 
-	source := sourceRecord{File: upload.File, Options: c.config.Tuning(info.Name, name).Options, Rules: info.Rules}
-	change := Unchanged
-	switch {
-	case len(f.record.Revisions) == 0:
-		change, err = New, c.revise(ctx, f, source)
-	case f.sheet == nil || f.record.current().ID != source.revisionID():
-		change, err = Revised, c.revise(ctx, f, source)
+	watched := f.record.Watched
+	if upload.Watched {
+		if watched = hashOf(upload.File.Data); watched == f.record.Watched && f.sheet != nil {
+			return Added{Problem: c.statusOf(f), Change: Unchanged}, nil
+		}
 	}
-	if err == nil {
-		err = c.setRemoved(ctx, f, false)
+	source := sourceRecord{File: upload.File, Options: c.config().Tuning(info.Name, name).Options, Rules: info.Rules}
+	record, change := f.record, Unchanged
+	record.Removed, record.Watched = false, watched
+	switch {
+	case len(record.Revisions) == 0:
+		change, err = New, c.revise(ctx, f, record, source)
+	case f.sheet == nil || record.current().ID != source.revisionID():
+		change, err = Revised, c.revise(ctx, f, record, source)
+	default:
+		err = c.mark(ctx, f, record)
 	}
 	if err != nil {
 		return Added{}, err
@@ -147,16 +159,18 @@ func (c *Coordinator) fileNamed(ctx context.Context, game games.Game, name strin
 
 // Remove rests a problem. Its answers stay, and adding it again resumes it.
 func (c *Coordinator) Remove(ctx context.Context, name string) error {
-	return c.withFile(ctx, name, func(f *problemFile) error { return c.setRemoved(ctx, f, true) })
+	return c.withFile(ctx, name, func(f *problemFile) error {
+		record := f.record
+		record.Removed = true
+		return c.mark(ctx, f, record)
+	})
 }
 
-// setRemoved rests or wakes a file. The caller has its turn.
-func (c *Coordinator) setRemoved(ctx context.Context, f *problemFile, removed bool) error {
-	if f.record.Removed == removed {
+// mark stores a file's record, in which the revisions have not changed. The caller has its turn.
+func (c *Coordinator) mark(ctx context.Context, f *problemFile, record fileRecord) error {
+	if record.Removed == f.record.Removed && record.Watched == f.record.Watched {
 		return nil
 	}
-	record := f.record
-	record.Removed = removed
 	if err := c.store.Write(ctx, put(filesTable, f.key.String(), record)); err != nil {
 		return err
 	}
@@ -169,7 +183,11 @@ func (c *Coordinator) publish(f *problemFile, record fileRecord, current revisio
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	f.record, f.revision = record, current
-	c.files[f.key] = f
+	if c.files[f.key] != f {
+		c.files[f.key], c.inOrder = f, nil
+	}
+	c.gamesInUse[f.key.game] = current.sheet.Info
+	c.news++
 	c.review(f)
 }
 
@@ -213,22 +231,4 @@ func (c *Coordinator) lookUp(name string) (*problemFile, error) {
 		return nil, fmt.Errorf("%w %q: status lists the farm's problems", ErrUnknownProblem, name)
 	}
 	return found, nil
-}
-
-// ApplyOptions revises every problem whose scoring options are not the
-// config's. Open leaves them alone, so that a command run without the farm's
-// config cannot change a score.
-func (c *Coordinator) ApplyOptions(ctx context.Context) error {
-	var errs []error
-	for _, f := range c.sortedFiles() {
-		errs = append(errs, c.withFile(ctx, f.key.String(), func(f *problemFile) error {
-			options := c.config.Tuning(f.key.game, f.key.name).Options
-			source := sourceRecord{File: f.sheet.File, Options: options, Rules: f.sheet.Info.Rules}
-			if source.revisionID() == f.record.current().ID {
-				return nil
-			}
-			return c.revise(ctx, f, source)
-		}))
-	}
-	return errors.Join(errs...)
 }

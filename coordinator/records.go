@@ -19,14 +19,15 @@ var storeFormat = codec.Format{Name: "stored data", Version: 1}
 
 // The tables, each with its keys and values.
 const (
-	farmTable        store.Table = "farm"        // farmKey: farmRecord
+	farmTable        store.Table = "farm"        // farmKey: farmRecord; amendmentsKey: []configs.Amendment
 	filesTable       store.Table = "files"       // game/name: fileRecord
 	sourcesTable     store.Table = "sources"     // game/name/revision: sourceRecord
 	ledgersTable     store.Table = "ledgers"     // game/name/revision/part: ledger
 	answersTable     store.Table = "answers"     // game/name/revision/part/hash: the answer's bytes
 	populationsTable store.Table = "populations" // game/name/part: populationRecord
 
-	farmKey = "id"
+	farmKey       = "id"
+	amendmentsKey = "amendments"
 )
 
 type farmRecord struct{ ID string }
@@ -34,6 +35,8 @@ type farmRecord struct{ ID string }
 type fileRecord struct {
 	Game, Name string
 	Removed    bool
+	// Watched is the hash of the version last taken from a watched folder.
+	Watched string
 	// Revisions are those that are kept, the current one last.
 	Revisions []revisionRecord
 }

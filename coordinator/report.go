@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/population"
 )
@@ -16,6 +15,8 @@ var (
 	ErrUnknownProblem = errors.New("unknown problem")
 	// ErrUnsolved means that a problem has no answer yet.
 	ErrUnsolved = errors.New("no answer yet")
+	// ErrSetting means that a change to the settings is not valid.
+	ErrSetting = errors.New("nothing was changed")
 )
 
 // Status is a farm at one moment.
@@ -44,51 +45,6 @@ type JobCounts struct {
 	Done    int64 `json:"done"`
 	Failed  int64 `json:"failed"`
 	Lost    int64 `json:"lost"`
-}
-
-// WorkerStatus is the state of one worker. Its counts begin when it joins.
-type WorkerStatus struct {
-	ID      string `json:"id"`
-	Threads int    `json:"threads"`
-	// Busy is how many jobs it has in hand.
-	Busy  int         `json:"busy"`
-	State WorkerState `json:"state"`
-	// Reason explains any state but Working.
-	Reason     string  `json:"reason,omitempty"`
-	Jobs       int64   `json:"jobs"`
-	Steps      int64   `json:"steps"`
-	CPUSeconds float64 `json:"cpu_seconds"`
-	// FailedJobs panicked or overran.
-	FailedJobs     int64 `json:"failed_jobs"`
-	InvalidAnswers int64 `json:"invalid_answers"`
-	// MisscoredAnswers were valid, but not worth what the worker claimed.
-	MisscoredAnswers int64 `json:"misscored_answers"`
-}
-
-// A WorkerState says whether a worker gets jobs.
-type WorkerState string
-
-// The states.
-const (
-	Working WorkerState = "working"
-	// Incompatible workers get no jobs of the games whose rules they do not
-	// share, and none at all if their messages are of another version.
-	Incompatible WorkerState = "incompatible"
-	// Sidelined workers keep failing where the others do not.
-	Sidelined WorkerState = "sidelined"
-)
-
-// ConfigStatus tells which settings are in force.
-type ConfigStatus struct {
-	Revision string `json:"revision"`
-	// File is the config file or preset, if there is one.
-	File string `json:"file,omitempty"`
-	// Refused says why the file's latest version is not in force, if it is not.
-	Refused string `json:"refused,omitempty"`
-	// NeedRestart has the keys that the file has changed, but that are read only at the start.
-	NeedRestart []string `json:"need_restart,omitempty"`
-	// Amendments are the values that were given to the running farm, oldest first.
-	Amendments []configs.Amendment `json:"amendments,omitempty"`
 }
 
 // ProblemStatus is the state of one problem file. Its counts cover the current
@@ -128,6 +84,19 @@ type ProblemStatus struct {
 	ParentsMet map[string]int64 `json:"parents_met,omitempty"`
 	// Strategies has the work of each strategy that has had a job.
 	Strategies map[string]Work `json:"strategies,omitempty"`
+	// Failures has the latest job of each strategy whose latest job failed.
+	Failures []Failure `json:"failures,omitempty"`
+}
+
+// A Failure is a job that panicked or overran.
+type Failure struct {
+	Part string `json:"part,omitempty"`
+	// Origin has the job's strategy, seed and worker.
+	Origin population.Origin `json:"origin"`
+	Error  string            `json:"error"`
+	// InARow counts the strategy's failures since its last success. After a few it is SetAside.
+	InARow   int  `json:"in_a_row"`
+	SetAside bool `json:"set_aside"`
 }
 
 // FullName is GAME/NAME, which no other problem of a farm has.
@@ -154,8 +123,8 @@ const (
 	Removed  Rest = "removed"
 	Paused   Rest = "paused"
 	OnTarget Rest = "target reached"
-	// SetAside lasts until the file is added again, its judge recovers, or the
-	// coordinator restarts.
+	// SetAside lasts until the file is added again, its settings change, its
+	// judge recovers, or the coordinator restarts.
 	SetAside Rest = "set aside after failures"
 	Unsuited Rest = "no strategy suits it"
 )
@@ -165,6 +134,9 @@ type Upload struct {
 	File games.File
 	// Game names the game. If it is empty, the game is recognised from the file.
 	Game string
+	// Watched marks a file from a folder that is read at every start. Unless it
+	// has changed there, it undoes neither a removal nor a revision from elsewhere.
+	Watched bool
 }
 
 // Change says what adding a file did.

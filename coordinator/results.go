@@ -8,13 +8,6 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// failureLimit is how many jobs or judgements in a row may fail before their
-// problem is set aside, so that a game that always panics does not hold up the others.
-const failureLimit = 3
-
-// setAside reports whether too much has failed. The caller holds Coordinator.mu.
-func (p *problem) setAside() bool { return max(p.account.failures, p.judgeFailures) >= failureLimit }
-
 // collect ends a job. A result that is doubled, or so late that its job was
 // given up, is dropped: its best came apart from it, as a claim.
 func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, error) {
@@ -27,30 +20,31 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 	delete(c.jobs, result.Job)
 	defer c.wake()
 
-	p := l.problem
+	p, origin := l.problem, l.job.Origin
+	origin.Worker = result.Worker
 	if result.Failure != "" {
-		p.account.failures++
-		c.log.Warn("a job failed", "problem", p.ref.String(), "strategy", l.job.Origin.Strategy, "seed", l.job.Origin.Seed,
-			"error", result.Failure, "set_aside", p.account.failures >= failureLimit)
+		c.jobFailed(p, failedJob{origin, result.Failure})
+		c.noteFailure(p, origin)
 		return wire.Ack{}, nil
 	}
-	p.account.failures = 0
-	p.count(l.job.Origin.Strategy, Work{Steps: result.Steps, CPUSeconds: result.CPU.Seconds()})
+	c.jobCounts.Done++
+	if arm := p.account.arm(origin.Strategy); arm != nil {
+		arm.failed = nil
+	}
+	p.count(origin.Strategy, Work{Steps: result.Steps, CPUSeconds: result.CPU.Seconds()})
 	for event := range min(len(result.Copies), len(p.info.Events)) {
 		p.learnt.Copies[p.info.Events[event].Name] += result.Copies[event]
+	}
+	if trusted := c.noteResult(result); !trusted {
+		result.Survivors = slices.DeleteFunc(result.Survivors, p.unconfirmed)
 	}
 	c.merge(p, result.Survivors)
 	return wire.Ack{}, nil
 }
 
-// forgive gives a file's problems a fresh start, in case they were set aside.
-func (c *Coordinator) forgive(f *problemFile) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, p := range f.problems {
-		p.account.failures, p.judgeFailures = 0, 0
-	}
-	c.wake()
+// unconfirmed reports whether a member claims more than the judge has given.
+func (p *problem) unconfirmed(m population.Member) bool {
+	return m.Score != nil && p.beatenBy(*m.Score)
 }
 
 // merge adds one strategy's members to a problem's population. Even with none,

@@ -39,7 +39,7 @@ func (c *Coordinator) resumeFile(ctx context.Context, f *problemFile) error {
 		return err
 	}
 	if info := f.game.Info(); info.Rules != source.Rules {
-		return c.revise(ctx, f, source.under(info))
+		return c.revise(ctx, f, f.record, source.under(info))
 	}
 	loaded, err := f.load(ctx, id, source)
 	if err != nil {

@@ -11,9 +11,9 @@ import (
 )
 
 // revise makes source the file's current revision, with the earlier answers
-// judged again. It is one write: if it fails, the file stays as it was. The
-// caller has the file's turn.
-func (c *Coordinator) revise(ctx context.Context, f *problemFile, source sourceRecord) error {
+// judged again, and stores it with the rest of record. It is one write: if it
+// fails, the file stays as it was. The caller has the file's turn.
+func (c *Coordinator) revise(ctx context.Context, f *problemFile, record fileRecord, source sourceRecord) error {
 	next := revisionRecord{ID: source.revisionID()}
 	loaded, err := f.load(ctx, next.ID, source)
 	if err != nil {
@@ -30,10 +30,9 @@ func (c *Coordinator) revise(ctx context.Context, f *problemFile, source sourceR
 	}
 
 	// Going back to an earlier revision moves it to the end, with its own bests.
-	record := f.record
 	record.Revisions = slices.DeleteFunc(slices.Clone(record.Revisions), func(r revisionRecord) bool { return r.ID == next.ID })
 	record.Revisions = append(record.Revisions, next)
-	for len(record.Revisions) > max(1, c.config.Keep.Revisions) {
+	for len(record.Revisions) > max(1, c.config().Keep.Revisions) {
 		erased, err := c.eraseRevision(ctx, f.key, record.Revisions[0])
 		if err != nil {
 			return err
@@ -56,6 +55,39 @@ func (c *Coordinator) revise(ctx context.Context, f *problemFile, source sourceR
 	}
 	c.publish(f, record, loaded)
 	return nil
+}
+
+// ApplyOptions revises every problem whose scoring options are not the
+// config's. Open leaves them alone, so that a command run without the farm's
+// config cannot change a score.
+func (c *Coordinator) ApplyOptions(ctx context.Context) error {
+	return c.reviseOptions(ctx, func(*problemFile) bool { return true })
+}
+
+// reviseOptions is ApplyOptions for some files, which it picks with Coordinator.mu held.
+func (c *Coordinator) reviseOptions(ctx context.Context, pick func(*problemFile) bool) error {
+	var errs []error
+	for _, f := range c.sortedFiles() {
+		c.mu.Lock()
+		picked := pick(f)
+		c.mu.Unlock()
+		if !picked {
+			continue
+		}
+		err := c.withFile(ctx, f.key.String(), func(f *problemFile) error {
+			options := c.config().Tuning(f.key.game, f.key.name).Options
+			source := sourceRecord{File: f.sheet.File, Options: options, Rules: f.sheet.Info.Rules}
+			if source.revisionID() == f.record.current().ID {
+				return nil
+			}
+			return c.revise(ctx, f, f.record, source)
+		})
+		c.mu.Lock()
+		f.optionsChanged = err != nil
+		c.mu.Unlock()
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
 }
 
 // inherit judges a problem's earlier answers under its revision, and starts its

@@ -23,11 +23,17 @@ func (t ticket) due(share float64) float64 { return t.began + t.length/share }
 // A schedule shares the workers' time out among the problems.
 type schedule struct{ rota }
 
+// enrol opens a problem's account, or opens it again with new settings. Either
+// way the problem is due at once, and its strategies keep what they have earned.
 func (s *schedule) enrol(p *problem, priority float64, strategies []search.Strategy) {
-	p.account.open, p.account.priority, p.account.ticket = true, priority, ticket{began: s.now}
-	for _, strategy := range strategies {
-		p.account.arms = append(p.account.arms, arm{strategy: strategy})
+	a := &p.account
+	arms := make([]arm, len(strategies))
+	for i, strategy := range strategies {
+		if arms[i].strategy = strategy; a.arm(strategy.Name) != nil {
+			arms[i] = *a.arm(strategy.Name)
+		}
 	}
+	a.open, a.priority, a.ticket, a.arms = true, priority, ticket{began: s.now}, arms
 }
 
 const (

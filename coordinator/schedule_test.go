@@ -81,9 +81,9 @@ problems:
   - {match: paused, paused: true}
 `), 0o644))
 	r := newRig(t, dial{})
-	var err error
-	r.config, err = configs.Load(configs.Schema{Games: r.games.Infos(), Strategies: search.Names()}, configs.Sources{File: path})
+	config, err := configs.Load(configs.Schema{Games: r.games.Infos(), Strategies: search.Names()}, configs.Sources{File: path})
 	check(t, err)
+	check(t, r.Reconfigure(t.Context(), config))
 	g := r.gym(Plan{}, map[string]int64{"plain": 1, "urgent": 1, "long": 1, "zero": unsolved, "paused": unsolved})
 	// Time is what is shared, so jobs four times as long come a quarter as often.
 	expectShares(t, g.run(170, nil), map[string]float64{"plain": 4.0 / 17, "urgent": 12.0 / 17, "long": 1.0 / 17, "zero": 0, "paused": 0})

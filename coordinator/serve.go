@@ -10,8 +10,11 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// saveInterval is how much of the populations' progress a crash may cost.
-const saveInterval = 3 * time.Second
+// The time between saves is how much of the populations' progress a crash may cost.
+const (
+	saveInterval        = 3 * time.Second
+	longestSaveInterval = 2 * time.Minute
+)
 
 // Serve starts to answer workers and to save the populations. Both go on until
 // stop is called, which returns when they have ended.
@@ -47,19 +50,31 @@ func (c *Coordinator) Serve(conn *queue.Conn) (stop func(), err error) {
 	return stop, nil
 }
 
+// forgetWorkers ends the farm's dealings with a queue, so that the jobs that
+// were left in it take up no slots on the next.
+func (c *Coordinator) forgetWorkers() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.workers)
+	clear(c.jobs)
+}
+
 func (c *Coordinator) saveRegularly(ctx context.Context) {
-	for pause := saveInterval; ; {
+	for pause, failing := saveInterval, false; ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(pause):
 		}
 		began := time.Now()
-		if err := c.Save(ctx); err != nil && ctx.Err() == nil {
-			c.log.Warn("cannot save the populations", "error", err)
+		err := c.Save(ctx)
+		if err != nil && !failing && ctx.Err() == nil {
+			c.log.Warn("cannot save the populations; trying again until it works", "error", err)
 		}
-		// However large the farm, saving takes at most a small share of its time.
-		pause = max(saveInterval, 50*time.Since(began))
+		if pause, failing = saveInterval, err != nil; !failing {
+			// However large the farm, saving takes at most a small share of its time.
+			pause = min(max(saveInterval, 50*time.Since(began)), longestSaveInterval)
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ func (c *Coordinator) knownScore(f *problemFile) (score json.Number, listed bool
 
 // review decides whether a file rests.
 func (c *Coordinator) review(f *problemFile) {
-	switch tuning := c.config.Tuning(f.key.game, f.key.name); {
+	switch tuning := c.config().Tuning(f.key.game, f.key.name); {
 	case f.record.Removed:
 		f.rest = Removed
 	case tuning.Paused || tuning.Priority == 0:

@@ -16,7 +16,10 @@ import (
 // Status describes the farm. It never fails; it has the form of the other
 // requests so that a remote farm can stand in for this one.
 func (c *Coordinator) Status(context.Context) (Status, error) {
-	status := Status{Farm: c.id, Problems: []ProblemStatus{}}
+	status := Status{Farm: c.id, Problems: []ProblemStatus{}, WorkerList: []WorkerStatus{}, Config: c.configStatus()}
+	if fault := c.store.Fault(); fault != nil {
+		status.StoreFault = fault.Error()
+	}
 	for _, f := range c.sortedFiles() {
 		problem := c.statusOf(f)
 		status.Problems = append(status.Problems, problem)
@@ -24,23 +27,35 @@ func (c *Coordinator) Status(context.Context) (Status, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, worker := range c.workers {
+	for _, id := range slices.Sorted(maps.Keys(c.workers)) {
+		worker := c.workers[id].status()
+		status.WorkerList = append(status.WorkerList, worker)
 		status.Workers++
-		status.Threads += worker.threads
+		status.Threads += worker.Threads
 	}
+	status.Jobs = c.jobCounts
+	status.Jobs.Running = len(c.jobs)
 	return status, nil
 }
 
-// sortedFiles puts contest2 before contest10.
+// News is a number that changes whenever a file or a best does.
+func (c *Coordinator) News() uint64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.news
+}
+
+// sortedFiles puts contest2 before contest10. The result must not be changed.
 func (c *Coordinator) sortedFiles() []*problemFile {
 	c.mu.Lock()
-	files := slices.Collect(maps.Values(c.files))
-	c.mu.Unlock()
-	natural := collate.New(language.Und, collate.Numeric)
-	slices.SortFunc(files, func(a, b *problemFile) int {
-		return cmp.Or(cmp.Compare(a.key.game, b.key.game), natural.CompareString(a.key.name, b.key.name), cmp.Compare(a.key.name, b.key.name))
-	})
-	return files
+	defer c.mu.Unlock()
+	if c.inOrder == nil {
+		natural := collate.New(language.Und, collate.Numeric)
+		c.inOrder = slices.SortedFunc(maps.Values(c.files), func(a, b *problemFile) int {
+			return cmp.Or(cmp.Compare(a.key.game, b.key.game), natural.CompareString(a.key.name, b.key.name), cmp.Compare(a.key.name, b.key.name))
+		})
+	}
+	return c.inOrder
 }
 
 func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
@@ -62,6 +77,7 @@ func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
 	}
 	for _, p := range f.problems {
 		status.add(p.learnt)
+		status.Failures = append(status.Failures, p.failures()...)
 		if p.setAside() {
 			status.PartsSetAside++
 		}

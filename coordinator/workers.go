@@ -1,31 +1,48 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// workerInfo is what the latest Hello of a worker said.
+// workerInfo is what is known of a connected worker.
 type workerInfo struct {
-	threads int
-	skills  wire.Skills
-	lane    string
-	heard   time.Time
+	// hello is its latest, and heard is when that came.
+	hello wire.Hello
+	heard time.Time
+	// counts has only the counting fields set.
+	counts          WorkerStatus
+	invalid, failed streak
+	// These say why it gets no jobs, or not all kinds.
+	sidelined, incompatible string
+}
+
+func (w *workerInfo) status() WorkerStatus {
+	status := w.counts
+	status.ID, status.Threads, status.Busy = w.hello.Worker, w.hello.Threads, len(w.hello.Running)
+	switch status.Reason = cmp.Or(w.sidelined, w.incompatible); {
+	case w.sidelined != "":
+		status.State = Sidelined
+	case w.incompatible != "":
+		status.State = Incompatible
+	default:
+		status.State = Working
+	}
+	return status
 }
 
 func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, error) {
 	now := time.Now()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, id := range hello.Running {
-		if job := c.jobs[id]; job != nil {
-			job.heard = now
-		}
-	}
-	_, known := c.workers[hello.Worker]
 	if hello.Leaving {
 		delete(c.workers, hello.Worker)
 		c.log.Info("worker left", "worker", hello.Worker)
@@ -34,16 +51,59 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, 
 	if hello.Lane == "" {
 		return wire.Welcome{}, errors.New("the worker names no lane; upgrade it")
 	}
-	c.workers[hello.Worker] = &workerInfo{threads: hello.Threads, skills: hello.Skills, lane: hello.Lane, heard: now}
-	if !known {
+	worker := c.workers[hello.Worker]
+	if worker == nil {
+		worker = &workerInfo{}
+		c.workers[hello.Worker] = worker
 		c.log.Info("worker joined", "worker", hello.Worker, "threads", hello.Threads)
 		c.wake()
 	}
-	return wire.Welcome{}, nil
+	worker.hello, worker.heard = hello, now
+	if reason := c.incompatibility(hello.Skills); reason != worker.incompatible {
+		worker.incompatible = reason
+		c.log.Warn("worker is incompatible", "worker", hello.Worker, "reason", reason)
+	}
+
+	welcome := wire.Welcome{Complaint: worker.status().Reason, Sidelined: worker.sidelined != ""}
+	for _, id := range hello.Running {
+		if l := c.jobs[id]; l != nil {
+			if l.heard = now; c.outdated(l) {
+				welcome.Recalled = append(welcome.Recalled, id)
+			}
+		}
+	}
+	return welcome, nil
 }
 
-// dropSilentWorkers forgets the workers that have gone without a word. The
-// caller holds Coordinator.mu.
+// The caller of each of the following holds Coordinator.mu.
+
+func (c *Coordinator) incompatibility(skills wire.Skills) string {
+	const cure = "; give it the coordinator's release"
+	if skills.Wire != wire.Format.Version {
+		return fmt.Sprintf("its messages are of version %d, not %d%s", skills.Wire, wire.Format.Version, cure)
+	}
+	var reasons []string
+	for _, name := range slices.Sorted(maps.Keys(c.gamesInUse)) {
+		if rules, known := skills.Rules[name]; !known {
+			reasons = append(reasons, "it lacks the game "+name)
+		} else if ours := c.gamesInUse[name].Rules; rules != ours {
+			reasons = append(reasons, fmt.Sprintf("its %s rules are of version %d, not %d", name, rules, ours))
+		}
+	}
+	if len(reasons) == 0 {
+		return ""
+	}
+	return strings.Join(reasons, ", and ") + cure
+}
+
+// outdated reports whether a job would not be made any more. One in steps is
+// left to run, since its budget is counted as spent.
+func (c *Coordinator) outdated(l *lease) bool {
+	f := c.files[fileKeyOf(l.problem.ref)]
+	return l.job.Steps == 0 && (f.rest != "" || f.retuned.After(l.made) || f.record.current().ID != l.problem.ref.Revision)
+}
+
+// dropSilentWorkers forgets the workers that have gone without a word.
 func (c *Coordinator) dropSilentWorkers(now time.Time) {
 	for id, worker := range c.workers {
 		if now.Sub(worker.heard) > wire.SilenceLimit {
@@ -53,15 +113,6 @@ func (c *Coordinator) dropSilentWorkers(now time.Time) {
 	}
 }
 
-// forgetWorkers ends the farm's dealings with a queue, so that the jobs that
-// were left in it take up no slots on the next.
-func (c *Coordinator) forgetWorkers() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	clear(c.workers)
-	clear(c.jobs)
-}
-
 // A lane is the workers that share skills, and so a queue.
 type lane struct {
 	skills wire.Skills
@@ -69,15 +120,19 @@ type lane struct {
 	free   int
 }
 
-// lanes counts the slots of each lane. The caller holds Coordinator.mu.
+// lanes counts the slots of each lane.
 func (c *Coordinator) lanes() map[string]*lane {
 	lanes := map[string]*lane{}
 	for _, worker := range c.workers {
-		if lanes[worker.lane] == nil {
-			lanes[worker.lane] = &lane{skills: worker.skills}
+		if worker.sidelined != "" {
+			continue
 		}
-		lanes[worker.lane].slots += worker.threads
-		lanes[worker.lane].free += worker.threads
+		l := lanes[worker.hello.Lane]
+		if l == nil {
+			l = &lane{skills: worker.hello.Skills}
+			lanes[worker.hello.Lane] = l
+		}
+		l.slots, l.free = l.slots+worker.hello.Threads, l.free+worker.hello.Threads
 	}
 	for _, job := range c.jobs {
 		if l := lanes[job.lane]; l != nil {

@@ -11,7 +11,7 @@ func TestJobsGoToTheLaneThatTheWorkerNames(t *testing.T) {
 	r := newRig(t, toygame.Tour{})
 	r.add(street(0, 1, 2, 3), New)
 	d := r.dispatcher(Plan{})
-	hello := wire.Hello{Worker: "older", Threads: 1, Skills: wire.Skills{Rules: map[string]int{"tour": 1}}}
+	hello := wire.Hello{Worker: "older", Threads: 1, Skills: wire.Skills{Wire: wire.Format.Version, Rules: map[string]int{"tour": 1}}}
 	if _, err := r.greet(t.Context(), hello); err == nil {
 		t.Error("a worker with no lane was let in")
 	}

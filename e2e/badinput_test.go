@@ -129,7 +129,7 @@ func TestWrongUsageIsRefusedBeforeAnythingIsMade(t *testing.T) {
 		"solve empty":                         {"no usable problem in empty"},
 		"solve /dev/zero":                     {"limit of 64 MB"},
 		"add broken.map":                      {"broken.map: line 1"},
-		"coordinator empty":                   {"no usable problem"},
+		"coordinator notes.txt":               {"no usable problem"},
 		"worker":                              {"--nats"},
 		"config now":                          {"no arguments"},
 		"import -":                            {"--as"},

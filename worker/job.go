@@ -1,7 +1,10 @@
 package worker
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/cputime"
@@ -13,6 +16,10 @@ import (
 // fillSlot runs one job after another.
 func (w *worker) fillSlot(ctx, sending context.Context) {
 	for ctx.Err() == nil {
+		if w.sidelined.Load() {
+			pause(ctx, retryPause)
+			continue
+		}
 		job, err := w.Conn.NextJob(ctx, w.lane)
 		// A link that is down is for sayHello to report.
 		if ctx.Err() == nil && !queue.LinkIsDown(err) && w.intake.changesTo(err) && err != nil {
@@ -27,7 +34,8 @@ func (w *worker) fillSlot(ctx, sending context.Context) {
 }
 
 func (w *worker) do(ctx, sending context.Context, job wire.Job) {
-	defer w.holding(job.ID)()
+	wanted, release := w.holding(ctx, job.ID)
+	defer release()
 	source, err := w.problems.fetch(ctx, job.Problem)
 	if err != nil {
 		// The fault is the link's, not the job's: the coordinator will find it lost.
@@ -37,12 +45,9 @@ func (w *worker) do(ctx, sending context.Context, job wire.Job) {
 		return
 	}
 
-	result := wire.Result{Job: job.ID}
-	var outcome search.Outcome
-	result.CPU = cputime.Of(func() { outcome, err = w.search(ctx, job, source) })
-	result.Survivors, result.Steps, result.Copies = outcome.Survivors, outcome.Steps, outcome.Copies
-	if err != nil && ctx.Err() == nil {
-		result.Failure = err.Error()
+	result, stuck := w.supervise(wanted, job, source)
+	if stuck && w.CanRestart {
+		defer w.stop(ErrStuck)
 	}
 
 	// A run in steps is repeatable only if every claim is settled before its
@@ -53,6 +58,47 @@ func (w *worker) do(ctx, sending context.Context, job wire.Job) {
 	if _, err := queue.Results.Call(sending, w.Conn, result); err != nil && ctx.Err() == nil {
 		w.Log.Warn("a job's survivors are lost, though not its best", "problem", job.Problem.String(), "error", err)
 	}
+}
+
+// A job's allowance to overrun is waited for in ticks, so that a laptop's sleep
+// is not held against it.
+const (
+	defaultOverrun  = 10 * time.Second
+	overrunTicks    = 10
+	loadTimePerByte = 5 * time.Microsecond
+)
+
+// supervise runs a job, and gives up on one that does not end when it should.
+func (w *worker) supervise(ctx context.Context, job wire.Job, source *cachedProblem) (result wire.Result, stuck bool) {
+	done := make(chan wire.Result, 1)
+	go func() { done <- w.run(ctx, job, source) }()
+	overrun := cmp.Or(w.Overrun, defaultOverrun)
+	var due <-chan time.Time
+	if job.Time > 0 {
+		// Loading is not in the job's time, and a large problem may need a while.
+		due = time.After(job.Time + time.Duration(len(source.source.File.Data))*loadTimePerByte)
+	}
+	for range 1 + overrunTicks {
+		select {
+		case result = <-done:
+			return result, false
+		case <-due:
+			due = time.After(overrun / overrunTicks)
+		}
+	}
+	failure := fmt.Sprintf("it overran its %s by %s; the game may be stuck in a loop", job.Time, overrun)
+	return wire.Result{Job: job.ID, Worker: w.id, Failure: failure}, true
+}
+
+func (w *worker) run(ctx context.Context, job wire.Job, source *cachedProblem) wire.Result {
+	var outcome search.Outcome
+	var err error
+	cpu := cputime.Of(func() { outcome, err = w.search(ctx, job, source) })
+	result := wire.Result{Job: job.ID, Worker: w.id, Survivors: outcome.Survivors, Steps: outcome.Steps, CPU: cpu, Copies: outcome.Copies}
+	if err != nil && ctx.Err() == nil {
+		result.Failure = err.Error()
+	}
+	return result
 }
 
 func (w *worker) search(ctx context.Context, job wire.Job, source *cachedProblem) (outcome search.Outcome, err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,6 +27,9 @@ import (
 type Outbox struct {
 	folder string
 	lock   *flock.Flock
+	log    *slog.Logger
+	// unreadable has the files that have had their warning.
+	unreadable map[string]bool
 	// filled wakes the sender when there is a new claim.
 	filled chan struct{}
 	// delivering lets one Deliver run at a time, so that no claim is in flight twice.
@@ -58,10 +62,6 @@ func (o *Outbox) retain(claim wire.Claim, direction games.Direction) error {
 	if !o.hold(held) {
 		return nil
 	}
-	select {
-	case o.filled <- struct{}{}:
-	default:
-	}
 	return atomicfile.Write(o.path(claim.Problem), codec.Encode(wire.Format, held), 0o644)
 }
 
@@ -71,6 +71,10 @@ func (o *Outbox) hold(claim *heldClaim) bool {
 		return false
 	}
 	o.claims[claim.Problem] = claim
+	select {
+	case o.filled <- struct{}{}:
+	default:
+	}
 	return true
 }
 

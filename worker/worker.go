@@ -7,13 +7,13 @@ package worker
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
@@ -28,8 +28,16 @@ type Options struct {
 	Outbox *Outbox
 	// Threads is how many jobs run at once.
 	Threads int
-	Log     *slog.Logger
+	// Overrun, unless zero, is how long a job may go on once its time is up.
+	Overrun time.Duration
+	// CanRestart makes Run end with ErrStuck once a game has hung. Otherwise
+	// the hung job keeps its core, and the slot goes on beside it.
+	CanRestart bool
+	Log        *slog.Logger
 }
+
+// ErrStuck means that a game has hung, and that only a new process gets its core back.
+var ErrStuck = errors.New("a game is stuck in a job")
 
 type worker struct {
 	Options
@@ -40,8 +48,14 @@ type worker struct {
 	// intake is shared by the slots, which all meet the same faults.
 	intake condition
 
-	mu      sync.Mutex
-	running map[string]bool
+	// stop ends Run early.
+	stop context.CancelCauseFunc
+	// sidelined is as the latest Welcome said.
+	sidelined atomic.Bool
+
+	mu sync.Mutex
+	// running has the function that ends each job in hand early.
+	running map[string]context.CancelFunc
 }
 
 const (
@@ -53,12 +67,11 @@ const (
 )
 
 // Run works until ctx ends, and then returns within a second. It outlasts any
-// absence of the queue or the coordinator.
-func Run(ctx context.Context, options Options) {
-	w := &worker{Options: options, id: newID(), running: map[string]bool{}, skills: wire.Skills{Rules: map[string]int{}}}
-	for _, game := range w.Games.Infos() {
-		w.skills.Rules[game.Name] = game.Rules
-	}
+// absence of the queue or the coordinator. Its only error is ErrStuck.
+func Run(ctx context.Context, options Options) error {
+	w := &worker{Options: options, id: newID(), running: map[string]context.CancelFunc{}, skills: wire.SkillsFor(options.Games.Infos())}
+	ctx, w.stop = context.WithCancelCause(ctx)
+	defer w.stop(nil)
 	w.lane = w.skills.Lane()
 	w.problems = newProblemCache(w.Conn, w.Games)
 
@@ -71,6 +84,7 @@ func Run(ctx context.Context, options Options) {
 	}
 	helpers.Go(func() { w.sayHello(ctx) })
 	helpers.Go(func() { w.deliverAsFound(ctx, sending) })
+	helpers.Go(func() { w.adoptRegularly(ctx) })
 
 	<-ctx.Done()
 	defer time.AfterFunc(stopGrace, stopSending).Stop()
@@ -89,6 +103,10 @@ func Run(ctx context.Context, options Options) {
 	}
 	// Unheard, the farewell only costs the coordinator a few seconds of doubt.
 	_, _ = queue.Hellos.Call(sending, w.Conn, wire.Hello{Worker: w.id, Leaving: true})
+	if errors.Is(context.Cause(ctx), ErrStuck) {
+		return ErrStuck
+	}
+	return nil
 }
 
 func newID() string {
@@ -97,41 +115,6 @@ func newID() string {
 		host = "worker"
 	}
 	return fmt.Sprintf("%s-%s", host, strings.ToLower(rand.Text()[:4]))
-}
-
-// sayHello keeps the worker and its jobs known, and logs when the farm comes or goes.
-func (w *worker) sayHello(ctx context.Context) {
-	var contact condition
-	for {
-		w.mu.Lock()
-		hello := wire.Hello{Worker: w.id, Threads: w.Threads, Skills: w.skills, Lane: w.lane, Running: slices.Collect(maps.Keys(w.running))}
-		w.mu.Unlock()
-
-		_, err := queue.Hellos.Call(ctx, w.Conn, hello)
-		if ctx.Err() != nil {
-			return
-		}
-		switch {
-		case !contact.changesTo(err):
-		case err == nil:
-			w.Log.Info("joined the farm", "worker", w.id, "threads", w.Threads)
-		default:
-			w.Log.Warn("waiting for the farm", "error", err)
-		}
-		pause(ctx, wire.HelloInterval)
-	}
-}
-
-// holding lists a job in every Hello until release is called.
-func (w *worker) holding(job string) (release func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.running[job] = true
-	return func() {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		delete(w.running, job)
-	}
 }
 
 func (w *worker) deliver(ctx context.Context) error {
@@ -156,6 +139,18 @@ func (w *worker) deliverAsFound(ctx, sending context.Context) {
 		case <-ctx.Done():
 		case <-w.Outbox.filled:
 		case <-retry:
+		}
+	}
+}
+
+// adoptionInterval is how long the bests of a dead worker may wait for a neighbour.
+const adoptionInterval = 3 * time.Second
+
+func (w *worker) adoptRegularly(ctx context.Context) {
+	var adoption condition
+	for pause(ctx, adoptionInterval); ctx.Err() == nil; pause(ctx, adoptionInterval) {
+		if err := w.Outbox.adoptOrphans(); adoption.changesTo(err) && err != nil {
+			w.Log.Warn("cannot take over the bests of other workers", "error", err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/queue"
@@ -27,8 +28,11 @@ type desk struct {
 	results <-chan wire.Result
 	// refusals is how many more claims will get an error.
 	refusals atomic.Int32
-	// stop interrupts the worker and waits for it.
-	stop func()
+	// welcome answers every Hello.
+	welcome atomic.Pointer[wire.Welcome]
+	// stop interrupts the worker and waits for it. ended has the result of Run.
+	stop  func()
+	ended chan error
 }
 
 // listen answers a route, and passes its requests on.
@@ -43,7 +47,7 @@ func listen[Request, Reply any](t *testing.T, route queue.Route[Request, Reply],
 	return requests
 }
 
-func newDesk(t *testing.T, game toygame.Tour) *desk {
+func newDesk(t *testing.T, game toygame.Tour, adjust ...func(*Options)) *desk {
 	t.Parallel()
 	server, err := queue.Embed(t.TempDir(), "", "")
 	check(t, err)
@@ -53,7 +57,8 @@ func newDesk(t *testing.T, game toygame.Tour) *desk {
 	t.Cleanup(conn.Close)
 
 	d := &desk{conn: conn, toys: catalogue.Catalogue{game}, outbox: openOutbox(t, t.TempDir())}
-	d.hellos = listen(t, queue.Hellos, conn, func() (wire.Welcome, error) { return wire.Welcome{}, nil })
+	d.welcome.Store(&wire.Welcome{})
+	d.hellos = listen(t, queue.Hellos, conn, func() (wire.Welcome, error) { return *d.welcome.Load(), nil })
 	d.results = listen(t, queue.Results, conn, func() (wire.Ack, error) { return wire.Ack{}, nil })
 	d.sources = listen(t, queue.Sources, conn, func() (wire.Source, error) { return wire.Source{File: toygame.Cities("town", 20, 1)}, nil })
 	d.claims = listen(t, queue.Claims, conn, func() (wire.Receipt, error) {
@@ -64,10 +69,15 @@ func newDesk(t *testing.T, game toygame.Tour) *desk {
 	})
 
 	ctx, cancel := context.WithCancel(t.Context())
+	options := Options{Conn: conn, Games: d.toys, Outbox: d.outbox, Threads: 1, Log: quiet}
+	for _, adjust := range adjust {
+		adjust(&options)
+	}
 	stopped := make(chan struct{})
+	d.ended = make(chan error, 1)
 	go func() {
 		defer close(stopped)
-		Run(ctx, Options{Conn: conn, Games: d.toys, Outbox: d.outbox, Threads: 1, Log: quiet})
+		d.ended <- Run(ctx, options)
 	}()
 	d.stop = func() {
 		cancel()
@@ -78,13 +88,16 @@ func newDesk(t *testing.T, game toygame.Tour) *desk {
 }
 
 // assign queues a job. With no steps, it lasts until the worker stops.
-func (d *desk) assign(t *testing.T, id string, steps int64) {
-	check(t, d.conn.PushJob(t.Context(), wire.Skills{Rules: map[string]int{"tour": 1}}.Lane(), wire.Job{
+func (d *desk) assign(t *testing.T, id string, steps int64) { d.assignFor(t, id, steps, 0) }
+
+func (d *desk) assignFor(t *testing.T, id string, steps int64, length time.Duration) {
+	check(t, d.conn.PushJob(t.Context(), wire.Skills{Wire: wire.Format.Version, Rules: map[string]int{"tour": 1}}.Lane(), wire.Job{
 		ID:      id,
 		Problem: wire.Ref{Game: "tour", Name: "town"},
 		Tuning:  toyconfig.Load(t, d.toys).Tuning("tour", "town"),
 		Origin:  population.Origin{Strategy: "evolve", Seed: 1},
 		Steps:   steps,
+		Time:    length,
 	}))
 }
 

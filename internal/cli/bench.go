@@ -151,7 +151,7 @@ func (a *app) printNow(line string) {
 
 // keepIn returns what saves a trial's answer, as pull would.
 func (a *app) keepIn(out string) (func(context.Context, *farm.Farm, coordinator.ProblemStatus) error, error) {
-	folder, err := solutions.Open(out, a.games)
+	folder, err := solutions.Open(out, a.games, "--out")
 	return func(ctx context.Context, f *farm.Farm, problem coordinator.ProblemStatus) error {
 		results, err := folder.Pull(ctx, f, []coordinator.ProblemStatus{problem}, a.log)
 		for _, pulled := range results {

@@ -14,7 +14,10 @@ func (a *app) coordinatorCommand() *cobra.Command {
 		Short: "Serve a farm for workers to join",
 		Long: `Coordinator serves a farm until it is interrupted: it hands out jobs to the
 workers that join, and judges and stores what they find. It adds the problems
-in the given files and folders to those that the farm already has.
+in the given files and folders to those that the farm already has, and goes on
+watching them, and its config file. The bests are also kept as plain files.
+
+On Redis, a second coordinator waits, and takes over if the first one dies.
 
 Whichever of Redis and NATS is not named is embedded. The API is served on
 ` + farm.DefaultListen + ` unless --listen says otherwise. To listen beyond this machine,
@@ -23,7 +26,7 @@ set EVOFARM_TOKEN here, and for every worker and command.`,
   evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
 		RunE: a.service(a.coordinate),
 	}
-	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "data", "strategy", "seed", "known")
+	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "data", "mirror", "strategy", "seed", "known")
 	a.gameFlag(command)
 	return command
 }
@@ -44,34 +47,32 @@ func (a *app) service(serve func(ctx context.Context, options farm.Options, args
 	}
 }
 
-func (a *app) coordinate(ctx context.Context, options farm.Options, paths []string) (err error) {
+func (a *app) coordinate(ctx context.Context, options farm.Options, paths []string) error {
 	if err := options.SettleToken(ctx, farm.MakeToken); err != nil {
 		return err
 	}
-	var files []problemFile
-	if len(paths) > 0 {
-		if files, err = a.gatherProblems(ctx, options.Config, paths); err != nil {
+	problems, err := a.watchProblems(ctx, options, paths)
+	if err != nil {
+		return err
+	}
+	return farm.Coordinate(ctx, options, func(ctx context.Context, f *farm.Farm) error {
+		a.finishing.Store(false)
+		stopWatching, err := problems.feed(ctx, f)
+		if err != nil {
 			return err
 		}
-	}
-	f, err := farm.OpenToServe(ctx, options)
-	if err != nil {
-		return err
-	}
-	defer a.closing(f.Close)
-	if _, err := a.addProblems(ctx, f, files); err != nil {
-		return err
-	}
-	status, err := f.Status(ctx)
-	if err != nil {
-		return err
-	}
-	a.finishing.Store(true)
-	return f.Serve(ctx, func(addresses farm.Addresses) {
-		log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API)
-		if addresses.NATS != "" {
-			log = log.With("nats", addresses.NATS)
+		defer stopWatching()
+		status, err := f.Status(ctx)
+		if err != nil {
+			return err
 		}
-		log.Info("the farm is ready")
+		a.finishing.Store(true)
+		return f.Serve(ctx, func(addresses farm.Addresses) {
+			log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API)
+			if addresses.NATS != "" {
+				log = log.With("nats", addresses.NATS)
+			}
+			log.Info("the farm is ready")
+		})
 	})
 }

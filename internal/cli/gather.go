@@ -26,45 +26,62 @@ type problemFile struct {
 // that cannot be used, and returns an error only if that leaves none.
 func (a *app) gatherProblems(ctx context.Context, config *configs.Config, paths []string) ([]problemFile, error) {
 	if slices.Contains(paths, stdinPath) {
-		return nil, usagef("a problem is named after its file, so it cannot come from standard input; save it first")
+		return nil, errProblemOnStdin
 	}
 	var files []problemFile
 	var skipped []input
 	for in, err := range walk(paths, config.Data, config.Out) {
-		var file games.File
+		var file problemFile
 		if err == nil {
-			file, err = a.read(ctx, in)
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if seen := err == nil || len(file.Data) > 0; seen && in.inFolder && !a.meantAsProblem(file) {
-			if !a.hasAnswerEnding(in.name()) {
-				skipped = append(skipped, in)
-			}
-			continue
-		}
-		var sheet *catalogue.Sheet
-		if err == nil {
-			sheet, err = a.loadProblem(ctx, config, file)
-		}
-		if err == nil {
-			err = catalogue.CheckName(file.Name, sheet.Info)
+			file, err = a.examine(ctx, config, in)
 		}
 		switch {
-		case interrupted(ctx, err):
-			return nil, err
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case errors.Is(err, errNoProblem):
+			skipped = append(skipped, in)
 		case err != nil:
 			a.fail(in.blame(err))
 		default:
-			files = append(files, problemFile{in, coordinator.Upload{File: file, Game: sheet.Info.Name}})
+			files = append(files, file)
 		}
 	}
-	a.noteSkipped(skipped, "that no game recognises")
-	if files = a.withDistinctNames(files); len(files) == 0 {
-		return nil, usagef("found no usable problem in %s", printable(strings.Join(paths, ", ")))
+	a.noteOtherFiles(skipped)
+	if files = withDistinctNames(files, a.fail); len(files) == 0 {
+		return nil, noUsableProblem(paths)
 	}
 	return files, nil
+}
+
+var (
+	errProblemOnStdin = usagef("a problem is named after its file, so it cannot come from standard input; save it first")
+	// errNoProblem marks a file that only lies beside the problems in a folder.
+	errNoProblem = errors.New("not a problem")
+)
+
+func noUsableProblem(paths []string) error {
+	return usagef("found no usable problem in %s", printable(strings.Join(paths, ", ")))
+}
+
+// examine reads an input, and checks that it is a problem which a farm can take.
+func (a *app) examine(ctx context.Context, config *configs.Config, in input) (problemFile, error) {
+	file, err := a.read(ctx, in)
+	if seen := err == nil || len(file.Data) > 0; seen && in.inFolder && !a.meantAsProblem(file) {
+		return problemFile{}, errNoProblem
+	}
+	if err != nil {
+		return problemFile{}, err
+	}
+	sheet, err := a.loadProblem(ctx, config, file)
+	if err != nil {
+		return problemFile{}, err
+	}
+	return problemFile{in, coordinator.Upload{File: file, Game: sheet.Info.Name}}, catalogue.CheckName(file.Name, sheet.Info)
+}
+
+// noteOtherFiles tells of the files that are neither problems nor answers.
+func (a *app) noteOtherFiles(skipped []input) {
+	a.noteSkipped(slices.DeleteFunc(skipped, func(in input) bool { return a.hasAnswerEnding(in.name()) }), "that no game recognises")
 }
 
 // meantAsProblem tells the problems in a folder from what lies beside them.
@@ -91,7 +108,7 @@ func (a *app) loadProblem(ctx context.Context, config *configs.Config, file game
 // withDistinctNames drops repeats, and refuses all of the different files that
 // share a name. Letter case does not count, since on macOS and Windows their
 // answers would be one file.
-func (a *app) withDistinctNames(files []problemFile) []problemFile {
+func withDistinctNames(files []problemFile, refuse func(error)) []problemFile {
 	fold := cases.Fold()
 	nameOf := func(file problemFile) string { return fold.String(catalogue.ProblemName(file.File.Name)) }
 	first, refused := map[string]problemFile{}, map[string]bool{}
@@ -103,7 +120,7 @@ func (a *app) withDistinctNames(files []problemFile) []problemFile {
 			first[name], distinct = file, append(distinct, file)
 		case !bytes.Equal(earlier.File.Data, file.File.Data):
 			refused[name] = true
-			a.fail(usagef("%s and %s are different files with one problem name, %s; rename one of them",
+			refuse(usagef("%s and %s are different files with one problem name, %s; rename one of them",
 				earlier.label(), file.label(), catalogue.ProblemName(earlier.File.Name)))
 		}
 	}

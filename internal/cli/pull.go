@@ -51,7 +51,7 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool) error 
 	if err != nil {
 		return err
 	}
-	folder, err := solutions.Open(c.config.Out, a.games)
+	folder, err := solutions.Open(c.config.Out, a.games, "--out")
 	if err != nil {
 		return err
 	}

@@ -37,12 +37,13 @@ func (a *app) withFarm(talk func(ctx context.Context, c conversation, args []str
 			return err
 		}
 		defer a.closing(connection.Close)
-		return talk(command.Context(), conversation{connection.Service, options.Config}, args)
+		return talk(command.Context(), conversation{connection.Service, options.Config, connection.Running}, args)
 	}
 }
 
 // A conversation is a farm that has been reached, and the command's settings.
 type conversation struct {
 	web.Service
-	config *configs.Config
+	config  *configs.Config
+	running bool
 }

@@ -71,7 +71,7 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	folder, err := solutions.Open(config.Out, a.games)
+	folder, err := solutions.Open(config.Out, a.games, "--out")
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,8 @@ func (a *app) statusCommand() *cobra.Command {
 		Long: `Status prints each problem's best score and the steps spent on it, and how many
 workers are connected. Below that come sums over the problems: the work of each
 strategy and, for each replication event, the extra copies that it earned and
-the parents drawn for jobs that had met it.
+the parents drawn for jobs that had met it. A running farm also shows failing
+jobs, its workers, and which config is in force.
 
 With names, it shows and sums only those problems. A name is as status shows it,
 or GAME/NAME. With --json it gives every count for each problem.`,
@@ -50,7 +51,14 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	}
 	lines := append(problems.table(), fmt.Sprintf("%d of %s solved; %s, %s",
 		problems.solved(), counted(len(problems), "problem"), counted(status.Workers, "worker"), counted(status.Threads, "thread")))
-	for _, table := range [][]string{problems.strategyTable(), problems.eventTable()} {
+	tables := [][]string{problems.strategyTable(), problems.eventTable(), problems.failureTable(), workerTable(status.WorkerList)}
+	if c.running && status.Config.File != "" || len(status.Config.Amendments) > 0 {
+		tables = append(tables, configLines(status.Config))
+	}
+	if status.StoreFault != "" {
+		tables = append(tables, []string{"nothing can be stored, so workers are holding their bests: " + status.StoreFault})
+	}
+	for _, table := range tables {
 		if len(table) > 0 {
 			lines = append(append(lines, ""), table...)
 		}

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/worker"
 )
 
 func (a *app) workerCommand() *cobra.Command {
@@ -20,7 +22,12 @@ for a --token-file that does not exist yet.`,
 		Args:    noArguments,
 		RunE: a.service(func(ctx context.Context, options farm.Options, _ []string) error {
 			a.finishing.Store(true)
-			return farm.Work(ctx, options)
+			err := farm.Work(ctx, options)
+			if errors.Is(err, worker.ErrStuck) && ctx.Err() == nil {
+				a.log.Warn("restarting, to get a core back", "error", err)
+				return errors.Join(err, restart())
+			}
+			return err
 		}),
 	}
 	a.settingFlags(command, "nats", "threads", "data", "token-file", "health-listen")

@@ -29,6 +29,7 @@ const (
 	addressFile  = "address.json"
 	queueFolder  = "queue"
 	outboxFolder = "outbox"
+	mirrorFolder = "bests"
 )
 
 // Options are what every part of a farm needs.
@@ -37,6 +38,7 @@ type Options struct {
 	Config *configs.Config
 	Log    *slog.Logger
 	// Known, unless it is nil, takes the place of the config's file of known scores.
+	// The farm then follows no file, and keeps the settings with which it was opened.
 	Known known.Scores
 }
 
@@ -50,6 +52,7 @@ var ErrSettings = errors.New("wrong settings")
 type Farm struct {
 	*coordinator.Coordinator
 	options Options
+	store   store.Store
 	closers closers
 }
 
@@ -77,12 +80,16 @@ func open(ctx context.Context, options Options, openStore func() (store.Store, e
 	if err != nil {
 		return nil, err
 	}
+	f.store = stored
 	f.closers.add(stored.Close)
 	f.Coordinator, err = coordinator.Open(ctx, coordinator.Options{Store: stored, Games: options.Games, Config: options.Config, Log: options.Log})
 	if err != nil {
 		return nil, err
 	}
-	f.followKnown(knownFile, knownScores)
+	f.SetKnown(knownScores)
+	if options.Known == nil {
+		f.follow(ctx, knownFile)
+	}
 	if err := f.judgePending(ctx); err != nil {
 		return nil, err
 	}

@@ -112,7 +112,7 @@ func background(t *testing.T, work func(context.Context) error) (stop func()) {
 // serveFarm runs a coordinator until the test ends or stop is called.
 func serveFarm(t *testing.T, options Options) (f *Farm, addresses Addresses, stop func()) {
 	t.Helper()
-	f, err := OpenToServe(t.Context(), options)
+	f, err := openToServe(t.Context(), options)
 	check(t, err)
 	ready := make(chan Addresses, 1)
 	stop = background(t, func(ctx context.Context) error {
@@ -134,7 +134,7 @@ type watcher struct {
 	records chan slog.Record
 }
 
-func watch(options *Options) watcher {
+func watchLog(options *Options) watcher {
 	w := watcher{slog.DiscardHandler, make(chan slog.Record, 1<<12)}
 	options.Log = slog.New(w)
 	return w

@@ -1,10 +1,7 @@
 package farm
 
 import (
-	"context"
 	"fmt"
-	"sync"
-	"time"
 
 	"github.com/evofarm/evofarm/internal/known"
 )
@@ -39,37 +36,4 @@ func (o Options) forVisit() Options {
 	}
 	o.Known = scores
 	return o
-}
-
-// A change to the known scores acts within two of these.
-const knownPollInterval = 500 * time.Millisecond
-
-// followKnown gives the coordinator some scores and, until the farm is closed,
-// each sound new version of their file.
-func (f *Farm) followKnown(file *known.File, scores known.Scores) {
-	f.SetKnown(scores)
-	if file == nil {
-		return
-	}
-	ctx, cancel := context.WithCancel(context.Background())
-	var polling sync.WaitGroup
-	polling.Go(func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(knownPollInterval):
-			}
-			if scores, err := file.Poll(); err != nil {
-				f.options.Log.Warn("the earlier known scores stay", "error", err)
-			} else if scores != nil {
-				f.SetKnown(scores)
-				f.options.Log.Info("read the known scores again", "file", f.options.Config.Known)
-			}
-		}
-	})
-	f.closers.addStop(func() {
-		cancel()
-		polling.Wait()
-	})
 }

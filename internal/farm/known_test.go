@@ -16,7 +16,7 @@ func TestTheKnownFileIsFollowed(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "known.tsv")
 	check(t, os.WriteFile(path, []byte("town.cities\t9999\n"), 0o644))
 	options := optionsFor(t, toygame.Tour{}, "known="+path, "target=known")
-	log := watch(&options)
+	log := watchLog(&options)
 	f := openFarm(t, options)
 	expect := func(known string, rest coordinator.Rest) {
 		t.Helper()

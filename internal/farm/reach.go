@@ -18,8 +18,9 @@ import (
 type Connection struct {
 	web.Service
 	// Place says where it is, as in "running at http://127.0.0.1:7170".
-	Place string
-	Close func() error
+	Place   string
+	Running bool
+	Close   func() error
 }
 
 // Intent says how much Reach may assume.
@@ -28,7 +29,12 @@ type Intent struct {
 	DataChosen bool
 	// Create allows a new farm in the data folder if there is no other.
 	Create bool
+	// Running makes a stopped farm ErrNotRunning.
+	Running bool
 }
+
+// ErrNotRunning means that a command needs a running farm, and found none.
+var ErrNotRunning = errors.New("no farm is running")
 
 // Reach finds the farm at the config's address, or else that of the data
 // folder, or else one that runs at the default address.
@@ -65,6 +71,9 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 			return Connection{}, fmt.Errorf("%s: %w", listen, err)
 		}
 	}
+	if intent.Running {
+		return Connection{}, ErrNotRunning
+	}
 	if !stopped && !intent.Create {
 		return Connection{}, fmt.Errorf("there is no farm in %s; start one with solve or coordinator, or name one with --farm or --data", config.Data)
 	}
@@ -83,7 +92,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 }
 
 func remote(client *web.Client) Connection {
-	return Connection{Service: client, Place: "running at " + client.URL(), Close: func() error { return nil }}
+	return Connection{Service: client, Place: "running at " + client.URL(), Running: true, Close: func() error { return nil }}
 }
 
 // dialOwn returns the farm that runs on the data folder, nil if there is none,

@@ -87,7 +87,7 @@ func TestReach(t *testing.T) {
 func TestASolveIsReachedOnlyThroughItsFolder(t *testing.T) {
 	t.Parallel()
 	options := optionsFor(t, toygame.Tour{})
-	log := watch(&options)
+	log := watchLog(&options)
 	f := openFarm(t, options)
 	problems, ended := add(t, f, town), make(chan struct{})
 	background(t, func(ctx context.Context) error {

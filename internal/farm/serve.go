@@ -8,7 +8,6 @@ import (
 
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/queue"
-	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -17,33 +16,6 @@ const (
 	DefaultListen     = "127.0.0.1:7170"
 	DefaultNATSListen = "127.0.0.1:4222"
 )
-
-// OpenToServe is Open for a coordinator: on Redis if the config names it, and
-// with the config's scoring options applied to the stored problems.
-func OpenToServe(ctx context.Context, options Options) (f *Farm, err error) {
-	config := options.Config
-	if config.NATS != "" && config.NATSListen != "" {
-		return nil, fmt.Errorf("%w: give either --nats, for an outside server, or --nats-listen, for an embedded one", ErrSettings)
-	}
-	if err := errors.Join(options.checkExposure(config.Listen), options.checkExposure(config.NATSListen)); err != nil {
-		return nil, err
-	}
-	if config.Redis == "" {
-		f, err = Open(ctx, options)
-	} else {
-		f, err = open(ctx, options, func() (store.Store, error) { return store.OpenRedis(ctx, config.Redis) })
-	}
-	if errors.Is(err, store.ErrAddress) {
-		return nil, fmt.Errorf("%w: %w", ErrSettings, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := f.ApplyOptions(ctx); err != nil {
-		return nil, errors.Join(err, f.Close())
-	}
-	return f, nil
-}
 
 // Addresses say where a serving farm is reached.
 type Addresses struct {
@@ -67,6 +39,9 @@ func (f *Farm) Serve(ctx context.Context, ready func(Addresses)) (err error) {
 		conn, err = f.options.dialQueue(&services)
 	}
 	if err != nil {
+		return err
+	}
+	if err := f.keepMirror(&services); err != nil {
 		return err
 	}
 	stop, err := f.Coordinator.Serve(conn)

@@ -30,12 +30,12 @@ func TestAFarmOnRedisAndAnOutsideQueue(t *testing.T) {
 
 	// The worker comes first, and waits.
 	workerOptions := optionsFor(t, toygame.Tour{}, "nats="+server.URL(), "threads=1")
-	workerLog := watch(&workerOptions)
+	workerLog := watchLog(&workerOptions)
 	stopWorker := work(t, workerOptions)
 	workerLog.await("waiting for the farm", "")
 
 	options := optionsFor(t, toygame.Tour{}, settings...)
-	log := watch(&options)
+	log := watchLog(&options)
 	_, addresses, stop := serveFarm(t, options)
 	client, err := web.Dial(t.Context(), addresses.API, "")
 	check(t, err)
@@ -59,7 +59,7 @@ func TestAFarmOnRedisAndAnOutsideQueue(t *testing.T) {
 func TestAWorkerWithOtherRulesGetsNoJobs(t *testing.T) {
 	t.Parallel()
 	options := optionsFor(t, toygame.Tour{}, "listen="+anyPort, "nats_listen="+anyPort, "token=sesame")
-	log := watch(&options)
+	log := watchLog(&options)
 	f, addresses, _ := serveFarm(t, options)
 	add(t, f, town)
 	join := func(game toygame.Tour) {
@@ -82,7 +82,7 @@ func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 		"reach :0":          {"nats_listen=:0"},
 		"the Redis address": {"redis=redis://" + testenv.FreeAddress(t) + "/first"},
 	} {
-		_, err := OpenToServe(t.Context(), optionsFor(t, toygame.Tour{}, settings...))
+		_, err := openToServe(t.Context(), optionsFor(t, toygame.Tour{}, settings...))
 		if !errors.Is(err, ErrSettings) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", settings, err, want)
 		}

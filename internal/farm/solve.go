@@ -94,7 +94,8 @@ func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Pl
 	}
 	var working sync.WaitGroup
 	working.Go(func() {
-		worker.Run(ctx, worker.Options{Conn: conn, Games: f.options.Games, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
+		// It fails only if it can restart.
+		_ = worker.Run(ctx, worker.Options{Conn: conn, Games: f.options.Games, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
 	})
 	f.Dispatch(ctx, conn, plan)
 	finish()

@@ -8,7 +8,8 @@ import (
 	"github.com/evofarm/evofarm/worker"
 )
 
-// Work runs a worker for the farm at the config's NATS address, until ctx ends.
+// Work runs a worker for the farm at the config's NATS address, until ctx ends
+// or a game hangs, which is worker.ErrStuck.
 func Work(ctx context.Context, options Options) (err error) {
 	if options.Config.NATS == "" {
 		return fmt.Errorf("%w: a worker needs its farm's address, such as --nats nats://%s", ErrSettings, DefaultNATSListen)
@@ -31,6 +32,5 @@ func Work(ctx context.Context, options Options) (err error) {
 	}
 	services.add(outbox.Close)
 	threads := BudgetOf(options.Config).threads()
-	worker.Run(ctx, worker.Options{Conn: conn, Games: options.Games, Outbox: outbox, Threads: threads, Log: options.Log})
-	return nil
+	return worker.Run(ctx, worker.Options{Conn: conn, Games: options.Games, Outbox: outbox, Threads: threads, CanRestart: true, Log: options.Log})
 }

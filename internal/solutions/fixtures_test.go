@@ -64,7 +64,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) *fixture {
 	t.Helper()
-	folder, err := Open(filepath.Join(t.TempDir(), "out"), catalogue.Catalogue{toygame.Tour{}})
+	folder, err := Open(filepath.Join(t.TempDir(), "out"), catalogue.Catalogue{toygame.Tour{}}, "--out")
 	check(t, err)
 	return &fixture{Folder: folder, t: t}
 }

@@ -32,14 +32,15 @@ const (
 type Folder struct {
 	path  string
 	games catalogue.Catalogue
+	flag  string
 }
 
 // Open makes the folder if need be, and checks that a Pull could write to it.
-// It clears away the drafts of pulls that were killed.
-func Open(path string, all catalogue.Catalogue) (*Folder, error) {
-	f := &Folder{path: path, games: all}
+// It clears away the drafts of pulls that were killed. flag is the one that named the folder.
+func Open(path string, all catalogue.Catalogue, flag string) (*Folder, error) {
+	f := &Folder{path: path, games: all, flag: flag}
 	if err := f.probe(); err != nil {
-		return nil, catalogue.Unusable(path, fmt.Errorf("cannot write answers there (%w); choose another folder with --out", err))
+		return nil, catalogue.Unusable(path, fmt.Errorf("cannot write answers there (%w); choose another folder with %s", err, flag))
 	}
 	if _, err := readManifest(f.pathOf(manifestFile)); err != nil && !errors.Is(err, errDamaged) {
 		return nil, err

@@ -25,7 +25,7 @@ func TestOpenClearsOnlyAbandonedDrafts(t *testing.T) {
 		f.write(file.name, "50")
 		check(t, os.Chtimes(f.pathOf(file.name), time.Time{}, time.Now().Add(-file.age)))
 	}
-	_, err := Open(f.path, f.games)
+	_, err := Open(f.path, f.games, "--out")
 	check(t, err)
 	for _, file := range files {
 		if stayed := f.read(file.name) != ""; stayed != file.stays {

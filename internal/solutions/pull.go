@@ -187,7 +187,7 @@ func (p *pull) warnIfStale(problem coordinator.ProblemStatus) {
 func (p *pull) weighForeign(ctx context.Context, problem coordinator.ProblemStatus, foreign games.File) (plan, error) {
 	path := p.pathOf(foreign.Name)
 	if p.holdsProblem(foreign) {
-		return plan{}, catalogue.Unusable(path, errors.New("it is a problem file; choose another folder with --out"))
+		return plan{}, catalogue.Unusable(path, errors.New("it is a problem file; choose another folder with "+p.flag))
 	}
 	judgement, err := p.farm.Judge(ctx, problem.FullName(), foreign.Data)
 	merit := "scores " + scoreText(judgement.Score)

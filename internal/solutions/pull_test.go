@@ -110,7 +110,7 @@ func TestNewerManifestIsRefusedByName(t *testing.T) {
 	f := newFixture(t)
 	const newer = `{"answers": ["a.tour"], "format": 2}`
 	f.write(manifestFile, newer)
-	_, openErr := Open(f.path, nil)
+	_, openErr := Open(f.path, nil, "--out")
 	_, pullErr := f.pullAll(t.Context(), &fakeFarm{best: "50"}, problemA)
 	for _, err := range []error{openErr, pullErr} {
 		if !errors.Is(err, catalogue.ErrUnusable) || !strings.Contains(err.Error(), "format 2") {

@@ -42,6 +42,10 @@ type Result struct {
 // Run searches on a temporary farm, and removes it. Trials measure the whole
 // process, so only one should run at a time.
 func (t Trial) Run(ctx context.Context) (result Result, err error) {
+	// Given its known scores, a farm follows no file that could change what is measured.
+	if t.Options.Known, err = t.Options.ReadKnown(); err != nil {
+		return result, err
+	}
 	// With no address to listen on, a farm takes a private port.
 	private := *t.Options.Config
 	private.Listen, t.Options.Config = "", &private

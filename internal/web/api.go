@@ -21,6 +21,8 @@ type Service interface {
 	Submission(ctx context.Context, name string) (coordinator.Submission, error)
 	Judge(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
 	Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
+	Settings(ctx context.Context) (coordinator.Settings, error)
+	Amend(ctx context.Context, change coordinator.SettingsChange) (coordinator.Amended, error)
 }
 
 const (
@@ -67,6 +69,7 @@ var causes = []struct {
 	{"unrecognised_file", http.StatusBadRequest, []error{catalogue.ErrUnrecognised, catalogue.ErrUnusable}},
 	{"unusable_file", http.StatusBadRequest, []error{catalogue.ErrUnusable}},
 	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},
+	{"setting", http.StatusBadRequest, []error{coordinator.ErrSetting}},
 	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
 	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
 	{"token", http.StatusUnauthorized, []error{ErrRefused}},

@@ -54,6 +54,8 @@ func Handler(farm Service, site Site) http.Handler {
 	mux.Handle("POST "+importPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Judgement, error) {
 		return farm.Import(r.Context(), nameIn(r), body)
 	}))
+	mux.Handle("GET "+configPath, settingsEndpoint(farm))
+	mux.Handle("POST "+configPath, amendEndpoint(farm))
 	mux.Handle("GET "+addressesPath, addressesEndpoint(site))
 	mux.Handle("GET "+metricsPath, metricsEndpoint(farm))
 	mux.Handle("GET "+healthPath, healthEndpoint(site))

@@ -71,6 +71,21 @@ type Skills struct {
 	Rules map[string]int
 }
 
+// SkillsFor returns the skills of a worker of this release that has some games.
+func SkillsFor(all []games.Info) Skills {
+	skills := Skills{Wire: Format.Version, Rules: map[string]int{}}
+	for _, game := range all {
+		skills.Rules[game.Name] = game.Rules
+	}
+	return skills
+}
+
+// Plays reports whether a worker with these skills can take this release's jobs of a game.
+func (s Skills) Plays(game games.Info) bool {
+	rules, known := s.Rules[game.Name]
+	return known && rules == game.Rules && s.Wire == Format.Version
+}
+
 // Lane names the queue of jobs that all workers with these skills share. A
 // free slot thus waits on one queue, however many games there are.
 func (s Skills) Lane() string {

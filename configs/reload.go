@@ -1,0 +1,36 @@
+package configs
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// File names the config file or preset that the settings came from, if any.
+func (c *Config) File() string { return c.file.name }
+
+// FileContent is what the config file held. It is not ok for a preset, or no file.
+func (c *Config) FileContent() (content []byte, ok bool) {
+	return c.file.data, c.file.name != "" && !c.file.preset
+}
+
+// Reload returns the settings with new content for the file. Keys that are read
+// only at the start keep their values, and are listed in NeedRestart.
+func (c *Config) Reload(content []byte) (*Config, error) {
+	if len(bytes.TrimSpace(games.PlainText(content))) == 0 {
+		return nil, fmt.Errorf("%s: is empty, as if its saving had failed; to go back to the defaults, leave a comment in it", c.file.name)
+	}
+	next, checker := *c, &checker{table: c.table}
+	next.file.data, next.NeedRestart = content, nil
+	if err := checker.layer(&next, checker.readDocument(next.file)); err != nil {
+		return nil, err
+	}
+	for i, before := range c.inForce {
+		if !before.key.live() && before.value.yaml != next.inForce[i].value.yaml {
+			next.inForce[i], next.NeedRestart = before, append(next.NeedRestart, before.key.name)
+		}
+	}
+	next.settle((*key).live)
+	return &next, nil
+}

@@ -1,0 +1,75 @@
+package coordinator
+
+import (
+	"slices"
+
+	"github.com/evofarm/evofarm/population"
+)
+
+// failureLimit is how many of a strategy's jobs on a problem, or of the problem's
+// judgements, may fail in a row. Then that is set aside, and the rest goes on.
+const failureLimit = 3
+
+type failedJob struct {
+	origin population.Origin
+	cause  string
+}
+
+// forgive gives a file's problems a fresh start, in case they were set aside.
+func (c *Coordinator) forgive(f *problemFile) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, p := range f.problems {
+		p.forgive()
+	}
+	c.wake()
+}
+
+// The caller of each of the following holds Coordinator.mu.
+
+func (a *arm) setAside() bool { return len(a.failed) >= failureLimit }
+
+func (p *problem) setAside() bool {
+	for i := range p.account.arms {
+		if !p.account.arms[i].setAside() {
+			return p.judgeFailures >= failureLimit
+		}
+	}
+	return len(p.account.arms) > 0 || p.judgeFailures >= failureLimit
+}
+
+func (p *problem) forgive() {
+	p.judgeFailures = 0
+	for i := range p.account.arms {
+		p.account.arms[i].failed = nil
+	}
+}
+
+// disregard forgets the failures that were a worker's own fault.
+func (p *problem) disregard(worker string) {
+	for i := range p.account.arms {
+		arm := &p.account.arms[i]
+		arm.failed = slices.DeleteFunc(arm.failed, func(job failedJob) bool { return job.origin.Worker == worker })
+	}
+}
+
+func (c *Coordinator) jobFailed(p *problem, job failedJob) {
+	c.jobCounts.Failed++
+	arm := p.account.arm(job.origin.Strategy)
+	if arm != nil {
+		arm.failed = append(arm.failed, job)
+	}
+	c.log.Warn("a job failed", "problem", p.ref.String(), "strategy", job.origin.Strategy, "seed", job.origin.Seed,
+		"worker", job.origin.Worker, "error", job.cause, "set_aside", arm != nil && arm.setAside())
+}
+
+func (p *problem) failures() []Failure {
+	var failures []Failure
+	for _, arm := range p.account.arms {
+		if count := len(arm.failed); count > 0 {
+			latest := arm.failed[count-1]
+			failures = append(failures, Failure{Part: p.ref.Part, Origin: latest.origin, Error: latest.cause, InARow: count, SetAside: arm.setAside()})
+		}
+	}
+	return failures
+}

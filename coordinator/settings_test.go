@@ -1,0 +1,143 @@
+package coordinator
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+const nearest = "games.tour.replicate.nearest"
+
+func (r rig) set(match string, settings ...string) Amended {
+	r.t.Helper()
+	change := SettingsChange{Match: match, By: "me"}
+	for _, setting := range settings {
+		key, value, _ := strings.Cut(setting, "=")
+		change.Set = append(change.Set, KeyValue{key, value})
+	}
+	amended, err := r.Amend(r.t.Context(), change)
+	check(r.t, err)
+	return amended
+}
+
+func (r rig) reconfigure(settings ...string) {
+	r.t.Helper()
+	check(r.t, r.Reconfigure(r.t.Context(), r.options(r.games[0], settings...).Config))
+}
+
+func (r rig) expectNearest(want float64) {
+	r.t.Helper()
+	if got := r.config().Tuning("tour", "street").Replicate[0]; got != want {
+		r.t.Errorf("the weight is %v, want %v", got, want)
+	}
+}
+
+func TestNewSettingsRecallTheJobsThatTheyOutdate(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.add(street(0, 1, 2, 3), New)
+	r.add(toygame.Cities("town", 5, 1), New)
+	r.join("laptop", 2, 1)
+	d := r.dispatcher(Plan{})
+	jobs := map[string]wire.Job{}
+	for _, l := range d.expectJobs(2) {
+		jobs[l.job.Problem.Name] = l.job
+	}
+	recalled := func() []string { return r.hello("laptop", 2, 1, jobs["street"].ID, jobs["town"].ID).Recalled }
+	if got := recalled(); len(got) > 0 {
+		t.Errorf("%q are recalled for no reason", got)
+	}
+
+	amended := r.set("str*", nearest+"=9", "strategy=walk")
+	if got := recalled(); !slices.Equal(got, []string{jobs["street"].ID}) {
+		t.Errorf("%q are recalled", got)
+	}
+	r.finish(wire.Result{Job: jobs["street"].ID})
+	next := d.expectJobs(1)[0].job
+	if next.Tuning.Replicate[0] != 9 || next.Origin.Strategy != "walk" || next.Origin.Config != amended.Revision {
+		t.Errorf("the next job is %+v", next)
+	}
+
+	r.reconfigure("paused=true")
+	if r.finish(wire.Result{Job: next.ID}); len(recalled()) != 1 || r.status().Rest != Paused {
+		t.Errorf("after a pause, %q are recalled and the status is %+v", recalled(), r.status())
+	}
+	d.expectJobs(0)
+}
+
+func TestTheLatestChangeWinsAndOutlastsARestart(t *testing.T) {
+	r := newRig(t, toygame.Tour{}, nearest+"=2")
+	r.set("", nearest+"=3")
+	r.restart(toygame.Tour{}).expectNearest(1) // A visit without the config undoes nothing.
+	r = r.restart(toygame.Tour{}, nearest+"=2")
+	r.expectNearest(3)
+	r.reconfigure(nearest+"=2", "priority=2")
+	r.expectNearest(3)
+
+	r.reconfigure(nearest + "=4")
+	r.expectNearest(4)
+	r = r.restart(toygame.Tour{}, nearest+"=2")
+	r.expectNearest(2)
+
+	r.set("", nearest+"=5")
+	_, err := r.Amend(t.Context(), SettingsChange{Unset: []string{nearest}})
+	check(t, err)
+	r.expectNearest(2)
+}
+
+func TestAChangeWithAFaultChangesNothing(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	_, err := r.Amend(t.Context(), SettingsChange{Set: []KeyValue{{nearest, "3"}, {"job.time", "5"}}, Unset: []string{"priority"}})
+	if !errors.Is(err, ErrSetting) || !strings.Contains(err.Error(), "job.time: 5 has no unit") || !strings.Contains(err.Error(), `"priority" has no value`) {
+		t.Errorf("got %v", err)
+	}
+	r.expectNearest(1)
+}
+
+func TestAValueThatDoesLessThanItSeemsGetsAWarning(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.add(street(0, 1), New)
+	warnings := slices.Concat(r.set("street", "priority=2").Warnings, r.set("stret", "paused=true").Warnings, r.set("", "priority=3").Warnings)
+	want := []string{`"stret" matches none of the farm's problems so far`, `the problems that match "street" keep their own priority`}
+	if !slices.Equal(warnings, want) {
+		t.Errorf("got %q", warnings)
+	}
+}
+
+func TestALiveScoringOptionMakesANewRevision(t *testing.T) {
+	r := newRig(t, toygame.Regions{})
+	r.claim(r.add(isle, New), inOrder, 6)
+	before := r.status().Revision
+	r.set("", "games.regions.options.tolls=0-1")
+	if best := r.sortedFiles()[0].problems[0].best; r.status().Revision == before || best.Score != 6+toygame.Toll {
+		t.Errorf("the best is %+v", best)
+	}
+	r.reconfigure("games.regions.options.tolls=3-1")
+	if best := r.sortedFiles()[0].problems[0].best; best.Score != 6 {
+		t.Errorf("the best is %+v", best)
+	}
+}
+
+func TestAWatchedFileActsOnlyWhenItChanges(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	watched := func(file games.File, want Change) {
+		t.Helper()
+		r = r.restart(toygame.Tour{})
+		if added, err := r.Add(t.Context(), Upload{File: file, Watched: true}); err != nil || added.Change != want {
+			t.Fatalf("got %+v, %v; want it %s", added, err, want)
+		}
+	}
+	watched(street(0, 1), New)
+	fromTeammate := r.add(street(0, 2), Revised)
+	check(t, r.Remove(t.Context(), "street"))
+	if watched(street(0, 1), Unchanged); r.status().Rest != Removed || r.status().Revision != fromTeammate.Revision {
+		t.Errorf("the status is %+v", r.status())
+	}
+	if watched(street(0, 3), Revised); r.status().Resting {
+		t.Error("a changed file still rests")
+	}
+}

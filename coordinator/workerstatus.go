@@ -1,0 +1,33 @@
+package coordinator
+
+// WorkerStatus is the state of one worker. Its counts begin when it joins.
+type WorkerStatus struct {
+	ID      string `json:"id"`
+	Threads int    `json:"threads"`
+	// Busy is how many jobs it has in hand.
+	Busy  int         `json:"busy"`
+	State WorkerState `json:"state"`
+	// Reason explains any state but Working.
+	Reason     string  `json:"reason,omitempty"`
+	Jobs       int64   `json:"jobs"`
+	Steps      int64   `json:"steps"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// FailedJobs panicked or overran.
+	FailedJobs     int64 `json:"failed_jobs"`
+	InvalidAnswers int64 `json:"invalid_answers"`
+	// MisscoredAnswers were valid, but not worth what the worker claimed.
+	MisscoredAnswers int64 `json:"misscored_answers"`
+}
+
+// A WorkerState says whether a worker gets jobs.
+type WorkerState string
+
+// The states.
+const (
+	Working WorkerState = "working"
+	// Incompatible workers get no jobs of the games whose rules they do not
+	// share, and none at all if their messages are of another version.
+	Incompatible WorkerState = "incompatible"
+	// Sidelined workers keep failing where the others do not.
+	Sidelined WorkerState = "sidelined"
+)

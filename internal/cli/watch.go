@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+// scanInterval is how often a coordinator looks at its problem files. One is
+// read when two scans in a row find it the same, as it may still be arriving.
+const scanInterval = time.Second
+
+// A problemWatch follows the files and folders that a coordinator was given.
+type problemWatch struct {
+	*app
+	options farm.Options
+	paths   []string
+	files   map[string]*watchedFile
+	// usable are the files that load and have a name of their own, in the order found.
+	usable []problemFile
+	// clashes are those among names that have been reported.
+	clashes map[string]bool
+}
+
+// A watchedFile is one version of a file.
+type watchedFile struct {
+	info     fs.FileInfo
+	examined bool
+	// problem is nil unless it is a sound one.
+	problem *problemFile
+	added   bool
+}
+
+func (f *watchedFile) is(info fs.FileInfo) bool {
+	if f.info == nil || info == nil {
+		return f.info == nil && info == nil
+	}
+	// A pipe can be read only once.
+	return !info.Mode().IsRegular() || f.info.Size() == info.Size() && f.info.ModTime().Equal(info.ModTime()) && f.info.Mode() == info.Mode()
+}
+
+// watchProblems reads the problems as gatherProblems does, but lets a folder be empty.
+func (a *app) watchProblems(ctx context.Context, options farm.Options, paths []string) (*problemWatch, error) {
+	if slices.Contains(paths, stdinPath) {
+		return nil, errProblemOnStdin
+	}
+	w := &problemWatch{app: a, options: options, paths: paths, clashes: map[string]bool{}}
+	w.scan(ctx, a.fail, true)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if len(paths) > 0 && len(w.usable) == 0 && !slices.ContainsFunc(paths, isFolder) {
+		return nil, noUsableProblem(paths)
+	}
+	return w, nil
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// scan examines the files that are new or changed: at once, or when they have settled.
+func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool) {
+	config, found := w.options.Config, map[string]*watchedFile{}
+	var sound []problemFile
+	var skipped []input
+	for in, err := range walk(w.paths, config.Data, config.Out, w.options.MirrorFolder()) {
+		if found[in.path] != nil {
+			continue
+		}
+		info, _ := os.Stat(in.path) // Reading it will tell why not.
+		file := w.files[in.path]
+		settled := file != nil && file.is(info)
+		if !settled {
+			file = &watchedFile{info: info}
+		}
+		if found[in.path] = file; !file.examined && (settled || atOnce) {
+			var problem problemFile
+			if err == nil {
+				problem, err = w.examine(ctx, config, in)
+			}
+			switch file.examined = true; {
+			case ctx.Err() != nil:
+				file.examined = false
+				return
+			case errors.Is(err, errNoProblem):
+				skipped = append(skipped, in)
+			case err != nil:
+				refuse(in.blame(err))
+			default:
+				problem.Watched, file.problem = true, &problem
+			}
+		}
+		if file.problem != nil {
+			sound = append(sound, *file.problem)
+		}
+	}
+	w.noteOtherFiles(skipped)
+	w.files = found
+	w.usable = withDistinctNames(sound, func(clash error) {
+		if !w.clashes[clash.Error()] {
+			w.clashes[clash.Error()] = true
+			refuse(clash)
+		}
+	})
+}
+
+// feed gives a farm all of the problems, and then each change until stop is called.
+func (w *problemWatch) feed(ctx context.Context, f *farm.Farm) (stop func(), err error) {
+	warn := func(err error) { w.log.Warn("a problem file is left out", "error", err) }
+	// Files may have changed during a long wait for the store.
+	w.scan(ctx, warn, true)
+	for _, file := range w.files {
+		file.added = false
+	}
+	if err := w.add(ctx, f, warn, false); err != nil {
+		return nil, err
+	}
+
+	ctx, cancel := context.WithCancel(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		for failing := false; ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(scanInterval):
+			}
+			w.scan(ctx, warn, false)
+			err := w.add(ctx, f, warn, true)
+			if err != nil && !failing && ctx.Err() == nil {
+				w.log.Warn("cannot add a problem yet", "error", err)
+			}
+			failing = err != nil
+		}
+	})
+	return func() {
+		cancel()
+		watching.Wait()
+	}, nil
+}
+
+// add stops at the first error that is not a file's own fault.
+func (w *problemWatch) add(ctx context.Context, f *farm.Farm, refuse func(error), announce bool) error {
+	for _, problem := range w.usable {
+		file := w.files[problem.path]
+		if file.added {
+			continue
+		}
+		added, err := f.Add(ctx, problem.Upload)
+		if err != nil && !errors.Is(err, catalogue.ErrUnusable) {
+			return problem.blame(err)
+		}
+		switch file.added = true; {
+		case err != nil:
+			refuse(problem.blame(err))
+		case added.Change == coordinator.Revised:
+			w.log.Info("a problem has changed; its earlier answers were judged again", "file", problem.path)
+		case added.Change == coordinator.New && announce:
+			w.log.Info("added a problem", "file", problem.path)
+		}
+		w.warnOf(problem.input, added.Warnings)
+	}
+	return nil
+}

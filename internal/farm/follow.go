@@ -1,0 +1,138 @@
+package farm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/known"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/watch"
+)
+
+// A follower keeps a farm in step with its config file and its known scores.
+type follower struct {
+	farm *Farm
+	// options have the config that is in force, beneath any amendments.
+	options Options
+	// Either file is nil if there is none.
+	config *watch.File
+	known  *known.File
+	// unfinished means that the store was away when the config last changed.
+	unfinished bool
+}
+
+// follow takes up each sound new version of the farm's files, until the farm is closed.
+func (f *Farm) follow(ctx context.Context, knownFile *known.File) {
+	w := &follower{farm: f, options: f.options, known: knownFile, config: f.options.watchConfig()}
+	w.reconfigure(ctx)
+	f.closers.addStop(regularly(watch.Interval, func(ctx context.Context) {
+		w.pollConfig(ctx)
+		w.pollKnown()
+	}))
+}
+
+func (o Options) watchConfig() *watch.File {
+	if content, ok := o.Config.FileContent(); ok {
+		return watch.Since(o.Config.File(), configs.LargestFile, string(content))
+	}
+	return nil
+}
+
+// reloaded returns the options under a new version of the config file.
+func (o Options) reloaded(version watch.Version) (_ Options, err error) {
+	if version.Failure != "" {
+		return o, fmt.Errorf("%s: %s", o.Config.File(), version.Failure)
+	}
+	o.Config, err = o.Config.Reload([]byte(version.Content))
+	return o, err
+}
+
+func (w *follower) pollConfig(ctx context.Context) {
+	if w.unfinished {
+		w.reconfigure(ctx)
+	}
+	if w.config == nil {
+		return
+	}
+	version, isNew := w.config.Poll()
+	if !isNew {
+		return
+	}
+	err := w.take(ctx, version)
+	if w.farm.RefuseConfig(err); err != nil {
+		w.options.Log.Warn("the config is refused, and the earlier one stays", "error", err)
+		return
+	}
+	w.options.Log.Info("read the config again", "file", w.options.Config.File(), "revision", w.options.Config.Revision())
+	if keys := w.options.Config.NeedRestart; len(keys) > 0 {
+		w.options.Log.Warn("some changed keys are read only at the start", "keys", strings.Join(keys, ","))
+	}
+}
+
+func (w *follower) take(ctx context.Context, version watch.Version) error {
+	next, err := w.options.reloaded(version)
+	if err != nil {
+		return err
+	}
+	if next.Config.Known != w.options.Config.Known || w.known == nil {
+		file, scores, err := next.openKnown()
+		if err != nil {
+			return fmt.Errorf("%s: known: %w", next.Config.File(), err)
+		}
+		w.known = file
+		w.farm.SetKnown(scores)
+	}
+	w.options = next
+	w.reconfigure(ctx)
+	return nil
+}
+
+func (w *follower) reconfigure(ctx context.Context) {
+	err := w.farm.Reconfigure(ctx, w.options.Config)
+	if err != nil && !w.unfinished && ctx.Err() == nil {
+		w.options.Log.Warn("the config is in force, but not all that follows from it is stored", "error", err)
+	}
+	w.unfinished = errors.Is(err, store.ErrAway)
+}
+
+func (w *follower) pollKnown() {
+	if w.known == nil {
+		return
+	}
+	if scores, err := w.known.Poll(); err != nil {
+		w.options.Log.Warn("the earlier known scores stay", "error", err)
+	} else if scores != nil {
+		w.farm.SetKnown(scores)
+		w.options.Log.Info("read the known scores again", "file", w.options.Config.Known)
+	}
+}
+
+// regularly does something after each pause, until stop is called.
+func regularly(pause time.Duration, do func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var doing sync.WaitGroup
+	doing.Go(func() {
+		for sleep(ctx, pause) {
+			do(ctx)
+		}
+	})
+	return func() {
+		cancel()
+		doing.Wait()
+	}
+}
+
+// sleep reports whether ctx has lasted.
+func sleep(ctx context.Context, length time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(length):
+		return true
+	}
+}

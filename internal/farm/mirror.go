@@ -1,0 +1,99 @@
+package farm
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/solutions"
+)
+
+const (
+	mirrorInterval = 2 * time.Second
+	// lastMirrorTime keeps a stop quick. The next start writes what is left.
+	lastMirrorTime = 300 * time.Millisecond
+)
+
+// MirrorFolder is where a coordinator keeps the bests as plain files.
+func (o Options) MirrorFolder() string { return cmp.Or(o.Config.Mirror, o.path(mirrorFolder)) }
+
+// A mirror pulls each best as it is found, so that the answers can be handed in
+// even with the coordinator and its store both gone.
+type mirror struct {
+	farm   *Farm
+	folder *solutions.Folder
+	// news is the farm's when the folder was last up to date.
+	news uint64
+	// written has the state of each problem whose answer is in the folder.
+	written map[string]mirrored
+	// failure is the last that was logged.
+	failure string
+}
+
+type mirrored struct {
+	revision string
+	improved time.Time
+}
+
+func mirroredOf(problem coordinator.ProblemStatus) mirrored {
+	return mirrored{problem.Revision, problem.Improved}
+}
+
+func (f *Farm) keepMirror(services *closers) error {
+	path := f.options.MirrorFolder()
+	folder, err := solutions.Open(path, f.options.Games, "--mirror")
+	if err != nil {
+		return err
+	}
+	m := &mirror{farm: f, folder: folder, written: map[string]mirrored{}}
+	stop := regularly(mirrorInterval, m.update)
+	services.addStop(func() {
+		stop()
+		ctx, cancel := context.WithTimeout(context.Background(), lastMirrorTime)
+		defer cancel()
+		m.update(ctx)
+	})
+	return nil
+}
+
+func (m *mirror) update(ctx context.Context) {
+	news := m.farm.News()
+	if news == m.news {
+		return
+	}
+	err := m.write(ctx)
+	switch {
+	case err == nil:
+		m.news, m.failure = news, ""
+	case ctx.Err() == nil && err.Error() != m.failure:
+		m.failure = err.Error()
+		m.farm.options.Log.Warn("the mirror of the bests is behind", "error", err)
+	}
+}
+
+func (m *mirror) write(ctx context.Context) error {
+	path := m.farm.options.MirrorFolder()
+	if _, err := os.Stat(path); err != nil {
+		// Someone has moved it away, as to hand it in.
+		clear(m.written)
+		if err := os.MkdirAll(path, 0o755); err != nil {
+			return err
+		}
+	}
+	status, err := m.farm.Status(ctx)
+	if err != nil {
+		return err
+	}
+	changed := slices.DeleteFunc(status.Problems, func(p coordinator.ProblemStatus) bool { return m.written[p.FullName()] == mirroredOf(p) })
+	results, err := m.folder.Pull(ctx, m.farm, changed, m.farm.options.Log)
+	for _, result := range results {
+		if result.Err == nil {
+			m.written[result.Problem.FullName()] = mirroredOf(result.Problem)
+		}
+		err = cmp.Or(err, result.Err)
+	}
+	return err
+}

@@ -1,0 +1,107 @@
+package farm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/watch"
+)
+
+// standbyPause separates the attempts to get the store.
+const standbyPause = 500 * time.Millisecond
+
+var errDeposed = errors.New("another coordinator has taken over, or Redis has lost its data")
+
+// Coordinate calls serve with the open farm. On Redis it first waits for as
+// long as that is away or another coordinator's; if it later loses the store,
+// it ends serve's context and waits again.
+func Coordinate(ctx context.Context, options Options, serve func(context.Context, *Farm) error) error {
+	for reason := ""; ; {
+		err := tenure(ctx, options, serve)
+		passing := errors.Is(err, errDeposed) || errors.Is(err, store.ErrInUse) || errors.Is(err, store.ErrAway)
+		if options.Config.Redis == "" || !passing {
+			return err
+		}
+		if ctx.Err() == nil && reason != err.Error() {
+			reason = err.Error()
+			options.Log.Warn("waiting for the store", "reason", reason)
+		}
+		if !sleep(ctx, standbyPause) {
+			return nil
+		}
+		options = options.refreshed()
+	}
+}
+
+// refreshed has the config file as it is now, if that is sound. A coordinator
+// may have waited for days, and must not take over with the weights of then.
+func (o Options) refreshed() Options {
+	if content, ok := o.Config.FileContent(); ok && isRegular(o.Config.File()) {
+		if _, version := watch.Open(o.Config.File(), configs.LargestFile); version.Content != string(content) {
+			if next, err := o.reloaded(version); err == nil {
+				return next
+			}
+		}
+	}
+	return o
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func tenure(ctx context.Context, options Options, serve func(context.Context, *Farm) error) error {
+	f, err := openToServe(ctx, options)
+	if err != nil {
+		return err
+	}
+	held, release := context.WithCancelCause(ctx)
+	defer release(nil)
+	go func() {
+		select {
+		case <-f.store.Lost():
+			release(errDeposed)
+		case <-held.Done():
+		}
+	}()
+	if err = serve(held, f); errors.Is(context.Cause(held), errDeposed) {
+		err = errDeposed
+	}
+	return errors.Join(err, f.Close())
+}
+
+// openToServe is Open for a coordinator: on Redis if the config names it, and
+// with the config's scoring options applied to the stored problems.
+func openToServe(ctx context.Context, options Options) (f *Farm, err error) {
+	config := options.Config
+	if config.NATS != "" && config.NATSListen != "" {
+		return nil, fmt.Errorf("%w: give either --nats, for an outside server, or --nats-listen, for an embedded one", ErrSettings)
+	}
+	if err := errors.Join(options.checkExposure(config.Listen), options.checkExposure(config.NATSListen)); err != nil {
+		return nil, err
+	}
+	if config.Redis == "" {
+		f, err = Open(ctx, options)
+	} else {
+		f, err = open(ctx, options, func() (store.Store, error) { return store.OpenRedis(ctx, config.Redis) })
+	}
+	if errors.Is(err, store.ErrAddress) {
+		return nil, fmt.Errorf("%w: %w", ErrSettings, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range store.Warnings(ctx, f.store) {
+		options.Log.Warn(warning)
+	}
+	if err := f.ApplyOptions(ctx); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
