@@ -1,7 +1,4 @@
-# The settings of the farm in docker-compose.yml. After a change, run:
-#
-#   docker-compose restart coordinator
-#
+# The settings of the farm in docker-compose.yml. A saved change acts within seconds.
 # "evofarm config" prints every key.
 
 games:

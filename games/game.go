@@ -9,6 +9,7 @@
 //	Warner      (on the Problem)    warnings about the problem's file
 //	Playable    (on the Problem)    the searches that extend states
 //	Malleable   (on the Problem)    the search that changes whole answers
+//	Visible     (on the Problem)    replay, play, and the dashboard's viewer
 //	Sized       (on the Simulator)  searches that fit large states in memory
 //	Hinted      (on the State)      searches that know which states are promising
 //	Sketched    (on the State)      a beam that is not filled by near twins
