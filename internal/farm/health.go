@@ -11,7 +11,7 @@ import (
 )
 
 // errStoreFault stands for the store's own error, which may name its address.
-var errStoreFault = errors.New("the store takes no writes; status and the log say why")
+var errStoreFault = errors.New("the store takes no writes; evofarm status says why")
 
 // fault says, in words that anyone may read, why the farm cannot work.
 func (f *Farm) fault(link queueLink) error {

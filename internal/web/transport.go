@@ -28,12 +28,13 @@ func proxyFor(r *http.Request) (*url.URL, error) {
 // would not do, since a judge or an upload may rightly take minutes.
 func (c *Client) whileAlive(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
+	ticks := time.Tick(c.patience / 3)
 	go func() {
 		for {
 			select {
 			case <-ctx.Done():
 				return
-			case <-time.After(c.patience / 3):
+			case <-ticks:
 			}
 			if err := c.ping(ctx); errors.Is(err, ErrSilent) {
 				cancel(ErrSilent)
