@@ -25,6 +25,12 @@ type Service interface {
 	Amend(ctx context.Context, change coordinator.SettingsChange) (coordinator.Amended, error)
 }
 
+// A Farm is what a handler serves: a Service, and what only its own process can ask.
+type Farm interface {
+	Service
+	Answer(ctx context.Context, name, part, hash string) (coordinator.KeptAnswer, error)
+}
+
 const (
 	farmPath       = "/api/v1/farm"
 	statusPath     = "/api/v1/status"
@@ -72,6 +78,7 @@ var causes = []struct {
 	{"setting", http.StatusBadRequest, []error{coordinator.ErrSetting}},
 	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
 	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
+	{"unknown_answer", http.StatusNotFound, []error{coordinator.ErrUnknownAnswer}},
 	{"token", http.StatusUnauthorized, []error{ErrRefused}},
 	{"host", http.StatusForbidden, []error{errForeignHost}},
 	{"origin", http.StatusForbidden, []error{errCrossOrigin}},

@@ -14,7 +14,7 @@ import (
 
 // A stillFarm always has one status.
 type stillFarm struct {
-	web.Service
+	web.Farm
 	status coordinator.Status
 }
 

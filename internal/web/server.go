@@ -30,7 +30,7 @@ type Site struct {
 }
 
 // Handler serves a farm.
-func Handler(farm Service, site Site) http.Handler {
+func Handler(farm Farm, site Site) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET "+farmPath, endpoint(func(*http.Request, []byte) (identity, error) {
 		return identity{farm.ID()}, nil
@@ -48,6 +48,7 @@ func Handler(farm Service, site Site) http.Handler {
 	mux.Handle("GET "+submissionPath, endpoint(func(r *http.Request, _ []byte) (coordinator.Submission, error) {
 		return farm.Submission(r.Context(), nameIn(r))
 	}))
+	mux.Handle("GET "+answerPath, answerEndpoint(farm))
 	mux.Handle("POST "+judgePath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Judgement, error) {
 		return farm.Judge(r.Context(), nameIn(r), body)
 	}))
