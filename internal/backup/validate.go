@@ -1,0 +1,79 @@
+package backup
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+// word is the form of a farm's ID, a game's name and a revision's ID, which go into the store's keys.
+var word = regexp.MustCompile(`^[a-z0-9_]+$`)
+
+func (m Manifest) validate() error {
+	if !word.MatchString(m.Farm) {
+		return fmt.Errorf("%.80q is no farm's ID", m.Farm)
+	}
+	listed := map[[2]string]bool{}
+	for _, listing := range m.Problems {
+		key := [2]string{listing.Game, listing.Name}
+		if listed[key] {
+			return fmt.Errorf("it lists %s/%s twice", listing.Game, listing.Name)
+		}
+		listed[key] = true
+	}
+	return nil
+}
+
+// validate refuses what no farm could have stored.
+func (p Problem) validate(listing Listing) error {
+	switch {
+	case p.Game != listing.Game || p.Name != listing.Name:
+		return errors.New("it is not the problem that the manifest lists")
+	case !word.MatchString(p.Game):
+		return fmt.Errorf("%.80q is no game's name", p.Game)
+	case len(p.Revisions) == 0:
+		return errors.New("it has no revision")
+	}
+	ids := map[string]bool{}
+	for _, revision := range p.Revisions {
+		if !word.MatchString(revision.ID) || ids[revision.ID] {
+			return fmt.Errorf("the revision ID %.80q is malformed or repeated", revision.ID)
+		}
+		ids[revision.ID] = true
+		if err := revision.validate(p.Name); err != nil {
+			return fmt.Errorf("revision %s: %w", revision.ID, err)
+		}
+	}
+	return nil
+}
+
+func (r Revision) validate(name string) error {
+	// The game may be unknown here. No file's name has this ending.
+	if catalogue.CheckName(r.FileName, games.Info{AnswerEnding: "/"}) != nil || catalogue.ProblemName(r.FileName) != name {
+		return fmt.Errorf("the problem %.80q cannot have the file %.80q", name, r.FileName)
+	}
+	if len(r.Parts) == 0 {
+		return errors.New("it has no part")
+	}
+	names := map[Text]bool{}
+	for _, part := range r.Parts {
+		if names[part.Name] {
+			return fmt.Errorf("it has the part %.80q twice", part.Name)
+		}
+		names[part.Name] = true
+	}
+	return nil
+}
+
+// isSane keeps out times whose sum would be infinite, which no report could hold.
+func (p Population) isSane() bool {
+	for _, work := range p.Work {
+		if max(work.CPUSeconds, -work.CPUSeconds) > 1e100 {
+			return false
+		}
+	}
+	return true
+}
