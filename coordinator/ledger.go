@@ -22,6 +22,8 @@ type ledger struct {
 	RunnersUp []entry
 	// Rejects are the latest invalid answers.
 	Rejects []entry
+	// Unjudged marks one from a backup, whose scores no judge here has confirmed.
+	Unjudged bool `cbor:",omitempty"`
 }
 
 // An entry is the judge's word on one answer.
@@ -115,7 +117,7 @@ type judged struct {
 // changes that store it. The old ledger is read from the store, not remembered,
 // because a write that reported failure may yet have happened.
 func (c *Coordinator) enter(ctx context.Context, p *problem, answers ...judged) (ledger, []store.Change, error) {
-	before, err := c.readLedger(ctx, p.ref)
+	before, err := c.judgedLedger(ctx, p)
 	if err != nil {
 		return ledger{}, nil, err
 	}

@@ -62,7 +62,7 @@ func (c *Coordinator) resumeProblem(ctx context.Context, p *problem) error {
 	if learnt.Revision == p.ref.Revision {
 		p.learnt = learnt.clone()
 	}
-	stored, err := c.readLedger(ctx, p.ref)
+	stored, err := c.judgedLedger(ctx, p)
 	if p.best = stored.best(); err != nil || p.best == nil {
 		return err
 	}

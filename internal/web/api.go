@@ -14,6 +14,7 @@ import (
 // A Service is what can be asked of a farm, whether it is a Coordinator in
 // this process or a Client of another. A name is NAME or GAME/NAME.
 type Service interface {
+	Backups
 	ID() string
 	Status(ctx context.Context) (coordinator.Status, error)
 	Add(ctx context.Context, upload coordinator.Upload) (coordinator.Added, error)

@@ -57,6 +57,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	}))
 	mux.Handle("GET "+configPath, settingsEndpoint(farm))
 	mux.Handle("POST "+configPath, amendEndpoint(farm))
+	routeBackups(mux, farm)
 	mux.Handle("GET "+addressesPath, addressesEndpoint(site))
 	mux.Handle("GET "+metricsPath, metricsEndpoint(farm))
 	mux.Handle("GET "+healthPath, healthEndpoint(site))

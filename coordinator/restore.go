@@ -1,0 +1,223 @@
+package coordinator
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/evofarm/evofarm/internal/backup"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/store"
+)
+
+// What restoring a problem may do, beside New and Unchanged.
+const (
+	// Merged means that the farm had the problem, and gained something from the backup.
+	Merged Change = "merged"
+	// Failed leaves the other problems to be restored.
+	Failed Change = "failed"
+)
+
+// Restored is the result of restoring one problem.
+type Restored struct {
+	Name   string `json:"name"`
+	Game   string `json:"game"`
+	Change Change `json:"change"`
+	// Before and Score are the judge's scores of the farm's best, or nil if it has none.
+	Before *json.Number `json:"before"`
+	Score  *json.Number `json:"score"`
+	// Revisions and Answers count those that the farm gained.
+	Revisions int      `json:"revisions"`
+	Answers   int      `json:"answers"`
+	Warnings  []string `json:"warnings,omitempty"`
+	// Error says why it Failed.
+	Error string `json:"error,omitempty"`
+}
+
+// TakeID gives a farm with no problems the ID of the one that is to be restored
+// into it. Nothing else may be using the coordinator.
+func (c *Coordinator) TakeID(ctx context.Context, id string) error {
+	keys, err := c.store.Keys(ctx, filesTable)
+	if err != nil || len(keys) > 0 || id == c.id {
+		return err
+	}
+	if err = c.store.Write(ctx, put(farmTable, farmKey, farmRecord{ID: id})); err == nil {
+		c.id = id
+	}
+	return err
+}
+
+// Restore adds what the farm lacks of a backup's problem, and takes nothing away.
+// The problem must come from a backup.Reader. No score of its ledgers is believed.
+func (c *Coordinator) Restore(ctx context.Context, archived backup.Problem) (Restored, error) {
+	r := &restoration{Coordinator: c, archived: archived, Restored: Restored{Name: archived.Name, Game: archived.Game}}
+	err := c.withStored(ctx, fileKey{archived.Game, archived.Name}, func(f *problemFile) error {
+		r.file = f
+		if err := r.run(ctx); err != nil || f.record.current().ID == r.record.current().ID {
+			return err
+		}
+		// It was revised for this program's rules, which kept only some of the backup.
+		rest := &restoration{Coordinator: c, archived: archived, file: f}
+		err := rest.run(ctx)
+		r.Score, r.Warnings = rest.Score, append(r.Warnings, "its answers were judged again, as this program has other rules")
+		return err
+	})
+	if errors.Is(err, errJudge) || errors.Is(err, catalogue.ErrUnusable) {
+		return Restored{Name: r.Name, Game: r.Game, Change: Failed, Before: r.Before, Score: r.Before, Error: err.Error()}, nil
+	}
+	if err == nil && r.Change != Unchanged {
+		c.log.Info("restored a problem", "problem", r.file.key.String(), "change", string(r.Change), "answers", r.Answers)
+	}
+	return r.Restored, err
+}
+
+// A restoration is one problem on its way from a backup into the farm.
+type restoration struct {
+	*Coordinator
+	Restored
+	archived backup.Problem
+	file     *problemFile
+	// record is the file's, as it will be.
+	record  fileRecord
+	changes []store.Change
+	// gains are for the problems that are being searched.
+	gains    []gain
+	disputed int
+}
+
+func (r *restoration) run(ctx context.Context) error {
+	f := r.file
+	if f.sheet != nil {
+		r.Before = r.statusOf(f).Score
+	}
+	isNew := len(f.record.Revisions) == 0
+	if err := r.addRevisions(); err != nil {
+		return err
+	}
+	for _, kept := range r.record.Revisions {
+		if err := r.fillRevision(ctx, kept); err != nil {
+			return err
+		}
+	}
+	// It is one write, so a restore that is cut off leaves each problem whole or as it was.
+	if len(r.changes) > 0 {
+		if err := r.store.Write(ctx, r.changes...); err != nil {
+			return err
+		}
+	}
+	learnt, err := r.show(ctx)
+	switch {
+	case isNew:
+		r.Change = New
+	case learnt || len(r.changes) > 0:
+		r.Change = Merged
+	default:
+		r.Change = Unchanged
+	}
+	if r.disputed > 0 {
+		r.warn("the judge disagrees with the backup on %d of its answers, which count as judged", r.disputed)
+	}
+	if r.archived.Current().ID != r.record.current().ID {
+		r.warn("its file, options or rules differ from the farm's, which stay in force")
+	}
+	if f.sheet != nil {
+		r.Score = r.statusOf(f).Score
+	}
+	return err
+}
+
+func (r *restoration) warn(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+// addRevisions puts those that the farm lacks before its own.
+func (r *restoration) addRevisions() error {
+	f := r.file
+	if r.record = f.record; len(f.record.Revisions) == 0 {
+		r.record.Removed, r.record.Watched = r.archived.Removed, r.archived.Watched
+	}
+	var added []revisionRecord
+	for _, revision := range r.archived.Revisions {
+		source := restoredSource(revision)
+		if source.revisionID() != revision.ID {
+			return r.unusable("the file or options of revision %s have been edited", revision.ID)
+		}
+		if !f.record.has(revision.ID) {
+			added = append(added, revisionRecord{ID: revision.ID, Parts: mapEach(revision.Parts, func(part backup.Part) string { return string(part.Name) })})
+			r.changes = append(r.changes, put(sourcesTable, sourceKey(f.key.ref(revision.ID, "")), source))
+		}
+	}
+	if r.Revisions = len(added); len(added) > 0 {
+		r.record.Revisions = slices.Concat(added, f.record.Revisions)
+		r.changes = append(r.changes, put(filesTable, f.key.String(), r.record))
+	}
+	return nil
+}
+
+func (r fileRecord) has(revision string) bool {
+	return slices.ContainsFunc(r.Revisions, func(kept revisionRecord) bool { return kept.ID == revision })
+}
+
+func (r *restoration) unusable(format string, args ...any) error {
+	return catalogue.Unusable(r.file.key.String(), fmt.Errorf(format+"; unpack the backup, and give its files to add and import", args...))
+}
+
+// fillRevision brings in the answers and populations that belong in one revision.
+func (r *restoration) fillRevision(ctx context.Context, kept revisionRecord) error {
+	i := slices.IndexFunc(r.archived.Revisions, func(revision backup.Revision) bool { return revision.ID == kept.ID })
+	current := kept.ID == r.record.current().ID
+	var loaded revision
+	switch {
+	case current && r.file.sheet != nil:
+		loaded = r.file.revision
+	case i >= 0:
+		var err error
+		if loaded, err = r.load(ctx, kept, r.archived.Revisions[i]); err != nil {
+			return err
+		}
+	case !current:
+		return nil
+	}
+	for _, part := range kept.Parts {
+		ref := r.file.key.ref(kept.ID, part)
+		if err := r.fillPart(ctx, ref, loaded.problem(part), r.offerFor(ref, current)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// load returns a revision with no problems if this program cannot judge it.
+func (r *restoration) load(ctx context.Context, kept revisionRecord, archived backup.Revision) (revision, error) {
+	if r.file.game == nil || r.file.game.Info().Rules != archived.Rules {
+		return revision{}, nil
+	}
+	loaded, err := r.file.load(ctx, kept.ID, restoredSource(archived))
+	if errors.Is(err, catalogue.ErrUnusable) {
+		return revision{}, nil
+	}
+	if err == nil && !slices.EqualFunc(kept.Parts, loaded.problems, func(part string, p *problem) bool { return part == p.ref.Part }) {
+		err = r.unusable("the list of the parts of revision %s has been edited", kept.ID)
+	}
+	return loaded, err
+}
+
+// show makes what was stored the farm's state, and reports whether a population gained.
+func (r *restoration) show(ctx context.Context) (learnt bool, err error) {
+	f := r.file
+	if f.sheet != nil {
+		return r.applyGains(ctx)
+	}
+	f.record = r.record
+	if f.game == nil {
+		r.warn("this program lacks its game, so it is only stored, and its answers are not judged yet")
+		return false, nil
+	}
+	if err = r.resumeFile(ctx, f); errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, errJudge) {
+		r.warn("it is only stored, until it is added again: %v", err)
+		return false, nil
+	}
+	return false, err
+}

@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/backup"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+func (a *app) restoreCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Put a backup into a farm, and lose nothing of either",
+		Long: `Restore checks a zip that backup wrote, and then gives a farm whatever it lacks
+of it. If there is no farm, it starts a stopped one in --data or --redis, which
+is then the farm that was backed up. With - the zip comes from standard input.
+
+A problem that the farm has keeps its file. The backup's answers are judged for
+it, and no best falls. Restoring again changes nothing.`,
+		Example: `  evofarm restore farm.zip --data moved
+  evofarm restore farm.zip --redis redis://127.0.0.1:6379
+  docker-compose exec -T coordinator evofarm restore - < farm.zip`,
+		Args: needs(1, 1, "the zip that backup wrote, or - for standard input"),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.restore(command.Context(), input{path: args[0]})
+		},
+	}
+	a.moveFlags(command)
+	return command
+}
+
+type restoreReport struct {
+	Farm string `json:"farm"`
+	// From is the ID of the farm that was backed up.
+	From string `json:"from"`
+	// Settings counts the values from config set that the farm gained.
+	Settings int                    `json:"settings"`
+	Problems []coordinator.Restored `json:"problems"`
+}
+
+func (a *app) restore(ctx context.Context, in input) error {
+	options, err := a.loadOptions()
+	if err != nil {
+		return err
+	}
+	file, release, err := a.openSeekable(in)
+	if err != nil {
+		return err
+	}
+	defer release()
+	archive, _, err := openArchive(in.label(), file)
+	if err == nil {
+		err = archive.Check(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if strays := archive.Strays(); len(strays) > 0 {
+		a.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", counted(len(strays), "file"), strays[0]))
+	}
+	connection, err := a.reachToMove(ctx, options, farm.Move{Intent: farm.Intent{Create: true}, ID: archive.Farm})
+	if err != nil {
+		return err
+	}
+	defer a.closing(connection.Close)
+
+	result := restoreReport{Farm: connection.ID(), From: archive.Farm, Problems: []coordinator.Restored{}}
+	if err = a.restoreAll(ctx, connection, archive, &result); err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w\n%d of %d problems are done; restoring again completes the rest", err, len(result.Problems), len(archive.Problems))
+	}
+	return errors.Join(err, report(a, result, result.lines()))
+}
+
+// restoreAll begins with the settings, since scoring options decide a problem's revision.
+func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Reader, result *restoreReport) error {
+	settings, err := to.RestoreSettings(ctx, archive.Settings)
+	if err != nil {
+		return err
+	}
+	result.Settings = settings.Added
+	for _, warning := range settings.Warnings {
+		a.log.Warn(warning)
+	}
+	for _, listing := range archive.Problems {
+		problem, err := archive.Problem(listing)
+		if err != nil {
+			return err
+		}
+		restored, err := to.Restore(ctx, problem)
+		if err != nil {
+			return fmt.Errorf("restoring %s: %w", listing.Name, err)
+		}
+		result.Problems = append(result.Problems, restored)
+		a.warnOfLeftOut(listing)
+		for _, warning := range restored.Warnings {
+			a.log.Warn(restored.Name + ": " + warning)
+		}
+		if restored.Change == coordinator.Failed {
+			a.fail(errors.New(restored.Error))
+		}
+	}
+	return nil
+}
+
+func (r restoreReport) lines() []string {
+	var rows [][]string
+	for _, p := range r.Problems {
+		before := ""
+		if p.Change != coordinator.New {
+			before = scoreText(p.Before)
+		}
+		rows = append(rows, []string{p.Name, p.Game, before, scoreText(p.Score), strconv.Itoa(p.Answers), string(p.Change)})
+	}
+	lines := tabulate([]column{{"PROBLEM", false}, {"GAME", false}, {"BEFORE", true}, {"SCORE", true}, {"ANSWERS", true}, {"CHANGE", false}}, rows)
+	if r.Settings > 0 {
+		lines = append(lines, counted(r.Settings, "value")+" from config set")
+	}
+	return lines
+}
+
+// openSeekable copies a pipe to a temporary file, since a zip is read from its end.
+func (a *app) openSeekable(in input) (_ *os.File, release func(), _ error) {
+	stream := a.Stdin
+	if in.path != stdinPath {
+		file, err := os.Open(in.path)
+		if err != nil {
+			return nil, nil, in.blame(in.unreadable(err))
+		}
+		switch info, err := file.Stat(); {
+		case err == nil && info.Mode().IsRegular():
+			return file, func() { _ = file.Close() }, nil
+		case err == nil && info.IsDir():
+			return nil, nil, errors.Join(usagef("%s: a folder; restore takes a zip, so zip an unpacked backup again", in.label()), file.Close())
+		}
+		defer func() { _ = file.Close() }()
+		stream = file
+	}
+	if isTerminal(stream) {
+		return nil, nil, usagef("a zip cannot come from a terminal; redirect one from a file, and give docker-compose exec its -T")
+	}
+	buffered := bufio.NewReader(stream)
+	if start, _ := buffered.Peek(len(backup.Signature)); string(start) != backup.Signature {
+		return nil, nil, usagef("%s: not an evofarm backup: it is no zip file", in.label())
+	}
+
+	spool, err := os.CreateTemp("", "evofarm-restore-")
+	if err == nil {
+		// Where an open file can lose its name, not even a kill leaves it behind.
+		_ = os.Remove(spool.Name())
+		release = func() { _, _ = spool.Close(), os.Remove(spool.Name()) }
+		if _, err = io.Copy(spool, buffered); err != nil {
+			release()
+		}
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("copying %s to a temporary file: %w; name a plain file, or set TMPDIR", in.label(), err)
+	}
+	return spool, release, nil
+}
