@@ -17,12 +17,15 @@ func guard(next http.Handler, site Site) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		// A page on another port of this host would send the cookie.
+		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		switch err := hosts.check(r.Host); {
 		case err != nil:
 			refuse(w, err)
 		case origins.Check(r) != nil:
 			refuse(w, fmt.Errorf("%w; use the evofarm command", errCrossOrigin))
-		case site.Token != "" && r.URL.Path != healthPath && !bears(r, site.Token):
+		case !isPublic(r.URL.Path) && !site.admits(r):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			refuse(w, ErrRefused)
 		default:
@@ -31,11 +34,21 @@ func guard(next http.Handler, site Site) http.HandlerFunc {
 	}
 }
 
-// bears compares hashes, so that its time does not even tell the token's length.
-func bears(r *http.Request, token string) bool {
+func isPublic(path string) bool {
+	_, isAsset := assets[path]
+	return isAsset || path == healthPath || path == sessionPath
+}
+
+// admits reports whether a request has the token or the dashboard's cookie, or needs neither.
+func (s Site) admits(r *http.Request) bool {
 	scheme, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	offered, wanted := sha256.Sum256([]byte(strings.TrimSpace(credentials))), sha256.Sum256([]byte(token))
-	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(offered[:], wanted[:]) == 1
+	return s.Token == "" || strings.EqualFold(scheme, "Bearer") && matches(credentials, s.Token) || s.pass.shownBy(r)
+}
+
+// matches compares hashes, so that its time does not even tell the secret's length.
+func matches(offer, secret string) bool {
+	offered, wanted := sha256.Sum256([]byte(strings.TrimSpace(offer))), sha256.Sum256([]byte(secret))
+	return subtle.ConstantTimeCompare(offered[:], wanted[:]) == 1
 }
 
 // A hostRule says to which hosts a request may be addressed. A web page can

@@ -16,7 +16,8 @@ import (
 
 // A Site is what a handler knows of the process around it.
 type Site struct {
-	// Token, unless it is empty, is demanded of every request but those for health.
+	// Token, unless it is empty, is demanded of every request but those for health,
+	// for signing in and for the dashboard's files.
 	Token string
 	// Listen is the HOST:PORT that the server was given, and Hosts are further
 	// names to which it answers.
@@ -27,11 +28,19 @@ type Site struct {
 	NATS []Door
 	// Fault, unless it is nil, says why the process is unhealthy. Anyone may read that.
 	Fault func() error
+
+	// pass is zero unless there is both a dashboard and a token.
+	pass pass
 }
 
 // Handler serves a farm.
 func Handler(farm Farm, site Site) http.Handler {
+	if site.Token != "" {
+		site.pass = passFor(farm.ID(), site.Token)
+	}
 	mux := http.NewServeMux()
+	serveAssets(mux)
+	serveSessions(mux, site)
 	mux.Handle("GET "+farmPath, endpoint(func(*http.Request, []byte) (identity, error) {
 		return identity{farm.ID()}, nil
 	}))

@@ -1,0 +1,2 @@
+// Package browser tests the dashboard in Chromium, against farms on loopback.
+package browser

@@ -1,0 +1,37 @@
+package browser
+
+import (
+	"net/url"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+)
+
+func TestSigningIn(t *testing.T) {
+	const token = "sés+ame&100%"
+	f, other, page := startFarm(t, "token="+token), startFarm(t, "token=other"), newTab(t)
+	page.tolerate("status of 401")
+
+	page.open(f.url)
+	page.press("#token", "wrong"+kb.Enter)
+	page.awaitText(".sign-in", "not this farm’s token")
+	page.press("#token", token+kb.Enter)
+	page.awaitText("#actions", "Sign out")
+
+	// Another farm on the same host has a cookie of its own.
+	page.open(other.url + "#token=other")
+	page.awaitText("#actions", "Sign out")
+	page.open(f.url)
+	page.awaitText("#actions", "Sign out")
+	if cookies := eval[string](page, "document.cookie"); cookies != "" {
+		t.Errorf("a script can read %q", cookies)
+	}
+
+	page.click("#sign-out")
+	page.awaitText(".sign-in", "Sign in")
+	page.open(f.url + "#token=" + url.PathEscape(token))
+	page.awaitText("#actions", "Sign out")
+	if address := eval[string](page, "location.href"); address != f.url+"#/" {
+		t.Errorf("the address bar has %s", address)
+	}
+}

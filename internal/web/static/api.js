@@ -1,0 +1,80 @@
+// @ts-check
+// Requests to the farm. URLs are relative, so a proxy may serve it under a prefix.
+
+/** An error from the farm. Its reason is the API's cause, or "gone" if no farm answered. */
+export class FarmError extends Error {
+  /**
+   * @param {string} message
+   * @param {string} reason
+   */
+  constructor(message, reason) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+/** @param {unknown} error */
+export const reasonOf = (error) => (error instanceof FarmError ? error.reason : '');
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @typedef {Record<string, string>} Query */
+
+/**
+ * @param {Query} query
+ * @returns {string} with its question mark, and without its empty values
+ */
+export function queryString(query) {
+  const text = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== '')).toString();
+  return text && `?${text}`;
+}
+
+/**
+ * @param {string} route
+ * @param {Query} [query]
+ */
+export const apiURL = (route, query = {}) => `api/v1/${route}${queryString(query)}`;
+
+const patience = 10_000;
+
+/**
+ * @template Reply
+ * @param {string} route
+ * @param {Query} [query]
+ * @returns {Promise<Reply>}
+ */
+export function get(route, query) {
+  return request(apiURL(route, query), { signal: AbortSignal.timeout(patience) });
+}
+
+/**
+ * Has no time limit, since a judge may take long.
+ * @template Reply
+ * @param {string} route
+ * @param {Query} [query]
+ * @param {BodyInit} [body]
+ * @returns {Promise<Reply>}
+ */
+export function post(route, query, body) {
+  return request(apiURL(route, query), { method: 'POST', body });
+}
+
+/**
+ * @template Reply
+ * @param {string} url
+ * @param {RequestInit} [options]
+ * @returns {Promise<Reply>}
+ */
+export async function request(url, options) {
+  let response, reply;
+  try {
+    response = await fetch(url, options);
+    reply = await response.json();
+  } catch {
+    throw new FarmError('the farm does not answer', 'gone');
+  }
+  if (response.ok) return reply;
+  // What is not in the farm's form is a proxy's.
+  throw reply?.error ? new FarmError(reply.error, reply.cause ?? '') : new FarmError('the farm does not answer', 'gone');
+}

@@ -1,0 +1,61 @@
+// @ts-check
+// Trading the farm's token for a cookie.
+
+import { apiURL, get, messageOf, post, reasonOf, request } from './api.js';
+import { el, setText, show } from './dom.js';
+
+/** @typedef {{needs_token: boolean, admitted: boolean}} Session */
+
+/** @returns {Promise<Session>} */
+export const currentSession = () => get('session');
+
+/** @param {string} token */
+export const signIn = (token) => post('session', {}, token);
+
+export const signOut = () => request(apiURL('session'), { method: 'DELETE' });
+
+/** Returns the token of a #token= link, if this is one, and takes it out of the address bar. */
+export function takeLinkedToken() {
+  const [, token] = /^#token=(.*)$/s.exec(location.hash) ?? [];
+  if (token === undefined) return '';
+  history.replaceState(null, '', '#/');
+  try {
+    return decodeURIComponent(token);
+  } catch {
+    return token; // It has a % of its own.
+  }
+}
+
+/** @param {unknown} error */
+export const complaintOf = (error) => (reasonOf(error) === 'token' ? 'That is not this farm’s token.' : `Cannot sign in: ${messageOf(error)}.`);
+
+/**
+ * @param {string} complaint about an earlier try, if there was one
+ * @param {() => void} admitted
+ */
+export function signInForm(complaint, admitted) {
+  const token = el('input', { id: 'token', type: 'password', autocomplete: 'current-password', required: '', 'aria-label': 'Token', placeholder: 'Token' });
+  const fault = el('p', { class: 'bad', role: 'alert' });
+  /** @param {string} text */
+  const complain = (text) => {
+    setText(fault, text);
+    show(fault, text !== '');
+  };
+  complain(complaint);
+  const form = el('form', { class: 'panel sign-in' },
+    el('h1', {}, 'Sign in'),
+    el('p', { class: 'muted' }, 'This farm has a token: the coordinator’s ', el('code', {}, 'EVOFARM_TOKEN'), ', or the content of its token file.'),
+    token, fault, el('button', { class: 'primary' }, 'Open the dashboard'));
+  form.addEventListener('submit', async (event) => {
+    event.preventDefault();
+    try {
+      await signIn(token.value);
+      if ((await currentSession()).admitted) admitted();
+      else complain('The token is right, but this browser refuses the farm’s cookie. Allow cookies for this address.');
+    } catch (error) {
+      complain(complaintOf(error));
+      token.select();
+    }
+  });
+  return form;
+}
