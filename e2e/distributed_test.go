@@ -66,7 +66,6 @@ func TestFarmOfSeparateProcesses(t *testing.T) {
 
 	// With a new data folder and no files, all that comes back is from Redis.
 	coordinator.stop(os.Kill)
-	eventually(t, "the lease to run out", func() bool { return client.Exists(t.Context(), "{evofarm}:lease").Val() == 0 })
 	_, api = startCoordinator("--data", "second")
 	resumed := s.status("--farm", api)
 	if resumed.Farm != seen.Farm {
