@@ -1,8 +1,10 @@
 # One image serves as coordinator, worker and client.
-ARG GO_IMAGE=golang:1.26.8-bookworm
-ARG BASE_IMAGE=debian:12.12-slim
 
-FROM ${GO_IMAGE} AS build
+# The defaults are in the FROM lines, because Compose 1 passes an unset variable as empty.
+ARG GO_IMAGE
+ARG BASE_IMAGE
+
+FROM ${GO_IMAGE:-golang:1.26.8-bookworm} AS build
 WORKDIR /source
 # The modules get a layer of their own, which outlasts changes to the code.
 COPY go.mod go.sum ./
@@ -10,12 +12,12 @@ RUN go mod download
 COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -o /evofarm ./cmd/evofarm
 
-FROM ${BASE_IMAGE}
+FROM ${BASE_IMAGE:-debian:12.15-slim}
 # For rediss:// and tls:// addresses.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /evofarm /usr/local/bin/evofarm
-# A new named volume takes its owner from this folder.
-RUN install -d -o 10001 -g 10001 /data
+# A new named volume takes its owner from the folder that it covers.
+RUN mkdir /data /bests /secrets && chown 10001:10001 /data /bests /secrets
 USER 10001:10001
 WORKDIR /data
 # Commands run by "exec" find the container's farm through its data folder.

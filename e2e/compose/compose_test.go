@@ -1,0 +1,196 @@
+//go:build linux
+
+// Package compose tests docker-compose.yml and the Dockerfile on a Docker engine.
+package compose
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+var wanted = flag.Bool("compose", false, "run the farm of docker-compose.yml, which takes minutes")
+
+// TestCompose follows one farm through its life. Each chapter begins where the last one ended.
+func TestCompose(t *testing.T) {
+	if !*wanted {
+		t.Skip("this test takes minutes; run it with: go test -v ./e2e/compose -compose")
+	}
+	root, err := filepath.Abs("../..")
+	check(t, err)
+	s := newShell(t, root)
+	tool := findCompose(s)
+	f := &farm{program: filepath.Join(t.TempDir(), "evofarm")}
+
+	for _, chapter := range []struct {
+		name string
+		play func()
+	}{
+		{"prepare", func() {
+			s.run("go", "build", "-buildvcs=false", "-o", f.program, "./cmd/evofarm")
+			f.project = newProject(s, tool, provideStandIns(s))
+		}},
+		{"up", f.firstUp},
+		{"scale to 3", f.scale},
+		{"edit a weight", f.editWeight},
+		{"drop in a problem", f.dropProblem},
+		{"cut a worker off", f.cutWorkerOff},
+		{"restart each service", f.restartEach},
+		{"down and up", f.downAndUp},
+		{"pull", f.pull},
+		{"copy the mirror", f.copyMirror},
+		{"back up and restore", f.moveByBackup},
+		{"choose a token and a mirror", f.choose},
+	} {
+		start := time.Now()
+		chapter.play()
+		t.Logf("%s: %.0f s", chapter.name, time.Since(start).Seconds())
+	}
+}
+
+func (f *farm) firstUp() {
+	f.compose("up", "-d")
+	f.awaitHealth()
+	f.readToken()
+	f.awaitSolved()
+	f.checkDoors("a-guess")
+	invitation := f.exec("evofarm", "invite")
+	for _, part := range []string{f.token, "http://" + f.api, "nats://" + f.nats} {
+		if !strings.Contains(invitation, part) {
+			f.t.Errorf("the invitation lacks %s:\n%s", part, invitation)
+		}
+	}
+	f.checkConfinement(f.token)
+}
+
+func (f *farm) scale() {
+	f.compose("up", "-d", "--scale", "worker=3")
+	f.awaitWork(3)
+	if outboxes := strings.Fields(f.run("docker", "exec", f.containers("worker")[0].ID, "ls", "/data/outbox")); len(outboxes) != 3 {
+		f.t.Errorf("three workers have the outboxes %v", outboxes)
+	}
+}
+
+func (f *farm) editWeight() {
+	starts, original, before := f.starts(), f.read(configFile), f.status()
+	if before.copies("rock") != 0 {
+		f.t.Fatal("pushing a rock earns copies before its weight is raised")
+	}
+	f.write(configFile, strings.Replace(original, "rock: 0\n", "rock: 4\n", 1))
+	edited := f.await("the weight to act", func(s status) bool {
+		return s.Config.Revision != before.Config.Revision && s.copies("rock") > 0
+	})
+
+	f.write(configFile, strings.Replace(original, "rock: 0\n", "rock: plenty\n", 1))
+	refused := f.await("a broken weight to be refused", func(s status) bool {
+		return strings.Contains(s.Config.Refused, "games.lifter.replicate.rock")
+	})
+	if refused.Config.Revision != edited.Config.Revision {
+		f.t.Errorf("a broken config changed the revision from %s to %s", edited.Config.Revision, refused.Config.Revision)
+	}
+
+	f.write(configFile, original)
+	f.await("the mended config", func(s status) bool { return s.Config == before.Config })
+	if !maps.Equal(f.starts(), starts) {
+		f.t.Error("a container was restarted")
+	}
+}
+
+// The best route through this mine wins with two lambdas in six moves: 2*75 - 6.
+const hall, hallScore = "########\n#R.\\.\\.L\n########\n", 144
+
+func (f *farm) dropProblem() {
+	f.write(problemsFolder+"/hall.map", hall)
+	f.await("the new problem's best", func(s status) bool { return s.scores()["hall"] == hallScore })
+}
+
+func (f *farm) cutWorkerOff() {
+	starts, worker, network := f.starts(), f.containers("worker")[0].ID, f.name+"_default"
+	f.run("docker", "network", "disconnect", network, worker)
+	f.awaitWork(2)
+	f.run("docker", "network", "connect", network, worker)
+	f.awaitWork(3)
+	if !maps.Equal(f.starts(), starts) {
+		f.t.Error("a container was restarted")
+	}
+}
+
+func (f *farm) restartEach() {
+	for _, service := range []string{"redis", "nats", "coordinator", "worker"} {
+		f.compose("restart", service)
+		// A new problem is solved only if jobs, claims and writes all get through.
+		f.write(fmt.Sprintf("%s/after-%s.map", problemsFolder, service), hall)
+		f.awaitSolved()
+		f.awaitWork(3)
+	}
+	f.awaitHealth()
+}
+
+func (f *farm) downAndUp() {
+	before := f.status()
+	f.compose("down")
+	// With no workers, whatever the farm has is from its volumes. So is the token.
+	f.compose("up", "-d", "--scale", "worker=0")
+	if after := f.status(); after.Farm != before.Farm || after.Steps == 0 {
+		f.t.Errorf("farm %s with %d steps came back as %s with %d", before.Farm, before.Steps, after.Farm, after.Steps)
+	}
+	f.compose("up", "-d")
+	f.awaitWork(1)
+}
+
+func (f *farm) pull() {
+	report, err := f.ask(f.token, "pull", "--json", "--out", "from-host")
+	check(f.t, err)
+	f.confirmPull(report, "from-host")
+
+	report = f.exec("evofarm", "pull", "--json")
+	f.run("docker", "cp", f.containers("coordinator")[0].ID+":/data/solutions", ".")
+	f.confirmPull(report, "solutions")
+}
+
+func (f *farm) copyMirror() {
+	f.eventually("the copied mirror to have the bests", func() error {
+		if _, err := f.try("docker", "cp", f.containers("coordinator")[0].ID+":/bests", "."); err != nil {
+			return err
+		}
+		return f.hasBests("bests")
+	})
+}
+
+// moveByBackup deletes the volumes, so the farm that is restored has a new token.
+func (f *farm) moveByBackup() {
+	archive, old := f.exec("evofarm", "backup", "-"), f.token
+	f.compose("down", "--volumes")
+	f.write("no-problems/.keep", "")
+	empty := *f.project
+	empty.shell = f.with("PROBLEMS=./no-problems")
+	empty.compose("up", "-d", "--scale", "worker=0")
+	empty.awaitHealth()
+	empty.shell = empty.reading(strings.NewReader(archive))
+	empty.exec("evofarm", "restore", "-")
+	f.readToken()
+	f.status()
+	f.checkDoors(old)
+}
+
+// choose gives a folder for the mirror, and a token with all that means something
+// to a shell, to Compose or to NATS's config.
+func (f *farm) choose() {
+	live := filepath.Join(f.folder, "live")
+	check(f.t, errors.Join(os.Mkdir(live, 0o777), os.Chmod(live, 0o777)))
+	generated := f.token
+	f.token = `1"a' $HOME\n#{b};%s&\`
+	f.shell = f.with("EVOFARM_TOKEN= "+f.token+" ", "BESTS=./live")
+	f.compose("up", "-d")
+	f.awaitHealth()
+	f.awaitWork(1)
+	f.checkDoors(generated)
+	f.checkConfinement(f.token)
+	f.eventually("the host's folder to have the bests", func() error { return f.hasBests("live") })
+}
