@@ -108,3 +108,19 @@ func TestCheckNamesTheKeyAndTheCure(t *testing.T) {
 		}
 	}
 }
+
+func TestReloadRefusesAFileThatIsCutOffAfterAHeading(t *testing.T) {
+	for _, c := range []struct{ name, content, want string }{
+		{"farm.yaml", "games:", "farm.yaml:1: games: "},
+		{"farm.yaml", "games:\r\n  maze:\r\n    replicate:\r\n   ", "farm.yaml:3: replicate: "},
+		{"farm.toml", "priority = 2\n[games.maze.replicate]\n", "farm.toml:2: games.maze.replicate: "},
+	} {
+		config := mustLoad(t, Sources{File: saved(t, c.name, "# nothing\n")})
+		if _, err := config.Reload([]byte(c.content)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want %s", c.content, err, c.want)
+		}
+		mustReload(t, config, c.content+"\n# coin: 3\n")
+		// A file that has always ended so is not cut off.
+		mustReload(t, mustLoad(t, Sources{File: saved(t, c.name, c.content)}), "# edited\n"+c.content)
+	}
+}

@@ -3,6 +3,7 @@ package configs
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 
 	"github.com/evofarm/evofarm/games"
 )
@@ -26,6 +27,11 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 	if err := checker.layer(&next, checker.readDocument(next.file)); err != nil {
 		return nil, err
 	}
+	if heading, line := emptyEnding(content); heading != "" {
+		if before, _ := emptyEnding(c.file.data); heading != before {
+			return nil, fmt.Errorf("%s: %s: the file ends with this section empty, as if half written; fill it in, or delete the line", c.file.place(line), heading)
+		}
+	}
 	for i, before := range c.inForce {
 		if !before.key.live() && before.value.yaml != next.inForce[i].value.yaml {
 			next.inForce[i], next.NeedRestart = before, append(next.NeedRestart, before.key.name)
@@ -33,4 +39,17 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 	}
 	next.settle((*key).live)
 	return &next, nil
+}
+
+var lastHeading = regexp.MustCompile(`(?m)^[ \t]*(?:([\w.]+):|\[([\w.]+)\])\s*\z`)
+
+// emptyEnding finds a section's heading with nothing after it. A file that is
+// cut off there is valid, and would put all the rest back to the defaults.
+func emptyEnding(content []byte) (heading string, line int) {
+	text := games.PlainText(content)
+	at := lastHeading.FindSubmatchIndex(text)
+	if at == nil {
+		return "", 0
+	}
+	return string(lastHeading.Expand(nil, []byte("$1$2"), text, at)), lineAt(text, at[0])
 }
