@@ -71,8 +71,14 @@ func TestACoordinatorWatchesItsFolderAndMirrorsItsBests(t *testing.T) {
 	s.pipe(bestRoute, "import", "-", "--as", "hall").exits(0)
 	eventually(t, "the best in the mirror", mirrored(bestRoute))
 
+	for _, leftover := range []string{"hall.map~", "#hall.map#", "hall.map.bak", "late.map.crdownload"} {
+		s.write("maps/"+leftover, hall)
+	}
 	s.write("maps/hall.map", richerHall)
 	farm.await("has changed")
+	if problems := s.status().Problems; len(problems) != 1 {
+		t.Errorf("leftovers were taken for problems: %+v", problems)
+	}
 	s.run("remove", "hall").exits(0)
 	farm.stop(os.Interrupt).exits(0)
 	s.confirm("maps", s.status().scores())

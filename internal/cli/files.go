@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ func (in input) unreadable(err error) error {
 }
 
 // walk lists the files among paths and under them. Within folders it passes
-// over whatever is hidden or not a regular file, and the folders to avoid.
+// over whatever is hidden, left over or not a regular file, and the folders to avoid.
 func walk(paths []string, avoid ...string) iter.Seq2[input, error] {
 	var avoided []fs.FileInfo
 	for _, path := range avoid {
@@ -82,6 +83,10 @@ func walk(paths []string, avoid ...string) iter.Seq2[input, error] {
 	}
 }
 
+// leftover matches editors' copies and unfinished downloads. Each would pass for
+// a problem, and keep out the real file by taking its name.
+var leftover = regexp.MustCompile(`^#.*#$|~$|\.(bak|orig|swp|tmp|part|crdownload)$`)
+
 // walkFolder follows links to files, but not links to folders, which may loop.
 func walkFolder(folder string, avoided []fs.FileInfo, yield func(input, error) bool) (more bool) {
 	entries, err := os.ReadDir(folder)
@@ -89,7 +94,7 @@ func walkFolder(folder string, avoided []fs.FileInfo, yield func(input, error) b
 		return false
 	}
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") {
+		if strings.HasPrefix(entry.Name(), ".") || !entry.IsDir() && leftover.MatchString(entry.Name()) {
 			continue
 		}
 		in := input{path: filepath.Join(folder, entry.Name()), inFolder: true}
