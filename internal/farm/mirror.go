@@ -3,6 +3,7 @@ package farm
 import (
 	"cmp"
 	"context"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -36,10 +37,13 @@ type mirror struct {
 type mirrored struct {
 	revision string
 	improved time.Time
+	// path is empty if there is no answer.
+	path string
 }
 
-func mirroredOf(problem coordinator.ProblemStatus) mirrored {
-	return mirrored{problem.Revision, problem.Improved}
+func (m *mirror) has(problem coordinator.ProblemStatus) bool {
+	written := m.written[problem.FullName()]
+	return written.revision == problem.Revision && written.improved.Equal(problem.Improved)
 }
 
 func (f *Farm) keepMirror(services *closers) error {
@@ -60,6 +64,7 @@ func (f *Farm) keepMirror(services *closers) error {
 }
 
 func (m *mirror) update(ctx context.Context) {
+	m.forgetMissing()
 	news := m.farm.News()
 	if news == m.news {
 		return
@@ -74,24 +79,31 @@ func (m *mirror) update(ctx context.Context) {
 	}
 }
 
+// forgetMissing notices the files that someone has moved away, as to hand them in.
+func (m *mirror) forgetMissing() {
+	before := len(m.written)
+	maps.DeleteFunc(m.written, func(_ string, written mirrored) bool {
+		_, err := os.Lstat(written.path)
+		return written.path != "" && err != nil
+	})
+	if len(m.written) < before {
+		m.news = 0
+	}
+}
+
 func (m *mirror) write(ctx context.Context) error {
-	path := m.farm.options.MirrorFolder()
-	if _, err := os.Stat(path); err != nil {
-		// Someone has moved it away, as to hand it in.
-		clear(m.written)
-		if err := os.MkdirAll(path, 0o755); err != nil {
-			return err
-		}
+	if err := os.MkdirAll(m.farm.options.MirrorFolder(), 0o755); err != nil {
+		return err
 	}
 	status, err := m.farm.Status(ctx)
 	if err != nil {
 		return err
 	}
-	changed := slices.DeleteFunc(status.Problems, func(p coordinator.ProblemStatus) bool { return m.written[p.FullName()] == mirroredOf(p) })
+	changed := slices.DeleteFunc(status.Problems, m.has)
 	results, err := m.folder.Pull(ctx, m.farm, changed, m.farm.options.Log)
 	for _, result := range results {
 		if result.Err == nil {
-			m.written[result.Problem.FullName()] = mirroredOf(result.Problem)
+			m.written[result.Problem.FullName()] = mirrored{result.Problem.Revision, result.Problem.Improved, result.Path}
 		}
 		err = cmp.Or(err, result.Err)
 	}
