@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/watch"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -55,4 +56,20 @@ func CheckHealth(ctx context.Context, options Options, address string) error {
 		return fmt.Errorf("no farm is running in %s; start one, or give a URL", config.Data)
 	}
 	return web.CheckHealth(ctx, cmp.Or(config.HealthListen, config.Listen, DefaultListen))
+}
+
+// logStoreFaults tells when the store goes and when it is back, which an idle
+// farm would not otherwise notice aloud.
+func (f *Farm) logStoreFaults() (stop func()) {
+	failing := false
+	return regularly(watch.Interval, func(context.Context) {
+		err := f.StoreFault()
+		switch {
+		case err != nil && !failing:
+			f.options.Log.Warn("nothing can be stored, so workers are holding their bests", "error", err)
+		case err == nil && failing:
+			f.options.Log.Info("the store works again")
+		}
+		failing = err != nil
+	})
 }

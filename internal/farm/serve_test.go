@@ -116,3 +116,15 @@ func TestAnUnusableDataFolderIsRefusedWithTheCure(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIdleCoordinatorLogsThatRedisHasGoneAndComeBack(t *testing.T) {
+	t.Parallel()
+	redis := testenv.StartRedis(t)
+	options := optionsFor(t, toygame.Tour{}, "redis="+redis.Address, "listen="+anyPort, "nats_listen="+anyPort)
+	log := watchLog(&options)
+	serveFarm(t, options)
+	redis.Kill()
+	log.await("nothing can be stored, so workers are holding their bests", "")
+	redis.Restart()
+	log.await("the store works again", "")
+}
