@@ -28,10 +28,17 @@ func (c *Coordinator) Amend(ctx context.Context, change SettingsChange) (Amended
 	if err != nil {
 		return Amended{}, fmt.Errorf("%w: %w", ErrSetting, err)
 	}
+	next := amended(current.base, amendments)
+	if next.inForce.Known == "" && next.inForce.TargetsKnown() && !current.inForce.TargetsKnown() {
+		return Amended{}, fmt.Errorf("%w: target: there is no file of known scores; name one with the key known in the coordinator's config", ErrSetting)
+	}
+	if err := c.tryOptions(ctx, next.inForce); err != nil {
+		return Amended{}, err
+	}
 	if err := c.store.Write(ctx, put(farmTable, amendmentsKey, amendments)); err != nil {
 		return Amended{}, err
 	}
-	c.enforce(amended(current.base, amendments))
+	c.enforce(next)
 	c.log.Info("the settings were changed", "by", change.By, "revision", c.config().Revision())
 	// The change is made, so a caller who gives up must not leave it half done.
 	err = c.reviseOptions(context.WithoutCancel(ctx), func(f *problemFile) bool { return f.optionsChanged })

@@ -136,6 +136,10 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 	default:
 		err = c.mark(ctx, f, record)
 	}
+	if err == nil && change == New {
+		// A change of settings while it was loading could not see it.
+		err = c.followOptions(ctx, f)
+	}
 	if err != nil {
 		return Added{}, err
 	}

@@ -74,20 +74,23 @@ func (c *Coordinator) reviseOptions(ctx context.Context, pick func(*problemFile)
 		if !picked {
 			continue
 		}
-		err := c.withFile(ctx, f.key.String(), func(f *problemFile) error {
-			options := c.config().Tuning(f.key.game, f.key.name).Options
-			source := sourceRecord{File: f.sheet.File, Options: options, Rules: f.sheet.Info.Rules}
-			if source.revisionID() == f.record.current().ID {
-				return nil
-			}
-			return c.revise(ctx, f, f.record, source)
-		})
+		err := c.withFile(ctx, f.key.String(), func(f *problemFile) error { return c.followOptions(ctx, f) })
 		c.mu.Lock()
 		f.optionsChanged = err != nil
 		c.mu.Unlock()
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
+}
+
+// followOptions revises a file unless it has the config's scoring options. The caller has its turn.
+func (c *Coordinator) followOptions(ctx context.Context, f *problemFile) error {
+	options := c.config().Tuning(f.key.game, f.key.name).Options
+	source := sourceRecord{File: f.sheet.File, Options: options, Rules: f.sheet.Info.Rules}
+	if source.revisionID() == f.record.current().ID {
+		return nil
+	}
+	return c.revise(ctx, f, f.record, source)
 }
 
 // inherit judges a problem's earlier answers under its revision, and starts its

@@ -2,13 +2,16 @@ package coordinator
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/catalogue"
 )
 
 // settings never change once they are in force.
@@ -40,13 +43,17 @@ func (c *Coordinator) resumeSettings(ctx context.Context, base *configs.Config) 
 }
 
 // Reconfigure puts new settings in force, beneath the amendments. They act at
-// once; after an error, calling it again completes what needs the store.
+// once, unless the error is ErrSetting. After any other, calling it again
+// completes what needs the store.
 func (c *Coordinator) Reconfigure(ctx context.Context, base *configs.Config) error {
 	if err := c.configuring.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer c.configuring.Release(1)
 	next := amended(base, c.settings.Load().amendments)
+	if err := c.tryOptions(ctx, next.inForce); err != nil {
+		return err
+	}
 	c.enforce(next)
 
 	stored, err := c.readAmendments(ctx)
@@ -63,6 +70,29 @@ func (c *Coordinator) Reconfigure(ctx context.Context, base *configs.Config) err
 		c.log.Warn("a value from config set has lapsed, as the config has changed beneath it", "key", a.Key, "value", a.Value)
 	}
 	return c.reviseOptions(ctx, func(f *problemFile) bool { return f.optionsChanged })
+}
+
+// tryOptions loads each file whose scoring options would change, since only its
+// game can tell whether they are sound.
+func (c *Coordinator) tryOptions(ctx context.Context, next *configs.Config) error {
+	current := c.config()
+	if current.Revision() == next.Revision() {
+		return nil
+	}
+	for _, f := range c.sortedFiles() {
+		options := next.Tuning(f.key.game, f.key.name).Options
+		if reflect.DeepEqual(options, current.Tuning(f.key.game, f.key.name).Options) {
+			continue
+		}
+		c.mu.Lock()
+		file := f.sheet.File
+		c.mu.Unlock()
+		if _, err := catalogue.Load(ctx, f.game, file, options); err != nil {
+			// It is the setting that is at fault, so this is no ErrUnusable.
+			return cmp.Or(ctx.Err(), fmt.Errorf("%w: games.%s.options: %s", ErrSetting, f.key.game, err.Error()))
+		}
+	}
+	return nil
 }
 
 // RefuseConfig makes Status tell why the config file is not in force, or with nil that it is.

@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -140,4 +141,61 @@ func TestAWatchedFileActsOnlyWhenItChanges(t *testing.T) {
 	if watched(street(0, 3), Revised); r.status().Resting {
 		t.Error("a changed file still rests")
 	}
+}
+
+// fussy is a game that has a say on its options before it loads.
+type fussy struct {
+	toygame.Regions
+	beforeLoad func(tolls []string) error
+}
+
+func (f fussy) Load(ctx context.Context, source games.Source) (games.Problem, error) {
+	if err := f.beforeLoad(source.Options["tolls"]); err != nil {
+		return nil, err
+	}
+	return f.Regions.Load(ctx, source)
+}
+
+const tollsKey = "games.regions.options.tolls"
+
+func TestAnOptionThatTheGameRefusesChangesNothing(t *testing.T) {
+	game := fussy{beforeLoad: func(tolls []string) error {
+		if slices.Contains(tolls, "bad") {
+			return errors.New("no such road")
+		}
+		return nil
+	}}
+	r := newRig(t, game)
+	r.add(isle, New)
+	before := r.config().Revision()
+	_, setErr := r.Amend(t.Context(), SettingsChange{Set: []KeyValue{{tollsKey, "bad"}}})
+	for _, err := range []error{setErr, r.Reconfigure(t.Context(), r.options(game, tollsKey+"=bad").Config)} {
+		if !errors.Is(err, ErrSetting) || !strings.Contains(err.Error(), "games.regions.options: isle.atlas") || r.config().Revision() != before {
+			t.Errorf("got %v", err)
+		}
+	}
+	check(t, r.restart(game).ApplyOptions(t.Context()))
+}
+
+func TestAnOptionThatChangesWhileAFileIsAddedAppliesToIt(t *testing.T) {
+	var r rig
+	r = newRig(t, fussy{beforeLoad: func(tolls []string) error {
+		if len(tolls) == 0 {
+			r.set("", tollsKey+"=0-1")
+		}
+		return nil
+	}})
+	r.add(isle, New)
+	if tolls := r.sortedFiles()[0].sheet.Options["tolls"]; len(tolls) != 1 {
+		t.Errorf("the tolls are %q", tolls)
+	}
+}
+
+func TestTheKnownTargetIsRefusedWithoutKnownScores(t *testing.T) {
+	change := SettingsChange{Match: "st*", Set: []KeyValue{{"target", "known"}}}
+	if _, err := newRig(t, toygame.Tour{}).Amend(t.Context(), change); !errors.Is(err, ErrSetting) {
+		t.Errorf("got %v", err)
+	}
+	_, err := newRig(t, toygame.Tour{}, "known=scores.tsv").Amend(t.Context(), change)
+	check(t, err)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/watch"
@@ -79,21 +80,30 @@ func (w *follower) take(ctx context.Context, version watch.Version) error {
 	if err != nil {
 		return err
 	}
+	knownFile, scores := w.known, known.Scores(nil)
 	if next.Config.Known != w.options.Config.Known || w.known == nil {
-		file, scores, err := next.openKnown()
-		if err != nil {
+		if knownFile, scores, err = next.openKnown(); err != nil {
 			return fmt.Errorf("%s: known: %w", next.Config.File(), err)
 		}
-		w.known = file
+	}
+	err = w.farm.Reconfigure(ctx, next.Config)
+	if errors.Is(err, coordinator.ErrSetting) {
+		return fmt.Errorf("%s: %w", next.Config.File(), err)
+	}
+	w.note(ctx, err)
+	if knownFile != w.known {
 		w.farm.SetKnown(scores)
 	}
-	w.options = next
-	w.reconfigure(ctx)
+	w.options, w.known = next, knownFile
 	return nil
 }
 
 func (w *follower) reconfigure(ctx context.Context) {
-	err := w.farm.Reconfigure(ctx, w.options.Config)
+	w.note(ctx, w.farm.Reconfigure(ctx, w.options.Config))
+}
+
+// note takes the outcome of putting a sound config in force.
+func (w *follower) note(ctx context.Context, err error) {
 	if err != nil && !w.unfinished && ctx.Err() == nil {
 		w.options.Log.Warn("the config is in force, but not all that follows from it is stored", "error", err)
 	}
