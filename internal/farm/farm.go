@@ -40,6 +40,10 @@ type Options struct {
 	// Known, unless it is nil, takes the place of the config's file of known scores.
 	// The farm then follows no file, and keeps the settings with which it was opened.
 	Known known.Scores
+
+	// waited marks a coordinator that has been a standby. It started with sound
+	// files, so a fault in them since must not keep it from taking over.
+	waited bool
 }
 
 func (o Options) path(name string) string { return filepath.Join(o.Config.Data, name) }
@@ -54,6 +58,8 @@ type Farm struct {
 	options Options
 	store   store.Store
 	closers closers
+	// follower is nil if the farm follows no file.
+	follower *follower
 }
 
 // Open opens or creates the farm in the data folder, and judges the claims that
@@ -69,9 +75,9 @@ func open(ctx context.Context, options Options, openStore func() (store.Store, e
 			err = errors.Join(err, f.closers.close())
 		}
 	}()
-	knownFile, knownScores, err := options.openKnown()
-	if err != nil {
-		return nil, err
+	knownFile, knownScores, knownErr := options.openKnown()
+	if knownErr != nil && !options.waited {
+		return nil, knownErr
 	}
 	if err := f.lock(ctx); err != nil {
 		return nil, err
@@ -86,7 +92,9 @@ func open(ctx context.Context, options Options, openStore func() (store.Store, e
 	if err != nil {
 		return nil, err
 	}
-	f.SetKnown(knownScores)
+	if f.SetKnown(knownScores); knownErr != nil {
+		options.Log.Warn("going on without known scores", "error", knownErr)
+	}
 	if options.Known == nil {
 		f.follow(ctx, knownFile)
 	}

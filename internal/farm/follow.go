@@ -30,6 +30,7 @@ type follower struct {
 // follow takes up each sound new version of the farm's files, until the farm is closed.
 func (f *Farm) follow(ctx context.Context, knownFile *known.File) {
 	w := &follower{farm: f, options: f.options, known: knownFile, config: f.options.watchConfig()}
+	f.follower = w
 	w.reconfigure(ctx)
 	f.closers.addStop(regularly(watch.Interval, func(ctx context.Context) {
 		w.pollConfig(ctx)

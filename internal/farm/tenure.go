@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/watch"
 )
@@ -22,7 +23,7 @@ var errDeposed = errors.New("another coordinator has taken over, or Redis has lo
 // it ends serve's context and waits again.
 func Coordinate(ctx context.Context, options Options, serve func(context.Context, *Farm) error) error {
 	for reason := ""; ; {
-		err := tenure(ctx, options, serve)
+		err := tenure(ctx, &options, serve)
 		passing := errors.Is(err, errDeposed) || errors.Is(err, store.ErrInUse) || errors.Is(err, store.ErrAway)
 		if options.Config.Redis == "" || !passing {
 			return err
@@ -35,6 +36,7 @@ func Coordinate(ctx context.Context, options Options, serve func(context.Context
 			return nil
 		}
 		options = options.refreshed()
+		options.waited = true
 	}
 }
 
@@ -56,8 +58,9 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func tenure(ctx context.Context, options Options, serve func(context.Context, *Farm) error) error {
-	f, err := openToServe(ctx, options)
+// tenure leaves in options the last config that was in force, since the file may be broken by then.
+func tenure(ctx context.Context, options *Options, serve func(context.Context, *Farm) error) error {
+	f, err := openToServe(ctx, *options)
 	if err != nil {
 		return err
 	}
@@ -73,7 +76,10 @@ func tenure(ctx context.Context, options Options, serve func(context.Context, *F
 	if err = serve(held, f); errors.Is(context.Cause(held), errDeposed) {
 		err = errDeposed
 	}
-	return errors.Join(err, f.Close())
+	if err = errors.Join(err, f.Close()); f.follower != nil {
+		*options = f.follower.options
+	}
+	return err
 }
 
 // openToServe is Open for a coordinator: on Redis if the config names it, and
@@ -100,7 +106,10 @@ func openToServe(ctx context.Context, options Options) (f *Farm, err error) {
 	for _, warning := range store.Warnings(ctx, f.store) {
 		options.Log.Warn(warning)
 	}
-	if err := f.ApplyOptions(ctx); err != nil {
+	switch err := f.ApplyOptions(ctx); {
+	case options.waited && errors.Is(err, catalogue.ErrUnusable):
+		options.Log.Warn("some problems keep their earlier scoring options", "error", err)
+	case err != nil:
 		return nil, errors.Join(err, f.Close())
 	}
 	return f, nil
