@@ -151,6 +151,27 @@ func TestAStrategyThatAlwaysFailsIsSetAsideAlone(t *testing.T) {
 	}
 }
 
+func TestAProblemThatHangsHoldsOneSlotWhileItIsRetried(t *testing.T) {
+	r, _ := crew(t, "laptop")
+	d := r.dispatcher(Plan{})
+	r.finish(wire.Result{Job: d.expectJobs(1)[0].job.ID, Worker: "laptop", Failure: "it overran"})
+	r.add(toygame.Cities("town", 5, 1), New)
+	r.join("laptop", 4, 1)
+	stuck := 0
+	for range 10 {
+		for _, l := range d.expectJobs(4 - stuck) {
+			if l.job.Problem.Name == "street" {
+				stuck++
+			} else {
+				r.finish(wire.Result{Job: l.job.ID, Worker: "laptop"})
+			}
+		}
+	}
+	if stuck != 1 {
+		t.Errorf("it holds %d slots", stuck)
+	}
+}
+
 func TestAnIncompatibleWorkerIsListedAndToldWhy(t *testing.T) {
 	r, _ := crew(t)
 	for reason, skills := range map[string]wire.Skills{

@@ -126,11 +126,15 @@ func (d *dispatcher) sweep(now time.Time) (again []*lease) {
 func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	active := d.activeProblems()
+	active, retrying := d.activeProblems(), retries{}
+	for _, l := range d.jobs {
+		retrying.note(l.problem)
+	}
 	for name, l := range d.lanes() {
 		runnable := slices.DeleteFunc(slices.Clone(active), func(p *problem) bool { return !l.skills.Plays(p.info) })
 		for ; l.free > 0 && len(runnable) > 0 && !d.spent(); l.free-- {
-			p := d.schedule.next(runnable)
+			p := d.schedule.next(retrying.without(runnable))
+			retrying.note(p)
 			next := &lease{job: d.newJob(p, len(runnable), l.slots), lane: name, problem: p, made: time.Now(), heard: time.Now()}
 			d.jobs[next.job.ID] = next
 			leases = append(leases, next)

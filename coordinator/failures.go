@@ -38,6 +38,28 @@ func (p *problem) setAside() bool {
 	return len(p.account.arms) > 0 || p.judgeFailures >= failureLimit
 }
 
+// retries are the problems with a failing strategy and a job in hand. Each may
+// hold its slot far longer than it is charged for, so it gets no second one.
+type retries map[*problem]bool
+
+func (r retries) note(p *problem) {
+	for i := range p.account.arms {
+		if arm := &p.account.arms[i]; len(arm.failed) > 0 && !arm.setAside() {
+			r[p] = true
+		}
+	}
+}
+
+// without leaves them out of some problems, unless no other would be left.
+func (r retries) without(problems []*problem) []*problem {
+	if len(r) > 0 {
+		if others := slices.DeleteFunc(slices.Clone(problems), func(p *problem) bool { return r[p] }); len(others) > 0 {
+			return others
+		}
+	}
+	return problems
+}
+
 func (p *problem) forgive() {
 	p.judgeFailures = 0
 	for i := range p.account.arms {
