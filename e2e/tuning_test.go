@@ -10,14 +10,13 @@ import (
 
 const lambdaKey = "games.lifter.replicate.lambda"
 
-func (r result) shows(phrases ...string) result {
+func (r result) shows(phrases ...string) {
 	r.t.Helper()
 	for _, phrase := range phrases {
 		if !strings.Contains(r.stdout, phrase) {
 			r.t.Errorf("%s does not print %q, but:\n%s", r.args, phrase, r.stdout)
 		}
 	}
-	return r
 }
 
 func TestAFarmIsTunedWhileItRuns(t *testing.T) {
