@@ -50,6 +50,8 @@ type Coordinator struct {
 	// changed wakes Dispatch when there may be a job to hand out.
 	changed chan struct{}
 
+	timelineCache timelineCache
+
 	// mu guards these, and the fields of files and problems that say so. It is
 	// never held while judging or waiting for the store or the queue.
 	mu      sync.Mutex

@@ -62,6 +62,10 @@ type problem struct {
 	judgeFailures int
 	// tripped has when each worker last failed a job or sent an invalid answer here.
 	tripped map[string]time.Time
+	// history is the ledger's, and ends with best. It is replaced, never changed.
+	history []entry
+	// olderMark and newerMark are nil until the first job.
+	olderMark, newerMark *mark
 }
 
 func newProblemFile(game games.Game, name string) *problemFile {

@@ -112,7 +112,7 @@ func (r *restoration) fillPart(ctx context.Context, ref wire.Ref, p *problem, o 
 
 	if p != nil && p == r.file.problem(ref.Part) {
 		answers := mapEach(distinct(slices.Concat(own.entries(), others.entries())), func(e entry) judged { return judged{e, o.answers[e.Hash]} })
-		r.gains = append(r.gains, gain{p, after.best(), answers, o.learnt})
+		r.gains = append(r.gains, gain{p, after, answers, o.learnt})
 		return nil
 	}
 	return r.storeLearning(ctx, ref, o.learnt)
@@ -133,7 +133,7 @@ func (r *restoration) storeLearning(ctx context.Context, ref wire.Ref, learnt *p
 // A gain is what a backup brings to a problem that is being searched.
 type gain struct {
 	problem *problem
-	best    *entry
+	ledger  ledger
 	answers []judged
 	learnt  *populationRecord
 }
@@ -171,7 +171,7 @@ func (r *restoration) applyGain(g gain) (changed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	p := g.problem
-	p.best, changed = g.best, len(g.answers) > 0
+	p.best, p.history, changed = g.ledger.best(), g.ledger.History, len(g.answers) > 0
 	if g.learnt == nil {
 		return changed
 	}

@@ -63,7 +63,7 @@ func (c *Coordinator) resumeProblem(ctx context.Context, p *problem) error {
 		p.learnt = learnt.clone()
 	}
 	stored, err := c.judgedLedger(ctx, p)
-	if p.best = stored.best(); err != nil || p.best == nil {
+	if p.best, p.history = stored.best(), stored.History; err != nil || p.best == nil {
 		return err
 	}
 	// After a crash the population may be older than the best.

@@ -123,7 +123,7 @@ func (c *Coordinator) inherit(ctx context.Context, p *problem, earlier []revisio
 	if err != nil {
 		return nil, err
 	}
-	p.best = after.best()
+	p.best, p.history = after.best(), after.History
 	for _, answer := range answers {
 		c.adopt(p, answer)
 	}

@@ -80,6 +80,7 @@ func (f *testFarm) start() {
 
 func (f *testFarm) startWorker() (stop func()) {
 	options := f.options("data="+f.tb.TempDir(), "nats="+f.nats, "threads=1")
+	options.Config.Token = f.options(f.settings...).Config.Token
 	return background(f.tb, func(ctx context.Context) error { return farm.Work(ctx, options) })
 }
 

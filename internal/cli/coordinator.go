@@ -68,7 +68,7 @@ func (a *app) coordinate(ctx context.Context, options farm.Options, paths []stri
 		}
 		a.finishing.Store(true)
 		return f.Serve(ctx, func(addresses farm.Addresses) {
-			log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API)
+			log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", addresses.API+"/")
 			if addresses.NATS != "" {
 				log = log.With("nats", addresses.NATS)
 			}

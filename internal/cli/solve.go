@@ -75,6 +75,7 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	options.Listening = func(url string) { a.console.printf("the dashboard is at %s/", url) }
 	f, err := farm.Open(ctx, options)
 	if err != nil {
 		return err

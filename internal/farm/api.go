@@ -53,6 +53,9 @@ func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url s
 		return "", err
 	}
 	services.add(func() error { return os.RemoveAll(f.options.path(addressFile)) })
+	if listen != "" && f.options.Listening != nil {
+		f.options.Listening(url)
+	}
 	return url, nil
 }
 

@@ -44,6 +44,8 @@ type Options struct {
 	// waited marks a coordinator that has been a standby. It started with sound
 	// files, so a fault in them since must not keep it from taking over.
 	waited bool
+	// Listening, unless it is nil, is told the URL of an API that people can reach.
+	Listening func(url string)
 }
 
 func (o Options) path(name string) string { return filepath.Join(o.Config.Data, name) }

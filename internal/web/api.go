@@ -29,6 +29,7 @@ type Service interface {
 // A Farm is what a handler serves: a Service, and what only its own process can ask.
 type Farm interface {
 	Service
+	dashboard
 	Answer(ctx context.Context, name, part, hash string) (coordinator.KeptAnswer, error)
 }
 
@@ -77,6 +78,7 @@ var causes = []struct {
 	{"unusable_file", http.StatusBadRequest, []error{catalogue.ErrUnusable}},
 	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},
 	{"setting", http.StatusBadRequest, []error{coordinator.ErrSetting}},
+	{"query", http.StatusBadRequest, []error{coordinator.ErrQuery}},
 	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
 	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
 	{"unknown_answer", http.StatusNotFound, []error{coordinator.ErrUnknownAnswer}},

@@ -41,6 +41,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	mux := http.NewServeMux()
 	serveAssets(mux)
 	serveSessions(mux, site)
+	serveDashboard(mux, farm)
 	mux.Handle("GET "+farmPath, endpoint(func(*http.Request, []byte) (identity, error) {
 		return identity{farm.ID()}, nil
 	}))

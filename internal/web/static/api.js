@@ -67,14 +67,24 @@ export function post(route, query, body) {
  * @returns {Promise<Reply>}
  */
 export async function request(url, options) {
-  let response, reply;
-  try {
-    response = await fetch(url, options);
-    reply = await response.json();
-  } catch {
-    throw new FarmError('the farm does not answer', 'gone');
-  }
-  if (response.ok) return reply;
+  return (await respond(url, options)).json().catch(gone);
+}
+
+/**
+ * Throws a FarmError unless the request succeeds.
+ * @param {string} url
+ * @param {RequestInit} [options]
+ */
+export async function respond(url, options) {
+  const response = await fetch(url, options).catch(gone);
+  if (response.ok) return response;
   // What is not in the farm's form is a proxy's.
-  throw reply?.error ? new FarmError(reply.error, reply.cause ?? '') : new FarmError('the farm does not answer', 'gone');
+  const failure = await response.json().catch(gone);
+  if (!failure?.error) gone();
+  throw new FarmError(failure.error, failure.cause ?? '');
+}
+
+/** @returns {never} */
+function gone() {
+  throw new FarmError('the farm does not answer', 'gone');
 }

@@ -57,7 +57,7 @@ export function setAttribute(element, name, value) {
 }
 
 /**
- * @param {HTMLElement} element
+ * @param {Element} element
  * @param {boolean} shown
  */
 export function show(element, shown) {

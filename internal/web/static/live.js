@@ -3,6 +3,7 @@
 
 import { messageOf, reasonOf } from './api.js';
 import { byId, setText, show } from './dom.js';
+import { clock } from './format.js';
 
 const interval = 2000;
 
@@ -43,7 +44,7 @@ let lostAt = '';
 
 /** @param {unknown} failure */
 function showLink(failure) {
-  lostAt = failure ? lostAt || new Date().toLocaleTimeString() : '';
+  lostAt = failure ? lostAt || clock(Date.now(), 0) : '';
   const trouble = reasonOf(failure) === 'gone' ? `The farm has not answered since ${lostAt}.` : `Cannot update: ${messageOf(failure)}.`;
   document.body.classList.toggle('offline', Boolean(failure));
   setText(byId('link'), failure ? 'offline' : 'live');

@@ -1,11 +1,16 @@
 // @ts-check
 // Signs in, and opens the page that the address names.
 
+import { messageOf, reasonOf } from './api.js';
 import { byId, el } from './dom.js';
+import { zipButton } from './download.js';
 import { follow } from './live.js';
+import { overviewPage } from './overviewpage.js';
+import { problemPage } from './problempage.js';
 import { replayPage } from './replaypage.js';
 import { currentRoute } from './routes.js';
 import { complaintOf, currentSession, signIn, signInForm, signOut, takeLinkedToken } from './signin.js';
+import { acceptDrops, uploadButton } from './upload.js';
 
 /**
  * @typedef {object} Page
@@ -15,35 +20,44 @@ import { complaintOf, currentSession, signIn, signInForm, signOut, takeLinkedTok
  */
 
 /** @type {Map<string, (root: HTMLElement, query: URLSearchParams) => Page>} */
-const pages = new Map([['/replay', replayPage]]);
+const pages = new Map([['/problem', problemPage], ['/replay', replayPage]]);
 
-const root = byId('page');
 /** @type {Page | null} */
 let page = null;
 
-/** @param {string} title */
-function clear(title) {
+/** Returns a new root, so that a late reply to the old page shows nowhere. */
+function clear() {
   page?.destroy?.();
   page = null;
-  root.replaceChildren();
-  document.title = title;
+  const root = el('main', { id: 'page', tabindex: '-1' });
+  byId('page').replaceWith(root);
+  return root;
 }
 
 function openPage() {
   const { path, query } = currentRoute();
-  clear('evofarm');
-  page = pages.get(path)?.(root, query) ?? null;
-  if (!page) return;
-  document.title = `${page.title} · evofarm`;
+  const root = clear();
+  const { title, load } = (page = (pages.get(path) ?? overviewPage)(root, query));
+  document.title = `${title} · evofarm`;
   root.focus({ preventScroll: true });
-  follow(page.load, enter);
+  follow(() => load().catch((error) => {
+    if (!['unknown_problem', 'query'].includes(reasonOf(error))) throw error;
+    if (root.isConnected) showDeadEnd(messageOf(error));
+  }), enter);
+}
+
+/** @param {string} reason why the address names no page */
+function showDeadEnd(reason) {
+  clear().append(el('section', { id: 'dead-end', class: 'panel' },
+    el('h2', {}, 'There is no such page'), el('p', { class: 'muted' }, reason), el('a', { class: 'button', href: '#/' }, 'Go to the overview')));
+  follow(async () => void (await currentSession()), enter);
 }
 
 /** @param {string} complaint */
 function askForToken(complaint) {
-  clear('Sign in · evofarm');
+  document.title = 'Sign in · evofarm';
   byId('actions').replaceChildren();
-  root.append(signInForm(complaint, enter));
+  clear().append(signInForm(complaint, enter));
   byId('token').focus();
 }
 
@@ -51,7 +65,7 @@ function askForToken(complaint) {
 function showActions(needsToken) {
   const leave = el('button', { id: 'sign-out' }, 'Sign out');
   leave.addEventListener('click', () => signOut().then(enter, enter));
-  byId('actions').replaceChildren(...(needsToken ? [leave] : []));
+  byId('actions').replaceChildren(uploadButton('Upload', ''), zipButton(), ...(needsToken ? [leave] : []));
 }
 
 /** Waits for the farm, and then opens a page or asks for the token. Another tab may sign in meanwhile. */
@@ -72,4 +86,5 @@ async function enter() {
 }
 
 addEventListener('hashchange', () => (page && !location.hash.startsWith('#token=') ? openPage() : enter()));
+acceptDrops();
 enter();

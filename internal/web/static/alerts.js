@@ -1,0 +1,65 @@
+// @ts-check
+// What is wrong with the farm, above all else on a page.
+
+import { el, keyedList, setAttribute, setText, show } from './dom.js';
+import { counted } from './format.js';
+import { bareName, overviewLink, problemLink } from './routes.js';
+
+/** @typedef {{key: string, title: string, text: string, tone?: 'warning', link?: string}} Alert */
+
+export function alerts() {
+  const element = el('div', { id: 'alerts', role: 'alert', hidden: '' });
+  const setAlerts = keyedList(element, (/** @type {Alert} */ alert) => alert.key, () => {
+    const [title, text] = [el('a'), el('span')];
+    const row = el('p', {}, title, text);
+    return {
+      element: row,
+      update(alert) {
+        setAttribute(row, 'class', alert.tone ?? 'bad');
+        setAttribute(title, 'href', alert.link ?? null);
+        setText(title, alert.title);
+        setText(text, alert.text);
+      },
+    };
+  });
+  return {
+    element,
+    /** @param {Alert[]} all */
+    update(all) {
+      setAlerts(all);
+      show(element, all.length > 0);
+    },
+  };
+}
+
+/**
+ * @param {string} name GAME/NAME
+ * @param {import('./types.js').Failure} failure
+ * @returns {Alert}
+ */
+export function failureAlert(name, { part, origin, error, in_a_row, set_aside }) {
+  const facts = [`${counted(in_a_row, 'time')} in a row`, origin.worker && `worker ${origin.worker}`, origin.seed && `seed ${origin.seed}`];
+  return {
+    key: JSON.stringify([name, part, origin.strategy]),
+    title: `${origin.strategy} ${set_aside ? 'is set aside' : 'fails'} on ${bareName(name)}${part ? `, part ${part}` : ''}`,
+    text: `${error} (${facts.filter(Boolean).join(', ')})`,
+    link: problemLink(name, part),
+  };
+}
+
+/** @param {import('./types.js').Overview} overview */
+export function farmAlerts({ store_fault, config, failures, failing, workers, games }) {
+  /** @type {Alert[]} */
+  const all = [];
+  if (store_fault) all.push({ key: 'store', title: 'Nothing can be stored', text: store_fault });
+  if (config.refused) all.push({ key: 'refused', title: 'The config is refused, and the last good one holds', text: config.refused });
+  all.push(...failures.map((failure) => failureAlert(failure.name, failure)));
+  if (failing > failures.length) {
+    all.push({ key: 'more', title: `Jobs fail on ${counted(failing, 'problem')} in all`, text: '', link: overviewLink({ state: 'failing' }) });
+  }
+  if (config.need_restart) all.push({ key: 'restart', tone: 'warning', title: 'These keys wait for a restart', text: config.need_restart.join(', ') });
+  if (workers === 0 && games.length > 0) {
+    all.push({ key: 'idle', tone: 'warning', title: 'No worker is connected', text: 'Nothing is searched. “evofarm invite” prints the command that starts one.' });
+  }
+  return all;
+}

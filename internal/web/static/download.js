@@ -1,0 +1,45 @@
+// @ts-check
+// Saving answers. They are fetched first, so that a refusal is shown instead of being saved.
+
+import { apiURL, get, messageOf, respond } from './api.js';
+import { el } from './dom.js';
+import { announce, note } from './notices.js';
+
+/**
+ * @param {string} id
+ * @param {string} label
+ * @param {() => Promise<File>} fetchFile
+ */
+function downloadButton(id, label, fetchFile) {
+  const button = el('button', { id }, label);
+  button.addEventListener('click', async () => {
+    button.setAttribute('aria-busy', 'true');
+    try {
+      const file = await fetchFile();
+      const href = URL.createObjectURL(file);
+      el('a', { href, download: file.name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    } catch (error) {
+      announce('Nothing was downloaded');
+      note('bad', label, messageOf(error));
+    }
+    button.removeAttribute('aria-busy');
+  });
+  return button;
+}
+
+// With no type, a browser would add an ending of its own.
+const type = 'application/octet-stream';
+
+export function zipButton() {
+  return downloadButton('download-all', 'Download all', async () => new File([await (await respond(apiURL('bests.zip'))).blob()], 'bests.zip', { type }));
+}
+
+/** @param {string} name GAME/NAME */
+export function submissionButton(name) {
+  return downloadButton('download', 'Download best', async () => {
+    /** @type {{file_name: string, data: string | null}} */
+    const { file_name, data } = await get('submission', { name });
+    return new File([Uint8Array.from(atob(data ?? ''), (byte) => byte.charCodeAt(0))], file_name, { type });
+  });
+}

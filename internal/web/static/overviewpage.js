@@ -1,0 +1,60 @@
+// @ts-check
+// The whole farm: totals, workers and problems.
+
+import { alerts, farmAlerts } from './alerts.js';
+import { get } from './api.js';
+import { spans } from './chart.js';
+import { el, keyedList, setText, show } from './dom.js';
+import { newestOnly, refresh } from './live.js';
+import { menu } from './parts.js';
+import { problemList } from './problemlist.js';
+import { overviewLink } from './routes.js';
+import { totalPanel } from './totals.js';
+import { uploadButton } from './upload.js';
+import { workersPanel } from './workers.js';
+
+/**
+ * @param {HTMLElement} root
+ * @param {URLSearchParams} query
+ * @returns {import('./main.js').Page}
+ */
+export function overviewPage(root, query) {
+  const given = (/** @type {string} */ key) => query.get(key) ?? '';
+  const view = { filter: given('filter'), game: given('game'), state: given('state'), sort: given('sort') || 'name', offset: given('offset'), span: given('span') };
+
+  /** @param {Partial<typeof view>} changes which the address keeps, for a reload or the way back */
+  function change(changes) {
+    history.replaceState(null, '', overviewLink(Object.assign(view, changes)));
+    refresh();
+  }
+
+  const [trouble, workers, problems] = [alerts(), workersPanel(), problemList(view, change)];
+  const identity = el('p', { class: 'trail' });
+  const span = menu('Time shown', spans, view.span, (chosen) => change({ span: chosen }));
+  const totals = el('div', { id: 'totals' });
+  const setTotals = keyedList(totals, (total) => total.game, totalPanel);
+  const welcome = el('section', { id: 'welcome', class: 'panel' },
+    el('h2', {}, 'No problems yet'),
+    el('p', { class: 'muted' }, 'Drop problem files anywhere on this page, or run ', el('code', {}, 'evofarm add PATH'), '.'),
+    uploadButton('Choose files', ''));
+  const content = [
+    el('div', { class: 'heading' }, el('div', {}, identity, el('h1', {}, 'Overview')), span),
+    trouble.element,
+    el('div', { class: 'summary' }, totals, welcome, workers.element),
+    problems.element,
+  ];
+
+  /** @param {import('./types.js').Overview} farm */
+  function update(farm) {
+    if (!content[0].isConnected) root.append(...content);
+    setText(identity, `Farm ${farm.farm} · config ${farm.config.revision}`);
+    trouble.update(farmAlerts(farm));
+    setTotals(farm.games.map((game) => ({ ...game, now: farm.now, span: view.span })));
+    workers.update(farm);
+    problems.update(farm);
+    for (const part of [span, totals, problems.element]) show(part, farm.games.length > 0);
+    show(welcome, farm.games.length === 0);
+  }
+
+  return { title: 'Overview', load: newestOnly(() => get('overview', view), update) };
+}

@@ -1,0 +1,59 @@
+// @ts-check
+// Small pieces that several pages use.
+
+import { el, setAttribute, setText } from './dom.js';
+
+/**
+ * @param {string} id
+ * @param {string} title
+ * @param {import('./dom.js').Child[]} aside what stands beside the title
+ * @param {import('./dom.js').Child[]} content
+ */
+export function panel(id, title, aside, ...content) {
+  return el('section', { id, class: 'panel', 'aria-label': title }, el('header', {}, el('h2', {}, title), ...aside), ...content);
+}
+
+/**
+ * A number with its name above and a remark below.
+ * @param {string} label
+ */
+export function figure(label) {
+  const [value, note] = [el('strong'), el('small')];
+  return {
+    element: el('div', { class: 'figure' }, el('span', {}, label), value, note),
+    /**
+     * @param {string} text
+     * @param {string} [remark]
+     * @param {string} [tone]
+     */
+    set(text, remark = '', tone = '') {
+      setText(value, text);
+      setText(note, remark);
+      setAttribute(value, 'class', tone);
+    },
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {[value: string, text: string][]} choices
+ * @param {string} chosen
+ * @param {(value: string) => void} choose
+ */
+export function menu(label, choices, chosen, choose) {
+  const select = el('select', { 'aria-label': label }, ...choices.map(([value, text]) => el('option', { value }, text)));
+  select.value = chosen;
+  select.addEventListener('change', () => choose(select.value));
+  return select;
+}
+
+/** @param {import('./types.js').Row} row */
+export const fullName = (row) => `${row.game}/${row.name}`;
+
+/** @param {import('./types.js').Row} row */
+export function describeState(row) {
+  if (row.rest === 'target reached') return { text: 'on target', tone: 'state good' };
+  if (row.rest === 'paused' || row.rest === 'removed') return { text: row.rest, tone: 'state muted' };
+  if (row.rest || row.failing) return { text: row.rest ?? 'failing', tone: 'state bad' };
+  return row.score === undefined ? { text: 'unsolved', tone: 'state warning' } : { text: 'active', tone: 'state active' };
+}

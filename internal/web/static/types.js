@@ -1,0 +1,89 @@
+// @ts-check
+// The farm's replies. Scores are decimal text, and times are as Date.parse reads them.
+
+/**
+ * @typedef {object} Overview
+ * @property {string} farm
+ * @property {string} now
+ * @property {GameTotal[]} games
+ * @property {Row[]} rows
+ * @property {number} offset
+ * @property {number} page_size
+ * @property {number} matching
+ * @property {number} steps
+ * @property {number} cpu_seconds
+ * @property {number} workers
+ * @property {number} threads
+ * @property {WorkerStatus[]} worker_list
+ * @property {{running: number, done: number, failed: number, lost: number}} jobs
+ * @property {{revision: string, file?: string, refused?: string, need_restart?: string[]}} config
+ * @property {string} [store_fault]
+ * @property {number} failing
+ * @property {(Failure & {name: string})[]} failures
+ */
+
+/**
+ * @typedef {object} GameTotal
+ * @property {string} game
+ * @property {boolean} minimises
+ * @property {number} problems
+ * @property {number} solved
+ * @property {string} [total]
+ * @property {number} behind
+ * @property {string} [gap]
+ * @property {{at: string, total: string, solved: number}[]} timeline
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {string} name
+ * @property {string} game
+ * @property {string} [score]
+ * @property {string} [outcome]
+ * @property {string} [known]
+ * @property {string} [gap]
+ * @property {string} [improved]
+ * @property {string} [strategy]
+ * @property {number} cpu_seconds
+ * @property {number} parts
+ * @property {number} solved
+ * @property {string} [rest]
+ * @property {boolean} [failing]
+ * @property {number} priority
+ * @property {boolean} replayable
+ */
+
+/**
+ * @typedef {object} Detail
+ * @property {string} now
+ * @property {Row} problem
+ * @property {boolean} minimises
+ * @property {string} revision
+ * @property {Failure[]} [failures]
+ * @property {{name: string, score?: string}[]} parts
+ * @property {string} part
+ * @property {Find[]} history
+ * @property {Find[]} runners_up
+ * @property {string} [store_fault]
+ * @property {Spread} spread
+ * @property {StrategyYield[]} strategies
+ * @property {ReplicationEvent[]} events
+ * @property {Effort} overall
+ * @property {Effort} recent
+ */
+
+/**
+ * @typedef {{id: string, threads: number, state: string, reason?: string, steps: number, cpu_seconds: number}} WorkerStatus
+ * @typedef {{strategy: string, seed?: string, worker?: string, config?: string}} Origin
+ * @typedef {{part?: string, origin: Origin, error: string, in_a_row: number, set_aside: boolean}} Failure
+ * @typedef {{hash: string, score: string, outcome?: string, at: string, origin: Origin}} Find
+ * @typedef {{from: string, to: string, members: number}} Bin
+ * @typedef {{members: number, unscored: number, niches: number, bins: Bin[]}} Spread
+ * @typedef {{name: string, steps: number, cpu_seconds: number, bests: number, gain: string}} StrategyYield
+ * @typedef {{copies: number, parents_met: number}} EventCounts
+ * @typedef {{name: string, help: string, weight: number, overall: EventCounts, recent: EventCounts}} ReplicationEvent
+ * @typedef {{cpu_seconds: number, parents: number}} Effort
+ * @typedef {{name: string, change?: string, score?: string, better: boolean, warnings?: string[]}} Received
+ */
+
+export {};
