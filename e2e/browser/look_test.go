@@ -43,6 +43,7 @@ func (t *tab) inspect(name string) {
 }
 
 func TestEveryPageFitsEveryScreen(t *testing.T) {
+	t.Parallel()
 	f, page := startFarm(t, "token=sesame", "strategy=auto"), newTab(t)
 	page.open(f.url)
 	page.awaitText("h1", "Sign in")

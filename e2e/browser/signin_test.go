@@ -8,6 +8,7 @@ import (
 )
 
 func TestSigningIn(t *testing.T) {
+	t.Parallel()
 	const token = "sés+ame&100%"
 	f, other, page := startFarm(t, "token="+token), startFarm(t, "token=other"), newTab(t)
 	page.tolerate("status of 401")

@@ -73,7 +73,7 @@ func TestNoNameEscapesOrCollidesInTheZip(t *testing.T) {
 	}
 	solved(t, farm, "a:b", "a?b", "a_b", "C:x", "..up", "nul", "Aux.x", "map", "MAP", "café")
 	must(farm.Add(t.Context(), coordinator.Upload{File: toygame.Cities("unsolved", 2, 1)}))(t)
-	want := []string{"C_x.tour", "MAP.tour", "_..up.tour", "_Aux.x.tour", "_nul.tour", "a_b.tour", "a_b~2.tour", "a_b~3.tour", "café.tour", "map~2.tour"}
+	want := []string{"C_x.tour", "MAP~2.tour", "_..up.tour", "_Aux.x.tour", "_nul.tour", "a_b.tour", "a_b~2.tour", "a_b~3.tour", "café.tour", "map.tour"}
 	if got := zipped(); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -1,0 +1,83 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/known"
+)
+
+const (
+	benchProblems = 2000
+	heatTime      = 6 * time.Second
+)
+
+// BenchmarkOpenDashboard measures what an open overview costs one solve on all
+// cores, with the browser on the same machine. Each iteration has four heats:
+// closed, open, open, closed, so that a drift in speed touches both alike.
+// On idle cores open/closed should be at least 0.95.
+func BenchmarkOpenDashboard(b *testing.B) {
+	f, url := solveMany(b)
+	stepsPerSecond := func(open bool) float64 {
+		if open {
+			page := newTab(b)
+			defer page.close()
+			// Under this order the rows change most.
+			page.do(chromedp.Navigate(url + "/#/?sort=-improved"))
+			page.awaitText("#problems footer", "of 2,000")
+			time.Sleep(time.Second) // The browser's own start is not the dashboard's cost.
+		}
+		before, began := stepsOf(b, f), time.Now()
+		time.Sleep(heatTime)
+		return float64(stepsOf(b, f)-before) / time.Since(began).Seconds()
+	}
+	var closed, open float64
+	for b.Loop() {
+		heats := []float64{stepsPerSecond(false), stepsPerSecond(true), stepsPerSecond(true), stepsPerSecond(false)}
+		closed, open = closed+heats[0]+heats[3], open+heats[1]+heats[2]
+		b.Logf("steps a second: %.3g", heats)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(closed/float64(2*b.N), "closed-steps/s")
+	b.ReportMetric(open/closed, "open/closed")
+}
+
+// solveMany returns once each of many copies of one mine has had a job.
+func solveMany(b *testing.B) (f *farm.Farm, url string) {
+	listening := make(chan string, 1)
+	options := (&testFarm{tb: b, games: allGames}).options("data="+b.TempDir(), "listen="+anyPort, "job.time=10ms", "job.max_time=10ms")
+	options.Listening, options.Known = func(url string) { listening <- url }, known.Scores{}
+	for i := range benchProblems {
+		options.Known[fmt.Sprint("mine", i)] = json.Number(fmt.Sprint(3000 + i))
+	}
+	f, err := farm.Open(b.Context(), options)
+	check(b, err)
+	b.Cleanup(func() { check(b, f.Close()) })
+	problems, mine := make([]coordinator.ProblemStatus, benchProblems), example(b, "expedition")
+	for i := range problems {
+		mine.Name = fmt.Sprintf("mine%d.map", i)
+		added, err := f.Add(b.Context(), coordinator.Upload{File: mine})
+		check(b, err)
+		problems[i] = added.Problem
+	}
+	background(b, func(ctx context.Context) error { return f.Solve(ctx, problems, farm.Budget{}) })
+	for url = <-listening; ; time.Sleep(time.Second) {
+		status, err := f.Status(b.Context())
+		if check(b, err); status.Jobs.Done >= benchProblems {
+			return f, url
+		}
+	}
+}
+
+func stepsOf(b *testing.B, f *farm.Farm) int64 {
+	status, err := f.Status(b.Context())
+	check(b, err)
+	return status.Steps
+}
