@@ -87,7 +87,13 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (fo
 	}
 	if _, ok := problems[0].(games.Malleable); ok {
 		changed, err := checkCandidates(ctx, game.Info(), problems)
-		return cmp.Or(found, changed), err
+		if err != nil {
+			return nil, err
+		}
+		found = cmp.Or(found, changed)
+	}
+	if _, ok := problems[0].(games.Visible); ok {
+		return found, checkScenes(ctx, game.Info(), problems, found)
 	}
 	return found, nil
 }

@@ -120,6 +120,10 @@ func (p *toyProblem) Trace(answer []byte) (trace []games.Move, err error) {
 	switch p.flaw {
 	case "short trace":
 		trace = trace[1:]
+	case "trace needs an end":
+		if len(trace) == 0 {
+			return nil, games.Invalid("unfinished")
+		}
 	case "long trace":
 		trace = append(trace, 1)
 	}

@@ -106,7 +106,9 @@ func (s *state) appendFacts(facts []games.Fact) []games.Fact {
 	add("lambdas", fmt.Sprintf("%d/%d", s.collected, sim.lambdas))
 	add("rocks falling", strconv.Itoa(s.fallingRocks()))
 	if sim.flooding > 0 {
-		add("water rises in", strconv.Itoa(sim.flooding-(turn-1)%sim.flooding))
+		// A rise first counts on the turn after a multiple of the period.
+		rises := max(0, turn-1) / sim.flooding
+		add("water rises in", strconv.Itoa((rises+1)*sim.flooding+1-turn))
 	}
 	if sim.water+sim.flooding > 0 {
 		add("wet", fmt.Sprintf("%d/%d", s.wet, sim.waterproof))

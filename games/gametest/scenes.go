@@ -1,0 +1,191 @@
+package gametest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+const (
+	scenesPerProblem = 4
+	maxInputs        = 256
+)
+
+// A sight is all that a scene shows.
+type sight struct {
+	frame    games.Frame
+	controls string
+	answer   []byte
+	result   result
+}
+
+func sightOf(scene games.Scene) sight {
+	s := sight{controls: fmt.Sprint(scene.Controls()), answer: bytes.Clone(scene.Answer()), result: resultOf(scene.Score())}
+	scene.Draw(&s.frame)
+	s.frame.Cells, s.frame.Shapes, s.frame.Facts = slices.Clone(s.frame.Cells), slices.Clone(s.frame.Shapes), slices.Clone(s.frame.Facts)
+	return s
+}
+
+func (s sight) mustBe(want sight) error {
+	switch {
+	case !bytes.Equal(s.answer, want.answer):
+		return fmt.Errorf("its Answer is %.200q, not %.200q", s.answer, want.answer)
+	case s.result != want.result:
+		return fmt.Errorf("it has %v, not %v", s.result, want.result)
+	case s.controls != want.controls:
+		return fmt.Errorf("its Controls are %s, not %s", s.controls, want.controls)
+	case !sameFrame(&s.frame, &want.frame):
+		return errors.New("it draws another frame")
+	}
+	return nil
+}
+
+func sameFrame(a, b *games.Frame) bool {
+	return bytes.Equal(a.Cells, b.Cells) && slices.Equal(a.Shapes, b.Shapes) && slices.Equal(a.Facts, b.Facts) &&
+		a.Focus == b.Focus && a.Banner == b.Banner
+}
+
+// A viewing holds a problem's scenes to the contract.
+type viewing struct {
+	info   games.Info
+	legend games.Legend
+	// home makes the scenes; away is another load of the problem.
+	home, away games.Problem
+	// reused is drawn on again and again, as a viewer's frame is.
+	reused games.Frame
+}
+
+// checkScenes also replays a solution, unless that is nil.
+func checkScenes(ctx context.Context, info games.Info, problems [2]games.Problem, found *solution) error {
+	v := viewing{info: info, home: problems[0], away: problems[1], legend: problems[0].(games.Visible).Legend()}
+	if err := checkLegend(v.legend); err != nil {
+		return fmt.Errorf("the legend: %w", err)
+	}
+	if !reflect.DeepEqual(v.legend, v.away.(games.Visible).Legend()) {
+		return errors.New("the legend differs on a second load of the problem")
+	}
+	for seed := range uint64(scenesPerProblem) {
+		if err := v.playAtRandom(ctx, rand.New(rand.NewPCG(seed, 0))); err != nil {
+			return fmt.Errorf("scenes: %w", err)
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	scene, err := v.replay(found.answer)
+	if err == nil && resultOf(scene.Score()) != (result{found.score, true}) {
+		err = fmt.Errorf("the Inputs of %.200q lead to %v, not score %d", found.answer, resultOf(scene.Score()), found.score)
+	}
+	if err != nil {
+		return fmt.Errorf("replaying a search's answer: %w", err)
+	}
+	return nil
+}
+
+func (v *viewing) playAtRandom(ctx context.Context, random *rand.Rand) error {
+	scene := v.home.(games.Visible).NewScene()
+	for step := 0; ctx.Err() == nil; step++ {
+		controls := scene.Controls()
+		last := len(controls) == 0 || step == maxInputs
+		err := errors.Join(checkControls(controls), v.checkDrawing(scene))
+		if err == nil && (step < denseSteps || step%sparseStride == 0 || last) {
+			err = v.checkAnswer(ctx, sightOf(scene))
+		}
+		if err == nil && !last {
+			scene, err = playWithClones(scene, controls[random.IntN(len(controls))].Input, random.IntN(2) == 0)
+		}
+		if err != nil {
+			return fmt.Errorf("after %d inputs: %w", step, err)
+		}
+		if last {
+			break
+		}
+	}
+	return ctx.Err()
+}
+
+func (v *viewing) checkDrawing(scene games.Scene) error {
+	var fresh games.Frame
+	scene.Draw(&fresh)
+	if err := checkFrame(v.legend, &fresh); err != nil {
+		return err
+	}
+	if scene.Draw(&v.reused); !sameFrame(&fresh, &v.reused) {
+		return errors.New("a call of Draw does not replace all that the frame held")
+	}
+	return nil
+}
+
+// playWithClones makes an input in a scene and in a clone of it, and returns either.
+func playWithClones(scene games.Scene, input games.Input, keepClone bool) (games.Scene, error) {
+	before, clone, witness := sightOf(scene), scene.Clone(), scene.Clone()
+	if err := sightOf(clone).mustBe(before); err != nil {
+		return nil, fmt.Errorf("a clone differs: %w", err)
+	}
+	refusal := clone.Play(input)
+	if refusal != nil && !errors.Is(refusal, games.ErrInvalid) {
+		return nil, fmt.Errorf("input %d is refused with an error not made by games.Invalid: %w", input, refusal)
+	}
+	if err := sightOf(scene).mustBe(before); err != nil {
+		return nil, fmt.Errorf("playing in a clone changed the original: %w", err)
+	}
+	after := sightOf(clone)
+	if err := after.mustBe(before); refusal != nil && err != nil {
+		return nil, fmt.Errorf("input %d is refused, but changes the scene: %w", input, err)
+	}
+	_ = scene.Play(input) // What it did shows in the sight.
+	if err := after.mustBe(sightOf(scene)); err != nil {
+		return nil, fmt.Errorf("a clone takes input %d differently: %w", input, err)
+	}
+	if err := sightOf(witness).mustBe(before); err != nil {
+		return nil, fmt.Errorf("playing in the original changed a clone: %w", err)
+	}
+	if keepClone {
+		return clone, nil
+	}
+	return scene, nil
+}
+
+func (v *viewing) checkAnswer(ctx context.Context, now sight) error {
+	judged, err := judge(ctx, v.home, now.answer)
+	if err != nil {
+		return err
+	}
+	if judged != now.result {
+		return fmt.Errorf("the scene has %v, but the judge gives %v to %.200q", now.result, judged, now.answer)
+	}
+	again, err := v.replay(now.answer)
+	if err != nil {
+		return err
+	}
+	if err := sightOf(again).mustBe(now); err != nil {
+		return fmt.Errorf("the Inputs of the scene's Answer lead to another scene: %w", err)
+	}
+	if playable, ok := v.away.(games.Playable); ok {
+		if _, err := playable.NewSimulator(v.info.DefaultWeights()).Trace(now.answer); err != nil {
+			return fmt.Errorf("a call of Trace refuses the scene's Answer %.200q: %w", now.answer, err)
+		}
+	}
+	return nil
+}
+
+func (v *viewing) replay(answer []byte) (games.Scene, error) {
+	visible := v.away.(games.Visible)
+	inputs, err := visible.Inputs(answer)
+	if err != nil {
+		return nil, fmt.Errorf("a call of Inputs refuses %.200q: %w", answer, err)
+	}
+	scene := visible.NewScene()
+	for i, input := range inputs {
+		if err := scene.Play(input); err != nil {
+			return nil, fmt.Errorf("a call of Play refuses input %d of %.200q: %w", i+1, answer, err)
+		}
+	}
+	return scene, nil
+}
