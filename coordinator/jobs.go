@@ -20,7 +20,7 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 		ID:      rand.Text(),
 		Problem: p.ref,
 		Tuning:  tuning,
-		Parents: chosen.strategy.Parents(search.Draw{Members: p.learnt.Members, Direction: p.info.Direction, Tuning: tuning, Random: d.random}),
+		Parents: p.drawParents(chosen.strategy, search.Draw{Members: p.learnt.Members, Direction: p.info.Direction, Tuning: tuning, Random: d.random}),
 		Origin:  population.Origin{Strategy: chosen.strategy.Name, Seed: d.random.Uint64(), Config: d.config().Revision()},
 	}
 	if p.best != nil {

@@ -87,6 +87,8 @@ type populationRecord struct {
 	// Parents counts the members drawn for jobs, and ParentsMet does so by event.
 	Parents    int64
 	ParentsMet map[string]int64
+	// Leads are replaced whole, as Members are.
+	Leads []lead
 }
 
 // clone returns a record whose maps are its own, and never nil.

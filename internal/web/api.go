@@ -22,6 +22,7 @@ type Service interface {
 	Submission(ctx context.Context, name string) (coordinator.Submission, error)
 	Judge(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
 	Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
+	Suggest(ctx context.Context, suggestion coordinator.Suggestion) (coordinator.Suggested, error)
 	Settings(ctx context.Context) (coordinator.Settings, error)
 	Amend(ctx context.Context, change coordinator.SettingsChange) (coordinator.Amended, error)
 }
@@ -82,6 +83,7 @@ var causes = []struct {
 	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
 	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
 	{"unknown_answer", http.StatusNotFound, []error{coordinator.ErrUnknownAnswer}},
+	{"other_revision", http.StatusConflict, []error{coordinator.ErrOtherRevision}},
 	{"token", http.StatusUnauthorized, []error{ErrRefused}},
 	{"host", http.StatusForbidden, []error{errForeignHost}},
 	{"origin", http.StatusForbidden, []error{errCrossOrigin}},

@@ -65,6 +65,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	mux.Handle("POST "+importPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Judgement, error) {
 		return farm.Import(r.Context(), nameIn(r), body)
 	}))
+	mux.Handle("POST "+suggestPath, suggestEndpoint(farm))
 	mux.Handle("GET "+configPath, settingsEndpoint(farm))
 	mux.Handle("POST "+configPath, amendEndpoint(farm))
 	routeBackups(mux, farm)

@@ -1,0 +1,24 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"github.com/evofarm/evofarm/coordinator"
+)
+
+const suggestPath = "/api/v1/suggest"
+
+func suggestEndpoint(farm Service) http.Handler {
+	return fileEndpoint(func(r *http.Request, body []byte) (coordinator.Suggested, error) {
+		query := r.URL.Query()
+		return farm.Suggest(r.Context(), coordinator.Suggestion{Name: nameIn(r), Part: query.Get("part"), Revision: query.Get("revision"), Answer: body})
+	})
+}
+
+// Suggest is Coordinator.Suggest.
+func (c *Client) Suggest(ctx context.Context, suggestion coordinator.Suggestion) (coordinator.Suggested, error) {
+	query := url.Values{"name": {suggestion.Name}, "part": {suggestion.Part}, "revision": {suggestion.Revision}}
+	return call[coordinator.Suggested](ctx, c, http.MethodPost, suggestPath, query, suggestion.Answer)
+}
