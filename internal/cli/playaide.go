@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/evofarm/evofarm/internal/trial"
+)
+
+// onwardTime is how long a search from a position takes, unless the time is set.
+const onwardTime = 3 * time.Second
+
+// An aide does what a player asks of the search and the farm.
+type aide struct {
+	viewing
+	options farm.Options
+	budget  farm.Budget
+}
+
+func newAide(options farm.Options, v viewing) aide {
+	// A log would write across the screen. What matters comes back as an error.
+	options.Log = slog.New(slog.DiscardHandler)
+	budget := farm.Budget{Time: onwardTime, Threads: options.Config.Threads, Seed: options.Config.Seed}
+	if options.Config.IsGiven("time") {
+		budget.Time = options.Config.Time
+	}
+	return aide{v, options, budget}
+}
+
+func (h aide) equip(session *screen.Session) {
+	session.Send = h.send
+	if _, ok := h.part.Problem.(games.Playable); ok {
+		session.Search, session.SearchTime = h.search, h.budget.Time
+	}
+}
+
+func (h aide) search(ctx context.Context, from []byte, scored func(int64)) (found []byte, ok bool, err error) {
+	found, err = trial.Onward{Options: h.options, Budget: h.budget, Sheet: h.sheet, Problem: h.part.Problem, Judged: scored}.From(ctx, from)
+	if errors.Is(err, coordinator.ErrUnsolved) {
+		return nil, false, nil
+	}
+	return found, err == nil, err
+}
+
+// send looks for the farm each time, since one may start meanwhile, and a stopped one must not stay locked.
+func (h aide) send(ctx context.Context, answer []byte) (receipt string, err error) {
+	connection, err := farm.Reach(ctx, h.options, farm.Intent{DataChosen: h.options.Config.IsGiven("data")})
+	if err != nil {
+		return "", err
+	}
+	suggestion := coordinator.Suggestion{Name: h.fullName(), Part: h.part.Name, Revision: coordinator.RevisionOf(h.sheet), Answer: answer}
+	suggested, err := connection.Suggest(ctx, suggestion)
+	if errors.Is(err, coordinator.ErrUnknownProblem) {
+		err = fmt.Errorf("farm %s does not have %s; give it the file with add", connection.ID(), h.title())
+	}
+	if err = errors.Join(err, connection.Close()); err != nil {
+		return "", err
+	}
+
+	receipt = "Sent to farm " + connection.ID()
+	if suggested.Better {
+		receipt += " as its new best"
+	}
+	if suggested.Jobs == 0 {
+		return receipt + ", but none of its strategies can go on from there", nil
+	}
+	receipt += fmt.Sprintf(": the parent of its next %d jobs", suggested.Jobs)
+	switch {
+	case suggested.Rest != "":
+		receipt += fmt.Sprintf(", but the problem rests (%s)", suggested.Rest)
+	case !connection.Running:
+		receipt += ", once it runs again"
+	}
+	return receipt, nil
+}

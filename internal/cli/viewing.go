@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/screen"
+)
+
+// A viewing is a problem file that is to be shown, and the part of it that is meant.
+type viewing struct {
+	in    input
+	sheet *catalogue.Sheet
+	// format is nil unless the game's files have parts.
+	format games.Multipart
+	part   catalogue.Part
+}
+
+func partFlag(command *cobra.Command, part *string) {
+	command.Flags().StringVar(part, "part", "", "`NAME` of the part, in a file that has several (default: the first that is answered)")
+}
+
+// view loads a problem. Its part is the named one, or else the first.
+func (a *app) view(ctx context.Context, config *configs.Config, problem input, part string) (viewing, error) {
+	file, err := a.read(ctx, problem)
+	if err != nil {
+		return viewing{}, problem.blame(err)
+	}
+	sheet, err := a.loadProblem(ctx, config, file)
+	if err != nil {
+		return viewing{}, problem.blame(err)
+	}
+	a.warnOf(problem, sheet.Warnings)
+	game, err := a.games.Game(sheet.Info.Name)
+	if err != nil {
+		return viewing{}, err
+	}
+	v := viewing{in: problem, sheet: sheet}
+	v.format, _ = game.(games.Multipart)
+	var names []string
+	for _, p := range sheet.Parts {
+		names = append(names, p.Name)
+	}
+	switch i := slices.Index(names, part); {
+	case i >= 0 || part == "":
+		v.part = sheet.Parts[max(0, i)]
+	case v.format == nil:
+		return v, problem.blame(usagef("it has no parts; leave out --part"))
+	default:
+		return v, problem.blame(usagef("it has no part %q; its parts are %s", part, strings.Join(names, ", ")))
+	}
+	return v, nil
+}
+
+// answerIn picks the part's answer out of a submission. Unless the part was
+// chosen, the first that has one becomes the viewing's.
+func (v *viewing) answerIn(submission []byte, chosen bool) (answer []byte, err error) {
+	if v.format == nil {
+		return submission, nil
+	}
+	defer catalogue.Contain(&err)
+	answers, err := v.format.Split(v.sheet.File, submission)
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range v.sheet.Parts {
+		if answer, present := answers[part.Name]; present && (!chosen || part.Name == v.part.Name) {
+			v.part = part
+			return answer, nil
+		}
+	}
+	return nil, errors.New("it holds no answer to " + v.title())
+}
+
+func (v viewing) name() string { return catalogue.ProblemName(v.sheet.File.Name) }
+
+func (v viewing) fullName() string { return v.sheet.Info.Name + "/" + v.name() }
+
+func (v viewing) title() string {
+	if v.part.Name == "" {
+		return v.name()
+	}
+	return v.name() + ", part " + v.part.Name
+}
+
+func (v viewing) subject() (screen.Subject, error) {
+	visible, ok := v.part.Problem.(games.Visible)
+	if !ok {
+		return screen.Subject{}, v.in.blame(usagef("the game %s cannot be drawn; score judges its answers", v.sheet.Info.Name))
+	}
+	return screen.Subject{Title: v.title(), Info: v.sheet.Info, Problem: visible}, nil
+}
+
+// verdictText is the outcome, if the game names one, and the score.
+func (v viewing) verdictText(verdict games.Verdict) string {
+	text := "score " + v.sheet.Info.FormatScore(verdict.Score)
+	if verdict.Outcome != "" {
+		text = verdict.Outcome + ", " + text
+	}
+	return text
+}
+
+func isTerminal(output io.Writer) bool {
+	file, ok := output.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// openTerminal draws on the first of some outputs that is a terminal. If standard
+// input is not one too, as when it brought a file, it opens the keyboard apart.
+func (a *app) openTerminal(outputs ...io.Writer) (terminal screen.Terminal, release func(), ok bool) {
+	terminal = screen.Terminal{Environment: a.Environment, NoColour: a.variable("NO_COLOR") != ""}
+	for _, output := range slices.Backward(outputs) {
+		if isTerminal(output) {
+			terminal.Display = output.(*os.File)
+		}
+	}
+	if terminal.Display == nil || a.variable("TERM") == "dumb" {
+		return terminal, nil, false
+	}
+	if file, ok := a.Stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		terminal.Keyboard = file
+		return terminal, func() {}, true
+	}
+	keyboard, display, err := tea.OpenTTY()
+	terminal.Keyboard = keyboard
+	return terminal, func() { _, _ = keyboard.Close(), display.Close() }, err == nil
+}

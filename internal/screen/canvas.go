@@ -1,0 +1,91 @@
+package screen
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// A tile is one character of the terminal.
+type tile struct {
+	char rune
+	pen
+}
+
+// A pen is how a tile is written. The zero pen has the terminal's own colours.
+type pen struct {
+	ink, ground          games.Colour
+	coloured, underlined bool
+}
+
+func (p pen) sequence() string {
+	switch {
+	case p.coloured:
+		return fmt.Sprintf("\x1b[38;2;%d;%d;%d;48;2;%d;%d;%dm",
+			uint8(p.ink>>16), uint8(p.ink>>8), uint8(p.ink), uint8(p.ground>>16), uint8(p.ground>>8), uint8(p.ground))
+	case p.underlined:
+		return "\x1b[4m"
+	}
+	return ansi.ResetStyle
+}
+
+// A canvas is the part of a board that is in sight.
+type canvas struct {
+	// left and top place it on the board, in characters.
+	left, top     int
+	width, height int
+	tiles         []tile
+}
+
+// at returns the tile at a column and row of the board, or nil if it is out of sight.
+func (c *canvas) at(column, row int) *tile {
+	if column, row = column-c.left, row-c.top; column >= 0 && column < c.width && row >= 0 && row < c.height {
+		return &c.tiles[row*c.width+column]
+	}
+	return nil
+}
+
+func (c *canvas) lines() []string {
+	lines := make([]string, c.height)
+	for row := range lines {
+		var line strings.Builder
+		var current pen
+		for _, t := range c.tiles[row*c.width:][:c.width] {
+			if t.pen != current {
+				line.WriteString(t.sequence())
+				current = t.pen
+			}
+			line.WriteRune(t.char)
+		}
+		if current != (pen{}) {
+			line.WriteString(ansi.ResetStyle)
+		}
+		lines[row] = line.String()
+	}
+	return lines
+}
+
+// harmless replaces what a terminal would obey rather than show.
+func harmless(text string) string {
+	return strings.Map(func(char rune) rune {
+		switch {
+		case unicode.IsSpace(char):
+			return ' '
+		case unicode.In(char, unicode.Cc, unicode.Bidi_Control):
+			return unicode.ReplacementChar
+		}
+		return char
+	}, text)
+}
+
+// oneColumn returns a character that is safe in a tile.
+func oneColumn(char rune) rune {
+	if !unicode.IsPrint(char) || ansi.StringWidth(string(char)) != 1 {
+		return '?'
+	}
+	return char
+}

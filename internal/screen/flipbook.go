@@ -1,0 +1,71 @@
+package screen
+
+import (
+	"context"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+const pageWidth, pageHeight = 80, 40
+
+// FlipBook writes a film as plain text: every frame, each with its facts and a
+// rule below it. It stops before an input that the game refuses.
+func FlipBook(ctx context.Context, out io.Writer, film Film) error {
+	scene, p := film.Problem.NewScene(), newPrinter(film.Subject)
+	for played := 0; ; played++ {
+		page := append(p.print(scene, math.MaxInt32, math.MaxInt32), strings.Repeat("-", pageWidth/2), "")
+		if _, err := io.WriteString(out, strings.Join(page, "\n")); err != nil {
+			return err
+		}
+		if more := played < len(film.Inputs) && ctx.Err() == nil && scene.Play(film.Inputs[played]) == nil; !more {
+			return ctx.Err()
+		}
+	}
+}
+
+// A printer draws frames as plain lines.
+type printer struct {
+	info   games.Info
+	camera camera
+	frame  games.Frame
+}
+
+func newPrinter(subject Subject) *printer {
+	p := &printer{info: subject.Info, camera: camera{board: newBoard(subject.Problem.Legend()), chosen: true}}
+	for i := range p.camera.board.looks {
+		p.camera.board.looks[i].twin = false
+	}
+	return p
+}
+
+// print gives as much of the board around the focus as fits a size, and then the facts and any banner.
+func (p *printer) print(scene games.Scene, width, height int) []string {
+	scene.Draw(&p.frame)
+	c := &p.camera
+	c.width, c.height, c.hasCells = min(width, pageWidth), min(height, pageHeight), c.board.hasCells(&p.frame)
+	if c.zoom = zoomNarrow; !c.hasCells || c.board.Hexagonal {
+		c.zoom = c.natural()
+	}
+	columns, rows := c.board.extent(c.zoom)
+	c.aim(min(width, columns), min(height, rows), &p.frame)
+	c.board.paint(&c.canvas, &p.frame, c.zoom)
+
+	var facts []string
+	for _, fact := range p.frame.Facts {
+		facts = append(facts, fact.Label+" "+fact.Value)
+	}
+	if score, ok := scene.Score(); ok {
+		facts = append(facts, "score "+p.info.FormatScore(score))
+	}
+	lines := append(c.lines(), flow(facts, width)...)
+	if p.frame.Banner != "" {
+		lines = append(lines, p.frame.Banner)
+	}
+	for i := c.height; i < len(lines); i++ {
+		lines[i] = harmless(lines[i])
+	}
+	return lines
+}

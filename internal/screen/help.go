@@ -1,0 +1,43 @@
+package screen
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+var commonHelp = []hint{
+	{"Shift-← →", "10 moves back or on"},
+	{"PgUp PgDn", "a tenth back or on"},
+	{"Home End", "the start, the end"},
+	{"H J K L", "scroll"},
+	{"w", "whole board, and back"},
+	{"click", "name a cell, or wind the bar"},
+	{"drag, wheel", "scroll"},
+	{"Ctrl-wheel", "zoom"},
+}
+
+// helpPage shows as many hints as fit, from helpTop on.
+func (s *stage) helpPage(hints []hint) []string {
+	widest := 0
+	for _, h := range hints {
+		widest = max(widest, ansi.StringWidth(h.keys))
+	}
+	room := max(1, s.height-2)
+	lines := []string{strong.Render("Keys")}
+	rest := hints[min(s.helpTop, len(hints)):]
+	for _, h := range rest[:min(room, len(rest))] {
+		lines = append(lines, strings.Repeat(" ", widest-ansi.StringWidth(h.keys))+strong.Render(harmless(h.keys))+gap+harmless(h.does))
+	}
+	prompt := "Any key goes back"
+	if len(rest) > room {
+		prompt = "Any key shows more"
+	}
+	return append(exactly(lines, room+1), faint.Render(prompt))
+}
+
+// turnHelpPage takes a key while the help is shown.
+func (s *stage) turnHelpPage(key string, hints []hint) {
+	s.helpTop += max(1, s.height-2)
+	s.helping = s.helpTop < len(hints) && key != "q" && key != "esc"
+}

@@ -1,0 +1,92 @@
+package screen
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+var arrows = map[string]string{"left": "←", "right": "→", "up": "↑", "down": "↓"}
+
+// keysOf writes a control's keys as they are on a keyboard.
+func keysOf(control games.Control) []string {
+	keys := slices.Clone(control.Keys)
+	for i, key := range keys {
+		if arrow, ok := arrows[key]; ok {
+			keys[i] = arrow
+		}
+	}
+	return keys
+}
+
+// ownKeys lists those of the player's keys that would do something now.
+func (p *player) ownKeys() (hints []hint) {
+	for _, key := range []struct {
+		hint
+		valid bool
+	}{
+		{hint{"-", "undo"}, p.tape.at > 0},
+		{hint{"+", "redo"}, !p.tape.atEnd()},
+		{hint{"g", "search"}, p.canSearch()},
+		{hint{"p", "send"}, p.errand == nil},
+		{hint{"m", "mark"}, true},
+		{hint{"'", "jump"}, len(p.marks) > 0},
+		{hint{"w", "whole"}, !p.camera.fits(p.camera.zoom)},
+		{hint{"HJKL", "scroll"}, !p.camera.fits(p.camera.zoom)},
+	} {
+		if key.valid {
+			hints = append(hints, key.hint)
+		}
+	}
+	return hints
+}
+
+func (p *player) help() (hints []hint) {
+	for _, control := range p.tape.scene.Controls() {
+		hints = append(hints, hint{strings.Join(keysOf(control), " "), control.Help})
+	}
+	return slices.Concat(hints, []hint{
+		{"- +", "undo, redo"},
+		{"m KEY", "mark this position"},
+		{"' KEY", "jump to a mark; * is the best"},
+		{"g", "let the search go on from here"},
+		{"p", "send to the farm as a parent"},
+	}, commonHelp, []hint{{"q", "quit, with the best route"}})
+}
+
+func (p *player) View() tea.View {
+	var moves []hint
+	var firstKeys []string
+	for _, control := range p.tape.scene.Controls() {
+		if keys := keysOf(control); len(keys) > 0 {
+			moves, firstKeys = append(moves, hint{strings.Join(keys, " "), control.Help}), append(firstKeys, keys[0])
+		}
+	}
+	d := dressing{keys: [][]hint{moves, p.ownKeys()}, brief: p.ownKeys(), notice: notice{text: p.errandText()}}
+	if len(moves) > 0 {
+		// Only names of several letters need spaces between them.
+		keys := strings.Join(firstKeys, "")
+		if len([]rune(keys)) > len(firstKeys) {
+			keys = strings.Join(firstKeys, " ")
+		}
+		d.brief = slices.Insert(d.brief, 0, hint{keys, "play"})
+	}
+	if p.scored {
+		d.status = labelled("best", p.Info.FormatScore(p.bestScore))
+	}
+	switch {
+	case p.helping:
+		d.help = p.help()
+	case p.searching():
+		d.brief, d.modal = []hint{{"any key", "stop here"}}, true
+	case p.prompt != "":
+		d.brief, d.modal, d.notice = []hint{{"Esc", "cancel"}}, true, notice{text: p.promptText()}
+	}
+	if d.modal {
+		d.keys = [][]hint{nil, d.brief}
+	}
+	return p.view(d)
+}

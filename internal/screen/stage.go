@@ -1,0 +1,242 @@
+package screen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// A stage is what the replay and the player share: a tape, and a window onto it.
+type stage struct {
+	Subject
+	tape   *tape
+	camera camera
+	frame  games.Frame
+
+	width, height int
+	// factRows only grows, so that the board does not jump as the facts change.
+	factRows int
+	notice   notice
+	// helping is set while the keys are shown, from the line helpTop on.
+	helping bool
+	helpTop int
+	bar     bar
+	mouse   mouse
+}
+
+// A notice is a message that stays until the next key.
+type notice struct {
+	text  string
+	grave bool
+}
+
+func newStage(subject Subject) stage {
+	legend := subject.Problem.Legend()
+	return stage{Subject: subject, tape: newTape(subject.Problem.NewScene(), legend), camera: camera{board: newBoard(legend)}, width: 80, height: 24}
+}
+
+func (s *stage) say(format string, args ...any) {
+	s.notice = notice{text: fmt.Sprintf(format, args...)}
+}
+
+func (s *stage) warn(format string, args ...any) {
+	s.notice = notice{text: fmt.Sprintf(format, args...), grave: true}
+}
+
+// update takes the messages that are not keys.
+func (s *stage) update(message tea.Msg) {
+	switch message := message.(type) {
+	case tea.WindowSizeMsg:
+		s.width, s.height, s.factRows = max(1, message.Width), max(1, message.Height), 0
+	case tea.ColorProfileMsg:
+		s.camera.board.coloured = message.Profile > colorprofile.ASCII
+	case tea.MouseMsg:
+		s.point(message)
+	}
+}
+
+// press takes the keys that mean the same in both views, and rings for any other.
+func (s *stage) press(key string) tea.Cmd {
+	across, down := max(1, s.camera.width/4), max(1, s.camera.height/4)
+	switch key {
+	case "H":
+		s.camera.scroll(-across, 0)
+	case "J":
+		s.camera.scroll(0, down)
+	case "K":
+		s.camera.scroll(0, -down)
+	case "L":
+		s.camera.scroll(across, 0)
+	case "w":
+		s.camera.toggleWhole()
+	case "?":
+		s.helping, s.helpTop = true, 0
+	case "ctrl+l":
+		return tea.ClearScreen
+	case "ctrl+z":
+		return tea.Suspend
+	case "q":
+		return tea.Quit
+	case "esc":
+	default:
+		return bell
+	}
+	return nil
+}
+
+// wind takes the keys that move far along the tape.
+func (s *stage) wind(key string) (to int, ok bool) {
+	const leap = 10
+	at, length := s.tape.at, len(s.tape.inputs)
+	to, ok = map[string]int{
+		"shift+left": at - leap, "shift+right": at + leap,
+		"pgup": at - max(leap, length/10), "pgdown": at + max(leap, length/10),
+		"home": 0, "end": length,
+	}[key]
+	return to, ok
+}
+
+// seek reports whether the tape moved.
+func (s *stage) seek(to int) bool {
+	from := s.tape.at
+	s.tape.seek(to)
+	return s.tape.at != from
+}
+
+func (s *stage) score() string {
+	if score, ok := s.tape.scene.Score(); ok {
+		return s.Info.FormatScore(score)
+	}
+	return "-"
+}
+
+// A dressing is what a view adds to the stage.
+type dressing struct {
+	// status goes beside the score.
+	status string
+	// state goes before the bar.
+	state string
+	// keys has one or two lines of hints, and brief one for a low window. Each is
+	// cut to fit, so the most useful come first.
+	keys  [][]hint
+	brief []hint
+	// modal means that not even the ways out work as usual.
+	modal bool
+	help  []hint
+	// notice stands in if the stage has none.
+	notice notice
+}
+
+// Below these heights, a window does without the second line of keys, the bar, and the facts.
+const (
+	roomyHeight = 20
+	barHeight   = 14
+	factsHeight = 8
+)
+
+// boardTop is the row of the window below the heading.
+const boardTop = 1
+
+func (s *stage) view(d dressing) tea.View {
+	s.tape.scene.Draw(&s.frame)
+	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
+	var lines []string
+	if s.helping {
+		lines = s.helpPage(d.help)
+	} else {
+		lines, view.Cursor = s.page(d)
+	}
+	for i, line := range lines {
+		lines[i] = ansi.Truncate(line, s.width, "…")
+	}
+	view.Content = strings.Join(lines[:min(len(lines), s.height)], "\n")
+	return view
+}
+
+func (s *stage) page(d dressing) (lines []string, cursor *tea.Cursor) {
+	footer := s.footer(d)
+	c := &s.camera
+	// One row is kept for messages. A longer one covers the foot of the board.
+	c.aim(s.width, max(1, s.height-boardTop-1-len(footer)), &s.frame)
+	c.board.paint(&c.canvas, &s.frame, c.zoom)
+	message := s.message(d.notice)
+	message = message[:min(len(message), c.height+1)]
+	shown := c.height + 1 - len(message)
+
+	column, row := c.board.locate(c.zoom, s.frame.Focus)
+	if c.hasCells && c.at(column, row) != nil && row-c.top < shown {
+		cursor = &tea.Cursor{Position: tea.Position{X: column - c.left, Y: boardTop + row - c.top}}
+	}
+	return slices.Concat([]string{s.heading(d)}, c.lines()[:shown], message, footer), cursor
+}
+
+func (s *stage) heading(d dressing) string {
+	right := faint.Render("score ") + strong.Render(s.score())
+	if d.status != "" {
+		right += gap + d.status
+	}
+	if s.height < barHeight && d.state != "" {
+		right = d.state + gap + right
+	}
+	if arrows := s.camera.beyond(); arrows != "" {
+		right = faint.Render(arrows) + gap + right
+	}
+	return apart(strong.Render(harmless(s.Title)), right, s.width)
+}
+
+// message is the notice or else the banner, in at least one line.
+func (s *stage) message(fallback notice) []string {
+	n := s.notice
+	if n.text == "" {
+		n = fallback
+	}
+	if n.text == "" && s.frame.Banner != "" {
+		return []string{centred(banner.Render(" "+harmless(s.frame.Banner)+" "), s.width)}
+	}
+	style := lipgloss.NewStyle()
+	if n.grave {
+		style = alarm
+	}
+	lines := wrapped(n.text, s.width)
+	for i, line := range lines {
+		lines[i] = style.Render(line)
+	}
+	return lines
+}
+
+var waysOut = []hint{{"?", "keys"}, {"q", "quit"}}
+
+func (s *stage) footer(d dressing) (lines []string) {
+	if s.height >= factsHeight {
+		var facts []string
+		for _, fact := range s.frame.Facts {
+			facts = append(facts, labelled(fact.Label, fact.Value))
+		}
+		lines = flow(facts, s.width)
+		s.factRows = min(s.height/4, max(s.factRows, len(lines)))
+		lines = exactly(lines, s.factRows)
+	}
+	s.bar = bar{}
+	if s.height >= barHeight {
+		lines = append(lines, s.bar.draw(d.state, s.tape, s.width))
+	}
+	if s.height < roomyHeight {
+		d.keys = [][]hint{d.brief}
+	}
+	s.bar.row = s.height - len(d.keys) - 1
+	for i, hints := range d.keys {
+		var last []hint
+		if i == len(d.keys)-1 && !d.modal {
+			last = waysOut
+		}
+		lines = append(lines, oneLine(render(hints), render(last), s.width))
+	}
+	return lines
+}

@@ -1,0 +1,56 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+// Onward is a trial in which every answer begins with the same moves.
+type Onward struct {
+	Options farm.Options
+	Budget  farm.Budget
+	Sheet   *catalogue.Sheet
+	// Problem is that of one of the sheet's parts.
+	Problem games.Problem
+	// Judged, unless it is nil, hears the score of each valid find, on any goroutine.
+	Judged func(score int64)
+}
+
+// From returns the best answer that it finds to begin with the moves of another,
+// which may be unfinished. It has found none if the error is coordinator.ErrUnsolved.
+// The end of ctx only cuts the search short.
+func (o Onward) From(ctx context.Context, start []byte) (best []byte, err error) {
+	game, err := anchor(o.Sheet.Info, o.Problem, start, o.Judged)
+	if err != nil {
+		return nil, err
+	}
+	o.Options.Games = catalogue.Catalogue{game}
+	found := false
+	result, err := Trial{
+		Options: o.Options,
+		Problem: coordinator.Upload{File: o.Sheet.File, Game: o.Sheet.Info.Name},
+		Budget:  o.Budget,
+		Keep: func(ctx context.Context, f *farm.Farm, problem coordinator.ProblemStatus) error {
+			submission, err := f.Submission(ctx, problem.FullName())
+			best, found = submission.Data, err == nil
+			return err
+		},
+	}.Run(ctx)
+	switch {
+	case found:
+		return best, nil
+	case len(result.Failures) > 0:
+		return nil, fmt.Errorf("the search failed: %s", result.Failures[0].Error)
+	case result.Rest != "":
+		return nil, fmt.Errorf("the settings allow no search of this problem: %s", result.Rest)
+	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
+		return nil, coordinator.ErrUnsolved
+	}
+	return nil, err
+}
