@@ -111,7 +111,8 @@ func (p *problem) addLead(member population.Member, strategy string) (jobs int) 
 	}
 	// The old list may be on its way to the store.
 	leads := slices.DeleteFunc(slices.Clone(p.learnt.Leads), func(l lead) bool { return l.Member.ID() == member.ID() })
-	p.learnt.Leads = append(leads[max(0, len(leads)+1-mostLeads):], lead{member, suggestedJobs})
+	leads = append(leads, lead{member, suggestedJobs})
+	p.learnt.Leads = leads[max(0, len(leads)-mostLeads):]
 	return suggestedJobs
 }
 

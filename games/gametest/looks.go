@@ -82,7 +82,7 @@ func checkControls(controls []games.Control) error {
 			switch {
 			case !single && !slices.Contains(namedKeys, key):
 				return fmt.Errorf("the key %q is neither a character nor one of %q", key, namedKeys)
-			case single && strings.Contains(games.ReservedKeys, key):
+			case single && strings.ContainsRune(games.ReservedKeys, char):
 				return fmt.Errorf("the key %q is one of games.ReservedKeys", key)
 			case taken[key]:
 				return fmt.Errorf("the key %q is used twice", key)

@@ -48,6 +48,10 @@ func (v liveView) table(problems standings, height int) []string {
 		rows = append(rows, standingsRow(problem))
 	}
 	lines := tabulate(standingsColumns, rows)
+	// A number that is cut short would mislead, so columns go whole.
+	for count := len(standingsColumns) - 1; count > 1 && lipgloss.Width(strings.Join(lines, "\n")) >= v.width; count-- {
+		lines = tabulate(standingsColumns[:count], rows)
+	}
 	if len(lines) > 0 {
 		lines[0] = v.render(lipgloss.NewStyle().Bold(true), lines[0])
 	}
@@ -72,8 +76,12 @@ func (v liveView) bar(now progress) string {
 	const longestBar = 30
 	length := min(longestBar, v.width/4)
 	filled := int(now.spent * float64(length))
+	words := now.line()
+	for length+1+len(words) >= v.width && strings.Contains(words, ", ") {
+		words = words[:strings.LastIndex(words, ", ")]
+	}
 	return v.render(lipgloss.NewStyle().Foreground(lipgloss.Green), strings.Repeat("█", filled)) +
-		strings.Repeat("░", length-filled) + " " + now.line()
+		strings.Repeat("░", length-filled) + " " + words
 }
 
 func (v liveView) render(style lipgloss.Style, text string) string {

@@ -111,11 +111,6 @@ func (v viewing) verdictText(verdict games.Verdict) string {
 	return text
 }
 
-func isTerminal(output io.Writer) bool {
-	file, ok := output.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
-}
-
 // openTerminal draws on the first of some outputs that is a terminal. If standard
 // input is not one too, as when it brought a file, it opens the keyboard apart.
 func (a *app) openTerminal(outputs ...io.Writer) (terminal screen.Terminal, release func(), ok bool) {

@@ -60,6 +60,14 @@ func TestLiveViewFitsAnyWindow(t *testing.T) {
 	}
 }
 
+func TestANarrowLiveViewCutsNoNumberShort(t *testing.T) {
+	now := progress{steps: 1234, problems: standings{{Name: "expedition", Game: "lifter", Score: new(json.Number("3084")), Outcome: "won", Steps: 791_000}}}
+	frame := liveView{width: 40, height: 12}.frame(now)
+	if !strings.HasSuffix(frame[1], "3084  won") || !strings.HasSuffix(frame[2], "1 of 1 solved") {
+		t.Errorf("the view is\n%s", strings.Join(frame, "\n"))
+	}
+}
+
 func TestTotalsAreExact(t *testing.T) {
 	for want, scores := range map[string][]json.Number{
 		"18446744073709551614": {"9223372036854775807", "9223372036854775807"},

@@ -1,13 +1,16 @@
 package screen
 
 import (
+	"image/color"
 	"math"
+
+	"github.com/charmbracelet/colorprofile"
 
 	"github.com/evofarm/evofarm/games"
 )
 
-// A zoom is the size of a cell on the screen. Each step doubles its width or,
-// around zoomNarrow, its area.
+// A zoom is the size of a cell on the screen. Each step doubles its width, its
+// height or both.
 type zoom int
 
 const (
@@ -61,6 +64,32 @@ func newBoard(legend games.Legend) *board {
 	return b
 }
 
+// adapt suits the looks to a terminal's colours. Where it has so few that a
+// glyph would fade into its ground, the ink becomes black or white.
+func (b *board) adapt(profile colorprofile.Profile) {
+	if b.coloured = profile > colorprofile.ASCII; !b.coloured {
+		return
+	}
+	brightness := func(c games.Colour) float64 {
+		shown := profile.Convert(color.RGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 0xff})
+		return float64(color.GrayModel.Convert(shown).(color.Gray).Y) / 0xff
+	}
+	const leastContrast = 0.2
+	for i, l := range b.Looks[:min(len(b.Looks), len(b.looks))] {
+		ground := brightness(l.Ground)
+		// Each theme has its own 16 colours, so of those only black is a safe ground.
+		legible := math.Abs(brightness(l.Ink)-ground) >= leastContrast && (profile != colorprofile.ANSI || ground == 0)
+		switch {
+		case legible || profile == colorprofile.TrueColor || l.Figure == games.Blank:
+			b.looks[i].Ink = l.Ink
+		case ground > 0.5:
+			b.looks[i].Ink = 0
+		default:
+			b.looks[i].Ink = 0xffffff
+		}
+	}
+}
+
 func (b *board) hasCells(frame *games.Frame) bool { return len(frame.Cells) == b.Width*b.Height }
 
 // shift is how many columns a row of cells is moved to the right.
@@ -80,8 +109,7 @@ func (b *board) extent(z zoom) (width, height int) {
 // locate returns the character at the middle of the cell that a point is in.
 func (b *board) locate(z zoom, p games.Point) (column, row int) {
 	columns, rows := z.size()
-	// A game of hexagons may have added the half cell of an odd row itself.
-	x, y := within(p.X+0.49, b.Width), within(p.Y+0.49, b.Height)
+	x, y := within(p.X+0.5, b.Width), within(p.Y+0.5, b.Height)
 	return int(float64(x)*columns+max(0, columns-1)/2) + b.shift(z, y), int(float64(y)*rows + max(0, rows-1)/2)
 }
 
@@ -112,8 +140,18 @@ func (b *board) paint(c *canvas, frame *games.Frame, z zoom) {
 		}
 	}
 	for _, shape := range frame.Shapes {
+		shape.At, shape.To = b.unstagger(shape.At), b.unstagger(shape.To)
 		brush{c, z, shape.Ink}.draw(shape)
 	}
+}
+
+// unstagger moves a point as far as the rows around it, so that whole numbers
+// are the middles of hexagons too.
+func (b *board) unstagger(p games.Point) games.Point {
+	if b.Hexagonal {
+		p.X += (1 - math.Abs(math.Mod(math.Abs(p.Y), 2)-1)) / 2
+	}
+	return p
 }
 
 // largeFigures are four characters wide and two high.

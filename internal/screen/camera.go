@@ -69,13 +69,17 @@ func (c *camera) zoomBy(step zoom) bool {
 	return true
 }
 
-// toggleWhole switches between the natural zoom and the one that fills the window.
-func (c *camera) toggleWhole() {
+// toggleWhole switches between the natural zoom and the one that fills the window,
+// and reports whether they differ.
+func (c *camera) toggleWhole() bool {
+	before := c.zoom
 	if c.chosen = c.zoom == c.natural(); c.chosen {
 		c.setZoom(c.whole(c.closest()))
 	} else {
 		c.setZoom(c.natural())
 	}
+	c.chosen = c.chosen && c.zoom != before
+	return c.zoom != before
 }
 
 // setZoom keeps the middle of the window where it is.
@@ -87,10 +91,13 @@ func (c *camera) setZoom(z zoom) {
 	c.zoom = z
 }
 
-func (c *camera) scroll(columns, rows int) {
-	if !c.fits(c.zoom) {
-		c.left, c.top, c.roaming = c.left+columns, c.top+rows, true
+// scroll reports whether anything is out of sight.
+func (c *camera) scroll(columns, rows int) bool {
+	if c.fits(c.zoom) {
+		return false
 	}
+	c.left, c.top, c.roaming = c.left+columns, c.top+rows, true
+	return true
 }
 
 // aim settles the zoom and the place for a window's size and a frame.

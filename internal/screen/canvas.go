@@ -59,6 +59,10 @@ func (c *canvas) lines() []string {
 				line.WriteString(t.sequence())
 				current = t.pen
 			}
+			if t.coloured && t.char == ' ' {
+				// Plain spaces may be drawn by erasing, which not every terminal does in colour.
+				t.char = '\u00a0'
+			}
 			line.WriteRune(t.char)
 		}
 		if current != (pen{}) {

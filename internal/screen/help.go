@@ -12,8 +12,8 @@ var commonHelp = []hint{
 	{"Home End", "the start, the end"},
 	{"H J K L", "scroll"},
 	{"w", "whole board, and back"},
-	{"click", "name a cell, or wind the bar"},
-	{"drag, wheel", "scroll"},
+	{"click", "name a cell; seek on the bar"},
+	{"drag wheel", "scroll"},
 	{"Ctrl-wheel", "zoom"},
 }
 

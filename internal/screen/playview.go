@@ -51,13 +51,15 @@ func (p *player) help() (hints []hint) {
 	return slices.Concat(hints, []hint{
 		{"- +", "undo, redo"},
 		{"m KEY", "mark this position"},
-		{"' KEY", "jump to a mark; * is the best"},
-		{"g", "let the search go on from here"},
-		{"p", "send to the farm as a parent"},
+		{"' KEY", "jump to a mark"},
+		{"g", "search on from here"},
+		{"p", "send the farm this position"},
 	}, commonHelp, []hint{{"q", "quit, with the best route"}})
 }
 
-func (p *player) View() tea.View {
+func (p *player) View() tea.View { return p.view(p.dress) }
+
+func (p *player) dress() dressing {
 	var moves []hint
 	var firstKeys []string
 	for _, control := range p.tape.scene.Controls() {
@@ -88,5 +90,5 @@ func (p *player) View() tea.View {
 	if d.modal {
 		d.keys = [][]hint{nil, d.brief}
 	}
-	return p.view(d)
+	return d
 }

@@ -141,20 +141,13 @@ func (r *replay) changeSpeed(step int) tea.Cmd {
 	return r.setPlaying(r.playing)
 }
 
-func ringUnless(done bool) tea.Cmd {
-	if done {
-		return nil
-	}
-	return bell
-}
-
 var replayHelp = slices.Concat(
 	[]hint{{"space", "play or pause"}, {"← →", "one move back or on"}, {"↑ ↓", "faster, slower"}, {"+ -", "zoom in, out"}},
 	commonHelp,
 	[]hint{{"f", "follow after scrolling"}, {"q", "quit"}},
 )
 
-func (r *replay) View() tea.View {
+func (r *replay) dress() dressing {
 	d := dressing{state: "▶", help: replayHelp, brief: []hint{{"space", "pause"}, {"←→", "step"}, {"↑↓", "speed"}, {"+-", "zoom"}}}
 	if !r.playing {
 		d.state, d.brief[0].does = "‖", "play "
@@ -163,12 +156,18 @@ func (r *replay) View() tea.View {
 	if r.camera.roaming {
 		d.brief = slices.Insert(d.brief, 1, hint{"f", "follow"})
 	}
-	d.brief = append(d.brief, hint{"HJKL", "scroll"})
+	if !r.camera.fits(r.camera.zoom) {
+		d.brief = append(d.brief, hint{"w", "whole"}, hint{"HJKL", "scroll"})
+	}
 	d.keys = [][]hint{d.brief}
 	if r.tape.atEnd() {
 		d.notice = r.ending
 	}
-	view := r.view(d)
+	return d
+}
+
+func (r *replay) View() tea.View {
+	view := r.view(r.dress)
 	// Only in an overview is the focus hard to find without the cursor.
 	if r.camera.zoom >= zoomNarrow {
 		view.Cursor = nil

@@ -42,3 +42,10 @@ func (t Terminal) run(ctx context.Context, view tea.Model) error {
 }
 
 var bell = tea.Raw("\a")
+
+func ringUnless(done bool) tea.Cmd {
+	if done {
+		return nil
+	}
+	return bell
+}

@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/evofarm/evofarm/games"
@@ -56,7 +55,7 @@ func (s *stage) update(message tea.Msg) {
 	case tea.WindowSizeMsg:
 		s.width, s.height, s.factRows = max(1, message.Width), max(1, message.Height), 0
 	case tea.ColorProfileMsg:
-		s.camera.board.coloured = message.Profile > colorprofile.ASCII
+		s.camera.board.adapt(message.Profile)
 	case tea.MouseMsg:
 		s.point(message)
 	}
@@ -67,15 +66,15 @@ func (s *stage) press(key string) tea.Cmd {
 	across, down := max(1, s.camera.width/4), max(1, s.camera.height/4)
 	switch key {
 	case "H":
-		s.camera.scroll(-across, 0)
+		return ringUnless(s.camera.scroll(-across, 0))
 	case "J":
-		s.camera.scroll(0, down)
+		return ringUnless(s.camera.scroll(0, down))
 	case "K":
-		s.camera.scroll(0, -down)
+		return ringUnless(s.camera.scroll(0, -down))
 	case "L":
-		s.camera.scroll(across, 0)
+		return ringUnless(s.camera.scroll(across, 0))
 	case "w":
-		s.camera.toggleWhole()
+		return ringUnless(s.camera.toggleWhole())
 	case "?":
 		s.helping, s.helpTop = true, 0
 	case "ctrl+l":
@@ -144,8 +143,11 @@ const (
 // boardTop is the row of the window below the heading.
 const boardTop = 1
 
-func (s *stage) view(d dressing) tea.View {
+func (s *stage) view(dress func() dressing) tea.View {
 	s.tape.scene.Draw(&s.frame)
+	// One row is kept for messages. A longer one covers the foot of the board.
+	s.camera.aim(s.width, max(1, s.height-boardTop-1-len(s.footer(dress()))), &s.frame)
+	d := dress() // Which keys are of use depends on what the camera sees.
 	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 	var lines []string
 	if s.helping {
@@ -161,10 +163,7 @@ func (s *stage) view(d dressing) tea.View {
 }
 
 func (s *stage) page(d dressing) (lines []string, cursor *tea.Cursor) {
-	footer := s.footer(d)
 	c := &s.camera
-	// One row is kept for messages. A longer one covers the foot of the board.
-	c.aim(s.width, max(1, s.height-boardTop-1-len(footer)), &s.frame)
 	c.board.paint(&c.canvas, &s.frame, c.zoom)
 	message := s.message(d.notice)
 	message = message[:min(len(message), c.height+1)]
@@ -174,7 +173,7 @@ func (s *stage) page(d dressing) (lines []string, cursor *tea.Cursor) {
 	if c.hasCells && c.at(column, row) != nil && row-c.top < shown {
 		cursor = &tea.Cursor{Position: tea.Position{X: column - c.left, Y: boardTop + row - c.top}}
 	}
-	return slices.Concat([]string{s.heading(d)}, c.lines()[:shown], message, footer), cursor
+	return slices.Concat([]string{s.heading(d)}, c.lines()[:shown], message, s.footer(d)), cursor
 }
 
 func (s *stage) heading(d dressing) string {
