@@ -119,6 +119,8 @@ func (r *replay) press(key string) tea.Cmd {
 		return ringUnless(r.camera.zoomBy(1))
 	case "-":
 		return ringUnless(r.camera.zoomBy(-1))
+	case "0":
+		return r.stage.press("w")
 	case "f":
 		r.camera.roaming = false
 		return nil

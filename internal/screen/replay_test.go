@@ -53,7 +53,7 @@ func TestZoomingAndPanning(t *testing.T) {
 	u, r := watching(t, field(200, 150), "DR")
 	u.sees("R...").press("+").sees("R ....").press("++").gets(bell)
 	u.press("-------").gets(bell).misses("↓→")
-	u.press("w").sees("R...").send(tea.MouseClickMsg{Button: tea.MouseLeft, Y: 1}).sees("R robot")
+	u.press("0").sees("R...").send(tea.MouseClickMsg{Button: tea.MouseLeft, Y: 1}).sees("R robot")
 	u.send(tea.MouseClickMsg{Button: tea.MouseLeft, X: 50, Y: 9}, tea.MouseMotionMsg{Button: tea.MouseLeft, X: 20, Y: 4}, tea.MouseReleaseMsg{})
 	u.send(tea.MouseWheelMsg{Button: tea.MouseWheelDown})
 	if r.camera.left != 30 || r.camera.top != 8 {
