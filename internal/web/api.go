@@ -9,6 +9,7 @@ import (
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/film"
 )
 
 // A Service is what can be asked of a farm, whether it is a Coordinator in
@@ -84,6 +85,8 @@ var causes = []struct {
 	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
 	{"unknown_answer", http.StatusNotFound, []error{coordinator.ErrUnknownAnswer}},
 	{"other_revision", http.StatusConflict, []error{coordinator.ErrOtherRevision}},
+	{"no_frames", http.StatusNotFound, []error{film.ErrNoFrames}},
+	{"range", http.StatusBadRequest, []error{film.ErrRange}},
 	{"token", http.StatusUnauthorized, []error{ErrRefused}},
 	{"host", http.StatusForbidden, []error{errForeignHost}},
 	{"origin", http.StatusForbidden, []error{errCrossOrigin}},

@@ -72,6 +72,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	mux.Handle("GET "+addressesPath, addressesEndpoint(site))
 	mux.Handle("GET "+metricsPath, metricsEndpoint(farm))
 	mux.Handle("GET "+healthPath, healthEndpoint(site))
+	serveFilms(mux, farm)
 	return guard(route(mux), site)
 }
 
