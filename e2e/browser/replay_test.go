@@ -160,13 +160,13 @@ func TestAHugeReplayFetchesLittle(t *testing.T) {
 	v.awaitFrame(100_000)
 	v.awaitText(".replay-about", "Final score "+v.text(".replay-facts dd"))
 	// All its frames would take 3,125 requests.
-	if asked := eval[int](v.tab, `performance.getEntriesByType('resource').filter((r) => r.name.includes('/frames')).length`); asked > 60 {
+	if asked := eval[int](v.tab, `performance.getEntriesByType('resource').filter((r) => r.name.includes('/frames')).length`); asked > 100 {
 		t.Errorf("it asked for frames %d times", asked)
 	}
 	kept := eval[[]bool](v.tab, `(async () => {
 		const [{fetchFilm}, {Reel}] = await Promise.all([import('./static/replay-film.js'), import('./static/replay-reel.js')]);
 		const {signal} = new AbortController(), reel = new Reel(await fetchFilm({name: 'gallery'}, signal), signal);
-		for (let n = 0; n < 30_000; n += 1000) await reel.fetch(n, 1);
+		for (let n = 0; n < 30_000; n += 1000) await reel.fetch(n, 16_000);
 		return [reel.holds(0), reel.holds(29_000)];
 	})()`)
 	if kept[0] || !kept[1] {

@@ -92,6 +92,8 @@ export class Panel {
     setText(this.#pointed, pointed);
     this.#showFacts([['score', frame?.score || '–'], ...(frame?.facts ?? [])]);
     this.#banner.classList.toggle('replay-fault', faulty);
+    // The banner keeps clear of what it is about.
+    this.#banner.classList.toggle('replay-raised', frame !== undefined && view.place(frame.focus)[1] > view.height * 0.75);
     this.stage.classList.toggle('replay-zoomed', !view.fitted);
     this.stage.ariaBusy = `${waiting}`;
     for (const [command, button] of this.#buttons) {
