@@ -151,26 +151,27 @@ func TestAHugeReplayFetchesLittle(t *testing.T) {
 	mine, route := gallery(1000, 1000, 100_000)
 	v := newViewer(t, mine, route)
 	v.start()
-	v.keys(kb.End + kb.PageUp + kb.ArrowLeft + strings.Repeat("+", 9))
-	v.awaitFrame(89_999)
+	eval[bool](v.tab, `Object.assign(document.querySelector('.replay-scrub'), {value: 98_500}).dispatchEvent(new Event('input'))`)
+	v.keys(kb.ArrowLeft + strings.Repeat("+", 9))
+	v.awaitFrame(98_499)
 	if found := v.extent(".replay-cells", robot); found.Width < 7 {
 		t.Errorf("the robot is %+v", found)
 	}
 	v.keys(strings.Repeat(kb.ArrowUp, 3) + " ")
 	v.awaitFrame(100_000)
 	v.awaitText(".replay-about", "Final score "+v.text(".replay-facts dd"))
-	// All its frames would take 3,125 requests.
-	if asked := eval[int](v.tab, `performance.getEntriesByType('resource').filter((r) => r.name.includes('/frames')).length`); asked > 100 {
+	// Every frame of those that were played would take 46 requests.
+	if asked := eval[int](v.tab, `performance.getEntriesByType('resource').filter((r) => r.name.includes('/frames')).length`); asked > 25 {
 		t.Errorf("it asked for frames %d times", asked)
 	}
 	kept := eval[[]bool](v.tab, `(async () => {
 		const [{fetchFilm}, {Reel}] = await Promise.all([import('./static/replay-film.js'), import('./static/replay-reel.js')]);
-		const {signal} = new AbortController(), reel = new Reel(await fetchFilm({name: 'gallery'}, signal), signal);
-		for (let n = 0; n < 30_000; n += 1000) await reel.fetch(n, 16_000);
-		return [reel.holds(0), reel.holds(29_000)];
+		const {signal} = new AbortController(), reel = new Reel(await fetchFilm({name: 'gallery'}, signal), signal, 4 << 20);
+		for (let n = 99_996; n < 100_000; n++) await reel.fetch(n, 1000);
+		return [reel.holds(99_996), reel.holds(99_999)];
 	})()`)
 	if kept[0] || !kept[1] {
-		t.Errorf("of 30 large chunks, the first and the last are kept: %v", kept)
+		t.Errorf("of four large chunks, whether the first and the last are kept: %v", kept)
 	}
 }
 

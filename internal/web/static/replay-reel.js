@@ -11,8 +11,6 @@ import { fetchFrames } from './replay-film.js';
  * @typedef {{from: number, to: number, every: number, steps: Step[], size: number}} Chunk
  */
 
-/** About how many bytes are kept. */
-const budget = 32 << 20;
 /** A film of up to so many chunks is fetched whole, so that scrubbing never waits. */
 const fewChunks = 48;
 const noChange = new Uint8Array();
@@ -26,6 +24,7 @@ export class Reel {
   #size = 0;
   #film;
   #signal;
+  #budget;
   /** How many frames to expect of a chunk. It shrinks when one is cut short of the frame wanted. */
   #span;
   #cells;
@@ -35,8 +34,13 @@ export class Reel {
    */
   #decoded = { index: -1 };
 
-  /** @param {Film} film @param {AbortSignal} signal */
-  constructor(film, signal) {
+  /**
+   * @param {Film} film
+   * @param {AbortSignal} signal
+   * @param {number} [budget] about how many bytes to keep
+   */
+  constructor(film, signal, budget = 32 << 20) {
+    this.#budget = budget;
     this.#film = film;
     this.#signal = signal;
     this.#span = film.span;
@@ -84,7 +88,7 @@ export class Reel {
     this.#size += size;
     for (const oldest of this.#chunks) {
       // Three are the one on show, the next, and the one just asked for.
-      if (this.#size <= budget || this.#chunks.size <= 3) break;
+      if (this.#size <= this.#budget || this.#chunks.size <= 3) break;
       this.#chunks.delete(oldest);
       this.#size -= oldest.size;
     }
@@ -104,7 +108,7 @@ export class Reel {
   /** The first frame that is missing, if the film is small enough to hold whole. */
   firstGap() {
     const { last, span, cells } = this.#film;
-    if (last / span > fewChunks || (last / span) * cells > budget / 4 || this.#size > budget / 2) return undefined;
+    if (last / span > fewChunks || (last / span) * cells > this.#budget / 4 || this.#size > this.#budget / 2) return undefined;
     for (let n = 0; n <= last; n++) {
       const chunk = this.#chunkWith(n);
       if (!chunk) return n;
