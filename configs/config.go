@@ -104,6 +104,8 @@ type Job struct {
 	// MaxTime is never below Time.
 	MaxTime time.Duration
 	Steps   int64
+	// Megabytes bounds the states that one job holds.
+	Megabytes int
 }
 
 // Population bounds one problem's population.

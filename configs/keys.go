@@ -111,10 +111,12 @@ func fixedKeys(strategies []string) []key {
 
 		{"job.time", "50ms", perProblem, duration(time.Millisecond, time.Hour, func(f fields) *time.Duration { return &f.Job.Time }),
 			"Length of a problem's first jobs."},
-		{"job.max_time", "2s", perProblem, duration(time.Millisecond, time.Hour, func(f fields) *time.Duration { return &f.Job.MaxTime }),
+		{"job.max_time", "1m", perProblem, duration(time.Millisecond, time.Hour, func(f fields) *time.Duration { return &f.Job.MaxTime }),
 			"Jobs grow to this length as a problem stalls. Below job.time, they do not grow."},
 		{"job.steps", "200000", perProblem, whole(1, 1e12, func(f fields) *int64 { return &f.Job.Steps }),
 			"Size of a job when the budget is in steps."},
+		{"job.megabytes", "64", perProblem, whole(1, 16384, func(f fields) *int { return &f.Job.Megabytes }),
+			"Most room that the states of one job take."},
 
 		{"population.size", "256", perProblem, whole(1, 1e6, func(f fields) *int { return &f.Population.Size }),
 			"Most members in a problem's population."},

@@ -15,7 +15,7 @@ problems:
     games: {sums: {replicate.carry: 6}}
   - match: "*.[0-9]"
     evolve.bag_size: 3
-    job.time: 5s
+    job.time: 5m
     games.maze.options.phrases: []
 `
 
@@ -28,7 +28,7 @@ func TestOverridesMatchByGlobAndLaterOnesWin(t *testing.T) {
 	wantEqual(t, "strategy", both.Strategy, "walk")
 	wantEqual(t, "weights", both.Replicate, []float64{5, 2})
 	wantEqual(t, "phrases", both.Options["phrases"], []string{})
-	wantEqual(t, "job.max_time, raised to job.time", both.Job.MaxTime, 5*time.Second)
+	wantEqual(t, "job.max_time, raised to job.time", both.Job.MaxTime, 5*time.Minute)
 	wantEqual(t, "other game", config.Tuning("sums", "Big").Replicate, []float64{6})
 	wantEqual(t, "unknown game", config.Tuning("chess", "Big").Evolve.BagSize, 2)
 }
@@ -61,7 +61,7 @@ func TestRevisionFollowsOnlyTheSearch(t *testing.T) {
 	plain := revision("")
 	for _, same := range []string{
 		"{data: d, out: o, token: t, listen: ':1', redis: 'redis://r'}", "{time: 1m, threads: 3, seed: 4, keep.history: 5}",
-		"{job.max_time: 2000ms, games.maze.replicate.coin: 1.0}", "problems: [{match: a}]",
+		"{job.max_time: 60000ms, games.maze.replicate.coin: 1.0}", "problems: [{match: a}]",
 	} {
 		wantEqual(t, same, revision(same), plain)
 	}

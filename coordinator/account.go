@@ -127,5 +127,16 @@ func (a *account) jobTime(chosen *arm, limits configs.Job) time.Duration {
 		// Trying each strategy once must not take a large part of a short run.
 		return time.Duration(float64(limits.Time) * min(1, 0.1+3*chosen.strategy.Share))
 	}
-	return max(limits.Time, min(limits.MaxTime, max(a.stalled/8, a.spent/16)))
+	wanted := max(a.stalled/8, a.spent/16)
+	switch {
+	case chosen.strategy.Greedy:
+		// Most of the time so far then goes to the last job, whenever the run ends.
+		wanted = 2 * a.spent
+	case wanted > longJob:
+		wanted = time.Duration(math.Sqrt(float64(wanted) * float64(longJob)))
+	}
+	return max(limits.Time, min(limits.MaxTime, wanted))
 }
+
+// Beyond longJob, most strategies gain more from fresh parents than from depth.
+const longJob = 2 * time.Second

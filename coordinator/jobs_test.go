@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -55,4 +57,18 @@ func TestAShortBudgetReachesEveryProblem(t *testing.T) {
 	g := newRig(t, dial{}).gym(Plan{Steps: 300}, map[string]int64{"a": unsolved, "b": 1, "c": 1})
 	expectShares(t, g.run(3, nil), map[string]float64{"a": 1.0 / 3, "b": 1.0 / 3, "c": 1.0 / 3})
 	g.d.expectJobs(0)
+}
+
+func TestOnlyAGreedyStrategysJobsKeepUpWithTheRun(t *testing.T) {
+	limits := configs.Job{Time: 50 * time.Millisecond, MaxTime: time.Minute}
+	for spent, want := range map[time.Duration][2]time.Duration{
+		0:                 {limits.Time, limits.Time},
+		16 * time.Second:  {time.Second, 32 * time.Second},
+		128 * time.Second: {4 * time.Second, time.Minute},
+	} {
+		a := account{spent: spent}
+		if got := [2]time.Duration{a.jobTime(&arm{}, limits), a.jobTime(&arm{strategy: search.Strategy{Greedy: true}}, limits)}; got != want {
+			t.Errorf("after %v, jobs last %v, want %v", spent, got, want)
+		}
+	}
 }

@@ -65,6 +65,8 @@ type ProblemStatus struct {
 	// Parts is how many problems the file holds; Solved of them have an answer.
 	Parts  int `json:"parts"`
 	Solved int `json:"solved"`
+	// UnsolvedParts names those that have none, in a file that has parts.
+	UnsolvedParts []string `json:"unsolved_parts,omitempty"`
 	// PartsSetAside get no jobs because too many have failed.
 	PartsSetAside int `json:"parts_set_aside,omitempty"`
 	// Known is the problem's score in the known-scores file.

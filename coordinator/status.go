@@ -82,6 +82,9 @@ func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
 			status.PartsSetAside++
 		}
 		if p.best == nil {
+			if p.ref.Part != "" {
+				status.UnsolvedParts = append(status.UnsolvedParts, p.ref.Part)
+			}
 			continue
 		}
 		status.Solved++

@@ -44,13 +44,14 @@ func (c *Coordinator) Judge(ctx context.Context, name string, submission []byte)
 	return judgement, err
 }
 
-// Import judges a submission for the named problem. If it is valid, its answers
-// join the population, and any that beats a best replaces it.
+// Import judges a submission for the named problem. Its valid answers join the
+// population, even if others are invalid, and any that beats a best replaces it.
 func (c *Coordinator) Import(ctx context.Context, name string, submission []byte) (judgement Judgement, err error) {
 	err = c.withFile(ctx, name, func(f *problemFile) (err error) {
 		var report catalogue.Report
-		if judgement, report, err = c.judgeSubmission(ctx, f, submission); err != nil {
-			return err
+		var faults error
+		if judgement, report, faults = c.judgeSubmission(ctx, f, submission); len(report.Verdicts) == 0 {
+			return faults
 		}
 		for _, p := range f.problems {
 			if verdict, present := report.Verdicts[p.ref.Part]; present {
@@ -63,6 +64,9 @@ func (c *Coordinator) Import(ctx context.Context, name string, submission []byte
 					return err
 				}
 			}
+		}
+		if faults != nil {
+			return fmt.Errorf("%w\nits other parts were imported", faults)
 		}
 		return nil
 	})

@@ -18,6 +18,7 @@ import (
 
 	// With these, go test drops its cached results when the program changes.
 	_ "github.com/evofarm/evofarm"
+	_ "github.com/evofarm/evofarm/games/honeycomb"
 	_ "github.com/evofarm/evofarm/games/lifter"
 )
 

@@ -32,6 +32,11 @@ type Task struct {
 	Options Options
 	// Time is the whole budget. Zero means until interrupted.
 	Time time.Duration
+	// Limit, unless zero, replaces Time. It is when the contest would kill the
+	// entry, counted from its start; the search ends in time to write the answers.
+	Limit time.Duration
+	// Megabytes, unless zero, is the most memory that the process may take.
+	Megabytes int
 	// Threads is how many cores to use. Zero means all.
 	Threads int
 }

@@ -102,6 +102,7 @@ type Frame struct {
 }
 
 // A Point is measured in cells, with the middle of the top left one at 0, 0.
+// Whole numbers are the middles of cells, in a hexagonal board's odd rows too.
 type Point struct{ X, Y float64 }
 
 // A Shape is a figure that is not tied to the cells.

@@ -4,10 +4,13 @@
 // import and pull. Each further interface is optional and unlocks something:
 //
 //	Multipart   (on the Game)       several problems in one file
+//	Bundled     (on the Game)       import of one submission for many files
+//	Tagged      (on the Game)       pull --tag
 //	Contestant  (on the Game)       the contest command
 //	Ranked      (on the Game)       time shared out by the contest's own points
 //	Warner      (on the Problem)    warnings about the problem's file
 //	Playable    (on the Problem)    the searches that extend states
+//	Paced       (on the Problem)    a beam that spends its whole budget on one game
 //	Malleable   (on the Problem)    the search that changes whole answers
 //	Visible     (on the Problem)    replay, play, and the dashboard's viewer
 //	Sized       (on the Simulator)  searches that fit large states in memory
@@ -130,4 +133,16 @@ type Multipart interface {
 	// Combine gives a file's score from scores by part, if it has one.
 	// Unsolved parts are absent.
 	Combine(file File, scores map[string]int64) (score int64, ok bool)
+}
+
+// Bundled is a Multipart game whose submissions name their own problems, so that
+// one may answer several files, whatever it is called.
+type Bundled interface {
+	// Bundle returns how many problem files a submission answers, or 0 if it is not one of this game's.
+	Bundle(submission []byte) (files int)
+}
+
+// Tagged is a Game whose submissions can carry a label, which changes no score.
+type Tagged interface {
+	Tag(submission []byte, tag string) ([]byte, error)
 }

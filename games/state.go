@@ -110,3 +110,10 @@ type Sketched interface {
 type Sized interface {
 	StateBytes() int
 }
+
+// Paced is a Playable whose games have a known length. A beam can then choose
+// its width so as to reach the end just as its time is up.
+type Paced interface {
+	// MovesLeft is how many more moves from Choices a state has, unless its game ends early.
+	MovesLeft(state State) int
+}

@@ -4,9 +4,10 @@ package main
 
 import (
 	"github.com/evofarm/evofarm"
+	"github.com/evofarm/evofarm/games/honeycomb"
 	"github.com/evofarm/evofarm/games/lifter"
 )
 
 func main() {
-	evofarm.Main(lifter.New())
+	evofarm.Main(lifter.New(), honeycomb.New())
 }

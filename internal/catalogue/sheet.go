@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/evofarm/evofarm/games"
 )
@@ -152,7 +153,8 @@ type Report struct {
 	Verdicts map[string]games.Verdict
 }
 
-// Judge scores a submission. One invalid part makes it all games.ErrInvalid.
+// Judge scores a submission. An invalid part makes the error games.ErrInvalid,
+// and the report then has the verdicts of the others.
 func (s *Sheet) Judge(ctx context.Context, submission []byte) (report Report, err error) {
 	defer Contain(&err)
 	if report.Answers, err = s.format.Split(s.File, submission); err != nil {
@@ -163,12 +165,19 @@ func (s *Sheet) Judge(ctx context.Context, submission []byte) (report Report, er
 	}
 	report.Verdicts = map[string]games.Verdict{}
 	scores := map[string]int64{}
+	var faults []error
+	var missing []string
 	for _, part := range s.Parts {
 		answer, present := report.Answers[part.Name]
 		if !present {
+			missing = append(missing, part.Name)
 			continue
 		}
 		verdict, err := part.Judge(ctx, answer)
+		if errors.Is(err, games.ErrInvalid) {
+			faults = append(faults, err)
+			continue
+		}
 		if err != nil {
 			return Report{}, err
 		}
@@ -178,12 +187,18 @@ func (s *Sheet) Judge(ctx context.Context, submission []byte) (report Report, er
 			report.Outcome = verdict.Outcome
 		}
 	}
-	if len(scores) == 0 {
-		return Report{}, games.Invalid("it holds no answer to %s", s.File.Name)
+	if len(scores)+len(faults) == 0 {
+		return Report{}, fmt.Errorf("%w: %w to %s", games.ErrInvalid, ErrNoAnswer, s.File.Name)
+	}
+	if len(missing) > 0 {
+		report.Warnings = append(report.Warnings, fmt.Sprintf("these parts of %s have no answer: %s", s.File.Name, strings.Join(missing, ", ")))
 	}
 	report.Score = s.Combine(scores)
-	return report, nil
+	return report, errors.Join(faults...)
 }
+
+// ErrNoAnswer marks a submission that is invalid only in being about other files.
+var ErrNoAnswer = errors.New("it holds no answer")
 
 // singlePart is the format of a game whose file is one problem.
 type singlePart struct{}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +29,7 @@ a game's flags. The search is tuned by EVOFARM_CONFIG and other variables.
 
 Games with a contest: ` + a.contestants() + ".",
 		Example: `  evofarm contest lifter --time 10s < maps/contest1.map
-  timeout -s INT 150 evofarm contest lifter < maps/contest1.map`,
+  evofarm contest honeycomb -f problem_0.json -t 30 -m 256 -p 'ei!'`,
 		Args:                  needs(1, math.MaxInt, "the name of a game: "+a.contestants()),
 		DisableFlagParsing:    true,
 		DisableFlagsInUseLine: true,
@@ -60,12 +61,18 @@ func (a *app) contest(ctx context.Context, name string, args []string) error {
 	if !ok {
 		return usagef("the game %s has no contest; those that have one are: %s", name, a.contestants())
 	}
-	solving := false
+	solving, began := false, time.Now()
 	err = contestant.Enter(ctx, games.Entry{
 		Args: args, Stdin: a.Stdin, Stdout: a.Stdout, Stderr: a.Stderr,
 		Solve: func(ctx context.Context, task games.Task) ([][]byte, error) {
 			solving = true
-			return a.solveTask(ctx, name, task)
+			var searchEnd time.Time
+			if task.Limit > 0 {
+				var cancel context.CancelFunc
+				ctx, cancel, searchEnd = withinTime(ctx, began, task.Limit)
+				defer cancel()
+			}
+			return a.solveTask(ctx, name, task, searchEnd)
 		},
 	})
 	switch {
@@ -79,9 +86,10 @@ func (a *app) contest(ctx context.Context, name string, args []string) error {
 }
 
 // solveTask returns the bests so far along with any error. An interrupt is not one.
-func (a *app) solveTask(ctx context.Context, game string, task games.Task) ([][]byte, error) {
+// searchEnd, unless zero, replaces the task's Time.
+func (a *app) solveTask(ctx context.Context, game string, task games.Task, searchEnd time.Time) ([][]byte, error) {
 	answers := make([][]byte, len(task.Files))
-	a.settings = nil
+	a.settings = withinMemory(task)
 	for name, values := range task.Options {
 		list, err := json.Marshal(append([]string{}, values...))
 		if err != nil {
@@ -102,14 +110,14 @@ func (a *app) solveTask(ctx context.Context, game string, task games.Task) ([][]
 		return answers, err
 	}
 	defer a.closing(func() error { return os.RemoveAll(private.Data) })
-	if err := a.searchTask(ctx, options, game, task, answers); !interrupted(ctx, err) {
+	if err := a.searchTask(ctx, options, game, task, searchEnd, answers); !interrupted(ctx, err) {
 		return answers, err
 	}
 	return answers, nil
 }
 
 // searchTask fills in the answers, by the order of the task's files.
-func (a *app) searchTask(ctx context.Context, options farm.Options, game string, task games.Task, answers [][]byte) error {
+func (a *app) searchTask(ctx context.Context, options farm.Options, game string, task games.Task, searchEnd time.Time, answers [][]byte) error {
 	f, err := farm.Open(ctx, options)
 	if err != nil {
 		return err
@@ -128,6 +136,9 @@ func (a *app) searchTask(ctx context.Context, options farm.Options, game string,
 		problems = append(problems, added.Problem)
 	}
 
+	if !searchEnd.IsZero() {
+		task.Time = max(time.Millisecond, time.Until(searchEnd))
+	}
 	config := options.Config
 	errs := []error{f.Solve(ctx, problems, farm.Budget{Time: task.Time, Threads: cmp.Or(task.Threads, config.Threads), Seed: config.Seed})}
 	for i, problem := range problems {

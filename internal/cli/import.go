@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 )
 
@@ -26,7 +27,8 @@ func (a *app) importCommand() *cobra.Command {
 problem's population, and becomes the best if it beats the farm's.
 
 A file answers the problem that has its name, less the ending. --as names the
-problem for a single file, which may be -, for standard input.`,
+problem for a single file, which may be -, for standard input. A submission that
+names its own problems, as Honeycomb's do, may have any name.`,
 		Example: `  evofarm import by-hand/contest1.route team-routes
   echo DLLDA | evofarm import - --as contest1`,
 		Args: cobra.MatchAll(
@@ -85,9 +87,10 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 	result := importReport{Farm: c.ID(), Answers: []importedAnswer{}, Refused: []refusedAnswer{}}
 	var skipped []input
 	for in, err := range walk(paths, c.config.Data) {
-		var answer importedAnswer
 		if err == nil {
-			answer, err = a.importAnswer(ctx, c, in, index, as)
+			var answers []importedAnswer
+			answers, err = a.importFile(ctx, c, in, index, as)
+			result.Answers = append(result.Answers, answers...)
 		}
 		switch {
 		case interrupted(ctx, err):
@@ -97,8 +100,6 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 		case err != nil:
 			a.fail(in.blame(err))
 			result.Refused = append(result.Refused, refusedAnswer{in.path, in.blame(err).Error()})
-		default:
-			result.Answers = append(result.Answers, answer)
 		}
 	}
 	a.noteSkipped(skipped, "holding problems, not answers")
@@ -117,26 +118,70 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 	return report(a, result, tabulate([]column{{"PROBLEM", false}, {"SCORE", true}, {"RESULT", false}, {"FILE", false}}, rows))
 }
 
-func (a *app) importAnswer(ctx context.Context, c conversation, in input, index problemIndex, name string) (importedAnswer, error) {
+// importFile may return both answers and an error, for a file that answers several problems.
+func (a *app) importFile(ctx context.Context, c conversation, in input, index problemIndex, name string) ([]importedAnswer, error) {
 	file, err := a.readAnswer(ctx, in)
 	if err != nil {
-		return importedAnswer{}, err
+		return nil, err
 	}
 	if name == "" {
 		// A lenient judge would find some moves even in the problem's own text.
 		if !a.hasAnswerEnding(file.Name) && a.meantAsProblem(file) {
-			return importedAnswer{}, usageError{errProblemFile}
+			return nil, usageError{errProblemFile}
 		}
-		if name, err = index.match(file.Name); err != nil {
-			return importedAnswer{}, err
+		name, err = index.match(file.Name)
+		if game, files := a.bundleIn(file); files > 1 || files == 1 && err != nil {
+			return a.importBundle(ctx, c, in, file, index.byGame[game], files)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
+	return a.importAs(ctx, c, in, file, name)
+}
+
+func (a *app) importAs(ctx context.Context, c conversation, in input, file games.File, name string) ([]importedAnswer, error) {
 	judgement, err := c.Import(ctx, name, file.Data)
+	if err != nil {
+		return nil, err
+	}
 	a.warnOf(in, judgement.Warnings)
 	if _, bare, qualified := strings.Cut(name, "/"); qualified {
 		name = bare
 	}
-	return importedAnswer{in.path, name, judgement.Score, judgement.Outcome, judgement.Better}, err
+	return []importedAnswer{{in.path, name, judgement.Score, judgement.Outcome, judgement.Better}}, nil
+}
+
+// bundleIn finds the game, if any, for which a file names the problems that it answers.
+func (a *app) bundleIn(file games.File) (game string, files int) {
+	for _, game := range a.games {
+		if bundled, ok := game.(games.Bundled); ok {
+			if files := bundled.Bundle(file.Data); files > 0 {
+				return game.Info().Name, files
+			}
+		}
+	}
+	return "", 0
+}
+
+// importBundle offers a submission to each of some problems, of which it should answer so many.
+func (a *app) importBundle(ctx context.Context, c conversation, in input, file games.File, problems []string, files int) (all []importedAnswer, _ error) {
+	var faults []error
+	for _, name := range problems {
+		answers, err := a.importAs(ctx, c, in, file, name)
+		switch {
+		case errors.Is(err, catalogue.ErrNoAnswer):
+		case errors.Is(err, games.ErrInvalid):
+			faults = append(faults, fmt.Errorf("%s: %w", name, err))
+		case err != nil:
+			return all, err
+		}
+		all = append(all, answers...)
+	}
+	if strays := files - len(all) - len(faults); strays > 0 {
+		faults = append(faults, fmt.Errorf("%w: the farm lacks %d of the %s that it answers; add them first", coordinator.ErrUnknownProblem, strays, counted(files, "problem")))
+	}
+	return all, errors.Join(faults...)
 }
 
 // A problemIndex finds the problem that a file answers.
@@ -144,12 +189,15 @@ type problemIndex struct {
 	// byAnswerFile gives a problem's full name for the name that pull would give its answer.
 	byAnswerFile map[string][]string
 	names        map[string]bool
+	// byGame has full names.
+	byGame map[string][]string
 }
 
 func (a *app) indexProblems(problems []coordinator.ProblemStatus) problemIndex {
-	index := problemIndex{byAnswerFile: map[string][]string{}, names: map[string]bool{}}
+	index := problemIndex{byAnswerFile: map[string][]string{}, names: map[string]bool{}, byGame: map[string][]string{}}
 	for _, problem := range problems {
 		index.names[problem.Name] = true
+		index.byGame[problem.Game] = append(index.byGame[problem.Game], problem.FullName())
 		if game, err := a.games.Game(problem.Game); err == nil {
 			fileName := problem.Name + game.Info().AnswerEnding
 			index.byAnswerFile[fileName] = append(index.byAnswerFile[fileName], problem.FullName())

@@ -13,6 +13,7 @@ import (
 
 func (a *app) pullCommand() *cobra.Command {
 	var changedOnly bool
+	var tag string
 	command := &cobra.Command{
 		Use:   "pull",
 		Short: "Write a farm's best answers to a folder",
@@ -24,9 +25,10 @@ is better it is kept, and you can import it.`,
 		Example: `  evofarm pull --out routes
   evofarm pull --changed --json`,
 		Args: noArguments,
-		RunE: a.withFarm(func(ctx context.Context, c conversation, _ []string) error { return a.pull(ctx, c, changedOnly) }),
+		RunE: a.withFarm(func(ctx context.Context, c conversation, _ []string) error { return a.pull(ctx, c, changedOnly, tag) }),
 	}
 	command.Flags().BoolVar(&changedOnly, "changed", false, "list only the answers that differ from the manifest")
+	command.Flags().StringVar(&tag, "tag", "", "`TEXT` with which to label the answers, in a game that has tags")
 	a.farmFlags(command, "out")
 	return command
 }
@@ -46,7 +48,7 @@ type pulledAnswer struct {
 	Action   solutions.Action `json:"action"`
 }
 
-func (a *app) pull(ctx context.Context, c conversation, changedOnly bool) error {
+func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag string) error {
 	status, err := c.Status(ctx)
 	if err != nil {
 		return err
@@ -55,7 +57,8 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool) error 
 	if err != nil {
 		return err
 	}
-	results, err := folder.Pull(ctx, c, status.Problems, a.log)
+	results, err := folder.Pull(ctx, taggingFarm{c, a.games, tag}, status.Problems, a.log)
+	a.warnOfGaps(results)
 
 	result := pullReport{Farm: c.ID(), Answers: []pulledAnswer{}, Unsolved: []string{}}
 	var rows [][]string
@@ -81,4 +84,13 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool) error 
 	}
 	columns := []column{{"PROBLEM", false}, {"SCORE", true}, {"ACTION", false}, {"FILE", false}}
 	return errors.Join(err, report(a, result, tabulate(columns, rows)))
+}
+
+// warnOfGaps points out the files that were written with parts missing.
+func (a *app) warnOfGaps(results []solutions.Result) {
+	for _, pulled := range results {
+		if missing := pulled.Problem.UnsolvedParts; pulled.Path != "" && len(missing) > 0 {
+			a.log.Warn(pulled.Path + " has no answer yet for " + counted(len(missing), "part") + ": " + strings.Join(missing, ", "))
+		}
+	}
 }

@@ -110,6 +110,7 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 func (a *app) handOver(ctx context.Context, r *run, end progress, folder *solutions.Folder, out string) error {
 	someRefused := a.exitCode != 0
 	results, pullErr := folder.Pull(ctx, r.farm, end.problems, a.log)
+	a.warnOfGaps(results)
 	result := solveReport{
 		Farm:     r.farm.ID(),
 		Problems: []solvedProblem{},

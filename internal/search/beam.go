@@ -19,8 +19,13 @@ var beam = Strategy{
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
 	search: func(r *run) {
 		b := &beamSearch{run: r, scratch: r.start()}
+		paced, isPaced := r.Problem.(games.Paced)
 		for r.more() {
-			b.widen()
+			if isPaced && r.hasBudget() {
+				b.pace(paced)
+			} else {
+				b.widen()
+			}
 		}
 	},
 }
@@ -48,8 +53,16 @@ type child struct {
 // each sweep draws its own.
 type shape struct {
 	width, perNiche, perSketch int
+	// A niche has the width halved so many times.
+	nicheShift int
 	// noise is the most that chance adds to a guide.
 	noise float64
+	// pacer, unless it is nil, gives each layer its own width.
+	pacer *pacer
+}
+
+func (s *shape) setWidth(width int) {
+	s.width, s.perNiche = width, max(1, width>>s.nicheShift)
 }
 
 // widen sweeps from one root, until a wider beam would find nothing more.
@@ -76,12 +89,9 @@ func (b *beamSearch) widen() {
 }
 
 func (b *beamSearch) drawShape(width int) shape {
-	return shape{
-		width:     width,
-		perNiche:  max(1, width>>(4+b.dice.below(6))),
-		perSketch: 1 + b.dice.below(1+b.dice.below(4)),
-		noise:     float64(b.dice.fraction()),
-	}
+	s := shape{nicheShift: 4 + b.dice.below(6), perSketch: 1 + b.dice.below(1+b.dice.below(4)), noise: float64(b.dice.fraction())}
+	s.setWidth(width)
+	return s
 }
 
 // patience is how many layers a sweep goes on after its leader last scored better.
@@ -99,6 +109,11 @@ func (b *beamSearch) sweep(s shape) (filled bool) {
 			b.report()
 			b.keepFirst(4)
 			break
+		}
+		if s.pacer != nil {
+			s.setWidth(s.pacer.nextWidth(b.layer, b.progress()))
+			// No state can come again in a later layer.
+			b.seen.reset(32 * s.width)
 		}
 		if b.choose(s); len(b.layer) == 0 {
 			break

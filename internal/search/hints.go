@@ -63,13 +63,10 @@ func sketch(state games.State) uint64 {
 	return state.Hash()
 }
 
-// stateBytes bounds the states that one job holds at once.
-const stateBytes = 64 << 20
-
 func (r *run) affordableStates() int {
 	size := 1 << 10
 	if sized, ok := r.simulator.(games.Sized); ok {
 		size = max(256, sized.StateBytes())
 	}
-	return max(4, stateBytes/size)
+	return max(4, r.Tuning.Job.Megabytes<<20/size)
 }

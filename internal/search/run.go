@@ -92,6 +92,8 @@ func (r *run) more() bool {
 	return r.steps < r.stepLimit && (r.alerts.Load() == 0 || r.attend())
 }
 
+func (r *run) hasBudget() bool { return r.Steps > 0 || !r.deadline.IsZero() }
+
 // progress is the share of the budget that is used. It may read the clock.
 func (r *run) progress() float64 {
 	switch {

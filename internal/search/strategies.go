@@ -2,7 +2,6 @@ package search
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
@@ -15,6 +14,8 @@ type Strategy struct {
 	// Share is the strategy's part of a problem's time while nothing shows which
 	// strategy suits that problem.
 	Share float64
+	// Greedy means that one long job finds more than several short ones.
+	Greedy bool
 	// suits reports whether a problem has the parts that the strategy needs.
 	suits func(games.Problem) bool
 	// candidates narrows a population to the members that are of use as
@@ -40,9 +41,16 @@ func Names() []string {
 
 // For returns the strategies that a setting allows and that suit the problem.
 func For(problem games.Problem, setting string) []Strategy {
-	return slices.DeleteFunc(slices.Clone(strategies), func(s Strategy) bool {
-		return setting != auto && setting != s.Name || !s.suits(problem)
-	})
+	var suitable []Strategy
+	for _, s := range strategies {
+		if _, paced := problem.(games.Paced); paced && s.Name == beam.Name {
+			s = forPaced(s)
+		}
+		if (setting == auto || setting == s.Name) && s.suits(problem) {
+			suitable = append(suitable, s)
+		}
+	}
+	return suitable
 }
 
 func playable(problem games.Problem) bool {

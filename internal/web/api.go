@@ -78,6 +78,7 @@ var causes = []struct {
 }{
 	{"unrecognised_file", http.StatusBadRequest, []error{catalogue.ErrUnrecognised, catalogue.ErrUnusable}},
 	{"unusable_file", http.StatusBadRequest, []error{catalogue.ErrUnusable}},
+	{"no_answer", http.StatusUnprocessableEntity, []error{catalogue.ErrNoAnswer, games.ErrInvalid}},
 	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},
 	{"setting", http.StatusBadRequest, []error{coordinator.ErrSetting}},
 	{"query", http.StatusBadRequest, []error{coordinator.ErrQuery}},

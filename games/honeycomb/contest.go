@@ -1,0 +1,137 @@
+package honeycomb
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+const contestUsage = `Usage: evofarm contest honeycomb -f FILE... [-t SECONDS] [-m MEGABYTES] [-c CORES] [-p PHRASE]...
+
+Behaves as an entry to the ICFP Contest 2015: solves every seed of the problems,
+and prints one list of solutions. An interrupt prints those found so far.
+
+Flags:
+  -f FILE        a problem; may be repeated
+  -t SECONDS     the time limit for all of them together (default: 10 for each)
+  -m MEGABYTES   the memory limit (default: none)
+  -c CORES       how many cores to use (default: all)
+  -p PHRASE      a phrase of power; may be repeated (default: none)
+`
+
+const (
+	timePerFile = 10 * time.Second
+	largestFile = 64 << 20
+)
+
+func (game) Enter(ctx context.Context, entry games.Entry) error {
+	task, paths, err := parseContestArgs(entry.Args)
+	if errors.Is(err, flag.ErrHelp) {
+		_, err = io.WriteString(entry.Stdout, contestUsage)
+		return err
+	}
+	if err != nil {
+		return fmt.Errorf(`%w; see "evofarm contest honeycomb --help"`, err)
+	}
+	var puzzles []*puzzle
+	for i, path := range paths {
+		data, p, err := readPuzzle(path)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		// Files in different folders may share a name.
+		task.Files, puzzles = append(task.Files, games.File{Name: fmt.Sprintf("file%d.json", i+1), Data: data}), append(puzzles, p)
+	}
+	submissions, err := entry.Solve(ctx, task)
+	return errors.Join(err, printEntries(entry.Stdout, puzzles, submissions))
+}
+
+func readPuzzle(path string) ([]byte, *puzzle, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, errors.Unwrap(err)
+	}
+	data, err := io.ReadAll(io.LimitReader(file, largestFile+1))
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, nil, err
+	}
+	if len(data) > largestFile {
+		return nil, nil, fmt.Errorf("it is over the limit of %d MB", largestFile>>20)
+	}
+	p, err := parsePuzzle(data)
+	return data, p, err
+}
+
+// printEntries gives a seed that has no solution the empty one.
+func printEntries(out io.Writer, puzzles []*puzzle, submissions [][]byte) error {
+	var all []entry
+	for i, p := range puzzles {
+		var solved []entry
+		if i < len(submissions) && submissions[i] != nil {
+			var err error
+			if solved, err = readEntries(submissions[i]); err != nil {
+				return err
+			}
+		}
+		for _, seed := range p.distinctSeeds() {
+			if len(solved) > 0 && solved[0].Seed == seed {
+				all, solved = append(all, solved[0]), solved[1:]
+			} else {
+				all = append(all, entry{ProblemID: p.id, Seed: seed})
+			}
+		}
+	}
+	list, err := writeEntries(all)
+	if err == nil {
+		_, err = out.Write(list)
+	}
+	return err
+}
+
+func parseContestArgs(args []string) (task games.Task, paths []string, err error) {
+	flags := flag.NewFlagSet("honeycomb", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	var phrases []string
+	list := func(name string, values *[]string) {
+		flags.Func(name, "", func(value string) error {
+			*values = append(*values, value)
+			return nil
+		})
+	}
+	number := func(name string, most float64, store func(float64)) {
+		flags.Func(name, "", func(text string) error {
+			value, err := strconv.ParseFloat(text, 64)
+			if err != nil || !(value > 0 && value <= most) {
+				return fmt.Errorf("give a number above 0, and up to %.0f", most)
+			}
+			store(value)
+			return nil
+		})
+	}
+	list("f", &paths)
+	list("p", &phrases)
+	number("t", 1e7, func(seconds float64) { task.Limit = time.Duration(seconds * float64(time.Second)) })
+	number("m", 1e9, func(megabytes float64) { task.Megabytes = int(math.Ceil(megabytes)) })
+	number("c", 4096, func(cores float64) { task.Threads = int(math.Ceil(cores)) })
+	switch err := flags.Parse(args); {
+	case err != nil:
+		return task, nil, err
+	case flags.NArg() > 0:
+		return task, nil, fmt.Errorf("unexpected argument %q: name each problem with -f", flags.Arg(0))
+	case len(paths) == 0:
+		return task, nil, errors.New("name a problem with -f")
+	case task.Limit == 0:
+		task.Time = timePerFile * time.Duration(len(paths))
+	}
+	task.Options = games.Options{phrasesOption: phrases}
+	_, _, err = readPhrases(phrases)
+	return task, paths, err
+}

@@ -1,0 +1,125 @@
+package honeycomb
+
+import (
+	"math"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// The places of the weights in Info.Guide.
+const (
+	guideFill = iota
+	guideClutter
+	guideHeight
+	guideDanger
+	guideGap
+	guideOverhang
+	guideHole
+	guideRise
+	guideDoorway
+	guideEnding
+	guideBonus
+	guideHope
+)
+
+var guideWeights = [...]games.Weight{
+	guideFill:     {Name: "fill", Default: 180, Help: "worth of a row that is all but full, and open from above; it falls with the square of the share filled"},
+	guideClutter:  {Name: "clutter", Default: 0.05, Help: "how fast that worth fades with each blocked side of an empty cell, on a board ten wide"},
+	guideHeight:   {Name: "height", Default: 1, Help: "cost of a full cell for each row that it is above the floor"},
+	guideDanger:   {Name: "danger", Default: 80, Help: "further cost of a full cell in the top row; it falls with the cube of the height"},
+	guideGap:      {Name: "gap", Default: 12, Help: "cost of each blocked side of an empty cell"},
+	guideOverhang: {Name: "overhang", Default: 4, Help: "cost of each full cell just above an empty one"},
+	guideHole:     {Name: "hole", Default: 8, Help: "further cost of an empty cell that is blocked from above, and again if from both sides too"},
+	guideRise:     {Name: "rise", Default: 0.01, Help: "share by which the last three costs grow for each row above the floor"},
+	guideDoorway:  {Name: "doorway", Default: 300, Help: "cost of a full cell that a unit needs to spawn"},
+	guideEnding:   {Name: "ending", Default: 8, Help: "over how many of the last units the board ceases to matter"},
+	guideBonus:    {Name: "bonus", Default: 14, Help: "over how many of the last units a phrase's first use counts in full; earlier, it can wait"},
+	guideHope:     {Name: "hope", Default: 0.6, Help: "share of a first use that counts for a phrase that is nearly spelled"},
+}
+
+// A rater estimates what a board and a spelling will bring.
+type rater struct {
+	*tables
+	weights []float64
+	// These are by a row's count of full cells, by its clutter, and by row.
+	fill, openness, cellCost, flawCost []float64
+}
+
+func newRater(t *tables, weights []float64) rater {
+	r := rater{tables: t, weights: weights}
+	for full := range t.width + 1 {
+		share := float64(full) / float64(t.width)
+		r.fill = append(r.fill, weights[guideFill]*share*share)
+	}
+	for clutter := range 10*t.width + 1 {
+		r.openness = append(r.openness, math.Exp(-weights[guideClutter]*float64(clutter)*10/float64(t.width)))
+	}
+	for y := range t.height {
+		up := float64(t.height - 1 - y)
+		r.cellCost = append(r.cellCost, weights[guideHeight]*up+weights[guideDanger]*math.Pow(up/float64(t.height), 3))
+		r.flawCost = append(r.flawCost, 1+weights[guideRise]*up)
+	}
+	return r
+}
+
+// row rates one row under another. An empty one under an empty one is worth 0.
+func (r *rater) row(y int, row, above mask) float64 {
+	if row.or(above).empty() {
+		return 0
+	}
+	empty, full := r.inside.without(row), row.count()
+	// Empty cells that are not blocked on each side, and from each side above.
+	open := r.inside.without(above)
+	westOpen, eastOpen := empty.and(empty.east()), empty.and(empty.west())
+	overOpen, acrossOpen := empty.and(open), empty.and(open.step(1-y&1*2))
+	holes := empty.without(overOpen.or(acrossOpen))
+
+	gaps := 2 * (r.width - full - westOpen.count())
+	overhangs := empty.and(above).count() + empty.and(above.step(1-y&1*2)).count()
+	holeCount := holes.count() + holes.without(westOpen.or(eastOpen)).count()
+	w := r.weights
+	flaws := w[guideGap]*float64(gaps-2) + w[guideOverhang]*float64(overhangs) + w[guideHole]*float64(holeCount)
+	return r.fill[full]*r.openness[gaps+2*overhangs+2*holeCount] - r.flawCost[y]*flaws - r.cellCost[y]*float64(full) -
+		w[guideDoorway]*float64(row.and(r.doorway[y]).count())
+}
+
+func (r *rater) board(rows []mask) (worth float64) {
+	var above mask
+	for y, row := range rows {
+		worth, above = worth+r.row(y, row, above), row
+	}
+	return worth
+}
+
+// boardShare is how much the board counts with some units left.
+func (r *rater) boardShare(left int) float64 {
+	return min(1, float64(left)/max(1, r.weights[guideEnding]))
+}
+
+// phrasing rates what has been spelled, beyond its points. A first use is marked
+// down while there is time to get it without spoiling the board.
+func (r *rater) phrasing(at spelling, left int) float64 {
+	if left == 0 {
+		return 0
+	}
+	bonus := firstUseBonus * min(1, r.weights[guideBonus]/float64(left))
+	outlook := r.outlook(r.length-left, at.stem)
+	worth := outlook.headStart + (firstUseBonus-bonus)*float64(len(r.phrases)-at.used.count())
+	if aim := outlook.aim(at.used); aim > 0 {
+		worth += r.weights[guideHope] * bonus * float64(outlook.length) / float64(len(r.phrases[aim-1]))
+	}
+	return worth
+}
+
+func (s *state) Guide() float64 {
+	if s.over {
+		return float64(s.score)
+	}
+	r, left := &s.sim.rater, s.sim.length-s.locked
+	return float64(s.score) + r.boardShare(left)*r.board(s.rows) + r.phrasing(s.spelling(), left)
+}
+
+// Niche keeps a few states going for each phrase that spans several units.
+func (s *state) Niche() uint64 {
+	return uint64(s.locked*(mostPhrases+1) + s.aim())
+}

@@ -1,0 +1,109 @@
+// Package honeycomb is the hexagonal Tetris of the ICFP Contest 2015. An answer
+// is a string of commands, in which "phrases of power" earn extra points.
+//
+// The rules are implemented twice: plainly by the judge (hive.go), and on
+// bitboards by the state that searches extend (state.go).
+//
+// A search's move is a whole placement. survey.go finds every place where the
+// falling unit can lock, and guide.go rates them. For the best of those,
+// router.go finds the commands that spell the most on the way.
+package honeycomb
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// New returns the game.
+func New() games.Game { return game{} }
+
+type game struct{}
+
+// The events, in the order of Info.Events.
+const (
+	eventClear games.Events = 1 << iota
+	eventPhrase
+)
+
+// The places of the weights in Info.Moves.
+const (
+	weightRouted = iota
+	weightChoices
+	weightGreed
+	weightReplete
+)
+
+func (game) Info() games.Info {
+	return games.Info{
+		Name:         "honeycomb",
+		Rules:        1,
+		Direction:    games.Maximise,
+		AnswerEnding: ".solution.json",
+		Events: []games.Weight{
+			{Name: "clear", Default: 1, Help: "a unit cleared one row or more"},
+			{Name: "phrase", Default: 2, Help: "a phrase was spelled for the first time"},
+		},
+		Moves: []games.Weight{
+			weightRouted:  {Name: "routed", Default: 24, Help: "how many of a unit's best placements get a route with phrases"},
+			weightChoices: {Name: "choices", Default: 12, Help: "how many of those routes a search may choose from"},
+			weightGreed:   {Name: "greed", Default: 4, Help: "how many times likelier a random walk is to take each choice than the next best"},
+			weightReplete: {Name: "replete", Default: 0, Help: "above 0, the only choice is that of the greedy solver of Replete With Abstract Joy"},
+		},
+		Guide:   slices.Clone(guideWeights[:]),
+		Options: []games.Option{{Name: phrasesOption, Default: slices.Clone(contestPhrases), Help: "the phrases of power"}},
+	}
+}
+
+func (game) Load(_ context.Context, source games.Source) (games.Problem, error) {
+	parsed, err := parsePuzzle(source.File.Data)
+	if err != nil {
+		return nil, err
+	}
+	seed, err := strconv.ParseUint(source.Part, 10, 32)
+	if err != nil || !slices.Contains(parsed.seeds, uint32(seed)) {
+		return nil, fmt.Errorf("sourceSeeds: %q is not one of them", source.Part)
+	}
+	given, chosen := source.Options[phrasesOption]
+	if !chosen {
+		given = contestPhrases
+	}
+	p := &problem{puzzle: parsed, seed: uint32(seed)}
+	if p.phrases, p.warnings, err = readPhrases(given); err != nil {
+		return nil, err
+	}
+	p.source = sync.OnceValue(p.deal)
+	p.speller = sync.OnceValue(func() *speller { return newSpeller(p.phrases, p.height) })
+	if span := parsed.width + 2*parsed.reach(); span > maskBits {
+		p.warnings = append(p.warnings, fmt.Sprintf(
+			"the board and its units' reach span %d columns, and the search takes %d; answers can still be imported and judged", span, maskBits))
+		return p, nil
+	}
+	return &playable{problem: p, tables: sync.OnceValue(p.newTables)}, nil
+}
+
+// A problem is one seed's game.
+type problem struct {
+	*puzzle
+	seed     uint32
+	phrases  []string
+	warnings []string
+	// source has the place in units of each unit that is dealt.
+	source  func() []int
+	speller func() *speller
+}
+
+func (p *problem) Warnings() []string { return p.warnings }
+
+func (p *problem) deal() []int {
+	source, random := make([]int, p.length), p.seed
+	for i := range source {
+		source[i] = int(random>>16&0x7FFF) % len(p.units)
+		random = random*1103515245 + 12345
+	}
+	return source
+}

@@ -1,0 +1,68 @@
+package honeycomb
+
+import "slices"
+
+// A puzzle is a parsed problem file. It never changes.
+type puzzle struct {
+	id            int64
+	width, height int
+	filled        []cell
+	units         []unit
+	// length is how many units a game deals.
+	length int
+	// seeds may repeat.
+	seeds []uint32
+}
+
+// A cell is a column and a row, from the top left. Odd rows sit half a cell to the right.
+type cell struct{ x, y int }
+
+// An axial is a cell, or the way from one to another, in coordinates that can be added.
+type axial struct{ q, y int }
+
+func (c cell) axial() axial         { return axial{c.x - c.y>>1, c.y} }
+func (a axial) cell() cell          { return cell{a.q + a.y>>1, a.y} }
+func (a axial) plus(b axial) axial  { return axial{a.q + b.q, a.y + b.y} }
+func (a axial) minus(b axial) axial { return axial{a.q - b.q, a.y - b.y} }
+func (a axial) clockwise() axial    { return axial{-a.y, a.q + a.y} }
+func (a axial) length() int         { return max(a.q, -a.q, a.y, -a.y, a.q+a.y, -a.q-a.y) }
+
+// A unit is a shape as the file gives it. Its members are distinct.
+type unit struct {
+	members []cell
+	pivot   cell
+}
+
+// arms returns the way from the pivot to each member.
+func (u unit) arms() []axial {
+	arms := make([]axial, len(u.members))
+	for i, member := range u.members {
+		arms[i] = member.axial().minus(u.pivot.axial())
+	}
+	return arms
+}
+
+func (p *puzzle) contains(c cell) bool {
+	return 0 <= c.x && c.x < p.width && 0 <= c.y && c.y < p.height
+}
+
+// spawn returns where a unit's pivot is when it enters the board.
+func (p *puzzle) spawn(u unit) axial {
+	top := slices.MinFunc(u.members, func(a, b cell) int { return a.y - b.y }).y
+	var columns []int
+	for _, member := range u.members {
+		columns = append(columns, member.axial().minus(axial{0, top}).cell().x)
+	}
+	lo, hi := slices.Min(columns), slices.Max(columns)
+	return u.pivot.axial().plus(axial{(p.width-(hi-lo+1))>>1 - lo, -top})
+}
+
+// reach is the furthest that any member is from its pivot.
+func (p *puzzle) reach() (reach int) {
+	for _, u := range p.units {
+		for _, arm := range u.arms() {
+			reach = max(reach, arm.length())
+		}
+	}
+	return reach
+}

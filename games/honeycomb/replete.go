@@ -1,0 +1,94 @@
+package honeycomb
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This is the greedy solver of the team Replete With Abstract Joy, as a baseline.
+// It never scores a phrase: they appear because each is one step, tried first.
+
+const longestRepleteStep = 15
+
+// A stroll is a falling unit, with the commands and the poses that led to it.
+type stroll struct {
+	at       pose
+	commands string
+	// been has only the poses of the present row.
+	been []pose
+}
+
+// repleteCommands searches breadth first, and takes the first of the best locks.
+func (s *state) repleteCommands() string {
+	steps := slices.DeleteFunc(slices.Clone(s.sim.phrases), func(phrase string) bool { return len(phrase) > longestRepleteStep })
+	slices.SortStableFunc(steps, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for _, filler := range s.sim.speller.words[:fillers] {
+		steps = append(steps, filler.text)
+	}
+
+	var best stroll
+	var bestRank [2]int64
+	seen, rated := map[pose]bool{s.falling: true}, map[pose]bool{}
+	for queue := []stroll{{at: s.falling, been: []pose{s.falling}}}; len(queue) > 0; queue = queue[1:] {
+		for _, step := range steps {
+			switch next, locks, legal := s.strollOn(queue[0], step); {
+			case !legal:
+			case !locks && !seen[next.at]:
+				seen[next.at], queue = true, append(queue, next)
+			case locks && !rated[next.at]:
+				rated[next.at] = true
+				if rank := s.repleteRank(next.at); best.commands == "" || slices.Compare(rank[:], bestRank[:]) > 0 {
+					best, bestRank = next, rank
+				}
+			}
+		}
+	}
+	return best.commands
+}
+
+// strollOn makes a step, which is cut off if the unit locks.
+func (s *state) strollOn(from stroll, step string) (to stroll, locks, legal bool) {
+	to = stroll{at: from.at, been: slices.Clip(from.been)}
+	for i := range len(step) {
+		next := to.at.after(commandOf[step[i]], s.shape().period)
+		switch {
+		case !s.fits(next):
+			to.commands = from.commands + step[:i+1]
+			return to, true, true
+		case slices.Contains(to.been, next) || next.y == s.falling.y && s.been[next.turn].has(next.x):
+			return to, false, false
+		case next.y != to.at.y:
+			to.been = nil
+		}
+		to.at, to.been = next, append(to.been, next)
+	}
+	to.commands = from.commands + step
+	return to, false, true
+}
+
+// repleteRank is a lock's move score, and then its depth, contact and row runs.
+func (s *state) repleteRank(at pose) [2]int64 {
+	members, rows := s.shape().members(at), slices.Clone(s.rows)
+	for _, member := range members {
+		rows[at.y+member.y] = rows[at.y+member.y].or(column(at.x + member.x))
+	}
+	tieBreak := s.sim.emptyRuns(s.rows) - s.sim.emptyRuns(rows)
+	for _, member := range members {
+		here := cell{at.x + member.x, at.y + member.y}
+		tieBreak += here.y
+		for way, side := (axial{1, 0}), 0; side < mostTurns; way, side = way.clockwise(), side+1 {
+			if c := here.axial().plus(way).cell(); c.y >= len(rows) || c.y >= 0 && !s.sim.inside.without(rows[c.y]).has(c.x) {
+				tieBreak++
+			}
+		}
+	}
+	return [2]int64{lockPoints(len(members), s.sim.clearRows(rows), s.lastCleared), int64(tieBreak)}
+}
+
+func (t *tables) emptyRuns(rows []mask) (runs int) {
+	for _, row := range rows {
+		empty := t.inside.without(row)
+		runs += empty.without(empty.east()).count()
+	}
+	return runs
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"time"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
+)
+
+// This file keeps a contest's entry within the limits at which it would be killed.
+
+// withinMemory sets the collector's limit, and returns settings that fit inside it.
+func withinMemory(task games.Task) (settings []configs.Setting) {
+	if task.Megabytes == 0 {
+		return nil
+	}
+	// The program's own pages and the store's mapped file are outside Go's count.
+	const programMegabytes = 40
+	own := max(task.Megabytes/4, (task.Megabytes-programMegabytes)*3/4)
+	debug.SetMemoryLimit(int64(own) << 20)
+	set := func(key string, value int) {
+		settings = append(settings, configs.Setting{Key: key, Value: strconv.Itoa(value), Flag: "the memory limit"})
+	}
+	set("job.megabytes", min(max(1, own/4/cmp.Or(task.Threads, runtime.GOMAXPROCS(0))), 1024))
+	set("population.megabytes", min(max(1, own/128), 16))
+	set("keep.history", 1)
+	set("keep.runners_up", 0)
+	return settings
+}
+
+// withinTime returns a context that ends when the answers must be handed over,
+// and when the search is to end, so that its last finds are judged by then.
+func withinTime(ctx context.Context, began time.Time, limit time.Duration) (_ context.Context, _ context.CancelFunc, searchEnd time.Time) {
+	toWrite, toJudge := min(limit/5, 300*time.Millisecond+limit/100), min(limit/5, 300*time.Millisecond+limit/50)
+	ctx, cancel := context.WithDeadline(ctx, began.Add(limit-min(toWrite, 2*time.Second)))
+	deadline, _ := ctx.Deadline()
+	return ctx, cancel, deadline.Add(-min(toJudge, 2*time.Second))
+}
