@@ -66,6 +66,8 @@ type Coordinator struct {
 	jobCounts  JobCounts
 	// configRefused is why the config file's latest version is not in force.
 	configRefused string
+	// planned has the only files that get jobs, as GAME/NAME, or is nil if all do.
+	planned map[string]bool
 	// news counts the changes to files and their bests.
 	news uint64
 }

@@ -69,6 +69,9 @@ func (c *Coordinator) newDispatcher(conn *queue.Conn, plan Plan) *dispatcher {
 func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan) {
 	d := c.newDispatcher(conn, plan)
 	d.deadline, _ = ctx.Deadline()
+	c.mu.Lock()
+	c.planned = d.only
+	c.mu.Unlock()
 	sweep := time.NewTicker(wire.HelloInterval)
 	defer sweep.Stop()
 	for ctx.Err() == nil {

@@ -32,6 +32,9 @@ type Row struct {
 	Replayable bool `json:"replayable"`
 }
 
+// unplanned is the rest of a file that a running solve was not given.
+const unplanned Rest = "not in this run"
+
 // A standing is what an overview needs of every file, to filter, sort and sum them.
 type standing struct {
 	key   fileKey
@@ -64,6 +67,9 @@ func (c *Coordinator) standingOf(f *problemFile) *standing {
 	c.mu.Lock()
 	known, _ := c.knownScore(f)
 	s := &standing{key: f.key, sheet: f.sheet, score: f.score(), known: known.String(), rest: cmp.Or(f.rest, f.obstacle())}
+	if s.rest == "" && c.planned != nil && !c.planned[f.key.String()] {
+		s.rest = unplanned
+	}
 	for _, p := range f.problems {
 		for _, work := range p.learnt.Work {
 			s.work = s.work.Plus(work)

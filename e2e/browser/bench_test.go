@@ -16,7 +16,7 @@ import (
 
 const (
 	benchProblems = 2000
-	heatTime      = 6 * time.Second
+	heatTime      = 5 * time.Second
 )
 
 // BenchmarkOpenDashboard measures what an open overview costs one solve on all
@@ -25,22 +25,22 @@ const (
 // On idle cores open/closed should be at least 0.95.
 func BenchmarkOpenDashboard(b *testing.B) {
 	f, url := solveMany(b)
-	stepsPerSecond := func(open bool) float64 {
-		if open {
-			page := newTab(b)
-			defer page.close()
-			// Under this order the rows change most.
-			page.do(chromedp.Navigate(url + "/#/?sort=-improved"))
-			page.awaitText("#problems footer", "of 2,000")
-			time.Sleep(time.Second) // The browser's own start is not the dashboard's cost.
-		}
+	stepsPerSecond := func() float64 {
 		before, began := stepsOf(b, f), time.Now()
 		time.Sleep(heatTime)
 		return float64(stepsOf(b, f)-before) / time.Since(began).Seconds()
 	}
 	var closed, open float64
 	for b.Loop() {
-		heats := []float64{stepsPerSecond(false), stepsPerSecond(true), stepsPerSecond(true), stepsPerSecond(false)}
+		heats := []float64{stepsPerSecond()}
+		page := newTab(b)
+		// Under this order the rows change most.
+		page.do(chromedp.Navigate(url + "/#/?sort=-improved"))
+		page.awaitText("#problems footer", "of 2,000")
+		time.Sleep(time.Second) // The browser's own start is not the dashboard's cost.
+		heats = append(heats, stepsPerSecond(), stepsPerSecond())
+		page.close()
+		heats = append(heats, stepsPerSecond())
 		closed, open = closed+heats[0]+heats[3], open+heats[1]+heats[2]
 		b.Logf("steps a second: %.3g", heats)
 	}

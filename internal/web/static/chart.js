@@ -17,7 +17,7 @@ function scaleOf(values) {
   const low = values.reduce((a, b) => (b < a ? b : a));
   const high = values.reduce((a, b) => (b > a ? b : a));
   for (let power = 1n; ; power *= 10n) {
-    for (const step of [1n, 2n, 3n, 5n].map((factor) => factor * power)) {
+    for (const step of [1n, 2n, 3n, 4n, 5n, 6n, 8n].map((factor) => factor * power)) {
       const bottom = low - (((low % step) + step) % step) - (low === high ? 2n * step : 0n);
       const reach = BigInt(bands) * step;
       if (bottom + reach < high) continue;

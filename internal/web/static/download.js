@@ -3,7 +3,7 @@
 
 import { apiURL, get, messageOf, respond } from './api.js';
 import { el } from './dom.js';
-import { announce, note } from './notices.js';
+import { note, report } from './notices.js';
 
 /**
  * @param {string} id
@@ -20,7 +20,7 @@ function downloadButton(id, label, fetchFile) {
       el('a', { href, download: file.name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     } catch (error) {
-      announce('Nothing was downloaded');
+      report('Nothing was downloaded');
       note('bad', label, messageOf(error));
     }
     button.removeAttribute('aria-busy');

@@ -17,6 +17,15 @@ function dismiss() {
 close.addEventListener('click', dismiss);
 addEventListener('keydown', (event) => event.key === 'Escape' && dismiss());
 
+/**
+ * Starts the report of a new action. Earlier results move to the back.
+ * @param {string} text
+ */
+export function report(text) {
+  for (const item of list.children) item.classList.add('earlier');
+  announce(text);
+}
+
 /** @param {string} text */
 export function announce(text) {
   setText(summary, text);

@@ -29,7 +29,7 @@ export function figure(label) {
     set(text, remark = '', tone = '') {
       setText(value, text);
       setText(note, remark);
-      setAttribute(value, 'class', tone);
+      setAttribute(value, 'class', text.length > 14 ? `long ${tone}` : tone);
     },
   };
 }
@@ -53,7 +53,7 @@ export const fullName = (row) => `${row.game}/${row.name}`;
 /** @param {import('./types.js').Row} row */
 export function describeState(row) {
   if (row.rest === 'target reached') return { text: 'on target', tone: 'state good' };
-  if (row.rest === 'paused' || row.rest === 'removed') return { text: row.rest, tone: 'state muted' };
-  if (row.rest || row.failing) return { text: row.rest ?? 'failing', tone: 'state bad' };
+  if (row.rest && ['paused', 'removed', 'not in this run'].includes(row.rest)) return { text: row.rest, tone: 'state muted' };
+  if (row.rest || row.failing) return { text: row.rest?.replace(' after failures', '') ?? 'failing', tone: 'state bad' };
   return row.score === undefined ? { text: 'unsolved', tone: 'state warning' } : { text: 'active', tone: 'state active' };
 }

@@ -4,7 +4,7 @@
 import { messageOf, post } from './api.js';
 import { el, setAttribute, setText } from './dom.js';
 import { refresh } from './live.js';
-import { announce, note } from './notices.js';
+import { note, report } from './notices.js';
 import { fullName } from './parts.js';
 
 /** @typedef {import('./types.js').Row} Row */
@@ -18,11 +18,11 @@ async function steer(row, change) {
     /** @type {{warnings?: string[]}} */
     const { warnings = [] } = await post('steer', { name: fullName(row), ...change });
     for (const warning of warnings) {
-      announce('Changed');
+      report('Changed');
       note('warning', row.name, warning);
     }
   } catch (error) {
-    announce('Not changed');
+    report('Not changed');
     note('bad', row.name, messageOf(error));
   }
   await refresh();

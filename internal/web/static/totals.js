@@ -21,6 +21,7 @@ export function totalPanel() {
     update(game) {
       setText(name, `${game.game} total${game.minimises ? ', lower is better' : ''}`);
       setText(score, grouped(game.total));
+      score.classList.toggle('long', grouped(game.total).length > 14);
       setText(rise, game.total && game.span ? `${change(game.timeline[0].total, game.total)} on this chart` : '');
       solved.set(whole(game.solved), `of ${counted(game.problems, 'problem')}`);
       show(gap.element, game.gap !== undefined);

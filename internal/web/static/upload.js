@@ -5,7 +5,7 @@ import { messageOf, post, reasonOf } from './api.js';
 import { el } from './dom.js';
 import { counted, whole } from './format.js';
 import { refresh } from './live.js';
-import { announce, note } from './notices.js';
+import { announce, note, report } from './notices.js';
 import { bareName, problemLink } from './routes.js';
 import { grouped } from './scores.js';
 
@@ -35,6 +35,7 @@ async function send(file, name) {
 async function sendAll(files, name) {
   let [taken, refused] = [0, 0];
   const waiting = [...files];
+  report('');
   for (const [i, file] of waiting.entries()) {
     announce(`Sending ${whole(taken + refused + 1)} of ${counted(files.length, 'file')}…`);
     try {
