@@ -20,10 +20,12 @@ const (
 )
 
 // BenchmarkOpenDashboard measures what an open overview costs one solve on all
-// cores, with the browser on the same machine. Each iteration has four heats:
-// closed, open, open, closed, so that a drift in speed touches both alike.
-// On idle cores open/closed should be at least 0.95.
+// cores, with the browser on the same machine. Closed is a blank page. Each
+// iteration has four heats: closed, open, open, closed, so that a drift in speed
+// touches both alike. On idle cores open/closed should be at least 0.95.
 func BenchmarkOpenDashboard(b *testing.B) {
+	// A browser's own start takes seconds, and is not the dashboard's cost.
+	page := newTab(b)
 	f, url := solveMany(b)
 	stepsPerSecond := func() float64 {
 		before, began := stepsOf(b, f), time.Now()
@@ -33,13 +35,11 @@ func BenchmarkOpenDashboard(b *testing.B) {
 	var closed, open float64
 	for b.Loop() {
 		heats := []float64{stepsPerSecond()}
-		page := newTab(b)
 		// Under this order the rows change most.
 		page.do(chromedp.Navigate(url + "/#/?sort=-improved"))
 		page.awaitText("#problems footer", "of 2,000")
-		time.Sleep(time.Second) // The browser's own start is not the dashboard's cost.
 		heats = append(heats, stepsPerSecond(), stepsPerSecond())
-		page.close()
+		page.do(chromedp.Navigate("about:blank"))
 		heats = append(heats, stepsPerSecond())
 		closed, open = closed+heats[0]+heats[3], open+heats[1]+heats[2]
 		b.Logf("steps a second: %.3g", heats)

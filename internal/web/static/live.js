@@ -5,8 +5,9 @@ import { messageOf, reasonOf } from './api.js';
 import { byId, setText, show } from './dom.js';
 import { clock } from './format.js';
 
-const interval = 2000;
+const [briskly, slowly] = [2000, 5000];
 
+let interval = briskly;
 let load = async () => {};
 let refused = () => {};
 let timer = 0;
@@ -19,7 +20,13 @@ let latest = 0;
 export function follow(next, onRefusal) {
   load = next;
   refused = onRefusal;
+  interval = briskly;
   refresh();
+}
+
+/** Is for a page that is dear to draw, since the browser often shares its cores with the search. */
+export function slowDown() {
+  interval = slowly;
 }
 
 /** Loads now, and goes on for as long as the tab can be seen. */

@@ -5,13 +5,16 @@ import { alerts, farmAlerts } from './alerts.js';
 import { get } from './api.js';
 import { spans } from './chart.js';
 import { el, keyedList, setText, show } from './dom.js';
-import { newestOnly, refresh } from './live.js';
+import { newestOnly, refresh, slowDown } from './live.js';
 import { menu } from './parts.js';
 import { problemList } from './problemlist.js';
 import { overviewLink } from './routes.js';
 import { totalPanel } from './totals.js';
 import { uploadButton } from './upload.js';
 import { workersPanel } from './workers.js';
+
+/** With more, a whole page of rows can change between two updates. */
+const manyProblems = 500;
 
 /**
  * @param {HTMLElement} root
@@ -47,6 +50,7 @@ export function overviewPage(root, query) {
   /** @param {import('./types.js').Overview} farm */
   function update(farm) {
     if (!content[0].isConnected) root.append(...content);
+    if (root.isConnected && farm.games.reduce((sum, game) => sum + game.problems, 0) > manyProblems) slowDown();
     setText(identity, `Farm ${farm.farm} · config ${farm.config.revision}`);
     trouble.update(farmAlerts(farm));
     setTotals(farm.games.map((game) => ({ ...game, now: farm.now, span: view.span })));
