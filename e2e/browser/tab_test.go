@@ -55,6 +55,7 @@ func newTab(tb testing.TB) *tab {
 	t := &tab{tb: tb, ctx: ctx}
 	var listening sync.WaitGroup
 	t.close = func() {
+		_ = chromedp.Cancel(ctx) // Unlike a kill, it lets the browser delete its temporary files.
 		stopBrowser()
 		stopAllocator()
 		listening.Wait()

@@ -1,7 +1,7 @@
 // @ts-check
 // The page around the replay viewer.
 
-import { apiURL, get } from './api.js';
+import { get } from './api.js';
 import { el } from './dom.js';
 import { bareName, problemLink } from './routes.js';
 
@@ -18,8 +18,7 @@ export function replayPage(root, query) {
     el('div', { class: 'heading' },
       el('div', {},
         el('p', { class: 'trail' }, el('a', { href: '#/' }, 'Overview'), ' / ', el('a', { href: problemLink(name, part) }, bareName(name)), ` / ${which}`),
-        el('h1', {}, `Replay of ${bareName(name)}`)),
-      el('a', { class: 'button', href: apiURL('answer', { name, part, hash }), download: '' }, 'Download')),
+        el('h1', {}, `Replay of ${bareName(name)}`))),
     stage);
 
   const viewer = import('./replay.js').then(({ mountReplay }) => (stage.isConnected ? mountReplay(stage, { name, part, hash }) : null));

@@ -10,7 +10,7 @@ import { grouped } from './scores.js';
 export function spreadPanel() {
   const [count, lowest, highest] = [el('span', { class: 'muted' }), el('span'), el('span')];
   const bins = el('div', { class: 'bins' });
-  const drawing = el('div', { class: 'histogram' }, bins, el('div', { class: 'times' }, lowest, el('span', {}, 'members by score'), highest));
+  const drawing = el('div', { class: 'histogram' }, bins, el('div', { class: 'times' }, lowest, el('span', { class: 'wide-only' }, 'members by score'), highest));
   const empty = el('p', { class: 'empty' }, 'No member has a score yet.');
   const setBins = keyedList(bins, (/** @type {import('./types.js').Bin & {tallest: number}} */ bin) => bin.from, () => {
     const filled = el('span');
