@@ -54,12 +54,12 @@ func newTab(tb testing.TB) *tab {
 	ctx, stopBrowser := chromedp.NewContext(allocator)
 	t := &tab{tb: tb, ctx: ctx}
 	var listening sync.WaitGroup
-	t.close = func() {
+	t.close = sync.OnceFunc(func() {
 		_ = chromedp.Cancel(ctx) // Unlike a kill, it lets the browser delete its temporary files.
 		stopBrowser()
 		stopAllocator()
 		listening.Wait()
-	}
+	})
 	tb.Cleanup(t.close)
 	check(tb, chromedp.Do(ctx))
 
