@@ -65,7 +65,7 @@ func TestLiveViewFitsTheTerminalAndLeavesNoTrace(t *testing.T) {
 	t.Cleanup(func() { _ = outside.Close() })
 	check(t, pty.Setsize(outside, &pty.Winsize{Rows: rows, Cols: columns}))
 
-	command := s.with("TERM=xterm").command("solve", "maps", "--time", "1h", "--set", "job.time=5ms", "--json")
+	command := s.with("TERM=xterm").command("solve", "maps", "--listen", "", "--time", "1h", "--set", "job.time=5ms", "--json")
 	command.Stderr = inside
 	solve := launch(t, command)
 	check(t, inside.Close())
