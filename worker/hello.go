@@ -29,9 +29,9 @@ func (w *worker) sayHello(ctx context.Context) {
 			continue
 		}
 		w.obey(welcome)
-		switch {
-		case welcome.Complaint == complaint:
-		case welcome.Complaint == "":
+		switch welcome.Complaint {
+		case complaint:
+		case "":
 			w.Log.Info("the farm gives this worker jobs again")
 		default:
 			w.Log.Warn("the farm holds jobs back from this worker", "reason", welcome.Complaint)

@@ -38,7 +38,7 @@ func expectOnly(t *testing.T, address string, want ...string) {
 	options := Options{Conn: conn, Outbox: openOutbox(t, t.TempDir()), Threads: 16, Log: slog.New(log)}
 	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { Run(ctx, options) })
+	running.Go(func() { _ = Run(ctx, options) })
 
 	var got []string
 	for slices.ContainsFunc(want, func(message string) bool { return !slices.Contains(got, message) }) {
