@@ -14,6 +14,10 @@ func (r *router) advance(index int32) {
 	if f.parent < 0 && f.stem != 0 {
 		sequels = r.speller.stems[f.stem].sequels
 	}
+	openings := r.openings
+	if r.effort <= 0 {
+		sequels, openings = nil, openings[len(openings)-fillers:]
+	}
 	r.spell(index, &f, f.columns, sequels)
 	columns := f.columns.without(r.settled[f.turn])
 	if columns.empty() {
@@ -22,11 +26,12 @@ func (r *router) advance(index int32) {
 	if f.history == freshHistory(int(f.turn)) {
 		r.settled[f.turn] = r.settled[f.turn].or(columns)
 	}
-	r.spell(index, &f, columns, r.openings)
+	r.spell(index, &f, columns, openings)
 }
 
 // spell follows each word from those columns where no better front has.
 func (r *router) spell(index int32, f *front, columns mask, words []uint16) {
+	r.effort -= len(words)
 	for _, w := range words {
 		done := &r.spelled[int(w)*mostTurns+int(f.turn)]
 		if done.stamp != r.stamp {
@@ -37,7 +42,7 @@ func (r *router) spell(index int32, f *front, columns mask, words []uint16) {
 			continue
 		}
 		if path := r.book.path(w, r.unit.period, int(f.turn), int(f.y&1)); f.history&path.clashes == 0 {
-			done.columns = done.columns.or(fresh)
+			done.columns, r.effort = done.columns.or(fresh), r.effort-len(path.steps)
 			r.follow(index, f, fresh, w, path)
 		}
 	}

@@ -32,9 +32,11 @@ type router struct {
 	// spelled, and slidTo those that each sideways filler has slid to.
 	settled [mostTurns]mask
 	slidTo  [2][mostTurns]mask
+	// effort is what this row has left of its share of mostEffort.
+	effort int
 
 	thrifty phraseSet
-	// openings are the words that may be begun afresh.
+	// openings are the words that may be begun afresh, the fillers last.
 	openings []uint16
 	deepest  int
 	arrivals
@@ -120,14 +122,20 @@ func (r *router) wait(f front) {
 	*row, r.fronts = append(*row, key), append(r.fronts, f)
 }
 
+// mostEffort bounds the words and characters that one route tries, since a search
+// cannot be interrupted meanwhile. Many phrases that stay in their row can be
+// combined almost without end. A row that has used its share goes on with fillers.
+const mostEffort = 1 << 24
+
 func (r *router) routeRow(row *[]uint64) {
+	r.effort = mostEffort / r.height
 	for most, sorted := int32(-1), 0; len(*row) > 0; {
 		// A phrase that stays in its row adds to the row's own queue.
 		if len(*row) != sorted {
 			slices.Sort(*row)
 		}
 		points := int32((*row)[len(*row)-1] >> 33)
-		if points > most {
+		if points > most && r.effort > 0 {
 			most, r.stamp, r.settled, r.slidTo = points, r.stamp+1, [mostTurns]mask{}, [2][mostTurns]mask{}
 		}
 		r.level = r.level[:0]

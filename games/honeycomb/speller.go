@@ -77,7 +77,7 @@ func (s *speller) addPhrase(phrase string, bit phraseSet) {
 		if descents(phrase[:i]) > 0 || i > 0 && descents(phrase) == 0 {
 			s.stems[at].shortcuts = append(s.stems[at].shortcuts, uint16(len(s.words)))
 		}
-		s.words = append(s.words, word{text: phrase[i:], phrase: bit})
+		s.words = append(s.words, word{text: phrase[i:], phrase: bit, rows: descents(phrase[i:])})
 		if s.stems[at].next[phrase[i]] == 0 {
 			s.stems[at].next[phrase[i]] = uint16(len(s.stems))
 			s.stems = append(s.stems, stem{length: i + 1})

@@ -11,6 +11,8 @@ type word struct {
 	text string
 	// phrase is the one that it finishes. A filler has none.
 	phrase phraseSet
+	// rows is how far down the rest of a phrase goes.
+	rows int
 	// slide is -1 or 1 for a sideways filler that is in no phrase, and so may be
 	// repeated at will.
 	slide int
@@ -60,21 +62,17 @@ func (o *outlook) aim(used phraseSet) int {
 	return 0
 }
 
-func (s *speller) newOutlook(at *stem, v *vocabulary, period, height int) outlook {
+// newOutlook is told, by word, whether a new unit can go on with it.
+func (s *speller) newOutlook(at *stem, v *vocabulary, resumable []bool) outlook {
 	o := outlook{length: at.length}
 	for _, w := range at.sequels {
-		word := s.words[w]
+		word := &s.words[w]
 		phrase := s.phrases[bits.TrailingZeros64(uint64(word.phrase))]
-		// A long phrase will be a later unit's before its end.
-		own := word.text
-		for descents(own) > height/2+1 {
-			own = own[:len(own)-1]
-		}
-		if len(word.text) == len(phrase) || !spellable(own, period) {
+		if len(word.text) == len(phrase) || !resumable[w] {
 			continue
 		}
 		if word.phrase&v.thrifty != 0 {
-			o.headStart = max(o.headStart, 2*float64(len(phrase))-v.pointsPerRow*float64(descents(word.text)))
+			o.headStart = max(o.headStart, 2*float64(len(phrase))-v.pointsPerRow*float64(word.rows))
 		}
 		if at.length > 1 && len(phrase)-len(word.text) == at.length {
 			o.feasible |= word.phrase
@@ -94,7 +92,7 @@ func (s *speller) newVocabulary(period, height int) (v vocabulary) {
 		switch {
 		case rows == 0:
 			v.thrifty |= 1 << i
-		case spellable(phrase, period):
+		case spellable(phrase, period, len(phrase)):
 			rates[i] = 2 * float64(len(phrase)) / float64(rows)
 			v.pointsPerRow = max(v.pointsPerRow, rates[i])
 		}
@@ -104,8 +102,13 @@ func (s *speller) newVocabulary(period, height int) (v vocabulary) {
 			v.thrifty |= 1 << i
 		}
 	}
+	resumable := make([]bool, len(s.words))
+	for w, word := range s.words {
+		// A long phrase will be a later unit's before its end.
+		resumable[w] = spellable(word.text, period, height/2+1)
+	}
 	for i := range s.stems {
-		v.outlooks = append(v.outlooks, s.newOutlook(&s.stems[i], &v, period, height))
+		v.outlooks = append(v.outlooks, s.newOutlook(&s.stems[i], &v, resumable))
 	}
 	return v
 }
@@ -129,15 +132,19 @@ func overlap(phrase string) int {
 	return 0
 }
 
-// spellable reports whether one unit in open space can spell a phrase.
-func spellable(phrase string, period int) bool {
-	path := []pose{{}}
-	for i := range len(phrase) {
-		next := path[i].after(commandOf[phrase[i]], period)
-		if slices.Contains(path, next) {
+// spellable reports whether one unit in open space can spell a text, or as much of it as goes down so many rows.
+func spellable(text string, period, rows int) bool {
+	// heldIn has, by column and turn, the last row in which the unit was there.
+	heldIn := make([][mostTurns]int16, 2*len(text)+1)
+	at := pose{x: len(text), y: 1}
+	for i := range len(text) {
+		heldIn[at.x][at.turn] = int16(at.y)
+		if at = at.after(commandOf[text[i]], period); at.y > 1+rows {
+			break
+		}
+		if int(heldIn[at.x][at.turn]) == at.y {
 			return false
 		}
-		path = append(path, next)
 	}
 	return true
 }
