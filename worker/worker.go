@@ -98,7 +98,7 @@ func Run(ctx context.Context, options Options) error {
 	case <-sending.Done(): // A game that is stuck in a step cannot be made to stop.
 	}
 	helpers.Wait()
-	if err := w.deliver(sending); err != nil {
+	if err := w.deliver(sending); err != nil && !w.Outbox.empty() {
 		w.Log.Warn("some bests are not acknowledged yet; they are on disk, and are sent at the next start", "error", err)
 	}
 	// Unheard, the farewell only costs the coordinator a few seconds of doubt.

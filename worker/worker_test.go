@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -158,13 +159,17 @@ func TestAPanicFailsTheJobButKeepsItsBest(t *testing.T) {
 
 func TestAStuckGameDoesNotHoldUpAStop(t *testing.T) {
 	stuck := make(chan struct{}, 1)
+	var log strings.Builder
 	d := newDesk(t, toygame.Tour{BeforeMove: func(string) {
 		stuck <- struct{}{}
 		select {}
-	}})
+	}}, func(o *Options) { o.Log = slog.New(slog.NewTextHandler(&log, nil)) })
 	d.assign(t, "stuck", 0)
 	<-stuck
 	if d.stop(); len(d.results) > 0 {
 		t.Error("the stuck job has a result")
+	}
+	if strings.Contains(log.String(), "not acknowledged") {
+		t.Errorf("with no best to send, it says %s", &log)
 	}
 }
