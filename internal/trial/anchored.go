@@ -29,8 +29,21 @@ func anchor(info games.Info, problem games.Problem, start []byte, judged func(in
 		return nil, err
 	}
 	anchored := &anchoredProblem{problem: problem, playable: playable, prefix: prefix, judged: judged}
-	if malleable, ok := problem.(games.Malleable); ok {
+	// The states are the game's own, so it can still say how many moves they have left.
+	paced, isPaced := problem.(games.Paced)
+	switch malleable, isMalleable := problem.(games.Malleable); {
+	case isMalleable && isPaced:
+		return anchoredGame{info, struct {
+			anchoredMalleable
+			games.Paced
+		}{anchoredMalleable{anchored, malleable}, paced}}, nil
+	case isMalleable:
 		return anchoredGame{info, anchoredMalleable{anchored, malleable}}, nil
+	case isPaced:
+		return anchoredGame{info, struct {
+			*anchoredProblem
+			games.Paced
+		}{anchored, paced}}, nil
 	}
 	return anchoredGame{info, anchored}, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/games/honeycomb"
 	"github.com/evofarm/evofarm/games/lifter"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/farm"
@@ -35,6 +36,24 @@ func TestASearchFromAPositionKeepsItsWastefulMoves(t *testing.T) {
 				t.Errorf("from %s, %s finds %q: %+v, %v", start, strategy, found, verdict, err)
 			}
 		}
+	}
+}
+
+func TestASearchFromTheMiddleOfAFallIsPaced(t *testing.T) {
+	data, err := os.ReadFile("../../examples/honeycomb/apiary.json")
+	check(t, err)
+	const start = "ia! i"
+	o := onward(t, honeycomb.New(), games.File{Name: "apiary.json", Data: data})
+	game, err := anchor(o.Sheet.Info, o.Problem, []byte(start), nil)
+	check(t, err)
+	if _, paced := game.(anchoredGame).problem.(games.Paced); !paced {
+		t.Error("the beam would not pace itself")
+	}
+	o.Budget.Steps = 3000
+	found, err := o.From(t.Context(), []byte(start))
+	check(t, err)
+	if verdict, err := o.Problem.Judge(t.Context(), found); err != nil || !strings.HasPrefix(string(found), start) || verdict.Outcome != "finished" {
+		t.Errorf("it finds %q: %+v, %v", found, verdict, err)
 	}
 }
 
