@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
@@ -47,8 +48,9 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		// Files in different folders may share a name.
-		task.Files, puzzles = append(task.Files, games.File{Name: fmt.Sprintf("file%d.json", i+1), Data: data}), append(puzzles, p)
+		// Warnings go by this name. Files may share their own, and their id.
+		name := fmt.Sprintf("file %d (problem %d)", i+1, p.id)
+		task.Files, puzzles = append(task.Files, games.File{Name: name, Data: data}), append(puzzles, p)
 	}
 	submissions, err := entry.Solve(ctx, task)
 	return errors.Join(err, printEntries(entry.Stdout, puzzles, submissions))
@@ -70,7 +72,7 @@ func readPuzzle(path string) ([]byte, *puzzle, error) {
 	return data, p, err
 }
 
-// printEntries gives a seed that has no solution the empty one.
+// printEntries has an entry for every seed, solved or not.
 func printEntries(out io.Writer, puzzles []*puzzle, submissions [][]byte) error {
 	var all []entry
 	for i, p := range puzzles {
@@ -82,11 +84,14 @@ func printEntries(out io.Writer, puzzles []*puzzle, submissions [][]byte) error 
 			}
 		}
 		for _, seed := range p.distinctSeeds() {
+			e := entry{ProblemID: p.id, Seed: seed}
 			if len(solved) > 0 && solved[0].Seed == seed {
-				all, solved = append(all, solved[0]), solved[1:]
-			} else {
-				all = append(all, entry{ProblemID: p.id, Seed: seed})
+				e, solved = solved[0], solved[1:]
 			}
+			if e.Solution == "" {
+				e.Solution = p.straightDown(seed)
+			}
+			all = append(all, e)
 		}
 	}
 	list, err := writeEntries(all)
@@ -94,6 +99,23 @@ func printEntries(out io.Writer, puzzles []*puzzle, submissions [][]byte) error 
 		_, err = out.Write(list)
 	}
 	return err
+}
+
+// straightDown is the solution for a seed that the search has not reached. It
+// scores little, but takes next to no time.
+func (p *puzzle) straightDown(seed uint32) string {
+	const longest = 2 * longestSide
+	game := &problem{puzzle: p, seed: seed}
+	game.source = sync.OnceValue(game.deal)
+	var solution []byte
+	for h := game.newHive(); len(solution) < longest; {
+		char := "la"[h.falling.pivot.y&1]
+		if h.play(char) != nil {
+			break // The game is over.
+		}
+		solution = append(solution, char)
+	}
+	return string(solution)
 }
 
 func parseContestArgs(args []string) (task games.Task, paths []string, err error) {

@@ -19,9 +19,7 @@ func withinMemory(task games.Task) (settings []configs.Setting) {
 	if task.Megabytes == 0 {
 		return nil
 	}
-	// The program's own pages and the store's mapped file are outside Go's count.
-	const programMegabytes = 40
-	own := max(task.Megabytes/4, (task.Megabytes-programMegabytes)*3/4)
+	own := heapMegabytes(task.Megabytes)
 	debug.SetMemoryLimit(int64(own) << 20)
 	set := func(key string, value int) {
 		settings = append(settings, configs.Setting{Key: key, Value: strconv.Itoa(value), Flag: "the memory limit"})
@@ -31,6 +29,17 @@ func withinMemory(task games.Task) (settings []configs.Setting) {
 	set("keep.history", 1)
 	set("keep.runners_up", 0)
 	return settings
+}
+
+// heapMegabytes is the collector's part of a limit.
+func heapMegabytes(limit int) int {
+	const (
+		// The program's own pages and the store's mapped file are outside Go's count.
+		program = 40
+		// With less, the collector would run all the time, and no answer be found.
+		least = 20
+	)
+	return max(least, (limit-program)*3/4)
 }
 
 // withinTime returns a context that ends when the answers must be handed over,
