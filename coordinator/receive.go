@@ -22,21 +22,60 @@ type Received struct {
 	Score    string   `json:"score,omitempty"`
 	Better   bool     `json:"better"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Others are the further problems of a file that answers several.
+	Others []Received `json:"others,omitempty"`
 }
 
 // Receive adds a file if it is a problem, and otherwise imports it as an answer
-// to the named problem or, with no name, to the one that the file is named after.
+// to the named problem or, with no name, to those that it names or is named after.
 func (c *Coordinator) Receive(ctx context.Context, file games.File, name string) (Received, error) {
 	if name == "" && c.isProblem(file) {
 		added, err := c.Add(ctx, Upload{File: file})
 		return Received{Name: added.Problem.FullName(), Change: added.Change, Warnings: added.Warnings}, err
 	}
+	if name == "" {
+		switch bundle, err := c.games.Bundle(file); {
+		case err != nil:
+			return Received{}, err
+		case bundle != nil:
+			return c.receiveBundle(ctx, bundle, file.Data)
+		}
+	}
 	f, err := c.answeredBy(file, name)
 	if err != nil {
 		return Received{}, err
 	}
-	judgement, err := c.Import(ctx, f.key.String(), file.Data)
-	received := Received{Name: f.key.String(), Better: judgement.Better, Warnings: judgement.Warnings}
+	return c.receiveAnswer(ctx, f.key.String(), file.Data)
+}
+
+func (c *Coordinator) receiveBundle(ctx context.Context, bundle *catalogue.Bundle, submission []byte) (Received, error) {
+	var names []string
+	for _, f := range c.sortedFiles() {
+		if f.key.game == bundle.Game.Name {
+			names = append(names, f.key.name)
+		}
+	}
+	var all []Received
+	err := bundle.Offer(names, func(name string) error {
+		received, err := c.receiveAnswer(ctx, name, submission)
+		if err == nil {
+			all = append(all, received)
+		}
+		return err
+	})
+	switch {
+	case len(all) == 0:
+		return Received{}, err
+	case err != nil:
+		return Received{}, fmt.Errorf("%w\nits answers to the other problems were imported", err)
+	}
+	all[0].Others = all[1:]
+	return all[0], nil
+}
+
+func (c *Coordinator) receiveAnswer(ctx context.Context, fullName string, submission []byte) (Received, error) {
+	judgement, err := c.Import(ctx, fullName, submission)
+	received := Received{Name: fullName, Better: judgement.Better, Warnings: judgement.Warnings}
 	if judgement.Score != nil {
 		received.Score = judgement.Score.String()
 	}

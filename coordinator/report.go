@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/population"
 )
 
 // The causes that callers tell apart, beside games.ErrInvalid.
 var (
 	// ErrUnknownProblem means that a name matches no problem, or several.
-	ErrUnknownProblem = errors.New("unknown problem")
+	ErrUnknownProblem = catalogue.ErrUnknownProblem
 	// ErrUnsolved means that a problem has no answer yet.
 	ErrUnsolved = errors.New("no answer yet")
 	// ErrSetting means that a change to the settings is not valid.

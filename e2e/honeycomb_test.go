@@ -44,6 +44,14 @@ func TestHoneycombSubmissionsGoInAndOut(t *testing.T) {
 	s.run("score", "one.json", "solutions/one.solution.json").exits(0).says("no answer: 2").prints("153")
 	s.run("score", "one.json", "solutions/two.solution.json").exits(1).says("holds no answer")
 
+	// What a list holds counts for more than its name, and a broken one is not taken for misnamed.
+	s.write("lists/one.solution.json", s.read("solutions/two.solution.json"))
+	s.run("import", "lists").exits(0).prints("PROBLEM SCORE RESULT FILE two 157 no better lists/one.solution.json")
+	s.write("team.json", `[{"problemId": 1, "seed": "1", "solution": "ei!"}]`)
+	s.run("import", "team.json").says("team.json", "[0].seed: is not a whole number")
+	s.writeSolutions("team.json", solution{1, 9, "", "ei!"})
+	s.run("import", "team.json").exits(2).says("or the parts of it")
+
 	// A new phrase is a new revision, in which the old answers count for more.
 	phrases := "games.honeycomb.options.phrases=ia! ia!,a! i"
 	s.run("add", "two.json", "--set", phrases).exits(0).says("judged again")
@@ -58,7 +66,8 @@ func TestContestHoneycomb(t *testing.T) {
 	s := newSandbox(t)
 	s.write("a/problem.json", shaft(1))
 	s.write("b/problem.json", shaft(2))
-	entry := s.run("contest", "honeycomb", "-p", "Ei!", "-f", "a/problem.json", "-m", "256", "-t", "5", "-f", "b/problem.json", "-c", "1").exits(0)
+	entry := s.run("contest", "honeycomb", "-p", "Ei!", "-f", "a/problem.json", "-m", "256", "-t", "5", "-f", "b/problem.json", "-c", "1", "-p", "#").exits(0)
+	entry.says(`file 2 (problem 2): the phrase "#"`)
 	list := decode[[]solution](entry)
 	for i, got := range list {
 		if len(list) != 4 || got.ProblemID != 1+i/2 || got.Seed != 1+i%2 || !strings.Contains(got.Solution, "ei!") || strings.Contains(got.Solution, "ia!") {

@@ -139,7 +139,8 @@ type Multipart interface {
 // one may answer several files, whatever it is called.
 type Bundled interface {
 	// Bundle returns how many problem files a submission answers, or 0 if it is not one of this game's.
-	Bundle(submission []byte) (files int)
+	// The error is for one that is meant to be, but is broken.
+	Bundle(submission []byte) (files int, err error)
 }
 
 // Tagged is a Game whose submissions can carry a label, which changes no score.

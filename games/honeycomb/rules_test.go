@@ -100,7 +100,10 @@ func TestASubmissionIsReadAsTheContestDid(t *testing.T) {
 	check(t, err)
 	tagged, err := game{}.Tag(joined, `"v2"`)
 	check(t, err)
-	if want := `[{"problemId":1,"seed":0,"tag":"\"v2\"","solution":" a "}]` + "\n"; string(tagged) != want || (game{}).Bundle(list) != 2 {
+	if files, err := (game{}).Bundle(list); files != 2 || err != nil {
+		t.Errorf("the list answers %d files: %v", files, err)
+	}
+	if want := `[{"problemId":1,"seed":0,"tag":"\"v2\"","solution":" a "}]` + "\n"; string(tagged) != want {
 		t.Errorf("got %s, want %s", tagged, want)
 	}
 	if parts, _ := (game{}).Parts(file); !slices.Equal(parts, []string{"0", "7"}) {

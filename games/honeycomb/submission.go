@@ -82,13 +82,16 @@ func (game) Combine(file games.File, scores map[string]int64) (score int64, ok b
 }
 
 // Bundle counts the problems' numbers.
-func (game) Bundle(submission []byte) (files int) {
-	entries, _ := readEntries(submission) // What is no list of solutions has none.
+func (game) Bundle(submission []byte) (files int, err error) {
+	if !bytes.Contains(games.PlainText(submission), []byte(`"problemId"`)) {
+		return 0, nil
+	}
+	entries, err := readEntries(submission)
 	ids := map[int64]bool{}
 	for _, e := range entries {
 		ids[e.ProblemID] = true
 	}
-	return len(ids)
+	return len(ids), err
 }
 
 func (game) Tag(submission []byte, tag string) ([]byte, error) {

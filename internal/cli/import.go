@@ -129,11 +129,19 @@ func (a *app) importFile(ctx context.Context, c conversation, in input, index pr
 		if !a.hasAnswerEnding(file.Name) && a.meantAsProblem(file) {
 			return nil, usageError{errProblemFile}
 		}
-		name, err = index.match(file.Name)
-		if game, files := a.bundleIn(file); files > 1 || files == 1 && err != nil {
-			return a.importBundle(ctx, c, in, file, index.byGame[game], files)
+		switch bundle, err := a.games.Bundle(file); {
+		case err != nil:
+			return nil, err
+		case bundle != nil:
+			var all []importedAnswer
+			err := bundle.Offer(index.byGame[bundle.Game.Name], func(name string) error {
+				answers, err := a.importAs(ctx, c, in, file, name)
+				all = append(all, answers...)
+				return err
+			})
+			return all, err
 		}
-		if err != nil {
+		if name, err = index.match(file.Name); err != nil {
 			return nil, err
 		}
 	}
@@ -152,44 +160,12 @@ func (a *app) importAs(ctx context.Context, c conversation, in input, file games
 	return []importedAnswer{{in.path, name, judgement.Score, judgement.Outcome, judgement.Better}}, nil
 }
 
-// bundleIn finds the game, if any, for which a file names the problems that it answers.
-func (a *app) bundleIn(file games.File) (game string, files int) {
-	for _, game := range a.games {
-		if bundled, ok := game.(games.Bundled); ok {
-			if files := bundled.Bundle(file.Data); files > 0 {
-				return game.Info().Name, files
-			}
-		}
-	}
-	return "", 0
-}
-
-// importBundle offers a submission to each of some problems, of which it should answer so many.
-func (a *app) importBundle(ctx context.Context, c conversation, in input, file games.File, problems []string, files int) (all []importedAnswer, _ error) {
-	var faults []error
-	for _, name := range problems {
-		answers, err := a.importAs(ctx, c, in, file, name)
-		switch {
-		case errors.Is(err, catalogue.ErrNoAnswer):
-		case errors.Is(err, games.ErrInvalid):
-			faults = append(faults, fmt.Errorf("%s: %w", name, err))
-		case err != nil:
-			return all, err
-		}
-		all = append(all, answers...)
-	}
-	if strays := files - len(all) - len(faults); strays > 0 {
-		faults = append(faults, fmt.Errorf("%w: the farm lacks %d of the %s that it answers; add them first", coordinator.ErrUnknownProblem, strays, counted(files, "problem")))
-	}
-	return all, errors.Join(faults...)
-}
-
 // A problemIndex finds the problem that a file answers.
 type problemIndex struct {
 	// byAnswerFile gives a problem's full name for the name that pull would give its answer.
 	byAnswerFile map[string][]string
 	names        map[string]bool
-	// byGame has full names.
+	// byGame has the names of each game's problems.
 	byGame map[string][]string
 }
 
@@ -197,7 +173,7 @@ func (a *app) indexProblems(problems []coordinator.ProblemStatus) problemIndex {
 	index := problemIndex{byAnswerFile: map[string][]string{}, names: map[string]bool{}, byGame: map[string][]string{}}
 	for _, problem := range problems {
 		index.names[problem.Name] = true
-		index.byGame[problem.Game] = append(index.byGame[problem.Game], problem.FullName())
+		index.byGame[problem.Game] = append(index.byGame[problem.Game], problem.Name)
 		if game, err := a.games.Game(problem.Game); err == nil {
 			fileName := problem.Name + game.Info().AnswerEnding
 			index.byAnswerFile[fileName] = append(index.byAnswerFile[fileName], problem.FullName())

@@ -83,7 +83,7 @@
  * @typedef {{copies: number, parents_met: number}} EventCounts
  * @typedef {{name: string, help: string, weight: number, overall: EventCounts, recent: EventCounts}} ReplicationEvent
  * @typedef {{cpu_seconds: number, parents: number}} Effort
- * @typedef {{name: string, change?: string, score?: string, better: boolean, warnings?: string[]}} Received
+ * @typedef {{name: string, change?: string, score?: string, better: boolean, warnings?: string[], others?: Received[]}} Received
  */
 
 export {};

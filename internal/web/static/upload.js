@@ -21,6 +21,14 @@ async function send(file, name) {
   const data = await file.arrayBuffer().catch(() => Promise.reject(new Error('cannot be read; if it is a folder, drop the files in it')));
   /** @type {import('./types.js').Received} */
   const got = await post('upload', { file: file.name, name }, data);
+  for (const each of [got, ...(got.others ?? [])]) tell(file, each);
+}
+
+/**
+ * @param {File} file
+ * @param {import('./types.js').Received} got
+ */
+function tell(file, got) {
   const link = () => el('a', { href: problemLink(got.name) }, file.name);
   for (const warning of got.warnings ?? []) note('warning', link(), warning);
   if (got.change) return note(got.change === 'unchanged' ? 'muted' : 'good', link(), `${got.change} problem`);
