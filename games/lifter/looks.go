@@ -13,6 +13,7 @@ const (
 	cave  games.Colour = 0x15171c
 	soil  games.Colour = 0x4a3626
 	stone games.Colour = 0x5b616e
+	water games.Colour = 0x0c2f86
 )
 
 // dryLooks has a look for each cell. The legend repeats them, under water.
@@ -56,15 +57,22 @@ func (p *problem) Legend() games.Legend {
 		if jump, ok := p.mine.jumps[cell(look.Glyph)]; ok {
 			look.Name = fmt.Sprintf("trampoline to %c", p.mine.cells[jump.target])
 		}
-		looks[i] = look
-		look.Name, look.Ground = look.Name+", under water", submerged(look.Ground)
-		looks[len(dryLooks)+i] = look
+		looks[i], looks[len(dryLooks)+i] = look, submerged(look)
 	}
 	return games.Legend{Width: p.mine.width, Height: p.mine.height, Looks: looks}
 }
 
-// submerged is halfway between a colour and that of water.
-func submerged(colour games.Colour) games.Colour {
-	const water, allButTopBits = 0x1c64d8, 0x7f7f7f
-	return colour>>1&allButTopBits + water>>1&allButTopBits
+// submerged turns a look blue, unless it is known by its bright ground.
+func submerged(look games.Look) games.Look {
+	look.Name += ", under water"
+	switch c := cell(look.Glyph); {
+	case c == robot, c == openLift, firstTrampoline <= c && c <= lastTrampoline:
+	case c == earth:
+		look.Ink, look.Ground = 0x7fb8dc, 0x2a6fa8
+	case c == wall:
+		look.Ink, look.Ground = 0xbccdf0, 0x7f9bd6
+	default:
+		look.Ground = water
+	}
+	return look
 }
