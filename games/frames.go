@@ -63,7 +63,8 @@ type Look struct {
 	Name string
 	// Glyph is one column wide. Without colours, it alone must tell the cell.
 	Glyph rune
-	// Figure is what a canvas draws in Ink, on Ground.
+	// Figure is what a canvas draws in Ink, on Ground. Among hexagons, a Square is
+	// a smaller hexagon.
 	Figure      Figure
 	Ink, Ground Colour
 }
@@ -93,7 +94,8 @@ type Frame struct {
 	Cells []uint8
 	// Shapes are drawn over the cells, in order.
 	Shapes []Shape
-	// Focus is the cell that a viewer keeps in sight, such as the player's.
+	// Focus is the cell that a viewer keeps in sight, such as the player's. A
+	// game that has none leaves it at 0, 0 in every frame.
 	Focus Point
 	// Facts are the status line. Viewers add the score themselves.
 	Facts []Fact
@@ -110,7 +112,7 @@ type Shape struct {
 	Figure Figure
 	// At is its middle or, for a Line, the end that is not To.
 	At, To Point
-	// Size is its width in cells.
+	// Size is its width in cells, but a Letter's height and a Line's thickness.
 	Size float64
 	Ink  Colour
 	Text string
