@@ -11,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
@@ -231,4 +232,16 @@ func TestAReplayOutlastsANewBestAndARestart(t *testing.T) {
 	v.farm.start()
 	v.click(".replay-notice button")
 	v.expectFrame(200_000)
+}
+
+func TestALambdaIsHardToMiss(t *testing.T) {
+	v := newViewer(t, games.File{Name: "one.map", Data: []byte("#####\n#R \\L\n#####\n")}, "RRR")
+	v.start()
+	gold := onPixels[float64](v, ".replay-cells", `let count = 0;
+		for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) count += colourAt(x, y) === 0xffc93c;
+		return count;`)
+	cell := v.extent(".replay-cells", robot)
+	if share := gold / (cell.Width * cell.Height); share < 0.13 {
+		t.Errorf("a lambda covers %.2f of its cell", share)
+	}
 }

@@ -1,8 +1,9 @@
 // @ts-check
 // The plain forms of which cells and shapes are made.
 
-/** @import {Figure, Point} from './replay-film.js' */
-/** @import {View} from './replay-view.js' */
+/** @typedef {import('./replay-film.js').Figure} Figure */
+/** @typedef {import('./replay-film.js').Point} Point */
+/** @typedef {import('./replay-view.js').View} View */
 
 const letterFont = 'ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace';
 
@@ -21,13 +22,18 @@ export function penOf(canvas, settings) {
  * @param {number} size
  * @param {string} ink
  * @param {string} text
+ * @param {boolean} [heavy] thickens a letter's strokes
  */
-export function drawFigure(pen, figure, [x, y], size, ink, text) {
+export function drawFigure(pen, figure, [x, y], size, ink, text, heavy = false) {
   pen.fillStyle = pen.strokeStyle = ink;
   pen.beginPath();
   switch (figure) {
     case 'square':
-      pen.roundRect(x - size / 2, y - size / 2, size, size, size / 10);
+      // The stroke rounds its corners.
+      pen.lineJoin = 'round';
+      pen.lineWidth = size / 5;
+      pen.rect(x - 0.4 * size, y - 0.4 * size, 0.8 * size, 0.8 * size);
+      pen.stroke();
       return pen.fill();
     case 'disc':
       pen.arc(x, y, size / 2, 0, 2 * Math.PI);
@@ -41,7 +47,13 @@ export function drawFigure(pen, figure, [x, y], size, ink, text) {
       pen.font = `700 ${size}px ${letterFont}`;
       pen.textAlign = 'center';
       const { actualBoundingBoxAscent: above, actualBoundingBoxDescent: below } = pen.measureText(text);
-      return pen.fillText(text, x, y + (above - below) / 2);
+      const baseline = y + (above - below) / 2;
+      if (heavy) {
+        pen.lineJoin = 'round';
+        pen.lineWidth = size / 6;
+        pen.strokeText(text, x, baseline);
+      }
+      return pen.fillText(text, x, baseline);
     }
   }
 }

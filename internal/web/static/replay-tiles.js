@@ -3,11 +3,15 @@
 
 import { drawFigure, penOf, traceCell } from './replay-figures.js';
 
-/** @import {Figure, Look, Point} from './replay-film.js' */
-/** @import {View} from './replay-view.js' */
+/** @typedef {import('./replay-film.js').Figure} Figure */
+/** @typedef {import('./replay-film.js').Look} Look */
+/** @typedef {import('./replay-film.js').Point} Point */
+/** @typedef {import('./replay-view.js').View} View */
 
 /** Narrower cells are one flat colour, as a figure would be a smudge. */
 const smallestDrawn = 7;
+/** Glyphs of one thin stroke, which would be lost among the other cells. */
+const slender = /[\\/|-]/;
 /**
  * For a number that the game's legend lacks.
  * @type {Look}
@@ -76,7 +80,7 @@ export class Tiles {
     if (hexagonal) this.#hexagon(middle, Math.max(0.4, width * 0.03), look.ground);
     else pen.fillRect(0, 0, width, height);
     if (hexagonal && look.figure === 'square') this.#hexagon(middle, width * 0.16, look.ink);
-    else drawFigure(pen, look.figure, middle, width * (hexagonal ? 0.62 : 0.82), look.ink, look.glyph);
+    else drawFigure(pen, look.figure, middle, width * (hexagonal ? 0.62 : 0.82), look.ink, look.glyph, slender.test(look.glyph));
     return new Uint32Array(pen.getImageData(0, 0, width, height).data.buffer);
   }
 
