@@ -45,7 +45,28 @@ const patience = 10_000;
  * @returns {Promise<Reply>}
  */
 export function get(route, query) {
-  return request(apiURL(route, query), { signal: AbortSignal.timeout(patience) });
+  return getWithin(patience, apiURL(route, query));
+}
+
+/**
+ * @template Reply
+ * @param {number} milliseconds after which the farm counts as gone
+ * @param {string} url
+ * @param {AbortSignal} [signal] ends the request sooner
+ * @returns {Promise<Reply>}
+ */
+export async function getWithin(milliseconds, url, signal) {
+  const asking = new AbortController();
+  const abort = () => asking.abort();
+  const timer = setTimeout(abort, milliseconds);
+  if (signal?.aborted) abort();
+  signal?.addEventListener('abort', abort);
+  try {
+    return await request(url, { signal: asking.signal });
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+  }
 }
 
 /**

@@ -5,8 +5,8 @@
 import { penOf } from './replay-figures.js';
 import { flatPixel, Tiles, unknownLook } from './replay-tiles.js';
 
-/** @import {Film} from './replay-film.js' */
-/** @import {View} from './replay-view.js' */
+/** @typedef {import('./replay-film.js').Film} Film */
+/** @typedef {import('./replay-view.js').View} View */
 
 /** A picture in memory, with the part of it that is yet to reach its canvas. */
 class Sheet {

@@ -1,7 +1,7 @@
 // @ts-check
 // The film routes of the API.
 
-import { apiURL, request } from './api.js';
+import { apiURL, getWithin } from './api.js';
 
 /**
  * @typedef {'blank' | 'letter' | 'square' | 'disc' | 'ring' | 'line'} Figure
@@ -21,9 +21,6 @@ const patienceMs = 75_000;
 /** @param {AnswerName} answer */
 const queryOf = ({ name, part = '', hash = '' }) => ({ name, part, hash });
 
-/** @param {AbortSignal} signal */
-const patiently = (signal) => ({ signal: AbortSignal.any([signal, AbortSignal.timeout(patienceMs)]) });
-
 /** @param {AnswerName} answer */
 export const downloadURL = (answer) => apiURL('answer', queryOf(answer));
 
@@ -33,7 +30,7 @@ export const downloadURL = (answer) => apiURL('answer', queryOf(answer));
  * @returns {Promise<Film>}
  */
 export function fetchFilm(answer, signal) {
-  return request(apiURL('film', queryOf(answer)), patiently(signal));
+  return getWithin(patienceMs, apiURL('film', queryOf(answer)), signal);
 }
 
 /**
@@ -45,5 +42,5 @@ export function fetchFilm(answer, signal) {
  */
 export function fetchFrames(film, from, every, signal) {
   const query = { ...queryOf(film), revision: film.revision, from: `${from}`, every: `${every}` };
-  return request(apiURL('frames', query), patiently(signal));
+  return getWithin(patienceMs, apiURL('frames', query), signal);
 }

@@ -1,7 +1,7 @@
 // @ts-check
 // The mouse and fingers on the board: drag, pinch, wheel and point.
 
-/** @import {Point} from './replay-film.js' */
+/** @typedef {import('./replay-film.js').Point} Point */
 
 /**
  * Places and distances are in the screen's own pixels.

@@ -3,8 +3,9 @@
 
 import { drawFigure, penOf, traceCell } from './replay-figures.js';
 
-/** @import {Point, Shape} from './replay-film.js' */
-/** @import {View} from './replay-view.js' */
+/** @typedef {import('./replay-film.js').Point} Point */
+/** @typedef {import('./replay-film.js').Shape} Shape */
+/** @typedef {import('./replay-view.js').View} View */
 
 /** Among cells of fewer CSS pixels, the focus is hard to find. */
 const tinyCell = 8;

@@ -7,10 +7,11 @@ import { downloadURL } from './replay-film.js';
 import { keyHelp } from './replay-keys.js';
 import { speeds } from './replay-player.js';
 
-/** @import {Fact, Film} from './replay-film.js' */
-/** @import {Command} from './replay-keys.js' */
-/** @import {Player} from './replay-player.js' */
-/** @import {View} from './replay-view.js' */
+/** @typedef {import('./replay-film.js').Fact} Fact */
+/** @typedef {import('./replay-film.js').Film} Film */
+/** @typedef {import('./replay-keys.js').Command} Command */
+/** @typedef {import('./replay-player.js').Player} Player */
+/** @typedef {import('./replay-view.js').View} View */
 
 const playIcon = 'M8 5.5v13l10.5-6.5z', pauseIcon = 'M7 6h2.5v12H7zM14.5 6H17v12h-2.5z';
 
@@ -59,7 +60,7 @@ export class Panel {
     this.#film = film;
     Object.assign(this.#scrub, { type: 'range', min: 0, max: film.last, ariaLabel: 'Position' });
     Object.assign(this.overlay, { role: 'img', ariaLabel: 'The board' });
-    this.#banner.role = 'status';
+    this.#banner.setAttribute('role', 'status');
     label(this.#speed, 'Speed, in moves a second');
     this.#scrub.oninput = () => player.seek(this.#scrub.valueAsNumber);
     this.#speed.onchange = () => player.changeSpeed(this.#speed.selectedIndex - speeds.indexOf(player.speed));

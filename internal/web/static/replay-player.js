@@ -3,8 +3,8 @@
 
 import { Reel } from './replay-reel.js';
 
-/** @import {Film} from './replay-film.js' */
-/** @import {Frame} from './replay-reel.js' */
+/** @typedef {import('./replay-film.js').Film} Film */
+/** @typedef {import('./replay-reel.js').Frame} Frame */
 
 /** In inputs a second. */
 export const speeds = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000];

@@ -3,7 +3,11 @@
 
 import { fetchFrames } from './replay-film.js';
 
-/** @import {Delta, Fact, Film, Point, Shape} from './replay-film.js' */
+/** @typedef {import('./replay-film.js').Delta} Delta */
+/** @typedef {import('./replay-film.js').Fact} Fact */
+/** @typedef {import('./replay-film.js').Film} Film */
+/** @typedef {import('./replay-film.js').Point} Point */
+/** @typedef {import('./replay-film.js').Shape} Shape */
 
 /**
  * @typedef {{n: number, cells: Uint8Array, shapes: Shape[], facts: Fact[], focus: Point, score: string, banner: string}} Frame

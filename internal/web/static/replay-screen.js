@@ -10,8 +10,9 @@ import { Player } from './replay-player.js';
 import { unknownLook } from './replay-tiles.js';
 import { View } from './replay-view.js';
 
-/** @import {Film, Point} from './replay-film.js' */
-/** @import {Command} from './replay-keys.js' */
+/** @typedef {import('./replay-film.js').Film} Film */
+/** @typedef {import('./replay-film.js').Point} Point */
+/** @typedef {import('./replay-keys.js').Command} Command */
 
 const zoomStep = 1.5;
 

@@ -2,7 +2,8 @@
 // Where the board lies on the canvas. All lengths are in the screen's own
 // pixels, and cells take whole numbers of them, which keeps their edges sharp.
 
-/** @import {Film, Point} from './replay-film.js' */
+/** @typedef {import('./replay-film.js').Film} Film */
+/** @typedef {import('./replay-film.js').Point} Point */
 
 const rowPitch = Math.sqrt(3) / 2;
 /** In CSS pixels. */

@@ -6,7 +6,7 @@ import { element, styled } from './replay-dom.js';
 import { downloadURL, fetchFilm } from './replay-film.js';
 import { showFilm } from './replay-screen.js';
 
-/** @import {AnswerName} from './replay-film.js' */
+/** @typedef {import('./replay-film.js').AnswerName} AnswerName */
 
 /**
  * By the API's cause.
@@ -55,7 +55,7 @@ export function mountReplay(parent, answer) {
     const button = (text, onclick) => Object.assign(element('button', '', text), { type: 'button', onclick });
     const words = plainWords[reasonOf(trouble)] ?? `This answer cannot be replayed: ${messageOf(trouble)}.`;
     const notice = element('div', 'notice', element('p', '', words));
-    notice.role = 'alert';
+    notice.setAttribute('role', 'alert');
     switch (reasonOf(trouble)) {
       case 'no_frames':
         notice.append(Object.assign(element('a', '', 'Download the answer'), { className: 'button', href: downloadURL(answer), download: '' }));
