@@ -59,7 +59,7 @@ func TestAReplayStepsScrubsAndPlays(t *testing.T) {
 	v.expectFrame(2000)
 	best, err := v.farm.Submission(t.Context(), v.name)
 	check(t, err)
-	if got := v.text(".replay-facts dd"); got != best.Problem.Score.String() {
+	if got := v.text(".replay-facts dd"); got != v.grouped(best.Problem.Score.String()) {
 		t.Errorf("the replay ends at %s, but the judge gave %s", got, best.Problem.Score)
 	}
 }

@@ -97,6 +97,11 @@ func (v viewer) text(selector string) string {
 	return eval[string](v.tab, fmt.Sprintf(`document.querySelector(%s).textContent`, quoted(selector)))
 }
 
+// grouped is a score as the other pages write it.
+func (v viewer) grouped(score string) string {
+	return eval[string](v.tab, fmt.Sprintf(`import('./static/scores.js').then(({grouped}) => grouped(%s))`, quoted(score)))
+}
+
 // A box is in the pixels of a canvas, or in those of the page.
 type box struct{ X, Y, Width, Height float64 }
 
@@ -148,7 +153,7 @@ func (v viewer) expectFrame(n int) {
 	var frame games.Frame
 	scene.Draw(&frame)
 	score, _ := scene.Score()
-	facts := "score" + v.game.Info().FormatScore(score)
+	facts := "score" + v.grouped(v.game.Info().FormatScore(score))
 	for _, fact := range frame.Facts {
 		facts += fact.Label + fact.Value
 	}

@@ -2,10 +2,12 @@
 // The controls and the words around the board.
 
 import { setAttribute, setText } from './dom.js';
+import { whole } from './format.js';
 import { element, icon, label } from './replay-dom.js';
 import { downloadURL } from './replay-film.js';
 import { keyHelp } from './replay-keys.js';
 import { speeds } from './replay-player.js';
+import { grouped } from './scores.js';
 
 /** @typedef {import('./replay-film.js').Fact} Fact */
 /** @typedef {import('./replay-film.js').Film} Film */
@@ -32,8 +34,6 @@ const lens = [
   ['follow', 'Follow the action', 'M12 3v4M12 17v4M3 12h4M17 12h4M12 7a5 5 0 100 10 5 5 0 000-10'],
 ];
 
-const grouped = new Intl.NumberFormat('en').format;
-
 export class Panel {
   cells = element('canvas', 'cells');
   overlay = element('canvas', 'overlay');
@@ -46,7 +46,7 @@ export class Panel {
   #film;
   #scrub = element('input', 'scrub');
   #position = element('span', 'position');
-  #speed = element('select', 'speed', ...speeds.map((speed) => new Option(`${grouped(speed)}/s`, `${speed}`)));
+  #speed = element('select', 'speed', ...speeds.map((speed) => new Option(`${whole(speed)}/s`, `${speed}`)));
   #facts = element('dl', 'facts');
   /** @type {Map<Command, HTMLButtonElement>} */
   #buttons = new Map();
@@ -88,10 +88,10 @@ export class Panel {
     this.#scrub.valueAsNumber = Math.floor(position);
     if (this.#speed.dataset.speed !== `${speed}`) this.#speed.value = this.#speed.dataset.speed = `${speed}`;
     // Figure spaces keep the scrubber's width steady as the digits grow.
-    setText(this.#position, `${grouped(frame?.n ?? 0).padStart(grouped(last).length, '\u2007')} / ${grouped(last)}`);
+    setText(this.#position, `${whole(frame?.n ?? 0).padStart(whole(last).length, '\u2007')} / ${whole(last)}`);
     setText(this.#banner, faulty ? sentence(fault) : (frame?.banner ?? ''));
     setText(this.#pointed, pointed);
-    this.#showFacts([['score', frame?.score || '–'], ...(frame?.facts ?? [])]);
+    this.#showFacts([['score', grouped(frame?.score || undefined)], ...(frame?.facts ?? [])]);
     this.#banner.classList.toggle('replay-fault', faulty);
     // The banner keeps clear of what it is about.
     this.#banner.classList.toggle('replay-raised', frame !== undefined && view.place(frame.focus)[1] > view.height * 0.75);
@@ -151,7 +151,7 @@ const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {Film} film */
 function aboutAnswer(film) {
-  const verdict = film.fault ? element('span', 'invalid', sentence(film.fault)) : element('span', '', `Final score ${film.score}`);
+  const verdict = film.fault ? element('span', 'invalid', sentence(film.fault)) : element('span', '', `Final score ${grouped(film.score)}`);
   const download = Object.assign(element('a', '', 'Download this answer'), { href: downloadURL(film), download: '' });
   const about = element('p', 'about', verdict, element('code', '', film.hash.slice(0, 8)), download);
   if (film.part) verdict.after(element('span', '', `Part ${film.part}`));
