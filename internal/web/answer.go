@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/evofarm/evofarm/coordinator"
 )
@@ -49,10 +48,6 @@ func answerFileName(answer coordinator.KeptAnswer, byHash bool) string {
 	if byHash {
 		name += fmt.Sprintf("-%.8s", answer.Hash)
 	}
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) || strings.ContainsRune(`<>:"/\|?*%`, r) {
-			return '_'
-		}
-		return r
-	}, strings.TrimLeft(name, ". ")+answer.Game.AnswerEnding)
+	// A browser would take a % for an escape.
+	return portable(strings.ReplaceAll(strings.TrimLeft(name, ". "), "%", "_") + answer.Game.AnswerEnding)
 }

@@ -30,6 +30,8 @@ func TestAnAnswerIsDownloadedUnderASafeName(t *testing.T) {
 		{"town", ".cities", "cities", "1 0", "", "town.tour"},
 		{"town", ".cities", "cities", "1 0", hash, "town-" + hash[:8] + ".tour"},
 		{"..\"café\"; <b>\u202e", ".cities", "cities", "1 0", "", "_café_; _b__.tour"},
+		{"nul", ".cities", "cities", "1 0", "", "_nul.tour"},
+		{"a%2Fb", ".cities", "cities", "1 0", "", "a_2Fb.tour"},
 		{"isle", ".atlas", "region ../up", "../up: 1 0\n", "", "isle-.._up.tours"},
 	} {
 		must(farm.Add(ctx, coordinator.Upload{File: games.File{Name: test.name + test.ending, Data: []byte(test.heading + pair)}}))(t)
