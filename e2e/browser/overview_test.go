@@ -135,14 +135,14 @@ func TestAHiddenTabAsksNothing(t *testing.T) {
 	f, page := startNumbers(t, 1), newTab(t)
 	page.open(f.url)
 	page.awaitRows("p0")
-	// A headless page is always visible, so it is told otherwise, and its timers are counted.
+	// A headless page is always visible, so it is told otherwise, and its polls are counted.
 	timers := eval[[]int](page, `(async () => {
 		const { refresh } = await import('./static/live.js');
 		const [start, counts] = [setTimeout, []];
 		for (const hidden of [true, false]) {
 			let count = 0;
 			Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
-			window.setTimeout = (...timer) => (count++, start(...timer));
+			window.setTimeout = (task, delay) => ((count += task === refresh), start(task, delay));
 			await refresh();
 			counts.push(count);
 		}
