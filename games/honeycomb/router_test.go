@@ -83,6 +83,17 @@ func TestASceneMarksAPhraseAsItIsSpelled(t *testing.T) {
 	}
 }
 
+func TestTheLastFrameStaysWhereTheGameEnded(t *testing.T) {
+	scene := load(t, well(5, 3, 1, dot), 0).NewScene()
+	for _, char := range "lll" {
+		check(t, scene.Play(games.Input(char)))
+	}
+	var frame games.Frame
+	if scene.Draw(&frame); frame.Banner == "" || frame.Focus != (games.Point{X: 3, Y: 2}) {
+		t.Errorf("the frame is %+v", frame)
+	}
+}
+
 func BenchmarkChoices(b *testing.B) {
 	sim := load(b, readFile(b, "../../examples/honeycomb/skep.json"), 2015).NewSimulator(games.Weights{})
 	s := sim.Start()

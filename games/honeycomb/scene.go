@@ -150,7 +150,10 @@ func (s *scene) enter(char byte) error {
 
 func (s *scene) Draw(frame *games.Frame) {
 	h := s.hive
-	frame.Cells, frame.Shapes, frame.Focus, frame.Banner = frame.Cells[:0], frame.Shapes[:0], games.Point{}, ""
+	frame.Cells, frame.Shapes, frame.Banner = frame.Cells[:0], frame.Shapes[:0], ""
+	// Once the game is over, this is where its last unit was.
+	pivot := h.falling.pivot.cell()
+	frame.Focus = cell{min(max(0, pivot.x), h.width-1), min(max(0, pivot.y), h.height-1)}.point()
 	for _, row := range h.full {
 		for _, full := range row {
 			if frame.Cells = append(frame.Cells, lookEmpty); full {
@@ -183,7 +186,7 @@ func (s *scene) drawFalling(frame *games.Frame) {
 	}
 	for _, arm := range h.falling.arms {
 		c := h.falling.pivot.plus(arm).cell()
-		frame.Cells[c.y*h.width+c.x], frame.Focus = look, c.point()
+		frame.Cells[c.y*h.width+c.x] = look
 	}
 	underWay := len(s.wake) - h.speller().stems[s.spelled.stem].length
 	for i, m := range s.wake {
