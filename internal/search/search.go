@@ -55,6 +55,7 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 		return Outcome{}, fmt.Errorf("no strategy %q suits the game %s", task.Origin.Strategy, task.Game.Name)
 	}
 	r := newRun(task)
+	defer r.trails.borrowRoom()()
 	defer r.watch(ctx)()
 	// Deferred, so that a game that panics does not take a best with it.
 	defer r.report()

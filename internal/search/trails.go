@@ -3,6 +3,7 @@ package search
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/population"
@@ -43,6 +44,20 @@ const smallestTrailLimit = 1 << 15
 
 func newTrails() trails {
 	return trails{roots: []root{{}}, planted: map[root]trail{}, limit: smallestTrailLimit}
+}
+
+// rooms holds the memory of finished runs' trails. To grow it afresh would take
+// some per cent of a short job.
+var rooms = sync.Pool{New: func() any { return new([2][]node) }}
+
+// borrowRoom must come before the first trail, and giveBack after the last use of one.
+func (t *trails) borrowRoom() (giveBack func()) {
+	room := rooms.Get().(*[2][]node)
+	t.nodes, t.spare = room[0][:0], room[1][:0]
+	return func() {
+		*room = [2][]node{t.nodes, t.spare}
+		rooms.Put(room)
+	}
 }
 
 // plant returns the trail of a parent's first moves.
