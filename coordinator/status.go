@@ -102,7 +102,9 @@ func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
 func (s *ProblemStatus) add(learnt populationRecord) {
 	s.Members += len(learnt.Members)
 	s.Parents += learnt.Parents
-	for strategy, work := range learnt.Work {
+	// In a fixed order, or the last digits of the sum would change from call to call.
+	for _, strategy := range slices.Sorted(maps.Keys(learnt.Work)) {
+		work := learnt.Work[strategy]
 		s.Steps += work.Steps
 		s.CPUSeconds += work.CPUSeconds
 		s.Strategies[strategy] = s.Strategies[strategy].Plus(work)
