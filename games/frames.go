@@ -83,8 +83,9 @@ const (
 	Square
 	Disc
 	Ring
-	// Line is for shapes only.
+	// Line and Box, the outline of a square, are for shapes only.
 	Line
+	Box
 )
 
 // A Frame is one moment of a game.
@@ -101,6 +102,9 @@ type Frame struct {
 	Facts []Fact
 	// Banner announces something, such as how the game ended. It is usually empty.
 	Banner string
+	// Panel is a table beside the board, with its headings as the first row. It is
+	// usually empty. Viewers with little room show its first rows and columns.
+	Panel [][]string
 }
 
 // A Point is measured in cells, with the middle of the top left one at 0, 0.

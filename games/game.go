@@ -8,10 +8,13 @@
 //	Tagged      (on the Game)       pull --tag
 //	Contestant  (on the Game)       the contest command
 //	Ranked      (on the Game)       time shared out by the contest's own points
+//	Competitive (on the Game)       the match command
+//	Recorded    (on the Game)       replay of recorded matches
 //	Warner      (on the Problem)    warnings about the problem's file
 //	Playable    (on the Problem)    the searches that extend states
 //	Paced       (on the Problem)    a beam that spends its whole budget on one game
 //	Malleable   (on the Problem)    the search that changes whole answers
+//	Tunable     (on the Problem)    the search that evolves parameters
 //	Visible     (on the Problem)    replay, play, and the dashboard's viewer
 //	Sized       (on the Simulator)  searches that fit large states in memory
 //	Hinted      (on the State)      searches that know which states are promising

@@ -41,6 +41,8 @@ type Origin struct {
 	Parent uint64 `cbor:"5,keyasint,omitempty" json:"parent,omitempty,string"`
 	// Ancestor is the latest other strategy in the member's line of descent.
 	Ancestor string `cbor:"6,keyasint,omitempty" json:"ancestor,omitempty"`
+	// Build is the version of the outside solver that Strategy names, if it names one.
+	Build string `cbor:"7,keyasint,omitempty" json:"build,omitempty"`
 }
 
 // ID identifies the member by its trace.
