@@ -48,9 +48,11 @@ linters:
           list-mode: lax
           allow:
             - github.com/evofarm/evofarm/games$
+            - github.com/evofarm/evofarm/internal/jsonfield$
+            - github.com/evofarm/evofarm/internal/league$
           deny:
             - pkg: github.com/evofarm/evofarm/
-              desc: games, population and configs know only the contract
+              desc: games, population and configs know only the contract, and its helpers
         parts:
           files: ["**/internal/search/**", "**/internal/store/**", "**/internal/queue/**", "**/internal/wire/**", "!$test"]
           deny:

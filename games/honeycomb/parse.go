@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
 // The rules set no limits. These are far beyond the contest's problems.
@@ -30,29 +31,29 @@ func (game) Recognise(file games.File) bool {
 }
 
 func parsePuzzle(data []byte) (*puzzle, error) {
-	document := readDocument(data)
-	top := document.object()
+	document := jsonfield.Read(data)
+	top := document.Object()
 	p := &puzzle{
-		id:     top("id").whole(-largestID, largestID),
-		width:  int(top("width").whole(1, longestSide)),
-		height: int(top("height").whole(1, longestSide)),
-		length: int(top("sourceLength").whole(0, longestGame)),
+		id:     top("id").Whole(-largestID, largestID),
+		width:  int(top("width").Whole(1, longestSide)),
+		height: int(top("height").Whole(1, longestSide)),
+		length: int(top("sourceLength").Whole(0, longestGame)),
 	}
-	for _, filled := range top("filled").list(0, longestSide*longestSide) {
+	for _, filled := range top("filled").List(0, longestSide*longestSide) {
 		p.filled = append(p.filled, readCell(filled, cell{}, cell{p.width - 1, p.height - 1}))
 	}
-	for _, u := range top("units").list(1, mostUnits) {
+	for _, u := range top("units").List(1, mostUnits) {
 		p.units = append(p.units, readUnit(u))
 	}
-	for _, seed := range top("sourceSeeds").list(1, mostSeeds) {
-		p.seeds = append(p.seeds, uint32(seed.whole(0, math.MaxUint32)))
+	for _, seed := range top("sourceSeeds").List(1, mostSeeds) {
+		p.seeds = append(p.seeds, uint32(seed.Whole(0, math.MaxUint32)))
 	}
-	return p, *document.fault
+	return p, document.Err()
 }
 
-func readUnit(f field) (u unit) {
-	fields, least, most := f.object(), cell{-longestSide, -longestSide}, cell{longestSide, longestSide}
-	for _, member := range fields("members").list(1, mostMembers) {
+func readUnit(f jsonfield.Field) (u unit) {
+	fields, least, most := f.Object(), cell{-longestSide, -longestSide}, cell{longestSide, longestSide}
+	for _, member := range fields("members").List(1, mostMembers) {
 		// The members are a set.
 		if c := readCell(member, least, most); !slices.Contains(u.members, c) {
 			u.members = append(u.members, c)
@@ -62,7 +63,7 @@ func readUnit(f field) (u unit) {
 	return u
 }
 
-func readCell(f field, least, most cell) cell {
-	fields := f.object()
-	return cell{int(fields("x").whole(int64(least.x), int64(most.x))), int(fields("y").whole(int64(least.y), int64(most.y)))}
+func readCell(f jsonfield.Field, least, most cell) cell {
+	fields := f.Object()
+	return cell{int(fields("x").Whole(int64(least.x), int64(most.x))), int(fields("y").Whole(int64(least.y), int64(most.y)))}
 }

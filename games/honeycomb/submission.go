@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
 // An entry is one item of the contest's submission.
@@ -106,16 +107,16 @@ func (game) Tag(submission []byte, tag string) ([]byte, error) {
 }
 
 func readEntries(submission []byte) (entries []entry, err error) {
-	document := readDocument(submission)
-	for _, item := range document.list(0, math.MaxInt) {
-		fields := item.object()
+	document := jsonfield.Read(submission)
+	for _, item := range document.List(0, math.MaxInt) {
+		fields := item.Object()
 		entries = append(entries, entry{
-			ProblemID: fields("problemId").whole(-largestID, largestID),
-			Seed:      uint32(fields("seed").whole(0, math.MaxUint32)),
-			Solution:  decode[string](fields("solution"), "a text"),
+			ProblemID: fields("problemId").Whole(-largestID, largestID),
+			Seed:      uint32(fields("seed").Whole(0, math.MaxUint32)),
+			Solution:  fields("solution").Text(),
 		})
 	}
-	if err := *document.fault; err != nil {
+	if err := document.Err(); err != nil {
 		return nil, games.Invalid("it is not a list of solutions: %v", err)
 	}
 	return entries, nil
