@@ -28,7 +28,9 @@ type Config struct {
 	HealthListen string
 	// Mirror is where a coordinator keeps the bests as plain files. Empty means inside Data.
 	Mirror string
-	Log    Log
+	// AllowCommands lets the commands of pushed games and solvers run.
+	AllowCommands bool
+	Log           Log
 	// Known is the path of the known-scores file, if there is one.
 	Known string
 
@@ -42,6 +44,8 @@ type Config struct {
 	Seed uint64
 
 	Keep Keep
+	// JudgeTime bounds the judging of one answer.
+	JudgeTime time.Duration
 
 	// Warnings name the EVOFARM_* variables that were ignored.
 	Warnings []string
@@ -72,6 +76,7 @@ type Log struct {
 type Keep struct {
 	History   int
 	RunnersUp int
+	Builds    int
 	Rejects   int
 	Revisions int
 }

@@ -42,6 +42,8 @@ type Coordinator struct {
 
 	// settings are replaced whole, by whoever holds configuring.
 	settings atomic.Pointer[settings]
+	// library is replaced whole, by whoever holds adding.
+	library atomic.Pointer[library]
 
 	// judges bounds how many answers are judged at once.
 	judges *semaphore.Weighted
@@ -89,6 +91,9 @@ func Open(ctx context.Context, options Options) (*Coordinator, error) {
 		gamesInUse:  map[string]games.Info{},
 	}
 	if err := c.identify(ctx); err != nil {
+		return nil, err
+	}
+	if err := c.resumeGames(ctx); err != nil {
 		return nil, err
 	}
 	if err := c.resumeSettings(ctx, options.Config); err != nil {
