@@ -21,6 +21,8 @@ const maxFaults = 100
 type checker struct {
 	table  *table
 	faults []error
+	// awaited are the games that have keys given, but are not in the table.
+	awaited []string
 }
 
 // assign checks a value for a key. within goes before the key's name in messages.

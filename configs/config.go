@@ -50,13 +50,17 @@ type Config struct {
 	// Warnings name the EVOFARM_* variables that were ignored.
 	Warnings []string
 
+	// Awaited are the games outside an open schema whose keys the file or a flag gives.
+	Awaited []string
+
 	// NeedRestart has the keys that Reload found changed, but that are read only at the start.
 	NeedRestart []string
 
 	// What it was made from, so that it can be made again with changes.
-	table  *table
-	file   file
-	forced []assignment
+	table   *table
+	file    file
+	sources Sources
+	forced  []assignment
 
 	// inForce has the winning assignment of every key, in the table's order.
 	inForce   []assignment

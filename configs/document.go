@@ -64,7 +64,7 @@ func (r documentReader) eachEntry(root *node, within string, visit func(entry)) 
 		for _, m := range section.members {
 			e := entry{prefix + strings.ToLower(m.name), m.line, m.value}
 			switch {
-			case r.file.preset && r.table.lacksGame(e.name):
+			case r.file.preset && r.table.lacksGame(e.name), r.awaits(e.name):
 			case r.doubled(e, siblings, within):
 			case r.opens(e):
 				walk(e.value, e.name+".")

@@ -64,7 +64,7 @@ func refusal(t *testing.T, sources Sources) string {
 func exported(c *Config) Config {
 	fields := *c
 	fields.inForce, fields.overrides, fields.tunings, fields.revision = nil, nil, nil, ""
-	fields.table, fields.file, fields.forced = nil, file{}, nil
+	fields.table, fields.file, fields.sources, fields.forced = nil, file{}, Sources{}, nil
 	return fields
 }
 

@@ -13,6 +13,9 @@ import (
 type Schema struct {
 	Games      []games.Info
 	Strategies []string
+	// Open means that more games may be pushed. Their keys are passed over until
+	// Config.WithGames checks them.
+	Open bool
 }
 
 // A key is one setting.

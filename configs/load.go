@@ -35,16 +35,21 @@ const configVariable = variablePrefix + "CONFIG"
 // which names the place, the key and the cure.
 func Load(schema Schema, sources Sources) (*Config, error) {
 	c := &checker{table: newTable(schema)}
-	config := &Config{table: c.table}
+	config := &Config{table: c.table, sources: sources}
 	var doc document
 	config.file, doc = c.readFile(sources.File)
-	variables, warnings := c.readVariables(sources.Environment)
-	config.Warnings, config.forced = warnings, slices.Concat(variables, c.readFlags(sources.Flags))
+	config.Warnings, config.forced = c.readForced(sources)
 	if err := c.layer(config, doc); err != nil {
 		return nil, err
 	}
 	config.settle(func(*key) bool { return true })
 	return config, nil
+}
+
+// readForced reads the variables and flags, which beat the file.
+func (c *checker) readForced(sources Sources) (warnings []string, forced []assignment) {
+	variables, warnings := c.readVariables(sources.Environment)
+	return warnings, slices.Concat(variables, c.readFlags(sources.Flags))
 }
 
 // layer finds the assignments in force, from a file's and those that beat it.
@@ -53,7 +58,7 @@ func (c *checker) layer(config *Config, doc document) (err error) {
 	if err := errors.Join(c.faults...); err != nil {
 		return err
 	}
-	config.overrides = yieldTo(config.forced, doc.overrides)
+	config.overrides, config.Awaited = yieldTo(config.forced, doc.overrides), c.awaited
 	config.inForce, err = resolve(defaults, doc.settings, config.forced)
 	return err
 }
@@ -65,7 +70,7 @@ func (c *Config) settle(include func(*key) bool) {
 			a.value.store(fields{Config: c})
 		}
 	}
-	c.tunings = baseTunings(c.table.games, c.inForce)
+	c.tunings = baseTunings(c.table.schema.Games, c.inForce)
 	c.revision = revisionOf(c.inForce, c.overrides)
 }
 
@@ -125,7 +130,7 @@ func (c *checker) readFile(name string) (file, document) {
 func (c *checker) readVariables(environment []string) (settings []assignment, warnings []string) {
 	for _, variable := range environment {
 		name, text, _ := strings.Cut(variable, "=")
-		if !strings.HasPrefix(name, variablePrefix) || name == configVariable {
+		if !strings.HasPrefix(name, variablePrefix) || name == configVariable || c.awaitsVariable(name) {
 			continue
 		}
 		k := c.table.byVariable[name]
@@ -157,6 +162,7 @@ func (c *checker) readFlags(flags []Setting) []assignment {
 			if a, ok := c.assign(k, untyped(flag.Value), from, ""); ok {
 				settings = append(settings, a)
 			}
+		case c.awaits(name):
 		case strings.HasPrefix(name, problemsKey):
 			c.refuseKey(from, name, errors.New("overrides cannot be given as flags; put them in a config file"))
 		default:

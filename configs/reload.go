@@ -24,6 +24,7 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 	}
 	next, checker := *c, &checker{table: c.table}
 	next.file.data, next.NeedRestart = content, nil
+	_, next.forced = checker.readForced(c.sources)
 	if err := checker.layer(&next, checker.readDocument(next.file)); err != nil {
 		return nil, err
 	}

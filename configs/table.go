@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-
-	"github.com/evofarm/evofarm/games"
 )
 
 const (
@@ -26,7 +24,7 @@ type table struct {
 	byVariable map[string]*key
 	// names are those of the keys, and sections those of the groups they are in.
 	names, sections []string
-	games           []games.Info
+	schema          Schema
 }
 
 func newTable(schema Schema) *table {
@@ -35,7 +33,7 @@ func newTable(schema Schema) *table {
 		byName:     map[string]*key{},
 		byVariable: map[string]*key{},
 		sections:   []string{gamesSection},
-		games:      schema.Games,
+		schema:     schema,
 	}
 	for _, game := range schema.Games {
 		t.keys = append(t.keys, gameKeys(game)...)
@@ -63,8 +61,8 @@ func (t *table) lacksGame(name string) bool {
 }
 
 func (t *table) gameNames() []string {
-	names := make([]string, len(t.games))
-	for i, game := range t.games {
+	names := make([]string, len(t.schema.Games))
+	for i, game := range t.schema.Games {
 		names[i] = game.Name
 	}
 	return names

@@ -38,6 +38,8 @@ type Simulator interface {
 	// Answer turns moves made from the start into what Problem.Judge reads.
 	Answer(trace []Move) []byte
 	// Trace turns an answer into moves that reach the same score from the start.
+	// With an error it may return the legal moves before the fault, from which the
+	// search goes on after a change of rules.
 	Trace(answer []byte) ([]Move, error)
 }
 

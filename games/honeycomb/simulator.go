@@ -71,7 +71,7 @@ func (sim *simulator) Trace(answer []byte) ([]games.Move, error) {
 		if _, legal := s.enter(char); legal {
 			trace = append(trace, games.Move(char))
 		} else if commandOf[char] != skipped {
-			return nil, fmt.Errorf("character %d breaks a rule", i+1)
+			return trace, fmt.Errorf("character %d breaks a rule", i+1)
 		}
 	}
 	return trace, nil

@@ -46,6 +46,7 @@ func (r *run) member(p position) population.Member {
 }
 
 // memberOf makes a member of a whole answer, as a trace if the game has them.
+// Of one that breaks a rule it takes the moves before the fault.
 // Its events count from where it leaves its parent's trace.
 func (r *run) memberOf(b best) (member population.Member, ok bool) {
 	if r.simulator == nil {
@@ -54,7 +55,7 @@ func (r *run) memberOf(b best) (member population.Member, ok bool) {
 		return member, true
 	}
 	moves, err := r.simulator.Trace(b.answer)
-	if err != nil {
+	if err != nil && len(moves) == 0 {
 		return member, false
 	}
 	p, shared := r.start(), 0

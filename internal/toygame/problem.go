@@ -82,7 +82,7 @@ func (p *problem) Trace(answer []byte) (tour []games.Move, _ error) {
 	for word := range strings.FieldsSeq(text(answer)) {
 		city, err := strconv.Atoi(word)
 		if err != nil || city < 0 || city >= len(p.roads) || slices.Contains(tour, games.Move(city)) {
-			return nil, games.Invalid("%q is not a city that is yet to be visited", word)
+			return tour, games.Invalid("%q is not a city that is yet to be visited", word)
 		}
 		tour = append(tour, games.Move(city))
 	}
