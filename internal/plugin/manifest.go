@@ -1,6 +1,10 @@
 package plugin
 
 import (
+	"path"
+	"runtime"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
@@ -27,8 +31,22 @@ type Manifest struct {
 	Module *Module
 	// Split and Join come together, for files that hold several problems.
 	Judge, Split, Join *Command
-	Solvers            []Solver
+	// Combine makes the score of such a file from those of its parts.
+	Combine Combination
+	// Unsolved is the score of a part that has no answer. If it is nil, a file
+	// has no score until every part has one.
+	Unsolved *int64
+	Solvers  []Solver
 }
+
+// A Combination makes one score of several.
+type Combination int8
+
+// The combinations.
+const (
+	Sum Combination = iota
+	Mean
+)
 
 // HasRules reports whether the manifest defines a game, and not only solvers.
 func (m Manifest) HasRules() bool { return m.Module != nil || m.Judge != nil }
@@ -36,11 +54,52 @@ func (m Manifest) HasRules() bool { return m.Module != nil || m.Judge != nil }
 // RulesRunCommands reports whether loading or judging a problem starts a command.
 func (m Manifest) RulesRunCommands() bool { return m.Judge != nil || m.Split != nil }
 
+// Recognises reports whether a file's name fits one of the Problems, in any case.
+func (m Manifest) Recognises(fileName string) bool {
+	return slices.ContainsFunc(m.Problems, func(pattern string) bool {
+		fits, _ := path.Match(strings.ToLower(pattern), strings.ToLower(fileName))
+		return fits
+	})
+}
+
+// Info describes the package's game, but for what a module adds.
+func (p *Package) Info() games.Info {
+	m := p.Manifest
+	return games.Info{Name: m.Name, Rules: p.Rules(), Direction: m.Direction, Decimals: m.Decimals, AnswerEnding: m.AnswerEnding}
+}
+
+// ruleCommands are those of Judge, Split and Join that the manifest has, with their roles.
+func (m Manifest) ruleCommands(yield func(role, *Command) bool) {
+	for i, command := range []*Command{m.Judge, m.Split, m.Join} {
+		if command != nil && !yield([]role{judging, splitting, joining}[i], command) {
+			return
+		}
+	}
+}
+
+// paths are all that the manifest names, in order.
+func (m Manifest) paths() []string {
+	paths := slices.Clone(m.Assets)
+	if m.Module != nil {
+		paths = append(paths, m.Module.File)
+	}
+	for _, command := range m.ruleCommands {
+		paths = append(paths, command.Files...)
+	}
+	for _, solver := range m.Solvers {
+		paths = append(paths, solver.Files...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
 // A Module is a game compiled to WebAssembly.
 type Module struct {
 	File string
 	// Megabytes caps its memory.
 	Megabytes int
+	// Time limits one loading or judging.
+	Time time.Duration
 }
 
 // A Command is a program with its arguments, which no shell ever reads.
@@ -54,6 +113,12 @@ type Command struct {
 	Time      time.Duration
 	Megabytes int
 }
+
+// Platform is this program's, as a Command names it.
+const Platform = runtime.GOOS + "/" + runtime.GOARCH
+
+// RunsHere reports whether the command suits this machine.
+func (c Command) RunsHere() bool { return c.Platform == "" || c.Platform == Platform }
 
 // A Solver is a command that turns a problem into an answer.
 type Solver struct {

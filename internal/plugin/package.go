@@ -2,12 +2,11 @@
 package plugin
 
 import (
+	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"slices"
-
-	"github.com/evofarm/evofarm/internal/codec"
+	"strings"
 )
 
 // A Package is a manifest and the files that it names. Their contents travel
@@ -33,41 +32,13 @@ func HashOf(content []byte) string {
 	return hex.EncodeToString(digest[:])
 }
 
-// fingerprints is what hashes are taken of. Stored revisions depend on it.
-var fingerprints = codec.Format{Name: "fingerprint", Version: 1}
+// Contents returns the content that has a hash.
+type Contents func(ctx context.Context, hash string) ([]byte, error)
 
-// Hash names the whole package.
-func (p *Package) Hash() string { return HashOf(codec.Encode(fingerprints, p)) }
-
-// Rules is the game's rules version. It follows from all that can change a
-// score, so going back to earlier rules brings their version back too.
-func (p *Package) Rules() int {
-	m := p.Manifest
-	rules := Package{Manifest: Manifest{Direction: m.Direction, Decimals: m.Decimals}}
-	paths := slices.Clone(m.Assets)
-	if m.Module != nil {
-		paths = append(paths, m.Module.File)
+func (p *Package) file(path string) (File, bool) {
+	i, found := slices.BinarySearchFunc(p.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return File{}, false
 	}
-	arguments := func(command *Command) *Command {
-		if command == nil {
-			return nil
-		}
-		paths = append(paths, command.Files...)
-		return &Command{Args: command.Args}
-	}
-	rules.Manifest.Judge, rules.Manifest.Split, rules.Manifest.Join = arguments(m.Judge), arguments(m.Split), arguments(m.Join)
-	rules.Files = p.filesAmong(paths)
-	digest := sha256.Sum256(codec.Encode(fingerprints, rules))
-	// A browser's numbers hold 53 bits.
-	return int(binary.BigEndian.Uint64(digest[:]) >> 16)
-}
-
-// Build names one version of a solver: its arguments and its own files.
-func (p *Package) Build(solver Solver) string {
-	build := Package{Manifest: Manifest{Solvers: []Solver{{Command: Command{Args: solver.Args}}}}, Files: p.filesAmong(solver.Files)}
-	return build.Hash()[:12]
-}
-
-func (p *Package) filesAmong(paths []string) []File {
-	return slices.DeleteFunc(slices.Clone(p.Files), func(f File) bool { return !slices.Contains(paths, f.Path) })
+	return p.Files[i], true
 }

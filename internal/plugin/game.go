@@ -1,0 +1,89 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// A game is a package's rules: a module, commands, or both.
+type game struct {
+	installed *Installed
+	info      games.Info
+	// commands is nil unless the rules run some.
+	commands *runner
+}
+
+func (i *Installed) openGame(context.Context) (games.Game, error) {
+	m := i.Manifest
+	g := &game{installed: i, info: i.Info()}
+	if !m.HasRules() {
+		return nil, errors.New("its package has solvers, but no judge or module")
+	}
+	if m.RulesRunCommands() {
+		var err error
+		if g.commands, err = i.newRunner(); err != nil {
+			return nil, err
+		}
+	}
+	if m.Module != nil {
+		return nil, errors.New("modules cannot be opened yet")
+	}
+	if m.Split != nil {
+		return &partedGame{game: g}, nil
+	}
+	return g, nil
+}
+
+func (g *game) Info() games.Info { return g.info }
+
+func (g *game) Recognise(file games.File) bool { return g.installed.Manifest.Recognises(file.Name) }
+
+func (g *game) Load(_ context.Context, source games.Source) (games.Problem, error) {
+	return &judgedProblem{g, source}, nil
+}
+
+// A judgedProblem is a problem that a command judges.
+type judgedProblem struct {
+	game   *game
+	source games.Source
+}
+
+func (p *judgedProblem) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
+	verdict, err := p.judge(ctx, answer)
+	switch {
+	case err == nil || errors.Is(err, games.ErrInvalid):
+		return verdict, err
+	case ctx.Err() != nil:
+		return games.Verdict{}, ctx.Err()
+	}
+	return games.Verdict{}, fmt.Errorf("the judge command failed: %w", err)
+}
+
+func (p *judgedProblem) judge(ctx context.Context, answer []byte) (games.Verdict, error) {
+	m := p.game.installed.Manifest
+	run := p.game.commands.prepare(*m.Judge)
+	defer run.clear()
+	run.values[Part] = p.source.Part
+	run.offer(Problem, p.source.File.Name, p.source.File.Data)
+	run.give(Answer, p.game.answerName(p.source.File), answer)
+	output, err := run.execute(ctx, largestVerdict)
+	verdict, fault := parseVerdict(output, m.Decimals)
+	switch {
+	case errors.Is(fault, games.ErrInvalid) && (err == nil || run.endedByItself()):
+		return games.Verdict{}, fault // Many a judge also exits with 1.
+	case err != nil:
+		return games.Verdict{}, err
+	case fault != nil:
+		return games.Verdict{}, run.explain(fault)
+	}
+	return verdict, nil
+}
+
+func (g *game) answerName(problem games.File) string {
+	return strings.TrimSuffix(problem.Name, path.Ext(problem.Name)) + g.info.AnswerEnding
+}

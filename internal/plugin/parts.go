@@ -1,0 +1,238 @@
+package plugin
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"math/big"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+const (
+	mostParts       = 10000
+	longestPartName = 100
+	// rememberedBytes bounds the files and pieces that a game keeps.
+	rememberedBytes = 4 * LargestFile
+)
+
+// A partedGame is a game with split and join commands.
+type partedGame struct {
+	*game
+
+	mu sync.Mutex
+	// divisions has the latest last.
+	divisions []*division
+}
+
+// A division is a problem file as the split command left it.
+type division struct {
+	file   games.File
+	names  []string
+	pieces map[string][]byte
+	bytes  int
+}
+
+// ProblemFile is what a solver is given of a problem: the piece that a split
+// command made, or else the whole file.
+func ProblemFile(game games.Game, source games.Source) (games.File, error) {
+	if parted, ok := game.(*partedGame); ok {
+		return parted.piece(context.Background(), source)
+	}
+	return source.File, nil
+}
+
+func (g *partedGame) Load(ctx context.Context, source games.Source) (problem games.Problem, err error) {
+	if source.File, err = g.piece(ctx, source); err != nil {
+		return nil, err
+	}
+	return g.game.Load(ctx, source)
+}
+
+func (g *partedGame) piece(ctx context.Context, source games.Source) (games.File, error) {
+	d, err := g.divide(ctx, source.File)
+	if err != nil {
+		return games.File{}, err
+	}
+	piece, found := d.pieces[source.Part]
+	if !found {
+		return games.File{}, fmt.Errorf("the split command makes no part %q", source.Part)
+	}
+	return games.File{Name: source.File.Name, Data: piece}, nil
+}
+
+func (g *partedGame) Parts(file games.File) ([]string, error) {
+	d, err := g.divide(context.Background(), file)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(d.names), nil
+}
+
+// divide runs the split command once for all the parts of a file.
+func (g *partedGame) divide(ctx context.Context, file games.File) (*division, error) {
+	if d := g.recall(file); d != nil {
+		return d, nil
+	}
+	pieces, err := g.split(ctx, "problems", file, file)
+	if err != nil {
+		return nil, err
+	}
+	if len(pieces) == 0 {
+		return nil, fmt.Errorf("the split command wrote no file into %s", partFolder)
+	}
+	d := &division{file: file, names: slices.SortedFunc(maps.Keys(pieces), byNumber), pieces: pieces, bytes: len(file.Data)}
+	for _, piece := range pieces {
+		d.bytes += len(piece)
+	}
+	g.remember(d)
+	return d, nil
+}
+
+func (g *partedGame) recall(file games.File) *division {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for i, d := range slices.Backward(g.divisions) {
+		if d.file.Name == file.Name && bytes.Equal(d.file.Data, file.Data) {
+			g.divisions = append(slices.Delete(g.divisions, i, i+1), d)
+			return d
+		}
+	}
+	return nil
+}
+
+func (g *partedGame) remember(latest *division) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.divisions = append(g.divisions, latest)
+	total := 0
+	for i, d := range slices.Backward(g.divisions) {
+		if total += d.bytes; total > rememberedBytes {
+			g.divisions = slices.Delete(g.divisions, 0, i+1)
+			return
+		}
+	}
+}
+
+func (g *partedGame) Split(file games.File, submission []byte) (map[string][]byte, error) {
+	d, err := g.divide(context.Background(), file)
+	if err != nil {
+		return nil, err
+	}
+	answers, err := g.split(context.Background(), "answers", file, games.File{Name: g.answerName(file), Data: submission})
+	maps.DeleteFunc(answers, func(part string, _ []byte) bool { _, ours := d.pieces[part]; return !ours })
+	return answers, err
+}
+
+// split divides whole, which is the problem file itself or a submission for it.
+func (g *partedGame) split(ctx context.Context, kind string, problem, whole games.File) (map[string][]byte, error) {
+	run := g.commands.prepare(*g.installed.Manifest.Split)
+	defer run.clear()
+	run.values[splitKind], run.values[partFolder] = kind, run.subfolder(partFolder)
+	run.offer(Problem, problem.Name, problem.Data)
+	run.give(splitFile, whole.Name, whole.Data)
+	output, err := run.execute(ctx, largestVerdict)
+	if _, refusal := parseVerdict(output, 0); errors.Is(refusal, games.ErrInvalid) && (err == nil || run.endedByItself()) {
+		if kind == "problems" {
+			refusal = errors.New(strings.TrimPrefix(refusal.Error(), games.ErrInvalid.Error()+": "))
+		}
+		return nil, refusal
+	}
+	var pieces map[string][]byte
+	if err == nil {
+		pieces, err = readPieces(run.values[partFolder])
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the split command failed: %w", err)
+	}
+	return pieces, nil
+}
+
+func readPieces(folder string) (map[string][]byte, error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	if len(entries) > mostParts {
+		return nil, fmt.Errorf("it wrote %d parts; the limit is %d", len(entries), mostParts)
+	}
+	pieces := make(map[string][]byte, len(entries))
+	room := int64(LargestFile)
+	for _, entry := range entries {
+		name := entry.Name()
+		// A leading dash would pass for an option in {part}.
+		if checkPath(name) != nil || len(name) > longestPartName || strings.ContainsAny(name[:1], "-.") {
+			return nil, fmt.Errorf("%.60q cannot name a part; use up to %d letters, digits and underscores", name, longestPartName)
+		}
+		if pieces[name], _, err = readRegular(os.DirFS(folder), name, room); err != nil {
+			return nil, fmt.Errorf("part %s: %w", name, withoutPath(err))
+		}
+		if room -= int64(len(pieces[name])); room < 0 {
+			return nil, fmt.Errorf("its parts are larger than the limit of %d MB together; make what they share an asset", LargestFile>>20)
+		}
+	}
+	return pieces, nil
+}
+
+func (g *partedGame) Join(file games.File, answers map[string][]byte) ([]byte, error) {
+	run := g.commands.prepare(*g.installed.Manifest.Join)
+	defer run.clear()
+	run.values[partFolder] = run.subfolder(partFolder)
+	for part, answer := range answers {
+		run.write(run.values[partFolder], part, answer)
+	}
+	run.offer(Problem, file.Name, file.Data)
+	folder, name := run.subfolder(Answer), filepath.Base(g.answerName(file))
+	run.values[Answer] = filepath.Join(folder, name)
+
+	submission, err := run.execute(context.Background(), LargestFile)
+	if err == nil && run.command.Uses(Answer) {
+		if submission, _, err = readRegular(os.DirFS(folder), name, LargestFile); err != nil {
+			err = fmt.Errorf("%s: %w", Answer, withoutPath(err))
+		} else if len(submission) > LargestFile {
+			err = fmt.Errorf("%s is larger than the limit of %d MB", Answer, LargestFile>>20)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the join command failed: %w", err)
+	}
+	return submission, nil
+}
+
+// Combine rounds a mean down. A sum beyond an int64 is no score.
+func (g *partedGame) Combine(file games.File, scores map[string]int64) (int64, bool) {
+	m := g.installed.Manifest
+	d, err := g.divide(context.Background(), file)
+	if err != nil {
+		return 0, false
+	}
+	var total, term big.Int
+	for _, part := range d.names {
+		score, solved := scores[part]
+		if !solved {
+			if m.Unsolved == nil {
+				return 0, false
+			}
+			score = *m.Unsolved
+		}
+		total.Add(&total, term.SetInt64(score))
+	}
+	if m.Combine == Mean {
+		total.Div(&total, term.SetInt64(int64(len(d.names))))
+	}
+	return total.Int64(), total.IsInt64()
+}
+
+// byNumber orders names so that part9 comes before part10.
+func byNumber(a, b string) int {
+	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	return cmp.Or(strings.Compare(stem(a), stem(b)), len(a)-len(b), strings.Compare(a, b))
+}

@@ -1,0 +1,190 @@
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+const (
+	largestManifest = 64 << 10
+
+	defaultRulesTime        = time.Minute
+	defaultSolverTime       = 10 * time.Second
+	defaultGrace            = 5 * time.Second
+	defaultCommandMegabytes = 2048
+	defaultModuleMegabytes  = 256
+)
+
+// Read reads the package in a folder, which may also be named by its manifest.
+// The contents are those of this moment, whatever happens to the files later.
+func Read(folder string) (*Package, Contents, error) {
+	if filepath.Base(folder) == ManifestName {
+		folder = filepath.Dir(folder)
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w; name a folder that has a %s", folder, withoutPath(err), ManifestName)
+	}
+	defer func() { _ = root.Close() }() // Nothing was written.
+
+	from := &source{folder: root.FS(), files: map[string]File{}, contents: map[string][]byte{}}
+	p, err := from.readPackage()
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", filepath.Join(folder, ManifestName), err)
+	}
+	return p, from.content, nil
+}
+
+func (s *source) readPackage() (*Package, error) {
+	data, _, err := readRegular(s.folder, ManifestName, largestManifest)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, errors.New("there is no such file; `evofarm new` writes an example")
+	case err != nil:
+		return nil, withoutPath(err)
+	case len(data) > largestManifest:
+		return nil, fmt.Errorf("larger than the limit of %d KB; move long texts into files", largestManifest>>10)
+	}
+	top, err := parseDocument(data)
+	if err != nil {
+		return nil, err
+	}
+	p := &Package{Manifest: s.manifest(top)}
+	if err = top.first; err == nil {
+		for _, path := range p.Manifest.paths() {
+			p.Files = append(p.Files, s.files[path])
+		}
+		err = p.Check()
+	}
+	return p, top.locate(err)
+}
+
+func (s *source) manifest(top value) Manifest {
+	var m Manifest
+	var unsolved *value
+	top.section(readers{
+		"name": func(v value) { m.Name = v.text() },
+		"direction": func(v value) {
+			m.Direction = oneOf(v, map[string]games.Direction{
+				"maximise": games.Maximise, "maximize": games.Maximise, "max": games.Maximise,
+				"minimise": games.Minimise, "minimize": games.Minimise, "min": games.Minimise,
+			}, "maximise or minimise")
+		},
+		"decimals":      func(v value) { m.Decimals = v.whole() },
+		"problems":      func(v value) { m.Problems = v.texts() },
+		"answer_ending": func(v value) { m.AnswerEnding = v.text() },
+		"assets":        func(v value) { m.Assets = s.gather(v) },
+		"module":        func(v value) { m.Module = s.module(v) },
+		"judge":         func(v value) { m.Judge = s.command(v, defaultRulesTime, readers{}) },
+		"split":         func(v value) { m.Split = s.command(v, defaultRulesTime, readers{}) },
+		"join":          func(v value) { m.Join = s.command(v, defaultRulesTime, readers{}) },
+		"combine":       func(v value) { m.Combine = oneOf(v, map[string]Combination{"sum": Sum, "mean": Mean}, "sum or mean") },
+		"unsolved":      func(v value) { unsolved = &v },
+		"solvers": func(v value) {
+			v.expect(!v.isSection(), `it must be a list; start each solver with "- name: NAME"`)
+			for _, item := range v.items() {
+				m.Solvers = append(m.Solvers, s.solver(item))
+			}
+		},
+	})
+	top.require(top.has("name"), "name", "missing; give the game's name")
+	top.require(top.has("direction") || !m.HasRules(), "direction", "missing; give maximise or minimise")
+	for _, key := range []string{"direction", "decimals", "problems", "answer_ending", "split", "join", "combine", "unsolved"} {
+		top.require(m.HasRules() || !top.has(key), key, "it needs a judge or a module; add one, or remove this key if the solvers are for a built-in game")
+	}
+	if unsolved != nil && 0 <= m.Decimals && m.Decimals <= mostDecimals {
+		score, err := parseScore(unsolved.text(), m.Decimals)
+		top.add("unsolved", err)
+		m.Unsolved = &score
+	}
+	return m
+}
+
+func (s *source) module(v value) *Module {
+	module := &Module{Megabytes: defaultModuleMegabytes, Time: defaultRulesTime}
+	readFile := func(v value) {
+		var err error
+		module.File, err = s.take(v.text())
+		v.add(v.key, err)
+	}
+	if v.isSection() {
+		v.section(readers{
+			"file":   readFile,
+			"memory": func(v value) { module.Megabytes = v.megabytes() },
+			"time":   func(v value) { module.Time = v.duration() },
+		})
+		v.require(v.has(v.key+".file"), v.key+".file", "missing; name the .wasm file")
+	} else {
+		readFile(v)
+	}
+	return module
+}
+
+func (s *source) solver(v value) Solver {
+	solver := Solver{Threads: 1, Grace: defaultGrace}
+	v.expect(v.isSection(), "a solver needs a name and a command, each on its own line")
+	solver.Command = *s.command(v, defaultSolverTime, readers{
+		"name":    func(v value) { solver.Name = v.text() },
+		"threads": func(v value) { solver.Threads = v.whole() },
+		"grace":   func(v value) { solver.Grace = v.duration() },
+	})
+	v.require(v.has(v.key+".name"), v.key+".name", "missing; give the solver a name")
+	return solver
+}
+
+// command reads arguments alone, or a section that may have some further keys.
+func (s *source) command(v value, limit time.Duration, keys readers) *Command {
+	c := &Command{Time: limit, Megabytes: defaultCommandMegabytes}
+	keys["command"] = func(v value) {
+		c.Args = arguments(v)
+		v.add(v.key, s.takeArguments(c))
+	}
+	keys["files"] = func(v value) { c.Files = append(c.Files, s.gather(v)...) }
+	keys["time"] = func(v value) { c.Time = v.duration() }
+	keys["memory"] = func(v value) { c.Megabytes = v.megabytes() }
+	keys["platform"] = func(v value) {
+		if c.Platform = v.text(); c.Platform == "any" {
+			c.Platform = ""
+		}
+	}
+	if v.isSection() {
+		v.section(keys)
+	} else {
+		keys["command"](v)
+	}
+	slices.Sort(c.Files)
+	c.Files = slices.Compact(c.Files)
+	if !v.has(v.key + ".platform") {
+		var err error
+		c.Platform, err = s.platform(c.Files)
+		v.add(v.key, err)
+	}
+	return c
+}
+
+// arguments takes a list as it is, and divides a text at its spaces.
+func arguments(v value) []string {
+	if v.isList() {
+		return v.texts()
+	}
+	text := v.text()
+	if i := strings.IndexAny(text, "|&;<>$`\"'*"); i >= 0 {
+		v.expect(false, `no shell reads a command, so %c would mean nothing; write the arguments as a list, such as [prog, "two words"], or put the line in a script`, text[i])
+	}
+	return strings.Fields(text)
+}
+
+func withoutPath(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}

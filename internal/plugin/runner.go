@@ -1,0 +1,170 @@
+package plugin
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/evofarm/evofarm/internal/plugin/process"
+)
+
+const (
+	// largestVerdict leaves a judge room for some chatter before its last line.
+	largestVerdict = 4 << 20
+	// quotedLines is how much of standard error goes into an error.
+	quotedLines = 6
+)
+
+// A runner runs the commands of a package's rules.
+type runner struct {
+	installed *Installed
+	*workspace
+}
+
+// A workspace holds the folders of runs, and ends them all when it is closed.
+type workspace struct {
+	lease
+	// running is shared by the runs.
+	running sync.RWMutex
+	// onClose is context.AfterFunc for the workspace's life.
+	onClose func(func()) (stop func() bool)
+	cancel  context.CancelFunc
+}
+
+func (i *Installed) newRunner() (*runner, error) {
+	h := i.host
+	if !h.AllowCommands {
+		return nil, ErrCommandsRefused
+	}
+	for role, command := range i.Manifest.ruleCommands {
+		if !command.RunsHere() {
+			return nil, fmt.Errorf("its %s command is for %s, but this is %s; build it for that", role.name, command.Platform, Platform)
+		}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed {
+		return nil, errClosed
+	}
+	// Keeping none clears away what killed processes have left.
+	place, err := h.leaseLocked("runs", HashOf([]byte(rand.Text())), 0)
+	if err != nil {
+		return nil, err
+	}
+	life, cancel := context.WithCancel(context.Background())
+	r := &runner{i, &workspace{lease: place, cancel: cancel, onClose: func(do func()) func() bool { return context.AfterFunc(life, do) }}}
+	holdLocked(h, r, r.workspace.close)
+	return r, nil
+}
+
+func (w *workspace) close() error {
+	w.cancel()
+	w.running.Lock()
+	defer w.running.Unlock()
+	return errors.Join(os.RemoveAll(w.folder), w.release(), os.RemoveAll(w.lock.Path()))
+}
+
+// A run is one start of a command, in a folder of its own. A failure to prepare
+// it is kept until execute.
+type run struct {
+	runner  *runner
+	command Command
+	folder  string
+	values  map[Placeholder]string
+	stdin   []byte
+	err     error
+
+	exit    process.Exit
+	crashed bool
+}
+
+// prepare must be followed by clear.
+func (r *runner) prepare(command Command) *run {
+	r.running.RLock()
+	folder, err := os.MkdirTemp(r.folder, "")
+	return &run{runner: r, command: command, folder: folder, values: map[Placeholder]string{}, err: err}
+}
+
+func (r *run) clear() {
+	_ = os.RemoveAll(r.folder) // What resists goes with the workspace.
+	r.runner.running.RUnlock()
+}
+
+// subfolder makes a folder that is named after a placeholder.
+func (r *run) subfolder(placeholder Placeholder) string {
+	folder := filepath.Join(r.folder, strings.Trim(string(placeholder), "{}"))
+	if r.err == nil {
+		r.err = os.Mkdir(folder, 0o700)
+	}
+	return folder
+}
+
+func (r *run) write(folder, name string, data []byte) string {
+	path := filepath.Join(folder, filepath.Base(name))
+	if r.err == nil {
+		r.err = os.WriteFile(path, data, 0o600)
+	}
+	return path
+}
+
+// offer writes a file for a placeholder, if the command has that.
+func (r *run) offer(placeholder Placeholder, name string, data []byte) {
+	if r.command.Uses(placeholder) {
+		r.values[placeholder] = r.write(r.subfolder(placeholder), name, data)
+	}
+}
+
+// give is offer, with standard input for a command that lacks the placeholder.
+func (r *run) give(placeholder Placeholder, name string, data []byte) {
+	r.offer(placeholder, name, data)
+	if !r.command.Uses(placeholder) {
+		r.stdin = data
+	}
+}
+
+// execute returns standard output, also after a failure.
+func (r *run) execute(ctx context.Context, outputBytes int) ([]byte, error) {
+	work := r.subfolder("work")
+	if r.err == nil {
+		r.err = r.runner.installed.Furnish(work, r.command)
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer r.runner.onClose(cancel)()
+
+	spec := process.Spec{Args: r.command.Fill(r.values), Folder: work, Stdin: bytes.NewReader(r.stdin), Megabytes: r.command.Megabytes}
+	output, exit, err := process.Run(ctx, spec, process.Limits{Time: r.command.Time, OutputBytes: outputBytes})
+	r.exit, r.crashed = exit, errors.Is(err, process.ErrCrashed)
+	if err != nil {
+		return output, r.explain(err)
+	}
+	return output, nil
+}
+
+// endedByItself reports whether a failed command chose its exit code.
+func (r *run) endedByItself() bool {
+	return r.crashed && r.exit.Code > 0 && !r.exit.OutOfMemory && !r.exit.TooManyProcesses
+}
+
+// explain adds the end of standard error, on one line and without the folder that is about to vanish.
+func (r *run) explain(err error) error {
+	text := strings.TrimSpace(strings.ReplaceAll(r.exit.Stderr, r.folder+string(filepath.Separator), ""))
+	if text == "" {
+		return err
+	}
+	lines := strings.Split(text, "\n")
+	lines = lines[max(0, len(lines)-quotedLines):]
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("%.200s", strings.TrimSpace(printable(line)))
+	}
+	return fmt.Errorf("%w; its standard error ends: %s", err, strings.Join(lines, " | "))
+}

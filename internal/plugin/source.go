@@ -1,0 +1,200 @@
+package plugin
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A source is a package's folder, and the files that have been taken from it.
+type source struct {
+	// folder refuses links that lead out of it.
+	folder   fs.FS
+	files    map[string]File   // by path
+	contents map[string][]byte // by hash
+	total    int64
+}
+
+func (s *source) content(_ context.Context, hash string) ([]byte, error) {
+	content, found := s.contents[hash]
+	if !found {
+		return nil, fmt.Errorf("the package has no content %.12s", hash)
+	}
+	return content, nil
+}
+
+// readRegular reads up to one byte more than limit. It does not open a pipe, which would block.
+func readRegular(folder fs.FS, name string, limit int64) ([]byte, fs.FileMode, error) {
+	info, err := fs.Stat(folder, name)
+	if err != nil {
+		return nil, 0, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, 0, errors.New("not a plain file")
+	}
+	file, err := folder.Open(name)
+	if err != nil {
+		return nil, 0, err
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	return data, info.Mode(), errors.Join(err, file.Close())
+}
+
+// take adds a file to the package, and returns its path there.
+func (s *source) take(name string) (string, error) {
+	name = path.Clean(name)
+	if _, taken := s.files[name]; taken {
+		return name, nil
+	}
+	if err := checkPath(name); err != nil {
+		return "", err
+	}
+	content, mode, err := readRegular(s.folder, name, LargestFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("there is no file %s; build it first, or correct the path", name)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w; put a readable copy in the folder, as no link may lead out of it", name, withoutPath(err))
+	}
+	file := File{Path: name, Hash: HashOf(content), Size: int64(len(content)), Executable: mode&0o100 != 0}
+	if err := checkSize(name, file.Size, s.total+file.Size, len(s.files)+1); err != nil {
+		return "", err
+	}
+	s.files[name], s.contents[file.Hash] = file, content
+	s.total += file.Size
+	return name, nil
+}
+
+// gather takes the files, folders and patterns of a list.
+func (s *source) gather(list value) []string {
+	var paths []string
+	for _, item := range list.items() {
+		if pattern := item.text(); item.first == nil {
+			taken, err := s.takeAll(path.Clean(pattern))
+			item.add(item.key, err)
+			paths = append(paths, taken...)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (s *source) takeAll(pattern string) (paths []string, err error) {
+	if pattern == "." {
+		pattern = "*"
+	}
+	if err := checkPath(pattern); err != nil {
+		return nil, err
+	}
+	matches := []string{pattern}
+	if _, absent := fs.Lstat(s.folder, pattern); absent != nil && strings.ContainsAny(pattern, "*?[") {
+		matches, _ = fs.Glob(s.folder, pattern) // A broken pattern matches nothing.
+	}
+	visit := func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case entry == nil: // take says what is wrong with it.
+		case name != pattern && isLitter(entry.Name()):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+			return nil
+		case entry.IsDir():
+			return err
+		}
+		name, err = s.take(name)
+		paths = append(paths, name)
+		return err
+	}
+	for _, match := range matches {
+		if err := fs.WalkDir(s.folder, match, visit); err != nil {
+			return nil, err
+		}
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s holds or matches no file; correct or remove it", pattern)
+	}
+	return paths, nil
+}
+
+// isLitter tells what tools leave behind, which would change a package's hash for nothing.
+func isLitter(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || name == "__pycache__"
+}
+
+// takeArguments adds to a command's files those that its arguments name, alone or after an "=".
+func (s *source) takeArguments(c *Command) error {
+	for i, arg := range c.Args {
+		if _, after, isOption := strings.Cut(arg, "="); isOption && !s.holds(arg) {
+			arg = after
+		}
+		if path.IsAbs(arg) || len(placeholdersOf(arg)) > 0 {
+			continue
+		}
+		mustBeFile := strings.HasPrefix(path.Clean(arg), "../") || i == 0 && strings.Contains(arg, "/")
+		if !mustBeFile && !s.holds(arg) {
+			continue
+		}
+		name, err := s.take(arg)
+		if err != nil {
+			return err
+		}
+		c.Files = append(c.Files, name)
+		if i == 0 {
+			c.Args[0] = "./" + name // A bare name would be looked for on the PATH.
+			if err := s.markProgram(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// holds reports whether the folder has a file of that name, or a link that may be meant as one.
+func (s *source) holds(name string) bool {
+	if name = path.Clean(name); !fs.ValidPath(name) {
+		return false
+	}
+	if info, err := fs.Stat(s.folder, name); err == nil {
+		return !info.IsDir()
+	}
+	for ; name != "."; name = path.Dir(name) {
+		if _, err := fs.Lstat(s.folder, name); err == nil {
+			_, err = fs.Stat(s.folder, name)
+			return err != nil
+		}
+	}
+	return false
+}
+
+// markProgram makes a file executable, which it is not when it comes from Windows or a zip.
+func (s *source) markProgram(name string) error {
+	file := s.files[name]
+	file.Executable = true
+	s.files[name] = file
+	line, _, _ := bytes.Cut(s.contents[file.Hash], []byte("\n"))
+	if bytes.HasPrefix(line, []byte("\uFEFF#!")) || bytes.HasPrefix(line, []byte("#!")) && bytes.HasSuffix(line, []byte("\r")) {
+		return fmt.Errorf("the #! line of %s has a Windows line ending or byte order mark; save it without, or name its interpreter first", name)
+	}
+	return nil
+}
+
+// platform is that of the native files among paths.
+func (s *source) platform(paths []string) (string, error) {
+	var platform, witness string
+	for _, name := range paths {
+		switch own := platformOf(s.contents[s.files[name].Hash]); {
+		case own == "" || own == platform:
+		case platform == "":
+			platform, witness = own, name
+		default:
+			return "", fmt.Errorf("%s is for %s, but %s is for %s; remove one, or give a platform", witness, platform, name, own)
+		}
+	}
+	return platform, nil
+}
