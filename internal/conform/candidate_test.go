@@ -1,4 +1,4 @@
-package gametest_test
+package conform_test
 
 import (
 	"errors"
