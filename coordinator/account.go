@@ -129,6 +129,8 @@ func (a *account) jobTime(chosen *arm, limits configs.Job) time.Duration {
 	}
 	wanted := max(a.stalled/8, a.spent/16)
 	switch {
+	case chosen.strategy.Learner != nil:
+		wanted = min(a.spent/512, longestLesson)
 	case chosen.strategy.Greedy:
 		// Most of the time so far then goes to the last job, whenever the run ends.
 		wanted = 2 * a.spent
@@ -137,6 +139,9 @@ func (a *account) jobTime(chosen *arm, limits configs.Job) time.Duration {
 	}
 	return max(limits.Time, min(limits.MaxTime, wanted))
 }
+
+// longestLesson is long enough for the messages of hundreds of slots to cost little.
+const longestLesson = time.Second
 
 // Beyond longJob, most strategies gain more from fresh parents than from depth.
 const longJob = 2 * time.Second

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -49,6 +50,8 @@ type dispatcher struct {
 	stepsLeft int64
 	// cpuUsed is the part of Plan.CPU that is gone.
 	cpuUsed func() time.Duration
+	// nominated wait for hearNominees.
+	nominated []nomination
 }
 
 func (c *Coordinator) newDispatcher(conn *queue.Conn, plan Plan) *dispatcher {
@@ -74,8 +77,11 @@ func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan)
 	c.mu.Unlock()
 	sweep := time.NewTicker(wire.HelloInterval)
 	defer sweep.Stop()
+	var hearings sync.WaitGroup
+	defer hearings.Wait()
 	for ctx.Err() == nil {
 		leases, finished := d.fillSlots()
+		d.hearNominees(ctx, &hearings)
 		if finished {
 			return
 		}
@@ -142,6 +148,10 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 			d.jobs[next.job.ID] = next
 			leases = append(leases, next)
 		}
+	}
+	if len(leases) > 0 {
+		// Here, the clock has no say in which job comes before a verdict.
+		d.nominated = d.nominations(active, d.hearingDue)
 	}
 	return leases, len(d.jobs) == 0 && (d.spent() || d.only != nil && len(active) == 0)
 }

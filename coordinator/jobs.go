@@ -22,6 +22,10 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 		Tuning:  tuning,
 		Parents: p.drawParents(chosen.strategy, search.Draw{Members: p.learnt.Members, Direction: p.info.Direction, Tuning: tuning, Random: d.random}),
 		Origin:  population.Origin{Strategy: chosen.strategy.Name, Seed: d.random.Uint64(), Config: d.config().Revision()},
+		Memory:  p.learnt.Memories[chosen.strategy.Name].Data,
+	}
+	if chosen.strategy.Learner != nil {
+		job.Tuning.Job.Steps = min(job.Tuning.Job.Steps, learnerSteps)
 	}
 	if p.best != nil {
 		job.Best = &p.best.Score
@@ -31,6 +35,10 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 	d.schedule.charge(p, chosen, d.setBudget(&job, p.account.jobTime(chosen, tuning.Job), problems, slots))
 	return job
 }
+
+// learnerSteps bounds job.steps for a strategy that learns. Its steps are whole
+// trials, and it learns nothing until a job ends.
+const learnerSteps = 16
 
 // In a shorter job, messages would take most of the time.
 const shortestJob = 5 * time.Millisecond

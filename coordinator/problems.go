@@ -58,6 +58,7 @@ type problem struct {
 	learnt  populationRecord
 	unsaved bool
 	account account
+	hearing hearing
 	// judgeFailures counts the claims in a row on which the judge itself failed.
 	judgeFailures int
 	// tripped has when each worker last failed a job or sent an invalid answer here.

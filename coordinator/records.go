@@ -89,11 +89,14 @@ type populationRecord struct {
 	ParentsMet map[string]int64
 	// Leads are replaced whole, as Members are.
 	Leads []lead
+	// Memories are by strategy.
+	Memories map[string]memory
 }
 
 // clone returns a record whose maps are its own, and never nil.
 func (r populationRecord) clone() populationRecord {
 	r.Work, r.Copies, r.ParentsMet = cloneMap(r.Work), cloneMap(r.Copies), cloneMap(r.ParentsMet)
+	r.Memories = cloneMap(r.Memories)
 	return r
 }
 

@@ -28,7 +28,8 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 		return wire.Ack{}, nil
 	}
 	c.jobCounts.Done++
-	if arm := p.account.arm(origin.Strategy); arm != nil {
+	arm := p.account.arm(origin.Strategy)
+	if arm != nil {
 		arm.failed = nil
 	}
 	p.count(origin.Strategy, Work{Steps: result.Steps, CPUSeconds: result.CPU.Seconds()})
@@ -37,6 +38,10 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 	}
 	if trusted := c.noteResult(result); !trusted {
 		result.Survivors = slices.DeleteFunc(result.Survivors, p.unconfirmed)
+	} else if arm != nil && arm.strategy.Learner != nil {
+		if err := p.learn(arm.strategy, result.Lesson); err != nil {
+			c.log.Warn("a job's lesson is lost", "problem", p.ref.String(), "error", err)
+		}
 	}
 	c.merge(p, result.Survivors)
 	return wire.Ack{}, nil

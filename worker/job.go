@@ -94,7 +94,7 @@ func (w *worker) run(ctx context.Context, job wire.Job, source *cachedProblem) w
 	var outcome search.Outcome
 	var err error
 	cpu := cputime.Of(func() { outcome, err = w.search(ctx, job, source) })
-	result := wire.Result{Job: job.ID, Worker: w.id, Survivors: outcome.Survivors, Steps: outcome.Steps, CPU: cpu, Copies: outcome.Copies}
+	result := wire.Result{Job: job.ID, Worker: w.id, Survivors: outcome.Survivors, Steps: outcome.Steps, CPU: cpu, Copies: outcome.Copies, Lesson: outcome.Lesson}
 	if err != nil && ctx.Err() == nil {
 		result.Failure = err.Error()
 	}
@@ -109,11 +109,6 @@ func (w *worker) search(ctx context.Context, job wire.Job, source *cachedProblem
 	}
 	info := source.game.Info()
 	job.Origin.Worker = w.id
-	if job.Time > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, job.Time)
-		defer cancel()
-	}
 	return search.Run(ctx, search.Task{
 		Game:    info,
 		Problem: problem,
@@ -121,7 +116,9 @@ func (w *worker) search(ctx context.Context, job wire.Job, source *cachedProblem
 		Parents: job.Parents,
 		Origin:  job.Origin,
 		Steps:   job.Steps,
+		Time:    job.Time,
 		Best:    job.Best,
+		Memory:  job.Memory,
 		Improved: func(find search.Find) {
 			claim := wire.Claim{Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
 			if err := w.Outbox.retain(claim, info.Direction); err != nil {

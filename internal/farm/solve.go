@@ -61,7 +61,7 @@ func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, 
 		return err
 	}
 	// With no interrupt to hurry for, a slow judge or disk gets all the time it needs.
-	if err = errors.Join(f.judgePending(ctx), f.Save(ctx)); ctx.Err() == nil {
+	if err = errors.Join(f.judgePending(ctx), f.JudgeNominees(ctx), f.Save(ctx)); ctx.Err() == nil {
 		return err
 	}
 	return nil

@@ -25,11 +25,14 @@ type run struct {
 	reportTimer *time.Timer
 	// began and deadline are set only if the budget is time.
 	began, deadline time.Time
+	// whole outlasts Task.Time, for work that is worth nothing unless it is finished.
+	whole context.Context
 
 	best          best
 	copies        []int64
 	survivors     []population.Member
 	survivorBytes int
+	lesson        []byte
 	// failure is why the strategy gave up, if it did.
 	failure error
 }

@@ -5,6 +5,7 @@ package search
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
@@ -23,11 +24,14 @@ type Task struct {
 	Parents []population.Parent
 	// Origin names the strategy and the seed, and is stamped on what is found.
 	Origin population.Origin
-	// Steps is the budget, and with it the run reads no clock. Zero means until
-	// the context ends.
+	// Steps is the budget, and with it the run reads no clock. Zero means Time
+	// or, without that, until the context ends.
 	Steps int64
+	Time  time.Duration
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
+	// Memory is what the strategy's Learner has kept.
+	Memory []byte
 	// Improved is called with answers that beat Best and each other: now and
 	// then while a timed search runs, and with the last before Run returns.
 	Improved func(Find)
@@ -46,15 +50,22 @@ type Outcome struct {
 	Steps     int64
 	// Copies counts, for each of the game's events, the extra copies it earned.
 	Copies []int64
+	// Lesson is for the strategy's Learner.
+	Lesson []byte
 }
 
-// Run searches until the task's steps are used or ctx ends.
+// Run searches until the task's budget is used or ctx ends.
 func Run(ctx context.Context, task Task) (Outcome, error) {
 	suitable := For(task.Problem, task.Origin.Strategy)
 	if len(suitable) != 1 {
 		return Outcome{}, fmt.Errorf("no strategy %q suits the game %s", task.Origin.Strategy, task.Game.Name)
 	}
 	r := newRun(task)
+	if r.whole = ctx; task.Time > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, task.Time)
+		defer cancel()
+	}
 	defer r.trails.borrowRoom()()
 	defer r.watch(ctx)()
 	// Deferred, so that a game that panics does not take a best with it.
@@ -68,7 +79,7 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	}
 	r.report()
 	r.keepBest()
-	return Outcome{Survivors: r.survivors, Steps: r.steps, Copies: r.copies}, nil
+	return Outcome{Survivors: r.survivors, Steps: r.steps, Copies: r.copies, Lesson: r.lesson}, nil
 }
 
 // considerStart scores the empty trace, and reports whether there is any other.

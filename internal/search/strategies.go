@@ -16,16 +16,19 @@ type Strategy struct {
 	Share float64
 	// Greedy means that one long job finds more than several short ones.
 	Greedy bool
+	// Learner is nil unless the strategy has a memory. Its jobs are then short, so
+	// that each starts from what the others have learnt.
+	Learner Learner
 	// suits reports whether a problem has the parts that the strategy needs.
 	suits func(games.Problem) bool
 	// candidates narrows a population to the members that are of use as
-	// parents, and says how many to draw.
+	// parents, and says how many to draw. If it is nil, the champions are the parents.
 	candidates func(Draw) (population.Population, int)
 	search     func(*run)
 }
 
 // strategies is in the order in which a new problem gets them.
-var strategies = []Strategy{anneal, beam, archive, evolve, walk}
+var strategies = []Strategy{anneal, tune, beam, archive, evolve, walk}
 
 // auto is the setting that allows every strategy.
 const auto = "auto"
@@ -71,6 +74,9 @@ type Draw struct {
 func (s Strategy) Parents(d Draw) []population.Parent {
 	if !d.Tuning.Population.Shared {
 		d.Members, _ = d.Members.FoundBy(s.Name)
+	}
+	if s.candidates == nil {
+		return d.champions()
 	}
 	candidates, count := s.candidates(d)
 	return candidates.Draw(d.Random, d.Tuning.Replicate, population.Limits{Members: count, Bytes: MemberBytes})

@@ -107,6 +107,8 @@ type Job struct {
 	Time  time.Duration
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
+	// Memory is what the strategy has learnt about the problem.
+	Memory []byte
 }
 
 // A Result ends a job. Bests travel apart from it, as claims.
@@ -118,6 +120,8 @@ type Result struct {
 	CPU       time.Duration
 	// Copies counts, for each of the game's events, the extra copies it earned.
 	Copies []int64
+	// Lesson is what the job has to add to its strategy's memory.
+	Lesson []byte
 	// Failure says why the job could not be done.
 	Failure string
 }
