@@ -90,7 +90,7 @@ type populationRecord struct {
 	// Leads are replaced whole, as Members are.
 	Leads []lead
 	// Memories are by strategy.
-	Memories map[string]memory
+	Memories map[string]memory `cbor:",omitempty"`
 }
 
 // clone returns a record whose maps are its own, and never nil.

@@ -11,7 +11,7 @@ import (
 )
 
 func eachStrategy(t *testing.T, test func(t *testing.T, strategy string)) {
-	for _, strategy := range strategies {
+	for _, strategy := range For(lifterTask(t, busyMine, auto, 0).Problem, auto) {
 		t.Run(strategy.Name, func(t *testing.T) { test(t, strategy.Name) })
 	}
 }
