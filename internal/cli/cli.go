@@ -141,7 +141,7 @@ unusable file.`,
 	group("Measure the search:", a.benchCommand(), a.compareCommand())
 	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand(), a.backupCommand(), a.restoreCommand())
 	group("Talk to a running farm:", a.inviteCommand(), a.healthCommand())
-	group("Watch and play:", a.replayCommand(), a.playCommand())
+	group("Watch and play:", a.matchCommand(), a.replayCommand(), a.playCommand())
 	group("Without a farm:", a.scoreCommand(), a.configCommand(), a.versionCommand())
 	return root
 }

@@ -14,23 +14,42 @@ import (
 
 func (a *app) replayCommand() *cobra.Command {
 	var part string
+	var check bool
 	command := &cobra.Command{
-		Use:   "replay PROBLEM ANSWER",
-		Short: "Watch an answer being played",
+		Use:   "replay PROBLEM ANSWER | RECORDING",
+		Short: "Watch an answer or a recorded match",
 		Long: `Replay shows an answer move by move. On a terminal, space plays and pauses, the
 arrows step and set the speed, and ? lists the other keys. Into a pipe or a file
 it writes every frame as text. Either way it ends with the outcome and the
 judge's score. Either path may be -, for standard input.
 
-An invalid answer is played up to its fault, and the exit code is 1.`,
+An invalid answer is played up to its fault, and the exit code is 1.
+
+A recording is a file from match --record or from a contest, gzipped or not.
+--check plays its orders again, and exits with 1 at the first difference.
+--listen shows it in a browser.`,
 		Example: `  evofarm replay maps/contest1.map solutions/contest1.route
-  echo DLLDA | evofarm replay maps/contest1.map - | less`,
-		Args: needs(2, 2, "a problem file and an answer file"),
+  echo DLLDA | evofarm replay maps/contest1.map - | less
+  evofarm replay duel.hlt --check
+  evofarm replay duel.hlt --listen 127.0.0.1:7171`,
+		Args: needs(1, 2, "a problem file and an answer file, or a recording"),
 		RunE: func(command *cobra.Command, paths []string) error {
+			switch listen := a.hasFlag("listen"); {
+			case check && listen:
+				return usagef("give either --check or --listen, not both")
+			case len(paths) == 1 && part != "":
+				return usagef("--part is for a problem and an answer; a recording has no parts")
+			case len(paths) == 1:
+				return a.replayRecording(command.Context(), input{path: paths[0]}, check)
+			case check || listen:
+				return usagef("--check and --listen take one recording; score judges an answer")
+			}
 			return a.replayAnswer(command.Context(), input{path: paths[0]}, input{path: paths[1]}, part)
 		},
 	}
 	partFlag(command, &part)
+	command.Flags().BoolVar(&check, "check", false, "play a recording again, and compare every frame")
+	command.Flags().Var(settingFlag{"listen", &a.settings}, "listen", "`HOST:PORT` on which to show a recording to a browser")
 	a.settingFlags(command)
 	a.gameFlag(command)
 	return command

@@ -11,12 +11,13 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A delta is a frame, less the cells, shapes and facts that it shares with the one before.
+// A delta is a frame, less the cells, shapes, facts and panel that it shares with the one before.
 type delta struct {
 	// Cells is a patch. That of a chunk's first frame applies to all zeros.
 	Cells  []byte      `json:"cells,omitempty"`
 	Shapes []shape     `json:"shapes,omitzero"`
 	Facts  [][2]string `json:"facts,omitzero"`
+	Panel  [][]string  `json:"panel,omitzero"`
 	Focus  point       `json:"focus"`
 	// Score is text, as JavaScript would round a number.
 	Score  string `json:"score,omitempty"`
@@ -66,6 +67,13 @@ func (c *camera) shoot(scene games.Scene) (json.RawMessage, error) {
 		for i, fact := range now.Facts {
 			d.Facts[i] = [2]string{fact.Label, fact.Value}
 		}
+	}
+	if !slices.EqualFunc(before.Panel, now.Panel, slices.Equal) {
+		d.Panel = make([][]string, len(now.Panel))
+		for i, row := range now.Panel {
+			d.Panel[i] = append([]string{}, row...)
+		}
+		before.Panel = d.Panel
 	}
 	return json.Marshal(d)
 }

@@ -42,12 +42,17 @@ type Film struct {
 }
 
 // Open plays an answer to its end, or to the input that breaks a rule.
-func Open(ctx context.Context, game games.Info, problem games.Problem, answer []byte) (_ *Film, err error) {
-	defer catalogue.Contain(&err)
+func Open(ctx context.Context, game games.Info, problem games.Problem, answer []byte) (*Film, error) {
 	visible, ok := problem.(games.Visible)
 	if !ok {
 		return nil, ErrNoFrames
 	}
+	return Of(ctx, game, visible, answer)
+}
+
+// Of is Open for what need not be a problem, such as a recorded match.
+func Of(ctx context.Context, game games.Info, visible games.Visible, answer []byte) (_ *Film, err error) {
+	defer catalogue.Contain(&err)
 	f, scene := &Film{game: game, legend: visible.Legend()}, visible.NewScene()
 	if err := f.measure(scene); err != nil {
 		return nil, err

@@ -43,7 +43,7 @@ func (f *Film) Outline() Outline {
 }
 
 var figureNames = map[games.Figure]string{
-	games.Letter: "letter", games.Square: "square", games.Disc: "disc", games.Ring: "ring", games.Line: "line",
+	games.Letter: "letter", games.Square: "square", games.Disc: "disc", games.Ring: "ring", games.Line: "line", games.Box: "box",
 }
 
 func figureName(figure games.Figure) string {

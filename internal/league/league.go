@@ -48,6 +48,9 @@ func Load(game Game, file games.File) (games.Problem, error) {
 	top := document.ObjectOf("game", "about", "tune", "opponents", "seats", "conditions", "matches")
 	top("game").OneOf(game.Info().Name)
 	p := &problem{game: game, roles: len(sport.Roles) > 0, bot: readBot(top("tune"), sport), matches: defaultMatches}
+	if len(p.bot.Parameters) == 0 {
+		top("tune").Refuse("has no parameters; choose another bot")
+	}
 
 	p.opponents = []games.Player{AtDefaults(p.bot)}
 	if opponents := top("opponents"); opponents.Present() {

@@ -31,6 +31,7 @@ type printer struct {
 	info   games.Info
 	camera camera
 	frame  games.Frame
+	panel  panel
 }
 
 func newPrinter(subject Subject) *printer {
@@ -41,7 +42,7 @@ func newPrinter(subject Subject) *printer {
 	return p
 }
 
-// print gives as much of the board around the focus as fits a size, and then the facts and any banner.
+// print gives as much of the board around the focus as fits a size, and then the facts, the panel and any banner.
 func (p *printer) print(scene games.Scene, width, height int) []string {
 	scene.Draw(&p.frame)
 	c := &p.camera
@@ -61,6 +62,8 @@ func (p *printer) print(scene games.Scene, width, height int) []string {
 		facts = append(facts, "score "+p.info.FormatScore(score))
 	}
 	lines := append(c.lines(), flow(facts, width)...)
+	p.panel.measure(p.frame.Panel)
+	lines = append(lines, p.panel.lines(p.frame.Panel)...)
 	if p.frame.Banner != "" {
 		lines = append(lines, p.frame.Banner)
 	}

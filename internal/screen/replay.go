@@ -121,6 +121,13 @@ func (r *replay) press(key string) tea.Cmd {
 		return ringUnless(r.camera.zoomBy(-1))
 	case "0":
 		return r.stage.press("w")
+	case "[":
+		return ringUnless(r.scrollPanel(-1))
+	case "]":
+		return ringUnless(r.scrollPanel(1))
+	case "t":
+		r.panelHidden = !r.panelHidden
+		return ringUnless(len(r.frame.Panel) > 0)
 	case "f":
 		r.camera.roaming = false
 		return nil
@@ -146,7 +153,7 @@ func (r *replay) changeSpeed(step int) tea.Cmd {
 var replayHelp = slices.Concat(
 	[]hint{{"space", "play or pause"}, {"← →", "one move back or on"}, {"↑ ↓", "faster, slower"}, {"+ -", "zoom in, out"}},
 	commonHelp,
-	[]hint{{"f", "follow after scrolling"}, {"q", "quit"}},
+	[]hint{{"f", "follow after scrolling"}, {"t [ ]", "hide or scroll a match's table"}, {"q", "quit"}},
 )
 
 func (r *replay) dress() dressing {

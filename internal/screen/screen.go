@@ -17,6 +17,8 @@ type Subject struct {
 	Title   string
 	Info    games.Info
 	Problem games.Visible
+	// Unscored is for a recorded match.
+	Unscored bool
 }
 
 // A Terminal is where a view runs.

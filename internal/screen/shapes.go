@@ -22,7 +22,7 @@ const (
 var (
 	dotBits = [dotsDown][dotsAcross]rune{{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}}
 	// smallFigures stand for shapes that are too small for dots to tell apart.
-	smallFigures = map[games.Figure]string{games.Square: "■", games.Disc: "●", games.Ring: "○"}
+	smallFigures = map[games.Figure]string{games.Square: "■", games.Disc: "●", games.Ring: "○", games.Box: "□"}
 )
 
 func (b brush) draw(shape games.Shape) {
@@ -42,6 +42,8 @@ func (b brush) draw(shape games.Shape) {
 	case smallFigures[shape.Figure] == "":
 	case radius.X <= dotsAcross:
 		b.write(at, smallFigures[shape.Figure])
+	case shape.Figure == games.Box:
+		b.box(at, radius)
 	default:
 		b.fill(shape.Figure, at, radius)
 	}
@@ -98,6 +100,15 @@ func (b brush) line(from, to games.Point) {
 	}
 	for x := max(low.X, min(from.X, to.X)); x <= min(high.X, max(from.X, to.X)); x++ {
 		dot(x, from.Y+slope*(x-from.X))
+	}
+}
+
+// box keeps just inside its size, so that one as large as the board is in sight.
+func (b brush) box(at, radius games.Point) {
+	left, right, top, bottom := at.X-radius.X+0.5, at.X+radius.X-0.5, at.Y-radius.Y+0.5, at.Y+radius.Y-0.5
+	corners := []games.Point{{X: left, Y: top}, {X: right, Y: top}, {X: right, Y: bottom}, {X: left, Y: bottom}}
+	for i, corner := range corners {
+		b.line(corner, corners[(i+1)%len(corners)])
 	}
 }
 

@@ -28,6 +28,10 @@ type stage struct {
 	helpTop int
 	bar     bar
 	mouse   mouse
+
+	panel       panel
+	panelTop    int
+	panelHidden bool
 }
 
 // A notice is a message that stays until the next key.
@@ -146,7 +150,7 @@ const boardTop = 1
 func (s *stage) view(dress func() dressing) tea.View {
 	s.tape.scene.Draw(&s.frame)
 	// One row is kept for messages. A longer one covers the foot of the board.
-	s.camera.aim(s.width, max(1, s.height-boardTop-1-len(s.footer(dress()))), &s.frame)
+	s.camera.aim(s.width-s.panelRoom(), max(1, s.height-boardTop-1-len(s.footer(dress()))), &s.frame)
 	d := dress() // Which keys are of use depends on what the camera sees.
 	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 	var lines []string
@@ -173,11 +177,14 @@ func (s *stage) page(d dressing) (lines []string, cursor *tea.Cursor) {
 	if c.hasCells && c.at(column, row) != nil && row-c.top < shown {
 		cursor = &tea.Cursor{Position: tea.Position{X: column - c.left, Y: boardTop + row - c.top}}
 	}
-	return slices.Concat([]string{s.heading(d)}, c.lines()[:shown], message, s.footer(d)), cursor
+	return slices.Concat([]string{s.heading(d)}, s.beside(c.lines()[:shown]), message, s.footer(d)), cursor
 }
 
 func (s *stage) heading(d dressing) string {
-	right := faint.Render("score ") + strong.Render(s.score())
+	var right string
+	if !s.Unscored {
+		right = faint.Render("score ") + strong.Render(s.score())
+	}
 	if d.status != "" {
 		right += gap + d.status
 	}

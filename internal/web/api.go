@@ -77,6 +77,7 @@ var causes = []struct {
 	errs   []error
 }{
 	{"unrecognised_file", http.StatusBadRequest, []error{catalogue.ErrUnrecognised, catalogue.ErrUnusable}},
+	{"no_recording", http.StatusBadRequest, []error{catalogue.ErrNoRecording, catalogue.ErrUnusable}},
 	{"unusable_file", http.StatusBadRequest, []error{catalogue.ErrUnusable}},
 	{"no_answer", http.StatusUnprocessableEntity, []error{catalogue.ErrNoAnswer, games.ErrInvalid}},
 	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},
@@ -85,6 +86,7 @@ var causes = []struct {
 	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
 	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
 	{"unknown_answer", http.StatusNotFound, []error{coordinator.ErrUnknownAnswer}},
+	{"unknown_recording", http.StatusNotFound, []error{errUnknownRecording}},
 	{"other_revision", http.StatusConflict, []error{coordinator.ErrOtherRevision}},
 	{"no_frames", http.StatusNotFound, []error{film.ErrNoFrames}},
 	{"range", http.StatusBadRequest, []error{film.ErrRange}},

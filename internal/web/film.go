@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/film"
 )
 
@@ -25,12 +26,20 @@ type filmReply struct {
 	Hash     string `json:"hash"`
 	// Score is the judge's, and empty for an invalid answer.
 	Score string `json:"score,omitempty"`
+	// A recorded match has these, and its hash, in place of all the above.
+	File    string `json:"file,omitempty"`
+	Outcome string `json:"outcome,omitempty"`
 	film.Outline
 }
 
-func serveFilms(mux *http.ServeMux, farm Farm) {
+func serveFilms(mux *http.ServeMux, farm Farm, known catalogue.Catalogue) {
 	projector := newProjector(farm)
+	mux.Handle("POST "+recordingPath, recordingEndpoint(projector, known))
 	mux.Handle("GET "+filmPath, endpoint(func(r *http.Request, _ []byte) (filmReply, error) {
+		if hash := r.URL.Query().Get("hash"); nameIn(r) == "" && hash != "" {
+			held, err := projector.match(hash)
+			return held.reply, err
+		}
 		answer, err := answerIn(r, farm)
 		if err != nil {
 			return filmReply{}, err
@@ -60,7 +69,7 @@ func chunkIn(r *http.Request, projector *projector) (film.Chunk, error) {
 	id := filmID{query.Get("name"), query.Get("part"), query.Get("revision"), query.Get("hash")}
 	from, badFrom := strconv.Atoi(cmp.Or(query.Get("from"), "0"))
 	every, badEvery := strconv.Atoi(cmp.Or(query.Get("every"), "1"))
-	if badFrom != nil || badEvery != nil || id.revision == "" || id.hash == "" {
+	if badFrom != nil || badEvery != nil || id.revision == "" && id.name != "" || id.hash == "" {
 		return film.Chunk{}, fmt.Errorf("%w: give the revision and hash from %s, and whole numbers for from and every", film.ErrRange, filmPath)
 	}
 	return projector.chunk(r.Context(), id, from, every)

@@ -27,8 +27,10 @@ var errSlowFilm = errors.New("the replay took over a minute to draw; try again, 
 // A projector keeps the latest films open. Those need nothing more of the
 // farm, so they play on after their answers have been thinned out.
 type projector struct {
-	farm    Farm
-	films   *lru.Cache[filmID, *film.Film]
+	farm  Farm
+	films *lru.Cache[filmID, *film.Film]
+	// matches has the latest recordings, by hash.
+	matches *lru.Cache[string, recordedMatch]
 	drawing *semaphore.Weighted
 }
 
@@ -40,7 +42,8 @@ func idOf(answer coordinator.KeptAnswer) filmID {
 
 func newProjector(farm Farm) *projector {
 	films, _ := lru.New[filmID, *film.Film](openFilms) // The size is valid.
-	return &projector{farm, films, semaphore.NewWeighted(drawers)}
+	matches, _ := lru.New[string, recordedMatch](openFilms)
+	return &projector{farm, films, matches, semaphore.NewWeighted(drawers)}
 }
 
 func (p *projector) open(ctx context.Context, answer coordinator.KeptAnswer) (*film.Film, error) {
@@ -65,6 +68,10 @@ func (p *projector) chunk(ctx context.Context, id filmID, from, every int) (film
 }
 
 func (p *projector) find(ctx context.Context, id filmID) (*film.Film, error) {
+	if id.name == "" {
+		held, err := p.match(id.hash)
+		return held.film, err
+	}
 	if opened, ok := p.films.Get(id); ok {
 		return opened, nil
 	}

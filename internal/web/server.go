@@ -28,6 +28,8 @@ type Site struct {
 	NATS []Door
 	// Fault, unless it is nil, says why the process is unhealthy. Anyone may read that.
 	Fault func() error
+	// Games are those whose recorded matches can be watched.
+	Games catalogue.Catalogue
 
 	// pass is zero unless there is both a dashboard and a token.
 	pass pass
@@ -72,7 +74,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	mux.Handle("GET "+addressesPath, addressesEndpoint(site))
 	mux.Handle("GET "+metricsPath, metricsEndpoint(farm))
 	mux.Handle("GET "+healthPath, healthEndpoint(site))
-	serveFilms(mux, farm)
+	serveFilms(mux, farm, site.Games)
 	return guard(route(mux), site)
 }
 

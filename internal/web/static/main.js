@@ -7,10 +7,10 @@ import { zipButton } from './download.js';
 import { follow } from './live.js';
 import { overviewPage } from './overviewpage.js';
 import { problemPage } from './problempage.js';
-import { replayPage } from './replaypage.js';
+import { matchPage, replayPage } from './replaypage.js';
 import { currentRoute } from './routes.js';
 import { complaintOf, currentSession, signIn, signInForm, signOut, takeLinkedToken } from './signin.js';
-import { acceptDrops, uploadButton } from './upload.js';
+import { acceptDrops, uploadButton, watchButton } from './upload.js';
 
 /**
  * @typedef {object} Page
@@ -20,7 +20,7 @@ import { acceptDrops, uploadButton } from './upload.js';
  */
 
 /** @type {Map<string, (root: HTMLElement, query: URLSearchParams) => Page>} */
-const pages = new Map([['/problem', problemPage], ['/replay', replayPage]]);
+const pages = new Map([['/problem', problemPage], ['/replay', replayPage], ['/match', matchPage]]);
 
 /** @type {Page | null} */
 let page = null;
@@ -65,7 +65,7 @@ function askForToken(complaint) {
 function showActions(needsToken) {
   const leave = el('button', { id: 'sign-out' }, 'Sign out');
   leave.addEventListener('click', () => signOut().then(enter, enter));
-  byId('actions').replaceChildren(uploadButton('Upload', ''), zipButton(), ...(needsToken ? [leave] : []));
+  byId('actions').replaceChildren(uploadButton('Upload', ''), watchButton(), zipButton(), ...(needsToken ? [leave] : []));
 }
 
 /** Waits for the farm, and then opens a page or asks for the token. Another tab may sign in meanwhile. */

@@ -35,6 +35,9 @@ export function drawFigure(pen, figure, [x, y], size, ink, text, heavy = false) 
       pen.rect(x - 0.4 * size, y - 0.4 * size, 0.8 * size, 0.8 * size);
       pen.stroke();
       return pen.fill();
+    case 'box':
+      pen.lineWidth = Math.min(size / 5, 1.5);
+      return pen.strokeRect(x - size / 2, y - size / 2, size, size);
     case 'disc':
       pen.arc(x, y, size / 2, 0, 2 * Math.PI);
       return pen.fill();

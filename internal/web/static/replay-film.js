@@ -4,15 +4,15 @@
 import { apiURL, getWithin } from './api.js';
 
 /**
- * @typedef {'blank' | 'letter' | 'square' | 'disc' | 'ring' | 'line'} Figure
+ * @typedef {'blank' | 'letter' | 'square' | 'disc' | 'ring' | 'line' | 'box'} Figure
  * @typedef {[x: number, y: number]} Point
  * @typedef {{name: string, glyph: string, figure: Figure, ink: string, ground: string}} Look
  * @typedef {{figure: Figure, at: Point, to: Point, size: number, ink: string, text?: string}} Shape
  * @typedef {[label: string, value: string]} Fact
- * @typedef {{name: string, part?: string, hash?: string}} AnswerName
- * @typedef {{name: string, part: string, revision: string, hash: string, score?: string, fault?: string,
+ * @typedef {{name: string, part?: string, hash?: string}} AnswerName with no name, that of a recorded match
+ * @typedef {{name: string, part: string, revision: string, hash: string, score?: string, fault?: string, file?: string, outcome?: string,
  *   width: number, height: number, hexagonal: boolean, cells: number, looks: Look[], last: number, span: number}} Film
- * @typedef {{cells?: string, shapes?: Shape[], facts?: Fact[], focus: Point, score?: string, banner?: string}} Delta
+ * @typedef {{cells?: string, shapes?: Shape[], facts?: Fact[], panel?: string[][], focus: Point, score?: string, banner?: string}} Delta
  */
 
 /** The farm gives up on a replay after a minute, so a longer silence is its own. */

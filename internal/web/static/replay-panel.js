@@ -7,6 +7,7 @@ import { element, icon, label } from './replay-dom.js';
 import { downloadURL } from './replay-film.js';
 import { keyHelp } from './replay-keys.js';
 import { speeds } from './replay-player.js';
+import { Table } from './replay-table.js';
 import { grouped } from './scores.js';
 
 /** @typedef {import('./replay-film.js').Fact} Fact */
@@ -48,6 +49,7 @@ export class Panel {
   #position = element('span', 'position');
   #speed = element('select', 'speed', ...speeds.map((speed) => new Option(`${whole(speed)}/s`, `${speed}`)));
   #facts = element('dl', 'facts');
+  #table = new Table();
   /** @type {Map<Command, HTMLButtonElement>} */
   #buttons = new Map();
 
@@ -71,9 +73,9 @@ export class Panel {
     const keys = keyHelp.map(([keys, help]) => element('span', '', ...keys.map((key) => element('kbd', '', key)), ` ${help}`));
     this.root.append(
       this.#facts,
-      this.stage,
+      element('div', 'middle', this.stage, this.#table.root),
       element('div', 'controls', group(transport), timeline, this.#speed, group(lens)),
-      element('div', 'foot', aboutAnswer(film), element('p', 'keys', ...keys)),
+      element('div', 'foot', film.name ? aboutAnswer(film) : aboutMatch(film), element('p', 'keys', ...keys)),
     );
   }
 
@@ -91,7 +93,9 @@ export class Panel {
     setText(this.#position, `${whole(frame?.n ?? 0).padStart(whole(last).length, '\u2007')} / ${whole(last)}`);
     setText(this.#banner, faulty ? sentence(fault) : (frame?.banner ?? ''));
     setText(this.#pointed, pointed);
-    this.#showFacts([['score', grouped(frame?.score || undefined)], ...(frame?.facts ?? [])]);
+    const facts = frame?.facts ?? [];
+    this.#showFacts(this.#film.name ? [['score', grouped(frame?.score || undefined)], ...facts] : facts);
+    this.#table.show(frame?.panel ?? []);
     this.#banner.classList.toggle('replay-fault', faulty);
     // The banner keeps clear of what it is about.
     this.#banner.classList.toggle('replay-raised', frame !== undefined && view.place(frame.focus)[1] > view.height * 0.75);
@@ -148,6 +152,9 @@ export class Panel {
 
 /** @param {string} text */
 const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {Film} film */
+const aboutMatch = (film) => element('p', 'about', element('span', '', sentence(film.outcome ?? '')), element('code', '', film.file ?? ''));
 
 /** @param {Film} film */
 function aboutAnswer(film) {

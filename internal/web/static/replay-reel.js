@@ -10,7 +10,7 @@ import { fetchFrames } from './replay-film.js';
 /** @typedef {import('./replay-film.js').Shape} Shape */
 
 /**
- * @typedef {{n: number, cells: Uint8Array, shapes: Shape[], facts: Fact[], focus: Point, score: string, banner: string}} Frame
+ * @typedef {{n: number, cells: Uint8Array, shapes: Shape[], facts: Fact[], panel: string[][], focus: Point, score: string, banner: string}} Frame
  * @typedef {Omit<Frame, 'n' | 'cells'> & {patch: Uint8Array}} Step
  * @typedef {{from: number, to: number, every: number, steps: Step[], size: number}} Chunk
  */
@@ -139,8 +139,8 @@ export class Reel {
  * Roughly what a delta takes in memory.
  * @param {Delta} delta
  */
-function sizeOf({ cells = '', shapes = [], facts = [] }) {
-  return 300 + cells.length + 200 * shapes.length + 80 * facts.length;
+function sizeOf({ cells = '', shapes = [], facts = [], panel = [] }) {
+  return 300 + cells.length + 200 * shapes.length + 80 * facts.length + 40 * panel.flat().length;
 }
 
 /** @param {Delta[]} deltas @returns {Step[]} */
@@ -149,11 +149,14 @@ function stepsOf(deltas) {
   let shapes = [];
   /** @type {Fact[]} */
   let facts = [];
+  /** @type {string[][]} */
+  let panel = [];
   return deltas.map((delta) => {
     shapes = delta.shapes ?? shapes;
     facts = delta.facts ?? facts;
+    panel = delta.panel ?? panel;
     const patch = delta.cells ? fromBase64(delta.cells) : noChange;
-    return { patch, shapes, facts, focus: delta.focus, score: delta.score ?? '', banner: delta.banner ?? '' };
+    return { patch, shapes, facts, panel, focus: delta.focus, score: delta.score ?? '', banner: delta.banner ?? '' };
   });
 }
 

@@ -17,6 +17,7 @@ const plainWords = {
   no_frames: 'This game has no pictures, so its answers cannot be replayed.',
   token: 'You are signed out. Reload the page to sign in again.',
   unknown_answer: 'The farm no longer keeps this answer. Better ones have taken its place, or the problem has changed.',
+  unknown_recording: 'The farm no longer holds this recording. Open its file again, with Watch a match.',
   unsolved: 'This problem has no answer yet.',
 };
 
@@ -59,6 +60,8 @@ export function mountReplay(parent, answer) {
     switch (reasonOf(trouble)) {
       case 'no_frames':
         notice.append(Object.assign(element('a', '', 'Download the answer'), { className: 'button', href: downloadURL(answer), download: '' }));
+        break;
+      case 'unknown_recording':
         break;
       case 'unknown_answer':
         notice.append(button('Replay the best', () => open({ ...answer, hash: '' })));

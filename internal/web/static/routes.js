@@ -24,5 +24,8 @@ export const problemLink = (name, part = '') => `#/problem${queryString({ name, 
  */
 export const replayLink = (name, part = '', hash = '') => `#/replay${queryString({ name, part, hash })}`;
 
+/** @param {string} hash of a recording that the farm has been given */
+export const matchLink = (hash) => `#/match${queryString({ hash })}`;
+
 /** @param {string} name GAME/NAME */
 export const bareName = (name) => name.slice(name.indexOf('/') + 1);

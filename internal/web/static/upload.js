@@ -1,24 +1,35 @@
 // @ts-check
-// Giving the farm problems and answers, by a button or by dropping them anywhere.
+// Giving the farm problems and answers, by a button or by dropping them anywhere, and recorded matches.
 
 import { messageOf, post, reasonOf } from './api.js';
 import { el } from './dom.js';
 import { counted, whole } from './format.js';
 import { refresh } from './live.js';
 import { announce, note, report } from './notices.js';
-import { bareName, problemLink } from './routes.js';
+import { bareName, matchLink, problemLink } from './routes.js';
 import { grouped } from './scores.js';
 
 /** The farm hangs up on a larger one, and a browser would then hide its reason. */
 const largestFile = 64 << 20;
+
+/** @param {File} file */
+async function contentOf(file) {
+  if (file.size > largestFile) throw new Error('larger than the limit of 64 MB');
+  return file.arrayBuffer().catch(() => Promise.reject(new Error('cannot be read; if it is a folder, drop the files in it')));
+}
+
+/**
+ * @param {File} file
+ * @param {unknown} error
+ */
+const noteRefusal = (file, error) => note('bad', file.name, messageOf(error).replace(`${file.name}: `, ''));
 
 /**
  * @param {File} file
  * @param {string} name
  */
 async function send(file, name) {
-  if (file.size > largestFile) throw new Error('larger than the limit of 64 MB');
-  const data = await file.arrayBuffer().catch(() => Promise.reject(new Error('cannot be read; if it is a folder, drop the files in it')));
+  const data = await contentOf(file);
   /** @type {import('./types.js').Received} */
   const got = await post('upload', { file: file.name, name }, data);
   for (const each of [got, ...(got.others ?? [])]) tell(file, each);
@@ -56,7 +67,7 @@ async function sendAll(files, name) {
         continue;
       }
       refused++;
-      note('bad', file.name, messageOf(error).replace(`${file.name}: `, ''));
+      noteRefusal(file, error);
     }
   }
   announce(`${counted(taken, 'file')} taken${refused ? `, ${whole(refused)} refused` : ''}`);
@@ -78,14 +89,40 @@ function upload(files, name) {
  * @param {string} name as for upload
  */
 export function uploadButton(label, name) {
-  const picker = el('input', { type: 'file', multiple: '', hidden: '' });
+  return fileButton(label, 'upload', { multiple: '' }, (files) => upload(files, name));
+}
+
+export function watchButton() {
+  return fileButton('Watch a match', 'watch', {}, ([file]) => file && watch(file).catch((error) => {
+    report('The file is refused');
+    noteRefusal(file, error);
+  }));
+}
+
+/** @param {File} file a recorded match */
+async function watch(file) {
+  /** @type {import('./replay-film.js').Film} */
+  const film = await post('recording', { file: file.name }, await contentOf(file));
+  const again = location.hash === matchLink(film.hash);
+  location.hash = matchLink(film.hash);
+  if (again) dispatchEvent(new HashChangeEvent('hashchange'));
+}
+
+/**
+ * @param {string} label
+ * @param {string} kind its class
+ * @param {Record<string, string>} attributes of the file picker
+ * @param {(files: File[]) => void} picked
+ */
+function fileButton(label, kind, attributes, picked) {
+  const picker = el('input', { type: 'file', hidden: '', ...attributes });
   const button = el('button', {}, label);
   button.addEventListener('click', () => picker.click());
   picker.addEventListener('change', () => {
-    upload([...(picker.files ?? [])], name);
+    picked([...(picker.files ?? [])]);
     picker.value = ''; // Or the same file could not be picked again.
   });
-  return el('span', { class: 'upload' }, button, picker);
+  return el('span', { class: kind }, button, picker);
 }
 
 export function acceptDrops() {

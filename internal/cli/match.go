@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/match"
+)
+
+const (
+	defaultMatches = 100
+	mostMatches    = 10_000_000
+	// seedMark, in the name of a recording, asks for one of each match.
+	seedMark = "{seed}"
+)
+
+type matchFlags struct {
+	matches, threads, megabytes int
+	seed                        uint64
+	record                      string
+	conditions                  []string
+}
+
+func (a *app) matchCommand() *cobra.Command {
+	var f matchFlags
+	command := &cobra.Command{
+		Use:   "match GAME BOT...",
+		Short: "Play bots against each other",
+		Long: `Match plays a series of games, and prints each bot's win rate with a 95%
+confidence interval. The first game has the bots in the order given; each later
+one has the next seed, and moves them on by one seat.
+
+A bot is a built-in name, a parameter file from solve, or a command in quotes,
+which no shell reads. One that crashes, stalls or talks nonsense forfeits that
+game. A lone bot plays itself. With no bot, match lists the game's bots, their
+parameters, and what --with can set.
+
+Ctrl-C prints the result of the games so far.`,
+		Example: `  evofarm match halite claims field --games 200 --with size=25
+  evofarm match orbit solutions/duel.params.json "python3 mybot.py"
+  evofarm match halite claims field --seed 7 --record duel.hlt`,
+		Args: needs(1, math.MaxInt, "a game, and then its bots"),
+		RunE: func(command *cobra.Command, args []string) error {
+			if !command.Flags().Changed("seed") {
+				f.seed = 1 + rand.Uint64N(1e9)
+			}
+			if !command.Flags().Changed("games") {
+				if f.matches = defaultMatches; f.record != "" && !strings.Contains(f.record, seedMark) {
+					f.matches = 1
+				}
+			}
+			return a.match(command.Context(), args[0], args[1:], f)
+		},
+	}
+	flags := command.Flags()
+	flags.IntVar(&f.matches, "games", 0, fmt.Sprintf("play `N` games (default %d, but 1 if only one is recorded)", defaultMatches))
+	flags.Uint64Var(&f.seed, "seed", 0, "seed `N` of the first game (default: a fresh one)")
+	flags.StringArrayVar(&f.conditions, "with", nil, "set a condition of the game, as `NAME=N`; may be repeated")
+	flags.StringVar(&f.record, "record", "", "write the first game to `FILE`, or every game if its name has "+seedMark+"; .gz compresses")
+	flags.IntVar(&f.threads, "threads", 0, "play `N` games at once (default: as many as leave each outside bot a core)")
+	flags.IntVar(&f.megabytes, "megabytes", 2048, "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
+	a.jsonFlag(command)
+	return command
+}
+
+func (a *app) match(ctx context.Context, gameName string, bots []string, f matchFlags) error {
+	game, err := a.competitiveGame(gameName)
+	if err != nil {
+		return err
+	}
+	if len(bots) == 0 {
+		return report(a, describeSport(game.Sport()), sportLines(game.Sport()))
+	}
+	series := match.Series{Game: game, Matches: f.matches, FirstSeed: f.seed, Megabytes: f.megabytes}
+	if err := f.check(game); err != nil {
+		return err
+	}
+	if series.Conditions, err = readConditions(game.Sport().Conditions, f.conditions); err != nil {
+		return err
+	}
+	if series.Entrants, err = a.readEntrants(ctx, game, bots); err != nil {
+		return err
+	}
+	series.Threads = cmp.Or(f.threads, unhurriedThreads(series.Entrants))
+	if strings.Contains(f.record, seedMark) {
+		series.Recorded = f.matches
+	} else if f.record != "" {
+		series.Recorded = 1
+	}
+
+	table, shown := match.NewTable(series), time.Now()
+	series.Played = func(played match.Played) error {
+		if table.Add(played); time.Since(shown) > quietInterval {
+			shown = time.Now()
+			a.console.printf("%d/%d games: %s has won %d", table.Matches, f.matches, table.Bots[0].Name, table.Bots[0].Wins)
+		}
+		return f.save(played)
+	}
+	a.console.printf("playing %s of %s, %d at a time, from seed %d", counted(f.matches, "game"), gameName, min(series.Threads, f.matches), f.seed)
+	err = series.Run(ctx)
+	if table.Matches == 0 {
+		return err
+	}
+	result := matchReport{Game: gameName, Seed: f.seed, Table: table, Interrupted: interrupted(ctx, err)}
+	return errors.Join(report(a, result, result.lines()), err)
+}
+
+func (f matchFlags) check(game games.Competitive) error {
+	_, recordable := game.(games.Recorded)
+	switch {
+	case f.matches < 1 || f.matches > mostMatches:
+		return usagef("--games: %d is out of range; give a whole number from 1 to %d", f.matches, mostMatches)
+	case f.threads < 0:
+		return usagef("--threads: %d is negative", f.threads)
+	case f.megabytes < 0:
+		return usagef("--megabytes: %d is negative", f.megabytes)
+	case f.record == "":
+		return nil
+	case !recordable:
+		return usagef("--record: this game has no recordings")
+	}
+	if info, err := os.Stat(f.record); err == nil && !info.Mode().IsRegular() {
+		return usagef("--record: %s is not a plain file; give a file's name", f.record)
+	}
+	return nil
+}
+
+// unhurriedThreads keeps outside bots, which play against the clock, from waiting for a core.
+func unhurriedThreads(entrants []match.Entrant) int {
+	programs := 0
+	for _, entrant := range entrants {
+		if entrant.Command != nil {
+			programs++
+		}
+	}
+	return max(1, runtime.GOMAXPROCS(0)/max(1, programs))
+}
+
+func (f matchFlags) save(played match.Played) error {
+	if played.Recording == nil {
+		return nil
+	}
+	path, data := strings.ReplaceAll(f.record, seedMark, strconv.FormatUint(played.Seed, 10)), played.Recording
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		_, _ = packer.Write(data) // A buffer takes all.
+		_ = packer.Close()
+		data = packed.Bytes()
+	}
+	err := os.MkdirAll(filepath.Dir(path), 0o755)
+	if err == nil {
+		err = atomicfile.Write(path, data, 0o644)
+	}
+	if err != nil {
+		return fmt.Errorf("--record: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package farm
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/known"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+// Exhibit shows a recorded match on the dashboard of a temporary farm, until
+// ctx ends. It calls ready with the page's address.
+func Exhibit(ctx context.Context, options Options, file games.File, game string, ready func(url string)) (err error) {
+	var services closers
+	defer func() { err = errors.Join(err, services.close()) }()
+	private := *options.Config
+	options.Config, options.Known = &private, known.Scores{}
+	if private.Data, err = os.MkdirTemp("", "evofarm-replay-"); err != nil {
+		return err
+	}
+	services.add(func() error { return os.RemoveAll(private.Data) })
+	f, err := Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	services.add(f.Close)
+	address, err := f.serveAPI(&services, private.Listen, queueLink{})
+	if err != nil {
+		return err
+	}
+	client, err := web.Dial(ctx, address, private.Token)
+	if err != nil {
+		return err
+	}
+	page, err := client.ShowRecording(ctx, file, game)
+	if err != nil {
+		return err
+	}
+	ready(page)
+	<-ctx.Done()
+	return nil
+}

@@ -1,0 +1,100 @@
+package match
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Table sums up the matches of a series, in whatever order they end.
+type Table struct {
+	Matches int   `json:"games"`
+	Turns   int64 `json:"turns"`
+	Bots    []Row `json:"bots"`
+}
+
+// A Row is how one entrant did.
+type Row struct {
+	Name string `json:"name"`
+	Record
+	// Roles is empty in a game whose seats are alike.
+	Roles    []Role `json:"roles,omitempty"`
+	Forfeits int    `json:"forfeits"`
+	// FirstForfeits has the earliest few.
+	FirstForfeits []Forfeit `json:"first_forfeits,omitempty"`
+}
+
+// A Role is how an entrant did in one seat.
+type Role struct {
+	Name string `json:"name"`
+	Record
+}
+
+// A Record counts some matches. Rates are from 0 to 1.
+type Record struct {
+	Matches int     `json:"games"`
+	Wins    int     `json:"wins"`
+	Rate    float64 `json:"win_rate"`
+	// Low and High bound Wilson's 95% interval.
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+	MeanRank float64 `json:"mean_rank"`
+	ranks    int
+}
+
+// A Forfeit is one match that an entrant was thrown out of.
+type Forfeit struct {
+	Seed uint64 `json:"seed,string"`
+	// Seat counts from 1.
+	Seat   int    `json:"seat"`
+	Reason string `json:"reason"`
+}
+
+const forfeitsKept = 3
+
+// NewTable returns the table of a series that has not begun.
+func NewTable(s Series) *Table {
+	t := &Table{}
+	for _, entrant := range s.Entrants {
+		row := Row{Name: entrant.Name}
+		for _, role := range s.Game.Sport().Roles {
+			row.Roles = append(row.Roles, Role{Name: role})
+		}
+		t.Bots = append(t.Bots, row)
+	}
+	return t
+}
+
+// Add counts a match.
+func (t *Table) Add(played Played) {
+	t.Matches++
+	t.Turns += int64(played.Turns)
+	for i := range t.Bots {
+		row, seat := &t.Bots[i], seatOf(i, played.Number, len(t.Bots))
+		standing := played.Standings[seat]
+		row.add(standing.Rank)
+		if seat < len(row.Roles) {
+			row.Roles[seat].add(standing.Rank)
+		}
+		if standing.Forfeit != "" {
+			row.Forfeits++
+			row.FirstForfeits = append(row.FirstForfeits, Forfeit{played.Seed, seat + 1, standing.Forfeit})
+			slices.SortFunc(row.FirstForfeits, func(a, b Forfeit) int { return cmp.Compare(a.Seed, b.Seed) })
+			row.FirstForfeits = row.FirstForfeits[:min(forfeitsKept, len(row.FirstForfeits))]
+		}
+	}
+}
+
+func (r *Record) add(rank int) {
+	r.Matches++
+	r.ranks += rank
+	if rank == 1 {
+		r.Wins++
+	}
+	n := float64(r.Matches)
+	r.Rate, r.MeanRank = float64(r.Wins)/n, float64(r.ranks)/n
+
+	const z = 1.959964
+	middle, margin := r.Rate+z*z/(2*n), z*math.Sqrt(r.Rate*(1-r.Rate)/n+z*z/(4*n*n))
+	r.Low, r.High = max(0, (middle-margin)/(1+z*z/n)), min(1, (middle+margin)/(1+z*z/n))
+}

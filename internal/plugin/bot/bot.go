@@ -1,0 +1,169 @@
+// Package bot runs an outside program as a player of one match.
+package bot
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/plugin/process"
+)
+
+const (
+	longestLine = 1 << 20
+	// mostUnread is how many messages a program may leave unread, beyond those that its pipe holds.
+	mostUnread = 1024
+	// lastWords is how long a program that has closed its output may take to exit, so that its code can be told.
+	lastWords = time.Second
+)
+
+// A Bot is a running program. It is a games.Link.
+type Bot struct {
+	process *process.Process
+	// input and output are our ends of the program's.
+	input, output *os.File
+	outgoing      chan []byte
+	incoming      chan line
+	closed        chan struct{}
+	copying       sync.WaitGroup
+
+	sent time.Time
+	// deaf is set once a message has had no room.
+	deaf bool
+}
+
+// A line is stamped as it comes, since the game may be waiting for another player then.
+type line struct {
+	text []byte
+	at   time.Time
+	err  error
+}
+
+var errSilent = errors.New("it closed its output")
+
+// Start runs a command, with a cap on its memory unless that is zero.
+func Start(args []string, megabytes int) (*Bot, error) {
+	stdin, input, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = stdin.Close() }()
+	output, stdout, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, input.Close())
+	}
+	defer func() { _ = stdout.Close() }()
+	started, err := process.Start(process.Spec{Args: args, Stdin: stdin, Stdout: stdout, Megabytes: megabytes})
+	if err != nil {
+		return nil, errors.Join(err, input.Close(), output.Close())
+	}
+	b := &Bot{
+		process: started, input: input, output: output, sent: time.Now(),
+		outgoing: make(chan []byte, mostUnread), incoming: make(chan line, 1), closed: make(chan struct{}),
+	}
+	b.copying.Go(b.write)
+	b.copying.Go(b.read)
+	return b, nil
+}
+
+func (b *Bot) write() {
+	for text := range b.outgoing {
+		_, _ = b.input.Write(text) // A program that has gone shows in its output.
+	}
+}
+
+func (b *Bot) read() {
+	lines := bufio.NewScanner(b.output)
+	lines.Buffer(nil, longestLine)
+	for {
+		next := line{err: errSilent}
+		if lines.Scan() {
+			next = line{text: slices.Clone(lines.Bytes())}
+		} else if errors.Is(lines.Err(), bufio.ErrTooLong) {
+			next.err = fmt.Errorf("it wrote a line of over %d MB", longestLine>>20)
+		}
+		next.at = time.Now()
+		select {
+		case b.incoming <- next:
+		case <-b.closed:
+			return
+		}
+	}
+}
+
+// Send is games.Link's.
+func (b *Bot) Send(text []byte) {
+	b.sent = time.Now()
+	select {
+	case b.outgoing <- slices.Clone(text):
+	default:
+		b.deaf = true
+	}
+}
+
+// Receive is games.Link's.
+func (b *Bot) Receive(ctx context.Context, limit time.Duration) ([]byte, error) {
+	if b.deaf {
+		return nil, errors.New("it does not read its input")
+	}
+	due := b.sent.Add(limit)
+	next, arrived, err := b.await(ctx, due)
+	switch {
+	case err != nil:
+		return nil, err
+	case !arrived || next.at.After(due):
+		return nil, fmt.Errorf("it did not answer within %s", limit)
+	case errors.Is(next.err, errSilent):
+		return nil, b.causeOfSilence(ctx)
+	}
+	return next.text, next.err
+}
+
+func (b *Bot) await(ctx context.Context, due time.Time) (next line, arrived bool, err error) {
+	timer := time.NewTimer(time.Until(due))
+	defer timer.Stop()
+	select {
+	case next = <-b.incoming:
+		return next, true, nil
+	case <-ctx.Done():
+		return next, false, ctx.Err()
+	case <-timer.C:
+	}
+	select {
+	case next = <-b.incoming:
+		return next, true, nil
+	default:
+		return next, false, nil
+	}
+}
+
+func (b *Bot) causeOfSilence(ctx context.Context) error {
+	select {
+	case <-b.process.Done():
+	case <-time.After(lastWords):
+		return errSilent
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	exit := b.process.Stop(0)
+	said := strings.TrimSpace(exit.Stderr)
+	if said == "" {
+		return fmt.Errorf("it ended (%s)", exit)
+	}
+	return fmt.Errorf("it ended (%s): %s", exit, strings.TrimSpace(said[strings.LastIndexByte(said, '\n')+1:]))
+}
+
+// Close kills the program and all its forks.
+func (b *Bot) Close() {
+	b.process.Stop(0)
+	close(b.closed)
+	close(b.outgoing)
+	_, _ = b.input.Close(), b.output.Close() // Nothing is left to be written or read.
+	b.copying.Wait()
+}

@@ -1,0 +1,58 @@
+package web
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/film"
+)
+
+const recordingPath = "/api/v1/recording"
+
+var errUnknownRecording = errors.New("the farm holds only the latest few recordings, and none after a restart; open the file again")
+
+// A recordedMatch is a film that belongs to no problem. Its hash alone names it.
+type recordedMatch struct {
+	film  *film.Film
+	reply filmReply
+}
+
+// recordingEndpoint opens the recording that is the request's body.
+func recordingEndpoint(p *projector, known catalogue.Catalogue) http.HandlerFunc {
+	return fileEndpoint(func(r *http.Request, body []byte) (filmReply, error) {
+		file, game := games.File{Name: r.URL.Query().Get("file"), Data: body}, r.URL.Query().Get("game")
+		return drawn(r.Context(), p.drawing, func(ctx context.Context) (_ filmReply, err error) {
+			defer catalogue.Contain(&err)
+			recording, err := known.Recording(ctx, file, game)
+			if err != nil {
+				return filmReply{}, err
+			}
+			opened, err := film.Of(ctx, recording.Info, recording, nil)
+			if err != nil {
+				return filmReply{}, err
+			}
+			reply := filmReply{Hash: fmt.Sprintf("%x", sha256.Sum256(body)), File: file.Name, Outcome: recording.Outcome(), Outline: opened.Outline()}
+			p.matches.Add(reply.Hash, recordedMatch{opened, reply})
+			return reply, nil
+		})
+	})
+}
+
+func (p *projector) match(hash string) (recordedMatch, error) {
+	if held, ok := p.matches.Get(hash); ok {
+		return held, nil
+	}
+	return recordedMatch{}, errUnknownRecording
+}
+
+// ShowRecording gives the farm a recorded match, and returns the page that plays it.
+func (c *Client) ShowRecording(ctx context.Context, file games.File, game string) (page string, err error) {
+	reply, err := call[filmReply](ctx, c, http.MethodPost, recordingPath, url.Values{"file": {file.Name}, "game": {game}}, file.Data)
+	return c.URL() + "/#/match?hash=" + reply.Hash, err
+}
