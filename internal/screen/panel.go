@@ -63,7 +63,7 @@ func (s *stage) beside(board []string) []string {
 	heading, rows, room := lines[0], lines[1:], len(board)-1
 	s.panelTop = max(0, min(s.panelTop, len(rows)-room))
 	if rows = rows[s.panelTop:]; len(rows) > room && room > 0 {
-		rows = append(rows[:room-1], gap+faint.Render("… [ and ] scroll"))
+		rows = append(rows[:room-1], gap+faint.Render("… [ ] more"))
 	}
 	board[0] += faint.Render(heading)
 	for i, row := range rows[:min(room, len(rows))] {

@@ -1,0 +1,59 @@
+package browser
+
+import (
+	"bytes"
+	"context"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/toygame"
+)
+
+// tugOfWar is a match in which the right side gains 1 a turn.
+func tugOfWar(t *testing.T, turns int) games.File {
+	var recording bytes.Buffer
+	_, err := toygame.Tug{}.Play(t.Context(), games.Match{
+		Players: []games.Player{{Bot: "idle"}, {Bot: "steady", Values: []float64{1, 0}}}, Conditions: []int{turns, 1}, Record: &recording,
+	})
+	check(t, err)
+	return games.File{Name: "<i>.tug", Data: recording.Bytes()}
+}
+
+func TestARecordedMatchIsWatchedWithItsTable(t *testing.T) {
+	t.Parallel()
+	v := viewer{tab: newTab(t), farm: startFarmOf(t, catalogue.Catalogue{toygame.Tug{}})}
+	v.prefer("prefers-reduced-motion", "reduce")
+	v.tolerate("400", "404")
+	v.open(v.farm.url + "#/match?hash=0")
+	v.awaitText(".replay-notice", "no longer holds this recording")
+	v.upload(".watch input", games.File{Name: "notes.txt", Data: []byte("text")})
+	v.awaitText("#notices", "not a recorded match of any known game (tug)")
+	v.click("#notices button")
+
+	v.upload(".watch input", tugOfWar(t, 40))
+	v.awaitFrame(0)
+	v.awaitText(".replay-about", "The rope ends at 40<i>.tug")
+	v.keys(kb.End)
+	v.awaitFrame(40)
+	v.awaitText(".replay-table tr:first-child", "turnleft <b>right")
+	v.awaitText(".replay-table tr:last-child", "4001")
+	v.inspect("match")
+	v.keys(kb.ArrowLeft)
+	v.awaitText(".replay-table tr:last-child", "3901")
+	if facts := eval[string](v.tab, `document.querySelector('.replay-facts').textContent`); facts != "rope39" {
+		t.Errorf("the facts are %q", facts)
+	}
+
+	options, address := v.farm.options("listen=127.0.0.1:0"), make(chan string)
+	defer background(t, func(ctx context.Context) error {
+		defer close(address)
+		return farm.Exhibit(ctx, options, tugOfWar(t, 7), "", func(url string) { address <- url })
+	})()
+	v.open(<-address)
+	v.awaitText(".replay-about", "The rope ends at 7")
+	v.open("about:blank")
+}
