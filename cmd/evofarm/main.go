@@ -4,10 +4,11 @@ package main
 
 import (
 	"github.com/evofarm/evofarm"
+	"github.com/evofarm/evofarm/games/halite"
 	"github.com/evofarm/evofarm/games/honeycomb"
 	"github.com/evofarm/evofarm/games/lifter"
 )
 
 func main() {
-	evofarm.Main(lifter.New(), honeycomb.New())
+	evofarm.Main(lifter.New(), honeycomb.New(), halite.New())
 }

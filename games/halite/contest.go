@@ -1,0 +1,153 @@
+package halite
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/league"
+)
+
+// strongestBot plays unless another is named.
+const strongestBot = "planner"
+
+const contestUsage = `Usage: evofarm contest halite [PARAMS]
+
+Plays one game as a bot for the official Halite engine, on standard input and output.
+
+PARAMS is a parameter file, as "evofarm solve" writes them, or the name of a
+built-in bot: %s (default: %s).
+
+Example:
+  halite -d "30 30" "evofarm contest halite" "evofarm contest halite field.params.json"
+`
+
+// Enter writes nothing but the protocol, since the official engine reads standard error too.
+func (g game) Enter(ctx context.Context, entry games.Entry) error {
+	choice := strongestBot
+	if len(entry.Args) > 0 {
+		choice = entry.Args[0]
+	}
+	switch {
+	case choice == "-h" || choice == "--help":
+		_, err := fmt.Fprintf(entry.Stdout, contestUsage, g.botNames(), strongestBot)
+		return err
+	case len(entry.Args) > 1:
+		return fmt.Errorf(`unexpected argument %q; see "evofarm contest halite --help"`, entry.Args[1])
+	}
+	player, err := g.readChoice(choice)
+	if err != nil {
+		return err
+	}
+	// A blocked read cannot be cancelled, so it is left behind, to end with the input or the process.
+	done := make(chan error, 1)
+	go func() { done <- playEntry(player, entry.Stdin, entry.Stdout) }()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-done:
+		return err
+	}
+}
+
+func (g game) botNames() string { return strings.Join(league.BotNames(g.Sport()), ", ") }
+
+func (g game) readChoice(choice string) (games.Player, error) {
+	if player, ok := league.BuiltIn(g, choice); ok {
+		return player, nil
+	}
+	data, err := os.ReadFile(choice)
+	if err != nil {
+		return games.Player{}, fmt.Errorf("%q is neither a built-in bot (%s) nor a parameter file: %w", choice, g.botNames(), err)
+	}
+	player, err := league.ReadPlayer(g, data)
+	if err != nil {
+		return player, fmt.Errorf("%s: %w", choice, err)
+	}
+	return player, nil
+}
+
+// playEntry plays until the input ends, which is the only sign that a game is over.
+func playEntry(player games.Player, in io.Reader, out io.Writer) error {
+	kind, err := findBot(player.Bot)
+	if err != nil {
+		return err
+	}
+	lines := newEngineLines(in)
+	w, me, err := lines.greeting()
+	if err != nil {
+		return err
+	}
+	bot, orders := kind.start(player.Values, w, me, 0), make([]order, w.size())
+	for reply := []byte("evofarm " + player.Bot + "\n"); ; w.turn++ {
+		if _, err := out.Write(reply); err != nil {
+			return err
+		}
+		if err := lines.read("a map", func(line []byte) error { return readMap(line, w) }); errors.Is(err, errNoLine) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		clear(orders)
+		bot.move(w, orders)
+		reply = appendOrders(reply[:0], w, me, orders)
+	}
+}
+
+// engineLines reads what the engine sends. After its first error it reads no more.
+type engineLines struct {
+	scanner *bufio.Scanner
+	count   int
+	err     error
+}
+
+var errNoLine = errors.New("the input has ended")
+
+func newEngineLines(in io.Reader) *engineLines {
+	const longestLine = 16 * maxSide * maxSide
+	scanner := bufio.NewScanner(in)
+	scanner.Buffer(nil, longestLine)
+	return &engineLines{scanner: scanner}
+}
+
+func (l *engineLines) read(what string, parse func(line []byte) error) error {
+	if l.err != nil {
+		return l.err
+	}
+	l.count++
+	if l.scanner.Scan() {
+		l.err = parse(bytes.TrimSpace(l.scanner.Bytes()))
+	} else if l.err = l.scanner.Err(); l.err == nil {
+		l.err = errNoLine
+	}
+	if l.err != nil {
+		l.err = fmt.Errorf("standard input: line %d should be %s: %w", l.count, what, l.err)
+	}
+	return l.err
+}
+
+func (l *engineLines) greeting() (w *world, me tag, err error) {
+	readNumbers := func(what string, parse func(words *numbers)) {
+		_ = l.read(what, func(line []byte) error {
+			words := numbers{rest: line}
+			parse(&words)
+			return words.end()
+		})
+	}
+	w = &world{}
+	readNumbers("the bot's tag", func(words *numbers) { me = tag(words.next(1, mostPlayers)) })
+	readNumbers("the width and height", func(words *numbers) { w.grid = newGrid(words.next(1, maxSide), words.next(1, maxSide)) })
+	w.players, w.production, w.sites = int(me), make([]uint8, w.size()), make([]site, w.size())
+	readNumbers("the productions", func(words *numbers) {
+		for c := range w.production {
+			w.production[c] = uint8(words.next(0, maxStrength))
+		}
+	})
+	return w, me, l.read("a map", func(line []byte) error { return readMap(line, w) })
+}

@@ -1,0 +1,89 @@
+package halite
+
+import "math/bits"
+
+// An engine resolves turns, without allocating. It keeps nothing between them.
+type engine struct {
+	// landed is each player's strength on each cell after the moves, before the cap.
+	landed [][8]uint16
+	// present has a bit for each player with a piece on the cell, even one of strength 0.
+	present []uint8
+}
+
+func newEngine(cells int) *engine {
+	return &engine{landed: make([][8]uint16, cells), present: make([]uint8, cells)}
+}
+
+// step plays a turn. It has an order for each cell, and ignores those of neutral ones.
+func (e *engine) step(w *world, orders []order) territory {
+	e.move(w, orders)
+	cells := e.fight(w)
+	clear(e.landed)
+	clear(e.present)
+	w.turn++
+	return cells
+}
+
+// move lifts the pieces off the map, which keeps only its neutral strength.
+func (e *engine) move(w *world, orders []order) {
+	for c, s := range w.sites {
+		if s.owner == neutral {
+			continue
+		}
+		to, strength := cell(c), uint16(s.strength)
+		if o := orders[c]; o == still {
+			strength += uint16(w.production[c])
+		} else if o <= west {
+			to = w.around[c][o]
+		}
+		player := s.owner & 7
+		e.landed[to][player] += strength
+		e.present[to] |= 1 << player
+		e.present[c] |= 1 << player
+		w.sites[c] = site{}
+	}
+}
+
+// fight puts the survivors back.
+func (e *engine) fight(w *world) (cells territory) {
+	present := e.present
+	for c, here := range present {
+		if here == 0 {
+			continue
+		}
+		around := &w.around[c]
+		near := here | present[around[north]] | present[around[east]] | present[around[south]] | present[around[west]]
+		if alone := near&(near-1) == 0; alone && w.sites[c].strength == 0 {
+			player := tag(bits.TrailingZeros8(here))
+			w.sites[c] = site{player, uint8(e.piece(cell(c), player))}
+		} else {
+			w.sites[c] = e.survivor(around, near, int(w.sites[c].strength))
+		}
+		cells[w.sites[c].owner]++
+	}
+	cells[neutral] = 0
+	return cells
+}
+
+// survivor resolves a cell whose pieces are all in combat. Near has a bit for
+// each player on or beside it, and defence is its neutral strength.
+func (e *engine) survivor(around *[5]cell, near uint8, defence int) site {
+	left := defence
+	for here := e.present[around[still]]; here != 0; here &= here - 1 {
+		player := tag(bits.TrailingZeros8(here))
+		strength, damage := e.piece(around[still], player), defence
+		for enemies := near &^ (1 << player); enemies != 0; enemies &= enemies - 1 {
+			for _, c := range around {
+				damage += e.piece(c, tag(bits.TrailingZeros8(enemies)))
+			}
+		}
+		// A piece that outlasts all the others on its cell has killed them.
+		if strength > damage {
+			return site{player, uint8(strength - damage)}
+		}
+		left -= strength
+	}
+	return site{neutral, uint8(max(0, left))}
+}
+
+func (e *engine) piece(c cell, player tag) int { return min(int(e.landed[c][player&7]), maxStrength) }

@@ -1,0 +1,96 @@
+package halite
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+func (r *replay) Legend() games.Legend {
+	legend, richest := games.Legend{Width: r.start.width, Height: r.start.height}, slices.Max(r.start.production)
+	for owner := range tag(r.start.players + 1) {
+		for production := range productionBands {
+			for strength := range strengthBands {
+				legend.Looks = append(legend.Looks, newLook(owner, production, strength, richest))
+			}
+		}
+	}
+	return legend
+}
+
+func (r *replay) Draw(index int, frame *games.Frame) {
+	w, richest := r.frame(index), slices.Max(r.start.production)
+	*frame = games.Frame{Cells: frame.Cells[:0]}
+	for c, s := range w.sites {
+		frame.Cells = append(frame.Cells, lookOf(s, productionBand(w.production[c], richest)))
+	}
+	frame.Facts = []games.Fact{{Label: "turn", Value: fmt.Sprintf("%d/%d", index, w.turnLimit())}}
+	frame.Panel = [][]string{{"player", "cells", "production", "strength"}}
+	totals := w.holdings()
+	for seat, h := range totals[1 : w.players+1] {
+		colour := liveries[seat+1].name
+		frame.Facts = append(frame.Facts, games.Fact{Label: colour, Value: strconv.Itoa(h.cells)})
+		row := []string{fmt.Sprintf("%c %s %s", 'A'+seat, colour, r.name(seat)), strconv.Itoa(h.cells), strconv.Itoa(h.production), strconv.Itoa(h.strength)}
+		if h.cells == 0 {
+			row[1], row[2], row[3] = "out", "", ""
+		}
+		frame.Panel = append(frame.Panel, row)
+	}
+	if index == r.Frames()-1 {
+		frame.Banner = r.Outcome()
+	}
+}
+
+func (r *replay) Outcome() string {
+	ranking := r.ranking()
+	winner := slices.Index(ranking.ranks(), 1)
+	turns, cells := counted(ranking.turns, "turn"), counted(ranking.careers[winner].cells, "cell")
+	switch {
+	case !ranking.over():
+		return fmt.Sprintf("unfinished after %s: %s leads with %s", turns, r.player(winner), cells)
+	case ranking.survivors() > 1:
+		return fmt.Sprintf("%s won at the limit of %s, with %s", r.player(winner), turns, cells)
+	}
+	return fmt.Sprintf("%s won after %s", r.player(winner), turns)
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (r *replay) startRanking() *ranking {
+	ranking := newRanking(r.start)
+	for seat := range r.names {
+		if r.scratched(seat) {
+			ranking.scratch(seat)
+		}
+	}
+	return ranking
+}
+
+func (r *replay) ranking() *ranking {
+	ranking := r.startRanking()
+	for index := 1; index < r.Frames(); index++ {
+		ranking.add(r.frame(index).territory())
+	}
+	return ranking
+}
+
+func (r *replay) player(seat int) string { return fmt.Sprintf("player %d (%s)", seat+1, r.name(seat)) }
+
+// name is fit for a terminal, whatever the bot called itself.
+func (r *replay) name(seat int) string {
+	return fmt.Sprintf("%.*s", longestName, strings.Map(func(char rune) rune {
+		if unicode.IsPrint(char) {
+			return char
+		}
+		return '?'
+	}, r.names[seat]))
+}

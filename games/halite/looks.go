@@ -1,0 +1,79 @@
+package halite
+
+import (
+	"fmt"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// A cell's look shows its owner by hue, its production by the brightness of the
+// ground, and its strength by the figure and the brightness of the ink.
+const (
+	productionBands = 4
+	strengthBands   = 9
+	// bandWidth is the strength that each band but the first, which is 0, spans.
+	bandWidth = 32
+
+	night games.Colour = 0x101217
+	white games.Colour = 0xffffff
+)
+
+// liveries are by tag.
+var liveries = [mostPlayers + 1]struct {
+	name   string
+	colour games.Colour
+}{
+	{"neutral", 0x9aa1b0}, {"red", 0xff5a4f}, {"blue", 0x3fa2ff}, {"green", 0x4cd97b},
+	{"yellow", 0xffcf3d}, {"violet", 0xc07bff}, {"cyan", 0x35e0dc},
+}
+
+// productionBand has a width that makes the map's richest cell fall into the top band.
+func productionBand(production, richest uint8) int {
+	return int(production) * productionBands / (int(richest) + 1)
+}
+
+func lookOf(s site, productionBand int) uint8 {
+	return uint8((int(s.owner)*productionBands+productionBand)*strengthBands + (int(s.strength)+bandWidth-1)/bandWidth)
+}
+
+func newLook(owner tag, production, strength int, richest uint8) games.Look {
+	// The band's productions are those that productionBand rounds down to it.
+	bound := func(band int) int { return (band*(int(richest)+1) + productionBands - 1) / productionBands }
+	livery := liveries[owner]
+	look := games.Look{Name: fmt.Sprintf("%s, strength %s, production %s", livery.name,
+		span(max(0, (strength-1)*bandWidth+1), min(maxStrength, strength*bandWidth)), span(bound(production), bound(production+1)-1))}
+	if owner == neutral {
+		look.Ground = mix(night, livery.colour, 2+7*production)
+		look.Ink = mix(look.Ground, livery.colour, 6+6*strength)
+		look.Glyph, look.Figure = rune(" ..::++##"[strength]), games.Square
+	} else {
+		look.Ground = mix(night, livery.colour, 24+9*production)
+		look.Ink = mix(mix(look.Ground, livery.colour, min(100, 30+14*strength)), white, max(0, 18*(strength-4)))
+		look.Glyph, look.Figure = rune('a'+owner-1), games.Disc
+		if strength > strengthBands/2 {
+			look.Glyph, look.Figure = rune('A'+owner-1), games.Square
+		} else if strength == 1 {
+			look.Figure = games.Ring
+		}
+	}
+	if strength == 0 {
+		look.Figure = games.Blank
+	}
+	return look
+}
+
+func span(least, most int) string {
+	if least >= most {
+		return fmt.Sprint(least)
+	}
+	return fmt.Sprintf("%d to %d", least, most)
+}
+
+// mix goes some per cent of the way from one colour to another.
+func mix(from, to games.Colour, percent int) (mixed games.Colour) {
+	for shift := 0; shift < 24; shift += 8 {
+		a, b := int(from>>shift&0xff), int(to>>shift&0xff)
+		mixed |= games.Colour(a+(b-a)*percent/100) << shift
+	}
+	return mixed
+}

@@ -1,0 +1,164 @@
+package halite
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// The places of the conditions in Sport.Conditions.
+const (
+	conditionWidth = iota
+	conditionHeight
+	conditionContestSize
+	conditionStartTime
+	conditionTurnTime
+)
+
+func conditions() []games.Condition {
+	const largestSide, hour = 100, 3_600_000
+	return []games.Condition{
+		conditionWidth:       {Name: "width", Default: 30, Min: smallestSide, Max: largestSide, Help: "the width asked of the map generator, which may make it less"},
+		conditionHeight:      {Name: "height", Default: 30, Min: smallestSide, Max: largestSide, Help: "the height asked of the map generator"},
+		conditionContestSize: {Name: "contest_size", Max: 1, Help: "1 draws each map's size from 20 to 50 as the contest did, in place of width and height"},
+		conditionStartTime:   {Name: "start_ms", Default: 30_000, Min: 1, Max: hour, Help: "milliseconds in which an outside bot must send its name"},
+		conditionTurnTime:    {Name: "turn_ms", Default: 1500, Min: 1, Max: hour, Help: "milliseconds in which an outside bot must send each turn's orders"},
+	}
+}
+
+// A referee runs one match.
+type referee struct {
+	games.Match
+	world   *world
+	ranking *ranking
+	// bots are by seat, and nil for outside programs.
+	bots      []bot
+	standings []games.Standing
+	replay    replay
+	orders    []order
+	text      []byte
+}
+
+func (game) Play(ctx context.Context, match games.Match) (games.Result, error) {
+	r, err := newReferee(match)
+	if err != nil {
+		return games.Result{}, err
+	}
+	r.greet(ctx)
+	for engine := newEngine(r.world.size()); ctx.Err() == nil && !r.ranking.over(); {
+		r.gatherOrders(ctx)
+		r.ranking.add(engine.step(r.world, r.orders))
+		if r.Record != nil {
+			r.replay.add(r.orders, r.world)
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return games.Result{}, err
+	}
+	for seat, rank := range r.ranking.ranks() {
+		r.standings[seat].Rank, r.standings[seat].Merit = rank, r.ranking.merit(seat, rank)
+	}
+	if r.Record != nil {
+		err = r.replay.write(r.Record)
+	}
+	return games.Result{Standings: r.standings, Turns: r.world.turn}, err
+}
+
+func newReferee(match games.Match) (*referee, error) {
+	players := len(match.Players)
+	if players < fewestPlayers || players > mostPlayers {
+		return nil, fmt.Errorf("a match has %d to %d players, not %d", fewestPlayers, mostPlayers, players)
+	}
+	w := startOf(match)
+	r := &referee{
+		Match: match, world: w, ranking: newRanking(w), replay: newReplay(w),
+		bots: make([]bot, players), standings: make([]games.Standing, players), orders: make([]order, w.size()),
+	}
+	for seat, player := range match.Players {
+		r.replay.names[seat] = cmp.Or(player.Name, player.Bot)
+		if player.Link == nil {
+			kind, err := findBot(player.Bot)
+			if err != nil {
+				return nil, err
+			}
+			r.bots[seat] = kind.start(player.Values, w, tag(seat+1), match.Seed)
+		}
+	}
+	return r, nil
+}
+
+// startOf gives a seed below 2³² the map that it has in the official engine.
+func startOf(match games.Match) *world {
+	width, height := match.Conditions[conditionWidth], match.Conditions[conditionHeight]
+	if match.Conditions[conditionContestSize] == 1 {
+		// The sum of two dice has the contest's weights: 1, 2, 3, 4, 3, 2, 1.
+		dice := rand.NewPCG(match.Seed, 0).Uint64()
+		width = 20 + 5*int(dice&3+dice>>2&3)
+		height = width
+	}
+	return generate(width, height, len(match.Players), uint32(match.Seed^match.Seed>>32))
+}
+
+func (r *referee) receive(ctx context.Context, seat, limit int) ([]byte, error) {
+	return r.Players[seat].Link.Receive(ctx, time.Duration(r.Conditions[limit])*time.Millisecond)
+}
+
+func (r *referee) greet(ctx context.Context) {
+	for seat, player := range r.Players {
+		if player.Link != nil {
+			r.text = appendGreeting(r.text[:0], r.world, tag(seat+1))
+			player.Link.Send(r.text)
+		}
+	}
+	for seat, player := range r.Players {
+		if player.Link == nil {
+			continue
+		}
+		name, err := r.receive(ctx, seat, conditionStartTime)
+		if err != nil {
+			r.standings[seat].Forfeit = "at start-up: " + err.Error()
+			r.replay.names[seat] = scratchedName(seat)
+			r.ranking.scratch(seat)
+			r.world.eject(tag(seat + 1))
+		} else if player.Name == "" {
+			r.replay.names[seat] = strings.TrimSpace(string(name[:min(len(name), longestName)]))
+		}
+	}
+}
+
+// gatherOrders ejects the players that fail to give any, once all have seen the map.
+func (r *referee) gatherOrders(ctx context.Context) {
+	clear(r.orders)
+	r.text = r.text[:0]
+	for seat, player := range r.Players {
+		if player.Link != nil && r.ranking.alive(seat) {
+			if len(r.text) == 0 {
+				r.text = appendMap(r.text, r.world)
+			}
+			player.Link.Send(r.text)
+		}
+	}
+	for seat, bot := range r.bots {
+		if bot != nil && r.ranking.alive(seat) {
+			bot.move(r.world, r.orders)
+		}
+	}
+	for seat, player := range r.Players {
+		if player.Link == nil || !r.ranking.alive(seat) {
+			continue
+		}
+		line, err := r.receive(ctx, seat, conditionTurnTime)
+		if err == nil {
+			err = readOrders(line, r.world, tag(seat+1), r.orders)
+		}
+		if err != nil {
+			r.standings[seat].Forfeit = fmt.Sprintf("on turn %d: %v", r.world.turn+1, err)
+			r.world.eject(tag(seat + 1))
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package halite
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// A plannerDesign is a field's, and the numbers of two searches.
+type plannerDesign struct {
+	fieldDesign
+	rehearsals, interval, horizon, payback float64
+	tactics                                tacticsDesign
+}
+
+func (d *plannerDesign) knobs() []knob {
+	return append(d.fieldDesign.knobs(),
+		whole(&d.rehearsals, "rehearsals", 12, 0, 64, "variations of the field that are tried at a time, until the first fight"),
+		whole(&d.interval, "interval", 8, 1, 50, "turns between those trials"),
+		whole(&d.horizon, "horizon", 40, 5, 100, "turns for which a variation is played"),
+		ratio(&d.payback, "payback", 20, 2, 100, "turns of production that count beside strength at the end of a trial"),
+		whole(&d.tactics.passes, "passes", 3, 0, 8, "times that each piece in a fight reconsiders its order"),
+		plain(&d.tactics.trust, "trust", 0.5, 0, 1, "chance that an enemy piece is expected to move as field would"),
+		plain(&d.tactics.cellWorth, "cell_worth", 2, 0, 10, "turns of production that a cell is worth in a fight"),
+		plain(&d.tactics.push, "push", 0.1, 0, 0.6, "worth of a step down the field, as a share of the piece's strength"),
+	)
+}
+
+// A planner is a field that fits its numbers to the map by playing ahead, and
+// whose pieces in a fight answer a sample of the enemy's possible orders.
+type planner struct {
+	plannerDesign
+	field *field
+	// models are by seat. They stand in for the other players, and are fields at their defaults.
+	models  []*field
+	tactics *tactics
+	random  *rand.Rand
+
+	// opening is the best variation so far, and fought says that its time is over.
+	opening fieldDesign
+	fought  bool
+	engine  *engine
+	scratch *world
+	// script has the other players' orders for each turn of a rehearsal, and orders is scratch space.
+	script, orders []order
+}
+
+func (d *plannerDesign) newBot(start *world, me tag, seed uint64) bot {
+	p := &planner{
+		plannerDesign: *d, field: newField(d.fieldDesign, start, me, seed), random: rand.New(rand.NewPCG(seed, uint64(me))),
+		opening: d.fieldDesign, engine: newEngine(start.size()), scratch: start.clone(),
+		script: make([]order, start.size()*int(d.horizon)), orders: make([]order, start.size()),
+	}
+	var standard fieldDesign
+	setDefaults(&standard)
+	for seat := range start.players {
+		p.models = append(p.models, newField(standard, start, tag(seat+1), p.random.Uint64()))
+	}
+	p.tactics = newTactics(d.tactics, p.field, p.random)
+	return p
+}
+
+func (p *planner) move(w *world, orders []order) {
+	if p.field.fieldDesign = p.fieldDesign; !p.fought {
+		if w.turn%int(p.interval) == 0 && p.rehearsals > 0 {
+			p.rehearse(w)
+		}
+		p.field.fieldDesign = p.opening
+	}
+	p.field.move(w, orders)
+	if p.tactics.findFighters(orders) {
+		p.fought = true
+		p.predict(w, p.orders)
+		p.tactics.improve(p.orders, orders)
+	}
+}
+
+// predict replaces the orders with those that the models give.
+func (p *planner) predict(w *world, orders []order) {
+	clear(orders)
+	for _, model := range p.models {
+		if model.me != p.field.me {
+			model.move(w, orders)
+		}
+	}
+}
+
+// mostRehearsed bounds the cells times turns of one turn's rehearsals, to about a tenth of a second.
+const mostRehearsed = 1_500_000
+
+// rehearse replaces the opening with any variation that does better from here.
+func (p *planner) rehearse(w *world) {
+	best := p.playAhead(w, p.opening, true)
+	for range min(int(p.rehearsals), mostRehearsed/len(p.script)) {
+		variation := p.vary(p.opening)
+		if worth := p.playAhead(w, variation, false); worth > best {
+			p.opening, best = variation, worth
+		}
+	}
+}
+
+// vary changes the numbers that steer expansion. Each is drawn afresh, or kept.
+func (p *planner) vary(d fieldDesign) fieldDesign {
+	redraw := func(value *float64, least, most float64) {
+		if p.random.IntN(2) == 0 {
+			// Squaring favours the low end, where a change matters most.
+			unit := p.random.Float64()
+			*value = least + float64(unit*unit*(most-least))
+		}
+	}
+	redraw(&d.alpha, 0.03, 0.7)
+	redraw(&d.distanceCost, 0.02, 1.5)
+	redraw(&d.stepCost, 0, 2)
+	redraw(&d.captureCost, 0, 60)
+	redraw(&d.hold, 3, 9)
+	redraw(&d.waveHold, 0, 6)
+	return d
+}
+
+// playAhead rates a design by what it owns at the horizon. The other players'
+// orders are worked out only when it is to write the script.
+func (p *planner) playAhead(w *world, d fieldDesign, writeScript bool) float64 {
+	ahead, size := p.scratch, w.size()
+	copy(ahead.sites, w.sites)
+	ahead.turn, p.field.fieldDesign = w.turn, d
+	for turn := range int(p.horizon) {
+		scripted := p.script[turn*size:][:size]
+		if writeScript {
+			p.predict(ahead, scripted)
+		}
+		copy(p.orders, scripted)
+		p.field.move(ahead, p.orders)
+		p.engine.step(ahead, p.orders)
+	}
+	own := ahead.holdings()[p.field.me]
+	return math.FMA(p.payback, float64(own.production), float64(own.strength))
+}

@@ -1,0 +1,227 @@
+package halite
+
+import "math/rand/v2"
+
+type tacticsDesign struct{ passes, trust, cellWorth, push float64 }
+
+// samples is how many sets of enemy orders a fight is rated against.
+const samples = 16
+
+// absent stands for no piece, which differs from one of strength 0.
+const absent = -1
+
+// A prospect is what the enemy does to one cell, in each sample.
+type prospect struct {
+	// piece is the enemy's strength on the cell, and blow the damage to ours there. Either may be absent.
+	piece, blow [samples]int16
+}
+
+// tactics improves a field's orders near the enemy, one piece at a time. It
+// takes all other players for one, and looks one turn ahead.
+type tactics struct {
+	tacticsDesign
+	*field
+	random *rand.Rand
+	// fighters are the pieces that could be hit this turn, strongest first.
+	fighters  []cell
+	prospects []prospect
+	// visitors counts the pieces that the orders put on each cell.
+	visitors []uint8
+	// stake is the worth of owning a cell, by its production.
+	stake [maxStrength + 1]int
+}
+
+func newTactics(d tacticsDesign, f *field, random *rand.Rand) *tactics {
+	t := &tactics{tacticsDesign: d, field: f, random: random, prospects: make([]prospect, len(f.own)), visitors: make([]uint8, len(f.own))}
+	for production := range t.stake {
+		t.stake[production] = 1 + int(d.cellWorth*float64(production))
+	}
+	return t
+}
+
+// findFighters leaves alone the pieces that are taking a neutral cell. It reports whether there are others.
+func (t *tactics) findFighters(orders []order) bool {
+	t.fighters = t.fighters[:0]
+	for _, c := range t.ranked[:len(t.pieces)] {
+		if !t.open(t.around[c][orders[c]]) {
+			continue
+		}
+		for _, n := range t.around[c] {
+			if t.open(n) && t.inRange(n) {
+				t.fighters = append(t.fighters, c)
+				break
+			}
+		}
+	}
+	return len(t.fighters) > 0
+}
+
+// open reports whether a piece can enter a cell without paying for it.
+func (s *survey) open(c cell) bool { return s.sites[c].owner != neutral || s.sites[c].strength == 0 }
+
+// improve changes the fighters' orders, given those that the enemy is expected to give.
+func (t *tactics) improve(expected, orders []order) {
+	t.sample(expected)
+	clear(t.visitors)
+	for _, c := range t.pieces {
+		t.visitors[t.around[c][orders[c]]]++
+	}
+	plan := expected
+	for _, c := range t.fighters {
+		plan[c] = orders[c]
+	}
+	for pass, changed := 0, true; changed && float64(pass) < t.passes; pass++ {
+		changed = false
+		for _, c := range t.fighters {
+			if t.strength(c) > 0 {
+				o := t.reconsider(c, orders[c], plan[c])
+				orders[c], changed = o, changed || o != orders[c]
+			}
+		}
+	}
+}
+
+// sample draws the enemy's orders near the fronts.
+func (t *tactics) sample(expected []order) {
+	var nothing prospect
+	for i := range samples {
+		nothing.piece[i], nothing.blow[i] = absent, absent
+	}
+	for c := range t.prospects {
+		t.prospects[c] = nothing
+	}
+	for _, c := range t.enemies {
+		if !t.nearFront(c) {
+			continue
+		}
+		for i := range samples {
+			o := expected[c]
+			if t.random.Float64() >= t.trust {
+				o = t.guess(c)
+			}
+			left, arrived := &t.prospects[c].piece[i], &t.prospects[t.around[c][o]].piece[i]
+			*left = max(0, *left)
+			*arrived = min(maxStrength, max(0, *arrived)+int16(t.brings(c, o)))
+		}
+	}
+	for c := range t.prospects {
+		if t.prospects[c].piece == nothing.piece {
+			continue
+		}
+		for _, n := range t.around[c] {
+			blows := &t.prospects[n].blow
+			for i, piece := range t.prospects[c].piece {
+				if piece != absent {
+					blows[i] = max(0, blows[i]) + piece
+				}
+			}
+		}
+	}
+}
+
+func (t *tactics) nearFront(c cell) bool {
+	for _, n := range t.around[c] {
+		if t.inRange(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// guess is a plausible order for an enemy piece: a weak one grows, and a strong one mostly advances.
+func (t *tactics) guess(c cell) order {
+	atFront := t.touches(c, front)
+	if t.strength(c) == 0 || !atFront && !t.holds(c, 5) {
+		return still
+	}
+	options, count := [9]order{still}, 1
+	for o := north; o <= west; o++ {
+		if n := t.around[c][o]; t.terrain[n] == front || !atFront && t.terrain[n] == hostile && t.inRange(n) {
+			options[count], options[count+1], count = o, o, count+2
+		}
+	}
+	return options[t.random.IntN(count)]
+}
+
+// reconsider returns a piece's best order, given all the others, and carries it out in place of the current one.
+func (t *tactics) reconsider(c cell, current, planned order) order {
+	t.shift(c, current, -1)
+	best, highest := current, -barred
+	for o, to := range t.around[c] {
+		o := order(o)
+		if !t.open(to) {
+			continue
+		}
+		before := t.rate(to)
+		t.shift(c, o, 1)
+		gain := t.rate(to) - before + samples*t.leaning(c, o, planned)
+		t.shift(c, o, -1)
+		if gain > highest || gain == highest && o == planned {
+			best, highest = o, gain
+		}
+	}
+	t.shift(c, best, 1)
+	return best
+}
+
+// shift adds an order's effect or, with a sign of -1, takes it away.
+func (t *tactics) shift(c cell, o order, sign int) {
+	to := t.around[c][o]
+	t.landing[to] += int16(sign * t.brings(c, o))
+	t.visitors[to] += uint8(sign)
+}
+
+// leaning is what an order is worth beyond this turn.
+func (t *tactics) leaning(c cell, o, planned order) int {
+	push := int(t.push * float64(t.strength(c)))
+	switch {
+	case o == still:
+		return 0
+	case t.potential[t.around[c][o]] >= t.potential[c]:
+		return -push
+	case o == planned:
+		return push + t.yield(c)
+	}
+	return push
+}
+
+// ours is the strength that the orders put on a cell, or absent.
+func (t *tactics) ours(c cell) int {
+	if t.terrain[c] != mine && t.visitors[c] == 0 {
+		return absent
+	}
+	return min(maxStrength, int(t.landing[c]))
+}
+
+// rate sums, over the samples, all that depends on our strength on a cell: what
+// is left of it, less what is left of the enemies that it hits.
+func (t *tactics) rate(c cell) (sum int) {
+	if piece := t.ours(c); piece != absent {
+		for _, blow := range t.prospects[c].blow {
+			sum += t.remains(c, piece, int(blow))
+		}
+	}
+	for _, e := range t.around[c] {
+		if t.terrain[e] == mine {
+			continue
+		}
+		blow := absent
+		for _, n := range t.around[e] {
+			if piece := t.ours(n); piece != absent {
+				blow = max(0, blow) + piece
+			}
+		}
+		for _, piece := range t.prospects[e].piece {
+			sum -= t.remains(e, int(piece), blow)
+		}
+	}
+	return sum
+}
+
+// remains is the worth of a piece and its cell after a blow.
+func (t *tactics) remains(c cell, piece, blow int) int {
+	if piece <= blow {
+		return 0
+	}
+	return piece - max(0, blow) + t.stake[t.production[c]]
+}

@@ -1,0 +1,37 @@
+package halite
+
+// A twister is the 32-bit Mersenne Twister, which official maps are drawn from.
+type twister struct {
+	state [624]uint32
+	used  int
+}
+
+func newTwister(seed uint32) *twister {
+	t := &twister{}
+	for i := range t.state {
+		t.state[i] = seed
+		seed = 1812433253*(seed^seed>>30) + uint32(i+1)
+	}
+	return t
+}
+
+func (t *twister) next() uint32 {
+	const size, reach = len(t.state), 397
+	i := t.used
+	t.used = (i + 1) % size
+	mixed := t.state[i]&0x80000000 | t.state[t.used]&0x7fffffff
+	y := t.state[(i+reach)%size] ^ mixed>>1 ^ mixed&1*0x9908b0df
+	t.state[i] = y
+	y ^= y >> 11
+	y ^= y << 7 & 0x9d2c5680
+	y ^= y << 15 & 0xefc60000
+	return y ^ y>>18
+}
+
+func (t *twister) below(n int) int { return int(t.next() % uint32(n)) }
+
+// unit is from 0 to 1, drawn as GNU libstdc++ does.
+func (t *twister) unit() float64 {
+	low, high := uint64(t.next()), uint64(t.next())
+	return float64(high<<32|low) / (1 << 64)
+}

@@ -1,0 +1,78 @@
+package halite
+
+import (
+	"math"
+	"slices"
+)
+
+// A tag is a player's number, from 1.
+type tag = uint8
+
+const (
+	neutral tag = 0
+
+	fewestPlayers = 2
+	mostPlayers   = 6
+)
+
+// A site is what a cell holds.
+type site struct {
+	owner    tag
+	strength uint8
+}
+
+// A world is one moment of a game, which is all that a player is told.
+type world struct {
+	grid
+	players    int
+	production []uint8
+	sites      []site
+	// turn counts the turns that have been played.
+	turn int
+}
+
+// clone shares what never changes.
+func (w *world) clone() *world {
+	clone := *w
+	clone.sites = slices.Clone(w.sites)
+	return &clone
+}
+
+func (w *world) turnLimit() int { return int(10 * math.Sqrt(float64(w.size()))) }
+
+// eject makes a player's cells neutral. They keep their strength.
+func (w *world) eject(player tag) {
+	for c := range w.sites {
+		if w.sites[c].owner == player {
+			w.sites[c].owner = neutral
+		}
+	}
+}
+
+// A holding is the sum of a player's cells.
+type holding struct{ cells, strength, production int }
+
+// holdings are by tag.
+type holdings [mostPlayers + 1]holding
+
+func (w *world) holdings() (all holdings) {
+	for c, s := range w.sites {
+		if s.owner != neutral {
+			h := &all[s.owner]
+			h.cells++
+			h.strength += int(s.strength)
+			h.production += int(w.production[c])
+		}
+	}
+	return all
+}
+
+// territory counts cells by tag. It leaves out the neutral ones.
+type territory [mostPlayers + 1]int
+
+func (w *world) territory() (cells territory) {
+	for player, h := range w.holdings() {
+		cells[player] = h.cells
+	}
+	return cells
+}
