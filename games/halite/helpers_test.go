@@ -70,7 +70,7 @@ func newMatch(seed uint64, side int, players ...games.Player) games.Match {
 	for _, condition := range conditions() {
 		match.Conditions = append(match.Conditions, condition.Default)
 	}
-	match.Conditions[conditionWidth], match.Conditions[conditionHeight] = side, side
+	match.Conditions[conditionSize] = side
 	return match
 }
 

@@ -13,7 +13,7 @@ import (
 
 // The places of the conditions in Sport.Conditions.
 const (
-	conditionWidth = iota
+	conditionSize = iota
 	conditionHeight
 	conditionContestSize
 	conditionStartTime
@@ -23,9 +23,9 @@ const (
 func conditions() []games.Condition {
 	const largestSide, hour = 100, 3_600_000
 	return []games.Condition{
-		conditionWidth:       {Name: "width", Default: 30, Min: smallestSide, Max: largestSide, Help: "the width asked of the map generator, which may make it less"},
-		conditionHeight:      {Name: "height", Default: 30, Min: smallestSide, Max: largestSide, Help: "the height asked of the map generator"},
-		conditionContestSize: {Name: "contest_size", Max: 1, Help: "1 draws each map's size from 20 to 50 as the contest did, in place of width and height"},
+		conditionSize:        {Name: "size", Default: 30, Min: smallestSide, Max: largestSide, Help: "the side asked of the map generator, which may make it less"},
+		conditionHeight:      {Name: "height", Max: largestSide, Help: "unless 0, the height asked for (12 at least), and size is only the width"},
+		conditionContestSize: {Name: "contest_size", Max: 1, Help: "1 draws each map's size from 20 to 50 as the contest did, in place of size and height"},
 		conditionStartTime:   {Name: "start_ms", Default: 30_000, Min: 1, Max: hour, Help: "milliseconds in which an outside bot must send its name"},
 		conditionTurnTime:    {Name: "turn_ms", Default: 1500, Min: 1, Max: hour, Help: "milliseconds in which an outside bot must send each turn's orders"},
 	}
@@ -94,7 +94,8 @@ func newReferee(match games.Match) (*referee, error) {
 
 // startOf gives a seed below 2³² the map that it has in the official engine.
 func startOf(match games.Match) *world {
-	width, height := match.Conditions[conditionWidth], match.Conditions[conditionHeight]
+	width := match.Conditions[conditionSize]
+	height := max(smallestSide, cmp.Or(match.Conditions[conditionHeight], width))
 	if match.Conditions[conditionContestSize] == 1 {
 		// The sum of two dice has the contest's weights: 1, 2, 3, 4, 3, 2, 1.
 		dice := rand.NewPCG(match.Seed, 0).Uint64()
