@@ -76,13 +76,13 @@ func (e *Evidence) makeRoom(parameters int) {
 	}
 }
 
-func (e *Evidence) add(other Evidence, weight float64) {
+func (e *Evidence) add(other Evidence) {
 	e.makeRoom(len(other.Slope))
-	floats.AddScaled(e.Slope, weight, other.Slope)
-	floats.AddScaled(e.Bend, weight, other.Bend)
-	e.Pairs += weight * other.Pairs
-	e.Contrasts += weight * other.Contrasts
-	e.Squares += weight * other.Squares
+	floats.Add(e.Slope, other.Slope)
+	floats.Add(e.Bend, other.Bend)
+	e.Pairs += other.Pairs
+	e.Contrasts += other.Contrasts
+	e.Squares += other.Squares
 }
 
 // sound reports whether the evidence is about so many parameters, and can do no harm.

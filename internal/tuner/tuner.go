@@ -27,7 +27,26 @@ type Population struct {
 	Pending Evidence
 }
 
-var K = struct{ Spread, Rate, Settle, Shrink, Entropy, Gen, Tail, Pull, Cap, Stride float64 }{0.15, 0.04, 500, 0.15, 0.03, 16, 4, 0, 4, 1}
+// These were chosen on synthetic problems of 18 and 36 parameters, with 2,000 to
+// 20,000 trials. Half or twice any of them does nearly as well.
+const (
+	// A much wider first spread breaks a bot in so many ways at once that all trials are lost.
+	firstSpread, widestSpread, narrowestSpread = 0.12, 0.25, 1e-6
+	// A whole number's spread is kept up, in cells, so that its neighbours go on being tried.
+	firstCells, fewestCells = 0.6, 0.35
+	// fewestPairs is enough for a generation to measure its own noise.
+	fewestPairs = 16
+	// Each pair moves the mean by pairPace spreads for each standard deviation of
+	// its gap. That falls as the root of the pairs heard, counted in settlings.
+	pairPace, settling = 0.045, 700
+	// A generation of any size knows only its own neighbourhood: fastestPace bounds
+	// its pairs' pace together, and longestStride each parameter's move, in spreads.
+	fastestPace, longestStride = 4, 0.5
+	// Spreads change more slowly than means, since their evidence is weaker.
+	spreadPace = 0.12
+	// Of the evidence so far, Average follows about the latest part in so many.
+	averagedParts = 6
+)
 
 // New returns a population around some values.
 func New(parameters []games.Parameter, values []float64) *Population {
@@ -35,7 +54,7 @@ func New(parameters []games.Parameter, values []float64) *Population {
 	for i, parameter := range parameters {
 		a := axis(parameter)
 		p.Mean = append(p.Mean, a.place(values[i]))
-		p.Spread = append(p.Spread, max(K.Spread, 0.6*a.cell(p.Mean[i])))
+		p.Spread = append(p.Spread, max(firstSpread, firstCells*a.cell(p.Mean[i])))
 	}
 	p.Average = slices.Clone(p.Mean)
 	return p
@@ -68,33 +87,37 @@ func (p *Population) Learn(parameters []games.Parameter, evidence Evidence, bred
 	if !evidence.sound(len(parameters)) {
 		return
 	}
-	delay := p.Heard - bredAt
+	// With a generation as large as all the work in flight, no evidence is more than
+	// about one generation old. Otherwise hundreds of slots would overshoot.
+	inFlight := p.Heard - bredAt
 	p.Heard += evidence.Pairs
-	p.Pending.add(evidence, 1)
-	if p.Pending.Pairs >= max(K.Gen, delay/2) {
-		p.advance(parameters)
+	p.Pending.add(evidence)
+	if p.Pending.Pairs >= max(fewestPairs, inFlight) {
+		p.advance(parameters, p.Pending)
+		p.Generation, p.Pending = p.Generation+1, Evidence{}
 	}
 }
 
-func (p *Population) advance(parameters []games.Parameter) {
-	e := p.Pending
-	p.Pending = Evidence{}
-	p.Generation++
+// advance follows the natural gradient of fitness, with fitness measured in
+// units of its own noise.
+func (p *Population) advance(parameters []games.Parameter, e Evidence) {
+	// Where all trials tie, only a wider look can help.
+	const widening = 0.1
 	noise := math.Sqrt(e.Squares / (e.Pairs + e.Contrasts))
-	youth := 1 / math.Sqrt(1+p.Heard/K.Settle)
-	pace := min(K.Cap, K.Rate*youth*e.Pairs)
-	recent := 1 - math.Pow(1-e.Pairs/p.Heard, K.Tail)
+	pace := min(fastestPace, e.Pairs*pairPace/math.Sqrt(1+p.Heard/settling))
+	recent := 1 - math.Pow(1-e.Pairs/p.Heard, averagedParts)
 	for i, parameter := range parameters {
-		a := axis(parameter)
-		var slope, bend float64
+		stride, growth := 0.0, widening
 		if noise > 0 {
-			slope, bend = e.Slope[i]/(e.Pairs*noise), e.Bend[i]/(max(1, e.Contrasts)*noise)
+			stride = pace * e.Slope[i] / (e.Pairs * noise)
+			growth = spreadPace * pace * e.Bend[i] / (max(1, e.Contrasts) * noise)
 		}
-		step := pace * slope
-		p.Mean[i] += K.Pull * pace * youth * (a.place(p.Origin[i]) - p.Mean[i])
-		p.Mean[i] = a.confine(p.Mean[i] + p.Spread[i]*min(max(step, -K.Stride), K.Stride))
-		p.Spread[i] *= math.Exp(min(max(K.Shrink*pace*(bend+K.Entropy*youth), -0.5), 0.5))
-		p.Spread[i] = max(min(p.Spread[i], 0.25), 1e-6, 0.35*a.cell(p.Mean[i]))
+		a := axis(parameter)
+		p.Mean[i] = a.confine(p.Mean[i] + p.Spread[i]*within(longestStride, stride))
+		spread := p.Spread[i] * math.Exp(within(longestStride, growth))
+		p.Spread[i] = max(min(spread, widestSpread), narrowestSpread, fewestCells*a.cell(p.Mean[i]))
 		p.Average[i] += recent * (p.Mean[i] - p.Average[i])
 	}
 }
+
+func within(limit, value float64) float64 { return min(max(value, -limit), limit) }
