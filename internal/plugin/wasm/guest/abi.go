@@ -1,0 +1,195 @@
+package guest
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+)
+
+// Version is the newest ABI that this package speaks. A module names its own in
+// an export, so that it can be read before anything else is relied on.
+const Version = 1
+
+const (
+	exportPrefix  = "evo_"
+	versionPrefix = "evo_abi_"
+	hostModule    = "evofarm"
+)
+
+// An export is a function that a module may have.
+type export int32
+
+const (
+	noExport export = iota
+	initialise
+	alloc
+	describe
+	load
+	judge
+	stateSize
+	start
+	choices
+	apply
+	read
+	write
+	hash
+	hint
+	movesLeft
+	legend
+	draw
+	begin
+	change
+	undo
+	answer
+	exportCount
+)
+
+// A signature has a letter for each parameter, a colon and one for the result:
+// i and I are i32 and i64, and f and F are f32 and f64.
+type signature string
+
+var exports = [exportCount]struct {
+	name string
+	signature
+	// needs are the exports without which this one is of no use.
+	needs []export
+}{
+	initialise: {"_initialize", ":", nil},
+	alloc:      {"evo_alloc", "i:i", nil},
+	describe:   {"evo_describe", ":", nil},
+	load:       {"evo_load", "ii:", nil},
+	judge:      {"evo_judge", "ii:I", nil},
+	stateSize:  {"evo_state_size", ":i", []export{start}},
+	start:      {"evo_start", "i:", []export{stateSize, choices, apply, read, write}},
+	choices:    {"evo_choices", "ii:", []export{start}},
+	apply:      {"evo_apply", "ii:i", []export{start}},
+	read:       {"evo_read", "ii:", []export{start}},
+	write:      {"evo_write", "ii:", []export{start}},
+	hash:       {"evo_hash", "i:I", []export{start}},
+	hint:       {"evo_hint", "ii:", []export{start}},
+	movesLeft:  {"evo_moves_left", "i:i", []export{start}},
+	legend:     {"evo_legend", ":", []export{draw}},
+	draw:       {"evo_draw", "ii:", []export{legend, start}},
+	begin:      {"evo_begin", "iii:", []export{change, undo, answer}},
+	change:     {"evo_change", "iF:i", []export{begin}},
+	undo:       {"evo_undo", ":", []export{begin}},
+	answer:     {"evo_answer", ":", []export{begin}},
+}
+
+func (e export) String() string { return exports[e].name }
+
+func (s signature) types() (parameters, results []api.ValueType) {
+	kinds := map[rune]api.ValueType{'i': api.ValueTypeI32, 'I': api.ValueTypeI64, 'f': api.ValueTypeF32, 'F': api.ValueTypeF64}
+	list := &parameters
+	for _, letter := range s {
+		if letter == ':' {
+			list = &results
+		} else {
+			*list = append(*list, kinds[letter])
+		}
+	}
+	return parameters, results
+}
+
+func (s signature) check(name string, function api.FunctionDefinition) error {
+	got, want := typeText(function.ParamTypes(), function.ResultTypes()), typeText(s.types())
+	if got != want {
+		return fmt.Errorf("%s has the type %s, but must have %s", name, got, want)
+	}
+	return nil
+}
+
+func typeText(parameters, results []api.ValueType) string {
+	list := func(types []api.ValueType) string {
+		var names []string
+		for _, t := range types {
+			names = append(names, api.ValueTypeName(t))
+		}
+		return "(" + strings.Join(names, ", ") + ")"
+	}
+	return list(parameters) + " -> " + list(results)
+}
+
+func checkVersion(functions map[string]api.FunctionDefinition) error {
+	found := false
+	for name := range functions {
+		if digits, ok := strings.CutPrefix(name, versionPrefix); ok {
+			if version, err := strconv.Atoi(digits); err != nil || version > Version {
+				return fmt.Errorf("it exports %s, but this evofarm knows the ABI only up to version %d, so upgrade it", name, Version)
+			}
+			found = true
+		}
+	}
+	if !found {
+		return fmt.Errorf("it does not export %s%d, so it is not a game; start from evofarm new", versionPrefix, Version)
+	}
+	return nil
+}
+
+// checkABI returns which exports a module has, or all that is wrong with them and with its imports.
+func checkABI(module wazero.CompiledModule, required ...export) (has [exportCount]bool, err error) {
+	functions := maps.Clone(module.ExportedFunctions())
+	if err := checkVersion(functions); err != nil {
+		return has, err
+	}
+	if functions["_start"] != nil {
+		return has, errors.New("it exports _start, as a program does; build it as a library (clang -mexec-model=reactor, rustc --crate-type cdylib)")
+	}
+	var faults []error
+	if module.ExportedMemories()["memory"] == nil {
+		faults = append(faults, errors.New("it does not export its memory"))
+	}
+	for e := initialise; e < exportCount; e++ {
+		if function := functions[e.String()]; function != nil {
+			has[e] = true
+			faults = append(faults, exports[e].check(e.String(), function))
+			delete(functions, e.String())
+		}
+	}
+	for e := initialise; e < exportCount; e++ {
+		if !has[e] {
+			faults = append(faults, checkAbsence(e, has, required))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(functions)) {
+		if strings.HasPrefix(name, exportPrefix) && !strings.HasPrefix(name, versionPrefix) {
+			faults = append(faults, fmt.Errorf("it exports %q, which is not in the ABI", name))
+		}
+	}
+	for _, function := range module.ImportedFunctions() {
+		faults = append(faults, checkImport(function))
+	}
+	return has, errors.Join(faults...)
+}
+
+func checkAbsence(absent export, has [exportCount]bool, required []export) error {
+	if slices.Contains(required, absent) {
+		return fmt.Errorf("it does not export %s", absent)
+	}
+	for e := range exportCount {
+		if has[e] && slices.Contains(exports[e].needs, absent) {
+			return fmt.Errorf("it does not export %s, which %s needs", absent, e)
+		}
+	}
+	return nil
+}
+
+func checkImport(function api.FunctionDefinition) error {
+	module, name, _ := function.Import()
+	if module == wasi_snapshot_preview1.ModuleName {
+		return nil
+	}
+	for _, service := range services() {
+		if module == hostModule && name == service.name {
+			return service.check("the import "+name, function)
+		}
+	}
+	return fmt.Errorf("it imports %q from %q, which is not in the ABI", name, module)
+}

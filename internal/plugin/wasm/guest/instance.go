@@ -1,0 +1,186 @@
+package guest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+	"github.com/tetratelabs/wazero/sys"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// An instance is a module with one memory.
+type instance struct {
+	*Module
+	// ctx never ends. It is how the services find the instance.
+	ctx       context.Context
+	live      api.Module
+	memory    memory
+	functions [exportCount]api.Function
+	stack     [3]uint64
+	printed   tail
+	// broken is set by a trap, after which the memory cannot be trusted.
+	broken bool
+
+	traits traits
+	// name is that of the problem's file.
+	name string
+	// said is what the latest call passed to the services, or nil.
+	said    *speech
+	scratch room
+}
+
+type instanceKey struct{}
+
+// A fault is a panic that stands for a module's failure. Most methods in package games return no error.
+type fault struct{ error }
+
+func (f fault) Unwrap() error { return f.error }
+
+// contain turns a fault into an error. It must be deferred.
+func contain(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case fault:
+		*err = cause.error
+	default:
+		panic(cause)
+	}
+}
+
+// newInstance gives the module no files, arguments or variables. Its clocks and its random bytes are the same on every run.
+func (m *Module) newInstance(ctx context.Context) *instance {
+	in := &instance{Module: m, memory: memory{limit: m.memoryCap()}}
+	in.ctx = context.WithValue(context.Background(), instanceKey{}, in)
+	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return &in.memory })
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions().WithStdout(&in.printed).WithStderr(&in.printed)
+	m.enter(initialise)
+	defer m.leave()
+	var err error
+	ctx = experimental.WithMemoryAllocator(context.WithValue(ctx, instanceKey{}, in), allocator)
+	if in.live, err = m.runtime.InstantiateModule(ctx, m.compiled, config); err != nil {
+		panic(fault{fmt.Errorf("it cannot be started: %w", err)})
+	}
+	return in
+}
+
+func (m *Module) describedInstance(ctx context.Context) *instance {
+	in := m.newInstance(ctx)
+	for _, e := range []export{initialise, describe} {
+		if m.has[e] {
+			in.must(e)
+		}
+	}
+	return in
+}
+
+func (in *instance) close() { _ = in.live.Close(in.ctx) } // It has no files whose closing could fail.
+
+// call runs an export, and panics with a fault if that traps.
+func (in *instance) call(e export, arguments ...uint64) (result uint64, refused bool) {
+	if in.functions[e] == nil {
+		in.functions[e] = in.live.ExportedFunction(e.String())
+	}
+	for i, argument := range arguments {
+		in.stack[i] = argument
+	}
+	in.said = nil
+	in.enter(e)
+	err := in.functions[e].CallWithStack(in.ctx, in.stack[:])
+	in.leave()
+	if err != nil {
+		in.fail(e, err)
+	}
+	return in.stack[0], in.said != nil && in.said.refused
+}
+
+// must is call for where a refusal is a fault too.
+func (in *instance) must(e export, arguments ...uint64) uint64 {
+	result, refused := in.call(e, arguments...)
+	if refused {
+		in.fail(e, errors.New(in.said.refusal))
+	}
+	return result
+}
+
+// refusal is the error for an answer or a move that the latest call refused.
+func (in *instance) refusal() error { return games.Invalid("%s", in.said.refusal) }
+
+func (in *instance) fail(e export, cause error) {
+	in.broken = true
+	text := fmt.Sprintf("%s failed: %s", e, explain(cause))
+	if printed := strings.TrimSpace(plain(string(in.printed), '\n')); printed != "" {
+		text += "\nit last printed: " + printed
+	}
+	panic(fault{errors.New(text)})
+}
+
+// explain puts a trap on one line, with the functions that it happened in.
+func explain(cause error) string {
+	if exit, ok := errors.AsType[*sys.ExitError](cause); ok {
+		return fmt.Sprintf("it called exit(%d)", exit.ExitCode())
+	}
+	text, trace, _ := strings.Cut(cause.Error(), "\nwasm stack trace:\n")
+	if own, ok := errors.AsType[fault](cause); ok {
+		text = own.Error()
+	}
+	const mostCallers = 12
+	var callers []string
+	for line := range strings.Lines(trace) {
+		frame := strings.TrimPrefix(line, "\t")
+		if name, _, ok := strings.Cut(frame, "("); ok && frame != line && frame[0] != '\t' && len(callers) < mostCallers {
+			callers = append(callers, name[strings.LastIndex(name, ".")+1:])
+		}
+	}
+	if text = strings.TrimPrefix(text, "wasm error: "); len(callers) > 0 {
+		text += ", in " + strings.Join(callers, " < ")
+	}
+	return plain(text, ' ')
+}
+
+// plain makes a module's text safe to show, with lines ending in newline.
+func plain(text string, newline rune) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n':
+			return newline
+		case unicode.IsControl(r):
+			return ' '
+		}
+		return r
+	}, strings.ToValidUTF8(text, "?"))
+}
+
+// reserve makes a room at least so large. An outgrown one is never freed, so it doubles.
+func (in *instance) reserve(r *room, size int) {
+	if size <= r.size {
+		return
+	}
+	size = max(size, 2*r.size)
+	if size > math.MaxInt32 {
+		in.fail(alloc, fmt.Errorf("%d bytes are too many", size))
+	}
+	address := uint32(in.must(alloc, uint64(size)))
+	if address == 0 || uint64(address)+uint64(size) > uint64(len(in.memory.bytes)) {
+		in.fail(alloc, fmt.Errorf("it returned %d, which is not the address of %d bytes", address, size))
+	}
+	*r = room{address, size}
+}
+
+// pass copies a problem or an answer into a room, with a zero byte after it for C.
+func (in *instance) pass(r *room, data []byte) (address, size uint64) {
+	if in.traits.plainText {
+		data = games.PlainText(data)
+	}
+	in.reserve(r, len(data)+1)
+	bytes := in.memory.at(r.address, len(data)+1)
+	bytes[copy(bytes, data)] = 0
+	return uint64(r.address), uint64(len(data))
+}

@@ -1,0 +1,149 @@
+package guest
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// A simulator's states live in the host's memory, where the garbage collector
+// sees them and the module's cap does not count them. The module has one slot,
+// and a state stays there until another needs it, so a run of moves copies nothing.
+type simulator struct {
+	*instance
+	problem *Problem
+	weights games.Weights
+	// first is the state before any move.
+	first []byte
+
+	slot, list, hints room
+	// tenant is the state in the slot, or nil. While moved is set, its own block is out of date.
+	tenant *state
+	moved  bool
+}
+
+// NewSimulator implements games.Playable.
+func (p *Problem) NewSimulator(weights games.Weights) games.Simulator { return p.newSimulator(weights) }
+
+func (p *Problem) newSimulator(weights games.Weights) *simulator {
+	s := &simulator{problem: p, weights: weights}
+	s.renew()
+	clear(s.slotBytes())
+	s.must(start, uint64(s.slot.address))
+	s.first = bytes.Clone(s.slotBytes())
+	return s
+}
+
+func (s *simulator) renew() {
+	const firstChoices = 256
+	*s = simulator{instance: s.problem.instance(), problem: s.problem, weights: s.weights, first: s.first}
+	s.setWeights(s.weights)
+	s.reserve(&s.slot, s.problem.stateBytes)
+	s.reserve(&s.list, listHeadBytes+firstChoices*choiceBytes)
+	s.reserve(&s.hints, hintBytes)
+}
+
+// mend replaces an instance that has trapped, so that a search can still write down its best.
+func (s *simulator) mend() {
+	if s.broken {
+		s.problem.drop(s.instance)
+		s.renew()
+	}
+}
+
+func (s *simulator) slotBytes() []byte { return s.memory.at(s.slot.address, s.slot.size) }
+
+// vacate leaves the slot's content as it is, but no state depends on it.
+func (s *simulator) vacate() {
+	if s.moved {
+		copy(s.tenant.block, s.slotBytes())
+	}
+	s.tenant, s.moved = nil, false
+}
+
+func (s *simulator) Start() games.State { return s.offer(s.stateOf(bytes.Clone(s.first))) }
+
+func (s *simulator) stateOf(block []byte) *state {
+	return &state{simulator: s, block: block, head: headOf(block)}
+}
+
+func (s *simulator) offer(st *state) games.State {
+	if s.has[hint] {
+		return hintedState{st}
+	}
+	return st
+}
+
+func (s *simulator) StateBytes() int {
+	const bookkeeping = 96
+	return s.problem.stateBytes + bookkeeping
+}
+
+// A snapshot is a state without its trailing zeros, and a checksum.
+const checksumBytes = 8
+
+func (s *simulator) checksum(block []byte) uint64 { return xxhash.Sum64(block) ^ s.fingerprint }
+
+func (s *simulator) Restore(snapshot []byte) (games.State, error) {
+	size := len(snapshot) - checksumBytes
+	if size < 0 || size > len(s.first) || little.Uint64(snapshot[size:]) != s.checksum(snapshot[:size]) {
+		return nil, errors.New("the snapshot is damaged, or from another build of the module")
+	}
+	block := make([]byte, len(s.first))
+	copy(block, snapshot[:size])
+	return s.offer(s.stateOf(block)), nil
+}
+
+func (s *simulator) Answer(trace []games.Move) []byte {
+	s.mend()
+	s.reserve(&s.scratch, 4*len(trace)+4)
+	moves := s.memory.at(s.scratch.address, 4*len(trace))
+	for i, move := range trace {
+		little.PutUint32(moves[4*i:], uint32(move))
+	}
+	s.must(write, uint64(s.scratch.address), uint64(len(trace)))
+	return s.output()
+}
+
+// output is the answer that the latest call wrote. It is never nil.
+func (in *instance) output() []byte {
+	if in.speech().answer == nil {
+		return []byte{}
+	}
+	return in.said.answer
+}
+
+// read returns the moves of an answer, or those before the first that cannot be read.
+func (s *simulator) read(answer []byte) ([]games.Move, error) {
+	s.mend()
+	address, size := s.pass(&s.scratch, answer)
+	if _, refused := s.call(read, address, size); refused {
+		return s.said.moves, s.refusal()
+	}
+	return s.speech().moves, nil
+}
+
+// Trace plays the moves too. With ErrInvalid it returns those that are legal.
+func (s *simulator) Trace(answer []byte) (trace []games.Move, err error) {
+	defer contain(&err)
+	trace, unread := s.read(answer)
+	st := s.stateOf(bytes.Clone(s.first))
+	for i, move := range trace {
+		if st.Done() {
+			return trace[:i], nil
+		}
+		if _, ok := st.try(move); !ok {
+			return trace[:i], games.Invalid("move %d: %s", i+1, s.said.refusal)
+		}
+	}
+	return trace, unread
+}
+
+// MovesLeft implements games.Paced.
+func (p *Problem) MovesLeft(of games.State) int {
+	st := own(of)
+	return int(uint32(st.simulator.must(movesLeft, st.moveIn())))
+}
