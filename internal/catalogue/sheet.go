@@ -107,10 +107,18 @@ func (p Part) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
 	}
 }
 
+// A rewriter is a problem whose moves are in another process.
+type rewriter interface {
+	Rewrite(answer []byte) (rewritten []byte, ok bool)
+}
+
 // Rewrite writes an answer's moves as a search would. It is not ok if the game
 // has no moves, cannot read these, or panics.
 func (p Part) Rewrite(answer []byte, weights games.Weights) (rewritten []byte, ok bool) {
 	defer Contain(new(error))
+	if remote, isRemote := p.Problem.(rewriter); isRemote {
+		return remote.Rewrite(answer)
+	}
 	playable, hasMoves := p.Problem.(games.Playable)
 	if !hasMoves {
 		return nil, false

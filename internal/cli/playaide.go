@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/coordinator"
-	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/trial"
 )
 
@@ -36,7 +36,7 @@ func newAide(options farm.Options, v viewing) aide {
 
 func (h aide) equip(session *screen.Session) {
 	session.Send = h.send
-	if _, ok := h.part.Problem.(games.Playable); ok {
+	if search.HasMoves(h.part.Problem) {
 		session.Search, session.SearchTime = h.search, h.budget.Time
 	}
 }

@@ -3,8 +3,17 @@ package cputime
 
 import (
 	"runtime"
+	"sync/atomic"
 	"time"
 )
+
+var charged atomic.Int64
+
+// Process is the processor time that all of this process's threads have used, and that it was charged with.
+func Process() time.Duration { return process() + time.Duration(charged.Load()) }
+
+// Charge adds the processor time that a child has used on this process's behalf.
+func Charge(used time.Duration) { charged.Add(int64(used)) }
 
 // Of runs work and returns the processor time that its goroutine used.
 func Of(work func()) time.Duration {

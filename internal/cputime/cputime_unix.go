@@ -8,8 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Process is the processor time that all of this process's threads have used.
-func Process() time.Duration { return read(unix.CLOCK_PROCESS_CPUTIME_ID) }
+func process() time.Duration { return read(unix.CLOCK_PROCESS_CPUTIME_ID) }
 
 func thread() time.Duration { return read(unix.CLOCK_THREAD_CPUTIME_ID) }
 

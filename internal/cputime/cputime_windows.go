@@ -9,8 +9,7 @@ import (
 
 var kernel32 = windows.NewLazySystemDLL("kernel32.dll")
 
-// Process is the processor time that all of this process's threads have used.
-func Process() time.Duration { return read("GetProcessTimes", windows.CurrentProcess()) }
+func process() time.Duration { return read("GetProcessTimes", windows.CurrentProcess()) }
 
 func thread() time.Duration { return read("GetThreadTimes", windows.CurrentThread()) }
 

@@ -52,6 +52,8 @@ type Outcome struct {
 	Copies []int64
 	// Lesson is for the strategy's Learner.
 	Lesson []byte
+	// RemoteCPU is the processor time that another process used for a Remote. It is set even with an error.
+	RemoteCPU time.Duration
 }
 
 // Run searches until the task's budget is used or ctx ends.
@@ -59,6 +61,9 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	suitable := For(task.Problem, task.Origin.Strategy)
 	if len(suitable) != 1 {
 		return Outcome{}, fmt.Errorf("no strategy %q suits the game %s", task.Origin.Strategy, task.Game.Name)
+	}
+	if remote, ok := task.Problem.(Remote); ok {
+		return remote.Search(ctx, task)
 	}
 	r := newRun(task)
 	if r.whole = ctx; task.Time > 0 {
@@ -92,5 +97,8 @@ func (r *run) considerStart() bool {
 // Adopt makes a member of a judged answer from outside the search. It is not ok
 // if the game cannot read the answer as a trace.
 func Adopt(task Task, answer []byte, score int64) (member population.Member, ok bool) {
+	if remote, ok := task.Problem.(Remote); ok {
+		return remote.Adopt(task, answer, score)
+	}
 	return newRun(task).memberOf(best{answer: answer, score: score})
 }

@@ -44,6 +44,7 @@ func Names() []string {
 
 // For returns the strategies that a setting allows and that suit the problem.
 func For(problem games.Problem, setting string) []Strategy {
+	problem = likeness(problem)
 	var suitable []Strategy
 	for _, s := range strategies {
 		if _, paced := problem.(games.Paced); paced && s.Name == beam.Name {

@@ -9,6 +9,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/search"
 )
 
 // Onward is a trial in which every answer begins with the same moves.
@@ -53,4 +54,23 @@ func (o Onward) From(ctx context.Context, start []byte) (best []byte, err error)
 		return nil, coordinator.ErrUnsolved
 	}
 	return nil, err
+}
+
+// An anchoredGame has one problem, which starts at a position of another game.
+type anchoredGame struct {
+	info    games.Info
+	problem games.Problem
+}
+
+func anchor(info games.Info, problem games.Problem, start []byte, judged func(int64)) (_ games.Game, err error) {
+	defer catalogue.Contain(&err)
+	anchored, err := search.Anchor(info, problem, start, judged)
+	return anchoredGame{info, anchored}, err
+}
+
+func (g anchoredGame) Info() games.Info        { return g.info }
+func (anchoredGame) Recognise(games.File) bool { return true }
+
+func (g anchoredGame) Load(context.Context, games.Source) (games.Problem, error) {
+	return g.problem, nil
 }

@@ -27,10 +27,10 @@ type Problem struct {
 	stateBytes int
 	legend     games.Legend
 
-	// The instances are made on demand, and kept until Rest. Simulators have their own.
-	instances []*instance
-	workshop  *instance
-	viewer    *simulator
+	// The instances are made on demand, and kept until Rest.
+	instances        []*instance
+	workshop         *instance
+	searcher, viewer *simulator
 }
 
 // Load has the module read a problem.
@@ -112,8 +112,11 @@ func (p *Problem) Rest() {
 	for _, in := range p.instances {
 		in.close()
 	}
-	p.instances, p.workshop, p.viewer = nil, nil, nil
+	p.instances, p.workshop, p.searcher, p.viewer = nil, nil, nil, nil
 }
+
+// File is the one that was loaded.
+func (p *Problem) File() games.File { return p.file }
 
 // Size is about how much memory a problem at rest holds.
 func (p *Problem) Size() int { return len(p.image) + len(p.file.Data) }

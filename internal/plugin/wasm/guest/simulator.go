@@ -3,6 +3,7 @@ package guest
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -25,8 +26,13 @@ type simulator struct {
 	moved  bool
 }
 
-// NewSimulator implements games.Playable.
-func (p *Problem) NewSimulator(weights games.Weights) games.Simulator { return p.newSimulator(weights) }
+// NewSimulator returns the last one again if it can, since each has an instance until Rest.
+func (p *Problem) NewSimulator(weights games.Weights) games.Simulator {
+	if s := p.searcher; s == nil || !slices.Equal(s.weights.Moves, weights.Moves) || !slices.Equal(s.weights.Guide, weights.Guide) {
+		p.searcher = p.newSimulator(weights)
+	}
+	return p.searcher
+}
 
 func (p *Problem) newSimulator(weights games.Weights) *simulator {
 	s := &simulator{problem: p, weights: weights}

@@ -1,4 +1,4 @@
-package trial
+package search
 
 import (
 	"bytes"
@@ -8,18 +8,15 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 )
 
-// An anchoredGame has one problem, which starts at a position of another game.
-// Its traces count from there, but its answers are the other game's, whole.
-type anchoredGame struct {
-	info    games.Info
-	problem games.Problem
-}
-
-func anchor(info games.Info, problem games.Problem, start []byte, judged func(int64)) (_ games.Game, err error) {
-	defer catalogue.Contain(&err)
+// Anchor returns a problem that starts where an answer to another ends. Its traces
+// count from there, but its answers are the other's, whole. judged, unless it is
+// nil, hears the score of each valid one.
+func Anchor(info games.Info, problem games.Problem, start []byte, judged func(score int64)) (games.Problem, error) {
+	if remote, ok := problem.(Remote); ok {
+		return remote.Anchor(start, judged)
+	}
 	playable, ok := problem.(games.Playable)
 	if !ok {
 		return nil, errors.New("this game has no moves that a search could go on from")
@@ -33,26 +30,19 @@ func anchor(info games.Info, problem games.Problem, start []byte, judged func(in
 	paced, isPaced := problem.(games.Paced)
 	switch malleable, isMalleable := problem.(games.Malleable); {
 	case isMalleable && isPaced:
-		return anchoredGame{info, struct {
+		return struct {
 			anchoredMalleable
 			games.Paced
-		}{anchoredMalleable{anchored, malleable}, paced}}, nil
+		}{anchoredMalleable{anchored, malleable}, paced}, nil
 	case isMalleable:
-		return anchoredGame{info, anchoredMalleable{anchored, malleable}}, nil
+		return anchoredMalleable{anchored, malleable}, nil
 	case isPaced:
-		return anchoredGame{info, struct {
+		return struct {
 			*anchoredProblem
 			games.Paced
-		}{anchored, paced}}, nil
+		}{anchored, paced}, nil
 	}
-	return anchoredGame{info, anchored}, nil
-}
-
-func (g anchoredGame) Info() games.Info        { return g.info }
-func (anchoredGame) Recognise(games.File) bool { return true }
-
-func (g anchoredGame) Load(context.Context, games.Source) (games.Problem, error) {
-	return g.problem, nil
+	return anchored, nil
 }
 
 type anchoredProblem struct {

@@ -1,0 +1,154 @@
+package wasm
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
+	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
+)
+
+// Both ends of the pipe are one binary, so these messages may change freely.
+var messages = codec.Format{Name: "message of a module's process", Version: 1}
+
+type orderKind uint8
+
+const (
+	// Each of these is answered by a lastReport.
+	describeOrder orderKind = iota
+	loadOrder
+	judgeOrder
+	searchOrder
+	adoptOrder
+	checkOrder
+	openingOrder
+	afterOrder
+	pictureOrder
+	readOrder
+	writeOrder
+	// stopOrder ends a search early.
+	stopOrder
+	// replyOrder brings what a report wanted.
+	replyOrder
+)
+
+// An order goes from the parent to a child. Its kind decides which fields matter.
+type order struct {
+	Kind orderKind
+	// Module comes with a child's first order.
+	Module   *guest.Options `cbor:",omitzero"`
+	Problem  uint64         `cbor:",omitzero"`
+	File     *games.File    `cbor:",omitzero"`
+	Anchor   *[]byte        `cbor:",omitzero"`
+	Task     *task          `cbor:",omitzero"`
+	Deadline time.Time      `cbor:",omitzero"`
+	// Data is an answer or a state.
+	Data  []byte       `cbor:",omitzero"`
+	Moves []games.Move `cbor:",omitzero"`
+	// Outside means that the parent has the judge.
+	Outside bool          `cbor:",omitzero"`
+	Verdict games.Verdict `cbor:",omitzero"`
+	Failure *failure      `cbor:",omitzero"`
+}
+
+type reportKind uint8
+
+const (
+	lastReport reportKind = iota
+	// pulseReport says, every pulse, what the child is doing.
+	pulseReport
+	findReport
+	// These two want a reply.
+	fileReport
+	verdictReport
+)
+
+const pulse = 100 * time.Millisecond
+
+// A report goes from a child to the parent.
+type report struct {
+	Kind reportKind
+	// CPU is what the child has used since it began. The pool makes it that of the errand.
+	CPU time.Duration
+	// Loaded means that the problem is, so that the order's own work has begun.
+	Loaded  bool       `cbor:",omitzero"`
+	Call    guest.Call `cbor:",omitzero"`
+	Failure *failure   `cbor:",omitzero"`
+
+	Info     *games.Info    `cbor:",omitzero"`
+	Parts    guest.Parts    `cbor:",omitzero"`
+	Warnings []string       `cbor:",omitzero"`
+	Legend   games.Legend   `cbor:",omitzero"`
+	Verdict  games.Verdict  `cbor:",omitzero"`
+	Find     search.Find    `cbor:",omitzero"`
+	Outcome  search.Outcome `cbor:",omitzero"`
+	Data     []byte         `cbor:",omitzero"`
+	Moves    []games.Move   `cbor:",omitzero"`
+	Picture  guest.Picture  `cbor:",omitzero"`
+}
+
+// A task is the part of a search.Task that can travel.
+type task struct {
+	Game    games.Info
+	Tuning  configs.Tuning
+	Parents []population.Parent
+	Origin  population.Origin
+	Steps   int64
+	Time    time.Duration
+	Best    *int64
+}
+
+func packTask(t search.Task) *task {
+	return &task{Game: t.Game, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best}
+}
+
+func (t *task) on(problem games.Problem) search.Task {
+	return search.Task{Game: t.Game, Problem: problem, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best}
+}
+
+// A failure is an error that has crossed the pipe.
+type failure struct {
+	Text    string
+	Invalid bool
+}
+
+func failureOf(err error) *failure {
+	if err == nil {
+		return nil
+	}
+	return &failure{Text: err.Error(), Invalid: errors.Is(err, games.ErrInvalid)}
+}
+
+func (f *failure) Error() string        { return f.Text }
+func (f *failure) Is(target error) bool { return f.Invalid && target == games.ErrInvalid }
+
+func (f *failure) err() error {
+	if f == nil {
+		return nil
+	}
+	return f
+}
+
+func send[T order | report](pipe io.Writer, message T) error {
+	body := codec.Encode(messages, message)
+	_, err := pipe.Write(append(binary.LittleEndian.AppendUint32(make([]byte, 0, 4+len(body)), uint32(len(body))), body...))
+	return err
+}
+
+func receive[T order | report](pipe io.Reader) (message T, err error) {
+	var size [4]byte
+	if _, err := io.ReadFull(pipe, size[:]); err != nil {
+		return message, err
+	}
+	body := make([]byte, binary.LittleEndian.Uint32(size[:]))
+	if _, err := io.ReadFull(pipe, body); err != nil {
+		return message, err
+	}
+	return codec.Decode[T](messages, body)
+}

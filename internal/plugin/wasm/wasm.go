@@ -1,0 +1,115 @@
+// Package wasm makes a game of a WebAssembly module. docs/wasm.md defines the ABI.
+//
+// The module runs in child processes, which are this same binary, since only
+// killing a process stops a call that does not return. A child does one thing at
+// a time, and a whole search is one thing.
+package wasm
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
+)
+
+const (
+	defaultMegabytes = 1024
+	defaultJudgeTime = 30 * time.Second
+)
+
+// Options say which module to run, and with what.
+type Options struct {
+	// Info lacks the events and weights, which the module adds.
+	Info games.Info
+	// Module is a path, and Assets has the path of each asset by its name.
+	Module string
+	Assets map[string]string
+	// Megabytes caps the module's memory. Zero is 1024.
+	Megabytes int
+	// JudgeTime bounds the judge, and any other one call into the module. Zero is 30 s.
+	JudgeTime time.Duration
+	// CacheFolder, unless it is empty, keeps compiled code from child to child.
+	CacheFolder string
+	// Judge, unless it is nil, loads what judges a problem in place of the module.
+	Judge func(context.Context, games.Source) (games.Problem, error)
+}
+
+// A Game is a module. It recognises no file, as its package's manifest does that.
+type Game struct {
+	options  Options
+	info     games.Info
+	parts    guest.Parts
+	children *pool
+	// loads numbers the problems, which is how children know them again.
+	loads atomic.Uint64
+}
+
+// Open compiles a module and holds it to the ABI. The program must have called ServeIfChild.
+func Open(ctx context.Context, options Options) (*Game, error) {
+	module := guest.Options{
+		Info:        options.Info,
+		Path:        options.Module,
+		Assets:      options.Assets,
+		Megabytes:   cmp.Or(options.Megabytes, defaultMegabytes),
+		CacheFolder: options.CacheFolder,
+		Unjudged:    options.Judge != nil,
+	}
+	g := &Game{options: options, children: newPool(module, cmp.Or(options.JudgeTime, defaultJudgeTime))}
+	described, err := g.children.ask(ctx, errand{order: order{Kind: describeOrder}})
+	if err != nil {
+		_ = g.Close()
+		return nil, fmt.Errorf("%s: %w", filepath.Base(options.Module), err)
+	}
+	g.info, g.parts = *described.Info, described.Parts
+	return g, nil
+}
+
+// Close kills the game's children. All that is asked of it afterwards fails.
+func (g *Game) Close() error {
+	g.children.close()
+	return nil
+}
+
+// Info implements games.Game.
+func (g *Game) Info() games.Info { return g.info }
+
+// Recognise implements games.Game.
+func (*Game) Recognise(games.File) bool { return false }
+
+// Load returns a search.Remote, which is games.Visible too if the module has frames.
+func (g *Game) Load(ctx context.Context, source games.Source) (games.Problem, error) {
+	p, err := g.load(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	if g.parts.Frames {
+		return visibleProblem{p}, nil
+	}
+	return p, nil
+}
+
+func (g *Game) load(ctx context.Context, source games.Source) (p *problem, err error) {
+	p = &problem{game: g, id: g.loads.Add(1), file: source.File}
+	if g.options.Judge != nil {
+		if p.judge, err = g.options.Judge(ctx, source); err != nil {
+			return nil, err
+		}
+	}
+	loaded, err := p.ask(ctx, order{Kind: loadOrder})
+	p.warnings, p.legend = loaded.Warnings, loaded.Legend
+	return p, err
+}
+
+// Check holds the module to the contract of package games on one problem, as package gametest does.
+func (g *Game) Check(ctx context.Context, source games.Source) error {
+	p, err := g.load(ctx, source)
+	if err == nil {
+		_, err = p.ask(ctx, order{Kind: checkOrder, Outside: p.judge != nil})
+	}
+	return err
+}

@@ -1,0 +1,92 @@
+// Package wasmtest builds WebAssembly games for tests, from source. A test
+// that lacks the compiler ends as by testenv.Missing.
+package wasmtest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
+)
+
+// Templates is the folder of the starter templates.
+func Templates() string {
+	_, here, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(here), "..", "..", "..", "starter", "templates")
+}
+
+// Template builds a copy of the "c" or "rust" template with its own Makefile, and
+// returns the module's path. The rest of the package is beside it.
+func Template(tb testing.TB, language string) string {
+	tb.Helper()
+	folder := tb.TempDir()
+	if err := os.CopyFS(folder, os.DirFS(filepath.Join(Templates(), language))); err != nil {
+		tb.Fatal(err)
+	}
+	return Make(tb, folder, language)
+}
+
+// Make builds a folder that began as a template, and returns the module's path.
+func Make(tb testing.TB, folder, language string) string {
+	tb.Helper()
+	need(tb, "make")
+	if language == "rust" {
+		NeedRust(tb)
+	} else {
+		NeedClang(tb)
+	}
+	run(tb, "make", "-C", folder)
+	modules, _ := filepath.Glob(filepath.Join(folder, "*.wasm"))
+	if len(modules) != 1 {
+		tb.Fatalf("make left the modules %q", modules)
+	}
+	return modules[0]
+}
+
+// C builds one file of C or C++, which may include evofarm.h, and returns the module's path.
+func C(tb testing.TB, source string, flags ...string) string {
+	tb.Helper()
+	NeedClang(tb)
+	compiler, module := "clang", filepath.Join(tb.TempDir(), "guest.wasm")
+	if filepath.Ext(source) == ".cpp" {
+		compiler, flags = "clang++", append(flags, "-fno-exceptions")
+	}
+	run(tb, compiler, append(flags, "--target=wasm32-wasi", "-mexec-model=reactor", "-Wl,--stack-first", "-O1",
+		"-I", filepath.Join(Templates(), "c"), "-o", module, source)...)
+	return module
+}
+
+// NeedClang ends a test unless C can be built.
+func NeedClang(tb testing.TB) {
+	tb.Helper()
+	need(tb, "clang")
+	need(tb, "wasm-ld")
+	if _, err := os.Stat("/usr/lib/wasm32-wasi/libc.a"); err != nil {
+		testenv.Missing(tb, "Debian's wasi-libc")
+	}
+}
+
+// NeedRust ends a test unless Rust can be built.
+func NeedRust(tb testing.TB) {
+	tb.Helper()
+	if targets, _ := filepath.Glob("/usr/lib/rustlib/wasm32-wasi*"); len(targets) == 0 {
+		testenv.Missing(tb, "Debian's rustc and libstd-rust-dev-wasm32")
+	}
+}
+
+func need(tb testing.TB, program string) {
+	tb.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		testenv.Missing(tb, program)
+	}
+}
+
+func run(tb testing.TB, program string, arguments ...string) {
+	tb.Helper()
+	if output, err := exec.CommandContext(tb.Context(), program, arguments...).CombinedOutput(); err != nil {
+		tb.Fatalf("%s: %v\n%s", program, err, output)
+	}
+}
