@@ -1,0 +1,98 @@
+package orbit
+
+func (r *rgb) attack() {
+	// The flagship has the lowest id of its side, and missiles the highest of all.
+	for i, left := 0, r.living[attacker]; left > 0; i++ {
+		s := &r.ships[i]
+		if s.role != attacker || !s.alive() {
+			continue
+		}
+		if left--; s.id == attackerID {
+			r.flyFlagship(s)
+		} else {
+			r.flyMissile(s)
+		}
+	}
+}
+
+func (r *rgb) flyFlagship(s *ship) {
+	parked := s.fuel < r.attackerReserve
+	var push vec
+	if parked {
+		push = r.almanac.route(s.body, r.ticksLeft(), 0, min(s.fuel, parkingPlan), &unitPushes)
+	} else {
+		push = r.steer(s)
+	}
+	if r.shouldRam(s) {
+		r.order(s, command{op: opDetonate})
+	}
+	allowed := func(p vec) bool {
+		if parked {
+			return p == push || p.norm() <= s.fuel && r.almanac.lifeAfter(s.body, p, 0) >= r.ticksLeft()
+		}
+		return r.canRecover(s.body, p, 2)
+	}
+	if aim, ok := r.aim(s, vec{}, s.maxThrust, allowed); ok {
+		r.fire(s, aim)
+		push = aim.push
+	}
+	r.push(s, push)
+	r.launch(s, push)
+}
+
+// parkingPlan is the most pushes that the attacker plans, to reach an orbit that lasts.
+const parkingPlan = 4
+
+// steer chases the quarry, but mostly saves its fuel if it safely can.
+func (r *rgb) steer(s *ship) vec {
+	wouldCoast := s.heat > r.coastHeat || r.random.Float64() < r.coastChance
+	if wouldCoast && r.canRecover(s.body, vec{}, r.firstPlan-1) {
+		return vec{}
+	}
+	found := r.chase(s.body)
+	if wouldCoast && found.canCoast {
+		return vec{}
+	}
+	return found.first
+}
+
+// canRecover reports whether a push, and so many more that may be unit pushes or
+// none, can keep a body safe as far as the attacker looks.
+func (r *rgb) canRecover(b body, push vec, more int) bool {
+	return b.canLast(push, more, r.lookAhead)
+}
+
+func (b body) canLast(push vec, more, ticks int) bool {
+	if b = b.after(push); !isSafe(b.pos) {
+		return false
+	}
+	if more == 0 {
+		return b.coast(ticks-1) == ticks-1
+	}
+	if b.canLast(vec{}, more-1, ticks-1) {
+		return true
+	}
+	for _, next := range unitPushes {
+		if b.canLast(next, more-1, ticks-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// shouldRam reports whether the last enemy is about to pass near enough to die in a blast.
+func (r *rgb) shouldRam(s *ship) bool {
+	if r.living[defender] > 1 {
+		return false
+	}
+	kills := func(distance int) bool {
+		return blastDamage(r.assumedBlast, distance+r.blastMargin) >= r.quarry.total()
+	}
+	// A push gains one cell at most, so there is seldom a need to plan.
+	gap := r.quarry.after(r.habits.latest).pos.minus(s.after(vec{}).pos)
+	if !kills(gap.norm() - 1) {
+		return false
+	}
+	found := r.chase(s.body)
+	return found.safe && found.tick == 0 && kills(gap.minus(found.first).norm())
+}

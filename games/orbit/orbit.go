@@ -1,0 +1,51 @@
+// Package orbit is the space battle of the ICFP Contest 2020: an attacker and a
+// defender fly ships round a square planet. A problem is a league, and an answer
+// is the parameters of the bot.
+//
+// The rules are in battle.go and phases.go, and a match is run by match.go. Its
+// players are outside programs (outsider.go) or the built-in bot (rgb.go), which
+// plays one role in attack.go and the other in defence.go.
+package orbit
+
+import (
+	"context"
+	"slices"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/league"
+)
+
+// New returns the game.
+func New() games.Game { return game{} }
+
+type game struct{}
+
+func (game) Info() games.Info { return league.Info("orbit", 1) }
+
+func (g game) Recognise(file games.File) bool { return league.Recognise(g, file) }
+
+func (g game) Load(_ context.Context, source games.Source) (games.Problem, error) {
+	return league.Load(g, source.File)
+}
+
+// conditionTicks is the place of the tick limit in Sport.Conditions.
+const conditionTicks = 0
+
+// tournamentTicks was the limit in the final tournament.
+const tournamentTicks = 384
+
+func (game) Sport() games.Sport {
+	return games.Sport{
+		Bots: []games.Bot{{
+			Name:       rgbName,
+			Help:       "RGBTeam's bot: a laser that hunts, and a defender that scatters a swarm",
+			Parameters: rgbParameters(),
+		}},
+		FewestSeats: len(roleNames),
+		MostSeats:   len(roleNames),
+		Roles:       slices.Clone(roleNames[:]),
+		Conditions: []games.Condition{
+			conditionTicks: {Name: "ticks", Default: tournamentTicks, Min: 1, Max: mostTicks, Help: "how long the defender must last"},
+		},
+	}
+}

@@ -1,0 +1,56 @@
+package orbit
+
+import (
+	"fmt"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// headerJSON is the first line of a recording.
+type headerJSON struct {
+	Game     string      `json:"game"`
+	Kind     string      `json:"kind"`
+	Planet   *planetJSON `json:"planet"`
+	MaxTicks *int32      `json:"max_ticks"`
+	LastTick *int32      `json:"last_tick"`
+	Finished bool        `json:"finished"`
+	Winner   *string     `json:"winner"`
+	// Forfeits has the reasons by role. The contest's recordings have none.
+	Forfeits map[string]string `json:"forfeits,omitempty"`
+}
+
+const kindDuel, kindTutorial = "duel", "tutorial"
+
+// A recorder holds the states back, since the header tells the end. A nil one keeps nothing.
+type recorder struct{ states []byte }
+
+func (r *recorder) add(b *battle) {
+	if r != nil {
+		r.states = append(r.states, encodeLine(b.wire())...)
+	}
+}
+
+func (r *recorder) save(match games.Match, b *battle, end outcome) error {
+	header := headerJSON{
+		Game: fmt.Sprintf("%s attacks %s, seed %d", match.Players[attacker].Name, match.Players[defender].Name, match.Seed),
+		Kind: kindDuel, Planet: duelPlanet(), MaxTicks: number(b.lastTick), LastTick: number(b.tick),
+		Finished: true, Winner: end.winnerName(), Forfeits: map[string]string{},
+	}
+	for seat, fault := range end.forfeits {
+		if fault != nil {
+			header.Forfeits[roleNames[seat]] = fault.Error()
+		}
+	}
+	if _, err := match.Record.Write(encodeLine(header)); err != nil {
+		return err
+	}
+	_, err := match.Record.Write(r.states)
+	return err
+}
+
+func (o outcome) winnerName() *string {
+	if o.winner == nil {
+		return nil
+	}
+	return new(o.winner.String())
+}

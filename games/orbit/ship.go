@@ -1,0 +1,133 @@
+package orbit
+
+import "fmt"
+
+// A role is also the number of its seat.
+type role uint8
+
+const (
+	attacker role = iota
+	defender
+)
+
+var roleNames = [...]string{attacker: "attacker", defender: "defender"}
+
+func (r role) String() string { return roleNames[r] }
+func (r role) enemy() role    { return 1 - r }
+
+// budget is the most that a role's design may cost.
+func (r role) budget() int {
+	if r == attacker {
+		return 512
+	}
+	return 448
+}
+
+// Stats are what a ship is made of, in the order in which damage takes them.
+type stats struct{ fuel, laser, cooling, cores int }
+
+func (s stats) total() int { return s.fuel + s.laser + s.cooling + s.cores }
+func (s stats) price() int { return s.fuel + 4*s.laser + 12*s.cooling + 2*s.cores }
+func (s stats) least() int { return min(s.fuel, s.laser, s.cooling, s.cores) }
+
+func (s stats) minus(t stats) stats {
+	return stats{s.fuel - t.fuel, s.laser - t.laser, s.cooling - t.cooling, s.cores - t.cores}
+}
+
+func (s stats) String() string {
+	return fmt.Sprintf("%d,%d,%d,%d", s.fuel, s.laser, s.cooling, s.cores)
+}
+
+func (s *stats) lose(units int) {
+	for _, stat := range [...]*int{&s.fuel, &s.laser, &s.cooling, &s.cores} {
+		lost := min(*stat, units)
+		*stat -= lost
+		units -= lost
+	}
+}
+
+// canSpare reports whether a ship with these stats may split off the child.
+func (s stats) canSpare(child stats) bool {
+	return child.least() >= 0 && s.minus(child).least() >= 0 &&
+		child.cores >= 1 && s.cores >= 2 && child.total() <= s.total()/2
+}
+
+func checkDesign(design stats, r role) error {
+	switch {
+	case design.least() < 0:
+		return fmt.Errorf("the design [%v] has a negative stat", design)
+	case design.cores < 1:
+		return fmt.Errorf("the design [%v] has no core", design)
+	case design.price() > r.budget():
+		return fmt.Errorf("the design [%v] costs %d, and the %v has %d", design, design.price(), r, r.budget())
+	}
+	return nil
+}
+
+// Limits are the same for all ships of a player.
+type limits struct{ heatCap, maxThrust int }
+
+// The bonus keys, each of which doubles a limit.
+const heatKey, thrustKey int64 = 192496425430, 103652820
+
+// limitsFor ignores keys that it does not know.
+func limitsFor(keys ...int64) limits {
+	granted := limits{heatCap: 64, maxThrust: 1}
+	for _, key := range keys {
+		switch key {
+		case heatKey:
+			granted.heatCap = 128
+		case thrustKey:
+			granted.maxThrust = 2
+		}
+	}
+	return granted
+}
+
+type ship struct {
+	body
+	stats
+	limits
+	id, heat int
+	role     role
+	did      deeds
+}
+
+func (s *ship) alive() bool { return s.total() > 0 }
+
+// An op is a kind of command, or a set of kinds.
+type op uint8
+
+const (
+	opThrust op = 1 << iota
+	opSplit
+	opDetonate
+	opShoot
+)
+
+// A command is what a player asks of one ship.
+type command struct {
+	op   op
+	ship int
+	// vec is the vector of a thrust, or the target of a shot.
+	vec   vec
+	power int
+	child stats
+}
+
+// Deeds are the commands that a ship carried out in the latest tick. The fields
+// of the other kinds are zero.
+type deeds struct {
+	ops    op
+	thrust vec
+	child  stats
+	blast  int
+	shot   shot
+}
+
+func (d *deeds) has(kind op) bool { return d.ops&kind != 0 }
+
+type shot struct {
+	target        vec
+	power, damage int
+}

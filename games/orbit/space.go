@@ -1,0 +1,51 @@
+package orbit
+
+import (
+	"fmt"
+	"math"
+)
+
+// A vec is a cell, a velocity or a change of either.
+type vec struct{ x, y int }
+
+func (v vec) plus(w vec) vec  { return vec{v.x + w.x, v.y + w.y} }
+func (v vec) minus(w vec) vec { return vec{v.x - w.x, v.y - w.y} }
+func (v vec) opposite() vec   { return vec{-v.x, -v.y} }
+
+// norm is the rules' measure of distance.
+func (v vec) norm() int { return max(v.x, -v.x, v.y, -v.y) }
+
+func (v vec) manhattan() int { return abs(v.x) + abs(v.y) }
+
+func (v vec) String() string { return fmt.Sprintf("%d,%d", v.x, v.y) }
+
+func abs(n int) int { return max(n, -n) }
+
+// gravity pulls along the axis on which a cell is further out, and on a diagonal
+// along both. The origin, which is inside any planet, gives no pull.
+func gravity(at vec) (pull vec) {
+	rising, falling := min(max(at.x+at.y, -1), 1), min(max(at.x-at.y, -1), 1)
+	return vec{min(max(-rising-falling, -1), 1), min(max(falling-rising, -1), 1)}
+}
+
+// A body is all that decides where a ship drifts.
+type body struct{ pos, vel vec }
+
+// after returns the body a tick later, near a planet. A push is a change of
+// velocity: the opposite of the vector in a thrust command.
+func (b body) after(push vec) body {
+	vel := b.vel.plus(push).plus(gravity(b.pos))
+	return body{b.pos.plus(vel), vel}
+}
+
+// A space is a square planet, and the larger square in which ships are safe.
+type space struct{ radius, safe int }
+
+// The space of every duel.
+const planetRadius, safeRadius = 16, 128
+
+// emptySpace has no planet, no gravity and no border. Some tutorials are set there.
+var emptySpace = space{radius: -1, safe: math.MaxInt}
+
+// isSafe reports whether a cell of a duel does no harm.
+func isSafe(at vec) bool { return uint(at.norm()-planetRadius-1) < safeRadius-planetRadius }
