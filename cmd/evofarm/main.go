@@ -7,8 +7,9 @@ import (
 	"github.com/evofarm/evofarm/games/halite"
 	"github.com/evofarm/evofarm/games/honeycomb"
 	"github.com/evofarm/evofarm/games/lifter"
+	"github.com/evofarm/evofarm/games/orbit"
 )
 
 func main() {
-	evofarm.Main(lifter.New(), honeycomb.New(), halite.New())
+	evofarm.Main(lifter.New(), honeycomb.New(), halite.New(), orbit.New())
 }
