@@ -7,6 +7,9 @@
 // The checks find out which optional interfaces the game has, play it and change
 // its candidates at random with fixed seeds, and name the first step at which it
 // breaks a promise. They judge many answers, so small problems serve best.
+//
+// A Tunable problem gets four trials and one judging, and a Competitive game four
+// matches under its default conditions. Recordings may be given among the files.
 package gametest
 
 import (
@@ -25,7 +28,7 @@ func Run(tb testing.TB, game games.Game, files ...games.File) {
 	}
 }
 
-// Check tries the game on valid problem files. It reports what is wrong with
+// Check tries the game on valid problem files or recordings. It reports what is wrong with
 // the game's Info or, if nothing is, the first fault on each file. A panic in
 // the game counts as a fault.
 func Check(ctx context.Context, game games.Game, files ...games.File) error {

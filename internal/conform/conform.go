@@ -12,17 +12,21 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// Check tries the game on valid problem files. It reports what is wrong with
+// Check tries the game on valid problem files or recordings. It reports what is wrong with
 // the game's Info or, if nothing is, the first fault on each file. A panic in
 // the game counts as a fault.
 func Check(ctx context.Context, game games.Game, files ...games.File) error {
 	if err := guarded(func() error { return checkInfo(game) }); err != nil {
 		return fmt.Errorf("the game's Info: %w", err)
 	}
-	if len(files) == 0 {
+	var faults []error
+	if _, ok := game.(games.Competitive); ok {
+		if err := guarded(func() error { return checkMatches(ctx, game) }); err != nil {
+			faults = append(faults, fmt.Errorf("matches: %w", err))
+		}
+	} else if len(files) == 0 {
 		return errors.New("no problem files to check the game on")
 	}
-	var faults []error
 	for _, file := range files {
 		if err := guarded(func() error { return checkFile(ctx, game, file) }); err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", file.Name, err))
@@ -32,6 +36,9 @@ func Check(ctx context.Context, game games.Game, files ...games.File) error {
 }
 
 func checkFile(ctx context.Context, game games.Game, file games.File) error {
+	if recorded, ok := game.(games.Recorded); ok && !game.Recognise(file) && recorded.RecogniseRecording(file) {
+		return checkRecording(ctx, recorded, file)
+	}
 	if !game.Recognise(file) {
 		return errors.New("the game does not recognise the file")
 	}
@@ -40,6 +47,11 @@ func checkFile(ctx context.Context, game games.Game, file games.File) error {
 	}
 	_, err := checkProblem(ctx, game, games.Source{File: file})
 	return err
+}
+
+// Remote is a Game whose states live in another process, where it runs CheckProblem.
+type Remote interface {
+	Check(ctx context.Context, source games.Source) error
 }
 
 // CheckProblem is Check for one problem, in a process that has no more of the game.
@@ -58,10 +70,7 @@ type solution struct {
 
 // checkProblem returns a solution to the problem, or nil if it met none.
 func checkProblem(ctx context.Context, game games.Game, source games.Source) (found *solution, err error) {
-	source.Options = games.Options{}
-	for _, option := range game.Info().Options {
-		source.Options[option.Name] = option.Default
-	}
+	source = withDefaultOptions(game, source)
 	// Two loads stand for two processes.
 	var problems [2]games.Problem
 	for i := range problems {
@@ -69,8 +78,14 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (fo
 			return nil, fmt.Errorf("loading: %w", err)
 		}
 	}
-	if err := checkEmptyAnswer(ctx, problems[0], problems[1]); err != nil {
-		return nil, err
+	// This is the one answer that can be made for any game.
+	if err := judgeTwice(ctx, problems[0], problems[1], nil); err != nil {
+		return nil, fmt.Errorf("judging an empty answer: %w", err)
+	}
+	if remote, ok := game.(Remote); ok {
+		if err := remote.Check(ctx, source); err != nil {
+			return nil, err
+		}
 	}
 	if _, ok := problems[0].(games.Playable); ok {
 		if found, err = checkPlay(ctx, game.Info(), problems[0], problems[1]); err != nil {
@@ -84,26 +99,25 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (fo
 		}
 		found = cmp.Or(found, changed)
 	}
+	if _, ok := problems[0].(games.Tunable); ok {
+		tuned, err := checkTuning(ctx, problems)
+		if err != nil {
+			return nil, fmt.Errorf("parameters: %w", err)
+		}
+		found = cmp.Or(found, tuned)
+	}
 	if _, ok := problems[0].(games.Visible); ok {
 		return found, checkScenes(ctx, game.Info(), problems, found)
 	}
 	return found, nil
 }
 
-// checkEmptyAnswer tries the one answer that can be made for any game.
-func checkEmptyAnswer(ctx context.Context, one, other games.Problem) error {
-	first, err := judge(ctx, one, nil)
-	if err != nil {
-		return fmt.Errorf("judging an empty answer: %w", err)
+func withDefaultOptions(game games.Game, source games.Source) games.Source {
+	source.Options = games.Options{}
+	for _, option := range game.Info().Options {
+		source.Options[option.Name] = option.Default
 	}
-	second, err := judge(ctx, other, nil)
-	if err == nil && first != second {
-		err = fmt.Errorf("the judge gives %v, then %v", first, second)
-	}
-	if err != nil {
-		return fmt.Errorf("judging an empty answer again: %w", err)
-	}
-	return nil
+	return source
 }
 
 // A result is a score, or the lack of one.
@@ -125,7 +139,7 @@ func judge(ctx context.Context, problem games.Problem, answer []byte) (result, e
 		return result{}, nil
 	}
 	if err != nil {
-		return result{}, fmt.Errorf("the judge failed with an error not made by games.Invalid: %w", err)
+		return result{}, fmt.Errorf("the judge neither gives a score nor calls it invalid: %w", err)
 	}
 	return result{score: verdict.Score, ok: true}, nil
 }

@@ -24,7 +24,7 @@ func TestEachFlawIsNamed(t *testing.T) {
 		"unloadable":               `part "a": loading: line 1`,
 		"twin parts":               `no name twice`,
 		"split loses a part":       `parts \["a" "b"\] solved: after Join, Split gives`,
-		"plain error":              `empty answer: .* not made by games.Invalid`,
+		"plain error":              `empty answer: .* nor calls it invalid`,
 		"panic":                    `(?s)panic: the toy broke.*toy_test.go`,
 		"negative weight":          `random play: step 0.*negative`,
 		"choices overwrite":        `Choices does not append`,

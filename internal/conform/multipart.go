@@ -37,26 +37,38 @@ func checkParts(ctx context.Context, game games.Game, multipart games.Multipart,
 }
 
 func checkSubmission(multipart games.Multipart, file games.File, answers map[string][]byte, scores map[string]int64) error {
-	submission, err := multipart.Join(file, answers)
+	split, err := joinAndSplit(multipart, file, answers)
 	if err != nil {
-		return fmt.Errorf("joining: %w", err)
-	}
-	split, err := multipart.Split(file, submission)
-	if err != nil {
-		return fmt.Errorf("splitting what Join made: %w", err)
+		return err
 	}
 	if !maps.EqualFunc(split, answers, bytes.Equal) {
 		return fmt.Errorf("after Join, Split gives %.80q, not %.80q", split, answers)
 	}
-	// The order of a map changes from range to range, and must not show.
 	combined := resultOf(multipart.Combine(file, scores))
-	for range 8 {
-		if again, err := multipart.Join(file, answers); err != nil || !bytes.Equal(again, submission) {
-			return fmt.Errorf("two calls of Join give %.200q and %.200q", submission, again)
-		}
+	for range repeats {
 		if again := resultOf(multipart.Combine(file, scores)); again != combined {
 			return fmt.Errorf("two calls of Combine give %v and %v", combined, again)
 		}
 	}
 	return nil
+}
+
+// repeats gives the order of a map, which changes from range to range, a chance to show.
+const repeats = 8
+
+func joinAndSplit(multipart games.Multipart, file games.File, answers map[string][]byte) (map[string][]byte, error) {
+	submission, err := multipart.Join(file, answers)
+	if err != nil {
+		return nil, fmt.Errorf("joining: %w", err)
+	}
+	for range repeats {
+		if again, err := multipart.Join(file, answers); err != nil || !bytes.Equal(again, submission) {
+			return nil, fmt.Errorf("two calls of Join give %.200q and %.200q", submission, again)
+		}
+	}
+	split, err := multipart.Split(file, submission)
+	if err != nil {
+		return nil, fmt.Errorf("splitting what Join made: %w", err)
+	}
+	return split, nil
 }
