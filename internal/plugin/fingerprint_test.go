@@ -1,0 +1,51 @@
+package plugin
+
+import "testing"
+
+// Farms have stored these. If this fails, the code is wrong and not the test.
+func TestFingerprintsNeverChange(t *testing.T) {
+	p, _ := whole.read(t)
+	prints(t, p.Rules(), "68779591006202")
+	prints(t, p.Build(p.Manifest.Solvers[0]), "c4c5f193f7a4")
+	prints(t, p.Hash(), "8c8f0e5337e617bf72db1988ac774d6900f5890f184355e95d503384f5609341")
+}
+
+func TestFingerprintsFollowWhatTheyName(t *testing.T) {
+	before, _ := whole.read(t)
+	for name, change := range map[string]struct {
+		files        tree
+		rules, build bool
+	}{
+		"direction":        {files: whole.edit("minimise", "maximise"), rules: true},
+		"decimals":         {files: whole.edit("decimals: 2", "decimals: 3"), rules: true},
+		"ending":           {files: whole.edit(".out", ".ans"), rules: true},
+		"combine":          {files: whole.edit("mean", "sum"), rules: true},
+		"unsolved":         {files: whole.edit("-1.5", "0"), rules: true},
+		"module":           {files: whole.with("toy.wasm", "new"), rules: true},
+		"module's memory":  {files: whole.edit("64MB", "65MB"), rules: true},
+		"judge's file":     {files: whole.with("judge.py", "new"), rules: true},
+		"judge's argument": {files: whole.edit("judge.py", "judge.py -x"), rules: true},
+		"split's file":     {files: whole.with("parts.py", "new"), rules: true},
+		"argument's edge":  {files: whole.edit(`"join {{now}}"`, `join, "{{now}}"`), rules: true},
+		"asset":            {files: whole.with("tables/deep/b", "new"), rules: true, build: true},
+		"new asset":        {files: whole.with("more.txt", ""), rules: true, build: true},
+		"solver's file":    {files: whole.with("solve.sh", "new"), build: true},
+		"solver's option":  {files: whole.edit("--seed", "--dice"), build: true},
+		"other solver":     {files: whole.with("lib/b.py", "new")},
+		"name":             {files: whole.edit("name: toy", "name: other")},
+		"solver's name":    {files: whole.edit("quick", "fast")},
+		"patterns":         {files: whole.edit("*.toy", "*.in")},
+		"module's time":    {files: whole.edit("5s", "6s")},
+		"solver's time":    {files: whole.edit("30m", "31m")},
+		"grace":            {files: whole.edit("0s", "1s")},
+		"threads":          {files: whole.edit("threads: 4", "threads: 5")},
+		"solver's memory":  {files: whole.edit("8g", "9g")},
+		"platform":         {files: whole.edit("darwin", "linux")},
+	} {
+		after, _ := change.files.read(t)
+		rules, build := after.Rules() != before.Rules(), after.Build(after.Manifest.Solvers[0]) != before.Build(before.Manifest.Solvers[0])
+		if hash := after.Hash() != before.Hash(); !hash || rules != change.rules || build != change.build {
+			t.Errorf("%s: changes the hash: %t, the rules: %t, the build: %t", name, hash, rules, build)
+		}
+	}
+}
