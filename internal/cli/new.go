@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/starter"
+)
+
+type newFlags struct{ language, folder, source string }
+
+func (a *app) newCommand() *cobra.Command {
+	var flags newFlags
+	command := &cobra.Command{
+		Use:   "new NAME --lang " + strings.Join(starter.Languages(), "|"),
+		Short: "Start a game of your own from a working template",
+		Long: `New writes a small working project into the folder NAME: a puzzle with its judge,
+example problems, a README and a Dockerfile. It never overwrites a file.
+
+A Go game is compiled into a program of its own. C and Rust become WebAssembly,
+and Python runs as commands; "game push" sends those to a running farm.`,
+		Example: `  evofarm new mygame --lang rust
+  evofarm new mygame --lang go --source ~/evofarm`,
+		Args: needs(1, 1, "the game's name"),
+		RunE: func(_ *cobra.Command, args []string) error { return a.newProject(args[0], flags) },
+	}
+	command.Flags().StringVar(&flags.language, "lang", "", "the `LANGUAGE`: "+strings.Join(starter.Languages(), ", "))
+	command.Flags().StringVar(&flags.folder, "dir", "", "write the project into `DIR` (default NAME)")
+	command.Flags().StringVar(&flags.source, "source", "", "for Go, the `DIR` of evofarm's source (default: the checkout that it runs in or was built from)")
+	return command
+}
+
+func (a *app) newProject(name string, flags newFlags) error {
+	if err := plugin.CheckName(name); err != nil {
+		return usagef("%w, and give the folder with --dir", err)
+	}
+	language := strings.ToLower(flags.language)
+	if _, err := a.games.Game(name); err == nil && language != "go" {
+		return usagef("%s is a built-in game; choose another name", name)
+	}
+	var checkout *starter.Checkout
+	switch {
+	case language == "":
+		return usagef("choose a language with --lang: %s", strings.Join(starter.Languages(), ", "))
+	case language != "go" && flags.source != "":
+		return usagef("--source is only for --lang go")
+	case language != "go":
+	case slices.Contains([]string{"rules", "problems", "solutions", "vendor", "evofarm"}, name):
+		return usagef("the program %s would clash with the project's folder of that name; choose another name", name)
+	case flags.source == "":
+		checkout = starter.FindCheckout()
+	default:
+		var err error
+		if checkout, err = starter.OpenCheckout(flags.source); err != nil {
+			return usageError{err}
+		}
+	}
+	project, err := starter.New(name, language, checkout)
+	if err != nil {
+		return usageError{err}
+	}
+	folder := cmp.Or(flags.folder, name)
+	if err := project.Write(folder); errors.Is(err, starter.ErrExists) {
+		return usagef("%w with --dir", err)
+	} else if err != nil {
+		return err
+	}
+
+	lines := []string{fmt.Sprintf("wrote %s; begin with %s", counted(len(project), "file"), filepath.Join(folder, "README.md"))}
+	if checkout != nil {
+		lines = append(lines, "it takes evofarm's source from "+checkout.Folder)
+	} else if language == "go" {
+		lines = append(lines, fmt.Sprintf("it needs evofarm's source; in %s, run: git clone https://%s && go mod tidy", folder, starter.Module))
+	}
+	return report(a, struct{}{}, lines)
+}

@@ -1,0 +1,74 @@
+package starter
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/games/gametest"
+	"github.com/evofarm/evofarm/internal/starter/templates/go/rules"
+)
+
+func project(t *testing.T, language string, checkout *Checkout) Project {
+	t.Helper()
+	p, err := New("tiles", language, checkout)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestEveryProjectIsCompleteAndRenamed(t *testing.T) {
+	for _, language := range Languages() {
+		p := project(t, language, nil)
+		for _, path := range []string{".gitignore", "problems/small.board"} {
+			if len(p[path]) == 0 {
+				t.Errorf("%s lacks %s", language, path)
+			}
+		}
+		for path, content := range p {
+			if strings.HasSuffix(path, ".tmpl") || strings.Contains(strings.ToLower(path+string(content)), placeholderName) {
+				t.Errorf("%s: %s is not filled in", language, path)
+			}
+		}
+	}
+}
+
+func TestNothingIsOverwritten(t *testing.T) {
+	folder := t.TempDir()
+	mine := filepath.Join(folder, "rules.py")
+	if err := os.WriteFile(mine, []byte("mine"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	err := project(t, "python", nil).Write(folder)
+	content, _ := os.ReadFile(mine)
+	if entries, _ := os.ReadDir(folder); !errors.Is(err, ErrExists) || string(content) != "mine" || len(entries) != 1 {
+		t.Errorf("got %v, with %q among %d files", err, content, len(entries))
+	}
+}
+
+func TestGoModuleNamesItsSource(t *testing.T) {
+	if module := project(t, "go", nil)["go.mod"]; !bytes.Contains(module, []byte(`=> "./evofarm"`)) {
+		t.Errorf("with no checkout, go.mod is:\n%s", module)
+	}
+	root, _ := filepath.Abs("../..")
+	p := project(t, "go", FindCheckout())
+	if !bytes.Contains(p["go.mod"], []byte(`=> "`+filepath.ToSlash(root)+`"`)) || !bytes.Contains(p["go.sum"], []byte("cobra")) {
+		t.Errorf("within a checkout, go.mod is:\n%s", p["go.mod"])
+	}
+	if _, err := OpenCheckout(t.TempDir()); err == nil {
+		t.Error("an empty folder passes for a checkout")
+	}
+}
+
+func TestGoTemplateKeepsTheContract(t *testing.T) {
+	files := []games.File{{Name: "cell.board", Data: []byte("1")}, {Name: "pair.board", Data: []byte("\uFEFF9\r\n9\r\n")}}
+	for _, name := range []string{"small.board", "medium.board"} {
+		files = append(files, games.File{Name: name, Data: project(t, "go", nil)["problems/"+name]})
+	}
+	gametest.Run(t, rules.New(), files...)
+}
