@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plugin/wasm"
 )
 
 // A game is a package's rules: a module, commands, or both.
@@ -16,9 +17,11 @@ type game struct {
 	info      games.Info
 	// commands is nil unless the rules run some.
 	commands *runner
+	// module is nil unless the package has one.
+	module *wasm.Game
 }
 
-func (i *Installed) openGame(context.Context) (games.Game, error) {
+func (i *Installed) openGame(ctx context.Context) (games.Game, error) {
 	m := i.Manifest
 	g := &game{installed: i, info: i.Info()}
 	if !m.HasRules() {
@@ -31,7 +34,9 @@ func (i *Installed) openGame(context.Context) (games.Game, error) {
 		}
 	}
 	if m.Module != nil {
-		return nil, errors.New("modules cannot be opened yet")
+		if err := g.openModule(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if m.Split != nil {
 		return &partedGame{game: g}, nil
@@ -43,7 +48,22 @@ func (g *game) Info() games.Info { return g.info }
 
 func (g *game) Recognise(file games.File) bool { return g.installed.Manifest.Recognises(file.Name) }
 
-func (g *game) Load(_ context.Context, source games.Source) (games.Problem, error) {
+func (g *game) Load(ctx context.Context, source games.Source) (games.Problem, error) {
+	if g.module != nil {
+		return g.module.Load(ctx, source)
+	}
+	return g.loadJudged(ctx, source)
+}
+
+// Check makes the game a conform.Remote.
+func (g *game) Check(ctx context.Context, source games.Source) error {
+	if g.module == nil {
+		return nil
+	}
+	return g.module.Check(ctx, source)
+}
+
+func (g *game) loadJudged(_ context.Context, source games.Source) (games.Problem, error) {
 	return &judgedProblem{g, source}, nil
 }
 

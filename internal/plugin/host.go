@@ -16,6 +16,13 @@ var ErrCommandsRefused = errors.New("it runs commands, which needs --allow-comma
 
 var errClosed = errors.New("evofarm is stopping")
 
+// The folders of the cache.
+const (
+	packagesFolder = "packages"
+	compiledFolder = "compiled"
+	runsFolder     = "runs"
+)
+
 // A Host unpacks packages and runs their games. It may be used concurrently.
 type Host struct {
 	// Folder is the cache, which several processes may share. If it is empty, a
@@ -54,14 +61,11 @@ func (h *Host) entry(p *Package) (installed *Installed, others []*Installed, err
 	hash := p.Hash()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.closed {
-		return nil, nil, errClosed
-	}
 	if i := slices.IndexFunc(h.recent, func(other *Installed) bool { return other.hash == hash }); i >= 0 {
 		installed = h.recent[i]
 		h.recent = slices.Delete(h.recent, i, i+1)
 	} else {
-		place, err := h.leaseLocked("packages", hash, keptFolders)
+		place, err := h.leaseLocked(packagesFolder, hash, keptFolders)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -74,6 +78,9 @@ func (h *Host) entry(p *Package) (installed *Installed, others []*Installed, err
 }
 
 func (h *Host) leaseLocked(kind, name string, kept int) (place lease, err error) {
+	if h.closed {
+		return lease{}, errClosed
+	}
 	if h.Folder == "" && h.temporary == "" {
 		if h.temporary, err = os.MkdirTemp("", "evofarm-games-"); err != nil {
 			return lease{}, err

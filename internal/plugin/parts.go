@@ -57,6 +57,13 @@ func (g *partedGame) Load(ctx context.Context, source games.Source) (problem gam
 	return g.game.Load(ctx, source)
 }
 
+func (g *partedGame) Check(ctx context.Context, source games.Source) (err error) {
+	if source.File, err = g.piece(ctx, source); err != nil {
+		return err
+	}
+	return g.game.Check(ctx, source)
+}
+
 func (g *partedGame) piece(ctx context.Context, source games.Source) (games.File, error) {
 	d, err := g.divide(ctx, source.File)
 	if err != nil {

@@ -49,11 +49,8 @@ func (i *Installed) newRunner() (*runner, error) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.closed {
-		return nil, errClosed
-	}
 	// Keeping none clears away what killed processes have left.
-	place, err := h.leaseLocked("runs", HashOf([]byte(rand.Text())), 0)
+	place, err := h.leaseLocked(runsFolder, HashOf([]byte(rand.Text())), 0)
 	if err != nil {
 		return nil, err
 	}
