@@ -1,0 +1,54 @@
+// Package cephalopods is the dice game of the CodinGame Spring Challenge 2025.
+//
+// The contest asked for an exact sum over all games, which count.go computes. As
+// a problem for the farm it is a variant of our own: find the game whose final
+// board has the largest hash. That gives the search no hints, on purpose.
+//
+// The rules are implemented plainly by the judge (judge.go), on packed boards
+// (board.go), and in vector registers (kernel_amd64.s).
+package cephalopods
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"strings"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// New returns the game.
+func New() games.Game { return game{} }
+
+type game struct{}
+
+const eventCapture games.Events = 1
+
+func (game) Info() games.Info {
+	return games.Info{
+		Name:         "cephalopods",
+		Rules:        1,
+		Direction:    games.Maximise,
+		AnswerEnding: ".moves",
+		Events:       []games.Weight{{Name: "capture", Help: "a move took some dice"}},
+	}
+}
+
+// Recognise takes four short lines of numbers, of which the first has only one.
+func (game) Recognise(file games.File) bool {
+	if strings.EqualFold(path.Ext(file.Name), ".ceph") {
+		return true
+	}
+	if len(file.Data) > longestCase {
+		return false
+	}
+	text := bytes.TrimSpace(games.PlainText(file.Data))
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	numbers := len(bytes.Fields(text))
+	return filledLines(text) == caseLines && len(bytes.Fields(first)) == 1 && numbers >= places && numbers <= places+2 &&
+		len(bytes.Trim(text, "0123456789 \t\n")) == 0
+}
+
+func (game) Load(_ context.Context, source games.Source) (games.Problem, error) {
+	return parsePuzzle(source.File.Data)
+}

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package cephalopods
+
+func fastestKernel() kernel { return portableKernel() }
