@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/backup"
@@ -36,6 +38,15 @@ func (c *Coordinator) Backup(ctx context.Context, out io.Writer) (err error) {
 		return err
 	}
 	archive := backup.NewWriter(out, c.id, settings)
+	for _, name := range slices.Sorted(maps.Keys(c.library.Load().records)) {
+		game, err := c.archivedGame(ctx, name)
+		if err == nil {
+			err = archive.AddGame(game)
+		}
+		if err != nil {
+			return fmt.Errorf("backing up the game %s: %w", name, err)
+		}
+	}
 	for _, key := range keys {
 		var problem backup.Problem
 		game, name, _ := strings.Cut(key, "/")
@@ -62,7 +73,7 @@ func (c *Coordinator) withStored(ctx context.Context, key fileKey, use func(*pro
 	}
 	defer c.adding.Release(1)
 	f := &problemFile{key: key, record: fileRecord{Game: key.game, Name: key.name}}
-	game, unknown := c.games.Game(key.game)
+	game, unknown := c.games().Game(key.game)
 	if unknown != nil {
 		record, err := read[fileRecord](ctx, c.store, filesTable, key.String())
 		if err == nil {

@@ -29,7 +29,7 @@ import (
 
 // backedUp is every table that a backup covers.
 var backedUp = map[string]store.Table{"farmTable": farmTable, "filesTable": filesTable, "sourcesTable": sourcesTable,
-	"ledgersTable": ledgersTable, "answersTable": answersTable, "populationsTable": populationsTable}
+	"ledgersTable": ledgersTable, "answersTable": answersTable, "populationsTable": populationsTable, "gamesTable": gamesTable, "contentsTable": contentsTable}
 
 func newRedisRig(t *testing.T, game games.Game, settings ...string) rig {
 	t.Helper()
@@ -53,6 +53,12 @@ func (r rig) backup() *backup.Reader {
 func (r rig) restore(archive *backup.Reader, edit ...func(*backup.Problem)) (results []Restored) {
 	r.t.Helper()
 	check(r.t, r.TakeID(r.t.Context(), archive.Farm))
+	for _, listing := range archive.Games {
+		game, err := archive.Game(listing)
+		check(r.t, err)
+		_, err = r.RestoreGame(r.t.Context(), game)
+		check(r.t, err)
+	}
 	_, err := r.RestoreSettings(r.t.Context(), archive.Settings)
 	check(r.t, err)
 	for _, listing := range archive.Problems {
@@ -152,6 +158,10 @@ func TestARestoredStoreIsTheSame(t *testing.T) {
 			check(t, from.Save(t.Context()))
 			// The backup's program lacks one of the games, and has members that are not saved yet.
 			from = from.restart(toygame.Tour{}).fill()
+			from.push(solversFor(t, "tour", "mine", "1"), New)
+			from.revoke(Revocation{Build: "mine"})
+			from.claim(from.add(games.File{Name: "lane.cities", Data: street(0, 1, 2, 3).Data}, New), inOrder, 6)
+			from.revoke(Revocation{Name: "lane"})
 			archive := from.backup()
 
 			to := way[1](t, toygame.Tour{})
@@ -212,6 +222,8 @@ func TestABackupCoversTheWholeStore(t *testing.T) {
 	expect("farm keys", slices.Collect(maps.Keys(farmKeys)), "farmKey", "amendmentsKey")
 	for record, covered := range map[reflect.Type]string{
 		reflect.TypeFor[farmRecord]():        "ID",
+		reflect.TypeFor[gameRecord]():        "Packages Builds Revoked",
+		reflect.TypeFor[packageRecord]():     "Package Pushed Info",
 		reflect.TypeFor[fileRecord]():        "Game Name Removed Watched Revisions",
 		reflect.TypeFor[revisionRecord]():    "ID Parts",
 		reflect.TypeFor[sourceRecord]():      "File Options Rules",

@@ -64,9 +64,16 @@ func (c *Coordinator) highestRival(f *problemFile, claim *pendingClaim) *pending
 
 // settle offers a claim to the current revision and, if it came late, to its own.
 func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Claim) (wire.Receipt, error) {
+	if c.refuses(claim.Problem, hashOf(claim.Answer), claim.Origin) {
+		return wire.Receipt{Settled: true}, nil
+	}
+	if f.shelved != "" {
+		return wire.Receipt{}, nil
+	}
 	var takers []*problem
 	if current := f.problem(claim.Problem.Part); current != nil {
-		if current.ref == claim.Problem && !c.isNews(current, claim.Score) {
+		// A solver's lesser answer may be its build's best, and a parent worth having.
+		if current.ref == claim.Problem && claim.Origin.Build == "" && !c.isNews(current, claim.Score) {
 			return wire.Receipt{Settled: true}, nil
 		}
 		takers = append(takers, current)
@@ -82,7 +89,11 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 	}
 	for _, p := range takers {
 		answer, err := c.judge(ctx, p, claim.Answer, claim.Origin)
-		if c.judgeFailed(p, err) {
+		if failures := c.judgeFailures(p, err); failures >= failureLimit && overran(err) {
+			// Offered for ever, it would keep the file's turn from all else.
+			err = c.record(ctx, p, newReject(claim.Answer, err, claim.Origin))
+			return wire.Receipt{Settled: err == nil}, err
+		} else if failures > 0 {
 			return wire.Receipt{}, nil
 		}
 		if err == nil {
@@ -98,21 +109,21 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 	return wire.Receipt{Settled: len(takers) > 0}, nil
 }
 
-// judgeFailed keeps count of a judge's failures, and reports whether err is one.
+// judgeFailures counts a judge's failures in a row, and is 0 unless err is one.
 // The claim then stays with its worker, who offers it again, so a problem that
 // is set aside comes back as soon as its judge does.
-func (c *Coordinator) judgeFailed(p *problem, err error) bool {
+func (c *Coordinator) judgeFailures(p *problem, err error) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	failed := errors.Is(err, errJudge)
 	switch {
-	case failed:
+	case errors.Is(err, errJudge):
 		if p.judgeFailures++; p.judgeFailures <= failureLimit {
 			c.log.Warn("a claim stays pending", "error", err, "set_aside", p.judgeFailures == failureLimit)
 		}
+		return p.judgeFailures
 	case err == nil && p.judgeFailures > 0:
 		p.judgeFailures = 0
 		c.wake()
 	}
-	return failed
+	return 0
 }

@@ -15,6 +15,10 @@ type ConfigStatus struct {
 	Refused string `json:"refused,omitempty"`
 	// NeedRestart has the keys that the file has changed, but that are read only at the start.
 	NeedRestart []string `json:"need_restart,omitempty"`
+	// Awaited has the games that it gives keys for, but that are not pushed yet.
+	Awaited []string `json:"awaited,omitempty"`
+	// Ignored has a line for each value that a pushed game refuses.
+	Ignored []string `json:"ignored,omitempty"`
 	// Amendments are the values that were given to the running farm, oldest first.
 	Amendments []configs.Amendment `json:"amendments,omitempty"`
 }

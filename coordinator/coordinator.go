@@ -21,6 +21,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/known"
+	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -30,6 +31,10 @@ type Options struct {
 	Games  catalogue.Catalogue
 	Config *configs.Config
 	Log    *slog.Logger
+	// Host runs pushed games. With none, only solvers can be pushed.
+	Host *plugin.Host
+	// Only, unless it is empty, is the hash of the one package whose commands may run.
+	Only string
 }
 
 // A Coordinator runs one farm. Its methods may be called concurrently. Those
@@ -37,13 +42,15 @@ type Options struct {
 type Coordinator struct {
 	id    string
 	store store.Store
-	games catalogue.Catalogue
+	host  *plugin.Host
+	only  string
 	log   *slog.Logger
 
 	// settings are replaced whole, by whoever holds configuring.
 	settings atomic.Pointer[settings]
 	// library is replaced whole, by whoever holds adding.
 	library atomic.Pointer[library]
+	edition atomic.Uint64
 
 	// judges bounds how many answers are judged at once.
 	judges *semaphore.Weighted
@@ -68,6 +75,8 @@ type Coordinator struct {
 	jobCounts  JobCounts
 	// configRefused is why the config file's latest version is not in force.
 	configRefused string
+	// configIgnored has the values that a pushed game refuses.
+	configIgnored []string
 	// planned has the only files that get jobs, as GAME/NAME, or is nil if all do.
 	planned map[string]bool
 	// news counts the changes to files and their bests.
@@ -78,7 +87,8 @@ type Coordinator struct {
 func Open(ctx context.Context, options Options) (*Coordinator, error) {
 	c := &Coordinator{
 		store:       options.Store,
-		games:       options.Games,
+		host:        options.Host,
+		only:        options.Only,
 		log:         options.Log,
 		judges:      semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
 		adding:      semaphore.NewWeighted(1),
@@ -93,7 +103,7 @@ func Open(ctx context.Context, options Options) (*Coordinator, error) {
 	if err := c.identify(ctx); err != nil {
 		return nil, err
 	}
-	if err := c.resumeGames(ctx); err != nil {
+	if err := c.resumeGames(ctx, options.Games); err != nil {
 		return nil, err
 	}
 	if err := c.resumeSettings(ctx, options.Config); err != nil {

@@ -71,7 +71,10 @@ func (p *problem) events(weights []float64, retuned time.Time) (events []Event, 
 	for i, event := range p.info.Events {
 		counts := EventCounts{p.learnt.Copies[event.Name], p.learnt.ParentsMet[event.Name]}
 		lately := EventCounts{counts.Copies - since.copies[event.Name], counts.ParentsMet - since.parentsMet[event.Name]}
-		events[i] = Event{event.Name, event.Help, weights[i], counts, lately}
+		// A problem that new rules have left behind may have other events than the settings.
+		if events[i] = (Event{event.Name, event.Help, event.Default, counts, lately}); len(weights) == len(events) {
+			events[i].Weight = weights[i]
+		}
 	}
 	overall = p.effort()
 	recent = Effort{overall.CPUSeconds - since.effort.CPUSeconds, overall.Parents - since.effort.Parents}

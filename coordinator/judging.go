@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/plugin/process"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
@@ -16,13 +19,35 @@ import (
 // errJudge marks a failure of a game's judge, as opposed to its verdict.
 var errJudge = errors.New("the judge failed")
 
+var errOverrun = errors.New("it took longer than judge_time")
+
+// overran reports whether a judge failed by running out of time.
+func overran(err error) bool {
+	return errors.Is(err, errOverrun) || errors.Is(err, process.ErrTimedOut)
+}
+
+// judging bounds the time for some answers, unless the game's manifest does that.
+func (c *Coordinator) judging(ctx context.Context, game string, answers int) (context.Context, context.CancelFunc) {
+	if c.library.Load().isPushed(game) {
+		return context.WithCancel(ctx)
+	}
+	each := c.config().JudgeTime
+	all := each * min(time.Duration(answers), math.MaxInt64/each)
+	return context.WithTimeoutCause(ctx, all, fmt.Errorf("%w, which is %s", errOverrun, each))
+}
+
 // judge scores an answer. An invalid answer is no error: its entry has the fault.
 func (c *Coordinator) judge(ctx context.Context, p *problem, answer []byte, origin population.Origin) (judged, error) {
+	if c.refuses(p.ref, hashOf(answer), origin) {
+		return newReject(answer, errRevoked, origin), nil
+	}
 	if err := c.judges.Acquire(ctx, 1); err != nil {
 		return judged{}, err
 	}
 	defer c.judges.Release(1)
-	verdict, err := p.part.Judge(ctx, answer)
+	limited, cancel := c.judging(ctx, p.ref.Game, 1)
+	defer cancel()
+	verdict, err := p.part.Judge(limited, answer)
 	switch {
 	case err == nil:
 		return newJudged(answer, verdict, origin), nil
@@ -30,6 +55,8 @@ func (c *Coordinator) judge(ctx context.Context, p *problem, answer []byte, orig
 		return judged{}, ctx.Err()
 	case errors.Is(err, games.ErrInvalid):
 		return newReject(answer, err, origin), nil
+	case limited.Err() != nil:
+		err = context.Cause(limited)
 	}
 	return judged{}, fmt.Errorf("%s: %w: %w", p.ref, errJudge, err)
 }
@@ -94,6 +121,18 @@ func (c *Coordinator) adopt(p *problem, answer judged) {
 	if err != nil {
 		c.log.Warn("an answer cannot join the population", "problem", p.ref.String(), "error", err)
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.merge(p, members)
+}
+
+// salvage lets the legal start of an answer that new rules refuse join the population.
+func (c *Coordinator) salvage(p *problem, reject judged) {
+	if reject.withdrawn() {
+		return
+	}
+	members, _ := c.membersOf(p, reject) // A game need not cope with what its judge refuses.
+	members = slices.DeleteFunc(members, func(m population.Member) bool { return m.Trace.Len() == 0 })
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.merge(p, members)

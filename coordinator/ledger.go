@@ -18,7 +18,7 @@ import (
 type ledger struct {
 	// History has the bests in the order found, thinned. The last is the best.
 	History []entry
-	// RunnersUp are the next highest, best first.
+	// RunnersUp are the next highest, and then the best of each other solver build. The best is first.
 	RunnersUp []entry
 	// Rejects are the latest invalid answers.
 	Rejects []entry
@@ -57,6 +57,10 @@ func (l ledger) has(hash string) bool {
 
 // with returns the ledger with an entry in its place, if it earns one.
 func (l ledger) with(e entry, direction games.Direction, keep configs.Keep) ledger {
+	if e.valid() {
+		// It may have been revoked with another build, or have outlasted the judge.
+		l.Rejects = slices.DeleteFunc(slices.Clone(l.Rejects), func(reject entry) bool { return reject.Hash == e.Hash })
+	}
 	best := l.best()
 	switch {
 	case l.has(e.Hash):
@@ -66,21 +70,33 @@ func (l ledger) with(e entry, direction games.Direction, keep configs.Keep) ledg
 	case best == nil:
 		l.History = []entry{e}
 	case direction.Better(e.Score, best.Score):
-		l.RunnersUp = ranked(l.RunnersUp, *best, direction, keep.RunnersUp)
+		l.RunnersUp = trimmed(ranked(l.RunnersUp, *best, direction), e, keep)
 		l.History = thinned(slices.Concat(l.History, []entry{e}), keep.History)
 	default:
-		l.RunnersUp = ranked(l.RunnersUp, e, direction, keep.RunnersUp)
+		l.RunnersUp = trimmed(ranked(l.RunnersUp, e, direction), *best, keep)
 	}
 	return l
 }
 
-func ranked(ranking []entry, e entry, direction games.Direction, limit int) []entry {
+func ranked(ranking []entry, e entry, direction games.Direction) []entry {
 	place := slices.IndexFunc(ranking, func(other entry) bool { return direction.Better(e.Score, other.Score) })
 	if place < 0 {
 		place = len(ranking)
 	}
-	ranking = slices.Insert(slices.Clone(ranking), place, e)
-	return ranking[:min(len(ranking), limit)]
+	return slices.Insert(slices.Clone(ranking), place, e)
+}
+
+// trimmed keeps, beyond the highest, the best of each build that would have none
+// left if the others were revoked. The farm's own strategies count as one build.
+func trimmed(ranking []entry, best entry, keep configs.Keep) (kept []entry) {
+	seen := map[string]bool{best.Origin.Build: true}
+	for i, e := range ranking {
+		if i < keep.RunnersUp || !seen[e.Origin.Build] && len(kept) < keep.RunnersUp+keep.Builds {
+			kept = append(kept, e)
+		}
+		seen[e.Origin.Build] = true
+	}
+	return kept
 }
 
 // thinned drops the entries that leave the smallest gaps in time, so that what

@@ -86,7 +86,7 @@ func (c *Coordinator) Overview(query OverviewQuery) (Overview, error) {
 			}
 		}
 	}
-	for _, game := range c.games.Infos() {
+	for _, game := range c.games().Infos() {
 		if total := totalOf(game, standings, timelines[game.Name], o.Now); total.Problems > 0 {
 			o.Games = append(o.Games, total)
 		}

@@ -19,12 +19,22 @@ const (
 	contentsTable store.Table = "contents" // hash: the bytes of a package's file
 )
 
-// A gameRecord is all that has been pushed for one game.
+const (
+	mostGames = 64
+	// keptPackages lets running jobs find theirs, and makes going back cheap.
+	keptPackages = 4
+	// keptBuilds bounds those that are not revoked.
+	keptBuilds = 256
+)
+
+// A gameRecord is all that has been pushed or revoked for one game.
 type gameRecord struct {
 	// Packages are those that are kept, the one in force last.
 	Packages []packageRecord
 	// Builds are the solver builds that have been pushed, the latest last.
 	Builds []buildRecord
+	// Revoked are the answers that were withdrawn singly.
+	Revoked []answerID
 }
 
 type packageRecord struct {
@@ -40,31 +50,49 @@ type buildRecord struct {
 	Revoked       bool
 }
 
-func (r gameRecord) current() packageRecord { return r.Packages[len(r.Packages)-1] }
+// An answerID holds for every revision of its problem.
+type answerID struct{ Name, Part, Hash string }
 
-// A library is the farm's pushed games. It never changes once it is in force.
-type library struct {
-	records map[string]gameRecord
+// with returns the record with another package in force.
+func (r gameRecord) with(next packageRecord) gameRecord {
+	hash := next.Package.Hash()
+	r.Packages = slices.DeleteFunc(slices.Clone(r.Packages), func(kept packageRecord) bool { return kept.Package.Hash() == hash })
+	r.Packages = append(r.Packages[max(0, len(r.Packages)+1-keptPackages):], next)
+
+	r.Builds = slices.Clone(r.Builds)
+	for _, solver := range next.Package.Manifest.Solvers {
+		build := buildRecord{Solver: solver.Name, Build: next.Package.Build(solver), Pushed: next.Pushed}
+		build.Revoked = r.revoked(build.Build)
+		if i := slices.IndexFunc(r.Builds, func(b buildRecord) bool { return b.Solver == build.Solver && b.Build == build.Build }); i >= 0 {
+			build = r.Builds[i]
+			r.Builds = slices.Delete(r.Builds, i, i+1)
+		}
+		r.Builds = append(r.Builds, build)
+	}
+	for i, room := len(r.Builds)-1, keptBuilds; i >= 0; i-- {
+		if r.Builds[i].Revoked {
+			continue
+		}
+		if room--; room < 0 {
+			r.Builds = slices.Delete(r.Builds, i, i+1)
+		}
+	}
+	return r
 }
 
-func (l *library) with(game string, record gameRecord) *library {
-	next := &library{records: cloneMap(l.records)}
-	next.records[game] = record
-	return next
+func (r gameRecord) revoked(build string) bool {
+	return slices.ContainsFunc(r.Builds, func(b buildRecord) bool { return b.Revoked && b.Build == build })
 }
 
 // pushed returns a game's package in force, or nil. Like revoked, it may be
 // called with or without Coordinator.mu.
 func (c *Coordinator) pushed(game string) *plugin.Package {
-	if record := c.library.Load().records[game]; len(record.Packages) > 0 {
-		return record.current().Package
-	}
-	return nil
+	return c.library.Load().inForce(game).Package
 }
 
 // revoked reports whether a solver build's answers are withdrawn.
 func (c *Coordinator) revoked(game, build string) bool {
-	return slices.ContainsFunc(c.library.Load().records[game].Builds, func(b buildRecord) bool { return b.Revoked && b.Build == build })
+	return build != "" && c.library.Load().records[game].revoked(build)
 }
 
 // packageByHash finds any package that is kept.
@@ -84,19 +112,74 @@ func (c *Coordinator) content(ctx context.Context, hash string) ([]byte, error) 
 	return read[[]byte](ctx, c.store, contentsTable, hash)
 }
 
-func (c *Coordinator) resumeGames(ctx context.Context) error {
-	names, err := c.store.Keys(ctx, gamesTable)
+// Lacks picks out the contents that a push would have to bring.
+func (c *Coordinator) Lacks(_ context.Context, hashes []string) ([]string, error) {
+	kept := c.library.Load().contents()
+	return slices.DeleteFunc(append([]string{}, hashes...), func(hash string) bool {
+		_, has := kept[hash]
+		return has
+	}), nil
+}
+
+// newContents checks the contents that came with a package, and returns those that the farm lacks.
+func (c *Coordinator) newContents(p *plugin.Package, given map[string][]byte) (map[string][]byte, error) {
+	kept, news := c.library.Load().contents(), map[string][]byte{}
+	for _, file := range p.Files {
+		if size, has := kept[file.Hash]; has && size == file.Size {
+			continue
+		}
+		content, came := given[file.Hash]
+		if !came || int64(len(content)) != file.Size || plugin.HashOf(content) != file.Hash {
+			return nil, fmt.Errorf("%s did not arrive whole; send the package again", file.Path)
+		}
+		news[file.Hash] = content
+	}
+	return news, nil
+}
+
+// storeGame writes a game's record last, so that it never names a content that is not there.
+func (c *Coordinator) storeGame(ctx context.Context, name string, record gameRecord, contents map[string][]byte) error {
+	for hash, content := range contents {
+		if err := c.store.Write(ctx, put(contentsTable, hash, content)); err != nil {
+			return err
+		}
+	}
+	return c.store.Write(ctx, put(gamesTable, name, record))
+}
+
+// sweepContents erases those of packages that are no longer kept, or whose push
+// was cut off. It goes by the store, where a write that reported failure may yet
+// have happened. The caller holds adding.
+func (c *Coordinator) sweepContents(ctx context.Context) error {
+	records, err := c.readGames(ctx)
 	if err != nil {
 		return err
 	}
-	resumed := &library{}
-	for _, name := range names {
-		record, err := read[gameRecord](ctx, c.store, gamesTable, name)
-		if err != nil {
-			return fmt.Errorf("resuming the game %s: %w", name, err)
-		}
-		resumed = resumed.with(name, record)
+	stored, err := c.store.Keys(ctx, contentsTable)
+	if err != nil {
+		return err
 	}
-	c.library.Store(resumed)
-	return nil
+	needed := (&library{records: records}).contents()
+	maps.Copy(needed, c.library.Load().contents())
+	var changes []store.Change
+	for _, hash := range stored {
+		if _, is := needed[hash]; !is {
+			changes = append(changes, erase(contentsTable, hash))
+		}
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	return c.store.Write(ctx, changes...)
+}
+
+func (c *Coordinator) readGames(ctx context.Context) (map[string]gameRecord, error) {
+	names, err := c.store.Keys(ctx, gamesTable)
+	records := map[string]gameRecord{}
+	for _, name := range names {
+		if records[name], err = read[gameRecord](ctx, c.store, gamesTable, name); err != nil {
+			break
+		}
+	}
+	return records, err
 }

@@ -17,8 +17,7 @@ import (
 
 // A problemFile is a name in the farm, through all of its revisions.
 type problemFile struct {
-	key  fileKey
-	game games.Game
+	key fileKey
 	// turn is held by whoever judges, stores or reads this file's answers.
 	turn *semaphore.Weighted
 
@@ -41,6 +40,9 @@ type problemFile struct {
 
 // A revision is one version of a file, loaded.
 type revision struct {
+	game games.Game
+	// shelved says why the game is only a shelf, and is empty if it is the real one.
+	shelved  Rest
 	sheet    *catalogue.Sheet
 	problems []*problem
 }
@@ -49,7 +51,10 @@ type revision struct {
 type problem struct {
 	ref  wire.Ref
 	info games.Info
+	// part is replaced only with both the file's turn and Coordinator.mu held.
 	part catalogue.Part
+	// foreseen has a rehearsal's verdicts by hash, until the problem is in force.
+	foreseen map[string]entry
 	// superseded marks a problem of an earlier revision, loaded for a late claim.
 	superseded bool
 
@@ -59,6 +64,8 @@ type problem struct {
 	unsaved bool
 	account account
 	hearing hearing
+	// purged is when answers were last revoked. Older jobs may bring them back.
+	purged time.Time
 	// judgeFailures counts the claims in a row on which the judge itself failed.
 	judgeFailures int
 	// tripped has when each worker last failed a job or sent an invalid answer here.
@@ -71,18 +78,18 @@ type problem struct {
 
 func newProblemFile(game games.Game, name string) *problemFile {
 	key := fileKey{game.Info().Name, name}
-	return &problemFile{key: key, game: game, turn: semaphore.NewWeighted(1), record: fileRecord{Game: key.game, Name: name}}
+	return &problemFile{key: key, revision: revision{game: game}, turn: semaphore.NewWeighted(1), record: fileRecord{Game: key.game, Name: name}}
 }
 
-func (f *problemFile) load(ctx context.Context, id string, source sourceRecord) (revision, error) {
-	sheet, err := catalogue.Load(ctx, f.game, source.File, source.Options)
+func loadRevision(ctx context.Context, game games.Game, key fileKey, source sourceRecord) (revision, error) {
+	sheet, err := catalogue.Load(ctx, game, source.File, source.Options)
 	if err != nil {
 		return revision{}, err
 	}
-	loaded := revision{sheet: sheet}
+	id, loaded := source.revisionID(), revision{game: game, sheet: sheet}
 	for _, part := range sheet.Parts {
 		loaded.problems = append(loaded.problems, &problem{
-			ref:    f.key.ref(id, part.Name),
+			ref:    key.ref(id, part.Name),
 			info:   sheet.Info,
 			part:   part,
 			learnt: populationRecord{Revision: id}.clone(),
@@ -102,7 +109,11 @@ func (r revision) problem(part string) *problem {
 // Add puts a problem file in the farm, or brings back one that was removed or
 // set aside. A file that differs from the one with its name becomes a new revision of it.
 func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
-	game, err := c.games.Identify(upload.File, upload.Game)
+	if err := c.adding.Acquire(ctx, 1); err != nil {
+		return Added{}, err
+	}
+	defer c.adding.Release(1)
+	game, err := c.games().Identify(upload.File, upload.Game)
 	if err != nil {
 		return Added{}, err
 	}
@@ -110,11 +121,6 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 	if err := catalogue.CheckName(upload.File.Name, info); err != nil {
 		return Added{}, err
 	}
-	if err := c.adding.Acquire(ctx, 1); err != nil {
-		return Added{}, err
-	}
-	defer c.adding.Release(1)
-
 	f, err := c.fileNamed(ctx, game, name)
 	if err != nil {
 		return Added{}, err
@@ -136,7 +142,7 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 	switch {
 	case len(record.Revisions) == 0:
 		change, err = New, c.revise(ctx, f, record, source)
-	case f.sheet == nil || record.current().ID != source.revisionID():
+	case f.sheet == nil || f.shelved != "" || record.current().ID != source.revisionID():
 		change, err = Revised, c.revise(ctx, f, record, source)
 	default:
 		err = c.mark(ctx, f, record)
@@ -212,11 +218,15 @@ func (c *Coordinator) withFile(ctx context.Context, name string, use func(*probl
 	if err != nil {
 		return err
 	}
+	return f.inTurn(ctx, func() error { return use(f) })
+}
+
+func (f *problemFile) inTurn(ctx context.Context, do func() error) error {
 	if err := f.turn.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer f.turn.Release(1)
-	return use(f)
+	return do()
 }
 
 func (c *Coordinator) lookUp(name string) (*problemFile, error) {
@@ -226,7 +236,7 @@ func (c *Coordinator) lookUp(name string) (*problemFile, error) {
 		}
 	}
 	var found *problemFile
-	for _, info := range c.games.Infos() {
+	for _, info := range c.games().Infos() {
 		f := c.file(fileKey{info.Name, name})
 		if f == nil {
 			continue

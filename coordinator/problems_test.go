@@ -30,7 +30,7 @@ func TestRemoveRestsAProblemAndKeepsItsAnswer(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	r := newRig(t, toygame.Tour{})
-	r.games = append(r.games, toygame.Regions{})
+	r.library.Store(newLibrary(append(r.games(), toygame.Regions{})))
 	for _, name := range []string{"town10", "town2", "caf\u00e9"} {
 		r.add(toygame.Cities(name, 3, 1), New)
 	}

@@ -34,7 +34,7 @@ func (c *Coordinator) Receive(ctx context.Context, file games.File, name string)
 		return Received{Name: added.Problem.FullName(), Change: added.Change, Warnings: added.Warnings}, err
 	}
 	if name == "" {
-		switch bundle, err := c.games.Bundle(file); {
+		switch bundle, err := c.games().Bundle(file); {
 		case err != nil:
 			return Received{}, err
 		case bundle != nil:
@@ -83,10 +83,10 @@ func (c *Coordinator) receiveAnswer(ctx context.Context, fullName string, submis
 }
 
 func (c *Coordinator) isProblem(file games.File) bool {
-	if slices.ContainsFunc(c.games.Infos(), func(game games.Info) bool { return strings.HasSuffix(file.Name, game.AnswerEnding) }) {
+	if slices.ContainsFunc(c.games().Infos(), func(game games.Info) bool { return strings.HasSuffix(file.Name, game.AnswerEnding) }) {
 		return false
 	}
-	_, err := c.games.Identify(file, "")
+	_, err := c.games().Identify(file, "")
 	return !errors.Is(err, catalogue.ErrUnrecognised)
 }
 
@@ -103,7 +103,7 @@ func (c *Coordinator) answeredBy(file games.File, name string) (*problemFile, er
 	if f := c.soleOwnerOf(norm.NFC.String(file.Name)); f != nil {
 		return f, nil
 	}
-	if slices.ContainsFunc(c.games.Infos(), func(game games.Info) bool { return c.file(fileKey{game.Name, stem}) != nil }) {
+	if slices.ContainsFunc(c.games().Infos(), func(game games.Info) bool { return c.file(fileKey{game.Name, stem}) != nil }) {
 		return c.lookUp(stem)
 	}
 	if f := c.soleOwnerOf(stem); f != nil { // An editor added .txt.
@@ -114,7 +114,7 @@ func (c *Coordinator) answeredBy(file games.File, name string) (*problemFile, er
 
 // soleOwnerOf returns the file whose answer has this name, unless there are several.
 func (c *Coordinator) soleOwnerOf(answerFile string) (owner *problemFile) {
-	for _, game := range c.games.Infos() {
+	for _, game := range c.games().Infos() {
 		name, fits := strings.CutSuffix(answerFile, game.AnswerEnding)
 		if f := c.file(fileKey{game.Name, name}); fits && f != nil {
 			if owner != nil {

@@ -64,7 +64,7 @@ func (c *Coordinator) Restore(ctx context.Context, archived backup.Problem) (Res
 		r.Score, r.Warnings = rest.Score, append(r.Warnings, "its answers were judged again, as this program has other rules")
 		return err
 	})
-	if errors.Is(err, errJudge) || errors.Is(err, catalogue.ErrUnusable) {
+	if isGamesFault(err) {
 		return Restored{Name: r.Name, Game: r.Game, Change: Failed, Before: r.Before, Score: r.Before, Error: err.Error()}, nil
 	}
 	if err == nil && r.Change != Unchanged {
@@ -191,10 +191,10 @@ func (r *restoration) fillRevision(ctx context.Context, kept revisionRecord) err
 
 // load returns a revision with no problems if this program cannot judge it.
 func (r *restoration) load(ctx context.Context, kept revisionRecord, archived backup.Revision) (revision, error) {
-	if r.file.game == nil || r.file.game.Info().Rules != archived.Rules {
+	if r.file.game == nil || r.file.shelved != "" || r.file.game.Info().Rules != archived.Rules {
 		return revision{}, nil
 	}
-	loaded, err := r.file.load(ctx, kept.ID, restoredSource(archived))
+	loaded, err := loadRevision(ctx, r.file.game, r.file.key, restoredSource(archived))
 	if errors.Is(err, catalogue.ErrUnusable) {
 		return revision{}, nil
 	}
@@ -215,7 +215,7 @@ func (r *restoration) show(ctx context.Context) (learnt bool, err error) {
 		r.warn("this program lacks its game, so it is only stored, and its answers are not judged yet")
 		return false, nil
 	}
-	if err = r.resumeFile(ctx, f); errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, errJudge) {
+	if err = r.resumeFile(ctx, f); isGamesFault(err) {
 		r.warn("it is only stored, until it is added again: %v", err)
 		return false, nil
 	}

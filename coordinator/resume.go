@@ -17,37 +17,58 @@ func (c *Coordinator) resume(ctx context.Context, key string) error {
 	if err != nil {
 		return err
 	}
-	game, err := c.games.Game(record.Game)
+	game, err := c.games().Game(record.Game)
 	if err != nil {
 		c.log.Warn("leaving out a stored problem", "problem", key, "error", err)
 		return nil
 	}
 	f := newProblemFile(game, record.Name)
 	f.record = record
-	err = c.resumeFile(ctx, f)
-	if errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, errJudge) {
+	if err = c.resumeFile(ctx, f); isGamesFault(err) {
 		c.log.Warn("leaving out a stored problem until it is added again", "problem", key, "error", err)
 		return nil
 	}
 	return err
 }
 
+// isGamesFault tells a file or answer that a game cannot take from a failure of the farm.
+func isGamesFault(err error) bool {
+	return errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, errJudge)
+}
+
+// resumeFile loads a file that has no sheet. One of a pushed game is shelved if need be.
 func (c *Coordinator) resumeFile(ctx context.Context, f *problemFile) error {
-	id := f.record.current().ID
-	source, err := read[sourceRecord](ctx, c.store, sourcesTable, sourceKey(f.key.ref(id, "")))
+	source, err := c.readSource(ctx, f.key, f.record.current().ID)
 	if err != nil {
 		return err
 	}
+	var loaded revision
 	if info := f.game.Info(); info.Rules != source.Rules {
-		return c.revise(ctx, f, f.record, source.under(info))
+		err = c.revise(ctx, f, f.record, source.under(info))
+	} else if loaded, err = loadRevision(ctx, f.game, f.key, source); err == nil {
+		err = c.resumeRevision(ctx, f, loaded)
 	}
-	loaded, err := f.load(ctx, id, source)
-	if err != nil {
-		return err
+	if isGamesFault(err) && c.library.Load().isPushed(f.key.game) {
+		return c.shelve(ctx, f, err)
 	}
+	return err
+}
+
+func (c *Coordinator) readSource(ctx context.Context, key fileKey, revision string) (sourceRecord, error) {
+	return read[sourceRecord](ctx, c.store, sourcesTable, sourceKey(key.ref(revision, "")))
+}
+
+// resumeRevision puts the file's current revision in force, with what is stored of it.
+func (c *Coordinator) resumeRevision(ctx context.Context, f *problemFile, loaded revision) error {
 	for _, p := range loaded.problems {
 		if err := c.resumeProblem(ctx, p); err != nil {
 			return err
+		}
+		// After a crash the population may be older than the best.
+		if loaded.shelved == "" {
+			if err := c.adoptBest(ctx, p); err != nil {
+				return err
+			}
 		}
 	}
 	c.publish(f, f.record, loaded)
@@ -63,19 +84,28 @@ func (c *Coordinator) resumeProblem(ctx context.Context, p *problem) error {
 		p.learnt = learnt.clone()
 	}
 	stored, err := c.judgedLedger(ctx, p)
-	if p.best, p.history = stored.best(), stored.History; err != nil || p.best == nil {
-		return err
+	if p.best, p.history = stored.best(), stored.History; err == nil {
+		c.purge(p)
 	}
-	// After a crash the population may be older than the best.
-	hasBest := func(m population.Member) bool { return m.Score != nil && *m.Score == p.best.Score }
-	if !slices.ContainsFunc(p.learnt.Members, hasBest) {
-		answer, err := c.readAnswer(ctx, p.ref, *p.best)
-		if err != nil {
-			return err
-		}
+	return err
+}
+
+// adoptBest sees to it that the population has the best. The caller has the file's turn.
+func (c *Coordinator) adoptBest(ctx context.Context, p *problem) error {
+	if p.best == nil {
+		return nil
+	}
+	c.mu.Lock()
+	has := slices.ContainsFunc(p.learnt.Members, func(m population.Member) bool { return m.Score != nil && *m.Score == p.best.Score })
+	c.mu.Unlock()
+	if has {
+		return nil
+	}
+	answer, err := c.readAnswer(ctx, p.ref, *p.best)
+	if err == nil {
 		c.adopt(p, judged{*p.best, answer})
 	}
-	return nil
+	return err
 }
 
 // saveBatchBytes keeps each write short, since a new best may be waiting behind it.

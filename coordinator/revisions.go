@@ -14,11 +14,20 @@ import (
 // judged again, and stores it with the rest of record. It is one write: if it
 // fails, the file stays as it was. The caller has the file's turn.
 func (c *Coordinator) revise(ctx context.Context, f *problemFile, record fileRecord, source sourceRecord) error {
-	next := revisionRecord{ID: source.revisionID()}
-	loaded, err := f.load(ctx, next.ID, source)
+	game, err := c.games().Game(f.key.game)
 	if err != nil {
 		return err
 	}
+	loaded, err := loadRevision(ctx, game, f.key, source)
+	if err != nil {
+		return err
+	}
+	return c.reviseTo(ctx, f, record, source, loaded)
+}
+
+// reviseTo is revise for a source that is loaded already.
+func (c *Coordinator) reviseTo(ctx context.Context, f *problemFile, record fileRecord, source sourceRecord, loaded revision) error {
+	next := revisionRecord{ID: source.revisionID()}
 	changes := []store.Change{put(sourcesTable, sourceKey(f.key.ref(next.ID, "")), source)}
 	for _, p := range loaded.problems {
 		next.Parts = append(next.Parts, p.ref.Part)
@@ -87,7 +96,7 @@ func (c *Coordinator) reviseOptions(ctx context.Context, pick func(*problemFile)
 func (c *Coordinator) followOptions(ctx context.Context, f *problemFile) error {
 	options := c.config().Tuning(f.key.game, f.key.name).Options
 	source := sourceRecord{File: f.sheet.File, Options: options, Rules: f.sheet.Info.Rules}
-	if source.revisionID() == f.record.current().ID {
+	if source.revisionID() == f.record.current().ID || !c.isCurrent(f) {
 		return nil
 	}
 	return c.revise(ctx, f, f.record, source)
@@ -96,49 +105,74 @@ func (c *Coordinator) followOptions(ctx context.Context, f *problemFile) error {
 // inherit judges a problem's earlier answers under its revision, and starts its
 // population with them. It returns the changes that store them.
 func (c *Coordinator) inherit(ctx context.Context, p *problem, earlier []revisionRecord) ([]store.Change, error) {
-	var answers []judged
-	for i, old := range slices.Backward(earlier) {
-		ref := fileKeyOf(p.ref).ref(old.ID, p.ref.Part)
-		oldLedger, err := c.readLedger(ctx, ref)
-		if err != nil {
+	answers, err := c.keptAnswers(ctx, p.ref, earlier)
+	if err != nil {
+		return nil, err
+	}
+	var valid, rejects []judged
+	for _, old := range answers {
+		again, err := c.judgeAgain(ctx, p, old)
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		entries := oldLedger.entries()
-		if i < len(earlier)-1 {
-			// The rest had their chance in the revision after theirs.
-			entries = entries[:min(1, len(entries))]
-		}
-		for _, e := range entries {
-			if slices.ContainsFunc(answers, func(a judged) bool { return a.Hash == e.Hash }) {
-				continue
-			}
-			answer, err := c.judgeAgain(ctx, p, ref, e)
-			if err != nil {
-				return nil, err
-			}
-			answers = append(answers, answer)
+		case again.valid():
+			valid = append(valid, again)
+		default:
+			rejects = append(rejects, again)
 		}
 	}
-	after, changes, err := c.enter(ctx, p, answers...)
+	p.foreseen = nil
+	// The latest rejects are kept, so the old best goes last. It then outlasts any number of faulty rules.
+	slices.Reverse(rejects)
+	after, changes, err := c.enter(ctx, p, slices.Concat(valid, rejects)...)
 	if err != nil {
 		return nil, err
 	}
 	p.best, p.history = after.best(), after.History
-	for _, answer := range answers {
+	for _, answer := range valid {
 		c.adopt(p, answer)
+	}
+	for _, reject := range rejects {
+		c.salvage(p, reject)
 	}
 	return changes, nil
 }
 
-func (c *Coordinator) judgeAgain(ctx context.Context, p *problem, old wire.Ref, e entry) (judged, error) {
-	answer, err := c.readAnswer(ctx, old, e)
-	if err != nil {
-		return judged{}, err
+// keptAnswers reads all that some revisions keep for a part. Those of the
+// latest come first, led by its best or else by the reject that it would keep longest.
+func (c *Coordinator) keptAnswers(ctx context.Context, part wire.Ref, revisions []revisionRecord) ([]judged, error) {
+	var answers []judged
+	seen := map[string]bool{}
+	for _, old := range slices.Backward(revisions) {
+		ref := fileKeyOf(part).ref(old.ID, part.Part)
+		kept, err := c.readLedger(ctx, ref)
+		if err != nil {
+			return nil, err
+		}
+		slices.Reverse(kept.Rejects)
+		for _, e := range kept.entries() {
+			if seen[e.Hash] {
+				continue
+			}
+			seen[e.Hash] = true
+			answer, err := c.readAnswer(ctx, ref, e)
+			if err != nil {
+				return nil, err
+			}
+			answers = append(answers, judged{e, answer})
+		}
 	}
-	again, err := c.judge(ctx, p, answer, e.Origin)
-	if errors.Is(err, catalogue.ErrPanic) {
-		// It would panic every time, and the file could never be revised.
-		return newReject(answer, err, e.Origin), nil
+	return answers, nil
+}
+
+func (c *Coordinator) judgeAgain(ctx context.Context, p *problem, old judged) (judged, error) {
+	if e, seen := p.foreseen[old.Hash]; seen {
+		return judged{e, old.answer}, nil
+	}
+	again, err := c.judge(ctx, p, old.answer, old.Origin)
+	// These would happen every time, and the file could never be revised.
+	if errors.Is(err, catalogue.ErrPanic) || overran(err) || errors.Is(err, errJudge) && !old.valid() {
+		return newReject(old.answer, err, old.Origin), nil
 	}
 	return again, err
 }
@@ -162,11 +196,11 @@ func (c *Coordinator) eraseRevision(ctx context.Context, key fileKey, old revisi
 // earlierProblem loads the problem of a revision that is kept but not current.
 // It returns nil if there is none, or if its rules are not this program's.
 func (c *Coordinator) earlierProblem(ctx context.Context, f *problemFile, ref wire.Ref) (*problem, error) {
-	source, err := read[sourceRecord](ctx, c.store, sourcesTable, sourceKey(ref))
+	source, err := c.readSource(ctx, f.key, ref.Revision)
 	if err != nil || source.Rules != f.sheet.Info.Rules {
 		return nil, ignoreNotFound(err)
 	}
-	loaded, err := f.load(ctx, ref.Revision, source)
+	loaded, err := loadRevision(ctx, f.game, f.key, source)
 	p := loaded.problem(ref.Part)
 	if p != nil {
 		p.superseded = true

@@ -81,7 +81,7 @@ problems:
   - {match: paused, paused: true}
 `), 0o644))
 	r := newRig(t, dial{})
-	config, err := configs.Load(configs.Schema{Games: r.games.Infos(), Strategies: search.Names()}, configs.Sources{File: path})
+	config, err := configs.Load(configs.Schema{Games: r.games().Infos(), Strategies: search.Names()}, configs.Sources{File: path})
 	check(t, err)
 	check(t, r.Reconfigure(t.Context(), config))
 	g := r.gym(Plan{}, map[string]int64{"plain": 1, "urgent": 1, "long": 1, "zero": unsolved, "paused": unsolved})

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
@@ -38,8 +39,35 @@ func (c *Coordinator) readAmendments(ctx context.Context) ([]configs.Amendment, 
 // config does not make amendments lapse.
 func (c *Coordinator) resumeSettings(ctx context.Context, base *configs.Config) error {
 	stored, err := c.readAmendments(ctx)
+	base, c.configIgnored = c.withPushed(base)
 	c.settings.Store(amended(base, stored))
 	return err
+}
+
+// withPushed gives a config the keys of the pushed games, and lists the values that they refuse.
+func (c *Coordinator) withPushed(base *configs.Config) (_ *configs.Config, ignored []string) {
+	extended, err := base.WithGames(c.library.Load().pushedInfos())
+	return cmp.Or(extended, base), lines(err)
+}
+
+// followGames puts the keys of a game that has just been pushed in force.
+func (c *Coordinator) followGames(ctx context.Context) error {
+	if err := c.configuring.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer c.configuring.Release(1)
+	c.enforceBase(c.withPushed(c.settings.Load().base))
+	return nil
+}
+
+// enforceBase is enforce for new settings beneath the amendments.
+func (c *Coordinator) enforceBase(base *configs.Config, ignored []string) *settings {
+	next := amended(base, c.settings.Load().amendments)
+	c.enforce(next)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.configIgnored = ignored
+	return next
 }
 
 // Reconfigure puts new settings in force, beneath the amendments. They act at
@@ -50,11 +78,15 @@ func (c *Coordinator) Reconfigure(ctx context.Context, base *configs.Config) err
 		return err
 	}
 	defer c.configuring.Release(1)
-	next := amended(base, c.settings.Load().amendments)
-	if err := c.tryOptions(ctx, next.inForce); err != nil {
+	base, ignored := c.withPushed(base)
+	// Values that a push has outdated must not stand in the way of other changes.
+	if len(ignored) > len(c.configStatus().Ignored) {
+		return fmt.Errorf("%w: %s", ErrSetting, strings.Join(ignored, "\n"))
+	}
+	if err := c.tryOptions(ctx, amended(base, c.settings.Load().amendments).inForce); err != nil {
 		return err
 	}
-	c.enforce(next)
+	next := c.enforceBase(base, ignored)
 
 	stored, err := c.readAmendments(ctx)
 	if err != nil {
@@ -85,9 +117,9 @@ func (c *Coordinator) tryOptions(ctx context.Context, next *configs.Config) erro
 			continue
 		}
 		c.mu.Lock()
-		file := f.sheet.File
+		game, file := f.game, f.sheet.File
 		c.mu.Unlock()
-		if _, err := catalogue.Load(ctx, f.game, file, options); err != nil {
+		if _, err := catalogue.Load(ctx, game, file, options); err != nil {
 			// It is the setting that is at fault, so this is no ErrUnusable.
 			return cmp.Or(ctx.Err(), fmt.Errorf("%w: games.%s.options: %s", ErrSetting, f.key.game, err.Error()))
 		}
@@ -140,5 +172,8 @@ func (c *Coordinator) configStatus() ConfigStatus {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	s := c.settings.Load()
-	return ConfigStatus{Revision: s.inForce.Revision(), File: s.base.File(), Refused: c.configRefused, NeedRestart: s.base.NeedRestart, Amendments: s.amendments}
+	return ConfigStatus{
+		Revision: s.inForce.Revision(), File: s.base.File(), Refused: c.configRefused, NeedRestart: s.base.NeedRestart,
+		Awaited: s.base.Awaited, Ignored: c.configIgnored, Amendments: s.amendments,
+	}
 }

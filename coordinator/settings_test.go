@@ -28,7 +28,7 @@ func (r rig) set(match string, settings ...string) Amended {
 
 func (r rig) reconfigure(settings ...string) {
 	r.t.Helper()
-	check(r.t, r.Reconfigure(r.t.Context(), r.options(r.games[0], settings...).Config))
+	check(r.t, r.Reconfigure(r.t.Context(), r.options(r.games()[0], settings...).Config))
 }
 
 func (r rig) expectNearest(want float64) {

@@ -33,6 +33,10 @@ func (c *Coordinator) review(f *problemFile) {
 	switch tuning := c.config().Tuning(f.key.game, f.key.name); {
 	case f.record.Removed:
 		f.rest = Removed
+	case f.shelved != "":
+		f.rest = f.shelved
+	case c.behind(f):
+		f.rest = LeftBehind
 	case tuning.Paused || tuning.Priority == 0:
 		f.rest = Paused
 	case c.reached(f, tuning.Target):
@@ -102,8 +106,8 @@ func (c *Coordinator) pointsGained(p *problem, before, after int64) (points floa
 	f := c.files[fileKeyOf(p.ref)]
 	ranked, ok := f.game.(games.Ranked)
 	if !ok {
-		from, to := float64(before), float64(after)
-		return math.Abs(to-from) / max(math.Abs(from), math.Abs(to)), nil
+		// The difference of two floats would lose a small gain on a large score.
+		return float64(distance(before, after)) / max(math.Abs(float64(before)), math.Abs(float64(after))), nil
 	}
 	var reference *int64
 	record, _ := c.knownScore(f)

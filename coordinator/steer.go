@@ -48,7 +48,7 @@ func (c *Coordinator) Steer(ctx context.Context, name string, steer Steer) (Stee
 		return Steered{}, err
 	}
 	steered := Steered{Problem: c.rowOf(c.standingOf(f))}
-	for _, game := range c.games.Infos() {
+	for _, game := range c.games().Infos() {
 		if twin := c.file(fileKey{game.Name, f.key.name}); twin != nil && twin != f {
 			steered.Warnings = append(steered.Warnings, fmt.Sprintf("settings go by name, so %s has changed too", twin.key))
 		}

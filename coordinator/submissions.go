@@ -3,8 +3,10 @@ package coordinator
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/population"
 )
@@ -92,7 +94,18 @@ func (c *Coordinator) judgeSubmission(ctx context.Context, f *problemFile, submi
 		return Judgement{}, catalogue.Report{}, err
 	}
 	defer c.judges.Release(1)
-	report, err := f.sheet.Judge(ctx, submission)
+	limited, cancel := c.judging(ctx, f.key.game, len(f.problems))
+	defer cancel()
+	report, err := f.sheet.Judge(limited, submission)
+	if err != nil && limited.Err() != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w: %w", errJudge, context.Cause(limited))
+	}
+	for _, p := range f.problems {
+		if _, valid := report.Verdicts[p.ref.Part]; valid && c.refuses(p.ref, hashOf(report.Answers[p.ref.Part]), population.Origin{}) {
+			delete(report.Verdicts, p.ref.Part)
+			err = errors.Join(err, games.Invalid("this answer to %s was revoked; revoke --undo lets it back in", p.ref))
+		}
+	}
 	if err != nil {
 		return Judgement{}, report, err
 	}

@@ -83,7 +83,7 @@ func (c *Coordinator) Suggest(ctx context.Context, suggestion Suggestion) (sugge
 			if answer, err = c.inOwnForm(ctx, p, answer); err == nil {
 				err = c.record(ctx, p, answer)
 			}
-		} else if len(members) == 0 || members[0].Done {
+		} else if len(members) == 0 || members[0].Done || p.breaksRule(answer.answer) {
 			err = refusal(answer.Fault)
 		}
 		if err != nil || len(members) == 0 {
@@ -96,6 +96,13 @@ func (c *Coordinator) Suggest(ctx context.Context, suggestion Suggestion) (sugge
 		return nil
 	})
 	return suggested, err
+}
+
+// breaksRule tells an answer of which only the start is legal from one that is unfinished.
+func (p *problem) breaksRule(answer []byte) bool {
+	_, playable := p.part.Problem.(games.Playable)
+	_, legal := p.part.Rewrite(answer, p.info.DefaultWeights())
+	return playable && !legal
 }
 
 // A refusal is the judge's games.ErrInvalid, of which only the text was kept.

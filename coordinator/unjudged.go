@@ -2,19 +2,20 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 )
 
-// judgedLedger reads a problem's ledger. If a program without these rules
-// restored it, its answers are judged first. The caller has the file's turn.
+// judgedLedger reads a problem's ledger, less what is revoked. If a program without
+// these rules restored it, its answers are judged first. The caller has the file's turn.
 func (c *Coordinator) judgedLedger(ctx context.Context, p *problem) (ledger, error) {
 	stored, err := c.readLedger(ctx, p.ref)
-	if err != nil || !stored.Unjudged {
+	if err != nil {
 		return stored, err
+	}
+	if !stored.Unjudged {
+		return c.refile(ctx, p, stored)
 	}
 	checked, disputed, err := c.judgeLedger(ctx, p, stored, func(e entry) ([]byte, error) { return c.readAnswer(ctx, p.ref, e) })
 	if err != nil {
@@ -35,14 +36,11 @@ func (c *Coordinator) judgeLedger(ctx context.Context, p *problem, given ledger,
 		if err != nil {
 			return ledger{}, 0, err
 		}
-		again, err := c.judge(ctx, p, answer, e.Origin)
-		if errors.Is(err, catalogue.ErrPanic) {
-			again, err = newReject(answer, err, e.Origin), nil
-		}
+		again, err := c.judgeAgain(ctx, p, judged{e, answer})
 		if err != nil {
 			return ledger{}, 0, err
 		}
-		if again.Score != e.Score || (again.Fault == "") != (e.Fault == "") {
+		if !again.withdrawn() && !e.withdrawn() && (again.Score != e.Score || again.valid() != e.valid()) {
 			disputed++
 		}
 		again.Judged = e.Judged

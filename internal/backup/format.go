@@ -35,7 +35,9 @@ type Manifest struct {
 	Created time.Time `json:"created"`
 	// Settings are those that were given to the running farm, oldest first.
 	Settings []Setting `json:"settings"`
-	Problems []Listing `json:"problems"`
+	// Games are those for which anything has been pushed or revoked.
+	Games    []GameListing `json:"games,omitempty"`
+	Problems []Listing     `json:"problems"`
 }
 
 // A Setting is a config key's value, for the problems whose names match a glob or else for all.

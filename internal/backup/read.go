@@ -71,9 +71,14 @@ func (r *Reader) Strays() []string { return r.index.strays() }
 // Verify checks that every file is as it was written.
 func (r *Reader) Verify(ctx context.Context) error { return r.verifyAllBut(ctx, nil) }
 
-// Check is Verify, and also checks that every problem can be read.
+// Check is Verify, and also checks that every game and problem can be read.
 func (r *Reader) Check(ctx context.Context) error {
 	seen := map[string]bool{}
+	for _, listing := range r.Games {
+		if _, err := r.readGame(listing, seen); err != nil {
+			return err
+		}
+	}
 	for _, listing := range r.Problems {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -73,6 +73,16 @@ func New(all ...games.Game) (Catalogue, error) {
 	return c, nil
 }
 
+// With returns the catalogue with one more game, or with a new version of one.
+func (c Catalogue) With(game games.Game) Catalogue {
+	next := slices.Clone(c)
+	if i := slices.Index(c.names(), game.Info().Name); i >= 0 {
+		next[i] = game
+		return next
+	}
+	return append(next, game)
+}
+
 // Infos describes the games.
 func (c Catalogue) Infos() []games.Info {
 	infos := make([]games.Info, len(c))

@@ -71,8 +71,8 @@ func (o Options) visitRedis(ctx context.Context, create bool) (_ Connection, err
 	case !exists && !create:
 		return Connection{}, errors.New("there is no farm in that Redis database; check the address, or name a farm with --farm or --data")
 	}
-	f.Coordinator, err = coordinator.Open(ctx, coordinator.Options{Store: stored, Games: o.Games, Config: o.Config, Log: o.Log})
-	if err != nil {
+	f.options.ensureHost(&f.closers, "")
+	if f.Coordinator, err = f.options.openCoordinator(ctx, stored); err != nil {
 		return Connection{}, err
 	}
 	return Connection{Service: f.Coordinator, Place: "stopped, in Redis", Close: f.Close}, nil

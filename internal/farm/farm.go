@@ -18,6 +18,7 @@ import (
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/known"
+	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/worker"
 )
@@ -30,11 +31,17 @@ const (
 	queueFolder  = "queue"
 	outboxFolder = "outbox"
 	mirrorFolder = "bests"
+	gamesFolder  = "games"
 )
 
 // Options are what every part of a farm needs.
 type Options struct {
-	Games  catalogue.Catalogue
+	// Games are those that are compiled in.
+	Games catalogue.Catalogue
+	// Host runs pushed games and solvers. If it is nil, each farm or worker has one of its own.
+	Host *plugin.Host
+	// Own is nil unless the command was given a package's folder. A farm has it only once it is pushed.
+	Own    *Own
 	Config *configs.Config
 	Log    *slog.Logger
 	// Known, unless it is nil, takes the place of the config's file of known scores.
@@ -90,8 +97,8 @@ func open(ctx context.Context, options Options, openStore func() (store.Store, e
 	}
 	f.store = stored
 	f.closers.add(stored.Close)
-	f.Coordinator, err = coordinator.Open(ctx, coordinator.Options{Store: stored, Games: options.Games, Config: options.Config, Log: options.Log})
-	if err != nil {
+	f.options.ensureHost(&f.closers, options.GamesFolder())
+	if f.Coordinator, err = f.options.openCoordinator(ctx, stored); err != nil {
 		return nil, err
 	}
 	if f.SetKnown(knownScores); knownErr != nil {

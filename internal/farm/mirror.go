@@ -28,6 +28,8 @@ type mirror struct {
 	folder *solutions.Folder
 	// news is the farm's when the folder was last up to date.
 	news uint64
+	// edition is the farm's when written was last started afresh.
+	edition uint64
 	// written has the state of each problem whose answer is in the folder.
 	written map[string]mirrored
 	// failure is the last that was logged.
@@ -94,6 +96,10 @@ func (m *mirror) forgetMissing() {
 func (m *mirror) write(ctx context.Context) error {
 	if err := os.MkdirAll(m.farm.options.MirrorFolder(), 0o755); err != nil {
 		return err
+	}
+	if edition := m.farm.Edition(); edition != m.edition {
+		m.edition = edition
+		clear(m.written)
 	}
 	status, err := m.farm.Status(ctx)
 	if err != nil {

@@ -36,6 +36,9 @@ type Intent struct {
 // ErrNotRunning means that a command needs a running farm, and found none.
 var ErrNotRunning = errors.New("no farm is running")
 
+// ErrNoFarm means that there is none to reach, running or stopped.
+var ErrNoFarm = errors.New("there is no farm")
+
 // Reach finds the farm at the config's address, or else that of the data
 // folder, or else one that runs at the default address.
 func Reach(ctx context.Context, options Options, intent Intent) (Connection, error) {
@@ -56,8 +59,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 	case client != nil:
 		return remote(client), nil
 	}
-	_, err := os.Stat(options.path(storeFile))
-	stopped := err == nil
+	stopped := options.HasStore()
 
 	if !intent.DataChosen {
 		listen := cmp.Or(config.Listen, DefaultListen)
@@ -75,7 +77,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 		return Connection{}, ErrNotRunning
 	}
 	if !stopped && !intent.Create {
-		return Connection{}, fmt.Errorf("there is no farm in %s; start one with solve or coordinator, or name one with --farm or --data", config.Data)
+		return Connection{}, fmt.Errorf("%w in %s; start one with solve or coordinator, or name one with --farm or --data", ErrNoFarm, config.Data)
 	}
 
 	f, err := Open(ctx, options.forVisit())

@@ -77,7 +77,7 @@ func tenure(ctx context.Context, options *Options, serve func(context.Context, *
 		err = errDeposed
 	}
 	if err = errors.Join(err, f.Close()); f.follower != nil {
-		*options = f.follower.options
+		options.Config = f.follower.options.Config
 	}
 	return err
 }

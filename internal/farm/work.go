@@ -31,6 +31,7 @@ func Work(ctx context.Context, options Options) (err error) {
 		return options.unusableData(err)
 	}
 	services.add(outbox.Close)
+	options.ensureHost(&services, options.GamesFolder())
 	threads := BudgetOf(options.Config).threads()
 	return worker.Run(ctx, worker.Options{Conn: conn, Games: options.Games, Outbox: outbox, Threads: threads, CanRestart: true, Log: options.Log})
 }

@@ -216,13 +216,17 @@ func (g *partedGame) Join(file games.File, answers map[string][]byte) ([]byte, e
 
 // Combine rounds a mean down. A sum beyond an int64 is no score.
 func (g *partedGame) Combine(file games.File, scores map[string]int64) (int64, bool) {
-	m := g.installed.Manifest
 	d, err := g.divide(context.Background(), file)
 	if err != nil {
 		return 0, false
 	}
+	return g.installed.Manifest.Combined(d.names, scores)
+}
+
+// Combined is the score of a file with these parts, if it has one.
+func (m Manifest) Combined(parts []string, scores map[string]int64) (int64, bool) {
 	var total, term big.Int
-	for _, part := range d.names {
+	for _, part := range parts {
 		score, solved := scores[part]
 		if !solved {
 			if m.Unsolved == nil {
@@ -233,7 +237,7 @@ func (g *partedGame) Combine(file games.File, scores map[string]int64) (int64, b
 		total.Add(&total, term.SetInt64(score))
 	}
 	if m.Combine == Mean {
-		total.Div(&total, term.SetInt64(int64(len(d.names))))
+		total.Div(&total, term.SetInt64(int64(len(parts))))
 	}
 	return total.Int64(), total.IsInt64()
 }

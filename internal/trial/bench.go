@@ -22,7 +22,7 @@ type Mark struct {
 // Bench runs the trial and marks it. The search is told the known score only
 // if that is the problem's target.
 func (t Trial) Bench(ctx context.Context, records known.Scores) (Mark, error) {
-	game, err := t.Options.Games.Identify(t.Problem.File, t.Problem.Game)
+	game, err := t.Options.AllGames().Identify(t.Problem.File, t.Problem.Game)
 	if err != nil {
 		return Mark{}, err
 	}

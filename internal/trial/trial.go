@@ -62,11 +62,16 @@ func (t Trial) Run(ctx context.Context) (result Result, err error) {
 }
 
 func (t Trial) search(ctx context.Context, f *farm.Farm) (Result, error) {
+	if own := t.Options.Own; own != nil {
+		if _, err := f.Push(ctx, own.Push); err != nil {
+			return Result{}, err
+		}
+	}
 	added, err := f.Add(ctx, t.Problem)
 	if err != nil {
 		return Result{}, err
 	}
-	game, err := t.Options.Games.Game(added.Problem.Game)
+	game, err := t.Options.AllGames().Game(added.Problem.Game)
 	if err != nil {
 		return Result{}, err
 	}

@@ -16,6 +16,7 @@ import (
 // this process or a Client of another. A name is NAME or GAME/NAME.
 type Service interface {
 	Backups
+	Library
 	ID() string
 	Status(ctx context.Context) (coordinator.Status, error)
 	Add(ctx context.Context, upload coordinator.Upload) (coordinator.Added, error)
@@ -82,6 +83,7 @@ var causes = []struct {
 	{"no_answer", http.StatusUnprocessableEntity, []error{catalogue.ErrNoAnswer, games.ErrInvalid}},
 	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},
 	{"setting", http.StatusBadRequest, []error{coordinator.ErrSetting}},
+	{"revocation", http.StatusBadRequest, []error{coordinator.ErrRevocation}},
 	{"query", http.StatusBadRequest, []error{coordinator.ErrQuery}},
 	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
 	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},

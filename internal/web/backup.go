@@ -18,6 +18,7 @@ import (
 // Backups is the part of a Service that moves a whole farm.
 type Backups interface {
 	Backup(ctx context.Context, out io.Writer) error
+	RestoreGame(ctx context.Context, game backup.Game) (coordinator.RestoredGame, error)
 	Restore(ctx context.Context, problem backup.Problem) (coordinator.Restored, error)
 	RestoreSettings(ctx context.Context, settings []backup.Setting) (coordinator.RestoredSettings, error)
 }

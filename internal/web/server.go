@@ -71,6 +71,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	mux.Handle("GET "+configPath, settingsEndpoint(farm))
 	mux.Handle("POST "+configPath, amendEndpoint(farm))
 	routeBackups(mux, farm)
+	routeGames(mux, farm)
 	mux.Handle("GET "+addressesPath, addressesEndpoint(site))
 	mux.Handle("GET "+metricsPath, metricsEndpoint(farm))
 	mux.Handle("GET "+healthPath, healthEndpoint(site))
@@ -125,11 +126,15 @@ func endpoint[Reply any](handle func(r *http.Request, body []byte) (Reply, error
 
 // fileEndpoint is endpoint for a body that is a problem or an answer.
 func fileEndpoint[Reply any](handle func(r *http.Request, body []byte) (Reply, error)) http.HandlerFunc {
-	next := bounded(catalogue.LargestFile, handle)
+	return uploadEndpoint(catalogue.LargestFile, handle)
+}
+
+func uploadEndpoint[Reply any](limit int64, handle func(r *http.Request, body []byte) (Reply, error)) http.HandlerFunc {
+	next := bounded(limit, handle)
 	return func(w http.ResponseWriter, r *http.Request) {
 		// With no body to read, a deadline would end the request's context.
 		if r.ContentLength != 0 {
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime)) // Else the server's stays.
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime * time.Duration(limit/catalogue.LargestFile))) // Else the server's stays.
 		}
 		next(w, r)
 	}

@@ -1,0 +1,220 @@
+package coordinator
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+)
+
+// Rescored tells what new rules or a revocation do to one problem file.
+type Rescored struct {
+	Name string `json:"name"`
+	// Before and Score are those of its best, or nil if it has none.
+	Before *json.Number `json:"before"`
+	Score  *json.Number `json:"score"`
+	// Replaced counts the parts whose best is now another answer, or none.
+	Replaced int `json:"replaced"`
+	// Answers counts those that are kept, and Lost those of them that were valid and no longer are.
+	Answers int `json:"answers"`
+	Lost    int `json:"lost"`
+	// Error says why the rules cannot load the file, or how their judge failed.
+	Error string `json:"error,omitempty"`
+}
+
+// A rehearsal is one file under rules that are not in force yet.
+type rehearsal struct {
+	file   *problemFile
+	source sourceRecord
+	loaded revision
+	// revises is false if the rules are those that the file has.
+	revises bool
+	// unusable says why the rules cannot load it.
+	unusable error
+	// excused files stop no push: they are removed, or were left behind by an earlier one.
+	excused bool
+
+	mu sync.Mutex
+	Rescored
+	scores map[string]int64
+}
+
+// rehearse tries a package's rules on the game's stored files, and changes
+// nothing. The farm goes on meanwhile. The caller holds adding.
+func (c *Coordinator) rehearse(ctx context.Context, a *arrival) ([]*rehearsal, error) {
+	if a.rules == nil {
+		return nil, nil
+	}
+	keys, err := c.store.Keys(ctx, filesTable)
+	if err != nil {
+		return nil, err
+	}
+	natural := collate.New(language.Und, collate.Numeric)
+	slices.SortFunc(keys, natural.CompareString)
+	var all []*rehearsal
+	for _, key := range keys {
+		if name, ofGame := strings.CutPrefix(key, a.name+"/"); ofGame {
+			f, err := c.fileNamed(ctx, a.rules, name)
+			if err != nil {
+				return nil, err
+			}
+			if a.change() != Unchanged || !c.isCurrent(f) {
+				all = append(all, &rehearsal{file: f, Rescored: Rescored{Name: name}, scores: map[string]int64{}})
+			}
+		}
+	}
+	return all, inParallel(ctx, all, func(ctx context.Context, r *rehearsal) error { return c.rehearseFile(ctx, r, a.rules) })
+}
+
+// isCurrent reports whether a file is loaded under the rules in force.
+func (c *Coordinator) isCurrent(f *problemFile) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return f.sheet != nil && f.shelved == "" && !c.behind(f)
+}
+
+func inParallel[T any](ctx context.Context, all []T, do func(context.Context, T) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, each := range all {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return do(ctx, each)
+		})
+	}
+	return group.Wait()
+}
+
+func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules games.Game) error {
+	f := r.file
+	err := f.inTurn(ctx, func() error {
+		stored, err := c.readSource(ctx, f.key, f.record.current().ID)
+		r.source = stored.under(rules.Info())
+		r.revises = r.source.revisionID() != f.record.current().ID
+		if r.excused = f.record.Removed || f.shelved == LeftBehind; f.sheet != nil {
+			r.Before = c.statusOf(f).Score
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if r.loaded, err = loadRevision(ctx, rules, f.key, r.source); errors.Is(err, catalogue.ErrUnusable) {
+		r.unusable, r.Error, r.Score = err, err.Error(), r.Before
+		return nil
+	}
+	if err != nil || !r.revises {
+		return err
+	}
+	if err := inParallel(ctx, r.loaded.problems, func(ctx context.Context, p *problem) error { return c.rehearsePart(ctx, r, p) }); err != nil {
+		return err
+	}
+	r.Score = number(r.loaded.sheet.Info, r.loaded.sheet.Combine(r.scores))
+	return nil
+}
+
+// rehearsePart leaves the verdicts with the problem, so that none is needed twice.
+func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem) error {
+	var kept []judged
+	var before, best *entry
+	err := r.file.inTurn(ctx, func() (err error) {
+		if old := r.file.problem(p.ref.Part); old != nil {
+			before = old.best
+		}
+		kept, err = c.keptAnswers(ctx, p.ref, r.file.record.Revisions)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	p.foreseen = map[string]entry{}
+	var lost int
+	var failure error
+	for _, old := range kept {
+		again, err := c.judge(ctx, p, old.answer, old.Origin)
+		if errors.Is(err, errJudge) {
+			// A judge may well stumble over what was never a sound answer.
+			if again = newReject(old.answer, err, old.Origin); old.valid() {
+				failure = cmp.Or(failure, err)
+			}
+		} else if err != nil {
+			return err
+		}
+		switch p.foreseen[old.Hash] = again.entry; {
+		case again.valid() && (best == nil || p.info.Direction.Better(again.Score, best.Score)):
+			best = &again.entry
+		case !again.valid() && old.valid():
+			lost++
+		}
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.Answers, r.Lost = r.Answers+len(kept), r.Lost+lost
+	if best != nil {
+		r.scores[p.ref.Part] = best.Score
+	}
+	if before != nil && (best == nil || best.Hash != before.Hash) {
+		r.Replaced++
+	}
+	if failure != nil && r.Error == "" {
+		r.Error = failure.Error()
+	}
+	return nil
+}
+
+// perform brings a file under the rules that are now in force, or else shelves it.
+func (c *Coordinator) perform(ctx context.Context, r *rehearsal) error {
+	f := r.file
+	return f.inTurn(ctx, func() (err error) {
+		if f.sheet != nil {
+			r.Before = c.statusOf(f).Score
+		}
+		switch {
+		case r.unusable != nil:
+			err = r.unusable
+		case r.revises:
+			err = c.reviseTo(ctx, f, f.record, r.source, r.loaded)
+		case f.sheet != nil && f.shelved == "":
+			c.refresh(f, r.loaded)
+		default:
+			err = c.resumeRevision(ctx, f, r.loaded)
+		}
+		if isGamesFault(err) {
+			r.Error = err.Error()
+			if err = c.shelve(ctx, f, err); isGamesFault(err) {
+				return nil // It stays in the store.
+			}
+		}
+		if err == nil {
+			r.Score = c.statusOf(f).Score
+		}
+		return err
+	})
+}
+
+// refresh gives a file the same rules from another package, whose limits may
+// differ. The caller has its turn.
+func (c *Coordinator) refresh(f *problemFile, loaded revision) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, p := range f.problems {
+		if fresh := loaded.problem(p.ref.Part); fresh != nil {
+			p.part = fresh.part
+		}
+	}
+	f.game, f.sheet = loaded.game, loaded.sheet
+}
