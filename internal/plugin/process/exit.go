@@ -13,6 +13,8 @@ type Exit struct {
 	Signal string
 	// OutOfMemory and TooManyProcesses tell that it was killed for that.
 	OutOfMemory, TooManyProcesses bool
+	// Forced tells that Stop had to kill it or its forks.
+	Forced bool
 	// CPU includes that of its forks.
 	CPU time.Duration
 	// Stderr is the end of its standard error, as text with no control characters but tabs and newlines.

@@ -183,7 +183,10 @@ func (p *Process) Stop(grace time.Duration) Exit {
 		case <-timer.C:
 		}
 	}
-	p.whileRunning(p.kill)
+	p.whileRunning(func() {
+		p.exit.Forced = true
+		p.kill()
+	})
 	<-p.done
 	return p.exit
 }

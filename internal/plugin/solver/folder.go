@@ -1,0 +1,116 @@
+package solver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/plugin/process"
+)
+
+// A run's folder has the solver's own files and the assets, and these.
+const (
+	problemFolder = "input"
+	startFolder   = "stored"
+	outputFolder  = "output"
+)
+
+type run struct {
+	Task
+	// values has paths within Folder, with forward slashes.
+	values map[plugin.Placeholder]string
+	files  []*outputFile
+	stdout *process.Output
+	// flooded is closed once a file is too large.
+	flooded chan struct{}
+	// whole is set if the solver had the chance to finish writing.
+	whole bool
+}
+
+func newRun(task Task) *run {
+	r := &run{Task: task, stdout: process.NewOutput(largestOutput), flooded: make(chan struct{})}
+	r.values = map[plugin.Placeholder]string{
+		plugin.Problem:      path.Join(problemFolder, task.Problem.Name),
+		plugin.Part:         task.Part,
+		plugin.Start:        path.Join(startFolder, "answer"+task.AnswerEnding),
+		plugin.Answer:       path.Join(outputFolder, "answer"+task.AnswerEnding),
+		plugin.Checkpoint:   path.Join(outputFolder, "checkpoint"+task.AnswerEnding),
+		plugin.Seed:         strconv.FormatUint(task.Seed, 10),
+		plugin.Seconds:      strconv.FormatInt(max(1, int64(task.Solver.Time/time.Second)), 10),
+		plugin.Milliseconds: strconv.FormatInt(max(1, task.Solver.Time.Milliseconds()), 10),
+		plugin.Threads:      strconv.Itoa(task.Solver.Threads),
+	}
+	for _, placeholder := range []plugin.Placeholder{plugin.Checkpoint, plugin.Answer} {
+		if task.Solver.Uses(placeholder) {
+			r.files = append(r.files, &outputFile{placeholder: placeholder, path: r.path(placeholder)})
+		}
+	}
+	return r
+}
+
+func (r *run) path(file plugin.Placeholder) string {
+	return filepath.Join(r.Folder, filepath.FromSlash(r.values[file]))
+}
+
+func (r *run) start() (*process.Process, error) {
+	if err := r.furnish(); err != nil {
+		return nil, fmt.Errorf("cannot prepare its folder: %w", err)
+	}
+	spec := process.Spec{Args: r.Solver.Fill(r.values), Folder: r.Folder, Megabytes: r.Solver.Megabytes}
+	if !r.Solver.Uses(plugin.Answer) {
+		spec.Stdout = r.stdout
+	}
+	if !r.Solver.Uses(plugin.Problem) {
+		problem, err := os.Open(r.path(plugin.Problem))
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = problem.Close() }()
+		spec.Stdin = problem
+	}
+	return process.Start(spec)
+}
+
+func (r *run) furnish() error {
+	if !filepath.IsLocal(r.Problem.Name) || strings.ContainsAny(r.Problem.Name+r.AnswerEnding, `/\`) {
+		return fmt.Errorf("%q with answers in %q is no name for a file", r.Problem.Name, r.AnswerEnding)
+	}
+	write := func(file plugin.Placeholder, content []byte) error {
+		return errors.Join(os.MkdirAll(filepath.Dir(r.path(file)), 0o700), os.WriteFile(r.path(file), content, 0o600))
+	}
+	err := cmp.Or(r.Installed.Furnish(r.Folder, r.Solver.Command), write(plugin.Problem, r.Problem.Data))
+	if r.Solver.Uses(plugin.Start) {
+		err = cmp.Or(err, write(plugin.Start, r.Start))
+	}
+	if len(r.files) > 0 {
+		err = cmp.Or(err, os.MkdirAll(filepath.Join(r.Folder, outputFolder), 0o700))
+	}
+	return err
+}
+
+func (r *run) reproduction() string {
+	words := []string{"cd", quoted(r.Folder), "&&"}
+	for _, arg := range r.Solver.Fill(r.values) {
+		words = append(words, quoted(arg))
+	}
+	if !r.Solver.Uses(plugin.Problem) {
+		words = append(words, "<", quoted(r.values[plugin.Problem]))
+	}
+	return strings.Join(words, " ")
+}
+
+// quoted makes a shell read a word as it stands.
+func quoted(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./=:,+@"
+	if word != "" && strings.Trim(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

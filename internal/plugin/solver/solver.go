@@ -1,0 +1,144 @@
+// Package solver runs an outside solver once, and passes on the answers that it
+// writes. It judges none of them.
+package solver
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/plugin/process"
+)
+
+// A Task is one run of a solver.
+type Task struct {
+	Installed *plugin.Installed
+	// Solver has the time and the threads of this run.
+	Solver plugin.Solver
+	// Folder is an empty one to run in. The caller removes it, or keeps it for Report.Reproduce.
+	Folder string
+	Input
+	Seed uint64
+	// Recall, when it is closed, ends the run as its deadline would.
+	Recall <-chan struct{}
+	// Wrote is called with one output at a time. It may take a while, but not beyond its context.
+	Wrote func(context.Context, Output)
+}
+
+// Input is what a solver is given to read.
+type Input struct {
+	Problem games.File
+	Part    string
+	// Start is the stored answer, and empty if there is none.
+	Start        []byte
+	AnswerEnding string
+}
+
+// An Output is something that a solver wrote as an answer.
+type Output struct {
+	Data []byte
+	// Final marks what it left at a good end. Anything else may be half written.
+	Final bool
+	// Running tells that the solver has not ended yet.
+	Running bool
+}
+
+// An End is a way in which a run ends.
+type End string
+
+// The ends.
+const (
+	Finished End = "finished"
+	// Silent solvers end well, but with no answer.
+	Silent End = "silent"
+	// Interrupted ones end within their grace, and Killed ones do not.
+	Interrupted End = "interrupted"
+	Killed      End = "killed"
+	// Crashed ones fail to start, fail, or take too much.
+	Crashed End = "crashed"
+	// Stopped ones were recalled, or their context ended.
+	Stopped End = "stopped"
+)
+
+// A Report says how a run went.
+type Report struct {
+	End End
+	// Cause puts any End but Finished into words.
+	Cause string
+	// Stderr is the end of its standard error.
+	Stderr string
+	// Reproduce is a line for a shell.
+	Reproduce string
+	CPU       time.Duration
+}
+
+const (
+	// hastyGrace is all that a solver gets once its context ends, as by Ctrl-C.
+	hastyGrace = 400 * time.Millisecond
+	// slack is for a solver that is told its time and uses all of it: its clock starts later than ours.
+	slack = time.Second
+)
+
+// Timed reports whether a solver is told its time.
+func Timed(s plugin.Solver) bool { return s.Uses(plugin.Seconds) || s.Uses(plugin.Milliseconds) }
+
+// Run runs a solver to its end. It returns soon after ctx ends, with what was written by then passed on.
+func Run(ctx context.Context, task Task) Report {
+	r := newRun(task)
+	p, err := r.start()
+	if err != nil {
+		return Report{End: Crashed, Cause: err.Error(), Reproduce: r.reproduction()}
+	}
+	defer context.AfterFunc(ctx, func() { p.Stop(min(hastyGrace, task.Solver.Grace)) })()
+
+	watching, stopWatching := context.WithCancel(ctx)
+	ended := make(chan Report, 1)
+	go func() {
+		defer stopWatching()
+		ended <- r.await(ctx, p)
+	}()
+	r.watch(watching)
+	report := <-ended
+	r.collect(ctx, &report)
+	report.Reproduce = r.reproduction()
+	return report
+}
+
+// await ends the process when it is due.
+func (r *run) await(ctx context.Context, p *process.Process) (report Report) {
+	allowed := r.Solver.Time
+	if Timed(r.Solver) {
+		allowed += min(slack, r.Solver.Grace)
+	}
+	var exit process.Exit
+	select {
+	case <-p.Done():
+		report.End, exit = Finished, p.Stop(0)
+	case <-r.flooded:
+		report.End, exit = Crashed, p.Stop(0)
+	case <-r.stdout.Flooded():
+		report.End, exit = Crashed, p.Stop(0)
+	case <-r.Recall:
+		report.End, exit = Stopped, p.Stop(r.Solver.Grace)
+	case <-time.After(allowed):
+		report.End, exit = Interrupted, p.Stop(r.Solver.Grace)
+	}
+	report.Stderr, report.CPU = exit.Stderr, exit.CPU
+	switch {
+	case ctx.Err() != nil || report.End == Stopped:
+		report.End, report.Cause = Stopped, "it was stopped"
+	case exit.OutOfMemory:
+		report.End, report.Cause = Crashed, fmt.Sprintf("%v of %d MB", exit, r.Solver.Megabytes)
+	case exit.TooManyProcesses || report.End == Finished && !exit.Success():
+		report.End, report.Cause = Crashed, exit.String()
+	case report.End == Interrupted && exit.Forced:
+		report.End, report.Cause = Killed, fmt.Sprintf("it was killed after its %v and %v of grace", r.Solver.Time, r.Solver.Grace)
+	case report.End == Interrupted:
+		report.Cause, r.whole = fmt.Sprintf("it gave no valid answer within its %v", r.Solver.Time), exit.Success()
+	case report.End == Finished:
+		r.whole = true
+	}
+	return report
+}
