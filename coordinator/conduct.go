@@ -153,7 +153,7 @@ func (c *Coordinator) charge(kind offence, strikes streak, now time.Time) string
 func (c *Coordinator) tripsOthers(p *problem, witnesses int) bool {
 	able, tripped := 0, 0
 	for id, worker := range c.workers {
-		if worker.hello.Skills.Plays(p.info) {
+		if c.plays(worker.hello.Skills, p.info) {
 			able++
 			if _, ok := p.tripped[id]; ok {
 				tripped++

@@ -50,12 +50,14 @@ type dispatcher struct {
 	stepsLeft int64
 	// cpuUsed is the part of Plan.CPU that is gone.
 	cpuUsed func() time.Duration
+	// hashes has that of each game's latest package.
+	hashes map[string]hashedPackage
 	// nominated wait for hearNominees.
 	nominated []nomination
 }
 
 func (c *Coordinator) newDispatcher(conn *queue.Conn, plan Plan) *dispatcher {
-	d := &dispatcher{Coordinator: c, conn: conn, plan: plan, stepsLeft: plan.Steps, random: rand.New(rand.NewPCG(plan.Seed, 0))}
+	d := &dispatcher{Coordinator: c, conn: conn, plan: plan, stepsLeft: plan.Steps, random: rand.New(rand.NewPCG(plan.Seed, 0)), hashes: map[string]hashedPackage{}}
 	cpuBefore := cputime.Process()
 	d.cpuUsed = func() time.Duration { return cputime.Process() - cpuBefore }
 	if plan.Only != nil {
@@ -140,7 +142,10 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 		retrying.note(l.problem)
 	}
 	for name, l := range d.lanes() {
-		runnable := slices.DeleteFunc(slices.Clone(active), func(p *problem) bool { return !l.skills.Plays(p.info) })
+		if l.free <= 0 {
+			continue
+		}
+		runnable := slices.DeleteFunc(slices.Clone(active), func(p *problem) bool { return !d.plays(l.skills, p.info) })
 		for ; l.free > 0 && len(runnable) > 0 && !d.spent(); l.free-- {
 			p := d.schedule.next(retrying.without(runnable))
 			retrying.note(p)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
@@ -24,6 +25,9 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 		Origin:  population.Origin{Strategy: chosen.strategy.Name, Seed: d.random.Uint64(), Config: d.config().Revision()},
 		Memory:  p.learnt.Memories[chosen.strategy.Name].Data,
 	}
+	if rules := d.pushedRules(p.ref.Game); rules != nil {
+		job.Package = d.hashOfPackage(rules)
+	}
 	if chosen.strategy.Learner != nil {
 		job.Tuning.Job.Steps = min(job.Tuning.Job.Steps, learnerSteps)
 	}
@@ -34,6 +38,18 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 	p.countParents(job.Parents)
 	d.schedule.charge(p, chosen, d.setBudget(&job, p.account.jobTime(chosen, tuning.Job), problems, slots))
 	return job
+}
+
+type hashedPackage struct {
+	*plugin.Package
+	hash string
+}
+
+func (d *dispatcher) hashOfPackage(p *plugin.Package) string {
+	if d.hashes[p.Manifest.Name].Package != p {
+		d.hashes[p.Manifest.Name] = hashedPackage{p, p.Hash()}
+	}
+	return d.hashes[p.Manifest.Name].hash
 }
 
 // learnerSteps bounds job.steps for a strategy that learns. Its steps are whole

@@ -29,6 +29,8 @@ func (c *Coordinator) Serve(conn *queue.Conn) (stop func(), err error) {
 	}
 	started(queue.Hellos.Serve(ctx, conn, c.greet))
 	started(queue.Sources.Serve(ctx, conn, c.source))
+	started(queue.Packages.Serve(ctx, conn, c.servePackage))
+	started(queue.Pieces.Serve(ctx, conn, (&slicer{read: c.content, files: map[string]*slicedFile{}}).piece))
 	started(queue.Claims.Serve(ctx, conn, c.Claim))
 	started(queue.Results.Serve(ctx, conn, c.collect))
 	go func() {

@@ -4,10 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/wire"
@@ -60,8 +56,9 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, 
 	}
 	worker.hello, worker.heard = hello, now
 	if reason := c.incompatibility(hello.Skills); reason != worker.incompatible {
-		worker.incompatible = reason
-		c.log.Warn("worker is incompatible", "worker", hello.Worker, "reason", reason)
+		if worker.incompatible = reason; reason != "" {
+			c.log.Warn("worker is incompatible", "worker", hello.Worker, "reason", reason)
+		}
 	}
 
 	welcome := wire.Welcome{Complaint: worker.status().Reason, Sidelined: worker.sidelined != ""}
@@ -76,25 +73,6 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, 
 }
 
 // The caller of each of the following holds Coordinator.mu.
-
-func (c *Coordinator) incompatibility(skills wire.Skills) string {
-	const cure = "; give it the coordinator's release"
-	if skills.Wire != wire.Format.Version {
-		return fmt.Sprintf("its messages are of version %d, not %d%s", skills.Wire, wire.Format.Version, cure)
-	}
-	var reasons []string
-	for _, name := range slices.Sorted(maps.Keys(c.gamesInUse)) {
-		if rules, known := skills.Rules[name]; !known {
-			reasons = append(reasons, "it lacks the game "+name)
-		} else if ours := c.gamesInUse[name].Rules; rules != ours {
-			reasons = append(reasons, fmt.Sprintf("its %s rules are of version %d, not %d", name, rules, ours))
-		}
-	}
-	if len(reasons) == 0 {
-		return ""
-	}
-	return strings.Join(reasons, ", and ") + cure
-}
 
 // outdated reports whether a job would not be made any more. One in steps is
 // left to run, since its budget is counted as spent.

@@ -3,6 +3,7 @@ package worker
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -36,12 +37,9 @@ func (w *worker) fillSlot(ctx, sending context.Context) {
 func (w *worker) do(ctx, sending context.Context, job wire.Job) {
 	wanted, release := w.holding(ctx, job.ID)
 	defer release()
-	source, err := w.problems.fetch(ctx, job.Problem)
+	source, err := w.problems.fetch(ctx, job)
 	if err != nil {
-		// The fault is the link's, not the job's: the coordinator will find it lost.
-		if ctx.Err() == nil {
-			w.Log.Warn("cannot fetch a problem", "problem", job.Problem.String(), "error", err)
-		}
+		w.giveUp(ctx, job, err)
 		return
 	}
 
@@ -57,6 +55,18 @@ func (w *worker) do(ctx, sending context.Context, job wire.Job) {
 	}
 	if _, err := queue.Results.Call(sending, w.Conn, result); err != nil && ctx.Err() == nil {
 		w.Log.Warn("a job's survivors are lost, though not its best", "problem", job.Problem.String(), "error", err)
+	}
+}
+
+// giveUp ends a job that cannot begin.
+func (w *worker) giveUp(ctx context.Context, job wire.Job, cause error) {
+	if ctx.Err() != nil {
+		return
+	}
+	w.Log.Warn("cannot begin a job", "problem", job.Problem.String(), "error", cause)
+	// If the fault is the link's, the coordinator finds the job lost, as it does if this is unheard.
+	if !errors.Is(cause, errUnfetched) {
+		_, _ = queue.Results.Call(ctx, w.Conn, wire.Result{Job: job.ID, Worker: w.id, Failure: cause.Error()})
 	}
 }
 

@@ -20,15 +20,20 @@ const (
 
 // A problemCache holds the problems of recent jobs, so that a job need only name its own.
 type problemCache struct {
-	conn  *queue.Conn
-	games catalogue.Catalogue
+	conn     *queue.Conn
+	games    catalogue.Catalogue
+	packages *packageCache
 
 	mu     sync.Mutex
 	recent *simplelru.LRU[wire.Ref, *cachedProblem]
 	bytes  int
+	// latest has the package to which each game's cached problems belong.
+	latest map[string]string
 }
 
 type cachedProblem struct {
+	// pushed is the hash of the game's package, if it has one.
+	pushed string
 	game   games.Game
 	source games.Source
 
@@ -36,35 +41,50 @@ type cachedProblem struct {
 	loaded games.Problem
 }
 
-func newProblemCache(conn *queue.Conn, known catalogue.Catalogue) *problemCache {
-	cache := &problemCache{conn: conn, games: known}
+func newProblemCache(conn *queue.Conn, known catalogue.Catalogue, packages *packageCache) *problemCache {
+	cache := &problemCache{conn: conn, games: known, packages: packages, latest: map[string]string{}}
 	// It fails only for a size that is not positive.
 	cache.recent, _ = simplelru.NewLRU(cachedProblems, func(_ wire.Ref, p *cachedProblem) { cache.bytes -= len(p.source.File.Data) })
 	return cache
 }
 
 // fetch returns a problem from the cache, or else from the coordinator.
-func (c *problemCache) fetch(ctx context.Context, ref wire.Ref) (*cachedProblem, error) {
+func (c *problemCache) fetch(ctx context.Context, job wire.Job) (*cachedProblem, error) {
 	c.mu.Lock()
-	p, cached := c.recent.Get(ref)
+	p, cached := c.recent.Get(job.Problem)
 	c.mu.Unlock()
-	if cached {
+	if cached && p.pushed == job.Package {
 		return p, nil
 	}
-	game, err := c.games.Game(ref.Game)
+	game, err := c.game(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	source, err := queue.Sources.Call(ctx, c.conn, ref)
+	source, err := queue.Sources.Call(ctx, c.conn, job.Problem)
+	if err != nil {
+		return nil, unfetched("the problem", err)
+	}
+	return c.add(job.Problem, &cachedProblem{pushed: job.Package, game: game, source: source}), nil
+}
+
+func (c *problemCache) game(ctx context.Context, job wire.Job) (games.Game, error) {
+	if job.Package == "" {
+		return c.games.Game(job.Problem.Game)
+	}
+	installed, err := c.packages.install(ctx, job.Package)
 	if err != nil {
 		return nil, err
 	}
-	return c.add(ref, &cachedProblem{game: game, source: source}), nil
+	return installed.Game(ctx)
 }
 
 func (c *problemCache) add(ref wire.Ref, p *cachedProblem) *cachedProblem {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.latest[ref.Game] != p.pushed {
+		c.latest[ref.Game] = p.pushed
+		c.dropGame(ref.Game)
+	}
 	if first, raced := c.recent.Get(ref); raced {
 		return first
 	}
@@ -73,6 +93,15 @@ func (c *problemCache) add(ref wire.Ref, p *cachedProblem) *cachedProblem {
 		c.recent.RemoveOldest()
 	}
 	return p
+}
+
+// dropGame lets the processes and files of a game's earlier package go.
+func (c *problemCache) dropGame(game string) {
+	for _, ref := range c.recent.Keys() {
+		if ref.Game == game {
+			c.recent.Remove(ref)
+		}
+	}
 }
 
 // load reads the problem once for all slots.

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -26,6 +27,8 @@ type Options struct {
 	Conn   *queue.Conn
 	Games  catalogue.Catalogue
 	Outbox *Outbox
+	// Host installs pushed games. With none, the worker has only Games.
+	Host *plugin.Host
 	// Threads is how many jobs run at once.
 	Threads int
 	// Overrun, unless zero, is how long a job may go on once its time is up.
@@ -44,6 +47,7 @@ type worker struct {
 	id       string
 	skills   wire.Skills
 	lane     string
+	packages *packageCache
 	problems *problemCache
 	// intake is shared by the slots, which all meet the same faults.
 	intake condition
@@ -72,8 +76,12 @@ func Run(ctx context.Context, options Options) error {
 	w := &worker{Options: options, id: newID(), running: map[string]context.CancelFunc{}, skills: wire.SkillsFor(options.Games.Infos())}
 	ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
+	if w.Host != nil {
+		w.skills.Platform, w.skills.Commands = plugin.Platform, w.Host.AllowCommands
+	}
 	w.lane = w.skills.Lane()
-	w.problems = newProblemCache(w.Conn, w.Games)
+	w.packages = newPackageCache(w.Conn, w.Host)
+	w.problems = newProblemCache(w.Conn, w.Games, w.packages)
 
 	// Searches end with ctx, and messages a little later, with sending.
 	sending, stopSending := context.WithCancel(context.WithoutCancel(ctx))

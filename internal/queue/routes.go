@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -28,6 +29,10 @@ var (
 	Sources = Route[wire.Ref, wire.Source]{"evofarm.source", wire.Format, 10 * time.Second}
 	Claims  = Route[wire.Claim, wire.Receipt]{"evofarm.claim", wire.Format, 10 * time.Second}
 	Results = Route[wire.Result, wire.Ack]{"evofarm.result", wire.Format, requestTime}
+
+	// Packages are asked for by hash.
+	Packages = Route[string, plugin.Package]{"evofarm.package", wire.Format, 10 * time.Second}
+	Pieces   = Route[wire.Piece, []byte]{"evofarm.piece", wire.Format, 20 * time.Second}
 )
 
 const errorHeader = "Evofarm-Error"

@@ -69,6 +69,10 @@ type Skills struct {
 	Wire byte
 	// Rules has the rules version of each game that it knows.
 	Rules map[string]int
+	// Platform is GOOS/GOARCH, or empty if it takes no pushed games.
+	Platform string
+	// Commands tells that it runs the commands of pushed games.
+	Commands bool
 }
 
 // SkillsFor returns the skills of a worker of this release that has some games.
@@ -80,7 +84,7 @@ func SkillsFor(all []games.Info) Skills {
 	return skills
 }
 
-// Plays reports whether a worker with these skills can take this release's jobs of a game.
+// Plays reports whether a worker with these skills can take this release's jobs of a compiled-in game.
 func (s Skills) Plays(game games.Info) bool {
 	rules, known := s.Rules[game.Name]
 	return known && rules == game.Rules && s.Wire == Format.Version
@@ -98,6 +102,8 @@ func (s Skills) Lane() string {
 type Job struct {
 	ID      string
 	Problem Ref
+	// Package is the hash of the pushed package that the job needs, if any.
+	Package string
 	Tuning  configs.Tuning
 	Parents []population.Parent
 	// Origin has the strategy, the seed and the config revision.
