@@ -13,26 +13,35 @@ import (
 )
 
 // Check tries the game on valid problem files or recordings. It reports what is wrong with
-// the game's Info or, if nothing is, the first fault on each file. A panic in
+// the game's Info or its matches or, if nothing is, the first fault on each file. A panic in
 // the game counts as a fault.
 func Check(ctx context.Context, game games.Game, files ...games.File) error {
-	if err := guarded(func() error { return checkInfo(game) }); err != nil {
-		return fmt.Errorf("the game's Info: %w", err)
+	if err := CheckGame(ctx, game); err != nil {
+		return err
 	}
-	var faults []error
-	if _, ok := game.(games.Competitive); ok {
-		if err := guarded(func() error { return checkMatches(ctx, game) }); err != nil {
-			faults = append(faults, fmt.Errorf("matches: %w", err))
-		}
-	} else if len(files) == 0 {
+	if _, hasMatches := game.(games.Competitive); len(files) == 0 && !hasMatches {
 		return errors.New("no problem files to check the game on")
 	}
+	var faults []error
 	for _, file := range files {
 		if err := guarded(func() error { return checkFile(ctx, game, file) }); err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", file.Name, err))
 		}
 	}
 	return errors.Join(faults...)
+}
+
+// CheckGame is the part of Check that needs no file.
+func CheckGame(ctx context.Context, game games.Game) error {
+	if err := guarded(func() error { return checkInfo(game) }); err != nil {
+		return fmt.Errorf("the game's Info: %w", err)
+	}
+	if _, ok := game.(games.Competitive); ok {
+		if err := guarded(func() error { return checkMatches(ctx, game) }); err != nil {
+			return fmt.Errorf("matches: %w", err)
+		}
+	}
+	return nil
 }
 
 func checkFile(ctx context.Context, game games.Game, file games.File) error {
@@ -54,7 +63,7 @@ type Remote interface {
 	Check(ctx context.Context, source games.Source) error
 }
 
-// CheckProblem is Check for one problem, in a process that has no more of the game.
+// CheckProblem is Check for one problem.
 func CheckProblem(ctx context.Context, game games.Game, source games.Source) error {
 	return guarded(func() error {
 		_, err := checkProblem(ctx, game, source)

@@ -140,12 +140,19 @@ func TestFlawsOfParametersAndMatchesAreNamed(t *testing.T) {
 		"reads anything":       `empty recording is not refused`,
 		"draws over":           `frame 1: a call of Draw does not replace`,
 		"negative shape":       `frame 2: shape 0 cannot be drawn`,
-		"cheats":               `(?s)recording of a match: its own Check fails.*one.record: its own Check fails: turn 1`,
+		"cheats":               `recording of a match: its own Check fails: turn 1`,
 	} {
 		err := conform.Check(t.Context(), &duel{flaw: flaw}, duelFile, games.File{Name: "one.record", Data: []byte("bids")})
 		if !regexp.MustCompile(want).MatchString(fmt.Sprint(err)) {
 			t.Errorf("%q: got %v, want a match for %s", flaw, err, want)
 		}
+	}
+}
+
+func TestRecordingsAmongTheFilesAreRead(t *testing.T) {
+	err := conform.Check(t.Context(), &duel{}, games.File{Name: "one.record", Data: []byte("junk")})
+	if want := "one.record: reading: line 1: no bids"; fmt.Sprint(err) != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }
 

@@ -172,13 +172,17 @@ func checkPath(name string) error {
 func checkSize(name string, size, total int64, count int) error {
 	switch {
 	case size < 0 || size > LargestFile:
-		return fmt.Errorf("%s is larger than the limit of %d MB; compress or divide it", name, LargestFile>>20)
+		return tooLarge(name)
 	case total > LargestPackage:
 		return fmt.Errorf("with %s the package is larger than the limit of %d MB; name fewer files", name, LargestPackage>>20)
 	case count > mostFiles:
 		return fmt.Errorf("with %s the package has more than %d files; name fewer, or put them in an archive", name, mostFiles)
 	}
 	return nil
+}
+
+func tooLarge(name string) error {
+	return fmt.Errorf("%s is larger than the limit of %d MB; compress or divide it", name, LargestFile>>20)
 }
 
 // checkClashes finds paths that could not lie side by side on some worker's disk.

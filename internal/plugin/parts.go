@@ -179,12 +179,12 @@ func readPieces(folder string) (map[string][]byte, error) {
 		if checkPath(name) != nil || len(name) > longestPartName || strings.ContainsAny(name[:1], "-.") {
 			return nil, fmt.Errorf("%.60q cannot name a part; use up to %d letters, digits and underscores", name, longestPartName)
 		}
-		if pieces[name], _, err = readRegular(os.DirFS(folder), name, room); err != nil {
+		if pieces[name], _, err = readRegular(os.DirFS(folder), name, room); errors.Is(err, errTooLarge) {
+			return nil, fmt.Errorf("its parts are %w of %d MB together; make what they share an asset", err, LargestFile>>20)
+		} else if err != nil {
 			return nil, fmt.Errorf("part %s: %w", name, withoutPath(err))
 		}
-		if room -= int64(len(pieces[name])); room < 0 {
-			return nil, fmt.Errorf("its parts are larger than the limit of %d MB together; make what they share an asset", LargestFile>>20)
-		}
+		room -= int64(len(pieces[name]))
 	}
 	return pieces, nil
 }
@@ -204,8 +204,6 @@ func (g *partedGame) Join(file games.File, answers map[string][]byte) ([]byte, e
 	if err == nil && run.command.Uses(Answer) {
 		if submission, _, err = readRegular(os.DirFS(folder), name, LargestFile); err != nil {
 			err = fmt.Errorf("%s: %w", Answer, withoutPath(err))
-		} else if len(submission) > LargestFile {
-			err = fmt.Errorf("%s is larger than the limit of %d MB", Answer, LargestFile>>20)
 		}
 	}
 	if err != nil {

@@ -48,10 +48,10 @@ func (s *source) readPackage() (*Package, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, errors.New("there is no such file; `evofarm new` writes an example")
+	case errors.Is(err, errTooLarge):
+		return nil, fmt.Errorf("%w of %d KB; move long texts into files", err, largestManifest>>10)
 	case err != nil:
 		return nil, withoutPath(err)
-	case len(data) > largestManifest:
-		return nil, fmt.Errorf("larger than the limit of %d KB; move long texts into files", largestManifest>>10)
 	}
 	top, err := parseDocument(data)
 	if err != nil {

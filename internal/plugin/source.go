@@ -29,7 +29,9 @@ func (s *source) content(_ context.Context, hash string) ([]byte, error) {
 	return content, nil
 }
 
-// readRegular reads up to one byte more than limit. It does not open a pipe, which would block.
+var errTooLarge = errors.New("larger than the limit")
+
+// readRegular reads a file of up to limit bytes. It does not open a pipe, which would block.
 func readRegular(folder fs.FS, name string, limit int64) ([]byte, fs.FileMode, error) {
 	info, err := fs.Stat(folder, name)
 	if err != nil {
@@ -38,11 +40,15 @@ func readRegular(folder fs.FS, name string, limit int64) ([]byte, fs.FileMode, e
 	if !info.Mode().IsRegular() {
 		return nil, 0, errors.New("not a plain file")
 	}
+	if info.Size() > limit {
+		return nil, 0, errTooLarge
+	}
 	file, err := folder.Open(name)
 	if err != nil {
 		return nil, 0, err
 	}
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
 	return data, info.Mode(), errors.Join(err, file.Close())
 }
 
@@ -56,10 +62,12 @@ func (s *source) take(name string) (string, error) {
 		return "", err
 	}
 	content, mode, err := readRegular(s.folder, name, LargestFile)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return "", fmt.Errorf("there is no file %s; build it first, or correct the path", name)
-	}
-	if err != nil {
+	case errors.Is(err, errTooLarge):
+		return "", tooLarge(name)
+	case err != nil:
 		return "", fmt.Errorf("%s: %w; put a readable copy in the folder, as no link may lead out of it", name, withoutPath(err))
 	}
 	file := File{Path: name, Hash: HashOf(content), Size: int64(len(content)), Executable: mode&0o100 != 0}
