@@ -142,7 +142,8 @@ unusable file.`,
 	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand(), a.backupCommand(), a.restoreCommand())
 	group("Talk to a running farm:", a.inviteCommand(), a.healthCommand())
 	group("Watch and play:", a.matchCommand(), a.replayCommand(), a.playCommand())
-	group("Without a farm:", a.newCommand(), a.scoreCommand(), a.configCommand(), a.versionCommand())
+	group("Bring your own game:", a.newCommand(), a.gameCommand())
+	group("Without a farm:", a.scoreCommand(), a.configCommand(), a.versionCommand())
 	return root
 }
 

@@ -1,0 +1,205 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/checkup"
+	"github.com/evofarm/evofarm/internal/conform"
+	"github.com/evofarm/evofarm/internal/plugin"
+)
+
+// checkedInFolders is how many of the problems in folders are checked.
+const checkedInFolders = 3
+
+func (a *app) gameCheckCommand() *cobra.Command {
+	var check checkup.Checkup
+	command := &cobra.Command{
+		Use:   "check [DIR] [PROBLEM...]",
+		Short: "Check a game and its solvers, and measure their speed",
+		Long: `Check tries what a farm would do with a game, briefly: the contract (determinism,
+copies, snapshots, the judge against the state), each strategy, each solver, the
+judge on garbage, and split against join. It names the first step that differs.
+
+DIR has a game.yaml, whose commands are run. It is this folder by default, and
+without one the games of this program are checked. PROBLEM is DIR/problems by
+default. Of the problems in folders, the three smallest are taken.
+
+The exit code is 1 if a check fails.`,
+		Example: `  evofarm game check
+  evofarm game check mygame inputs/hard.txt --solver-time 30s`,
+		RunE: func(command *cobra.Command, paths []string) error { return a.checkGame(command.Context(), check, paths) },
+	}
+	command.Flags().DurationVar(&check.SearchTime, "search-time", 200*time.Millisecond, "how long each strategy runs")
+	command.Flags().DurationVar(&check.SolverTime, "solver-time", time.Second, "the most time for a solver that takes {seconds} or {milliseconds}")
+	a.settingFlags(command)
+	a.jsonFlag(command)
+	return command
+}
+
+type checkReport struct {
+	Checks []checkRow `json:"checks"`
+	Failed int        `json:"failed"`
+}
+
+type checkRow struct {
+	Game   string       `json:"game"`
+	Name   string       `json:"name"`
+	Part   string       `json:"part,omitempty"`
+	Check  string       `json:"check"`
+	Result string       `json:"result"`
+	Score  *json.Number `json:"score,omitempty"`
+	Speed  int64        `json:"steps_per_cpu_second,omitempty"`
+	Detail string       `json:"detail,omitempty"`
+}
+
+func (a *app) checkGame(ctx context.Context, check checkup.Checkup, paths []string) (err error) {
+	if check.SearchTime <= 0 || check.SolverTime <= 0 {
+		return usagef("--search-time and --solver-time must be above zero, such as 2s")
+	}
+	host := &plugin.Host{AllowCommands: true}
+	defer a.closing(host.Close)
+	folder := "."
+	if len(paths) > 0 && isPackage(paths[0]) {
+		folder, paths = strings.TrimSuffix(paths[0], plugin.ManifestName), paths[1:]
+	}
+	if folder = filepath.Clean(folder); isPackage(folder) {
+		if check.Package, err = a.adoptForCheck(ctx, host, folder); err != nil {
+			return err
+		}
+	}
+	if len(paths) == 0 {
+		paths = []string{filepath.Join(folder, "problems")}
+		if _, err := os.Stat(paths[0]); err != nil {
+			return usagef("there is no folder %s; name some problems, after the folder of %s if the game has one", printable(paths[0]), plugin.ManifestName)
+		}
+	}
+	options, err := a.loadOptions()
+	if err != nil {
+		return err
+	}
+	check.Config = options.Config
+	files, err := a.gatherProblems(ctx, check.Config, paths)
+	if err != nil {
+		return err
+	}
+	var result checkReport
+	for _, file := range a.smallestInFolders(files) {
+		if err := a.checkProblemFile(ctx, check, file, &result); err != nil {
+			return err
+		}
+	}
+	if err := report(a, result, nil); err != nil || result.Failed == 0 {
+		return err
+	}
+	return fmt.Errorf("%d of %s failed", result.Failed, counted(len(result.Checks), "check"))
+}
+
+func isPackage(path string) bool {
+	_, err := os.Lstat(filepath.Join(path, plugin.ManifestName))
+	return err == nil || filepath.Base(path) == plugin.ManifestName
+}
+
+// adoptForCheck makes a package's game, or the one that its solvers are for, the program's only one.
+func (a *app) adoptForCheck(ctx context.Context, host *plugin.Host, folder string) (*plugin.Installed, error) {
+	p, contents, err := plugin.Read(folder)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	installed, err := host.Install(ctx, p, contents)
+	if err != nil {
+		return nil, err
+	}
+	var game games.Game
+	if p.Manifest.HasRules() {
+		game, err = installed.Game(ctx)
+	} else if game, err = a.games.Game(p.Manifest.Name); err != nil {
+		err = usagef("%s has no judge or module, and %w", filepath.Join(folder, plugin.ManifestName), err)
+	}
+	a.games = catalogue.Catalogue{game}
+	return installed, err
+}
+
+func (a *app) smallestInFolders(files []problemFile) (chosen []problemFile) {
+	slices.SortStableFunc(files, func(a, b problemFile) int { return cmp.Compare(len(a.File.Data), len(b.File.Data)) })
+	var skipped []input
+	room := checkedInFolders
+	for _, file := range files {
+		if file.inFolder {
+			room--
+		}
+		if file.inFolder && room < 0 {
+			skipped = append(skipped, file.input)
+		} else {
+			chosen = append(chosen, file)
+		}
+	}
+	a.noteSkipped(skipped, "to save time; name one to check it")
+	return chosen
+}
+
+func (a *app) checkProblemFile(ctx context.Context, check checkup.Checkup, file problemFile, result *checkReport) (err error) {
+	if check.Game, err = a.games.Game(file.Game); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(result.Checks, func(row checkRow) bool { return row.Game == file.Game }) {
+		if err := conform.CheckGame(ctx, check.Game); err != nil {
+			return fmt.Errorf("%s: %w", file.Game, err)
+		}
+	}
+	heading := ""
+	check.Report = func(finding checkup.Finding) {
+		row := checkRowOf(finding, check.Game.Info(), catalogue.ProblemName(file.File.Name))
+		if result.Checks = append(result.Checks, row); finding.Fault != nil {
+			result.Failed++
+		}
+		lines := row.lines()
+		if now := strings.TrimSuffix(file.label()+", part "+row.Part, ", part "); now != heading {
+			heading, lines = now, append([]string{now}, lines...)
+		}
+		if !a.asJSON {
+			_ = report(a, row, lines) // The exit code tells the result too.
+		}
+	}
+	return check.File(ctx, file.File)
+}
+
+func checkRowOf(finding checkup.Finding, game games.Info, name string) checkRow {
+	row := checkRow{Game: game.Name, Name: name, Part: finding.Part, Check: finding.Check, Result: "ok", Speed: int64(math.Round(finding.Speed)), Detail: finding.Note}
+	if finding.Score != nil {
+		row.Score = new(json.Number(game.FormatScore(*finding.Score)))
+	}
+	if finding.Fault != nil {
+		row.Result, row.Detail = "failed", finding.Fault.Error()
+	} else if finding.Skipped {
+		row.Result = "skipped"
+	}
+	return row
+}
+
+func (row checkRow) lines() []string {
+	var facts []string
+	if row.Score != nil {
+		facts = append(facts, "score "+row.Score.String())
+	}
+	if row.Speed > 0 {
+		facts = append(facts, rounded(row.Speed)+" steps a CPU-second")
+	}
+	if row.Detail != "" {
+		facts = append(facts, row.Detail)
+	}
+	text := fmt.Sprintf("  %-7s %-9s %s", row.Result, row.Check, strings.Join(facts, ", "))
+	return strings.Split(strings.ReplaceAll(strings.TrimRight(text, " "), "\n", "\n          "), "\n")
+}
