@@ -19,7 +19,7 @@ func (r *rgb) flyFlagship(s *ship) {
 	parked := s.fuel < r.attackerReserve
 	var push vec
 	if parked {
-		push = r.almanac.route(s.body, r.ticksLeft(), 0, min(s.fuel, parkingPlan), &unitPushes)
+		push, _ = r.almanac.route(s.body, r.ticksLeft(), 0, min(s.fuel, parkingPlan), &unitPushes)
 	} else {
 		push = r.steer(s)
 	}

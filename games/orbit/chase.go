@@ -53,26 +53,43 @@ func (p *pursuit) try(from body, length int) {
 	}
 }
 
-// extend makes a push at a tick, and goes on in every way.
+// extend makes a plan's push for a tick, and goes on in every way.
 func (p *pursuit) extend(b body, tick int, first, push vec, closest approach) {
-	for ; tick < p.ticks; tick++ {
-		if b = b.after(push); !isSafe(b.pos) {
+	if b = b.after(push); !isSafe(b.pos) {
+		return
+	}
+	closest = p.closer(closest, b.pos, tick)
+	switch tick++; {
+	case tick == p.length:
+		p.finish(b, first, closest)
+	case tick >= freePushes:
+		p.extend(b, tick, first, push, closest)
+	default:
+		for _, next := range steerings {
+			p.extend(b, tick, first, next, closest)
+		}
+	}
+}
+
+// finish coasts from the end of a plan, and keeps the plan if it is the best.
+func (p *pursuit) finish(b body, first vec, closest approach) {
+	pos, vel := b.pos, b.vel
+	for tick := p.length; tick < p.ticks; tick++ {
+		vel = vel.plus(gravity(pos))
+		if pos = pos.plus(vel); !isSafe(pos) {
 			return
 		}
-		if distance := b.pos.minus(p.track[tick]).manhattan(); distance < closest.distance {
-			closest = approach{distance, tick}
-		}
-		if tick+1 >= p.length {
-			push = vec{}
-		} else if tick+1 < freePushes {
-			for _, next := range steerings {
-				p.extend(b, tick+1, first, next, closest)
-			}
-			return
-		}
+		closest = p.closer(closest, pos, tick)
 	}
 	if !p.safe || closest.distance < p.distance || closest.distance == p.distance && closest.tick < p.tick {
 		p.first, p.approach = first, closest
 	}
 	p.safe, p.canCoast = true, p.canCoast || first == vec{}
+}
+
+func (p *pursuit) closer(closest approach, at vec, tick int) approach {
+	if distance := at.minus(p.track[tick]).manhattan(); distance < closest.distance {
+		return approach{distance, tick}
+	}
+	return closest
 }

@@ -64,7 +64,7 @@ func (a *almanac) work(b body, pushes int) (life int) {
 // route returns the first push of the shortest plan that keeps a body safe for
 // so many ticks or, if there is none, of the plan that does so for longest. Plans
 // have from fewest to most pushes, and the empty plan gives no push.
-func (a *almanac) route(b body, ticks, fewest, most int, pushes *[8]vec) (first vec) {
+func (a *almanac) route(b body, ticks, fewest, most int, pushes *[8]vec) (first vec, lasts bool) {
 	longest := -1
 	if fewest == 0 {
 		longest = a.life(b, 0)
@@ -78,13 +78,15 @@ func (a *almanac) route(b body, ticks, fewest, most int, pushes *[8]vec) (first 
 			}
 		}
 	}
-	return first
+	return first, longest >= ticks
 }
 
 // coast is for how many ticks, up to a limit, a body stays safe without a push.
 func (b body) coast(limit int) int {
+	pos, vel := b.pos, b.vel
 	for tick := range limit {
-		if b = b.after(vec{}); !isSafe(b.pos) {
+		vel = vel.plus(gravity(pos))
+		if pos = pos.plus(vel); !isSafe(pos) {
 			return tick
 		}
 	}

@@ -33,20 +33,35 @@ func (r *rgb) defend() {
 // pushes it towards the next. It returns the push.
 func (r *rgb) scatter(s *ship) vec {
 	maySplit := s.did.has(opThrust) && s.cores > 1 && !r.isCrowded(s)
-	fewest := 1
-	if maySplit || s.fuel < r.defenderReserve {
-		fewest = 0
-	}
-	var push vec
-	if fewest > 0 || r.almanac.life(s.body, 0) < r.ticksLeft() {
-		pushes := unitPushes
-		r.random.Shuffle(len(pushes), func(i, j int) { pushes[i], pushes[j] = pushes[j], pushes[i] })
-		push = r.almanac.route(s.body, r.ticksLeft(), fewest, r.orbitPlan, &pushes)
-	}
+	push := r.nextOrbit(s, maySplit)
 	if push == (vec{}) && maySplit {
 		r.order(s, command{op: opSplit, child: r.childOf(s.stats)})
 	}
 	r.push(s, push)
+	return push
+}
+
+// nextOrbit returns the first push towards an orbit that lasts. A ship that is
+// low on fuel leaves a good one only to spread out, and only if it can arrive.
+func (r *rgb) nextOrbit(s *ship, maySplit bool) vec {
+	low := s.fuel < r.defenderReserve
+	settled := (maySplit || low) && r.almanac.life(s.body, 0) >= r.ticksLeft()
+	if settled && (maySplit || s.cores == 1 && !s.did.has(opSplit)) {
+		return vec{}
+	}
+	fewest, most := 1, r.orbitPlan
+	if maySplit {
+		fewest = 0
+	}
+	if low {
+		most = min(most, s.fuel)
+	}
+	pushes := unitPushes
+	r.random.Shuffle(len(pushes), func(i, j int) { pushes[i], pushes[j] = pushes[j], pushes[i] })
+	push, lasts := r.almanac.route(s.body, r.ticksLeft(), fewest, most, &pushes)
+	if settled && !lasts {
+		return vec{}
+	}
 	return push
 }
 

@@ -13,7 +13,7 @@ import (
 type changes map[string]float64
 
 var (
-	halves  = changes{"defender_fuel": 256, "defender_cooling": 0, "defender_cores": 96, "split_share": 0.5, "defender_reserve": 8}
+	halves  = changes{"defender_fuel": 256, "defender_cooling": 0, "defender_cores": 96, "split_share": 0.5, "defender_reserve": 4}
 	thrifty = changes{"attacker_fuel": 50, "attacker_laser": 64, "attacker_cooling": 17, "thrift": 1, "push_cost": 60, "attacker_reserve": 60, "exact_damage": 1}
 )
 

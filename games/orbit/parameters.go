@@ -88,7 +88,7 @@ func (s *settings) knobs() []knob {
 		whole(&s.child.cooling, "child_cooling", 0, 0, 2, "the least cooling that it gives"),
 		whole(&s.child.cores, "child_cores", 1, 1, 4, "the fewest cores that it gives"),
 		fraction(&s.splitShare, "split_share", 0, 0, 0.5, "the share of each stat that it gives, if that is more; 0.5 splits in halves"),
-		whole(&s.defenderReserve, "defender_reserve", 0, 0, 8, "with less fuel than this, a defender stays on an orbit that lasts"),
+		whole(&s.defenderReserve, "defender_reserve", 0, 0, 8, "with less fuel than this, a defender keeps to orbits that last"),
 		whole(&s.mineRange, "mine_range", 0, 0, 6, "a defender with one core detonates when an enemy comes nearer than this"),
 	}
 }

@@ -13,7 +13,7 @@ func (v vec) minus(w vec) vec { return vec{v.x - w.x, v.y - w.y} }
 func (v vec) opposite() vec   { return vec{-v.x, -v.y} }
 
 // norm is the rules' measure of distance.
-func (v vec) norm() int { return max(v.x, -v.x, v.y, -v.y) }
+func (v vec) norm() int { return max(max(v.x, -v.x), max(v.y, -v.y)) }
 
 func (v vec) manhattan() int { return abs(v.x) + abs(v.y) }
 
@@ -21,11 +21,19 @@ func (v vec) String() string { return fmt.Sprintf("%d,%d", v.x, v.y) }
 
 func abs(n int) int { return max(n, -n) }
 
+func sign(n int) int { return n>>63 - (-n)>>63 }
+
 // gravity pulls along the axis on which a cell is further out, and on a diagonal
-// along both. The origin, which is inside any planet, gives no pull.
+// along both. It is in every hot loop, so it must stay small enough to be inlined.
 func gravity(at vec) (pull vec) {
-	rising, falling := min(max(at.x+at.y, -1), 1), min(max(at.x-at.y, -1), 1)
-	return vec{min(max(-rising-falling, -1), 1), min(max(falling-rising, -1), 1)}
+	lead := max(at.x, -at.x) - max(at.y, -at.y)
+	if lead >= 0 {
+		pull.x = -sign(at.x)
+	}
+	if lead <= 0 {
+		pull.y = -sign(at.y)
+	}
+	return pull
 }
 
 // A body is all that decides where a ship drifts.

@@ -1,0 +1,160 @@
+package orbit
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// These tests hold rgb's shortcuts to its description, carried out plainly.
+
+// plans lists all sequences of so many pushes, in the order in which rgb tries them.
+func plans(pushes []vec, length int) [][]vec {
+	if length == 0 {
+		return [][]vec{nil}
+	}
+	var all [][]vec
+	for _, start := range plans(pushes, length-1) {
+		for _, last := range pushes {
+			all = append(all, append(slices.Clone(start), last))
+		}
+	}
+	return all
+}
+
+// safePath is where a plan leads, for as long as that is safe.
+func safePath(b body, plan []vec, ticks int) (path []vec) {
+	for tick := range ticks {
+		var push vec
+		if tick < len(plan) {
+			push = plan[tick]
+		}
+		if b = b.after(push); b.pos.norm() <= 16 || b.pos.norm() > 128 {
+			break
+		}
+		path = append(path, b.pos)
+	}
+	return path
+}
+
+func plainSteering(me, quarry *ship, wouldCoast bool) (push vec) {
+	closest, found, canCoast := approach{distance: math.MaxInt}, false, false
+	for length := 2; length <= 6 && !found; length++ {
+		for _, plan := range plans(steerings[:], min(length, 3)) {
+			for len(plan) < length {
+				plan = append(plan, plan[2])
+			}
+			path := safePath(me.body, plan, 30)
+			if len(path) < 30 {
+				continue
+			}
+			found, canCoast = true, canCoast || plan[0] == vec{}
+			prey := quarry.body
+			for tick, at := range path {
+				prey = prey.after(quarry.did.thrust.opposite())
+				if d := at.minus(prey.pos).manhattan(); d < closest.distance || d == closest.distance && tick < closest.tick {
+					closest, push = approach{d, tick}, plan[0]
+				}
+			}
+		}
+	}
+	if canCoast && wouldCoast {
+		return vec{}
+	}
+	return push
+}
+
+// plainAttack returns the push and the shot, which has no power if there is none.
+func plainAttack(me *ship, enemies []target, push vec) (vec, command) {
+	best, power, fired := 0, min(64, me.heatCap-me.heat), command{}
+	for _, enemy := range enemies {
+		for i := range 25 {
+			option := vec{i/5 - 2, i%5 - 2}
+			offset := enemy.next.minus(me.after(option).pos)
+			damage := bearingOf(offset).estimate(power)
+			score := damage
+			if enemy.cores > 1 {
+				score *= 2
+			} else if option.norm() > 1 {
+				continue
+			}
+			if offset.norm() > 1 && power > 54 && 2*damage > 3*power && score > best &&
+				(enemy.cooling <= 5 || enemy.heat+8+damage-enemy.cooling > enemy.heatCap) &&
+				slices.ContainsFunc(plans(steerings[:], 2), func(rest []vec) bool {
+					return len(safePath(me.body, append([]vec{option}, rest...), 30)) == 30
+				}) {
+				best, push, fired = score, option, shoot(me.id, enemy.next.x, enemy.next.y, power)
+			}
+		}
+	}
+	return push, fired
+}
+
+func TestTheAttackerPlaysAsDescribed(t *testing.T) {
+	s, err := newSettings(rgbWith(t, nil).Values)
+	if err != nil {
+		t.Fatal(err)
+	}
+	shots, chases := 0, 0
+	for seed := range uint64(4) {
+		dice := func() *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
+		hunter, swarm, chance := newRGB(s, attacker, dice()), newRGB(s, defender, dice()), dice()
+		both := limitsFor(heatKey, thrustKey)
+		b := newDuel(drawStart(dice()), [2]entry{{s.designs[attacker], both}, {s.designs[defender], both}}, 200)
+		for !b.over() {
+			attack, _ := hunter.decide(t.Context(), b)
+			defence, _ := swarm.decide(t.Context(), b)
+			place, _ := placeOf(b.ships, attackerID)
+			me := &b.ships[place]
+			push, fired := plainAttack(me, hunter.enemies(), plainSteering(me, hunter.quarry, me.heat > 10 || chance.Float64() < 0.8))
+			var want []command
+			if fired.power > 0 {
+				want, shots = append(want, fired), shots+1
+			} else if push != (vec{}) {
+				chases++
+			}
+			if push != (vec{}) {
+				want = append(want, thrust(me.id, -push.x, -push.y))
+			}
+			if !slices.Equal(attack, want) && attack[0].op != opDetonate {
+				t.Fatalf("seed %d, tick %d: it commands %+v, want %+v", seed, b.tick, attack, want)
+			}
+			b.advance([2][]command{attack, defence})
+		}
+	}
+	if shots < 50 || chases < 10 {
+		t.Errorf("only %d shots and %d other pushes were compared", shots, chases)
+	}
+}
+
+func TestTheAlmanacFindsTheShortestPlanThatLasts(t *testing.T) {
+	random, book := rand.New(rand.NewPCG(3, 4)), new(almanac)
+	for range 300 {
+		b, ticks, fewest := randomBody(random), 1+random.IntN(mostTicks), random.IntN(2)
+		want, longest := vec{}, -1
+		for length := fewest; length <= 3 && longest < ticks; length++ {
+			for _, plan := range plans(unitPushes[:], length) {
+				if life := len(safePath(b, plan, ticks)); life > longest {
+					want, longest = append(plan, vec{})[0], life
+				}
+			}
+		}
+		for _, state := range []string{"cold", "warm"} {
+			if got, lasts := book.route(b, ticks, fewest, 3, &unitPushes); got != want || lasts != (longest == ticks) {
+				t.Fatalf("%s, from %v for %d ticks: the push is %v, %t; want %v, which lasts %d", state, b, ticks, got, lasts, want, longest)
+			}
+		}
+	}
+}
+
+func TestNoGoodShotIsRuledOut(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 100_000 {
+		offset, power, reach := randomBody(random).pos, 1+random.IntN(120), random.IntN(3)
+		nudge := vec{random.IntN(2*reach+1) - reach, random.IntN(2*reach+1) - reach}
+		if damage := bearingOf(offset.plus(nudge)).damage(power); damage > 0 && offset.plus(nudge).norm() > 1 && !bearingOf(offset).mayDo(damage, power, reach) {
+			t.Fatalf("%v from %v does %d with the power %d", nudge, offset, damage, power)
+		}
+	}
+}
