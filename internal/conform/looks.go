@@ -58,7 +58,7 @@ func checkFrame(legend games.Legend, frame *games.Frame) error {
 	}
 	for i, shape := range frame.Shapes {
 		sum := shape.At.X + shape.At.Y + shape.To.X + shape.To.Y + shape.Size
-		if math.IsNaN(sum) || math.IsInf(sum, 0) || shape.Size < 0 || shape.Figure > games.Line || shape.Ink > white {
+		if math.IsNaN(sum) || math.IsInf(sum, 0) || shape.Size < 0 || shape.Figure > games.Box || shape.Ink > white {
 			return fmt.Errorf("shape %d cannot be drawn: %+v", i, shape)
 		}
 	}
