@@ -18,7 +18,8 @@ func (r *rgb) defend() {
 			}
 		}
 		var push vec
-		if s.fuel > 0 {
+		// A new child waits for its parent to move off, which saves half the fuel.
+		if s.fuel > 0 && s.id < r.firstNewborn {
 			push = r.scatter(s)
 		}
 		if s.laser > 0 {
@@ -27,12 +28,13 @@ func (r *rgb) defend() {
 			}
 		}
 	}
+	r.firstNewborn = r.nextID
 }
 
-// scatter splits a ship that has just reached an orbit of its own, and else
-// pushes it towards the next. It returns the push.
+// scatter splits a ship that has an orbit of its own, and else pushes it towards
+// the next. It returns the push.
 func (r *rgb) scatter(s *ship) vec {
-	maySplit := s.did.has(opThrust) && s.cores > 1 && !r.isCrowded(s)
+	maySplit := (s.did.has(opThrust) || s.id != defenderID) && s.cores > 1 && !r.isCrowded(s)
 	push := r.nextOrbit(s, maySplit)
 	if push == (vec{}) && maySplit {
 		r.order(s, command{op: opSplit, child: r.childOf(s.stats)})

@@ -17,6 +17,8 @@ type rgb struct {
 	habits  habits
 	// lastLaunch is the tick of the latest missile.
 	lastLaunch int
+	// firstNewborn is the lowest id that the latest tick could have given out.
+	firstNewborn int
 
 	// The rest is for the present tick.
 	*battle
@@ -33,7 +35,7 @@ type target struct {
 }
 
 func newRGB(s *settings, r role, random *rand.Rand) *rgb {
-	return &rgb{settings: s, role: r, random: random, almanac: sharedAlmanac(), lastLaunch: -s.missileGap}
+	return &rgb{settings: s, role: r, random: random, almanac: sharedAlmanac(), lastLaunch: -s.missileGap, firstNewborn: attackerID + 1}
 }
 
 func (r *rgb) join(context.Context, int) (limits, error) { return limitsFor(heatKey, thrustKey), nil }

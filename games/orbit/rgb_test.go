@@ -140,7 +140,7 @@ func TestTheDefenderDropsShipsOnOrbitsThatLast(t *testing.T) {
 }
 
 func TestHalvesMakeASwarmQuickly(t *testing.T) {
-	if last := watchMatch(t, 30, unarmed, halves, func(int, *ship) {}); len(last) < 85 {
+	if last := watchMatch(t, 30, unarmed, halves, func(int, *ship) {}); len(last) < 95 {
 		t.Errorf("there are only %d ships", len(last))
 	}
 }
