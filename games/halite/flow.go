@@ -65,7 +65,8 @@ func (s *survey) inRange(c cell) bool { return s.terrain[c] == front || s.touche
 // choose breaks ties between directions by starting from the one that tilt picks.
 func (f *field) choose(c cell, permitted bool, tilt order) order {
 	crowded := f.overflows(c, still)
-	if !crowded && (!f.ready(c, permitted) && !f.exposes(c, still) || f.ambushes(c)) {
+	pressed := crowded || f.exposes(c, still)
+	if !pressed && !f.ready(c, permitted) || !crowded && f.ambushes(c) {
 		return still
 	}
 	best, lowest := still, barred
@@ -81,7 +82,7 @@ func (f *field) choose(c cell, permitted bool, tilt order) order {
 		if crowded && f.terrain[f.around[c][o]] == mine {
 			cost = min(cost, barred/2)
 		}
-		if cost < lowest && f.canEnter(c, o) {
+		if cost < lowest && f.canEnter(c, o) && (pressed || !f.strays(c, o)) {
 			if cost += f.risk(c, o); cost < lowest {
 				best, lowest = o, cost
 			}
@@ -108,6 +109,11 @@ func (f *field) ready(c cell, permitted bool) bool {
 	return permitted && f.holds(c, f.hold)
 }
 
+// strays reports whether a piece on the border would turn inwards before it has grown.
+func (f *field) strays(c cell, o order) bool {
+	return f.flows[c].steps == 1 && f.terrain[f.around[c][o]] == mine && !f.holds(c, f.hold)
+}
+
 // canEnter refuses a move that overflows the cap, or fails to take a neutral cell.
 func (f *field) canEnter(c cell, o order) bool {
 	to := f.around[c][o]
@@ -118,7 +124,7 @@ func (f *field) canEnter(c cell, o order) bool {
 		return true
 	}
 	// A cell that is taken already needs no second piece, unless to fight.
-	return f.strength(c) > f.strength(to) && (f.terrain[to] == front || int(f.landing[to]) <= f.strength(to) || f.flows[c].cue == free)
+	return f.strength(c) > f.strength(to) && (f.terrain[to] == front || int(f.landing[to]) <= f.strength(to) || f.holds(c, f.hold))
 }
 
 func (f *field) overflows(c cell, o order) bool {

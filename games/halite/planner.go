@@ -1,7 +1,6 @@
 package halite
 
 import (
-	"math"
 	"math/rand/v2"
 )
 
@@ -13,13 +12,23 @@ type plannerDesign struct {
 }
 
 func (d *plannerDesign) knobs() []knob {
-	return append(d.fieldDesign.knobs(),
+	knobs := d.fieldDesign.knobs()
+	for i, k := range knobs {
+		// Since it wins even fights, a planner starts them as soon as it leads.
+		switch k.value {
+		case &d.siege:
+			knobs[i].Default = 1
+		case &d.finalTurns:
+			knobs[i].Default = 10
+		}
+	}
+	return append(knobs,
 		whole(&d.rehearsals, "rehearsals", 12, 0, 64, "variations of the field that are tried at a time, until the first fight"),
-		whole(&d.interval, "interval", 8, 1, 50, "turns between those trials"),
-		whole(&d.horizon, "horizon", 40, 5, 100, "turns for which a variation is played"),
+		whole(&d.interval, "interval", 5, 1, 50, "turns between those trials"),
+		whole(&d.horizon, "horizon", 30, 5, 100, "turns for which a variation is played"),
 		ratio(&d.payback, "payback", 20, 2, 100, "turns of production that count beside strength at the end of a trial"),
 		whole(&d.tactics.passes, "passes", 3, 0, 8, "times that each piece in a fight reconsiders its order"),
-		plain(&d.tactics.trust, "trust", 0.5, 0, 1, "chance that an enemy piece is expected to move as field would"),
+		plain(&d.tactics.trust, "trust", 0.6, 0, 1, "chance that an enemy piece is expected to move as field would"),
 		plain(&d.tactics.cellWorth, "cell_worth", 2, 0, 10, "turns of production that a cell is worth in a fight"),
 		plain(&d.tactics.push, "push", 0.1, 0, 0.6, "worth of a step down the field, as a share of the piece's strength"),
 	)
@@ -40,15 +49,14 @@ type planner struct {
 	fought  bool
 	engine  *engine
 	scratch *world
-	// script has the other players' orders for each turn of a rehearsal, and orders is scratch space.
-	script, orders []order
+	orders []order
 }
 
 func (d *plannerDesign) newBot(start *world, me tag, seed uint64) bot {
 	p := &planner{
 		plannerDesign: *d, field: newField(d.fieldDesign, start, me, seed), random: rand.New(rand.NewPCG(seed, uint64(me))),
 		opening: d.fieldDesign, engine: newEngine(start.size()), scratch: start.clone(),
-		script: make([]order, start.size()*int(d.horizon)), orders: make([]order, start.size()),
+		orders: make([]order, start.size()),
 	}
 	var standard fieldDesign
 	setDefaults(&standard)
@@ -85,14 +93,14 @@ func (p *planner) predict(w *world, orders []order) {
 }
 
 // mostRehearsed bounds the cells times turns of one turn's rehearsals, to about a tenth of a second.
-const mostRehearsed = 1_500_000
+const mostRehearsed = 2_000_000
 
 // rehearse replaces the opening with any variation that does better from here.
 func (p *planner) rehearse(w *world) {
-	best := p.playAhead(w, p.opening, true)
-	for range min(int(p.rehearsals), mostRehearsed/len(p.script)) {
+	best := p.playAhead(w, p.opening)
+	for range min(int(p.rehearsals), mostRehearsed/(w.size()*int(p.horizon))) {
 		variation := p.vary(p.opening)
-		if worth := p.playAhead(w, variation, false); worth > best {
+		if worth := p.playAhead(w, variation); worth > best {
 			p.opening, best = variation, worth
 		}
 	}
@@ -107,30 +115,25 @@ func (p *planner) vary(d fieldDesign) fieldDesign {
 			*value = least + float64(unit*unit*(most-least))
 		}
 	}
-	redraw(&d.alpha, 0.03, 0.7)
-	redraw(&d.distanceCost, 0.02, 1.5)
-	redraw(&d.stepCost, 0, 2)
-	redraw(&d.captureCost, 0, 60)
-	redraw(&d.hold, 3, 9)
-	redraw(&d.waveHold, 0, 6)
+	redraw(&d.alpha, 0.08, 0.6)
+	redraw(&d.distanceCost, 0.02, 0.5)
+	redraw(&d.captureCost, 0, 20)
+	redraw(&d.hold, 5, 10)
+	redraw(&d.waveHold, 0, 4)
 	return d
 }
 
-// playAhead rates a design by what it owns at the horizon. The other players'
-// orders are worked out only when it is to write the script.
-func (p *planner) playAhead(w *world, d fieldDesign, writeScript bool) float64 {
-	ahead, size := p.scratch, w.size()
+// playAhead rates a design by what it owns at the horizon. The other players stand
+// still, as the luck of a fight would drown the differences between openings.
+func (p *planner) playAhead(w *world, d fieldDesign) float64 {
+	ahead := p.scratch
 	copy(ahead.sites, w.sites)
 	ahead.turn, p.field.fieldDesign = w.turn, d
-	for turn := range int(p.horizon) {
-		scripted := p.script[turn*size:][:size]
-		if writeScript {
-			p.predict(ahead, scripted)
-		}
-		copy(p.orders, scripted)
+	for range int(p.horizon) {
+		clear(p.orders)
 		p.field.move(ahead, p.orders)
 		p.engine.step(ahead, p.orders)
 	}
 	own := ahead.holdings()[p.field.me]
-	return math.FMA(p.payback, float64(own.production), float64(own.strength))
+	return float64(p.payback*float64(own.production)) + float64(own.strength)
 }
