@@ -42,14 +42,6 @@ func (f *field) strongestFirst() []cell {
 	return f.ranked[:len(f.pieces)]
 }
 
-// brings is the strength with which a piece ends an order.
-func (s *survey) brings(c cell, o order) int {
-	if o == still {
-		return s.grown(c)
-	}
-	return s.strength(c)
-}
-
 func (f *field) land(c cell, strength int) {
 	f.landing[c] += int16(strength)
 	if f.inRange(c) {
@@ -58,9 +50,6 @@ func (f *field) land(c cell, strength int) {
 		}
 	}
 }
-
-// inRange reports whether an enemy could hit a cell without breaking a wall.
-func (s *survey) inRange(c cell) bool { return s.terrain[c] == front || s.touches(c, front) }
 
 // choose breaks ties between directions by starting from the one that tilt picks.
 func (f *field) choose(c cell, permitted bool, tilt order) order {

@@ -107,7 +107,7 @@ func (b *claims) worth(to cell, strength, production int) float64 {
 			}
 		}
 	}
-	// A point for each turn of production would stop the weak pieces on which a timed capture counts.
+	// A capped claim has counted on its weak pieces too, whatever they give up.
 	if b.roots[b.bonds[to].claim].purpose == capture && b.terrain[to] == mine {
 		production = 0
 	}

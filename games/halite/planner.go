@@ -1,6 +1,7 @@
 package halite
 
 import (
+	"cmp"
 	"math/rand/v2"
 )
 
@@ -13,14 +14,10 @@ type plannerDesign struct {
 
 func (d *plannerDesign) knobs() []knob {
 	knobs := d.fieldDesign.knobs()
+	// It wins even fights, so it starts one as soon as it leads, and otherwise looks nearer home.
+	own := map[*float64]float64{&d.siege: 1, &d.finalTurns: 10, &d.caution: 5, &d.alpha: 0.2, &d.distanceCost: 0.15, &d.hold: 6}
 	for i, k := range knobs {
-		// Since it wins even fights, a planner starts them as soon as it leads.
-		switch k.value {
-		case &d.siege:
-			knobs[i].Default = 1
-		case &d.finalTurns:
-			knobs[i].Default = 10
-		}
+		knobs[i].Default = cmp.Or(own[k.value], k.Default)
 	}
 	return append(knobs,
 		whole(&d.rehearsals, "rehearsals", 12, 0, 64, "variations of the field that are tried at a time, until the first fight"),
@@ -47,9 +44,10 @@ type planner struct {
 	// opening is the best variation so far, and fought says that its time is over.
 	opening fieldDesign
 	fought  bool
+	// engine, scratch and orders are for playing ahead.
 	engine  *engine
 	scratch *world
-	orders []order
+	orders  []order
 }
 
 func (d *plannerDesign) newBot(start *world, me tag, seed uint64) bot {

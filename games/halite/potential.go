@@ -45,6 +45,8 @@ func (f *field) rateNeutrals() {
 			own = fixed(f.emptyCost)
 		case final:
 			own = strength * unit / 4
+		case f.caution > 0 && f.touches(c, mine) && f.strengthNear(c, f.caution).losing():
+			own = barred
 		default:
 			// A barren cell counts as producing a quarter, since it is still territory.
 			own = int(uint32(4*(strength*unit+extra)) / uint32(max(1, 4*f.yield(c))))
@@ -158,8 +160,3 @@ func (f *field) timeCaptures() {
 }
 
 func (f *field) joinsWave(c cell) bool { return f.flows[c].steps == 1 || f.holds(c, f.waveHold) }
-
-// holds reports whether a piece has any strength, and so many turns of its production.
-func (s *survey) holds(c cell, turns float64) bool {
-	return s.strength(c) > 0 && float64(s.strength(c)) >= min(maxStrength, turns*float64(s.yield(c)))
-}

@@ -113,23 +113,6 @@ func (b *claims) breaks(c cell) bool {
 	return float64(near.ours-b.strength(c)) > b.breakRatio*float64(near.theirs)
 }
 
-type balance struct{ ours, theirs int }
-
-// strengthNear sums the pieces within some steps of a cell.
-func (s *survey) strengthNear(c cell, steps float64) balance {
-	var sums [hostile + 1]int
-	x, y := s.xy(c)
-	reach := min(int(steps), (min(s.width, s.height)-1)/2)
-	for dy := -reach; dy <= reach; dy++ {
-		row, half := wrap(y+dy, s.height)*s.width, reach-max(dy, -dy)
-		for dx := -half; dx <= half; dx++ {
-			n := row + wrap(x+dx, s.width)
-			sums[s.terrain[n]] += int(s.sites[n].strength)
-		}
-	}
-	return balance{sums[mine], sums[hostile]}
-}
-
 // measureOpenness searches outwards from the open fronts, as far as guardRange.
 func (b *claims) measureOpenness() {
 	clear(b.openness)

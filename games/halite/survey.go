@@ -57,17 +57,17 @@ func (s *survey) look(w *world) {
 		}
 	}
 	for _, c := range neutrals {
+		if !s.touches(c, hostile) {
+			continue
+		}
 		for _, n := range w.neighbours(c) {
 			if terrain[n] == hostile {
 				foes[c]++
 				menace[c] = max(menace[c], w.sites[n].strength)
 			}
 		}
-		if foes[c] > 0 {
-			terrain[c] = wall
-			if w.sites[c].strength == 0 {
-				terrain[c] = front
-			}
+		if terrain[c] = wall; w.sites[c].strength == 0 {
+			terrain[c] = front
 		}
 	}
 	s.pieces, s.enemies, s.neutrals = pieces, enemies, neutrals
@@ -82,6 +82,44 @@ func (s *survey) grown(c cell) int { return min(maxStrength, s.strength(c)+s.yie
 func (s *survey) touches(c cell, t terrain) bool {
 	around := &s.around[c]
 	return s.terrain[around[north]] == t || s.terrain[around[east]] == t || s.terrain[around[south]] == t || s.terrain[around[west]] == t
+}
+
+// holds reports whether a piece has any strength, and so many turns of its production.
+func (s *survey) holds(c cell, turns float64) bool {
+	return s.strength(c) > 0 && float64(s.strength(c)) >= min(maxStrength, turns*float64(s.yield(c)))
+}
+
+// brings is the strength with which a piece ends an order.
+func (s *survey) brings(c cell, o order) int {
+	if o == still {
+		return s.grown(c)
+	}
+	return s.strength(c)
+}
+
+// inRange reports whether an enemy could hit a cell without breaking a wall.
+func (s *survey) inRange(c cell) bool { return s.terrain[c] == front || s.touches(c, front) }
+
+// open reports whether a piece can enter a cell without paying for it.
+func (s *survey) open(c cell) bool { return s.sites[c].owner != neutral || s.sites[c].strength == 0 }
+
+type balance struct{ ours, theirs int }
+
+func (b balance) losing() bool { return b.theirs > b.ours }
+
+// strengthNear sums the pieces within some steps of a cell.
+func (s *survey) strengthNear(c cell, steps float64) balance {
+	var sums [hostile + 1]int
+	x, y := s.xy(c)
+	reach := min(int(steps), (min(s.width, s.height)-1)/2)
+	for dy := -reach; dy <= reach; dy++ {
+		row, half := wrap(y+dy, s.height)*s.width, reach-max(dy, -dy)
+		for dx := -half; dx <= half; dx++ {
+			n := row + wrap(x+dx, s.width)
+			sums[s.terrain[n]] += int(s.sites[n].strength)
+		}
+	}
+	return balance{sums[mine], sums[hostile]}
 }
 
 // rival is the strongest player beside a cell.

@@ -4,18 +4,6 @@ import "math/rand/v2"
 
 type tacticsDesign struct{ passes, trust, cellWorth, push float64 }
 
-// samples is how many sets of enemy orders a fight is rated against.
-const samples = 16
-
-// absent stands for no piece, which differs from one of strength 0.
-const absent = -1
-
-// A prospect is what the enemy does to one cell, in each sample.
-type prospect struct {
-	// piece is the enemy's strength on the cell, and blow the damage to ours there. Either may be absent.
-	piece, blow [samples]int16
-}
-
 // tactics improves a field's orders near the enemy, one piece at a time. It
 // takes all other players for one, and looks one turn ahead.
 type tactics struct {
@@ -23,7 +11,9 @@ type tactics struct {
 	*field
 	random *rand.Rand
 	// fighters are the pieces that could be hit this turn, strongest first.
-	fighters  []cell
+	fighters []cell
+	// planned has the field's order for each of them, by cell.
+	planned   []order
 	prospects []prospect
 	// visitors counts the pieces that the orders put on each cell.
 	visitors []uint8
@@ -32,7 +22,11 @@ type tactics struct {
 }
 
 func newTactics(d tacticsDesign, f *field, random *rand.Rand) *tactics {
-	t := &tactics{tacticsDesign: d, field: f, random: random, prospects: make([]prospect, len(f.own)), visitors: make([]uint8, len(f.own))}
+	size := len(f.terrain)
+	t := &tactics{
+		tacticsDesign: d, field: f, random: random,
+		planned: make([]order, size), prospects: make([]prospect, size), visitors: make([]uint8, size),
+	}
 	for production := range t.stake {
 		t.stake[production] = 1 + int(d.cellWorth*float64(production))
 	}
@@ -56,9 +50,6 @@ func (t *tactics) findFighters(orders []order) bool {
 	return len(t.fighters) > 0
 }
 
-// open reports whether a piece can enter a cell without paying for it.
-func (s *survey) open(c cell) bool { return s.sites[c].owner != neutral || s.sites[c].strength == 0 }
-
 // improve changes the fighters' orders, given those that the enemy is expected to give.
 func (t *tactics) improve(expected, orders []order) {
 	t.sample(expected)
@@ -66,81 +57,18 @@ func (t *tactics) improve(expected, orders []order) {
 	for _, c := range t.pieces {
 		t.visitors[t.around[c][orders[c]]]++
 	}
-	plan := expected
 	for _, c := range t.fighters {
-		plan[c] = orders[c]
+		t.planned[c] = orders[c]
 	}
 	for pass, changed := 0, true; changed && float64(pass) < t.passes; pass++ {
 		changed = false
 		for _, c := range t.fighters {
 			if t.strength(c) > 0 {
-				o := t.reconsider(c, orders[c], plan[c])
+				o := t.reconsider(c, orders[c], t.planned[c])
 				orders[c], changed = o, changed || o != orders[c]
 			}
 		}
 	}
-}
-
-// sample draws the enemy's orders near the fronts.
-func (t *tactics) sample(expected []order) {
-	var nothing prospect
-	for i := range samples {
-		nothing.piece[i], nothing.blow[i] = absent, absent
-	}
-	for c := range t.prospects {
-		t.prospects[c] = nothing
-	}
-	for _, c := range t.enemies {
-		if !t.nearFront(c) {
-			continue
-		}
-		for i := range samples {
-			o := expected[c]
-			if t.random.Float64() >= t.trust {
-				o = t.guess(c)
-			}
-			left, arrived := &t.prospects[c].piece[i], &t.prospects[t.around[c][o]].piece[i]
-			*left = max(0, *left)
-			*arrived = min(maxStrength, max(0, *arrived)+int16(t.brings(c, o)))
-		}
-	}
-	for c := range t.prospects {
-		if t.prospects[c].piece == nothing.piece {
-			continue
-		}
-		for _, n := range t.around[c] {
-			blows := &t.prospects[n].blow
-			for i, piece := range t.prospects[c].piece {
-				if piece != absent {
-					blows[i] = max(0, blows[i]) + piece
-				}
-			}
-		}
-	}
-}
-
-func (t *tactics) nearFront(c cell) bool {
-	for _, n := range t.around[c] {
-		if t.inRange(n) {
-			return true
-		}
-	}
-	return false
-}
-
-// guess is a plausible order for an enemy piece: a weak one grows, and a strong one mostly advances.
-func (t *tactics) guess(c cell) order {
-	atFront := t.touches(c, front)
-	if t.strength(c) == 0 || !atFront && !t.holds(c, 5) {
-		return still
-	}
-	options, count := [9]order{still}, 1
-	for o := north; o <= west; o++ {
-		if n := t.around[c][o]; t.terrain[n] == front || !atFront && t.terrain[n] == hostile && t.inRange(n) {
-			options[count], options[count+1], count = o, o, count+2
-		}
-	}
-	return options[t.random.IntN(count)]
 }
 
 // reconsider returns a piece's best order, given all the others, and carries it out in place of the current one.
