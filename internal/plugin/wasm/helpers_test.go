@@ -29,7 +29,7 @@ func must[T any](value T, err error) func(testing.TB) T {
 
 func open(tb testing.TB, options Options) *Game {
 	tb.Helper()
-	options.Info.Name, options.Info.AnswerEnding, options.CacheFolder = "mygame", ".moves", tb.TempDir()
+	options.Info.Name, options.Info.AnswerEnding = "mygame", ".moves"
 	game := must(Open(tb.Context(), options))(tb)
 	tb.Cleanup(func() { _ = game.Close() })
 	return game

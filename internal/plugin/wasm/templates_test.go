@@ -19,7 +19,7 @@ import (
 )
 
 func TestTemplates(t *testing.T) {
-	for _, language := range []string{"c"} {
+	for _, language := range []string{"c", "rust"} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
 			game := open(t, Options{Module: wasmtest.Template(t, language)})

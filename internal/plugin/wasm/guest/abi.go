@@ -76,7 +76,7 @@ var exports = [exportCount]struct {
 	hint:       {"evo_hint", "ii:", []export{start}},
 	movesLeft:  {"evo_moves_left", "i:i", []export{start}},
 	legend:     {"evo_legend", ":", []export{draw}},
-	draw:       {"evo_draw", "ii:", []export{legend, start}},
+	draw:       {"evo_draw", "iii:", []export{legend, start}},
 	begin:      {"evo_begin", "iii:", []export{change, undo, answer}},
 	change:     {"evo_change", "iF:i", []export{begin}},
 	undo:       {"evo_undo", ":", []export{begin}},

@@ -137,9 +137,9 @@ func (p *Problem) Picture(block []byte) (_ Picture, err error) {
 		cells = 0
 	}
 	address := s.stateOf(block).moveIn()
-	s.reserve(&s.scratch, cells)
+	s.reserve(&s.scratch, cells+1)
 	clear(s.memory.at(s.scratch.address, cells))
-	s.must(draw, address, uint64(s.scratch.address))
+	s.must(draw, address, uint64(s.scratch.address), uint64(cells))
 	picture := s.speech().picture
 	picture.Frame.Cells = bytes.Clone(s.memory.at(s.scratch.address, cells))
 	if i := slices.IndexFunc(picture.Frame.Cells, func(look uint8) bool { return int(look) >= len(p.legend.Looks) }); i >= 0 {

@@ -1,6 +1,6 @@
 # Every .c and .cpp file in this folder goes into the module.
 TARGET = --target=wasm32-wasi
-FLAGS = -O3 -mbulk-memory -msign-ext -mnontrapping-fptoint -Wall -Wextra
+FLAGS = -O3 -mbulk-memory -msign-ext -mnontrapping-fptoint -Wall -Wextra -Wno-unused-parameter
 # With the stack first, running out of it is a trap, and spoils no data.
 LINK = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=1048576
 

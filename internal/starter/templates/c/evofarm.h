@@ -60,8 +60,8 @@ uint64_t EVO_EXPORT(evo_hash)(const evo_state *state);  // by default, of all by
 uint32_t EVO_EXPORT(evo_moves_left)(const evo_state *state);
 
 // Frames, which need states.
-void EVO_EXPORT(evo_legend)(void);                                  // calls evo_board and evo_look
-void EVO_EXPORT(evo_draw)(const evo_state *state, uint8_t *cells);  // a look for each, from the top left
+void EVO_EXPORT(evo_legend)(void);  // calls evo_board and evo_look
+void EVO_EXPORT(evo_draw)(const evo_state *state, uint8_t *cells, size_t count);  // row by row from the top
 
 // Neighbours, for anneal. There is one candidate at a time; keep it in globals.
 typedef struct {

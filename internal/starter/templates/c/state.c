@@ -144,7 +144,7 @@ void evo_legend(void) {
   for (uint32_t i = 0; i < COLOURS; i++) evo_look("block", '1' + i, EVO_BLANK, inks[i], inks[i]);
 }
 
-void evo_draw(const evo_state *s, uint8_t *cells) {
+void evo_draw(const evo_state *s, uint8_t *cells, size_t count) {
   uint8_t unseen[LARGEST_GRID];
   memcpy(unseen, s->grid, grid_size());
   const char *keys = EVO_KEYS;

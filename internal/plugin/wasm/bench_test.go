@@ -1,0 +1,49 @@
+package wasm
+
+import (
+	"testing"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/cputime"
+	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
+	"github.com/evofarm/evofarm/internal/starter/templates/go/rules"
+)
+
+// BenchmarkTemplates gives the same jobs to the three templates in turn. Processor
+// time is that of this process and its children, so it includes the pipe.
+func BenchmarkTemplates(b *testing.B) {
+	const stepsPerJob = 50_000
+	templates := []struct {
+		language string
+		game     games.Game
+	}{
+		{"go", rules.New()},
+		{"c", open(b, Options{Module: wasmtest.Template(b, "c")})},
+		{"rust", open(b, Options{Module: wasmtest.Template(b, "rust")})},
+	}
+	for _, name := range []string{"small", "large"} {
+		for _, strategy := range []string{"walk", "evolve", "archive", "beam"} {
+			b.Run(name+"/"+strategy, func(b *testing.B) {
+				jobs, used := make([]*job, len(templates)), make([]time.Duration, len(templates))
+				for i, template := range templates {
+					problem := must(template.game.Load(b.Context(), board(b, name)))(b)
+					jobs[i] = newJob(b, template.game, problem, strategy, stepsPerJob)
+				}
+				for b.Loop() {
+					for i, j := range jobs {
+						j.Origin.Seed++
+						before := cputime.Process()
+						must(j.run(b))(b)
+						used[i] += cputime.Process() - before
+					}
+				}
+				b.ReportMetric(0, "ns/op")
+				b.ReportMetric(float64(b.N)*stepsPerJob/used[0].Seconds(), "go-steps/cpu-s")
+				for i := 1; i < len(templates); i++ {
+					b.ReportMetric(float64(used[0])/float64(used[i]), templates[i].language+"/go")
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,5 @@
+name: mygame
+direction: maximise
+problems: "*.board"
+answer_ending: .moves
+module: mygame.wasm
