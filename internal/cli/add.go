@@ -25,8 +25,8 @@ revision, and the earlier answers are judged again. A removed problem resumes.`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return a.add(command.Context(), paths) },
 	}
-	a.farmFlags(command)
-	a.gameFlag(command)
+	a.farmFlags(command, allowCommands)
+	a.farmGameFlag(command)
 	return command
 }
 
@@ -45,15 +45,29 @@ func (a *app) add(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	// Only the farm knows its pushed games, but none is to be started for unusable files.
+	connection, err := a.reach(ctx, options, farm.Intent{})
+	absent := errors.Is(err, farm.ErrNoFarm)
+	if err == nil {
+		defer a.closing(connection.Close)
+		err = a.learnGames(ctx, connection)
+	}
+	if err != nil && !absent {
+		return err
+	}
+	if err := a.checkGameName(); err != nil {
+		return err
+	}
 	files, err := a.gatherProblems(ctx, options.Config, paths)
 	if err != nil {
 		return err
 	}
-	connection, err := a.reach(ctx, options, farm.Intent{Create: true})
-	if err != nil {
-		return err
+	if absent {
+		if connection, err = a.reach(ctx, options, farm.Intent{Create: true}); err != nil {
+			return err
+		}
+		defer a.closing(connection.Close)
 	}
-	defer a.closing(connection.Close)
 
 	all, err := a.addProblems(ctx, connection, files)
 	result := addReport{Farm: connection.ID(), Problems: []addedProblem{}}

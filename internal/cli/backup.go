@@ -42,7 +42,7 @@ With - the zip goes to standard output.`,
 }
 
 func (a *app) moveFlags(command *cobra.Command) {
-	a.farmFlags(command, "redis")
+	a.farmFlags(command, "redis", allowCommands)
 	command.Flags().Lookup("redis").Usage = "`URL` of the Redis of a farm whose coordinator is not running"
 }
 

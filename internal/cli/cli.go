@@ -17,6 +17,8 @@ import (
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plugin"
 )
 
 // A Process is what a command is given by the operating system.
@@ -41,7 +43,16 @@ func (p Process) variable(name string) string {
 // An app is one run of one command.
 type app struct {
 	Process
-	games   catalogue.Catalogue
+	// games has those that are compiled in, and then those from --game or a farm.
+	games, compiled catalogue.Catalogue
+	// hasPatterns has the games whose problems are known by their files' names.
+	hasPatterns map[string]bool
+	// knowsAllGames makes a key of any other game a fault in the config.
+	knowsAllGames bool
+	// own and host are nil unless --game names a folder.
+	own  *farm.Own
+	host *plugin.Host
+
 	console *console
 	log     *slog.Logger
 	logMode logMode
@@ -96,6 +107,12 @@ func (a *app) execute(ctx context.Context, all []games.Game) (err error) {
 	if a.games, err = catalogue.New(all...); err != nil {
 		return err
 	}
+	a.compiled, a.hasPatterns = a.games, map[string]bool{}
+	defer func() {
+		if a.host != nil {
+			a.closing(a.host.Close)
+		}
+	}()
 	root := a.rootCommand()
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
@@ -139,7 +156,7 @@ unusable file.`,
 	}
 	group("Search:", a.solveCommand(), a.coordinatorCommand(), a.workerCommand(), a.contestCommand())
 	group("Measure the search:", a.benchCommand(), a.compareCommand())
-	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand(), a.backupCommand(), a.restoreCommand())
+	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand(), a.revokeCommand(), a.backupCommand(), a.restoreCommand())
 	group("Talk to a running farm:", a.inviteCommand(), a.healthCommand())
 	group("Watch and play:", a.matchCommand(), a.replayCommand(), a.playCommand())
 	group("Bring your own game:", a.newCommand(), a.gameCommand())

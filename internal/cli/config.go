@@ -58,6 +58,7 @@ func (a *app) printConfig(ctx context.Context) error {
 			a.log.Warn("these are this command's own settings, not a farm's", "error", err)
 		}
 	}
+	a.warnOfIdleKeys(coordinator.ConfigStatus{Awaited: options.Config.Awaited})
 	if a.asJSON {
 		return options.Config.WriteJSON(a.Stdout)
 	}

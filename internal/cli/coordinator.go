@@ -26,8 +26,8 @@ set EVOFARM_TOKEN here, and for every worker and command.`,
   evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
 		RunE: a.service(a.coordinate),
 	}
-	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "data", "mirror", "strategy", "seed", "known")
-	a.gameFlag(command)
+	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "data", "mirror", "strategy", "seed", "known", allowCommands)
+	a.farmGameFlag(command)
 	return command
 }
 
@@ -66,6 +66,7 @@ func (a *app) coordinate(ctx context.Context, options farm.Options, paths []stri
 		if err != nil {
 			return err
 		}
+		a.warnOfIdleKeys(status.Config)
 		a.finishing.Store(true)
 		return f.Serve(ctx, func(addresses farm.Addresses) {
 			log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", addresses.API+"/")

@@ -24,7 +24,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func exitCodeOf(err error) int {
 	_, usage := errors.AsType[usageError](err)
 	if usage || errors.Is(err, farm.ErrSettings) || errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, coordinator.ErrUnknownProblem) ||
-		errors.Is(err, coordinator.ErrSetting) {
+		errors.Is(err, coordinator.ErrSetting) || errors.Is(err, coordinator.ErrRevocation) {
 		return exitUsage
 	}
 	return exitFailure

@@ -81,7 +81,7 @@ func configLines(config coordinator.ConfigStatus) []string {
 }
 
 func configTroubles(config coordinator.ConfigStatus) []string {
-	var lines []string
+	lines := idleKeys(config)
 	if config.Refused != "" {
 		lines = append(lines, "the config file's latest version is refused, and the earlier one stays in force:")
 		for fault := range strings.SplitSeq(config.Refused, "\n") {

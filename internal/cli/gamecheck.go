@@ -40,7 +40,9 @@ default. Of the problems in folders, the three smallest are taken.
 The exit code is 1 if a check fails.`,
 		Example: `  evofarm game check
   evofarm game check mygame inputs/hard.txt --solver-time 30s`,
-		RunE: func(command *cobra.Command, paths []string) error { return a.checkGame(command.Context(), check, paths) },
+		RunE: func(command *cobra.Command, paths []string) error {
+			return a.checkGame(command.Context(), check, paths)
+		},
 	}
 	command.Flags().DurationVar(&check.SearchTime, "search-time", 200*time.Millisecond, "how long each strategy runs")
 	command.Flags().DurationVar(&check.SolverTime, "solver-time", time.Second, "the most time for a solver that takes {seconds} or {milliseconds}")

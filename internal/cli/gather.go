@@ -86,7 +86,9 @@ func (a *app) noteOtherFiles(skipped []input) {
 
 // meantAsProblem tells the problems in a folder from what lies beside them.
 func (a *app) meantAsProblem(file games.File) bool {
-	if game, err := a.games.Game(a.gameName); err == nil {
+	if game, err := a.games.Game(a.gameName); err == nil && a.hasPatterns[a.gameName] {
+		return game.Recognise(file)
+	} else if err == nil {
 		return !strings.HasSuffix(file.Name, game.Info().AnswerEnding)
 	}
 	_, err := a.games.Identify(file, "")

@@ -40,7 +40,7 @@ names its own problems, as Honeycomb's do, may have any name.`,
 		}),
 	}
 	command.Flags().StringVar(&as, "as", "", "`NAME` of the problem that the one file answers")
-	a.farmFlags(command)
+	a.farmFlags(command, allowCommands)
 	return command
 }
 
@@ -81,6 +81,9 @@ var errProblemFile = errors.New("it is a problem, not an answer; give it to the 
 func (a *app) importAnswers(ctx context.Context, c conversation, paths []string, as string) error {
 	status, err := c.Status(ctx)
 	if err != nil {
+		return err
+	}
+	if err := a.learnGames(ctx, c); err != nil {
 		return err
 	}
 	index := a.indexProblems(status.Problems)

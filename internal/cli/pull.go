@@ -21,7 +21,8 @@ func (a *app) pullCommand() *cobra.Command {
 
 A hidden manifest in the folder records what was written, and pull replaces
 those files freely. Any other file in an answer's place is judged first: if it
-is better it is kept, and you can import it.`,
+is better it is kept, and you can import it. An answer that has been revoked, or
+that new rules refuse, is replaced, or removed if there is no other.`,
 		Example: `  evofarm pull --out routes
   evofarm pull --changed --json`,
 		Args: noArguments,
@@ -29,7 +30,7 @@ is better it is kept, and you can import it.`,
 	}
 	command.Flags().BoolVar(&changedOnly, "changed", false, "list only the answers that differ from the manifest")
 	command.Flags().StringVar(&tag, "tag", "", "`TEXT` with which to label the answers, in a game that has tags")
-	a.farmFlags(command, "out")
+	a.farmFlags(command, "out", allowCommands)
 	return command
 }
 
@@ -37,6 +38,8 @@ type pullReport struct {
 	Farm     string         `json:"farm"`
 	Answers  []pulledAnswer `json:"answers"`
 	Unsolved []string       `json:"unsolved"`
+	// Removed has those of them whose files were taken away.
+	Removed []string `json:"removed,omitempty"`
 }
 
 type pulledAnswer struct {
@@ -53,6 +56,9 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 	if err != nil {
 		return err
 	}
+	if err := a.learnGames(ctx, c); err != nil {
+		return err
+	}
 	folder, err := solutions.Open(c.config.Out, a.games, "--out")
 	if err != nil {
 		return err
@@ -67,6 +73,9 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 		switch {
 		case pulled.Err != nil:
 			a.fail(pulled.Err)
+		case pulled.Action == solutions.Removed:
+			result.Removed = append(result.Removed, problem.Name)
+			fallthrough
 		case pulled.Action == solutions.Unsolved:
 			result.Unsolved = append(result.Unsolved, problem.Name)
 		case listed:

@@ -42,7 +42,8 @@ it, and no best falls. Restoring again changes nothing.`,
 type restoreReport struct {
 	Farm string `json:"farm"`
 	// From is the ID of the farm that was backed up.
-	From string `json:"from"`
+	From  string                     `json:"from"`
+	Games []coordinator.RestoredGame `json:"games,omitempty"`
 	// Settings counts the values from config set that the farm gained.
 	Settings int                    `json:"settings"`
 	Problems []coordinator.Restored `json:"problems"`
@@ -81,8 +82,23 @@ func (a *app) restore(ctx context.Context, in input) error {
 	return errors.Join(err, report(a, result, result.lines()))
 }
 
-// restoreAll begins with the settings, since scoring options decide a problem's revision.
+// restoreAll begins with the games, which have keys, and the settings, since scoring
+// options decide a problem's revision.
 func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Reader, result *restoreReport) error {
+	for _, listing := range archive.Games {
+		game, err := archive.Game(listing)
+		if err != nil {
+			return err
+		}
+		restored, err := to.RestoreGame(ctx, game)
+		if err != nil {
+			return fmt.Errorf("restoring the game %s: %w", listing.Name, err)
+		}
+		result.Games = append(result.Games, restored)
+		for _, warning := range restored.Warnings {
+			a.log.Warn(restored.Name + ": " + warning)
+		}
+	}
 	settings, err := to.RestoreSettings(ctx, archive.Settings)
 	if err != nil {
 		return err
@@ -122,6 +138,9 @@ func (r restoreReport) lines() []string {
 		rows = append(rows, []string{p.Name, p.Game, before, scoreText(p.Score), strconv.Itoa(p.Answers), string(p.Change)})
 	}
 	lines := tabulate([]column{{"PROBLEM", false}, {"GAME", false}, {"BEFORE", true}, {"SCORE", true}, {"ANSWERS", true}, {"CHANGE", false}}, rows)
+	for _, game := range r.Games {
+		lines = append(lines, "the game "+game.Name+": "+string(game.Change))
+	}
 	if r.Settings > 0 {
 		lines = append(lines, counted(r.Settings, "value")+" from config set")
 	}

@@ -13,9 +13,13 @@ import (
 	"github.com/evofarm/evofarm/internal/search"
 )
 
+// allowCommands is the one key whose flag takes no value.
+const allowCommands = "allow-commands"
+
 // keyFlagHelp describes the flags that stand for a config key. Backquotes mark
 // the word that help shows as the flag's value.
 var keyFlagHelp = map[string]string{
+	allowCommands:   "let pushed games and solvers run their commands in this process",
 	"time":          "search for this `DURATION` in all, such as 30s or 5m (default 10s)",
 	"steps":         "search for `N` steps in all; repeatable with one thread",
 	"threads":       "run `N` jobs at once (default: one for each core)",
@@ -42,7 +46,13 @@ type settingFlag struct {
 }
 
 func (settingFlag) String() string { return "" }
-func (settingFlag) Type() string   { return "string" }
+
+func (f settingFlag) Type() string {
+	if f.name == allowCommands {
+		return "bool"
+	}
+	return "string"
+}
 
 func (f settingFlag) Set(value string) error {
 	key := strings.ReplaceAll(f.name, "-", "_")
@@ -60,14 +70,12 @@ func (f settingFlag) Set(value string) error {
 func (a *app) settingFlags(command *cobra.Command, names ...string) {
 	flags := command.Flags()
 	for _, name := range names {
-		flags.Var(settingFlag{name, &a.settings}, name, keyFlagHelp[name])
+		if flag := flags.VarPF(settingFlag{name, &a.settings}, name, "", keyFlagHelp[name]); name == allowCommands {
+			flag.NoOptDefVal = "true"
+		}
 	}
 	flags.StringVar(&a.configFile, "config", "", "config `FILE`, or the name of a preset")
 	flags.Var(settingFlag{"set", &a.settings}, "set", "override any config key, as `KEY=VALUE`; may be repeated")
-}
-
-func (a *app) gameFlag(command *cobra.Command) {
-	command.Flags().StringVar(&a.gameName, "game", "", "`NAME` of the game (default: recognised from each file)")
 }
 
 func (a *app) jsonFlag(command *cobra.Command) {
@@ -76,27 +84,35 @@ func (a *app) jsonFlag(command *cobra.Command) {
 
 // loadOptions reads the settings from flags, variables and the config file.
 func (a *app) loadOptions() (farm.Options, error) {
-	if a.gameName != "" {
-		if _, err := a.games.Game(a.gameName); err != nil {
-			return farm.Options{}, usagef("--game: %w", err)
+	if a.knowsAllGames {
+		if err := a.checkGameName(); err != nil {
+			return farm.Options{}, err
 		}
 	}
-	flags, err := withImplied(a.settings)
+	config, err := a.loadConfig()
 	if err != nil {
 		return farm.Options{}, err
-	}
-	config, err := configs.Load(
-		configs.Schema{Games: a.games.Infos(), Strategies: search.Names()},
-		configs.Sources{File: cmp.Or(a.configFile, a.variable("EVOFARM_CONFIG")), Environment: a.Environment, Flags: flags},
-	)
-	if err != nil {
-		return farm.Options{}, usageError{err}
 	}
 	a.followLogSettings(config.Log)
 	for _, warning := range config.Warnings {
 		a.log.Warn(warning)
 	}
-	return farm.Options{Games: a.games, Config: config, Log: a.log}, nil
+	return farm.Options{Games: a.compiled, Own: a.own, Host: a.host, Config: config, Log: a.log}, nil
+}
+
+func (a *app) loadConfig() (*configs.Config, error) {
+	flags, err := withImplied(a.settings)
+	if err != nil {
+		return nil, err
+	}
+	config, err := configs.Load(
+		configs.Schema{Games: a.games.Infos(), Strategies: search.Names(), Open: !a.knowsAllGames},
+		configs.Sources{File: cmp.Or(a.configFile, a.variable("EVOFARM_CONFIG")), Environment: a.Environment, Flags: flags},
+	)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return config, nil
 }
 
 // withImplied clears the keys that would otherwise let a variable or the file

@@ -25,15 +25,19 @@ func (a *app) solveCommand() *cobra.Command {
 folders, writes them to --out, and prints their scores.
 
 The budget is for the whole run. The search resumes from --data, so a second
-run builds on the first. Ctrl-C stops early and still writes the answers.`,
+run builds on the first. Ctrl-C stops early and still writes the answers.
+
+With --game DIR the rules and solvers are those of your own package, whose
+commands may run. If the rules have changed, the kept answers are judged again.`,
 		Example: `  evofarm solve examples/lifter
+  evofarm solve problems --game .
   evofarm solve maps/big.map --time 5m --out routes
   evofarm solve maps --steps 1000000 --threads 1 --seed 7 --data fresh --json`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return a.solve(command.Context(), paths) },
 	}
-	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "listen", "token-file")
-	a.gameFlag(command)
+	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "listen", "token-file", allowCommands)
+	command.Flags().StringVar(&a.gameName, "game", "", gameOrFolderHelp)
 	a.jsonFlag(command)
 	return command
 }
@@ -56,17 +60,12 @@ type solvedProblem struct {
 }
 
 func (a *app) solve(ctx context.Context, paths []string) error {
-	options, err := a.loadOptions()
+	prepared, err := a.prepareSolve(ctx)
+	defer a.closing(prepared.Close)
 	if err != nil {
 		return err
 	}
-	if err := options.SettleToken(ctx, farm.MakeToken); err != nil {
-		return err
-	}
-	if err := options.CheckSolve(); err != nil {
-		return err
-	}
-	config := options.Config
+	config := prepared.options.Config
 	files, err := a.gatherProblems(ctx, config, paths)
 	if err != nil {
 		return err
@@ -75,12 +74,10 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	options.Listening = func(url string) { a.console.printf("the dashboard is at %s/", url) }
-	f, err := farm.Open(ctx, options)
+	f, err := a.ready(ctx, prepared)
 	if err != nil {
 		return err
 	}
-	defer a.closing(f.Close)
 	added, err := a.addProblems(ctx, f, files)
 	if err != nil || len(added) == 0 {
 		return err

@@ -30,7 +30,7 @@ or GAME/NAME. With --json it gives every count for each problem.`,
   evofarm status --farm http://` + farm.DefaultListen + ` --json`,
 		RunE: a.withFarm(a.status),
 	}
-	a.farmFlags(command)
+	a.farmFlags(command, allowCommands)
 	return command
 }
 
@@ -52,7 +52,7 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	lines := append(problems.table(), fmt.Sprintf("%d of %s solved; %s, %s",
 		problems.solved(), counted(len(problems), "problem"), counted(status.Workers, "worker"), counted(status.Threads, "thread")))
 	tables := [][]string{problems.strategyTable(), problems.eventTable(), problems.failureTable(), workerTable(status.WorkerList)}
-	if c.running && status.Config.File != "" || len(status.Config.Amendments) > 0 {
+	if c.running && status.Config.File != "" || len(status.Config.Amendments)+len(idleKeys(status.Config)) > 0 {
 		tables = append(tables, configLines(status.Config))
 	}
 	if status.StoreFault != "" {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -28,6 +29,10 @@ type problemWatch struct {
 	usable []problemFile
 	// clashes are those among names that have been reported.
 	clashes map[string]bool
+	// early means that the farm is not open yet, and may turn out to have pushed games.
+	early bool
+	// edition is the farm's when its games were last learnt.
+	edition uint64
 }
 
 // A watchedFile is one version of a file.
@@ -36,7 +41,8 @@ type watchedFile struct {
 	examined bool
 	// problem is nil unless it is a sound one.
 	problem *problemFile
-	added   bool
+	// refused means that it was added, and the farm could not use it.
+	added, refused bool
 }
 
 func (f *watchedFile) is(info fs.FileInfo) bool {
@@ -53,14 +59,36 @@ func (a *app) watchProblems(ctx context.Context, options farm.Options, paths []s
 		return nil, errProblemOnStdin
 	}
 	w := &problemWatch{app: a, options: options, paths: paths, clashes: map[string]bool{}}
+	w.early = options.HasStore() || options.Config.Redis != "" || a.checkGameName() != nil
 	w.scan(ctx, a.fail, true)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if len(paths) > 0 && len(w.usable) == 0 && !slices.ContainsFunc(paths, isFolder) {
+	if len(paths) > 0 && len(w.usable) == 0 && !slices.ContainsFunc(paths, isFolder) && !w.hasUnexamined() {
 		return nil, noUsableProblem(paths)
 	}
 	return w, nil
+}
+
+func (w *problemWatch) hasUnexamined() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(w.files)), func(file *watchedFile) bool { return !file.examined })
+}
+
+// learn takes up the farm's games.
+func (w *problemWatch) learn(ctx context.Context, f *farm.Farm) error {
+	w.early, w.edition = false, f.Edition()
+	return w.learnGames(ctx, f)
+}
+
+// lookAgain is for the files that were of no use before a push.
+func (w *problemWatch) lookAgain() {
+	for _, file := range w.files {
+		// A pipe can be read only once.
+		if file.problem == nil && file.info != nil && file.info.Mode().IsRegular() {
+			file.examined = false
+		}
+		file.added = file.added && !file.refused
+	}
 }
 
 func isFolder(path string) bool {
@@ -73,6 +101,7 @@ func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool
 	config, found := w.options.Config, map[string]*watchedFile{}
 	var sound []problemFile
 	var skipped []input
+	awaitsGame := w.checkGameName() != nil
 	for in, err := range walk(w.paths, config.Data, config.Out, w.options.MirrorFolder()) {
 		if found[in.path] != nil {
 			continue
@@ -83,7 +112,7 @@ func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool
 		if !settled {
 			file = &watchedFile{info: info}
 		}
-		if found[in.path] = file; !file.examined && (settled || atOnce) {
+		if found[in.path] = file; !file.examined && (settled || atOnce) && !awaitsGame {
 			var problem problemFile
 			if err == nil {
 				problem, err = w.examine(ctx, config, in)
@@ -92,6 +121,8 @@ func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool
 			case ctx.Err() != nil:
 				file.examined = false
 				return
+			case w.early && (errors.Is(err, errNoProblem) || errors.Is(err, catalogue.ErrUnrecognised)) && info != nil && info.Mode().IsRegular():
+				file.examined = false
 			case errors.Is(err, errNoProblem):
 				skipped = append(skipped, in)
 			case err != nil:
@@ -117,6 +148,12 @@ func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool
 // feed gives a farm all of the problems, and then each change until stop is called.
 func (w *problemWatch) feed(ctx context.Context, f *farm.Farm) (stop func(), err error) {
 	warn := func(err error) { w.log.Warn("a problem file is left out", "error", err) }
+	if err := w.learn(ctx, f); err != nil {
+		return nil, err
+	}
+	if err := w.checkGameName(); err != nil {
+		w.log.Warn("the problems wait for their game to be pushed", "error", err)
+	}
 	// Files may have changed during a long wait for the store.
 	w.scan(ctx, warn, true)
 	for _, file := range w.files {
@@ -134,6 +171,9 @@ func (w *problemWatch) feed(ctx context.Context, f *farm.Farm) (stop func(), err
 			case <-ctx.Done():
 				return
 			case <-time.After(scanInterval):
+			}
+			if f.Edition() != w.edition && w.learn(ctx, f) == nil {
+				w.lookAgain()
 			}
 			w.scan(ctx, warn, false)
 			err := w.add(ctx, f, warn, true)
@@ -160,7 +200,7 @@ func (w *problemWatch) add(ctx context.Context, f *farm.Farm, refuse func(error)
 		if err != nil && !errors.Is(err, catalogue.ErrUnusable) {
 			return problem.blame(err)
 		}
-		switch file.added = true; {
+		switch file.added, file.refused = true, err != nil; {
 		case err != nil:
 			refuse(problem.blame(err))
 		case added.Change == coordinator.Revised:

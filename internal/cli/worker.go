@@ -30,6 +30,6 @@ for a --token-file that does not exist yet.`,
 			return err
 		}),
 	}
-	a.settingFlags(command, "nats", "threads", "data", "token-file", "health-listen")
+	a.settingFlags(command, "nats", "threads", "data", "token-file", "health-listen", allowCommands)
 	return command
 }

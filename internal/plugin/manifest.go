@@ -56,6 +56,10 @@ func (m Manifest) RulesRunCommands() bool { return m.Judge != nil || m.Split != 
 
 // Recognises reports whether a file's name fits one of the Problems, in any case.
 func (m Manifest) Recognises(fileName string) bool {
+	// A pattern such as *.txt also fits the answers that end in .out.txt.
+	if m.AnswerEnding != "" && strings.HasSuffix(fileName, m.AnswerEnding) && m.AnswerEnding != path.Ext(fileName) {
+		return false
+	}
 	return slices.ContainsFunc(m.Problems, func(pattern string) bool {
 		fits, _ := path.Match(strings.ToLower(pattern), strings.ToLower(fileName))
 		return fits

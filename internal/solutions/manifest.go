@@ -28,7 +28,9 @@ type manifest struct {
 }
 
 type record struct {
-	Farm     string `json:"farm"`
+	Farm string `json:"farm"`
+	// Problem is GAME/NAME.
+	Problem  string `json:"problem"`
 	Revision string `json:"revision"`
 	// Score is empty if the answer lacks parts that a score needs.
 	Score  json.Number `json:"score,omitempty"`
@@ -36,7 +38,7 @@ type record struct {
 }
 
 func recordOf(farm string, submission coordinator.Submission) record {
-	r := record{Farm: farm, Revision: submission.Problem.Revision, SHA256: hashOf(submission.Data)}
+	r := record{Farm: farm, Problem: submission.Problem.FullName(), Revision: submission.Problem.Revision, SHA256: hashOf(submission.Data)}
 	if submission.Problem.Score != nil {
 		r.Score = *submission.Problem.Score
 	}

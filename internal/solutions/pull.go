@@ -39,18 +39,20 @@ const (
 	// Kept means that a foreign file is better than the farm's answer.
 	Kept     Action = "kept"
 	Unsolved Action = "unsolved"
-	Failed   Action = "failed"
+	// Removed means that the problem is unsolved again, and that its file was taken away.
+	Removed Action = "removed"
+	Failed  Action = "failed"
 )
 
-// Changed reports whether there is something new to hand in.
-func (a Action) Changed() bool { return a == Created || a == Updated || a == Replaced }
+// Changed reports whether what there is to hand in is not what it was.
+func (a Action) Changed() bool { return a == Created || a == Updated || a == Replaced || a == Removed }
 
 // A Result is the outcome for one problem.
 type Result struct {
 	// Problem is as it was when its answer was read.
 	Problem coordinator.ProblemStatus
 	Action  Action
-	// Path is the answer's file. It is empty if Unsolved or Failed.
+	// Path is the answer's file. It is empty if Unsolved, Removed or Failed.
 	Path string
 	// Err says why it Failed.
 	Err error
@@ -88,6 +90,7 @@ func (f *Folder) Pull(ctx context.Context, farm Farm, problems []coordinator.Pro
 		}
 	}
 	p.flush()
+	p.clearStale(results)
 	// The manifest comes last, so that it never claims a file that is not there.
 	if damaged || !maps.Equal(before, listed.Answers) {
 		if err := listed.write(manifestPath); err != nil {
@@ -131,7 +134,6 @@ func (p *pull) plan(ctx context.Context, problem coordinator.ProblemStatus) (pla
 	}
 	submission, err := p.farm.Submission(ctx, problem.FullName())
 	if errors.Is(err, coordinator.ErrUnsolved) {
-		p.warnIfStale(problem)
 		return plan{Result: Result{Problem: problem, Action: Unsolved}}, nil
 	}
 	if err != nil {
@@ -167,20 +169,6 @@ func (p *pull) plan(ctx context.Context, problem coordinator.ProblemStatus) (pla
 		return p.planToWrite(Updated, submission), nil
 	}
 	return p.weighForeign(ctx, submission.Problem, games.File{Name: name, Data: present})
-}
-
-// warnIfStale points out an answer that a change to its problem has made invalid.
-func (p *pull) warnIfStale(problem coordinator.ProblemStatus) {
-	game, err := p.games.Game(problem.Game)
-	if err != nil {
-		return
-	}
-	name := problem.Name + game.Info().AnswerEnding
-	if listed, ok := p.records[name]; ok && listed.Farm == p.farm.ID() {
-		if present, err := readRegular(p.pathOf(name)); err == nil && hashOf(present) == listed.SHA256 {
-			p.log.Warn(p.pathOf(name) + " answers an earlier revision of its problem, which is now unsolved; do not hand it in")
-		}
-	}
 }
 
 // weighForeign keeps a foreign file if it is better, and otherwise replaces it.

@@ -32,7 +32,7 @@ func TestOwnFileFollowsTheFarm(t *testing.T) {
 	f.pull(farm, Created, "90")
 
 	listed, err := readManifest(f.pathOf(manifestFile))
-	if want := (record{"ours", "r3", "90", hashOf([]byte("90"))}); err != nil || listed.Answers[answerFile] != want {
+	if want := (record{"ours", "tour/a", "r3", "90", hashOf([]byte("90"))}); err != nil || listed.Answers[answerFile] != want {
 		t.Errorf("the manifest is %+v (%v), want %+v", listed, err, want)
 	}
 	if f.copies() != "" {
@@ -40,8 +40,30 @@ func TestOwnFileFollowsTheFarm(t *testing.T) {
 	}
 
 	farm.revision, farm.best = "r4", ""
-	f.pull(farm, Unsolved, "90")
+	f.pull(farm, Removed, "")
 	f.logged("earlier revision")
+	f.pull(farm, Unsolved, "")
+	if f.copies() != "90" {
+		t.Errorf("the copies of the removed file are %q", f.copies())
+	}
+
+	farm.best = "60"
+	f.pull(farm, Created, "60")
+	f.write(answerFile, "edited")
+	farm.best = ""
+	f.pull(farm, Unsolved, "edited")
+}
+
+func TestAnotherEndingLeavesOneFile(t *testing.T) {
+	f, farm := newFixture(t), &fakeFarm{id: "ours", best: "50", fileName: "a.old"}
+	pushed := coordinator.ProblemStatus{Name: "a", Game: "pushed"}
+	for _, farm.fileName = range []string{"a.old", "a.new"} {
+		_, err := f.pullAll(t.Context(), farm, pushed)
+		check(t, err)
+	}
+	if f.read("a.old") != "" || f.read("a.new") != "50" {
+		t.Errorf("the folder has %q and %q, want only the second", f.read("a.old"), f.read("a.new"))
+	}
 }
 
 func TestEditedFileIsJudged(t *testing.T) {

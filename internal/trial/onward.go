@@ -31,7 +31,7 @@ func (o Onward) From(ctx context.Context, start []byte) (best []byte, err error)
 	if err != nil {
 		return nil, err
 	}
-	o.Options.Games = catalogue.Catalogue{game}
+	o.Options.Games, o.Options.Own = catalogue.Catalogue{game}, nil
 	found := false
 	result, err := Trial{
 		Options: o.Options,

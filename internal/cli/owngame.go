@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+const gameOrFolderHelp = "the game's name, or a `DIR` with a game.yaml (default: recognised from each file)"
+
+// gameFlag is for a command that needs no farm, and so knows all of its games at the start.
+func (a *app) gameFlag(command *cobra.Command) {
+	command.Flags().StringVar(&a.gameName, "game", "", gameOrFolderHelp)
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		a.knowsAllGames = true
+		return a.openOwn(command.Context(), "")
+	}
+}
+
+// farmGameFlag is for a command that learns the games from its farm.
+func (a *app) farmGameFlag(command *cobra.Command) {
+	command.Flags().StringVar(&a.gameName, "game", "", "`NAME` of the game (default: recognised from each file)")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if a.gameName != "" && plugin.CheckName(a.gameName) != nil {
+			return usagef("--game: %q is no game's name; send a folder with game push first, and then give its name", a.gameName)
+		}
+		return nil
+	}
+}
+
+// namesFolder lets a compiled-in game's name win over a folder's; ./NAME means the folder.
+func (a *app) namesFolder() bool {
+	if _, err := a.compiled.Game(a.gameName); a.gameName == "" || err == nil {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(a.gameName, plugin.ManifestName))
+	return err == nil || plugin.CheckName(a.gameName) != nil
+}
+
+func readPackage(ctx context.Context, folder string) (coordinator.Push, error) {
+	p, contents, err := plugin.Read(folder)
+	if err != nil {
+		return coordinator.Push{}, usageError{err}
+	}
+	return coordinator.PushOf(ctx, p, contents)
+}
+
+// openOwn loads the package that --game names, if it names one. With an empty
+// cache, nothing is left on disk.
+func (a *app) openOwn(ctx context.Context, cache string) error {
+	if !a.namesFolder() {
+		return nil
+	}
+	push, err := readPackage(ctx, a.gameName)
+	if err != nil {
+		return err
+	}
+	own, manifest := &farm.Own{Push: push}, push.Package.Manifest
+	switch _, err := a.compiled.Game(manifest.Name); {
+	case manifest.HasRules() && err == nil:
+		return usagef("--game: the rules of %s are compiled in, and cannot be replaced; give yours another name", manifest.Name)
+	case !manifest.HasRules() && err != nil:
+		return usagef("--game: the package has only solvers, and %w", err)
+	}
+	a.host = &plugin.Host{Folder: cache, AllowCommands: true}
+	if manifest.HasRules() {
+		installed, err := a.host.Install(ctx, push.Package, func(_ context.Context, hash string) ([]byte, error) { return push.Contents[hash], nil })
+		if err != nil {
+			return err
+		}
+		if own.Game, err = installed.Game(ctx); err != nil {
+			return usageError{err}
+		}
+		a.games, a.hasPatterns[manifest.Name] = a.games.With(own.Game), true
+	}
+	a.own, a.gameName = own, manifest.Name
+	return nil
+}
+
+// learnGames adds outlines of the games that only a farm has.
+func (a *app) learnGames(ctx context.Context, from web.Library) error {
+	all, err := from.Games(ctx)
+	for _, game := range all {
+		if _, lacking := a.compiled.Game(game.Name); lacking != nil || game.Kind != coordinator.CompiledIn {
+			a.games, a.hasPatterns[game.Name] = a.games.With(game.Outline()), len(game.Patterns) > 0
+		}
+	}
+	return err
+}
+
+// checkGameName refuses a --game that names none of those known so far.
+func (a *app) checkGameName() error {
+	if _, err := a.games.Game(a.gameName); a.gameName != "" && err != nil {
+		return usagef("--game: %w", err)
+	}
+	return nil
+}
+
+// warnOfIdleKeys tells of the settings that do nothing, for want of their game or key.
+func (a *app) warnOfIdleKeys(config coordinator.ConfigStatus) {
+	for _, line := range idleKeys(config) {
+		a.log.Warn(line)
+	}
+}
+
+func idleKeys(config coordinator.ConfigStatus) (lines []string) {
+	for _, game := range config.Awaited {
+		lines = append(lines, "there is no game "+game+" yet, so the keys in games."+game+" are not checked or used")
+	}
+	for _, fault := range config.Ignored {
+		lines = append(lines, "a setting is ignored: "+fault)
+	}
+	return lines
+}

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/farm"
+)
+
+func (a *app) pushCommand() *cobra.Command {
+	var dryRun, force bool
+	command := &cobra.Command{
+		Use:   "push [DIR]",
+		Short: "Send a game's rules and solvers to a farm",
+		Long: `Push sends the package in DIR, or in this folder, to a farm, whose workers take
+it up with no restart. If there is no farm, it starts a stopped one in --data.
+Only the files that the farm lacks are sent.
+
+If the rules have changed, all kept answers are judged again, and push prints
+how the scores moved. Pushing the old rules again brings the old bests back.
+Rules that cannot load a problem, or whose judge fails, change nothing.`,
+		Example: `  evofarm game push mygame
+  evofarm game push --dry-run`,
+		Args: needs(0, 1, "one folder that has a game.yaml"),
+		RunE: func(command *cobra.Command, args []string) error {
+			push, err := readPackage(command.Context(), append(args, ".")[0])
+			if err != nil {
+				return err
+			}
+			push.DryRun, push.Force = dryRun, force
+			return a.push(command.Context(), push)
+		},
+	}
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "show which scores would move, and change nothing")
+	command.Flags().BoolVar(&force, "force", false, "rest the problems that the rules cannot load, and reject the answers on which the judge fails")
+	a.farmFlags(command)
+	return command
+}
+
+type pushReport struct {
+	Farm string `json:"farm"`
+	coordinator.Pushed
+	// Sent counts the files that the farm lacked.
+	Sent int `json:"sent"`
+}
+
+func (a *app) push(ctx context.Context, push coordinator.Push) error {
+	options, err := a.loadOptions()
+	if err != nil {
+		return err
+	}
+	options.Own = &farm.Own{Push: push}
+	connection, err := a.reach(ctx, options, farm.Intent{Create: !push.DryRun})
+	if err != nil {
+		return err
+	}
+	defer a.closing(connection.Close)
+
+	lacks, err := connection.Lacks(ctx, slices.Collect(maps.Keys(push.Contents)))
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(push.Contents, func(hash string, _ []byte) bool { return !slices.Contains(lacks, hash) })
+	pushed, err := connection.Push(ctx, push)
+	if err != nil && ctx.Err() != nil && !push.DryRun {
+		a.console.print("no answer is lost; the farm has either the old package or the new, and pushing again settles it")
+	}
+	if err != nil {
+		return err
+	}
+	lines := append(movesTable(pushed.Problems), pushSummary(pushed, len(push.Contents), len(push.Package.Files))...)
+	return errors.Join(report(a, pushReport{connection.ID(), pushed, len(push.Contents)}, lines), a.notePush(pushed))
+}
+
+// notePush tells of what went wrong, and returns an error if that stopped the push.
+func (a *app) notePush(pushed coordinator.Pushed) error {
+	for _, warning := range pushed.Warnings {
+		a.log.Warn(warning)
+	}
+	// Broken rules fail in the same way on every problem.
+	const mostShown = 3
+	failures := slices.DeleteFunc(slices.Clone(pushed.Problems), func(p coordinator.Rescored) bool { return p.Error == "" })
+	for _, failure := range failures[:min(len(failures), mostShown)] {
+		a.log.Warn(failure.Error)
+	}
+	if pushed.Change == coordinator.Failed {
+		return fmt.Errorf("the rules fail on %s, so nothing was changed; mend them, or go ahead with game push --force", counted(len(failures), "problem"))
+	}
+	return nil
+}
+
+func pushSummary(pushed coordinator.Pushed, sent, files int) []string {
+	game := pushed.Game
+	var what string
+	switch pushed.Change {
+	case coordinator.Failed:
+		return nil
+	case coordinator.Revised:
+		what = "new rules"
+	case coordinator.Updated:
+		what = "updated, with the same rules"
+	default:
+		what = string(pushed.Change)
+	}
+	lines := []string{fmt.Sprintf("%s: %s (rules version %d); sent %d of %s", game.Name, what, game.Rules, sent, counted(files, "file"))}
+	if len(pushed.Problems) > 0 {
+		lines = append(lines, movesSummary(pushed.Problems))
+	}
+	for _, build := range slices.Backward(game.Builds) {
+		if build.Current {
+			lines = append(lines, fmt.Sprintf("solver %s: build %s", build.Solver, build.Build))
+		}
+	}
+	if pushed.DryRun {
+		lines = append(lines, "this was a dry run, and nothing was changed")
+	}
+	return lines
+}
+
+func scoreMoved(p coordinator.Rescored) bool { return scoreText(p.Before) != scoreText(p.Score) }
+
+func movesSummary(all []coordinator.Rescored) string {
+	var moved, answers, lost int
+	for _, p := range all {
+		if answers, lost = answers+p.Answers, lost+p.Lost; scoreMoved(p) {
+			moved++
+		}
+	}
+	return fmt.Sprintf("scores that move: %d of %d; kept answers that become invalid: %d of %d", moved, len(all), lost, answers)
+}
+
+// movesTable leaves out the problems to which nothing happens.
+func movesTable(all []coordinator.Rescored) []string {
+	var rows [][]string
+	for _, p := range all {
+		var note string
+		switch {
+		case p.Error != "":
+			note = "the rules fail on it"
+		case p.Replaced == 1 && p.Score == nil:
+			note = "no best is left"
+		case p.Replaced == 1:
+			note = "another answer is the best"
+		case p.Replaced > 1:
+			note = strconv.Itoa(p.Replaced) + " parts have other bests"
+		case !scoreMoved(p) && p.Lost == 0:
+			continue
+		}
+		rows = append(rows, []string{p.Name, scoreText(p.Before), scoreText(p.Score), fmt.Sprintf("%d of %d", p.Lost, p.Answers), note})
+	}
+	return tabulate([]column{{"PROBLEM", false}, {"BEFORE", true}, {"AFTER", true}, {"REJECTED", true}, {"NOTE", false}}, rows)
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/coordinator"
+)
+
+func (a *app) revokeCommand() *cobra.Command {
+	var revocation coordinator.Revocation
+	command := &cobra.Command{
+		Use:   "revoke {NAME | --build BUILD}",
+		Short: "Withdraw an answer, or all of one solver build's",
+		Long: `Revoke withdraws a problem's best answer, another of its answers, or all that
+one build of a solver has found. The best of the rest takes its place, and the
+next pull replaces the file. The farm refuses a revoked answer from then on,
+and gives a revoked build no jobs.
+
+The best of those withdrawn stay among the rejects, so --undo can bring them back.`,
+		Example: `  evofarm revoke contest1
+  evofarm revoke contest1 --answer 9f86d081884c
+  evofarm revoke --build greedy`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 || (len(args) == 1) == (revocation.Build != "") {
+				return errors.New("revoke takes either one problem's name or --build")
+			}
+			return nil
+		},
+		RunE: a.withFarm(func(ctx context.Context, c conversation, args []string) error {
+			revocation.Name = strings.Join(args, "")
+			return a.revoke(ctx, c, revocation)
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&revocation.Answer, "answer", "", "the answer's SHA-256, or the start of that `HASH` (default: the best)")
+	flags.StringVar(&revocation.Part, "part", "", "`NAME` of the part, in a file that has several")
+	flags.StringVar(&revocation.Build, "build", "", "a `BUILD` from game list, or a solver's name for its latest")
+	flags.BoolVar(&revocation.Undo, "undo", false, "lift the revocation; with no --answer, all of the problem's")
+	command.MarkFlagsMutuallyExclusive("build", "answer")
+	command.MarkFlagsMutuallyExclusive("build", "part")
+	a.farmFlags(command, allowCommands)
+	return command
+}
+
+type revokeReport struct {
+	Farm string `json:"farm"`
+	coordinator.Revoked
+}
+
+func (a *app) revoke(ctx context.Context, c conversation, revocation coordinator.Revocation) error {
+	revoked, err := c.Revoke(ctx, revocation)
+	if err != nil {
+		return err
+	}
+	done := "is revoked"
+	if revocation.Undo {
+		done = "is no longer revoked"
+	}
+	lines := movesTable(revoked.Problems)
+	for _, hash := range revoked.Answers {
+		lines = append(lines, fmt.Sprintf("the answer %s to %s %s", shortHash(hash), revocation.Name, done))
+	}
+	if revoked.Build != "" {
+		lines = append(lines, fmt.Sprintf("the build %s of %s %s", revoked.Build, revoked.Solver, done))
+	}
+	return report(a, revokeReport{c.ID(), revoked}, lines)
+}
