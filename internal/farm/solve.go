@@ -95,7 +95,7 @@ func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Pl
 	var working sync.WaitGroup
 	working.Go(func() {
 		// It fails only if it can restart.
-		_ = worker.Run(ctx, worker.Options{Conn: conn, Games: f.options.Games, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
+		_ = worker.Run(ctx, worker.Options{Conn: conn, Games: f.options.Games, Host: f.options.Host, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
 	})
 	f.Dispatch(ctx, conn, plan)
 	finish()

@@ -33,5 +33,5 @@ func Work(ctx context.Context, options Options) (err error) {
 	services.add(outbox.Close)
 	options.ensureHost(&services, options.GamesFolder())
 	threads := BudgetOf(options.Config).threads()
-	return worker.Run(ctx, worker.Options{Conn: conn, Games: options.Games, Outbox: outbox, Threads: threads, CanRestart: true, Log: options.Log})
+	return worker.Run(ctx, worker.Options{Conn: conn, Games: options.Games, Host: options.Host, Outbox: outbox, Threads: threads, CanRestart: true, Log: options.Log})
 }
