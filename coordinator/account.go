@@ -22,6 +22,8 @@ type account struct {
 
 	arms []arm
 	rota rota
+	// solvers are the outside ones, which take no part in that rota.
+	solvers []*solverArm
 }
 
 // An arm is one strategy on one problem.
@@ -110,6 +112,9 @@ const ancestorCredit = 0.5
 func (a *account) gain(points float64, origin population.Origin) {
 	a.stalled = 0
 	a.yield.points += points
+	for _, solver := range a.solvers {
+		solver.gain(points, origin)
+	}
 	for i := range a.arms {
 		switch arm := &a.arms[i]; arm.strategy.Name {
 		case origin.Strategy:

@@ -229,7 +229,7 @@ func TestABackupCoversTheWholeStore(t *testing.T) {
 		reflect.TypeFor[sourceRecord]():      "File Options Rules",
 		reflect.TypeFor[ledger]():            "History RunnersUp Rejects Unjudged",
 		reflect.TypeFor[entry]():             "Hash Score Outcome Fault Origin Judged",
-		reflect.TypeFor[populationRecord]():  "Revision Members Work Copies Parents ParentsMet Leads Memories", // The last two are safe to lose, and are left out.
+		reflect.TypeFor[populationRecord]():  "Revision Members Work Copies Parents ParentsMet Leads Memories Runs", // The last three are safe to lose, and are left out.
 		reflect.TypeFor[population.Member](): "Trace Snapshot Hash Score Done Guide Niche Met Origin Answer",
 	} {
 		fields := mapEach(reflect.VisibleFields(record), func(field reflect.StructField) string { return field.Name })

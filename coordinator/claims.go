@@ -64,6 +64,9 @@ func (c *Coordinator) highestRival(f *problemFile, claim *pendingClaim) *pending
 
 // settle offers a claim to the current revision and, if it came late, to its own.
 func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Claim) (wire.Receipt, error) {
+	if claim.Draft != nil {
+		return c.settleDraft(ctx, f, claim)
+	}
 	if c.refuses(claim.Problem, hashOf(claim.Answer), claim.Origin) {
 		return wire.Receipt{Settled: true}, nil
 	}

@@ -73,6 +73,8 @@ type Coordinator struct {
 	// gamesInUse has those of which there is a file.
 	gamesInUse map[string]games.Info
 	jobCounts  JobCounts
+	// tallies are by game, name and build.
+	tallies map[SolverStatus]*solverTally
 	// configRefused is why the config file's latest version is not in force.
 	configRefused string
 	// configIgnored has the values that a pushed game refuses.
@@ -98,6 +100,7 @@ func Open(ctx context.Context, options Options) (*Coordinator, error) {
 		files:       map[fileKey]*problemFile{},
 		workers:     map[string]*workerInfo{},
 		jobs:        map[string]*lease{},
+		tallies:     map[SolverStatus]*solverTally{},
 		gamesInUse:  map[string]games.Info{},
 	}
 	if err := c.identify(ctx); err != nil {

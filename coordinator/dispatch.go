@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/evofarm/evofarm/internal/cputime"
+	"github.com/evofarm/evofarm/internal/plugin/process"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"
@@ -24,8 +25,8 @@ type Plan struct {
 	// Steps, unless zero, is the budget of all jobs together. Jobs are then
 	// measured in steps too, and with one slot no clock affects the answers.
 	Steps int64
-	// CPU, unless zero, is the processor time that this process may use. It is
-	// for a farm whose workers are all in it.
+	// CPU, unless zero, is the processor time that this process and its children
+	// may use. It is for a farm whose workers are all in it.
 	CPU  time.Duration
 	Seed uint64
 }
@@ -36,6 +37,15 @@ type lease struct {
 	lane        string
 	problem     *problem
 	made, heard time.Time
+	// run is nil unless the job is for an outside solver.
+	run *run
+}
+
+// lend notes a job as queued. The caller holds Coordinator.mu.
+func (c *Coordinator) lend(job wire.Job, lane string, p *problem, r *run) *lease {
+	now := time.Now()
+	c.jobs[job.ID] = &lease{job: job, lane: lane, problem: p, made: now, heard: now, run: r}
+	return c.jobs[job.ID]
 }
 
 type dispatcher struct {
@@ -46,6 +56,7 @@ type dispatcher struct {
 	deadline time.Time
 	random   *rand.Rand
 	schedule schedule
+	solving  solverSchedule
 	// stepsLeft is the part of Plan.Steps that no job has been given.
 	stepsLeft int64
 	// cpuUsed is the part of Plan.CPU that is gone.
@@ -58,8 +69,8 @@ type dispatcher struct {
 
 func (c *Coordinator) newDispatcher(conn *queue.Conn, plan Plan) *dispatcher {
 	d := &dispatcher{Coordinator: c, conn: conn, plan: plan, stepsLeft: plan.Steps, random: rand.New(rand.NewPCG(plan.Seed, 0)), hashes: map[string]hashedPackage{}}
-	cpuBefore := cputime.Process()
-	d.cpuUsed = func() time.Duration { return cputime.Process() - cpuBefore }
+	cpuBefore := cputime.Process() + process.Spent()
+	d.cpuUsed = func() time.Duration { return cputime.Process() + process.Spent() - cpuBefore }
 	if plan.Only != nil {
 		d.only = map[string]bool{}
 		for _, name := range plan.Only {
@@ -129,6 +140,9 @@ func (d *dispatcher) sweep(now time.Time) (again []*lease) {
 		default:
 			delete(d.jobs, id)
 			d.jobCounts.Lost++
+			if l.run != nil {
+				d.runLost(l)
+			}
 		}
 	}
 	return again
@@ -141,7 +155,12 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 	for _, l := range d.jobs {
 		retrying.note(l.problem)
 	}
-	for name, l := range d.lanes() {
+	lanes := d.lanes()
+	leases = d.placeSolvers(active, lanes)
+	// Solvers can be found to have nothing to do only once there is a worker.
+	awaitsWorker := len(lanes) == 0 && len(active) > 0
+	active = slices.DeleteFunc(active, func(p *problem) bool { return !p.takesStrategies() })
+	for name, l := range lanes {
 		if l.free <= 0 {
 			continue
 		}
@@ -149,16 +168,14 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 		for ; l.free > 0 && len(runnable) > 0 && !d.spent(); l.free-- {
 			p := d.schedule.next(retrying.without(runnable))
 			retrying.note(p)
-			next := &lease{job: d.newJob(p, len(runnable), l.slots), lane: name, problem: p, made: time.Now(), heard: time.Now()}
-			d.jobs[next.job.ID] = next
-			leases = append(leases, next)
+			leases = append(leases, d.lend(d.newJob(p, len(runnable), l.slots), name, p, nil))
 		}
 	}
 	if len(leases) > 0 {
 		// Here, the clock has no say in which job comes before a verdict.
 		d.nominated = d.nominations(active, d.hearingDue)
 	}
-	return leases, len(d.jobs) == 0 && (d.spent() || d.only != nil && len(active) == 0)
+	return leases, len(d.jobs) == 0 && (d.spent() || d.only != nil && len(active) == 0 && !awaitsWorker)
 }
 
 func (d *dispatcher) spent() bool {
@@ -185,9 +202,13 @@ func (d *dispatcher) searchable(p *problem) bool {
 	if !p.account.open {
 		tuning := d.tuning(p)
 		d.schedule.enrol(p, tuning.Priority, search.For(p.part.Problem, tuning.Strategy))
-		if len(p.account.arms) == 0 {
+		if fresh := d.enrolSolvers(p, tuning.Strategy); fresh {
+			// A new build's first run does not wait until the old one's time is made up for.
+			d.solving.owed = max(0, d.solving.owed)
+		}
+		if len(p.account.arms)+len(p.account.solvers) == 0 {
 			d.log.Warn("no strategy suits the problem", "problem", p.ref.String(), "strategy", tuning.Strategy)
 		}
 	}
-	return len(p.account.arms) > 0 && !p.setAside()
+	return p.judgeFailures < failureLimit && (p.takesStrategies() || len(p.account.solvers) > 0)
 }

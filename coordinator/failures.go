@@ -29,13 +29,26 @@ func (c *Coordinator) forgive(f *problemFile) {
 
 func (a *arm) setAside() bool { return len(a.failed) >= failureLimit }
 
-func (p *problem) setAside() bool {
+// takesStrategies reports whether any of a problem's strategies is not set aside.
+func (p *problem) takesStrategies() bool {
 	for i := range p.account.arms {
 		if !p.account.arms[i].setAside() {
-			return p.judgeFailures >= failureLimit
+			return true
 		}
 	}
-	return len(p.account.arms) > 0 || p.judgeFailures >= failureLimit
+	return false
+}
+
+func (p *problem) setAside() bool {
+	switch {
+	case p.judgeFailures >= failureLimit:
+		return true
+	case p.takesStrategies():
+		return false
+	case len(p.account.arms) > 0:
+		return len(p.account.solvers) == 0 || p.solversRest() != ""
+	}
+	return p.solversRest() == SetAside
 }
 
 // retries are the problems with a failing strategy and a job in hand. Each may
@@ -65,6 +78,9 @@ func (p *problem) forgive() {
 	for i := range p.account.arms {
 		p.account.arms[i].failed = nil
 	}
+	for _, solver := range p.account.solvers {
+		solver.failed, solver.idle = nil, ""
+	}
 }
 
 // disregard forgets the failures that were a worker's own fault.
@@ -93,5 +109,5 @@ func (p *problem) failures() []Failure {
 			failures = append(failures, Failure{Part: p.ref.Part, Origin: latest.origin, Error: latest.cause, InARow: count, SetAside: arm.setAside()})
 		}
 	}
-	return failures
+	return append(failures, p.solverFailures()...)
 }

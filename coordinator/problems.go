@@ -26,6 +26,9 @@ type problemFile struct {
 	record fileRecord
 	revision
 
+	// findings are guarded by turn.
+	findings map[string]finding
+
 	// These are guarded by Coordinator.mu.
 
 	// claims wait for the turn.

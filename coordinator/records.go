@@ -91,12 +91,14 @@ type populationRecord struct {
 	Leads []lead
 	// Memories are by strategy.
 	Memories map[string]memory `cbor:",omitempty"`
+	// Runs are by solver.
+	Runs map[string]pastRun `cbor:",omitempty"`
 }
 
 // clone returns a record whose maps are its own, and never nil.
 func (r populationRecord) clone() populationRecord {
 	r.Work, r.Copies, r.ParentsMet = cloneMap(r.Work), cloneMap(r.Copies), cloneMap(r.ParentsMet)
-	r.Memories = cloneMap(r.Memories)
+	r.Memories, r.Runs = cloneMap(r.Memories), cloneMap(r.Runs)
 	return r
 }
 

@@ -35,6 +35,8 @@ type Status struct {
 	WorkerList []WorkerStatus `json:"worker_list"`
 	Jobs       JobCounts      `json:"jobs"`
 	Config     ConfigStatus   `json:"config"`
+	// Solvers has the outside solvers of the games in use.
+	Solvers []SolverStatus `json:"solvers,omitempty"`
 	// StoreFault says why nothing can be stored at the moment, if that is so.
 	StoreFault string `json:"store_fault,omitempty"`
 }
@@ -91,7 +93,7 @@ type ProblemStatus struct {
 	Failures []Failure `json:"failures,omitempty"`
 }
 
-// A Failure is a job that panicked or overran.
+// A Failure is a job that panicked or overran, or an outside solver's run that went wrong.
 type Failure struct {
 	Part string `json:"part,omitempty"`
 	// Origin has the job's strategy, seed and worker.
@@ -100,6 +102,11 @@ type Failure struct {
 	// InARow counts the strategy's failures since its last success. After a few it is SetAside.
 	InARow   int  `json:"in_a_row"`
 	SetAside bool `json:"set_aside"`
+	// The rest is only for a solver. Stderr is the end of its standard error, and
+	// Reproduce a line for a shell on its worker.
+	Kind      FailureKind `json:"kind,omitempty"`
+	Stderr    string      `json:"stderr,omitempty"`
+	Reproduce string      `json:"reproduce,omitempty"`
 }
 
 // FullName is GAME/NAME, which no other problem of a farm has.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/evofarm/evofarm/internal/plugin/solver"
 	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
 )
@@ -15,6 +16,11 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 	defer c.mu.Unlock()
 	l := c.jobs[result.Job]
 	if l == nil {
+		return wire.Ack{}, nil
+	}
+	if l.run != nil {
+		// Only a run that could not begin ends this way.
+		c.endRun(l, solver.Report{End: solver.Crashed, Cause: result.Failure}, false)
 		return wire.Ack{}, nil
 	}
 	delete(c.jobs, result.Job)
@@ -42,6 +48,9 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 		if err := p.learn(arm.strategy, result.Lesson); err != nil {
 			c.log.Warn("a job's lesson is lost", "problem", p.ref.String(), "error", err)
 		}
+	}
+	if l.made.Before(p.purged) {
+		result.Survivors = nil // They may descend from a revoked answer.
 	}
 	c.merge(p, result.Survivors)
 	return wire.Ack{}, nil

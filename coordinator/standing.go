@@ -53,8 +53,10 @@ func (f *problemFile) obstacle() (reason Rest) {
 		switch {
 		case p.setAside():
 			reason = SetAside
-		case p.account.open && len(p.account.arms) == 0:
+		case p.account.open && len(p.account.arms)+len(p.account.solvers) == 0:
 			reason = cmp.Or(reason, Unsuited)
+		case len(p.account.arms) == 0 && p.solversRest() != "":
+			reason = cmp.Or(reason, p.solversRest())
 		default:
 			return ""
 		}

@@ -33,6 +33,7 @@ func (c *Coordinator) Status(context.Context) (Status, error) {
 		status.Workers++
 		status.Threads += worker.Threads
 	}
+	status.Solvers = c.solverStatuses()
 	status.Jobs = c.jobCounts
 	status.Jobs.Running = len(c.jobs)
 	return status, nil

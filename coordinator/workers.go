@@ -18,12 +18,18 @@ type workerInfo struct {
 	counts          WorkerStatus
 	invalid, failed streak
 	// These say why it gets no jobs, or not all kinds.
-	sidelined, incompatible string
+	sidelined, incompatible, withheld string
+	// endedRuns are the IDs of its latest solvers' jobs.
+	endedRuns []string
 }
 
 func (w *workerInfo) status() WorkerStatus {
 	status := w.counts
 	status.ID, status.Threads, status.Busy = w.hello.Worker, w.hello.Threads, len(w.hello.Running)
+	for _, run := range w.hello.Solving {
+		status.Busy += run.Threads - 1
+	}
+	status.Platform, status.Commands, status.Note = w.hello.Skills.Platform, w.hello.Skills.Commands, w.withheld
 	switch status.Reason = cmp.Or(w.sidelined, w.incompatible); {
 	case w.sidelined != "":
 		status.State = Sidelined
@@ -61,7 +67,14 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, 
 		}
 	}
 
-	welcome := wire.Welcome{Complaint: worker.status().Reason, Sidelined: worker.sidelined != ""}
+	worker.withheld = c.withheldSolvers(hello.Skills)
+
+	welcome := wire.Welcome{Complaint: cmp.Or(worker.status().Reason, worker.withheld), Sidelined: worker.sidelined != ""}
+	for _, run := range hello.Solving {
+		if c.leaseOf(run, worker) == nil {
+			welcome.Recalled = append(welcome.Recalled, run.Job)
+		}
+	}
 	for _, id := range hello.Running {
 		if l := c.jobs[id]; l != nil {
 			if l.heard = now; c.outdated(l) {
@@ -77,6 +90,9 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, 
 // outdated reports whether a job would not be made any more. One in steps is
 // left to run, since its budget is counted as spent.
 func (c *Coordinator) outdated(l *lease) bool {
+	if l.run != nil {
+		return c.runIsOutdated(l)
+	}
 	f := c.files[fileKeyOf(l.problem.ref)]
 	return l.job.Steps == 0 && (f.rest != "" || f.retuned.After(l.made) || f.record.current().ID != l.problem.ref.Revision)
 }
@@ -91,11 +107,15 @@ func (c *Coordinator) dropSilentWorkers(now time.Time) {
 	}
 }
 
-// A lane is the workers that share skills, and so a queue.
+// A lane is the workers that share skills, and so a queue. A worker that
+// allows commands has one to itself.
 type lane struct {
+	name string
+	// worker is any one of them.
+	worker string
 	skills wire.Skills
-	slots  int
-	free   int
+	// solving counts the slots that outside solvers have.
+	slots, free, solving int
 }
 
 // lanes counts the slots of each lane.
@@ -107,14 +127,14 @@ func (c *Coordinator) lanes() map[string]*lane {
 		}
 		l := lanes[worker.hello.Lane]
 		if l == nil {
-			l = &lane{skills: worker.hello.Skills}
+			l = &lane{name: worker.hello.Lane, worker: worker.hello.Worker, skills: worker.hello.Skills}
 			lanes[worker.hello.Lane] = l
 		}
 		l.slots, l.free = l.slots+worker.hello.Threads, l.free+worker.hello.Threads
 	}
 	for _, job := range c.jobs {
 		if l := lanes[job.lane]; l != nil {
-			l.free--
+			l.free, l.solving = l.free-max(1, job.job.Threads), l.solving+job.job.Threads
 		}
 	}
 	return lanes

@@ -4,14 +4,21 @@ package coordinator
 type WorkerStatus struct {
 	ID      string `json:"id"`
 	Threads int    `json:"threads"`
-	// Busy is how many jobs it has in hand.
+	// Busy is how many of those its jobs take.
 	Busy  int         `json:"busy"`
 	State WorkerState `json:"state"`
 	// Reason explains any state but Working.
-	Reason     string  `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty"`
+	// Note names the outside solvers that it cannot run, and why.
+	Note string `json:"note,omitempty"`
+	// Platform is GOOS/GOARCH, and Commands tells that it has --allow-commands.
+	Platform   string  `json:"platform,omitempty"`
+	Commands   bool    `json:"commands"`
 	Jobs       int64   `json:"jobs"`
 	Steps      int64   `json:"steps"`
 	CPUSeconds float64 `json:"cpu_seconds"`
+	// SolverCPUSeconds are apart from those, as solvers count no steps.
+	SolverCPUSeconds float64 `json:"solver_cpu_seconds,omitempty"`
 	// FailedJobs panicked or overran.
 	FailedJobs     int64 `json:"failed_jobs"`
 	InvalidAnswers int64 `json:"invalid_answers"`

@@ -21,7 +21,7 @@ import (
 func OpenOutbox(root string, log *slog.Logger) (*Outbox, error) {
 	o := &Outbox{
 		log: log, filled: make(chan struct{}, 1), delivering: semaphore.NewWeighted(1),
-		claims: map[wire.Ref]*heldClaim{}, unreadable: map[string]bool{},
+		claims: map[place]*heldClaim{}, unreadable: map[string]bool{},
 	}
 	var err error
 	for number := 0; o.lock == nil && err == nil; number++ {
@@ -108,7 +108,7 @@ func (o *Outbox) adopt(path string) error {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	own := o.path(held.Problem)
+	own := o.path(placeOf(held.Claim))
 	if o.hold(&held) || path == own {
 		return os.Rename(path, own)
 	}

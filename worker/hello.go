@@ -43,7 +43,13 @@ func (w *worker) sayHello(ctx context.Context) {
 func (w *worker) hello() wire.Hello {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return wire.Hello{Worker: w.id, Threads: w.Threads, Skills: w.skills, Lane: w.lane, Running: slices.Collect(maps.Keys(w.running))}
+	hello := wire.Hello{Worker: w.id, Threads: w.Threads, Skills: w.skills, Lane: w.lane, Running: slices.Collect(maps.Keys(w.running))}
+	for _, held := range w.running {
+		if held.job.ForSolver() {
+			hello.Solving = append(hello.Solving, held.job.Run())
+		}
+	}
+	return hello
 }
 
 func (w *worker) obey(welcome wire.Welcome) {
@@ -51,23 +57,29 @@ func (w *worker) obey(welcome wire.Welcome) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, id := range welcome.Recalled {
-		if recall := w.running[id]; recall != nil {
-			recall()
+		if held, ok := w.running[id]; ok {
+			held.recall()
 		}
 	}
 }
 
+type heldJob struct {
+	job wire.Job
+	// recall ends it early.
+	recall context.CancelFunc
+}
+
 // holding lists a job in every Hello until release is called. The context that
 // it returns ends if the job is recalled.
-func (w *worker) holding(ctx context.Context, job string) (wanted context.Context, release func()) {
+func (w *worker) holding(ctx context.Context, job wire.Job) (wanted context.Context, release func()) {
 	wanted, recall := context.WithCancel(ctx)
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.running[job] = recall
+	w.running[job.ID] = heldJob{job, recall}
 	return wanted, func() {
 		recall()
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		delete(w.running, job)
+		delete(w.running, job.ID)
 	}
 }

@@ -26,16 +26,19 @@ func (w *worker) fillSlot(ctx, sending context.Context) {
 		if ctx.Err() == nil && !queue.LinkIsDown(err) && w.intake.changesTo(err) && err != nil {
 			w.Log.Warn("cannot take a job", "error", err)
 		}
-		if err == nil {
-			w.do(ctx, sending, job)
-		} else {
+		switch {
+		case err != nil:
 			pause(ctx, retryPause)
+		case job.ForSolver():
+			w.solve(ctx, sending, job)
+		default:
+			w.do(ctx, sending, job)
 		}
 	}
 }
 
 func (w *worker) do(ctx, sending context.Context, job wire.Job) {
-	wanted, release := w.holding(ctx, job.ID)
+	wanted, release := w.holding(ctx, job)
 	defer release()
 	source, err := w.problems.fetch(ctx, job)
 	if err != nil {

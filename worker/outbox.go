@@ -22,8 +22,8 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// An Outbox keeps a worker's best claim for each problem on disk, until the
-// coordinator has settled it.
+// An Outbox keeps a worker's best claim for each problem, and its solvers'
+// drafts, on disk until the coordinator has settled them.
 type Outbox struct {
 	folder string
 	lock   *flock.Flock
@@ -36,7 +36,7 @@ type Outbox struct {
 	delivering *semaphore.Weighted
 
 	mu     sync.Mutex
-	claims map[wire.Ref]*heldClaim
+	claims map[place]*heldClaim
 }
 
 // A heldClaim is the content of a claim's file.
@@ -45,12 +45,16 @@ type heldClaim struct {
 	// Direction lets whoever finds two claims on one problem keep the better.
 	Direction games.Direction
 	Found     time.Time
+
+	place place
+	// answered, unless it is nil, is closed at the first receipt.
+	answered chan struct{}
 }
 
 const claimEnding = ".claim"
 
-func (o *Outbox) path(problem wire.Ref) string {
-	return filepath.Join(o.folder, fmt.Sprintf("%x%s", sha256.Sum256(codec.Encode(wire.Format, problem)), claimEnding))
+func (o *Outbox) path(p place) string {
+	return filepath.Join(o.folder, fmt.Sprintf("%x%s%s", sha256.Sum256(codec.Encode(wire.Format, p.problem)), p.draft, claimEnding))
 }
 
 // retain keeps a claim unless a better one on its problem is waiting. It is on
@@ -62,15 +66,16 @@ func (o *Outbox) retain(claim wire.Claim, direction games.Direction) error {
 	if !o.hold(held) {
 		return nil
 	}
-	return atomicfile.Write(o.path(claim.Problem), codec.Encode(wire.Format, held), 0o644)
+	return atomicfile.Write(o.path(held.place), codec.Encode(wire.Format, held), 0o644)
 }
 
-// hold puts a claim in its problem's place if it is the best, and reports whether it is.
+// hold puts a claim in its place if it is the best, and reports whether it is.
 func (o *Outbox) hold(claim *heldClaim) bool {
-	if rival := o.claims[claim.Problem]; rival != nil && !claim.Direction.Better(claim.Score, rival.Score) {
+	claim.place = placeOf(claim.Claim)
+	if rival := o.claims[claim.place]; rival != nil && !claim.Direction.Better(claim.Score, rival.Score) {
 		return false
 	}
-	o.claims[claim.Problem] = claim
+	o.claims[claim.place] = claim
 	select {
 	case o.filled <- struct{}{}:
 	default:
@@ -109,12 +114,14 @@ func (o *Outbox) Deliver(ctx context.Context, offer func(context.Context, wire.C
 			receipt, err := offer(ctx, held.Claim)
 			switch {
 			case err != nil:
+				return err
 			case receipt.Settled:
 				o.forget(held)
 			default:
 				declined[i] = held
 			}
-			return err
+			held.noteReceipt()
+			return nil
 		})
 	}
 	err := offers.Wait()
@@ -135,8 +142,8 @@ func (o *Outbox) latestFirst() []*heldClaim {
 func (o *Outbox) forget(held *heldClaim) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.claims[held.Problem] == held {
-		delete(o.claims, held.Problem)
-		_ = os.Remove(o.path(held.Problem)) // A file that stays is only offered once more.
+	if o.claims[held.place] == held {
+		delete(o.claims, held.place)
+		_ = os.Remove(o.path(held.place)) // A file that stays is only offered once more.
 	}
 }

@@ -49,6 +49,7 @@ type worker struct {
 	lane     string
 	packages *packageCache
 	problems *problemCache
+	runs     *runFolders
 	// intake is shared by the slots, which all meet the same faults.
 	intake condition
 
@@ -57,9 +58,8 @@ type worker struct {
 	// sidelined is as the latest Welcome said.
 	sidelined atomic.Bool
 
-	mu sync.Mutex
-	// running has the function that ends each job in hand early.
-	running map[string]context.CancelFunc
+	mu      sync.Mutex
+	running map[string]heldJob
 }
 
 const (
@@ -73,13 +73,17 @@ const (
 // Run works until ctx ends, and then returns within a second. It outlasts any
 // absence of the queue or the coordinator. Its only error is ErrStuck.
 func Run(ctx context.Context, options Options) error {
-	w := &worker{Options: options, id: newID(), running: map[string]context.CancelFunc{}, skills: wire.SkillsFor(options.Games.Infos())}
+	w := &worker{Options: options, id: newID(), running: map[string]heldJob{}, skills: wire.SkillsFor(options.Games.Infos())}
 	ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
 	if w.Host != nil {
 		w.skills.Platform, w.skills.Commands = plugin.Platform, w.Host.AllowCommands
 	}
-	w.lane = w.skills.Lane()
+	if w.lane = w.skills.Lane(); w.skills.Commands {
+		// A solver may take several slots, so the coordinator must know whose are free.
+		w.lane += "-" + strings.ToLower(rand.Text()[:8])
+		w.runs = newRunFolders(w.Outbox)
+	}
 	w.packages = newPackageCache(w.Conn, w.Host)
 	w.problems = newProblemCache(w.Conn, w.Games, w.packages)
 

@@ -33,6 +33,10 @@ var (
 	// Packages are asked for by hash.
 	Packages = Route[string, plugin.Package]{"evofarm.package", wire.Format, 10 * time.Second}
 	Pieces   = Route[wire.Piece, []byte]{"evofarm.piece", wire.Format, 20 * time.Second}
+
+	// Briefs are asked for by a job's ID.
+	Briefs = Route[string, wire.Brief]{"evofarm.brief", wire.Format, 30 * time.Second}
+	Solved = Route[wire.Solved, wire.Outcome]{"evofarm.solved", wire.Format, requestTime}
 )
 
 const errorHeader = "Evofarm-Error"

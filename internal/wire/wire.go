@@ -50,6 +50,8 @@ type Hello struct {
 	Lane string
 	// Running lists the IDs of the jobs in hand.
 	Running []string
+	// Solving has those of them that are for outside solvers.
+	Solving []Run `cbor:",omitempty"`
 	Leaving bool
 }
 
@@ -111,6 +113,8 @@ type Job struct {
 	// The budget is either Steps or Time.
 	Steps int64
 	Time  time.Duration
+	// Threads is how many of the worker's slots a solver's job takes. Any other takes one.
+	Threads int
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
 	// Memory is what the strategy has learnt about the problem.
@@ -138,6 +142,8 @@ type Claim struct {
 	Answer  []byte
 	Score   int64
 	Origin  population.Origin
+	// Draft is nil unless an outside solver wrote the answer.
+	Draft *Draft `cbor:",omitempty"`
 }
 
 // A Receipt answers a claim.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -48,6 +49,8 @@ type Process struct {
 	graceful bool
 	over     bool
 	exit     Exit
+	// counted is the part of its CPU time that is in spent.
+	counted time.Duration
 }
 
 // Start starts a program in a process group of its own. When the program ends,
@@ -118,6 +121,7 @@ func (p *Process) attend(cmd *exec.Cmd, megabytes int) {
 		p.mu.Lock()
 	}
 	p.exit.CPU = p.group.sweep()
+	p.count(p.exit.CPU)
 	p.exit.Code, p.exit.Signal = cmd.ProcessState.ExitCode(), signalOf(cmd.ProcessState)
 	p.over = true
 	p.mu.Unlock()
@@ -137,7 +141,9 @@ func (p *Process) police(megabytes int) {
 		}
 		p.whileRunning(func() {
 			p.group.insure()
-			switch use := p.group.survey(); {
+			use := p.group.survey()
+			p.count(use.cpu)
+			switch {
 			case use.processes > MaxProcesses:
 				p.exit.TooManyProcesses = true
 				p.kill()
@@ -200,6 +206,17 @@ func (p *Process) CPU() time.Duration {
 		return p.exit.CPU
 	}
 	return p.group.survey().cpu
+}
+
+var spent atomic.Int64
+
+// Spent is the processor time of all the programs that were ever started. Of a
+// running one it may lack the last half second.
+func Spent() time.Duration { return time.Duration(spent.Load()) }
+
+func (p *Process) count(cpu time.Duration) {
+	spent.Add(int64(cpu - p.counted))
+	p.counted = cpu
 }
 
 // A usage is what a group takes.

@@ -95,8 +95,13 @@ func (r *run) furnish() error {
 	return err
 }
 
-func (r *run) reproduction() string {
-	words := []string{"cd", quoted(r.Folder), "&&"}
+// Line is the task's command for a shell. It needs only the names of the input.
+func (t Task) Line() string {
+	var words []string
+	if t.Folder != "" {
+		words = []string{"cd", quoted(t.Folder), "&&"}
+	}
+	r := newRun(t)
 	for _, arg := range r.Solver.Fill(r.values) {
 		words = append(words, quoted(arg))
 	}

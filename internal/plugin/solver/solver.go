@@ -89,7 +89,7 @@ func Run(ctx context.Context, task Task) Report {
 	r := newRun(task)
 	p, err := r.start()
 	if err != nil {
-		return Report{End: Crashed, Cause: err.Error(), Reproduce: r.reproduction()}
+		return Report{End: Crashed, Cause: err.Error(), Reproduce: task.Line()}
 	}
 	defer context.AfterFunc(ctx, func() { p.Stop(min(hastyGrace, task.Solver.Grace)) })()
 
@@ -102,7 +102,7 @@ func Run(ctx context.Context, task Task) Report {
 	r.watch(watching)
 	report := <-ended
 	r.collect(ctx, &report)
-	report.Reproduce = r.reproduction()
+	report.Reproduce = task.Line()
 	return report
 }
 

@@ -1,0 +1,59 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// brief gives a solver's job its problem and its stored answer, so that the worker needs no copy of the game.
+func (c *Coordinator) brief(ctx context.Context, job string) (brief wire.Brief, err error) {
+	c.mu.Lock()
+	l := c.jobs[job]
+	var arm *solverArm
+	if l != nil {
+		arm = l.problem.account.solver(l.job.Origin)
+	}
+	if arm == nil || c.runIsOutdated(l) {
+		c.mu.Unlock()
+		c.withdrawRun(job)
+		return brief, errors.New("the job is withdrawn")
+	}
+	f := c.files[fileKeyOf(l.job.Problem)]
+	loaded, starts, parts := f.revision, arm.starts, arm.parts
+	brief = wire.Brief{Input: c.inputNames(l), Submission: arm.getsWholeFile()}
+	c.mu.Unlock()
+
+	source := games.Source{File: loaded.sheet.File, Part: l.job.Problem.Part, Options: loaded.sheet.Options}
+	if brief.Input.Problem, err = plugin.ProblemFile(loaded.game, source); err != nil || !starts {
+		return brief, err
+	}
+	answers := map[string][]byte{}
+	err = f.inTurn(ctx, func() (err error) {
+		c.mu.Lock()
+		l.run.start = arm.start()
+		c.mu.Unlock()
+		for _, p := range parts {
+			if p.best != nil && err == nil {
+				answers[p.ref.Part], err = c.readAnswer(ctx, p.ref, *p.best)
+			}
+		}
+		return err
+	})
+	if brief.Input.Start = answers[source.Part]; err == nil && brief.Submission && len(answers) > 0 {
+		brief.Input.Start, err = loaded.sheet.Join(answers)
+	}
+	return brief, err
+}
+
+// withdrawRun frees the slots of a job that has not begun.
+func (c *Coordinator) withdrawRun(job string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if l := c.jobs[job]; l != nil && l.run != nil {
+		c.dropRun(l)
+	}
+}
