@@ -37,19 +37,19 @@ func (p *Problem) NewSimulator(weights games.Weights) games.Simulator {
 func (p *Problem) newSimulator(weights games.Weights) *simulator {
 	s := &simulator{problem: p, weights: weights}
 	s.renew()
-	clear(s.slotBytes())
-	s.must(start, uint64(s.slot.address))
-	s.first = bytes.Clone(s.slotBytes())
 	return s
 }
 
 func (s *simulator) renew() {
 	const firstChoices = 256
-	*s = simulator{instance: s.problem.instance(), problem: s.problem, weights: s.weights, first: s.first}
+	*s = simulator{instance: s.problem.instance(), problem: s.problem, weights: s.weights}
 	s.setWeights(s.weights)
 	s.reserve(&s.slot, s.problem.stateBytes)
 	s.reserve(&s.list, listHeadBytes+firstChoices*choiceBytes)
 	s.reserve(&s.hints, hintBytes)
+	clear(s.slotBytes())
+	s.must(start, uint64(s.slot.address))
+	s.first = bytes.Clone(s.slotBytes())
 }
 
 // mend replaces an instance that has trapped, so that a search can still write down its best.
