@@ -21,25 +21,28 @@ func (c *Config) WriteCommented(w io.Writer) error {
 		out.WriteString("\n")
 		b.writeYAML(&out, "")
 	}
+	c.writeOverrides(&out)
+	_, err := out.WriteTo(w)
+	return err
+}
 
+func (c *Config) writeOverrides(out *bytes.Buffer) {
 	out.WriteString("\n# Overrides for the problems whose names match a glob. Later entries win.\n")
 	if len(c.overrides) == 0 {
-		fmt.Fprintf(&out, "%s: []\n", problemsKey)
+		fmt.Fprintf(out, "%s: []\n", problemsKey)
 	} else {
-		fmt.Fprintf(&out, "%s:\n", problemsKey)
+		fmt.Fprintf(out, "%s:\n", problemsKey)
 	}
 	for _, o := range c.overrides {
-		fmt.Fprintf(&out, "  - %s: %q\n", matchKey, o.match)
+		fmt.Fprintf(out, "  - %s: %q\n", matchKey, o.match)
 		for _, a := range o.settings {
-			writeSetting(&out, "    ", a.key.name, a)
+			writeSetting(out, "    ", a.key.name, a)
 		}
 		for _, a := range o.beaten {
 			winner := c.inForce[slices.IndexFunc(c.inForce, func(f assignment) bool { return f.key == a.key })]
-			fmt.Fprintf(&out, "    # %s: %s  # from %s, but %s wins\n", a.key.name, a.value.yaml, oneLine(a.from), oneLine(winner.from))
+			fmt.Fprintf(out, "    # %s: %s  # from %s, but %s wins\n", a.key.name, a.value.yaml, oneLine(a.from), oneLine(winner.from))
 		}
 	}
-	_, err := out.WriteTo(w)
-	return err
 }
 
 // WriteJSON writes one object. Its "settings" are a valid JSON config. Values

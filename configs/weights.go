@@ -1,0 +1,83 @@
+package configs
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Group is one kind of a game's weights.
+type Group string
+
+// The groups, as keys name them.
+const (
+	Replicate Group = "replicate"
+	Moves     Group = "moves"
+	Guide     Group = "guide"
+)
+
+// A Weight is the general value of one of a game's weights.
+type Weight struct {
+	Key string
+	// Value is from 0 to Most.
+	Value, Most float64
+}
+
+// Weights lists a group's in the game's own order.
+func (c *Config) Weights(game string, group Group) (weights []Weight) {
+	base := c.tunings[game]
+	values, most := base.Replicate, float64(maxReplication)
+	switch group {
+	case Moves:
+		values, most = base.Weights.Moves, maxWeight
+	case Guide:
+		values, most = base.Weights.Guide, maxWeight
+	}
+	prefix := gamesSection + "." + game + "." + string(group) + "."
+	for _, a := range c.inForce {
+		if strings.HasPrefix(a.key.name, prefix) {
+			weights = append(weights, Weight{a.key.name, values[len(weights)], most})
+		}
+	}
+	return weights
+}
+
+// Reweigh returns the settings with other general values for some weights.
+// Overrides still beat them.
+func (c *Config) Reweigh(weights []Weight) (*Config, error) {
+	next := *c
+	next.inForce = slices.Clone(c.inForce)
+	for _, w := range weights {
+		a, err := c.assignmentOf(Amendment{Key: w.Key, Value: formatNumber(w.Value)})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", w.Key, err)
+		}
+		place := c.placeOf(a.key)
+		a.from = "tune, which began at " + c.inForce[place].value.yaml
+		next.inForce[place] = a
+	}
+	next.settle((*key).live)
+	return &next, nil
+}
+
+// SearchFile returns a YAML file of all that was given about the search, and
+// nothing of paths, addresses, secrets or budgets. The remarks are its heading.
+func (c *Config) SearchFile(remarks ...string) []byte {
+	var out bytes.Buffer
+	for _, remark := range remarks {
+		fmt.Fprintf(&out, "# %s\n", oneLine(remark))
+	}
+	given := slices.DeleteFunc(slices.Clone(c.inForce), func(a assignment) bool {
+		// The strategy is always there, so that the file is never empty.
+		return a.key.scope != perProblem || a.from == "" && a.key.name != "strategy"
+	})
+	for _, b := range outline(given).children {
+		out.WriteString("\n")
+		b.writeYAML(&out, "")
+	}
+	if len(c.overrides) > 0 {
+		c.writeOverrides(&out)
+	}
+	return out.Bytes()
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/trial"
+)
+
+const (
+	defaultTuneTime = 2 * time.Minute
+	// verdictShare of the time goes to the comparison.
+	verdictShare = 0.25
+	// wantedTrials is about what a dozen weights need.
+	wantedTrials                = 4000
+	shortestTrial, longestTrial = 5 * time.Millisecond, 2 * time.Second
+)
+
+type tuneFlags struct {
+	out       string
+	replace   bool
+	trialTime time.Duration
+}
+
+func (a *app) tuneCommand() *cobra.Command {
+	var given tuneFlags
+	command := &cobra.Command{
+		Use:   "tune PATH...",
+		Short: "Evolve the search's own weights, and write them as a config",
+		Long: `Tune evolves the replication, move and guide weights that steer the strategy in
+force, by many short searches of the given problems. It starts from --config,
+and writes the result as a config file.
+
+The last quarter of the time compares that with the start, on fresh seeds, as
+compare does. Ctrl-C stops early and still writes the weights so far.
+
+To tune a bot's parameters, give its problem file to solve.`,
+		Example: `  evofarm tune examples/lifter --config evobot --time 1m
+  evofarm tune maps --strategy beam --time 10m --trial 200ms --out beam.yaml`,
+		Args: needs(1, math.MaxInt, "problem files or folders"),
+		RunE: func(command *cobra.Command, paths []string) error { return a.tune(command.Context(), paths, given) },
+	}
+	flags := command.Flags()
+	flags.Var(settingFlag{"time", &a.settings}, "time", "`DURATION` of it all, with the comparison (default 2m)")
+	flags.DurationVar(&given.trialTime, "trial", 0, "CPU time of each short search, as a `DURATION` (default: to fit 4000 of them)")
+	flags.StringVar(&given.out, "out", "tuned.yaml", "YAML `FILE` to write")
+	flags.BoolVar(&given.replace, "replace", false, "write over that file if it exists")
+	a.settingFlags(command, "threads", "seed", "strategy")
+	a.gameFlag(command)
+	a.jsonFlag(command)
+	return command
+}
+
+func (f tuneFlags) check() error {
+	switch info, err := os.Stat(f.out); {
+	case f.trialTime != 0 && f.trialTime < time.Millisecond:
+		return usagef("--trial: %s is too short; give at least 1ms", f.trialTime)
+	case err == nil && info.IsDir():
+		return usagef("--out: %s is a folder; name the config file to write", f.out)
+	case !slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(f.out))):
+		return usagef("--out: %q is written as YAML, so end its name with .yaml", f.out)
+	case err == nil && !f.replace:
+		return usagef("--out: %s exists; give another name, or --replace", f.out)
+	}
+	if info, err := os.Stat(filepath.Dir(f.out)); err != nil || !info.IsDir() {
+		return usagef("--out: there is no folder %s", filepath.Dir(f.out))
+	}
+	return nil
+}
+
+func (a *app) tune(ctx context.Context, paths []string, given tuneFlags) error {
+	if err := given.check(); err != nil {
+		return err
+	}
+	options, err := a.loadOptions()
+	if err != nil {
+		return err
+	}
+	config := options.Config
+	if a.hasFlag("steps") {
+		return usagef("weights change what a step costs, so steps compare nothing; give --time")
+	}
+	r := &tuneRun{
+		app: a, options: options, length: defaultTuneTime,
+		start:   cmp.Or(a.configFile, a.variable("EVOFARM_CONFIG"), defaultsPreset),
+		threads: cmp.Or(config.Threads, runtime.GOMAXPROCS(0)),
+		result:  tuneReport{File: given.out, Seed: cmp.Or(config.Seed, 1+rand.Uint64N(1e9))},
+	}
+	// A config's own time is that of a search.
+	if a.hasFlag("time") {
+		r.length = config.Time
+	}
+	fitted := time.Duration((1 - verdictShare) * float64(r.length) / wantedTrials * float64(r.threads))
+	r.trialTime = cmp.Or(given.trialTime, min(max(fitted, shortestTrial), longestTrial).Round(time.Millisecond))
+	if err := r.load(ctx, paths); errors.Is(err, trial.ErrNoWeights) {
+		return usagef("%w with the strategy %s; to tune a bot's parameters, give its problem to solve", err, config.Tuning("", "").Strategy)
+	} else if err != nil {
+		return err
+	}
+	return r.run(ctx)
+}
+
+func (r *tuneRun) load(ctx context.Context, paths []string) error {
+	files, err := r.gatherProblems(ctx, r.options.Config, paths)
+	if err != nil {
+		return err
+	}
+	inNaturalOrder(files)
+	sheets := make([]*catalogue.Sheet, len(files))
+	for i, file := range files {
+		if sheets[i], err = r.loadProblem(ctx, r.options.Config, file.File); err != nil {
+			return err
+		}
+		r.warnOf(file.input, sheets[i].Warnings)
+		r.problems = append(r.problems, file.Upload)
+	}
+	if r.options.Known, err = r.options.ReadKnown(); err != nil {
+		return fmt.Errorf("for the comparison: %w", err)
+	}
+	r.tuning, err = trial.NewTuning(r.options.Config, sheets)
+	return err
+}
