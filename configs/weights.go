@@ -24,8 +24,8 @@ type Weight struct {
 	Value, Most float64
 }
 
-// Weights lists a group's in the game's own order.
-func (c *Config) Weights(game string, group Group) (weights []Weight) {
+// WeightsIn lists a group's in the game's own order.
+func (c *Config) WeightsIn(game string, group Group) (weights []Weight) {
 	base := c.tunings[game]
 	values, most := base.Replicate, float64(maxReplication)
 	switch group {

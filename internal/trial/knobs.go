@@ -32,7 +32,7 @@ func knobsOf(config *configs.Config, game string, groups []configs.Group) (knobs
 		if !slices.Contains(groups, group) {
 			continue
 		}
-		for i, w := range config.Weights(game, group) {
+		for i, w := range config.WeightsIn(game, group) {
 			k := knob{Weight: w, parameter: games.Parameter{Default: w.Value, Min: w.Value / reach, Max: min(w.Value*reach, w.Most), Ratio: true}}
 			if group == configs.Replicate {
 				k.lift, k.event = copiesLift, 1<<i
