@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -148,5 +149,20 @@ func TestAnInterruptEndsATrialThatOutlastsItsJob(t *testing.T) {
 	check(t, f.Solve(ctx, add(t, f, panel), Budget{Threads: 1}))
 	if err := <-ended; !errors.Is(err, context.Canceled) {
 		t.Errorf("the trial ended with %v", err)
+	}
+}
+
+func TestABrokenTrialOrJudgeIsReported(t *testing.T) {
+	t.Parallel()
+	broken := errors.New("out of order")
+	f := tuningFarm(t, toygame.Dials{BeforeTrial: func(context.Context, games.Trial) error { return broken }})
+	solve(t, f, 1000, panel)
+	if failures := status(t, f).Problems[0].Failures; len(failures) != 1 || !strings.Contains(failures[0].Error, broken.Error()) || panelScore(t, f) != defaultScore {
+		t.Errorf("the failures are %+v", failures)
+	}
+
+	f = tuningFarm(t, toygame.Dials{BeforeJudge: func(context.Context) error { return broken }})
+	if err := f.Solve(t.Context(), add(t, f, panel), Budget{Steps: 100, Threads: 1}); !errors.Is(err, broken) {
+		t.Errorf("with a broken judge, the error is %v", err)
 	}
 }
