@@ -63,12 +63,12 @@ type nomination struct {
 }
 
 // nominations opens a hearing for each problem that has no answer, or for which
-// due allows it, given a strategy's work now and at its last hearing. A judge that
-// has failed is first left alone for the retry time. The caller holds Coordinator.mu.
-func (c *Coordinator) nominations(problems []*problem, retry time.Duration, due func(p *problem, now, then Work) bool) (all []nomination) {
+// due allows it, given a strategy's work now and at its last hearing. The caller
+// holds Coordinator.mu.
+func (c *Coordinator) nominations(problems []*problem, due func(p *problem, now, then Work) bool) (all []nomination) {
 	for _, p := range problems {
 		i := slices.IndexFunc(p.account.arms, func(a arm) bool { return a.strategy.Learner != nil })
-		if i < 0 || p.hearing.open || time.Since(p.hearing.failed) < retry {
+		if i < 0 || p.hearing.open || time.Since(p.hearing.failed) < hearingRetry {
 			continue
 		}
 		n := nomination{file: c.files[fileKeyOf(p.ref)], problem: p, strategy: p.account.arms[i].strategy}
@@ -84,11 +84,6 @@ func (c *Coordinator) nominations(problems []*problem, retry time.Duration, due 
 		}
 	}
 	return all
-}
-
-// nominate finds the hearings that are due. The caller holds Coordinator.mu.
-func (d *dispatcher) nominate(active []*problem) {
-	d.nominated = d.nominations(active, hearingRetry, d.hearingDue)
 }
 
 // hearNominees starts the hearings that fillSlots found due. A run in steps waits for them,
@@ -120,7 +115,10 @@ func (c *Coordinator) JudgeNominees(ctx context.Context) error {
 	var all []nomination
 	c.mu.Lock()
 	for _, f := range c.files {
-		all = append(all, c.nominations(f.problems, 0, func(*problem, Work, Work) bool { return true })...)
+		for _, p := range f.problems {
+			p.hearing.failed = time.Time{} // This is the last chance.
+		}
+		all = append(all, c.nominations(f.problems, func(*problem, Work, Work) bool { return true })...)
 	}
 	c.mu.Unlock()
 	failures := make([]error, len(all))
