@@ -40,7 +40,7 @@ func TestAnInterruptedTuneWritesAConfigThatKeepsTheSearchSettings(t *testing.T) 
 		t.Errorf("%v; the file is:\n%s", err, written)
 	}
 	settings, _ := expect(t, 0, "config --config tuned.yaml")
-	contains(t, settings, "strategy: evolve", "bag_size: 20", `match: "other*"`, "nearest: 7")
+	contains(t, settings, `strategy: "evolve"`, "bag_size: 20", `match: "other*"`, "nearest: 7")
 	for _, change := range result.Changes {
 		contains(t, settings, "nearest: "+weightText(change.To)+" # from tuned.yaml")
 	}
