@@ -82,11 +82,15 @@ func TestTrailValue(t *testing.T) {
 func TestEveryParameterMatters(t *testing.T) {
 	for _, kind := range botKinds() {
 		base, first := builtIn(kind.name, ""), 0
-		if kind.name == "planner" {
+		switch kind.name {
+		case "field":
+			base = builtIn(kind.name, `"siege": 1`)
+		case "planner":
 			base, first = builtIn(kind.name, `"rehearsals": 2, "horizon": 15`), len(new(fieldDesign).knobs())
 		}
 		play := func(seed uint64, values []float64) games.Result {
-			return must(game{}.Play(t.Context(), newMatch(seed, 14, games.Player{Bot: kind.name, Values: values}, builtIn("field", ""))))
+			players := []games.Player{{Bot: kind.name, Values: values}, builtIn("field", ""), builtIn("claims", "")}
+			return must(game{}.Play(t.Context(), newMatch(seed, 15, players[:2+seed%2]...)))
 		}
 		for i, parameter := range kind.parameters()[first:] {
 			least, most := slices.Clone(base.Values), slices.Clone(base.Values)

@@ -8,7 +8,7 @@ type fieldDesign struct {
 	timing, spacing, ambush                      float64
 	captureCost, stepCost, emptyCost             float64
 	waveHold, frontHold, parity, waste, restless float64
-	siege, caution, finalTurns                   float64
+	siege, restraint, caution, finalTurns        float64
 }
 
 func (d *fieldDesign) knobs() []knob {
@@ -32,6 +32,7 @@ func (d *fieldDesign) knobs() []knob {
 		plain(&d.waste, "waste", 0, 0, 100, "strength that a merge may lose to the cap"),
 		plain(&d.restless, "restless", 0, 0, 200, "a piece within this of the cap moves, whatever the share and the timing"),
 		plain(&d.siege, "siege", 0, 0, 2, "opens a wall if own strength times this exceeds that of the player behind it"),
+		plain(&d.restraint, "restraint", 0, 0, 1, "share by which siege is less while a third player could profit"),
 		whole(&d.caution, "caution", 0, 0, 8, "skips a target if the enemy is the stronger within so many steps of it"),
 		whole(&d.finalTurns, "final_turns", 0, 0, 30, "turns before the limit from which only the number of cells counts"),
 	}

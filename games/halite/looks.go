@@ -15,6 +15,7 @@ const (
 	bandWidth = 32
 
 	night games.Colour = 0x101217
+	sand  games.Colour = 0xc9a96a
 	white games.Colour = 0xffffff
 )
 
@@ -43,8 +44,8 @@ func newLook(owner tag, production, strength int, richest uint8) games.Look {
 	look := games.Look{Name: fmt.Sprintf("%s, strength %s, production %s", livery.name,
 		span(max(0, (strength-1)*bandWidth+1), min(maxStrength, strength*bandWidth)), span(bound(production), bound(production+1)-1))}
 	if owner == neutral {
-		look.Ground = mix(night, livery.colour, 2+7*production)
-		look.Ink = mix(look.Ground, livery.colour, 6+6*strength)
+		look.Ground = mix(night, sand, 11*production)
+		look.Ink = mix(look.Ground, livery.colour, 4+5*strength)
 		look.Glyph, look.Figure = rune(" ..::++##"[strength]), games.Square
 	} else {
 		look.Ground = mix(night, livery.colour, 24+9*production)

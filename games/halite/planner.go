@@ -14,8 +14,8 @@ type plannerDesign struct {
 
 func (d *plannerDesign) knobs() []knob {
 	knobs := d.fieldDesign.knobs()
-	// It wins even fights, so it starts one as soon as it leads, and otherwise looks nearer home.
-	own := map[*float64]float64{&d.siege: 1, &d.finalTurns: 10, &d.caution: 5, &d.alpha: 0.2, &d.distanceCost: 0.15, &d.hold: 6}
+	// It tends to win even fights, so it starts one as soon as it leads in a duel.
+	own := map[*float64]float64{&d.siege: 1, &d.restraint: 0.4, &d.finalTurns: 10, &d.caution: 5, &d.alpha: 0.2, &d.distanceCost: 0.15, &d.hold: 6}
 	for i, k := range knobs {
 		knobs[i].Default = cmp.Or(own[k.value], k.Default)
 	}

@@ -33,13 +33,16 @@ func (f *field) rateNeutrals() {
 	for c := range f.potential {
 		f.potential[c] = barred
 	}
-	final, extra := f.within(f.finalTurns), fixed(f.captureCost)
+	final, extra, might := f.within(f.finalTurns), fixed(f.captureCost), f.siege*float64(f.totals[f.me].strength)
+	if f.survivors() > 2 {
+		might *= 1 - f.restraint
+	}
 	for _, c := range f.neutrals {
 		var own int
 		switch strength := f.strength(c); {
 		case f.terrain[c] == front:
 			own = fixed(f.enemyWeight) * int(f.foes[c])
-		case f.terrain[c] == wall && !final && f.siege*float64(f.totals[f.me].strength) <= float64(f.rival(c).strength):
+		case f.terrain[c] == wall && !final && might <= float64(f.rival(c).strength):
 			own = barred
 		case strength == 0:
 			own = fixed(f.emptyCost)

@@ -132,6 +132,13 @@ func (s *survey) rival(c cell) (strongest holding) {
 	return strongest
 }
 
+func (s *survey) survivors() (count int) {
+	for _, total := range s.totals {
+		count += min(1, total.cells)
+	}
+	return count
+}
+
 // within reports whether the game has at most so many turns left.
 func (s *survey) within(turns float64) bool { return float64(s.turnLimit()-s.turn) <= turns }
 
