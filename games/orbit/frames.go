@@ -1,17 +1,16 @@
 package orbit
 
 import (
-	"fmt"
-	"strconv"
-	"strings"
+	"math/bits"
 
 	"github.com/evofarm/evofarm/games"
 )
 
 const (
-	planetInk games.Colour = 0x8a8f9c
+	planetInk games.Colour = 0x4b5568
 	borderInk games.Colour = 0x6b7280
 	blastInk  games.Colour = 0xff8c1a
+	wreckInk  games.Colour = 0xffffff
 	labelInk  games.Colour = 0x9ca3af
 )
 
@@ -63,10 +62,13 @@ func (rec *recording) Draw(index int, frame *games.Frame) {
 	if rec.space != emptySpace {
 		frame.Shapes = append(frame.Shapes,
 			rec.square(games.Box, vec{}, rec.space.safe, borderInk),
-			rec.square(games.Square, vec{}, rec.space.radius, planetInk))
+			rec.square(games.Square, vec{}, rec.space.radius, planetInk),
+			// A canvas rounds a square's corners, which are as deadly as the rest.
+			rec.square(games.Box, vec{}, rec.space.radius, borderInk))
 	}
+	frame.Shapes = rec.drawLabels(frame.Shapes, ships)
 	// Later layers cover earlier ones, which in a terminal is all or nothing.
-	for _, layer := range []func([]games.Shape, *ship) []games.Shape{rec.drawWake, rec.drawLabel, rec.drawWeapons, rec.drawHull} {
+	for _, layer := range []func([]games.Shape, *ship) []games.Shape{rec.drawWake, rec.drawWeapons, rec.drawHull} {
 		for i := range ships {
 			frame.Shapes = layer(frame.Shapes, &ships[i])
 		}
@@ -85,31 +87,15 @@ func (rec *recording) focus(ships []ship) games.Point {
 	return rec.point(vec{min(max(cell.x, -rec.extent), rec.extent), min(max(cell.y, -rec.extent), rec.extent)})
 }
 
-// hullSize sets a ship with more than a core apart from the swarm.
-func hullSize(s *ship) float64 {
-	if s.total() > 1 {
-		return 4.5
-	}
-	return 3
-}
+// hullSize grows with a ship's total, from 2 cells for a bare core.
+func hullSize(s *ship) float64 { return min(1.6+0.4*float64(bits.Len(uint(s.total()))), 5) }
 
 // drawWake shows the velocity, as a line to where it alone would take the ship.
 func (rec *recording) drawWake(shapes []games.Shape, s *ship) []games.Shape {
 	if !s.alive() || s.vel == (vec{}) {
 		return shapes
 	}
-	return append(shapes, games.Shape{Figure: games.Line, At: rec.point(s.pos), To: rec.point(s.pos.plus(s.vel)), Size: 0.4, Ink: liveries[s.role].wake})
-}
-
-// drawLabel puts the id behind the ship, clear of its velocity.
-func (rec *recording) drawLabel(shapes []games.Shape, s *ship) []games.Shape {
-	const height = 4.5
-	at, offset := rec.point(s.pos), (hullSize(s)+height)/2+0.3
-	if s.vel.y < 0 {
-		offset = -offset
-	}
-	at.Y -= offset
-	return append(shapes, games.Shape{Figure: games.Letter, At: at, Size: height, Ink: labelInk, Text: strconv.Itoa(s.id)})
+	return append(shapes, games.Shape{Figure: games.Line, At: rec.point(s.pos), To: rec.point(s.pos.plus(s.vel)), Size: 0.3, Ink: liveries[s.role].wake})
 }
 
 func (rec *recording) drawWeapons(shapes []games.Shape, s *ship) []games.Shape {
@@ -132,59 +118,7 @@ func (rec *recording) drawWeapons(shapes []games.Shape, s *ship) []games.Shape {
 func (rec *recording) drawHull(shapes []games.Shape, s *ship) []games.Shape {
 	hull := games.Shape{Figure: liveries[s.role].figure, At: rec.point(s.pos), Size: hullSize(s), Ink: liveries[s.role].hull}
 	if !s.alive() {
-		hull.Figure, hull.Text, hull.Size = games.Letter, "×", 8
+		hull.Figure, hull.Text, hull.Size, hull.Ink = games.Letter, "×", 7, wreckInk
 	}
 	return append(shapes, hull)
-}
-
-func facts(tick int, ships []ship) []games.Fact {
-	var living [2]int
-	for i := range ships {
-		if ships[i].alive() {
-			living[ships[i].role]++
-		}
-	}
-	return []games.Fact{
-		{Label: "tick", Value: strconv.Itoa(tick)},
-		{Label: "attackers", Value: strconv.Itoa(living[attacker])},
-		{Label: "defenders", Value: strconv.Itoa(living[defender])},
-	}
-}
-
-// panel lists attackers first, since a swarm would push them out of sight.
-func panel(ships []ship) [][]string {
-	rows := [][]string{{"ship", "fuel", "laser", "cool", "cores", "heat", "commands", "position", "velocity"}}
-	for r, mark := range [...]string{attacker: "■ ", defender: "● "} {
-		for i := range ships {
-			if s := &ships[i]; s.role == role(r) {
-				rows = append(rows, []string{
-					mark + strconv.Itoa(s.id),
-					strconv.Itoa(s.fuel), strconv.Itoa(s.laser), strconv.Itoa(s.cooling), strconv.Itoa(s.cores),
-					fmt.Sprintf("%d/%d", s.heat, s.heatCap), s.report(), s.pos.String(), s.vel.String(),
-				})
-			}
-		}
-	}
-	return rows
-}
-
-// report says what a ship did in the latest tick.
-func (s *ship) report() string {
-	var parts []string
-	if s.did.has(opThrust) {
-		parts = append(parts, "thrust "+s.did.thrust.String())
-	}
-	if s.did.has(opSplit) {
-		parts = append(parts, "split "+s.did.child.String())
-	}
-	if s.did.has(opDetonate) {
-		parts = append(parts, fmt.Sprint("detonate ", s.did.blast))
-	}
-	if s.did.has(opShoot) {
-		parts = append(parts, fmt.Sprintf("shoot %d→%d", s.did.shot.power, s.did.shot.damage))
-	}
-	if !s.alive() {
-		parts = append(parts, "dead")
-	}
-	return strings.Join(parts, "; ")
 }

@@ -104,7 +104,7 @@ func TestFrames(t *testing.T) {
 		count(games.Square, planetInk), count(games.Box, borderInk), count(games.Square, red.hull), count(games.Disc, green.hull),
 		count(games.Line, green.wake), count(games.Line, red.beam), count(games.Letter, labelInk),
 	}
-	if want := []int{1, 1, 1, 2, 2, 1, 3}; !slices.Equal(got, want) {
+	if want := []int{1, 2, 1, 2, 2, 1, 3}; !slices.Equal(got, want) {
 		t.Errorf("the counts of shapes are %v, want %v", got, want)
 	}
 	if row := strings.Join(frame.Panel[1], "|"); len(frame.Panel) != 4 || !strings.HasPrefix(row, "■ 1|95|64|4|1|64/64|thrust 1,1; shoot 64→") {
