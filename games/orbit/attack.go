@@ -23,7 +23,7 @@ func (r *rgb) flyFlagship(s *ship) {
 	} else {
 		push = r.steer(s)
 	}
-	if r.shouldRam(s) {
+	if r.shouldDetonate(s) {
 		r.order(s, command{op: opDetonate})
 	}
 	allowed := func(p vec) bool {
@@ -80,8 +80,8 @@ func (b body) canLast(push vec, more, ticks int) bool {
 	return false
 }
 
-// shouldRam reports whether the last enemy is about to pass near enough to die in a blast.
-func (r *rgb) shouldRam(s *ship) bool {
+// shouldDetonate reports whether the last enemy is about to pass near enough to die in a blast.
+func (r *rgb) shouldDetonate(s *ship) bool {
 	if r.living[defender] > 1 {
 		return false
 	}

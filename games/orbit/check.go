@@ -170,7 +170,7 @@ func compareShips(recorded, simulated *ship) error {
 			{"cmds", strings.TrimSpace(string(encodeLine(s.did.wire())))},
 			{"pos", "[" + s.pos.String() + "]"},
 			{"vel", "[" + s.vel.String() + "]"},
-			{"stats", "[" + s.stats.String() + "]"},
+			{"stats", "[" + s.listed() + "]"},
 			{"heat", strconv.Itoa(s.heat)},
 			{"heat_cap", strconv.Itoa(s.heatCap)},
 			{"max_thrust", strconv.Itoa(s.maxThrust)},

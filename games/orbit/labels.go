@@ -31,6 +31,11 @@ func (rec *recording) drawLabels(shapes []games.Shape, ships []ship) []games.Sha
 	}
 	for i := range ships {
 		text, hull := strconv.Itoa(ships[i].id), taken[i]
+		for _, other := range taken[:len(ships)] {
+			if other.middle == hull.middle && other.height > hull.height {
+				hull = other
+			}
+		}
 		behind := (hull.height+digitHeight)/2 + gap
 		if ships[i].vel.y >= 0 {
 			behind = -behind

@@ -90,7 +90,7 @@ func (o *outsider) join(ctx context.Context, lastTick int) (granted limits, err 
 func (o *outsider) design(ctx context.Context, granted limits, defence *stats) (design stats, err error) {
 	message := designMessage{Budget: o.role.budget(), HeatCap: granted.heatCap, MaxThrust: granted.maxThrust}
 	if defence != nil {
-		message.Defender = defence.wire()
+		message.Defender = defence.numbers()
 	}
 	err = exchange(ctx, o.link, encodeLine(message), designTime, func(r *reader, reply designReply) {
 		design = r.stats("design", reply.Design)

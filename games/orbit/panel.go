@@ -46,7 +46,7 @@ func (s *ship) report() string {
 		parts = append(parts, "thrust "+s.did.thrust.String())
 	}
 	if s.did.has(opSplit) {
-		parts = append(parts, "split "+s.did.child.String())
+		parts = append(parts, "split "+s.did.child.listed())
 	}
 	if s.did.has(opDetonate) {
 		parts = append(parts, fmt.Sprint("detonate ", s.did.blast))

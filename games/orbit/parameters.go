@@ -72,7 +72,7 @@ func (s *settings) knobs() []knob {
 		whole(&s.assumedBlast, "assumed_blast", 340, 0, 400, "the power that the attacker expects of its detonation"),
 		whole(&s.blastMargin, "blast_margin", 1, 0, 4, "the cells by which it expects to miss"),
 		whole(&s.exactDamage, "exact_damage", 0, 0, 1, "1 rates shots by the exact formula, and 0 by RGBTeam's estimate"),
-		fraction(&s.thrift, "thrift", 0, 0, 1, "the share that is saved of the power that a kill does not need"),
+		fraction(&s.thrift, "thrift", 0, 0, 1, "the share that is saved of any power beyond what a kill needs"),
 		whole(&s.pushCost, "push_cost", 0, 0, 100, "the damage that a push must add to a shot, for each unit of fuel"),
 
 		whole(&s.missileFuel, "missile_fuel", 2, 0, 12, "the fuel that a missile gets"),

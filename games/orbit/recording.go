@@ -158,16 +158,16 @@ func (rec *recording) Outcome() string {
 	default:
 		winner = "the " + end.winner().String()
 	}
-	outcome := fmt.Sprintf("%s won at tick %d", winner, last)
+	parts := []string{fmt.Sprintf("%s won at tick %d", winner, last)}
+	if left := end.living[defender]; left > 1 && len(h.Forfeits) == 0 {
+		parts[0] += fmt.Sprintf(", with %d defenders left", left)
+	}
 	for _, name := range roleNames {
 		if reason, ok := h.Forfeits[name]; ok {
-			outcome += fmt.Sprintf("; the %s forfeited: %s", name, printable(reason))
+			parts = append(parts, fmt.Sprintf("the %s forfeited: %s", name, printable(reason)))
 		}
 	}
-	if left := end.living[defender]; left > 1 && len(h.Forfeits) == 0 && winner == "the defender" {
-		outcome += fmt.Sprintf(", with %d ships left", left)
-	}
-	return outcome
+	return strings.Join(parts, "; ")
 }
 
 // printable keeps a file's text to one line, with no control characters.

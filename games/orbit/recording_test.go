@@ -24,7 +24,7 @@ func skirmish(t *testing.T) string {
 
 func TestEveryDoctoredNumberIsFound(t *testing.T) {
 	text := skirmish(t)
-	if got, want := checked(t, text).Outcome(), "the defender won at tick 3, with 4 ships left"; got != want {
+	if got, want := checked(t, text).Outcome(), "the defender won at tick 3, with 4 defenders left"; got != want {
 		t.Errorf("the outcome is %q, want %q", got, want)
 	}
 	states := strings.Index(text, "\n")
@@ -62,7 +62,7 @@ func TestTheCheckNamesTheDifference(t *testing.T) {
 func TestBrokenRecordings(t *testing.T) {
 	text := skirmish(t)
 	header, states, _ := strings.Cut(text, "\n")
-	changed := func(old, new string) string { return strings.Replace(text, old, new, 1) }
+	changed := func(from, to string) string { return strings.Replace(text, from, to, 1) }
 	for want, broken := range map[string]string{
 		"it ends before the line of tick 0":          header,
 		"line 1: the header's kind must be":          states,

@@ -13,7 +13,6 @@ const (
 var roleNames = [...]string{attacker: "attacker", defender: "defender"}
 
 func (r role) String() string { return roleNames[r] }
-func (r role) enemy() role    { return 1 - r }
 
 // budget is the most that a role's design may cost.
 func (r role) budget() int {
@@ -34,7 +33,7 @@ func (s stats) minus(t stats) stats {
 	return stats{s.fuel - t.fuel, s.laser - t.laser, s.cooling - t.cooling, s.cores - t.cores}
 }
 
-func (s stats) String() string {
+func (s stats) listed() string {
 	return fmt.Sprintf("%d,%d,%d,%d", s.fuel, s.laser, s.cooling, s.cores)
 }
 
@@ -55,11 +54,11 @@ func (s stats) canSpare(child stats) bool {
 func checkDesign(design stats, r role) error {
 	switch {
 	case design.least() < 0:
-		return fmt.Errorf("the design [%v] has a negative stat", design)
+		return fmt.Errorf("the design [%s] has a negative stat", design.listed())
 	case design.cores < 1:
-		return fmt.Errorf("the design [%v] has no core", design)
+		return fmt.Errorf("the design [%s] has no core", design.listed())
 	case design.price() > r.budget():
-		return fmt.Errorf("the design [%v] costs %d, and the %v has %d", design, design.price(), r, r.budget())
+		return fmt.Errorf("the design [%s] costs %d, and the %v has %d", design.listed(), design.price(), r, r.budget())
 	}
 	return nil
 }

@@ -47,9 +47,9 @@ type commandJSON struct {
 
 func number(n int) *int32 { return new(int32(n)) }
 
-func (v vec) wire() []int32 { return []int32{int32(v.x), int32(v.y)} }
+func (v vec) numbers() []int32 { return []int32{int32(v.x), int32(v.y)} }
 
-func (s stats) wire() []int32 {
+func (s stats) numbers() []int32 {
 	return []int32{int32(s.fuel), int32(s.laser), int32(s.cooling), int32(s.cores)}
 }
 
@@ -60,7 +60,7 @@ func (b *battle) wire() stateJSON {
 	for i := range b.ships {
 		s := &b.ships[i]
 		state.Ships[i] = shipJSON{
-			ID: number(s.id), Role: s.role.String(), Pos: s.pos.wire(), Vel: s.vel.wire(), Stats: s.stats.wire(),
+			ID: number(s.id), Role: s.role.String(), Pos: s.pos.numbers(), Vel: s.vel.numbers(), Stats: s.numbers(),
 			Heat: number(s.heat), HeatCap: number(s.heatCap), MaxThrust: number(s.maxThrust), Cmds: s.did.wire(),
 		}
 	}
@@ -70,16 +70,16 @@ func (b *battle) wire() stateJSON {
 func (d *deeds) wire() []commandJSON {
 	list := []commandJSON{}
 	if d.has(opThrust) {
-		list = append(list, commandJSON{Op: "thrust", Vec: d.thrust.wire()})
+		list = append(list, commandJSON{Op: "thrust", Vec: d.thrust.numbers()})
 	}
 	if d.has(opSplit) {
-		list = append(list, commandJSON{Op: "split", Stats: d.child.wire()})
+		list = append(list, commandJSON{Op: "split", Stats: d.child.numbers()})
 	}
 	if d.has(opDetonate) {
 		list = append(list, commandJSON{Op: "detonate", Power: number(d.blast)})
 	}
 	if d.has(opShoot) {
-		list = append(list, commandJSON{Op: "shoot", Target: d.shot.target.wire(), Power: number(d.shot.power), Damage: number(d.shot.damage)})
+		list = append(list, commandJSON{Op: "shoot", Target: d.shot.target.numbers(), Power: number(d.shot.power), Damage: number(d.shot.damage)})
 	}
 	return list
 }
