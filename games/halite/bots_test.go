@@ -96,7 +96,8 @@ func TestEveryParameterMatters(t *testing.T) {
 			least, most := slices.Clone(base.Values), slices.Clone(base.Values)
 			least[first+i], most[first+i] = parameter.Min, parameter.Max
 			seed := uint64(0)
-			for ; seed < 30 && reflect.DeepEqual(play(seed, least), play(seed, most)); seed++ {
+			for seed < 30 && reflect.DeepEqual(play(seed, least), play(seed, most)) {
+				seed++
 			}
 			if seed == 30 {
 				t.Errorf("%s: %s changes nothing", kind.name, parameter.Name)
