@@ -21,7 +21,7 @@ func TestOrbitsExampleBotPlaysBothRoles(t *testing.T) {
 	if _, err := exec.LookPath("python3"); err != nil {
 		testenv.Missing(t, "python3")
 	}
-	s := newSandbox(t)
+	s := newSandbox(t).with("PATH=" + os.Getenv("PATH"))
 	s.copyOrbitExample("sniper.py")
 	s.run("match", "orbit", "python3 sniper.py", "rgb", "--games", "2", "--seed", "1", "--with", "ticks=30", "--record", "{seed}.jsonl").exits(0)
 	for _, name := range []string{"1.jsonl", "2.jsonl"} {
