@@ -154,6 +154,7 @@ func (c *Coordinator) install(name string, record gameRecord, rules games.Game) 
 // announce tells those who follow the farm that a push or a revocation is complete.
 func (c *Coordinator) announce() {
 	c.edition.Add(1)
+	c.timelineCache.forget()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.news++

@@ -111,7 +111,8 @@ func totalOf(game games.Info, standings []*standing, past []Milestone, now time.
 			continue
 		}
 		total.Problems++
-		if s.score != nil {
+		// A file that new rules have left behind may count in other units.
+		if s.score != nil && s.sheet.Info.Rules == game.Rules {
 			total.Solved++
 			sum.Add(&sum, score.SetInt64(*s.score))
 		}

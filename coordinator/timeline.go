@@ -32,6 +32,12 @@ type timelineCache struct {
 	bySpan map[time.Duration]cachedTimelines
 }
 
+func (t *timelineCache) forget() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.bySpan = nil
+}
+
 type cachedTimelines struct {
 	byGame  map[string][]Milestone
 	expires time.Time
@@ -70,6 +76,9 @@ func (c *Coordinator) courses() map[string][]course {
 	defer c.mu.Unlock()
 	byGame := map[string][]course{}
 	for _, f := range c.files {
+		if c.behind(f) {
+			continue
+		}
 		histories := make([][]entry, len(f.problems))
 		for i, p := range f.problems {
 			histories[i] = p.history

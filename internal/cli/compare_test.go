@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"math/big"
 	"strings"
 	"testing"
 
@@ -46,6 +47,19 @@ func TestAnUnclearVerdictSaysWhatToTry(t *testing.T) {
 	} {
 		contains(t, comparisonReport{Lead: lead, Verdict: trial.Unclear, Runs: 3}.verdictText(), "no clear difference.", want)
 	}
-	partly := sideScores{Mean: new(2.545), Solved: 2, Scores: []*json.Number{new(json.Number("2.54")), nil, new(json.Number("2.55"))}}
+	partly := sideScores{Scores: []*json.Number{new(json.Number("2.54")), nil, new(json.Number("2.55"))}}
+	partly.setMean(big.NewRat(509, 200), 2)
 	contains(t, strings.Join([]string{partly.text(), percent(-0.0012), percent(0)}, " "), "(2 of 3 solved) 2.545 -0.001% 0%")
+}
+
+func TestAMeanKeepsEveryDigit(t *testing.T) {
+	var series trial.Series
+	for _, score := range []json.Number{"-9223372036854775808", "-9223372036854775807"} {
+		var pair trial.Pair
+		pair.Sides[0].Score = &score
+		series = append(series, pair)
+	}
+	var scores sideScores
+	scores.setMean(series.MeanScore(0))
+	contains(t, scores.text(), "-9223372036854775807.5")
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/big"
 	"strconv"
 
 	"github.com/evofarm/evofarm/internal/trial"
@@ -38,7 +39,7 @@ type comparedProblem struct {
 
 type sideScores struct {
 	// Mean is over the runs that Solved counts.
-	Mean   *float64       `json:"mean"`
+	Mean   *json.Number   `json:"mean"`
 	Solved int            `json:"solved"`
 	Scores []*json.Number `json:"scores"`
 }
@@ -56,11 +57,11 @@ func newComparisonReport(names [2]string, c trial.Comparison, all []trial.Series
 		}
 		var scores [2]sideScores
 		for side := range scores {
-			scores[side].Mean, scores[side].Solved = series.MeanScore(side)
 			for _, pair := range series {
 				scores[side].Scores = append(scores[side].Scores, pair.Sides[side].Score)
 				sides[side].CPUSeconds += pair.Sides[side].CPU.Seconds()
 			}
+			scores[side].setMean(series.MeanScore(side))
 		}
 		problem := series[0].Sides[0]
 		r.Problems = append(r.Problems, comparedProblem{problem.Name, problem.Game, scores[0], scores[1], trial.EstimateOf(series)})
@@ -107,16 +108,22 @@ func (r comparisonReport) verdictText() string {
 	return string(trial.Unclear) + ". " + advice
 }
 
-func (s sideScores) text() string {
-	if s.Mean == nil {
-		return "-"
-	}
-	// A mean has one more decimal than the scores.
+// setMean gives it one more decimal than the scores.
+func (s *sideScores) setMean(mean *big.Rat, solved int) {
 	decimals := 0
 	for _, score := range s.Scores {
 		decimals = max(decimals, decimalsOf(scoreText(score)))
 	}
-	text := strconv.FormatFloat(*s.Mean, 'f', decimals+1, 64)
+	if s.Solved = solved; mean != nil {
+		s.Mean = new(json.Number(mean.FloatString(decimals + 1)))
+	}
+}
+
+func (s sideScores) text() string {
+	if s.Mean == nil {
+		return "-"
+	}
+	text := s.Mean.String()
 	if s.Solved < len(s.Scores) {
 		text = fmt.Sprintf("(%d of %d solved) %s", s.Solved, len(s.Scores), text)
 	}

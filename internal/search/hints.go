@@ -10,10 +10,25 @@ import (
 
 // worth turns a score so that higher is better.
 func (r *run) worth(score int64) float64 {
-	if r.Game.Direction == games.Minimise {
-		return -float64(score)
+	gain := float64(score)
+	if r.base != 0 {
+		// In halves, as the difference may not fit.
+		gain = 2*float64(score>>1-r.base>>1) + float64(score&1-r.base&1)
 	}
-	return float64(score)
+	if r.Game.Direction == games.Minimise {
+		return -gain
+	}
+	return gain
+}
+
+// settleBase measures worth from the start's score, if that is so large that a
+// float64 would lose single points. Every job on a problem finds the same base.
+func (r *run) settleBase(start games.State) {
+	const exact = 1 << 52
+	if score, ok := start.Score(); ok && (score > exact || score < -exact) {
+		r.base = score
+	}
+	r.hasBase = true
 }
 
 // ordered makes a game's NaN the worst of values. As it is, it would pass every

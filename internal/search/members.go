@@ -17,7 +17,11 @@ func (p *position) copyFrom(other position) {
 }
 
 func (r *run) start() position {
-	return position{state: r.simulator.Start()}
+	state := r.simulator.Start()
+	if !r.hasBase {
+		r.settleBase(state)
+	}
+	return position{state: state}
 }
 
 // Beyond this size a snapshot costs more to send and store than its replay saves.

@@ -18,6 +18,9 @@ type run struct {
 	dice      dice
 	trails    trails
 	choices   []games.Choice
+	// base is the score whose worth is 0.
+	base    int64
+	hasBase bool
 
 	steps, stepLimit int64
 	// alerts lets timers speak to the search, so that a step reads no clock.

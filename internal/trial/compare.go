@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"math/rand/v2"
 	"reflect"
 
 	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/farm"
 )
@@ -99,18 +101,18 @@ func (s Series) Leads() []float64 {
 }
 
 // MeanScore is over the runs in which a side had an answer, and nil if there were none.
-func (s Series) MeanScore(side int) (mean *float64, solved int) {
-	sum := 0.0
+func (s Series) MeanScore(side int) (mean *big.Rat, solved int) {
+	sum := new(big.Rat)
 	for _, pair := range s {
 		if score := pair.Sides[side].Score; score != nil {
-			value, _ := score.Float64() // The farm's scores are numbers.
-			sum, solved = sum+value, solved+1
+			sum.Add(sum, worth(games.Maximise, *score))
+			solved++
 		}
 	}
 	if solved == 0 {
 		return nil, 0
 	}
-	return new(sum / float64(solved)), solved
+	return sum.Quo(sum, big.NewRat(int64(solved), 1)), solved
 }
 
 // EstimateOf leaves out the problems that have no pair yet.
