@@ -76,6 +76,7 @@ services:
     environment:
       <<: *token
       EVOFARM_HOSTS: ${EVOFARM_HOSTS:-}
+      EVOFARM_ALLOW_COMMANDS: ${EVOFARM_ALLOW_COMMANDS:-}
       # Tells "evofarm invite" what is published.
       EVOFARM_ADVERTISE: http://${BIND_ADDRESS:-127.0.0.1}:${API_PORT:-7170},nats://${BIND_ADDRESS:-127.0.0.1}:${NATS_PORT:-4222}
     networks: [default, store]
@@ -103,6 +104,7 @@ services:
     environment:
       <<: *token
       EVOFARM_THREADS: ${EVOFARM_THREADS:-}
+      EVOFARM_ALLOW_COMMANDS: ${EVOFARM_ALLOW_COMMANDS:-}
     volumes:
       # Shared: each worker locks an outbox of its own, and adopts orphaned ones.
       - workers:/data

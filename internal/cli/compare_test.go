@@ -20,7 +20,7 @@ func TestCompareNamesTheBetterSide(t *testing.T) {
 	expectOnlyFiles(t, "idle.yaml pair.cities")
 
 	stdout, stderr = expect(t, 0, "compare default auto pair.cities --runs 2 --json"+untilSolved)
-	contains(t, stdout, `"b": { "mean": 14, "solved": 2, "scores": [ 14, 14 ] }`, `"ties": 2`, `"verdict": "no clear difference"`)
+	contains(t, stdout, `"b": { "mean": 14.0, "solved": 2, "scores": [ 14, 14 ] }`, `"ties": 2`, `"verdict": "no clear difference"`)
 	contains(t, stderr, "the same settings")
 }
 
