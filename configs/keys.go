@@ -58,7 +58,7 @@ const (
 
 // fixedKeys is the table of the keys that belong to no game. A new key is a
 // row here and a field in Config or Tuning.
-func fixedKeys(strategies []string) []key {
+func fixedKeys(schema Schema) []key {
 	const year = 365 * 24 * time.Hour
 	return []key{
 		{"data", ".evofarm", perRun, folder(func(f fields) *string { return &f.Data }),
@@ -107,8 +107,8 @@ func fixedKeys(strategies []string) []key {
 		{"judge_time", "5m", perFarm, duration(time.Millisecond, year, func(f fields) *time.Duration { return &f.JudgeTime }),
 			"Longest that judging one answer may take. A judge command has its own limit, in its game.yaml."},
 
-		{"strategy", "auto", perProblem, oneOf(strategies, func(f fields) *string { return &f.Strategy }),
-			"How to search: " + strings.Join(strategies, ", ") + "."},
+		{"strategy", "auto", perProblem, strategyOf(schema, func(f fields) *string { return &f.Strategy }),
+			"How to search: " + strings.Join(schema.Strategies, ", ") + ", or a solver's name."},
 		{"priority", "1", perProblem, weight(maxPriority, func(f fields) *float64 { return &f.Priority }),
 			"Multiplies a problem's share of the time. 0 pauses it."},
 		{"paused", "false", perProblem, boolean(func(f fields) *bool { return &f.Paused }),

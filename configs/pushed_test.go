@@ -35,3 +35,17 @@ func TestKeysWaitForTheirGame(t *testing.T) {
 		t.Error("an open schema took an unknown key of a game that it has")
 	}
 }
+
+func TestTheStrategyMayNameASolverThatIsYetToBePushed(t *testing.T) {
+	open := testSchema
+	open.Open = true
+	for name, taken := range map[string]bool{"walk": true, "greedy": true, "walk2": true, "wolk": false, "Greedy": false, "": false} {
+		sources := Sources{Flags: []Setting{{Key: "strategy", Value: name}}}
+		if config, err := Load(open, sources); (err == nil) != taken || taken && config.Tuning("maze", "any").Strategy != name {
+			t.Errorf("the strategy %q gives %v", name, err)
+		}
+		if _, err := Load(testSchema, sources); (err == nil) != (name == "walk") {
+			t.Errorf("with all solvers known, the strategy %q gives %v", name, err)
+		}
+	}
+}

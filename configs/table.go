@@ -29,7 +29,7 @@ type table struct {
 
 func newTable(schema Schema) *table {
 	t := &table{
-		keys:       fixedKeys(schema.Strategies),
+		keys:       fixedKeys(schema),
 		byName:     map[string]*key{},
 		byVariable: map[string]*key{},
 		sections:   []string{gamesSection},

@@ -93,7 +93,7 @@ func TestManualListsEveryKey(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, k := range fixedKeys(nil) {
+	for _, k := range fixedKeys(Schema{}) {
 		row := "| `" + k.name + "` | "
 		if k.fallback != "" {
 			row += "`" + k.fallback + "`"

@@ -112,6 +112,11 @@ func (c *Coordinator) tryOptions(ctx context.Context, next *configs.Config) erro
 		return nil
 	}
 	for _, f := range c.sortedFiles() {
+		if strategy := next.Tuning(f.key.game, f.key.name).Strategy; strategy != current.Tuning(f.key.game, f.key.name).Strategy {
+			if known := c.Strategies(); !slices.Contains(known, strategy) {
+				return fmt.Errorf("%w: strategy: %q is not one of %s; push its solver first", ErrSetting, strategy, strings.Join(known, ", "))
+			}
+		}
 		options := next.Tuning(f.key.game, f.key.name).Options
 		if reflect.DeepEqual(options, current.Tuning(f.key.game, f.key.name).Options) {
 			continue

@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/plugin/solver"
+	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -65,6 +66,19 @@ func (c *Coordinator) solversOf(game, setting string) []solverBuild {
 }
 
 const autoStrategy = "auto"
+
+// Strategies lists the values that the strategy setting may have: the strategies, and the solvers in force.
+func (c *Coordinator) Strategies() []string {
+	names := search.Names()
+	for _, game := range c.games().Infos() {
+		if pushed := c.pushed(game.Name); pushed != nil {
+			for _, s := range pushed.Manifest.Solvers {
+				names = append(names, s.Name)
+			}
+		}
+	}
+	return names
+}
 
 func (s solverBuild) made(origin population.Origin) bool {
 	return s.Name == origin.Strategy && s.build == origin.Build

@@ -47,6 +47,8 @@ type app struct {
 	games, compiled catalogue.Catalogue
 	// hasPatterns has the games whose problems are known by their files' names.
 	hasPatterns map[string]bool
+	// solvers names those from --game or a farm.
+	solvers []string
 	// knowsAllGames makes a key of any other game a fault in the config.
 	knowsAllGames bool
 	// own and host are nil unless --game names a folder.

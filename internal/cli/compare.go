@@ -16,7 +16,6 @@ import (
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/trial"
 )
 
@@ -127,10 +126,10 @@ func (a *app) loadSide(name string) (*configs.Config, error) {
 		return nil, errors.New("is empty; give a config file, a preset or a strategy")
 	}
 	sources := configs.Sources{File: name, Environment: a.Environment, Flags: a.settings}
-	if info, err := os.Stat(name); (err != nil || info.IsDir()) && slices.Contains(search.Names(), name) {
+	if info, err := os.Stat(name); (err != nil || info.IsDir()) && slices.Contains(a.strategies(), name) {
 		sources.File, sources.Flags = "", append(slices.Clone(a.settings), configs.Setting{Key: "strategy", Value: name})
 	}
-	return configs.Load(configs.Schema{Games: a.games.Infos(), Strategies: search.Names()}, sources)
+	return configs.Load(configs.Schema{Games: a.games.Infos(), Strategies: a.strategies()}, sources)
 }
 
 // showPairs returns what reports each pair on standard error.

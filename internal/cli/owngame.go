@@ -80,6 +80,9 @@ func (a *app) openOwn(ctx context.Context, cache string) error {
 		}
 		a.games, a.hasPatterns[manifest.Name] = a.games.With(own.Game), true
 	}
+	for _, solver := range manifest.Solvers {
+		a.solvers = append(a.solvers, solver.Name)
+	}
 	a.own, a.gameName = own, manifest.Name
 	return nil
 }
@@ -88,6 +91,11 @@ func (a *app) openOwn(ctx context.Context, cache string) error {
 func (a *app) learnGames(ctx context.Context, from web.Library) error {
 	all, err := from.Games(ctx)
 	for _, game := range all {
+		for _, build := range game.Builds {
+			if build.Current {
+				a.solvers = append(a.solvers, build.Solver)
+			}
+		}
 		if _, lacking := a.compiled.Game(game.Name); lacking != nil || game.Kind != coordinator.CompiledIn {
 			a.games, a.hasPatterns[game.Name] = a.games.With(game.Outline()), len(game.Patterns) > 0
 		}

@@ -24,7 +24,7 @@ var keyFlagHelp = map[string]string{
 	"steps":         "search for `N` steps in all; repeatable with one thread",
 	"threads":       "run `N` jobs at once (default: one for each core)",
 	"seed":          "random seed `N` (default: fresh each run, but 0 with --steps)",
-	"strategy":      "`NAME` of the search: " + strings.Join(search.Names(), ", "),
+	"strategy":      "`NAME` of the search: " + strings.Join(search.Names(), ", ") + ", or a solver's",
 	"known":         "`FILE` with the best known score of each problem",
 	"data":          "`DIR` in which the farm keeps its state (default .evofarm)",
 	"out":           "`DIR` to which answers are written (default solutions)",
@@ -106,7 +106,7 @@ func (a *app) loadConfig() (*configs.Config, error) {
 		return nil, err
 	}
 	config, err := configs.Load(
-		configs.Schema{Games: a.games.Infos(), Strategies: search.Names(), Open: !a.knowsAllGames},
+		configs.Schema{Games: a.games.Infos(), Strategies: a.strategies(), Open: !a.knowsAllGames},
 		configs.Sources{File: cmp.Or(a.configFile, a.variable("EVOFARM_CONFIG")), Environment: a.Environment, Flags: flags},
 	)
 	if err != nil {
@@ -114,6 +114,9 @@ func (a *app) loadConfig() (*configs.Config, error) {
 	}
 	return config, nil
 }
+
+// strategies lists the values that the strategy setting may have.
+func (a *app) strategies() []string { return append(search.Names(), a.solvers...) }
 
 // withImplied clears the keys that would otherwise let a variable or the file
 // defeat a flag: steps outranks time, and farm outranks data.

@@ -18,7 +18,7 @@ func Load(tb testing.TB, games catalogue.Catalogue, settings ...string) *configs
 		key, value, _ := strings.Cut(setting, "=")
 		flags = append(flags, configs.Setting{Key: key, Value: value})
 	}
-	config, err := configs.Load(configs.Schema{Games: games.Infos(), Strategies: search.Names()}, configs.Sources{Flags: flags})
+	config, err := configs.Load(configs.Schema{Games: games.Infos(), Strategies: search.Names(), Open: true}, configs.Sources{Flags: flags})
 	if err != nil {
 		tb.Fatal(err)
 	}
