@@ -22,7 +22,7 @@ func workerTable(workers []coordinator.WorkerStatus) []string {
 		if len(workers) > mostWorkerRows && w.State == coordinator.Working && w.FailedJobs+w.InvalidAnswers+w.MisscoredAnswers == 0 {
 			continue
 		}
-		speed, note := "-", ""
+		speed, note := "-", w.Note
 		if w.CPUSeconds > 0 {
 			speed = rounded(int64(float64(w.Steps) / w.CPUSeconds))
 		}
@@ -56,9 +56,8 @@ func (s standings) failureTable() []string {
 			if failure.SetAside {
 				note = "set aside"
 			}
-			firstLine, _, _ := strings.Cut(failure.Error, "\n")
 			rows = append(rows, []string{strings.TrimSpace(problem.Name + " " + failure.Part), failure.Origin.Strategy,
-				fmt.Sprint(failure.InARow), note, failure.Origin.Worker, fmt.Sprint(failure.Origin.Seed), firstLine})
+				fmt.Sprint(failure.InARow), note, failure.Origin.Worker, fmt.Sprint(failure.Origin.Seed), failureLine(failure)})
 		}
 	}
 	return tabulate(failureColumns, rows)

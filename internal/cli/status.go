@@ -20,8 +20,8 @@ func (a *app) statusCommand() *cobra.Command {
 		Long: `Status prints each problem's best score and the steps spent on it, and how many
 workers are connected. Below that come sums over the problems: the work of each
 strategy and, for each replication event, the extra copies that it earned and
-the parents drawn for jobs that had met it. A running farm also shows failing
-jobs, its workers, and which config is in force.
+the parents drawn for jobs that had met it. A running farm also shows its
+solvers, failing jobs, its workers, and which config is in force.
 
 With names, it shows and sums only those problems. A name is as status shows it,
 or GAME/NAME. With --json it gives every count for each problem.`,
@@ -51,7 +51,8 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	}
 	lines := append(problems.table(), fmt.Sprintf("%d of %s solved; %s, %s",
 		problems.solved(), counted(len(problems), "problem"), counted(status.Workers, "worker"), counted(status.Threads, "thread")))
-	tables := [][]string{problems.strategyTable(), problems.eventTable(), problems.failureTable(), workerTable(status.WorkerList)}
+	tables := [][]string{problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),
+		problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
 	if c.running && status.Config.File != "" || len(status.Config.Amendments)+len(idleKeys(status.Config)) > 0 {
 		tables = append(tables, configLines(status.Config))
 	}

@@ -5,13 +5,13 @@ import { el, keyedList, setAttribute, setText, show } from './dom.js';
 import { counted } from './format.js';
 import { bareName, overviewLink, problemLink } from './routes.js';
 
-/** @typedef {{key: string, title: string, text: string, tone?: 'warning', link?: string}} Alert */
+/** @typedef {{key: string, title: string, text: string, details?: string, tone?: 'warning', link?: string}} Alert */
 
 export function alerts() {
   const element = el('div', { id: 'alerts', role: 'alert', hidden: '' });
   const setAlerts = keyedList(element, (/** @type {Alert} */ alert) => alert.key, () => {
-    const [title, text] = [el('a'), el('span')];
-    const row = el('p', {}, title, text);
+    const [title, text, details] = [el('a'), el('span'), el('samp')];
+    const row = el('p', {}, title, text, details);
     return {
       element: row,
       update(alert) {
@@ -19,6 +19,8 @@ export function alerts() {
         setAttribute(title, 'href', alert.link ?? null);
         setText(title, alert.title);
         setText(text, alert.text);
+        setText(details, alert.details ?? '');
+        show(details, Boolean(alert.details));
       },
     };
   });
@@ -37,12 +39,13 @@ export function alerts() {
  * @param {import('./types.js').Failure} failure
  * @returns {Alert}
  */
-export function failureAlert(name, { part, origin, error, in_a_row, set_aside }) {
+export function failureAlert(name, { part, origin, error, in_a_row, set_aside, kind, stderr, reproduce }) {
   const facts = [`${counted(in_a_row, 'time')} in a row`, origin.worker && `worker ${origin.worker}`, origin.seed && `seed ${origin.seed}`];
   return {
     key: JSON.stringify([name, part, origin.strategy]),
     title: `${origin.strategy} ${set_aside ? 'is set aside' : 'fails'} on ${bareName(name)}${part ? `, part ${part}` : ''}`,
-    text: `${error} (${facts.filter(Boolean).join(', ')})`,
+    text: `${kind && !error.startsWith(kind) ? `${kind}: ` : ''}${error} (${facts.filter(Boolean).join(', ')})`,
+    details: [stderr, reproduce && `$ ${reproduce}`].filter(Boolean).join('\n'),
     link: problemLink(name, part),
   };
 }

@@ -9,6 +9,7 @@ import { newestOnly, refresh, slowDown } from './live.js';
 import { menu } from './parts.js';
 import { problemList } from './problemlist.js';
 import { overviewLink } from './routes.js';
+import { solversPanel } from './solvers.js';
 import { totalPanel } from './totals.js';
 import { uploadButton } from './upload.js';
 import { workersPanel } from './workers.js';
@@ -31,7 +32,7 @@ export function overviewPage(root, query) {
     refresh();
   }
 
-  const [trouble, workers, problems] = [alerts(), workersPanel(), problemList(view, change)];
+  const [trouble, workers, solvers, problems] = [alerts(), workersPanel(), solversPanel(), problemList(view, change)];
   const identity = el('p', { class: 'trail' });
   const span = menu('Time shown', spans, view.span, (chosen) => change({ span: chosen }));
   const totals = el('div', { id: 'totals' });
@@ -44,6 +45,7 @@ export function overviewPage(root, query) {
     el('div', { class: 'heading' }, el('div', {}, identity, el('h1', {}, 'Overview')), span),
     trouble.element,
     el('div', { class: 'summary' }, totals, welcome, workers.element),
+    solvers.element,
     problems.element,
   ];
 
@@ -55,6 +57,7 @@ export function overviewPage(root, query) {
     trouble.update(farmAlerts(farm));
     setTotals(farm.games.map((game) => ({ ...game, now: farm.now, span: view.span })));
     workers.update(farm);
+    solvers.update(farm.solvers ?? []);
     problems.update(farm);
     for (const part of [span, totals, problems.element]) show(part, farm.games.length > 0);
     show(welcome, farm.games.length === 0);

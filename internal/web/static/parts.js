@@ -53,7 +53,7 @@ export const fullName = (row) => `${row.game}/${row.name}`;
 /** @param {import('./types.js').Row} row */
 export function describeState(row) {
   if (row.rest === 'target reached') return { text: 'on target', tone: 'state good' };
-  if (row.rest && ['paused', 'removed', 'not in this run'].includes(row.rest)) return { text: row.rest, tone: 'state muted' };
+  if (row.rest && ['paused', 'removed', 'not in this run', 'its solvers have nothing new to try'].includes(row.rest)) return { text: row.rest, tone: 'state muted' };
   if (row.rest || row.failing) return { text: row.rest?.replace(' after failures', '') ?? 'failing', tone: 'state bad' };
   return row.score === undefined ? { text: 'unsolved', tone: 'state warning' } : { text: 'active', tone: 'state active' };
 }

@@ -15,6 +15,7 @@
  * @property {number} workers
  * @property {number} threads
  * @property {WorkerStatus[]} worker_list
+ * @property {SolverStatus[]} [solvers]
  * @property {{running: number, done: number, failed: number, lost: number}} jobs
  * @property {{revision: string, file?: string, refused?: string, need_restart?: string[]}} config
  * @property {string} [store_fault]
@@ -73,9 +74,10 @@
  */
 
 /**
- * @typedef {{id: string, threads: number, state: string, reason?: string, steps: number, cpu_seconds: number}} WorkerStatus
+ * @typedef {{id: string, threads: number, state: string, reason?: string, note?: string, steps: number, cpu_seconds: number}} WorkerStatus
  * @typedef {{strategy: string, seed?: string, worker?: string, config?: string}} Origin
- * @typedef {{part?: string, origin: Origin, error: string, in_a_row: number, set_aside: boolean}} Failure
+ * @typedef {{part?: string, origin: Origin, error: string, in_a_row: number, set_aside: boolean, kind?: string, stderr?: string, reproduce?: string}} Failure
+ * @typedef {{game: string, name: string, build: string, running: number, done: number, crashed: number, timed_out: number, invalid: number, lost: number, note?: string}} SolverStatus
  * @typedef {{hash: string, score: string, outcome?: string, at: string, origin: Origin}} Find
  * @typedef {{from: string, to: string, members: number}} Bin
  * @typedef {{members: number, unscored: number, niches: number, bins: Bin[]}} Spread

@@ -24,7 +24,7 @@ function speedometer() {
 
 /** @type {import('./table.js').Column<WorkerStatus>[]} */
 const columns = [
-  { heading: 'Worker', kind: 'name', cell: text((worker) => ({ text: worker.id, title: worker.id, remark: worker.reason })) },
+  { heading: 'Worker', kind: 'name', cell: text((worker) => ({ text: worker.id, title: worker.id, remark: worker.reason ?? worker.note })) },
   { heading: 'Threads', kind: 'number', cell: text((worker) => whole(worker.threads)) },
   { heading: 'Steps/CPU-s', kind: 'number', cell: text((worker) => rounded(worker.steps / worker.cpu_seconds)) },
   { heading: 'State', cell: text((worker) => ({ text: worker.state, tone: worker.reason ? 'state bad' : 'state active' })) },

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/evofarm/evofarm/coordinator"
+)
+
+var solverColumns = []column{{"SOLVER", false}, {"GAME", false}, {"BUILD", false}, {"RUNNING", true}, {"DONE", true},
+	{"CRASHED", true}, {"TIMED OUT", true}, {"INVALID", true}, {"LOST", true}, {"NOTE", false}}
+
+func solverTable(solvers []coordinator.SolverStatus) []string {
+	var rows [][]string
+	for _, s := range solvers {
+		rows = append(rows, []string{s.Name, s.Game, s.Build, fmt.Sprint(s.Running), rounded(s.Done),
+			unlessZero(s.Crashed), unlessZero(s.TimedOut), unlessZero(s.Invalid), unlessZero(s.Lost), s.Note})
+	}
+	return tabulate(solverColumns, rows)
+}
+
+// stderrLines is how much of a solver's standard error is shown; --json has more.
+const stderrLines = 10
+
+// solverFailureLines tell more of one failure for each solver and kind, since a
+// broken solver fails in the same way on every problem.
+func (s standings) solverFailureLines() []string {
+	var lines []string
+	told := map[[3]string]bool{}
+	for _, problem := range s {
+		for _, failure := range problem.Failures {
+			key := [3]string{problem.Game, failure.Origin.Strategy, string(failure.Kind)}
+			if failure.Kind == "" || told[key] {
+				continue
+			}
+			told[key] = true
+			lines = append(lines, fmt.Sprintf("%s on %s: %s", failure.Origin.Strategy, strings.TrimSpace(problem.Name+" "+failure.Part), failureLine(failure)))
+			if failure.Stderr != "" {
+				stderr := strings.Split(strings.ReplaceAll(failure.Stderr, "\t", "    "), "\n")
+				for _, line := range stderr[max(0, len(stderr)-stderrLines):] {
+					lines = append(lines, "  | "+line)
+				}
+			}
+			if failure.Reproduce != "" {
+				lines = append(lines, "  to run it again on "+failure.Origin.Worker+":", "  "+failure.Reproduce)
+			}
+		}
+	}
+	return lines
+}
+
+// failureLine puts a failure into one line.
+func failureLine(failure coordinator.Failure) string {
+	firstLine, _, _ := strings.Cut(failure.Error, "\n")
+	if failure.Kind == "" || strings.HasPrefix(firstLine, string(failure.Kind)) {
+		return firstLine
+	}
+	return string(failure.Kind) + ": " + firstLine
+}
