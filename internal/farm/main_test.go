@@ -1,0 +1,13 @@
+package farm
+
+import (
+	"os"
+	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
+)
+
+func TestMain(m *testing.M) {
+	testenv.RunIfRogue()
+	os.Exit(m.Run())
+}
