@@ -47,3 +47,29 @@ func BenchmarkTemplates(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkErrands measures what an order costs beyond its work, in both processes.
+func BenchmarkErrands(b *testing.B) {
+	game := open(b, Options{Module: wasmtest.Template(b, "c")})
+	problem := must(game.Load(b.Context(), board(b, "large")))(b)
+	j, scene := newJob(b, game, problem, "walk", 1), problem.(games.Visible).NewScene()
+	input := scene.Controls()[0].Input
+	for _, errand := range []struct {
+		name string
+		run  func() error
+	}{
+		{"job", func() error { return errorOf(j.run(b)) }},
+		{"judgement", func() error { return errorOf(problem.Judge(b.Context(), nil)) }},
+		{"input", func() error { return scene.Clone().Play(input) }},
+	} {
+		b.Run(errand.name, func(b *testing.B) {
+			before := cputime.Process()
+			for b.Loop() {
+				if err := errand.run(); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64((cputime.Process()-before).Microseconds())/float64(b.N), "cpu-µs/op")
+		})
+	}
+}

@@ -87,7 +87,7 @@ func (c *child) attend(ctx context.Context, e errand, l limits) (report, error) 
 				return report{}, v.stuck(fmt.Sprintf("did not return within %s", l.call))
 			}
 			if limit > 0 && v.working > limit {
-				return report{}, v.stuck(fmt.Sprintf("did not finish within %s", limit))
+				return report{}, v.stuck(fmt.Sprintf("did not finish within %s", limit.Round(time.Millisecond)))
 			}
 		case <-ended:
 			if e.Kind != searchOrder {

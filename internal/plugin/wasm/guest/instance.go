@@ -57,7 +57,8 @@ func contain(err *error) {
 
 // newInstance gives the module no files, arguments or variables. Its clocks and its random bytes are the same on every run.
 func (m *Module) newInstance(ctx context.Context) *instance {
-	in := &instance{Module: m, memory: memory{limit: m.memoryCap()}}
+	in := &instance{Module: m, memory: memory{bytes: m.spare, used: true, limit: m.memoryCap()}}
+	m.spare = nil
 	in.ctx = context.WithValue(context.Background(), instanceKey{}, in)
 	allocator := experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return &in.memory })
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions().WithStdout(&in.printed).WithStderr(&in.printed)
@@ -81,16 +82,21 @@ func (m *Module) describedInstance(ctx context.Context) *instance {
 	return in
 }
 
-func (in *instance) close() { _ = in.live.Close(in.ctx) } // It has no files whose closing could fail.
+func (in *instance) close() {
+	const largestSpare = 64 << 20
+	_ = in.live.Close(in.ctx) // It has no files whose closing could fail.
+	if size := cap(in.memory.bytes); size > cap(in.spare) && size <= largestSpare {
+		in.spare = in.memory.bytes[:0]
+	}
+	in.memory.bytes = nil
+}
 
 // call runs an export, and panics with a fault if that traps.
 func (in *instance) call(e export, arguments ...uint64) (result uint64, refused bool) {
 	if in.functions[e] == nil {
 		in.functions[e] = in.live.ExportedFunction(e.String())
 	}
-	for i, argument := range arguments {
-		in.stack[i] = argument
-	}
+	copy(in.stack[:], arguments)
 	in.said = nil
 	in.enter(e)
 	err := in.functions[e].CallWithStack(in.ctx, in.stack[:])

@@ -15,6 +15,8 @@ var little = binary.LittleEndian
 type memory struct {
 	bytes []byte
 	limit uint64
+	// used means that the capacity of bytes has what an earlier instance left.
+	used bool
 }
 
 // Reallocate traps at the limit. A refusal would be worse: address 0 is writable,
@@ -24,7 +26,10 @@ func (m *memory) Reallocate(size uint64) []byte {
 		panic(fault{fmt.Errorf("it asked for more than its %d MB of memory", m.limit>>20)})
 	}
 	if size > uint64(cap(m.bytes)) {
-		m.bytes = append(make([]byte, 0, min(m.limit, size+size/2+4*pageBytes)), m.bytes...)
+		m.bytes, m.used = append(make([]byte, 0, min(m.limit, size+size/2+4*pageBytes)), m.bytes...), false
+	}
+	if m.used {
+		clear(m.bytes[len(m.bytes):size])
 	}
 	m.bytes = m.bytes[:size]
 	return m.bytes

@@ -44,6 +44,8 @@ type Module struct {
 	has      [exportCount]bool
 	// fingerprint keeps out the snapshots of other builds.
 	fingerprint uint64
+	// spare is the memory of a closed instance. New memory would be most of the cost of a judgement.
+	spare []byte
 
 	// calls counts the calls that have begun, above the export that is running.
 	calls atomic.Uint64

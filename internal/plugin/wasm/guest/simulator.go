@@ -132,18 +132,19 @@ func (s *simulator) read(answer []byte) ([]games.Move, error) {
 	return s.speech().moves, nil
 }
 
-// Trace plays the moves too. With ErrInvalid it returns those that are legal.
+// Trace plays the moves too. With an error it returns those before the fault.
 func (s *simulator) Trace(answer []byte) (trace []games.Move, err error) {
 	defer contain(&err)
-	trace, unread := s.read(answer)
+	moves, unread := s.read(answer)
 	st := s.stateOf(bytes.Clone(s.first))
-	for i, move := range trace {
+	for i, move := range moves {
 		if st.Done() {
-			return trace[:i], nil
+			return trace, nil
 		}
 		if _, ok := st.try(move); !ok {
-			return trace[:i], games.Invalid("move %d: %s", i+1, s.said.refusal)
+			return trace, games.Invalid("move %d: %s", i+1, s.said.refusal)
 		}
+		trace = moves[:i+1]
 	}
 	return trace, unread
 }

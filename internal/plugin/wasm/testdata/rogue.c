@@ -44,7 +44,10 @@ void evo_load(const char *problem, size_t size) {
 }
 
 int64_t evo_judge(const char *answer, size_t size) {
-  if (is("leak")) return (kept = malloc(10 << 20), ++calls);
+  if (is("leak")) {
+    volatile char *fresh = sbrk(10 << 20);
+    return ++calls + fresh[5 << 20]++;
+  }
   if (is("pry")) {
     int64_t noise = 0;
     getentropy(&noise, sizeof noise);
