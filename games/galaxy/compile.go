@@ -1,0 +1,241 @@
+package galaxy
+
+import "slices"
+
+// A compiler turns one function into instructions.
+//
+// A term that is used once is computed where it is used. One that is used more
+// often has a slot, which the first use to be reached fills by a routine.
+type compiler struct {
+	*machine
+	// uses counts the references to each term, up to the inputs.
+	uses map[*term]int
+	// given has the slots of the inputs and of the halves of pairs, and shared those that routines fill.
+	given, shared map[*term]operand
+	slots         operand
+	// widest is the most arguments of any call.
+	widest int
+	owner  int32
+	// callers has the instructions that lead to each routine, and routines their order.
+	callers  map[routine][]int
+	routines []routine
+}
+
+type routine struct {
+	term *term
+	need need
+}
+
+// A need is what a use wants of a shared term.
+type need uint8
+
+const (
+	needLater need = iota
+	needNow
+	needReturned
+)
+
+func (m *machine) compile(f *function) {
+	c := compiler{
+		machine: m, uses: map[*term]int{}, given: map[*term]operand{}, shared: map[*term]operand{},
+		callers: map[routine][]int{}, owner: f.body.owner,
+	}
+	entry := len(m.code)
+	for _, input := range f.inputs {
+		c.given[input] = c.newSlot()
+	}
+	if c.count(f.body); len(c.shared) > 0 {
+		c.emit(instruction{op: opClear, x: operand(len(f.inputs)), y: c.slots})
+	}
+	if f.lambda == nil {
+		c.compute(f.body, tail)
+	} else {
+		c.deliver(f.body, tail)
+	}
+	starts := map[routine]int{}
+	for i := 0; i < len(c.routines); i++ {
+		starts[c.routines[i]] = len(m.code)
+		c.emitRoutine(c.routines[i])
+	}
+	for r, callers := range c.callers {
+		for _, caller := range callers {
+			m.code[caller].jump = int32(starts[r])
+		}
+	}
+	for i := range m.code[entry:] {
+		m.code[entry+i].top = int32(c.slots)
+	}
+	f.entry, f.room = entry, int(c.slots)+frameHeader+c.widest
+}
+
+func (c *compiler) count(t *term) {
+	if c.isAtHand(t) || t.kind == variable {
+		return
+	}
+	switch c.uses[t]++; c.uses[t] {
+	case 1:
+		c.eachPart(t, c.count)
+	case 2:
+		c.shared[t] = c.newSlot()
+	}
+}
+
+func (c *compiler) isAtHand(t *term) bool {
+	_, given := c.given[t]
+	return given || t.closed()
+}
+
+func (c *compiler) newSlot() operand {
+	c.slots++
+	return c.slots - 1
+}
+
+func (c *compiler) emit(in instruction) (at int) {
+	c.grewBy(len(in.arguments))
+	in.owner, c.widest = c.owner, max(c.widest, len(in.arguments))
+	c.code = append(c.code, in)
+	return len(c.code) - 1
+}
+
+// here is the place of the next instruction.
+func (c *compiler) here() int32 { return int32(len(c.code)) }
+
+func (c *compiler) callRoutine(r routine, in instruction) {
+	if c.callers[r] == nil {
+		c.routines = append(c.routines, r)
+	}
+	c.callers[r] = append(c.callers[r], c.emit(in))
+}
+
+func (c *compiler) emitRoutine(r routine) {
+	switch r.need {
+	case needReturned:
+		c.compute(r.term, tail)
+	case needNow:
+		result := c.newSlot()
+		c.compute(r.term, result)
+		c.emit(instruction{op: opFilled, to: c.shared[r.term], x: result})
+	case needLater:
+		c.emit(instruction{op: opFilled, to: c.shared[r.term], x: c.suspend(r.term)})
+	}
+}
+
+// fetch returns where a term is. Even one that is needed now may be a thunk still.
+func (c *compiler) fetch(t *term, when need) operand {
+	if slot, given := c.given[t]; given {
+		return slot
+	}
+	if t.closed() {
+		return c.constantOf(t)
+	}
+	if slot, shared := c.shared[t]; shared {
+		c.callRoutine(routine{t, when}, instruction{op: opFill, to: slot})
+		return slot
+	}
+	if when == needLater {
+		return c.suspend(t)
+	}
+	slot := c.newSlot()
+	c.compute(t, slot)
+	return slot
+}
+
+func (c *compiler) fetchLater(ts []*term) []operand {
+	operands := make([]operand, len(ts))
+	for i, t := range ts {
+		operands[i] = c.fetch(t, needLater)
+	}
+	return operands
+}
+
+// deliver puts a term that is needed now in a slot, or returns it.
+func (c *compiler) deliver(t *term, to operand) {
+	switch slot, shared := c.shared[t]; {
+	case shared && to == tail:
+		// A tail call stays one, or a loop would use up the stack.
+		c.callRoutine(routine{t, needReturned}, instruction{op: opIfFilled, x: slot})
+		c.move(slot, tail)
+	case shared || c.isAtHand(t):
+		c.move(c.fetch(t, needNow), to)
+	default:
+		c.compute(t, to)
+	}
+}
+
+func (c *compiler) move(from, to operand) {
+	if to == tail {
+		c.emit(instruction{op: opReturn, x: from})
+	} else {
+		c.emit(instruction{op: opMove, to: to, x: from})
+	}
+}
+
+// produce emits an instruction that cannot return its result by itself.
+func (c *compiler) produce(in instruction, to operand) {
+	if in.to = to; to == tail {
+		in.to = c.newSlot()
+		defer c.move(in.to, tail)
+	}
+	c.emit(in)
+}
+
+// suspend makes a term without evaluating anything, and with no thunk if it is a value already.
+func (c *compiler) suspend(t *term) operand {
+	slot := c.newSlot()
+	if _, _, isPair := t.operands(primCons); isPair && c.isIdle(t.left) || t.kind == lambda || c.isIdle(t) {
+		c.compute(t, slot)
+		return slot
+	}
+	if a, b, isSum := t.operands(primAdd); isSum && c.isIdle(t.left) && c.isAtHand(a) && c.isAtHand(b) {
+		early := c.emit(instruction{op: opAddEarly, to: slot, x: c.fetch(a, needLater), y: c.fetch(b, needLater)})
+		defer func() { c.code[early].jump = c.here() }()
+	}
+	inputs := c.inputsOf(t)
+	c.emit(instruction{op: opThunk, to: slot, function: c.newFunction(inputs, t), arguments: c.fetchLater(inputs)})
+	return slot
+}
+
+// inputsOf lists what the thunk of a term must capture: all that is also used outside it.
+func (c *compiler) inputsOf(thunk *term) []*term {
+	var met []*term
+	inside := map[*term]int{}
+	var visit func(*term)
+	visit = func(t *term) {
+		if t.closed() || t.kind == variable && !t.within(thunk.free) {
+			return
+		}
+		if inside[t]++; inside[t] == 1 {
+			met = append(met, t)
+		}
+		if inside[t] == c.uses[t] {
+			c.eachPart(t, visit)
+		}
+	}
+	c.eachPart(thunk, visit)
+	return slices.Clone(slices.DeleteFunc(met, func(t *term) bool { return inside[t] == c.uses[t] }))
+}
+
+// constantOf returns where the value of a closed term is. It lasts from click to click.
+func (m *machine) constantOf(t *term) operand {
+	if t.constant != 0 {
+		return t.constant
+	}
+	var v value
+	switch a, b, isPair := t.operands(primCons); {
+	case isPair:
+		first, second := m.constantOf(a), m.constantOf(b)
+		v = m.newPair(tagPair, m.constants[^first], m.constants[^second])
+	case t.kind == number:
+		v = m.newNumber(t.n)
+	case t.is(primNil):
+		v = null
+	case t.kind == builtin || t.kind == lambda:
+		v = tagged(tagFunction, m.functionOf(t).index)
+	default:
+		at := m.allocate(1)
+		m.heap[at], v = tagged(tagCode, m.newFunction(nil, t).index), tagged(tagThunk, at)
+	}
+	t.constant = ^operand(len(m.constants))
+	m.constants = append(m.constants, v)
+	return t.constant
+}

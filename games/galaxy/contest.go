@@ -1,0 +1,165 @@
+package galaxy
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+const contestUsage = `Usage: evofarm contest galaxy [--max-steps N] FILE < EVENTS > RESULTS
+
+Runs a program of the ICFP Contest 2020. Each line of input is a JSON object with
+an "event", and a "start" if the state is not to be that of the line before. Each
+line of output has the result's flag and state, a summary of its images or the
+request that it makes, and its SHA-256. A request is printed, never sent: give
+the reply as the next event.
+
+Flags:
+  --max-steps N   give up on an event after this many steps (default 500000000)
+
+Example:
+  echo '{"event":{"pair":[0,0]}}' | evofarm contest galaxy galaxy.txt
+`
+
+// largestInput bounds the program, and each line of events.
+const largestInput = 64 << 20
+
+// Enter answers each line as soon as it has come, so that another program can hold a dialogue.
+func (game) Enter(ctx context.Context, entry games.Entry) error {
+	path, steps, err := parseContestArgs(entry.Args)
+	if errors.Is(err, flag.ErrHelp) {
+		_, err = io.WriteString(entry.Stdout, contestUsage)
+		return err
+	}
+	if err != nil {
+		return fmt.Errorf(`%w; see "evofarm contest galaxy --help"`, err)
+	}
+	// A blocked read cannot be cancelled, so it is left behind, to end with the input or the process.
+	done := make(chan error, 1)
+	go func() { done <- converse(ctx, path, steps, entry) }()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-done:
+		return err
+	}
+}
+
+func parseContestArgs(args []string) (path string, steps int64, err error) {
+	flags := flag.NewFlagSet("galaxy", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.Int64Var(&steps, "max-steps", defaultSteps, "")
+	var paths []string
+	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
+		paths = append(paths, flags.Arg(0))
+	}
+	switch {
+	case err != nil:
+		return "", 0, err
+	case len(paths) != 1:
+		return "", 0, errors.New("name one program file; the events go on standard input")
+	case steps < 1:
+		return "", 0, errors.New("--max-steps must be at least 1")
+	}
+	return paths[0], steps, nil
+}
+
+func readProgram(path string) (*program, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	var content bytes.Buffer
+	if _, err := content.ReadFrom(io.LimitReader(file, largestInput+1)); err != nil {
+		return nil, err
+	}
+	if content.Len() > largestInput {
+		return nil, fmt.Errorf("%s: it is over the limit of %d MB", path, largestInput>>20)
+	}
+	p, err := parseProgram(content.Bytes())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return p, nil
+}
+
+func converse(ctx context.Context, path string, steps int64, entry games.Entry) error {
+	p, err := readProgram(path)
+	if err != nil {
+		return err
+	}
+	m, state, number := newMachine(p, limitsOf(steps)), p.start, 0
+	lines := bufio.NewScanner(transform.NewReader(entry.Stdin, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, largestInput)
+	var out reporter
+	for lines.Scan() && ctx.Err() == nil {
+		if number++; len(bytes.TrimSpace(lines.Bytes())) == 0 {
+			continue
+		}
+		q, err := parseQuery(lines.Bytes(), state)
+		if err != nil {
+			return fmt.Errorf("standard input: line %d: %w", number, err)
+		}
+		r, err := m.interact(ctx, q.state, q.event, withData)
+		if err == nil {
+			state, err = r.state, out.describe(q, r)
+		}
+		if err != nil {
+			return fmt.Errorf("%s, on the event of line %d: %w", path, number, err)
+		}
+		if _, err := entry.Stdout.Write(out.line); err != nil {
+			return err
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return fmt.Errorf("standard input: line %d is over the limit of %d MB", number+1, largestInput>>20)
+	case err != nil:
+		return fmt.Errorf("standard input: %w", err)
+	}
+	return nil
+}
+
+// A query is one line of input. Fields that it does not have are ignored.
+type query struct {
+	// Seq and Step are only passed on.
+	Seq   json.RawMessage `json:"seq"`
+	Step  json.RawMessage `json:"step"`
+	Start json.RawMessage `json:"start"`
+	Event json.RawMessage `json:"event"`
+
+	state, event *datum
+}
+
+// parseQuery gives the query the last state, unless it has its own.
+func parseQuery(line []byte, last *datum) (q query, err error) {
+	if err := json.Unmarshal(line, &q); err != nil {
+		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); !wrongType {
+			return q, fmt.Errorf("it is not valid JSON: %w", err)
+		}
+	}
+	if q.Event == nil {
+		return q, errors.New(`it has no event; a click is {"event":{"pair":[0,0]}}`)
+	}
+	if q.event, err = parseDatum(q.Event); err != nil {
+		return q, fmt.Errorf("event: %w", err)
+	}
+	if q.state = last; q.Start == nil || string(q.Start) == "null" {
+		q.Start = nil
+	} else if q.state, err = parseDatum(q.Start); err != nil {
+		return q, fmt.Errorf("start: %w", err)
+	}
+	return q, nil
+}

@@ -1,0 +1,127 @@
+// Package galaxy runs the combinator programs of the ICFP Contest 2020, and
+// makes a game of clicking on what they draw.
+//
+// A parsed program (program.go) is evaluated by a machine (machine.go). On first
+// use, a definition's combinators are turned back into lambdas (lambdas.go), which
+// are lifted into functions (function.go) and compiled (compile.go, forms.go) for a
+// lazy register machine (run.go, calls.go) with a heap of its own (heap.go).
+//
+// The judge (judge.go), the searches' states (state.go) and the scenes (scene.go)
+// all use such machines, and read a score from the program's state (tally.go).
+package galaxy
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// New returns the game.
+func New() games.Game { return game{} }
+
+type game struct{}
+
+// The events, in the order of Info.Events.
+const (
+	eventProgress games.Events = 1 << iota
+	eventKey
+	eventScreen
+)
+
+// The places of the weights in Info.Moves and Info.Guide.
+const (
+	weightBehind = 0
+
+	guideKey, guideProgress, guideClick = 0, 1, 2
+)
+
+func (game) Info() games.Info {
+	return games.Info{
+		Name:         "galaxy",
+		Rules:        1,
+		Direction:    games.Maximise,
+		AnswerEnding: ".clicks",
+		Events: []games.Weight{
+			{Name: "progress", Default: 8, Help: "a click passed a step of the boot, or found a draw or a pair"},
+			{Name: "key", Default: 16, Help: "a click won a bonus key"},
+			{Name: "screen", Default: 1, Help: "a click led to another screen"},
+		},
+		Moves: []games.Weight{
+			weightBehind: {Name: "behind", Default: 0.5, Help: "chance of a click on an image, relative to the one in front of it"},
+		},
+		Guide: []games.Weight{
+			guideKey:      {Name: "key", Default: 1000, Help: "worth of a bonus key"},
+			guideProgress: {Name: "progress", Default: 10, Help: "worth of a step of progress"},
+			guideClick:    {Name: "click", Default: 0.1, Help: "cost of each click made"},
+		},
+	}
+}
+
+// The most steps of a click. The searches cannot be interrupted within one, so they give up sooner.
+const (
+	judgedSteps   = 100_000_000
+	searchedSteps = 10_000_000
+)
+
+type problem struct {
+	program *program
+	// opening is what is drawn before any click.
+	opening []image
+	memory  memory
+
+	mu   sync.Mutex
+	idle []*machine
+}
+
+// Load runs the program once. A state has no images until it gets an event, so
+// the opening ones are those after a click too far away to hit anything.
+func (game) Load(ctx context.Context, source games.Source) (games.Problem, error) {
+	parsed, err := parseProgram(source.File.Data)
+	if err != nil {
+		return nil, err
+	}
+	p := &problem{program: parsed}
+	if p.opening, err = p.imagesAfter(ctx, parsed.start, farAway, judgedSteps); err != nil {
+		return nil, fmt.Errorf("drawing the first screen: %w", err)
+	}
+	for i := range p.opening {
+		p.opening[i].remove(farAway.point())
+	}
+	return p, nil
+}
+
+// interact may be called concurrently, as each call borrows a machine.
+func (p *problem) interact(ctx context.Context, state *datum, c click, wanted extent, steps int64) (result, error) {
+	m := p.borrow()
+	m.limits = limitsOf(steps)
+	r, err := m.interact(ctx, state, c.point().datum(), wanted)
+	// An idle machine should not sit on the memory of one heavy click.
+	const mostKept = 32 << 20 / wordBytes
+	if len(m.heap)+len(m.stack) <= mostKept {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.idle = append(p.idle, m)
+	}
+	return r, err
+}
+
+func (p *problem) borrow() (m *machine) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last := len(p.idle) - 1; last >= 0 {
+		m, p.idle = p.idle[last], p.idle[:last]
+		return m
+	}
+	return &machine{program: p.program}
+}
+
+// imagesAfter returns no images if the click leads to a request.
+func (p *problem) imagesAfter(ctx context.Context, state *datum, c click, steps int64) ([]image, error) {
+	r, err := p.interact(ctx, state, c, withData, steps)
+	if err != nil || r.isRequest() {
+		return nil, err
+	}
+	return imagesIn(r.data)
+}

@@ -1,0 +1,138 @@
+package galaxy
+
+import "context"
+
+// A result is what a program makes of a state and an event.
+type result struct {
+	flag  int64
+	state *datum
+	// data is a list of images if the flag is 0, and otherwise a request for the contest's server.
+	data  *datum
+	steps int64
+}
+
+func (r result) isRequest() bool { return r.flag != 0 }
+
+func (r result) whole() *datum { return listOf(numberOf(r.flag), r.state, r.data) }
+
+// An extent is how much of a result is evaluated. Most of a click's work is usually in its images.
+type extent bool
+
+const (
+	stateOnly extent = false
+	withData  extent = true
+)
+
+// interact makes one step of the protocol.
+func (m *machine) interact(ctx context.Context, state, event *datum, wanted extent) (r result, err error) {
+	steps, err := m.guard(ctx, func() {
+		reader := reader{machine: m}
+		m.held = append(m.held, m.suspendCall(state, event))
+		flag := reader.read(m.nextItem(), 0)
+		if !flag.isNumber() {
+			m.failf("the flag of its result is not a number")
+		}
+		r.flag, r.state = flag.number, reader.read(m.nextItem(), 0)
+		if data := m.nextItem(); wanted == withData {
+			r.data = reader.read(data, 0)
+		}
+		if m.run(m.held[0]) != null {
+			m.failf(misshapen)
+		}
+	})
+	r.steps = steps
+	return r, err
+}
+
+const misshapen = "its result is not a list of three: flag, state and data"
+
+// suspendCall returns a thunk that applies the program's entry to two values.
+func (m *machine) suspendCall(state, event *datum) value {
+	if m.entry == nil {
+		s, e := m.terms.variable(), m.terms.variable()
+		entry := m.terms.atom(token{global, int64(m.program.entry)})
+		m.entry = m.newFunction([]*term{s, e}, m.terms.application(m.terms.application(entry, s), e))
+	}
+	// Nothing else may allocate, and so collect, in a program that only passes its arguments on.
+	m.makeRoom(firstHeap/64, 0)
+	first, second := m.valueOf(state), m.valueOf(event)
+	at := m.allocate(3)
+	m.heap[at], m.heap[at+1], m.heap[at+2] = tagged(tagCode, m.entry.index), first, second
+	return tagged(tagThunk, at)
+}
+
+// nextItem takes an item off the result, which is the first value held.
+func (m *machine) nextItem() value {
+	list := m.run(m.held[0])
+	if !list.is(tagPair) {
+		m.failf(misshapen)
+	}
+	m.held[0] = m.heap[list.index()+1]
+	return m.heap[list.index()]
+}
+
+// valueOf copies data to the heap.
+func (m *machine) valueOf(d *datum) value {
+	if d == nil {
+		return null
+	}
+	if d.isNumber() {
+		return m.newNumber(d.number)
+	}
+	first := m.newPair(tagPair, null, null)
+	for at := first.index(); ; d = d.tail {
+		head := m.valueOf(d.head)
+		if m.heap[at] = head; !d.tail.isPair() {
+			end := m.valueOf(d.tail)
+			m.heap[at+1] = end
+			return first
+		}
+		next := m.newPair(tagPair, null, null)
+		m.heap[at+1], at = next, next.index()
+	}
+}
+
+// A reader evaluates values all the way down to data.
+type reader struct {
+	*machine
+	count int
+	spare []datum
+}
+
+func (r *reader) read(v value, depth int) (d *datum) {
+	if depth > deepestDatum {
+		r.failf("its result nests too deep: the limit is %d levels", deepestDatum)
+	}
+	for place := &d; ; {
+		if v = r.chase(v); v.is(tagThunk) {
+			v = r.run(v)
+		}
+		switch {
+		case v == null:
+			return d
+		case v.isNumber():
+			*place = r.newDatum(datum{number: r.numberIn(v)})
+			return d
+		case !v.is(tagPair):
+			r.failf("its result holds a function, where only numbers, nil and pairs may be")
+		}
+		last := len(r.held)
+		r.held = append(r.held, r.heap[v.index()+1])
+		pair := r.newDatum(datum{pair: true, head: r.read(r.heap[v.index()], depth+1)})
+		*place, place = pair, &pair.tail
+		v, r.held = r.held[last], r.held[:last]
+	}
+}
+
+func (r *reader) newDatum(d datum) *datum {
+	if r.count++; r.count > largestDatum {
+		r.failf("its result is too large, and may be endless: the limit is %d numbers and pairs", largestDatum)
+	}
+	if len(r.spare) == 0 {
+		r.spare = make([]datum, min(16+r.count, 1024))
+		r.spend(len(r.spare))
+	}
+	place := &r.spare[0]
+	*place, r.spare = d, r.spare[1:]
+	return place
+}

@@ -1,0 +1,75 @@
+package galaxy
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// In JSON a list is an array, and a pair that does not begin one is {"pair":[a,b]}.
+// {"signal":"0110..."} is read too, as the datum that is modulated so.
+
+func appendJSON(text []byte, d *datum) []byte {
+	if end := d.end(); end != nil {
+		for item := range d.items() {
+			text = append(appendJSON(append(text, `{"pair":[`...), item), ',')
+		}
+		return append(strconv.AppendInt(text, end.number, 10), strings.Repeat("]}", d.length())...)
+	}
+	text = append(text, '[')
+	for rest := d; rest != nil; rest = rest.tail {
+		if text = appendJSON(text, rest.head); rest.tail != nil {
+			text = append(text, ',')
+		}
+	}
+	return append(text, ']')
+}
+
+func (d *datum) String() string { return string(appendJSON(nil, d)) }
+
+func parseDatum(text []byte) (*datum, error) {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	var parsed any
+	if err := decoder.Decode(&parsed); err != nil {
+		return nil, fmt.Errorf("it is not valid JSON: %w", err)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("it is not valid JSON: more follows the first value")
+	}
+	return datumOf(parsed)
+}
+
+// datumOf may recurse, as the decoder bounds the depth.
+func datumOf(parsed any) (*datum, error) {
+	switch parsed := parsed.(type) {
+	case json.Number:
+		n, err := parsed.Int64()
+		if err != nil {
+			return nil, fmt.Errorf("%.40s is not a whole number of 64 bits", parsed)
+		}
+		return numberOf(n), nil
+	case []any:
+		items := make([]*datum, len(parsed))
+		for i, item := range parsed {
+			var err error
+			if items[i], err = datumOf(item); err != nil {
+				return nil, err
+			}
+		}
+		return listOf(items...), nil
+	case map[string]any:
+		if signal, ok := parsed["signal"].(string); ok && len(parsed) == 1 {
+			return demodulate(signal)
+		}
+		if halves, ok := parsed["pair"].([]any); ok && len(parsed) == 1 && len(halves) == 2 {
+			list, err := datumOf(halves)
+			return pairOf(list.item(0), list.item(1)), err
+		}
+	}
+	return nil, errors.New(`data is made of whole numbers, arrays and {"pair":[a,b]}`)
+}

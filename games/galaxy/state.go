@@ -1,0 +1,143 @@
+package galaxy
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+type simulator struct {
+	*problem
+	weights games.Weights
+	opening []target
+}
+
+func (p *problem) NewSimulator(weights games.Weights) games.Simulator {
+	return &simulator{p, weights, targetsIn(p.opening)}
+}
+
+func (s *simulator) Start() games.State {
+	at := s.memory.positionOf(s.program.start)
+	return &state{simulator: s, tally: tally{reading: at.reading}, at: at}
+}
+
+func (*simulator) Answer(trace []games.Move) []byte { return writeClicks(trace) }
+
+func (*simulator) Trace(answer []byte) ([]games.Move, error) { return readClicks[games.Move](answer) }
+
+// A search replays a trace without a pause, so its game ends after this many steps in all.
+const mostEffort = 100_000_000
+
+type state struct {
+	simulator *simulator
+	tally
+	at *position
+	// shown is the last click that changed the program's state, and nil before the first.
+	shown          *edge
+	effort         int64
+	asking, failed bool
+}
+
+func (s *state) Choices(buffer []games.Choice) []games.Choice {
+	targets := s.simulator.opening
+	if s.shown != nil {
+		targets = s.simulator.targetsAfter(s.shown)
+	}
+	behind, layer, share := s.simulator.weights.Moves[weightBehind], uint16(0), 1.0
+	for _, t := range targets {
+		if t.layer != layer {
+			layer, share = t.layer, min(share*behind, math.MaxInt32) // It must stay finite.
+		}
+		buffer = append(buffer, games.Choice{Move: games.Move(t.click), Weight: float32(share) / float32(t.rivals)})
+	}
+	return buffer
+}
+
+func (s *state) Apply(move games.Move) (events games.Events) {
+	e, before := s.simulator.follow(cause{s.at, click(move)}), s.tally
+	if s.effort += e.steps; e.to == nil {
+		s.failed = true
+		return 0
+	}
+	if e.to.signal != s.at.signal {
+		s.shown = e
+	}
+	s.at, s.tally, s.asking = e.to, s.after(e.to.reading), e.asking
+	if s.progress() > before.progress() {
+		events |= eventProgress
+	}
+	if s.keys > before.keys {
+		events |= eventKey
+	}
+	if s.screen != before.screen {
+		events |= eventScreen
+	}
+	return events
+}
+
+func (s *state) Done() bool {
+	return s.failed || s.asking || s.clicks >= mostClicks || s.effort > mostEffort
+}
+
+func (s *state) Score() (int64, bool) { return s.score(), !s.failed }
+
+func (s *state) Hash() uint64 {
+	hash := s.at.hash + uint64(s.won)
+	if s.failed || s.asking {
+		return ^hash
+	}
+	return hash
+}
+
+func (s *state) CopyFrom(other games.State) { *s = *other.(*state) }
+
+func (s *state) Guide() float64 {
+	w := s.simulator.weights.Guide
+	return w[guideKey]*float64(s.keys) + w[guideProgress]*float64(s.progress()) - w[guideClick]*float64(s.clicks)
+}
+
+func (s *state) Niche() uint64 {
+	const spread = 0x9E3779B97F4A7C15
+	return s.at.situation + spread*(uint64(s.screen)<<48^uint64(s.keys)<<32^uint64(s.game))
+}
+
+func (s *state) Sketch() uint64 { return s.Niche() }
+
+// A snapshot has the cause of what is shown, from which the state and its images follow.
+const snapshotFormat = "1 %d %d %d %t %t %d %s\n"
+
+func (s *state) AppendSnapshot(buffer []byte) []byte {
+	shown, signal := click(0), "start"
+	if s.shown != nil {
+		shown, signal = s.shown.click, s.shown.from.signal
+	}
+	return fmt.Appendf(buffer, snapshotFormat, s.clicks, s.won, s.effort, s.asking, s.failed, uint32(shown), signal)
+}
+
+var errSnapshot = errors.New("the snapshot is damaged, or of another version")
+
+func (s *simulator) Restore(snapshot []byte) (games.State, error) {
+	restored := s.Start().(*state)
+	var shown click
+	var signal string
+	_, err := fmt.Sscanf(string(snapshot), snapshotFormat,
+		&restored.clicks, &restored.won, &restored.effort, &restored.asking, &restored.failed, &shown, &signal)
+	if err != nil || restored.clicks < 0 {
+		return nil, errSnapshot
+	}
+	if signal == "start" {
+		return restored, nil
+	}
+	from, err := demodulate(signal)
+	if err != nil {
+		return nil, errSnapshot
+	}
+	e := s.follow(cause{s.memory.positionOf(from), shown})
+	if e.to == nil {
+		return nil, errSnapshot
+	}
+	restored.shown, restored.at, restored.reading = e, e.to, e.to.reading
+	return restored, nil
+}
