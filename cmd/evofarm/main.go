@@ -4,6 +4,7 @@ package main
 
 import (
 	"github.com/evofarm/evofarm"
+	"github.com/evofarm/evofarm/games/galaxy"
 	"github.com/evofarm/evofarm/games/halite"
 	"github.com/evofarm/evofarm/games/honeycomb"
 	"github.com/evofarm/evofarm/games/lifter"
@@ -11,5 +12,5 @@ import (
 )
 
 func main() {
-	evofarm.Main(lifter.New(), honeycomb.New(), halite.New(), orbit.New())
+	evofarm.Main(lifter.New(), honeycomb.New(), halite.New(), orbit.New(), galaxy.New())
 }

@@ -20,11 +20,11 @@ func (m *machine) calculate(at, fp int) (pc, frame int) {
 	case x.is(tagThunk):
 		return m.demand(in.x, at, fp)
 	case !x.isNumber():
-		m.blamef(at, "a number is needed, but it gets %s", x.describe())
+		m.brokenf(at, "a number is needed, but it gets %s", x.describe())
 	case y.is(tagThunk):
 		return m.demand(in.y, at, fp)
 	case !y.isNumber():
-		m.blamef(at, "a number is needed, but it gets %s", y.describe())
+		m.brokenf(at, "a number is needed, but it gets %s", y.describe())
 	}
 	a, b := m.numberIn(x), m.numberIn(y)
 	var result int64
@@ -39,7 +39,7 @@ func (m *machine) calculate(at, fp int) (pc, frame int) {
 		fits = int64(high)-a>>63&b-b>>63&a == result>>63
 	case opDiv:
 		if b == 0 {
-			m.blamef(at, "%d is divided by zero", a)
+			m.brokenf(at, "%d is divided by zero", a)
 		}
 		result, fits = a/b, a != math.MinInt64 || b != -1
 	default:
@@ -49,7 +49,7 @@ func (m *machine) calculate(at, fp int) (pc, frame int) {
 		return int(in.jump), fp
 	}
 	if !fits {
-		m.blamef(at, "the result of arithmetic on %d and %d does not fit in 64 bits", a, b)
+		m.brokenf(at, "the result of arithmetic on %d and %d does not fit in 64 bits", a, b)
 	}
 	m.makeRoom(2, fp+int(in.top))
 	m.stack[fp+int(in.to)] = m.newNumber(result)

@@ -54,10 +54,13 @@ func (m *machine) admit(f *function, fp int) (entry int) {
 
 func (m *machine) prepare(f *function, fp int) {
 	if f.entry == 0 {
+		before := m.spent()
 		m.compile(f)
+		m.compiling += m.spent() - before
 	}
 	m.at = f.entry
 	m.spend(0)
+	m.checkPeek()
 	m.growStack(fp + f.room)
 }
 
@@ -96,13 +99,16 @@ func (m *machine) demand(o operand, at, fp int) (pc, frame int) {
 func (m *machine) enter(thunk value, fp int) (pc int) {
 	at := thunk.index()
 	if m.heap[at] == underway {
-		m.failf("it loops: a value is needed to compute itself")
+		m.brokenf(haltAt, "it loops: a value is needed to compute itself")
 	}
 	f := m.functions[m.heap[at].index()]
 	pc = m.admit(f, fp)
 	slots := m.stack[fp:]
 	for i, input := range m.heap[at+1 : at+1+len(f.inputs)] {
 		slots[i] = input
+	}
+	if m.peek.active {
+		m.peek.entered = append(m.peek.entered, enteredThunk{at, m.heap[at]})
 	}
 	// Two thunks with one result need only one frame.
 	if waiting := m.stack[fp+thunkWord]; waiting != empty {
@@ -134,7 +140,7 @@ func (m *machine) apply(f value, n, fp int) (pc, frame int) {
 		case f == null:
 			f, n = truth, m.replace(1, nil, n, fp)
 		default:
-			m.blamef(m.at, "the number %d is applied as a function", m.numberIn(f))
+			m.brokenf(m.at, "the number %d is applied as a function", m.numberIn(f))
 		}
 	}
 }
@@ -167,6 +173,7 @@ func (m *machine) newPartial(f *function, arguments, top int) (at int) {
 // replace puts others in the place of the first few of n arguments, and returns how many there are then.
 func (m *machine) replace(few int, others []value, n, fp int) int {
 	m.spend(1 + n/8)
+	m.checkPeek()
 	m.growStack(fp + n + len(others))
 	copy(m.stack[fp+len(others):], m.stack[fp+few:fp+n])
 	copy(m.stack[fp:], others)

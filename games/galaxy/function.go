@@ -12,6 +12,8 @@ type function struct {
 	// compiled, no stack is large enough.
 	entry, room int
 	index       int
+	// credit is for remembering its calls, and timing counts those that are being timed.
+	credit, timing int
 	// inputs are the terms that it captures, and then its parameters.
 	inputs []*term
 	body   *term
@@ -24,7 +26,7 @@ type function struct {
 }
 
 func (m *machine) newFunction(inputs []*term, body *term) *function {
-	f := &function{room: math.MaxInt32, index: len(m.functions), inputs: inputs, body: body}
+	f := &function{room: math.MaxInt32, index: len(m.functions), credit: firstCredit, inputs: inputs, body: body}
 	m.functions = append(m.functions, f)
 	m.grewBy(len(inputs))
 	return f

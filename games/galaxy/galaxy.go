@@ -59,11 +59,11 @@ func (game) Info() games.Info {
 	}
 }
 
-// The most steps of a click. The searches cannot be interrupted within one, so they give up sooner.
-const (
-	judgedSteps   = 100_000_000
-	searchedSteps = 10_000_000
-)
+// judging remembers no calls, so that a verdict owes nothing to earlier work.
+func judging() limits { return limits{steps: 100_000_000, stack: defaultStack, heap: defaultHeap} }
+
+// searching gives up sooner, since a search cannot be interrupted within a click.
+func searching() limits { return limitsOf(10_000_000) }
 
 type problem struct {
 	program *program
@@ -83,7 +83,7 @@ func (game) Load(ctx context.Context, source games.Source) (games.Problem, error
 		return nil, err
 	}
 	p := &problem{program: parsed}
-	if p.opening, err = p.imagesAfter(ctx, parsed.start, farAway, judgedSteps); err != nil {
+	if p.opening, err = p.imagesAfter(ctx, parsed.start, farAway, judging()); err != nil {
 		return nil, fmt.Errorf("drawing the first screen: %w", err)
 	}
 	for i := range p.opening {
@@ -93,9 +93,9 @@ func (game) Load(ctx context.Context, source games.Source) (games.Problem, error
 }
 
 // interact may be called concurrently, as each call borrows a machine.
-func (p *problem) interact(ctx context.Context, state *datum, c click, wanted extent, steps int64) (result, error) {
+func (p *problem) interact(ctx context.Context, state *datum, c click, wanted extent, within limits) (result, error) {
 	m := p.borrow()
-	m.limits = limitsOf(steps)
+	m.limits = within
 	r, err := m.interact(ctx, state, c.point().datum(), wanted)
 	// An idle machine should not sit on the memory of one heavy click.
 	const mostKept = 32 << 20 / wordBytes
@@ -118,8 +118,8 @@ func (p *problem) borrow() (m *machine) {
 }
 
 // imagesAfter returns no images if the click leads to a request.
-func (p *problem) imagesAfter(ctx context.Context, state *datum, c click, steps int64) ([]image, error) {
-	r, err := p.interact(ctx, state, c, withData, steps)
+func (p *problem) imagesAfter(ctx context.Context, state *datum, c click, within limits) ([]image, error) {
+	r, err := p.interact(ctx, state, c, withData, within)
 	if err != nil || r.isRequest() {
 		return nil, err
 	}

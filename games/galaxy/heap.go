@@ -67,6 +67,7 @@ func (m *machine) makeRoom(words, top int) {
 
 // collect is Cheney's algorithm. It also drops the thunks that have a result.
 func (m *machine) collect(wanted, top int) {
+	m.abandonPeek()
 	if cap(m.spare) < m.used {
 		m.spare = make([]value, 0, len(m.heap))
 	}
@@ -90,8 +91,8 @@ func (m *machine) collect(wanted, top int) {
 		m.outOfMemory()
 	}
 	// The next collection should come only after several times this one's work.
-	if ample := min(4*needed+len(m.stack)+len(m.constants), m.limits.heap+m.limits.heap/4); ample > len(m.heap) {
-		grown := make([]value, min(2*ample, m.limits.heap+m.limits.heap/4))
+	if ample := min(3*needed+len(m.stack)+len(m.constants), m.limits.heap+m.limits.heap/4); ample > len(m.heap) {
+		grown := make([]value, min(ample+ample/2, m.limits.heap+m.limits.heap/4))
 		copy(grown, m.heap[:m.used])
 		m.heap, m.spare = grown, nil
 	}

@@ -26,7 +26,7 @@ const (
 // interact makes one step of the protocol.
 func (m *machine) interact(ctx context.Context, state, event *datum, wanted extent) (r result, err error) {
 	steps, err := m.guard(ctx, func() {
-		reader := reader{machine: m}
+		reader := reader{machine: m, most: largestDatum}
 		m.held = append(m.held, m.suspendCall(state, event))
 		flag := reader.read(m.nextItem(), 0)
 		if !flag.isNumber() {
@@ -36,7 +36,7 @@ func (m *machine) interact(ctx context.Context, state, event *datum, wanted exte
 		if data := m.nextItem(); wanted == withData {
 			r.data = reader.read(data, 0)
 		}
-		if m.run(m.held[0]) != null {
+		if m.run(m.held[0], 0) != null {
 			m.failf(misshapen)
 		}
 	})
@@ -54,7 +54,7 @@ func (m *machine) suspendCall(state, event *datum) value {
 		m.entry = m.newFunction([]*term{s, e}, m.terms.application(m.terms.application(entry, s), e))
 	}
 	// Nothing else may allocate, and so collect, in a program that only passes its arguments on.
-	m.makeRoom(firstHeap/64, 0)
+	m.makeRoom(m.used/8, 0)
 	first, second := m.valueOf(state), m.valueOf(event)
 	at := m.allocate(3)
 	m.heap[at], m.heap[at+1], m.heap[at+2] = tagged(tagCode, m.entry.index), first, second
@@ -63,7 +63,7 @@ func (m *machine) suspendCall(state, event *datum) value {
 
 // nextItem takes an item off the result, which is the first value held.
 func (m *machine) nextItem() value {
-	list := m.run(m.held[0])
+	list := m.run(m.held[0], 0)
 	if !list.is(tagPair) {
 		m.failf(misshapen)
 	}
@@ -95,8 +95,11 @@ func (m *machine) valueOf(d *datum) value {
 // A reader evaluates values all the way down to data.
 type reader struct {
 	*machine
-	count int
-	spare []datum
+	// base is where the free stack begins.
+	base int
+	// count is of numbers and pairs.
+	count, most int
+	spare       []datum
 }
 
 func (r *reader) read(v value, depth int) (d *datum) {
@@ -105,7 +108,7 @@ func (r *reader) read(v value, depth int) (d *datum) {
 	}
 	for place := &d; ; {
 		if v = r.chase(v); v.is(tagThunk) {
-			v = r.run(v)
+			v = r.run(v, r.base)
 		}
 		switch {
 		case v == null:
@@ -114,7 +117,7 @@ func (r *reader) read(v value, depth int) (d *datum) {
 			*place = r.newDatum(datum{number: r.numberIn(v)})
 			return d
 		case !v.is(tagPair):
-			r.failf("its result holds a function, where only numbers, nil and pairs may be")
+			r.brokenf(haltAt, "its result holds a function, where only numbers, nil and pairs may be")
 		}
 		last := len(r.held)
 		r.held = append(r.held, r.heap[v.index()+1])
@@ -125,8 +128,8 @@ func (r *reader) read(v value, depth int) (d *datum) {
 }
 
 func (r *reader) newDatum(d datum) *datum {
-	if r.count++; r.count > largestDatum {
-		r.failf("its result is too large, and may be endless: the limit is %d numbers and pairs", largestDatum)
+	if r.count++; r.count > r.most {
+		r.brokenf(haltAt, "its result is too large, and may be endless: the limit is %d numbers and pairs", r.most)
 	}
 	if len(r.spare) == 0 {
 		r.spare = make([]datum, min(16+r.count, 1024))

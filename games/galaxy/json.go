@@ -41,11 +41,13 @@ func parseDatum(text []byte) (*datum, error) {
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("it is not valid JSON: more follows the first value")
 	}
-	return datumOf(parsed)
+	return datumOf(parsed, 0)
 }
 
-// datumOf may recurse, as the decoder bounds the depth.
-func datumOf(parsed any) (*datum, error) {
+func datumOf(parsed any, depth int) (*datum, error) {
+	if depth > deepestDatum {
+		return nil, fmt.Errorf("it nests too deep: the limit is %d levels", deepestDatum)
+	}
 	switch parsed := parsed.(type) {
 	case json.Number:
 		n, err := parsed.Int64()
@@ -57,7 +59,7 @@ func datumOf(parsed any) (*datum, error) {
 		items := make([]*datum, len(parsed))
 		for i, item := range parsed {
 			var err error
-			if items[i], err = datumOf(item); err != nil {
+			if items[i], err = datumOf(item, depth+1); err != nil {
 				return nil, err
 			}
 		}
@@ -67,7 +69,7 @@ func datumOf(parsed any) (*datum, error) {
 			return demodulate(signal)
 		}
 		if halves, ok := parsed["pair"].([]any); ok && len(parsed) == 1 && len(halves) == 2 {
-			list, err := datumOf(halves)
+			list, err := datumOf(halves, depth)
 			return pairOf(list.item(0), list.item(1)), err
 		}
 	}

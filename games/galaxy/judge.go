@@ -41,7 +41,7 @@ func (p *problem) play(ctx context.Context, now moment, c click, wanted extent) 
 	case now.clicks == mostClicks:
 		return now, nil, games.Invalid("an answer may have %d clicks", mostClicks)
 	}
-	r, err := p.interact(ctx, now.state, c, wanted, judgedSteps)
+	r, err := p.interact(ctx, now.state, c, wanted, judging())
 	switch {
 	case ctx.Err() != nil:
 		return now, nil, ctx.Err()

@@ -11,6 +11,8 @@ type limits struct {
 	steps int64
 	// stack and heap are in words.
 	stack, heap int
+	// worthy is the steps from which a call is remembered, or 0 to remember none.
+	worthy int64
 }
 
 const (
@@ -31,7 +33,7 @@ const (
 )
 
 func limitsOf(steps int64) limits {
-	return limits{steps: steps, stack: defaultStack, heap: defaultHeap}
+	return limits{steps: steps, stack: defaultStack, heap: defaultHeap, worthy: worthySteps}
 }
 
 // A machine evaluates one program, for one goroutine at a time. It compiles what
@@ -51,6 +53,12 @@ type machine struct {
 	held    []value
 	scratch []value
 
+	peek          peek
+	recollections map[question]recollection
+	// timing counts the calls that are being timed, and compiling the steps that the compiler took.
+	timing    int
+	compiling int64
+
 	program     *program
 	limits      limits
 	interrupted func() error
@@ -68,10 +76,13 @@ func newMachine(p *program, within limits) *machine { return &machine{program: p
 // boot readies a machine that is new, or was wiped.
 func (m *machine) boot() {
 	m.code = []instruction{haltAt: {op: opHalt, top: 1}, resumeAt: {op: opResume}}
-	m.stack, m.heap = make([]value, 1<<10), make([]value, min(firstHeap, m.limits.heap))
+	m.stack = make([]value, 1<<10)
+	if m.heap == nil {
+		m.heap = make([]value, firstHeap)
+	}
 	m.terms = terms{atoms: map[token]*term{}, applications: map[[2]*term]*term{}}
 	m.definitions, m.asking = make([]*term, len(m.program.definitions)), map[*function]bool{}
-	m.terms.owner = int32(m.program.entry)
+	m.recollections, m.terms.owner = map[question]recollection{}, int32(m.program.entry)
 	m.functionOf(m.terms.primitive(primT))
 	m.functionOf(m.terms.primitive(primF))
 }
@@ -82,7 +93,7 @@ type fault struct{ error }
 // guard runs an evaluation within the limits, and returns the steps that it took.
 func (m *machine) guard(ctx context.Context, evaluate func()) (steps int64, err error) {
 	defer func() {
-		steps = m.limits.steps - m.reserve - m.fuel
+		steps = m.spent()
 		switch cause := recover().(type) {
 		case nil:
 		case fault:
@@ -101,6 +112,11 @@ func (m *machine) guard(ctx context.Context, evaluate func()) (steps int64, err 
 	return steps, nil
 }
 
+func (m *machine) spent() int64 { return m.limits.steps - m.reserve - m.fuel }
+
+// running is the steps spent, for comparing with itself, less those of the compiler.
+func (m *machine) running() int64 { return m.spent() - m.compiling }
+
 func (m *machine) spend(steps int) {
 	if m.fuel -= int64(steps); m.fuel < 0 {
 		m.refuel()
@@ -115,7 +131,9 @@ func (m *machine) refuel() {
 	if left < 0 {
 		m.blamef(m.at, "it may loop for ever: the limit is %d steps", m.limits.steps)
 	}
-	m.fuel = min(left, stepsPerLook)
+	if m.fuel = min(left, stepsPerLook); m.peek.active {
+		m.fuel = min(left, peekSteps/4)
+	}
 	m.reserve = left - m.fuel
 }
 
@@ -129,6 +147,12 @@ func (m *machine) grewBy(length int) {
 }
 
 func (m *machine) failf(format string, args ...any) { panic(fault{fmt.Errorf(format, args...)}) }
+
+// brokenf is blamef for a fault of the program's own, which a peek must not bring to light.
+func (m *machine) brokenf(at int, format string, args ...any) {
+	m.abandonPeek()
+	m.blamef(at, format, args...)
+}
 
 // blamef fails, and names the definition to which an instruction belongs.
 func (m *machine) blamef(at int, format string, args ...any) {

@@ -85,7 +85,7 @@ func (p *problem) follow(c cause) *edge {
 	if e != nil {
 		return e
 	}
-	r, err := p.interact(context.Background(), c.from.state(), c.click, stateOnly, searchedSteps)
+	r, err := p.interact(context.Background(), c.from.state(), c.click, stateOnly, searching())
 	if e = (&edge{cause: c, steps: r.steps}); err == nil {
 		e.to, e.asking = m.positionOf(r.state), r.isRequest()
 	}
@@ -99,7 +99,7 @@ func (p *problem) follow(c cause) *edge {
 // targetsAfter has none if the images cannot be drawn.
 func (p *problem) targetsAfter(e *edge) []target {
 	e.drawn.Do(func() {
-		if images, err := p.imagesAfter(context.Background(), e.from.state(), e.click, searchedSteps); err == nil {
+		if images, err := p.imagesAfter(context.Background(), e.from.state(), e.click, searching()); err == nil {
 			e.targets = targetsIn(images)
 		}
 		p.memory.mu.Lock()

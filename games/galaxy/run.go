@@ -1,10 +1,16 @@
 package galaxy
 
-// run evaluates a value until it is no thunk. What is common is done in the
-// loop; the rest, and all that changes the frame, is left to other methods.
-func (m *machine) run(v value) value {
-	m.stack[0] = v
-	for pc, fp := haltAt, 0; ; {
+// run evaluates a value until it is no thunk, with the stack from base on.
+func (m *machine) run(v value, base int) value {
+	m.growStack(base + 1 + frameHeader)
+	m.stack[base] = v
+	return m.execute(haltAt, base)
+}
+
+// execute goes on until it halts. What is common is done in the loop; the rest,
+// and all that changes the frame, is left to other methods.
+func (m *machine) execute(pc, fp int) value {
+	for {
 		in := &m.code[pc]
 		pc++
 		switch in.op {
@@ -58,8 +64,11 @@ func (m *machine) run(v value) value {
 			m.gather(m.heap[at+2:], in.arguments, fp)
 			m.stack[fp+int(in.to)] = tagged(tagPartial, at)
 		case opCall:
-			fp = m.pass(in, pc, fp)
-			pc = m.admit(in.function, fp)
+			if fp = m.pass(in, pc, fp); in.function.credit > 0 {
+				pc, fp = m.recall(in.function, fp)
+			} else {
+				pc = m.admit(in.function, fp)
+			}
 		case opApply:
 			f := m.load(fp, in.x)
 			m.at = pc - 1
@@ -97,7 +106,7 @@ func (m *machine) run(v value) value {
 			case v.is(tagThunk):
 				pc, fp = m.demand(in.x, pc-1, fp)
 			case v != null:
-				m.blamef(pc-1, "isnil needs nil or a pair, but gets %s", v.describe())
+				m.brokenf(pc-1, "isnil needs nil or a pair, but gets %s", v.describe())
 			}
 		case opIfTrue:
 			switch v := m.load(fp, in.x); {
