@@ -13,6 +13,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/film"
 	"github.com/evofarm/evofarm/internal/screen"
 )
 
@@ -30,10 +31,14 @@ func (a *app) playCommand() *cobra.Command {
 on from the position, p sends the position to the farm as a parent, and ? lists
 all the keys. Only p and --from-best need a farm.
 
+A game of clicks, such as Galaxy, is played in a browser instead, at the address
+that is printed. Its page has undo, zoom, save and resume.
+
 On quitting, the best answer that was reached goes to standard output, and its
 position and the judge's score go to standard error.`,
 		Example: `  evofarm play maps/contest1.map > by-hand/contest1.route
-  evofarm play maps/contest1.map --from-best`,
+  evofarm play maps/contest1.map --from-best
+  evofarm play galaxy.txt --listen 127.0.0.1:7171`,
 		Args: needs(1, 1, "a problem file"),
 		RunE: func(command *cobra.Command, paths []string) error {
 			return a.play(command.Context(), input{path: paths[0]}, flags)
@@ -42,7 +47,8 @@ position and the judge's score go to standard error.`,
 	command.Flags().StringVar(&flags.from, "from", "", "start at the end of the answer in this `FILE`, or - for standard input")
 	command.Flags().BoolVar(&flags.fromBest, "from-best", false, "start at the end of the farm's best answer")
 	partFlag(command, &flags.part)
-	a.settingFlags(command, "time", "farm", "data", "token-file")
+	a.settingFlags(command, "time", "farm", "data", "token-file", "listen")
+	command.Flags().Lookup("listen").Usage = "`HOST:PORT` on which to serve a game of clicks (default: a free port of 127.0.0.1)"
 	command.Flags().Lookup("time").Usage = "search from a position for this `DURATION` (default " + onwardTime.String() + ")"
 	a.gameFlag(command)
 	return command
@@ -67,6 +73,12 @@ func (a *app) play(ctx context.Context, problem input, flags playFlags) (err err
 	session, err := a.openSession(ctx, options, &v, flags)
 	if err != nil {
 		return err
+	}
+	if film.IsClickable(session.Problem) {
+		return a.playInBrowser(ctx, options, v, session)
+	}
+	if a.hasFlag("listen") {
+		return usagef("the game %s is played in a terminal; leave out --listen", session.Info.Name)
 	}
 	newAide(options, v).equip(&session)
 

@@ -49,10 +49,13 @@ func loadAssets() map[string]asset {
 	return loaded
 }
 
-func serveAssets(mux *http.ServeMux) {
+func serveAssets(mux *http.ServeMux) { serveAssetsWithHome(mux, "/") }
+
+// serveAssetsWithHome puts the page of the given path at the root.
+func serveAssetsWithHome(mux *http.ServeMux, home string) {
 	for urlPath, file := range assets {
 		if urlPath == "/" {
-			urlPath = "/{$}"
+			urlPath, file = "/{$}", assets[home]
 		}
 		mux.Handle("GET "+urlPath, file)
 	}

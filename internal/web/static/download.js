@@ -9,9 +9,15 @@ import { note, report } from './notices.js';
  * @param {string} id
  * @param {string} label
  * @param {() => Promise<File>} fetchFile
+ * @param {(error: unknown) => void} [failed] in place of a notice
  */
-function downloadButton(id, label, fetchFile) {
+export function downloadButton(id, label, fetchFile, failed) {
   const button = el('button', { id }, label);
+  /** @param {unknown} error */
+  function notify(error) {
+    report('Nothing was downloaded');
+    note('bad', label, messageOf(error));
+  }
   button.addEventListener('click', async () => {
     button.setAttribute('aria-busy', 'true');
     try {
@@ -20,8 +26,7 @@ function downloadButton(id, label, fetchFile) {
       el('a', { href, download: file.name }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     } catch (error) {
-      report('Nothing was downloaded');
-      note('bad', label, messageOf(error));
+      (failed ?? notify)(error);
     }
     button.removeAttribute('aria-busy');
   });
@@ -35,11 +40,12 @@ export function zipButton() {
   return downloadButton('download-all', 'Download all', async () => new File([await (await respond(apiURL('bests.zip'))).blob()], 'bests.zip', { type }));
 }
 
+/** @param {{file_name: string, data: string | null}} reply */
+export function fileIn({ file_name, data }) {
+  return new File([Uint8Array.from(atob(data ?? ''), (byte) => byte.charCodeAt(0))], file_name, { type });
+}
+
 /** @param {string} name GAME/NAME */
 export function submissionButton(name) {
-  return downloadButton('download', 'Download best', async () => {
-    /** @type {{file_name: string, data: string | null}} */
-    const { file_name, data } = await get('submission', { name });
-    return new File([Uint8Array.from(atob(data ?? ''), (byte) => byte.charCodeAt(0))], file_name, { type });
-  });
+  return downloadButton('download', 'Download best', async () => fileIn(await get('submission', { name })));
 }

@@ -10,6 +10,7 @@
  * @property {(factor: number, anchor: Point) => void} zoom
  * @property {(at: Point | undefined) => void} point
  * @property {() => boolean} fitted
+ * @property {(at: Point) => void} [tap] with it, a double click is two taps, and does not zoom
  */
 
 /** A press that moves by fewer CSS pixels is a tap. */
@@ -60,6 +61,13 @@ export function listenToGestures(surface, on, signal) {
     on.pan(after.x - before.x, after.y - before.y);
   }
 
+  /** @param {PointerEvent} event */
+  function release(event) {
+    const at = pressed.get(event.pointerId);
+    pressed.delete(event.pointerId);
+    if (at && !dragging) on.tap?.(at);
+  }
+
   /** @param {WheelEvent} event */
   function roll(event) {
     // With nothing left to zoom out of, the wheel scrolls the page.
@@ -72,10 +80,10 @@ export function listenToGestures(surface, on, signal) {
 
   surface.addEventListener('pointerdown', press, { signal });
   surface.addEventListener('pointermove', move, { signal });
-  surface.addEventListener('pointerup', (event) => pressed.delete(event.pointerId), { signal });
+  surface.addEventListener('pointerup', release, { signal });
   surface.addEventListener('pointercancel', (event) => pressed.delete(event.pointerId), { signal });
   // A finger leaves as it lifts, but what it tapped should stay named.
   surface.addEventListener('pointerleave', (event) => event.pointerType === 'touch' || on.point(undefined), { signal });
-  surface.addEventListener('dblclick', (event) => on.zoom(2, placeOf(event)), { signal });
+  if (!on.tap) surface.addEventListener('dblclick', (event) => on.zoom(2, placeOf(event)), { signal });
   surface.addEventListener('wheel', roll, { signal, passive: false });
 }

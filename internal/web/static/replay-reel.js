@@ -161,7 +161,7 @@ function stepsOf(deltas) {
 }
 
 /** @param {string} text */
-function fromBase64(text) {
+export function fromBase64(text) {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
@@ -173,7 +173,7 @@ function fromBase64(text) {
  * @param {Uint8Array} cells
  * @param {Uint8Array} patch
  */
-function applyPatch(cells, patch) {
+export function applyPatch(cells, patch) {
   let at = 0;
   const varint = () => {
     let value = 0;

@@ -149,7 +149,7 @@ export function showFilm(parent, film, signal, explain) {
  * @param {AbortSignal} signal
  * @param {(width: number, height: number) => void} resized
  */
-function watchSize(box, signal, resized) {
+export function watchSize(box, signal, resized) {
   const observer = new ResizeObserver(([{ contentRect, devicePixelContentBoxSize }]) => {
     // The exact size depends on where the box lies, but not every browser knows it.
     const exact = devicePixelContentBoxSize?.[0];

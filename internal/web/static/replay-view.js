@@ -113,6 +113,16 @@ export class View {
     return [this.left + (x + 0.5 + shift) * this.cell, this.top + (y + 0.5) * this.pitch + this.tip / 2];
   }
 
+  /**
+   * Undoes place.
+   * @param {Point} pixel
+   * @returns {Point}
+   */
+  pointAt([px, py]) {
+    const y = (py - this.top - this.tip / 2) / this.pitch - 0.5;
+    return [(px - this.place([0, y])[0]) / this.cell, y];
+  }
+
   /** @param {Point} pixel @returns {Point | undefined} */
   cellAt([px, py]) {
     const { width, height, hexagonal } = this.#film;

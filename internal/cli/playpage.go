@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"context"
+	"os/exec"
+	"runtime"
+
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/film"
+	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/evofarm/evofarm/internal/web"
+)
+
+// playInBrowser serves a game that is played by clicks, until it is interrupted.
+func (a *app) playInBrowser(ctx context.Context, options farm.Options, v viewing, session screen.Session) error {
+	live, err := film.NewLive(session.Info, session.Problem)
+	if err == nil {
+		err = live.Follow(ctx, session.Inputs)
+	}
+	if err != nil {
+		return err
+	}
+	if session.Warning != "" {
+		a.console.print(session.Warning)
+	}
+	// The config's own address is the farm's.
+	listen, chosen := "127.0.0.1:0", a.hasFlag("listen") && options.Config.Listen != ""
+	if chosen {
+		listen = options.Config.Listen
+	}
+	game := web.Playing{Live: live, Title: v.title(), FileName: v.name() + session.Info.AnswerEnding}
+	err = farm.HostPlay(ctx, options, listen, game, func(url string) {
+		a.finishing.Store(true)
+		a.console.printf("the game is at %s", url)
+		a.console.print("Ctrl-C ends it, and prints the best answer that was reached")
+		if !chosen && isTerminal(a.Stderr) {
+			a.openBrowser(url)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return a.reportPlay(ctx, v, screen.Result{Answer: live.Best()})
+}
+
+// openBrowser may fail without a word, since the address has been printed.
+func (a *app) openBrowser(url string) {
+	var opener *exec.Cmd
+	switch {
+	case runtime.GOOS == "darwin":
+		opener = exec.Command("open", url)
+	case runtime.GOOS == "windows":
+		opener = exec.Command("rundll32", "url.dll,FileProtocolHandler", url)
+	case a.variable("DISPLAY") != "" || a.variable("WAYLAND_DISPLAY") != "":
+		// In a session of its own, a new browser outlives the Ctrl-C that ends the game.
+		opener = exec.Command("setsid", "xdg-open", url)
+	default:
+		return
+	}
+	go func() { _ = opener.Run() }()
+}
