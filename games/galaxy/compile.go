@@ -16,7 +16,7 @@ type compiler struct {
 	// widest is the most arguments of any call.
 	widest int
 	owner  int32
-	// callers has the instructions that lead to each routine, and routines their order.
+	// callers has the instructions that lead to each routine, and routines those yet to be emitted.
 	callers  map[routine][]int
 	routines []routine
 }
@@ -53,9 +53,10 @@ func (m *machine) compile(f *function) {
 		c.deliver(f.body, tail)
 	}
 	starts := map[routine]int{}
-	for i := 0; i < len(c.routines); i++ {
-		starts[c.routines[i]] = len(m.code)
-		c.emitRoutine(c.routines[i])
+	for len(c.routines) > 0 {
+		r := c.routines[0]
+		starts[r], c.routines = len(m.code), c.routines[1:]
+		c.emitRoutine(r)
 	}
 	for r, callers := range c.callers {
 		for _, caller := range callers {
