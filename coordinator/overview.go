@@ -35,6 +35,7 @@ type Overview struct {
 	// WorkerList has some of the workers, and those that are not working first.
 	WorkerList []WorkerStatus `json:"worker_list"`
 	Jobs       JobCounts      `json:"jobs"`
+	Solvers    []SolverStatus `json:"solvers,omitempty"`
 	// Config leaves out the amendments, of which there may be thousands.
 	Config     ConfigStatus `json:"config"`
 	StoreFault string       `json:"store_fault,omitempty"`
@@ -138,7 +139,7 @@ func (c *Coordinator) addWorkers(o *Overview) {
 		workers = append(workers, worker.status())
 		o.Threads += worker.hello.Threads
 	}
-	o.Jobs = c.jobCounts
+	o.Jobs, o.Solvers = c.jobCounts, c.solverStatuses()
 	o.Jobs.Running = len(c.jobs)
 	c.mu.Unlock()
 

@@ -3,7 +3,6 @@ package coordinator
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -94,7 +93,7 @@ func (c *Coordinator) endRun(l *lease, report solver.Report, unheard bool) (fail
 	}
 	if kind != "" {
 		c.runFailed(l, arm, Failure{Kind: kind, Error: cause, Stderr: report.Stderr, Reproduce: report.Reproduce})
-		return fmt.Sprintf("%s: %s", kind, cause)
+		return cause
 	}
 	c.jobCounts.Done++
 	tally.Done++

@@ -68,7 +68,7 @@ func (f *field) fill(l *lane) (leases []*lease) {
 			break
 		}
 		threads := f.threadsOn(l, arm)
-		if f.hasOtherWork(l) && !f.admits(threads) {
+		if f.hasOtherWork(l) && !f.admits(arm, threads) {
 			break
 		}
 		if threads > l.free {
@@ -102,8 +102,11 @@ func (f *field) next(l *lane) (first *solverArm, firstDue float64) {
 	return first, firstDue
 }
 
-// precedes gives every problem its first solver before any has its second.
+// precedes gives every problem its first solver, the quickest, before any has its second.
 func (a *solverArm) precedes(other *solverArm) bool {
+	if a.Time != other.Time {
+		return a.Time < other.Time
+	}
 	if mine, theirs := slices.Index(a.home().account.solvers, a), slices.Index(other.home().account.solvers, other); mine != theirs {
 		return mine < theirs
 	}
@@ -120,15 +123,25 @@ func (f *field) hasOtherWork(l *lane) bool {
 }
 
 // admits reports whether the solvers may take some more slots from the strategies.
-// They take the last only if they need them all, and when every problem has had a job.
-func (f *field) admits(threads int) bool {
-	if f.solving.owed < 0 {
+func (f *field) admits(arm *solverArm, threads int) bool {
+	last := f.held+threads >= f.slots
+	switch {
+	case last && f.unsearched:
+		return false
+	case !f.tallyOf(arm).begun && (!last || arm.Time <= briefRun):
+		// Whoever has just pushed a build is waiting to see it run.
+		return true
+	case f.solving.owed < 0:
 		return false
 	}
-	if f.held == 0 {
-		return threads < f.slots || !f.unsearched
-	}
-	return f.held+threads <= min(f.slots-1, int(math.Ceil(f.share*float64(f.slots))))
+	return f.held == 0 || !last && f.held+threads <= int(math.Ceil(f.share*float64(f.slots)))
+}
+
+// briefRun is how long the strategies may go without a slot for a build's very first run.
+const briefRun = time.Minute
+
+func (f *field) tallyOf(arm *solverArm) *solverTally {
+	return f.tally(arm.home().ref.Game, arm.Name, arm.build)
 }
 
 func (f *field) newRun(arm *solverArm, l *lane, threads int, length time.Duration) *lease {
@@ -149,6 +162,7 @@ func (f *field) newRun(arm *solverArm, l *lane, threads int, length time.Duratio
 	// Until the run ends, it is taken to be as long as the last.
 	arm.ticket = ticket{f.solving.now, cmp.Or(arm.latest, length*time.Duration(threads)).Seconds()}
 	f.running[arm]++
+	f.tallyOf(arm).begun = true
 	f.held, l.solving, l.free = f.held+threads, l.solving+threads, l.free-threads
 	return f.lend(job, l.name, p, &run{worker: l.worker, start: arm.start()})
 }

@@ -139,6 +139,18 @@ func TestSlotsAreKeptForASolverWithSeveralThreads(t *testing.T) {
 	}
 }
 
+func TestANewSolverDoesNotWaitForALongRun(t *testing.T) {
+	const slow = "{name: slow, command: 'slow {seed}', time: 30m}"
+	r := newSolverRig(t, "["+slow+"]")
+	r.host("a", 2, plugin.Platform)
+	r.expectRun("a")
+	r.pass(time.Minute)
+	r.push(packageOf(t, map[string]string{plugin.ManifestName: "name: tour\nsolvers: [" + slow + ", {name: quick, command: quick}]"}), Updated)
+	if run := r.expectRun("a"); run.job.Origin.Strategy != "quick" {
+		t.Errorf("the run is %+v", run.job)
+	}
+}
+
 func TestACrashIsTriedOnAnotherWorker(t *testing.T) {
 	r := newSolverRig(t, `[{name: mine, command: mine}]`)
 	r.host("a", 2, plugin.Platform)

@@ -159,7 +159,7 @@ func (f *field) timeFor(arm *solverArm, threads int) time.Duration {
 	longest := f.longestRun(arm)
 	left, limited := f.timeLeft(f.slots)
 	adapts := arm.timed || arm.Uses(plugin.Checkpoint)
-	if !limited || f.tally(arm.home().ref.Game, arm.Name, arm.build).needsItsTime || !adapts && f.untried <= f.slots {
+	if !limited || f.tallyOf(arm).needsItsTime || !adapts && f.untried <= f.slots {
 		return longest
 	}
 	part := f.share * float64(f.slots) / float64(max(threads, f.untried))

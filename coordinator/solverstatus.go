@@ -49,6 +49,8 @@ const (
 // A solverTally is what is known of a build over all problems.
 type solverTally struct {
 	SolverStatus
+	// begun is set at its first job.
+	begun bool
 	// needsItsTime is set once it has been cut short with nothing to show.
 	needsItsTime bool
 }

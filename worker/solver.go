@@ -33,7 +33,7 @@ func (w *worker) solve(ctx, sending context.Context, job wire.Job) {
 		pause(ctx, retryPause)
 	}
 	if outcome.Failure != "" {
-		w.Log.Warn("a solver failed", "solver", job.Origin.Strategy, "problem", job.Problem.String(), "error", outcome.Failure, "reproduce", report.Reproduce)
+		w.Log.Info("a solver failed", "solver", job.Origin.Strategy, "problem", job.Problem.String(), "error", outcome.Failure, "reproduce", report.Reproduce)
 	}
 	w.runs.leave(task.Folder, outcome.Failure != "" || err != nil && report.End == solver.Crashed)
 }

@@ -49,6 +49,9 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 		problems = a.pick(problems, names)
 		status.Problems, status.Steps = problems, problems.steps()
 	}
+	if !c.running {
+		status.Solvers = nil // Their runs are counted only while it does.
+	}
 	lines := append(problems.table(), fmt.Sprintf("%d of %s solved; %s, %s",
 		problems.solved(), counted(len(problems), "problem"), counted(status.Workers, "worker"), counted(status.Threads, "thread")))
 	tables := [][]string{problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),

@@ -34,6 +34,7 @@ func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
 		{rogue("babble", ""), coordinator.Crashed, "exit code 1", "the last word"},
 		{rogue("eat", "    memory: 100MB\n"), coordinator.Crashed, "exceeding its memory of 100 MB", ""},
 		{shellSolver("hoard", "dd of=$0 bs=1 seek=70000000 count=0 2>&-; sleep 60", "{answer}"), coordinator.Crashed, "over 64 MB", ""},
+		{shellSolver("litter", "dd of=log bs=1 seek=300000000 count=0 2>&-; sleep 60") + "    memory: 100MB\n", coordinator.Crashed, "its folder with over 228 MB", ""},
 		{shellSolver("pipe", "mkfifo $0", "{answer}"), coordinator.Invalid, "wrote no answer", ""},
 		{shellSolver("wrong", "echo why >&2; echo four"), coordinator.Invalid, "no number", "why"},
 		{shellSolver("poison", "echo boom"), coordinator.Invalid, "the judge failed", ""},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,8 +29,11 @@ type run struct {
 	values map[plugin.Placeholder]string
 	files  []*outputFile
 	stdout *process.Output
-	// flooded is closed once a file is too large.
+	// furnished is the size of what it was given.
+	furnished int64
+	// flooded is closed once it has written too much to files, and flood then says so.
 	flooded chan struct{}
+	flood   error
 	// whole is set if the solver had the chance to finish writing.
 	whole bool
 }
@@ -63,6 +67,7 @@ func (r *run) start() (*process.Process, error) {
 	if err := r.furnish(); err != nil {
 		return nil, fmt.Errorf("cannot prepare its folder: %w", err)
 	}
+	r.furnished = sizeOf(r.Folder)
 	spec := process.Spec{Args: r.Solver.Fill(r.values), Folder: r.Folder, Megabytes: r.Solver.Megabytes}
 	if !r.Solver.Uses(plugin.Answer) {
 		spec.Stdout = r.stdout
@@ -93,6 +98,19 @@ func (r *run) furnish() error {
 		err = cmp.Or(err, os.MkdirAll(filepath.Join(r.Folder, outputFolder), 0o700))
 	}
 	return err
+}
+
+func sizeOf(folder string) (size int64) {
+	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+		// Files come and go meanwhile.
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
 }
 
 // Line is the task's command for a shell. It needs only the names of the input.

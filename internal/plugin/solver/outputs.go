@@ -1,9 +1,9 @@
 package solver
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -50,64 +50,71 @@ func (f *outputFile) read() ([]byte, fs.FileInfo, error) {
 	return data, info, err
 }
 
-func (f *outputFile) isAs(seen fs.FileInfo) bool {
+func (f *outputFile) isAsSeen() bool {
 	now, err := os.Stat(f.path)
-	return err == nil && seen != nil && now.Size() == seen.Size() && now.ModTime().Equal(seen.ModTime())
+	return err == nil && f.seen != nil && now.Size() == f.seen.Size() && now.ModTime().Equal(f.seen.ModTime())
 }
 
 // news returns the file's content if that has changed. An empty file has only been opened for writing.
-func (f *outputFile) news() ([]byte, error) {
-	if f.isAs(f.seen) {
-		return nil, nil
+func (f *outputFile) news() []byte {
+	if f.isAsSeen() {
+		return nil
 	}
 	data, info, err := f.read()
 	if len(data) == 0 || err != nil {
-		return nil, err
+		return nil
 	}
 	before := f.digest
 	if f.seen, f.digest = info, sha256.Sum256(data); f.digest == before {
-		return nil, nil
+		return nil
 	}
-	return data, nil
+	return data
 }
 
 // watch passes on each version of the solver's files that it sees, until ctx ends.
 func (r *run) watch(ctx context.Context) {
-	for due := time.Now(); len(r.files) > 0; {
+	for due := time.Now(); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(shortestPause):
 		}
 		began := time.Now()
+		if began.Before(due) {
+			continue
+		}
+		if r.flood = r.excess(); r.flood != nil {
+			close(r.flooded)
+			return
+		}
 		for _, file := range r.files {
-			if info, err := os.Stat(file.path); err == nil && info.Size() > largestOutput {
-				close(r.flooded)
-				return
-			}
-			if began.Before(due) {
-				continue
-			}
-			if data, _ := file.news(); data != nil {
+			if data := file.news(); data != nil {
 				r.Wrote(ctx, Output{Data: data, Running: true})
 			}
 		}
-		if !began.Before(due) {
-			due = began.Add(min(longestPause, 5*time.Since(began)))
+		due = began.Add(min(longestPause, 5*time.Since(began)))
+	}
+}
+
+// excess says how a solver's files are too large, if they are. Beyond its answers, they may take as much as its memory.
+func (r *run) excess() error {
+	for _, file := range r.files {
+		if info, err := os.Stat(file.path); err == nil && info.Size() > largestOutput {
+			return errTooLarge
 		}
 	}
+	if room := int64(r.Solver.Megabytes)<<20 + 2*largestOutput; r.Solver.Megabytes > 0 && sizeOf(r.Folder)-r.furnished > room {
+		return fmt.Errorf("it filled its folder with over %d MB; more memory allows more", room>>20)
+	}
+	return nil
 }
 
 // collect passes on what an ended solver has left, and notes if that is too much or nothing.
 func (r *run) collect(ctx context.Context, report *Report) {
 	var outputs []Output
-	var flood error
+	flood := cmp.Or(r.flood, r.excess())
 	for _, file := range r.files {
 		data, _, err := file.read()
-		if errors.Is(err, errTooLarge) {
-			flood = err
-			_ = os.Remove(file.path) // The folder of a failed run is kept.
-		}
 		// Beside an answer file, a checkpoint is only ever a draft.
 		final := r.whole && (file.placeholder == plugin.Answer || len(r.files) == 1)
 		if err == nil && (len(data) > 0 || final) {
@@ -127,8 +134,11 @@ func (r *run) collect(ctx context.Context, report *Report) {
 	switch {
 	case flood != nil && report.End != Stopped:
 		report.End, report.Cause = Crashed, flood.Error()
-	case report.End == Crashed && report.Cause == "":
-		report.Cause = errTooLarge.Error() // It has shrunk again since.
+		// The folder of a failed run may be kept, so it is put back as it was.
+		if os.RemoveAll(r.Folder) == nil {
+			_ = os.Mkdir(r.Folder, 0o700)
+			_ = r.furnish()
+		}
 	case report.End == Finished && len(outputs) == 0 && len(r.Start) == 0:
 		// With a stored answer, that only means that it found none better.
 		report.End, report.Cause = Silent, "it wrote no answer to "+r.values[r.files[len(r.files)-1].placeholder]
