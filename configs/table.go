@@ -78,7 +78,14 @@ func (t *table) unknown(name string, further ...string) error {
 		}
 		return fmt.Errorf("is a section, not a key; set a key inside it, such as %s", t.names[inside])
 	}
-	closest := nearest(name, ".", slices.Concat(t.names, further))
+	candidates := slices.Concat(t.names, further)
+	if game := gameOf(name); game != "" {
+		// A slip within a game that has keys is never cured by another game's.
+		if own := slices.DeleteFunc(slices.Clone(candidates), func(key string) bool { return gameOf(key) != game }); len(own) > 0 {
+			candidates = own
+		}
+	}
+	closest := nearest(name, ".", candidates)
 	if t.lacksGame(name) {
 		return fmt.Errorf("unknown game (this program has: %s); did you mean %s?", strings.Join(t.gameNames(), ", "), closest)
 	}

@@ -77,6 +77,11 @@ func (c *Coordinator) judgeDraft(ctx context.Context, f *problemFile, claim wire
 			takers = append(takers, earlier)
 		}
 		for _, p := range slices.DeleteFunc(takers, func(p *problem) bool { return p == nil }) {
+			if echo, err := c.echoesRevoked(ctx, p, claim.Draft.Job, answers[part]); err != nil {
+				return finding{}, err
+			} else if echo {
+				continue
+			}
 			answer, err := c.judgeWarily(ctx, p, answers[part], claim)
 			if err == nil {
 				err = c.record(ctx, p, answer)

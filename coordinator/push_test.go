@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
@@ -141,6 +143,40 @@ func TestFaultyRulesChangeNothingUnlessForced(t *testing.T) {
 	if r.expectBest("a", "12", "12"); r.status().Resting {
 		t.Errorf("it still rests: %s", r.status().Rest)
 	}
+}
+
+func TestClaimsDuringAPushAreJudgedUnderItsRules(t *testing.T) {
+	r, old := digitsRig(t)
+	var claiming sync.WaitGroup
+	claiming.Go(func() {
+		for _, score := range []int64{13, 14, 15} {
+			if receipt, err := r.Claim(t.Context(), claimOf(old, strconv.FormatInt(score, 10), score)); err != nil || !receipt.Settled {
+				t.Errorf("the claim of %d got %+v, %v", score, receipt, err)
+			}
+			if _, err := r.Detail(t.Context(), "a", ""); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	r.push(digits(t, "echo ${n}0"), Revised)
+	claiming.Wait()
+	r.expectBest("a", "15", "150")
+}
+
+func TestAnInterruptedPushChangesNothing(t *testing.T) {
+	r, _ := digitsRig(t)
+	before, judging := r.contents(), t.TempDir()+"/judging"
+	check(t, syscall.Mkfifo(judging, 0o600))
+	ctx, interrupt := context.WithCancel(t.Context())
+	go func() {
+		_, _ = os.ReadFile(judging)
+		interrupt()
+	}()
+	if _, err := r.Push(ctx, digits(t, "echo > "+judging+"; exec sleep 600")); !errors.Is(err, context.Canceled) {
+		t.Errorf("the push gave %v", err)
+	}
+	r.expectContents(before)
+	r.expectBest("a", "12", "12")
 }
 
 // A dyingStore takes some writes, and then no more.

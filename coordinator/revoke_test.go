@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin"
@@ -140,6 +141,26 @@ func TestRevokingABuildLeavesTheBestOfTheOthers(t *testing.T) {
 	r.revoke(Revocation{Build: faulty, Undo: true})
 	r.expectBest("any", "104", "104")
 	r.expectTidyStore()
+}
+
+func TestNoJobInFlightBringsARevokedBuildsAnswerBack(t *testing.T) {
+	r := newRig(t, numbers{})
+	ref := r.add(numbersFile, New)
+	faulty, sound := r.newBuild("1", New), r.newBuild("2", Updated)
+	r.claimBy(sound, ref, 3)
+	r.claimBy(faulty, ref, 9)
+	p, parents, before := r.sortedFiles()[0].problems[0], r.members(), time.Now().Add(-time.Second)
+	r.jobs["search"] = &lease{problem: p, made: before}
+	r.jobs["solver"] = &lease{problem: p, made: before, run: &run{start: 1}}
+	r.revoke(Revocation{Build: faulty})
+
+	_, err := r.collect(t.Context(), wire.Result{Job: "search", Survivors: parents})
+	check(t, err)
+	_, err = r.Claim(t.Context(), wire.Claim{Problem: ref, Answer: []byte("9"), Origin: population.Origin{Strategy: "mine", Build: sound}, Draft: &wire.Draft{Job: "solver"}})
+	check(t, err)
+	if r.expectBest("any", "3", "3"); len(r.members()) != 1 {
+		t.Errorf("the population is %+v", r.members())
+	}
 }
 
 func TestBuildsBestsAreBounded(t *testing.T) {

@@ -131,6 +131,21 @@ func (c *Coordinator) followRevocation(ctx context.Context, p *problem, move *Re
 	return changed, nil
 }
 
+// echoesRevoked reports whether a solver hands back a stored answer that has been
+// revoked since its run began. One that finds the same answer by itself may keep it.
+func (c *Coordinator) echoesRevoked(ctx context.Context, p *problem, job string, answer []byte) (bool, error) {
+	c.mu.Lock()
+	l := c.jobs[job]
+	suspect := l != nil && l.run != nil && l.run.start != 0 && l.made.Before(p.purged)
+	c.mu.Unlock()
+	if !suspect {
+		return false, nil
+	}
+	kept, err := c.readLedger(ctx, p.ref)
+	hash := hashOf(answer)
+	return slices.ContainsFunc(kept.Rejects, func(e entry) bool { return e.Hash == hash && e.withdrawn() }), err
+}
+
 // purge drops the members that a revoked answer may have left: those of a
 // revoked build, and any that claims more than the best. The caller holds
 // Coordinator.mu, unless nobody else has the problem yet.

@@ -67,6 +67,9 @@ func (a *app) coordinate(ctx context.Context, options farm.Options, paths []stri
 			return err
 		}
 		a.warnOfIdleKeys(status.Config)
+		if err := a.warnOfIdleGames(ctx, f); err != nil {
+			return err
+		}
 		a.finishing.Store(true)
 		return f.Serve(ctx, func(addresses farm.Addresses) {
 			log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", addresses.API+"/")
@@ -76,4 +79,15 @@ func (a *app) coordinate(ctx context.Context, options farm.Options, paths []stri
 			log.Info("the farm is ready")
 		})
 	})
+}
+
+// warnOfIdleGames tells of the pushed games whose rules cannot run here.
+func (a *app) warnOfIdleGames(ctx context.Context, f *farm.Farm) error {
+	all, err := f.Games(ctx)
+	for _, game := range all {
+		if game.Fault != "" {
+			a.log.Warn("a game's problems rest", "game", game.Name, "error", game.Fault)
+		}
+	}
+	return err
 }

@@ -56,6 +56,7 @@ export function farmAlerts({ store_fault, config, failures, failing, workers, ga
   const all = [];
   if (store_fault) all.push({ key: 'store', title: 'Nothing can be stored', text: store_fault });
   if (config.refused) all.push({ key: 'refused', title: 'The config is refused, and the last good one holds', text: config.refused });
+  if (config.ignored) all.push({ key: 'ignored', title: 'A pushed game ignores some settings', text: config.ignored.join('\n'), tone: 'warning' });
   all.push(...failures.map((failure) => failureAlert(failure.name, failure)));
   if (failing > failures.length) {
     all.push({ key: 'more', title: `Jobs fail on ${counted(failing, 'problem')} in all`, text: '', link: overviewLink({ state: 'failing' }) });

@@ -17,7 +17,7 @@
  * @property {WorkerStatus[]} worker_list
  * @property {SolverStatus[]} [solvers]
  * @property {{running: number, done: number, failed: number, lost: number}} jobs
- * @property {{revision: string, file?: string, refused?: string, need_restart?: string[]}} config
+ * @property {{revision: string, file?: string, refused?: string, ignored?: string[], need_restart?: string[]}} config
  * @property {string} [store_fault]
  * @property {number} failing
  * @property {(Failure & {name: string})[]} failures
