@@ -1,7 +1,6 @@
 package search
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -47,13 +46,14 @@ type tuning struct {
 }
 
 func (t *tuning) search() error {
-	t.recall()
+	t.remember()
 	lesson := tuneLesson{Line: t.memory.Line, BredAt: t.memory.Population.Heard}
 	for first := true; first || t.more(); first = false {
-		brood, err := t.tryBrood(t.whole)
-		if t.whole.Err() != nil {
+		brood, err := t.tryBrood()
+		if t.recalled() {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("trying parameters: %w", err)
 		}
 		lesson.Evidence.Note(brood)
@@ -62,9 +62,12 @@ func (t *tuning) search() error {
 	return nil
 }
 
-// recall reads the memory and the champions. The search starts again from the
+// recalled means that the job must end at once, even in the middle of a trial.
+func (t *tuning) recalled() bool { return t.whole.Err() != nil }
+
+// remember reads the memory and the champions. The search starts again from the
 // best answer if that came from elsewhere, or if the memory is lost.
-func (t *tuning) recall() {
+func (t *tuning) remember() {
 	t.memory = readTuneMemory(t.problem, t.Memory)
 	for _, parent := range t.Parents {
 		values, err := t.problem.Values(parent.Member.Answer)
@@ -83,7 +86,7 @@ func (t *tuning) recall() {
 
 // tryBrood tries some twins on one fresh seed. A slow trial may outlast a short
 // job, so the smallest brood is finished even when the time is up.
-func (t *tuning) tryBrood(ctx context.Context) (brood []tuner.Twins, err error) {
+func (t *tuning) tryBrood() (brood []tuner.Twins, err error) {
 	trial := games.Trial{Seed: t.random.Uint64()}
 	if len(t.champions) > 0 && t.random.Float64() < championShare {
 		trial.Champion = t.champions[t.random.IntN(len(t.champions))]
@@ -91,11 +94,11 @@ func (t *tuning) tryBrood(ctx context.Context) (brood []tuner.Twins, err error) 
 	for len(brood) < smallestBrood || len(brood) < largestBrood && t.more() {
 		twins := t.memory.Population.Breed(t.problem.Parameters(), t.random)
 		for i := range twins.Values {
-			if t.steps >= t.stepLimit || ctx.Err() != nil {
+			if t.steps >= t.stepLimit || t.recalled() {
 				return brood, nil
 			}
 			trial.Values = twins.Values[i]
-			if twins.Fitness[i], err = t.problem.Try(ctx, trial); err != nil {
+			if twins.Fitness[i], err = t.problem.Try(t.whole, trial); err != nil {
 				return nil, err
 			}
 			if math.IsNaN(twins.Fitness[i]) || math.IsInf(twins.Fitness[i], 0) {

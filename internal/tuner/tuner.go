@@ -28,7 +28,7 @@ type Population struct {
 }
 
 // These were chosen on synthetic problems of 18 and 36 parameters, with 2,000 to
-// 20,000 trials. Half or twice any of them does nearly as well.
+// 20,000 trials. Only the first spread needed much care.
 const (
 	// A much wider first spread breaks a bot in so many ways at once that all trials are lost.
 	firstSpread, widestSpread, narrowestSpread = 0.12, 0.25, 1e-6
