@@ -65,7 +65,7 @@ func (c *Coordinator) noteFinding(draft *wire.Draft, found finding) {
 func (c *Coordinator) judgeDraft(ctx context.Context, f *problemFile, claim wire.Claim) (found finding, err error) {
 	answers, fault := f.answersIn(claim)
 	if fault != nil {
-		return finding{fault: fault.Error()}, nil
+		found.fault, answers = fault.Error(), nil
 	}
 	for _, part := range slices.Sorted(maps.Keys(answers)) {
 		takers := []*problem{f.problem(part)}

@@ -84,8 +84,8 @@ func (c *courier) carry(ctx context.Context, output solver.Output) {
 	if err != nil {
 		c.Log.Warn("a solver's answer is held in memory only", "problem", c.job.Problem.String(), "error", err)
 	}
-	waiting := slices.DeleteFunc(c.sent, func(sent *heldClaim) bool { return sent == held || c.Outbox.isGone(sent) })
-	if c.sent = append(waiting, held); len(c.sent) > mostDrafts {
+	c.sent = slices.DeleteFunc(c.sent, func(sent *heldClaim) bool { return sent == held || c.Outbox.isGone(sent) })
+	if c.sent = append(c.sent, held); len(c.sent) > mostDrafts {
 		c.Outbox.forget(c.sent[0])
 	}
 	if output.Running {

@@ -49,7 +49,7 @@ func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
 	after := solveFully(t, f, 3, blank)
 
 	// The best is the crashed solver's checkpoint.
-	problem := expectScore(t, f, "it's", "5")
+	problem := expectScore(t, f, "5")
 	if want := (coordinator.JobCounts{Done: 1, Failed: int64(len(solvers) - 1)}); after.Jobs != want || len(problem.Failures) != len(solvers)-1 {
 		t.Fatalf("the jobs are %+v, want %+v; the failures are %+v", after.Jobs, want, problem.Failures)
 	}

@@ -64,11 +64,12 @@ func solveFully(t *testing.T, f *Farm, threads int, files ...games.File) coordin
 	return status(t, f)
 }
 
-func expectScore(t *testing.T, f *Farm, name, want string) coordinator.ProblemStatus {
+// expectScore is about blank.
+func expectScore(t *testing.T, f *Farm, want string) coordinator.ProblemStatus {
 	t.Helper()
-	problem := best(t, f, name).Problem
+	problem := best(t, f, "it's").Problem
 	if problem.Score.String() != want {
-		t.Errorf("%s scores %s, want %s", name, problem.Score, want)
+		t.Errorf("it scores %s, want %s", problem.Score, want)
 	}
 	return problem
 }
@@ -81,7 +82,7 @@ func TestSolversBuildOnEachOtherUntilNothingIsNew(t *testing.T) {
 		shellSolver("climber", `n=$(cat $0); [ $n -ge 10 ] || echo $((n+1)) > $1`, "{start}", "{answer}")+
 		"  - {name: copier, command: cat}\n")
 	after := solveFully(t, f, 2, blank)
-	if problem := expectScore(t, f, "it's", "10"); problem.Origin.Strategy != "climber" || problem.Origin.Ancestor != "copier" || problem.Rest != coordinator.Exhausted {
+	if problem := expectScore(t, f, "10"); problem.Origin.Strategy != "climber" || problem.Origin.Ancestor != "copier" || problem.Rest != coordinator.Exhausted {
 		t.Errorf("the problem is %+v", problem)
 	}
 	if climber, copier := after.Solvers[0], after.Solvers[1]; climber.Done != 4 || copier.Done != 1 || after.Jobs.Failed != 0 {
@@ -132,7 +133,7 @@ func TestAnInterruptEndsALongSolverAndKeepsItsLastWord(t *testing.T) {
 	log.await("new best", "1")
 	stop()
 	check(t, f.Close())
-	expectScore(t, openFarm(t, options), "it's", "2")
+	expectScore(t, openFarm(t, options), "2")
 }
 
 func TestASolverIsToldOnlyTheTimeThatIsLeft(t *testing.T) {
@@ -140,7 +141,7 @@ func TestASolverIsToldOnlyTheTimeThatIsLeft(t *testing.T) {
 	f := openFarm(t, solverOptions(t, toygame.Tour{}))
 	pushSolvers(t, f, digits+"solvers:\n"+shellSolver("clock", `echo $(($0 / 60))0$1`, "{seconds}", "{threads}")+"    time: 30m\n    threads: 8\n")
 	check(t, f.Solve(t.Context(), add(t, f, blank), Budget{Time: 5 * time.Minute, Threads: 3}))
-	expectScore(t, f, "it's", "403")
+	expectScore(t, f, "403")
 }
 
 func TestALongRunOutlastsItsCoordinator(t *testing.T) {

@@ -57,7 +57,8 @@ func RunIfRogue() {
 		fork(folder, "nibble", false)
 	case "nibble", "eat":
 		meal := bytes.Repeat([]byte{1}, map[string]int{"nibble": 60 << 20, "eat": 150 << 20}[way])
-		defer runtime.KeepAlive(meal)
+		time.Sleep(time.Minute)
+		runtime.KeepAlive(meal)
 	case "flood":
 		for range 1100 {
 			_, _ = os.Stdout.Write(make([]byte, 64<<10))

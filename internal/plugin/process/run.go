@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 )
@@ -97,5 +98,5 @@ func (o *Output) Flooded() <-chan struct{} { return o.flooded }
 func (o *Output) Bytes() (data []byte, whole bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.data[:len(o.data):len(o.data)], !o.full
+	return slices.Clip(o.data), !o.full
 }
