@@ -186,6 +186,19 @@ func TestALostRunIsToldApartAndTakenBack(t *testing.T) {
 	}
 }
 
+func TestAWorkerThatLeavesLosesNoRun(t *testing.T) {
+	r := newSolverRig(t, `[{name: mine, command: mine}]`)
+	r.host("a", 2, plugin.Platform)
+	age(r.expectRun("a"))
+	_, err := r.greet(t.Context(), wire.Hello{Worker: "a", Leaving: true})
+	check(t, err)
+	r.d.sweep(time.Now())
+	r.host("b", 2, plugin.Platform)
+	if r.expectRun("b"); len(r.status().Failures) > 0 {
+		t.Errorf("the failures are %+v", r.status().Failures)
+	}
+}
+
 func TestALongRunIsRecalledOnlyIfItIsNoLongerWanted(t *testing.T) {
 	set := func(key, value string) func(solverRig) error {
 		return func(r solverRig) error {

@@ -43,7 +43,7 @@ const (
 const (
 	Exhausted Rest = "its solvers have nothing new to try"
 	NoWorker  Rest = "no worker can run its solvers"
-	InSteps   Rest = "solvers are left out of runs in steps"
+	InSteps   Rest = "needs --time for its solvers"
 )
 
 // A solverTally is what is known of a build over all problems.

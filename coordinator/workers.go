@@ -46,6 +46,12 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if hello.Leaving {
+		// A run that was queued for it as it stopped is no mishap.
+		for _, l := range c.jobs {
+			if l.run != nil && l.run.worker == hello.Worker {
+				c.dropRun(l)
+			}
+		}
 		delete(c.workers, hello.Worker)
 		c.log.Info("worker left", "worker", hello.Worker)
 		return wire.Welcome{}, nil

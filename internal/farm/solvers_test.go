@@ -105,6 +105,19 @@ func TestOneRunAnswersEveryPartOfABuiltInGame(t *testing.T) {
 	}
 }
 
+func TestASolverGetsOnePieceOfAFileThatIsSplit(t *testing.T) {
+	t.Parallel()
+	f := openFarm(t, solverOptions(t, toygame.Tour{}))
+	pushSolvers(t, f, digits+`split: [sh, -c, 'while IFS=, read id n; do echo $n > "$0/$id"; done', "{parts}"]
+join: [sh, -c, 'cd "$0"; for id in *; do echo $id,$(cat $id); done', "{parts}"]
+solvers:
+`+shellSolver("suffix", `echo $(cat)$0`, "{part}"))
+	solveFully(t, f, 2, games.File{Name: blank.Name, Data: []byte("1,40\n2,50\n")})
+	if got := best(t, f, "it's"); string(got.Data) != "1,401\n2,502\n" {
+		t.Errorf("the submission is %q", got.Data)
+	}
+}
+
 func TestASolverStartsFromOurAnswerAndIsLeftOutOfSteps(t *testing.T) {
 	t.Parallel()
 	options := solverOptions(t, toygame.Tour{})
