@@ -94,7 +94,7 @@ func fixedKeys(schema Schema) []key {
 		{"log.level", "info", perRun, oneOf([]string{"debug", "info", "warn", "error"}, func(f fields) *string { return &f.Log.Level }),
 			"Least grave lines that a coordinator or worker logs: debug, info, warn or error."},
 
-		{"time", "10s", perRun, duration(time.Millisecond, year, func(f fields) *time.Duration { return &f.Time }),
+		{"time", "10s", perRun, duration(year, func(f fields) *time.Duration { return &f.Time }),
 			"Budget of a whole run."},
 		{"steps", "0", perRun, whole(0, math.MaxInt64, func(f fields) *int64 { return &f.Steps }),
 			"Budget of a whole run in steps, which makes it repeatable. 0 means use time."},
@@ -104,7 +104,7 @@ func fixedKeys(schema Schema) []key {
 			"Random seed. 0 means a fresh one each run, except with steps, where it is the seed 0."},
 		{knownKey, "", perFarm, anyText(func(f fields) *string { return &f.Known }),
 			"File of the best known score for each problem. It is read again when it changes."},
-		{"judge_time", "5m", perFarm, duration(time.Millisecond, year, func(f fields) *time.Duration { return &f.JudgeTime }),
+		{"judge_time", "5m", perFarm, duration(year, func(f fields) *time.Duration { return &f.JudgeTime }),
 			"Longest that judging one answer may take. A judge command has its own limit, in its game.yaml."},
 
 		{"strategy", "auto", perProblem, strategyOf(schema, func(f fields) *string { return &f.Strategy }),
@@ -116,9 +116,9 @@ func fixedKeys(schema Schema) []key {
 		{"target", "", perProblem, target(func(f fields) *string { return &f.Target }),
 			"Score at which a problem rests, or known for its score in the known file. Empty means none."},
 
-		{"job.time", "50ms", perProblem, duration(time.Millisecond, time.Hour, func(f fields) *time.Duration { return &f.Job.Time }),
+		{"job.time", "50ms", perProblem, duration(time.Hour, func(f fields) *time.Duration { return &f.Job.Time }),
 			"Length of a problem's first jobs."},
-		{"job.max_time", "1m", perProblem, duration(time.Millisecond, time.Hour, func(f fields) *time.Duration { return &f.Job.MaxTime }),
+		{"job.max_time", "1m", perProblem, duration(time.Hour, func(f fields) *time.Duration { return &f.Job.MaxTime }),
 			"Jobs grow to this length as a problem stalls. Below job.time, they do not grow."},
 		{"job.steps", "200000", perProblem, whole(1, 1e12, func(f fields) *int64 { return &f.Job.Steps }),
 			"Size of a job when the budget is in steps."},

@@ -83,7 +83,8 @@ func weight(most float64, field func(fields) *float64) parser {
 	}
 }
 
-func duration(least, most time.Duration, field func(fields) *time.Duration) parser {
+func duration(most time.Duration, field func(fields) *time.Duration) parser {
+	const least = time.Millisecond
 	want := fmt.Sprintf("a duration from %s to %s", formatDuration(least), formatDuration(most))
 	return func(n *node) (value, error) {
 		if n.kind != untypedNode && n.kind != textNode && n.kind != numberNode {

@@ -25,14 +25,14 @@ func (r result) lists(words string) result {
 	return r
 }
 
-func (s *sandbox) awaitScores(want map[string]int64, args ...string) {
+func (s *sandbox) awaitScores(want map[string]int64) {
 	s.t.Helper()
-	eventually(s.t, "the optimal scores", func() bool { return maps.Equal(s.status(args...).scores(), want) })
+	eventually(s.t, "the optimal scores", func() bool { return maps.Equal(s.status().scores(), want) })
 }
 
-func (s *sandbox) expectPulled(want map[string]int64, args ...string) {
+func (s *sandbox) expectPulled(want map[string]int64) {
 	s.t.Helper()
-	if got := decode[pullReport](s.run(append([]string{"pull", "--json"}, args...)...).exits(0)).scores(); !maps.Equal(got, want) {
+	if got := decode[pullReport](s.run("pull", "--json").exits(0)).scores(); !maps.Equal(got, want) {
 		s.t.Errorf("pulled %v, want %v", got, want)
 	}
 }
