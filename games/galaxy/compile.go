@@ -215,28 +215,3 @@ func (c *compiler) inputsOf(thunk *term) []*term {
 	c.eachPart(thunk, visit)
 	return slices.Clone(slices.DeleteFunc(met, func(t *term) bool { return inside[t] == c.uses[t] }))
 }
-
-// constantOf returns where the value of a closed term is. It lasts from click to click.
-func (m *machine) constantOf(t *term) operand {
-	if t.constant != 0 {
-		return t.constant
-	}
-	var v value
-	switch a, b, isPair := t.operands(primCons); {
-	case isPair:
-		first, second := m.constantOf(a), m.constantOf(b)
-		v = m.newPair(tagPair, m.constants[^first], m.constants[^second])
-	case t.kind == number:
-		v = m.newNumber(t.n)
-	case t.is(primNil):
-		v = null
-	case t.kind == builtin || t.kind == lambda:
-		v = tagged(tagFunction, m.functionOf(t).index)
-	default:
-		at := m.allocate(1)
-		m.heap[at], v = tagged(tagCode, m.newFunction(nil, t).index), tagged(tagThunk, at)
-	}
-	t.constant = ^operand(len(m.constants))
-	m.constants = append(m.constants, v)
-	return t.constant
-}

@@ -10,6 +10,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"runtime/debug"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -45,6 +48,7 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 	if err != nil {
 		return fmt.Errorf(`%w; see "evofarm contest galaxy --help"`, err)
 	}
+	defer delayFirstCollection()()
 	// A blocked read cannot be cancelled, so it is left behind, to end with the input or the process.
 	done := make(chan error, 1)
 	go func() { done <- converse(ctx, path, steps, entry) }()
@@ -54,6 +58,19 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 	case err := <-done:
 		return err
 	}
+}
+
+// delayFirstCollection lets Go's heap reach 32 MB, not 4, before it is first
+// collected. Most runs end sooner, and a fifth of their time is saved.
+func delayFirstCollection() (undo func()) {
+	const usual, delayed = 100, 800
+	before := debug.SetGCPercent(delayed)
+	undo = sync.OnceFunc(func() { debug.SetGCPercent(before) })
+	if before != usual {
+		undo()
+	}
+	runtime.AddCleanup(new([64]byte), func(undo func()) { undo() }, undo)
+	return undo
 }
 
 func parseContestArgs(args []string) (path string, steps int64, err error) {
@@ -82,6 +99,9 @@ func readProgram(path string) (*program, error) {
 	}
 	defer func() { _ = file.Close() }()
 	var content bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		content.Grow(int(min(info.Size(), largestInput)) + bytes.MinRead)
+	}
 	if _, err := content.ReadFrom(io.LimitReader(file, largestInput+1)); err != nil {
 		return nil, err
 	}
@@ -101,9 +121,10 @@ func converse(ctx context.Context, path string, steps int64, entry games.Entry) 
 		return err
 	}
 	m, state, number := newMachine(p, limitsOf(steps)), p.start, 0
+	m.scrap = make([]datum, 1<<15)
 	lines := bufio.NewScanner(transform.NewReader(entry.Stdin, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, largestInput)
-	var out reporter
+	out := reporter{hashed: make([]byte, 0, 256<<10)}
 	for lines.Scan() && ctx.Err() == nil {
 		if number++; len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue

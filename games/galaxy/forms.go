@@ -10,7 +10,11 @@ import "slices"
 func (c *compiler) compute(t *term, to operand) {
 	switch t.kind {
 	case global:
-		c.deliver(c.definition(t.n), to)
+		if v, ok := c.literal(c.program.definitions[t.n].expression); ok {
+			c.move(c.addConstant(v), to)
+		} else {
+			c.deliver(c.definition(t.n), to)
+		}
 	case lambda:
 		f := c.functionOf(t)
 		c.produce(instruction{op: opPartial, function: f, arguments: c.fetchLater(f.inputs[:f.captured])}, to)

@@ -94,7 +94,7 @@ func (m *machine) firstStage(f *function) *function {
 
 // callee returns the function that an atom is known to be, or nil.
 func (m *machine) callee(t *term) *function {
-	if t.kind == global {
+	if t.kind == global && !m.program.definitions[t.n].isPair() {
 		t = m.definition(t.n)
 	}
 	if t.kind == lambda && t.closed() || t.kind == builtin && !t.is(primNil) {

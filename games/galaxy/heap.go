@@ -91,8 +91,8 @@ func (m *machine) collect(wanted, top int) {
 		m.outOfMemory()
 	}
 	// The next collection should come only after several times this one's work.
-	if ample := min(3*needed+len(m.stack)+len(m.constants), m.limits.heap+m.limits.heap/4); ample > len(m.heap) {
-		grown := make([]value, min(ample+ample/2, m.limits.heap+m.limits.heap/4))
+	if ample := min(2*needed+len(m.stack)+len(m.constants), m.limits.heap+m.limits.heap/4); ample > len(m.heap) {
+		grown := make([]value, min(2*ample, m.limits.heap+m.limits.heap/4))
 		copy(grown, m.heap[:m.used])
 		m.heap, m.spare = grown, nil
 	}

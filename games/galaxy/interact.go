@@ -34,6 +34,7 @@ func (m *machine) interact(ctx context.Context, state, event *datum, wanted exte
 		}
 		r.flag, r.state = flag.number, reader.read(m.nextItem(), 0)
 		if data := m.nextItem(); wanted == withData {
+			reader.spare = m.scrap
 			r.data = reader.read(data, 0)
 		}
 		if m.run(m.held[0], 0) != null {
@@ -54,7 +55,7 @@ func (m *machine) suspendCall(state, event *datum) value {
 		m.entry = m.newFunction([]*term{s, e}, m.terms.application(m.terms.application(entry, s), e))
 	}
 	// Nothing else may allocate, and so collect, in a program that only passes its arguments on.
-	m.makeRoom(m.used/8, 0)
+	m.makeRoom(1, 0)
 	first, second := m.valueOf(state), m.valueOf(event)
 	at := m.allocate(3)
 	m.heap[at], m.heap[at+1], m.heap[at+2] = tagged(tagCode, m.entry.index), first, second
@@ -133,8 +134,8 @@ func (r *reader) newDatum(d datum) *datum {
 	}
 	if len(r.spare) == 0 {
 		r.spare = make([]datum, min(16+r.count, 1024))
-		r.spend(len(r.spare))
 	}
+	r.spend(1)
 	place := &r.spare[0]
 	*place, r.spare = d, r.spare[1:]
 	return place

@@ -35,39 +35,28 @@ const mostVariables = 64
 // definition returns the term of a definition, with its lambdas recovered if that is possible.
 func (m *machine) definition(index int64) *term {
 	if m.definitions[index] == nil {
-		tokens := m.program.definitions[index].tokens
+		e := m.program.definitions[index].expression
 		m.terms.owner = int32(index)
-		u := untangler{machine: m, patience: 1000 + 32*len(tokens)}
-		t := u.normalise(fold(tokens, func(of token) *knot { return u.leaf(m.resolve(of)) }, u.tie))
+		u := untangler{machine: m, patience: 1000 + 32*len(e.codes), spare: m.knots}
+		t := u.normalise(fold(e, func(of token) *knot { return u.leaf(m.resolve(of)) }, u.tie))
 		if u.patience < 0 {
-			t = fold(tokens, m.resolve, m.terms.application)
+			t = fold(e, m.resolve, m.terms.application)
 		}
 		m.definitions[index] = t
 	}
 	return m.definitions[index]
 }
 
-// fold builds a tree from tokens in prefix order.
-func fold[Node any](tokens []token, leaf func(token) Node, join func(f, x Node) Node) Node {
-	var stack []Node
-	for _, t := range slices.Backward(tokens) {
-		if top := len(stack) - 1; t.kind == application {
-			stack = append(stack[:top-1], join(stack[top], stack[top-1]))
-		} else {
-			stack = append(stack, leaf(t))
-		}
-	}
-	return stack[0]
-}
-
 // resolve sees through a name that only stands for another atom.
 func (m *machine) resolve(of token) *term {
 	const longestChain = 8
 	for range longestChain {
-		if of.kind != global || len(m.program.definitions[of.n].tokens) > 1 {
+		if of.kind != global || len(m.program.definitions[of.n].codes) > 1 {
 			break
 		}
-		of = m.program.definitions[of.n].tokens[0]
+		for only := range m.program.definitions[of.n].backward() {
+			of = only
+		}
 	}
 	return m.terms.atom(of)
 }
@@ -75,10 +64,10 @@ func (m *machine) resolve(of token) *term {
 func (u *untangler) tie(left, right *knot) *knot {
 	if len(u.spare) == 0 {
 		u.spare = make([]knot, 64)
-		u.spend(len(u.spare))
 	}
+	u.spend(1)
 	k := &u.spare[0]
-	k.left, k.right, u.spare = left, right, u.spare[1:]
+	*k, u.spare = knot{left: left, right: right}, u.spare[1:]
 	return k
 }
 

@@ -69,6 +69,10 @@ type machine struct {
 	// asking has the functions whose first stages are being looked for.
 	asking    map[*function]bool
 	codeWords int
+	// knots is used again for each definition.
+	knots []knot
+	// scrap, if the machine's user gives it some, is overwritten by the data of each result.
+	scrap []datum
 }
 
 func newMachine(p *program, within limits) *machine { return &machine{program: p, limits: within} }
@@ -76,7 +80,7 @@ func newMachine(p *program, within limits) *machine { return &machine{program: p
 // boot readies a machine that is new, or was wiped.
 func (m *machine) boot() {
 	m.code = []instruction{haltAt: {op: opHalt, top: 1}, resumeAt: {op: opResume}}
-	m.stack = make([]value, 1<<10)
+	m.stack, m.knots = make([]value, 1<<10), make([]knot, 2048)
 	if m.heap == nil {
 		m.heap = make([]value, firstHeap)
 	}

@@ -57,6 +57,9 @@ func TestValues(t *testing.T) {
 		"ap ap ap ap eq ap dec 4611686018427387904 ap inc 0 1 2":     "2",
 		"ap ap ap ap lt 9223372036854775806 9223372036854775807 1 2": "1",
 
+		"ap ap cons ap neg 4611686018427387904 ap ap cons ap neg -3 nil": "[-4611686018427387904,3]",
+		"ap ap cons ap ap cons ap neg 2 ap neg -3 nil":                   `[{"pair":[-2,3]}]`,
+
 		// What is not needed may be endless, broken or being computed.
 		"ap costly ap down -1":                      "4501500",
 		"ap costly ap from 0":                       "4501500",

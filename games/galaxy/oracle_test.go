@@ -153,27 +153,27 @@ func consult(p *program) (d *datum, err error) {
 	}()
 	var o oracle
 	for _, definition := range p.definitions {
-		o.globals = append(o.globals, fold(definition.tokens, func(t token) *node { return &node{token: t} }, func(f, x *node) *node { return ap(f, x) }))
+		o.globals = append(o.globals, fold(definition.expression, func(t token) *node { return &node{token: t} }, func(f, x *node) *node { return ap(f, x) }))
 	}
 	return o.datum(o.globals[0]), nil
 }
 
-// An expression is a word, or f applied to x.
-type expression struct {
+// A source is a word, or f applied to x.
+type source struct {
 	word string
-	f, x *expression
+	f, x *source
 }
 
-func word(w string) *expression { return &expression{word: w} }
+func word(w string) *source { return &source{word: w} }
 
-func (e *expression) of(arguments ...*expression) *expression {
+func (e *source) of(arguments ...*source) *source {
 	for _, x := range arguments {
-		e = &expression{f: e, x: x}
+		e = &source{f: e, x: x}
 	}
 	return e
 }
 
-func (e *expression) String() string {
+func (e *source) String() string {
 	if e.f == nil {
 		return e.word
 	}
@@ -181,7 +181,7 @@ func (e *expression) String() string {
 }
 
 // abstract turns \v. e into combinators.
-func (e *expression) abstract(v string) (_ *expression, used bool) {
+func (e *source) abstract(v string) (_ *source, used bool) {
 	if e.word == v {
 		return word("i"), true
 	}
@@ -211,7 +211,7 @@ type writer struct {
 
 type binding struct {
 	typ   string
-	value *expression
+	value *source
 }
 
 func (w *writer) choose(choices ...string) string { return choices[w.IntN(len(choices))] }
@@ -220,7 +220,7 @@ func (w *writer) anyType() string {
 	return w.choose("n", "n", "b", "p", "l", "n>n", "nn>n", "n>b", "pn>n", "bnn>l")
 }
 
-func (w *writer) lambda(parameters []string, result string, depth int) *expression {
+func (w *writer) lambda(parameters []string, result string, depth int) *source {
 	if len(parameters) == 0 {
 		return w.write(result, depth)
 	}
@@ -231,7 +231,7 @@ func (w *writer) lambda(parameters []string, result string, depth int) *expressi
 	return e
 }
 
-func (w *writer) write(typ string, depth int) *expression {
+func (w *writer) write(typ string, depth int) *source {
 	e := w.invent(typ, depth)
 	if w.IntN(3) == 0 {
 		w.scope = append(w.scope, binding{typ, e})
@@ -239,8 +239,8 @@ func (w *writer) write(typ string, depth int) *expression {
 	return e
 }
 
-func (w *writer) invent(typ string, depth int) *expression {
-	part := func(typ string) *expression { return w.write(typ, depth-1) }
+func (w *writer) invent(typ string, depth int) *source {
+	part := func(typ string) *source { return w.write(typ, depth-1) }
 	for range min(len(w.scope), 6) {
 		known := w.scope[w.IntN(len(w.scope))]
 		if known.typ == typ && (depth <= 0 || w.IntN(3) == 0) {

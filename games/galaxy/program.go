@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
@@ -21,14 +20,7 @@ type program struct {
 type definition struct {
 	name string
 	line int
-	// tokens are in the file's own prefix order.
-	tokens []token
-}
-
-// A token's n is a number, a primitive or the index of a definition.
-type token struct {
-	kind kind
-	n    int64
+	expression
 }
 
 const (
@@ -85,7 +77,7 @@ func parseProgram(data []byte) (*program, error) {
 	}
 	for i, body := range bodies {
 		var err error
-		if p.definitions[i].tokens, err = parseExpression(body, indices); err != nil {
+		if p.definitions[i].expression, err = parseExpression(body, indices); err != nil {
 			return nil, fmt.Errorf("line %d: %w", p.definitions[i].line, err)
 		}
 	}
@@ -108,59 +100,6 @@ func splitDefinition(line string) (name, body string, err error) {
 func looksNumeric(word string) bool {
 	digits := strings.TrimPrefix(word, "-")
 	return digits != "" && digits[0] >= '0' && digits[0] <= '9'
-}
-
-func parseExpression(text string, indices map[string]int) ([]token, error) {
-	tokens := make([]token, 0, strings.Count(text, " "))
-	// lacking has, for each open application, how many of its two parts are still to come.
-	var lacking []uint8
-	for word := range strings.FieldsSeq(text) {
-		if len(tokens) > 0 && len(lacking) == 0 {
-			return nil, fmt.Errorf(`%.40q follows a whole expression; an "ap" may be missing`, word)
-		}
-		if word == "ap" {
-			if len(lacking) == deepestTerm {
-				return nil, fmt.Errorf("the expression nests too deep: the limit is %d levels", deepestTerm)
-			}
-			tokens, lacking = append(tokens, token{kind: application}), append(lacking, 2)
-			continue
-		}
-		atom, err := parseAtom(word, indices)
-		if err != nil {
-			return nil, err
-		}
-		tokens = append(tokens, atom)
-		for last := len(lacking) - 1; last >= 0; last-- {
-			if lacking[last]--; lacking[last] > 0 {
-				break
-			}
-			lacking = lacking[:last]
-		}
-	}
-	switch {
-	case len(tokens) == 0:
-		return nil, errors.New(`nothing follows the "="`)
-	case len(lacking) > 0:
-		return nil, errors.New(`the expression ends early: each "ap" needs two expressions after it`)
-	}
-	return tokens, nil
-}
-
-func parseAtom(word string, indices map[string]int) (token, error) {
-	if p, ok := primitiveNamed(word); ok {
-		return token{builtin, int64(p)}, nil
-	}
-	if looksNumeric(word) {
-		n, err := strconv.ParseInt(word, 10, 64)
-		if err != nil {
-			return token{}, fmt.Errorf("%.40q is not a whole number of 64 bits", word)
-		}
-		return token{number, n}, nil
-	}
-	if index, defined := indices[word]; defined {
-		return token{global, int64(index)}, nil
-	}
-	return token{}, fmt.Errorf("%.40q is not defined", word)
 }
 
 // Recognise looks, among the first lines, for the entry or a definition that begins with an application.

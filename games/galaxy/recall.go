@@ -1,15 +1,18 @@
 package galaxy
 
+import "slices"
+
 // Sharing ends with the click, but a program often asks the same costly question
 // again, as a game's search does of a board. So a machine remembers calls whose
 // arguments and result are small data. Laziness forbids simply evaluating those,
 // as they may be endless or broken and never needed: it peeks, and can back out.
 
 const (
-	// A function is tried while it has credit. A try costs one, and a call that is
-	// worth remembering earns one for each worthySteps.
+	// A function is tried while it has credit. A try costs one, or more if its peek
+	// fails, and a call that is worth remembering earns one for each worthySteps.
 	firstCredit, mostCredit = 8, 1 << 12
 	worthySteps             = 1500
+	failureCost             = 3
 	// A peek gives up beyond so many steps, or numbers and pairs.
 	peekSteps, peekSize = 1000, 64
 	// Calls that are being timed nest on Go's stack.
@@ -53,6 +56,7 @@ func (m *machine) recall(f *function, fp int) (pc, frame int) {
 	f.credit--
 	arguments, ok := m.peekAt(fp, len(f.inputs))
 	if !ok {
+		f.credit -= failureCost
 		return m.admit(f, fp), fp
 	}
 	q := question{f, arguments}
@@ -103,8 +107,11 @@ func (m *machine) peekAt(fp, n int) (signal string, ok bool) {
 		switch cause := recover().(type) {
 		case nil:
 		case backOut:
-			for _, thunk := range p.entered {
-				m.heap[thunk.at] = thunk.code
+			// The last go first, as they may wait for the result of an earlier one.
+			for _, thunk := range slices.Backward(p.entered) {
+				if m.chase(tagged(tagThunk, thunk.at)).is(tagThunk) {
+					m.heap[thunk.at] = thunk.code
+				}
 			}
 		default:
 			panic(cause)

@@ -49,7 +49,7 @@ var primitives = [...]struct {
 
 func primitiveNamed(name string) (primitive, bool) {
 	for p := range primitives {
-		if primitives[p].name == name {
+		if known := primitives[p].name; len(known) == len(name) && known[0] == name[0] && known == name {
 			return primitive(p), true
 		}
 	}
