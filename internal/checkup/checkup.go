@@ -101,7 +101,7 @@ func (p *problem) check(ctx context.Context) {
 		return finding.Fault == nil
 	}
 	// A broken contract would show again in every other check, and less clearly.
-	if !try("contract", func(*Finding) error { return conform.CheckProblem(ctx, p.Game, p.source()) }) {
+	if !try("contract", func(f *Finding) error { return p.checkContract(ctx, f) }) {
 		return
 	}
 	for _, strategy := range search.For(p.part.Problem, "auto") {
@@ -113,6 +113,13 @@ func (p *problem) check(ctx context.Context) {
 		}
 	}
 	try("judge", func(f *Finding) error { return p.checkJudge(ctx, f) })
+}
+
+func (p *problem) checkContract(ctx context.Context, finding *Finding) error {
+	if search.HasMoves(p.part.Problem) {
+		finding.Note = "determinism, copies, snapshots, hashes, and the judge against the state"
+	}
+	return conform.CheckProblem(ctx, p.Game, p.source())
 }
 
 func (p *problem) keep(answer []byte, score int64) {

@@ -20,7 +20,8 @@ const (
 	defaultSolverTime       = 10 * time.Second
 	defaultGrace            = 5 * time.Second
 	defaultCommandMegabytes = 2048
-	defaultModuleMegabytes  = 256
+	defaultModuleMegabytes  = 1024
+	defaultModuleTime       = 30 * time.Second
 )
 
 // Read reads the package in a folder, which may also be named by its manifest.
@@ -109,7 +110,7 @@ func (s *source) manifest(top value) Manifest {
 }
 
 func (s *source) module(v value) *Module {
-	module := &Module{Megabytes: defaultModuleMegabytes, Time: defaultRulesTime}
+	module := &Module{Megabytes: defaultModuleMegabytes, Time: defaultModuleTime}
 	readFile := func(v value) {
 		var err error
 		module.File, err = s.take(v.text())

@@ -25,7 +25,7 @@ func project(t *testing.T, language string, checkout *Checkout) Project {
 func TestEveryProjectIsCompleteAndRenamed(t *testing.T) {
 	for _, language := range Languages() {
 		p := project(t, language, nil)
-		for _, path := range []string{".gitignore", "problems/small.board"} {
+		for _, path := range []string{"README.md", "Dockerfile", ".gitignore", "problems/small.board"} {
 			if len(p[path]) == 0 {
 				t.Errorf("%s lacks %s", language, path)
 			}
