@@ -4,6 +4,7 @@ package main
 
 import (
 	"github.com/evofarm/evofarm"
+	"github.com/evofarm/evofarm/games/cephalopods"
 	"github.com/evofarm/evofarm/games/galaxy"
 	"github.com/evofarm/evofarm/games/halite"
 	"github.com/evofarm/evofarm/games/honeycomb"
@@ -12,5 +13,5 @@ import (
 )
 
 func main() {
-	evofarm.Main(lifter.New(), honeycomb.New(), halite.New(), orbit.New(), galaxy.New())
+	evofarm.Main(lifter.New(), honeycomb.New(), halite.New(), orbit.New(), cephalopods.New(), galaxy.New())
 }
