@@ -34,15 +34,21 @@ const (
 )
 
 func newBattle(where space, tick, lastTick int, ships []ship) *battle {
-	b := &battle{space: where, tick: tick, lastTick: lastTick, ships: slices.Clone(ships)}
+	b := &battle{space: where, tick: tick, lastTick: lastTick, ships: slices.Clone(ships), living: countLiving(ships)}
 	for i := range ships {
 		b.ships[i].did = deeds{}
 		b.nextID = ships[i].id + 1
-		if ships[i].alive() {
-			b.living[ships[i].role]++
-		}
 	}
 	return b
+}
+
+func countLiving(ships []ship) (byRole [2]int) {
+	for i := range ships {
+		if ships[i].alive() {
+			byRole[ships[i].role]++
+		}
+	}
+	return byRole
 }
 
 // An entry is what a player brings to a duel.
@@ -53,7 +59,7 @@ type entry struct {
 
 // newDuel puts the defender on a cell, and the attacker opposite.
 func newDuel(cell vec, entries [2]entry, lastTick int) *battle {
-	return newBattle(space{planetRadius, safeRadius}, 0, lastTick, []ship{
+	return newBattle(duelSpace, 0, lastTick, []ship{
 		{id: defenderID, role: defender, body: body{pos: cell}, stats: entries[defender].design, limits: entries[defender].limits},
 		{id: attackerID, role: attacker, body: body{pos: cell.opposite()}, stats: entries[attacker].design, limits: entries[attacker].limits},
 	})

@@ -73,11 +73,10 @@ func (rec *recording) checkStart() error {
 	if cell.norm() != startRadius {
 		return difference("ship 0: the distance of pos", strconv.Itoa(cell.norm()), strconv.Itoa(startRadius))
 	}
-	start := newDuel(cell, entries, 0)
-	if rec.space != start.space {
+	if rec.space != duelSpace {
 		return fmt.Errorf("planet: a duel's has the radius %d, and is safe to %d", planetRadius, safeRadius)
 	}
-	return compareStates(ships, start.ships)
+	return compareStates(ships, newDuel(cell, entries, 0).ships)
 }
 
 func (rec *recording) checkEnd(b *battle) (notes []string, err error) {
@@ -88,10 +87,7 @@ func (rec *recording) checkEnd(b *battle) (notes []string, err error) {
 	case h.Kind != kindDuel:
 		return []string{"a tutorial has its own start and ways to win, which are taken as recorded"}, nil
 	case len(h.Forfeits) > 0:
-		if h.Winner != nil && h.Forfeits[*h.Winner] != "" {
-			return nil, fmt.Errorf("winner is %s, who forfeited", *h.Winner)
-		}
-		return []string{"the forfeit is taken as recorded"}, nil
+		return []string{"the forfeit is taken as recorded"}, h.checkForfeit(b)
 	case h.Finished && !b.over() && h.MaxTicks == nil:
 		notes = []string{fmt.Sprintf("max_ticks is not recorded, and is taken to be %d", b.tick)}
 	case h.Finished != b.over():
@@ -105,6 +101,29 @@ func (rec *recording) checkEnd(b *battle) (notes []string, err error) {
 		return nil, difference("winner", *h.Winner, b.winner().String())
 	}
 	return notes, nil
+}
+
+// checkForfeit cannot know why a player forfeited, but does know what follows from it.
+func (h headerJSON) checkForfeit(b *battle) error {
+	const nobody = "null"
+	recorded, due := nobody, nobody
+	if h.Winner != nil {
+		recorded = *h.Winner
+	}
+	for _, name := range roleNames {
+		if _, forfeited := h.Forfeits[name]; !forfeited {
+			due = name
+		}
+	}
+	switch {
+	case b.over() && len(b.ships) > 0:
+		return errors.New("the recording has a forfeit, but by the rules the game was over")
+	case !h.Finished:
+		return difference("finished", "false", "true")
+	case recorded != due:
+		return difference("winner", recorded, due)
+	}
+	return nil
 }
 
 // commandsOf returns the commands that led to a state.

@@ -70,7 +70,7 @@ func (r *rgb) nextOrbit(s *ship, maySplit bool) vec {
 func (r *rgb) isCrowded(s *ship) bool {
 	ships := r.ships
 	for i := range ships {
-		if other := &ships[i]; other.pos == s.pos && other != s && other.role == s.role {
+		if other := &ships[i]; other.pos == s.pos && other != s && other.role == s.role && other.alive() {
 			return true
 		}
 	}

@@ -90,7 +90,7 @@ func craft(id int, r role, at vec, made stats) ship {
 func inVoid(ships ...ship) *battle { return newBattle(emptySpace, 0, tournamentTicks, ships) }
 
 func inOrbit(ships ...ship) *battle {
-	return newBattle(space{planetRadius, safeRadius}, 0, tournamentTicks, ships)
+	return newBattle(duelSpace, 0, tournamentTicks, ships)
 }
 
 func thrust(id, x, y int) command       { return command{op: opThrust, ship: id, vec: vec{x, y}} }

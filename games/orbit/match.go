@@ -41,7 +41,7 @@ func (game) Play(ctx context.Context, match games.Match) (games.Result, error) {
 		return games.Result{}, err
 	}
 	lastTick := match.Conditions[conditionTicks]
-	b := newBattle(space{planetRadius, safeRadius}, 0, lastTick, nil)
+	b := newBattle(duelSpace, 0, lastTick, nil)
 	if d.enter(ctx, lastTick); !d.forfeited() {
 		b = newDuel(drawStart(rand.New(rand.NewPCG(match.Seed, startStream))), d.entries, lastTick)
 	}
@@ -168,23 +168,3 @@ func (d *duel) result(b *battle) games.Result {
 	}
 	return games.Result{Standings: standings, Turns: b.tick}
 }
-
-// attackersMerit rates a win by its speed, and a loss by how little is left of
-// the defender: mostly of its cores, as each could be a ship to hunt down.
-func attackersMerit(b *battle, defence stats) float64 {
-	const bestLoss, worstWin, coresWeight = 0.4, 0.6, 0.9
-	if b.winner() == attacker {
-		return blend(worstWin, 1, float64(b.ticksLeft())/float64(b.lastTick))
-	}
-	cores, total := 0, 0
-	for i := range b.ships {
-		if s := &b.ships[i]; s.role == defender {
-			cores, total = cores+s.cores, total+s.total()
-		}
-	}
-	left := blend(float64(total)/float64(defence.total()), float64(cores)/float64(defence.cores), coresWeight)
-	return blend(bestLoss, 0, left)
-}
-
-// blend rounds its product, so that machines with fused multiplication agree with the rest.
-func blend(from, to, share float64) float64 { return from + float64(share*(to-from)) }

@@ -31,13 +31,13 @@ type (
 		Keys []int64 `json:"keys"`
 	}
 	designMessage struct {
-		Budget    int     `json:"budget"`
-		HeatCap   int     `json:"heat_cap"`
-		MaxThrust int     `json:"max_thrust"`
-		Defender  []int32 `json:"defender"`
+		Budget    int      `json:"budget"`
+		HeatCap   int      `json:"heat_cap"`
+		MaxThrust int      `json:"max_thrust"`
+		Defender  []*int32 `json:"defender"`
 	}
 	designReply struct {
-		Design []int32 `json:"design"`
+		Design []*int32 `json:"design"`
 	}
 	stateReply struct {
 		Cmds []commandJSON `json:"cmds"`

@@ -86,6 +86,7 @@ func TestForfeits(t *testing.T) {
 		"cmds is missing":                                 {noKeys, plain, "{}"},
 		"it is not valid JSON":                            {noKeys, plain, `{"cmds":[`},
 		`must be thrust, split, detonate or shoot, not "`: {noKeys, plain, `{"cmds":[{"op":"warp","ship":0}]}`},
+		"target must be a list of 2 numbers":              {noKeys, plain, `{"cmds":[{"op":"shoot","ship":0,"target":[null,1],"power":1}]}`},
 		"ship is missing":                                 {noKeys, plain, `{"cmds":[{"op":"detonate"}]}`},
 	} {
 		for seat := range 2 {

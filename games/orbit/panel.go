@@ -9,12 +9,7 @@ import (
 )
 
 func facts(tick int, ships []ship) []games.Fact {
-	var living [2]int
-	for i := range ships {
-		if ships[i].alive() {
-			living[ships[i].role]++
-		}
-	}
+	living := countLiving(ships)
 	return []games.Fact{
 		{Label: "tick", Value: strconv.Itoa(tick)},
 		{Label: "attackers", Value: strconv.Itoa(living[attacker])},

@@ -52,7 +52,21 @@ func TestTheCheckNamesTheDifference(t *testing.T) {
 		{`"max_ticks":20`, `"max_ticks":2`, "by the rules the game ended at tick 2"},
 		{`"last_tick":3`, `"last_tick":4`, "its last_tick is 4"},
 		{`"finished":true`, `"finished":false`, "finished is false in the recording"},
+		{`"winner":"defender"`, `"winner":"defender","forfeits":{"attacker":"late"}`, "has a forfeit, but by the rules the game was over"},
 		{`"safe":128`, `"safe":129`, "planet: a duel's"},
+	} {
+		_, err := read(t, strings.Replace(text, c.old, c.new, 1)).Check(t.Context())
+		wantError(t, err, c.want)
+	}
+}
+
+func TestTheWinnerFollowsFromAForfeit(t *testing.T) {
+	_, text := record(t, matchOf(1, 20, says(noKeys, plain, idle, "").player(), says(noKeys, plain, idle).player()))
+	for _, c := range []struct{ old, new, want string }{
+		{`"winner":"defender"`, `"winner":null`, "winner is null in the recording, but defender"},
+		{`"winner":"defender"`, `"winner":"attacker"`, "winner is attacker in the recording, but defender"},
+		{`"forfeits":{`, `"forfeits":{"defender":"",`, "winner is defender in the recording, but null"},
+		{`"finished":true`, `"finished":false`, "finished is false"},
 	} {
 		_, err := read(t, strings.Replace(text, c.old, c.new, 1)).Check(t.Context())
 		wantError(t, err, c.want)
@@ -70,6 +84,7 @@ func TestBrokenRecordings(t *testing.T) {
 		"line 3: tick is 2 where 1 is due":           changed(`"tick":1`, `"tick":2`),
 		"line 2: ships[0]: heat is missing":          changed(`"heat":0,`, ""),
 		"line 2: ships[0]: vel must be a list of 2":  changed(`"vel":[0,0]`, `"vel":[0,0,0]`),
+		"line 2: ships[0]: stats must be a list":     changed(`[400,0,`, `[400,null,`),
 		"line 2: ships.heat: want a whole number":    changed(`"heat":0`, `"heat":"cold"`),
 		"line 2: ships[0]: role must be attacker or": changed(`"role":"defender"`, `"role":"pirate"`),
 		"line 2: two ships have the id 0":            changed(`"id":1`, `"id":0`),

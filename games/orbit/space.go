@@ -49,8 +49,9 @@ func (b body) after(push vec) body {
 // A space is a square planet, and the larger square in which ships are safe.
 type space struct{ radius, safe int }
 
-// The space of every duel.
 const planetRadius, safeRadius = 16, 128
+
+var duelSpace = space{planetRadius, safeRadius}
 
 // emptySpace has no planet, no gravity and no border. Some tutorials are set there.
 var emptySpace = space{radius: -1, safe: math.MaxInt}
