@@ -42,10 +42,9 @@ func (game) Recognise(file games.File) bool {
 	if len(file.Data) > longestCase {
 		return false
 	}
-	text := bytes.TrimSpace(games.PlainText(file.Data))
-	first, _, _ := bytes.Cut(text, []byte("\n"))
-	numbers := len(bytes.Fields(text))
-	return filledLines(text) == caseLines && len(bytes.Fields(first)) == 1 && numbers >= places && numbers <= places+2 &&
+	text := games.PlainText(file.Data)
+	lines, numbers := filledLines(text), len(bytes.Fields(text))
+	return len(lines) == caseLines && len(strings.Fields(lines[0].text)) == 1 && numbers >= places && numbers <= places+2 &&
 		len(bytes.Trim(text, "0123456789 \t\n")) == 0
 }
 

@@ -61,26 +61,16 @@ func readCase(input io.Reader) (puzzle, error) {
 	data := make([]byte, 0, longestCase)
 	for len(data) < cap(data) {
 		n, err := input.Read(data[len(data):cap(data)])
-		if data = data[:len(data)+n]; errors.Is(err, io.EOF) {
-			break
+		if data = data[:len(data)+n]; errors.Is(err, io.EOF) || isWhole(games.PlainText(data)) {
+			return parsePuzzle(data)
 		} else if err != nil {
 			return puzzle{}, err
 		}
-		// Zero bytes are left in UTF-16 that is cut within a character.
-		if text := games.PlainText(data); bytes.HasSuffix(text, []byte("\n")) && !bytes.ContainsRune(text, 0) && filledLines(text) >= caseLines {
-			break
-		}
 	}
-	return parsePuzzle(data)
+	return puzzle{}, fmt.Errorf("it goes on for %d bytes or more; %s", longestCase, shape)
 }
 
-const caseLines = 4
-
-func filledLines(text []byte) (count int) {
-	for line := range bytes.Lines(text) {
-		if len(bytes.TrimSpace(line)) > 0 {
-			count++
-		}
-	}
-	return count
+// isWhole allows for the zero bytes that are left in UTF-16 that is cut within a character.
+func isWhole(plain []byte) bool {
+	return bytes.HasSuffix(plain, []byte("\n")) && !bytes.ContainsRune(plain, 0) && len(filledLines(plain)) >= caseLines
 }

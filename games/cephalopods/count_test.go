@@ -123,12 +123,14 @@ func TestACaseAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestBadInputNamesItsLine(t *testing.T) {
+	cutWithinADie := strings.Repeat("\n", longestCase-19) + "1\n0 0 0\n0 0 0\n0 0 55\n"
 	for text, says := range map[string]string{
 		"":                                "it is empty",
 		"deep\n":                          `line 1: the depth "deep" is not`,
 		"-1\n0 0 0\n0 0 0\n0 0 0\n":       `line 1: the depth "-1" is not`,
 		"1\n0 0 0\n\n0 7 0\n0 0 0\n":      `line 4: "7" is not a die`,
 		"1\n000\n0 0 0\n0 0 0\n":          "line 2: a row is three numbers",
+		cutWithinADie:                     "it goes on for 4096 bytes",
 		"1\n0 0 0\n0 0 0\n":               "line 4: row 3 is missing",
 		"1\n0 0 0\n0 0 0\n0 0 0\n0 0 0\n": "line 5: it is one too many",
 	} {

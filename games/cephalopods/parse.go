@@ -23,47 +23,54 @@ const deepest = 1000
 
 const shape = "a case is the depth, and then three rows of three dice"
 
-func readPuzzle(nextLine func() (line string, number int, ok bool)) (p puzzle, err error) {
-	line, number, ok := nextLine()
-	if !ok {
+const caseLines = 4
+
+// A line is one that is not blank.
+type line struct {
+	number int
+	text   string
+}
+
+func filledLines(plain []byte) (lines []line) {
+	for i, text := range strings.Split(string(plain), "\n") {
+		if text = strings.TrimSpace(text); text != "" {
+			lines = append(lines, line{i + 1, text})
+		}
+	}
+	return lines
+}
+
+func parsePuzzle(data []byte) (p puzzle, err error) {
+	lines := filledLines(games.PlainText(data))
+	if len(lines) == 0 {
 		return p, errors.New("it is empty; " + shape)
 	}
-	if p.depth, err = strconv.Atoi(strings.TrimSpace(line)); err != nil || p.depth < 0 || p.depth > deepest {
-		return p, fmt.Errorf("line %d: the depth %.20q is not a whole number from 0 to %d", number, strings.TrimSpace(line), deepest)
+	if p.depth, err = strconv.Atoi(lines[0].text); err != nil || p.depth < 0 || p.depth > deepest {
+		return p, fmt.Errorf("line %d: the depth %.20q is not a whole number from 0 to %d", lines[0].number, lines[0].text, deepest)
 	}
 	for row := range 3 {
-		before := number
-		if line, number, ok = nextLine(); !ok {
-			return p, fmt.Errorf("line %d: row %d is missing; %s", before+1, row+1, shape)
+		if len(lines) == row+1 {
+			return p, fmt.Errorf("line %d: row %d is missing; %s", lines[row].number+1, row+1, shape)
 		}
-		dice := strings.Fields(line)
-		if len(dice) != 3 {
-			return p, fmt.Errorf("line %d: a row is three numbers with spaces between them, not %.20q", number, line)
+		if err := readRow(p.cells[3*row:][:3], lines[row+1].text); err != nil {
+			return p, fmt.Errorf("line %d: %w", lines[row+1].number, err)
 		}
-		for column, text := range dice {
-			die, err := strconv.Atoi(text)
-			if err != nil || die < 0 || die > highestDie {
-				return p, fmt.Errorf("line %d: %.20q is not a die from 1 to %d, or 0 for an empty cell", number, text, highestDie)
-			}
-			p.cells[3*row+column] = die
-		}
+	}
+	if len(lines) > caseLines {
+		return p, fmt.Errorf("line %d: it is one too many; %s", lines[caseLines].number, shape)
 	}
 	return p, nil
 }
 
-func parsePuzzle(data []byte) (puzzle, error) {
-	lines, next := strings.Split(string(games.PlainText(data)), "\n"), 0
-	nextLine := func() (string, int, bool) {
-		for next < len(lines) {
-			if next++; strings.TrimSpace(lines[next-1]) != "" {
-				return lines[next-1], next, true
-			}
+func readRow(cells []int, text string) (err error) {
+	dice := strings.Fields(text)
+	if len(dice) != len(cells) {
+		return fmt.Errorf("a row is three numbers with spaces between them, not %.20q", text)
+	}
+	for i, die := range dice {
+		if cells[i], err = strconv.Atoi(die); err != nil || cells[i] < 0 || cells[i] > highestDie {
+			return fmt.Errorf("%.20q is not a die from 1 to %d, or 0 for an empty cell", die, highestDie)
 		}
-		return "", 0, false
 	}
-	p, err := readPuzzle(nextLine)
-	if _, number, more := nextLine(); err == nil && more {
-		return p, fmt.Errorf("line %d: it is one too many; %s", number, shape)
-	}
-	return p, err
+	return nil
 }
