@@ -57,7 +57,7 @@ type Match struct {
 
 // A Player is a built-in bot or an outside program.
 type Player struct {
-	// Name is for recordings.
+	// Name is for recordings, unless the game's protocol lets a program name itself.
 	Name string
 	// Bot names a built-in bot, and Values has an allowed value for each of its
 	// parameters, in order.
@@ -94,29 +94,4 @@ type Standing struct {
 	Merit float64
 	// Forfeit says why the player was thrown out, if it was.
 	Forfeit string
-}
-
-// Recorded is a Game whose matches are kept in files.
-type Recorded interface {
-	// RecogniseRecording is like Game.Recognise. The farm undoes gzip first.
-	RecogniseRecording(file File) bool
-	// ReadRecording names the line or field and the cause in its errors. It does
-	// not check that the match follows the rules.
-	ReadRecording(ctx context.Context, file File) (Recording, error)
-}
-
-// A Recording is a match that has been played. Its methods may be called concurrently.
-type Recording interface {
-	Legend() Legend
-	// Frames is at least 1.
-	Frames() int
-	// Draw replaces the frame's content with what was recorded, counting from 0.
-	// It may reuse the frame's slices.
-	Draw(index int, frame *Frame)
-	// Outcome says in a line how the match ended.
-	Outcome() string
-	// Check plays the recorded orders again from the first frame. At the first
-	// difference it returns an error that names the turn, the field and both
-	// values. The notes say what it had to assume.
-	Check(ctx context.Context) (notes []string, err error)
 }

@@ -65,24 +65,6 @@ func counted(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-func (r *replay) startRanking() *ranking {
-	ranking := newRanking(r.start)
-	for seat := range r.names {
-		if r.scratched(seat) {
-			ranking.scratch(seat)
-		}
-	}
-	return ranking
-}
-
-func (r *replay) ranking() *ranking {
-	ranking := r.startRanking()
-	for index := 1; index < r.Frames(); index++ {
-		ranking.add(r.frame(index).territory())
-	}
-	return ranking
-}
-
 func (r *replay) player(seat int) string { return fmt.Sprintf("player %d (%s)", seat+1, r.name(seat)) }
 
 // name is fit for a terminal, whatever the bot called itself.

@@ -126,8 +126,8 @@ func (r *referee) greet(ctx context.Context) {
 			r.replay.names[seat] = scratchedName(seat)
 			r.ranking.scratch(seat)
 			r.world.eject(tag(seat + 1))
-		} else if player.Name == "" {
-			r.replay.names[seat] = strings.TrimSpace(string(name[:min(len(name), longestName)]))
+		} else {
+			r.replay.names[seat] = cmp.Or(strings.TrimSpace(string(name[:min(len(name), longestName)])), player.Name)
 		}
 	}
 }
@@ -145,7 +145,8 @@ func (r *referee) gatherOrders(ctx context.Context) {
 		}
 	}
 	for seat, bot := range r.bots {
-		if bot != nil && r.ranking.alive(seat) {
+		// Six planners on a large map would hold up an interrupt.
+		if bot != nil && r.ranking.alive(seat) && ctx.Err() == nil {
 			bot.move(r.world, r.orders)
 		}
 	}

@@ -34,7 +34,7 @@ func (s *script) Receive(_ context.Context, limit time.Duration) ([]byte, error)
 
 func TestForfeits(t *testing.T) {
 	silent, late, rude := &script{}, &script{lines: []string{"late", "", ""}}, &script{lines: []string{"rude", "1 -1 0"}}
-	result, r := record(t, newMatch(1, 16, games.Player{Link: late}, games.Player{Link: rude}, games.Player{Link: silent}, builtIn("field", "")))
+	result, r := record(t, newMatch(1, 16, games.Player{Name: "./late.py", Link: late}, games.Player{Link: rude}, games.Player{Link: silent}, builtIn("field", "")))
 	for seat, want := range []games.Standing{
 		{Rank: 2, Forfeit: "on turn 3: was late"},
 		{Rank: 3, Forfeit: `on turn 1: sent "-1 0" at column 3, where only digits and spaces are allowed`},
@@ -47,6 +47,9 @@ func TestForfeits(t *testing.T) {
 	}
 	if len(silent.heard) != 1 || len(rude.heard) != 2 || late.limits[0] != 30*time.Second || late.limits[1] != 1500*time.Millisecond {
 		t.Errorf("the programs got %d and %d messages, and the limits %v", len(silent.heard), len(rude.heard), late.limits)
+	}
+	if want := []string{"late", "rude", scratchedName(2), "field"}; !slices.Equal(r.names, want) {
+		t.Errorf("the replay's names are %q, not %q", r.names, want)
 	}
 	if notes, err := r.Check(t.Context()); err != nil || len(notes) != 3 {
 		t.Errorf("the check gives %q and %v", notes, err)

@@ -51,6 +51,24 @@ func scratchedName(seat int) string { return fmt.Sprintf("Bot #%d; timed out dur
 
 func (r *replay) scratched(seat int) bool { return r.names[seat] == scratchedName(seat) }
 
+func (r *replay) startRanking() *ranking {
+	ranking := newRanking(r.start)
+	for seat := range r.names {
+		if r.scratched(seat) {
+			ranking.scratch(seat)
+		}
+	}
+	return ranking
+}
+
+func (r *replay) ranking() *ranking {
+	ranking := r.startRanking()
+	for index := 1; index < r.Frames(); index++ {
+		ranking.add(r.frame(index).territory())
+	}
+	return ranking
+}
+
 func (r *replay) write(to io.Writer) error {
 	names, err := json.Marshal(r.names)
 	if err != nil {

@@ -52,7 +52,7 @@ func Load(game Game, file games.File) (games.Problem, error) {
 		top("tune").Refuse("has no parameters; choose another bot")
 	}
 
-	p.opponents = []games.Player{AtDefaults(p.bot)}
+	p.opponents = []games.Player{atDefaults(p.bot)}
 	if opponents := top("opponents"); opponents.Present() {
 		p.opponents = nil
 		for _, opponent := range opponents.List(1, mostOpponents) {
@@ -70,7 +70,7 @@ func Load(game Game, file games.File) (games.Problem, error) {
 // readOpponent takes a bot's name, or the content of a parameter file.
 func readOpponent(f jsonfield.Field, game Game) games.Player {
 	if f.IsText() {
-		return AtDefaults(readBot(f, game.Sport()))
+		return atDefaults(readBot(f, game.Sport()))
 	}
 	return readPlayer(f, game)
 }

@@ -10,8 +10,7 @@ import (
 	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
-// AtDefaults returns a bot as a player.
-func AtDefaults(bot games.Bot) games.Player {
+func atDefaults(bot games.Bot) games.Player {
 	return games.Player{Name: bot.Name, Bot: bot.Name, Values: games.Defaults(bot.Parameters)}
 }
 
@@ -19,7 +18,7 @@ func AtDefaults(bot games.Bot) games.Player {
 func BuiltIn(game Game, name string) (player games.Player, ok bool) {
 	bots := game.Sport().Bots
 	if i := slices.IndexFunc(bots, func(bot games.Bot) bool { return bot.Name == name }); i >= 0 {
-		return AtDefaults(bots[i]), true
+		return atDefaults(bots[i]), true
 	}
 	return player, false
 }
@@ -45,7 +44,7 @@ func readPlayer(f jsonfield.Field, game Game) games.Player {
 		name.OneOf(game.Info().Name)
 	}
 	bot := readBot(fields("bot"), game.Sport())
-	player := AtDefaults(bot)
+	player := atDefaults(bot)
 	find := optionalObject(fields("parameters"), namesOf(bot.Parameters, func(p games.Parameter) string { return p.Name }))
 	for i, parameter := range bot.Parameters {
 		switch given := find(parameter.Name); {
@@ -63,9 +62,9 @@ func readBot(f jsonfield.Field, sport games.Sport) games.Bot {
 	return sport.Bots[f.OneOf(BotNames(sport)...)]
 }
 
-// ParameterFile writes values in the bot's own order, one to a line. They read
+// parameterFile writes values in the bot's own order, one to a line. They read
 // back exactly. The contract's names need no escapes.
-func ParameterFile(game string, bot games.Bot, values []float64) []byte {
+func parameterFile(game string, bot games.Bot, values []float64) []byte {
 	lines := make([]string, len(values))
 	for i, parameter := range bot.Parameters {
 		lines[i] = fmt.Sprintf("\n    %q: %s", parameter.Name, strconv.FormatFloat(parameter.Nearest(values[i]), 'f', -1, 64))

@@ -9,10 +9,10 @@ import (
 )
 
 // Three sets of seeds never meet, even in a game that uses only 32 bits of one:
-// those below TrialSeeds are left for unseen matches, and the rest are halved
+// those below trialSeeds are left for unseen matches, and the rest are halved
 // between the trials and the judge.
 const (
-	TrialSeeds = 1 << 31
+	trialSeeds = 1 << 31
 	judgeSeeds = 3 << 30
 )
 
@@ -33,7 +33,7 @@ type problem struct {
 func (p *problem) Parameters() []games.Parameter { return p.bot.Parameters }
 
 func (p *problem) Answer(values []float64) []byte {
-	return ParameterFile(p.game.Info().Name, p.bot, values)
+	return parameterFile(p.game.Info().Name, p.bot, values)
 }
 
 func (p *problem) Values(answer []byte) ([]float64, error) {
@@ -53,7 +53,7 @@ func (p *problem) Try(ctx context.Context, trial games.Trial) (float64, error) {
 		opponents = []games.Player{p.player(trial.Champion)}
 	}
 	var t tally
-	err := p.playRound(ctx, &t, p.player(trial.Values), opponents, TrialSeeds+trial.Seed%(judgeSeeds-TrialSeeds))
+	err := p.playRound(ctx, &t, p.player(trial.Values), opponents, trialSeeds+trial.Seed%(judgeSeeds-trialSeeds))
 	return t.mean(), err
 }
 

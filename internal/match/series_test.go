@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/league"
 	"github.com/evofarm/evofarm/internal/toygame"
 )
@@ -62,6 +63,14 @@ func TestAFaultyBotForfeits(t *testing.T) {
 				t.Errorf("got %+v", row)
 			}
 		})
+	}
+}
+
+func TestAForfeitIsNeverAWin(t *testing.T) {
+	table := NewTable(againstIdle("", 1))
+	table.Add(Played{Result: games.Result{Standings: []games.Standing{{Rank: 1, Forfeit: "late"}, {Rank: 2, Forfeit: "late"}}}})
+	if row := table.Bots[0]; row.Wins != 0 || row.Forfeits != 1 || row.MeanRank != 1 {
+		t.Errorf("got %+v", row)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/evofarm/evofarm/games"
 )
 
 // A Table sums up the matches of a series, in whatever order they end.
@@ -72,9 +74,9 @@ func (t *Table) Add(played Played) {
 	for i := range t.Bots {
 		row, seat := &t.Bots[i], seatOf(i, played.Number, len(t.Bots))
 		standing := played.Standings[seat]
-		row.add(standing.Rank)
+		row.add(standing)
 		if seat < len(row.Roles) {
-			row.Roles[seat].add(standing.Rank)
+			row.Roles[seat].add(standing)
 		}
 		if standing.Forfeit != "" {
 			row.Forfeits++
@@ -85,10 +87,11 @@ func (t *Table) Add(played Played) {
 	}
 }
 
-func (r *Record) add(rank int) {
+func (r *Record) add(standing games.Standing) {
 	r.Matches++
-	r.ranks += rank
-	if rank == 1 {
+	r.ranks += standing.Rank
+	// A game's rules may rank one player first even if all have forfeited.
+	if standing.Rank == 1 && standing.Forfeit == "" {
 		r.Wins++
 	}
 	n := float64(r.Matches)

@@ -107,8 +107,17 @@ func (b *Bot) Send(text []byte) {
 	}
 }
 
-// Receive is games.Link's.
+// Receive is games.Link's. It kills a program that forfeits, which might otherwise
+// take a core from those that play on.
 func (b *Bot) Receive(ctx context.Context, limit time.Duration) ([]byte, error) {
+	text, err := b.nextLine(ctx, limit)
+	if err != nil {
+		b.process.Stop(0)
+	}
+	return text, err
+}
+
+func (b *Bot) nextLine(ctx context.Context, limit time.Duration) ([]byte, error) {
 	if b.deaf {
 		return nil, errors.New("it does not read its input")
 	}
