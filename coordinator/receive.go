@@ -33,6 +33,9 @@ func (c *Coordinator) Receive(ctx context.Context, file games.File, name string)
 		added, err := c.Add(ctx, Upload{File: file})
 		return Received{Name: added.Problem.FullName(), Change: added.Change, Warnings: added.Warnings}, err
 	}
+	if c.games().IsRecording(file) {
+		return Received{}, catalogue.ErrRecording
+	}
 	if name == "" {
 		switch bundle, err := c.games().Bundle(file); {
 		case err != nil:

@@ -48,6 +48,14 @@ func TestARecordedMatchIsWatchedWithItsTable(t *testing.T) {
 		t.Errorf("the facts are %q", facts)
 	}
 
+	eval[bool](v.tab, `{
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([`+quoted(string(tugOfWar(t, 5).Data))+`], 'dropped.json'));
+		document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+	}`)
+	v.awaitText(".replay-about", "The rope ends at 5")
+	v.awaitText("#notices li", "dropped.jsonrecorded match")
+
 	options, address := v.farm.options("listen=127.0.0.1:0"), make(chan string)
 	defer background(t, func(ctx context.Context) error {
 		defer close(address)

@@ -16,6 +16,9 @@ import (
 // ErrNoRecording marks the unusable files that no game takes for a recording.
 var ErrNoRecording = errors.New("not a recorded match of any known game")
 
+// ErrRecording refuses a recording where a problem or an answer is wanted.
+var ErrRecording = errors.New("it is a recorded match, not a problem or an answer; watch it with replay")
+
 // largestRecording bounds one that is unpacked.
 const largestRecording = 4 * LargestFile
 
@@ -39,6 +42,16 @@ func (c Catalogue) Recording(ctx context.Context, file games.File, game string) 
 		return nil, Unusable(file.Name, err)
 	}
 	return recording, nil
+}
+
+// IsRecording reports whether any game takes a file, gzipped or not, for a recorded match.
+func (c Catalogue) IsRecording(file games.File) bool {
+	defer Contain(new(error)) // A game that panics has not recognised it.
+	plain, err := gunzip(file)
+	return err == nil && slices.ContainsFunc(c, func(game games.Game) bool {
+		recorded, ok := game.(games.Recorded)
+		return ok && recorded.RecogniseRecording(plain)
+	})
 }
 
 func (c Catalogue) readRecording(ctx context.Context, file games.File, name string) (_ *Recording, err error) {

@@ -79,6 +79,7 @@ var causes = []struct {
 }{
 	{"unrecognised_file", http.StatusBadRequest, []error{catalogue.ErrUnrecognised, catalogue.ErrUnusable}},
 	{"no_recording", http.StatusBadRequest, []error{catalogue.ErrNoRecording, catalogue.ErrUnusable}},
+	{"recording", http.StatusBadRequest, []error{catalogue.ErrRecording}},
 	{"unusable_file", http.StatusBadRequest, []error{catalogue.ErrUnusable}},
 	{"no_answer", http.StatusUnprocessableEntity, []error{catalogue.ErrNoAnswer, games.ErrInvalid}},
 	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},

@@ -1,5 +1,5 @@
 // @ts-check
-// Giving the farm problems and answers, by a button or by dropping them anywhere, and recorded matches.
+// Giving the farm problems, answers and recorded matches, by a button or by dropping them anywhere.
 
 import { messageOf, post, reasonOf } from './api.js';
 import { el } from './dom.js';
@@ -30,9 +30,14 @@ const noteRefusal = (file, error) => note('bad', file.name, messageOf(error).rep
  */
 async function send(file, name) {
   const data = await contentOf(file);
-  /** @type {import('./types.js').Received} */
-  const got = await post('upload', { file: file.name, name }, data);
-  for (const each of [got, ...(got.others ?? [])]) tell(file, each);
+  try {
+    /** @type {import('./types.js').Received} */
+    const got = await post('upload', { file: file.name, name }, data);
+    for (const each of [got, ...(got.others ?? [])]) tell(file, each);
+  } catch (error) {
+    if (name || reasonOf(error) !== 'recording') throw error;
+    note('muted', el('a', { href: await watch(file) }, file.name), 'recorded match');
+  }
 }
 
 /**
@@ -99,13 +104,17 @@ export function watchButton() {
   }));
 }
 
-/** @param {File} file a recorded match */
+/**
+ * Opens the page that plays a recorded match, and returns its address.
+ * @param {File} file
+ */
 async function watch(file) {
   /** @type {import('./replay-film.js').Film} */
   const film = await post('recording', { file: file.name }, await contentOf(file));
-  const again = location.hash === matchLink(film.hash);
-  location.hash = matchLink(film.hash);
-  if (again) dispatchEvent(new HashChangeEvent('hashchange'));
+  const link = matchLink(film.hash);
+  if (location.hash === link) dispatchEvent(new HashChangeEvent('hashchange'));
+  location.hash = link;
+  return link;
 }
 
 /**
