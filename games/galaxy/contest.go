@@ -136,6 +136,8 @@ func converse(ctx context.Context, path string, steps int64, entry games.Entry) 
 		r, err := m.interact(ctx, q.state, q.event, withData)
 		if err == nil {
 			state, err = r.state, out.describe(q, r)
+		} else if r.steps > steps {
+			err = fmt.Errorf("%w; --max-steps allows more", err)
 		}
 		if err != nil {
 			return fmt.Errorf("%s, on the event of line %d: %w", path, number, err)

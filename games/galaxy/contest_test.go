@@ -99,6 +99,7 @@ func TestContestFaults(t *testing.T) {
 		{"a = ap", event, "program.txt: line 1: the expression ends early"},
 		{"galaxy = t", event, "program.txt, on the event of line 1: its result is not a list of three"},
 		{"galaxy = ap c galaxy", event, "the limit is 5000 steps"},
+		{"galaxy = ap c galaxy", event, "; --max-steps allows more"},
 		{"galaxy = ap t ap t ap ap cons 0 ap ap cons 0 ap ap cons ap ap cons 5 nil nil", event, "image 1 of its result is not a list of points"},
 	} {
 		_, err := enter(t, c.input, saved(t, c.program), "--max-steps", "5000")

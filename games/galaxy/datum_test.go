@@ -45,10 +45,11 @@ func TestBadData(t *testing.T) {
 		wantError(t, err, want)
 	}
 	for text, want := range map[string]string{
-		"[1.5]":        "1.5 is not a whole number",
-		`"1"`:          "data is made of",
-		`{"pair":[1]}`: "data is made of",
-		"1 2":          "more follows",
+		"[1.5]":             "1.5 is not a whole number",
+		`"1"`:               "data is made of",
+		`{"pair":[1]}`:      "data is made of",
+		`[{"signal":"00"}]`: "data is made of",
+		"1 2":               "more follows",
 
 		strings.Repeat("[", 1_000_000):                        "not valid JSON",
 		strings.Repeat("[", 5000) + strings.Repeat("]", 5000): "nests too deep",

@@ -105,7 +105,7 @@ type reader struct {
 
 func (r *reader) read(v value, depth int) (d *datum) {
 	if depth > deepestDatum {
-		r.failf("its result nests too deep: the limit is %d levels", deepestDatum)
+		r.brokenf(haltAt, "its result nests too deep: the limit is %d levels", deepestDatum)
 	}
 	for place := &d; ; {
 		if v = r.chase(v); v.is(tagThunk) {

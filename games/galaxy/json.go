@@ -11,7 +11,7 @@ import (
 )
 
 // In JSON a list is an array, and a pair that does not begin one is {"pair":[a,b]}.
-// {"signal":"0110..."} is read too, as the datum that is modulated so.
+// A whole datum may also be given modulated, as {"signal":"0110..."}.
 
 func appendJSON(text []byte, d *datum) []byte {
 	if end := d.end(); end != nil {
@@ -65,7 +65,7 @@ func datumOf(parsed any, depth int) (*datum, error) {
 		}
 		return listOf(items...), nil
 	case map[string]any:
-		if signal, ok := parsed["signal"].(string); ok && len(parsed) == 1 {
+		if signal, ok := parsed["signal"].(string); ok && len(parsed) == 1 && depth == 0 {
 			return demodulate(signal)
 		}
 		if halves, ok := parsed["pair"].([]any); ok && len(parsed) == 1 && len(halves) == 2 {

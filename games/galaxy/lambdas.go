@@ -29,13 +29,18 @@ type untangler struct {
 	spare           []knot
 }
 
-// mostVariables bounds the cost of a term's list of them.
-const mostVariables = 64
+const (
+	// mostVariables bounds the cost of a term's list of them.
+	mostVariables = 64
+	// wordsPerTerm is about what a token costs, with its knot and its place in a map.
+	wordsPerTerm = 24
+)
 
 // definition returns the term of a definition, with its lambdas recovered if that is possible.
 func (m *machine) definition(index int64) *term {
 	if m.definitions[index] == nil {
 		e := m.program.definitions[index].expression
+		m.grewBy(wordsPerTerm * len(e.codes))
 		m.terms.owner = int32(index)
 		u := untangler{machine: m, patience: 1000 + 32*len(e.codes), spare: m.knots}
 		t := u.normalise(fold(e, func(of token) *knot { return u.leaf(m.resolve(of)) }, u.tie))

@@ -24,7 +24,7 @@ const (
 
 	// deepestTerm bounds the recursion of the compiler.
 	deepestTerm = 100_000
-	// mostCode bounds a machine's instructions and functions, in words.
+	// mostCode bounds a machine's terms, instructions and functions, in words.
 	mostCode = 128 << 20 / wordBytes
 	// compilingCost is about how many steps take as long as the compiler's look at one term.
 	compilingCost = 8
@@ -141,7 +141,7 @@ func (m *machine) refuel() {
 	m.reserve = left - m.fuel
 }
 
-// grewBy counts one more instruction or function, with a list of some length.
+// grewBy counts one more instruction, function or definition, with a list of some length.
 func (m *machine) grewBy(length int) {
 	const words = 12
 	if m.codeWords += words + length; m.codeWords > mostCode {

@@ -27,6 +27,7 @@ picky = ap ap s ap ap c ap ap b pick ap eq 0 7 ap ap b picky dec
 # forked n = eq 0 n 7 (lt n 5 (forked (dec n)) (forked (dec n)))
 forked = ap ap s ap ap c ap eq 0 7 ap ap s ap ap s ap ap c lt 5 ap ap b forked dec ap ap b forked dec
 ones = ap ap cons 1 ones
+nest = ap ap cons nest nil
 # costly x = t (sum 3000) x
 costly = ap ap b ap t ap sum 3000 i
 `
@@ -64,6 +65,8 @@ func TestValues(t *testing.T) {
 		"ap costly ap down -1":                      "4501500",
 		"ap costly ap from 0":                       "4501500",
 		"ap costly ap ap div 1 0":                   "4501500",
+		"ap costly nest":                            "4501500",
+		"ap costly ones":                            "4501500",
 		"ap costly it":                              "4501500",
 		"ap ap add ap costly ap sum 900 ap sum 900": "4906950",
 
@@ -121,6 +124,15 @@ func TestADefinitionAsDeepAsIsAllowed(t *testing.T) {
 	if err != nil || r.state.length() != depth {
 		t.Errorf("the list has %d items, %v", r.state.length(), err)
 	}
+}
+
+func TestAProgramTooLargeToCompile(t *testing.T) {
+	wide := "ap ap add 1 2"
+	for len(wide) < 4*mostCode/wordsPerTerm {
+		wide = "ap ap t " + wide + " " + wide
+	}
+	_, err := evaluate(t, "it = "+wide, tight)
+	wantError(t, err, "it is too large: the limit is 128 MB of compiled code")
 }
 
 func TestAMachineStopsWithItsContextAndWorksAfterwards(t *testing.T) {
