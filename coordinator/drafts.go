@@ -77,7 +77,7 @@ func (c *Coordinator) judgeDraft(ctx context.Context, f *problemFile, claim wire
 			takers = append(takers, earlier)
 		}
 		for _, p := range slices.DeleteFunc(takers, func(p *problem) bool { return p == nil }) {
-			if echo, err := c.echoesRevoked(ctx, p, claim.Draft.Job, answers[part]); err != nil {
+			if echo, err := c.echoesRevoked(ctx, p, claim, answers[part]); err != nil {
 				return finding{}, err
 			} else if echo {
 				continue

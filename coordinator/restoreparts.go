@@ -185,6 +185,7 @@ func (r *restoration) applyGain(g gain) (changed bool) {
 	for _, strategy := range slices.Sorted(maps.Keys(byStrategy)) {
 		r.merge(p, byStrategy[strategy])
 	}
+	r.purge(p) // The backup may be older than a revocation.
 	p.unsaved = true
 	return true
 }

@@ -156,11 +156,60 @@ func TestNoJobInFlightBringsARevokedBuildsAnswerBack(t *testing.T) {
 
 	_, err := r.collect(t.Context(), wire.Result{Job: "search", Survivors: parents})
 	check(t, err)
-	_, err = r.Claim(t.Context(), wire.Claim{Problem: ref, Answer: []byte("9"), Origin: population.Origin{Strategy: "mine", Build: sound}, Draft: &wire.Draft{Job: "solver"}})
-	check(t, err)
-	if r.expectBest("any", "3", "3"); len(r.members()) != 1 {
-		t.Errorf("the population is %+v", r.members())
+	echo := wire.Claim{Problem: ref, Answer: []byte("9"), Origin: population.Origin{Strategy: "other", Build: sound, Ancestor: "mine"}, Draft: &wire.Draft{Job: "solver"}}
+	for _, r := range []rig{r, r.restart(numbers{})} {
+		_, err = r.Claim(t.Context(), echo)
+		check(t, err)
+		if r.expectBest("any", "3", "3"); len(r.members()) != 1 {
+			t.Errorf("the population is %+v", r.members())
+		}
 	}
+}
+
+func TestAnOlderBackupBringsNoRevokedParent(t *testing.T) {
+	from, to := newRig(t, numbers{}), newRig(t, numbers{})
+	ref := from.add(numbersFile, New)
+	from.claim(ref, "5", 5)
+	from.claim(ref, "9", 9)
+	to.claim(to.add(numbersFile, New), "9", 9)
+	to.revoke(Revocation{Name: "any"})
+	to.restore(from.backup())
+	if to.expectBest("any", "5", "5"); len(to.members()) != 1 {
+		t.Errorf("the population is %+v", to.members())
+	}
+}
+
+func TestNoImportBringsARevokedAnswerBack(t *testing.T) {
+	r := newSolverRig(t, `[{name: mine, command: mine}]`)
+	refused := func() {
+		t.Helper()
+		for _, answer := range []string{inOrder, " 1  2 3 0\r\n"} {
+			if _, err := r.Import(t.Context(), "street", []byte(answer)); !errors.Is(err, games.ErrInvalid) {
+				t.Errorf("importing %q gave %v", answer, err)
+			}
+		}
+	}
+	r.host("a", 2, plugin.Platform)
+	r.answer(r.expectRun("a"), inOrder)
+	r.revoke(Revocation{Build: "mine"})
+	refused()
+	r.revoke(Revocation{Build: "mine", Undo: true})
+	r.revoke(Revocation{Name: "street"})
+	refused()
+}
+
+func TestRevokingABuildSparesTheSameAnswerFromItsSuccessor(t *testing.T) {
+	r := newSolverRig(t, `[{name: mine, command: mine}]`)
+	r.host("a", 2, plugin.Platform)
+	old := r.expectRun("a")
+	r.answer(old, inOrder)
+	r.push(solversFor(t, "tour", "mine", "2"), Updated)
+	r.answer(r.expectRun("a"), inOrder)
+
+	r.revoke(Revocation{Build: old.job.Origin.Build})
+	r.pass(time.Minute)
+	r.answer(r.expectRun("a"), inOrder)
+	r.expectBest("street", inOrder, "6")
 }
 
 func TestBuildsBestsAreBounded(t *testing.T) {

@@ -68,7 +68,7 @@ func (f *field) fill(l *lane) (leases []*lease) {
 			break
 		}
 		threads := f.threadsOn(l, arm)
-		if f.hasOtherWork(l) && !f.admits(arm, threads) {
+		if !l.hasMemoryFor(arm) || f.hasOtherWork(l) && !f.admits(arm, threads) {
 			break
 		}
 		if threads > l.free {
@@ -164,5 +164,6 @@ func (f *field) newRun(arm *solverArm, l *lane, threads int, length time.Duratio
 	f.running[arm]++
 	f.tallyOf(arm).begun = true
 	f.held, l.solving, l.free = f.held+threads, l.solving+threads, l.free-threads
+	l.promised += arm.Megabytes
 	return f.lend(job, l.name, p, &run{worker: l.worker, start: arm.start()})
 }

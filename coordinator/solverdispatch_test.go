@@ -28,7 +28,7 @@ func newSolverRig(t *testing.T, solvers string) solverRig {
 }
 
 func (r solverRig) host(worker string, threads int, platform string, solving ...*lease) wire.Welcome {
-	hello := wire.Hello{Worker: worker, Threads: threads, Skills: tourSkills(1), Lane: worker}
+	hello := wire.Hello{Worker: worker, Threads: threads, Skills: tourSkills(1), Lane: worker, Megabytes: 16 << 10}
 	hello.Skills.Platform, hello.Skills.Commands = platform, true
 	for _, l := range solving {
 		hello.Running, hello.Solving = append(hello.Running, l.job.ID), append(hello.Solving, l.job.Run())
@@ -63,6 +63,13 @@ func (r solverRig) end(l *lease, end solver.End) {
 	run.Origin.Worker = l.run.worker
 	_, err := r.solved(r.t.Context(), wire.Solved{Run: run, Report: solver.Report{End: end}})
 	check(r.t, err)
+}
+
+// answer ends a run well.
+func (r solverRig) answer(l *lease, answer string) {
+	_, err := r.Claim(r.t.Context(), wire.Claim{Problem: l.job.Problem, Answer: []byte(answer), Origin: l.job.Origin, Draft: &wire.Draft{Job: l.job.ID, Final: true}})
+	check(r.t, err)
+	r.end(l, solver.Finished)
 }
 
 func (r solverRig) pass(length time.Duration) {
@@ -136,6 +143,21 @@ func TestSlotsAreKeptForASolverWithSeveralThreads(t *testing.T) {
 	r.finish(wire.Result{Job: first[1].job.ID})
 	if next := r.d.expectJobs(1)[0]; next.job.Threads != 2 {
 		t.Errorf("the next job is %+v", next.job)
+	}
+}
+
+func TestAWorkersSolversFitItsMemoryTogether(t *testing.T) {
+	for memory, want := range map[string]int{"1GB": 4, "6GB": 2, "64GB": 1} {
+		r := newSolverRig(t, `[{name: mine, command: "mine {seed}", memory: `+memory+`}]`)
+		_, err := r.Amend(t.Context(), SettingsChange{Set: []KeyValue{{"strategy", "mine"}}})
+		check(t, err)
+		r.host("a", 4, plugin.Platform)
+		if runs := append(r.step(), r.step()...); len(runs) != want {
+			t.Errorf("there are %d runs of %s each, want %d", len(runs), memory, want)
+		}
+		if note := r.host("a", 4, plugin.Platform).Complaint; (note == "") != (want == 4) {
+			t.Errorf("with runs of %s, the worker is told %q", memory, note)
+		}
 	}
 }
 

@@ -43,6 +43,9 @@ func (d *dispatcher) survey(active []*problem, lanes map[string]*lane) *field {
 	for _, l := range d.jobs {
 		if arm := l.problem.account.solver(l.job.Origin); arm != nil {
 			f.running[arm]++
+			if host := lanes[l.lane]; host != nil {
+				host.promised += arm.Megabytes
+			}
 		}
 	}
 	var all, theirs float64

@@ -107,20 +107,22 @@ func (c *Coordinator) lackOfWorkers(s solverBuild) string {
 	return strings.Join(strings.Fields("it needs a "+s.Platform+" worker with --allow-commands"), " ")
 }
 
-// withheldSolvers says which solvers a worker cannot run, and why.
-func (c *Coordinator) withheldSolvers(skills wire.Skills) string {
+// withheldSolvers says which solvers a worker cannot run, or not on all its slots, and why.
+func (c *Coordinator) withheldSolvers(hello wire.Hello) string {
 	var notes []string
 	for _, game := range slices.Sorted(maps.Keys(c.gamesInUse)) {
 		pushed := c.pushed(game)
 		if pushed == nil || len(pushed.Manifest.Solvers) == 0 {
 			continue
 		}
-		if !skills.Commands {
+		if !hello.Skills.Commands {
 			return "solvers need --allow-commands"
 		}
 		for _, s := range pushed.Manifest.Solvers {
-			if bar := barToCommand(skills, &s.Command); bar != "" {
+			if bar := barToCommand(hello.Skills, &s.Command); bar != "" {
 				notes = append(notes, fmt.Sprintf("the solver %s needs %s", s.Name, bar))
+			} else if fit := max(1, hello.Megabytes/max(1, s.Megabytes)); hello.Megabytes > 0 && fit < hello.Threads/s.Threads {
+				notes = append(notes, fmt.Sprintf("its memory allows the solver %s only %d at once, at %d MB a run", s.Name, fit, s.Megabytes))
 			}
 		}
 	}

@@ -101,7 +101,13 @@ func (c *Coordinator) judgeSubmission(ctx context.Context, f *problemFile, submi
 		err = fmt.Errorf("%w: %w", errJudge, context.Cause(limited))
 	}
 	for _, p := range f.problems {
-		if _, valid := report.Verdicts[p.ref.Part]; valid && c.refuses(p.ref, hashOf(report.Answers[p.ref.Part]), population.Origin{}) {
+		if _, valid := report.Verdicts[p.ref.Part]; !valid {
+			continue
+		}
+		switch withdrawn, storeErr := c.spellsWithdrawn(ctx, p, report.Answers[p.ref.Part]); {
+		case storeErr != nil:
+			return Judgement{}, catalogue.Report{}, storeErr
+		case withdrawn:
 			delete(report.Verdicts, p.ref.Part)
 			err = errors.Join(err, games.Invalid("this answer to %s was revoked; revoke --undo lets it back in", p.ref))
 		}

@@ -88,6 +88,7 @@ func (c *Coordinator) followRevocations(ctx context.Context, game string, files 
 					return err
 				}
 			}
+			f.findings = nil
 			if move.Score = c.statusOf(f).Score; changed {
 				moves = append(moves, move)
 			}
@@ -100,16 +101,28 @@ func (c *Coordinator) followRevocations(ctx context.Context, game string, files 
 	return moves, c.Save(ctx)
 }
 
+// rerunSolvers lets those that take no seed run once more. An answer is filed under
+// the first build that found it, so theirs may have gone with a revoked one.
+// The caller holds Coordinator.mu.
+func (f *problemFile) rerunSolvers() {
+	for _, p := range f.problems {
+		clear(p.learnt.Runs)
+		p.unsaved = true
+	}
+}
+
 func (c *Coordinator) followRevocation(ctx context.Context, p *problem, move *Rescored) (changed bool, err error) {
 	before, err := c.readLedger(ctx, p.ref)
 	if err != nil {
 		return false, err
 	}
+	buildWent := false
 	for _, e := range distinct(before.entries()) {
 		move.Answers++
 		if c.misfiled(p.ref, e) {
 			if changed = true; e.valid() {
 				move.Lost++
+				buildWent = buildWent || c.revoked(p.ref.Game, e.Origin.Build)
 			}
 		}
 	}
@@ -127,31 +140,19 @@ func (c *Coordinator) followRevocation(ctx context.Context, p *problem, move *Re
 	if c.purge(p); changed {
 		p.purged = time.Now()
 	}
-	c.review(c.files[fileKeyOf(p.ref)])
-	return changed, nil
-}
-
-// echoesRevoked reports whether a solver hands back a stored answer that has been
-// revoked since its run began. One that finds the same answer by itself may keep it.
-func (c *Coordinator) echoesRevoked(ctx context.Context, p *problem, job string, answer []byte) (bool, error) {
-	c.mu.Lock()
-	l := c.jobs[job]
-	suspect := l != nil && l.run != nil && l.run.start != 0 && l.made.Before(p.purged)
-	c.mu.Unlock()
-	if !suspect {
-		return false, nil
+	f := c.files[fileKeyOf(p.ref)]
+	if buildWent {
+		f.rerunSolvers()
 	}
-	kept, err := c.readLedger(ctx, p.ref)
-	hash := hashOf(answer)
-	return slices.ContainsFunc(kept.Rejects, func(e entry) bool { return e.Hash == hash && e.withdrawn() }), err
+	c.review(f)
+	return changed, nil
 }
 
 // purge drops the members that a revoked answer may have left: those of a
 // revoked build, and any that claims more than the best. The caller holds
 // Coordinator.mu, unless nobody else has the problem yet.
 func (c *Coordinator) purge(p *problem) {
-	record := c.library.Load().records[p.ref.Game]
-	if len(record.Revoked) == 0 && !slices.ContainsFunc(record.Builds, func(b buildRecord) bool { return b.Revoked }) {
+	if !c.library.Load().records[p.ref.Game].hasRevocations() {
 		return
 	}
 	kept := slices.DeleteFunc(slices.Clone(p.learnt.Members), func(m population.Member) bool {

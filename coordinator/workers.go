@@ -73,7 +73,7 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, 
 		}
 	}
 
-	worker.withheld = c.withheldSolvers(hello.Skills)
+	worker.withheld = c.withheldSolvers(hello)
 
 	welcome := wire.Welcome{Complaint: cmp.Or(worker.status().Reason, worker.withheld), Sidelined: worker.sidelined != ""}
 	for _, run := range hello.Solving {
@@ -122,6 +122,13 @@ type lane struct {
 	skills wire.Skills
 	// solving counts the slots that outside solvers have.
 	slots, free, solving int
+	// megabytes is that worker's memory, of which its solvers may take promised.
+	megabytes, promised int
+}
+
+// hasMemoryFor lets a solver that is too large for its worker run there alone, as it may need less.
+func (l *lane) hasMemoryFor(s *solverArm) bool {
+	return l.megabytes == 0 || l.promised == 0 || l.promised+s.Megabytes <= l.megabytes
 }
 
 // lanes counts the slots of each lane.
@@ -133,7 +140,7 @@ func (c *Coordinator) lanes() map[string]*lane {
 		}
 		l := lanes[worker.hello.Lane]
 		if l == nil {
-			l = &lane{name: worker.hello.Lane, worker: worker.hello.Worker, skills: worker.hello.Skills}
+			l = &lane{name: worker.hello.Lane, worker: worker.hello.Worker, skills: worker.hello.Skills, megabytes: worker.hello.Megabytes}
 			lanes[worker.hello.Lane] = l
 		}
 		l.slots, l.free = l.slots+worker.hello.Threads, l.free+worker.hello.Threads

@@ -50,6 +50,8 @@ type worker struct {
 	packages *packageCache
 	problems *problemCache
 	runs     *runFolders
+	// megabytes is the memory for its solvers.
+	megabytes int
 	// intake is shared by the slots, which all meet the same faults.
 	intake condition
 
@@ -82,7 +84,7 @@ func Run(ctx context.Context, options Options) error {
 	if w.lane = w.skills.Lane(); w.skills.Commands {
 		// A solver may take several slots, so the coordinator must know whose are free.
 		w.lane += "-" + strings.ToLower(rand.Text()[:8])
-		w.runs = newRunFolders(w.Outbox)
+		w.runs, w.megabytes = newRunFolders(w.Outbox), machineMegabytes()
 	}
 	w.packages = newPackageCache(w.Conn, w.Host)
 	w.problems = newProblemCache(w.Conn, w.Games, w.packages)

@@ -44,7 +44,9 @@ const (
 type Hello struct {
 	Worker  string
 	Threads int
-	Skills  Skills
+	// Megabytes is the memory that its solvers share, or 0 if that is not known.
+	Megabytes int `cbor:",omitempty"`
+	Skills    Skills
 	// Lane is where the worker waits for jobs. Only the worker can say, since
 	// another release may name the lane of the same skills differently.
 	Lane string
