@@ -84,7 +84,7 @@ func fixedKeys(schema Schema) []key {
 		{"advertise", "", perRun, serverURL([]string{"http", "https", "nats", "tls", "ws", "wss"}, func(f fields) *string { return &f.Advertise }),
 			"URLs of the API and of NATS, with a comma between, as teammates reach them through published ports or a proxy."},
 		{"health_listen", "", perRun, hostPort(func(f fields) *string { return &f.HealthListen }),
-			"HOST:PORT on which a worker serves /healthz."},
+			"HOST:PORT on which a worker serves /healthz, and a coordinator even as a standby."},
 		{"mirror", "", perRun, anyText(func(f fields) *string { return &f.Mirror }),
 			"Folder in which a coordinator keeps the bests as plain files. Empty means bests, in the data folder."},
 		{"allow_commands", "false", perRun, boolean(func(f fields) *bool { return &f.AllowCommands }),

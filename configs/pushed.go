@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/evofarm/evofarm/games"
 )
 
@@ -63,16 +61,12 @@ func (c *checker) awaitsVariable(name string) bool {
 		!slices.ContainsFunc(c.table.gameNames(), func(game string) bool { return within(gamesSection + "." + game) })
 }
 
-// strategyOf takes, in an open schema, any name that a solver may turn out to
-// have, unless it is a slip of one letter from a strategy's.
+// strategyOf takes, in an open schema, any name that a solver may turn out to have.
 func strategyOf(schema Schema, field func(fields) *string) parser {
 	known := oneOf(schema.Strategies, field)
 	return func(n *node) (value, error) {
 		v, err := known(n)
 		if err == nil || !schema.Open || n.text == "" || strings.Trim(n.text, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
-			return v, err
-		}
-		if near := nearest(n.text, ".", schema.Strategies); !strings.HasPrefix(n.text, near) && levenshtein.ComputeDistance(clip(n.text), near) == 1 {
 			return v, err
 		}
 		return oneOf([]string{n.text}, field)(n)

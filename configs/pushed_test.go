@@ -39,7 +39,7 @@ func TestKeysWaitForTheirGame(t *testing.T) {
 func TestTheStrategyMayNameASolverThatIsYetToBePushed(t *testing.T) {
 	open := testSchema
 	open.Open = true
-	for name, taken := range map[string]bool{"walk": true, "greedy": true, "walk2": true, "wolk": false, "Greedy": false, "": false} {
+	for name, taken := range map[string]bool{"walk": true, "greedy": true, "walk2": true, "talk": true, "Greedy": false, "": false} {
 		sources := Sources{Flags: []Setting{{Key: "strategy", Value: name}}}
 		if config, err := Load(open, sources); (err == nil) != taken || taken && config.Tuning("maze", "any").Strategy != name {
 			t.Errorf("the strategy %q gives %v", name, err)

@@ -73,6 +73,7 @@ type Coordinator struct {
 	// gamesInUse has those of which there is a file.
 	gamesInUse map[string]games.Info
 	jobCounts  JobCounts
+	stepsDone  int64
 	// tallies are by game, name and build.
 	tallies map[SolverStatus]*solverTally
 	// configRefused is why the config file's latest version is not in force.

@@ -206,7 +206,9 @@ func (d *dispatcher) searchable(p *problem) bool {
 			// A new build's first run does not wait until the old one's time is made up for.
 			d.solving.owed = max(0, d.solving.owed)
 		}
-		if len(p.account.arms)+len(p.account.solvers) == 0 {
+		if err := d.checkStrategy(tuning.Strategy); err != nil {
+			d.log.Warn("a problem waits for its solver", "problem", p.ref.String(), "error", err)
+		} else if len(p.account.arms)+len(p.account.solvers) == 0 {
 			d.log.Warn("no strategy suits the problem", "problem", p.ref.String(), "strategy", tuning.Strategy)
 		}
 	}

@@ -30,6 +30,14 @@ func (o outline) Load(context.Context, games.Source) (games.Problem, error) {
 	return noJudge{fmt.Errorf("only its farm has the rules of %s", o.info.Name)}, nil
 }
 
+// cureFor says what brings back a stored file that a game could not take.
+func cureFor(game games.Game) string {
+	if _, absent := game.(outline); absent {
+		return "its rules can run"
+	}
+	return "it is added again"
+}
+
 type noJudge struct{ cause error }
 
 func (n noJudge) Judge(context.Context, []byte) (games.Verdict, error) {

@@ -216,7 +216,7 @@ func (r *restoration) show(ctx context.Context) (learnt bool, err error) {
 		return false, nil
 	}
 	if err = r.resumeFile(ctx, f); isGamesFault(err) {
-		r.warn("it is only stored, until it is added again: %v", err)
+		r.warn("it is only stored, until %s: %v", cureFor(f.game), err)
 		return false, nil
 	}
 	return false, err

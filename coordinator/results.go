@@ -34,6 +34,7 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 		return wire.Ack{}, nil
 	}
 	c.jobCounts.Done++
+	c.stepsDone += result.Steps
 	arm := p.account.arm(origin.Strategy)
 	if arm != nil {
 		arm.failed = nil

@@ -25,7 +25,7 @@ func (c *Coordinator) resume(ctx context.Context, key string) error {
 	f := newProblemFile(game, record.Name)
 	f.record = record
 	if err = c.resumeFile(ctx, f); isGamesFault(err) {
-		c.log.Warn("leaving out a stored problem until it is added again", "problem", key, "error", err)
+		c.log.Warn("leaving out a stored problem until "+cureFor(game), "problem", key, "error", err)
 		return nil
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/wire"
 )
 
 func TestAnEditedFileHasItsAnswersJudgedAgain(t *testing.T) {
@@ -163,4 +164,17 @@ func TestAJudgeThatFailsOnOldAnswers(t *testing.T) {
 		t.Errorf("the score is %s", status.Score)
 	}
 	r.restart(toygame.Tour{Rules: 3}).expectBest("street", inOrder, "18")
+}
+
+func TestTheStepsDoneOutlastARevision(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	r.add(street(0, 1, 2, 3), New)
+	r.join("a", 2, 1)
+	jobs := r.dispatcher(Plan{}).expectJobs(2)
+	r.finish(wire.Result{Job: jobs[0].job.ID, Steps: 5})
+	r.add(street(0, 2, 1, 3), Revised)
+	r.finish(wire.Result{Job: jobs[1].job.ID, Steps: 7})
+	if steps := r.StepsDone(); steps != 12 {
+		t.Errorf("%d steps are done, want 12", steps)
+	}
 }

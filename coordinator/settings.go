@@ -113,8 +113,8 @@ func (c *Coordinator) tryOptions(ctx context.Context, next *configs.Config) erro
 	}
 	for _, f := range c.sortedFiles() {
 		if strategy := next.Tuning(f.key.game, f.key.name).Strategy; strategy != current.Tuning(f.key.game, f.key.name).Strategy {
-			if known := c.Strategies(); !slices.Contains(known, strategy) {
-				return fmt.Errorf("%w: strategy: %q is not one of %s; push its solver first", ErrSetting, strategy, strings.Join(known, ", "))
+			if err := c.checkStrategy(strategy); err != nil {
+				return fmt.Errorf("%w: %w", ErrSetting, err)
 			}
 		}
 		options := next.Tuning(f.key.game, f.key.name).Options

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/plugin"
@@ -67,8 +68,8 @@ func (c *Coordinator) solversOf(game, setting string) []solverBuild {
 
 const autoStrategy = "auto"
 
-// Strategies lists the values that the strategy setting may have: the strategies, and the solvers in force.
-func (c *Coordinator) Strategies() []string {
+// checkStrategy refuses a setting that names neither a strategy nor a solver in force.
+func (c *Coordinator) checkStrategy(setting string) error {
 	names := search.Names()
 	for _, game := range c.games().Infos() {
 		if pushed := c.pushed(game.Name); pushed != nil {
@@ -77,7 +78,10 @@ func (c *Coordinator) Strategies() []string {
 			}
 		}
 	}
-	return names
+	if slices.Contains(names, setting) {
+		return nil
+	}
+	return fmt.Errorf("strategy: %q is not one of %s; correct it, or push its solver", setting, strings.Join(names, ", "))
 }
 
 func (s solverBuild) made(origin population.Origin) bool {

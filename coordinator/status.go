@@ -46,6 +46,13 @@ func (c *Coordinator) News() uint64 {
 	return c.news
 }
 
+// StepsDone counts the steps since Open. Unlike a problem's count, it outlasts a new revision.
+func (c *Coordinator) StepsDone() int64 {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.stepsDone
+}
+
 // sortedFiles puts contest2 before contest10. The result must not be changed.
 func (c *Coordinator) sortedFiles() []*problemFile {
 	c.mu.Lock()

@@ -26,7 +26,7 @@ set EVOFARM_TOKEN here, and for every worker and command.`,
   evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
 		RunE: a.service(a.coordinate),
 	}
-	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "data", "mirror", "strategy", "seed", "known", allowCommands)
+	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "health-listen", "data", "mirror", "strategy", "seed", "known", allowCommands)
 	a.farmGameFlag(command)
 	return command
 }

@@ -15,7 +15,7 @@ not and exits with 1. It needs no token. A coordinator is healthy if it can stor
 and is linked to NATS, and a worker if it is linked to NATS.
 
 With no URL it asks the farm that runs on --data. If there is none, it asks the
-worker at --health-listen or, unless --data is given, the default address.`,
+one at --health-listen or, unless --data is given, the default address.`,
 		Example: `  evofarm health
   evofarm health http://` + farm.DefaultListen,
 		Args: needs(0, 1, "at most one URL"),

@@ -179,10 +179,8 @@ type progress struct {
 
 func (r *run) progress(ctx context.Context) (progress, error) {
 	status, err := r.farm.Status(ctx)
-	now := progress{elapsed: time.Since(r.began)}
+	now := progress{elapsed: time.Since(r.began), steps: r.farm.StepsDone()}
 	now.problems = slices.DeleteFunc(status.Problems, func(problem coordinator.ProblemStatus) bool { return !r.named[problem.FullName()] })
-	// A problem that is revised meanwhile starts its count again.
-	now.steps = max(0, now.problems.steps()-r.before.steps())
 	if r.budget.Steps > 0 {
 		now.spent = min(1, float64(now.steps)/float64(r.budget.Steps))
 	} else {

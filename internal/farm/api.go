@@ -34,7 +34,7 @@ type queueLink struct {
 // loopback, and a token that only the data folder's owner can read.
 func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url string, err error) {
 	config := f.options.Config
-	site := web.Site{Token: config.Token, Listen: listen, Hosts: config.Hosts, Games: f.options.Games, Fault: func() error { return f.fault(link) }}
+	site := web.Site{Token: config.Token, Listen: listen, Hosts: config.Hosts, Games: f.options.Games, Fault: f.fault}
 	if listen == "" {
 		site.Listen, site.Token = "127.0.0.1:0", rand.Text()
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,6 +20,7 @@ import (
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/worker"
 )
@@ -69,6 +71,8 @@ type Farm struct {
 	closers closers
 	// follower is nil if the farm follows no file.
 	follower *follower
+	// conn is nil until the farm serves workers in other processes.
+	conn atomic.Pointer[queue.Conn]
 }
 
 // Open opens or creates the farm in the data folder, and judges the claims that

@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
-	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/watch"
 	"github.com/evofarm/evofarm/internal/web"
 )
@@ -15,18 +15,37 @@ import (
 var errStoreFault = errors.New("the store takes no writes; evofarm status says why")
 
 // fault says, in words that anyone may read, why the farm cannot work.
-func (f *Farm) fault(link queueLink) error {
+func (f *Farm) fault() error {
 	if f.StoreFault() != nil {
 		return errStoreFault
 	}
-	if link.conn != nil {
-		return link.conn.Fault()
+	if conn := f.conn.Load(); conn != nil {
+		return conn.Fault()
 	}
 	return nil
 }
 
-// serveHealth serves a worker's health, if the config asks for that.
-func (o Options) serveHealth(services *closers, conn *queue.Conn) error {
+var errStoreAway = errors.New("the store cannot be reached; the log says why")
+
+// A post is a coordinator's health from one tenure to the next. A standby is healthy.
+type post struct {
+	// farm is nil while it waits.
+	farm      atomic.Pointer[Farm]
+	storeAway atomic.Bool
+}
+
+func (p *post) fault() error {
+	if f := p.farm.Load(); f != nil {
+		return f.fault()
+	}
+	if p.storeAway.Load() {
+		return errStoreAway
+	}
+	return nil
+}
+
+// serveHealth serves health on an address of its own, if the config asks for that.
+func (o Options) serveHealth(services *closers, fault func() error) error {
 	config := o.Config
 	if config.HealthListen == "" {
 		return nil
@@ -35,7 +54,7 @@ func (o Options) serveHealth(services *closers, conn *queue.Conn) error {
 	if err != nil {
 		return err
 	}
-	site := web.Site{Token: config.Token, Listen: config.HealthListen, Hosts: config.Hosts, Fault: conn.Fault}
+	site := web.Site{Token: config.Token, Listen: config.HealthListen, Hosts: config.Hosts, Fault: fault}
 	o.Log.Info("serving health", "url", o.serveHTTP(services, listener, web.HealthHandler(site)))
 	return nil
 }

@@ -41,6 +41,7 @@ func (f *Farm) Serve(ctx context.Context, ready func(Addresses)) (err error) {
 	if err != nil {
 		return err
 	}
+	f.conn.Store(conn)
 	services.addStop(f.logStoreFaults())
 	if err := f.keepMirror(&services); err != nil {
 		return err

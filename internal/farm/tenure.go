@@ -21,9 +21,20 @@ var errDeposed = errors.New("another coordinator has taken over, or Redis has lo
 // Coordinate calls serve with the open farm. On Redis it first waits for as
 // long as that is away or another coordinator's; if it later loses the store,
 // it ends serve's context and waits again.
-func Coordinate(ctx context.Context, options Options, serve func(context.Context, *Farm) error) error {
+func Coordinate(ctx context.Context, options Options, serve func(context.Context, *Farm) error) (err error) {
+	var services closers
+	defer func() { err = errors.Join(err, services.close()) }()
+	var health post
+	if err := options.serveHealth(&services, health.fault); err != nil {
+		return err
+	}
 	for reason := ""; ; {
-		err := tenure(ctx, &options, serve)
+		err := tenure(ctx, &options, func(ctx context.Context, f *Farm) error {
+			health.farm.Store(f)
+			defer health.farm.Store(nil)
+			return serve(ctx, f)
+		})
+		health.storeAway.Store(errors.Is(err, store.ErrAway))
 		passing := errors.Is(err, errDeposed) || errors.Is(err, store.ErrInUse) || errors.Is(err, store.ErrAway)
 		if options.Config.Redis == "" || !passing {
 			return err

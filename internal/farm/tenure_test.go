@@ -105,3 +105,21 @@ func TestTheLastSoundConfigOutlastsARefusalAndALostLease(t *testing.T) {
 		t.Errorf("the config went from %s to %s", sound, got)
 	}
 }
+
+func TestAStandbyIsHealthyWhileItsStoreIsThere(t *testing.T) {
+	t.Parallel()
+	redis, address := testenv.StartRedis(t, "--appendonly", "no"), testenv.FreeAddress(t)
+	first, _ := coordinate(t, optionsFor(t, tollFree{}, "redis="+redis.Address))
+	<-first
+	standby := optionsFor(t, tollFree{}, "redis="+redis.Address, "health_listen="+address)
+	log := watchLog(&standby)
+	coordinate(t, standby)
+	log.await("waiting for the store", "")
+	check(t, CheckHealth(t.Context(), standby, ""))
+
+	redis.Kill()
+	log.await("waiting for the store", "")
+	if err := CheckHealth(t.Context(), standby, ""); err == nil || !strings.Contains(err.Error(), errStoreAway.Error()) {
+		t.Errorf("with no store, got %v", err)
+	}
+}

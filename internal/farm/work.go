@@ -23,7 +23,7 @@ func Work(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := options.serveHealth(&services, conn); err != nil {
+	if err := options.serveHealth(&services, conn.Fault); err != nil {
 		return err
 	}
 	outbox, err := worker.OpenOutbox(options.path(outboxFolder), options.Log)
