@@ -50,6 +50,7 @@ linters:
             - github.com/evofarm/evofarm/games$
             - github.com/evofarm/evofarm/internal/jsonfield$
             - github.com/evofarm/evofarm/internal/league$
+            - github.com/evofarm/evofarm/internal/pattern$
           deny:
             - pkg: github.com/evofarm/evofarm/
               desc: games, population and configs know only the contract, and its helpers

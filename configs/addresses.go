@@ -5,10 +5,11 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // mask stands in for a secret.
@@ -79,12 +80,12 @@ func checkURLs(text string, schemes []string) error {
 	return nil
 }
 
-var secretParameter = regexp.MustCompile(`(?i)([?&](?:password|token)=)[^&]*`)
+var secretParameter = pattern.Lazy(`(?i)([?&](?:password|token)=)[^&]*`)
 
 // hideCredentials masks the user's name along with the password, because NATS
 // takes a token in its place.
 func hideCredentials(urls string) string {
-	pieces := strings.Split(secretParameter.ReplaceAllString(urls, "${1}"+mask), "://")
+	pieces := strings.Split(secretParameter().ReplaceAllString(urls, "${1}"+mask), "://")
 	for i, piece := range pieces {
 		if at := strings.LastIndex(piece, "@"); at >= 0 {
 			pieces[i] = mask + piece[at:]

@@ -3,9 +3,9 @@ package configs
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // File names the config file or preset that the settings came from, if any.
@@ -42,15 +42,15 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 	return &next, nil
 }
 
-var lastHeading = regexp.MustCompile(`(?m)^[ \t]*(?:([\w.]+):|\[([\w.]+)\])\s*\z`)
+var lastHeading = pattern.Lazy(`(?m)^[ \t]*(?:([\w.]+):|\[([\w.]+)\])\s*\z`)
 
 // emptyEnding finds a section's heading with nothing after it. A file that is
 // cut off there is valid, and would put all the rest back to the defaults.
 func emptyEnding(content []byte) (heading string, line int) {
 	text := games.PlainText(content)
-	at := lastHeading.FindSubmatchIndex(text)
+	at := lastHeading().FindSubmatchIndex(text)
 	if at == nil {
 		return "", 0
 	}
-	return string(lastHeading.Expand(nil, []byte("$1$2"), text, at)), lineAt(text, at[0])
+	return string(lastHeading().Expand(nil, []byte("$1$2"), text, at)), lineAt(text, at[0])
 }

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // A value has passed its key's checks.
@@ -133,7 +134,7 @@ func boolean(field func(fields) *bool) parser {
 	}
 }
 
-var decimal = regexp.MustCompile(`^-?[0-9]{1,19}(\.[0-9]{1,18})?$`)
+var decimal = pattern.Lazy(`^-?[0-9]{1,19}(\.[0-9]{1,18})?$`)
 
 // target stays text, since only a problem's game knows where its decimal point is.
 func target(field func(fields) *string) parser {
@@ -143,7 +144,7 @@ func target(field func(fields) *string) parser {
 			return value{}, wrongType(n, want)
 		}
 		text := strings.TrimSpace(n.text)
-		if text != "" && text != TargetKnown && !decimal.MatchString(text) {
+		if text != "" && text != TargetKnown && !decimal().MatchString(text) {
 			return value{}, fmt.Errorf("%q is not %s", clip(text), want)
 		}
 		return textValue(text, field), nil

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // maxNodes stops aliases from making more than the largest file could spell out.
@@ -36,8 +37,8 @@ func parseYAML(data []byte) (*node, error) {
 }
 
 var (
-	yamlLine      = regexp.MustCompile(`^line (\d+): (.*)`)
-	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+	yamlLine      = pattern.Lazy(`^line (\d+): (.*)`)
+	unknownAnchor = pattern.Lazy(`^unknown anchor '(.*)' referenced`)
 )
 
 // yamlError recovers the line, which the library gives only within its message,
@@ -45,10 +46,10 @@ var (
 func yamlError(err error, data []byte) error {
 	const cure = "check the indentation, and quote any value that starts with * or [ or holds a colon"
 	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if found := yamlLine.FindStringSubmatch(cause); found != nil {
+	if found := yamlLine().FindStringSubmatch(cause); found != nil {
 		line, _ = strconv.Atoi(found[1])
 		cause = found[2]
-	} else if found := unknownAnchor.FindStringSubmatch(cause); found != nil {
+	} else if found := unknownAnchor().FindStringSubmatch(cause); found != nil {
 		line = lineAt(data, bytes.Index(data, []byte("*"+found[1])))
 		cause = "an alias without an anchor"
 	}

@@ -13,12 +13,14 @@ import (
 	"runtime"
 	"sync"
 	"time"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 const draftPrefix = ".draft-"
 
 // draftName tells a draft from a user's file with the same prefix.
-var draftName = regexp.MustCompile(`^` + regexp.QuoteMeta(draftPrefix) + `[A-Z2-7]{26,}$`)
+var draftName = pattern.Lazy(`^` + regexp.QuoteMeta(draftPrefix) + `[A-Z2-7]{26,}$`)
 
 // Write puts data at path, and returns once it is on disk.
 func Write(path string, data []byte, permissions fs.FileMode) error {
@@ -74,7 +76,7 @@ func replace(folder string, file File, permissions fs.FileMode) error {
 func RemoveDrafts(folder string, age time.Duration) error {
 	files, err := os.ReadDir(folder)
 	for _, file := range files {
-		if !draftName.MatchString(file.Name()) {
+		if !draftName().MatchString(file.Name()) {
 			continue
 		}
 		if info, gone := file.Info(); gone == nil && (age == 0 || time.Since(info.ModTime()) >= age) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/pattern"
 	"github.com/evofarm/evofarm/internal/plugin"
 )
 
@@ -101,7 +102,7 @@ func (g Game) validate(listing GameListing) error {
 	switch {
 	case g.Name != listing.Name || g.Package != nil && g.Package.Manifest.Name != g.Name:
 		return errors.New("it is not the game that the manifest lists")
-	case !word.MatchString(g.Name):
+	case !pattern.Word().MatchString(g.Name):
 		return fmt.Errorf("%.80q is no game's name", g.Name)
 	case g.Package != nil:
 		return g.Package.Check()

@@ -2,10 +2,10 @@ package backup
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/evofarm/evofarm/internal/pattern"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
@@ -16,9 +16,6 @@ const (
 	// longestStem and longestEnding keep a file's name within 255 bytes.
 	longestStem, longestEnding = 200, 40
 )
-
-// device matches the names that Windows will not give to a file, whatever its ending.
-var device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
 
 // paths hands out the paths of an archive. It remembers them in the form in which
 // the least fussy file system would compare them.
@@ -52,7 +49,7 @@ func portable(name string) string {
 		}
 		return char
 	}, name)
-	if name == "" || strings.ContainsAny(name[:1], ". ") || name == macFolder || device.MatchString(name) {
+	if name == "" || strings.ContainsAny(name[:1], ". ") || name == macFolder || pattern.WindowsDevice().MatchString(name) {
 		name = "_" + name
 	}
 	if strings.ContainsAny(name[len(name)-1:], ". ") {

@@ -3,17 +3,14 @@ package backup
 import (
 	"errors"
 	"fmt"
-	"regexp"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
-// word is the form of a farm's ID, a game's name and a revision's ID, which go into the store's keys.
-var word = regexp.MustCompile(`^[a-z0-9_]+$`)
-
 func (m Manifest) validate() error {
-	if !word.MatchString(m.Farm) {
+	if !pattern.Word().MatchString(m.Farm) {
 		return fmt.Errorf("%.80q is no farm's ID", m.Farm)
 	}
 	listed := map[[2]string]bool{}
@@ -32,14 +29,14 @@ func (p Problem) validate(listing Listing) error {
 	switch {
 	case p.Game != listing.Game || p.Name != listing.Name:
 		return errors.New("it is not the problem that the manifest lists")
-	case !word.MatchString(p.Game):
+	case !pattern.Word().MatchString(p.Game):
 		return fmt.Errorf("%.80q is no game's name", p.Game)
 	case len(p.Revisions) == 0:
 		return errors.New("it has no revision")
 	}
 	ids := map[string]bool{}
 	for _, revision := range p.Revisions {
-		if !word.MatchString(revision.ID) || ids[revision.ID] {
+		if !pattern.Word().MatchString(revision.ID) || ids[revision.ID] {
 			return fmt.Errorf("the revision ID %.80q is malformed or repeated", revision.ID)
 		}
 		ids[revision.ID] = true

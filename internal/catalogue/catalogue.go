@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // LargestFile is the most bytes that a problem or answer file may have.
@@ -51,15 +51,13 @@ func CheckSize(fileName string, size int64) error {
 // A Catalogue is a set of games.
 type Catalogue []games.Game
 
-var gameName = regexp.MustCompile(`^[a-z0-9_]+$`)
-
 // New checks the games' descriptions.
 func New(all ...games.Game) (Catalogue, error) {
 	var c Catalogue
 	for _, game := range all {
 		info := game.Info()
 		switch {
-		case !gameName.MatchString(info.Name):
+		case !pattern.Word().MatchString(info.Name):
 			return nil, fmt.Errorf("the game name %q must be lower-case letters, digits and underscores", info.Name)
 		case slices.Contains(c.names(), info.Name):
 			return nil, fmt.Errorf("two games are named %s", info.Name)

@@ -3,12 +3,12 @@ package cli
 import (
 	"context"
 	"net/netip"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 func (a *app) inviteCommand() *cobra.Command {
@@ -49,12 +49,12 @@ type inviteReport struct {
 	Warnings []string `json:"warnings"`
 }
 
-var hostName = regexp.MustCompile(`^(\w[\w.-]*)?$`)
+var hostName = pattern.Lazy(`^(\w[\w.-]*)?$`)
 
 func (a *app) invite(ctx context.Context, host string, line func(token, command, url string) string) error {
 	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil && !ip.IsUnspecified() {
 		host = ip.String()
-	} else if err == nil || !hostName.MatchString(host) {
+	} else if err == nil || !hostName().MatchString(host) {
 		return usagef("--host takes one machine's name or address, with no scheme or port, such as 192.168.1.20; the key advertise sets other ports")
 	}
 	options, err := a.loadOptions()
@@ -84,11 +84,11 @@ func (a *app) invite(ctx context.Context, host string, line func(token, command,
 	return report(a, result, []string{result.Worker, result.Pull})
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:,-]+$`)
+var plainWord = pattern.Lazy(`^[\w./:,-]+$`)
 
 func posixLine(token, command, url string) string {
 	quote := func(word string) string {
-		if plainWord.MatchString(word) {
+		if plainWord().MatchString(word) {
 			return word
 		}
 		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
@@ -100,10 +100,10 @@ func posixLine(token, command, url string) string {
 }
 
 // powerShellQuote matches the curly quotes too, as PowerShell ends a text at any of them.
-var powerShellQuote = regexp.MustCompile(`['\x{2018}-\x{201B}]`)
+var powerShellQuote = pattern.Lazy(`['\x{2018}-\x{201B}]`)
 
 func powerShellLine(token, command, url string) string {
-	quote := func(word string) string { return "'" + powerShellQuote.ReplaceAllString(word, "$0$0") + "'" }
+	quote := func(word string) string { return "'" + powerShellQuote().ReplaceAllString(word, "$0$0") + "'" }
 	if token != "" {
 		command = "$env:EVOFARM_TOKEN = " + quote(token) + "; " + command
 	}

@@ -5,14 +5,11 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
-
-// Names become config keys, whose case is not kept and which dots divide.
-var namePattern = regexp.MustCompile(`^[a-z0-9_]+$`)
 
 // maxDecimals leaves a digit before the point in an int64.
 const maxDecimals = 18
@@ -27,7 +24,7 @@ func checkInfo(game games.Game) error {
 	}
 	seen := map[string]bool{}
 	requireKey := func(list, name, help string) {
-		require(namePattern.MatchString(name), "%s %q must be lower-case letters, digits and underscores", list, name)
+		require(pattern.Word().MatchString(name), "%s %q must be lower-case letters, digits and underscores", list, name)
 		require(!seen[list+"."+name], "%s has %q twice", list, name)
 		require(!strings.Contains(help, "\n"), "the Help of %s %q must be one line", list, name)
 		seen[list+"."+name] = true

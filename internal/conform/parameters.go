@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 const valueSetsPerProblem = 16
@@ -20,7 +21,7 @@ func checkParameters(parameters []games.Parameter) error {
 	for i, p := range parameters {
 		var fault string
 		switch {
-		case !namePattern.MatchString(p.Name):
+		case !pattern.Word().MatchString(p.Name):
 			fault = "must be lower-case letters, digits and underscores"
 		case slices.ContainsFunc(parameters[:i], func(other games.Parameter) bool { return other.Name == p.Name }):
 			fault = "comes twice"

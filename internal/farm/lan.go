@@ -5,7 +5,8 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"regexp"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // A networkAddress is one address of one of this machine's interfaces.
@@ -36,8 +37,8 @@ func guessHost() string {
 
 var (
 	// innerDevice leads only to a machine's own containers and guests.
-	innerDevice  = regexp.MustCompile(`(?i)^(docker|br-|veth|virbr|vmnet|vboxnet|lx[cd]br|podman|cni|bridge)`)
-	tunnelDevice = regexp.MustCompile(`(?i)^(u?tun|tap|wg|tailscale|zt|ppp)`)
+	innerDevice  = pattern.Lazy(`(?i)^(docker|br-|veth|virbr|vmnet|vboxnet|lx[cd]br|podman|cni|bridge)`)
+	tunnelDevice = pattern.Lazy(`(?i)^(u?tun|tap|wg|tailscale|zt|ppp)`)
 )
 
 // likeliest prefers a real network to a tunnel, then IPv4, then a private
@@ -45,11 +46,11 @@ var (
 func likeliest(own []networkAddress) (host string) {
 	highest := -1
 	for _, address := range own {
-		if !address.ip.IsGlobalUnicast() || innerDevice.MatchString(address.device) {
+		if !address.ip.IsGlobalUnicast() || innerDevice().MatchString(address.device) {
 			continue
 		}
 		rank := 0
-		for _, merit := range []bool{!tunnelDevice.MatchString(address.device), address.ip.Is4(), address.ip.IsPrivate()} {
+		for _, merit := range []bool{!tunnelDevice().MatchString(address.device), address.ip.Is4(), address.ip.IsPrivate()} {
 			if rank *= 2; merit {
 				rank++
 			}

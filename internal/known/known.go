@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // Scores are by the name in the file: that of a problem or of its file, either
@@ -84,7 +84,7 @@ func parse(data []byte) (Scores, error) {
 	}
 	for _, e := range entries {
 		stem := strings.TrimSuffix(e.name, path.Ext(e.name))
-		if other, listed := scores[stem]; listed && other != scores[e.name] && fileEnding.MatchString(e.name) {
+		if other, listed := scores[stem]; listed && other != scores[e.name] && fileEnding().MatchString(e.name) {
 			return nil, faultf(e.line, "%.80q has the score %s here and, as %.80q, %s on line %d; keep one or, if they are two problems, give both their files' whole names",
 				e.name, scores[e.name], stem, other, lines[stem])
 		}
@@ -94,15 +94,15 @@ func parse(data []byte) (Scores, error) {
 }
 
 var (
-	fileEnding = regexp.MustCompile(`\.[A-Za-z][A-Za-z0-9]*$`)
-	digitsOnly = regexp.MustCompile(`^[0-9]+$`)
+	fileEnding = pattern.Lazy(`\.[A-Za-z][A-Za-z0-9]*$`)
+	digitsOnly = pattern.Lazy(`^[0-9]+$`)
 )
 
 // nameNumbers lets 7 under the title "problem" stand for problem_7, as contests'
 // leaderboards have it.
 func (s Scores) nameNumbers(entries []entry, title string) {
 	for _, e := range entries {
-		if title == "" || !digitsOnly.MatchString(e.name) {
+		if title == "" || !digitsOnly().MatchString(e.name) {
 			continue
 		}
 		for _, joint := range []string{"_", "-", ""} {

@@ -119,7 +119,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for name, score := range scores {
 			_, exact := new(big.Rat).SetString(score.String())
-			if name == "" || !exact || !json.Valid([]byte(score)) || readAs(withPoint, score.String()) != score {
+			if name == "" || !exact || !json.Valid([]byte(score)) || readAs(withPoint(), score.String()) != score {
 				t.Errorf("%q has the score %q", name, score)
 			}
 		}

@@ -6,14 +6,16 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 var (
-	startsAsNumber = regexp.MustCompile(`^[-+−]?[.,]?[0-9]`)
-	exponent       = regexp.MustCompile(`^[-+]?[0-9.,]+[eE][-+]?[0-9]+$`)
+	startsAsNumber = pattern.Lazy(`^[-+−]?[.,]?[0-9]`)
+	exponent       = pattern.Lazy(`^[-+]?[0-9.,]+[eE][-+]?[0-9]+$`)
 	// Each gives a number's sign, whole part and fraction.
-	withPoint = regexp.MustCompile(`^([-+]?)([0-9]+|[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+))(?:\.([0-9]+))?$`)
-	withComma = regexp.MustCompile(`^([-+]?)([0-9]+|[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+|(?: [0-9]{3})+))(?:,([0-9]+))?$`)
+	withPoint = pattern.Lazy(`^([-+]?)([0-9]+|[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+))(?:\.([0-9]+))?$`)
+	withComma = pattern.Lazy(`^([-+]?)([0-9]+|[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+|(?: [0-9]{3})+))(?:,([0-9]+))?$`)
 
 	plainSigns = strings.NewReplacer("−", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "'", " ", "’", " ")
 	noGroups   = strings.NewReplacer(",", "", ".", "", " ", "")
@@ -46,7 +48,7 @@ type style struct{ point, comma bool }
 
 func styleOf(entries []entry) (s style) {
 	for _, e := range entries {
-		point, comma := readAs(withPoint, e.score) != "", readAs(withComma, e.score) != ""
+		point, comma := readAs(withPoint(), e.score) != "", readAs(withComma(), e.score) != ""
 		s.point, s.comma = s.point || point && !comma, s.comma || comma && !point
 	}
 	return s
@@ -54,9 +56,9 @@ func styleOf(entries []entry) (s style) {
 
 // read takes 1,234 or 1.234 only if the other numbers show what it means.
 func (s style) read(text string) (json.Number, error) {
-	point, comma := readAs(withPoint, text), readAs(withComma, text)
+	point, comma := readAs(withPoint(), text), readAs(withComma(), text)
 	switch {
-	case point == "" && comma == "" && exponent.MatchString(text):
+	case point == "" && comma == "" && exponent().MatchString(text):
 		return "", fmt.Errorf("%.80q may have lost digits; write it in full", text)
 	case point == "" && comma == "":
 		return "", fmt.Errorf("%.80q is not a number; write it like 1234 or -12.5, or - for none", text)

@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // A row is a line that is neither blank nor a comment, with its cells trimmed.
@@ -39,17 +39,17 @@ func (r row) width() int {
 	return width
 }
 
-func (r row) hasNumber() bool { return slices.ContainsFunc(r.cells, startsAsNumber.MatchString) }
+func (r row) hasNumber() bool { return slices.ContainsFunc(r.cells, startsAsNumber().MatchString) }
 
 // separatorHint is a first line that Excel obeys.
-var separatorHint = regexp.MustCompile(`\A"?sep=."?\n`)
+var separatorHint = pattern.Lazy(`\A"?sep=."?\n`)
 
 func decode(data []byte) ([]byte, error) {
 	text := games.PlainText(data)
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, errors.New("is not text; save it as CSV or with tabs")
 	}
-	text = separatorHint.ReplaceAll(text, []byte("\n"))
+	text = separatorHint().ReplaceAll(text, []byte("\n"))
 	if utf8.Valid(text) {
 		return text, nil
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // A table is the rows below the header, if there is one, and the columns to read.
@@ -48,9 +50,9 @@ func readTable(data []byte) (table, error) {
 }
 
 var (
-	nameTitle  = regexp.MustCompile(`^((problem|map|file|instance|task|level|puzzle)s?( ?(name|id))?|name|id)$`)
-	scoreTitle = regexp.MustCompile(`^((best|known|best known|high|top) ?)?(score|record|best|known|points)s?$`)
-	scoreWord  = regexp.MustCompile(`\b(score|record|best|known|points)s?\b`)
+	nameTitle  = pattern.Lazy(`^((problem|map|file|instance|task|level|puzzle)s?( ?(name|id))?|name|id)$`)
+	scoreTitle = pattern.Lazy(`^((best|known|best known|high|top) ?)?(score|record|best|known|points)s?$`)
+	scoreWord  = pattern.Lazy(`\b(score|record|best|known|points)s?\b`)
 )
 
 // titled lists the columns whose titles fit, whatever their case and punctuation.
@@ -64,25 +66,25 @@ func (r row) titled(pattern *regexp.Regexp) (columns []int) {
 	return columns
 }
 
-func (r row) hasTitles() bool { return r.titled(nameTitle) != nil && r.titled(scoreWord) != nil }
+func (r row) hasTitles() bool { return r.titled(nameTitle()) != nil && r.titled(scoreWord()) != nil }
 
 // isHeader is wary, since a row that is taken for a header goes unread: titles
 // that are not known pass only if they cannot be a name with a mistyped score.
 func (r row) isHeader() bool {
 	if r.hasNumber() {
-		return r.titled(nameTitle) != nil && r.titled(scoreTitle) != nil && !startsAsNumber.MatchString(r.cell(1))
+		return r.titled(nameTitle()) != nil && r.titled(scoreTitle()) != nil && !startsAsNumber().MatchString(r.cell(1))
 	}
 	return r.hasTitles() || !isNone(r.cell(1)) && !strings.ContainsFunc(r.cell(0)+r.cell(1), unicode.IsDigit)
 }
 
 func (t *table) pickColumns() error {
-	if names := t.header.titled(nameTitle); names != nil {
+	if names := t.header.titled(nameTitle()); names != nil {
 		// An ID beside a name is only a row number.
 		t.name = names[max(0, slices.IndexFunc(names, func(column int) bool { return !strings.EqualFold(t.header.cell(column), "id") }))]
 	}
-	scores := t.header.titled(scoreTitle)
+	scores := t.header.titled(scoreTitle())
 	if scores == nil {
-		scores = t.header.titled(scoreWord)
+		scores = t.header.titled(scoreWord())
 	}
 	switch t.score = t.name + 1; {
 	case len(scores) == 1 && scores[0] != t.name:
@@ -122,8 +124,8 @@ func (t table) entries() (entries []entry, _ error) {
 }
 
 var (
-	splitNumber    = regexp.MustCompile(`^[-+]?[0-9.]+,[0-9.]+$`)
-	splitThousands = regexp.MustCompile(`^[-+]?[0-9]{1,3},[0-9]{3}(\.[0-9]+)?$`)
+	splitNumber    = pattern.Lazy(`^[-+]?[0-9.]+,[0-9.]+$`)
+	splitThousands = pattern.Lazy(`^[-+]?[0-9]{1,3},[0-9]{3}(\.[0-9]+)?$`)
 )
 
 // splitsNumber reports whether the comma after the score may be a part of it.
@@ -133,7 +135,7 @@ func (t table) splitsNumber(r row) bool {
 	case t.separator != ',':
 		return false
 	case t.header != nil:
-		return r.width() > t.header.width() && splitNumber.MatchString(joined)
+		return r.width() > t.header.width() && splitNumber().MatchString(joined)
 	}
-	return splitThousands.MatchString(joined) || r.width() == t.score+2 && splitNumber.MatchString(joined)
+	return splitThousands().MatchString(joined) || r.width() == t.score+2 && splitNumber().MatchString(joined)
 }

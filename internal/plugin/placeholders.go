@@ -3,10 +3,10 @@ package plugin
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // A Placeholder stands in a command's arguments for what changes from run to run.
@@ -43,7 +43,7 @@ var (
 )
 
 // braces finds placeholders, and the doubled form that stands for the text itself.
-var braces = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[a-z_]+\}\}|\{[a-z_]+\}`) })
+var braces = pattern.Lazy(`\{\{[a-z_]+\}\}|\{[a-z_]+\}`)
 
 func isDoubled(found string) bool { return strings.HasPrefix(found, "{{") }
 

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 const (
@@ -49,9 +48,7 @@ func printable(text string) string {
 	}, text)
 }
 
-var decimalNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-+]?(\d{1,100}(\.\d{0,100})?|\.\d{1,100})([eE][-+]?\d{1,3})?$`)
-})
+var decimalNumber = pattern.Lazy(`^[-+]?(\d{1,100}(\.\d{0,100})?|\.\d{1,100})([eE][-+]?\d{1,3})?$`)
 
 // parseScore undoes games.Info.FormatScore. It never rounds.
 func parseScore(text string, decimals int) (int64, error) {

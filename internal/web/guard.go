@@ -35,7 +35,7 @@ func guard(next http.Handler, site Site) http.HandlerFunc {
 }
 
 func isPublic(path string) bool {
-	_, isAsset := assets[path]
+	_, isAsset := assets()[path]
 	return isAsset || path == healthPath || path == sessionPath
 }
 

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"path"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -30,7 +31,7 @@ var contentTypes = map[string]string{
 }
 
 // assets has the dashboard's files by their URL's path. They hold nothing of any farm.
-var assets = loadAssets()
+var assets = sync.OnceValue(loadAssets)
 
 type asset struct {
 	data             []byte
@@ -53,9 +54,9 @@ func serveAssets(mux *http.ServeMux) { serveAssetsWithHome(mux, "/") }
 
 // serveAssetsWithHome puts the page of the given path at the root.
 func serveAssetsWithHome(mux *http.ServeMux, home string) {
-	for urlPath, file := range assets {
+	for urlPath, file := range assets() {
 		if urlPath == "/" {
-			urlPath, file = "/{$}", assets[home]
+			urlPath, file = "/{$}", assets()[home]
 		}
 		mux.Handle("GET "+urlPath, file)
 	}

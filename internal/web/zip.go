@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/text/cases"
 
 	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // zipEndpoint sends every best, with one in memory at a time.
@@ -80,11 +80,9 @@ func writeBests(ctx context.Context, archive *zip.Writer, farm Service, problems
 	return begun, nil
 }
 
-var windowsDevice = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
-
 // portable makes the start of a file's name one that any system unpacks as a plain, visible file.
 func portable(name string) string {
-	if strings.HasPrefix(name, ".") || windowsDevice.MatchString(name) {
+	if strings.HasPrefix(name, ".") || pattern.WindowsDevice().MatchString(name) {
 		name = "_" + name
 	}
 	return strings.Map(func(r rune) rune {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/tetratelabs/wazero/api"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // A service is a function that a module may import.
@@ -169,13 +169,11 @@ func (in *instance) addDial(d *dials, arguments []uint64) {
 	d.addresses = append(d.addresses, address)
 }
 
-var keyPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9_]+$`) })
-
 // declare adds a weight, whose name and help are the first arguments. It becomes a config key.
 func (in *instance) declare(weights []games.Weight, arguments []uint64, value float64) []games.Weight {
 	weight := games.Weight{Name: in.text(arguments), Help: in.text(arguments[2:]), Default: value}
 	switch {
-	case !keyPattern().MatchString(weight.Name):
+	case !pattern.Word().MatchString(weight.Name):
 		trap("the name %q must be lower-case letters, digits and underscores", weight.Name)
 	case slices.ContainsFunc(weights, func(w games.Weight) bool { return w.Name == weight.Name }):
 		trap("it declares %q twice", weight.Name)

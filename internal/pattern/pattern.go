@@ -1,0 +1,19 @@
+// Package pattern has regular expressions that are compiled on first use, since
+// a contest's clock counts the program's start.
+package pattern
+
+import (
+	"regexp"
+	"sync"
+)
+
+// Lazy returns a function that compiles the expression once, and panics if it is wrong.
+func Lazy(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// Word is the form of names that go into keys: those of games, events and weights, and IDs.
+var Word = Lazy(`^[a-z0-9_]+$`)
+
+// WindowsDevice matches the names that Windows will not give to a file, whatever its ending.
+var WindowsDevice = Lazy(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
