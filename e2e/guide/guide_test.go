@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,29 +39,33 @@ var boards = []string{"small", "medium", "large"}
 
 func TestGuide(t *testing.T) {
 	if !*wanted {
-		t.Skip("this test is slow; run it with: go test -v ./e2e/guide -guide")
+		t.Skip("this test is slow; run it with: go test ./e2e/guide -guide")
 	}
 	scripts := scriptsOf(t, "../../docs/writing-a-game.md")
 	home := newHome(t)
-	var projects []project
+	projects := make([]project, len(ways))
 	followed := map[string]bool{}
-	for _, way := range ways {
-		var script string
-		for _, section := range way.sections {
-			script, followed[section] = script+scripts[section], true
-		}
-		t.Run(way.language, func(t *testing.T) {
-			way.needs(t)
-			p := project{home, way.language}
-			output := p.follow(t, strings.Replace(script, "--lang c ", "--lang "+way.language+" ", 1))
-			for _, phrase := range way.says {
-				if !strings.Contains(output, phrase) {
-					t.Errorf("%q is not in:\n%s", phrase, output)
-				}
+	t.Run("ways", func(t *testing.T) {
+		for i, way := range ways {
+			var script string
+			for _, section := range way.sections {
+				script, followed[section] = script+scripts[section], true
 			}
-			projects = append(projects, p)
-		})
-	}
+			t.Run(way.language, func(t *testing.T) {
+				t.Parallel()
+				way.needs(t)
+				p := project{home, way.language}
+				output := p.follow(t, strings.Replace(script, "--lang c ", "--lang "+way.language+" ", 1))
+				for _, phrase := range way.says {
+					if !strings.Contains(output, phrase) {
+						t.Errorf("%q is not in:\n%s", phrase, output)
+					}
+				}
+				projects[i] = p
+			})
+		}
+	})
+	projects = slices.DeleteFunc(projects, func(p project) bool { return p == project{} })
 	for section := range scripts {
 		if !followed[section] {
 			t.Errorf("nothing runs the commands under %q", section)
@@ -91,6 +96,7 @@ func scriptsOf(t *testing.T, path string) map[string]string {
 
 // judgePulledAnswers wants every template to give each answer the score that its own farm did.
 func judgePulledAnswers(t *testing.T, projects []project) {
+	t.Parallel()
 	for _, author := range projects {
 		var pulled struct {
 			Answers map[string]struct{ Score int64 }
@@ -112,6 +118,7 @@ func judgePulledAnswers(t *testing.T, projects []project) {
 }
 
 func judgeOddAnswers(t *testing.T, projects []project) {
+	t.Parallel()
 	board := filepath.Join(t.TempDir(), "stripes.board")
 	check(t, os.WriteFile(board, []byte("\uFEFF1213\r\n1214\r\n1213\r\n"), 0o644))
 	for answer, want := range map[string]string{

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -70,13 +71,17 @@ func (p project) follow(t *testing.T, script string) string {
 	)
 	nats := testenv.FreeAddress(t)
 	script = strings.NewReplacer("127.0.0.1:4222", nats, "sleep 10\n", await+"\n").Replace(script)
+	if regexp.MustCompile(`:(4222|7170)\b`).MatchString(script) {
+		t.Fatalf("someone else's farm may be at a default port in:\n%s", script)
+	}
 	check(t, os.Mkdir(p.parent(), 0o755))
 	output, exit, err := process.Run(t.Context(), process.Spec{
 		Args:   []string{"bash", "-x", "-c", prologue + script},
 		Folder: p.parent(),
 		Env: []string{
 			p.path(), "PROGRAM=" + p.program(),
-			"EVOFARM_LISTEN=" + testenv.FreeAddress(t), "EVOFARM_NATS_LISTEN=" + nats, "EVOFARM_THREADS=1",
+			// Commands find the coordinator through the data folder, and until then nothing.
+			"EVOFARM_LISTEN=127.0.0.1:0", "EVOFARM_NATS_LISTEN=" + nats, "EVOFARM_THREADS=1",
 		},
 	}, process.Limits{Time: hangLimit})
 	if err != nil {
