@@ -52,7 +52,7 @@ func (a *app) newProject(name string, flags newFlags) error {
 	case language != "go" && flags.source != "":
 		return usagef("--source is only for --lang go")
 	case language != "go":
-	case slices.Contains([]string{"rules", "problems", "solutions", "vendor", "evofarm"}, name):
+	case slices.Contains([]string{"rules", "problems", "solutions", "vendor"}, name):
 		return usagef("the program %s would clash with the project's folder of that name; choose another name", name)
 	case flags.source == "":
 		checkout = starter.FindCheckout()
@@ -62,7 +62,7 @@ func (a *app) newProject(name string, flags newFlags) error {
 			return usageError{err}
 		}
 	}
-	project, err := starter.New(name, language, checkout)
+	project, err := starter.New(name, language, starter.Source{Checkout: checkout, Version: programVersion()})
 	if err != nil {
 		return usageError{err}
 	}
@@ -77,7 +77,7 @@ func (a *app) newProject(name string, flags newFlags) error {
 	if checkout != nil {
 		lines = append(lines, "it takes evofarm's source from "+checkout.Folder)
 	} else if language == "go" {
-		lines = append(lines, fmt.Sprintf("it needs evofarm's source; in %s, run: git clone https://%s && go mod tidy", folder, starter.Module))
+		lines = append(lines, "to fetch evofarm's source, run go mod tidy in "+folder)
 	}
 	return report(a, struct{}{}, lines)
 }

@@ -6,6 +6,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/internal/starter"
 )
 
 func (a *app) versionCommand() *cobra.Command {
@@ -40,13 +42,11 @@ func (a *app) version() error {
 	return report(a, result, lines)
 }
 
-const modulePath = "github.com/evofarm/evofarm"
-
 // programVersion is evofarm's own, also when it is a dependency of someone's game.
 func programVersion() string {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(build.Deps, &build.Main) {
-			if module.Path == modulePath && module.Version != "" {
+			if module.Path == starter.Module && module.Version != "" {
 				return module.Version
 			}
 		}

@@ -11,7 +11,7 @@ import (
 // Module is evofarm's path as a Go module.
 const Module = "github.com/evofarm/evofarm"
 
-// A Checkout is a folder with evofarm's source. No module proxy has that, so a Go project needs one.
+// A Checkout is a folder with evofarm's source.
 type Checkout struct {
 	Folder string
 	// requirements is its go.mod after the module line.
@@ -52,14 +52,25 @@ func FindCheckout() *Checkout {
 	return nil
 }
 
-// moduleFiles repeats the checkout's requirements and sums, so that the project builds with no further step.
-func moduleFiles(name string, checkout *Checkout) Project {
-	files := Project{}
-	folder, requirements := "./evofarm", "\ngo 1.26.0\n"
-	if checkout != nil {
-		folder, requirements, files["go.sum"] = filepath.ToSlash(checkout.Folder), checkout.requirements, checkout.sums
+// A Source is where a Go project takes evofarm from.
+type Source struct {
+	// Checkout, unless it is nil, is used as it lies.
+	Checkout *Checkout
+	// Version is this program's, which the go command can fetch if it is a published one.
+	Version string
+}
+
+// moduleFiles repeats a checkout's requirements and sums, so that the project builds with no further step.
+func (s Source) moduleFiles(name string) Project {
+	module := fmt.Appendf(nil, "module example.com/%s\n", name)
+	if c := s.Checkout; c != nil {
+		return Project{"go.sum": c.sums, "go.mod": fmt.Appendf(module, "\nrequire %s v0.0.0\n\n// README.md says how to change this.\nreplace %[1]s => %q\n%s",
+			Module, filepath.ToSlash(c.Folder), c.requirements)}
 	}
-	files["go.mod"] = fmt.Appendf(nil, "module example.com/%s\n\nrequire %s v0.0.0\n\n// README.md says how to change this.\nreplace %[2]s => %q\n%s",
-		name, Module, folder, requirements)
-	return files
+	module = append(module, "\ngo 1.26.0\n"...)
+	// For "(devel)" and "v1.2.3+dirty", go mod tidy takes the latest.
+	if strings.HasPrefix(s.Version, "v") && !strings.Contains(s.Version, "+") {
+		module = fmt.Appendf(module, "\nrequire %s %s\n", Module, s.Version)
+	}
+	return Project{"go.mod": module}
 }

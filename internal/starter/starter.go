@@ -43,9 +43,8 @@ var ErrExists = errors.New("it exists, and is never overwritten")
 // A Project is the content of its files, by paths with forward slashes.
 type Project map[string][]byte
 
-// New fills in a language's template. A Go project takes evofarm from a checkout,
-// which may be nil.
-func New(name, language string, checkout *Checkout) (Project, error) {
+// New fills in a language's template. Only Go needs the source.
+func New(name, language string, source Source) (Project, error) {
 	if !slices.Contains(Languages(), language) {
 		return nil, fmt.Errorf("there is no template for %q; choose from %s", language, strings.Join(Languages(), ", "))
 	}
@@ -65,7 +64,7 @@ func New(name, language string, checkout *Checkout) (Project, error) {
 		}
 	}
 	if language == "go" {
-		maps.Copy(project, moduleFiles(name, checkout))
+		maps.Copy(project, source.moduleFiles(name))
 	}
 	return project, nil
 }

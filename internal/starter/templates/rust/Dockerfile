@@ -2,7 +2,7 @@
 # Workers need no image of their own. The game reaches them by "evofarm game push".
 FROM debian:12-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends \
-    make rustc libstd-rust-dev-wasm32 lld-14
+    make rustc cargo ca-certificates libstd-rust-dev-wasm32 lld-14
 WORKDIR /source
 COPY . .
 RUN make --always-make

@@ -319,7 +319,7 @@ pub mod glue {
     }
 }
 
-/// `export!(MyGame: states, hints, paced, frames, neighbours)`, with only those that it has.
+/// `export!(YourType: states, hints, paced, frames, neighbours)`, with only those that it has.
 #[rustfmt::skip]
 macro_rules! export {
     (@states $G:ty) => {
