@@ -62,7 +62,11 @@ func (p *problem) solve(ctx context.Context, s plugin.Solver, finding *Finding) 
 		return os.RemoveAll(folder)
 	}
 	lines := strings.FieldsFunc(report.Stderr, func(r rune) bool { return r == '\n' || r == '\r' })
-	lines = append(lines[max(0, len(lines)-quotedLines):], "to repeat it: "+report.Reproduce)
+	lines = lines[max(0, len(lines)-quotedLines):]
+	if cure := plugin.CureFor(report.Stderr); cure != "" {
+		lines = append(lines, cure)
+	}
+	lines = append(lines, "to repeat it: "+report.Reproduce)
 	return fmt.Errorf("%w\n%s", fault, strings.Join(lines, "\n"))
 }
 

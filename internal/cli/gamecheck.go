@@ -95,6 +95,9 @@ func (a *app) checkGame(ctx context.Context, check checkup.Checkup, paths []stri
 	check.Config = options.Config
 	files, err := a.gatherProblems(ctx, check.Config, paths)
 	if err != nil {
+		if p := check.Package; p != nil && p.Manifest.HasRules() && a.exitCode == 0 && ctx.Err() == nil {
+			err = fmt.Errorf("%w; %s says that problems are named %s", err, plugin.ManifestName, strings.Join(p.Manifest.Problems, " or "))
+		}
 		return err
 	}
 	var result checkReport
@@ -116,9 +119,9 @@ func isPackage(path string) bool {
 
 // adoptForCheck makes a package's game, or the one that its solvers are for, the program's only one.
 func (a *app) adoptForCheck(ctx context.Context, host *plugin.Host, folder string) (*plugin.Installed, error) {
-	p, contents, err := plugin.Read(folder)
+	p, contents, err := a.readPackage(folder)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, err
 	}
 	installed, err := host.Install(ctx, p, contents)
 	if err != nil {

@@ -70,3 +70,16 @@ func TestCheckRunsSolversOnABuiltInGame(t *testing.T) {
 	stdout, _ := expect(t, 0, "game check pair.cities --search-time 2ms")
 	contains(t, stdout, "ok same score 14")
 }
+
+func TestCheckHasCuresForANewcomersMistakes(t *testing.T) {
+	needShell(t)
+	const rules = `name: words, direction: max, problems: "*.in", answer_ending: .out`
+	inFolder(t, map[string]string{"game.yaml": "{" + rules + ", judge: wc -c}", "a.txt": ""})
+	t.Setenv("LC_ALL", "C")
+	_, stderr := expect(t, 2, "game check . .")
+	contains(t, stderr, "game.yaml says that problems are named *.in")
+
+	inFolder(t, map[string]string{"game.yaml": "{" + rules + ", judge: sh judge.sh}", "judge.sh": "cat table", "table": "1", "a.in": ""})
+	stdout, _ := expect(t, 1, "game check a.in")
+	contains(t, stdout, "sees only the assets and its own files")
+}

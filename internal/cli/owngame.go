@@ -44,10 +44,22 @@ func (a *app) namesFolder() bool {
 	return err == nil || plugin.CheckName(a.gameName) != nil
 }
 
-func readPackage(ctx context.Context, folder string) (coordinator.Push, error) {
+// readPackage warns of a module that someone forgot to build.
+func (a *app) readPackage(folder string) (*plugin.Package, plugin.Contents, error) {
 	p, contents, err := plugin.Read(folder)
 	if err != nil {
-		return coordinator.Push{}, usageError{err}
+		return nil, nil, usageError{err}
+	}
+	if source := p.NewerSource(folder); source != "" {
+		a.log.Warn(source + " has changed since " + p.Manifest.Module.File + " was built; if it is part of that, run make")
+	}
+	return p, contents, nil
+}
+
+func (a *app) readPush(ctx context.Context, folder string) (coordinator.Push, error) {
+	p, contents, err := a.readPackage(folder)
+	if err != nil {
+		return coordinator.Push{}, err
 	}
 	return coordinator.PushOf(ctx, p, contents)
 }
@@ -58,7 +70,7 @@ func (a *app) openOwn(ctx context.Context, cache string) error {
 	if !a.namesFolder() {
 		return nil
 	}
-	push, err := readPackage(ctx, a.gameName)
+	push, err := a.readPush(ctx, a.gameName)
 	if err != nil {
 		return err
 	}

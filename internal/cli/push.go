@@ -30,7 +30,7 @@ Rules that cannot load a problem, or whose judge fails, change nothing.`,
   evofarm game push --dry-run`,
 		Args: needs(0, 1, "one folder that has a game.yaml"),
 		RunE: func(command *cobra.Command, args []string) error {
-			push, err := readPackage(command.Context(), append(args, ".")[0])
+			push, err := a.readPush(command.Context(), append(args, ".")[0])
 			if err != nil {
 				return err
 			}

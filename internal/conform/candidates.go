@@ -121,15 +121,11 @@ func (w workshop) inspect(ctx context.Context, pair twins) (look, error) {
 		return now, fmt.Errorf("the results of Merit and Scale are %v and %v; one must be a number, and the other positive", now.merit, scale)
 	}
 	if err := lookOf(pair[1]).compare(now); err != nil {
-		return now, fmt.Errorf("with the same seed on a second load of the problem: %w", err)
+		return now, fmt.Errorf("with the same seed on a second load of the problem: %w", withCure(err, "all chance must come from the dice that a candidate is given"))
 	}
 	now.answer = bytes.Clone(now.answer)
 	if clear(pair[0].Answer()); !bytes.Equal(pair[0].Answer(), now.answer) {
 		return now, errors.New("a call of Answer does not return new bytes")
 	}
-	judged, err := judge(ctx, w.loads[0], now.answer)
-	if err == nil && judged != now.result {
-		err = fmt.Errorf("the candidate has %v, but the judge gives %v to %.200q", now.result, judged, now.answer)
-	}
-	return now, err
+	return now, checkClaim(ctx, w.loads[0], now.answer, "candidate", now.result)
 }

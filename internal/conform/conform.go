@@ -153,10 +153,42 @@ func judge(ctx context.Context, problem games.Problem, answer []byte) (result, e
 	return result{score: verdict.Score, ok: true}, nil
 }
 
+// checkClaim wants the judge to give an answer what a state, candidate or scene has.
+func checkClaim(ctx context.Context, problem games.Problem, answer []byte, claimant string, claimed result) error {
+	judged, err := judge(ctx, problem, answer)
+	if err != nil || judged == claimed {
+		return err
+	}
+	difference := fmt.Sprintf("the %s has %v, but the judge gives %v to %.200q", claimant, claimed, judged, answer)
+	if _, refusal := problem.Judge(ctx, answer); refusal != nil {
+		difference += " (" + refusal.Error() + ")"
+	}
+	return withCure(errors.New(difference),
+		"score that answer by hand, to see which is wrong: the judge, the "+claimant+", or the writing of the answer")
+}
+
+// withCure adds a line of advice, which must suit a game in any language.
+func withCure(err error, cure string) error {
+	if err == nil || cure == "" {
+		return err
+	}
+	return fmt.Errorf("%w\n%s", err, cure)
+}
+
+// A trap is the panic of a WebAssembly module. It names the module's functions, and Go's would only hide them.
+type trap interface {
+	error
+	Trapped()
+}
+
 // guarded turns a panic into an error.
 func guarded(check func() error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case trap:
+			err = cause
+		default:
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()

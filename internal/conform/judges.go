@@ -35,7 +35,7 @@ func judgeTwice(ctx context.Context, one, other games.Problem, answer []byte) er
 	}
 	second, err := judge(ctx, other, bytes.Clone(answer))
 	if err == nil && first != second {
-		err = fmt.Errorf("the judge gives %v, then %v", first, second)
+		err = withCure(fmt.Errorf("the judge gives %v, then %v", first, second), "a verdict must depend on nothing but the problem and the answer")
 	}
 	return err
 }

@@ -23,6 +23,13 @@ const (
 	lookahead = 16
 )
 
+const (
+	stateCure    = "the same moves must give the same state: keep all that changes in the state, not in a global, and draw on no clock or outside chance"
+	copyCure     = "a copy must have all of a state, and share nothing that a move changes"
+	snapshotCure = "a snapshot must have all of a state, and no address that differs from run to run"
+	hashCure     = "the hash must cover all that decides the future"
+)
+
 // A trial holds one recorded game to the contract.
 type trial struct {
 	*recording
@@ -43,19 +50,19 @@ func checkPlay(ctx context.Context, info games.Info, problem, reloaded games.Pro
 			return nil, fmt.Errorf("random play: %w", err)
 		}
 		for _, check := range []struct {
-			name string
-			run  func() error
+			name, cure string
+			run        func() error
 		}{
-			{"determinism", t.checkDeterminism},
-			{"copies", t.checkCopies},
-			{"snapshots", t.checkSnapshots},
-			{"hashes", func() error { return futures.check(t.recording) }},
-			{"answers", func() error { return t.checkAnswers(ctx) }},
+			{"determinism", stateCure, t.checkDeterminism},
+			{"copies", copyCure, t.checkCopies},
+			{"snapshots", snapshotCure, t.checkSnapshots},
+			{"hashes", hashCure, func() error { return futures.check(t.recording) }},
+			{"answers", "", func() error { return t.checkAnswers(ctx) }},
 		} {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if err := guarded(check.run); err != nil {
+			if err := guarded(func() error { return withCure(check.run(), check.cure) }); err != nil {
 				return nil, fmt.Errorf("%s: %w", check.name, err)
 			}
 		}
@@ -152,15 +159,8 @@ func (t *trial) checkAnswers(ctx context.Context) error {
 }
 
 func (t *trial) checkAnswer(ctx context.Context, answer []byte, claimed result) error {
-	judged, err := judge(ctx, t.problem, answer)
-	if err != nil {
+	if err := checkClaim(ctx, t.problem, answer, "state", claimed); err != nil || !claimed.ok {
 		return err
-	}
-	if judged != claimed {
-		return fmt.Errorf("the state has %v, but the judge gives %v to %.200q", claimed, judged, answer)
-	}
-	if !claimed.ok {
-		return nil
 	}
 	trace, err := t.away.Trace(answer)
 	if err != nil {

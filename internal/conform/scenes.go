@@ -153,12 +153,8 @@ func playWithClones(scene games.Scene, input games.Input, keepClone bool) (games
 }
 
 func (v *viewing) checkAnswer(ctx context.Context, now sight) error {
-	judged, err := judge(ctx, v.home, now.answer)
-	if err != nil {
+	if err := checkClaim(ctx, v.home, now.answer, "scene", now.result); err != nil {
 		return err
-	}
-	if judged != now.result {
-		return fmt.Errorf("the scene has %v, but the judge gives %v to %.200q", now.result, judged, now.answer)
 	}
 	again, err := v.replay(now.answer)
 	if err != nil {

@@ -27,9 +27,7 @@ const (
 // Read reads the package in a folder, which may also be named by its manifest.
 // The contents are those of this moment, whatever happens to the files later.
 func Read(folder string) (*Package, Contents, error) {
-	if filepath.Base(folder) == ManifestName {
-		folder = filepath.Dir(folder)
-	}
+	folder = folderOf(folder)
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w; name a folder that has a %s", folder, withoutPath(err), ManifestName)
@@ -42,6 +40,13 @@ func Read(folder string) (*Package, Contents, error) {
 		return nil, nil, fmt.Errorf("%s: %w", filepath.Join(folder, ManifestName), err)
 	}
 	return p, from.content, nil
+}
+
+func folderOf(folderOrManifest string) string {
+	if filepath.Base(folderOrManifest) == ManifestName {
+		return filepath.Dir(folderOrManifest)
+	}
+	return folderOrManifest
 }
 
 func (s *source) readPackage() (*Package, error) {

@@ -104,6 +104,7 @@ func TestFaultsNameLineKeyAndCure(t *testing.T) {
 		header + "judge: run < {answer}":        `line 5: judge: no shell reads a command, so <`,
 		header + "judge: run {seed}":            `line 5: judge.command: a judge has no {seed}; use one of {problem}, .*{{seed}}`,
 		header + "judge: ./judge":               `line 5: judge: there is no file judge; build it first`,
+		header + "judge: python3 jugde.py":      `line 5: judge: there is no file jugde.py`,
 		header + "judge: python3 ../judge.py":   `line 5: judge: "../judge.py" is not within`,
 		header + "judge: ./crlf.sh":             `line 5: judge: the #! line of crlf.sh has a Windows line ending`,
 		header + "judge: run\ndecimals: 19":     `line 6: decimals: give from 0 to 18`,

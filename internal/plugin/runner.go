@@ -163,5 +163,20 @@ func (r *run) explain(err error) error {
 	for i, line := range lines {
 		lines[i] = fmt.Sprintf("%.200s", strings.TrimSpace(printable(line)))
 	}
-	return fmt.Errorf("%w; its standard error ends: %s", err, strings.Join(lines, " | "))
+	err = fmt.Errorf("%w; its standard error ends: %s", err, strings.Join(lines, " | "))
+	if cure := CureFor(text); cure != "" {
+		err = fmt.Errorf("%w; %s", err, cure)
+	}
+	return err
+}
+
+// CureFor has advice if a command's standard error tells of a missing file. Such
+// a command works in its author's own folder, so the cause is hard to see.
+func CureFor(stderr string) string {
+	for _, sign := range []string{"No module named", "No such file", "Cannot find module"} {
+		if strings.Contains(stderr, sign) {
+			return "a command sees only the assets and its own files, so name in " + ManifestName + " those that it needs"
+		}
+	}
+	return ""
 }

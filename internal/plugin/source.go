@@ -144,7 +144,7 @@ func (s *source) takeArguments(c *Command) error {
 		if path.IsAbs(arg) || len(placeholdersOf(arg)) > 0 {
 			continue
 		}
-		mustBeFile := strings.HasPrefix(path.Clean(arg), "../") || i == 0 && strings.Contains(arg, "/")
+		mustBeFile := strings.HasPrefix(path.Clean(arg), "../") || i == 0 && strings.Contains(arg, "/") || i == 1 && isScript(c.Args[i])
 		if !mustBeFile && !s.holds(arg) {
 			continue
 		}
@@ -161,6 +161,11 @@ func (s *source) takeArguments(c *Command) error {
 		}
 	}
 	return nil
+}
+
+// isScript tells the argument of an interpreter, so that a misspelt one is caught before any run.
+func isScript(arg string) bool {
+	return !strings.Contains(arg, "=") && slices.Contains([]string{".py", ".sh", ".js", ".rb", ".pl", ".lua", ".jl"}, path.Ext(arg))
 }
 
 // holds reports whether the folder has a file of that name, or a link that may be meant as one.

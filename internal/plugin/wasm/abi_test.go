@@ -35,7 +35,7 @@ func TestMisfitsAreNamed(t *testing.T) {
 		"-Wl,--initial-memory=10485760": {"it starts with 10 MB of memory, but may have 4"},
 		"-DMUDDLED": {
 			"evo_load has the type (i32) -> (i32), but must have (i32, i32) -> ()",
-			"does not export evo_judge",
+			"does not export evo_judge; define it",
 			"does not export evo_begin, which evo_undo needs",
 			`exports "evo_jugde", which is not in the ABI`,
 			`imports "socket" from "env"`,

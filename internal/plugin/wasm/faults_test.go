@@ -3,6 +3,7 @@ package wasm
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"runtime"
@@ -90,7 +91,10 @@ func (r rogue) traps() {
 	r.mustBeWell(j)
 	_, err := r.Load(r.Context(), text("load trap"))
 	wantError(r.T, err, "evo_load failed")
-	wantError(r.T, r.Check(r.Context(), text("apply trap")), "evo_apply failed")
+	err = r.Check(r.Context(), text("apply trap"))
+	if wantError(r.T, err, "evo_apply failed"); strings.Contains(fmt.Sprint(err), "goroutine") {
+		r.Errorf("a check shows Go's stack: %v", err)
+	}
 	if r.living() != 1 {
 		r.Errorf("it took %d children", r.living())
 	}

@@ -160,7 +160,7 @@ func checkABI(module wazero.CompiledModule, required ...export) (has [exportCoun
 	}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
 		if strings.HasPrefix(name, exportPrefix) && !strings.HasPrefix(name, versionPrefix) {
-			faults = append(faults, fmt.Errorf("it exports %q, which is not in the ABI", name))
+			faults = append(faults, fmt.Errorf("it exports %q, which is not in the ABI; correct the name", name))
 		}
 	}
 	for _, function := range module.ImportedFunctions() {
@@ -170,12 +170,13 @@ func checkABI(module wazero.CompiledModule, required ...export) (has [exportCoun
 }
 
 func checkAbsence(absent export, has [exportCount]bool, required []export) error {
+	const cure = "define it with the name and types in evofarm.h or, in Rust, name its trait in export!"
 	if slices.Contains(required, absent) {
-		return fmt.Errorf("it does not export %s", absent)
+		return fmt.Errorf("it does not export %s; %s", absent, cure)
 	}
 	for e := range exportCount {
 		if has[e] && slices.Contains(exports[e].needs, absent) {
-			return fmt.Errorf("it does not export %s, which %s needs", absent, e)
+			return fmt.Errorf("it does not export %s, which %s needs; %s", absent, e, cure)
 		}
 	}
 	return nil
@@ -191,5 +192,5 @@ func checkImport(function api.FunctionDefinition) error {
 			return service.check("the import "+name, function)
 		}
 	}
-	return fmt.Errorf("it imports %q from %q, which is not in the ABI", name, module)
+	return fmt.Errorf("it imports %q from %q, which is not in the ABI; define that function, or do without it", name, module)
 }

@@ -44,6 +44,9 @@ type fault struct{ error }
 
 func (f fault) Unwrap() error { return f.error }
 
+// Trapped tells package conform to leave out Go's stack.
+func (fault) Trapped() {}
+
 // contain turns a fault into an error. It must be deferred.
 func contain(err *error) {
 	switch cause := recover().(type) {

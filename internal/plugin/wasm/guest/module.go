@@ -74,7 +74,7 @@ func Compile(ctx context.Context, options Options) (*Module, error) {
 		return nil, errors.Join(err, m.Close(ctx))
 	}
 	if pages := m.compiled.ExportedMemories()["memory"].Min(); uint64(pages)*pageBytes > m.memoryCap() {
-		err := fmt.Errorf("it starts with %d MB of memory, but may have %d", uint64(pages)*pageBytes>>20, options.Megabytes)
+		err := fmt.Errorf("it starts with %d MB of memory, but may have %d; raise the module's memory in game.yaml", uint64(pages)*pageBytes>>20, options.Megabytes)
 		return nil, errors.Join(err, m.Close(ctx))
 	}
 	return m, nil
