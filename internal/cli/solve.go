@@ -137,7 +137,7 @@ func (a *app) handOver(ctx context.Context, r *run, end progress, folder *soluti
 	if someRefused {
 		a.console.print("some files could not be used; see the errors above")
 	}
-	return errors.Join(pullErr, reportErr)
+	return errors.Join(pullErr, reportErr, end.problems.failure())
 }
 
 // A run is one search on some of a farm's problems.

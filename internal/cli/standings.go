@@ -99,6 +99,17 @@ func (s standings) whyAllRest() string {
 	return strings.Join(phrases, ", ")
 }
 
+// failure tells of the problems that are set aside, or have failed jobs and no answer at all.
+func (s standings) failure() error {
+	failed := slices.DeleteFunc(slices.Clone(s), func(problem coordinator.ProblemStatus) bool {
+		return problem.Rest != coordinator.SetAside && (problem.Solved > 0 || len(problem.Failures) == 0)
+	})
+	if len(failed) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the search failed on %s; the warnings above say why, and game check tries a game step by step", counted(len(failed), "problem"))
+}
+
 var standingsColumns = []column{{"PROBLEM", false}, {"GAME", false}, {"SCORE", true}, {"KNOWN", true}, {"OUTCOME", false}, {"STEPS", true}, {"FOUND BY", false}, {"NOTE", false}}
 
 func standingsRow(problem coordinator.ProblemStatus) []string {

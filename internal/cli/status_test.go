@@ -27,9 +27,9 @@ func TestSolveEndsAndSaysWhyWhenEveryProblemRests(t *testing.T) {
 			panic("a curse")
 		}
 	}}
-	stdout, stderr := expect(t, 0, "solve . --time 1h --config farm.yaml --known known.tsv", game)
+	stdout, stderr := expect(t, 1, "solve . --time 1h --config farm.yaml --known known.tsv", game)
 	contains(t, stdout, "SCORE KNOWN OUTCOME", "a tour 14 14 home", "target reached b tour - 0 paused cursed tour - 0 set aside after failures")
-	contains(t, stderr, "every problem rests (1 paused, 1 set aside after failures, 1 target reached)")
+	contains(t, stderr, "every problem rests (1 paused, 1 set aside after failures, 1 target reached)", "the search failed on 1 problem")
 
 	_, stderr = expect(t, 0, "solve b.cities --time 1h --strategy anneal")
 	contains(t, stderr, "every problem rests (1 no strategy suits it)")
