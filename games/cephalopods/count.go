@@ -84,7 +84,7 @@ func (c *counter) absorb(l *lane, children []child, parents []counts) {
 }
 
 func (c *counter) advanceAlone(l *lane) {
-	l.next.reset(l.next.shard, len(l.current.boards))
+	l.next.reset(len(l.current.boards))
 	c.spawn(l, func(children []child) { c.absorb(l, children, l.current.counts) })
 }
 
@@ -97,7 +97,7 @@ func (c *counter) advanceTogether(lanes []*lane, boards int) {
 		c.spawn(l, l.post)
 	})
 	inParallel(lanes, func(i int, l *lane) {
-		l.next.reset(l.next.shard, boards/len(lanes))
+		l.next.reset(boards/len(lanes))
 		for _, sender := range lanes {
 			for children := range slices.Chunk(sender.outboxes[i], 4*batch) {
 				c.absorb(l, children, sender.current.counts)

@@ -39,9 +39,9 @@ const hashFactor = 0x9E3779B1
 
 func (t *table) home(b board) int { return int(uint32(b) * hashFactor >> t.shift) }
 
-// reset empties the table, and has it fill the memory of a shard that is done with.
-func (t *table) reset(spare shard, expected int) {
-	t.shard = shard{spare.boards[:0], spare.counts[:0]}
+// reset empties the table, but keeps its memory.
+func (t *table) reset(expected int) {
+	t.boards, t.counts = t.boards[:0], t.counts[:0]
 	t.resize(3 * expected)
 }
 

@@ -52,11 +52,14 @@ func (s *scene) Controls() (controls []games.Control) {
 	letters := "abcdefhijklnorstuvxyzABCD"
 	for cell := range places {
 		for i, t := range s.turnsAt(cell) {
-			key := fmt.Sprint(cell)
+			key, help := fmt.Sprint(cell), t.String()
+			if t.taken == 0 {
+				help = "fill"
+			}
 			if i > 0 {
 				key, letters = letters[:1], letters[1:]
 			}
-			controls = append(controls, games.Control{Keys: []string{key}, Help: t.String(), Input: t.input()})
+			controls = append(controls, games.Control{Keys: []string{key}, Help: help, Input: t.input()})
 		}
 	}
 	return controls
