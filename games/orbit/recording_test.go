@@ -73,6 +73,13 @@ func TestTheWinnerFollowsFromAForfeit(t *testing.T) {
 	}
 }
 
+func TestARecordingThatIsCutShortNamesNoWinner(t *testing.T) {
+	start := strings.Join(strings.SplitAfter(skirmish(t), "\n")[:3], "")
+	if got, want := read(t, start).Outcome(), "the recording stops at tick 1, but its last_tick is 3"; got != want {
+		t.Errorf("the outcome is %q, want %q", got, want)
+	}
+}
+
 func TestBrokenRecordings(t *testing.T) {
 	text := skirmish(t)
 	header, states, _ := strings.Cut(text, "\n")
