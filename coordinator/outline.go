@@ -116,3 +116,16 @@ func (c *Coordinator) behind(f *problemFile) bool {
 	library := c.library.Load()
 	return library.isPushed(f.key.game) && library.inForce(f.key.game).Info.Rules != f.sheet.Info.Rules
 }
+
+// shelvedRules lists the rules versions of a game's shelved files. Only their
+// own packages can tell what their scores mean.
+func (c *Coordinator) shelvedRules(game string) (versions []int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key, f := range c.files {
+		if key.game == game && f.shelved != "" {
+			versions = append(versions, f.sheet.Info.Rules)
+		}
+	}
+	return versions
+}

@@ -53,11 +53,18 @@ type buildRecord struct {
 // An answerID holds for every revision of its problem.
 type answerID struct{ Name, Part, Hash string }
 
-// with returns the record with another package in force.
-func (r gameRecord) with(next packageRecord) gameRecord {
+// with returns the record with another package in force. Beyond the latest
+// packages, it keeps one for each of some rules versions.
+func (r gameRecord) with(next packageRecord, neededRules ...int) gameRecord {
 	hash := next.Package.Hash()
 	r.Packages = slices.DeleteFunc(slices.Clone(r.Packages), func(kept packageRecord) bool { return kept.Package.Hash() == hash })
-	r.Packages = append(r.Packages[max(0, len(r.Packages)+1-keptPackages):], next)
+	r.Packages = append(r.Packages, next)
+	for i := len(r.Packages) - keptPackages - 1; i >= 0; i-- {
+		rules := r.Packages[i].Info.Rules
+		if !slices.Contains(neededRules, rules) || slices.ContainsFunc(r.Packages[i+1:], func(later packageRecord) bool { return later.Info.Rules == rules }) {
+			r.Packages = slices.Delete(r.Packages, i, i+1)
+		}
+	}
 
 	r.Builds = slices.Clone(r.Builds)
 	for _, solver := range next.Package.Manifest.Solvers {

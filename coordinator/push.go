@@ -146,7 +146,7 @@ func (c *Coordinator) prepare(ctx context.Context, push Push) (_ *arrival, err e
 	if a.change() == Unchanged {
 		a.next.Pushed = a.before.Pushed
 	}
-	a.record = library.records[a.name].with(a.next)
+	a.record = library.records[a.name].with(a.next, c.shelvedRules(a.name)...)
 	for _, solver := range p.Manifest.Solvers {
 		if build := p.Build(solver); a.record.revoked(build) {
 			a.warnings = append(a.warnings, fmt.Sprintf("the build %s of %s is revoked, so it gets no jobs; change it, or use revoke --undo", build, solver.Name))

@@ -145,6 +145,16 @@ func TestFaultyRulesChangeNothingUnlessForced(t *testing.T) {
 	}
 }
 
+func TestAProblemThatIsLeftBehindKeepsItsDecimals(t *testing.T) {
+	r, _ := digitsRig(t)
+	for i := range keptPackages + 1 {
+		unloadable := digits(t, "echo "+strconv.Itoa(i), "decimals: 1", "split: sh split.sh {file} {parts}", "join: sh split.sh {parts}")
+		unloadable.Force = true
+		r.push(unloadable, Revised)
+	}
+	r.withHost(true).expectBest("a", "12", "12")
+}
+
 func TestClaimsDuringAPushAreJudgedUnderItsRules(t *testing.T) {
 	r, old := digitsRig(t)
 	var claiming sync.WaitGroup
