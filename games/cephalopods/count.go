@@ -97,7 +97,7 @@ func (c *counter) advanceTogether(lanes []*lane, boards int) {
 		c.spawn(l, l.post)
 	})
 	inParallel(lanes, func(i int, l *lane) {
-		l.next.reset(boards/len(lanes))
+		l.next.reset(boards / len(lanes))
 		for _, sender := range lanes {
 			for children := range slices.Chunk(sender.outboxes[i], 4*batch) {
 				c.absorb(l, children, sender.current.counts)

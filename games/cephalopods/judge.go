@@ -2,7 +2,6 @@ package cephalopods
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,16 +16,16 @@ type turn struct {
 }
 
 func (t turn) String() string {
-	text := fmt.Sprint(t.cell)
+	text := []byte{'0' + byte(t.cell)}
 	if t.taken != 0 {
-		text += "x"
+		text = append(text, 'x')
 	}
 	for cell := range places {
 		if t.taken>>cell&1 == 1 {
-			text += fmt.Sprint(cell)
+			text = append(text, '0'+byte(cell))
 		}
 	}
-	return text
+	return string(text)
 }
 
 // readTurns returns those before a fault too.
