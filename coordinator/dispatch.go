@@ -25,6 +25,9 @@ type Plan struct {
 	// Steps, unless zero, is the budget of all jobs together. Jobs are then
 	// measured in steps too, and with one slot no clock affects the answers.
 	Steps int64
+	// Time, unless zero, is when the search ends. It ends sooner if JudgeNominees
+	// will need some of that time.
+	Time time.Duration
 	// CPU, unless zero, is the processor time that this process and its children
 	// may use. It is for a farm whose workers are all in it.
 	CPU  time.Duration
@@ -63,6 +66,8 @@ type dispatcher struct {
 	cpuUsed func() time.Duration
 	// hashes has that of each game's latest package.
 	hashes map[string]hashedPackage
+	// closed stays set once closing has held.
+	closed bool
 	// nominated wait for hearNominees.
 	nominated []nomination
 }
@@ -80,9 +85,17 @@ func (c *Coordinator) newDispatcher(conn *queue.Conn, plan Plan) *dispatcher {
 	return d
 }
 
-// Dispatch keeps every worker slot supplied with a job, until ctx ends or the
+// Dispatch keeps every worker slot supplied with a job, until the context ends or the
 // plan is done. Jobs are made only when a slot is free, so their parents are fresh.
-func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan) {
+func (c *Coordinator) Dispatch(whole context.Context, conn *queue.Conn, plan Plan) {
+	var hearings sync.WaitGroup
+	defer hearings.Wait()
+	ctx, finish := context.WithCancel(whole)
+	defer finish()
+	if plan.Time > 0 {
+		ctx, finish = context.WithTimeout(ctx, plan.Time)
+		defer finish()
+	}
 	d := c.newDispatcher(conn, plan)
 	d.deadline, _ = ctx.Deadline()
 	c.mu.Lock()
@@ -90,11 +103,9 @@ func (c *Coordinator) Dispatch(ctx context.Context, conn *queue.Conn, plan Plan)
 	c.mu.Unlock()
 	sweep := time.NewTicker(wire.HelloInterval)
 	defer sweep.Stop()
-	var hearings sync.WaitGroup
-	defer hearings.Wait()
 	for ctx.Err() == nil {
 		leases, finished := d.fillSlots()
-		d.hearNominees(ctx, &hearings)
+		d.hearNominees(whole, ctx, &hearings)
 		if finished {
 			return
 		}
@@ -152,6 +163,7 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	active, retrying := d.activeProblems(), retries{}
+	d.closed = d.closed || d.closing(active)
 	for _, l := range d.jobs {
 		retrying.note(l.problem)
 	}
@@ -179,7 +191,7 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 }
 
 func (d *dispatcher) spent() bool {
-	return d.plan.Steps > 0 && d.stepsLeft == 0 || d.plan.CPU > 0 && d.cpuUsed() >= d.plan.CPU
+	return d.closed || d.plan.Steps > 0 && d.stepsLeft == 0 || d.plan.CPU > 0 && d.cpuUsed() >= d.plan.CPU
 }
 
 // activeProblems lists those that can take a job, in no particular order.

@@ -3,7 +3,7 @@ package coordinator
 import (
 	"context"
 	"errors"
-	"slices"
+	"runtime"
 	"sync"
 	"time"
 
@@ -21,14 +21,16 @@ type memory struct {
 	Data []byte
 	// Heard is the strategy's work when its last nominee was taken.
 	Heard Work
+	// Took is how long the judge needed for that, or for where the search began.
+	Took time.Duration
 }
 
 // A hearing is the judging of a problem's latest nominee.
 type hearing struct {
-	open bool
-	// hash is the nominee's, and took is how long the judge needed.
+	// opened is zero unless the judge is at work.
+	opened time.Time
+	// hash is the nominee's.
 	hash string
-	took time.Duration
 	// failed is when the judge last failed.
 	failed time.Time
 }
@@ -41,6 +43,8 @@ const (
 	timedGrowth, steppedGrowth = 1.15, 2
 	fewestSteps                = 256
 	hearingRetry               = 10 * time.Second
+	// The search of a timed run gives up at most this part of it to the last hearings.
+	closingParts = 3
 )
 
 // learn adds a job's lesson to its strategy's memory. The caller holds Coordinator.mu.
@@ -50,6 +54,16 @@ func (p *problem) learn(strategy search.Strategy, lesson []byte) (err error) {
 	m.Data = strategy.Learner.Learn(p.part.Problem, m.Data, lesson)
 	p.learnt.Memories[strategy.Name] = m
 	return nil
+}
+
+// learner returns the problem's strategy that learns, if it has one.
+func (p *problem) learner() (strategy search.Strategy, ok bool) {
+	for _, a := range p.account.arms {
+		if a.strategy.Learner != nil {
+			return a.strategy, true
+		}
+	}
+	return strategy, false
 }
 
 // A nomination is a memory whose answer is to be judged.
@@ -63,33 +77,38 @@ type nomination struct {
 }
 
 // nominations opens a hearing for each problem that has no answer, or for which
-// due allows it, given a strategy's work now and at its last hearing. The caller
+// due allows it, given a strategy's work so far and its memory. The caller
 // holds Coordinator.mu.
-func (c *Coordinator) nominations(problems []*problem, due func(p *problem, now, then Work) bool) (all []nomination) {
+func (c *Coordinator) nominations(problems []*problem, due func(now Work, m memory) bool) (all []nomination) {
 	for _, p := range problems {
-		i := slices.IndexFunc(p.account.arms, func(a arm) bool { return a.strategy.Learner != nil })
-		if i < 0 || p.hearing.open || time.Since(p.hearing.failed) < hearingRetry {
+		strategy, learns := p.learner()
+		if !learns || !p.hearing.opened.IsZero() || time.Since(p.hearing.failed) < hearingRetry {
 			continue
 		}
-		n := nomination{file: c.files[fileKeyOf(p.ref)], problem: p, strategy: p.account.arms[i].strategy}
+		n := nomination{file: c.files[fileKeyOf(p.ref)], problem: p, strategy: strategy}
 		m := p.learnt.Memories[n.strategy.Name]
 		if n.work = p.learnt.Work[n.strategy.Name]; p.best == nil && p.hearing.hash == "" {
 			n.memories = append(n.memories, nil)
 		}
-		if len(m.Data) > 0 && n.work.Steps > m.Heard.Steps && due(p, n.work, m.Heard) {
+		if len(m.Data) > 0 && n.work.Steps > m.Heard.Steps && due(n.work, m) {
 			n.memories = append(n.memories, m.Data)
 		}
 		if len(n.memories) > 0 {
-			p.hearing.open, all = true, append(all, n)
+			p.hearing.opened, all = time.Now(), append(all, n)
 		}
 	}
 	return all
 }
 
 // hearNominees starts the hearings that fillSlots found due. A run in steps waits for them,
-// since their verdicts change the next jobs.
-func (d *dispatcher) hearNominees(ctx context.Context, hearings *sync.WaitGroup) {
+// since their verdicts change the next jobs. A problem's first hearing outlasts the
+// search, as JudgeNominees would only have to begin it again.
+func (d *dispatcher) hearNominees(whole, searching context.Context, hearings *sync.WaitGroup) {
 	for _, n := range d.nominated {
+		ctx := searching
+		if n.memories[0] == nil {
+			ctx = whole
+		}
 		hearings.Go(func() {
 			if err := d.hear(ctx, n); err != nil && ctx.Err() == nil {
 				d.log.Warn("cannot judge the search's answer", "problem", n.problem.ref.String(), "error", err)
@@ -101,12 +120,33 @@ func (d *dispatcher) hearNominees(ctx context.Context, hearings *sync.WaitGroup)
 	}
 }
 
-func (d *dispatcher) hearingDue(p *problem, now, then Work) bool {
+func (d *dispatcher) hearingDue(now Work, m memory) bool {
+	then := m.Heard
 	if d.plan.Steps > 0 {
 		return now.Steps >= steppedGrowth*then.Steps+fewestSteps
 	}
 	return float64(now.Steps) >= timedGrowth*float64(then.Steps)+fewestSteps &&
-		now.CPUSeconds-then.CPUSeconds >= searchPerHearing*p.hearing.took.Seconds()
+		now.CPUSeconds-then.CPUSeconds >= searchPerHearing*m.Took.Seconds()
+}
+
+// closing reports whether the rest of Plan.Time is needed for JudgeNominees. The
+// caller holds Coordinator.mu.
+func (d *dispatcher) closing(active []*problem) bool {
+	left := time.Until(d.deadline)
+	if d.plan.Time == 0 || left > d.plan.Time/closingParts {
+		return false
+	}
+	var longest, all time.Duration
+	for _, p := range active {
+		if strategy, learns := p.learner(); learns {
+			took := p.learnt.Memories[strategy.Name].Took
+			if !p.hearing.opened.IsZero() {
+				took = max(took, time.Since(p.hearing.opened))
+			}
+			longest, all = max(longest, took), all+took
+		}
+	}
+	return left < max(longest, all/time.Duration(runtime.GOMAXPROCS(0)))
 }
 
 // JudgeNominees judges all that strategies have learnt since their last answers
@@ -118,7 +158,7 @@ func (c *Coordinator) JudgeNominees(ctx context.Context) error {
 		for _, p := range f.problems {
 			p.hearing.failed = time.Time{} // This is the last chance.
 		}
-		all = append(all, c.nominations(f.problems, func(*problem, Work, Work) bool { return true })...)
+		all = append(all, c.nominations(f.problems, func(Work, memory) bool { return true })...)
 	}
 	c.mu.Unlock()
 	failures := make([]error, len(all))
@@ -134,23 +174,28 @@ func (c *Coordinator) JudgeNominees(ctx context.Context) error {
 func (c *Coordinator) hear(ctx context.Context, n nomination) (err error) {
 	p := n.problem
 	c.mu.Lock()
-	h := p.hearing
+	h, took := p.hearing, p.learnt.Memories[n.strategy.Name].Took
 	c.mu.Unlock()
 	for i := 0; i < len(n.memories) && err == nil; i++ {
-		err = c.judgeNominee(ctx, n, n.memories[i], &h)
+		began, last := time.Now(), h.hash
+		if err = c.judgeNominee(ctx, n, n.memories[i], &h); h.hash != last {
+			took = time.Since(began)
+		}
 	}
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
-	case err == nil && n.memories[len(n.memories)-1] != nil:
+	case err == nil:
 		m := p.learnt.Memories[n.strategy.Name]
-		m.Heard = n.work
+		if m.Took = took; n.memories[len(n.memories)-1] != nil {
+			m.Heard = n.work
+		}
 		p.learnt.Memories[n.strategy.Name], p.unsaved = m, true
-	case err != nil && ctx.Err() == nil:
+	case ctx.Err() == nil:
 		h.failed = time.Now()
 	}
-	h.open = false
+	h.opened = time.Time{}
 	p.hearing = h
 	c.wake()
 	return err
@@ -160,7 +205,7 @@ func (c *Coordinator) hear(ctx context.Context, n nomination) (err error) {
 // judge holds up no reader.
 func (c *Coordinator) judgeNominee(ctx context.Context, n nomination, memory []byte, h *hearing) (err error) {
 	defer catalogue.Contain(&err)
-	p, began := n.problem, time.Now()
+	p := n.problem
 	nominee := n.strategy.Learner.Nominee(p.part.Problem, memory)
 	if hashOf(nominee) == h.hash {
 		return nil
@@ -169,7 +214,6 @@ func (c *Coordinator) judgeNominee(ctx context.Context, n nomination, memory []b
 	if err != nil {
 		return err
 	}
-	h.took = time.Since(began)
 	if err := n.file.turn.Acquire(ctx, 1); err != nil {
 		return err
 	}

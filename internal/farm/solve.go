@@ -52,6 +52,9 @@ func (o Options) CheckSolve() error { return o.checkExposure(o.Config.Listen) }
 // commands can reach the farm through its data folder.
 func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, budget Budget) error {
 	plan := coordinator.Plan{Only: []string{}, Steps: budget.Steps, CPU: budget.CPU, Seed: budget.seed()}
+	if budget.Steps == 0 {
+		plan.Time = budget.Time
+	}
 	for _, problem := range problems {
 		plan.Only = append(plan.Only, problem.FullName())
 	}
@@ -86,16 +89,16 @@ func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Pl
 	}
 	services.add(outbox.Close)
 
-	ctx, finish := context.WithCancel(ctx)
-	if budget.Steps == 0 && budget.Time > 0 {
+	searching, finish := context.WithCancel(ctx)
+	if plan.Time > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, budget.Time)
+		searching, cancel = context.WithTimeout(searching, plan.Time)
 		defer cancel()
 	}
 	var working sync.WaitGroup
 	working.Go(func() {
 		// It fails only if it can restart.
-		_ = worker.Run(ctx, worker.Options{Conn: conn, Games: f.options.Games, Host: f.options.Host, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
+		_ = worker.Run(searching, worker.Options{Conn: conn, Games: f.options.Games, Host: f.options.Host, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
 	})
 	f.Dispatch(ctx, conn, plan)
 	finish()

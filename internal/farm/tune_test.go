@@ -120,14 +120,19 @@ func TestTuneStartsAgainFromAnImportedBest(t *testing.T) {
 
 func TestAJudgeSlowerThanTheRunStillGivesAnAnswer(t *testing.T) {
 	t.Parallel()
+	const length = 200 * time.Millisecond
 	var first sync.Once
 	f := tuningFarm(t, toygame.Dials{BeforeJudge: func(ctx context.Context) error {
-		if _, timed := ctx.Deadline(); timed {
-			first.Do(func() { <-ctx.Done() })
-		}
+		first.Do(func() {
+			select {
+			case <-ctx.Done():
+				t.Error("the first verdict was cut off, only to be begun again")
+			case <-time.After(2 * length):
+			}
+		})
 		return ctx.Err()
 	}})
-	check(t, f.Solve(t.Context(), add(t, f, panel), Budget{Time: 200 * time.Millisecond, Threads: 1}))
+	check(t, f.Solve(t.Context(), add(t, f, panel), Budget{Time: length, Threads: 1}))
 	if score := panelScore(t, f); score < defaultScore {
 		t.Errorf("the score is %d, which is below the defaults'", score)
 	}

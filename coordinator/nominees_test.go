@@ -1,0 +1,35 @@
+package coordinator
+
+import (
+	"testing"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/search"
+)
+
+func TestATimedSearchLeavesRoomForTheLastVerdict(t *testing.T) {
+	learner := search.Strategy{Name: "learner", Learner: struct{ search.Learner }{}}
+	for _, c := range []struct {
+		strategy         search.Strategy
+		left, took, open int // in minutes
+		want             bool
+	}{
+		{learner, 10, 5, 0, false},
+		{learner, 4, 5, 0, true},
+		{learner, 4, 0, 5, true},
+		{learner, 21, 100, 0, false},
+		{learner, 19, 100, 0, true},
+		{search.Strategy{Name: "other"}, 4, 5, 0, false},
+	} {
+		p := &problem{}
+		p.account.arms = []arm{{strategy: c.strategy}}
+		p.learnt.Memories = map[string]memory{c.strategy.Name: {Took: time.Duration(c.took) * time.Minute}}
+		if c.open > 0 {
+			p.hearing.opened = time.Now().Add(time.Duration(-c.open) * time.Minute)
+		}
+		d := dispatcher{plan: Plan{Time: time.Hour}, deadline: time.Now().Add(time.Duration(c.left) * time.Minute)}
+		if got := d.closing([]*problem{p}); got != c.want {
+			t.Errorf("%+v: closing is %v", c, got)
+		}
+	}
+}
