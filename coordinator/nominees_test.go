@@ -33,3 +33,13 @@ func TestATimedSearchLeavesRoomForTheLastVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestAProblemThatAwaitsItsFirstVerdictGetsAnEvenShare(t *testing.T) {
+	g := newRig(t, dial{}, evenJobs...).gym(Plan{}, map[string]int64{"a": 100, "z": unsolved})
+	for _, p := range g.d.activeProblems() {
+		if p.best == nil {
+			p.account.arms[0].strategy.Learner = struct{ search.Learner }{}
+		}
+	}
+	expectShares(t, g.run(100, nil), map[string]float64{"a": 0.5, "z": 0.5})
+}

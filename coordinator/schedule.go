@@ -65,7 +65,8 @@ func (s *schedule) next(problems []*problem) *problem {
 	var firstDue float64
 	for _, p := range problems {
 		share := 1 + gainShare*p.account.freshness()*float64(relative(p))*float64(len(problems))/float64(max(1, sum))
-		if p.best == nil {
+		// One that learns waits only for its judge, which more jobs would slow down.
+		if _, learns := p.learner(); p.best == nil && !learns {
 			share = unsolvedShare
 		}
 		due := p.account.ticket.due(share * p.account.priority)
