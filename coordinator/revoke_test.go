@@ -190,7 +190,7 @@ func TestNoImportBringsARevokedAnswerBack(t *testing.T) {
 		}
 	}
 	r.host("a", 2, plugin.Platform)
-	r.answer(r.expectRun("a"), inOrder)
+	r.answerInOrder(r.expectRun("a"))
 	r.revoke(Revocation{Build: "mine"})
 	refused()
 	r.revoke(Revocation{Build: "mine", Undo: true})
@@ -202,13 +202,13 @@ func TestRevokingABuildSparesTheSameAnswerFromItsSuccessor(t *testing.T) {
 	r := newSolverRig(t, `[{name: mine, command: mine}]`)
 	r.host("a", 2, plugin.Platform)
 	old := r.expectRun("a")
-	r.answer(old, inOrder)
+	r.answerInOrder(old)
 	r.push(solversFor(t, "tour", "mine", "2"), Updated)
-	r.answer(r.expectRun("a"), inOrder)
+	r.answerInOrder(r.expectRun("a"))
 
 	r.revoke(Revocation{Build: old.job.Origin.Build})
 	r.pass(time.Minute)
-	r.answer(r.expectRun("a"), inOrder)
+	r.answerInOrder(r.expectRun("a"))
 	r.expectBest("street", inOrder, "6")
 }
 

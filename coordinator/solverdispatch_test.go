@@ -65,9 +65,9 @@ func (r solverRig) end(l *lease, end solver.End) {
 	check(r.t, err)
 }
 
-// answer ends a run well.
-func (r solverRig) answer(l *lease, answer string) {
-	_, err := r.Claim(r.t.Context(), wire.Claim{Problem: l.job.Problem, Answer: []byte(answer), Origin: l.job.Origin, Draft: &wire.Draft{Job: l.job.ID, Final: true}})
+// answerInOrder ends a run well.
+func (r solverRig) answerInOrder(l *lease) {
+	_, err := r.Claim(r.t.Context(), wire.Claim{Problem: l.job.Problem, Answer: []byte(inOrder), Origin: l.job.Origin, Draft: &wire.Draft{Job: l.job.ID, Final: true}})
 	check(r.t, err)
 	r.end(l, solver.Finished)
 }
