@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin"
 )
 
-// A Process is what a command is given by the operating system.
+// A Process is what a command is given by the operating system and its program.
 type Process struct {
 	// Args does not include the program's name.
 	Args []string
@@ -29,6 +30,8 @@ type Process struct {
 	Environment    []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// Examples holds files as examples/GAME/FILE. It may be nil.
+	Examples fs.FS
 }
 
 func (p Process) variable(name string) string {
@@ -138,7 +141,8 @@ func (a *app) rootCommand() *cobra.Command {
 Results go to standard output; progress and warnings go to standard error.
 The exit code is 0 for success, 1 for a failure, and 2 for wrong usage or an
 unusable file.`,
-		Example: `  evofarm solve examples/lifter --time 30s
+		Example: `  evofarm init
+  evofarm solve examples/lifter --time 30s
   evofarm status`,
 		Version:       programVersion(),
 		SilenceErrors: true,
@@ -162,7 +166,7 @@ unusable file.`,
 	group("Talk to a running farm:", a.inviteCommand(), a.healthCommand())
 	group("Watch and play:", a.matchCommand(), a.replayCommand(), a.playCommand())
 	group("Bring your own game:", a.newCommand(), a.gameCommand())
-	group("Without a farm:", a.scoreCommand(), a.configCommand(), a.versionCommand())
+	group("Without a farm:", a.initCommand(), a.scoreCommand(), a.configCommand(), a.versionCommand())
 	return root
 }
 

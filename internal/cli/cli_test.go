@@ -60,7 +60,7 @@ func contains(t *testing.T, text string, phrases ...string) {
 
 func TestEveryCommandHasHelpAndAnExample(t *testing.T) {
 	overview, _ := expect(t, 0, "")
-	for name := range strings.FieldsSeq("solve coordinator worker add remove status pull import invite health replay play score contest bench compare config version") {
+	for name := range strings.FieldsSeq("solve coordinator worker add remove status pull import invite health replay play score contest bench compare init config version") {
 		contains(t, overview, " "+name+" ")
 		help, _ := expect(t, 0, name+" --help")
 		_, examples, _ := strings.Cut(help, "Examples:")

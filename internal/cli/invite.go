@@ -86,17 +86,19 @@ func (a *app) invite(ctx context.Context, host string, line func(token, command,
 
 var plainWord = pattern.Lazy(`^[\w./:,-]+$`)
 
+// posixWord quotes a word for a shell, if it needs that.
+func posixWord(word string) string {
+	if plainWord().MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
 func posixLine(token, command, url string) string {
-	quote := func(word string) string {
-		if plainWord().MatchString(word) {
-			return word
-		}
-		return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
 	if token != "" {
-		command = "EVOFARM_TOKEN=" + quote(token) + " " + command
+		command = "EVOFARM_TOKEN=" + posixWord(token) + " " + command
 	}
-	return command + " " + quote(url)
+	return command + " " + posixWord(url)
 }
 
 // powerShellQuote matches the curly quotes too, as PowerShell ends a text at any of them.

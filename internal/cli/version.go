@@ -42,8 +42,14 @@ func (a *app) version() error {
 	return report(a, result, lines)
 }
 
+// releaseVersion is set by cmd/release, through the linker.
+var releaseVersion string
+
 // programVersion is evofarm's own, also when it is a dependency of someone's game.
 func programVersion() string {
+	if releaseVersion != "" {
+		return releaseVersion
+	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(build.Deps, &build.Main) {
 			if module.Path == starter.Module && module.Version != "" {

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/starter"
+)
+
+const (
+	examplesFolder = "examples"
+	initialConfig  = "farm.yaml"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Write the examples and a commented config into a folder",
+		Long: `Init writes example problems of the built-in games, and ` + initialConfig + ` with every
+setting at its default, into DIR or else the working folder. If one of these
+files is there already, it writes nothing.`,
+		Example: `  evofarm init
+  evofarm init contest`,
+		Args: needs(0, 1, "at most one folder"),
+		RunE: func(_ *cobra.Command, args []string) error { return a.initialise(filepath.Clean(append(args, ".")[0])) },
+	}
+}
+
+func (a *app) initialise(folder string) error {
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		return usagef("%s is not a folder; choose another name", folder)
+	}
+	config, err := a.defaultConfigFile()
+	if err != nil {
+		return err
+	}
+	project := starter.Project{initialConfig: config}
+	examples, err := a.includeExamples(project)
+	if err != nil {
+		return err
+	}
+	if err := project.Write(folder); errors.Is(err, starter.ErrExists) {
+		return usagef(`%w, as in "evofarm init DIR"`, err)
+	} else if err != nil {
+		return usagef("%w; choose another folder", err)
+	}
+
+	wrote, problems := initialConfig, "PROBLEMS"
+	if len(examples) > 0 {
+		wrote += fmt.Sprintf(" and the examples of %s", counted(len(examples), "game"))
+		problems = examples[0]
+	}
+	lines := []string{"wrote " + wrote + "; next:"}
+	if folder != "." {
+		lines = append(lines, "  cd "+posixWord(filepath.ToSlash(folder)))
+	}
+	lines = append(lines, "  "+programWord()+" solve "+problems+" --config "+initialConfig)
+	return report(a, struct{}{}, lines)
+}
+
+// programWord starts this program from any folder. It may have another name, or not be on the PATH.
+func programWord() string {
+	program := os.Args[0]
+	if absolute, err := filepath.Abs(program); err == nil && program != filepath.Base(program) {
+		program = absolute
+	}
+	return posixWord(filepath.ToSlash(program))
+}
+
+// defaultConfigFile ignores the variables, whose values would otherwise outlast them.
+func (a *app) defaultConfigFile() ([]byte, error) {
+	config, err := configs.Load(configs.Schema{Games: a.games.Infos(), Strategies: a.strategies()}, configs.Sources{})
+	if err != nil {
+		return nil, err
+	}
+	var file bytes.Buffer
+	err = config.WriteCommented(&file)
+	return file.Bytes(), err
+}
+
+// includeExamples adds those of this program's games, and returns their folders.
+func (a *app) includeExamples(project starter.Project) (folders []string, err error) {
+	if a.Examples == nil {
+		return nil, nil
+	}
+	for _, game := range a.games {
+		folder := path.Join(examplesFolder, game.Info().Name)
+		files, err := filesIn(a.Examples, folder)
+		if err != nil {
+			return nil, err
+		}
+		// Someone's own game may have only the name of a built-in one.
+		if !slices.ContainsFunc(files, game.Recognise) {
+			continue
+		}
+		for _, file := range files {
+			project[path.Join(folder, file.Name)] = file.Data
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
+}
+
+func filesIn(tree fs.FS, folder string) (files []games.File, err error) {
+	entries, _ := fs.ReadDir(tree, folder) // A game need not have examples.
+	for _, entry := range slices.DeleteFunc(entries, fs.DirEntry.IsDir) {
+		data, err := fs.ReadFile(tree, path.Join(folder, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, games.File{Name: entry.Name(), Data: data})
+	}
+	return files, nil
+}
