@@ -26,7 +26,7 @@ func tugOfWar(t *testing.T, turns int) games.File {
 func TestARecordedMatchIsWatchedWithItsTable(t *testing.T) {
 	t.Parallel()
 	v := viewer{tab: newTab(t), farm: startFarmOf(t, catalogue.Catalogue{toygame.Tug{}})}
-	v.prefer("prefers-reduced-motion", "reduce")
+	v.preferMotion("reduce")
 	v.tolerate("400", "404")
 	v.open(v.farm.url + "#/match?hash=0")
 	v.awaitText(".replay-notice", "no longer holds this recording")

@@ -30,7 +30,7 @@ func TestAPushedModuleIsReplayed(t *testing.T) {
 	check(t, err)
 	v.farm.add(games.File{Name: "stripes.board", Data: []byte("121\n121\n121\n")})
 	v.farm.answer(v.name, "1 0\n0 0\n")
-	v.prefer("prefers-reduced-motion", "reduce")
+	v.preferMotion("reduce")
 
 	v.start()
 	const canvas, red = ".replay-cells", "=== 0xe0483e"

@@ -206,7 +206,7 @@ func TestAReplaySaysWhatIsWrong(t *testing.T) {
 	v.farm.answer(v.name, "ffcsse")
 	v.visit(v.name, hashOfAnswer("never kept"))
 	v.awaitText(".replay-notice", "no longer keeps")
-	v.prefer("prefers-reduced-motion", "no-preference")
+	v.preferMotion("no-preference")
 	v.click(".replay-notice button")
 	v.awaitText(".replay-banner", "The comb is <i>full</i>")
 

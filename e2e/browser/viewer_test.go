@@ -48,7 +48,7 @@ func newViewer(tb testing.TB, file games.File, answer string) viewer {
 		v.farm.answer(v.name, answer)
 	}
 	// The viewer then waits to be played.
-	v.prefer("prefers-reduced-motion", "reduce")
+	v.preferMotion("reduce")
 	return v
 }
 
@@ -59,8 +59,8 @@ func devtools[Params, Result any](command cdp.Command[Params, Result], params Pa
 	})
 }
 
-func (v viewer) prefer(feature, value string) {
-	v.do(devtools(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: feature, Value: value}}}))
+func (v viewer) preferMotion(value string) {
+	v.do(devtools(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: value}}}))
 }
 
 func (v viewer) visit(name, hash string) {
