@@ -55,8 +55,9 @@ func (i *Installed) newRunner() (*runner, error) {
 		return nil, err
 	}
 	life, cancel := context.WithCancel(context.Background())
-	r := &runner{i, &workspace{lease: place, cancel: cancel, onClose: func(do func()) func() bool { return context.AfterFunc(life, do) }}}
-	holdLocked(h, r, r.workspace.close)
+	w := &workspace{lease: place, cancel: cancel, onClose: func(do func()) func() bool { return context.AfterFunc(life, do) }}
+	r := &runner{i, w}
+	holdLocked(h, r, w.close)
 	return r, nil
 }
 

@@ -29,7 +29,8 @@ func (s *state) inGroup(at int) bool {
 
 // erase empties a group's cells in a grid, and returns their number.
 func (sim *simulator) erase(grid []byte, at int) int {
-	colour, group := grid[at], append(sim.stack[:0], at)
+	colour, group := grid[at], sim.stack[:0]
+	group = append(group, at)
 	grid[at] = 0
 	for i := 0; i < len(group); i++ {
 		for _, next := range [...]int{group[i] - 1, group[i] + 1, group[i] - sim.stride, group[i] + sim.stride} {
