@@ -3,8 +3,9 @@ package configs
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"strconv"
+
+	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
 // parseJSON reads token by token, since decoding to a map would hide a doubled
@@ -13,8 +14,8 @@ func parseJSON(data []byte) (*node, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return &node{kind: emptyNode}, nil
 	}
-	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
-		return nil, &syntaxError{lineAt(data, int(broken.Offset)-1), broken.Error(), "check the commas, quotes and brackets"}
+	if broken := jsonfield.CheckSyntax(data); broken != nil {
+		return nil, &syntaxError{broken.Line, broken.Cause, broken.Cure}
 	}
 	reader := jsonReader{decoder: json.NewDecoder(bytes.NewReader(data)), data: data, line: 1}
 	reader.decoder.UseNumber()

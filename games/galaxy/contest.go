@@ -18,6 +18,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
 const contestUsage = `Usage: evofarm contest galaxy [--max-steps N] FILE < EVENTS > RESULTS
@@ -168,10 +169,8 @@ type query struct {
 
 // parseQuery gives the query the last state, unless it has its own.
 func parseQuery(line []byte, last *datum) (q query, err error) {
-	if err := json.Unmarshal(line, &q); err != nil {
-		if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); !wrongType {
-			return q, fmt.Errorf("it is not valid JSON: %w", err)
-		}
+	if _, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(line, &q)); broken {
+		return q, jsonfield.CheckSyntax(line)
 	}
 	if q.Event == nil {
 		return q, errors.New(`it has no event; a click is {"event":{"pair":[0,0]}}`)

@@ -5,9 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
 // In JSON a list is an array, and a pair that does not begin one is {"pair":[a,b]}.
@@ -32,14 +33,14 @@ func appendJSON(text []byte, d *datum) []byte {
 func (d *datum) String() string { return string(appendJSON(nil, d)) }
 
 func parseDatum(text []byte) (*datum, error) {
+	if broken := jsonfield.CheckSyntax(text); broken != nil {
+		return nil, broken
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	var parsed any
 	if err := decoder.Decode(&parsed); err != nil {
-		return nil, fmt.Errorf("it is not valid JSON: %w", err)
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("it is not valid JSON: more follows the first value")
+		return nil, err
 	}
 	return datumOf(parsed, 0)
 }

@@ -2,15 +2,15 @@ package halite
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
 func (game) RecogniseRecording(file games.File) bool {
@@ -22,7 +22,7 @@ func (game) RecogniseRecording(file games.File) bool {
 }
 
 func (game) ReadRecording(ctx context.Context, file games.File) (games.Recording, error) {
-	r, err := readReplay(ctx, games.PlainText(file.Data))
+	r, err := readReplay(ctx, file.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -30,22 +30,25 @@ func (game) ReadRecording(ctx context.Context, file games.File) (games.Recording
 }
 
 func readReplay(ctx context.Context, text []byte) (*replay, error) {
-	var file hltFile
-	if err := json.Unmarshal(text, &file.fields); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return nil, fmt.Errorf("not JSON at byte %d: %w", syntax.Offset, err)
+	document := jsonfield.Read(text)
+	top := document.Object()
+	number := func(name string, least, most int64) int { return int(top(name).Whole(least, most)) }
+	number("version", replayVersion, replayVersion)
+	width, height := number("width", 1, maxSide), number("height", 1, maxSide)
+	players, frames := number("num_players", fewestPlayers, mostPlayers), number("num_frames", 1, math.MaxInt32)
+	names := readNames(top("player_names"), players)
+	err := document.Err()
+	array := func(name string, shape ...int) (values []uint8) {
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			values, err = readArray(name, top(name), shape)
 		}
-		return nil, errors.New("a replay must be a JSON object")
+		return values
 	}
-	file.number("version", replayVersion, replayVersion)
-	width, height := file.number("width", 1, maxSide), file.number("height", 1, maxSide)
-	players, frames := file.number("num_players", fewestPlayers, mostPlayers), file.number("num_frames", 1, math.MaxInt32)
-	names := file.names(players)
-	production := file.array(ctx, "productions", height, width)
-	pairs := file.array(ctx, "frames", frames, height, width, 2)
-	moves := file.array(ctx, "moves", frames-1, height, width)
-	if file.err != nil {
-		return nil, file.err
+	production := array("productions", height, width)
+	pairs := array("frames", frames, height, width, 2)
+	moves := array("moves", frames-1, height, width)
+	if err != nil {
+		return nil, err
 	}
 
 	size := width * height
@@ -63,52 +66,26 @@ func readReplay(ctx context.Context, text []byte) (*replay, error) {
 	return r, nil
 }
 
-// An hltFile hands out a replay's fields until its first error.
-type hltFile struct {
-	fields map[string]json.RawMessage
-	err    error
-}
-
-func (f *hltFile) field(name string) (text []byte, ok bool) {
-	if f.err == nil && f.fields[name] == nil {
-		f.err = fmt.Errorf("%s is missing", name)
+func readNames(f jsonfield.Field, players int) (names []string) {
+	for _, name := range f.List(0, math.MaxInt) {
+		names = append(names, name.Text())
 	}
-	return f.fields[name], f.err == nil
-}
-
-func (f *hltFile) number(name string, least, most int) int {
-	text, ok := f.field(name)
-	value, err := strconv.Atoi(string(text))
-	switch {
-	case !ok, err == nil && least <= value && value <= most:
-	case least == most:
-		f.err = fmt.Errorf("%s must be %d, not %.20q", name, least, text)
-	default:
-		f.err = fmt.Errorf("%s must be a whole number from %d to %d, not %.20q", name, least, most, text)
-	}
-	return value
-}
-
-func (f *hltFile) names(players int) (names []string) {
-	if text, ok := f.field("player_names"); ok && (json.Unmarshal(text, &names) != nil || len(names) != players) {
-		f.err = fmt.Errorf("player_names must be a list of %d strings", players)
+	if len(names) != players {
+		f.Refuse(fmt.Sprintf("must have %d names, not %d", players, len(names)))
 	}
 	return names
 }
 
-// array flattens nested lists of bytes, which must have the given lengths.
-func (f *hltFile) array(ctx context.Context, name string, shape ...int) []uint8 {
-	text, ok := f.field(name)
-	if !ok {
-		return nil
+// readArray flattens nested lists of bytes, which must have the given lengths.
+func readArray(name string, f jsonfield.Field, shape []int) ([]uint8, error) {
+	if !f.Present() {
+		return nil, fmt.Errorf("%s: is missing", name)
 	}
-	reader := arrayReader{rest: text}
+	reader := arrayReader{rest: f.Raw()}
 	if err := reader.read(shape); err != nil {
-		f.err = fmt.Errorf("%s%s: %w", name, reader.path, err)
-	} else {
-		f.err = ctx.Err()
+		return nil, fmt.Errorf("%s%s: %w", name, reader.path, err)
 	}
-	return reader.values
+	return reader.values, nil
 }
 
 // An arrayReader takes valid JSON. Unlike package json, it checks lengths and says where a fault is.

@@ -89,18 +89,18 @@ const tinyReplay = `{"version": 11, "width": 3, "height": 1, "num_players": 2, "
 
 func TestBrokenReplays(t *testing.T) {
 	for _, c := range []struct{ old, broken, want string }{
-		{`"version": 11`, `"version": 9`, `version must be 11, not "9"`},
-		{`"width": 3`, `"width": "3"`, "width must be a whole number from 1 to 255"},
-		{`"num_players": 2`, `"num_players": 1`, "num_players must be a whole number from 2 to 6"},
+		{`"version": 11`, `"version": 9`, "version: 9 is not 11"},
+		{`"width": 3`, `"width": "3"`, `width: is not a whole number from 1 to 255, but the text "3"`},
+		{`"num_players": 2`, `"num_players": 1`, "num_players: 1 is not a whole number from 2 to 6"},
 		{`"num_frames": 2`, `"num_frames": 2000000000`, "frames: must have 2000000000 entries, not 2"},
-		{`, "b"`, ``, "player_names must be a list of 2 strings"},
-		{`"moves"`, `"orders"`, "moves is missing"},
+		{`, "b"`, ``, "player_names: must have 2 names, not 1"},
+		{`"moves"`, `"orders"`, "moves: is missing"},
 		{`[[1, 2, 3]]`, `[[1, 2]]`, "productions[0]: must have 3 entries, not 2"},
 		{`[[1, 2, 3]]`, `null`, "productions: must be a list"},
 		{`[2, 7]`, `[2, 256]`, `frames[0][0][2][1]: must be a whole number from 0 to 255, not "256"`},
 		{`[2, 7]`, `[3, 7]`, "frames[0][0][2]: the owner is 3"},
-		{`]]]}`, `]]`, "not JSON at byte"},
-		{tinyReplay, `[]`, "must be a JSON object"},
+		{`]]]}`, `]]`, "line 2: it is not valid JSON: it ends too soon"},
+		{tinyReplay, `[]`, "it is not an object"},
 	} {
 		_, err := game{}.ReadRecording(t.Context(), games.File{Data: []byte(strings.Replace(tinyReplay, c.old, c.broken, 1))})
 		wantError(t, err, c.want)

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
 // decodeLine reads a JSON object. Its errors do not speak of Go's types.
@@ -18,10 +20,10 @@ func decodeLine[T any](line []byte) (value T, err error) {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return value, fmt.Errorf("%s: want %s, not %.40s", wrong.Field, describeType(wrong.Type), wrong.Value)
 	}
-	if err != nil {
-		return value, fmt.Errorf("it is not valid JSON: %w", err)
+	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
+		return value, jsonfield.CheckSyntax(line)
 	}
-	return value, nil
+	return value, err
 }
 
 func describeType(t reflect.Type) string {

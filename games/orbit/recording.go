@@ -24,7 +24,7 @@ func (game) RecogniseRecording(file games.File) bool {
 	const enough = 4096
 	head := games.PlainText(file.Data[:min(len(file.Data), enough)])
 	has := func(key string) bool { return bytes.Contains(head, []byte(`"`+key+`"`)) }
-	return bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && (has("last_tick") || has("tick") && has("ships"))
+	return has("last_tick") || bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) && has("tick") && has("ships")
 }
 
 func (game) ReadRecording(ctx context.Context, file games.File) (games.Recording, error) {

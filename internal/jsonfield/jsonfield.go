@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -26,13 +25,11 @@ type Field struct {
 // Read returns the whole document.
 func Read(data []byte) Field {
 	text := games.PlainText(data)
-	root := Field{fault: new(error)}
-	err := json.Unmarshal(text, &root.raw)
-	if len(bytes.TrimSpace(text)) == 0 {
+	root := Field{raw: bytes.TrimSpace(text), fault: new(error)}
+	if len(root.raw) == 0 {
 		*root.fault = errors.New("it is empty")
-	} else if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n"))
-		*root.fault = fmt.Errorf("line %d: it is not valid JSON: %w", line, err)
+	} else if broken := CheckSyntax(text); broken != nil {
+		*root.fault = fmt.Errorf("line %d: %w", broken.Line, broken)
 	}
 	return root
 }
@@ -66,26 +63,53 @@ func decode[T any](f Field, want string) (value T) {
 	case f.raw == nil:
 		f.Refuse("is missing; give " + want)
 	case string(f.raw) == "null" || json.Unmarshal(f.raw, &value) != nil:
+		if f.IsText() {
+			want += fmt.Sprintf(", but the text %.40s", f.raw)
+		}
 		f.Refuse("is not " + want)
 	}
 	return value
 }
+
+// Raw returns the field's JSON, for a reader that must be faster than this one.
+func (f Field) Raw() []byte { return f.raw }
 
 // Object returns a function that finds the object's fields by name.
 func (f Field) Object() func(name string) Field {
 	return f.finder(decode[map[string]json.RawMessage](f, "an object"))
 }
 
-// ObjectOf is like Object, but refuses any field that is not among the names.
+// ObjectOf is like Object, but refuses any field that is given twice or is not among the names.
 func (f Field) ObjectOf(names ...string) func(name string) Field {
 	members := decode[map[string]json.RawMessage](f, "an object")
 	find := f.finder(members)
-	for _, name := range slices.Sorted(maps.Keys(members)) {
+	if f.Err() != nil {
+		return find
+	}
+	given := namesIn(f.raw)
+	for i, name := range given {
 		if !slices.Contains(names, name) {
 			find(name).Refuse("is unknown; " + choices(names))
+			break
+		}
+		if slices.Contains(given[:i], name) {
+			find(name).Refuse("is given twice; keep one")
+			break
 		}
 	}
 	return find
+}
+
+// namesIn lists the names of a valid object, with the repeats that a map would hide.
+func namesIn(object []byte) (names []string) {
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		token, _ := decoder.Token()
+		name, _ := token.(string)
+		names, err = append(names, name), decoder.Decode(new(json.RawMessage))
+	}
+	return names
 }
 
 func choices(names []string) string {
@@ -137,6 +161,9 @@ func (f Field) OneOf(names ...string) int {
 // Whole takes 3.0 too, as some languages write every number so.
 func (f Field) Whole(least, most int64) int64 {
 	want := fmt.Sprintf("a whole number from %d to %d", least, most)
+	if least == most {
+		want = strconv.FormatInt(least, 10)
+	}
 	return int64(f.number(float64(least), float64(most), true, want))
 }
 

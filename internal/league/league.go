@@ -32,7 +32,8 @@ func Recognise(game Game, file games.File) bool {
 	if !bytes.Contains(text, []byte(`"tune"`)) {
 		return false
 	}
-	return regexp.MustCompile(`"game"\s*:\s*"` + regexp.QuoteMeta(game.Info().Name) + `"`).Match(text)
+	// It takes a name that is nearly right, so that Load can say what is wrong.
+	return regexp.MustCompile(`(?i)"game"\s*:\s*"\W*` + regexp.QuoteMeta(game.Info().Name) + `\W*"`).Match(text)
 }
 
 const (

@@ -93,6 +93,7 @@ func TestParameterFiles(t *testing.T) {
 		``:                                   "it is empty",
 		`{"bot": "idle"}`:                    "bot: it is idle, but the problem tunes steady",
 		`{"game": "other", "bot": "steady"}`: `game: "other" is unknown`,
+		`{"bot": "steady", "bot": "steady"}`: "bot: is given twice",
 		`{"bot": "steady", "parameters": {"force": 2.5}}`:   "parameters.force: 2.5 is not a whole number from 0 to 9",
 		`{"bot": "steady", "parameters": {"slips": "0,5"}}`: "parameters.slips: is not a number from 0 to 1",
 	} {
@@ -109,7 +110,7 @@ func TestBadProblemsNameTheField(t *testing.T) {
 		`"tune": "steady", "oponents": []`:               "oponents: is unknown",
 		`"tune": "steady", "opponents": []`:              "opponents: is empty",
 		`"tune": "steady", "opponents": ["idle", 3]`:     "opponents[1]: is not an object",
-		`"tune": "steady", "seats": 3`:                   "seats: 3 is not a whole number from 2 to 2",
+		`"tune": "steady", "seats": 3`:                   "seats: 3 is not 2",
 		`"tune": "steady", "conditions": {"turns": [0]}`: "conditions.turns[0]: 0 is not",
 		`"tune": "steady",` + "\n" + `"matches": 1, ,`:   "line 2: it is not valid JSON",
 	} {
