@@ -19,10 +19,21 @@ func PlainText(data []byte) []byte {
 	if !bytes.Contains(data, []byte("\r")) {
 		return data
 	}
-	if bytes.Contains(data, []byte("\n")) {
-		return bytes.ReplaceAll(data, []byte("\r"), nil)
+	// A carriage return ends a line by itself, unless it is beside a line feed.
+	plain := make([]byte, 0, len(data))
+	for line := range bytes.Lines(data) {
+		text, ended := bytes.CutSuffix(line, []byte("\n"))
+		if ended {
+			text = bytes.TrimRight(text, "\r")
+		}
+		if len(plain) > 0 {
+			text = bytes.TrimLeft(text, "\r")
+		}
+		if plain = append(plain, bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))...); ended {
+			plain = append(plain, '\n')
+		}
 	}
-	return bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	return plain
 }
 
 // utf16Order recognises UTF-16 by its byte order mark or, failing that, by the

@@ -13,6 +13,8 @@ func TestPlainText(t *testing.T) {
 		{"CRLF", "a\r\nb\r\n", "a\nb\n"},
 		{"CRLF converted twice", "a\r\r\nb", "a\nb"},
 		{"bare CR", "a\rb\r", "a\nb\n"},
+		{"bare CR, and a last LF", "a\rb\r\rc\n", "a\nb\n\nc\n"},
+		{"LF before CR", "a\n\rb\n\r", "a\nb\n"},
 		{"UTF-8 mark", "\xEF\xBB\xBFa\n", "a\n"},
 		{"UTF-16LE", "\xFF\xFE\xE9\x00\r\x00\n\x00", "é\n"},
 		{"UTF-16BE", "\xFE\xFF\x00\xE9\x00\r\x00\n", "é\n"},

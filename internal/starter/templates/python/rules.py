@@ -1,5 +1,6 @@
 """SameGame, to be replaced by your own game."""
 
+import codecs
 import re
 from collections.abc import Iterator
 
@@ -15,11 +16,13 @@ class Invalid(Exception):
 
 
 def lines_of(data: bytes) -> list[str]:
-    return data.decode("utf-8-sig", errors="replace").replace("\r", "").split("\n")
+    """Reads UTF-16 too, which is what PowerShell's > writes."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace").rstrip().splitlines() or [""]
 
 
 def read_board(data: bytes) -> Board:
-    rows = lines_of(data.rstrip())
+    rows = lines_of(data)
     width = len(rows[0])
     if width == 0 or max(width, len(rows)) > LARGEST_SIDE:
         raise ValueError(f"each side of the board must be from 1 to {LARGEST_SIDE}")
