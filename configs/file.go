@@ -52,7 +52,8 @@ func openFile(name string) (file, error) {
 	if len(data) > LargestFile {
 		return file{}, errors.New("is larger than 1 MB, the limit for a config file; check that it is the right file")
 	}
-	return file{name: name, ending: strings.ToLower(filepath.Ext(name)), data: data}, nil
+	ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".txt")) // Notepad adds that.
+	return file{name: name, ending: ending, data: data}, nil
 }
 
 // readAtMost does not trust the file's size, because a pipe has none.

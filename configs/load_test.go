@@ -139,6 +139,9 @@ func TestFormatsAndEncodingsAgree(t *testing.T) {
 				wantSameSettings(t, mustLoad(t, Sources{File: saved(t, name, content)}), want)
 			})
 		}
+		t.Run(name+" from Notepad", func(t *testing.T) {
+			wantSameSettings(t, mustLoad(t, Sources{File: saved(t, name+".txt", windows)}), want)
+		})
 	}
 }
 

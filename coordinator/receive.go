@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -29,7 +27,7 @@ type Received struct {
 // Receive adds a file if it is a problem, and otherwise imports it as an answer
 // to the named problem or, with no name, to those that it names or is named after.
 func (c *Coordinator) Receive(ctx context.Context, file games.File, name string) (Received, error) {
-	if name == "" && c.isProblem(file) {
+	if name == "" && c.games().IsProblem(file) {
 		added, err := c.Add(ctx, Upload{File: file})
 		return Received{Name: added.Problem.FullName(), Change: added.Change, Warnings: added.Warnings}, err
 	}
@@ -44,22 +42,16 @@ func (c *Coordinator) Receive(ctx context.Context, file games.File, name string)
 			return c.receiveBundle(ctx, bundle, file.Data)
 		}
 	}
-	f, err := c.answeredBy(file, name)
+	fullName, err := c.answeredBy(file, name)
 	if err != nil {
 		return Received{}, err
 	}
-	return c.receiveAnswer(ctx, f.key.String(), file.Data)
+	return c.receiveAnswer(ctx, fullName, file.Data)
 }
 
 func (c *Coordinator) receiveBundle(ctx context.Context, bundle *catalogue.Bundle, submission []byte) (Received, error) {
-	var names []string
-	for _, f := range c.sortedFiles() {
-		if f.key.game == bundle.Game.Name {
-			names = append(names, f.key.name)
-		}
-	}
 	var all []Received
-	err := bundle.Offer(names, func(name string) error {
+	err := bundle.Offer(c.roster()[bundle.Game.Name], func(name string) error {
 		received, err := c.receiveAnswer(ctx, name, submission)
 		if err == nil {
 			all = append(all, received)
@@ -85,46 +77,29 @@ func (c *Coordinator) receiveAnswer(ctx context.Context, fullName string, submis
 	return received, err
 }
 
-func (c *Coordinator) isProblem(file games.File) bool {
-	if slices.ContainsFunc(c.games().Infos(), func(game games.Info) bool { return strings.HasSuffix(file.Name, game.AnswerEnding) }) {
-		return false
+// answeredBy returns the full name of the problem that a file answers.
+func (c *Coordinator) answeredBy(file games.File, name string) (string, error) {
+	if name == "" {
+		fullName, err := c.games().AnsweredBy(file.Name, c.roster())
+		if err != nil && !c.games().NamedAsAnswer(file.Name) {
+			err = fmt.Errorf("%w; no game takes it for a problem", err)
+		}
+		return fullName, err
 	}
-	_, err := c.games().Identify(file, "")
-	return !errors.Is(err, catalogue.ErrUnrecognised)
+	if c.games().IsProblem(file) {
+		return "", catalogue.Unusable(file.Name, errors.New("it is a problem, not an answer"))
+	}
+	f, err := c.lookUp(norm.NFC.String(name))
+	if err != nil {
+		return "", err
+	}
+	return f.key.String(), nil
 }
 
-// answeredBy matches names as the import command does.
-func (c *Coordinator) answeredBy(file games.File, name string) (*problemFile, error) {
-	if name != "" {
-		// A lenient judge would find some moves even in the problem's own text.
-		if c.isProblem(file) {
-			return nil, catalogue.Unusable(file.Name, errors.New("it is a problem, not an answer"))
-		}
-		return c.lookUp(norm.NFC.String(name))
+func (c *Coordinator) roster() catalogue.Roster {
+	roster := catalogue.Roster{}
+	for _, f := range c.sortedFiles() {
+		roster[f.key.game] = append(roster[f.key.game], f.key.name)
 	}
-	stem := catalogue.ProblemName(file.Name)
-	if f := c.soleOwnerOf(norm.NFC.String(file.Name)); f != nil {
-		return f, nil
-	}
-	if slices.ContainsFunc(c.games().Infos(), func(game games.Info) bool { return c.file(fileKey{game.Name, stem}) != nil }) {
-		return c.lookUp(stem)
-	}
-	if f := c.soleOwnerOf(stem); f != nil { // An editor added .txt.
-		return f, nil
-	}
-	return nil, fmt.Errorf("%w %q: no game takes the file for a problem; if it is an answer, name it after its problem", ErrUnknownProblem, stem)
-}
-
-// soleOwnerOf returns the file whose answer has this name, unless there are several.
-func (c *Coordinator) soleOwnerOf(answerFile string) (owner *problemFile) {
-	for _, game := range c.games().Infos() {
-		name, fits := strings.CutSuffix(answerFile, game.AnswerEnding)
-		if f := c.file(fileKey{game.Name, name}); fits && f != nil {
-			if owner != nil {
-				return nil
-			}
-			owner = f
-		}
-	}
-	return owner
+	return roster
 }

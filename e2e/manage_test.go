@@ -46,7 +46,13 @@ func manage(s *sandbox, place string) {
 
 	s.write("team/hall.txt", shortRoute)
 	s.write("team/hall.map", hall)
+	for _, litter := range []string{"Thumbs.db", "desktop.ini", "__MACOSX/hall.route", "._hall.route", "~$hall.txt", "hall.route:Zone.Identifier", "hall.BAK"} {
+		s.write("team/"+litter, "A")
+	}
 	s.write("team/stranger.route", shortRoute)
+	if refused := decode[struct{ Refused []struct{ File string } }](s.run("import", "team", "--json")).Refused; len(refused) != 1 {
+		s.t.Errorf("refused %v, want only the stranger", refused)
+	}
 	s.run("import", "team").exits(2).says(`team/stranger.route: unknown problem "stranger"`, "skipped 1 file").
 		prints("PROBLEM SCORE RESULT FILE hall 48 no better team/hall.txt")
 

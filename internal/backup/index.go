@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // macFolder is where macOS puts files of its own in a zip.
@@ -148,8 +150,7 @@ func (x *index) findRespelt(missing []string) error {
 // strays lists the files that were added to the archive.
 func (x *index) strays() (names []string) {
 	for name := range x.files {
-		base := strings.ToLower(path.Base(name))
-		if !x.has(name) && name != checksumsFile && base != "thumbs.db" && base != "desktop.ini" {
+		if !x.has(name) && name != checksumsFile && !pattern.DesktopLitter().MatchString(path.Base(name)) {
 			names = append(names, name)
 		}
 	}

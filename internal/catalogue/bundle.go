@@ -3,10 +3,6 @@ package catalogue
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/games"
 )
@@ -42,12 +38,9 @@ func (c Catalogue) Bundle(file games.File) (_ *Bundle, err error) {
 // and gathers the faults. Two problems may look alike from inside a submission, so
 // one for a single problem goes no further than that which it is named after.
 func (b *Bundle) Offer(names []string, take func(fullName string) error) error {
-	stem, ended := strings.CutSuffix(norm.NFC.String(b.fileName), b.Game.AnswerEnding)
-	if !ended {
-		stem = strings.TrimSuffix(ProblemName(b.fileName), b.Game.AnswerEnding)
-	}
-	if b.files == 1 && slices.Contains(names, stem) {
-		if err := take(b.Game.Name + "/" + stem); !errors.Is(err, ErrNoAnswer) {
+	stem, _ := answerStem(b.fileName, b.Game)
+	if alike := namedAlike(names, stem); b.files == 1 && len(alike) == 1 {
+		if err := take(b.Game.Name + "/" + alike[0]); !errors.Is(err, ErrNoAnswer) {
 			return err
 		}
 	}

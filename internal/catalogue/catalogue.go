@@ -3,15 +3,11 @@
 package catalogue
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/pattern"
@@ -118,7 +114,8 @@ func (c Catalogue) Identify(file games.File, name string) (games.Game, error) {
 	claimants := slices.DeleteFunc(slices.Clone(c), func(game games.Game) bool { return !recognises(game, file) })
 	switch len(claimants) {
 	case 0:
-		return nil, Unusable(file.Name, fmt.Errorf("%w (%s); name one with --game", ErrUnrecognised, strings.Join(c.names(), ", ")))
+		cure := cmp.Or(wrongForm(file.Data), brokenText(file), "name one with --game")
+		return nil, Unusable(file.Name, fmt.Errorf("%w (%s); %s", ErrUnrecognised, strings.Join(c.names(), ", "), cure))
 	case 1:
 		return claimants[0], nil
 	}
@@ -129,34 +126,4 @@ func (c Catalogue) Identify(file games.File, name string) (games.Game, error) {
 func recognises(game games.Game, file games.File) bool {
 	defer Contain(new(error))
 	return game.Recognise(file)
-}
-
-// ProblemName is a file's name without its ending. Accents are composed, since
-// macOS and Linux spell them differently.
-func ProblemName(fileName string) string {
-	return norm.NFC.String(strings.TrimSuffix(fileName, path.Ext(fileName)))
-}
-
-// longestFileName leaves room for an answer's ending within the usual 255 bytes.
-const longestFileName = 200
-
-// CheckName refuses a problem file whose answer could not be saved safely under its name.
-func CheckName(fileName string, game games.Info) error {
-	name := ProblemName(fileName)
-	var cause string
-	switch {
-	case !utf8.ValidString(fileName) || strings.ContainsFunc(fileName, unicode.IsControl):
-		return Unusable(fmt.Sprintf("%q", fileName), errors.New("the name is not printable UTF-8; rename the file"))
-	case strings.ContainsAny(fileName, `/\`):
-		cause = "the name has a slash in it"
-	case strings.Trim(name, ". ") == "":
-		cause = "the name has nothing before its ending"
-	case len(fileName) > longestFileName:
-		cause = fmt.Sprintf("the name is longer than %d bytes", longestFileName)
-	case strings.EqualFold(name+game.AnswerEnding, norm.NFC.String(fileName)):
-		cause = "its answer would have the same name"
-	default:
-		return nil
-	}
-	return Unusable(fileName, errors.New(cause+"; rename the file"))
 }

@@ -61,7 +61,7 @@ func TestIdentify(t *testing.T) {
 	expectError(t, err, catalogue.ErrUnusable, "town.cities: could be a problem of tour or twin")
 	_, err = all.Identify(cities, "chess")
 	expectError(t, err, catalogue.ErrUnusable, "the games are: tour, twin")
-	_, err = all.Identify(games.File{Name: "notes.txt"}, "")
+	_, err = all.Identify(games.File{Name: "notes.txt", Data: []byte("notes")}, "")
 	expectError(t, err, catalogue.ErrUnrecognised, "notes.txt")
 	expectError(t, err, catalogue.ErrUnusable, "--game")
 }

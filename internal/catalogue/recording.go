@@ -60,6 +60,7 @@ func (c Catalogue) readRecording(ctx context.Context, file games.File, name stri
 	if err != nil {
 		return nil, err
 	}
+	defer func() { err = withForm(err, plain.Data) }()
 	var names []string
 	for _, game := range c {
 		recorded, ok := game.(games.Recorded)
@@ -77,6 +78,9 @@ func (c Catalogue) readRecording(ctx context.Context, file games.File, name stri
 	}
 	if len(names) == 0 {
 		return nil, ErrNoRecording
+	}
+	if cause := brokenText(plain); cause != "" {
+		return nil, fmt.Errorf("%w (%s); %s", ErrNoRecording, strings.Join(names, ", "), cause)
 	}
 	return nil, fmt.Errorf("%w (%s)", ErrNoRecording, strings.Join(names, ", "))
 }

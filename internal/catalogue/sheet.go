@@ -41,7 +41,7 @@ func Load(ctx context.Context, game games.Game, file games.File, options games.O
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		return nil, Unusable(file.Name, err)
+		return nil, Unusable(file.Name, withForm(err, file.Data))
 	}
 	return sheet, nil
 }
@@ -163,7 +163,15 @@ type Report struct {
 
 // Judge scores a submission. An invalid part makes the error games.ErrInvalid,
 // and the report then has the verdicts of the others.
-func (s *Sheet) Judge(ctx context.Context, submission []byte) (report Report, err error) {
+func (s *Sheet) Judge(ctx context.Context, submission []byte) (Report, error) {
+	report, err := s.judgeParts(ctx, submission)
+	if cure := wrongForm(submission); cure != "" && len(report.Warnings) > 0 {
+		report.Warnings = append(report.Warnings, cure)
+	}
+	return report, withForm(err, submission)
+}
+
+func (s *Sheet) judgeParts(ctx context.Context, submission []byte) (report Report, err error) {
 	defer Contain(&err)
 	if report.Answers, err = s.format.Split(s.File, submission); err != nil {
 		if !errors.Is(err, games.ErrInvalid) {

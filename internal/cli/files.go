@@ -85,7 +85,7 @@ func walk(paths []string, avoid ...string) iter.Seq2[input, error] {
 
 // leftover matches editors' copies and unfinished downloads. Each would pass for
 // a problem, and keep out the real file by taking its name.
-var leftover = pattern.Lazy(`^#.*#$|~$|\.(bak|orig|swp|tmp|part|crdownload)$`)
+var leftover = pattern.Lazy(`(?i)^#.*#$|~$|\.(bak|orig|swp|tmp|part|crdownload)$`)
 
 // walkFolder follows links to files, but not links to folders, which may loop.
 func walkFolder(folder string, avoided []fs.FileInfo, yield func(input, error) bool) (more bool) {
@@ -94,7 +94,7 @@ func walkFolder(folder string, avoided []fs.FileInfo, yield func(input, error) b
 		return false
 	}
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") || !entry.IsDir() && leftover().MatchString(entry.Name()) {
+		if name := entry.Name(); strings.HasPrefix(name, ".") || pattern.DesktopLitter().MatchString(name) || !entry.IsDir() && leftover().MatchString(name) {
 			continue
 		}
 		in := input{path: filepath.Join(folder, entry.Name()), inFolder: true}

@@ -81,7 +81,7 @@ func (a *app) examine(ctx context.Context, config *configs.Config, in input) (pr
 
 // noteOtherFiles tells of the files that are neither problems nor answers.
 func (a *app) noteOtherFiles(skipped []input) {
-	a.noteSkipped(slices.DeleteFunc(skipped, func(in input) bool { return a.hasAnswerEnding(in.name()) }), "that no game recognises")
+	a.noteSkipped(slices.DeleteFunc(skipped, func(in input) bool { return a.games.NamedAsAnswer(in.name()) }), "that no game recognises")
 }
 
 // meantAsProblem tells the problems in a folder from what lies beside them.
@@ -89,14 +89,10 @@ func (a *app) meantAsProblem(file games.File) bool {
 	if game, err := a.games.Game(a.gameName); err == nil && a.hasPatterns[a.gameName] {
 		return game.Recognise(file)
 	} else if err == nil {
-		return !strings.HasSuffix(file.Name, game.Info().AnswerEnding)
+		return !catalogue.Catalogue{game}.NamedAsAnswer(file.Name)
 	}
 	_, err := a.games.Identify(file, "")
 	return !errors.Is(err, catalogue.ErrUnrecognised)
-}
-
-func (a *app) hasAnswerEnding(name string) bool {
-	return slices.ContainsFunc(a.games.Infos(), func(info games.Info) bool { return strings.HasSuffix(name, info.AnswerEnding) })
 }
 
 func (a *app) loadProblem(ctx context.Context, config *configs.Config, file games.File) (*catalogue.Sheet, error) {

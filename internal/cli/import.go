@@ -11,9 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/unicode/norm"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 )
@@ -86,13 +84,16 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 	if err := a.learnGames(ctx, c); err != nil {
 		return err
 	}
-	index := a.indexProblems(status.Problems)
+	roster := catalogue.Roster{}
+	for _, problem := range status.Problems {
+		roster[problem.Game] = append(roster[problem.Game], problem.Name)
+	}
 	result := importReport{Farm: c.ID(), Answers: []importedAnswer{}, Refused: []refusedAnswer{}}
 	var skipped []input
 	for in, err := range walk(paths, c.config.Data) {
 		if err == nil {
 			var answers []importedAnswer
-			answers, err = a.importFile(ctx, c, in, index, as)
+			answers, err = a.importFile(ctx, c, in, roster, as)
 			result.Answers = append(result.Answers, answers...)
 		}
 		switch {
@@ -122,14 +123,13 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 }
 
 // importFile may return both answers and an error, for a file that answers several problems.
-func (a *app) importFile(ctx context.Context, c conversation, in input, index problemIndex, name string) ([]importedAnswer, error) {
+func (a *app) importFile(ctx context.Context, c conversation, in input, roster catalogue.Roster, name string) ([]importedAnswer, error) {
 	file, err := a.readAnswer(ctx, in)
 	if err != nil {
 		return nil, err
 	}
 	if name == "" {
-		// A lenient judge would find some moves even in the problem's own text.
-		if !a.hasAnswerEnding(file.Name) && a.meantAsProblem(file) {
+		if a.games.IsProblem(file) {
 			return nil, usageError{errProblemFile}
 		}
 		switch bundle, err := a.games.Bundle(file); {
@@ -137,15 +137,15 @@ func (a *app) importFile(ctx context.Context, c conversation, in input, index pr
 			return nil, err
 		case bundle != nil:
 			var all []importedAnswer
-			err := bundle.Offer(index.byGame[bundle.Game.Name], func(name string) error {
+			err := bundle.Offer(roster[bundle.Game.Name], func(name string) error {
 				answers, err := a.importAs(ctx, c, in, file, name)
 				all = append(all, answers...)
 				return err
 			})
 			return all, err
 		}
-		if name, err = index.match(file.Name); err != nil {
-			return nil, err
+		if name, err = a.games.AnsweredBy(file.Name, roster); err != nil {
+			return nil, fmt.Errorf("%w; --as names the problem of one file", err)
 		}
 	}
 	return a.importAs(ctx, c, in, file, name)
@@ -161,40 +161,4 @@ func (a *app) importAs(ctx context.Context, c conversation, in input, file games
 		name = bare
 	}
 	return []importedAnswer{{in.path, name, judgement.Score, judgement.Outcome, judgement.Better}}, nil
-}
-
-// A problemIndex finds the problem that a file answers.
-type problemIndex struct {
-	// byAnswerFile gives a problem's full name for the name that pull would give its answer.
-	byAnswerFile map[string][]string
-	names        map[string]bool
-	// byGame has the names of each game's problems.
-	byGame map[string][]string
-}
-
-func (a *app) indexProblems(problems []coordinator.ProblemStatus) problemIndex {
-	index := problemIndex{byAnswerFile: map[string][]string{}, names: map[string]bool{}, byGame: map[string][]string{}}
-	for _, problem := range problems {
-		index.names[problem.Name] = true
-		index.byGame[problem.Game] = append(index.byGame[problem.Game], problem.Name)
-		if game, err := a.games.Game(problem.Game); err == nil {
-			fileName := problem.Name + game.Info().AnswerEnding
-			index.byAnswerFile[fileName] = append(index.byAnswerFile[fileName], problem.FullName())
-		}
-	}
-	return index
-}
-
-// match leaves it to the farm to refuse a name that several games have.
-func (index problemIndex) match(fileName string) (string, error) {
-	whole, stem := norm.NFC.String(fileName), catalogue.ProblemName(fileName)
-	switch {
-	case len(index.byAnswerFile[whole]) == 1:
-		return index.byAnswerFile[whole][0], nil
-	case index.names[stem]:
-		return stem, nil
-	case len(index.byAnswerFile[stem]) == 1: // An editor added .txt.
-		return index.byAnswerFile[stem][0], nil
-	}
-	return "", fmt.Errorf("%w %q: rename the file after its problem, or name that with --as", coordinator.ErrUnknownProblem, stem)
 }

@@ -56,12 +56,13 @@ func (m Manifest) RulesRunCommands() bool { return m.Judge != nil || m.Split != 
 
 // Recognises reports whether a file's name fits one of the Problems, in any case.
 func (m Manifest) Recognises(fileName string) bool {
+	fileName, ending := strings.ToLower(fileName), strings.ToLower(m.AnswerEnding)
 	// A pattern such as *.txt also fits the answers that end in .out.txt.
-	if m.AnswerEnding != "" && strings.HasSuffix(fileName, m.AnswerEnding) && m.AnswerEnding != path.Ext(fileName) {
+	if ending != "" && strings.HasSuffix(fileName, ending) && ending != path.Ext(fileName) {
 		return false
 	}
 	return slices.ContainsFunc(m.Problems, func(pattern string) bool {
-		fits, _ := path.Match(strings.ToLower(pattern), strings.ToLower(fileName))
+		fits, _ := path.Match(strings.ToLower(pattern), fileName)
 		return fits
 	})
 }

@@ -53,6 +53,9 @@ func (s *source) readPackage() (*Package, error) {
 	data, _, err := readRegular(s.folder, ManifestName, largestManifest)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		if alike, _ := fs.Glob(s.folder, "[Gg][Aa][Mm][Ee].[Yy]*"); len(alike) > 0 {
+			return nil, fmt.Errorf("there is no such file; rename %s to that", alike[0])
+		}
 		return nil, errors.New("there is no such file; `evofarm new` writes an example")
 	case errors.Is(err, errTooLarge):
 		return nil, fmt.Errorf("%w of %d KB; move long texts into files", err, largestManifest>>10)

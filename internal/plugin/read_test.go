@@ -33,7 +33,7 @@ solvers:
     threads: 4
     platform: darwin/arm64
 `,
-	"tables/a": "1", "tables/deep/b": "2", "tables/.hidden": "", "words.txt": "3", "toy.wasm": "4", "judge.py": "5", "parts.py": "6",
+	"tables/a": "1", "tables/deep/b": "2", "tables/.hidden": "", "tables/Thumbs.db": "", "words.txt": "3", "toy.wasm": "4", "judge.py": "5", "parts.py": "6",
 	"solve.sh": "#!/bin/sh\n", "lib/a.py": "7", "lib/b.py": "8", "lib/__pycache__/a.pyc": "", "README.md": "",
 }
 

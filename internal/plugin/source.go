@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // A source is a package's folder, and the files that have been taken from it.
@@ -132,7 +134,7 @@ func (s *source) takeAll(pattern string) (paths []string, err error) {
 
 // isLitter tells what tools leave behind, which would change a package's hash for nothing.
 func isLitter(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || name == "__pycache__"
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || name == "__pycache__" || pattern.DesktopLitter().MatchString(name)
 }
 
 // takeArguments adds to a command's files those that its arguments name, alone or after an "=".

@@ -25,6 +25,7 @@ func TestUploadsAreToldApartAndMatchedByName(t *testing.T) {
 		{"file=town.cities", cities, `"change":"unchanged"`},
 		{"file=town.txt", "1 0", `"name":"tour/town","score":"10","better":true`},
 		{"file=town.tour.txt", "1 0", `"name":"tour/town","score":"10","better":false`},
+		{"file=TOWN.TOUR", "1 0", `"name":"tour/town","score":"10","better":false`},
 		{"file=town.tour", cities, `"cause":"invalid_answer"`},
 		{"file=town.atlas", atlas, `"name":"regions/town","change":"new"`},
 		{"file=town.tours", "all: 1 0", `"name":"regions/town","score":"0.10"`},
