@@ -57,13 +57,13 @@ linters:
         parts:
           files: ["**/internal/search/**", "**/internal/store/**", "**/internal/queue/**", "**/internal/wire/**", "!$test"]
           deny:
-            - { pkg: github.com/evofarm/evofarm/coordinator, desc: imports point down }
-            - { pkg: github.com/evofarm/evofarm/worker, desc: imports point down }
+            - { pkg: github.com/evofarm/evofarm/internal/coordinator, desc: imports point down }
+            - { pkg: github.com/evofarm/evofarm/internal/worker, desc: imports point down }
         roles:
           files: ["**/coordinator/*.go", "**/worker/*.go", "!$test"]
           deny:
-            - { pkg: github.com/evofarm/evofarm/coordinator, desc: coordinator and worker never import each other }
-            - { pkg: github.com/evofarm/evofarm/worker, desc: coordinator and worker never import each other }
+            - { pkg: github.com/evofarm/evofarm/internal/coordinator, desc: coordinator and worker never import each other }
+            - { pkg: github.com/evofarm/evofarm/internal/worker, desc: coordinator and worker never import each other }
         assembly:
           files: ["!**/internal/cli/**", "!**/internal/trial/**", "!**/internal/farm/**", "!$test"]
           deny:

@@ -20,8 +20,8 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/evofarm/evofarm"
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games/lifter"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/testenv"
 )

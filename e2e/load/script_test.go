@@ -9,10 +9,10 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/lifter"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/wire"
-	"github.com/evofarm/evofarm/population"
 )
 
 // A script is what real searches found on a mine, for simulated workers to send again.

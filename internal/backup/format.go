@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 const (

@@ -9,14 +9,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/conform"
 	"github.com/evofarm/evofarm/internal/cputime"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/search"
-	"github.com/evofarm/evofarm/population"
 )
 
 // A Checkup is of one game.

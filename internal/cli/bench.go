@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evofarm/evofarm/configs"
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/evofarm/evofarm/internal/trial"

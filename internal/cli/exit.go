@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // These are the parts of a status that tell how a running farm is doing.

@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/text/cases"
 
-	"github.com/evofarm/evofarm/configs"
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/web"
 )
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 func (a *app) importCommand() *cobra.Command {

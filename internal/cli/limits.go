@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/configs"
 )
 
 // This file keeps a contest's entry within the limits at which it would be killed.

@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/screen"
 	"github.com/evofarm/evofarm/internal/search"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 var solverColumns = []column{{"SOLVER", false}, {"GAME", false}, {"BUILD", false}, {"RUNNING", true}, {"DONE", true},

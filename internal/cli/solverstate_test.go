@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/evofarm/evofarm/coordinator"
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 func TestASolversFailureIsToldOnceForEachKind(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // standings are some problems of a farm, and the sums over them.

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 )
 

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // These tables are sums over the problems, so they do not grow with the farm.

@@ -15,14 +15,14 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/evofarm/evofarm/configs"
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/worker"
+	"github.com/evofarm/evofarm/internal/worker"
 )
 
 // What the data folder holds.

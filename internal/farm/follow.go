@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/watch"

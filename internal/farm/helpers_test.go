@@ -7,9 +7,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/toygame"
 	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/web"

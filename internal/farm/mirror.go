@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/solutions"
 )
 

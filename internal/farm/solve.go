@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
-	"github.com/evofarm/evofarm/coordinator"
-	"github.com/evofarm/evofarm/worker"
+	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/worker"
 )
 
 // A Budget is what one Solve may use. With no Steps, Time or CPU, it goes on

@@ -7,8 +7,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/watch"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/toygame"

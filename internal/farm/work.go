@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/evofarm/evofarm/worker"
+	"github.com/evofarm/evofarm/internal/worker"
 )
 
 // Work runs a worker for the farm at the config's NATS address, until ctx ends

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 // anneal changes a candidate at random. It keeps the changes that help, and

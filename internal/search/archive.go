@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 // archive keeps the most promising state of each niche, and makes short random

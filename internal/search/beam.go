@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 // beam tries every move from every position of a layer, and keeps the most

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 // evolve is evobot, from Jed Davis's ICFP 2012 entry: take a position and play

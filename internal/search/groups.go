@@ -1,6 +1,6 @@
 package search
 
-import "github.com/evofarm/evofarm/configs"
+import "github.com/evofarm/evofarm/internal/configs"
 
 // Heeds lists the groups of weights that steer the strategy's own jobs. The rest
 // reach it only faintly, through the choice of its parents.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 // MemberBytes bounds the parents or survivors of one job, so that a message

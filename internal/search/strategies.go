@@ -3,9 +3,9 @@ package search
 import (
 	"math/rand/v2"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 // A Strategy is one way to search.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/tuner"
-	"github.com/evofarm/evofarm/population"
 )
 
 // tune evolves parameters. A job only breeds and tries them: the population is

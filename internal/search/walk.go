@@ -1,7 +1,7 @@
 package search
 
 import (
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 // walk is randbot, from Jed Davis's ICFP 2012 entry: take a position, make one

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 const (

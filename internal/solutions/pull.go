@@ -11,9 +11,9 @@ import (
 	"maps"
 	"strings"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // A Farm is where answers come from. A name is GAME/NAME.

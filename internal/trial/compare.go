@@ -9,9 +9,9 @@ import (
 	"math/rand/v2"
 	"reflect"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 )
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/toygame"
 )

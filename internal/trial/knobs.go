@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/configs"
 )
 
 // A knob is a weight as the tuner turns it: by ratios, after adding a lift.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/honeycomb"
 	"github.com/evofarm/evofarm/games/lifter"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/toygame"
 )

@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/cputime"
+	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/search"
-	"github.com/evofarm/evofarm/population"
 )
 
 // A sprint is a search from scratch on one thread, with a farm's jobs and

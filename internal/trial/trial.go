@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/cputime"
 	"github.com/evofarm/evofarm/internal/farm"
 )

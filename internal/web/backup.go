@@ -10,9 +10,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // Backups is the part of a Service that moves a whole farm.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // A Client is the Service of a farm in another process.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // A dashboard is what the pages ask of a farm, beside a Service.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/toygame"
 	"github.com/evofarm/evofarm/internal/web"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/web"
 )
 

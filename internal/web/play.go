@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/film"
 )
 

@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // A Site is what a handler knows of the process around it.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 const configPath = "/api/v1/config"

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/text/cases"
 
-	"github.com/evofarm/evofarm/coordinator"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/pattern"
 )
 

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/population"
+	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/population"
 )
 
 // Format is the encoding of every message, and of the claims that workers keep on disk.

@@ -13,9 +13,9 @@ import (
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/film"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
+	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/starter/templates/go/rules"
-	"github.com/evofarm/evofarm/population"
 )
 
 func TestTemplates(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/search"
 )
 

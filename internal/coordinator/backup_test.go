@@ -1,0 +1,271 @@
+package coordinator
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/backup"
+	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/toygame"
+)
+
+// backedUp is every table that a backup covers.
+var backedUp = map[string]store.Table{"farmTable": farmTable, "filesTable": filesTable, "sourcesTable": sourcesTable,
+	"ledgersTable": ledgersTable, "answersTable": answersTable, "populationsTable": populationsTable, "gamesTable": gamesTable, "contentsTable": contentsTable}
+
+func newRedisRig(t *testing.T, game games.Game, settings ...string) rig {
+	t.Helper()
+	stored, err := store.OpenRedis(t.Context(), testenv.Redis(t))
+	check(t, err)
+	t.Cleanup(func() { _ = stored.Close() })
+	return rig{&Coordinator{store: stored}, t}.restart(game, settings...)
+}
+
+func (r rig) backup() *backup.Reader {
+	r.t.Helper()
+	var data bytes.Buffer
+	check(r.t, r.Backup(r.t.Context(), &data))
+	archive, err := backup.Open("farm.zip", bytes.NewReader(data.Bytes()), int64(data.Len()))
+	check(r.t, err)
+	check(r.t, archive.Check(r.t.Context()))
+	return archive
+}
+
+// restore lets edit change each problem on its way.
+func (r rig) restore(archive *backup.Reader, edit ...func(*backup.Problem)) (results []Restored) {
+	r.t.Helper()
+	check(r.t, r.TakeID(r.t.Context(), archive.Farm))
+	for _, listing := range archive.Games {
+		game, err := archive.Game(listing)
+		check(r.t, err)
+		_, err = r.RestoreGame(r.t.Context(), game)
+		check(r.t, err)
+	}
+	_, err := r.RestoreSettings(r.t.Context(), archive.Settings)
+	check(r.t, err)
+	for _, listing := range archive.Problems {
+		problem, err := archive.Problem(listing)
+		check(r.t, err)
+		for _, change := range edit {
+			change(&problem)
+		}
+		restored, err := r.Restore(r.t.Context(), problem)
+		check(r.t, err)
+		results = append(results, restored)
+	}
+	return results
+}
+
+// contents is the whole store, decoded with no knowledge of its records.
+func (r rig) contents() map[string]any {
+	r.t.Helper()
+	check(r.t, r.Save(r.t.Context()))
+	all := map[string]any{}
+	for _, table := range backedUp {
+		for _, key := range r.keys(table) {
+			data, err := r.store.Get(r.t.Context(), table, key)
+			check(r.t, err)
+			var value any
+			check(r.t, cbor.Unmarshal(data[1:], &value))
+			all[string(table)+"/"+key] = value
+		}
+	}
+	return all
+}
+
+func (r rig) expectContents(want map[string]any) {
+	r.t.Helper()
+	got := r.contents()
+	keys := maps.Clone(got)
+	maps.Copy(keys, want)
+	for key := range keys {
+		if !reflect.DeepEqual(got[key], want[key]) {
+			r.t.Errorf("%s is\n%v\nwant\n%v", key, got[key], want[key])
+		}
+	}
+}
+
+// expectNothingMore restores an archive that the farm has had.
+func (r rig) expectNothingMore(archive *backup.Reader) {
+	r.t.Helper()
+	before := r.contents()
+	for _, result := range r.restore(archive) {
+		if result.Change != Unchanged || result.Answers+result.Revisions > 0 {
+			r.t.Errorf("restoring again gave %+v", result)
+		}
+	}
+	r.expectContents(before)
+}
+
+func (r rig) amend(match, key, value string) {
+	r.t.Helper()
+	_, err := r.Amend(r.t.Context(), SettingsChange{Match: match, Set: []KeyValue{{key, value}}, By: "ann"})
+	check(r.t, err)
+}
+
+// work gives the first file's first part some counts and a member.
+func (r rig) work(steps int64, member uint64) {
+	p := r.sortedFiles()[0].problems[0]
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	p.count("evolve", Work{Steps: steps, CPUSeconds: 0.1})
+	p.learnt.Parents, p.learnt.Copies["nearest"], p.learnt.ParentsMet["nearest"] = steps, steps, steps
+	r.merge(p, []population.Member{{Trace: population.Pack([]games.Move{1}), Hash: member, Guide: -1.5, Niche: member, Met: []uint32{1}, Origin: searched}})
+}
+
+// fill gives a farm of tours some of everything that a store can hold.
+func (r rig) fill() rig {
+	r.t.Helper()
+	first := r.add(street(0, 2, 1, 3), New)
+	r.claim(first, inOrder, 8)
+	r.claim(first, swapped, 6)
+	r.claim(first, "1 2 3 4 0", 1)
+	r.add(street(0, 1, 2, 3), Revised)
+	r.work(1<<53+1, 77)
+	_, err := r.Add(r.t.Context(), Upload{File: toygame.Cities("unsolved", 5, 1), Watched: true})
+	check(r.t, err)
+	check(r.t, r.Remove(r.t.Context(), "unsolved"))
+	r.amend("", "job.time", "50ms")
+	r.amend("s*", "priority", "3")
+	return r
+}
+
+func TestARestoredStoreIsTheSame(t *testing.T) {
+	type opener func(*testing.T, games.Game, ...string) rig
+	for name, way := range map[string][2]opener{"bbolt to Redis": {newRig, newRedisRig}, "Redis to bbolt": {newRedisRig, newRig}} {
+		t.Run(name, func(t *testing.T) {
+			from := way[0](t, toygame.Regions{})
+			from.claim(from.add(isle, New), inOrder, 6)
+			from.amend("", "games.regions.options.tolls", "0-1")
+			check(t, from.Save(t.Context()))
+			// The backup's program lacks one of the games, and has members that are not saved yet.
+			from = from.restart(toygame.Tour{}).fill()
+			from.push(solversFor(t, "tour", "mine", "1"), New)
+			from.revoke(Revocation{Build: "mine"})
+			from.claim(from.add(games.File{Name: "lane.cities", Data: street(0, 1, 2, 3).Data}, New), inOrder, 6)
+			from.revoke(Revocation{Name: "lane"})
+			archive := from.backup()
+
+			to := way[1](t, toygame.Tour{})
+			options := to.options(toygame.Tour{}, "keep.revisions=1", "keep.runners_up=0", "population.size=1")
+			options.Games = append(options.Games, toygame.Regions{})
+			var err error
+			to.Coordinator, err = Open(t.Context(), options)
+			check(t, err)
+			for _, result := range to.restore(archive) {
+				if result.Change != New || len(result.Warnings) > 0 {
+					t.Errorf("restoring gave %+v", result)
+				}
+			}
+			to.expectContents(from.contents())
+			to.expectBest("street", inOrder, "6")
+			to.expectNothingMore(archive)
+			for _, table := range backedUp {
+				if len(to.keys(table)) == 0 {
+					t.Errorf("the test has put nothing in %s", table)
+				}
+			}
+		})
+	}
+}
+
+// Whoever makes this fail must teach Backup and Restore the new data, and give fill some.
+func TestABackupCoversTheWholeStore(t *testing.T) {
+	tables, farmKeys := map[string]bool{}, map[string]bool{}
+	paths, err := filepath.Glob("*.go")
+	check(t, err)
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		check(t, err)
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
+			case *ast.ValueSpec:
+				if node.Type != nil && types.ExprString(node.Type) == "store.Table" {
+					tables[node.Names[0].Name] = true
+				}
+			case *ast.CallExpr:
+				args := mapEach(node.Args, types.ExprString)
+				if i := slices.Index(args, "farmTable"); i >= 0 && i+1 < len(args) {
+					farmKeys[args[i+1]] = true
+				}
+				if called := types.ExprString(node.Fun); called == "store.Table" || (called == "put" || called == "erase") && backedUp[args[0]] == "" {
+					tables[args[0]] = true
+				}
+			}
+		}
+	}
+	expect := func(what string, got []string, want ...string) {
+		t.Helper()
+		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+			t.Errorf("the store's %s are %q, but a backup covers %q", what, got, want)
+		}
+	}
+	expect("tables", slices.Collect(maps.Keys(tables)), slices.Collect(maps.Keys(backedUp))...)
+	expect("farm keys", slices.Collect(maps.Keys(farmKeys)), "farmKey", "amendmentsKey")
+	for record, covered := range map[reflect.Type]string{
+		reflect.TypeFor[farmRecord]():        "ID",
+		reflect.TypeFor[gameRecord]():        "Packages Builds Revoked",
+		reflect.TypeFor[packageRecord]():     "Package Pushed Info",
+		reflect.TypeFor[fileRecord]():        "Game Name Removed Watched Revisions",
+		reflect.TypeFor[revisionRecord]():    "ID Parts",
+		reflect.TypeFor[sourceRecord]():      "File Options Rules",
+		reflect.TypeFor[ledger]():            "History RunnersUp Rejects Unjudged",
+		reflect.TypeFor[entry]():             "Hash Score Outcome Fault Origin Judged",
+		reflect.TypeFor[populationRecord]():  "Revision Members Work Copies Parents ParentsMet Leads Memories Runs", // The last three are safe to lose, and are left out.
+		reflect.TypeFor[population.Member](): "Trace Snapshot Hash Score Done Guide Niche Met Origin Answer",
+	} {
+		fields := mapEach(reflect.VisibleFields(record), func(field reflect.StructField) string { return field.Name })
+		expect("fields of "+record.Name(), fields, strings.Fields(covered)...)
+	}
+}
+
+// A stalledWriter tells when it is first written to, and then blocks.
+type stalledWriter struct {
+	ctx     context.Context
+	stalled chan struct{}
+}
+
+func (w stalledWriter) Write([]byte) (int, error) {
+	close(w.stalled)
+	<-w.ctx.Done()
+	return 0, io.ErrClosedPipe
+}
+
+func TestAStalledBackupHoldsNothingUp(t *testing.T) {
+	r := newRig(t, numbers{})
+	// The file is too large for any buffer on its way.
+	large := games.File{Name: "large.txt", Data: make([]byte, 1<<20)}
+	_, _ = rand.NewChaCha8([32]byte{}).Read(large.Data)
+	ref := r.add(large, New)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	out, ended := stalledWriter{ctx, make(chan struct{})}, make(chan error)
+	go func() { ended <- r.Backup(t.Context(), out) }()
+	<-out.stalled
+
+	r.claim(ref, "7", 7)
+	r.add(numbersFile, New)
+	check(t, r.Save(t.Context()))
+	cancel()
+	if err := <-ended; !errors.Is(err, io.ErrClosedPipe) || !strings.Contains(err.Error(), "backing up numbers/large") {
+		t.Errorf("the backup ended with %v", err)
+	}
+}

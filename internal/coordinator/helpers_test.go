@@ -1,0 +1,175 @@
+package coordinator
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// A rig is a coordinator on a bbolt file. Its methods fail the test on an error.
+type rig struct {
+	*Coordinator
+	t *testing.T
+}
+
+func newRig(t *testing.T, game games.Game, settings ...string) rig {
+	t.Helper()
+	stored, err := store.OpenBolt(filepath.Join(t.TempDir(), "farm.db"))
+	check(t, err)
+	t.Cleanup(func() { _ = stored.Close() })
+	return rig{&Coordinator{store: stored}, t}.restart(game, settings...)
+}
+
+// restart opens another coordinator on the same store, as after a crash.
+func (r rig) restart(game games.Game, settings ...string) rig {
+	r.t.Helper()
+	c, err := Open(r.t.Context(), r.options(game, settings...))
+	check(r.t, err)
+	return rig{c, r.t}
+}
+
+func (r rig) options(game games.Game, settings ...string) Options {
+	known := catalogue.Catalogue{game}
+	return Options{Store: r.store, Games: known, Config: toyconfig.Load(r.t, known, settings...), Log: slog.New(slog.DiscardHandler)}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// add returns the Ref of the file's first part.
+func (r rig) add(file games.File, want Change) wire.Ref {
+	r.t.Helper()
+	added, err := r.Add(r.t.Context(), Upload{File: file})
+	check(r.t, err)
+	if added.Change != want {
+		r.t.Errorf("%s is %s, want %s", file.Name, added.Change, want)
+	}
+	return r.file(fileKey{added.Problem.Game, added.Problem.Name}).problems[0].ref
+}
+
+var searched = population.Origin{Strategy: "evolve", Seed: 7, Worker: "laptop", Config: "abcd", Parent: 9}
+
+func claimOf(ref wire.Ref, answer string, score int64) wire.Claim {
+	return wire.Claim{Problem: ref, Answer: []byte(answer), Score: score, Origin: searched}
+}
+
+func (r rig) claim(ref wire.Ref, answer string, score int64) {
+	r.t.Helper()
+	if receipt, err := r.Claim(r.t.Context(), claimOf(ref, answer, score)); err != nil || !receipt.Settled {
+		r.t.Fatalf("the claim of %q got %+v, %v", answer, receipt, err)
+	}
+}
+
+// status is that of the farm's first file.
+func (r rig) status() ProblemStatus { return r.statusOf(r.sortedFiles()[0]) }
+
+func (r rig) expectBest(name, answer, score string) {
+	r.t.Helper()
+	best, err := r.Submission(r.t.Context(), name)
+	check(r.t, err)
+	if string(best.Data) != answer || best.Problem.Score == nil || best.Problem.Score.String() != score {
+		r.t.Errorf("the best of %s is %q at %v, want %q at %s", name, best.Data, best.Problem.Score, answer, score)
+	}
+}
+
+func (r rig) ledger(ref wire.Ref) ledger {
+	r.t.Helper()
+	l, err := r.readLedger(r.t.Context(), ref)
+	check(r.t, err)
+	return l
+}
+
+func (r rig) keys(table store.Table) []string {
+	r.t.Helper()
+	keys, err := r.store.Keys(r.t.Context(), table)
+	check(r.t, err)
+	return keys
+}
+
+// expectTidyStore checks that the store has all that its files refer to, and nothing else.
+func (r rig) expectTidyStore() {
+	r.t.Helper()
+	wanted := map[store.Table]map[string]bool{sourcesTable: {}, ledgersTable: {}, answersTable: {}, populationsTable: {}}
+	saved := r.keys(populationsTable)
+	for _, f := range r.sortedFiles() {
+		for _, revision := range f.record.Revisions {
+			for _, part := range revision.Parts {
+				ref := f.key.ref(revision.ID, part)
+				wanted[sourcesTable][sourceKey(ref)], wanted[ledgersTable][ledgerKey(ref)] = true, true
+				for _, e := range r.ledger(ref).entries() {
+					wanted[answersTable][answerKey(ref, e.Hash)] = true
+				}
+			}
+		}
+		for _, p := range f.problems {
+			if key := populationKey(p.ref); slices.Contains(saved, key) {
+				wanted[populationsTable][key] = true
+			}
+		}
+	}
+	for table, keys := range wanted {
+		if got, want := r.keys(table), slices.Sorted(maps.Keys(keys)); !slices.Equal(got, want) {
+			r.t.Errorf("%s has %q, want %q", table, got, want)
+		}
+	}
+}
+
+// numbers is a game with only the core of the contract: an answer is its own score.
+type numbers struct{ direction games.Direction }
+
+var numbersFile = games.File{Name: "any.txt"}
+
+func (n numbers) Info() games.Info {
+	return games.Info{Name: "numbers", Direction: n.direction, AnswerEnding: ".number"}
+}
+
+func (numbers) Recognise(games.File) bool                                   { return true }
+func (n numbers) Load(context.Context, games.Source) (games.Problem, error) { return n, nil }
+
+func (numbers) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
+	score, err := strconv.ParseInt(string(answer), 10, 64)
+	if err != nil {
+		return games.Verdict{}, games.Invalid("%q is no number", answer)
+	}
+	return games.Verdict{Score: score}, nil
+}
+
+// line returns cities along one street, where a tour's length is easily seen.
+func line(heading string, places ...int) string {
+	lines := []string{heading}
+	for _, place := range places {
+		lines = append(lines, fmt.Sprint(place, " 0"))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func street(places ...int) games.File {
+	return games.File{Name: "street.cities", Data: []byte(line("cities", places...))}
+}
+
+// On street(0, 1, 2, 3) the first tour is 6 long and the second 8. On
+// street(0, 2, 1, 3) it is the other way round.
+const (
+	inOrder = "1 2 3 0"
+	swapped = "2 1 3 0"
+)
+
+// isle has two regions like street(0, 1, 2, 3).
+var isle = games.File{Name: "isle.atlas", Data: []byte(line("region north", 0, 1, 2, 3) + line("region south", 0, 1, 2, 3))}

@@ -1,0 +1,152 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/plugin/process"
+	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// errJudge marks a failure of a game's judge, as opposed to its verdict.
+var errJudge = errors.New("the judge failed")
+
+var errOverrun = errors.New("it took longer than judge_time")
+
+// overran reports whether a judge failed by running out of time.
+func overran(err error) bool {
+	return errors.Is(err, errOverrun) || errors.Is(err, process.ErrTimedOut)
+}
+
+// judging bounds the time for some answers, unless the game's manifest does that.
+func (c *Coordinator) judging(ctx context.Context, game string, answers int) (context.Context, context.CancelFunc) {
+	if c.library.Load().isPushed(game) {
+		return context.WithCancel(ctx)
+	}
+	each := c.config().JudgeTime
+	all := each * min(time.Duration(answers), math.MaxInt64/each)
+	return context.WithTimeoutCause(ctx, all, fmt.Errorf("%w, which is %s", errOverrun, each))
+}
+
+// judge scores an answer. An invalid answer is no error: its entry has the fault.
+func (c *Coordinator) judge(ctx context.Context, p *problem, answer []byte, origin population.Origin) (judged, error) {
+	if c.refuses(p.ref, hashOf(answer), origin) {
+		return newReject(answer, errRevoked, origin), nil
+	}
+	if err := c.judges.Acquire(ctx, 1); err != nil {
+		return judged{}, err
+	}
+	defer c.judges.Release(1)
+	limited, cancel := c.judging(ctx, p.ref.Game, 1)
+	defer cancel()
+	verdict, err := p.part.Judge(limited, answer)
+	switch {
+	case err == nil:
+		return newJudged(answer, verdict, origin), nil
+	case ctx.Err() != nil:
+		return judged{}, ctx.Err()
+	case errors.Is(err, games.ErrInvalid):
+		return newReject(answer, err, origin), nil
+	case limited.Err() != nil:
+		err = context.Cause(limited)
+	}
+	return judged{}, fmt.Errorf("%s: %w: %w", p.ref, errJudge, err)
+}
+
+func newReject(answer []byte, fault error, origin population.Origin) judged {
+	reject := newJudged(answer, games.Verdict{}, origin)
+	reject.Fault = fault.Error()
+	return reject
+}
+
+func newJudged(answer []byte, verdict games.Verdict, origin population.Origin) judged {
+	return judged{
+		entry:  entry{Hash: hashOf(answer), Score: verdict.Score, Outcome: verdict.Outcome, Origin: origin, Judged: time.Now()},
+		answer: answer,
+	}
+}
+
+// record stores a judged answer, and only then shows it. The caller has the
+// file's turn.
+func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) error {
+	after, changes, err := c.enter(ctx, p, answer)
+	if err != nil {
+		return err
+	}
+	if err := c.store.Write(ctx, changes...); err != nil {
+		return err
+	}
+	if p.superseded {
+		return nil
+	}
+	c.adopt(p, answer)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if best := after.best(); best != nil && p.beatenBy(best.Score) {
+		c.credit(p, best)
+		p.best, p.history = best, after.History
+		c.news++
+		c.review(c.files[fileKeyOf(p.ref)])
+		c.log.Info("new best", "problem", p.ref.String(), "score", p.info.FormatScore(best.Score), "strategy", best.Origin.Strategy)
+	}
+	return nil
+}
+
+// beatenBy reports whether a score would be a new best. The caller holds Coordinator.mu.
+func (p *problem) beatenBy(score int64) bool {
+	return p.best == nil || p.info.Direction.Better(score, p.best.Score)
+}
+
+func (c *Coordinator) isNews(p *problem, score int64) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return p.beatenBy(score)
+}
+
+// adopt lets a valid answer join the population.
+func (c *Coordinator) adopt(p *problem, answer judged) {
+	if answer.Fault != "" {
+		return
+	}
+	members, err := c.membersOf(p, answer)
+	if err != nil {
+		c.log.Warn("an answer cannot join the population", "problem", p.ref.String(), "error", err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.merge(p, members)
+}
+
+// salvage lets the legal start of an answer that new rules refuse join the population.
+func (c *Coordinator) salvage(p *problem, reject judged) {
+	if reject.withdrawn() {
+		return
+	}
+	members, _ := c.membersOf(p, reject) // A game need not cope with what its judge refuses.
+	members = slices.DeleteFunc(members, func(m population.Member) bool { return m.Trace.Len() == 0 })
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.merge(p, members)
+}
+
+func (c *Coordinator) membersOf(p *problem, answer judged) (members []population.Member, err error) {
+	defer catalogue.Contain(&err)
+	task := search.Task{Game: p.info, Problem: p.part.Problem, Tuning: c.tuning(p), Origin: answer.Origin}
+	if member, ok := search.Adopt(task, answer.answer, answer.Score); ok {
+		members = append(members, member)
+	}
+	return members, nil
+}
+
+func (c *Coordinator) readAnswer(ctx context.Context, ref wire.Ref, e entry) ([]byte, error) {
+	return read[[]byte](ctx, c.store, answersTable, answerKey(ref, e.Hash))
+}

@@ -1,0 +1,188 @@
+package coordinator
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/population"
+)
+
+// The causes that callers tell apart, beside games.ErrInvalid.
+var (
+	// ErrUnknownProblem means that a name matches no problem, or several.
+	ErrUnknownProblem = catalogue.ErrUnknownProblem
+	// ErrUnsolved means that a problem has no answer yet.
+	ErrUnsolved = errors.New("no answer yet")
+	// ErrSetting means that a change to the settings is not valid.
+	ErrSetting = errors.New("nothing was changed")
+)
+
+// Status is a farm at one moment.
+type Status struct {
+	// Farm is the farm's ID.
+	Farm string `json:"farm"`
+	// Problems has one entry for each problem file, in natural order of names.
+	Problems []ProblemStatus `json:"problems"`
+	// Steps is the sum of the problems' steps.
+	Steps int64 `json:"steps"`
+	// Workers is how many are connected, and Threads how many they have in all.
+	Workers int `json:"workers"`
+	Threads int `json:"threads"`
+	// WorkerList has the connected workers, in order of ID.
+	WorkerList []WorkerStatus `json:"worker_list"`
+	Jobs       JobCounts      `json:"jobs"`
+	Config     ConfigStatus   `json:"config"`
+	// Solvers has the outside solvers of the games in use.
+	Solvers []SolverStatus `json:"solvers,omitempty"`
+	// StoreFault says why nothing can be stored at the moment, if that is so.
+	StoreFault string `json:"store_fault,omitempty"`
+}
+
+// JobCounts are counted from the coordinator's start.
+type JobCounts struct {
+	// Running jobs are queued or in a worker's hands.
+	Running int   `json:"running"`
+	Done    int64 `json:"done"`
+	Failed  int64 `json:"failed"`
+	Lost    int64 `json:"lost"`
+}
+
+// ProblemStatus is the state of one problem file. Its counts cover the current
+// revision, over all runs.
+type ProblemStatus struct {
+	// Name is the file's name without its ending.
+	Name string `json:"name"`
+	Game string `json:"game"`
+	// Score is the judge's score of the best answer, with the game's decimal
+	// point. It is nil until there is one.
+	Score *json.Number `json:"score"`
+	// Outcome is the judge's word on how the best answer ends.
+	Outcome  string `json:"outcome,omitempty"`
+	Revision string `json:"revision"`
+	// Origin and Improved tell how and when the latest best was found.
+	Origin   population.Origin `json:"origin,omitzero"`
+	Improved time.Time         `json:"improved,omitzero"`
+	// Parts is how many problems the file holds; Solved of them have an answer.
+	Parts  int `json:"parts"`
+	Solved int `json:"solved"`
+	// UnsolvedParts names those that have none, in a file that has parts.
+	UnsolvedParts []string `json:"unsolved_parts,omitempty"`
+	// PartsSetAside get no jobs because too many have failed.
+	PartsSetAside int `json:"parts_set_aside,omitempty"`
+	// Known is the problem's score in the known-scores file.
+	Known *json.Number `json:"known,omitempty"`
+	// Resting problems get no jobs, and Rest says why.
+	Resting    bool    `json:"resting"`
+	Rest       Rest    `json:"rest,omitempty"`
+	Steps      int64   `json:"steps"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// Members is the size of the population.
+	Members int `json:"members"`
+	// Copies counts the extra copies that each replication event has earned.
+	Copies map[string]int64 `json:"copies,omitempty"`
+	// Parents counts the members that were drawn for jobs, and ParentsMet, for
+	// each replication event, those of them that had met it.
+	Parents    int64            `json:"parents"`
+	ParentsMet map[string]int64 `json:"parents_met,omitempty"`
+	// Strategies has the work of each strategy that has had a job.
+	Strategies map[string]Work `json:"strategies,omitempty"`
+	// Failures has the latest job of each strategy whose latest job failed.
+	Failures []Failure `json:"failures,omitempty"`
+}
+
+// A Failure is a job that panicked or overran, or an outside solver's run that went wrong.
+type Failure struct {
+	Part string `json:"part,omitempty"`
+	// Origin has the job's strategy, seed and worker.
+	Origin population.Origin `json:"origin"`
+	Error  string            `json:"error"`
+	// InARow counts the strategy's failures since its last success. After a few it is SetAside.
+	InARow   int  `json:"in_a_row"`
+	SetAside bool `json:"set_aside"`
+	// The rest is only for a solver. Stderr is the end of its standard error, and
+	// Reproduce a line for a shell on its worker.
+	Kind      FailureKind `json:"kind,omitempty"`
+	Stderr    string      `json:"stderr,omitempty"`
+	Reproduce string      `json:"reproduce,omitempty"`
+}
+
+// FullName is GAME/NAME, which no other problem of a farm has.
+func (s ProblemStatus) FullName() string { return fileKey{game: s.Game, name: s.Name}.String() }
+
+// Work is what one strategy has used and found on one problem.
+type Work struct {
+	Steps      int64   `json:"steps"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	// Bests is how many times it raised the best.
+	Bests int64 `json:"bests"`
+}
+
+// Plus adds up two pieces of work.
+func (w Work) Plus(other Work) Work {
+	return Work{w.Steps + other.Steps, w.CPUSeconds + other.CPUSeconds, w.Bests + other.Bests}
+}
+
+// Rest is a reason for which a problem gets no jobs.
+type Rest string
+
+// The reasons.
+const (
+	Removed  Rest = "removed"
+	Paused   Rest = "paused"
+	OnTarget Rest = "target reached"
+	// SetAside lasts until the file is added again, its settings change, its
+	// judge recovers, or the coordinator restarts.
+	SetAside Rest = "set aside after failures"
+	Unsuited Rest = "no strategy suits it"
+)
+
+// An Upload is a problem file on its way into a farm.
+type Upload struct {
+	File games.File
+	// Game names the game. If it is empty, the game is recognised from the file.
+	Game string
+	// Watched marks a file from a folder that is read at every start. Unless it
+	// has changed there, it undoes neither a removal nor a revision from elsewhere.
+	Watched bool
+}
+
+// Change says what adding a file did.
+type Change string
+
+// The changes.
+const (
+	New       Change = "new"
+	Unchanged Change = "unchanged"
+	// Revised means that the file differs from the one that had its name, and
+	// that the earlier answers were judged again.
+	Revised Change = "revised"
+)
+
+// Added is the result of adding a file.
+type Added struct {
+	Problem  ProblemStatus `json:"problem"`
+	Change   Change        `json:"change"`
+	Warnings []string      `json:"warnings,omitempty"`
+}
+
+// A Submission is the best answer to one problem file, ready to hand in.
+type Submission struct {
+	// FileName is the name under which to save Data. It has no directory.
+	FileName string `json:"file_name"`
+	Data     []byte `json:"data"`
+	// Problem describes the problem at the moment that Data was read.
+	Problem ProblemStatus `json:"problem"`
+}
+
+// A Judgement is the judge's word on a submission from outside.
+type Judgement struct {
+	// Score is nil if the submission lacks parts that a score needs.
+	Score   *json.Number `json:"score"`
+	Outcome string       `json:"outcome,omitempty"`
+	// Better reports whether any part of it beat the farm's best at the time.
+	Better   bool     `json:"better"`
+	Warnings []string `json:"warnings,omitempty"`
+}
