@@ -55,10 +55,20 @@ linters:
             - pkg: github.com/evofarm/evofarm/
               desc: games, population and configs know only the contract, and its helpers
         parts:
-          files: ["**/internal/search/**", "**/internal/store/**", "**/internal/queue/**", "**/internal/wire/**", "!$test"]
+          files: ["**/internal/search/**", "**/internal/store/**", "**/internal/queue/**", "**/internal/wire/**", "**/internal/plugin/**", "!$test"]
           deny:
             - { pkg: github.com/evofarm/evofarm/internal/coordinator, desc: imports point down }
             - { pkg: github.com/evofarm/evofarm/internal/worker, desc: imports point down }
+        plugins:
+          files: ["**/internal/plugin/**", "!$test"]
+          deny:
+            - { pkg: github.com/evofarm/evofarm/internal/store, desc: a plugin knows nothing of the farm }
+            - { pkg: github.com/evofarm/evofarm/internal/queue, desc: a plugin knows nothing of the farm }
+            - { pkg: github.com/evofarm/evofarm/internal/wire, desc: a plugin knows nothing of the farm }
+        below-plugins:
+          files: ["**/internal/search/**", "**/internal/conform/**", "**/internal/catalogue/**", "!$test"]
+          deny:
+            - { pkg: github.com/evofarm/evofarm/internal/plugin, desc: imports point down }
         roles:
           files: ["**/coordinator/*.go", "**/worker/*.go", "!$test"]
           deny:
