@@ -14,7 +14,6 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 func (a *app) importCommand() *cobra.Command {
