@@ -6,8 +6,7 @@ board problem;
 // Reads rows of digits, the top one first.
 void evo_load(const char *text, size_t size) {
   while (size > 0 && memchr(" \t\n", text[size - 1], 3)) size--;
-  size_t width = 0, height = 1;
-  while (width < size && text[width] != '\n') width++;
+  size_t width = strcspn(text, " \t\n"), height = 1;
   for (size_t i = 0; i < size; i++) height += text[i] == '\n';
   if (width == 0 || width > LARGEST_SIDE || height > LARGEST_SIDE) {
     evo_refuse("the board is %zu by %zu; each side must be from 1 to %d", width, height, LARGEST_SIDE);
@@ -15,13 +14,16 @@ void evo_load(const char *text, size_t size) {
   }
   problem.width = (int)width;
   problem.height = (int)height;
+  const char *row = text;
   for (size_t line = 0; line < height; line++) {
-    const char *row = text + line * (width + 1);
-    if (strspn(row, "123456789") != width || (row[width] != '\n' && row + width != text + size)) {
+    const char *end = row + strspn(row, "123456789");
+    size_t spaces = strspn(end, " \t");
+    if (end != row + width || (end[spaces] != '\n' && end != text + size)) {
       evo_refuse("line %zu: a row must be %zu digits from 1 to 9", line + 1, width);
       return;
     }
     for (size_t x = 0; x < width; x++) problem.cells[x][height - 1 - line] = (uint8_t)(row[x] - '0');
+    row = end + spaces + 1;
   }
 }
 

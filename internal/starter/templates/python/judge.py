@@ -10,7 +10,10 @@ import rules
 
 
 def verdict(problem: Path, answer: Path) -> str:
-    board = rules.read_board(problem.read_bytes())
+    try:
+        board = rules.read_board(problem.read_bytes())
+    except ValueError as fault:
+        sys.exit(f"{problem.name}: {fault}")
     try:
         left, score = rules.play(board, rules.read_moves(answer.read_bytes()))
     except rules.Invalid as fault:

@@ -22,7 +22,7 @@ def lines_of(data: bytes) -> list[str]:
 
 
 def read_board(data: bytes) -> Board:
-    rows = lines_of(data)
+    rows = [line.rstrip() for line in lines_of(data)]
     width = len(rows[0])
     if width == 0 or max(width, len(rows)) > LARGEST_SIDE:
         raise ValueError(f"each side of the board must be from 1 to {LARGEST_SIDE}")

@@ -47,6 +47,9 @@ type board struct{ columns [][]byte }
 // Load reads rows of digits, the top one first.
 func (game) Load(_ context.Context, source games.Source) (games.Problem, error) {
 	rows := strings.Split(strings.TrimRight(string(games.PlainText(source.File.Data)), " \t\n"), "\n")
+	for y, row := range rows {
+		rows[y] = strings.TrimRight(row, " \t")
+	}
 	width, height := len(rows[0]), len(rows)
 	if width == 0 || max(width, height) > largestSide {
 		return nil, fmt.Errorf("the board is %d by %d; each side must be from 1 to %d", width, height, largestSide)
