@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A document is what a config file says.
@@ -168,7 +170,7 @@ func readGlob(n *node) (string, error) {
 	if _, err := path.Match(glob, ""); err != nil {
 		return "", fmt.Errorf(`%q is not a valid glob; close each [, or write \[ for the character itself`, clip(glob))
 	}
-	return glob, nil
+	return norm.NFC.String(glob), nil // As problems' names are.
 }
 
 func (r documentReader) refuseEntry(e entry, within string, cause error) {

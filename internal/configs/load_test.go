@@ -145,6 +145,11 @@ func TestFormatsAndEncodingsAgree(t *testing.T) {
 	}
 }
 
+func TestAGlobMatchesAccentsAsMacOSSpellsThem(t *testing.T) {
+	config := mustLoad(t, Sources{File: saved(t, "c.yaml", "problems: [{match: cafe\u0301*, evolve.bag_size: 7}]")})
+	wantEqual(t, "override", config.Tuning("maze", "caf\u00e91").Evolve.BagSize, 7)
+}
+
 func TestEmptyFileGivesDefaults(t *testing.T) {
 	for name, content := range map[string]string{"a.yaml": "", "b.yaml": "---\n# none\n---\n", "c.yaml": "problems:\ntoken:", "a.toml": "", "a.json": "\n"} {
 		wantSameSettings(t, mustLoad(t, Sources{File: saved(t, name, content)}), mustLoad(t, Sources{}))

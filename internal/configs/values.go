@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/evofarm/evofarm/internal/pattern"
@@ -151,16 +152,16 @@ func target(field func(fields) *string) parser {
 	}
 }
 
-func anyText(field func(fields) *string) parser {
+func filePath(field func(fields) *string) parser {
 	return func(n *node) (value, error) {
-		text, err := readText(n)
+		text, err := readPath(n)
 		return textValue(text, field), err
 	}
 }
 
 func folder(field func(fields) *string) parser {
 	return func(n *node) (value, error) {
-		text, err := readText(n)
+		text, err := readPath(n)
 		if err != nil {
 			return value{}, err
 		}
@@ -169,6 +170,18 @@ func folder(field func(fields) *string) parser {
 		}
 		return textValue(text, field), nil
 	}
+}
+
+// readPath refuses what would put files in a place that nobody meant.
+func readPath(n *node) (string, error) {
+	text, err := readText(n)
+	switch {
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return "", errors.New(`has a control character, as "C:\new" has in double quotes; write the path with forward slashes`)
+	case text == "~" || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, `~\`):
+		return "", errors.New("starts with ~, which only a shell reads as the home folder; write the path in full")
+	}
+	return text, err
 }
 
 func textList(store func(fields, []string)) parser {

@@ -36,7 +36,7 @@ func fromEverySource(t *testing.T) *Config {
 	return mustLoad(t, Sources{
 		File:        saved(t, "c.yaml", withOverrides),
 		Environment: []string{"EVOFARM_THREADS=3"},
-		Flags:       append(set("out=a: \"b\" #\n\\é", "data=007"), Setting{Key: "strategy", Value: "evolve", Flag: "--strategy"}),
+		Flags:       append(set("out=a: \"b\" # \\é", "data=007", "games.maze.options.phrases=a\nb"), Setting{Key: "strategy", Value: "evolve", Flag: "--strategy"}),
 	})
 }
 
@@ -64,6 +64,7 @@ func TestJSONHasRevisionAndOrigins(t *testing.T) {
 	wantEqual(t, "revision", report.Revision, config.Revision())
 	wantEqual(t, "origins", report.Origins, map[string]string{
 		"data": "--set", "out": "--set", "threads": "EVOFARM_THREADS", "strategy": "--strategy", "evolve.bag_size": "c.yaml:2",
+		"games.maze.options.phrases": "--set",
 	})
 }
 

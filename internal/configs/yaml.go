@@ -1,59 +1,23 @@
 package configs
 
 import (
-	"bytes"
-	"errors"
-	"io"
-	"strconv"
-	"strings"
-
 	"go.yaml.in/yaml/v3"
 
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/yamltext"
 )
 
 // maxNodes stops aliases from making more than the largest file could spell out.
 const maxNodes = LargestFile / 2
 
 func parseYAML(data []byte) (*node, error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	var first, second yaml.Node
-	switch err := decoder.Decode(&first); {
-	case errors.Is(err, io.EOF):
+	switch top, fault := yamltext.Parse(data); {
+	case fault != nil:
+		return nil, &syntaxError{fault.Line, fault.Cause, fault.Cure}
+	case top == nil:
 		return &node{kind: emptyNode}, nil
-	case err != nil:
-		return nil, yamlError(err, data)
+	default:
+		return new(yamlConverter).convert(top, 0)
 	}
-	for {
-		switch err := decoder.Decode(&second); {
-		case errors.Is(err, io.EOF):
-			return new(yamlConverter).convert(first.Content[0], 0)
-		case err != nil:
-			return nil, yamlError(err, data)
-		case second.Content[0].ShortTag() != "!!null":
-			return nil, &syntaxError{second.Line, "a second document", "remove the --- line"}
-		}
-	}
-}
-
-var (
-	yamlLine      = pattern.Lazy(`^line (\d+): (.*)`)
-	unknownAnchor = pattern.Lazy(`^unknown anchor '(.*)' referenced`)
-)
-
-// yamlError recovers the line, which the library gives only within its message,
-// and not at all for line 1 or for a stray alias.
-func yamlError(err error, data []byte) error {
-	const cure = "check the indentation, and quote any value that starts with * or [ or holds a colon"
-	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if found := yamlLine().FindStringSubmatch(cause); found != nil {
-		line, _ = strconv.Atoi(found[1])
-		cause = found[2]
-	} else if found := unknownAnchor().FindStringSubmatch(cause); found != nil {
-		line = lineAt(data, bytes.Index(data, []byte("*"+found[1])))
-		cause = "an alias without an anchor"
-	}
-	return &syntaxError{line, cause, cure}
 }
 
 type yamlConverter struct {

@@ -1,10 +1,8 @@
 package plugin
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -15,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/yamltext"
 )
 
 // A document is a manifest's YAML while it is read. Reading goes on after a
@@ -34,38 +33,16 @@ type value struct {
 
 // parseDocument returns the top of a manifest.
 func parseDocument(data []byte) (value, error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(games.PlainText(data)))
-	var first, second yaml.Node
-	err := decoder.Decode(&first)
-	if errors.Is(err, io.EOF) {
-		return value{}, errors.New("it is empty; `evofarm new` writes an example")
-	}
-	if err == nil {
-		err = decoder.Decode(&second)
-	}
+	top, fault := yamltext.Parse(games.PlainText(data))
 	switch {
-	case err == nil && second.Content[0].ShortTag() != "!!null":
-		return value{}, fmt.Errorf("line %d: a second document; remove the --- line", second.Line)
-	case err != nil && !errors.Is(err, io.EOF):
-		cause := strings.TrimPrefix(err.Error(), "yaml: ")
-		if !strings.HasPrefix(cause, "line ") { // The library omits the first line, and that of a stray alias.
-			cause = fmt.Sprintf("line %d: %s", lineOfAlias(games.PlainText(data), cause), cause)
-		}
-		return value{}, fmt.Errorf(`%s; indent with spaces, and quote a value that starts with * or {, as in "*.txt"`, cause)
-	case first.Content[0].Kind != yaml.MappingNode:
-		return value{}, fmt.Errorf("line %d: it has no keys; write KEY: VALUE", first.Content[0].Line)
+	case fault != nil:
+		return value{}, fmt.Errorf("line %d: %s; %s", fault.Line, fault.Cause, fault.Cure)
+	case top == nil:
+		return value{}, errors.New("it is empty; `evofarm new` writes an example")
+	case top.Kind != yaml.MappingNode:
+		return value{}, fmt.Errorf("line %d: it has no keys; write KEY: VALUE", top.Line)
 	}
-	return value{document: &document{lines: map[string]int{}}, node: first.Content[0]}, nil
-}
-
-func lineOfAlias(text []byte, cause string) int {
-	_, name, _ := strings.Cut(cause, "unknown anchor '")
-	name, _, found := strings.Cut(name, "'")
-	if !found {
-		return 1
-	}
-	before, _, _ := bytes.Cut(text, []byte("*"+name))
-	return 1 + bytes.Count(before, []byte("\n"))
+	return value{document: &document{lines: map[string]int{}}, node: top}, nil
 }
 
 // locate adds to an error the line of its key, or of the nearest section around that.

@@ -178,3 +178,15 @@ func TestNativeFilesSetThePlatform(t *testing.T) {
 	succeed(t, err)
 	prints(t, platformOf(content), Platform)
 }
+
+func TestAMisnamedManifestIsNamed(t *testing.T) {
+	for _, name := range []string{"game.yml", "game.yaml.txt"} {
+		folder := t.TempDir()
+		if err := os.WriteFile(filepath.Join(folder, name), []byte("name: toy"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, _, err := Read(folder); err == nil || !strings.Contains(err.Error(), "rename "+name) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
