@@ -170,7 +170,7 @@ type query struct {
 // parseQuery gives the query the last state, unless it has its own.
 func parseQuery(line []byte, last *datum) (q query, err error) {
 	if _, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(line, &q)); broken {
-		return q, jsonfield.CheckSyntax(line)
+		return q, jsonfield.CheckLine(line)
 	}
 	if q.Event == nil {
 		return q, errors.New(`it has no event; a click is {"event":{"pair":[0,0]}}`)

@@ -21,7 +21,7 @@ func decodeLine[T any](line []byte) (value T, err error) {
 		return value, fmt.Errorf("%s: want %s, not %.40s", wrong.Field, describeType(wrong.Type), wrong.Value)
 	}
 	if _, broken := errors.AsType[*json.SyntaxError](err); broken {
-		return value, jsonfield.CheckSyntax(line)
+		return value, jsonfield.CheckLine(line)
 	}
 	return value, err
 }

@@ -3,7 +3,6 @@
 package catalogue
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -114,8 +113,7 @@ func (c Catalogue) Identify(file games.File, name string) (games.Game, error) {
 	claimants := slices.DeleteFunc(slices.Clone(c), func(game games.Game) bool { return !recognises(game, file) })
 	switch len(claimants) {
 	case 0:
-		cure := cmp.Or(wrongForm(file.Data), brokenText(file), "name one with --game")
-		return nil, Unusable(file.Name, fmt.Errorf("%w (%s); %s", ErrUnrecognised, strings.Join(c.names(), ", "), cure))
+		return nil, Unusable(file.Name, fmt.Errorf("%w (%s); %s", ErrUnrecognised, strings.Join(c.names(), ", "), c.whyUnrecognised(file)))
 	case 1:
 		return claimants[0], nil
 	}

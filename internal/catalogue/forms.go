@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -39,6 +40,18 @@ func withForm(err error, data []byte) error {
 		return fmt.Errorf("%w; %s", err, cure)
 	}
 	return err
+}
+
+func (c Catalogue) whyUnrecognised(file games.File) string {
+	switch cause := cmp.Or(wrongForm(file.Data), brokenText(file)); {
+	case cause != "":
+		return cause
+	case c.IsRecording(file):
+		return "it is a recorded match, so give it alone to replay"
+	case c.NamedAsAnswer(file.Name):
+		return "it is named like an answer, so give its problem, or name a game with --game"
+	}
+	return "name one with --game"
 }
 
 // brokenText says what would keep any game from recognising a file, if anything does.

@@ -91,12 +91,24 @@ func (c Catalogue) AnsweredBy(fileName string, problems Roster) (string, error) 
 	}
 	switch stem := ProblemName(fileName); len(byName) {
 	case 0:
-		return "", fmt.Errorf("%w %q: if the file is an answer, name it after its problem", ErrUnknownProblem, stem)
+		return "", fmt.Errorf("%w %q: if the file is an answer, name it after its problem%s", ErrUnknownProblem, stem, c.suggest(stem, problems))
 	case 1:
 		return byName[0], nil
 	default:
 		return "", fmt.Errorf("%w %q: say %s", ErrUnknownProblem, stem, strings.Join(byName, " or "))
 	}
+}
+
+// suggest knows that quarry.map.txt makes the problem quarry.map.
+func (c Catalogue) suggest(stem string, problems Roster) string {
+	for _, game := range c.Infos() {
+		for _, name := range problems[game.Name] {
+			if strings.EqualFold(ProblemName(name), stem) {
+				return ", as in " + name + game.AnswerEnding
+			}
+		}
+	}
+	return ""
 }
 
 func namedAlike(names []string, stem string) []string {

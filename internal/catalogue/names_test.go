@@ -30,6 +30,7 @@ func TestAnswersFindTheirProblemHoweverTheyWereSaved(t *testing.T) {
 	}
 	for fileName, want := range map[string]string{
 		"town (1).tour": `"town (1)": if the file is an answer, name it after its problem`,
+		"v1.tour":       "as in v1.2.tour",
 		"both.txt":      "say tour/both or bot/both",
 		"TWIN.tour":     "say tour/twin or tour/Twin",
 	} {

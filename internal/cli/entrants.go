@@ -74,7 +74,7 @@ func (a *app) readEntrant(ctx context.Context, game league.Game, given string) (
 
 // readIfParameters tells a parameter file by its ending, or else by its first character.
 func (a *app) readIfParameters(ctx context.Context, in input) (file games.File, isParameters bool, err error) {
-	named := strings.EqualFold(filepath.Ext(in.path), ".json")
+	named := filepath.Ext(strings.TrimSuffix(strings.ToLower(in.path), ".txt")) == ".json"
 	if info, err := os.Stat(in.path); err != nil || !info.Mode().IsRegular() || info.Size() > catalogue.LargestFile {
 		// With a space in it, it may be a command whose last argument is such a file.
 		if !named || strings.Contains(in.path, " ") {

@@ -50,3 +50,12 @@ func TestSlipsAreNamedWithTheirCure(t *testing.T) {
 		}
 	}
 }
+
+func TestAnObjectSpreadOverLines(t *testing.T) {
+	if err := jsonfield.CheckLine([]byte("{")); !strings.Contains(fmt.Sprint(err), "each line must hold one whole object") {
+		t.Errorf("got %v", err)
+	}
+	if err := jsonfield.CheckLine([]byte("{}")); err != nil {
+		t.Error(err)
+	}
+}

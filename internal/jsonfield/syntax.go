@@ -19,6 +19,8 @@ type SyntaxError struct {
 
 func (e *SyntaxError) Error() string { return "it is not valid JSON: " + e.Cause + "; " + e.Cure }
 
+const endsTooSoon = "it ends too soon"
+
 // CheckSyntax returns nil for valid JSON.
 func CheckSyntax(text []byte) *SyntaxError {
 	if json.Valid(text) {
@@ -29,11 +31,23 @@ func CheckSyntax(text []byte) *SyntaxError {
 	broken, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(padded, new(json.RawMessage)))
 	before, rest := text[:broken.Offset-1], text[broken.Offset-1:]
 	if len(bytes.TrimSpace(rest)) == 0 {
-		return &SyntaxError{lastLine(bytes.TrimRight(before, " \t\n")), "it ends too soon", "close each quote and bracket, or copy it again"}
+		return &SyntaxError{lastLine(bytes.TrimRight(before, " \t\n")), endsTooSoon, "close each quote and bracket, or copy it again"}
 	}
 	char, _ := utf8.DecodeRune(rest)
 	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
 	return &SyntaxError{lastLine(before), fmt.Sprintf("%q in column %d", char, column), cureOf(bytes.TrimSpace(before), char, broken.Error())}
+}
+
+// CheckLine is CheckSyntax for one of many JSON lines.
+func CheckLine(line []byte) error {
+	broken := CheckSyntax(line)
+	if broken == nil {
+		return nil
+	}
+	if broken.Cause == endsTooSoon {
+		broken.Cure = "each line must hold one whole object"
+	}
+	return broken
 }
 
 func lastLine(text []byte) int { return 1 + bytes.Count(text, []byte("\n")) }

@@ -19,11 +19,14 @@ import (
 // of which may follow "GAME/".
 type Scores map[string]json.Number
 
-// Of finds the score of a problem file.
+// Of finds the score of a problem file, in any letter case.
 func (s Scores) Of(game, fileName string) (score json.Number, listed bool) {
 	file, problem := norm.NFC.String(fileName), catalogue.ProblemName(fileName)
 	for _, name := range []string{game + "/" + file, game + "/" + problem, file, problem} {
 		if score, listed = s[name]; listed {
+			break
+		}
+		if score, listed = s[strings.ToLower(name)]; listed {
 			break
 		}
 	}
@@ -90,6 +93,7 @@ func parse(data []byte) (Scores, error) {
 		}
 	}
 	scores.nameNumbers(entries, t.nameTitle)
+	scores.addLowerCase()
 	return scores, nil
 }
 
@@ -97,6 +101,19 @@ var (
 	fileEnding = pattern.Lazy(`\.[A-Za-z][A-Za-z0-9]*$`)
 	digitsOnly = pattern.Lazy(`^[0-9]+$`)
 )
+
+// addLowerCase lets Quarry stand for quarry, unless letter case alone tells two rows apart.
+func (s Scores) addLowerCase() {
+	spellings := map[string][]string{}
+	for name := range s {
+		spellings[strings.ToLower(name)] = append(spellings[strings.ToLower(name)], name)
+	}
+	for lower, names := range spellings {
+		if len(names) == 1 {
+			s[lower] = s[names[0]]
+		}
+	}
+}
 
 // nameNumbers lets 7 under the title "problem" stand for problem_7, as contests'
 // leaderboards have it.

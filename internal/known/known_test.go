@@ -73,12 +73,13 @@ func TestFaultsNameTheLineAndTheCause(t *testing.T) {
 }
 
 func TestNamesFindTheirFiles(t *testing.T) {
-	scores, err := Parse("k", []byte("Problem\tscore\na\t1\nmaze/a\t2\nb.map\t3\nv1.2\t4\nv1\t5\n7\t6\né\t7\nbig\t9223372036854775807\n"))
+	scores, err := Parse("k", []byte("Problem\tscore\na\t1\nmaze/a\t2\nb.map\t3\nv1.2\t4\nv1\t5\n7\t6\né\t7\nCave\t8\nTwin\t9\nTWIN\t10\nbig\t9223372036854775807\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for file, want := range map[string]json.Number{
 		"tour/a.map": "1", "maze/a.map": "2", "tour/b.map": "3", "tour/b.txt": "", "tour/v1.2.map": "4", "tour/v1.map": "5",
+		"tour/cave.map": "8", "tour/CAVE.MAP": "8", "tour/Twin.map": "9", "tour/twin.map": "",
 		"tour/7.json": "6", "tour/problem_7.json": "6", "tour/flood7.map": "", "tour/e\u0301.map": "7", "tour/big.map": "9223372036854775807",
 	} {
 		game, name, _ := strings.Cut(file, "/")
