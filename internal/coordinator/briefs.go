@@ -10,16 +10,16 @@ import (
 )
 
 // brief gives a solver's job its problem and its stored answer, so that the worker needs no copy of the game.
-func (c *Coordinator) brief(ctx context.Context, job string) (brief wire.Brief, err error) {
+func (c *Coordinator) brief(ctx context.Context, request wire.BriefRequest) (brief wire.Brief, err error) {
 	c.mu.Lock()
-	l := c.jobs[job]
+	l := c.jobs[request.Job]
 	var arm *solverArm
 	if l != nil {
 		arm = l.problem.account.solver(l.job.Origin)
 	}
 	if arm == nil || c.runIsOutdated(l) {
 		c.mu.Unlock()
-		c.withdrawRun(job)
+		c.withdrawRun(request.Job)
 		return brief, errors.New("the job is withdrawn")
 	}
 	f := c.files[fileKeyOf(l.job.Problem)]

@@ -2,7 +2,6 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -100,18 +99,6 @@ func (c *Coordinator) pushed(game string) *plugin.Package {
 // revoked reports whether a solver build's answers are withdrawn.
 func (c *Coordinator) revoked(game, build string) bool {
 	return build != "" && c.library.Load().records[game].revoked(build)
-}
-
-// packageByHash finds any package that is kept.
-func (c *Coordinator) packageByHash(_ context.Context, hash string) (*plugin.Package, error) {
-	for record := range maps.Values(c.library.Load().records) {
-		for _, kept := range slices.Backward(record.Packages) {
-			if kept.Package.Hash() == hash {
-				return kept.Package, nil
-			}
-		}
-	}
-	return nil, errors.New("this farm has no such package")
 }
 
 // content returns a file of a kept package.

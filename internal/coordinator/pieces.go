@@ -2,6 +2,8 @@ package coordinator
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -9,12 +11,16 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-func (c *Coordinator) servePackage(ctx context.Context, hash string) (plugin.Package, error) {
-	p, err := c.packageByHash(ctx, hash)
-	if err != nil {
-		return plugin.Package{}, err
+// servePackage finds any package that is kept.
+func (c *Coordinator) servePackage(_ context.Context, request wire.PackageRequest) (plugin.Package, error) {
+	for _, record := range c.library.Load().records {
+		for _, kept := range slices.Backward(record.Packages) {
+			if kept.Package.Hash() == request.Hash {
+				return *kept.Package, nil
+			}
+		}
 	}
-	return *p, nil
+	return plugin.Package{}, errors.New("this farm has no such package")
 }
 
 // A slicer hands out packages' files in pieces. It reads each from the store

@@ -54,10 +54,11 @@ type sourceRecord struct {
 	Rules   int
 }
 
-// revisionID covers all that can change a score.
+// revisionID covers all that can change a score. It is a part of the stored
+// format, so it escapes all but ASCII: what %q leaves alone grows with Unicode.
 func (s sourceRecord) revisionID() string {
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%d %q\n", s.Rules, s.Options)
+	fmt.Fprintf(hash, "%d %+q\n", s.Rules, s.Options)
 	hash.Write(s.File.Data)
 	return fmt.Sprintf("%x", hash.Sum(nil)[:6])
 }

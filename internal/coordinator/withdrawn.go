@@ -11,7 +11,8 @@ import (
 )
 
 // errRevoked is the fault of a withdrawn answer. It stays among the rejects, so
-// that a mistake can be undone.
+// that a mistake can be undone. Ledgers and backups know it by this text, which
+// must never change.
 var errRevoked = errors.New("it was revoked")
 
 func (e entry) withdrawn() bool { return e.Fault == errRevoked.Error() }

@@ -23,19 +23,17 @@ type Route[Request, Reply any] struct {
 	patience time.Duration
 }
 
-// The routes.
+// The routes. Each request is a struct, so that a later release can add a field.
 var (
 	Hellos  = Route[wire.Hello, wire.Welcome]{"evofarm.hello", wire.Greetings, 2 * wire.HelloInterval}
 	Sources = Route[wire.Ref, wire.Source]{"evofarm.source", wire.Format, 10 * time.Second}
 	Claims  = Route[wire.Claim, wire.Receipt]{"evofarm.claim", wire.Format, 10 * time.Second}
 	Results = Route[wire.Result, wire.Ack]{"evofarm.result", wire.Format, requestTime}
 
-	// Packages are asked for by hash.
-	Packages = Route[string, plugin.Package]{"evofarm.package", wire.Format, 10 * time.Second}
+	Packages = Route[wire.PackageRequest, plugin.Package]{"evofarm.package", wire.Format, 10 * time.Second}
 	Pieces   = Route[wire.Piece, []byte]{"evofarm.piece", wire.Format, 20 * time.Second}
 
-	// Briefs are asked for by a job's ID.
-	Briefs = Route[string, wire.Brief]{"evofarm.brief", wire.Format, 30 * time.Second}
+	Briefs = Route[wire.BriefRequest, wire.Brief]{"evofarm.brief", wire.Format, 30 * time.Second}
 	Solved = Route[wire.Solved, wire.Outcome]{"evofarm.solved", wire.Format, requestTime}
 )
 

@@ -23,7 +23,10 @@ func (j Job) ForSolver() bool { return j.Origin.Build != "" }
 // Run returns the part of a solver's job that outlasts a coordinator.
 func (j Job) Run() Run { return Run{j.ID, j.Problem, j.Origin, j.Threads, j.Time} }
 
-// A Brief answers a worker that asks, by its job's ID, what a solver is to read.
+// A BriefRequest asks what the solver of a job is to read.
+type BriefRequest struct{ Job string }
+
+// A Brief answers a BriefRequest.
 type Brief struct {
 	Input solver.Input
 	// Submission tells that the solver gets the whole file, and so writes a submission.

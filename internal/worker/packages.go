@@ -48,7 +48,7 @@ func (c *packageCache) install(ctx context.Context, hash string) (*plugin.Instal
 	if c.host == nil {
 		return nil, errors.New("this worker takes no pushed games")
 	}
-	p, err := queue.Packages.Call(ctx, c.conn, hash)
+	p, err := queue.Packages.Call(ctx, c.conn, wire.PackageRequest{Hash: hash})
 	if err != nil {
 		return nil, unfetched("the game", err)
 	}

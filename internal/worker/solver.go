@@ -50,7 +50,7 @@ func (w *worker) prepare(ctx context.Context, job wire.Job) (task solver.Task, s
 	if at < 0 {
 		return task, false, fmt.Errorf("its package has no solver %q", job.Origin.Strategy)
 	}
-	brief, err := queue.Briefs.Call(ctx, w.Conn, job.ID)
+	brief, err := queue.Briefs.Call(ctx, w.Conn, wire.BriefRequest{Job: job.ID})
 	if err != nil {
 		return task, false, unfetched("the problem", err)
 	}
