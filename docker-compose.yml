@@ -1,4 +1,4 @@
-# A whole farm, for Compose 1.29 or 2. docs/compose.md has the commands and variables.
+# A whole farm, for Compose 1.29 or 2. docs/farm.md has the commands and variables.
 #
 #   docker-compose up -d --build
 #   docker-compose exec coordinator evofarm status

@@ -19,7 +19,7 @@ const (
 
 const protocolVersion = 1
 
-// The messages besides states, and the replies. docs/orbit.md describes them.
+// The messages besides states, and the replies. docs/games.md describes them.
 type (
 	joinMessage struct {
 		Protocol int         `json:"protocol"`
