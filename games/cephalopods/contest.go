@@ -5,37 +5,34 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"runtime"
 	"runtime/debug"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/arguments"
 )
 
 const contestHelp = `Reads a case of the CodinGame Spring Challenge 2025 from standard input, and
 prints the sum of the hashes of all its games' final boards, modulo 2^30.
 
-Usage: evofarm contest cephalopods [--threads N] < CASE
+Usage:
+  evofarm contest cephalopods [flags] < CASE
 
-  --threads N   use at most N cores (default: all, on a heavy case)
+Examples:
+  evofarm contest cephalopods < examples/cephalopods/reef.ceph
+
+Flags:
+  --threads N   count on up to N cores, if the case is heavy (default: all)
 `
 
 func (game) Enter(ctx context.Context, entry games.Entry) error {
-	flags := flag.NewFlagSet("cephalopods", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	threads := flags.Int("threads", 0, "")
-	switch err := flags.Parse(entry.Args); {
-	case errors.Is(err, flag.ErrHelp):
-		_, err = io.WriteString(entry.Stdout, contestHelp)
+	var threads int
+	flags := arguments.NewContest("cephalopods", contestHelp)
+	flags.Var(arguments.Threads(&threads), "threads", "")
+	if over, err := flags.Read(entry, refuseArguments); over {
 		return err
-	case err != nil:
-		return err
-	case *threads < 0:
-		return fmt.Errorf("--threads: %d is negative", *threads)
-	case flags.NArg() > 0:
-		return fmt.Errorf("the case comes from standard input: write < %s", flags.Arg(0))
 	}
 	p, err := readCase(entry.Stdin)
 	if err != nil {
@@ -45,12 +42,19 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 	// The count makes next to no garbage, and one collection costs as much as a light case.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	cores := runtime.GOMAXPROCS(0)
-	sum, err := newCounter(fastestKernel(), min(cores, cmp.Or(*threads, cores))).sum(ctx, p)
+	sum, err := newCounter(fastestKernel(), min(cores, cmp.Or(threads, cores))).sum(ctx, p)
 	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(entry.Stdout, sum)
 	return err
+}
+
+func refuseArguments(others []string) error {
+	if len(others) > 0 {
+		return fmt.Errorf("unexpected argument %q: the case goes on standard input", others[0])
+	}
+	return nil
 }
 
 // longestCase is generous: the numbers take about 20 bytes.

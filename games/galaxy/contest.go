@@ -6,9 +6,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -18,22 +18,24 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/jsonfield"
 )
 
-const contestUsage = `Usage: evofarm contest galaxy [--max-steps N] FILE < EVENTS > RESULTS
-
-Runs a program of the ICFP Contest 2020. Each line of input is a JSON object with
+const contestHelp = `Runs a program of the ICFP Contest 2020. Each line of input is a JSON object with
 an "event", and a "start" if the state is not to be that of the line before. Each
 line of output has the result's flag and state, a summary of its images or the
 request that it makes, and its SHA-256. A request is printed, never sent: give
 the reply as the next event.
 
-Flags:
-  --max-steps N   give up on an event after this many steps (default 500000000)
+Usage:
+  evofarm contest galaxy FILE [flags] < EVENTS > RESULTS
 
-Example:
-  echo '{"event":{"pair":[0,0]}}' | evofarm contest galaxy galaxy.txt
+Examples:
+  echo '{"event":{"pair":[0,0]}}' | evofarm contest galaxy examples/galaxy/fireflies.txt
+
+Flags:
+  --max-steps N   give up on an event after N steps (default 500000000)
 `
 
 // largestInput bounds the program, and each line of events.
@@ -41,18 +43,16 @@ const largestInput = 64 << 20
 
 // Enter answers each line as soon as it has come, so that another program can hold a dialogue.
 func (game) Enter(ctx context.Context, entry games.Entry) error {
-	path, steps, err := parseContestArgs(entry.Args)
-	if errors.Is(err, flag.ErrHelp) {
-		_, err = io.WriteString(entry.Stdout, contestUsage)
+	var steps int64 = defaultSteps
+	flags := arguments.NewContest("galaxy", contestHelp)
+	flags.Var(arguments.Whole(&steps, 1, math.MaxInt64), "max-steps", "")
+	if over, err := flags.Read(entry, needOneProgram); over {
 		return err
-	}
-	if err != nil {
-		return fmt.Errorf(`%w; see "evofarm contest galaxy --help"`, err)
 	}
 	defer delayFirstCollection()()
 	// A blocked read cannot be cancelled, so it is left behind, to end with the input or the process.
 	done := make(chan error, 1)
-	go func() { done <- converse(ctx, path, steps, entry) }()
+	go func() { done <- converse(ctx, flags.Arg(0), steps, entry) }()
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
@@ -74,23 +74,11 @@ func delayFirstCollection() (undo func()) {
 	return undo
 }
 
-func parseContestArgs(args []string) (path string, steps int64, err error) {
-	flags := flag.NewFlagSet("galaxy", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.Int64Var(&steps, "max-steps", defaultSteps, "")
-	var paths []string
-	for err = flags.Parse(args); err == nil && flags.NArg() > 0; err = flags.Parse(flags.Args()[1:]) {
-		paths = append(paths, flags.Arg(0))
+func needOneProgram(paths []string) error {
+	if len(paths) != 1 {
+		return errors.New("name one program file; the events go on standard input")
 	}
-	switch {
-	case err != nil:
-		return "", 0, err
-	case len(paths) != 1:
-		return "", 0, errors.New("name one program file; the events go on standard input")
-	case steps < 1:
-		return "", 0, errors.New("--max-steps must be at least 1")
-	}
-	return paths[0], steps, nil
+	return nil
 }
 
 func readProgram(path string) (*program, error) {

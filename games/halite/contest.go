@@ -11,35 +11,40 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/league"
 )
 
 // strongestBot plays unless another is named.
 const strongestBot = "planner"
 
-const contestUsage = `Usage: evofarm contest halite [PARAMS]
+const contestHelp = `Plays one game as a bot for the official Halite engine, on standard input and output.
 
-Plays one game as a bot for the official Halite engine, on standard input and output.
+BOT is a parameter file, as "evofarm solve" writes them, or the name of a
+built-in bot: %s (default %s).
 
-PARAMS is a parameter file, as "evofarm solve" writes them, or the name of a
-built-in bot: %s (default: %s).
+Usage:
+  evofarm contest halite [BOT]
 
-Example:
+Examples:
   halite -d "30 30" "evofarm contest halite" "evofarm contest halite field.params.json"
 `
 
 // Enter writes nothing but the protocol, since the official engine reads standard error too.
 func (g game) Enter(ctx context.Context, entry games.Entry) error {
 	choice := strongestBot
-	if len(entry.Args) > 0 {
-		choice = entry.Args[0]
-	}
-	switch {
-	case choice == "-h" || choice == "--help":
-		_, err := fmt.Fprintf(entry.Stdout, contestUsage, g.botNames(), strongestBot)
+	flags := arguments.NewContest("halite", fmt.Sprintf(contestHelp, g.botNames(), strongestBot))
+	over, err := flags.Read(entry, func(bots []string) error {
+		if len(bots) > 1 {
+			return fmt.Errorf("unexpected argument %q: name one bot", bots[1])
+		}
+		if len(bots) == 1 {
+			choice = bots[0]
+		}
+		return nil
+	})
+	if over {
 		return err
-	case len(entry.Args) > 1:
-		return fmt.Errorf(`unexpected argument %q; see "evofarm contest halite --help"`, entry.Args[1])
 	}
 	player, err := g.readChoice(choice)
 	if err != nil {

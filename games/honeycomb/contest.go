@@ -3,7 +3,6 @@ package honeycomb
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"math"
@@ -13,12 +12,17 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/arguments"
 )
 
-const contestUsage = `Usage: evofarm contest honeycomb -f FILE... [-t SECONDS] [-m MEGABYTES] [-c CORES] [-p PHRASE]...
-
-Behaves as an entry to the ICFP Contest 2015: solves every seed of the problems,
+const contestHelp = `Behaves as an entry to the ICFP Contest 2015: solves every seed of the problems,
 and prints one list of solutions. An interrupt prints those found so far.
+
+Usage:
+  evofarm contest honeycomb -f FILE [flags] > SOLUTIONS
+
+Examples:
+  evofarm contest honeycomb -f examples/honeycomb/skep.json -t 10 -p 'ei!'
 
 Flags:
   -f FILE        a problem; may be repeated
@@ -34,13 +38,9 @@ const (
 )
 
 func (game) Enter(ctx context.Context, entry games.Entry) error {
-	task, paths, err := parseContestArgs(entry.Args)
-	if errors.Is(err, flag.ErrHelp) {
-		_, err = io.WriteString(entry.Stdout, contestUsage)
+	task, paths, over, err := readContestFlags(entry)
+	if over {
 		return err
-	}
-	if err != nil {
-		return fmt.Errorf(`%w; see "evofarm contest honeycomb --help"`, err)
 	}
 	var puzzles []*puzzle
 	for i, path := range paths {
@@ -118,42 +118,38 @@ func (p *puzzle) straightDown(seed uint32) string {
 	return string(solution)
 }
 
-func parseContestArgs(args []string) (task games.Task, paths []string, err error) {
-	flags := flag.NewFlagSet("honeycomb", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
+// readContestFlags tells whether the entry is over, as arguments.Contest does.
+func readContestFlags(entry games.Entry) (task games.Task, paths []string, over bool, err error) {
+	flags := arguments.NewContest("honeycomb", contestHelp)
 	var phrases []string
-	list := func(name string, values *[]string) {
-		flags.Func(name, "", func(value string) error {
-			*values = append(*values, value)
-			return nil
-		})
-	}
-	number := func(name string, most float64, store func(float64)) {
-		flags.Func(name, "", func(text string) error {
+	number := func(letter string, most float64, store func(float64)) {
+		flags.FuncP(letter, letter, "", func(text string) error {
 			value, err := strconv.ParseFloat(text, 64)
 			if err != nil || !(value > 0 && value <= most) {
-				return fmt.Errorf("give a number above 0, and up to %.0f", most)
+				return fmt.Errorf("%.40q will not do; give a number above 0, and up to %.0f", text, most)
 			}
 			store(value)
 			return nil
 		})
 	}
-	list("f", &paths)
-	list("p", &phrases)
+	flags.StringArrayVarP(&paths, "f", "f", nil, "")
+	flags.StringArrayVarP(&phrases, "p", "p", nil, "")
 	number("t", 1e7, func(seconds float64) { task.Limit = time.Duration(seconds * float64(time.Second)) })
 	number("m", 1e9, func(megabytes float64) { task.Megabytes = int(math.Ceil(megabytes)) })
 	number("c", 4096, func(cores float64) { task.Threads = int(math.Ceil(cores)) })
-	switch err := flags.Parse(args); {
-	case err != nil:
-		return task, nil, err
-	case flags.NArg() > 0:
-		return task, nil, fmt.Errorf("unexpected argument %q: name each problem with -f", flags.Arg(0))
-	case len(paths) == 0:
-		return task, nil, errors.New("name a problem with -f")
-	case task.Limit == 0:
+	over, err = flags.Read(entry, func(others []string) error {
+		switch {
+		case len(others) > 0:
+			return fmt.Errorf("unexpected argument %q: name each problem with -f", others[0])
+		case len(paths) == 0:
+			return errors.New("name a problem with -f")
+		}
+		_, _, err := readPhrases(phrases)
+		return err
+	})
+	if task.Limit == 0 {
 		task.Time = timePerFile * time.Duration(len(paths))
 	}
 	task.Options = games.Options{phrasesOption: phrases}
-	_, _, err = readPhrases(phrases)
-	return task, paths, err
+	return task, paths, over, err
 }

@@ -3,36 +3,37 @@ package lifter
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
-	"strconv"
-	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/arguments"
 )
 
 const maxMapBytes = 64 << 20
 
-const contestUsage = `Usage: evofarm contest lifter [--time D] [--threads N] < MAP > ROUTE
-
-Behaves as an entry to the ICFP Contest 2012: reads one map on standard input,
+const contestHelp = `Behaves as an entry to the ICFP Contest 2012: reads one map on standard input,
 searches, and prints the best route when interrupted or when the time is up.
 
+Usage:
+  evofarm contest lifter [flags] < MAP > ROUTE
+
+Examples:
+  evofarm contest lifter --time 10s < examples/lifter/quarry.map
+
 Flags:
-  --time D      how long to search, such as 150s (default: until interrupted)
-  --threads N   how many cores to use (default: all)
+  --time DURATION   search for this DURATION, such as 150s (default: until interrupted)
+  --threads N       run N jobs at once (default: one for each core)
 `
 
 // Enter prints a route whenever it is interrupted, if only the empty one.
 func (game) Enter(ctx context.Context, entry games.Entry) error {
-	task, err := parseContestArgs(entry.Args)
-	if errors.Is(err, flag.ErrHelp) {
-		_, err = io.WriteString(entry.Stdout, contestUsage)
+	var task games.Task
+	flags := arguments.NewContest("lifter", contestHelp)
+	flags.Var(arguments.Duration(&task.Time), "time", "")
+	flags.Var(arguments.Threads(&task.Threads), "threads", "")
+	if over, err := flags.Read(entry, refuseArguments); over {
 		return err
-	}
-	if err != nil {
-		return fmt.Errorf(`%w; see "evofarm contest lifter --help"`, err)
 	}
 	route, err := solveInput(ctx, entry, task)
 	if interrupted := ctx.Err() != nil && errors.Is(err, ctx.Err()); err != nil && !interrupted {
@@ -61,25 +62,11 @@ func solveInput(ctx context.Context, entry games.Entry, task games.Task) (route 
 	return route, err
 }
 
-func parseContestArgs(args []string) (task games.Task, err error) {
-	flags := flag.NewFlagSet("lifter", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	budget, threads := flags.String("time", "", ""), flags.String("threads", "0", "")
-	if err := flags.Parse(args); err != nil {
-		return task, err
+func refuseArguments(others []string) error {
+	if len(others) > 0 {
+		return fmt.Errorf("unexpected argument %q: the map goes on standard input", others[0])
 	}
-	if flags.NArg() > 0 {
-		return task, fmt.Errorf("unexpected argument %q: the map goes on standard input", flags.Arg(0))
-	}
-	if *budget != "" {
-		if task.Time, err = time.ParseDuration(*budget); err != nil || task.Time <= 0 {
-			return task, fmt.Errorf("--time must be a positive duration with a unit, such as 150s, not %q", *budget)
-		}
-	}
-	if task.Threads, err = strconv.Atoi(*threads); err != nil || task.Threads < 0 {
-		return task, fmt.Errorf("--threads must be a whole number, or 0 for all cores, not %q", *threads)
-	}
-	return task, nil
+	return nil
 }
 
 // readMap returns as soon as ctx ends. A blocked read cannot be cancelled, so

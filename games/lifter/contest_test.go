@@ -87,9 +87,9 @@ func TestEntryHelp(t *testing.T) {
 
 func TestEntryRefusesBadInput(t *testing.T) {
 	for _, test := range []struct{ args, stdin, want string }{
-		{"--time 5", fullMap, "--time must be a positive duration with a unit"},
-		{"--time -1s", fullMap, "--time must be"},
-		{"--threads -1", fullMap, "--threads must be"},
+		{"--time 5", fullMap, "--time: 5 has no unit"},
+		{"--time -1s", fullMap, "--time: -1s is too short"},
+		{"--threads -1", fullMap, "--threads: -1 is out of range"},
 		{"--fast", fullMap, "-fast"},
 		{"a.map", fullMap, "the map goes on standard input"},
 		{"", "", "standard input: line 1: the map is empty"},

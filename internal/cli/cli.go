@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/farm"
@@ -125,7 +126,7 @@ func (a *app) execute(ctx context.Context, all []games.Game) (err error) {
 	command, err := root.ExecuteContextC(ctx)
 	switch {
 	case err != nil && !parsed:
-		return usagef("%w\nsee \"%s --help\"", err, command.CommandPath())
+		return usageError{arguments.SeeHelp(arguments.Reword(err), command.CommandPath())}
 	case interrupted(ctx, err):
 		return errors.New("interrupted")
 	}
@@ -149,6 +150,8 @@ unusable file.`,
 		SilenceUsage:  true,
 	}
 	root.SetArgs(append([]string{}, a.Args...)) // Given nil, cobra reads os.Args.
+	root.Flags().Bool("version", false, "print the program's version")
+	root.SetVersionTemplate("evofarm {{.Version}}\n")
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 
@@ -167,6 +170,7 @@ unusable file.`,
 	group("Watch and play:", a.matchCommand(), a.replayCommand(), a.playCommand())
 	group("Bring your own game:", a.newCommand(), a.gameCommand())
 	group("Without a farm:", a.initCommand(), a.scoreCommand(), a.configCommand(), a.versionCommand())
+	addHelpCommands(root)
 	return root
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
@@ -30,7 +31,7 @@ const (
 var sideLetters = [2]string{"A", "B"}
 
 func (a *app) compareCommand() *cobra.Command {
-	var runs int
+	runs := defaultRuns
 	command := &cobra.Command{
 		Use:   "compare A B PATH...",
 		Short: "Tell whether one config searches better than another",
@@ -52,9 +53,9 @@ Ctrl-C prints the result of the pairs so far.`,
 	}
 	flags := command.Flags()
 	flags.Var(settingFlag{"time", &a.settings}, "time", "CPU time of each run, over all its threads, as a `DURATION` (default "+defaultRunTime.String()+")")
-	flags.IntVar(&runs, "runs", defaultRuns, "solve each problem `N` times with each config")
+	flags.Var(arguments.Whole(&runs, 1, mostRuns), "runs", "solve each problem `N` times with each config")
 	flags.Var(settingFlag{"threads", &a.settings}, "threads", keyFlagHelp["threads"])
-	flags.Var(settingFlag{"seed", &a.settings}, "seed", "seed `N` from which those of the runs follow (default: a fresh one)")
+	flags.Var(settingFlag{"seed", &a.settings}, "seed", "random seed `N`, from which those of the runs follow (default: a fresh one)")
 	flags.Var(settingFlag{"set", &a.settings}, "set", "override a config key on both sides, as `KEY=VALUE`; may be repeated")
 	a.gameFlag(command)
 	a.jsonFlag(command)
@@ -62,9 +63,6 @@ Ctrl-C prints the result of the pairs so far.`,
 }
 
 func (a *app) compare(ctx context.Context, names [2]string, paths []string, runs int) error {
-	if runs < 1 || runs > mostRuns {
-		return usagef("--runs: %d is out of range; give a whole number from 1 to %d", runs, mostRuns)
-	}
 	c, err := a.loadComparison(names)
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/checkup"
 	"github.com/evofarm/evofarm/internal/conform"
@@ -25,7 +26,7 @@ import (
 const checkedInFolders = 3
 
 func (a *app) gameCheckCommand() *cobra.Command {
-	var check checkup.Checkup
+	check := checkup.Checkup{SearchTime: 200 * time.Millisecond, SolverTime: time.Second}
 	command := &cobra.Command{
 		Use:   "check [DIR] [PROBLEM...]",
 		Short: "Check a game and its solvers, and measure their speed",
@@ -44,8 +45,8 @@ The exit code is 1 if a check fails.`,
 			return a.checkGame(command.Context(), check, paths)
 		},
 	}
-	command.Flags().DurationVar(&check.SearchTime, "search-time", 200*time.Millisecond, "how long each strategy runs")
-	command.Flags().DurationVar(&check.SolverTime, "solver-time", time.Second, "the most time for a solver that takes {seconds} or {milliseconds}")
+	command.Flags().Var(arguments.Duration(&check.SearchTime), "search-time", "run each strategy for this `DURATION`")
+	command.Flags().Var(arguments.Duration(&check.SolverTime), "solver-time", "give at most this `DURATION` to a solver that takes {seconds} or {milliseconds}")
 	a.settingFlags(command)
 	a.jsonFlag(command)
 	return command
@@ -68,9 +69,6 @@ type checkRow struct {
 }
 
 func (a *app) checkGame(ctx context.Context, check checkup.Checkup, paths []string) (err error) {
-	if check.SearchTime <= 0 || check.SolverTime <= 0 {
-		return usagef("--search-time and --solver-time must be above zero, such as 2s")
-	}
 	host := &plugin.Host{AllowCommands: true}
 	defer a.closing(host.Close)
 	folder := "."

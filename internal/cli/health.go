@@ -31,9 +31,15 @@ one at --health-listen or, unless --data is given, the default address.`,
 			if err := farm.CheckHealth(command.Context(), options, address); err != nil {
 				return err
 			}
-			return report(a, struct{}{}, []string{"ok"})
+			return report(a, healthReport{Healthy: true}, []string{"ok"})
 		},
 	}
 	a.settingFlags(command, "farm", "data", "health-listen")
+	command.Flag("health-listen").Usage = "`HOST:PORT` at which a worker or coordinator serves /healthz"
+	a.jsonFlag(command)
 	return command
+}
+
+type healthReport struct {
+	Healthy bool `json:"healthy"`
 }

@@ -19,13 +19,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/match"
 )
 
 const (
-	defaultMatches = 100
-	mostMatches    = 10_000_000
+	defaultMatches      = 100
+	defaultBotMegabytes = 2048
+	mostBotMegabytes    = 1 << 30
+	mostMatches         = 10_000_000
 	// seedMark, in the name of a recording, asks for one of each match.
 	seedMark = "{seed}"
 )
@@ -38,7 +41,7 @@ type matchFlags struct {
 }
 
 func (a *app) matchCommand() *cobra.Command {
-	var f matchFlags
+	f := matchFlags{megabytes: defaultBotMegabytes}
 	command := &cobra.Command{
 		Use:   "match GAME BOT...",
 		Short: "Play bots against each other",
@@ -69,12 +72,12 @@ Ctrl-C prints the result of the games so far.`,
 		},
 	}
 	flags := command.Flags()
-	flags.IntVar(&f.matches, "games", 0, fmt.Sprintf("play `N` games (default %d, but 1 if only one is recorded)", defaultMatches))
-	flags.Uint64Var(&f.seed, "seed", 0, "seed `N` of the first game (default: a fresh one)")
+	flags.Var(arguments.Whole(&f.matches, 1, mostMatches), "games", fmt.Sprintf("play `N` games (default %d, but 1 if only one is recorded)", defaultMatches))
+	flags.Var(arguments.Whole(&f.seed, 0, math.MaxUint64), "seed", "random seed `N` of the first game (default: a fresh one)")
 	flags.StringArrayVar(&f.conditions, "with", nil, "set a condition of the game, as `NAME=N`; may be repeated")
 	flags.StringVar(&f.record, "record", "", "write the first game to `FILE`, or every game if its name has "+seedMark+"; .gz compresses")
-	flags.IntVar(&f.threads, "threads", 0, "play `N` games at once (default: as many as leave each outside bot a core)")
-	flags.IntVar(&f.megabytes, "megabytes", 2048, "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
+	flags.Var(arguments.Threads(&f.threads), "threads", "play `N` games at once (default: as many as leave each outside bot a core)")
+	flags.Var(arguments.Whole(&f.megabytes, 0, mostBotMegabytes), "megabytes", "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
 	a.jsonFlag(command)
 	return command
 }
@@ -124,12 +127,6 @@ func (a *app) match(ctx context.Context, gameName string, bots []string, f match
 func (f matchFlags) check(game games.Competitive) error {
 	_, recordable := game.(games.Recorded)
 	switch {
-	case f.matches < 1 || f.matches > mostMatches:
-		return usagef("--games: %d is out of range; give a whole number from 1 to %d", f.matches, mostMatches)
-	case f.threads < 0:
-		return usagef("--threads: %d is negative", f.threads)
-	case f.megabytes < 0:
-		return usagef("--megabytes: %d is negative", f.megabytes)
 	case f.record == "":
 		return nil
 	case !recordable:

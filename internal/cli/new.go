@@ -32,14 +32,14 @@ and Python runs as commands; "game push" sends those to a running farm.`,
 		RunE: func(_ *cobra.Command, args []string) error { return a.newProject(args[0], flags) },
 	}
 	command.Flags().StringVar(&flags.language, "lang", "", "the `LANGUAGE`: "+strings.Join(starter.Languages(), ", "))
-	command.Flags().StringVar(&flags.folder, "dir", "", "write the project into `DIR` (default NAME)")
+	command.Flags().StringVar(&flags.folder, "out", "", "`DIR` to which the project is written (default NAME)")
 	command.Flags().StringVar(&flags.source, "source", "", "for Go, the `DIR` of evofarm's source (default: the checkout that it runs in or was built from)")
 	return command
 }
 
 func (a *app) newProject(name string, flags newFlags) error {
 	if err := plugin.CheckName(name); err != nil {
-		return usagef("%w, and give the folder with --dir", err)
+		return usagef("%w, and give the folder with --out", err)
 	}
 	language := strings.ToLower(flags.language)
 	if _, err := a.games.Game(name); err == nil && language != "go" {
@@ -68,7 +68,7 @@ func (a *app) newProject(name string, flags newFlags) error {
 	}
 	folder := cmp.Or(flags.folder, name)
 	if err := project.Write(folder); errors.Is(err, starter.ErrExists) {
-		return usagef("%w with --dir", err)
+		return usagef("%w with --out", err)
 	} else if err != nil {
 		return err
 	}

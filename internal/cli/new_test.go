@@ -16,7 +16,7 @@ func TestNewWritesAProjectOnce(t *testing.T) {
 	contains(t, string(manifest), "name: tiles")
 
 	for line, want := range map[string]string{
-		"new tiles --lang python":        "it exists, and is never overwritten; choose another folder with --dir",
+		"new tiles --lang python":        "it exists, and is never overwritten; choose another folder with --out",
 		"new other":                      "choose a language with --lang",
 		"new other --lang cobol":         `no template for "cobol"`,
 		"new ../other --lang go":         "cannot be a name",

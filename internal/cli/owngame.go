@@ -13,7 +13,7 @@ import (
 	"github.com/evofarm/evofarm/internal/web"
 )
 
-const gameOrFolderHelp = "the game's name, or a `DIR` with a game.yaml (default: recognised from each file)"
+const gameOrFolderHelp = "the `GAME`: its name, or a folder with a game.yaml (default: recognised from each file)"
 
 // gameFlag is for a command that needs no farm, and so knows all of its games at the start.
 func (a *app) gameFlag(command *cobra.Command) {
@@ -26,7 +26,7 @@ func (a *app) gameFlag(command *cobra.Command) {
 
 // farmGameFlag is for a command that learns the games from its farm.
 func (a *app) farmGameFlag(command *cobra.Command) {
-	command.Flags().StringVar(&a.gameName, "game", "", "`NAME` of the game (default: recognised from each file)")
+	command.Flags().StringVar(&a.gameName, "game", "", "the `GAME`, by its name (default: recognised from each file)")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if a.gameName != "" && plugin.CheckName(a.gameName) != nil {
 			return usagef("--game: %q is no game's name; send a folder with game push first, and then give its name", a.gameName)

@@ -46,7 +46,9 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	}
 	problems := standings(status.Problems)
 	if len(names) > 0 {
-		problems = a.pick(problems, names)
+		if problems = a.pick(problems, names); len(problems) == 0 {
+			return nil // Each name has had its error.
+		}
 		status.Problems, status.Steps = problems, problems.steps()
 	}
 	if !c.running {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/trial"
 )
@@ -49,14 +50,14 @@ compare does. Ctrl-C stops early and still writes the weights so far.
 
 To tune a bot's parameters, give its problem file to solve.`,
 		Example: `  evofarm tune examples/lifter --config evobot --time 1m
-  evofarm tune maps --strategy beam --time 10m --trial 200ms --out beam.yaml`,
+  evofarm tune maps --strategy beam --time 10m --trial-time 200ms --out beam.yaml`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return a.tune(command.Context(), paths, given) },
 	}
 	flags := command.Flags()
 	flags.Var(settingFlag{"time", &a.settings}, "time", "`DURATION` of it all, with the comparison (default 2m)")
-	flags.DurationVar(&given.trialTime, "trial", 0, "CPU time of each short search, as a `DURATION` (default: to fit 4000 of them)")
-	flags.StringVar(&given.out, "out", "tuned.yaml", "YAML `FILE` to write")
+	flags.Var(arguments.Duration(&given.trialTime), "trial-time", "CPU time of each short search, as a `DURATION` (default: to fit 4000 of them)")
+	flags.StringVar(&given.out, "out", "tuned.yaml", "`FILE` to which the config is written")
 	flags.BoolVar(&given.replace, "replace", false, "write over that file if it exists")
 	a.settingFlags(command, "threads", "seed", "strategy")
 	a.gameFlag(command)
@@ -66,8 +67,6 @@ To tune a bot's parameters, give its problem file to solve.`,
 
 func (f tuneFlags) check() error {
 	switch info, err := os.Stat(f.out); {
-	case f.trialTime != 0 && f.trialTime < time.Millisecond:
-		return usagef("--trial: %s is too short; give at least 1ms", f.trialTime)
 	case err == nil && info.IsDir():
 		return usagef("--out: %s is a folder; name the config file to write", f.out)
 	case !slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(f.out))):

@@ -23,7 +23,7 @@ func TestAnInterruptedTuneWritesAConfigThatKeepsTheSearchSettings(t *testing.T) 
 	inFolder(t, map[string]string{"city.cities": string(toygame.Cities("city", 30, 1).Data), "start.yaml": startConfig})
 	ctx, interrupt := context.WithCancel(t.Context())
 	var stdout, stderr strings.Builder
-	args := strings.Fields("tune city.cities --config start.yaml --time 1h --trial 1ms --threads 1 --json")
+	args := strings.Fields("tune city.cities --config start.yaml --time 1h --trial-time 1ms --threads 1 --json")
 	// The clock decides how many trials so many moves are, but not whether there is a file.
 	moves := 0
 	code := Run(ctx, Process{Args: args, Stdout: &stdout, Stderr: &stderr}, toygame.Tour{BeforeMove: func(string) {
@@ -54,7 +54,7 @@ func TestTuneRefusesWhatItCannotDoAndWritesNothing(t *testing.T) {
 		"pair.cities --out tuned.toml":      "end its name with .yaml",
 		"pair.cities --out .":               "is a folder",
 		"pair.cities --out no/tuned.yaml":   "there is no folder no",
-		"pair.cities --trial -1s":           "--trial: -1s is too short",
+		"pair.cities --trial-time -1s":      "--trial-time: -1s is too short",
 		"pair.cities --set steps=5":         "give --time",
 		"pair.cities --config mine.yaml":    "no weight steers the search of these problems with the strategy walk",
 		"pair.cities --config missing.yaml": "no such config file",

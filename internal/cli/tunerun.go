@@ -143,9 +143,9 @@ var changeColumns = []column{{"WEIGHT", false}, {"FROM", true}, {"TO", true}}
 func (r *tuneRun) lines() []string {
 	result := r.result
 	if len(result.Changes) == 0 {
-		advice := "try a longer --time or a shorter --trial"
+		advice := "try a longer --time or a shorter --trial-time"
 		if result.Trials > 2*result.TellingTrials {
-			advice = "most tied, so try harder problems, or another length of --trial"
+			advice = "most tied, so try harder problems, or another length of --trial-time"
 		}
 		return []string{fmt.Sprintf("No weight has changed in %s after %s; %s.", result.File, r.trialsText(), advice)}
 	}

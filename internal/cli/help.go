@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// addHelpCommands replaces cobra's own help, and mends its completion: they have
+// no examples, and take an unknown name for a success.
+func addHelpCommands(root *cobra.Command) {
+	var topic *cobra.Command
+	root.SetHelpCommand(&cobra.Command{
+		Use:     "help [COMMAND]",
+		Short:   "Describe a command, with its flags and examples",
+		Example: "  evofarm help solve\n  evofarm help game push",
+		Args: func(_ *cobra.Command, names []string) (err error) {
+			var unknown []string
+			if topic, unknown, err = root.Find(names); err == nil && len(unknown) > 0 && topic.HasSubCommands() {
+				err = fmt.Errorf("unknown command %q for %q", unknown[0], topic.CommandPath())
+			}
+			return err
+		},
+		RunE: func(*cobra.Command, []string) error {
+			topic.InitDefaultHelpFlag()
+			return topic.Help()
+		},
+	})
+
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		if command.Name() != "completion" {
+			continue
+		}
+		command.Short = "Print a script with which a shell completes commands and flags"
+		command.RunE = func(*cobra.Command, []string) error { return command.Help() }
+		var examples []string
+		for _, shell := range command.Commands() {
+			shell.Example = "  " + shell.CommandPath() + " > " + completionFiles[shell.Name()]
+			examples = append(examples, shell.Example)
+		}
+		command.Example = strings.Join(examples, "\n")
+	}
+}
+
+var completionFiles = map[string]string{"bash": "evofarm.bash", "fish": "evofarm.fish", "powershell": "evofarm.ps1", "zsh": "_evofarm"}

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"io"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+func everyCommand() []*cobra.Command {
+	root := (&app{Process: Process{Stdout: io.Discard, Stderr: io.Discard}}).rootCommand()
+	root.InitDefaultHelpCmd()
+	all := []*cobra.Command{root}
+	for i := 0; i < len(all); i++ {
+		all = append(all, all[i].Commands()...)
+	}
+	return all
+}
+
+func TestEveryCommandHasHelpWithExamplesThatItAccepts(t *testing.T) {
+	// An example's arguments end where the shell takes over.
+	example, word := regexp.MustCompile(`evofarm ([^|<>\n]*)`), regexp.MustCompile(`"[^"]*"|\S+`)
+	for _, command := range everyCommand() {
+		path := command.CommandPath()
+		help, _ := expect(t, 0, strings.TrimPrefix(path, "evofarm")+" --help")
+		if _, examples, _ := strings.Cut(help, "\nExamples:\n"); command.Short == "" || !strings.Contains(examples, path) || command.Example == "" {
+			t.Errorf("%s lacks a summary or an example:\n%s", path, help)
+		}
+		for _, line := range example.FindAllStringSubmatch(command.Example, -1) {
+			shown, args, err := everyCommand()[0].Find(word.FindAllString(line[1], -1))
+			if err == nil && !shown.DisableFlagParsing {
+				err, args = shown.ParseFlags(args), shown.Flags().Args()
+			}
+			if err == nil {
+				err = shown.ValidateArgs(args)
+			}
+			if err != nil {
+				t.Errorf("%s: %v", line[0], err)
+			}
+		}
+	}
+}
+
+func TestAFlagTakesTheSameKindOfValueEverywhere(t *testing.T) {
+	kinds := map[string]string{}
+	for _, command := range everyCommand() {
+		command.Flags().VisitAll(func(flag *pflag.Flag) {
+			kind, _ := pflag.UnquoteUsage(flag)
+			if kind != strings.ToUpper(kind) || flag.Shorthand != "" {
+				t.Errorf("%s --%s: name its value in capitals, and give it no short form", command.CommandPath(), flag.Name)
+			}
+			if flag.Name == "out" && kind == "FILE" {
+				return // It is a folder but for a command that writes one file.
+			}
+			if before, seen := kinds[flag.Name]; seen && before != kind {
+				t.Errorf("%s --%s takes %q, and elsewhere %q", command.CommandPath(), flag.Name, kind, before)
+			}
+			kinds[flag.Name] = kind
+		})
+	}
+}
+
+func TestWrongUsageIsWordedAlike(t *testing.T) {
+	inFolder(t, map[string]string{"pair.cities": pair})
+	for line, want := range map[string]string{
+		"help slove":                        `unknown command "slove"`,
+		"help game chek":                    `unknown command "chek"`,
+		"completion csh":                    `unknown command "csh"`,
+		"solve pair.cities --time":          "--time needs a value",
+		"solve pair.cities --time 5":        "5 has no unit; write 5s for seconds",
+		"game check --search-time 5":        "--search-time: 5 has no unit; write 5s for seconds",
+		"solve pair.cities --threads -1":    "-1 is out of range; give a whole number from 0 to 4096",
+		"match tug steady --threads -1":     "--threads: -1 is out of range; give a whole number from 0 to 4096",
+		"compare a b pair.cities --runs no": `--runs: "no" is not a whole number`,
+	} {
+		_, stderr := expect(t, exitUsage, line)
+		contains(t, stderr, want)
+	}
+}
