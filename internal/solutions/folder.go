@@ -42,7 +42,7 @@ func Open(path string, all catalogue.Catalogue, flag string) (*Folder, error) {
 	if err := f.probe(); err != nil {
 		return nil, catalogue.Unusable(path, fmt.Errorf("cannot write answers there (%w); choose another folder with %s", err, flag))
 	}
-	if _, err := readManifest(f.pathOf(manifestFile)); err != nil && !errors.Is(err, errDamaged) {
+	if _, err := f.readManifest(); err != nil && !errors.Is(err, errDamaged) {
 		return nil, err
 	}
 	for _, folder := range []string{path, f.pathOf(copiesFolder)} {

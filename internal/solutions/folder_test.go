@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -31,5 +32,13 @@ func TestOpenClearsOnlyAbandonedDrafts(t *testing.T) {
 		if stayed := f.read(file.name) != ""; stayed != file.stays {
 			t.Errorf("%s, %s old: stayed is %t", file.name, file.age, stayed)
 		}
+	}
+}
+
+func TestANewerManifestNamesTheFlagOfItsFolder(t *testing.T) {
+	f := newFixture(t)
+	f.write(manifestFile, `{"format": 2}`)
+	if _, err := Open(f.path, f.games, "--mirror"); err == nil || !strings.HasSuffix(err.Error(), "with --mirror") {
+		t.Errorf("got %v", err)
 	}
 }

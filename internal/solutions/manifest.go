@@ -53,7 +53,8 @@ func hashOf(data []byte) string {
 var errDamaged = errors.New("the manifest is damaged")
 
 // readManifest returns an empty manifest if there is none, or with errDamaged.
-func readManifest(path string) (manifest, error) {
+func (f *Folder) readManifest() (manifest, error) {
+	path := f.pathOf(manifestFile)
 	empty := manifest{Format: manifestFormat, Answers: map[string]record{}}
 	data, err := readRegular(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -68,7 +69,7 @@ func readManifest(path string) (manifest, error) {
 	err = json.Unmarshal(games.PlainText(data), &found)
 	if found.Format > manifestFormat {
 		return manifest{}, catalogue.Unusable(path, fmt.Errorf(
-			"the manifest has format %d, and this evofarm reads format %d; upgrade, or choose another folder with --out", found.Format, manifestFormat))
+			"the manifest has format %d, and this evofarm reads format %d; upgrade, or choose another folder with %s", found.Format, manifestFormat, f.flag))
 	}
 	if err != nil || found.Format < 1 || found.Answers == nil {
 		return empty, errDamaged

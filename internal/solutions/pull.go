@@ -63,7 +63,7 @@ type Result struct {
 // returns the results so far.
 func (f *Folder) Pull(ctx context.Context, farm Farm, problems []coordinator.ProblemStatus, log *slog.Logger) ([]Result, error) {
 	manifestPath := f.pathOf(manifestFile)
-	listed, err := readManifest(manifestPath)
+	listed, err := f.readManifest()
 	damaged := errors.Is(err, errDamaged)
 	if damaged {
 		log.Warn(manifestPath + " is damaged and is made anew; each file is judged before it is replaced")

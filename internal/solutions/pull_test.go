@@ -31,7 +31,7 @@ func TestOwnFileFollowsTheFarm(t *testing.T) {
 	check(t, os.Remove(f.pathOf(answerFile)))
 	f.pull(farm, Created, "90")
 
-	listed, err := readManifest(f.pathOf(manifestFile))
+	listed, err := f.readManifest()
 	if want := (record{"ours", "tour/a", "r3", "90", hashOf([]byte("90"))}); err != nil || listed.Answers[answerFile] != want {
 		t.Errorf("the manifest is %+v (%v), want %+v", listed, err, want)
 	}
@@ -122,7 +122,7 @@ func TestDamagedManifestVouchesForNothing(t *testing.T) {
 		f.write(manifestFile, damaged)
 		f.pull(&fakeFarm{id: "ours", best: "50"}, Kept, "40")
 		f.logged("damaged")
-		if _, err := readManifest(f.pathOf(manifestFile)); err != nil {
+		if _, err := f.readManifest(); err != nil {
 			t.Errorf("%q was not mended: %v", damaged, err)
 		}
 	}
@@ -219,7 +219,7 @@ func TestOneFailedWriteSparesTheRestOfItsBatch(t *testing.T) {
 	}}
 	results, err := f.pullAll(t.Context(), farm, problems...)
 	check(t, err)
-	listed, err := readManifest(f.pathOf(manifestFile))
+	listed, err := f.readManifest()
 	check(t, err)
 	if _, claimed := listed.Answers[answerFile]; claimed || results[0].Action != Failed || len(listed.Answers) != 2*batchFiles {
 		t.Errorf("got %+v, and %d answers in the manifest", results[0], len(listed.Answers))
