@@ -187,6 +187,14 @@ func TestAReplayOfShapesAlone(t *testing.T) {
 	if closer := v.extent(".replay-overlay", "=== 0xd02020"); math.Abs(bee.Width-0.7*board.Width/3.5) > 3 || closer.Width < 1.4*bee.Width {
 		t.Errorf("on the board %+v the bee is %+v, and zoomed in %+v", board, bee, closer)
 	}
+	// A shape is as large as it says, so a square meets a box of its size.
+	if inked := eval[int](v.tab, `import('./static/replay-figures.js').then(({drawFigure, penOf}) => {
+		const pen = penOf(document.createElement('canvas'));
+		drawFigure(pen, 'square', [60, 60], 100, '#000000', '');
+		return pen.getImageData(0, 0, 120, 120).data.filter((value) => value === 255).length;
+	})`); inked != 100*100 {
+		t.Errorf("a square of 100 by 100 covers %d pixels", inked)
+	}
 }
 
 func hashOfAnswer(answer string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(answer))) }

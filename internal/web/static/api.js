@@ -109,3 +109,11 @@ export async function respond(url, options) {
 function gone() {
   throw new FarmError('the farm does not answer', 'gone');
 }
+
+/** @param {string} text bytes as the farm puts them in JSON */
+export function fromBase64(text) {
+  const binary = atob(text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}

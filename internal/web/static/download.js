@@ -1,7 +1,7 @@
 // @ts-check
 // Saving answers. They are fetched first, so that a refusal is shown instead of being saved.
 
-import { apiURL, get, messageOf, respond } from './api.js';
+import { apiURL, fromBase64, get, messageOf, respond } from './api.js';
 import { el } from './dom.js';
 import { note, report } from './notices.js';
 
@@ -42,7 +42,7 @@ export function zipButton() {
 
 /** @param {{file_name: string, data: string | null}} reply */
 export function fileIn({ file_name, data }) {
-  return new File([Uint8Array.from(atob(data ?? ''), (byte) => byte.charCodeAt(0))], file_name, { type });
+  return new File([fromBase64(data ?? '')], file_name, { type });
 }
 
 /** @param {string} name GAME/NAME */

@@ -5,11 +5,11 @@ import { messageOf, reasonOf } from './api.js';
 import { byId, el } from './dom.js';
 import { zipButton } from './download.js';
 import { follow } from './live.js';
-import { overviewPage } from './overviewpage.js';
-import { problemPage } from './problempage.js';
-import { matchPage, replayPage } from './replaypage.js';
+import { overviewPage } from './overview-page.js';
+import { problemPage } from './problem-page.js';
+import { matchPage, replayPage } from './replay-page.js';
 import { currentRoute } from './routes.js';
-import { complaintOf, currentSession, signIn, signInForm, signOut, takeLinkedToken } from './signin.js';
+import { currentSession, signInByLink, signInForm, signOut } from './signin.js';
 import { acceptDrops, uploadButton, watchButton } from './upload.js';
 
 /**
@@ -70,8 +70,7 @@ function showActions(needsToken) {
 
 /** Waits for the farm, and then opens a page or asks for the token. Another tab may sign in meanwhile. */
 async function enter() {
-  const token = takeLinkedToken();
-  const complaint = token ? await signIn(token).then(() => '', complaintOf) : '';
+  const complaint = await signInByLink();
   let asking = false;
   follow(async () => {
     const session = await currentSession();

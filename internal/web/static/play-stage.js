@@ -1,13 +1,13 @@
 // @ts-check
 // Shows one frame at a time with the replay viewer's parts, and tells clicks from drags.
 
+import { fromBase64 } from './api.js';
 import { el, setText } from './dom.js';
 import { Board } from './replay-board.js';
-import { element } from './replay-dom.js';
+import { element, watchSize } from './replay-dom.js';
 import { listenToGestures } from './replay-gestures.js';
 import { paintOverlay } from './replay-overlay.js';
-import { applyPatch, fromBase64 } from './replay-reel.js';
-import { watchSize } from './replay-screen.js';
+import { applyPatch } from './replay-reel.js';
 import { View } from './replay-view.js';
 
 /** @typedef {import('./replay-film.js').Delta} Delta */

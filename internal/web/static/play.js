@@ -5,7 +5,7 @@ import { get, messageOf, post, reasonOf } from './api.js';
 import { byId, el, setText, show } from './dom.js';
 import { downloadButton, fileIn } from './download.js';
 import { Stage } from './play-stage.js';
-import { complaintOf, currentSession, signIn, signInForm, takeLinkedToken } from './signin.js';
+import { currentSession, signInByLink, signInForm } from './signin.js';
 
 /** @typedef {import('./play-stage.js').Still} Still */
 
@@ -84,8 +84,7 @@ function play(first) {
 }
 
 async function enter() {
-  const token = takeLinkedToken();
-  const complaint = token ? await signIn(token).then(() => '', complaintOf) : '';
+  const complaint = await signInByLink();
   if ((await currentSession()).admitted) play(await get('play'));
   else byId('page').replaceChildren(signInForm(complaint, () => enter().catch(complain)));
 }

@@ -1,5 +1,5 @@
 // @ts-check
-// Makes the viewer's elements. Text only ever becomes text.
+// Makes and measures the viewer's elements. Text only ever becomes text.
 
 import { el, svg } from './dom.js';
 
@@ -35,4 +35,28 @@ export function styled() {
     link.onerror = () => settled(link.remove());
     document.head.append(link);
   });
+}
+
+/**
+ * Reports an element's size in the screen's own pixels, now and as it changes.
+ * @param {HTMLElement} box
+ * @param {AbortSignal} signal
+ * @param {(width: number, height: number) => void} resized
+ */
+export function watchSize(box, signal, resized) {
+  const observer = new ResizeObserver(([{ contentRect, devicePixelContentBoxSize }]) => {
+    // The exact size depends on where the box lies, but not every browser knows it.
+    const exact = devicePixelContentBoxSize?.[0];
+    /** @param {number} length @param {number} [pixels] */
+    const whole = (length, pixels = NaN) => (Math.abs(pixels - length * devicePixelRatio) <= 1 ? pixels : Math.round(length * devicePixelRatio));
+    resized(whole(contentRect.width, exact?.inlineSize), whole(contentRect.height, exact?.blockSize));
+  });
+  // A window may move to a screen of another density, and keep its size.
+  const observe = () => {
+    observer.disconnect();
+    observer.observe(box);
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', observe, { signal, once: true });
+  };
+  observe();
+  signal.addEventListener('abort', () => observer.disconnect());
 }

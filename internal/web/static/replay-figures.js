@@ -29,12 +29,7 @@ export function drawFigure(pen, figure, [x, y], size, ink, text, heavy = false) 
   pen.beginPath();
   switch (figure) {
     case 'square':
-      // The stroke rounds its corners.
-      pen.lineJoin = 'round';
-      pen.lineWidth = size / 5;
-      pen.rect(x - 0.4 * size, y - 0.4 * size, 0.8 * size, 0.8 * size);
-      pen.stroke();
-      return pen.fill();
+      return pen.fillRect(x - size / 2, y - size / 2, size, size);
     case 'box':
       pen.lineWidth = Math.min(size / 5, 1.5);
       return pen.strokeRect(x - size / 2, y - size / 2, size, size);

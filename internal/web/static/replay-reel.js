@@ -1,6 +1,7 @@
 // @ts-check
 // Keeps a bounded part of a film in memory, and decodes its frames.
 
+import { fromBase64 } from './api.js';
 import { fetchFrames } from './replay-film.js';
 
 /** @typedef {import('./replay-film.js').Delta} Delta */
@@ -158,14 +159,6 @@ function stepsOf(deltas) {
     const patch = delta.cells ? fromBase64(delta.cells) : noChange;
     return { patch, shapes, facts, panel, focus: delta.focus, score: delta.score ?? '', banner: delta.banner ?? '' };
   });
-}
-
-/** @param {string} text */
-export function fromBase64(text) {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-  return bytes;
 }
 
 /**

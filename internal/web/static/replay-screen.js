@@ -2,6 +2,7 @@
 // Ties a film's player, view, canvases and controls together.
 
 import { Board } from './replay-board.js';
+import { watchSize } from './replay-dom.js';
 import { listenToGestures } from './replay-gestures.js';
 import { listenToKeys } from './replay-keys.js';
 import { paintOverlay } from './replay-overlay.js';
@@ -141,28 +142,4 @@ export function showFilm(parent, film, signal, explain) {
     repaint();
   });
   if (!matchMedia('(prefers-reduced-motion: reduce)').matches) player.toggle();
-}
-
-/**
- * Reports an element's size in the screen's own pixels, now and as it changes.
- * @param {HTMLElement} box
- * @param {AbortSignal} signal
- * @param {(width: number, height: number) => void} resized
- */
-export function watchSize(box, signal, resized) {
-  const observer = new ResizeObserver(([{ contentRect, devicePixelContentBoxSize }]) => {
-    // The exact size depends on where the box lies, but not every browser knows it.
-    const exact = devicePixelContentBoxSize?.[0];
-    /** @param {number} length @param {number} [pixels] */
-    const whole = (length, pixels = NaN) => (Math.abs(pixels - length * devicePixelRatio) <= 1 ? pixels : Math.round(length * devicePixelRatio));
-    resized(whole(contentRect.width, exact?.inlineSize), whole(contentRect.height, exact?.blockSize));
-  });
-  // A window may move to a screen of another density, and keep its size.
-  const observe = () => {
-    observer.disconnect();
-    observer.observe(box);
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', observe, { signal, once: true });
-  };
-  observe();
-  signal.addEventListener('abort', () => observer.disconnect());
 }

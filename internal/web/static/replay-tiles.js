@@ -80,8 +80,26 @@ export class Tiles {
     if (hexagonal) this.#hexagon(middle, Math.max(0.4, width * 0.03), look.ground);
     else pen.fillRect(0, 0, width, height);
     if (hexagonal && look.figure === 'square') this.#hexagon(middle, width * 0.16, look.ink);
+    else if (look.figure === 'square') this.#roundedSquare(middle, width * 0.82, look.ink);
     else drawFigure(pen, look.figure, middle, width * (hexagonal ? 0.62 : 0.82), look.ink, look.glyph, slender.test(look.glyph));
     return new Uint32Array(pen.getImageData(0, 0, width, height).data.buffer);
+  }
+
+  /**
+   * The stroke rounds its corners.
+   * @param {Point} middle
+   * @param {number} size
+   * @param {string} colour
+   */
+  #roundedSquare([x, y], size, colour) {
+    const pen = this.#pen;
+    pen.fillStyle = pen.strokeStyle = colour;
+    pen.lineJoin = 'round';
+    pen.lineWidth = size / 5;
+    pen.beginPath();
+    pen.rect(x - 0.4 * size, y - 0.4 * size, 0.8 * size, 0.8 * size);
+    pen.stroke();
+    pen.fill();
   }
 
   /**

@@ -10,12 +10,12 @@ import { el, setText, show } from './dom.js';
 export const currentSession = () => get('session');
 
 /** @param {string} token */
-export const signIn = (token) => post('session', {}, token);
+const signIn = (token) => post('session', {}, token);
 
 export const signOut = () => request(apiURL('session'), { method: 'DELETE' });
 
 /** Returns the token of a #token= link, if this is one, and takes it out of the address bar. */
-export function takeLinkedToken() {
+function takeLinkedToken() {
   const [, token] = /^#token=(.*)$/s.exec(location.hash) ?? [];
   if (token === undefined) return '';
   history.replaceState(null, '', '#/');
@@ -27,7 +27,13 @@ export function takeLinkedToken() {
 }
 
 /** @param {unknown} error */
-export const complaintOf = (error) => (reasonOf(error) === 'token' ? 'That is not this farm’s token.' : `Cannot sign in: ${messageOf(error)}.`);
+const complaintOf = (error) => (reasonOf(error) === 'token' ? 'That is not this farm’s token.' : `Cannot sign in: ${messageOf(error)}.`);
+
+/** Signs in if the address is a #token= link. Returns the complaint about that, if there is one. */
+export async function signInByLink() {
+  const token = takeLinkedToken();
+  return token ? signIn(token).then(() => '', complaintOf) : '';
+}
 
 /**
  * @param {string} complaint about an earlier try, if there was one

@@ -7,7 +7,7 @@ import { el } from './dom.js';
 import { eventsPanel } from './events.js';
 import { historyPanel, runnersUpPanel } from './finds.js';
 import { newestOnly } from './live.js';
-import { partLinks, problemHeading, scorePanel } from './problemhead.js';
+import { partLinks, problemHeading, scorePanel } from './problem-head.js';
 import { bareName } from './routes.js';
 import { spreadPanel } from './spread.js';
 import { strategiesPanel } from './strategies.js';

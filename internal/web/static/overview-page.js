@@ -7,7 +7,7 @@ import { spans } from './chart.js';
 import { el, keyedList, setText, show } from './dom.js';
 import { newestOnly, refresh, slowDown } from './live.js';
 import { menu } from './parts.js';
-import { problemList } from './problemlist.js';
+import { problemList } from './problem-list.js';
 import { overviewLink } from './routes.js';
 import { solversPanel } from './solvers.js';
 import { totalPanel } from './totals.js';
