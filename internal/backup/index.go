@@ -14,10 +14,8 @@ import (
 	"unicode"
 
 	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/portable"
 )
-
-// macFolder is where macOS puts files of its own in a zip.
-const macFolder = "__MACOSX"
 
 // An index finds and checks the files of a zip, which a desktop tool may have made anew.
 type index struct {
@@ -69,7 +67,7 @@ func newIndex(from io.ReaderAt, size int64) (*index, error) {
 // isClutter knows the files that desktops leave in folders.
 func isClutter(name string) bool {
 	base := path.Base(name)
-	return slices.Contains(strings.Split(name, "/"), macFolder) || strings.HasPrefix(base, "._") || base == ".DS_Store"
+	return slices.Contains(strings.Split(name, "/"), portable.MacFolder) || strings.HasPrefix(base, "._") || base == ".DS_Store"
 }
 
 // findRoot returns the folder of the outermost manifest. A problem's file may have that name too.

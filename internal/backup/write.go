@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/evofarm/evofarm/internal/portable"
 )
 
 // A Writer makes an archive, one problem at a time. The zip's directory comes
@@ -44,9 +46,9 @@ func NewWriter(out io.Writer, farm string, settings []Setting) *Writer {
 
 // Add writes a problem.
 func (w *Writer) Add(p Problem) error {
-	listing := Listing{Game: p.Game, Name: p.Name, Folder: w.paths.folder("problems/"+portable(p.Game), p.Name)}
+	listing := Listing{Game: p.Game, Name: p.Name, Folder: w.paths.folder("problems/"+portable.Name(p.Game), p.Name)}
 	if p.Best != nil {
-		listing.Best, listing.Score = w.paths.file("best/"+portable(p.Game), p.Name, p.Best.Ending), p.Best.Score
+		listing.Best, listing.Score = w.paths.file("best/"+portable.Name(p.Game), p.Name, p.Best.Ending), p.Best.Score
 		if err := w.put(listing.Best, p.Best.Data, largestProblem); err != nil {
 			return err
 		}
@@ -112,7 +114,7 @@ type folderWriter struct {
 
 // revision writes a revision's files, and notes in it where they are.
 func (w *folderWriter) revision(r *Revision) {
-	within, folder := paths{}, portable(r.ID)
+	within, folder := paths{}, portable.Name(r.ID)
 	ending := path.Ext(r.FileName)
 	r.Path = within.file(folder+"/original", strings.TrimSuffix(r.FileName, ending), ending)
 	w.put(r.Path, r.Data, largestFile)

@@ -15,8 +15,5 @@ func Lazy(expression string) func() *regexp.Regexp {
 // Word is the form of names that go into keys: those of games, events and weights, and IDs.
 var Word = Lazy(`^[a-z0-9_]+$`)
 
-// WindowsDevice matches the names that Windows will not give to a file, whatever its ending.
-var WindowsDevice = Lazy(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)`)
-
 // DesktopLitter matches the names, other than hidden ones, of what Windows, macOS and office programs leave in folders.
 var DesktopLitter = Lazy(`(?i)^(thumbs\.db|desktop\.ini|__MACOSX|Icon\r|~\$.*|.*Zone\.Identifier)$`)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/portable"
 )
 
 const answerPath = "/api/v1/answer"
@@ -49,5 +50,5 @@ func answerFileName(answer coordinator.KeptAnswer, byHash bool) string {
 		name += fmt.Sprintf("-%.8s", answer.Hash)
 	}
 	// A browser would take a % for an escape.
-	return portable(strings.ReplaceAll(strings.TrimLeft(name, ". "), "%", "_") + answer.Game.AnswerEnding)
+	return portable.Name(strings.ReplaceAll(strings.TrimLeft(name, ". "), "%", "_") + answer.Game.AnswerEnding)
 }

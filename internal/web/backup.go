@@ -25,14 +25,15 @@ type Backups interface {
 
 const (
 	backupPath          = "/api/v1/backup"
+	restoreGamePath     = "/api/v1/restore/game"
 	restoreProblemPath  = "/api/v1/restore/problem"
 	restoreSettingsPath = "/api/v1/restore/settings"
 )
 
-// What errors call a request's body.
+// uploadName is what errors call a request's body.
 const uploadName = "the upload"
 
-func routeBackups(mux *http.ServeMux, farm Backups) {
+func serveBackups(mux *http.ServeMux, farm Backups) {
 	mux.HandleFunc("GET "+backupPath, func(w http.ResponseWriter, r *http.Request) {
 		reply := &zipReply{to: w}
 		switch err := farm.Backup(r.Context(), reply); {
@@ -43,6 +44,13 @@ func routeBackups(mux *http.ServeMux, farm Backups) {
 			fail(w, err)
 		}
 	})
+	mux.Handle("POST "+restoreGamePath, uploadEndpoint(largestPush, func(r *http.Request, body []byte) (coordinator.RestoredGame, error) {
+		game, err := unpackGame(body)
+		if err != nil {
+			return coordinator.RestoredGame{}, err
+		}
+		return farm.RestoreGame(r.Context(), game)
+	}))
 	mux.Handle("POST "+restoreProblemPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Restored, error) {
 		problem, err := unpackProblem(body)
 		if err != nil {
@@ -51,7 +59,7 @@ func routeBackups(mux *http.ServeMux, farm Backups) {
 		return farm.Restore(r.Context(), problem)
 	}))
 	mux.Handle("POST "+restoreSettingsPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.RestoredSettings, error) {
-		archive, err := backup.Open(uploadName, bytes.NewReader(body), int64(len(body)))
+		archive, err := openUpload(body)
 		if err != nil {
 			return coordinator.RestoredSettings{}, err
 		}
@@ -74,8 +82,23 @@ func (z *zipReply) Write(data []byte) (int, error) {
 	return z.to.Write(data)
 }
 
+func openUpload(body []byte) (*backup.Reader, error) {
+	return backup.Open(uploadName, bytes.NewReader(body), int64(len(body)))
+}
+
+func unpackGame(body []byte) (backup.Game, error) {
+	archive, err := openUpload(body)
+	if err != nil {
+		return backup.Game{}, err
+	}
+	if len(archive.Games) != 1 {
+		return backup.Game{}, catalogue.Unusable(uploadName, errors.New("a request takes a backup of one game; evofarm restore sends them so"))
+	}
+	return archive.Game(archive.Games[0])
+}
+
 func unpackProblem(body []byte) (backup.Problem, error) {
-	archive, err := backup.Open(uploadName, bytes.NewReader(body), int64(len(body)))
+	archive, err := openUpload(body)
 	if err != nil {
 		return backup.Problem{}, err
 	}
@@ -110,6 +133,16 @@ func (c *Client) Backup(ctx context.Context, out io.Writer) error {
 type readerFunc func([]byte) (int, error)
 
 func (read readerFunc) Read(buffer []byte) (int, error) { return read(buffer) }
+
+// RestoreGame is Coordinator.RestoreGame.
+func (c *Client) RestoreGame(ctx context.Context, game backup.Game) (coordinator.RestoredGame, error) {
+	var body bytes.Buffer
+	archive := backup.NewWriter(&body, c.id, nil)
+	if err := cmp.Or(archive.AddGame(game), archive.Finish()); err != nil {
+		return coordinator.RestoredGame{}, err
+	}
+	return call[coordinator.RestoredGame](ctx, c, http.MethodPost, restoreGamePath, nil, body.Bytes())
+}
 
 // RestoreSettings is Coordinator.RestoreSettings.
 func (c *Client) RestoreSettings(ctx context.Context, settings []backup.Setting) (coordinator.RestoredSettings, error) {

@@ -12,8 +12,6 @@ import (
 	"net/url"
 	"strings"
 	"time"
-
-	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // A Client is the Service of a farm in another process.
@@ -77,42 +75,6 @@ func (c *Client) Token() string { return c.token }
 // ID is the farm's ID.
 func (c *Client) ID() string { return c.id }
 
-// Status is Coordinator.Status.
-func (c *Client) Status(ctx context.Context) (coordinator.Status, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.patience, ErrSilent)
-	defer cancel()
-	return call[coordinator.Status](ctx, c, http.MethodGet, statusPath, nil, nil)
-}
-
-// Add is Coordinator.Add.
-func (c *Client) Add(ctx context.Context, upload coordinator.Upload) (coordinator.Added, error) {
-	query := url.Values{"file": {upload.File.Name}, "game": {upload.Game}}
-	return call[coordinator.Added](ctx, c, http.MethodPost, addPath, query, upload.File.Data)
-}
-
-// Remove is Coordinator.Remove.
-func (c *Client) Remove(ctx context.Context, name string) error {
-	_, err := call[struct{}](ctx, c, http.MethodPost, removePath, named(name), nil)
-	return err
-}
-
-// Submission is Coordinator.Submission.
-func (c *Client) Submission(ctx context.Context, name string) (coordinator.Submission, error) {
-	return call[coordinator.Submission](ctx, c, http.MethodGet, submissionPath, named(name), nil)
-}
-
-// Judge is Coordinator.Judge.
-func (c *Client) Judge(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error) {
-	return call[coordinator.Judgement](ctx, c, http.MethodPost, judgePath, named(name), submission)
-}
-
-// Import is Coordinator.Import.
-func (c *Client) Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error) {
-	return call[coordinator.Judgement](ctx, c, http.MethodPost, importPath, named(name), submission)
-}
-
-func named(name string) url.Values { return url.Values{"name": {name}} }
-
 // call sends a request and decodes the reply. It waits for as long as the farm
 // shows signs of life.
 func call[Reply any](ctx context.Context, c *Client, method, path string, query url.Values, body []byte) (reply Reply, err error) {
@@ -131,6 +93,15 @@ func call[Reply any](ctx context.Context, c *Client, method, path string, query 
 	default:
 		return reply, fmt.Errorf("the reply from %s is not a farm's: %w", c.URL(), err)
 	}
+}
+
+// post is call with a body in JSON.
+func post[Reply, Request any](ctx context.Context, c *Client, path string, request Request) (reply Reply, err error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return reply, err
+	}
+	return call[Reply](ctx, c, http.MethodPost, path, nil, body)
 }
 
 // send returns a response only if the request succeeded.

@@ -38,9 +38,9 @@ func serveDashboard(mux *http.ServeMux, farm Farm) {
 		return farm.Steer(r.Context(), nameIn(r), coordinator.Steer{Paused: query.Get("paused"), Priority: query.Get("priority"), By: "dashboard"})
 	}))
 	mux.Handle("POST /api/v1/upload", fileEndpoint(func(r *http.Request, body []byte) (coordinator.Received, error) {
-		return farm.Receive(r.Context(), games.File{Name: r.URL.Query().Get("file"), Data: body}, nameIn(r))
+		return farm.Receive(r.Context(), fileIn(r, body), nameIn(r))
 	}))
-	mux.Handle("GET /api/v1/bests.zip", zipEndpoint(farm))
+	mux.Handle("GET /api/v1/bests.zip", bestsEndpoint(farm))
 }
 
 func overviewQuery(values url.Values) (query coordinator.OverviewQuery, err error) {

@@ -32,9 +32,9 @@ type filmReply struct {
 	film.Outline
 }
 
-func serveFilms(mux *http.ServeMux, farm Farm, known catalogue.Catalogue) {
+func serveFilms(mux *http.ServeMux, farm Farm, programGames catalogue.Catalogue) {
 	projector := newProjector(farm)
-	mux.Handle("POST "+recordingPath, recordingEndpoint(projector, known))
+	mux.Handle("POST "+recordingPath, recordingEndpoint(projector, programGames))
 	mux.Handle("GET "+filmPath, endpoint(func(r *http.Request, _ []byte) (filmReply, error) {
 		if hash := r.URL.Query().Get("hash"); nameIn(r) == "" && hash != "" {
 			held, err := projector.match(hash)

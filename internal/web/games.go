@@ -1,15 +1,11 @@
 package web
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 
-	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/coordinator"
@@ -25,11 +21,10 @@ type Library interface {
 }
 
 const (
-	gamesPath       = "/api/v1/games"
-	lacksPath       = "/api/v1/games/lacks"
-	pushPath        = "/api/v1/games/push"
-	revokePath      = "/api/v1/revoke"
-	restoreGamePath = "/api/v1/restore/game"
+	gamesPath  = "/api/v1/games"
+	lacksPath  = "/api/v1/games/lacks"
+	pushPath   = "/api/v1/games/push"
+	revokePath = "/api/v1/revoke"
 )
 
 // pushFormat is CBOR, as JSON would make a package a third larger.
@@ -42,16 +37,28 @@ const (
 	largestHashList = 1 << 20
 )
 
-func routeGames(mux *http.ServeMux, farm Service) {
-	mux.Handle("GET "+gamesPath, endpoint(func(r *http.Request, _ []byte) ([]coordinator.GameStatus, error) {
-		return farm.Games(r.Context())
+// Lists travel in objects, which can gain fields.
+type (
+	gameList struct {
+		Games []coordinator.GameStatus `json:"games"`
+	}
+	hashList struct {
+		Hashes []string `json:"hashes"`
+	}
+)
+
+func serveGames(mux *http.ServeMux, farm Library) {
+	mux.Handle("GET "+gamesPath, endpoint(func(r *http.Request, _ []byte) (gameList, error) {
+		all, err := farm.Games(r.Context())
+		return gameList{all}, err
 	}))
-	mux.Handle("POST "+lacksPath, bounded(largestHashList, func(r *http.Request, body []byte) ([]string, error) {
-		var hashes []string
-		if err := json.Unmarshal(body, &hashes); err != nil {
-			return nil, fmt.Errorf("%w: the body is not a list of hashes: %w", coordinator.ErrQuery, err)
+	mux.Handle("POST "+lacksPath, bounded(largestHashList, func(r *http.Request, body []byte) (hashList, error) {
+		var asked hashList
+		if err := json.Unmarshal(body, &asked); err != nil {
+			return hashList{}, fmt.Errorf(`%w: the body is not {"hashes": [...]}: %w`, coordinator.ErrQuery, err)
 		}
-		return farm.Lacks(r.Context(), hashes)
+		lacking, err := farm.Lacks(r.Context(), asked.Hashes)
+		return hashList{append([]string{}, lacking...)}, err
 	}))
 	mux.Handle("POST "+pushPath, uploadEndpoint(largestPush, func(r *http.Request, body []byte) (coordinator.Pushed, error) {
 		push, err := codec.Decode[coordinator.Push](pushFormat, body)
@@ -61,47 +68,24 @@ func routeGames(mux *http.ServeMux, farm Service) {
 		return farm.Push(r.Context(), push)
 	}))
 	mux.Handle("POST "+revokePath, endpoint(func(r *http.Request, body []byte) (coordinator.Revoked, error) {
-		var revocation coordinator.Revocation
-		decoder := json.NewDecoder(bytes.NewReader(body))
-		// A misspelt answer would withdraw the best.
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&revocation); err != nil {
+		revocation, err := decodeStrictly[coordinator.Revocation](body)
+		if err != nil {
 			return coordinator.Revoked{}, fmt.Errorf("%w: the body is not a revocation: %w", coordinator.ErrRevocation, err)
 		}
 		return farm.Revoke(r.Context(), revocation)
 	}))
-	mux.Handle("POST "+restoreGamePath, uploadEndpoint(largestPush, func(r *http.Request, body []byte) (coordinator.RestoredGame, error) {
-		game, err := unpackGame(body)
-		if err != nil {
-			return coordinator.RestoredGame{}, err
-		}
-		return farm.RestoreGame(r.Context(), game)
-	}))
-}
-
-func unpackGame(body []byte) (backup.Game, error) {
-	archive, err := backup.Open(uploadName, bytes.NewReader(body), int64(len(body)))
-	if err != nil {
-		return backup.Game{}, err
-	}
-	if len(archive.Games) != 1 {
-		return backup.Game{}, catalogue.Unusable(uploadName, errors.New("a request takes a backup of one game; evofarm restore sends them so"))
-	}
-	return archive.Game(archive.Games[0])
 }
 
 // Games is Coordinator.Games.
 func (c *Client) Games(ctx context.Context) ([]coordinator.GameStatus, error) {
-	return call[[]coordinator.GameStatus](ctx, c, http.MethodGet, gamesPath, nil, nil)
+	list, err := call[gameList](ctx, c, http.MethodGet, gamesPath, nil, nil)
+	return list.Games, err
 }
 
 // Lacks is Coordinator.Lacks.
 func (c *Client) Lacks(ctx context.Context, hashes []string) ([]string, error) {
-	body, err := json.Marshal(hashes)
-	if err != nil {
-		return nil, err
-	}
-	return call[[]string](ctx, c, http.MethodPost, lacksPath, nil, body)
+	lacking, err := post[hashList](ctx, c, lacksPath, hashList{hashes})
+	return lacking.Hashes, err
 }
 
 // Push is Coordinator.Push.
@@ -111,19 +95,5 @@ func (c *Client) Push(ctx context.Context, push coordinator.Push) (coordinator.P
 
 // Revoke is Coordinator.Revoke.
 func (c *Client) Revoke(ctx context.Context, revocation coordinator.Revocation) (coordinator.Revoked, error) {
-	body, err := json.Marshal(revocation)
-	if err != nil {
-		return coordinator.Revoked{}, err
-	}
-	return call[coordinator.Revoked](ctx, c, http.MethodPost, revokePath, nil, body)
-}
-
-// RestoreGame is Coordinator.RestoreGame.
-func (c *Client) RestoreGame(ctx context.Context, game backup.Game) (coordinator.RestoredGame, error) {
-	var body bytes.Buffer
-	archive := backup.NewWriter(&body, c.id, nil)
-	if err := cmp.Or(archive.AddGame(game), archive.Finish()); err != nil {
-		return coordinator.RestoredGame{}, err
-	}
-	return call[coordinator.RestoredGame](ctx, c, http.MethodPost, restoreGamePath, nil, body.Bytes())
+	return post[coordinator.Revoked](ctx, c, revokePath, revocation)
 }

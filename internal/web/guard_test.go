@@ -126,3 +126,12 @@ func TestARefusalDoesNotWaitForTheBody(t *testing.T) {
 		t.Errorf("got %s %s", response.Status, body)
 	}
 }
+
+func TestAWrongMethodIsToldOfAllTheRightOnes(t *testing.T) {
+	handler := web.Handler(newFarm(t), web.Site{})
+	for route, want := range map[string]string{"add": "POST", "config": "GET, POST", "session": "GET, POST, DELETE"} {
+		if got := visit(handler, http.MethodPut, "/api/v1/"+route, ""); got.Code != http.StatusMethodNotAllowed || got.Header().Get("Allow") != want {
+			t.Errorf("%s: got %d, allowing %q", route, got.Code, got.Header().Get("Allow"))
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/film"
+	"github.com/evofarm/evofarm/internal/portable"
 )
 
 const playPath = "/api/v1/play"
@@ -38,7 +39,7 @@ func PlayHandler(game Playing, site Site) http.Handler {
 		site.pass = passFor("play", site.Token)
 	}
 	mux := http.NewServeMux()
-	serveAssetsWithHome(mux, "/static/play.html")
+	serveAssets(mux, "/static/play.html")
 	serveSessions(mux, site)
 	// Whatever is done, the reply is the game as it then stands.
 	after := func(act func(r *http.Request, body []byte) error) func(*http.Request, []byte) (playReply, error) {
@@ -71,7 +72,7 @@ func PlayHandler(game Playing, site Site) http.Handler {
 		return game.Resume(r.Context(), answer)
 	})))
 	mux.Handle("GET "+playPath+"/answer", endpoint(func(*http.Request, []byte) (savedGame, error) {
-		return savedGame{portable(strings.TrimLeft(game.FileName, ". ")), game.Answer()}, nil
+		return savedGame{portable.Name(strings.TrimLeft(game.FileName, ". ")), game.Answer()}, nil
 	}))
 	return guard(route(mux), site)
 }

@@ -24,12 +24,12 @@ type recordedMatch struct {
 }
 
 // recordingEndpoint opens the recording that is the request's body.
-func recordingEndpoint(p *projector, known catalogue.Catalogue) http.HandlerFunc {
+func recordingEndpoint(p *projector, programGames catalogue.Catalogue) http.HandlerFunc {
 	return fileEndpoint(func(r *http.Request, body []byte) (filmReply, error) {
-		file, game := games.File{Name: r.URL.Query().Get("file"), Data: body}, r.URL.Query().Get("game")
+		file, game := fileIn(r, body), r.URL.Query().Get("game")
 		return drawn(r.Context(), p.drawing, func(ctx context.Context) (_ filmReply, err error) {
 			defer catalogue.Contain(&err)
-			recording, err := known.Recording(ctx, file, game)
+			recording, err := programGames.Recording(ctx, file, game)
 			if err != nil {
 				return filmReply{}, err
 			}

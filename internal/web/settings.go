@@ -1,9 +1,7 @@
 package web
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 
@@ -12,21 +10,17 @@ import (
 
 const configPath = "/api/v1/config"
 
-func settingsEndpoint(farm Service) http.Handler {
-	return endpoint(func(r *http.Request, _ []byte) (coordinator.Settings, error) { return farm.Settings(r.Context()) })
-}
-
-func amendEndpoint(farm Service) http.Handler {
-	return endpoint(func(r *http.Request, body []byte) (coordinator.Amended, error) {
-		var change coordinator.SettingsChange
-		decoder := json.NewDecoder(bytes.NewReader(body))
-		// A misspelt match would change every problem.
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&change); err != nil {
+func serveSettings(mux *http.ServeMux, farm Service) {
+	mux.Handle("GET "+configPath, endpoint(func(r *http.Request, _ []byte) (coordinator.Settings, error) {
+		return farm.Settings(r.Context())
+	}))
+	mux.Handle("POST "+configPath, endpoint(func(r *http.Request, body []byte) (coordinator.Amended, error) {
+		change, err := decodeStrictly[coordinator.SettingsChange](body)
+		if err != nil {
 			return coordinator.Amended{}, fmt.Errorf("%w: the body is not a change of settings: %w", coordinator.ErrSetting, err)
 		}
 		return farm.Amend(r.Context(), change)
-	})
+	}))
 }
 
 // Settings is Coordinator.Settings.
@@ -36,9 +30,5 @@ func (c *Client) Settings(ctx context.Context) (coordinator.Settings, error) {
 
 // Amend is Coordinator.Amend.
 func (c *Client) Amend(ctx context.Context, change coordinator.SettingsChange) (coordinator.Amended, error) {
-	body, err := json.Marshal(change)
-	if err != nil {
-		return coordinator.Amended{}, err
-	}
-	return call[coordinator.Amended](ctx, c, http.MethodPost, configPath, nil, body)
+	return post[coordinator.Amended](ctx, c, configPath, change)
 }

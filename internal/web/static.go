@@ -50,10 +50,8 @@ func loadAssets() map[string]asset {
 	return loaded
 }
 
-func serveAssets(mux *http.ServeMux) { serveAssetsWithHome(mux, "/") }
-
-// serveAssetsWithHome puts the page of the given path at the root.
-func serveAssetsWithHome(mux *http.ServeMux, home string) {
+// serveAssets puts the page of the given path at the root.
+func serveAssets(mux *http.ServeMux, home string) {
 	for urlPath, file := range assets() {
 		if urlPath == "/" {
 			urlPath, file = "/{$}", assets()[home]

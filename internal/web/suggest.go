@@ -10,11 +10,11 @@ import (
 
 const suggestPath = "/api/v1/suggest"
 
-func suggestEndpoint(farm Service) http.Handler {
-	return fileEndpoint(func(r *http.Request, body []byte) (coordinator.Suggested, error) {
+func serveSuggestions(mux *http.ServeMux, farm Service) {
+	mux.Handle("POST "+suggestPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Suggested, error) {
 		query := r.URL.Query()
 		return farm.Suggest(r.Context(), coordinator.Suggestion{Name: nameIn(r), Part: query.Get("part"), Revision: query.Get("revision"), Answer: body})
-	})
+	}))
 }
 
 // Suggest is Coordinator.Suggest.

@@ -7,19 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"path"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/cases"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/portable"
 )
 
-// zipEndpoint sends every best, with one in memory at a time.
-func zipEndpoint(farm Service) http.HandlerFunc {
+// bestsEndpoint sends every best, with one in memory at a time.
+func bestsEndpoint(farm Service) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		status, err := farm.Status(r.Context())
 		if err != nil {
@@ -48,13 +44,13 @@ func writeBests(ctx context.Context, archive *zip.Writer, farm Service, problems
 	// Names that need no change go first, so that a changed one never takes theirs.
 	var plain, changed []coordinator.ProblemStatus
 	for _, problem := range problems {
-		if portable(problem.Name) == problem.Name {
+		if portable.Name(problem.Name) == problem.Name {
 			plain = append(plain, problem)
 		} else {
 			changed = append(changed, problem)
 		}
 	}
-	taken := takenNames{}
+	paths := portable.Paths{}
 	for _, problem := range append(plain, changed...) {
 		best, err := farm.Submission(ctx, problem.FullName())
 		if errors.Is(err, coordinator.ErrUnsolved) {
@@ -63,12 +59,13 @@ func writeBests(ctx context.Context, archive *zip.Writer, farm Service, problems
 		if err != nil {
 			return begun, err
 		}
-		name := portable(problem.Name)
+		folder := ""
 		if severalGames {
-			name = path.Join(portable(problem.Game), name)
+			folder = portable.Name(problem.Game)
 		}
 		begun = true
-		header := &zip.FileHeader{Name: taken.claim(name, strings.TrimPrefix(best.FileName, problem.Name)), Method: zip.Deflate, Modified: best.Problem.Improved}
+		name := paths.Claim(folder, problem.Name, strings.TrimPrefix(best.FileName, problem.Name))
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: best.Problem.Improved}
 		file, err := archive.CreateHeader(header)
 		if err == nil {
 			_, err = file.Write(best.Data)
@@ -78,29 +75,4 @@ func writeBests(ctx context.Context, archive *zip.Writer, farm Service, problems
 		}
 	}
 	return begun, nil
-}
-
-// portable makes the start of a file's name one that any system unpacks as a plain, visible file.
-func portable(name string) string {
-	if strings.HasPrefix(name, ".") || pattern.WindowsDevice().MatchString(name) {
-		name = "_" + name
-	}
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) || strings.ContainsRune(`<>:"/\|?*`, r) {
-			return '_'
-		}
-		return r
-	}, name)
-}
-
-// takenNames ignore letter case, as macOS and Windows do.
-type takenNames map[string]bool
-
-func (t takenNames) claim(stem, ending string) string {
-	name, fold := stem+ending, cases.Fold()
-	for n := 2; t[fold.String(name)]; n++ {
-		name = fmt.Sprintf("%s~%d%s", stem, n, ending)
-	}
-	t[fold.String(name)] = true
-	return name
 }

@@ -1,8 +1,6 @@
-// Package web is a farm's HTTP API: its server and its client.
 package web
 
 import (
-	"context"
 	"errors"
 	"net/http"
 
@@ -11,44 +9,6 @@ import (
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/film"
 )
-
-// A Service is what can be asked of a farm, whether it is a Coordinator in
-// this process or a Client of another. A name is NAME or GAME/NAME.
-type Service interface {
-	Backups
-	Library
-	ID() string
-	Status(ctx context.Context) (coordinator.Status, error)
-	Add(ctx context.Context, upload coordinator.Upload) (coordinator.Added, error)
-	Remove(ctx context.Context, name string) error
-	Submission(ctx context.Context, name string) (coordinator.Submission, error)
-	Judge(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
-	Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
-	Suggest(ctx context.Context, suggestion coordinator.Suggestion) (coordinator.Suggested, error)
-	Settings(ctx context.Context) (coordinator.Settings, error)
-	Amend(ctx context.Context, change coordinator.SettingsChange) (coordinator.Amended, error)
-}
-
-// A Farm is what a handler serves: a Service, and what only its own process can ask.
-type Farm interface {
-	Service
-	dashboard
-	Answer(ctx context.Context, name, part, hash string) (coordinator.KeptAnswer, error)
-}
-
-const (
-	farmPath       = "/api/v1/farm"
-	statusPath     = "/api/v1/status"
-	addPath        = "/api/v1/add"
-	removePath     = "/api/v1/remove"
-	submissionPath = "/api/v1/submission"
-	judgePath      = "/api/v1/judge"
-	importPath     = "/api/v1/import"
-)
-
-type identity struct {
-	Farm string `json:"farm"`
-}
 
 // A failure is an error as it crosses HTTP. Its cause lets errors.Is work on
 // the client's side as it does on the server's.
