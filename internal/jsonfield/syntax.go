@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,7 +28,7 @@ func CheckSyntax(text []byte) *SyntaxError {
 		return nil
 	}
 	// The error's offset is then past the text only if the text ends too soon.
-	padded := append(text[:len(text):len(text)], 0)
+	padded := slices.Concat(text, []byte{0})
 	broken, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(padded, new(json.RawMessage)))
 	before, rest := text[:broken.Offset-1], text[broken.Offset-1:]
 	if len(bytes.TrimSpace(rest)) == 0 {
