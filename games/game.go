@@ -19,8 +19,12 @@
 //	Sized       (on the Simulator)  searches that fit large states in memory
 //	Hinted      (on the State)      searches that know which states are promising
 //	Sketched    (on the State)      a beam that is not filled by near twins
+//	Clickable   (on the Scene)      play by pointing, in a browser
 //
 // Package gametest checks an implementation against this contract.
+//
+// No interface here ever changes; a new ability comes as a new optional one.
+// Structs may gain fields, so name those that you set.
 package games
 
 import "context"
