@@ -18,10 +18,13 @@ import (
 // An address is what a running farm leaves in its data folder, so that commands
 // given the same folder can reach it.
 type address struct {
-	Farm  string `json:"farm"`
-	URL   string `json:"url"`
-	Token string `json:"token,omitempty"`
+	Format int    `json:"format"`
+	Farm   string `json:"farm"`
+	URL    string `json:"url"`
+	Token  string `json:"token,omitempty"`
 }
+
+const addressFormat = 1
 
 // A queueLink is the way to a farm's workers. It is zero if they are in this process.
 type queueLink struct {
@@ -45,7 +48,7 @@ func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url s
 	site.API, site.NATS = f.options.doors(listener.Addr(), link)
 	url = f.options.serveHTTP(services, listener, web.Handler(f.Coordinator, site))
 
-	note, err := json.Marshal(address{Farm: f.ID(), URL: url, Token: site.Token})
+	note, err := json.Marshal(address{Format: addressFormat, Farm: f.ID(), URL: url, Token: site.Token})
 	if err == nil {
 		err = atomicfile.Write(f.options.path(addressFile), note, 0o600)
 	}

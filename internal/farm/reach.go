@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/web"
 )
@@ -102,6 +103,10 @@ func remote(client *web.Client) Connection {
 // another farm may have its port.
 func (o Options) dialOwn(ctx context.Context) (*web.Client, error) {
 	own, noted := o.ownAddress()
+	if own.Format > addressFormat {
+		return nil, fmt.Errorf("%s has format %d, and was %w; this one reads format %d, so upgrade it",
+			o.path(addressFile), own.Format, codec.ErrNewer, addressFormat)
+	}
 	if !noted {
 		return nil, nil
 	}

@@ -28,10 +28,20 @@ func stoppedSite(t *testing.T, staleURL string) site {
 	f := openFarm(t, options)
 	check(t, f.Close())
 	if staleURL != "" {
-		note, err := json.Marshal(address{Farm: f.ID(), URL: staleURL})
+		note, err := json.Marshal(address{Format: addressFormat, Farm: f.ID(), URL: staleURL})
 		check(t, errors.Join(err, os.WriteFile(options.path(addressFile), note, 0o600)))
 	}
 	return site{id: f.ID(), data: sameData(options)}
+}
+
+func TestANewerAddressIsRefusedByName(t *testing.T) {
+	options := optionsFor(t, toygame.Tour{})
+	check(t, openFarm(t, options).Close())
+	check(t, os.WriteFile(options.path(addressFile), []byte(`{"url": [], "format": 2}`), 0o600))
+	_, err := Reach(t.Context(), options, Intent{DataChosen: true})
+	if err == nil || !strings.Contains(err.Error(), "address.json has format 2, and was written by a newer evofarm") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestReach(t *testing.T) {
