@@ -55,14 +55,40 @@ func WriteAll(folder string, files []File, permissions fs.FileMode) []error {
 	return errs
 }
 
+// WriteWith is Write for content that is too large to hold. fill writes it to a
+// draft, which it may read back; if fill fails, path stays as it was.
+func WriteWith(path string, permissions fs.FileMode, fill func(draft *os.File) error) error {
+	draft, err := newDraft(filepath.Dir(path), permissions)
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, errors.Unwrap(err))
+	}
+	if err := finish(draft, path, fill(draft)); err != nil {
+		return err
+	}
+	return syncFolder(filepath.Dir(path))
+}
+
 func replace(folder string, file File, permissions fs.FileMode) error {
-	draft, err := os.OpenFile(filepath.Join(folder, draftPrefix+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
+	draft, err := newDraft(folder, permissions)
 	if err != nil {
 		return err
 	}
 	_, err = draft.Write(file.Data)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), filepath.Join(folder, file.Name))
+	return finish(draft, filepath.Join(folder, file.Name), err)
+}
+
+func newDraft(folder string, permissions fs.FileMode) (*os.File, error) {
+	return os.OpenFile(filepath.Join(folder, draftPrefix+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL, permissions)
+}
+
+// finish closes a draft and gives it its path, or removes it after any error,
+// such as that of filling it.
+func finish(draft *os.File, path string, err error) error {
+	if err == nil {
+		err = draft.Sync()
+	}
+	if err = errors.Join(err, draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))

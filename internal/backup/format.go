@@ -1,7 +1,10 @@
 // Package backup writes and reads a whole farm as a zip of plain files.
 //
-// The JSON names here are a stored format, which docs/backup.md describes and
-// every later release must read. A new field needs no new version.
+// The JSON names here are a stored format, which docs/architecture.md describes
+// and every later release must read.
+//
+// A new field needs no new version. The types repeat those of the store on
+// purpose, so that a change there leaves the archive as it is.
 package backup
 
 import (

@@ -1,5 +1,11 @@
 // Package configs defines the farm's settings and their defaults, and loads
 // them from flags, the environment and a file.
+//
+// keys.go declares every key, and table.go finds them by name. A file becomes
+// nodes (file.go, yaml.go, toml.go, json.go), and then checked assignments
+// (document.go, checker.go, values.go), of which load.go picks those in force.
+// tuning.go gives one problem's settings, and write.go lists them all.
+// reload.go, amend.go, pushed.go and weights.go each derive a changed Config.
 package configs
 
 import (
@@ -8,7 +14,8 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// Config is every setting of a run. It does not change once it is loaded.
+// Config is every setting of a run. It does not change once it is loaded,
+// but for the Token, which a command settles before any use.
 type Config struct {
 	Data       string
 	Out        string

@@ -62,7 +62,7 @@ func (f *problemFile) partOrFirst(part string) (*problem, error) {
 		return p, nil
 	}
 	if part != "" {
-		return nil, fmt.Errorf("%w: %s has no part %q", ErrUnknownProblem, f.key.name, part)
+		return nil, f.noSuchPart(part)
 	}
 	solved := slices.IndexFunc(f.problems, func(p *problem) bool { return p.best != nil })
 	return f.problems[max(0, solved)], nil

@@ -87,11 +87,7 @@ func (c *Coordinator) withStored(ctx context.Context, key fileKey, use func(*pro
 	if err != nil {
 		return err
 	}
-	if err := f.turn.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer f.turn.Release(1)
-	return use(f)
+	return f.inTurn(ctx, func() error { return use(f) })
 }
 
 func (c *Coordinator) archivedFile(ctx context.Context, f *problemFile) (backup.Problem, error) {
@@ -100,7 +96,7 @@ func (c *Coordinator) archivedFile(ctx context.Context, f *problemFile) (backup.
 		return problem, store.ErrNotFound
 	}
 	for _, kept := range f.record.Revisions {
-		source, err := read[sourceRecord](ctx, c.store, sourcesTable, sourceKey(f.key.ref(kept.ID, "")))
+		source, err := c.readSource(ctx, f.key, kept.ID)
 		if err != nil {
 			return problem, err
 		}

@@ -92,7 +92,7 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 	}
 	for _, p := range takers {
 		answer, err := c.judge(ctx, p, claim.Answer, claim.Origin)
-		if failures := c.judgeFailures(p, err); failures >= failureLimit && overran(err) {
+		if failures := c.countJudgeFailure(p, err); failures >= failureLimit && overran(err) {
 			// Offered for ever, it would keep the file's turn from all else.
 			err = c.record(ctx, p, newReject(claim.Answer, err, claim.Origin))
 			return wire.Receipt{Settled: err == nil}, err
@@ -112,10 +112,10 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 	return wire.Receipt{Settled: len(takers) > 0}, nil
 }
 
-// judgeFailures counts a judge's failures in a row, and is 0 unless err is one.
+// countJudgeFailure counts a judge's failures in a row, and is 0 unless err is one.
 // The claim then stays with its worker, who offers it again, so a problem that
 // is set aside comes back as soon as its judge does.
-func (c *Coordinator) judgeFailures(p *problem, err error) int {
+func (c *Coordinator) countJudgeFailure(p *problem, err error) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {

@@ -1,7 +1,3 @@
-// Package coordinator is the farm's one writer. It chooses jobs, merges their
-// results into the populations, and judges and stores the bests.
-//
-// It is a part of the evofarm program. Games need only package games.
 package coordinator
 
 import (
@@ -23,6 +19,16 @@ import (
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/store"
+)
+
+// The causes that callers tell apart, beside games.ErrInvalid.
+var (
+	// ErrUnknownProblem means that a name matches no problem, or several.
+	ErrUnknownProblem = catalogue.ErrUnknownProblem
+	// ErrUnsolved means that a problem has no answer yet.
+	ErrUnsolved = errors.New("no answer yet")
+	// ErrSetting means that a change to the settings is not valid.
+	ErrSetting = errors.New("nothing was changed")
 )
 
 // Options are what a coordinator is made of.

@@ -2,13 +2,10 @@ package coordinator
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"math/big"
 	"slices"
 	"time"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/population"
@@ -66,7 +63,7 @@ const storePatience = 2 * time.Second
 // Detail describes a problem. An empty part means the first. It does not wait
 // for the file's turn, so a slow judge cannot hold it up.
 func (c *Coordinator) Detail(ctx context.Context, name, part string) (Detail, error) {
-	f, err := c.lookUp(norm.NFC.String(name))
+	f, err := c.lookUp(name)
 	if err != nil {
 		return Detail{}, err
 	}
@@ -74,7 +71,7 @@ func (c *Coordinator) Detail(ctx context.Context, name, part string) (Detail, er
 	d := Detail{Problem: c.rowOf(s), Minimises: s.sheet.Info.Direction == games.Minimise, Failures: s.failures}
 	p, members := c.describePart(&d, f, part)
 	if p == nil {
-		return Detail{}, fmt.Errorf("%w: %s has no part %q", ErrUnknownProblem, f.key.name, part)
+		return Detail{}, f.noSuchPart(part)
 	}
 	d.Spread = spreadOf(p.info, members)
 
@@ -135,6 +132,3 @@ func findsOf(game games.Info, entries []entry) []Find {
 	}
 	return finds
 }
-
-// distance is exact even between the ends of int64.
-func distance(a, b int64) uint64 { return uint64(max(a, b)) - uint64(min(a, b)) }

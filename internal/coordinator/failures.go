@@ -83,6 +83,15 @@ func (p *problem) forgive() {
 	}
 }
 
+// reopen gives a file's problems a fresh start under new settings or a new package.
+func (c *Coordinator) reopen(f *problemFile) {
+	for _, p := range f.problems {
+		p.account.open = false
+		p.forgive()
+	}
+	c.review(f)
+}
+
 // disregard forgets the failures that were a worker's own fault.
 func (p *problem) disregard(worker string) {
 	for i := range p.account.arms {

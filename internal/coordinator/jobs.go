@@ -34,7 +34,7 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 	if p.best != nil {
 		job.Best = &p.best.Score
 	}
-	p.moveMarks(time.Now(), d.files[fileKeyOf(p.ref)].retuned)
+	p.moveMarks(time.Now(), d.fileOf(p.ref).retuned)
 	p.countParents(job.Parents)
 	d.schedule.charge(p, chosen, d.setBudget(&job, p.account.jobTime(chosen, tuning.Job), problems, slots))
 	return job

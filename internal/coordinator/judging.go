@@ -5,15 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/plugin/process"
 	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/search"
-	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // errJudge marks a failure of a game's judge, as opposed to its verdict.
@@ -95,7 +91,7 @@ func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) err
 		c.credit(p, best)
 		p.best, p.history = best, after.History
 		c.news++
-		c.review(c.files[fileKeyOf(p.ref)])
+		c.review(c.fileOf(p.ref))
 		c.log.Info("new best", "problem", p.ref.String(), "score", p.info.FormatScore(best.Score), "strategy", best.Origin.Strategy)
 	}
 	return nil
@@ -110,43 +106,4 @@ func (c *Coordinator) isNews(p *problem, score int64) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return p.beatenBy(score)
-}
-
-// adopt lets a valid answer join the population.
-func (c *Coordinator) adopt(p *problem, answer judged) {
-	if answer.Fault != "" {
-		return
-	}
-	members, err := c.membersOf(p, answer)
-	if err != nil {
-		c.log.Warn("an answer cannot join the population", "problem", p.ref.String(), "error", err)
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.merge(p, members)
-}
-
-// salvage lets the legal start of an answer that new rules refuse join the population.
-func (c *Coordinator) salvage(p *problem, reject judged) {
-	if reject.withdrawn() {
-		return
-	}
-	members, _ := c.membersOf(p, reject) // A game need not cope with what its judge refuses.
-	members = slices.DeleteFunc(members, func(m population.Member) bool { return m.Trace.Len() == 0 })
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.merge(p, members)
-}
-
-func (c *Coordinator) membersOf(p *problem, answer judged) (members []population.Member, err error) {
-	defer catalogue.Contain(&err)
-	task := search.Task{Game: p.info, Problem: p.part.Problem, Tuning: c.tuning(p), Origin: answer.Origin}
-	if member, ok := search.Adopt(task, answer.answer, answer.Score); ok {
-		members = append(members, member)
-	}
-	return members, nil
-}
-
-func (c *Coordinator) readAnswer(ctx context.Context, ref wire.Ref, e entry) ([]byte, error) {
-	return read[[]byte](ctx, c.store, answersTable, answerKey(ref, e.Hash))
 }

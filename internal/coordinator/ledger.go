@@ -1,16 +1,12 @@
 package coordinator
 
 import (
-	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // A ledger lists the judged answers that are kept for one revision of a
@@ -36,6 +32,8 @@ type entry struct {
 	Origin population.Origin
 	Judged time.Time
 }
+
+func (e entry) valid() bool { return e.Fault == "" }
 
 func (l ledger) best() *entry {
 	if len(l.History) == 0 {
@@ -64,7 +62,7 @@ func (l ledger) with(e entry, direction games.Direction, keep configs.Keep) ledg
 	best := l.best()
 	switch {
 	case l.has(e.Hash):
-	case e.Fault != "":
+	case !e.valid():
 		l.Rejects = slices.Concat(l.Rejects, []entry{e})
 		l.Rejects = l.Rejects[max(0, len(l.Rejects)-keep.Rejects):]
 	case best == nil:
@@ -115,42 +113,63 @@ func thinned(history []entry, limit int) []entry {
 	return history
 }
 
-func (c *Coordinator) readLedger(ctx context.Context, ref wire.Ref) (ledger, error) {
-	l, err := read[ledger](ctx, c.store, ledgersTable, ledgerKey(ref))
-	if errors.Is(err, store.ErrNotFound) {
-		return ledger{}, nil
-	}
-	return l, err
+// distinct keeps the first entry of each answer.
+func distinct(entries []entry) []entry {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
+		repeated := seen[e.Hash]
+		seen[e.Hash] = true
+		return repeated
+	})
 }
 
-// A judged answer is an entry with its bytes.
-type judged struct {
-	entry
-	answer []byte
+// bestFirst orders valid entries.
+func bestFirst(direction games.Direction) func(a, b entry) int {
+	return func(a, b entry) int {
+		switch {
+		case direction.Better(a.Score, b.Score):
+			return -1
+		case direction.Better(b.Score, a.Score):
+			return 1
+		}
+		return 0
+	}
 }
 
-// enter works out a problem's ledger with some more answers in it, and the
-// changes that store it. The old ledger is read from the store, not remembered,
-// because a write that reported failure may yet have happened.
-func (c *Coordinator) enter(ctx context.Context, p *problem, answers ...judged) (ledger, []store.Change, error) {
-	before, err := c.judgedLedger(ctx, p)
-	if err != nil {
-		return ledger{}, nil, err
-	}
-	after := before
-	for _, answer := range answers {
-		after = after.with(answer.entry, p.info.Direction, c.config().Keep)
-	}
-	changes := []store.Change{put(ledgersTable, ledgerKey(p.ref), after)}
-	for _, answer := range answers {
-		if after.has(answer.Hash) && !before.has(answer.Hash) {
-			changes = append(changes, put(answersTable, answerKey(p.ref, answer.Hash), answer.answer))
+// inOrder reports whether each entry is where a ledger would put it.
+func (l ledger) inOrder(direction games.Direction) bool {
+	history := slices.Clone(l.History)
+	slices.Reverse(history)
+	return !slices.ContainsFunc(l.Rejects, entry.valid) &&
+		!slices.ContainsFunc(slices.Concat(history, l.RunnersUp), func(e entry) bool { return !e.valid() }) &&
+		slices.IsSortedFunc(history, bestFirst(direction)) &&
+		(len(l.RunnersUp) == 0 || len(history) > 0 && slices.IsSortedFunc(slices.Concat(history[:1], l.RunnersUp), bestFirst(direction)))
+}
+
+// arranged makes a ledger that has room for all of some entries. Of those with
+// the best score, the first is the best. The next answers bring it back within keep.*.
+func arranged(entries []entry, direction games.Direction) (l ledger) {
+	for _, e := range distinct(entries) {
+		if e.valid() {
+			l.RunnersUp = append(l.RunnersUp, e)
+		} else {
+			l.Rejects = append(l.Rejects, e)
 		}
 	}
-	for _, e := range before.entries() {
-		if !after.has(e.Hash) {
-			changes = append(changes, erase(answersTable, answerKey(p.ref, e.Hash)))
+	byTime := func(a, b entry) int { return a.Judged.Compare(b.Judged) }
+	slices.SortStableFunc(l.Rejects, byTime)
+	if len(l.RunnersUp) == 0 {
+		return l
+	}
+	slices.SortStableFunc(l.RunnersUp, bestFirst(direction))
+	best := l.RunnersUp[0]
+	l.RunnersUp = l.RunnersUp[1:]
+	for _, e := range slices.SortedStableFunc(slices.Values(l.RunnersUp), byTime) {
+		led := l.best() == nil || direction.Better(e.Score, l.best().Score)
+		if led && e.Judged.Before(best.Judged) && direction.Better(best.Score, e.Score) {
+			l.History = append(l.History, e)
 		}
 	}
-	return after, changes, nil
+	l.History = append(l.History, best)
+	return l
 }

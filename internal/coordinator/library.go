@@ -143,11 +143,7 @@ func (c *Coordinator) install(name string, record gameRecord, rules games.Game) 
 		if key.game != name {
 			continue
 		}
-		for _, p := range f.problems {
-			p.account.open = false
-			p.forgive()
-		}
-		c.review(f)
+		c.reopen(f)
 	}
 }
 

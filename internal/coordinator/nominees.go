@@ -15,16 +15,6 @@ import (
 // A strategy that learns makes no claims: its judge is too costly to run both in
 // a job and here. Instead its memory nominates an answer now and then.
 
-// A memory is what one strategy has learnt about one problem.
-type memory struct {
-	// Data is replaced, never changed.
-	Data []byte
-	// Heard is the strategy's work when its last nominee was taken.
-	Heard Work
-	// Took is how long the judge needed for that, or for where the search began.
-	Took time.Duration
-}
-
 // A hearing is the judging of a problem's latest nominee.
 type hearing struct {
 	// opened is zero unless the judge is at work.
@@ -85,7 +75,7 @@ func (c *Coordinator) nominations(problems []*problem, due func(now Work, m memo
 		if !learns || !p.hearing.opened.IsZero() || time.Since(p.hearing.failed) < hearingRetry {
 			continue
 		}
-		n := nomination{file: c.files[fileKeyOf(p.ref)], problem: p, strategy: strategy}
+		n := nomination{file: c.fileOf(p.ref), problem: p, strategy: strategy}
 		m := p.learnt.Memories[n.strategy.Name]
 		if n.work = p.learnt.Work[n.strategy.Name]; p.best == nil && p.hearing.hash == "" {
 			n.memories = append(n.memories, nil)

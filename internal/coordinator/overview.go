@@ -133,17 +133,11 @@ func totalOf(game games.Info, standings []*standing, past []Milestone, now time.
 }
 
 func (c *Coordinator) addWorkers(o *Overview) {
-	c.mu.Lock()
-	workers := make([]WorkerStatus, 0, len(c.workers))
-	for _, worker := range c.workers {
-		workers = append(workers, worker.status())
-		o.Threads += worker.hello.Threads
-	}
-	o.Jobs, o.Solvers = c.jobCounts, c.solverStatuses()
-	o.Jobs.Running = len(c.jobs)
-	c.mu.Unlock()
+	labour := c.labour()
+	workers := labour.workers
+	o.Threads, o.Jobs, o.Solvers = labour.threads, labour.jobs, labour.solvers
 
 	// Only a worker that is not working has a reason.
-	slices.SortFunc(workers, func(a, b WorkerStatus) int { return cmp.Or(cmp.Compare(b.Reason, a.Reason), cmp.Compare(a.ID, b.ID)) })
+	slices.SortStableFunc(workers, func(a, b WorkerStatus) int { return cmp.Compare(b.Reason, a.Reason) })
 	o.Workers, o.WorkerList = len(workers), workers[:min(len(workers), mostWorkers)]
 }

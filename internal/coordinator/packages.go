@@ -5,17 +5,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
-	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/store"
-)
-
-// The tables of pushed games, each with its keys and values.
-const (
-	gamesTable    store.Table = "games"    // game: gameRecord
-	contentsTable store.Table = "contents" // hash: the bytes of a package's file
 )
 
 const (
@@ -25,32 +17,6 @@ const (
 	// keptBuilds bounds those that are not revoked.
 	keptBuilds = 256
 )
-
-// A gameRecord is all that has been pushed or revoked for one game.
-type gameRecord struct {
-	// Packages are those that are kept, the one in force last.
-	Packages []packageRecord
-	// Builds are the solver builds that have been pushed, the latest last.
-	Builds []buildRecord
-	// Revoked are the answers that were withdrawn singly.
-	Revoked []answerID
-}
-
-type packageRecord struct {
-	Package *plugin.Package
-	Pushed  time.Time
-	// Info is the game's, if the package has rules. It serves while they cannot be run.
-	Info games.Info
-}
-
-type buildRecord struct {
-	Solver, Build string
-	Pushed        time.Time
-	Revoked       bool
-}
-
-// An answerID holds for every revision of its problem.
-type answerID struct{ Name, Part, Hash string }
 
 // with returns the record with another package in force. Beyond the latest
 // packages, it keeps one for each of some rules versions.
@@ -88,6 +54,10 @@ func (r gameRecord) with(next packageRecord, neededRules ...int) gameRecord {
 
 func (r gameRecord) revoked(build string) bool {
 	return slices.ContainsFunc(r.Builds, func(b buildRecord) bool { return b.Revoked && b.Build == build })
+}
+
+func (r gameRecord) hasRevocations() bool {
+	return len(r.Revoked) > 0 || slices.ContainsFunc(r.Builds, func(b buildRecord) bool { return b.Revoked })
 }
 
 // pushed returns a game's package in force, or nil. Like revoked, it may be

@@ -1,13 +1,17 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/games"
@@ -109,58 +113,6 @@ func (r revision) problem(part string) *problem {
 	return nil
 }
 
-// Add puts a problem file in the farm, or brings back one that was removed or
-// set aside. A file that differs from the one with its name becomes a new revision of it.
-func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
-	if err := c.adding.Acquire(ctx, 1); err != nil {
-		return Added{}, err
-	}
-	defer c.adding.Release(1)
-	game, err := c.games().Identify(upload.File, upload.Game)
-	if err != nil {
-		return Added{}, err
-	}
-	info, name := game.Info(), catalogue.ProblemName(upload.File.Name)
-	if err := catalogue.CheckName(upload.File.Name, info); err != nil {
-		return Added{}, err
-	}
-	f, err := c.fileNamed(ctx, game, name)
-	if err != nil {
-		return Added{}, err
-	}
-	if err := f.turn.Acquire(ctx, 1); err != nil {
-		return Added{}, err
-	}
-	defer f.turn.Release(1)
-
-	watched := f.record.Watched
-	if upload.Watched {
-		if watched = hashOf(upload.File.Data); watched == f.record.Watched && f.sheet != nil {
-			return Added{Problem: c.statusOf(f), Change: Unchanged}, nil
-		}
-	}
-	source := sourceRecord{File: upload.File, Options: c.config().Tuning(info.Name, name).Options, Rules: info.Rules}
-	record, change := f.record, Unchanged
-	record.Removed, record.Watched = false, watched
-	switch {
-	case len(record.Revisions) == 0:
-		change, err = New, c.revise(ctx, f, record, source)
-	case f.sheet == nil || f.shelved != "" || record.current().ID != source.revisionID():
-		change, err = Revised, c.revise(ctx, f, record, source)
-	default:
-		err = c.mark(ctx, f, record)
-	}
-	if err == nil && change == New {
-		// A change of settings while it was loading could not see it.
-		err = c.followOptions(ctx, f)
-	}
-	if err != nil {
-		return Added{}, err
-	}
-	c.forgive(f)
-	return Added{Problem: c.statusOf(f), Change: change, Warnings: f.sheet.Warnings}, nil
-}
-
 // fileNamed returns the farm's file of that name, or one that is not loaded:
 // it is new, or its stored revision does not load under today's rules.
 func (c *Coordinator) fileNamed(ctx context.Context, game games.Game, name string) (*problemFile, error) {
@@ -175,25 +127,8 @@ func (c *Coordinator) fileNamed(ctx context.Context, game games.Game, name strin
 	return f, ignoreNotFound(err)
 }
 
-// Remove rests a problem. Its answers stay, and adding it again resumes it.
-func (c *Coordinator) Remove(ctx context.Context, name string) error {
-	return c.withFile(ctx, name, func(f *problemFile) error {
-		record := f.record
-		record.Removed = true
-		return c.mark(ctx, f, record)
-	})
-}
-
-// mark stores a file's record, in which the revisions have not changed. The caller has its turn.
-func (c *Coordinator) mark(ctx context.Context, f *problemFile, record fileRecord) error {
-	if record.Removed == f.record.Removed && record.Watched == f.record.Watched {
-		return nil
-	}
-	if err := c.store.Write(ctx, put(filesTable, f.key.String(), record)); err != nil {
-		return err
-	}
-	c.publish(f, record, f.revision)
-	return nil
+func (f *problemFile) noSuchPart(part string) error {
+	return fmt.Errorf("%w: %s has no part %q", ErrUnknownProblem, f.key.name, part)
 }
 
 // publish makes a file's stored state the one that everybody sees.
@@ -215,9 +150,12 @@ func (c *Coordinator) file(key fileKey) *problemFile {
 	return c.files[key]
 }
 
-// withFile calls use during the turn of the file that a user names as NAME or GAME/NAME.
+// fileOf is file for a caller who holds Coordinator.mu.
+func (c *Coordinator) fileOf(ref wire.Ref) *problemFile { return c.files[fileKeyOf(ref)] }
+
+// withFile calls use during the turn of the file that lookUp finds.
 func (c *Coordinator) withFile(ctx context.Context, name string, use func(*problemFile) error) error {
-	f, err := c.lookUp(norm.NFC.String(name))
+	f, err := c.lookUp(name)
 	if err != nil {
 		return err
 	}
@@ -232,7 +170,9 @@ func (f *problemFile) inTurn(ctx context.Context, do func() error) error {
 	return do()
 }
 
+// lookUp finds the file that a user names as NAME or GAME/NAME.
 func (c *Coordinator) lookUp(name string) (*problemFile, error) {
+	name = norm.NFC.String(name)
 	if game, name, qualified := strings.Cut(name, "/"); qualified {
 		if f := c.file(fileKey{game, name}); f != nil {
 			return f, nil
@@ -253,4 +193,17 @@ func (c *Coordinator) lookUp(name string) (*problemFile, error) {
 		return nil, fmt.Errorf("%w %q: status lists the farm's problems", ErrUnknownProblem, name)
 	}
 	return found, nil
+}
+
+// sortedFiles puts contest2 before contest10. The result must not be changed.
+func (c *Coordinator) sortedFiles() []*problemFile {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.inOrder == nil {
+		natural := collate.New(language.Und, collate.Numeric)
+		c.inOrder = slices.SortedFunc(maps.Values(c.files), func(a, b *problemFile) int {
+			return cmp.Or(cmp.Compare(a.key.game, b.key.game), natural.CompareString(a.key.name, b.key.name), cmp.Compare(a.key.name, b.key.name))
+		})
+	}
+	return c.inOrder
 }

@@ -37,9 +37,6 @@ func PushOf(ctx context.Context, p *plugin.Package, contents plugin.Contents) (p
 	return push, err
 }
 
-// Updated means that a package differs from the one in force, but not in its rules.
-const Updated Change = "updated"
-
 // Pushed is the result of a Push.
 type Pushed struct {
 	// Game is as the push leaves it, or would.

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 )
@@ -89,7 +87,7 @@ func (c *Coordinator) answeredBy(file games.File, name string) (string, error) {
 	if c.games().IsProblem(file) {
 		return "", catalogue.Unusable(file.Name, errors.New("it is a problem, not an answer"))
 	}
-	f, err := c.lookUp(norm.NFC.String(name))
+	f, err := c.lookUp(name)
 	if err != nil {
 		return "", err
 	}

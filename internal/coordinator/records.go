@@ -1,34 +1,18 @@
 package coordinator
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
-	"maps"
+	"slices"
+	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// storeFormat is the encoding of every value in the store. The names of the
-// records' fields are a part of it.
-var storeFormat = codec.Format{Name: "stored data", Version: 1}
-
-// The tables, each with its keys and values.
-const (
-	farmTable        store.Table = "farm"        // farmKey: farmRecord; amendmentsKey: []configs.Amendment
-	filesTable       store.Table = "files"       // game/name: fileRecord
-	sourcesTable     store.Table = "sources"     // game/name/revision: sourceRecord
-	ledgersTable     store.Table = "ledgers"     // game/name/revision/part: ledger
-	answersTable     store.Table = "answers"     // game/name/revision/part/hash: the answer's bytes
-	populationsTable store.Table = "populations" // game/name/part: populationRecord
-
-	farmKey       = "id"
-	amendmentsKey = "amendments"
-)
+// These are the store's values, beside the ledger. Their fields' names are a
+// part of the stored format: one may be added, but never renamed.
 
 type farmRecord struct{ ID string }
 
@@ -47,6 +31,10 @@ type revisionRecord struct {
 }
 
 func (r fileRecord) current() revisionRecord { return r.Revisions[len(r.Revisions)-1] }
+
+func (r fileRecord) has(revision string) bool {
+	return slices.ContainsFunc(r.Revisions, func(kept revisionRecord) bool { return kept.ID == revision })
+}
 
 type sourceRecord struct {
 	File    games.File
@@ -103,41 +91,53 @@ func (r populationRecord) clone() populationRecord {
 	return r
 }
 
-func cloneMap[Value any](original map[string]Value) map[string]Value {
-	return maps.Collect(maps.All(original))
+// A memory is what one strategy has learnt about one problem.
+type memory struct {
+	// Data is replaced, never changed.
+	Data []byte
+	// Heard is the strategy's work when its last nominee was taken.
+	Heard Work
+	// Took is how long the judge needed for that, or for where the search began.
+	Took time.Duration
 }
 
-type fileKey struct{ game, name string }
-
-func (k fileKey) String() string { return k.game + "/" + k.name }
-
-func (k fileKey) ref(revision, part string) wire.Ref {
-	return wire.Ref{Game: k.game, Name: k.name, Revision: revision, Part: part}
+// A lead is a suggested member that is still owed some jobs. It is kept beside
+// the population, which may have no room for it.
+type lead struct {
+	Member population.Member
+	Jobs   int
 }
 
-func fileKeyOf(ref wire.Ref) fileKey             { return fileKey{ref.Game, ref.Name} }
-func sourceKey(ref wire.Ref) string              { return fileKeyOf(ref).String() + "/" + ref.Revision }
-func ledgerKey(ref wire.Ref) string              { return sourceKey(ref) + "/" + ref.Part }
-func answerKey(ref wire.Ref, hash string) string { return ledgerKey(ref) + "/" + hash }
-func populationKey(ref wire.Ref) string          { return fileKeyOf(ref).String() + "/" + ref.Part }
-
-func hashOf(answer []byte) string { return fmt.Sprintf("%x", sha256.Sum256(answer)) }
-
-func read[T any](ctx context.Context, from store.Store, table store.Table, key string) (value T, err error) {
-	data, err := from.Get(ctx, table, key)
-	if err == nil {
-		value, err = codec.Decode[T](storeFormat, data)
-	}
-	if err != nil {
-		err = fmt.Errorf("reading %s/%s: %w", table, key, err)
-	}
-	return value, err
+// A pastRun is the latest good run of a solver that takes no seed.
+type pastRun struct {
+	Version string
+	Start   uint64
+	// Time is what it had, or 0 if more would have changed nothing.
+	Time time.Duration
 }
 
-func put[T any](table store.Table, key string, value T) store.Change {
-	return store.Change{Table: table, Key: key, Value: codec.Encode(storeFormat, value)}
+// A gameRecord is all that has been pushed or revoked for one game.
+type gameRecord struct {
+	// Packages are those that are kept, the one in force last.
+	Packages []packageRecord
+	// Builds are the solver builds that have been pushed, the latest last.
+	Builds []buildRecord
+	// Revoked are the answers that were withdrawn singly.
+	Revoked []answerID
 }
 
-func erase(table store.Table, key string) store.Change {
-	return store.Change{Table: table, Key: key}
+type packageRecord struct {
+	Package *plugin.Package
+	Pushed  time.Time
+	// Info is the game's, if the package has rules. It serves while they cannot be run.
+	Info games.Info
 }
+
+type buildRecord struct {
+	Solver, Build string
+	Pushed        time.Time
+	Revoked       bool
+}
+
+// An answerID holds for every revision of its problem.
+type answerID struct{ Name, Part, Hash string }

@@ -12,14 +12,6 @@ import (
 	"github.com/evofarm/evofarm/internal/store"
 )
 
-// What restoring a problem may do, beside New and Unchanged.
-const (
-	// Merged means that the farm had the problem, and gained something from the backup.
-	Merged Change = "merged"
-	// Failed leaves the other problems to be restored.
-	Failed Change = "failed"
-)
-
 // Restored is the result of restoring one problem.
 type Restored struct {
 	Name   string `json:"name"`
@@ -154,10 +146,6 @@ func (r *restoration) addRevisions() error {
 		r.changes = append(r.changes, put(filesTable, f.key.String(), r.record))
 	}
 	return nil
-}
-
-func (r fileRecord) has(revision string) bool {
-	return slices.ContainsFunc(r.Revisions, func(kept revisionRecord) bool { return kept.ID == revision })
 }
 
 func (r *restoration) unusable(format string, args ...any) error {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/internal/plugin/solver"
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -55,28 +54,6 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 	}
 	c.merge(p, result.Survivors)
 	return wire.Ack{}, nil
-}
-
-// unconfirmed reports whether a member claims more than the judge has given.
-func (p *problem) unconfirmed(m population.Member) bool {
-	return m.Score != nil && p.beatenBy(*m.Score)
-}
-
-// merge adds one strategy's members to a problem's population. Even with none,
-// there are new counts to save. The caller holds Coordinator.mu.
-func (c *Coordinator) merge(p *problem, members []population.Member) {
-	p.unsaved = true
-	if len(members) == 0 {
-		return
-	}
-	bounds := c.tuning(p).Population
-	limits := population.Limits{Members: bounds.Size, Bytes: bounds.Megabytes << 20}
-	if bounds.Shared {
-		p.learnt.Members = p.learnt.Members.Merge(members, p.info.Direction, limits)
-		return
-	}
-	own, others := p.learnt.Members.FoundBy(members[0].Origin.Strategy)
-	p.learnt.Members = slices.Concat(others, own.Merge(members, p.info.Direction, limits))
 }
 
 // count adds to a strategy's work. The caller holds Coordinator.mu.

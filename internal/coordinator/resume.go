@@ -3,11 +3,8 @@ package coordinator
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/store"
 )
 
 // resume loads one stored file. One that this program cannot play stays in the
@@ -54,10 +51,6 @@ func (c *Coordinator) resumeFile(ctx context.Context, f *problemFile) error {
 	return err
 }
 
-func (c *Coordinator) readSource(ctx context.Context, key fileKey, revision string) (sourceRecord, error) {
-	return read[sourceRecord](ctx, c.store, sourcesTable, sourceKey(key.ref(revision, "")))
-}
-
 // resumeRevision puts the file's current revision in force, with what is stored of it.
 func (c *Coordinator) resumeRevision(ctx context.Context, f *problemFile, loaded revision) error {
 	for _, p := range loaded.problems {
@@ -86,87 +79,6 @@ func (c *Coordinator) resumeProblem(ctx context.Context, p *problem) error {
 	stored, err := c.judgedLedger(ctx, p)
 	if p.best, p.history = stored.best(), stored.History; err == nil {
 		c.purge(p)
-	}
-	return err
-}
-
-// adoptBest sees to it that the population has the best. The caller has the file's turn.
-func (c *Coordinator) adoptBest(ctx context.Context, p *problem) error {
-	if p.best == nil {
-		return nil
-	}
-	c.mu.Lock()
-	has := slices.ContainsFunc(p.learnt.Members, func(m population.Member) bool { return m.Score != nil && *m.Score == p.best.Score })
-	c.mu.Unlock()
-	if has {
-		return nil
-	}
-	answer, err := c.readAnswer(ctx, p.ref, *p.best)
-	if err == nil {
-		c.adopt(p, judged{*p.best, answer})
-	}
-	return err
-}
-
-// saveBatchBytes keeps each write short, since a new best may be waiting behind it.
-const saveBatchBytes = 8 << 20
-
-// Save stores the populations that have changed.
-func (c *Coordinator) Save(ctx context.Context) error {
-	if err := c.saving.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer c.saving.Release(1)
-
-	for unsaved := c.unsavedProblems(); len(unsaved) > 0; {
-		var changes []store.Change
-		for size := 0; size < saveBatchBytes && len(changes) < len(unsaved); {
-			p := unsaved[len(changes)]
-			change := put(populationsTable, populationKey(p.ref), c.checkOut(p))
-			changes, size = append(changes, change), size+len(change.Value)
-		}
-		if err := c.store.Write(ctx, changes...); err != nil {
-			c.markUnsaved(unsaved)
-			return err
-		}
-		unsaved = unsaved[len(changes):]
-	}
-	return nil
-}
-
-func (c *Coordinator) unsavedProblems() []*problem {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	var unsaved []*problem
-	for _, f := range c.files {
-		for _, p := range f.problems {
-			if p.unsaved {
-				unsaved = append(unsaved, p)
-			}
-		}
-	}
-	return unsaved
-}
-
-// checkOut returns a copy of what is to be saved, and counts it as saved.
-func (c *Coordinator) checkOut(p *problem) populationRecord {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	p.unsaved = false
-	return p.learnt.clone()
-}
-
-func (c *Coordinator) markUnsaved(problems []*problem) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, p := range problems {
-		p.unsaved = true
-	}
-}
-
-func ignoreNotFound(err error) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
 	}
 	return err
 }

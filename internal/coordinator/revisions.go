@@ -83,7 +83,7 @@ func (c *Coordinator) reviseOptions(ctx context.Context, pick func(*problemFile)
 		if !picked {
 			continue
 		}
-		err := c.withFile(ctx, f.key.String(), func(f *problemFile) error { return c.followOptions(ctx, f) })
+		err := f.inTurn(ctx, func() error { return c.followOptions(ctx, f) })
 		c.mu.Lock()
 		f.optionsChanged = err != nil
 		c.mu.Unlock()
@@ -206,4 +206,8 @@ func (c *Coordinator) earlierProblem(ctx context.Context, f *problemFile, ref wi
 		p.superseded = true
 	}
 	return p, err
+}
+
+func (c *Coordinator) readSource(ctx context.Context, key fileKey, revision string) (sourceRecord, error) {
+	return read[sourceRecord](ctx, c.store, sourcesTable, sourceKey(key.ref(revision, "")))
 }

@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // ErrRevocation means that a revocation names no one answer or build.
@@ -53,7 +51,7 @@ func (c *Coordinator) Revoke(ctx context.Context, r Revocation) (result Revoked,
 	case r.Build != "" && r.Name+r.Part+r.Answer == "":
 		result, record, err = c.library.Load().revokeBuild(r)
 	case r.Build == "" && r.Name != "":
-		err = c.withFile(ctx, norm.NFC.String(r.Name), func(f *problemFile) (err error) {
+		err = c.withFile(ctx, r.Name, func(f *problemFile) (err error) {
 			files = []*problemFile{f}
 			result, record, err = c.revokeAnswer(ctx, f, r)
 			return err

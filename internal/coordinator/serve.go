@@ -3,17 +3,10 @@ package coordinator
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/wire"
-)
-
-// The time between saves is how much of the populations' progress a crash may cost.
-const (
-	saveInterval        = 3 * time.Second
-	longestSaveInterval = 2 * time.Minute
 )
 
 // Serve starts to answer workers and to save the populations. Both go on until
@@ -63,27 +56,8 @@ func (c *Coordinator) forgetWorkers() {
 	clear(c.jobs)
 }
 
-func (c *Coordinator) saveRegularly(ctx context.Context) {
-	for pause, failing := saveInterval, false; ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(pause):
-		}
-		began := time.Now()
-		err := c.Save(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			c.log.Warn("cannot save the populations; trying again until it works", "error", err)
-		}
-		if pause, failing = saveInterval, err != nil; !failing {
-			// However large the farm, saving takes at most a small share of its time.
-			pause = min(max(saveInterval, 50*time.Since(began)), longestSaveInterval)
-		}
-	}
-}
-
 func (c *Coordinator) source(ctx context.Context, ref wire.Ref) (wire.Source, error) {
-	source, err := read[sourceRecord](ctx, c.store, sourcesTable, sourceKey(ref))
+	source, err := c.readSource(ctx, fileKeyOf(ref), ref.Revision)
 	if errors.Is(err, store.ErrNotFound) {
 		err = errors.New("this farm has no such revision")
 	}

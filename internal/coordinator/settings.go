@@ -157,11 +157,7 @@ func (c *Coordinator) enforce(next *settings) {
 		}
 		f.optionsChanged = f.optionsChanged || !reflect.DeepEqual(was.Options, is.Options)
 		f.retuned = time.Now()
-		for _, p := range f.problems {
-			p.account.open = false
-			p.forgive()
-		}
-		c.review(f)
+		c.reopen(f)
 	}
 }
 

@@ -1,17 +1,12 @@
 package coordinator
 
 import (
-	"fmt"
 	"hash/fnv"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/plugin"
-	"github.com/evofarm/evofarm/internal/plugin/solver"
 	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/search"
 )
 
 // Everything here is guarded by Coordinator.mu.
@@ -37,67 +32,13 @@ type solverArm struct {
 	idle Rest
 }
 
-// A solverBuild is a solver of the package in force.
-type solverBuild struct {
-	plugin.Solver
-	pushed *plugin.Package
-	build  string
-	// version also covers the assets and the threads, which may change its answers too.
-	version string
-	// These tell which placeholders it has.
-	seeded, starts, timed, parted bool
-}
-
-// solversOf lists the solvers that may have jobs under a strategy setting.
-func (c *Coordinator) solversOf(game, setting string) []solverBuild {
-	pushed := c.pushed(game)
-	if pushed == nil {
-		return nil
-	}
-	var builds []solverBuild
-	for _, s := range pushed.Manifest.Solvers {
-		if build := pushed.Build(s); (setting == autoStrategy || setting == s.Name) && !c.revoked(game, build) {
-			builds = append(builds, solverBuild{
-				Solver: s, pushed: pushed, build: build, version: fmt.Sprint(build, " ", pushed.Rules(), " ", s.Threads),
-				seeded: s.Uses(plugin.Seed), starts: s.Uses(plugin.Start), timed: solver.Timed(s), parted: s.Uses(plugin.Part),
-			})
-		}
-	}
-	return builds
-}
-
-const autoStrategy = "auto"
-
-// checkStrategy refuses a setting that names neither a strategy nor a solver in force.
-func (c *Coordinator) checkStrategy(setting string) error {
-	names := search.Names()
-	for _, game := range c.games().Infos() {
-		if pushed := c.pushed(game.Name); pushed != nil {
-			for _, s := range pushed.Manifest.Solvers {
-				names = append(names, s.Name)
-			}
-		}
-	}
-	if slices.Contains(names, setting) {
-		return nil
-	}
-	return fmt.Errorf("strategy: %q is not one of %s; correct it, or push its solver", setting, strings.Join(names, ", "))
-}
-
-func (s solverBuild) made(origin population.Origin) bool {
-	return s.Name == origin.Strategy && s.build == origin.Build
-}
-
-// getsWholeFile reports whether a solver reads the file as the user gave it, and not a piece that a split command made.
-func (s solverBuild) getsWholeFile() bool { return s.pushed.Manifest.Split == nil }
-
 // enrolSolvers gives a problem its solvers, which keep what they have earned. It reports whether any is new.
 func (c *Coordinator) enrolSolvers(p *problem, setting string) (fresh bool) {
 	var arms []*solverArm
 	for _, build := range c.solversOf(p.ref.Game, setting) {
 		parts := []*problem{p}
 		if build.getsWholeFile() && !build.parted {
-			parts = c.files[fileKeyOf(p.ref)].problems
+			parts = c.fileOf(p.ref).problems
 		}
 		arm := parts[0].account.solver(population.Origin{Strategy: build.Name, Build: build.build})
 		if arm == nil {
@@ -132,14 +73,6 @@ func (a *solverArm) start() uint64 {
 		}
 	}
 	return digest.Sum64()
-}
-
-// A pastRun is the latest good run of a solver that takes no seed.
-type pastRun struct {
-	Version string
-	Start   uint64
-	// Time is what it had, or 0 if more would have changed nothing.
-	Time time.Duration
 }
 
 // wouldRepeat reports whether a run with some time could only find what the last did.

@@ -47,7 +47,7 @@ func (d *dispatcher) placeSolvers(active []*problem, lanes map[string]*lane) (le
 }
 
 // favourGains tilts the solvers' weights as a schedule does the problems'.
-func (f *field) favourGains() {
+func (f *solverField) favourGains() {
 	var merits float64
 	for arm := range f.weights {
 		merits += arm.merit()
@@ -61,7 +61,7 @@ func (f *field) favourGains() {
 	}
 }
 
-func (f *field) fill(l *lane) (leases []*lease) {
+func (f *solverField) fill(l *lane) (leases []*lease) {
 	for l.free > 0 && !f.spent() {
 		arm, due := f.next(l)
 		if arm == nil {
@@ -92,7 +92,7 @@ func (f *field) fill(l *lane) (leases []*lease) {
 }
 
 // next returns the solver that is due first on a worker, or nil.
-func (f *field) next(l *lane) (first *solverArm, firstDue float64) {
+func (f *solverField) next(l *lane) (first *solverArm, firstDue float64) {
 	for arm, weight := range f.weights {
 		due := arm.ticket.due(weight)
 		if (first == nil || due < firstDue || due == firstDue && arm.precedes(first)) && f.threadsOn(l, arm) > 0 && !f.mustWait(arm) && !f.tooLate(arm) {
@@ -113,7 +113,7 @@ func (a *solverArm) precedes(other *solverArm) bool {
 	return a.home().precedes(other.home())
 }
 
-func (f *field) hasOtherWork(l *lane) bool {
+func (f *solverField) hasOtherWork(l *lane) bool {
 	for _, game := range f.searched {
 		if f.plays(l.skills, game) {
 			return true
@@ -123,7 +123,7 @@ func (f *field) hasOtherWork(l *lane) bool {
 }
 
 // admits reports whether the solvers may take some more slots from the strategies.
-func (f *field) admits(arm *solverArm, threads int) bool {
+func (f *solverField) admits(arm *solverArm, threads int) bool {
 	last := f.held+threads >= f.slots
 	switch {
 	case last && f.unsearched:
@@ -140,11 +140,11 @@ func (f *field) admits(arm *solverArm, threads int) bool {
 // briefRun is how long the strategies may go without a slot for a build's very first run.
 const briefRun = time.Minute
 
-func (f *field) tallyOf(arm *solverArm) *solverTally {
+func (f *solverField) tallyOf(arm *solverArm) *solverTally {
 	return f.tally(arm.home().ref.Game, arm.Name, arm.build)
 }
 
-func (f *field) newRun(arm *solverArm, l *lane, threads int, length time.Duration) *lease {
+func (f *solverField) newRun(arm *solverArm, l *lane, threads int, length time.Duration) *lease {
 	p := arm.home()
 	job := wire.Job{
 		ID: rand.Text(), Problem: p.ref, Package: f.hashOfPackage(arm.pushed), Time: length, Threads: threads,
@@ -157,7 +157,7 @@ func (f *field) newRun(arm *solverArm, l *lane, threads int, length time.Duratio
 		}
 	}
 	for _, part := range arm.parts {
-		part.moveMarks(time.Now(), f.files[fileKeyOf(p.ref)].retuned)
+		part.moveMarks(time.Now(), f.fileOf(p.ref).retuned)
 	}
 	// Until the run ends, it is taken to be as long as the last.
 	arm.ticket = ticket{f.solving.now, cmp.Or(arm.latest, length*time.Duration(threads)).Seconds()}

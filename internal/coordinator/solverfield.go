@@ -11,8 +11,8 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// A field is the solvers that want time at one moment, and the slots that they could have.
-type field struct {
+// A solverField is the solvers that want time at one moment, and the slots that they could have.
+type solverField struct {
 	*dispatcher
 	// hosts are the lanes that allow commands, in order. Each is one worker's.
 	hosts []*lane
@@ -32,8 +32,8 @@ type field struct {
 }
 
 // survey works out the field, and notes why each of the other solvers is idle.
-func (d *dispatcher) survey(active []*problem, lanes map[string]*lane) *field {
-	f := &field{dispatcher: d, weights: map[*solverArm]float64{}, running: map[*solverArm]int{}, searched: map[string]games.Info{}}
+func (d *dispatcher) survey(active []*problem, lanes map[string]*lane) *solverField {
+	f := &solverField{dispatcher: d, weights: map[*solverArm]float64{}, running: map[*solverArm]int{}, searched: map[string]games.Info{}}
 	for _, name := range slices.Sorted(maps.Keys(lanes)) {
 		l := lanes[name]
 		if f.slots, f.held = f.slots+l.slots, f.held+l.solving; l.skills.Commands && l.skills.Wire == wire.Format.Version {
@@ -64,7 +64,7 @@ func (d *dispatcher) survey(active []*problem, lanes map[string]*lane) *field {
 }
 
 // weigh divides the solvers' share of a problem among them, and returns it.
-func (f *field) weigh(p *problem, withStrategies bool) (share float64) {
+func (f *solverField) weigh(p *problem, withStrategies bool) (share float64) {
 	var live []*solverArm
 	var merits float64
 	for _, arm := range p.account.solvers {
@@ -89,7 +89,7 @@ func (f *field) weigh(p *problem, withStrategies bool) (share float64) {
 	return share
 }
 
-func (f *field) idleness(arm *solverArm) Rest {
+func (f *solverField) idleness(arm *solverArm) Rest {
 	switch {
 	case f.plan.Steps > 0:
 		return InSteps
@@ -110,7 +110,7 @@ func (a *solverArm) suits(l *lane) bool  { return a.runsOn(l) && !a.barredFrom(l
 
 // threadsOn is how many of a worker's slots a solver would take, or 0 if it is
 // not to go there. If no worker has enough, it takes the whole of the largest.
-func (f *field) threadsOn(l *lane, arm *solverArm) int {
+func (f *solverField) threadsOn(l *lane, arm *solverArm) int {
 	larger := func(other *lane) bool { return other.slots > l.slots && arm.suits(other) }
 	if !arm.suits(l) || arm.Threads > l.slots && slices.ContainsFunc(f.hosts, larger) {
 		return 0
@@ -119,7 +119,7 @@ func (f *field) threadsOn(l *lane, arm *solverArm) int {
 }
 
 // mustWait reports whether a solver is better off without another job just now.
-func (f *field) mustWait(arm *solverArm) bool {
+func (f *solverField) mustWait(arm *solverArm) bool {
 	if f.running[arm] > 0 && (!arm.seeded || arm.isRetrying()) {
 		return true
 	}
@@ -138,7 +138,7 @@ func (f *field) mustWait(arm *solverArm) bool {
 const shortestRun = 200 * time.Millisecond
 
 // longestRun is a solver's time, unless the plan ends sooner. Then it is left a moment to write its answer.
-func (f *field) longestRun(arm *solverArm) time.Duration {
+func (f *solverField) longestRun(arm *solverArm) time.Duration {
 	left, limited := f.timeLeft(max(1, f.slots))
 	if !limited {
 		return arm.Time
@@ -146,7 +146,7 @@ func (f *field) longestRun(arm *solverArm) time.Duration {
 	return min(arm.Time, left-min(left/10, arm.Grace))
 }
 
-func (f *field) tooLate(arm *solverArm) bool {
+func (f *solverField) tooLate(arm *solverArm) bool {
 	least := shortestRun
 	if arm.spent > 0 && arm.Uses(plugin.Seconds) {
 		least = time.Second
@@ -158,7 +158,7 @@ func (f *field) tooLate(arm *solverArm) bool {
 const polishShare = 0.15
 
 // timeFor gives a solver its own time, unless the plan would then end before the others have had theirs.
-func (f *field) timeFor(arm *solverArm, threads int) time.Duration {
+func (f *solverField) timeFor(arm *solverArm, threads int) time.Duration {
 	longest := f.longestRun(arm)
 	left, limited := f.timeLeft(f.slots)
 	adapts := arm.timed || arm.Uses(plugin.Checkpoint)

@@ -39,13 +39,6 @@ const (
 	Lost FailureKind = "lost"
 )
 
-// The reasons for which a problem that has only solvers gets no jobs.
-const (
-	Exhausted Rest = "its solvers have nothing new to try"
-	NoWorker  Rest = "no worker can run its solvers"
-	InSteps   Rest = "needs --time for its solvers"
-)
-
 // A solverTally is what is known of a build over all problems.
 type solverTally struct {
 	SolverStatus

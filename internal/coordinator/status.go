@@ -3,20 +3,14 @@ package coordinator
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
-
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
-
-	"github.com/evofarm/evofarm/games"
 )
 
 // Status describes the farm. It never fails; it has the form of the other
 // requests so that a remote farm can stand in for this one.
 func (c *Coordinator) Status(context.Context) (Status, error) {
-	status := Status{Farm: c.id, Problems: []ProblemStatus{}, WorkerList: []WorkerStatus{}, Config: c.configStatus()}
+	status := Status{Farm: c.id, Problems: []ProblemStatus{}, Config: c.configStatus()}
 	if fault := c.store.Fault(); fault != nil {
 		status.StoreFault = fault.Error()
 	}
@@ -25,19 +19,36 @@ func (c *Coordinator) Status(context.Context) (Status, error) {
 		status.Problems = append(status.Problems, problem)
 		status.Steps += problem.Steps
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, id := range slices.Sorted(maps.Keys(c.workers)) {
-		worker := c.workers[id].status()
-		status.WorkerList = append(status.WorkerList, worker)
-		status.Workers++
-		status.Threads += worker.Threads
-	}
-	status.Solvers = c.solverStatuses()
-	status.Jobs = c.jobCounts
-	status.Jobs.Running = len(c.jobs)
+	labour := c.labour()
+	status.WorkerList, status.Workers, status.Threads = labour.workers, len(labour.workers), labour.threads
+	status.Jobs, status.Solvers = labour.jobs, labour.solvers
 	return status, nil
 }
+
+// labour is a farm's workers and what they do, at one moment.
+type labour struct {
+	// workers are in order of ID, and never nil.
+	workers []WorkerStatus
+	threads int
+	jobs    JobCounts
+	solvers []SolverStatus
+}
+
+func (c *Coordinator) labour() labour {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	l := labour{workers: make([]WorkerStatus, 0, len(c.workers)), jobs: c.jobCounts, solvers: c.solverStatuses()}
+	for _, id := range slices.Sorted(maps.Keys(c.workers)) {
+		l.workers = append(l.workers, c.workers[id].status())
+		l.threads += c.workers[id].hello.Threads
+	}
+	l.jobs.Running = len(c.jobs)
+	return l
+}
+
+// StoreFault says why nothing can be stored at the moment, and is nil otherwise.
+// Unlike Status, it costs next to nothing.
+func (c *Coordinator) StoreFault() error { return c.store.Fault() }
 
 // News is a number that changes whenever a file or a best does.
 func (c *Coordinator) News() uint64 {
@@ -51,19 +62,6 @@ func (c *Coordinator) StepsDone() int64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.stepsDone
-}
-
-// sortedFiles puts contest2 before contest10. The result must not be changed.
-func (c *Coordinator) sortedFiles() []*problemFile {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.inOrder == nil {
-		natural := collate.New(language.Und, collate.Numeric)
-		c.inOrder = slices.SortedFunc(maps.Values(c.files), func(a, b *problemFile) int {
-			return cmp.Or(cmp.Compare(a.key.game, b.key.game), natural.CompareString(a.key.name, b.key.name), cmp.Compare(a.key.name, b.key.name))
-		})
-	}
-	return c.inOrder
 }
 
 func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
@@ -134,12 +132,4 @@ func (f *problemFile) score() *int64 {
 		}
 	}
 	return f.sheet.Combine(scores)
-}
-
-// number writes a score so that JSON carries all of its digits.
-func number(game games.Info, score *int64) *json.Number {
-	if score == nil {
-		return nil
-	}
-	return new(json.Number(game.FormatScore(*score)))
 }

@@ -3,6 +3,7 @@ package coordinator
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -14,18 +15,31 @@ import (
 // importStrategy is the origin of answers from outside the farm.
 const importStrategy = "import"
 
+// A Submission is the best answer to one problem file, ready to hand in.
+type Submission struct {
+	// FileName is the name under which to save Data. It has no directory.
+	FileName string `json:"file_name"`
+	Data     []byte `json:"data"`
+	// Problem describes the problem at the moment that Data was read.
+	Problem ProblemStatus `json:"problem"`
+}
+
+// A Judgement is the judge's word on a submission from outside.
+type Judgement struct {
+	// Score is nil if the submission lacks parts that a score needs.
+	Score   *json.Number `json:"score"`
+	Outcome string       `json:"outcome,omitempty"`
+	// Better reports whether any part of it beat the farm's best at the time.
+	Better   bool     `json:"better"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
 // Submission returns the named problem's best answer, or ErrUnsolved.
 func (c *Coordinator) Submission(ctx context.Context, name string) (submission Submission, err error) {
 	err = c.withFile(ctx, name, func(f *problemFile) (err error) {
-		answers := map[string][]byte{}
-		for _, p := range f.problems {
-			// A best changes only during its file's turn.
-			if p.best == nil {
-				continue
-			}
-			if answers[p.ref.Part], err = c.readAnswer(ctx, p.ref, *p.best); err != nil {
-				return err
-			}
+		answers, err := c.readBests(ctx, f.problems)
+		if err != nil {
+			return err
 		}
 		if len(answers) == 0 {
 			return fmt.Errorf("%s: %w", f.key.name, ErrUnsolved)
@@ -83,7 +97,7 @@ func (c *Coordinator) inOwnForm(ctx context.Context, p *problem, given judged) (
 	if !ok || bytes.Equal(rewritten, given.answer) {
 		return given, nil
 	}
-	if own, err := c.judge(ctx, p, rewritten, given.Origin); err == nil && own.Fault == "" && own.Score == given.Score {
+	if own, err := c.judge(ctx, p, rewritten, given.Origin); err == nil && own.valid() && own.Score == given.Score {
 		return own, nil
 	}
 	return given, ctx.Err()

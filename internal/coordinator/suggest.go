@@ -47,13 +47,6 @@ const (
 	mostLeads     = 16
 )
 
-// A lead is a suggested member that is still owed some jobs. It is kept beside
-// the population, which may have no room for it.
-type lead struct {
-	Member population.Member
-	Jobs   int
-}
-
 // RevisionOf returns the revision that a farm would give a file.
 func RevisionOf(sheet *catalogue.Sheet) string {
 	return sourceRecord{File: sheet.File, Options: sheet.Options, Rules: sheet.Info.Rules}.revisionID()
@@ -68,7 +61,7 @@ func (c *Coordinator) Suggest(ctx context.Context, suggestion Suggestion) (sugge
 		}
 		p := f.problem(suggestion.Part)
 		if p == nil {
-			return fmt.Errorf("%w: %s has no part %q", ErrUnknownProblem, f.key.name, suggestion.Part)
+			return f.noSuchPart(suggestion.Part)
 		}
 		answer, err := c.judge(ctx, p, suggestion.Answer, population.Origin{Strategy: suggestStrategy})
 		if err != nil {
@@ -78,7 +71,7 @@ func (c *Coordinator) Suggest(ctx context.Context, suggestion Suggestion) (sugge
 		if err != nil {
 			return err
 		}
-		if answer.Fault == "" {
+		if answer.valid() {
 			suggested = Suggested{Score: number(p.info, &answer.Score), Outcome: answer.Outcome, Better: c.isNews(p, answer.Score)}
 			if answer, err = c.inOwnForm(ctx, p, answer); err == nil {
 				err = c.record(ctx, p, answer)

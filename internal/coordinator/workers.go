@@ -23,24 +23,6 @@ type workerInfo struct {
 	endedRuns []string
 }
 
-func (w *workerInfo) status() WorkerStatus {
-	status := w.counts
-	status.ID, status.Threads, status.Busy = w.hello.Worker, w.hello.Threads, len(w.hello.Running)
-	for _, run := range w.hello.Solving {
-		status.Busy += run.Threads - 1
-	}
-	status.Platform, status.Commands, status.Note = w.hello.Skills.Platform, w.hello.Skills.Commands, w.withheld
-	switch status.Reason = cmp.Or(w.sidelined, w.incompatible); {
-	case w.sidelined != "":
-		status.State = Sidelined
-	case w.incompatible != "":
-		status.State = Incompatible
-	default:
-		status.State = Working
-	}
-	return status
-}
-
 func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, error) {
 	now := time.Now()
 	c.mu.Lock()
@@ -99,7 +81,7 @@ func (c *Coordinator) outdated(l *lease) bool {
 	if l.run != nil {
 		return c.runIsOutdated(l)
 	}
-	f := c.files[fileKeyOf(l.problem.ref)]
+	f := c.fileOf(l.problem.ref)
 	return l.job.Steps == 0 && (f.rest != "" || f.retuned.After(l.made) || f.record.current().ID != l.problem.ref.Revision)
 }
 
@@ -111,44 +93,4 @@ func (c *Coordinator) dropSilentWorkers(now time.Time) {
 			c.log.Warn("worker went silent", "worker", id)
 		}
 	}
-}
-
-// A lane is the workers that share skills, and so a queue. A worker that
-// allows commands has one to itself.
-type lane struct {
-	name string
-	// worker is any one of them.
-	worker string
-	skills wire.Skills
-	// solving counts the slots that outside solvers have.
-	slots, free, solving int
-	// megabytes is that worker's memory, of which its solvers may take promised.
-	megabytes, promised int
-}
-
-// hasMemoryFor lets a solver that is too large for its worker run there alone, as it may need less.
-func (l *lane) hasMemoryFor(s *solverArm) bool {
-	return l.megabytes == 0 || l.promised == 0 || l.promised+s.Megabytes <= l.megabytes
-}
-
-// lanes counts the slots of each lane.
-func (c *Coordinator) lanes() map[string]*lane {
-	lanes := map[string]*lane{}
-	for _, worker := range c.workers {
-		if worker.sidelined != "" {
-			continue
-		}
-		l := lanes[worker.hello.Lane]
-		if l == nil {
-			l = &lane{name: worker.hello.Lane, worker: worker.hello.Worker, skills: worker.hello.Skills, megabytes: worker.hello.Megabytes}
-			lanes[worker.hello.Lane] = l
-		}
-		l.slots, l.free = l.slots+worker.hello.Threads, l.free+worker.hello.Threads
-	}
-	for _, job := range c.jobs {
-		if l := lanes[job.lane]; l != nil {
-			l.free, l.solving = l.free-max(1, job.job.Threads), l.solving+job.job.Threads
-		}
-	}
-	return lanes
 }

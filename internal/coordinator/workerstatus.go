@@ -1,5 +1,7 @@
 package coordinator
 
+import "cmp"
+
 // WorkerStatus is the state of one worker. Its counts begin when it joins.
 type WorkerStatus struct {
 	ID      string `json:"id"`
@@ -38,3 +40,21 @@ const (
 	// Sidelined workers keep failing where the others do not.
 	Sidelined WorkerState = "sidelined"
 )
+
+func (w *workerInfo) status() WorkerStatus {
+	status := w.counts
+	status.ID, status.Threads, status.Busy = w.hello.Worker, w.hello.Threads, len(w.hello.Running)
+	for _, run := range w.hello.Solving {
+		status.Busy += run.Threads - 1
+	}
+	status.Platform, status.Commands, status.Note = w.hello.Skills.Platform, w.hello.Skills.Commands, w.withheld
+	switch status.Reason = cmp.Or(w.sidelined, w.incompatible); {
+	case w.sidelined != "":
+		status.State = Sidelined
+	case w.incompatible != "":
+		status.State = Incompatible
+	default:
+		status.State = Working
+	}
+	return status
+}

@@ -1,5 +1,11 @@
 // Package farm assembles a store, a queue, a coordinator and workers into the
 // things that the commands run.
+//
+// A Farm (farm.go) searches by itself (solve.go) or for workers (serve.go,
+// work.go), as long as it holds the store (tenure.go). Beside that it serves
+// the API and its health, follows its files and mirrors its bests. Commands
+// find a farm through reach.go and backup.go; play.go and exhibit.go serve a
+// single page.
 package farm
 
 import (

@@ -39,7 +39,7 @@ type Outbox struct {
 	claims map[place]*heldClaim
 }
 
-// A heldClaim is the content of a claim's file.
+// A heldClaim is the content of a claim's file. Its exported fields' names are a stored format.
 type heldClaim struct {
 	wire.Claim
 	// Direction lets whoever finds two claims on one problem keep the better.
@@ -66,10 +66,15 @@ func (o *Outbox) retain(claim wire.Claim, direction games.Direction) error {
 	if !o.hold(held) {
 		return nil
 	}
+	return o.write(held)
+}
+
+func (o *Outbox) write(held *heldClaim) error {
 	return atomicfile.Write(o.path(held.place), codec.Encode(wire.Format, held), 0o644)
 }
 
 // hold puts a claim in its place if it is the best, and reports whether it is.
+// The caller holds mu.
 func (o *Outbox) hold(claim *heldClaim) bool {
 	claim.place = placeOf(claim.Claim)
 	if rival := o.claims[claim.place]; rival != nil && !claim.Direction.Better(claim.Score, rival.Score) {

@@ -1,7 +1,9 @@
 // Package worker takes jobs, runs their strategies, and holds on to each best
 // that they find until the coordinator has stored it. It speaks only NATS.
 //
-// It is a part of the evofarm program. Games need only package games.
+// worker.go and hello.go keep it in the farm. job.go runs a strategy's job, and
+// solver.go an outside solver's, in runfolders.go. problems.go and packages.go
+// cache what jobs name, and outbox*.go keep the claims on disk.
 package worker
 
 import (

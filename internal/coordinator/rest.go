@@ -3,13 +3,40 @@ package coordinator
 import (
 	"cmp"
 	"encoding/json"
-	"math"
 	"math/big"
 
-	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/known"
+)
+
+// Rest is a reason for which a problem gets no jobs.
+type Rest string
+
+// The reasons.
+const (
+	Removed  Rest = "removed"
+	Paused   Rest = "paused"
+	OnTarget Rest = "target reached"
+	// SetAside lasts until the file is added again, its settings change, its
+	// judge recovers, or the coordinator restarts.
+	SetAside Rest = "set aside after failures"
+	Unsuited Rest = "no strategy suits it"
+	// unplanned is for a file that a running solve was not given.
+	unplanned Rest = "not in this run"
+)
+
+// The reasons for which a file of a pushed game is shelved.
+const (
+	NeedsCommands Rest = "needs --allow-commands"
+	// LeftBehind keeps the scores of the last rules that could take it.
+	LeftBehind Rest = "not under the current rules"
+)
+
+// The reasons for which a problem that has only solvers gets no jobs.
+const (
+	Exhausted Rest = "its solvers have nothing new to try"
+	NoWorker  Rest = "no worker can run its solvers"
+	InSteps   Rest = "needs --time for its solvers"
 )
 
 // SetKnown replaces the best known scores.
@@ -75,48 +102,4 @@ func (c *Coordinator) reached(f *problemFile, target string) bool {
 	}
 	score := f.score()
 	return score != nil && !f.sheet.Info.Direction.Better(int64(goal.Cmp(big.NewRat(*score, 1))), 0)
-}
-
-// scaled reads a score as it is shown, and takes its decimal point out.
-func scaled(game games.Info, text string) (score *big.Rat, ok bool) {
-	if score, ok = new(big.Rat).SetString(text); ok {
-		scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(game.Decimals)), nil)
-		score.Mul(score, new(big.Rat).SetInt(scale))
-	}
-	return score, ok
-}
-
-// credit tells the schedule of a best that is about to replace the old one. A
-// first answer earns nothing: it says little of what more time will bring.
-func (c *Coordinator) credit(p *problem, best *entry) {
-	p.count(best.Origin.Strategy, Work{Bests: 1})
-	points := 0.0
-	if p.best != nil {
-		var err error
-		if points, err = c.pointsGained(p, p.best.Score, best.Score); err != nil {
-			c.log.Warn("cannot tell what a gain is worth", "problem", p.ref.String(), "error", err)
-		}
-	}
-	if !(points > 0 && points <= math.MaxFloat32) {
-		points = 0
-	}
-	p.account.gain(points, best.Origin)
-}
-
-func (c *Coordinator) pointsGained(p *problem, before, after int64) (points float64, err error) {
-	defer catalogue.Contain(&err)
-	f := c.files[fileKeyOf(p.ref)]
-	ranked, ok := f.game.(games.Ranked)
-	if !ok {
-		// The difference of two floats would lose a small gain on a large score.
-		return float64(distance(before, after)) / max(math.Abs(float64(before)), math.Abs(float64(after))), nil
-	}
-	var reference *int64
-	record, _ := c.knownScore(f)
-	if score, listed := scaled(p.info, record.String()); listed {
-		if whole := new(big.Int).Quo(score.Num(), score.Denom()); whole.IsInt64() {
-			reference = new(whole.Int64())
-		}
-	}
-	return ranked.Points(after, reference) - ranked.Points(before, reference), nil
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/evofarm/evofarm/internal/configs"
 )
 
@@ -25,7 +23,7 @@ var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`
 
 // Steer is Amend for one problem's name, whatever characters that has.
 func (c *Coordinator) Steer(ctx context.Context, name string, steer Steer) (Steered, error) {
-	f, err := c.lookUp(norm.NFC.String(name))
+	f, err := c.lookUp(name)
 	if err != nil {
 		return Steered{}, err
 	}

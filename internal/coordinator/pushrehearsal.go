@@ -5,12 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
@@ -75,27 +73,6 @@ func (c *Coordinator) rehearse(ctx context.Context, a *arrival) ([]*rehearsal, e
 		}
 	}
 	return all, inParallel(ctx, all, func(ctx context.Context, r *rehearsal) error { return c.rehearseFile(ctx, r, a.rules) })
-}
-
-// isCurrent reports whether a file is loaded under the rules in force.
-func (c *Coordinator) isCurrent(f *problemFile) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return f.sheet != nil && f.shelved == "" && !c.behind(f)
-}
-
-func inParallel[T any](ctx context.Context, all []T, do func(context.Context, T) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, each := range all {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return do(ctx, each)
-		})
-	}
-	return group.Wait()
 }
 
 func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules games.Game) error {

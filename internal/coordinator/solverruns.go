@@ -47,7 +47,7 @@ func (c *Coordinator) leaseOf(r wire.Run, worker *workerInfo) *lease {
 	if l := c.jobs[r.Job]; l != nil {
 		return l
 	}
-	f := c.files[fileKeyOf(r.Problem)]
+	f := c.fileOf(r.Problem)
 	if f == nil || f.problem(r.Problem.Part) == nil || slices.Contains(worker.endedRuns, r.Job) {
 		return nil
 	}
@@ -58,7 +58,7 @@ func (c *Coordinator) leaseOf(r wire.Run, worker *workerInfo) *lease {
 
 // runIsOutdated spares a long run the changes of settings that do not concern it.
 func (c *Coordinator) runIsOutdated(l *lease) bool {
-	f := c.files[fileKeyOf(l.job.Problem)]
+	f := c.fileOf(l.job.Problem)
 	return f.rest != "" || f.record.current().ID != l.job.Problem.Revision ||
 		!slices.ContainsFunc(c.solversOf(f.key.game, c.tuning(l.problem).Strategy), func(s solverBuild) bool { return s.made(l.job.Origin) })
 }
@@ -161,6 +161,6 @@ func (c *Coordinator) runLost(l *lease) {
 // inputNames is a run's input with no contents.
 func (c *Coordinator) inputNames(l *lease) solver.Input {
 	input := solver.Input{Part: l.job.Problem.Part, AnswerEnding: l.problem.info.AnswerEnding}
-	input.Problem.Name = c.files[fileKeyOf(l.job.Problem)].sheet.File.Name
+	input.Problem.Name = c.fileOf(l.job.Problem).sheet.File.Name
 	return input
 }

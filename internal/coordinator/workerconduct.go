@@ -64,7 +64,7 @@ func (c *Coordinator) noteVerdict(p *problem, claim wire.Claim, verdict entry) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	worker := c.workerOrGone(claim.Origin.Worker)
-	if verdict.Fault != "" {
+	if !verdict.valid() {
 		worker.counts.InvalidAnswers++
 		worker.invalid = worker.invalid.with(p, claim.Origin)
 		c.log.Warn("a worker's answer is invalid", "problem", p.ref.String(), "worker", claim.Origin.Worker, "fault", verdict.Fault)
@@ -113,7 +113,7 @@ func (c *Coordinator) noteResult(result wire.Result) (trusted bool) {
 // reviewConduct sidelines workers, and lets them back in.
 func (c *Coordinator) reviewConduct(now time.Time) {
 	for id, worker := range c.workers {
-		reason := cmp.Or(c.charge(invalidAnswers, worker.invalid, now), c.charge(failedJobs, worker.failed, now))
+		reason := cmp.Or(c.reasonToSideline(invalidAnswers, worker.invalid, now), c.reasonToSideline(failedJobs, worker.failed, now))
 		if reason == worker.sidelined {
 			continue
 		}
@@ -132,8 +132,8 @@ func (c *Coordinator) reviewConduct(now time.Time) {
 	}
 }
 
-// charge returns the reason to sideline a worker for a streak, if there is one.
-func (c *Coordinator) charge(kind offence, strikes streak, now time.Time) string {
+// reasonToSideline is empty unless a streak is long enough, and the worker's own fault.
+func (c *Coordinator) reasonToSideline(kind offence, strikes streak, now time.Time) string {
 	if len(strikes) < kind.strikes {
 		return ""
 	}

@@ -54,7 +54,3 @@ func (c *Coordinator) spellsWithdrawn(ctx context.Context, p *problem, answer []
 	}
 	return false, nil
 }
-
-func (r gameRecord) hasRevocations() bool {
-	return len(r.Revoked) > 0 || slices.ContainsFunc(r.Builds, func(b buildRecord) bool { return b.Revoked })
-}

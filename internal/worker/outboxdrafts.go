@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/atomicfile"
-	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -33,7 +31,7 @@ func (o *Outbox) retainDraft(claim wire.Claim) (*heldClaim, error) {
 	if !o.hold(held) {
 		return o.claims[held.place], nil
 	}
-	return held, atomicfile.Write(o.path(held.place), codec.Encode(wire.Format, held), 0o644)
+	return held, o.write(held)
 }
 
 // isGone reports whether a claim no longer waits.

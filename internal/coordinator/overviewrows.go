@@ -3,7 +3,6 @@ package coordinator
 import (
 	"cmp"
 	"math/big"
-	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
@@ -31,9 +30,6 @@ type Row struct {
 	// Replayable is set if the game can draw the problem.
 	Replayable bool `json:"replayable"`
 }
-
-// unplanned is the rest of a file that a running solve was not given.
-const unplanned Rest = "not in this run"
 
 // A standing is what an overview needs of every file, to filter, sort and sum them.
 type standing struct {
@@ -113,17 +109,4 @@ func (c *Coordinator) rowOf(s *standing) Row {
 		}
 	}
 	return row
-}
-
-// sumText is Info.FormatScore for sums and differences, which may not fit an int64.
-func sumText(game games.Info, sum *big.Int) string {
-	return fractionText(game, new(big.Rat).SetInt(sum))
-}
-
-// fractionText keeps any further decimals that a known score has brought.
-func fractionText(game games.Info, value *big.Rat) string {
-	shown, _ := new(big.Rat).SetString("1" + strings.Repeat("0", game.Decimals))
-	shown.Quo(value, shown)
-	decimals, _ := shown.FloatPrec()
-	return shown.FloatString(max(decimals, game.Decimals))
 }

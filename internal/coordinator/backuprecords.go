@@ -37,7 +37,7 @@ func restoredLedger(l backup.Ledger) ledger {
 
 func archivedEntry(e entry) backup.Entry {
 	archived := backup.Entry{Hash: e.Hash, Outcome: backup.Text(e.Outcome), Fault: backup.Text(e.Fault), Origin: e.Origin, Judged: e.Judged}
-	if e.Fault == "" {
+	if e.valid() {
 		archived.Score = &e.Score
 	}
 	return archived
@@ -72,27 +72,4 @@ func restoredPopulation(revision string, p *backup.Population) populationRecord 
 				Done: m.Done, Guide: float64(m.Guide), Niche: m.Niche, Met: m.Met, Origin: m.Origin}
 		}),
 	}
-}
-
-// mapEach and mapValues keep nil as nil.
-func mapEach[From, To any](all []From, convert func(From) To) []To {
-	if all == nil {
-		return nil
-	}
-	converted := make([]To, len(all))
-	for i, one := range all {
-		converted[i] = convert(one)
-	}
-	return converted
-}
-
-func mapValues[From, To any](all map[string]From, convert func(From) To) map[string]To {
-	if all == nil {
-		return nil
-	}
-	converted := make(map[string]To, len(all))
-	for key, one := range all {
-		converted[key] = convert(one)
-	}
-	return converted
 }

@@ -2,22 +2,9 @@ package coordinator
 
 import (
 	"encoding/json"
-	"errors"
 	"time"
 
-	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/population"
-)
-
-// The causes that callers tell apart, beside games.ErrInvalid.
-var (
-	// ErrUnknownProblem means that a name matches no problem, or several.
-	ErrUnknownProblem = catalogue.ErrUnknownProblem
-	// ErrUnsolved means that a problem has no answer yet.
-	ErrUnsolved = errors.New("no answer yet")
-	// ErrSetting means that a change to the settings is not valid.
-	ErrSetting = errors.New("nothing was changed")
 )
 
 // Status is a farm at one moment.
@@ -93,6 +80,9 @@ type ProblemStatus struct {
 	Failures []Failure `json:"failures,omitempty"`
 }
 
+// FullName is GAME/NAME, which no other problem of a farm has.
+func (s ProblemStatus) FullName() string { return fileKey{game: s.Game, name: s.Name}.String() }
+
 // A Failure is a job that panicked or overran, or an outside solver's run that went wrong.
 type Failure struct {
 	Part string `json:"part,omitempty"`
@@ -109,9 +99,6 @@ type Failure struct {
 	Reproduce string      `json:"reproduce,omitempty"`
 }
 
-// FullName is GAME/NAME, which no other problem of a farm has.
-func (s ProblemStatus) FullName() string { return fileKey{game: s.Game, name: s.Name}.String() }
-
 // Work is what one strategy has used and found on one problem.
 type Work struct {
 	Steps      int64   `json:"steps"`
@@ -123,66 +110,4 @@ type Work struct {
 // Plus adds up two pieces of work.
 func (w Work) Plus(other Work) Work {
 	return Work{w.Steps + other.Steps, w.CPUSeconds + other.CPUSeconds, w.Bests + other.Bests}
-}
-
-// Rest is a reason for which a problem gets no jobs.
-type Rest string
-
-// The reasons.
-const (
-	Removed  Rest = "removed"
-	Paused   Rest = "paused"
-	OnTarget Rest = "target reached"
-	// SetAside lasts until the file is added again, its settings change, its
-	// judge recovers, or the coordinator restarts.
-	SetAside Rest = "set aside after failures"
-	Unsuited Rest = "no strategy suits it"
-)
-
-// An Upload is a problem file on its way into a farm.
-type Upload struct {
-	File games.File
-	// Game names the game. If it is empty, the game is recognised from the file.
-	Game string
-	// Watched marks a file from a folder that is read at every start. Unless it
-	// has changed there, it undoes neither a removal nor a revision from elsewhere.
-	Watched bool
-}
-
-// Change says what adding a file did.
-type Change string
-
-// The changes.
-const (
-	New       Change = "new"
-	Unchanged Change = "unchanged"
-	// Revised means that the file differs from the one that had its name, and
-	// that the earlier answers were judged again.
-	Revised Change = "revised"
-)
-
-// Added is the result of adding a file.
-type Added struct {
-	Problem  ProblemStatus `json:"problem"`
-	Change   Change        `json:"change"`
-	Warnings []string      `json:"warnings,omitempty"`
-}
-
-// A Submission is the best answer to one problem file, ready to hand in.
-type Submission struct {
-	// FileName is the name under which to save Data. It has no directory.
-	FileName string `json:"file_name"`
-	Data     []byte `json:"data"`
-	// Problem describes the problem at the moment that Data was read.
-	Problem ProblemStatus `json:"problem"`
-}
-
-// A Judgement is the judge's word on a submission from outside.
-type Judgement struct {
-	// Score is nil if the submission lacks parts that a score needs.
-	Score   *json.Number `json:"score"`
-	Outcome string       `json:"outcome,omitempty"`
-	// Better reports whether any part of it beat the farm's best at the time.
-	Better   bool     `json:"better"`
-	Warnings []string `json:"warnings,omitempty"`
 }

@@ -22,7 +22,7 @@ func (c *Coordinator) brief(ctx context.Context, request wire.BriefRequest) (bri
 		c.withdrawRun(request.Job)
 		return brief, errors.New("the job is withdrawn")
 	}
-	f := c.files[fileKeyOf(l.job.Problem)]
+	f := c.fileOf(l.job.Problem)
 	loaded, starts, parts := f.revision, arm.starts, arm.parts
 	brief = wire.Brief{Input: c.inputNames(l), Submission: arm.getsWholeFile()}
 	c.mu.Unlock()
@@ -31,16 +31,12 @@ func (c *Coordinator) brief(ctx context.Context, request wire.BriefRequest) (bri
 	if brief.Input.Problem, err = plugin.ProblemFile(loaded.game, source); err != nil || !starts {
 		return brief, err
 	}
-	answers := map[string][]byte{}
+	var answers map[string][]byte
 	err = f.inTurn(ctx, func() (err error) {
 		c.mu.Lock()
 		l.run.start = arm.start()
 		c.mu.Unlock()
-		for _, p := range parts {
-			if p.best != nil && err == nil {
-				answers[p.ref.Part], err = c.readAnswer(ctx, p.ref, *p.best)
-			}
-		}
+		answers, err = c.readBests(ctx, parts)
 		return err
 	})
 	if brief.Input.Start = answers[source.Part]; err == nil && brief.Submission && len(answers) > 0 {

@@ -89,7 +89,7 @@ func (c *Coordinator) judgeDraft(ctx context.Context, f *problemFile, claim wire
 			if err != nil {
 				return finding{}, err
 			}
-			found.anyValid, found.fault = found.anyValid || answer.Fault == "", cmp.Or(found.fault, answer.Fault)
+			found.anyValid, found.fault = found.anyValid || answer.valid(), cmp.Or(found.fault, answer.Fault)
 		}
 	}
 	return found, nil
@@ -115,19 +115,19 @@ func (c *Coordinator) judgeWarily(ctx context.Context, p *problem, answer []byte
 	verdict, err := c.judge(ctx, p, answer, claim.Origin)
 	if errors.Is(err, errJudge) {
 		if err := c.tryJudge(ctx, p); err != nil {
-			c.judgeFailures(p, err)
+			c.countJudgeFailure(p, err)
 			return judged{}, err
 		}
 		if verdict, err = c.judge(ctx, p, answer, claim.Origin); errors.Is(err, errJudge) {
 			verdict, err = newReject(answer, err, claim.Origin), nil
 		}
 	}
-	c.judgeFailures(p, err)
+	c.countJudgeFailure(p, err)
 	return verdict, err
 }
 
+// tryJudge judges the best again. The caller has the file's turn.
 func (c *Coordinator) tryJudge(ctx context.Context, p *problem) error {
-	// A best changes only during its file's turn.
 	if p.best == nil {
 		return nil
 	}

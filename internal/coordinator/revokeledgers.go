@@ -141,7 +141,7 @@ func (c *Coordinator) followRevocation(ctx context.Context, p *problem, move *Re
 	if c.purge(p); changed {
 		p.purged = time.Now()
 	}
-	f := c.files[fileKeyOf(p.ref)]
+	f := c.fileOf(p.ref)
 	if buildWent {
 		f.rerunSolvers()
 	}
