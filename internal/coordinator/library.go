@@ -70,8 +70,8 @@ func (l *library) contents() map[string]int64 {
 
 func (c *Coordinator) games() catalogue.Catalogue { return c.library.Load().games }
 
-// Edition is a number that changes with every push or revocation. Those may
-// change any answer, and which files are problems.
+// Edition is a number that changes with every push, revocation and merged
+// backup. Those may change any answer, and which files are problems.
 func (c *Coordinator) Edition() uint64 { return c.edition.Load() }
 
 // resumeGames opens the rules of every pushed game that may run here.
@@ -147,7 +147,7 @@ func (c *Coordinator) install(name string, record gameRecord, rules games.Game) 
 	}
 }
 
-// announce tells those who follow the farm that a push or a revocation is complete.
+// announce tells those who follow the farm of a new Edition.
 func (c *Coordinator) announce() {
 	c.edition.Add(1)
 	c.timelineCache.forget()

@@ -56,6 +56,9 @@ func (c *Coordinator) Restore(ctx context.Context, archived backup.Problem) (Res
 		r.Score, r.Warnings = rest.Score, append(r.Warnings, "its answers were judged again, as this program has other rules")
 		return err
 	})
+	if r.Change == Merged {
+		c.announce() // Its bests keep their old times, so they do not look like news.
+	}
 	if isGamesFault(err) {
 		return Restored{Name: r.Name, Game: r.Game, Change: Failed, Before: r.Before, Score: r.Before, Error: err.Error()}, nil
 	}

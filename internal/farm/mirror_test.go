@@ -1,23 +1,33 @@
 package farm
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/evofarm/evofarm/internal/toygame"
 )
+
+// mirrorOf returns a mirror that is up to date.
+func mirrorOf(t *testing.T, f *Farm) *mirror {
+	t.Helper()
+	folder, err := solutions.Open(f.options.MirrorFolder(), f.options.Games, "--mirror")
+	check(t, err)
+	m := &mirror{farm: f, folder: folder, written: map[string]mirrored{}}
+	m.update(t.Context())
+	return m
+}
 
 func TestTheMirrorWritesAgainWhatIsTakenAway(t *testing.T) {
 	t.Parallel()
 	options := optionsFor(t, toygame.Tour{})
 	f := openFarm(t, options)
 	solve(t, f, 5000, town)
-	folder, err := solutions.Open(options.MirrorFolder(), options.Games, "--mirror")
-	check(t, err)
-	m := &mirror{farm: f, folder: folder, written: map[string]mirrored{}}
-	m.update(t.Context())
+	m := mirrorOf(t, f)
 
 	answer := filepath.Join(options.MirrorFolder(), "town.tour")
 	for _, taken := range []string{answer, options.MirrorFolder()} {
@@ -26,5 +36,36 @@ func TestTheMirrorWritesAgainWhatIsTakenAway(t *testing.T) {
 		if got, err := os.ReadFile(answer); err != nil || string(got) != string(best(t, f, "town").Data) {
 			t.Errorf("without %s, the mirror has %q, %v", taken, got, err)
 		}
+	}
+}
+
+func TestTheMirrorFollowsARestoreThatImprovesAnEarlierPart(t *testing.T) {
+	t.Parallel()
+	const row = "0 0\n1 0\n2 0\n3 0\n"
+	isle := games.File{Name: "isle.atlas", Data: []byte("region north\n" + row + "region south\n" + row)}
+	farmWith := func(submission string) *Farm {
+		f := openFarm(t, optionsFor(t, toygame.Regions{}))
+		add(t, f, isle)
+		_, err := f.Import(t.Context(), "isle", []byte(submission))
+		check(t, err)
+		return f
+	}
+	var zipped bytes.Buffer
+	check(t, farmWith("north: 1 2 3 0\n").Backup(t.Context(), &zipped))
+	// The latest best is the south's, before the restore and after it.
+	f := farmWith("north: 2 1 3 0\nsouth: 2 1 3 0\n")
+	m := mirrorOf(t, f)
+
+	archive, err := backup.Open("farm.zip", bytes.NewReader(zipped.Bytes()), int64(zipped.Len()))
+	check(t, err)
+	problem, err := archive.Problem(archive.Problems[0])
+	check(t, err)
+	_, err = f.Restore(t.Context(), problem)
+	check(t, err)
+	m.update(t.Context())
+
+	got, err := os.ReadFile(filepath.Join(f.options.MirrorFolder(), best(t, f, "isle").FileName))
+	if want := "north: 1 2 3 0\nsouth: 2 1 3 0\n"; err != nil || string(got) != want {
+		t.Errorf("the mirror has %q, %v; want %q", got, err, want)
 	}
 }
