@@ -42,8 +42,11 @@ func withForm(err error, data []byte) error {
 	return err
 }
 
+// Flaw says what is plainly wrong with a file that no game recognises, if anything is.
+func Flaw(file games.File) string { return cmp.Or(wrongForm(file.Data), brokenText(file)) }
+
 func (c Catalogue) whyUnrecognised(file games.File) string {
-	switch cause := cmp.Or(wrongForm(file.Data), brokenText(file)); {
+	switch cause := Flaw(file); {
 	case cause != "":
 		return cause
 	case c.IsRecording(file):

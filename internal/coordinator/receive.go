@@ -81,6 +81,9 @@ func (c *Coordinator) answeredBy(file games.File, name string) (string, error) {
 		fullName, err := c.games().AnsweredBy(file.Name, c.roster())
 		if err != nil && !c.games().NamedAsAnswer(file.Name) {
 			err = fmt.Errorf("%w; no game takes it for a problem", err)
+			if flaw := catalogue.Flaw(file); flaw != "" {
+				err = fmt.Errorf("%w: %s", err, flaw)
+			}
 		}
 		return fullName, err
 	}

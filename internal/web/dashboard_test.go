@@ -32,6 +32,7 @@ func TestUploadsAreToldApartAndMatchedByName(t *testing.T) {
 		{"file=town.txt", "1 0", `say tour/town or regions/town`},
 		{"file=any.txt&name=tour/town", "1 0", `"name":"tour/town","score":"10"`},
 		{"file=town.cities&name=tour/town", cities, `it is a problem, not an answer`},
+		{"file=duel.json", "{“game”: 1}", `use plain double quotes`},
 		{"file=../up.cities", cities, `"cause":"unusable_file"`},
 	} {
 		if got := visit(handler, "POST", "/api/v1/upload?"+step.query, step.body).Body.String(); !strings.Contains(got, step.want) {
