@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/population"
 )
 
@@ -15,6 +16,7 @@ import (
 var anneal = Strategy{
 	Name:  "anneal",
 	Share: 0.62,
+	Heeds: []configs.Group{configs.Moves, configs.Guide},
 	suits: func(problem games.Problem) bool {
 		_, ok := problem.(games.Malleable)
 		return ok

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/population"
 )
 
@@ -13,6 +14,7 @@ import (
 var archive = Strategy{
 	Name:       "archive",
 	Share:      0.04,
+	Heeds:      []configs.Group{configs.Moves, configs.Guide},
 	suits:      playable,
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
 	search: func(r *run) {
@@ -73,7 +75,7 @@ func (a *archiveSearch) explore() {
 	for left := 1 + a.dice.below(longestWalk); left > 0 && a.more(); left-- {
 		move, ok := a.weightedMove(a.walker.state, 1)
 		if !ok {
-			a.spend(1) // Or a start with no moves would never use up the budget.
+			a.countTry()
 			return
 		}
 		if a.step(&a.walker, move); a.walker.state.Done() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/population"
 )
 
@@ -15,8 +16,10 @@ import (
 var beam = Strategy{
 	Name:       "beam",
 	Share:      0.3,
+	Heeds:      []configs.Group{configs.Moves, configs.Guide},
 	suits:      playable,
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
+	whenPaced:  pacedBeam,
 	search: func(r *run) {
 		b := &beamSearch{run: r, scratch: r.start()}
 		paced, isPaced := r.Problem.(games.Paced)
@@ -73,7 +76,7 @@ func (b *beamSearch) widen() {
 		b.root = b.rewind(parent, b.cut(parent.Trace.Len()))
 	}
 	widest := b.affordableStates() / 2
-	b.spend(1) // Or a root with no moves would never use up the budget.
+	b.countTry()
 	for width := min(firstWidth, widest); b.more() && !b.root.state.Done(); {
 		before := b.progress()
 		if filled := b.sweep(b.drawShape(width)); !filled || width == widest {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/population"
 )
 
@@ -15,6 +16,7 @@ var evolve = Strategy{
 	Name:       "evolve",
 	suits:      playable,
 	Share:      0.03,
+	Heeds:      []configs.Group{configs.Replicate, configs.Moves},
 	candidates: func(d Draw) (population.Population, int) { return d.Members.Open(), d.Tuning.Evolve.BagSize },
 	search: func(r *run) {
 		e := evolver{run: r, bag: newBag(r, r.Tuning.Evolve.BagSize)}
@@ -56,7 +58,7 @@ func (e *evolver) link(p *position, slot int) bool {
 		move, ok := e.weightedMove(p.state, 1)
 		if !ok {
 			e.bag.reset(slot)
-			e.spend(1) // Or a start with no moves would never use up its budget.
+			e.countTry()
 			continue
 		}
 		if events := e.step(p, move); events != 0 {

@@ -78,10 +78,14 @@ func sketch(state games.State) uint64 {
 	return state.Hash()
 }
 
-func (r *run) affordableStates() int {
-	size := 1 << 10
-	if sized, ok := r.simulator.(games.Sized); ok {
-		size = max(256, sized.StateBytes())
+// stateBytes is the game's figure or, failing that, the one that games.Sized promises.
+func stateBytes(simulator games.Simulator) int {
+	if sized, ok := simulator.(games.Sized); ok {
+		return sized.StateBytes()
 	}
-	return max(4, r.Tuning.Job.Megabytes<<20/size)
+	return 1 << 10
+}
+
+func (r *run) affordableStates() int {
+	return max(4, r.Tuning.Job.Megabytes<<20/max(256, stateBytes(r.simulator)))
 }

@@ -91,7 +91,7 @@ func (r *run) childOf(parent *population.Member) population.Origin {
 	return origin
 }
 
-func (r *run) hasRoom() bool { return r.survivorBytes < MemberBytes }
+func (r *run) hasRoom() bool { return r.survivorBytes < memberBytes }
 
 func (r *run) survive(member population.Member) {
 	r.survivors = append(r.survivors, member)

@@ -10,8 +10,7 @@ import (
 // This is the beam in a game of known length. Its scores add up along the way,
 // so only a sweep that reaches the end counts, and a wider one is better.
 
-// forPaced is the beam as such a problem needs it.
-func forPaced(beam Strategy) Strategy {
+func pacedBeam(beam Strategy) Strategy {
 	// Random walks do little where every move counts towards the end.
 	beam.Greedy, beam.Share = true, 10*beam.Share
 	beam.candidates = func(d Draw) (population.Population, int) {
@@ -24,7 +23,7 @@ func forPaced(beam Strategy) Strategy {
 func (b *beamSearch) pace(game games.Paced) {
 	const spare = 0.04
 	first, ample := b.steps == 0, b.progress() < 0.5
-	b.spend(1) // Or a root with no moves would never use up the budget.
+	b.countTry()
 	leader := b.leader()
 	if b.root = b.pacedRoot(leader, ample); b.root.state.Done() {
 		return

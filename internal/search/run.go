@@ -28,8 +28,8 @@ type run struct {
 	reportTimer *time.Timer
 	// began and deadline are set only if the budget is time.
 	began, deadline time.Time
-	// whole outlasts Task.Time, for work that is worth nothing unless it is finished.
-	whole context.Context
+	// untimed outlasts Task.Time, for work that is worth nothing unless it is finished.
+	untimed context.Context
 
 	best          best
 	copies        []int64
@@ -145,6 +145,9 @@ func (r *run) step(p *position, move games.Move) games.Events {
 
 // spend counts work other than a step, up to the budget.
 func (r *run) spend(steps int) { r.steps = min(r.stepLimit, r.steps+int64(max(1, steps))) }
+
+// countTry counts a try that may find no move, or a game with none would never use up the budget.
+func (r *run) countTry() { r.spend(1) }
 
 func (r *run) consider(p position) {
 	if score, ok := p.state.Score(); ok && r.beatsBest(score) {

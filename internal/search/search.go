@@ -12,9 +12,9 @@ import (
 	"github.com/evofarm/evofarm/internal/population"
 )
 
-// MemberBytes bounds the parents or survivors of one job, so that a message
+// memberBytes bounds the parents or survivors of one job, so that a message
 // normally has room for them.
-const MemberBytes = 192 << 10
+const memberBytes = 192 << 10
 
 // A Task is one run of a strategy.
 type Task struct {
@@ -66,7 +66,7 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 		return remote.Search(ctx, task)
 	}
 	r := newRun(task)
-	if r.whole = ctx; task.Time > 0 {
+	if r.untimed = ctx; task.Time > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, task.Time)
 		defer cancel()

@@ -1,8 +1,6 @@
 package search
 
 import (
-	"math/rand/v2"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/population"
@@ -16,6 +14,9 @@ type Strategy struct {
 	Share float64
 	// Greedy means that one long job finds more than several short ones.
 	Greedy bool
+	// Heeds lists the groups of weights that steer its own jobs. The rest reach it
+	// only faintly, through the choice of its parents.
+	Heeds []configs.Group
 	// Learner is nil unless the strategy has a memory. Its jobs are then short, so
 	// that each starts from what the others have learnt.
 	Learner Learner
@@ -25,6 +26,8 @@ type Strategy struct {
 	// parents, and says how many to draw. If it is nil, the champions are the parents.
 	candidates func(Draw) (population.Population, int)
 	search     func(*run)
+	// whenPaced, unless it is nil, fits the strategy to a game of known length.
+	whenPaced func(Strategy) Strategy
 }
 
 // strategies is in the order in which a new problem gets them.
@@ -47,8 +50,8 @@ func For(problem games.Problem, setting string) []Strategy {
 	problem = likeness(problem)
 	var suitable []Strategy
 	for _, s := range strategies {
-		if _, paced := problem.(games.Paced); paced && s.Name == beam.Name {
-			s = forPaced(s)
+		if _, paced := problem.(games.Paced); paced && s.whenPaced != nil {
+			s = s.whenPaced(s)
 		}
 		if (setting == auto || setting == s.Name) && s.suits(problem) {
 			suitable = append(suitable, s)
@@ -60,36 +63,4 @@ func For(problem games.Problem, setting string) []Strategy {
 func playable(problem games.Problem) bool {
 	_, ok := problem.(games.Playable)
 	return ok
-}
-
-// A Draw is what the choice of a job's parents depends on.
-type Draw struct {
-	Members   population.Population
-	Direction games.Direction
-	Tuning    configs.Tuning
-	Random    *rand.Rand
-}
-
-// Parents draws a job's parents by their replication weights, from the members
-// that the strategy can use.
-func (s Strategy) Parents(d Draw) []population.Parent {
-	if !d.Tuning.Population.Shared {
-		d.Members, _ = d.Members.FoundBy(s.Name)
-	}
-	if s.candidates == nil {
-		return d.champions()
-	}
-	candidates, count := s.candidates(d)
-	return candidates.Draw(d.Random, d.Tuning.Replicate, population.Limits{Members: count, Bytes: MemberBytes})
-}
-
-// promising returns the top few members or the top many, by score or by guide,
-// so that some jobs polish the best and others follow up its rivals.
-func (d Draw) promising() population.Population {
-	count := 1 << d.Random.IntN(7)
-	leaders, prospects := d.Members.Leaders(d.Direction, count), d.Members.Prospects(count)
-	if len(leaders) == 0 || len(prospects) > 0 && d.Random.Float64() < 0.3 {
-		return prospects
-	}
-	return leaders
 }

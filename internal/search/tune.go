@@ -7,14 +7,15 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/tuner"
 )
+
+const tuneName = "tune"
 
 // tune evolves parameters. A job only breeds and tries them: the population is
 // the strategy's memory, and moves on as the lessons of all jobs add up.
 var tune = Strategy{
-	Name:    "tune",
+	Name:    tuneName,
 	Share:   0.62,
 	Learner: tuneLearner{},
 	suits: func(problem games.Problem) bool {
@@ -63,7 +64,7 @@ func (t *tuning) search() error {
 }
 
 // recalled means that the job must end at once, even in the middle of a trial.
-func (t *tuning) recalled() bool { return t.whole.Err() != nil }
+func (t *tuning) recalled() bool { return t.untimed.Err() != nil }
 
 // remember reads the memory and the champions. The search starts again from the
 // best answer if that came from elsewhere, or if the memory is lost.
@@ -98,7 +99,7 @@ func (t *tuning) tryBrood() (brood []tuner.Twins, err error) {
 				return brood, nil
 			}
 			trial.Values = twins.Values[i]
-			if twins.Fitness[i], err = t.problem.Try(t.whole, trial); err != nil {
+			if twins.Fitness[i], err = t.problem.Try(t.untimed, trial); err != nil {
 				return nil, err
 			}
 			if math.IsNaN(twins.Fitness[i]) || math.IsInf(twins.Fitness[i], 0) {
@@ -109,17 +110,4 @@ func (t *tuning) tryBrood() (brood []tuner.Twins, err error) {
 		brood = append(brood, twins)
 	}
 	return brood, nil
-}
-
-// champions returns the best judged members, the very best first.
-func (d Draw) champions() (parents []population.Parent) {
-	const most = 6
-	size := 0
-	for _, member := range d.Members.Leaders(d.Direction, most) {
-		if size += member.Size(); size > MemberBytes && len(parents) > 0 {
-			break
-		}
-		parents = append(parents, population.Parent{Member: member, Copies: 1})
-	}
-	return parents
 }

@@ -22,7 +22,7 @@ type line struct {
 
 // yieldsTo reports whether the search is to start again from the best member.
 func (l line) yieldsTo(best *population.Member) bool {
-	return l.Number == 0 || best.Origin.Strategy != "tune" && best.ID() != l.Founder
+	return l.Number == 0 || best.Origin.Strategy != tuneName && best.ID() != l.Founder
 }
 
 type tuneMemory struct {

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/population"
 )
 
@@ -10,6 +11,7 @@ var walk = Strategy{
 	Name:       "walk",
 	suits:      playable,
 	Share:      0.01,
+	Heeds:      []configs.Group{configs.Moves},
 	candidates: func(d Draw) (population.Population, int) { return d.Members.Open(), d.Tuning.Walk.BagSize },
 	search: func(r *run) {
 		b := newBag(r, r.Tuning.Walk.BagSize)
@@ -27,7 +29,7 @@ func walkOnce(r *run, b *bag) {
 	move, ok := r.weightedMove(b.slots[slot].state, 0)
 	if !ok {
 		b.reset(slot)
-		r.spend(1) // Or a start with no moves would never use up its budget.
+		r.countTry()
 		return
 	}
 	p := b.copyOf(b.slots[slot])

@@ -79,7 +79,7 @@ func NewTuning(start *configs.Config, sheets []*catalogue.Sheet) (*Tuning, error
 		for _, part := range sheet.Parts {
 			var groups []configs.Group
 			for _, strategy := range search.For(part.Problem, start.Tuning(game, catalogue.ProblemName(sheet.File.Name)).Strategy) {
-				groups = append(groups, strategy.Heeds()...)
+				groups = append(groups, strategy.Heeds...)
 			}
 			if len(groups) > 0 {
 				heeded[game], courses[game] = append(heeded[game], groups...), append(courses[game], &course{sheet: sheet, problem: part.Problem})
