@@ -16,25 +16,25 @@ const (
 	changesPerCandidate  = 100
 )
 
-// A look is all that a candidate shows through the contract.
-type look struct {
+// A glimpse is all that a candidate shows through the contract.
+type glimpse struct {
 	merit  float64
 	result result
 	answer []byte
 }
 
-func lookOf(candidate games.Candidate) look {
-	return look{candidate.Merit(), resultOf(candidate.Score()), candidate.Answer()}
+func glimpseOf(candidate games.Candidate) glimpse {
+	return glimpse{candidate.Merit(), resultOf(candidate.Score()), candidate.Answer()}
 }
 
-func (l look) compare(want look) error {
+func (g glimpse) compare(want glimpse) error {
 	switch {
-	case l.merit != want.merit:
-		return fmt.Errorf("the result of Merit is %v, not %v", l.merit, want.merit)
-	case l.result != want.result:
-		return fmt.Errorf("the result of Score is %v, not %v", l.result, want.result)
-	case !bytes.Equal(l.answer, want.answer):
-		return fmt.Errorf("the result of Answer is %.200q, not %.200q", l.answer, want.answer)
+	case g.merit != want.merit:
+		return differs("Merit", g.merit, want.merit)
+	case g.result != want.result:
+		return differs("Score", g.result, want.result)
+	case !bytes.Equal(g.answer, want.answer):
+		return fmt.Errorf("the result of Answer is %.200q, not %.200q", g.answer, want.answer)
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ func checkCandidates(ctx context.Context, info games.Info, loads [2]games.Proble
 type twins [2]games.Candidate
 
 // work returns how the candidate ends up.
-func (w workshop) work(ctx context.Context, from *solution, seed uint64) (now look, err error) {
+func (w workshop) work(ctx context.Context, from *solution, seed uint64) (now glimpse, err error) {
 	var pair twins
 	for i, problem := range w.loads {
 		var answer []byte
@@ -96,7 +96,7 @@ func (w workshop) work(ctx context.Context, from *solution, seed uint64) (now lo
 }
 
 // change makes one change, and undoes it if it must, or by chance.
-func (w workshop) change(ctx context.Context, pair twins, before look, choices *rand.Rand) (look, error) {
+func (w workshop) change(ctx context.Context, pair twins, before glimpse, choices *rand.Rand) (glimpse, error) {
 	floor := before.merit - []float64{0, pair[0].Scale(), 100 * pair[0].Scale()}[choices.IntN(3)]
 	if steps, again := pair[0].Change(floor), pair[1].Change(floor); steps < 1 || steps != again {
 		return before, fmt.Errorf("it costs %d steps, and %d with the same seed; it must be one number, and at least 1", steps, again)
@@ -107,7 +107,7 @@ func (w workshop) change(ctx context.Context, pair twins, before look, choices *
 	}
 	for _, candidate := range pair {
 		candidate.Undo()
-		if err := lookOf(candidate).compare(before); err != nil {
+		if err := glimpseOf(candidate).compare(before); err != nil {
 			return before, fmt.Errorf("after Undo: %w", err)
 		}
 	}
@@ -115,12 +115,12 @@ func (w workshop) change(ctx context.Context, pair twins, before look, choices *
 }
 
 // inspect checks what the contract asks of any one candidate.
-func (w workshop) inspect(ctx context.Context, pair twins) (look, error) {
-	now := lookOf(pair[0])
+func (w workshop) inspect(ctx context.Context, pair twins) (glimpse, error) {
+	now := glimpseOf(pair[0])
 	if scale := pair[0].Scale(); math.IsNaN(now.merit) || !isWeight(scale) || scale == 0 {
 		return now, fmt.Errorf("the results of Merit and Scale are %v and %v; one must be a number, and the other positive", now.merit, scale)
 	}
-	if err := lookOf(pair[1]).compare(now); err != nil {
+	if err := glimpseOf(pair[1]).compare(now); err != nil {
 		return now, fmt.Errorf("with the same seed on a second load of the problem: %w", withCure(err, "all chance must come from the dice that a candidate is given"))
 	}
 	now.answer = bytes.Clone(now.answer)

@@ -135,6 +135,13 @@ type result struct {
 	ok    bool
 }
 
+func resultOf(score int64, ok bool) result {
+	if !ok {
+		return result{}
+	}
+	return result{score: score, ok: true}
+}
+
 func (r result) String() string {
 	if !r.ok {
 		return "no score"

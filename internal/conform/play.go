@@ -30,11 +30,11 @@ const (
 	hashCure     = "the hash must cover all that decides the future"
 )
 
-// A trial holds one recorded game to the contract.
+// A trial holds one playthrough to the contract.
 type trial struct {
-	*recording
+	*playthrough
 	problem games.Problem
-	// home made the recording; away belongs to another load of the problem.
+	// home made the playthrough; away belongs to another load of the problem.
 	home, away games.Simulator
 }
 
@@ -46,7 +46,7 @@ func checkPlay(ctx context.Context, info games.Info, problem, reloaded games.Pro
 	}
 	futures := futures{}
 	for seed := range uint64(gamesPerProblem) {
-		if t.recording, err = record(t.home, len(info.Events), rand.New(rand.NewPCG(seed, 0))); err != nil {
+		if t.playthrough, err = record(t.home, len(info.Events), rand.New(rand.NewPCG(seed, 0))); err != nil {
 			return nil, fmt.Errorf("random play: %w", err)
 		}
 		for _, check := range []struct {
@@ -56,7 +56,7 @@ func checkPlay(ctx context.Context, info games.Info, problem, reloaded games.Pro
 			{"determinism", stateCure, t.checkDeterminism},
 			{"copies", copyCure, t.checkCopies},
 			{"snapshots", snapshotCure, t.checkSnapshots},
-			{"hashes", hashCure, func() error { return futures.check(t.recording) }},
+			{"hashes", hashCure, func() error { return futures.check(t.playthrough) }},
 			{"answers", "", func() error { return t.checkAnswers(ctx) }},
 		} {
 			if err := ctx.Err(); err != nil {
@@ -90,7 +90,7 @@ func (t *trial) atSampledSteps(check func(state games.State, step int) error) er
 	}
 }
 
-// playOn follows the recording a little way from a step.
+// playOn follows the playthrough a little way from a step.
 func (t *trial) playOn(state games.State, step int) error {
 	return t.follow(state, step, min(step+lookahead, len(t.moves)))
 }
@@ -189,14 +189,14 @@ type transition struct {
 
 // check finds hashes that leave out something that decides the future. It
 // passes over moves that end the game, as a hash may ignore a cap on turns.
-func (f futures) check(r *recording) error {
-	for step, move := range r.moves {
-		key, next := transition{r.views[step].hash, move}, r.views[step+1]
+func (f futures) check(p *playthrough) error {
+	for step, move := range p.moves {
+		key, next := transition{p.views[step].hash, move}, p.views[step+1]
 		if next.done {
 			continue
 		}
 		if earlier, met := f[key]; met && earlier != next.hash {
-			return r.at(step, fmt.Errorf("another state had this hash, yet move %d takes the two to different hashes", move))
+			return p.at(step, fmt.Errorf("another state had this hash, yet move %d takes the two to different hashes", move))
 		}
 		f[key] = next.hash
 	}

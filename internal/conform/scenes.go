@@ -29,6 +29,10 @@ func sightOf(scene games.Scene) sight {
 	s := sight{controls: fmt.Sprint(scene.Controls()), answer: bytes.Clone(scene.Answer()), result: resultOf(scene.Score())}
 	scene.Draw(&s.frame)
 	s.frame.Cells, s.frame.Shapes, s.frame.Facts = slices.Clone(s.frame.Cells), slices.Clone(s.frame.Shapes), slices.Clone(s.frame.Facts)
+	s.frame.Panel = slices.Clone(s.frame.Panel)
+	for i, row := range s.frame.Panel {
+		s.frame.Panel[i] = slices.Clone(row)
+	}
 	return s
 }
 
@@ -44,11 +48,6 @@ func (s sight) mustBe(want sight) error {
 		return errors.New("it draws another frame")
 	}
 	return nil
-}
-
-func sameFrame(a, b *games.Frame) bool {
-	return bytes.Equal(a.Cells, b.Cells) && slices.Equal(a.Shapes, b.Shapes) && slices.Equal(a.Facts, b.Facts) &&
-		a.Focus == b.Focus && a.Banner == b.Banner
 }
 
 // A viewing holds a problem's scenes to the contract.

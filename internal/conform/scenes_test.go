@@ -23,6 +23,7 @@ func TestEachFlawOfASceneIsNamed(t *testing.T) {
 		"lost focus":           `Focus {NaN 0} is off the board`,
 		"endless shape":        `shape 0 cannot be drawn`,
 		"facts pile up":        `Draw does not replace`,
+		"rows pile up":         `Draw does not replace`,
 		"reserved key":         `"q" is one of games.ReservedKeys`,
 		"doubled key":          `"1" is used twice`,
 		"unknown key":          `"tab" is neither`,
@@ -80,7 +81,7 @@ type toyScene struct {
 }
 
 func (s *toyScene) Draw(frame *games.Frame) {
-	facts := frame.Facts
+	facts, panel := frame.Facts, frame.Panel
 	if s.flaw != "facts pile up" {
 		facts = nil
 	}
@@ -89,6 +90,8 @@ func (s *toyScene) Draw(frame *games.Frame) {
 		frame.Cells[i] = 1
 	}
 	switch s.flaw {
+	case "rows pile up":
+		frame.Panel = slices.Concat(panel, [][]string{{"sum"}})
 	case "too few cells":
 		frame.Cells = frame.Cells[1:]
 	case "unknown look":

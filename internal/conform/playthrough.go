@@ -35,18 +35,12 @@ func viewOf(state games.State) view {
 	return v
 }
 
-func resultOf(score int64, ok bool) result {
-	if !ok {
-		return result{}
-	}
-	return result{score: score, ok: true}
+func differs[T any](method string, got, want T) error {
+	return fmt.Errorf("the result of %s is %v, not %v", method, got, want)
 }
 
 // compare names the first method whose answer is not the one wanted.
 func (v view) compare(want view) error {
-	differs := func(method string, got, want any) error {
-		return fmt.Errorf("the result of %s is %v, not %v", method, got, want)
-	}
 	switch {
 	case v.done != want.done:
 		return differs("Done", v.done, want.done)
@@ -86,8 +80,8 @@ func (v view) validate(state games.State) error {
 	return nil
 }
 
-// A recording is one random game. Step n is the state after n moves.
-type recording struct {
+// A playthrough is one random game. Step n is the state after n moves.
+type playthrough struct {
 	moves  []games.Move
 	events []games.Events
 	views  []view
@@ -95,46 +89,46 @@ type recording struct {
 
 // record plays until the game ends, no choice is left or maxSteps are made. It
 // ignores the weights, as rare moves need checking most.
-func record(sim games.Simulator, eventCount int, random *rand.Rand) (*recording, error) {
-	var r recording
+func record(sim games.Simulator, eventCount int, random *rand.Rand) (*playthrough, error) {
+	var p playthrough
 	for state := sim.Start(); ; {
 		v := viewOf(state)
 		if err := v.validate(state); err != nil {
-			return nil, r.at(len(r.moves), err)
+			return nil, p.at(len(p.moves), err)
 		}
-		r.views = append(r.views, v)
-		if len(v.choices) == 0 || len(r.moves) == maxSteps {
-			return &r, nil
+		p.views = append(p.views, v)
+		if len(v.choices) == 0 || len(p.moves) == maxSteps {
+			return &p, nil
 		}
 		move := v.choices[random.IntN(len(v.choices))].Move
 		events := state.Apply(move)
-		r.moves, r.events = append(r.moves, move), append(r.events, events)
+		p.moves, p.events = append(p.moves, move), append(p.events, events)
 		if events>>eventCount != 0 {
-			return nil, r.at(len(r.moves), fmt.Errorf("the events %b are beyond the %d of Info.Events", events, eventCount))
+			return nil, p.at(len(p.moves), fmt.Errorf("the events %b are beyond the %d of Info.Events", events, eventCount))
 		}
 	}
 }
 
 // follow takes a state that should be at step from, and plays it to step to.
-func (r *recording) follow(state games.State, from, to int) error {
+func (p *playthrough) follow(state games.State, from, to int) error {
 	for step := from; ; step++ {
-		if err := viewOf(state).compare(r.views[step]); err != nil {
-			return r.at(step, err)
+		if err := viewOf(state).compare(p.views[step]); err != nil {
+			return p.at(step, err)
 		}
 		if step == to {
 			return nil
 		}
-		if events := state.Apply(r.moves[step]); events != r.events[step] {
-			return r.at(step+1, fmt.Errorf("the events are %b, not %b", events, r.events[step]))
+		if events := state.Apply(p.moves[step]); events != p.events[step] {
+			return p.at(step+1, fmt.Errorf("the events are %b, not %b", events, p.events[step]))
 		}
 	}
 }
 
 // at adds a step, and the last moves that led to it, to an error.
-func (r *recording) at(step int, err error) error {
+func (p *playthrough) at(step int, err error) error {
 	const shown = 20
 	if step > shown {
-		return fmt.Errorf("step %d, after moves ending %v: %w", step, r.moves[step-shown:step], err)
+		return fmt.Errorf("step %d, after moves ending %v: %w", step, p.moves[step-shown:step], err)
 	}
-	return fmt.Errorf("step %d, after the moves %v: %w", step, r.moves[:step], err)
+	return fmt.Errorf("step %d, after the moves %v: %w", step, p.moves[:step], err)
 }

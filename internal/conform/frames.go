@@ -1,6 +1,7 @@
 package conform
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -66,6 +67,11 @@ func checkFrame(legend games.Legend, frame *games.Frame) error {
 		return errors.New("a fact has no Label")
 	}
 	return nil
+}
+
+func sameFrame(a, b *games.Frame) bool {
+	return bytes.Equal(a.Cells, b.Cells) && slices.Equal(a.Shapes, b.Shapes) && slices.Equal(a.Facts, b.Facts) &&
+		slices.EqualFunc(a.Panel, b.Panel, slices.Equal) && a.Focus == b.Focus && a.Banner == b.Banner
 }
 
 var namedKeys = []string{"left", "right", "up", "down", "space", "enter"}
