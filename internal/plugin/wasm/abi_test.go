@@ -31,6 +31,7 @@ func TestMisfitsAreNamed(t *testing.T) {
 	t.Parallel()
 	for flag, faults := range map[string][]string{
 		"-DNEWER":                       {"guest.wasm: it exports evo_abi_2", "only up to version 1"},
+		"-DZEROTH":                      {`exports "evo_abi_0", which names no version`},
 		"-DUNVERSIONED":                 {"does not export evo_abi_1"},
 		"-Wl,--initial-memory=10485760": {"it starts with 10 MB of memory, but may have 4"},
 		"-DMUDDLED": {
@@ -51,6 +52,20 @@ func TestMisfitsAreNamed(t *testing.T) {
 	}
 	_, err := Open(t.Context(), Options{Module: "testdata/misfit.c"})
 	wantError(t, err, "misfit.c: it is not WebAssembly")
+}
+
+func TestASlipInAnOptionalExportIsNamed(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	if err := errors.Join(
+		os.CopyFS(folder, os.DirFS(filepath.Join(wasmtest.Templates(), "c"))),
+		os.WriteFile(filepath.Join(folder, "misspelt.c"), []byte("void evo_descibe(void) {}\n"), 0o600),
+		os.WriteFile(filepath.Join(folder, "mistyped.cpp"), []byte("#include \"evofarm.h\"\nuint64_t evo_hash(evo_state *) { return 0; }\n"), 0o600),
+	); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Open(t.Context(), Options{Module: wasmtest.Make(t, folder, "c")})
+	wantError(t, err, `exports "evo_descibe", which is not in the ABI`, `C++ function "evo_hash" is not in the ABI`)
 }
 
 type judgeFunc func(answer []byte) (games.Verdict, error)

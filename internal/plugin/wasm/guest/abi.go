@@ -13,9 +13,9 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 )
 
-// Version is the newest ABI that this package speaks. A module names its own in
+// newestVersion is the newest ABI that this package speaks. A module names its own in
 // an export, so that it can be read before anything else is relied on.
-const Version = 1
+const newestVersion = 1
 
 const (
 	exportPrefix  = "evo_"
@@ -121,14 +121,17 @@ func checkVersion(functions map[string]api.FunctionDefinition) error {
 	found := false
 	for name := range functions {
 		if digits, ok := strings.CutPrefix(name, versionPrefix); ok {
-			if version, err := strconv.Atoi(digits); err != nil || version > Version {
-				return fmt.Errorf("it exports %s, but this evofarm knows the ABI only up to version %d, so upgrade it", name, Version)
+			switch version, err := strconv.Atoi(digits); {
+			case err != nil || version < 1:
+				return fmt.Errorf("it exports %q, which names no version of the ABI; call it %s%d", name, versionPrefix, newestVersion)
+			case version > newestVersion:
+				return fmt.Errorf("it exports %s, but this evofarm knows the ABI only up to version %d, so upgrade it", name, newestVersion)
 			}
 			found = true
 		}
 	}
 	if !found {
-		return fmt.Errorf("it does not export %s%d, so it is not a game; start from evofarm new", versionPrefix, Version)
+		return fmt.Errorf("it does not export %s%d, so it is not a game; start from evofarm new", versionPrefix, newestVersion)
 	}
 	return nil
 }
@@ -159,14 +162,34 @@ func checkABI(module wazero.CompiledModule, required ...export) (has [exportCoun
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		if strings.HasPrefix(name, exportPrefix) && !strings.HasPrefix(name, versionPrefix) {
-			faults = append(faults, fmt.Errorf("it exports %q, which is not in the ABI; correct the name", name))
-		}
+		faults = append(faults, checkStranger(name))
 	}
 	for _, function := range module.ImportedFunctions() {
 		faults = append(faults, checkImport(function))
 	}
 	return has, errors.Join(faults...)
+}
+
+// checkStranger refuses an export that is not in the ABI, if it is meant to be.
+func checkStranger(name string) error {
+	const otherwise = "or make a function of your own static"
+	if strings.HasPrefix(name, exportPrefix) && !strings.HasPrefix(name, versionPrefix) {
+		return fmt.Errorf("it exports %q, which is not in the ABI; correct the name, %s", name, otherwise)
+	}
+	if name = unmangled(name); strings.HasPrefix(name, exportPrefix) {
+		return fmt.Errorf("its C++ function %q is not in the ABI; give it a name and types from evofarm.h, %s", name, otherwise)
+	}
+	return nil
+}
+
+// unmangled is the name of a global function of C++, such as "f" for _Z1fi, or else empty.
+func unmangled(symbol string) string {
+	var length int
+	var rest string
+	if _, err := fmt.Sscanf(symbol, "_Z%d%s", &length, &rest); err != nil || length < 0 || length > len(rest) {
+		return ""
+	}
+	return rest[:length]
 }
 
 func checkAbsence(absent export, has [exportCount]bool, required []export) error {

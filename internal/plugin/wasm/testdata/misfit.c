@@ -3,6 +3,8 @@
 
 #if defined(NEWER)
 void EXPORT(evo_abi_2)(void) {}
+#elif defined(ZEROTH)
+void EXPORT(evo_abi_0)(void) {}
 #elif !defined(UNVERSIONED)
 void EXPORT(evo_abi_1)(void) {}
 #endif
