@@ -39,15 +39,6 @@ type Manifest struct {
 	Solvers  []Solver
 }
 
-// A Combination makes one score of several.
-type Combination int8
-
-// The combinations.
-const (
-	Sum Combination = iota
-	Mean
-)
-
 // HasRules reports whether the manifest defines a game, and not only solvers.
 func (m Manifest) HasRules() bool { return m.Module != nil || m.Judge != nil }
 

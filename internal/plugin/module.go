@@ -17,7 +17,7 @@ func (g *game) openModule(ctx context.Context) error {
 	}
 	options := wasm.Options{
 		Info: g.info, Module: i.path(file.Path), Assets: map[string]string{},
-		Megabytes: m.Module.Megabytes, JudgeTime: m.Module.Time, CacheFolder: compiled.folder,
+		Megabytes: m.Module.Megabytes, CallTime: m.Module.Time, CacheFolder: compiled.folder,
 	}
 	for _, asset := range m.Assets {
 		options.Assets[asset] = i.path(asset)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math/big"
 	"os"
 	"path/filepath"
 	"slices"
@@ -219,25 +218,6 @@ func (g *partedGame) Combine(file games.File, scores map[string]int64) (int64, b
 		return 0, false
 	}
 	return g.installed.Manifest.Combined(d.names, scores)
-}
-
-// Combined is the score of a file with these parts, if it has one.
-func (m Manifest) Combined(parts []string, scores map[string]int64) (int64, bool) {
-	var total, term big.Int
-	for _, part := range parts {
-		score, solved := scores[part]
-		if !solved {
-			if m.Unsolved == nil {
-				return 0, false
-			}
-			score = *m.Unsolved
-		}
-		total.Add(&total, term.SetInt64(score))
-	}
-	if m.Combine == Mean {
-		total.Div(&total, term.SetInt64(int64(len(parts))))
-	}
-	return total.Int64(), total.IsInt64()
 }
 
 // byNumber orders names so that part9 comes before part10.

@@ -6,6 +6,7 @@ import (
 	"debug/macho"
 	"debug/pe"
 	"encoding/binary"
+	"fmt"
 )
 
 // The halves of a platform, by Go's names for them.
@@ -13,6 +14,21 @@ var (
 	systems    = []string{"linux", "darwin", "windows", "freebsd", "netbsd", "openbsd"}
 	processors = []string{"amd64", "arm64", "386", "arm", "riscv64", "ppc64le", "s390x", "loong64"}
 )
+
+// platform is that of the native files among paths.
+func (s *source) platform(paths []string) (string, error) {
+	var platform, witness string
+	for _, name := range paths {
+		switch own := platformOf(s.contents[s.files[name].Hash]); {
+		case own == "" || own == platform:
+		case platform == "":
+			platform, witness = own, name
+		default:
+			return "", fmt.Errorf("%s is for %s, but %s is for %s; remove one, or give a platform", witness, platform, name, own)
+		}
+	}
+	return platform, nil
+}
 
 // platformOf tells which platform a native program or library is for. It is
 // empty for any other file.

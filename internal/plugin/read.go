@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plugin/wasm"
 )
 
 const (
@@ -20,8 +21,6 @@ const (
 	defaultSolverTime       = 10 * time.Second
 	defaultGrace            = 5 * time.Second
 	defaultCommandMegabytes = 2048
-	defaultModuleMegabytes  = 1024
-	defaultModuleTime       = 30 * time.Second
 )
 
 // Read reads the package in a folder, which may also be named by its manifest.
@@ -118,7 +117,7 @@ func (s *source) manifest(top value) Manifest {
 }
 
 func (s *source) module(v value) *Module {
-	module := &Module{Megabytes: defaultModuleMegabytes, Time: defaultModuleTime}
+	module := &Module{Megabytes: wasm.DefaultMegabytes, Time: wasm.DefaultCallTime}
 	readFile := func(v value) {
 		var err error
 		module.File, err = s.take(v.text())

@@ -49,19 +49,9 @@ var errSilent = errors.New("it closed its output")
 
 // Start runs a command, with a cap on its memory unless that is zero.
 func Start(args []string, megabytes int) (*Bot, error) {
-	stdin, input, err := os.Pipe()
+	started, input, output, err := process.StartPiped(process.Spec{Args: args, Megabytes: megabytes})
 	if err != nil {
 		return nil, err
-	}
-	defer func() { _ = stdin.Close() }()
-	output, stdout, err := os.Pipe()
-	if err != nil {
-		return nil, errors.Join(err, input.Close())
-	}
-	defer func() { _ = stdout.Close() }()
-	started, err := process.Start(process.Spec{Args: args, Stdin: stdin, Stdout: stdout, Megabytes: megabytes})
-	if err != nil {
-		return nil, errors.Join(err, input.Close(), output.Close())
 	}
 	b := &Bot{
 		process: started, input: input, output: output, sent: time.Now(),

@@ -20,9 +20,6 @@ func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// executable works even after an upgrade has replaced the file.
-func executable() (string, error) { return "/proc/self/exe", nil }
-
 // A census finds a group's members in /proc. It reads about a stranger only once.
 type census struct {
 	strangers map[int]bool

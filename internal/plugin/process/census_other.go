@@ -4,7 +4,6 @@ package process
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -16,8 +15,6 @@ import (
 const watchEvery = 500 * time.Millisecond
 
 func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
-
-func executable() (string, error) { return os.Executable() }
 
 // A census finds a group's members with ps. It misses a fork that leaves both its parent and the group between two looks.
 type census struct{ late bool }

@@ -29,7 +29,7 @@ func (e Exit) String() string {
 	case e.OutOfMemory:
 		return "killed for exceeding its memory"
 	case e.TooManyProcesses:
-		return fmt.Sprintf("killed for having over %d processes", MaxProcesses)
+		return fmt.Sprintf("killed for having over %d processes", mostProcesses)
 	case e.Signal != "":
 		return "killed by " + e.Signal
 	}

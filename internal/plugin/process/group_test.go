@@ -150,7 +150,7 @@ func TestACancelledRunIsNoCrash(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	if _, _, err := process.Run(ctx, script("sleep 60"), process.Limits{Grace: time.Minute}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, _, err := process.Run(ctx, script("sleep 60"), process.Limits{}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -18,8 +18,8 @@ import (
 	"time"
 )
 
-// MaxProcesses is how many processes a program may have at once.
-const MaxProcesses = 256
+// mostProcesses is how many processes a program may have at once.
+const mostProcesses = 256
 
 // A Spec says what to start.
 type Spec struct {
@@ -75,6 +75,26 @@ func Start(spec Spec) (*Process, error) {
 		return nil, fmt.Errorf("cannot start %s: %w", spec.Args[0], cause(err))
 	}
 	return p, nil
+}
+
+// StartPiped starts a program to talk to. The caller closes the ends that it gets
+// of the program's standard input and output.
+func StartPiped(spec Spec) (p *Process, input, output *os.File, err error) {
+	stdin, input, err := os.Pipe()
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	defer func() { _ = stdin.Close() }()
+	output, stdout, err := os.Pipe()
+	if err != nil {
+		return nil, nil, nil, errors.Join(err, input.Close())
+	}
+	defer func() { _ = stdout.Close() }()
+	spec.Stdin, spec.Stdout = stdin, stdout
+	if p, err = Start(spec); err != nil {
+		return nil, nil, nil, errors.Join(err, input.Close(), output.Close())
+	}
+	return p, input, output, nil
 }
 
 func (p *Process) launch(spec Spec) (*exec.Cmd, error) {
@@ -144,7 +164,7 @@ func (p *Process) police(megabytes int) {
 			use := p.group.survey()
 			p.count(use.cpu)
 			switch {
-			case use.processes > MaxProcesses:
+			case use.processes > mostProcesses:
 				p.exit.TooManyProcesses = true
 				p.kill()
 			case megabytes > 0 && p.group.exceeds(int64(megabytes)<<20):

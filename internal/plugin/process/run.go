@@ -16,10 +16,9 @@ var (
 	ErrCrashed  = errors.New("crashed")
 )
 
-// Limits bound a run. Zero is no limit, and no grace.
+// Limits bound a run. Zero is no limit.
 type Limits struct {
-	// After Time the program is interrupted, and after Grace more it is killed.
-	Time, Grace time.Duration
+	Time        time.Duration
 	OutputBytes int
 }
 
@@ -46,7 +45,6 @@ func Run(ctx context.Context, spec Spec, limits Limits) ([]byte, Exit, error) {
 	case <-p.Done():
 	case <-output.Flooded():
 	case <-deadline:
-		p.Stop(limits.Grace)
 		err = fmt.Errorf("%w after %v", ErrTimedOut, limits.Time)
 	}
 	exit := p.Stop(0)

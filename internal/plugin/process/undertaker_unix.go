@@ -60,7 +60,7 @@ func (u *undertakerLink) order(line string) {
 }
 
 func (u *undertakerLink) start() {
-	self, err := executable()
+	self, err := Self()
 	if err != nil {
 		return
 	}

@@ -2,10 +2,8 @@ package wasm
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"sync"
 	"time"
 
@@ -33,37 +31,19 @@ type child struct {
 }
 
 func startChild() (*child, error) {
-	binary, err := executable()
+	binary, err := process.Self()
 	if err != nil {
 		return nil, err
 	}
-	stdin, orders, err := os.Pipe()
+	started, orders, reports, err := process.StartPiped(process.Spec{Args: []string{binary, childArgument}})
 	if err != nil {
 		return nil, err
-	}
-	reports, stdout, err := os.Pipe()
-	if err != nil {
-		return nil, errors.Join(err, stdin.Close(), orders.Close())
-	}
-	started, err := process.Start(process.Spec{Args: []string{binary, childArgument}, Stdin: stdin, Stdout: stdout})
-	_, _ = stdin.Close(), stdout.Close() // They are the child's now.
-	if err != nil {
-		return nil, errors.Join(err, orders.Close(), reports.Close())
 	}
 	// An errand has at most its order, a reply and a stop under way.
 	c := &child{process: started, orders: make(chan order, 3), reports: make(chan report), killed: make(chan struct{})}
 	go c.write(orders)
 	go c.read(reports)
 	return c, nil
-}
-
-// executable is, on Linux, this very binary even after an upgrade has replaced its file.
-func executable() (string, error) {
-	const self = "/proc/self/exe"
-	if _, err := os.Stat(self); err == nil && runtime.GOOS == "linux" {
-		return self, nil
-	}
-	return os.Executable()
 }
 
 func (c *child) write(pipe *os.File) {

@@ -17,9 +17,10 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
 )
 
+// A module's limits, unless its Options give others.
 const (
-	defaultMegabytes = 1024
-	defaultJudgeTime = 30 * time.Second
+	DefaultMegabytes = 1024
+	DefaultCallTime  = 30 * time.Second
 )
 
 // Options say which module to run, and with what.
@@ -29,10 +30,10 @@ type Options struct {
 	// Module is a path, and Assets has the path of each asset by its name.
 	Module string
 	Assets map[string]string
-	// Megabytes caps the module's memory. Zero is 1024.
+	// Megabytes caps the module's memory.
 	Megabytes int
-	// JudgeTime bounds the judge, and any other one call into the module. Zero is 30 s.
-	JudgeTime time.Duration
+	// CallTime bounds one call into the module, such as a judgement.
+	CallTime time.Duration
 	// CacheFolder, unless it is empty, keeps compiled code from child to child.
 	CacheFolder string
 	// Judge, unless it is nil, loads what judges a problem in place of the module.
@@ -55,11 +56,11 @@ func Open(ctx context.Context, options Options) (*Game, error) {
 		Info:        options.Info,
 		Path:        options.Module,
 		Assets:      options.Assets,
-		Megabytes:   cmp.Or(options.Megabytes, defaultMegabytes),
+		Megabytes:   cmp.Or(options.Megabytes, DefaultMegabytes),
 		CacheFolder: options.CacheFolder,
 		Unjudged:    options.Judge != nil,
 	}
-	g := &Game{options: options, children: newPool(module, cmp.Or(options.JudgeTime, defaultJudgeTime))}
+	g := &Game{options: options, children: newPool(module, cmp.Or(options.CallTime, DefaultCallTime))}
 	described, err := g.children.ask(ctx, errand{order: order{Kind: describeOrder}})
 	if err != nil {
 		_ = g.Close()

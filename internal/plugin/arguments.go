@@ -1,0 +1,72 @@
+package plugin
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// takeArguments adds to a command's files those that its arguments name, alone or after an "=".
+func (s *source) takeArguments(c *Command) error {
+	for i, arg := range c.Args {
+		if _, after, isOption := strings.Cut(arg, "="); isOption && !s.holds(arg) {
+			arg = after
+		}
+		if path.IsAbs(arg) || len(placeholdersOf(arg)) > 0 {
+			continue
+		}
+		mustBeFile := strings.HasPrefix(path.Clean(arg), "../") || i == 0 && strings.Contains(arg, "/") || i == 1 && isScript(c.Args[i])
+		if !mustBeFile && !s.holds(arg) {
+			continue
+		}
+		name, err := s.take(arg)
+		if err != nil {
+			return err
+		}
+		c.Files = append(c.Files, name)
+		if i == 0 {
+			c.Args[0] = "./" + name // A bare name would be looked for on the PATH.
+			if err := s.markProgram(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// isScript tells the argument of an interpreter, so that a misspelt one is caught before any run.
+func isScript(arg string) bool {
+	return !strings.Contains(arg, "=") && slices.Contains([]string{".py", ".sh", ".js", ".rb", ".pl", ".lua", ".jl"}, path.Ext(arg))
+}
+
+// holds reports whether the folder has a file of that name, or a link that may be meant as one.
+func (s *source) holds(name string) bool {
+	if name = path.Clean(name); !fs.ValidPath(name) {
+		return false
+	}
+	if info, err := fs.Stat(s.folder, name); err == nil {
+		return !info.IsDir()
+	}
+	for ; name != "."; name = path.Dir(name) {
+		if _, err := fs.Lstat(s.folder, name); err == nil {
+			_, err = fs.Stat(s.folder, name)
+			return err != nil
+		}
+	}
+	return false
+}
+
+// markProgram makes a file executable, which it is not when it comes from Windows or a zip.
+func (s *source) markProgram(name string) error {
+	file := s.files[name]
+	file.Executable = true
+	s.files[name] = file
+	line, _, _ := bytes.Cut(s.contents[file.Hash], []byte("\n"))
+	if bytes.HasPrefix(line, []byte("\uFEFF#!")) || bytes.HasPrefix(line, []byte("#!")) && bytes.HasSuffix(line, []byte("\r")) {
+		return fmt.Errorf("the #! line of %s has a Windows line ending or byte order mark; save it without, or name its interpreter first", name)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package plugin
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/evofarm/evofarm/internal/plugin/process"
+)
+
+const (
+	// largestVerdict leaves a judge room for some chatter before its last line.
+	largestVerdict = 4 << 20
+	// quotedLines is how much of standard error goes into an error.
+	quotedLines = 6
+)
+
+// A run is one start of a command, in a folder of its own. A failure to prepare
+// it is kept until execute.
+type run struct {
+	runner  *runner
+	command Command
+	folder  string
+	values  map[Placeholder]string
+	stdin   []byte
+	err     error
+
+	exit    process.Exit
+	crashed bool
+}
+
+// prepare must be followed by clear.
+func (r *runner) prepare(command Command) *run {
+	r.running.RLock()
+	folder, err := os.MkdirTemp(r.folder, "")
+	return &run{runner: r, command: command, folder: folder, values: map[Placeholder]string{}, err: err}
+}
+
+func (r *run) clear() {
+	_ = os.RemoveAll(r.folder) // What resists goes with the workspace.
+	r.runner.running.RUnlock()
+}
+
+// subfolder makes a folder that is named after a placeholder.
+func (r *run) subfolder(placeholder Placeholder) string {
+	folder := filepath.Join(r.folder, strings.Trim(string(placeholder), "{}"))
+	if r.err == nil {
+		r.err = os.Mkdir(folder, 0o700)
+	}
+	return folder
+}
+
+func (r *run) write(folder, name string, data []byte) string {
+	path := filepath.Join(folder, filepath.Base(name))
+	if r.err == nil {
+		r.err = os.WriteFile(path, data, 0o600)
+	}
+	return path
+}
+
+// offer writes a file for a placeholder, if the command has that.
+func (r *run) offer(placeholder Placeholder, name string, data []byte) {
+	if r.command.Uses(placeholder) {
+		r.values[placeholder] = r.write(r.subfolder(placeholder), name, data)
+	}
+}
+
+// give is offer, with standard input for a command that lacks the placeholder.
+func (r *run) give(placeholder Placeholder, name string, data []byte) {
+	r.offer(placeholder, name, data)
+	if !r.command.Uses(placeholder) {
+		r.stdin = data
+	}
+}
+
+// execute returns standard output, also after a failure.
+func (r *run) execute(ctx context.Context, outputBytes int) ([]byte, error) {
+	work := r.subfolder("work")
+	if r.err == nil {
+		r.err = r.runner.installed.Furnish(work, r.command)
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer r.runner.onClose(cancel)()
+
+	spec := process.Spec{Args: r.command.Fill(r.values), Folder: work, Stdin: bytes.NewReader(r.stdin), Megabytes: r.command.Megabytes}
+	output, exit, err := process.Run(ctx, spec, process.Limits{Time: r.command.Time, OutputBytes: outputBytes})
+	r.exit, r.crashed = exit, errors.Is(err, process.ErrCrashed)
+	if err != nil {
+		return output, r.explain(err)
+	}
+	return output, nil
+}
+
+// endedByItself reports whether a failed command chose its exit code.
+func (r *run) endedByItself() bool {
+	return r.crashed && r.exit.Code > 0 && !r.exit.OutOfMemory && !r.exit.TooManyProcesses
+}
+
+// explain adds the end of standard error, on one line and without the folder that is about to vanish.
+func (r *run) explain(err error) error {
+	text := strings.TrimSpace(strings.ReplaceAll(r.exit.Stderr, r.folder+string(filepath.Separator), ""))
+	if text == "" {
+		return err
+	}
+	lines := strings.Split(text, "\n")
+	lines = lines[max(0, len(lines)-quotedLines):]
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("%.200s", strings.TrimSpace(printable(line)))
+	}
+	err = fmt.Errorf("%w; its standard error ends: %s", err, strings.Join(lines, " | "))
+	if cure := CureFor(text); cure != "" {
+		err = fmt.Errorf("%w; %s", err, cure)
+	}
+	return err
+}
+
+// CureFor has advice if a command's standard error tells of a missing file. Such
+// a command works in its author's own folder, so the cause is hard to see.
+func CureFor(stderr string) string {
+	for _, sign := range []string{"No module named", "No such file", "Cannot find module"} {
+		if strings.Contains(stderr, sign) {
+			return "a command sees only the assets and its own files, so name in " + ManifestName + " those that it needs"
+		}
+	}
+	return ""
+}
