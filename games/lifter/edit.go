@@ -130,5 +130,3 @@ func (c *candidate) isTaken(index int) bool {
 	at := c.route.stops[index].at
 	return c.atlas.cells[at].isLoot() && !c.pilot.cell(at).isLoot()
 }
-
-func (c cell) isLoot() bool { return c == lambda || c == razor }

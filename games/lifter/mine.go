@@ -21,6 +21,8 @@ const (
 )
 
 func (c cell) isRock() bool       { return c == rock || c == horock }
+func (c cell) isLoot() bool       { return c == lambda || c == razor }
+func (c cell) isFixed() bool      { return c == wall || c == lift }
 func (c cell) isTrampoline() bool { return firstTrampoline <= c && c <= lastTrampoline }
 func (c cell) isTarget() bool     { return firstTarget <= c && c <= lastTarget }
 

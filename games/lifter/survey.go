@@ -183,5 +183,3 @@ func (s *state) canDrop(at place) bool {
 func (s *state) isGrounded(at place) bool {
 	return s.cell(at).isFixed() || s.cell(at).isRock() && s.cell(at-s.sim.up).isFixed()
 }
-
-func (c cell) isFixed() bool { return c == wall || c == lift }

@@ -49,7 +49,7 @@ func (f *flight) Play(key games.Input) error {
 }
 
 func (f *flight) Answer() []byte       { return slices.Clone(f.keys) }
-func (f *flight) Score() (int64, bool) { return HiveBonus + int64(f.filled), true }
+func (f *flight) Score() (int64, bool) { return hiveBonus + int64(f.filled), true }
 
 func (f *flight) Clone() games.Scene {
 	clone := *f

@@ -20,8 +20,8 @@ type Hive struct {
 	OnlyShapes bool
 }
 
-// HiveBonus starts every score, so that a float64 cannot hold one.
-const HiveBonus = 1 << 60
+// hiveBonus starts every score, so that a float64 cannot hold one.
+const hiveBonus = 1 << 60
 
 const (
 	hiveHeading = "hive "
