@@ -18,25 +18,27 @@ const ManifestName = "game.yaml"
 type Manifest struct {
 	// Name is the game's. A package that has no rules adds solvers to a game that
 	// is compiled in.
-	Name      string
-	Direction games.Direction
-	Decimals  int
+	Name      string          `json:"name"`
+	Direction games.Direction `json:"direction"`
+	Decimals  int             `json:"decimals"`
 	// Problems are patterns for the names of problem files.
-	Problems     []string
-	AnswerEnding string
+	Problems     []string `json:"problems"`
+	AnswerEnding string   `json:"answer_ending"`
 	// Assets are the files that the rules and the solvers share.
-	Assets []string
+	Assets []string `json:"assets"`
 
 	// Module judges too, unless there is a Judge.
-	Module *Module
+	Module *Module `json:"module"`
 	// Split and Join come together, for files that hold several problems.
-	Judge, Split, Join *Command
+	Judge *Command `json:"judge"`
+	Split *Command `json:"split"`
+	Join  *Command `json:"join"`
 	// Combine makes the score of such a file from those of its parts.
-	Combine Combination
+	Combine Combination `json:"combine"`
 	// Unsolved is the score of a part that has no answer. If it is nil, a file
 	// has no score until every part has one.
-	Unsolved *int64
-	Solvers  []Solver
+	Unsolved *int64   `json:"unsolved"`
+	Solvers  []Solver `json:"solvers"`
 }
 
 // HasRules reports whether the manifest defines a game, and not only solvers.
@@ -91,23 +93,23 @@ func (m Manifest) paths() []string {
 
 // A Module is a game compiled to WebAssembly.
 type Module struct {
-	File string
+	File string `json:"file"`
 	// Megabytes caps its memory.
-	Megabytes int
+	Megabytes int `json:"megabytes"`
 	// Time limits one loading or judging.
-	Time time.Duration
+	Time time.Duration `json:"time_ns"`
 }
 
 // A Command is a program with its arguments, which no shell ever reads.
 type Command struct {
 	// Args may have placeholders, such as {problem}.
-	Args []string
+	Args []string `json:"args"`
 	// Files are those that it needs, apart from the assets.
-	Files []string
+	Files []string `json:"files"`
 	// Platform is GOOS/GOARCH, or empty if it runs anywhere.
-	Platform  string
-	Time      time.Duration
-	Megabytes int
+	Platform  string        `json:"platform"`
+	Time      time.Duration `json:"time_ns"`
+	Megabytes int           `json:"megabytes"`
 }
 
 // Platform is this program's, as a Command names it.
@@ -118,9 +120,9 @@ func (c Command) RunsHere() bool { return c.Platform == "" || c.Platform == Plat
 
 // A Solver is a command that turns a problem into an answer.
 type Solver struct {
-	Name string
+	Name string `json:"name"`
 	Command
-	Threads int
+	Threads int `json:"threads"`
 	// Grace is how long it has to finish once it is interrupted.
-	Grace time.Duration
+	Grace time.Duration `json:"grace_ns"`
 }

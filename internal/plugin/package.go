@@ -10,20 +10,21 @@ import (
 )
 
 // A Package is a manifest and the files that it names. Their contents travel
-// apart from it, by hash.
+// apart from it, by hash. The JSON names in it are also those of the store, of
+// messages and of backups.
 type Package struct {
-	Manifest Manifest
+	Manifest Manifest `json:"manifest"`
 	// Files are in the order of their paths.
-	Files []File
+	Files []File `json:"files"`
 }
 
 // A File is one file of a package.
 type File struct {
-	Path string
+	Path string `json:"path"`
 	// Hash is HashOf its content.
-	Hash       string
-	Size       int64
-	Executable bool
+	Hash       string `json:"hash"`
+	Size       int64  `json:"size"`
+	Executable bool   `json:"executable"`
 }
 
 // HashOf names some content.
