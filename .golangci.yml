@@ -51,6 +51,7 @@ linters:
             - github.com/evofarm/evofarm/internal/jsonfield$
             - github.com/evofarm/evofarm/internal/league$
             - github.com/evofarm/evofarm/internal/pattern$
+            - github.com/evofarm/evofarm/internal/yamltext$
           deny:
             - pkg: github.com/evofarm/evofarm/
               desc: games, population and configs know only the contract, and its helpers
