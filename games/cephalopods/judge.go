@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // A turn is a move as answers write it: 4 fills cell 4, and 4x13 captures cells 1 and 3.
@@ -138,7 +139,7 @@ func (p puzzle) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
 	case err != nil:
 		return games.Verdict{}, err
 	case !now.over():
-		return games.Verdict{}, games.Invalid("it stops after %d of %d moves, and the board is not full", now.made, p.depth)
+		return games.Verdict{}, games.Invalid("it stops after %d of %s, and the board is not full", now.made, plural.Of(p.depth, "move"))
 	}
 	return games.Verdict{Score: now.hash(), Outcome: now.outcome()}, nil
 }

@@ -84,7 +84,7 @@ func needOneProgram(paths []string) error {
 func readProgram(path string) (*program, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", path, errors.Unwrap(err))
 	}
 	defer func() { _ = file.Close() }()
 	var content bytes.Buffer

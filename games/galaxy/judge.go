@@ -2,9 +2,9 @@ package galaxy
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // Judge evaluates every click, with no use of the searches' memory. Images do not count, so it leaves them out.
@@ -53,10 +53,8 @@ func (p *problem) play(ctx context.Context, now moment, c click, wanted extent) 
 
 func (t tally) outcome() string {
 	switch {
-	case t.keys == 1:
-		return "1 key"
-	case t.keys > 1:
-		return fmt.Sprintf("%d keys", t.keys)
+	case t.keys > 0:
+		return plural.Of(t.keys, "key")
 	case t.booted == bootSteps:
 		return "booted"
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 func (r *replay) Legend() games.Legend {
@@ -48,7 +49,7 @@ func (r *replay) Draw(index int, frame *games.Frame) {
 func (r *replay) Outcome() string {
 	ranking := r.ranking()
 	winner := slices.Index(ranking.ranks(), 1)
-	turns, cells := counted(ranking.turns, "turn"), counted(ranking.careers[winner].cells, "cell")
+	turns, cells := plural.Of(ranking.turns, "turn"), plural.Of(ranking.careers[winner].cells, "cell")
 	switch {
 	case !ranking.over():
 		return fmt.Sprintf("unfinished after %s: %s leads with %s", turns, r.player(winner), cells)
@@ -56,13 +57,6 @@ func (r *replay) Outcome() string {
 		return fmt.Sprintf("%s won at the limit of %s, with %s", r.player(winner), turns, cells)
 	}
 	return fmt.Sprintf("%s won after %s", r.player(winner), turns)
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (r *replay) player(seat int) string { return fmt.Sprintf("player %d (%s)", seat+1, r.name(seat)) }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // longestName is how much of a bot's name the official engine keeps.
@@ -114,7 +116,7 @@ func (n *numbers) next(least, most int) int {
 // end returns the first error, or one for what is left over.
 func (n *numbers) end() error {
 	if n.err == nil && len(bytes.TrimSpace(n.rest)) > 0 {
-		return fmt.Errorf("the line goes on after its %d numbers", n.read)
+		return fmt.Errorf("the line goes on after its %s", plural.Of(n.read, "number"))
 	}
 	return n.err
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // Judge refuses what the contest scored as 0 for an error.
@@ -26,7 +27,7 @@ func (p *problem) Judge(ctx context.Context, answer []byte) (games.Verdict, erro
 // invalid reports the fault of the character that rest begins with, after so many others.
 func (h *hive) invalid(before int, rest []byte, fault error) error {
 	char, _ := utf8.DecodeRune(rest)
-	return games.Invalid("character %d, %q, %v (%d of %d units had locked)", before+1, char, fault, h.locked, h.length)
+	return games.Invalid("character %d, %q, %v (%d of %s had locked)", before+1, char, fault, h.locked, plural.Of(h.length, "unit"))
 }
 
 func (h *hive) outcome() string {

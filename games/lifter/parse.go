@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // The limits on a map. The contest's organisers spoke of 1000x1000.
@@ -71,7 +72,7 @@ func parseMine(ctx context.Context, data []byte) (*mine, error) {
 		return nil, err
 	}
 	if p.ignored > maxWarnings {
-		p.warnings = append(p.warnings, fmt.Sprintf("ignored %d more lines of metadata", p.ignored-maxWarnings))
+		p.warnings = append(p.warnings, "ignored "+plural.Of(p.ignored-maxWarnings, "more line")+" of metadata")
 	}
 	return p.mine, nil
 }

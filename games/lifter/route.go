@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // The moves. Opposite steps differ in their lowest bit.
@@ -46,10 +47,10 @@ func readRoute(answer []byte) (commands []byte, warnings []string) {
 
 	var ignored []string
 	if lowerCase > 0 {
-		ignored = append(ignored, count(lowerCase, "lower-case letter"))
+		ignored = append(ignored, plural.Of(lowerCase, "lower-case letter"))
 	}
 	if others > 0 {
-		ignored = append(ignored, fmt.Sprintf("%s (first %q)", count(others, "unknown character"), firstOther))
+		ignored = append(ignored, fmt.Sprintf("%s (first %q)", plural.Of(others, "unknown character"), firstOther))
 	}
 	if len(ignored) > 0 {
 		warnings = []string{"ignored " + strings.Join(ignored, " and ") + "; the commands are the capitals L, R, U, D, W, S and A"}
@@ -65,11 +66,4 @@ func isCommand(char rune) bool {
 		return true
 	}
 	return false
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

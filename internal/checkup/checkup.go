@@ -119,7 +119,11 @@ func (p *problem) checkContract(ctx context.Context, finding *Finding) error {
 	if search.HasMoves(p.part.Problem) {
 		finding.Note = "determinism, copies, snapshots, hashes, and the judge against the state"
 	}
-	return conform.CheckProblem(ctx, p.Game, p.source())
+	err := conform.CheckProblem(ctx, p.Game, p.source())
+	if err != nil && p.Package != nil && p.Package.Manifest.Module != nil {
+		return moduleFault{err}
+	}
+	return err
 }
 
 func (p *problem) keep(answer []byte, score int64) {

@@ -3,6 +3,7 @@ package configs
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // An assignment is a key's value and where it came from.
@@ -36,6 +37,10 @@ func (c *checker) assign(k *key, given *node, from, within string) (assignment, 
 }
 
 func (c *checker) refuseKey(place, name string, cause error) {
+	if place == "--"+strings.ReplaceAll(name, "_", "-") {
+		c.refuse(place, cause) // The flag has said the key's name.
+		return
+	}
 	if name == "" {
 		name = `""`
 	}

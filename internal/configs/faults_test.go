@@ -97,7 +97,7 @@ func TestAllFaultsAtOnce(t *testing.T) {
 		`--set: "": unknown key; did you mean out?`,
 		"--set: problems: overrides cannot be given as flags; put them in a config file",
 		`--set: games.maze.options.phrases: is not a well-formed list; give a list of texts, such as ["one", "two"]`,
-		"--time: time: 30 has no unit; write 30s for seconds, or use ms, m or h",
+		"--time: 30 has no unit; write 30s for seconds, or use ms, m or h",
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 const (
@@ -60,9 +61,9 @@ func parseScore(text string, decimals int) (int64, error) {
 	number.Mul(number, new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(decimals)), nil)))
 	switch {
 	case !number.IsInt():
-		return 0, fmt.Errorf("the score %s has more than %d decimals; round it, or raise decimals in %s", text, decimals, ManifestName)
+		return 0, fmt.Errorf("the score %s has more than %s; round it, or raise decimals in %s", text, plural.Of(decimals, "decimal"), ManifestName)
 	case !number.Num().IsInt64():
-		return 0, fmt.Errorf("the score %s does not fit in 64 bits with %d decimals", text, decimals)
+		return 0, fmt.Errorf("the score %s does not fit in 64 bits with %s", text, plural.Of(decimals, "decimal"))
 	}
 	return number.Num().Int64(), nil
 }

@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // errands is the player's slow work, which goes on beside the screen, one at a time.
@@ -155,7 +156,7 @@ func (p *player) takeFind(s searched) {
 		p.say("The search found nothing better from here")
 	default:
 		p.marks[backMark] = position{p.tape.position().inputs, min(from.at, p.tape.at)}
-		p.say("The search scores %s with %d more moves; '' goes back", p.score(), max(0, p.tape.at-from.at))
+		p.say("The search scores %s with %s; '' goes back", p.score(), plural.Of(max(0, p.tape.at-from.at), "more move"))
 	}
 }
 
