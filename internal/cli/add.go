@@ -5,10 +5,9 @@ import (
 	"errors"
 	"math"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -76,6 +75,6 @@ func (a *app) add(ctx context.Context, paths []string) error {
 		result.Problems = append(result.Problems, addedProblem{added.Problem, added.Change})
 		rows = append(rows, []string{added.Problem.Name, added.Problem.Game, scoreText(added.Problem.Score), string(added.Change)})
 	}
-	columns := []column{{"PROBLEM", false}, {"GAME", false}, {"SCORE", true}, {"CHANGE", false}}
+	columns := []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"CHANGE", left}}
 	return errors.Join(err, report(a, result, tabulate(columns, rows)))
 }

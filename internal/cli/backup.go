@@ -12,13 +12,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/spf13/cobra"
-	"golang.org/x/term"
-
 	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) backupCommand() *cobra.Command {
@@ -169,9 +167,4 @@ func isBackup(path string) bool {
 	defer func() { _ = file.Close() }()
 	_, _, err = openArchive(path, file)
 	return err == nil
-}
-
-func isTerminal[Stream any](stream Stream) bool {
-	file, ok := any(stream).(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -1,23 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
-	"runtime"
-	"slices"
-	"time"
 
-	"github.com/spf13/cobra"
-
-	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) benchCommand() *cobra.Command {
@@ -82,8 +75,6 @@ func benched(mark trial.Mark) benchedProblem {
 	return problem
 }
 
-func seconds(length time.Duration) float64 { return float64(length.Milliseconds()) / 1000 }
-
 func (a *app) bench(ctx context.Context, paths []string) error {
 	options, err := a.loadOptions()
 	if err != nil {
@@ -99,7 +90,7 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 	}
 	inNaturalOrder(files)
 	t := trial.Trial{Options: options, Budget: farm.BudgetOf(options.Config)}
-	t.Budget.Threads = cmp.Or(t.Budget.Threads, runtime.GOMAXPROCS(0))
+	t.Budget.Threads = threadsOrCores(t.Budget.Threads)
 	// The out of a config file is where the real farm's answers are.
 	if a.hasFlag("out") {
 		if t.Keep, err = a.keepIn(options.Config.Out); err != nil {
@@ -109,7 +100,7 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 
 	a.finishing.Store(true)
 	a.console.printf("benchmarking %s, each for %s on %s",
-		counted(len(files), "problem"), (&run{budget: t.Budget}).budgetText(), counted(t.Budget.Threads, "thread"))
+		counted(len(files), "problem"), budgetText(t.Budget), counted(t.Budget.Threads, "thread"))
 	table := newBenchTable(files, records)
 	result := benchReport{Problems: []benchedProblem{}, Threads: t.Budget.Threads}
 	var marks []trial.Mark
@@ -134,19 +125,6 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 		a.log.Warn(options.Config.Known + " has no score for any of these problems; check the names in it")
 	}
 	return errors.Join(report(a, result, []string{summaryLine(result.Summary)}), ctx.Err())
-}
-
-func (a *app) hasFlag(key string) bool {
-	return slices.ContainsFunc(a.settings, func(flag configs.Setting) bool { return flag.Key == key })
-}
-
-// printNow prints a part of a result, or shows it as progress if the result is JSON.
-func (a *app) printNow(line string) {
-	if a.asJSON {
-		a.console.print(line)
-	} else {
-		fmt.Fprintln(a.Stdout, printable(line))
-	}
 }
 
 // keepIn returns what saves a trial's answer, as pull would.

@@ -2,23 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
-
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/trial"
 )
-
-// inNaturalOrder puts contest2 before contest10, as status does.
-func inNaturalOrder(files []problemFile) {
-	natural := collate.New(language.Und, collate.Numeric)
-	slices.SortStableFunc(files, func(a, b problemFile) int { return natural.CompareString(a.File.Name, b.File.Name) })
-}
 
 // A benchTable fixes its widths beforehand, since its rows are printed as they come.
 type benchTable struct {

@@ -1,4 +1,3 @@
-// Package cli is evofarm's command line: its commands and terminal views.
 package cli
 
 import (
@@ -13,14 +12,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/spf13/cobra"
 )
 
 // A Process is what a command is given by the operating system and its program.

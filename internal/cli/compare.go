@@ -5,19 +5,16 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"os"
-	"runtime"
 	"slices"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/spf13/cobra"
 )
 
 const (
@@ -103,7 +100,7 @@ func (a *app) loadComparison(names [2]string) (c trial.Comparison, err error) {
 	if a.hasFlag("steps") {
 		return c, usagef("steps cost each strategy a different time, so they compare nothing; give --time")
 	}
-	c.Budget = farm.Budget{CPU: defaultRunTime, Threads: cmp.Or(config.Threads, runtime.GOMAXPROCS(0)), Seed: cmp.Or(config.Seed, 1+rand.Uint64N(1e9))}
+	c.Budget = farm.Budget{CPU: defaultRunTime, Threads: threadsOrCores(config.Threads), Seed: cmp.Or(config.Seed, freshSeed())}
 	if config.IsGiven("time") {
 		c.Budget.CPU = config.Time
 	}

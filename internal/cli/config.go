@@ -10,11 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) configCommand() *cobra.Command {
@@ -145,9 +144,7 @@ func (a *app) amend(ctx context.Context, change coordinator.SettingsChange) erro
 	if err != nil {
 		return err
 	}
-	for _, warning := range amended.Warnings {
-		a.log.Warn(warning)
-	}
+	a.warn(amended.Warnings...)
 	return report(a, amended.ConfigStatus, configLines(amended.ConfigStatus))
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/coordinator"
@@ -41,4 +42,13 @@ func (a *app) closing(closer func() error) {
 	if err := closer(); err != nil {
 		a.fail(err)
 	}
+}
+
+func (a *app) printError(err error) {
+	text := strings.TrimSpace(err.Error())
+	if a.logMode.json {
+		a.log.Error(text)
+		return
+	}
+	a.console.print(strings.Split("evofarm: "+text, "\n")...)
 }

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/cases"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/web"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
 )
 
 // A problemFile is an input that is known to load.
@@ -95,6 +96,20 @@ func (a *app) meantAsProblem(file games.File) bool {
 	return !errors.Is(err, catalogue.ErrUnrecognised)
 }
 
+// readProblem is for a command that takes one problem, and gives it to no farm.
+func (a *app) readProblem(ctx context.Context, config *configs.Config, in input) (*catalogue.Sheet, error) {
+	file, err := a.read(ctx, in)
+	if err != nil {
+		return nil, in.blame(err)
+	}
+	sheet, err := a.loadProblem(ctx, config, file)
+	if err != nil {
+		return nil, in.blame(err)
+	}
+	a.warnOf(in, sheet.Warnings)
+	return sheet, nil
+}
+
 func (a *app) loadProblem(ctx context.Context, config *configs.Config, file games.File) (*catalogue.Sheet, error) {
 	game, err := a.games.Identify(file, a.gameName)
 	if err != nil {
@@ -147,8 +162,8 @@ func (a *app) addProblems(ctx context.Context, service web.Service, files []prob
 	return all, nil
 }
 
-func (a *app) warnOf(in input, warnings []string) {
-	for _, warning := range warnings {
-		a.log.Warn(in.label() + ": " + warning)
-	}
+// inNaturalOrder puts contest2 before contest10, as status does.
+func inNaturalOrder(files []problemFile) {
+	natural := collate.New(language.Und, collate.Numeric)
+	slices.SortStableFunc(files, func(a, b problemFile) int { return natural.CompareString(a.File.Name, b.File.Name) })
 }

@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -49,7 +47,7 @@ func checkImportPaths(paths []string, as string) error {
 		}
 		return nil
 	}
-	if info, err := os.Stat(paths[0]); len(paths) > 1 || err == nil && info.IsDir() {
+	if len(paths) > 1 || isFolder(paths[0]) {
 		return errors.New("--as takes a single file")
 	}
 	return nil
@@ -66,7 +64,7 @@ type importedAnswer struct {
 	Name    string       `json:"name"`
 	Score   *json.Number `json:"score"`
 	Outcome string       `json:"outcome,omitempty"`
-	NewBest bool         `json:"new_best"`
+	Better  bool         `json:"better"`
 }
 
 type refusedAnswer struct {
@@ -114,12 +112,12 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 	var rows [][]string
 	for _, answer := range result.Answers {
 		verdict := "no better"
-		if answer.NewBest {
+		if answer.Better {
 			verdict = "new best"
 		}
 		rows = append(rows, []string{answer.Name, scoreText(answer.Score), verdict, answer.File})
 	}
-	return report(a, result, tabulate([]column{{"PROBLEM", false}, {"SCORE", true}, {"RESULT", false}, {"FILE", false}}, rows))
+	return report(a, result, tabulate([]column{{"PROBLEM", left}, {"SCORE", right}, {"RESULT", left}, {"FILE", left}}, rows))
 }
 
 // importFile may return both answers and an error, for a file that answers several problems.

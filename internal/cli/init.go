@@ -10,11 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/starter"
+	"github.com/spf13/cobra"
 )
 
 const (
@@ -66,15 +65,6 @@ func (a *app) initialise(folder string) error {
 	}
 	lines = append(lines, "  "+programWord()+" solve "+problems+" --config "+initialConfig)
 	return report(a, struct{}{}, lines)
-}
-
-// programWord starts this program from any folder. It may have another name, or not be on the PATH.
-func programWord() string {
-	program := os.Args[0]
-	if absolute, err := filepath.Abs(program); err == nil && program != filepath.Base(program) {
-		program = absolute
-	}
-	return posixWord(filepath.ToSlash(program))
 }
 
 // defaultConfigFile ignores the variables, whose values would otherwise outlast them.

@@ -5,10 +5,9 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) inviteCommand() *cobra.Command {
@@ -70,9 +69,7 @@ func (a *app) invite(ctx context.Context, host string, line func(token, command,
 	if err != nil {
 		return err
 	}
-	for _, warning := range invitation.Warnings {
-		a.log.Warn(warning)
-	}
+	a.warn(invitation.Warnings...)
 	result := inviteReport{
 		Farm: connection.ID(), URL: invitation.URL, NATS: invitation.NATS, Token: invitation.Token,
 		Worker:   line(invitation.Token, "evofarm worker --nats", invitation.NATS),
@@ -82,32 +79,4 @@ func (a *app) invite(ctx context.Context, host string, line func(token, command,
 	// Each line stands alone, since the first keeps its terminal. There are no
 	// comments, which zsh takes for commands when they are pasted.
 	return report(a, result, []string{result.Worker, result.Pull})
-}
-
-var plainWord = pattern.Lazy(`^[\w./:,-]+$`)
-
-// posixWord quotes a word for a shell, if it needs that.
-func posixWord(word string) string {
-	if plainWord().MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
-func posixLine(token, command, url string) string {
-	if token != "" {
-		command = "EVOFARM_TOKEN=" + posixWord(token) + " " + command
-	}
-	return command + " " + posixWord(url)
-}
-
-// powerShellQuote matches the curly quotes too, as PowerShell ends a text at any of them.
-var powerShellQuote = pattern.Lazy(`['\x{2018}-\x{201B}]`)
-
-func powerShellLine(token, command, url string) string {
-	quote := func(word string) string { return "'" + powerShellQuote().ReplaceAllString(word, "$0$0") + "'" }
-	if token != "" {
-		command = "$env:EVOFARM_TOKEN = " + quote(token) + "; " + command
-	}
-	return command + " " + quote(url)
 }

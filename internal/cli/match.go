@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,12 +15,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/match"
+	"github.com/spf13/cobra"
 )
 
 const (
@@ -61,7 +59,7 @@ Ctrl-C prints the result of the games so far.`,
 		Args: needs(1, math.MaxInt, "a game, and then its bots"),
 		RunE: func(command *cobra.Command, args []string) error {
 			if !command.Flags().Changed("seed") {
-				f.seed = 1 + rand.Uint64N(1e9)
+				f.seed = freshSeed()
 			}
 			if !command.Flags().Changed("games") {
 				if f.matches = defaultMatches; f.record != "" && !strings.Contains(f.record, seedMark) {

@@ -30,7 +30,7 @@ func (r matchReport) lines() []string {
 			forfeits = append(forfeits, fmt.Sprintf("%s forfeited with seed %d in seat %d: %s", bot.Name, forfeit.Seed, forfeit.Seat, forfeit.Reason))
 		}
 	}
-	columns := []column{{title: "bot"}, {"games", true}, {"wins", true}, {"win rate", true}, {"95% interval", true}, {"mean rank", true}, {"forfeits", true}}
+	columns := []column{{"bot", left}, {"games", right}, {"wins", right}, {"win rate", right}, {"95% interval", right}, {"mean rank", right}, {"forfeits", right}}
 	return append(tabulate(columns, rows), forfeits...)
 }
 
@@ -109,5 +109,5 @@ func numberTable(title string, numbers []numberReport) []string {
 	for _, n := range numbers {
 		rows = append(rows, []string{n.Name, text(n.Default), text(n.Min), text(n.Max), n.Help})
 	}
-	return tabulate([]column{{title: title}, {"default", true}, {"least", true}, {"most", true}, {title: "meaning"}}, rows)
+	return tabulate([]column{{title, left}, {"default", right}, {"least", right}, {"most", right}, {"meaning", left}}, rows)
 }

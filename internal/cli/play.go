@@ -7,14 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/film"
 	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/spf13/cobra"
 )
 
 type playFlags struct {
@@ -59,7 +58,7 @@ func (a *app) play(ctx context.Context, problem input, flags playFlags) (err err
 	case flags.from != "" && flags.fromBest:
 		return usagef("give either --from or --from-best, not both")
 	case flags.from == stdinPath && problem.path == stdinPath:
-		return usagef("only one of the problem and the answer can come from standard input")
+		return errBothOnStdin
 	}
 	defer catalogue.Contain(&err)
 	options, err := a.loadOptions()

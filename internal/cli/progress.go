@@ -23,7 +23,7 @@ const (
 // showProgress follows a run on standard error until stop is called.
 func (a *app) showProgress(r *run) (stop func()) {
 	show, interval := a.plainView(), lineInterval
-	if terminal, ok := a.Stderr.(*os.File); ok && term.IsTerminal(int(terminal.Fd())) && a.variable("TERM") != "dumb" {
+	if terminal, ok := a.Stderr.(*os.File); ok && isTerminal(terminal) && a.variable("TERM") != "dumb" {
 		lipgloss.EnableLegacyWindowsANSI(terminal)
 		show, interval = func(now progress) { a.console.show(a.liveViewOn(terminal).frame(now)) }, frameInterval
 	}

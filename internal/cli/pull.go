@@ -6,9 +6,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) pullCommand() *cobra.Command {
@@ -91,7 +90,7 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 	if len(rows) == 0 && err == nil {
 		a.console.print("nothing new to write")
 	}
-	columns := []column{{"PROBLEM", false}, {"SCORE", true}, {"ACTION", false}, {"FILE", false}}
+	columns := []column{{"PROBLEM", left}, {"SCORE", right}, {"ACTION", left}, {"FILE", left}}
 	return errors.Join(err, report(a, result, tabulate(columns, rows)))
 }
 

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) replayCommand() *cobra.Command {
@@ -57,7 +56,7 @@ A recording is a file from match --record or from a contest, gzipped or not.
 
 func (a *app) replayAnswer(ctx context.Context, problem, answer input, part string) (err error) {
 	if problem.path == stdinPath && answer.path == stdinPath {
-		return usagef("only one of the problem and the answer can come from standard input")
+		return errBothOnStdin
 	}
 	defer catalogue.Contain(&err)
 	options, err := a.loadOptions()

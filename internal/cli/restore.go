@@ -9,12 +9,11 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/web"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) restoreCommand() *cobra.Command {
@@ -95,18 +94,14 @@ func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Re
 			return fmt.Errorf("restoring the game %s: %w", listing.Name, err)
 		}
 		result.Games = append(result.Games, restored)
-		for _, warning := range restored.Warnings {
-			a.log.Warn(restored.Name + ": " + warning)
-		}
+		a.warnAbout(restored.Name, restored.Warnings)
 	}
 	settings, err := to.RestoreSettings(ctx, archive.Settings)
 	if err != nil {
 		return err
 	}
 	result.Settings = settings.Added
-	for _, warning := range settings.Warnings {
-		a.log.Warn(warning)
-	}
+	a.warn(settings.Warnings...)
 	for _, listing := range archive.Problems {
 		problem, err := archive.Problem(listing)
 		if err != nil {
@@ -118,9 +113,7 @@ func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Re
 		}
 		result.Problems = append(result.Problems, restored)
 		a.warnOfLeftOut(listing)
-		for _, warning := range restored.Warnings {
-			a.log.Warn(restored.Name + ": " + warning)
-		}
+		a.warnAbout(restored.Name, restored.Warnings)
 		if restored.Change == coordinator.Failed {
 			a.fail(errors.New(restored.Error))
 		}
@@ -137,7 +130,7 @@ func (r restoreReport) lines() []string {
 		}
 		rows = append(rows, []string{p.Name, p.Game, before, scoreText(p.Score), strconv.Itoa(p.Answers), string(p.Change)})
 	}
-	lines := tabulate([]column{{"PROBLEM", false}, {"GAME", false}, {"BEFORE", true}, {"SCORE", true}, {"ANSWERS", true}, {"CHANGE", false}}, rows)
+	lines := tabulate([]column{{"PROBLEM", left}, {"GAME", left}, {"BEFORE", right}, {"SCORE", right}, {"ANSWERS", right}, {"CHANGE", left}}, rows)
 	for _, game := range r.Games {
 		lines = append(lines, "the game "+game.Name+": "+string(game.Change))
 	}

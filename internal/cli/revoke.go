@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) revokeCommand() *cobra.Command {
@@ -61,7 +60,7 @@ func (a *app) revoke(ctx context.Context, c conversation, revocation coordinator
 	if revocation.Undo {
 		done = "is no longer revoked"
 	}
-	lines := movesTable(revoked.Problems)
+	lines := rescoredTable(revoked.Problems)
 	for _, hash := range revoked.Answers {
 		lines = append(lines, fmt.Sprintf("the answer %s to %s %s", shortHash(hash), revocation.Name, done))
 	}

@@ -5,9 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) scoreCommand() *cobra.Command {
@@ -41,21 +40,16 @@ type scoreReport struct {
 
 func (a *app) score(ctx context.Context, problem, answer input) error {
 	if problem.path == stdinPath && answer.path == stdinPath {
-		return usagef("only one of the problem and the answer can come from standard input")
+		return errBothOnStdin
 	}
 	options, err := a.loadOptions()
 	if err != nil {
 		return err
 	}
-	file, err := a.read(ctx, problem)
+	sheet, err := a.readProblem(ctx, options.Config, problem)
 	if err != nil {
-		return problem.blame(err)
+		return err
 	}
-	sheet, err := a.loadProblem(ctx, options.Config, file)
-	if err != nil {
-		return problem.blame(err)
-	}
-	a.warnOf(problem, sheet.Warnings)
 
 	submission, err := a.readAnswer(ctx, answer)
 	if err != nil {
@@ -71,7 +65,7 @@ func (a *app) score(ctx context.Context, problem, answer input) error {
 	}
 	score := sheet.Info.FormatScore(*verdict.Score)
 	return report(a, scoreReport{
-		Name:     catalogue.ProblemName(file.Name),
+		Name:     catalogue.ProblemName(sheet.File.Name),
 		Game:     sheet.Info.Name,
 		Score:    json.Number(score),
 		Outcome:  verdict.Outcome,

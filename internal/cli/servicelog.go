@@ -70,12 +70,3 @@ func (n noteLog) Write(text []byte) (int, error) {
 	}
 	return len(text), nil
 }
-
-func (a *app) printError(err error) {
-	text := strings.TrimSpace(err.Error())
-	if a.logMode.json {
-		a.log.Error(text)
-		return
-	}
-	a.console.print(strings.Split("evofarm: "+text, "\n")...)
-}

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/spf13/cobra"
 )
 
 // allowCommands is the one key whose flag takes no value.
@@ -94,9 +93,7 @@ func (a *app) loadOptions() (farm.Options, error) {
 		return farm.Options{}, err
 	}
 	a.followLogSettings(config.Log)
-	for _, warning := range config.Warnings {
-		a.log.Warn(warning)
-	}
+	a.warn(config.Warnings...)
 	return farm.Options{Games: a.compiled, Own: a.own, Host: a.host, Config: config, Log: a.log}, nil
 }
 
@@ -136,4 +133,8 @@ func withImplied(flags []configs.Setting) ([]configs.Setting, error) {
 		implied = append(implied, configs.Setting{Key: "farm", Flag: data.Flag})
 	}
 	return slices.Concat(implied, flags), nil
+}
+
+func (a *app) hasFlag(key string) bool {
+	return slices.ContainsFunc(a.settings, func(flag configs.Setting) bool { return flag.Key == key })
 }

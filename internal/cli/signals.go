@@ -34,21 +34,3 @@ func stopSignals() []os.Signal {
 func interrupted(ctx context.Context, err error) bool {
 	return ctx.Err() != nil && (errors.Is(err, ctx.Err()) || errors.Is(err, context.Cause(ctx)))
 }
-
-// await returns as soon as ctx ends. A blocked read cannot be cancelled, so it
-// is left behind, to end with the process.
-func await(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
-	var data []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		data, err = read()
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case err := <-done:
-		return data, err
-	}
-}

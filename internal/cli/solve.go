@@ -1,20 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"math"
-	"runtime"
-	"slices"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) solveCommand() *cobra.Command {
@@ -86,7 +82,7 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	a.finishing.Store(true)
 	r := newRun(f, added, farm.BudgetOf(config))
 	a.console.printf("farm %s, in %s: solving %s for %s on %s",
-		f.ID(), config.Data, counted(len(added), "problem"), r.budgetText(), counted(r.budget.Threads, "thread"))
+		f.ID(), config.Data, counted(len(added), "problem"), budgetText(r.budget), counted(r.budget.Threads, "thread"))
 	stopShowing := a.showProgress(r)
 	searchErr := f.Solve(ctx, r.before, r.budget)
 	stopShowing()
@@ -138,53 +134,4 @@ func (a *app) handOver(ctx context.Context, r *run, end progress, folder *soluti
 		a.console.print("some files could not be used; see the errors above")
 	}
 	return errors.Join(pullErr, reportErr, end.problems.failure())
-}
-
-// A run is one search on some of a farm's problems.
-type run struct {
-	farm   *farm.Farm
-	budget farm.Budget
-	began  time.Time
-	// before has the problems as they were at the start; named has their full names.
-	before standings
-	named  map[string]bool
-}
-
-func newRun(f *farm.Farm, added []coordinator.Added, budget farm.Budget) *run {
-	budget.Threads = cmp.Or(budget.Threads, runtime.GOMAXPROCS(0))
-	r := &run{farm: f, budget: budget, began: time.Now(), named: map[string]bool{}}
-	for _, file := range added {
-		r.before = append(r.before, file.Problem)
-		r.named[file.Problem.FullName()] = true
-	}
-	return r
-}
-
-func (r *run) budgetText() string {
-	if r.budget.Steps > 0 {
-		return rounded(r.budget.Steps) + " steps"
-	}
-	return r.budget.Time.String()
-}
-
-// progress is a run at one moment.
-type progress struct {
-	problems standings
-	elapsed  time.Duration
-	// steps are those of this run alone.
-	steps int64
-	// spent is the share of the budget, from 0 to 1.
-	spent float64
-}
-
-func (r *run) progress(ctx context.Context) (progress, error) {
-	status, err := r.farm.Status(ctx)
-	now := progress{elapsed: time.Since(r.began), steps: r.farm.StepsDone()}
-	now.problems = slices.DeleteFunc(status.Problems, func(problem coordinator.ProblemStatus) bool { return !r.named[problem.FullName()] })
-	if r.budget.Steps > 0 {
-		now.spent = min(1, float64(now.steps)/float64(r.budget.Steps))
-	} else {
-		now.spent = min(1, now.elapsed.Seconds()/r.budget.Time.Seconds())
-	}
-	return now, err
 }

@@ -83,9 +83,7 @@ func (a *app) ready(ctx context.Context, s *solveFarm) (*farm.Farm, error) {
 	}
 	if err == nil && len(pushed.Problems) > 0 {
 		a.console.print("the rules have changed, so the kept answers were judged again")
-		for _, line := range append(movesTable(pushed.Problems), movesSummary(pushed.Problems)) {
-			a.console.print(line)
-		}
+		a.console.print(append(rescoredTable(pushed.Problems), rescoredSummary(pushed.Problems))...)
 	}
 	return f, err
 }

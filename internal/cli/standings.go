@@ -47,11 +47,6 @@ func (s standings) total() *json.Number {
 	return new(json.Number(sum.FloatString(decimals)))
 }
 
-func decimalsOf(score string) int {
-	_, fraction, _ := strings.Cut(score, ".")
-	return len(fraction)
-}
-
 func (s standings) byGame() map[string]standings {
 	byGame := map[string]standings{}
 	for _, problem := range s {
@@ -110,7 +105,7 @@ func (s standings) failure() error {
 	return fmt.Errorf("the search failed on %s; the warnings above say why, and game check tries a game step by step", counted(len(failed), "problem"))
 }
 
-var standingsColumns = []column{{"PROBLEM", false}, {"GAME", false}, {"SCORE", true}, {"KNOWN", true}, {"OUTCOME", false}, {"STEPS", true}, {"FOUND BY", false}, {"NOTE", false}}
+var standingsColumns = []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"KNOWN", right}, {"OUTCOME", left}, {"STEPS", right}, {"FOUND BY", left}, {"NOTE", left}}
 
 func standingsRow(problem coordinator.ProblemStatus) []string {
 	var notes []string

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/spf13/cobra"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -56,7 +55,7 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	}
 	lines := append(problems.table(), fmt.Sprintf("%d of %s solved; %s, %s",
 		problems.solved(), counted(len(problems), "problem"), counted(status.Workers, "worker"), counted(status.Threads, "thread")))
-	tables := [][]string{problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),
+	tables := [][]string{lines, problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),
 		problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
 	if c.running && status.Config.File != "" || len(status.Config.Amendments)+len(idleKeys(status.Config)) > 0 {
 		tables = append(tables, configLines(status.Config))
@@ -64,12 +63,7 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	if status.StoreFault != "" {
 		tables = append(tables, []string{"nothing can be stored, so workers are holding their bests: " + status.StoreFault})
 	}
-	for _, table := range tables {
-		if len(table) > 0 {
-			lines = append(append(lines, ""), table...)
-		}
-	}
-	return report(a, statusReport{status, problems.totals()}, lines)
+	return report(a, statusReport{status, problems.totals()}, paragraphs(tables...))
 }
 
 // pick keeps the named problems, and reports the names that match none.

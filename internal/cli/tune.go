@@ -6,19 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/spf13/cobra"
 )
 
 const (
@@ -95,8 +92,8 @@ func (a *app) tune(ctx context.Context, paths []string, given tuneFlags) error {
 	r := &tuneRun{
 		app: a, options: options, length: defaultTuneTime,
 		start:   cmp.Or(a.configFile, a.variable("EVOFARM_CONFIG"), defaultsPreset),
-		threads: cmp.Or(config.Threads, runtime.GOMAXPROCS(0)),
-		result:  tuneReport{File: given.out, Seed: cmp.Or(config.Seed, 1+rand.Uint64N(1e9))},
+		threads: threadsOrCores(config.Threads),
+		result:  tuneReport{File: given.out, Seed: cmp.Or(config.Seed, freshSeed())},
 	}
 	// A config's own time is that of a search.
 	if a.hasFlag("time") {

@@ -138,7 +138,7 @@ func (r *tuneRun) trialsText() string {
 
 func weightText(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }
 
-var changeColumns = []column{{"WEIGHT", false}, {"FROM", true}, {"TO", true}}
+var changeColumns = []column{{"WEIGHT", left}, {"FROM", right}, {"TO", right}}
 
 func (r *tuneRun) lines() []string {
 	result := r.result

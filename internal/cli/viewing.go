@@ -3,19 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
-	"io"
-	"os"
 	"slices"
 	"strings"
-
-	tea "charm.land/bubbletea/v2"
-	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/spf13/cobra"
 )
 
 // A viewing is a problem file that is to be shown, and the part of it that is meant.
@@ -33,15 +28,10 @@ func partFlag(command *cobra.Command, part *string) {
 
 // view loads a problem. Its part is the named one, or else the first.
 func (a *app) view(ctx context.Context, config *configs.Config, problem input, part string) (viewing, error) {
-	file, err := a.read(ctx, problem)
+	sheet, err := a.readProblem(ctx, config, problem)
 	if err != nil {
-		return viewing{}, problem.blame(err)
+		return viewing{}, err
 	}
-	sheet, err := a.loadProblem(ctx, config, file)
-	if err != nil {
-		return viewing{}, problem.blame(err)
-	}
-	a.warnOf(problem, sheet.Warnings)
 	game, err := a.games.Game(sheet.Info.Name)
 	if err != nil {
 		return viewing{}, err
@@ -109,25 +99,4 @@ func (v viewing) verdictText(verdict games.Verdict) string {
 		text = verdict.Outcome + ", " + text
 	}
 	return text
-}
-
-// openTerminal draws on the first of some outputs that is a terminal. If standard
-// input is not one too, as when it brought a file, it opens the keyboard apart.
-func (a *app) openTerminal(outputs ...io.Writer) (terminal screen.Terminal, release func(), ok bool) {
-	terminal = screen.Terminal{Environment: a.Environment, NoColour: a.variable("NO_COLOR") != ""}
-	for _, output := range slices.Backward(outputs) {
-		if isTerminal(output) {
-			terminal.Display = output.(*os.File)
-		}
-	}
-	if terminal.Display == nil || a.variable("TERM") == "dumb" {
-		return terminal, nil, false
-	}
-	if file, ok := a.Stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		terminal.Keyboard = file
-		return terminal, func() {}, true
-	}
-	keyboard, display, err := tea.OpenTTY()
-	terminal.Keyboard = keyboard
-	return terminal, func() { _, _ = keyboard.Close(), display.Close() }, err == nil
 }

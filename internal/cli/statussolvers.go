@@ -7,8 +7,8 @@ import (
 	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
-var solverColumns = []column{{"SOLVER", false}, {"GAME", false}, {"BUILD", false}, {"RUNNING", true}, {"DONE", true},
-	{"CRASHED", true}, {"TIMED OUT", true}, {"INVALID", true}, {"LOST", true}, {"NOTE", false}}
+var solverColumns = []column{{"SOLVER", left}, {"GAME", left}, {"BUILD", left}, {"RUNNING", right}, {"DONE", right},
+	{"CRASHED", right}, {"TIMED OUT", right}, {"INVALID", right}, {"LOST", right}, {"NOTE", left}}
 
 func solverTable(solvers []coordinator.SolverStatus) []string {
 	var rows [][]string

@@ -6,15 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-
-	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/spf13/cobra"
 )
 
-func (a *app) pushCommand() *cobra.Command {
+func (a *app) gamePushCommand() *cobra.Command {
 	var dryRun, force bool
 	command := &cobra.Command{
 		Use:   "push [DIR]",
@@ -75,15 +73,13 @@ func (a *app) push(ctx context.Context, push coordinator.Push) error {
 	if err != nil {
 		return err
 	}
-	lines := append(movesTable(pushed.Problems), pushSummary(pushed, len(push.Contents), len(push.Package.Files))...)
+	lines := append(rescoredTable(pushed.Problems), pushSummary(pushed, len(push.Contents), len(push.Package.Files))...)
 	return errors.Join(report(a, pushReport{connection.ID(), pushed, len(push.Contents)}, lines), a.notePush(pushed))
 }
 
 // notePush tells of what went wrong, and returns an error if that stopped the push.
 func (a *app) notePush(pushed coordinator.Pushed) error {
-	for _, warning := range pushed.Warnings {
-		a.log.Warn(warning)
-	}
+	a.warn(pushed.Warnings...)
 	// Broken rules fail in the same way on every problem.
 	const mostShown = 3
 	failures := slices.DeleteFunc(slices.Clone(pushed.Problems), func(p coordinator.Rescored) bool { return p.Error == "" })
@@ -111,7 +107,7 @@ func pushSummary(pushed coordinator.Pushed, sent, files int) []string {
 	}
 	lines := []string{fmt.Sprintf("%s: %s (rules version %d); sent %d of %s", game.Name, what, game.Rules, sent, counted(files, "file"))}
 	if len(pushed.Problems) > 0 {
-		lines = append(lines, movesSummary(pushed.Problems))
+		lines = append(lines, rescoredSummary(pushed.Problems))
 	}
 	for _, build := range slices.Backward(game.Builds) {
 		if build.Current {
@@ -122,38 +118,4 @@ func pushSummary(pushed coordinator.Pushed, sent, files int) []string {
 		lines = append(lines, "this was a dry run, and nothing was changed")
 	}
 	return lines
-}
-
-func scoreMoved(p coordinator.Rescored) bool { return scoreText(p.Before) != scoreText(p.Score) }
-
-func movesSummary(all []coordinator.Rescored) string {
-	var moved, answers, lost int
-	for _, p := range all {
-		if answers, lost = answers+p.Answers, lost+p.Lost; scoreMoved(p) {
-			moved++
-		}
-	}
-	return fmt.Sprintf("scores that move: %d of %d; kept answers that become invalid: %d of %d", moved, len(all), lost, answers)
-}
-
-// movesTable leaves out the problems to which nothing happens.
-func movesTable(all []coordinator.Rescored) []string {
-	var rows [][]string
-	for _, p := range all {
-		var note string
-		switch {
-		case p.Error != "":
-			note = "the rules fail on it"
-		case p.Replaced == 1 && p.Score == nil:
-			note = "no best is left"
-		case p.Replaced == 1:
-			note = "another answer is the best"
-		case p.Replaced > 1:
-			note = strconv.Itoa(p.Replaced) + " parts have other bests"
-		case !scoreMoved(p) && p.Lost == 0:
-			continue
-		}
-		rows = append(rows, []string{p.Name, scoreText(p.Before), scoreText(p.Score), fmt.Sprintf("%d of %d", p.Lost, p.Answers), note})
-	}
-	return tabulate([]column{{"PROBLEM", false}, {"BEFORE", true}, {"AFTER", true}, {"REJECTED", true}, {"NOTE", false}}, rows)
 }

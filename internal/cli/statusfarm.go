@@ -3,15 +3,12 @@ package cli
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
-// These are the parts of a status that tell how a running farm is doing.
-
-var workerColumns = []column{{"WORKER", false}, {"BUSY", true}, {"JOBS", true}, {"STEPS/CPU-S", true},
-	{"FAILED", true}, {"INVALID", true}, {"MISSCORED", true}, {"NOTE", false}}
+var workerColumns = []column{{"WORKER", left}, {"BUSY", right}, {"JOBS", right}, {"STEPS/CPU-S", right},
+	{"FAILED", right}, {"INVALID", right}, {"MISSCORED", right}, {"NOTE", left}}
 
 // mostWorkerRows keeps a large farm's status readable. A worker in trouble is always shown.
 const mostWorkerRows = 20
@@ -39,14 +36,7 @@ func workerTable(workers []coordinator.WorkerStatus) []string {
 	return lines
 }
 
-func unlessZero(count int64) string {
-	if count == 0 {
-		return ""
-	}
-	return rounded(count)
-}
-
-var failureColumns = []column{{"FAILING", false}, {"STRATEGY", false}, {"IN A ROW", true}, {"NOTE", false}, {"WORKER", false}, {"SEED", true}, {"ERROR", false}}
+var failureColumns = []column{{"FAILING", left}, {"STRATEGY", left}, {"IN A ROW", right}, {"NOTE", left}, {"WORKER", left}, {"SEED", right}, {"ERROR", left}}
 
 func (s standings) failureTable() []string {
 	var rows [][]string
@@ -63,7 +53,7 @@ func (s standings) failureTable() []string {
 	return tabulate(failureColumns, rows)
 }
 
-var amendmentColumns = []column{{"FROM CONFIG SET", false}, {"MATCH", false}, {"VALUE", false}, {"IN PLACE OF", false}, {"BY", false}, {"AT", false}}
+var amendmentColumns = []column{{"FROM CONFIG SET", left}, {"MATCH", left}, {"VALUE", left}, {"IN PLACE OF", left}, {"BY", left}, {"AT", left}}
 
 // configLines tell which settings are in force.
 func configLines(config coordinator.ConfigStatus) []string {
@@ -73,7 +63,7 @@ func configLines(config coordinator.ConfigStatus) []string {
 	}
 	var rows [][]string
 	for _, a := range config.Amendments {
-		rows = append(rows, []string{a.Key, a.Match, a.Value, a.Replaces, a.By, a.At.Local().Format(time.DateTime)})
+		rows = append(rows, []string{a.Key, a.Match, a.Value, a.Replaces, a.By, localTime(a.At)})
 	}
 	lines := append([]string{heading}, configTroubles(config)...)
 	return append(lines, tabulate(amendmentColumns, rows)...)
@@ -89,6 +79,21 @@ func configTroubles(config coordinator.ConfigStatus) []string {
 	}
 	if len(config.NeedRestart) > 0 {
 		lines = append(lines, "changed in the config file, but read only at the start: "+strings.Join(config.NeedRestart, ", "))
+	}
+	return lines
+}
+
+// warnOfIdleKeys tells of the settings that do nothing, for want of their game or key.
+func (a *app) warnOfIdleKeys(config coordinator.ConfigStatus) {
+	a.warn(idleKeys(config)...)
+}
+
+func idleKeys(config coordinator.ConfigStatus) (lines []string) {
+	for _, game := range config.Awaited {
+		lines = append(lines, "there is no game "+game+" yet, so the keys in games."+game+" are not checked or used")
+	}
+	for _, fault := range config.Ignored {
+		lines = append(lines, "a setting is ignored: "+fault)
 	}
 	return lines
 }

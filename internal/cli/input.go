@@ -5,19 +5,18 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 // stdinPath stands for standard input.
 const stdinPath = "-"
+
+var errBothOnStdin = usagef("only one of the problem and the answer can come from standard input")
 
 // An input is a file that the user named, or that lies in a folder they named.
 type input struct {
@@ -59,62 +58,6 @@ func (in input) unreadable(err error) error {
 		err = pathErr.Err
 	}
 	return catalogue.Unusable(in.name(), err)
-}
-
-// walk lists the files among paths and under them. Within folders it passes
-// over whatever is hidden, left over or not a regular file, and the folders to avoid.
-func walk(paths []string, avoid ...string) iter.Seq2[input, error] {
-	var avoided []fs.FileInfo
-	for _, path := range avoid {
-		if info, err := os.Stat(path); err == nil {
-			avoided = append(avoided, info)
-		}
-	}
-	return func(yield func(input, error) bool) {
-		for _, path := range paths {
-			if info, err := os.Stat(path); path != stdinPath && err == nil && info.IsDir() {
-				if !walkFolder(path, avoided, yield) {
-					return
-				}
-			} else if !yield(input{path: path}, nil) {
-				return
-			}
-		}
-	}
-}
-
-// leftover matches editors' copies and unfinished downloads. Each would pass for
-// a problem, and keep out the real file by taking its name.
-var leftover = pattern.Lazy(`(?i)^#.*#$|~$|\.(bak|orig|swp|tmp|part|crdownload)$`)
-
-// walkFolder follows links to files, but not links to folders, which may loop.
-func walkFolder(folder string, avoided []fs.FileInfo, yield func(input, error) bool) (more bool) {
-	entries, err := os.ReadDir(folder)
-	if in := (input{path: folder}); err != nil && !yield(in, in.unreadable(err)) {
-		return false
-	}
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, ".") || pattern.DesktopLitter().MatchString(name) || !entry.IsDir() && leftover().MatchString(name) {
-			continue
-		}
-		in := input{path: filepath.Join(folder, entry.Name()), inFolder: true}
-		if in.path == stdinPath {
-			in.path = "." + string(filepath.Separator) + in.path
-		}
-		more = true
-		switch info, err := os.Stat(in.path); {
-		case err != nil:
-			more = errors.Is(err, fs.ErrNotExist) || yield(in, in.unreadable(err))
-		case info.Mode().IsRegular():
-			more = yield(in, nil)
-		case entry.IsDir() && !slices.ContainsFunc(avoided, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
-			more = walkFolder(in.path, avoided, yield)
-		}
-		if !more {
-			return false
-		}
-	}
-	return true
 }
 
 // glimpse is enough of an oversized file to tell what it is meant to be.
@@ -161,18 +104,20 @@ func (in input) readBounded(source io.Reader) ([]byte, error) {
 	return data, catalogue.CheckSize(in.name(), int64(len(data)))
 }
 
-// noteSkipped says in one line which files of folders were passed over.
-func (a *app) noteSkipped(skipped []input, why string) {
-	const mostNamed = 3
-	if len(skipped) == 0 {
-		return
+// await returns as soon as ctx ends. A blocked read cannot be cancelled, so it
+// is left behind, to end with the process.
+func await(ctx context.Context, read func() ([]byte, error)) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = read()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		return data, err
 	}
-	var names []string
-	for _, in := range skipped[:min(len(skipped), mostNamed)] {
-		names = append(names, in.label())
-	}
-	if len(skipped) > mostNamed {
-		names = append(names, "...")
-	}
-	a.console.printf("skipped %s %s: %s", counted(len(skipped), "file"), why, strings.Join(names, ", "))
 }

@@ -5,12 +5,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/web"
+	"github.com/spf13/cobra"
 )
 
 const gameOrFolderHelp = "the `GAME`: its name, or a folder with a game.yaml (default: recognised from each file)"
@@ -121,21 +120,4 @@ func (a *app) checkGameName() error {
 		return usagef("--game: %w", err)
 	}
 	return nil
-}
-
-// warnOfIdleKeys tells of the settings that do nothing, for want of their game or key.
-func (a *app) warnOfIdleKeys(config coordinator.ConfigStatus) {
-	for _, line := range idleKeys(config) {
-		a.log.Warn(line)
-	}
-}
-
-func idleKeys(config coordinator.ConfigStatus) (lines []string) {
-	for _, game := range config.Awaited {
-		lines = append(lines, "there is no game "+game+" yet, so the keys in games."+game+" are not checked or used")
-	}
-	for _, fault := range config.Ignored {
-		lines = append(lines, "a setting is ignored: "+fault)
-	}
-	return lines
 }

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"runtime/debug"
 	"strconv"
 	"time"
@@ -11,8 +9,6 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/configs"
 )
-
-// This file keeps a contest's entry within the limits at which it would be killed.
 
 // withinMemory sets the collector's limit, and returns settings that fit inside it.
 func withinMemory(task games.Task) (settings []configs.Setting) {
@@ -24,7 +20,7 @@ func withinMemory(task games.Task) (settings []configs.Setting) {
 	set := func(key string, value int) {
 		settings = append(settings, configs.Setting{Key: key, Value: strconv.Itoa(value), Flag: "the memory limit"})
 	}
-	set("job.megabytes", min(max(1, own/4/cmp.Or(task.Threads, runtime.GOMAXPROCS(0))), 1024))
+	set("job.megabytes", min(max(1, own/4/threadsOrCores(task.Threads)), 1024))
 	set("population.megabytes", min(max(1, own/128), 16))
 	set("keep.history", 1)
 	set("keep.runners_up", 0)

@@ -75,7 +75,7 @@ func (r comparisonReport) unequalCPU() bool {
 	return min(r.A.CPUSeconds, r.B.CPUSeconds) < 0.9*max(r.A.CPUSeconds, r.B.CPUSeconds)
 }
 
-var comparisonColumns = []column{{"PROBLEM", false}, {"A", true}, {"B", true}, {"A'S LEAD", true}, {"WON", true}, {"TIED", true}, {"LOST", true}}
+var comparisonColumns = []column{{"PROBLEM", left}, {"A", right}, {"B", right}, {"A'S LEAD", right}, {"WON", right}, {"TIED", right}, {"LOST", right}}
 
 func (r comparisonReport) lines() []string {
 	var rows [][]string

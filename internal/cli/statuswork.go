@@ -11,7 +11,7 @@ import (
 
 // These tables are sums over the problems, so they do not grow with the farm.
 
-var strategyColumns = []column{{"STRATEGY", false}, {"STEPS", true}, {"CPU", true}, {"OF ALL CPU", true}, {"NEW BESTS", true}}
+var strategyColumns = []column{{"STRATEGY", left}, {"STEPS", right}, {"CPU", right}, {"OF ALL CPU", right}, {"NEW BESTS", right}}
 
 // strategyTable has the busiest strategy first.
 func (s standings) strategyTable() []string {
@@ -31,7 +31,7 @@ func (s standings) strategyTable() []string {
 	return tabulate(strategyColumns, rows)
 }
 
-var eventColumns = []column{{"EVENT", false}, {"GAME", false}, {"EXTRA COPIES", true}, {"PARENTS", true}, {"OF ALL PARENTS", true}}
+var eventColumns = []column{{"EVENT", left}, {"GAME", left}, {"EXTRA COPIES", right}, {"PARENTS", right}, {"OF ALL PARENTS", right}}
 
 // eventTable leaves out the events that have played no part.
 func (s standings) eventTable() []string {
@@ -56,11 +56,4 @@ func (s standings) eventTable() []string {
 		}
 	}
 	return tabulate(eventColumns, rows)
-}
-
-func share(part, whole float64) string {
-	if whole == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%.1f%%", 100*part/whole)
 }

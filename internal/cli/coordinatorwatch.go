@@ -91,11 +91,6 @@ func (w *problemWatch) lookAgain() {
 	}
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // scan examines the files that are new or changed: at once, or when they have settled.
 func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool) {
 	config, found := w.options.Config, map[string]*watchedFile{}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+)
+
+func scoreText(score *json.Number) string {
+	if score == nil {
+		return "-"
+	}
+	return score.String()
+}
+
+// counted writes "1 file" or "2 files".
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+// rounded writes a large count briefly, as in 12.3M.
+func rounded(count int64) string {
+	value, unit := float64(count), ""
+	for _, next := range []string{"k", "M", "G", "T", "P", "E"} {
+		if value < 999.95 {
+			break
+		}
+		value, unit = value/1000, next
+	}
+	if unit == "" {
+		return fmt.Sprint(count)
+	}
+	return fmt.Sprintf("%.1f%s", value, unit)
+}
+
+func unlessZero(count int64) string {
+	if count == 0 {
+		return ""
+	}
+	return rounded(count)
+}
+
+func share(part, whole float64) string {
+	if whole == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", 100*part/whole)
+}
+
+func decimalsOf(score string) int {
+	_, fraction, _ := strings.Cut(score, ".")
+	return len(fraction)
+}
+
+func shortHash(hash string) string { return fmt.Sprintf("%.12s", hash) }
+
+// localTime is empty for the zero time.
+func localTime(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return at.Local().Format(time.DateTime)
+}
+
+func seconds(length time.Duration) float64 { return float64(length.Milliseconds()) / 1000 }

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) gameListCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "Show a farm's games, rules versions and solver builds",
+		Long: `List prints a farm's games, compiled in or pushed, each with the version of its
+rules. Below them come the builds of the solvers that have been pushed, the
+latest first. A build is what revoke --build takes.`,
+		Example: `  evofarm game list --json`,
+		Args:    noArguments,
+		RunE:    a.withFarm(func(ctx context.Context, c conversation, _ []string) error { return a.listGames(ctx, c) }),
+	}
+	a.farmFlags(command, allowCommands)
+	return command
+}
+
+type gamesReport struct {
+	Farm  string                   `json:"farm"`
+	Games []coordinator.GameStatus `json:"games"`
+}
+
+func (a *app) listGames(ctx context.Context, c conversation) error {
+	all, err := c.Games(ctx)
+	if err != nil {
+		return err
+	}
+	var rows, builds [][]string
+	var notes []string
+	for _, game := range all {
+		direction := "maximise"
+		if game.Minimises {
+			direction = "minimise"
+		}
+		rows = append(rows, []string{game.Name, string(game.Kind), strconv.Itoa(game.Rules), direction,
+			strings.Join(game.Patterns, " "), game.AnswerEnding, shortHash(game.Package), localTime(game.Pushed)})
+		for _, build := range game.Builds {
+			builds = append(builds, []string{game.Name, build.Solver, build.Build, localTime(build.Pushed), buildState(build)})
+		}
+		if game.Fault != "" {
+			notes = append(notes, game.Fault)
+		}
+		if game.RevokedAnswers > 0 {
+			notes = append(notes, fmt.Sprintf("%s has %s", game.Name, counted(game.RevokedAnswers, "revoked answer")))
+		}
+	}
+	return report(a, gamesReport{c.ID(), all}, paragraphs(tabulate(gameColumns, rows), tabulate(buildColumns, builds), notes))
+}
+
+var (
+	gameColumns = []column{{"GAME", left}, {"KIND", left}, {"RULES", right}, {"DIRECTION", left},
+		{"PROBLEMS", left}, {"ANSWERS", left}, {"PACKAGE", left}, {"PUSHED", left}}
+	buildColumns = []column{{"GAME", left}, {"SOLVER", left}, {"BUILD", left}, {"PUSHED", left}, {"STATE", left}}
+)
+
+func buildState(build coordinator.BuildStatus) string {
+	switch {
+	case build.Revoked:
+		return "revoked"
+	case build.Current:
+		return "current"
+	}
+	return "replaced"
+}

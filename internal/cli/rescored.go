@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/evofarm/evofarm/internal/coordinator"
+)
+
+func scoreMoved(p coordinator.Rescored) bool { return scoreText(p.Before) != scoreText(p.Score) }
+
+func rescoredSummary(all []coordinator.Rescored) string {
+	var moved, answers, lost int
+	for _, p := range all {
+		if answers, lost = answers+p.Answers, lost+p.Lost; scoreMoved(p) {
+			moved++
+		}
+	}
+	return fmt.Sprintf("scores that move: %d of %d; kept answers that become invalid: %d of %d", moved, len(all), lost, answers)
+}
+
+// rescoredTable leaves out the problems to which nothing happens.
+func rescoredTable(all []coordinator.Rescored) []string {
+	var rows [][]string
+	for _, p := range all {
+		var note string
+		switch {
+		case p.Error != "":
+			note = "the rules fail on it"
+		case p.Replaced == 1 && p.Score == nil:
+			note = "no best is left"
+		case p.Replaced == 1:
+			note = "another answer is the best"
+		case p.Replaced > 1:
+			note = strconv.Itoa(p.Replaced) + " parts have other bests"
+		case !scoreMoved(p) && p.Lost == 0:
+			continue
+		}
+		rows = append(rows, []string{p.Name, scoreText(p.Before), scoreText(p.Score), fmt.Sprintf("%d of %d", p.Lost, p.Answers), note})
+	}
+	return tabulate([]column{{"PROBLEM", left}, {"BEFORE", right}, {"AFTER", right}, {"REJECTED", right}, {"NOTE", left}}, rows)
+}

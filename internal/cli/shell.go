@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/evofarm/evofarm/internal/pattern"
+)
+
+var plainWord = pattern.Lazy(`^[\w./:,-]+$`)
+
+// posixWord quotes a word for a shell, if it needs that.
+func posixWord(word string) string {
+	if plainWord().MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func posixLine(token, command, url string) string {
+	if token != "" {
+		command = "EVOFARM_TOKEN=" + posixWord(token) + " " + command
+	}
+	return command + " " + posixWord(url)
+}
+
+// powerShellQuote matches the curly quotes too, as PowerShell ends a text at any of them.
+var powerShellQuote = pattern.Lazy(`['\x{2018}-\x{201B}]`)
+
+func powerShellLine(token, command, url string) string {
+	quote := func(word string) string { return "'" + powerShellQuote().ReplaceAllString(word, "$0$0") + "'" }
+	if token != "" {
+		command = "$env:EVOFARM_TOKEN = " + quote(token) + "; " + command
+	}
+	return command + " " + quote(url)
+}
+
+// programWord starts this program from any folder. It may have another name, or not be on the PATH.
+func programWord() string {
+	program := os.Args[0]
+	if absolute, err := filepath.Abs(program); err == nil && program != filepath.Base(program) {
+		program = absolute
+	}
+	return posixWord(filepath.ToSlash(program))
+}

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/evofarm/evofarm/internal/screen"
+	"golang.org/x/term"
+)
+
+// isTerminal takes an io.Reader or an io.Writer.
+func isTerminal[Stream any](stream Stream) bool {
+	file, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// openTerminal draws on the first of some outputs that is a terminal. If standard
+// input is not one too, as when it brought a file, it opens the keyboard apart.
+func (a *app) openTerminal(outputs ...io.Writer) (terminal screen.Terminal, release func(), ok bool) {
+	terminal = screen.Terminal{Environment: a.Environment, NoColour: a.variable("NO_COLOR") != ""}
+	for _, output := range slices.Backward(outputs) {
+		if isTerminal(output) {
+			terminal.Display = output.(*os.File)
+		}
+	}
+	if terminal.Display == nil || a.variable("TERM") == "dumb" {
+		return terminal, nil, false
+	}
+	if isTerminal(a.Stdin) {
+		terminal.Keyboard = a.Stdin.(*os.File)
+		return terminal, func() {}, true
+	}
+	keyboard, display, err := tea.OpenTTY()
+	terminal.Keyboard = keyboard
+	return terminal, func() { _, _ = keyboard.Close(), display.Close() }, err == nil
+}
