@@ -61,7 +61,7 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
-	if err := f.turn.Acquire(ctx, 1); err != nil {
+	if err := c.takeTurn(ctx, f); err != nil {
 		return Added{}, err
 	}
 	defer f.turn.Release(1)

@@ -87,7 +87,7 @@ func (c *Coordinator) withStored(ctx context.Context, key fileKey, use func(*pro
 	if err != nil {
 		return err
 	}
-	return f.inTurn(ctx, func() error { return use(f) })
+	return c.inTurn(ctx, f, func() error { return use(f) })
 }
 
 func (c *Coordinator) archivedFile(ctx context.Context, f *problemFile) (backup.Problem, error) {

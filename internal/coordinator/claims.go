@@ -26,7 +26,7 @@ func (c *Coordinator) Claim(ctx context.Context, claim wire.Claim) (wire.Receipt
 	}
 	mine := &pendingClaim{Claim: claim}
 	defer c.queueClaim(f, mine)()
-	if err := f.turn.Acquire(ctx, 1); err != nil {
+	if err := c.takeTurn(ctx, f); err != nil {
 		return wire.Receipt{}, err
 	}
 	defer f.turn.Release(1)

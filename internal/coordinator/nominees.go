@@ -204,7 +204,7 @@ func (c *Coordinator) judgeNominee(ctx context.Context, n nomination, memory []b
 	if err != nil {
 		return err
 	}
-	if err := n.file.turn.Acquire(ctx, 1); err != nil {
+	if err := c.takeTurn(ctx, n.file); err != nil {
 		return err
 	}
 	defer n.file.turn.Release(1)

@@ -30,8 +30,10 @@ type problemFile struct {
 	record fileRecord
 	revision
 
-	// findings are guarded by turn.
+	// These are guarded by turn.
 	findings map[string]finding
+	// inDoubt means that the write of another revision failed, and may yet have happened.
+	inDoubt bool
 
 	// These are guarded by Coordinator.mu.
 
@@ -159,15 +161,31 @@ func (c *Coordinator) withFile(ctx context.Context, name string, use func(*probl
 	if err != nil {
 		return err
 	}
-	return f.inTurn(ctx, func() error { return use(f) })
+	return c.inTurn(ctx, f, func() error { return use(f) })
 }
 
-func (f *problemFile) inTurn(ctx context.Context, do func() error) error {
-	if err := f.turn.Acquire(ctx, 1); err != nil {
+func (c *Coordinator) inTurn(ctx context.Context, f *problemFile, do func() error) error {
+	if err := c.takeTurn(ctx, f); err != nil {
 		return err
 	}
 	defer f.turn.Release(1)
 	return do()
+}
+
+// takeTurn waits for a file's turn, which the caller must release unless it fails.
+func (c *Coordinator) takeTurn(ctx context.Context, f *problemFile) error {
+	if err := f.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	if f.inDoubt {
+		// A revision that the game cannot take must not shut everybody out.
+		if err := c.followStore(ctx, f); err != nil && !isGamesFault(err) {
+			f.turn.Release(1)
+			return err
+		}
+		f.inDoubt = false
+	}
+	return nil
 }
 
 // lookUp finds the file that a user names as NAME or GAME/NAME.

@@ -77,7 +77,7 @@ func (c *Coordinator) rehearse(ctx context.Context, a *arrival) ([]*rehearsal, e
 
 func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules games.Game) error {
 	f := r.file
-	err := f.inTurn(ctx, func() error {
+	err := c.inTurn(ctx, f, func() error {
 		stored, err := c.readSource(ctx, f.key, f.record.current().ID)
 		r.source = stored.under(rules.Info())
 		r.revises = r.source.revisionID() != f.record.current().ID
@@ -107,7 +107,7 @@ func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules game
 func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem) error {
 	var kept []judged
 	var before, best *entry
-	err := r.file.inTurn(ctx, func() (err error) {
+	err := c.inTurn(ctx, r.file, func() (err error) {
 		if old := r.file.problem(p.ref.Part); old != nil {
 			before = old.best
 		}
@@ -156,7 +156,7 @@ func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem
 // perform brings a file under the rules that are now in force, or else shelves it.
 func (c *Coordinator) perform(ctx context.Context, r *rehearsal) error {
 	f := r.file
-	return f.inTurn(ctx, func() (err error) {
+	return c.inTurn(ctx, f, func() (err error) {
 		if f.sheet != nil {
 			r.Before = c.statusOf(f).Score
 		}
@@ -168,7 +168,7 @@ func (c *Coordinator) perform(ctx context.Context, r *rehearsal) error {
 		case f.sheet != nil && f.shelved == "":
 			c.refresh(f, r.loaded)
 		default:
-			err = c.resumeRevision(ctx, f, r.loaded)
+			err = c.resumeRevision(ctx, f, f.record, r.loaded)
 		}
 		if isGamesFault(err) {
 			r.Error = err.Error()

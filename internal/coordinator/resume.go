@@ -43,7 +43,7 @@ func (c *Coordinator) resumeFile(ctx context.Context, f *problemFile) error {
 	if info := f.game.Info(); info.Rules != source.Rules {
 		err = c.revise(ctx, f, f.record, source.under(info))
 	} else if loaded, err = loadRevision(ctx, f.game, f.key, source); err == nil {
-		err = c.resumeRevision(ctx, f, loaded)
+		err = c.resumeRevision(ctx, f, f.record, loaded)
 	}
 	if isGamesFault(err) && c.library.Load().isPushed(f.key.game) {
 		return c.shelve(ctx, f, err)
@@ -51,8 +51,8 @@ func (c *Coordinator) resumeFile(ctx context.Context, f *problemFile) error {
 	return err
 }
 
-// resumeRevision puts the file's current revision in force, with what is stored of it.
-func (c *Coordinator) resumeRevision(ctx context.Context, f *problemFile, loaded revision) error {
+// resumeRevision puts a record's current revision in force, with what is stored of it.
+func (c *Coordinator) resumeRevision(ctx context.Context, f *problemFile, record fileRecord, loaded revision) error {
 	for _, p := range loaded.problems {
 		if err := c.resumeProblem(ctx, p); err != nil {
 			return err
@@ -64,7 +64,7 @@ func (c *Coordinator) resumeRevision(ctx context.Context, f *problemFile, loaded
 			}
 		}
 	}
-	c.publish(f, f.record, loaded)
+	c.publish(f, record, loaded)
 	return nil
 }
 

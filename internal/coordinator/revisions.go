@@ -12,7 +12,8 @@ import (
 
 // revise makes source the file's current revision, with the earlier answers
 // judged again, and stores it with the rest of record. It is one write: if it
-// fails, the file stays as it was. The caller has the file's turn.
+// fails, the file stays as it was, unless the next turn finds that the write
+// happened. The caller has the file's turn.
 func (c *Coordinator) revise(ctx context.Context, f *problemFile, record fileRecord, source sourceRecord) error {
 	game, err := c.games().Game(f.key.game)
 	if err != nil {
@@ -60,10 +61,34 @@ func (c *Coordinator) reviseTo(ctx context.Context, f *problemFile, record fileR
 	}
 	defer c.saving.Release(1)
 	if err := c.store.Write(ctx, append(changes, put(filesTable, f.key.String(), record))...); err != nil {
+		f.inDoubt = f.sheet != nil
 		return err
 	}
 	c.publish(f, record, loaded)
 	return nil
+}
+
+// followStore takes up a revision whose write happened although it reported
+// failure. Otherwise bests would go on being stored for the old revision, where
+// the next start would not look. The caller has the file's turn.
+func (c *Coordinator) followStore(ctx context.Context, f *problemFile) error {
+	record, err := read[fileRecord](ctx, c.store, filesTable, f.key.String())
+	if err != nil || record.current().ID == f.record.current().ID {
+		return err
+	}
+	source, err := c.readSource(ctx, f.key, record.current().ID)
+	if err != nil {
+		return err
+	}
+	game, err := c.games().Game(f.key.game)
+	if err != nil || game.Info().Rules != source.Rules {
+		return err // A later push has other rules, and revises the file itself.
+	}
+	loaded, err := loadRevision(ctx, game, f.key, source)
+	if err != nil {
+		return err
+	}
+	return c.resumeRevision(ctx, f, record, loaded)
 }
 
 // ApplyOptions revises every problem whose scoring options are not the
@@ -83,7 +108,7 @@ func (c *Coordinator) reviseOptions(ctx context.Context, pick func(*problemFile)
 		if !picked {
 			continue
 		}
-		err := f.inTurn(ctx, func() error { return c.followOptions(ctx, f) })
+		err := c.inTurn(ctx, f, func() error { return c.followOptions(ctx, f) })
 		c.mu.Lock()
 		f.optionsChanged = err != nil
 		c.mu.Unlock()

@@ -48,6 +48,25 @@ func TestGoingBackRestoresARevisionsBest(t *testing.T) {
 	r.expectTidyStore()
 }
 
+func TestABestOutlastsARevisionWhoseWriteReportedFailure(t *testing.T) {
+	for sly, score := range map[bool]string{false: "6", true: "60"} {
+		r := newRig(t, toygame.Tour{})
+		first := r.add(street(0, 1, 2, 3), New)
+		r.claim(first, swapped, 8)
+		sound := r.store
+		r.store = fullStore{sound, sly}
+		if _, err := r.Add(t.Context(), Upload{File: street(0, 10, 20, 30)}); !errors.Is(err, errFull) {
+			t.Fatalf("adding gave %v", err)
+		}
+		r.store = sound
+
+		r.claim(first, inOrder, 6)
+		r.restart(toygame.Tour{}).expectBest("street", inOrder, score)
+		r.expectBest("street", inOrder, score)
+		r.expectTidyStore()
+	}
+}
+
 func TestRevisionsAreBounded(t *testing.T) {
 	r := newRig(t, toygame.Tour{}, "keep.revisions=2")
 	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)

@@ -78,7 +78,7 @@ func (c *Coordinator) followRevocations(ctx context.Context, game string, files 
 		if f.key.game != game {
 			continue
 		}
-		err := f.inTurn(ctx, func() error {
+		err := c.inTurn(ctx, f, func() error {
 			move, changed := Rescored{Name: f.key.name, Before: c.statusOf(f).Score}, false
 			for _, p := range f.problems {
 				refiled, err := c.followRevocation(ctx, p, &move)

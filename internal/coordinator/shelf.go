@@ -67,7 +67,7 @@ func (c *Coordinator) shelve(ctx context.Context, f *problemFile, cause error) e
 	} else {
 		c.log.Warn("a problem rests until it is added again, or other rules are pushed", "problem", f.key.String(), "error", cause)
 	}
-	return c.resumeRevision(ctx, f, loaded)
+	return c.resumeRevision(ctx, f, f.record, loaded)
 }
 
 // behind reports whether a file has yet to follow a push.

@@ -32,7 +32,7 @@ func (c *Coordinator) brief(ctx context.Context, request wire.BriefRequest) (bri
 		return brief, err
 	}
 	var answers map[string][]byte
-	err = f.inTurn(ctx, func() (err error) {
+	err = c.inTurn(ctx, f, func() (err error) {
 		c.mu.Lock()
 		l.run.start = arm.start()
 		c.mu.Unlock()
