@@ -1,4 +1,4 @@
-// Package wasm makes a game of a WebAssembly module. docs/wasm.md defines the ABI.
+// Package wasm makes a game of a WebAssembly module. docs/writing-a-game.md defines the ABI.
 //
 // The module runs in child processes, which are this same binary, since only
 // killing a process stops a call that does not return. A child does one thing at
