@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package guide runs the commands of docs/writing-a-game.md as a newcomer would.
+// Package guide runs the commands of the README and of docs/writing-a-game.md as a newcomer would.
 package guide
 
 import (
@@ -77,18 +77,10 @@ func TestGuide(t *testing.T) {
 
 // scriptsOf joins the sh blocks under each main heading.
 func scriptsOf(t *testing.T, path string) map[string]string {
-	page, err := os.ReadFile(path)
-	check(t, err)
 	scripts := map[string]string{}
-	section, inScript := "", false
-	for line := range strings.Lines(string(page)) {
-		switch {
-		case strings.HasPrefix(line, "```"):
-			inScript = line == "```sh\n"
-		case inScript:
-			scripts[section] += line
-		case strings.HasPrefix(line, "## "):
-			section = strings.TrimSpace(line[3:])
+	for _, b := range blocksOf(t, path) {
+		if b.language == "sh" {
+			scripts[b.section] += b.text
 		}
 	}
 	return scripts

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -65,30 +64,9 @@ func (p project) program() string {
 // changes two things: the ports are free ones, and in place of giving the search
 // ten seconds it waits until every problem has points.
 func (p project) follow(t *testing.T, script string) string {
-	const (
-		prologue = `set -euo pipefail; trap 'kill $(jobs -p); wait' EXIT` + "\n"
-		await    = `until status=$("$PROGRAM" status --json) && ! grep -Eq '"score": (null|0)' <<<"$status"; do sleep 0.2; done`
-	)
-	nats := testenv.FreeAddress(t)
-	script = strings.NewReplacer("127.0.0.1:4222", nats, "sleep 10\n", await+"\n").Replace(script)
-	if regexp.MustCompile(`:(4222|7170)\b`).MatchString(script) {
-		t.Fatalf("someone else's farm may be at a default port in:\n%s", script)
-	}
 	check(t, os.Mkdir(p.parent(), 0o755))
-	output, exit, err := process.Run(t.Context(), process.Spec{
-		Args:   []string{"bash", "-x", "-c", prologue + script},
-		Folder: p.parent(),
-		Env: []string{
-			p.path(), "PROGRAM=" + p.program(),
-			// Commands find the coordinator through the data folder, and until then nothing.
-			"EVOFARM_LISTEN=127.0.0.1:0", "EVOFARM_NATS_LISTEN=" + nats, "EVOFARM_THREADS=1",
-		},
-	}, process.Limits{Time: hangLimit})
-	if err != nil {
-		t.Fatalf("%v\n%s\n%s", err, output, exit.Stderr)
-	}
-	t.Logf("%s", output)
-	return string(output)
+	const await = `until status=$("$PROGRAM" status --json) && ! grep -Eq '"score": (null|0)' <<<"$status"; do sleep 0.2; done`
+	return p.run(t, p.parent(), strings.ReplaceAll(script, "sleep 10\n", await+"\n"), "PROGRAM="+p.program())
 }
 
 const invalid = "invalid"
