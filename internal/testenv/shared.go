@@ -8,11 +8,15 @@ import (
 )
 
 // Shared returns a path in the folder of contest data, which lies beside the
-// module's root. If the folder is absent, the test ends as by Missing.
+// module's root. If the folder is absent, the test ends as by Missing, but
+// ".ci/run --without-contest-data" lets it skip.
 func Shared(tb testing.TB, elem ...string) string {
 	tb.Helper()
 	folder := filepath.Join(filepath.Dir(enclosingModule(tb)), "shared")
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		if os.Getenv("WITHOUT_CONTEST_DATA") == "true" {
+			tb.Skipf("this run is without the contest data in %s", folder)
+		}
 		Missing(tb, "the contest data in "+folder)
 	}
 	return filepath.Join(folder, filepath.Join(elem...))
