@@ -16,6 +16,7 @@ import (
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -97,7 +98,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return report(a, result, []string{fmt.Sprintf("%s: %s, %d with an answer, in %s bytes", path, counted(result.Problems, "problem"), result.Solved, rounded(result.Bytes))})
+	return report(a, result, []string{fmt.Sprintf("%s: %s, %d with an answer, in %.1f MB", path, plural.Of(result.Problems, "problem"), result.Solved, max(0.1, float64(result.Bytes)/(1<<20)))})
 }
 
 // readBack makes sure that what arrived is whole.
@@ -122,7 +123,7 @@ func (a *app) readBack(ctx context.Context, draft *os.File, r *backupReport) err
 
 func (a *app) warnOfLeftOut(listing backup.Listing) {
 	if listing.PopulationsLeftOut > 0 {
-		a.log.Warn(fmt.Sprintf("%s: the backup has all its answers, but had no room for %s", listing.Name, counted(listing.PopulationsLeftOut, "population")))
+		a.log.Warn(fmt.Sprintf("%s: the backup has all its answers, but had no room for %s", listing.Name, plural.Of(listing.PopulationsLeftOut, "population")))
 	}
 }
 

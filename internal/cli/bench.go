@@ -8,6 +8,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/evofarm/evofarm/internal/trial"
 	"github.com/spf13/cobra"
@@ -100,8 +101,8 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 
 	a.finishing.Store(true)
 	a.console.printf("benchmarking %s, each for %s on %s",
-		counted(len(files), "problem"), budgetText(t.Budget), counted(t.Budget.Threads, "thread"))
-	table := newBenchTable(files, records)
+		plural.Of(len(files), "problem"), budgetText(t.Budget), plural.Of(t.Budget.Threads, "thread"))
+	table := newBenchTable(files, records, a.strategies())
 	result := benchReport{Problems: []benchedProblem{}, Threads: t.Budget.Threads}
 	var marks []trial.Mark
 	a.printNow(table.header())

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"os"
 	"strings"
 	"testing"
@@ -22,13 +23,13 @@ func TestBenchMarksEachProblemAgainstItsRecord(t *testing.T) {
 	inFolder(t, map[string]string{"p10.cities": pair, "p2.cities": pair, "world.atlas": atlas, "k.csv": "p2,7\nworld.atlas,2.54\n", "c.yaml": "out: real"})
 	const bench = "bench p10.cities p2.cities world.atlas --steps 500 --strategy evolve --known k.csv --config c.yaml"
 	stdout, _ := expect(t, 0, bench)
-	contains(t, stdout, "FOUND BY p2 14 home 7 0.500", "evolve p10 14 home - -", "world 2.54 2.54 1.000",
+	contains(t, stdout, "FOUND BY OUTCOME p2 14 7 0.500", "evolve home p10 14 - -", "world 2.54 2.54 1.000",
 		"3 of 3 problems solved; 1 of 2 records matched or beaten; mean ratio 0.7500")
 	expectOnlyFiles(t, "c.yaml k.csv p10.cities p2.cities world.atlas")
 
 	stdout, stderr := expect(t, 0, bench+" --json --out routes")
 	contains(t, stdout, `{ "problems": [ { "name": "p2"`, `"known": 7, "ratio": 0.5, "matched": false, "steps": 500`, `"mean_ratio": 0.75`)
-	contains(t, stderr, "p2 14 home 7 0.500")
+	contains(t, stderr, "p2 14 7 0.500")
 	if score, _ := expect(t, 0, "score world.atlas routes/world.tours"); score != "2.54\n" {
 		t.Errorf("the saved answer scores %q", score)
 	}
@@ -48,4 +49,12 @@ func TestBenchSaysWhatIsWrongWithTheKnownScores(t *testing.T) {
 func TestBenchRowNamesTheAncestorAndANearMiss(t *testing.T) {
 	row := benchTable{hasKnown: true}.row(benchedProblem{Name: "a", Ratio: new(0.9999), SecondsToBest: new(1.26), Strategy: "anneal", Ancestor: "beam"})
 	contains(t, row, "0.999 0 1.3s anneal, from beam")
+}
+
+func TestBenchColumnsStayInLine(t *testing.T) {
+	table := newBenchTable(nil, nil, []string{"beam", "archive"})
+	row := table.row(benchedProblem{Name: "a", Score: new(json.Number("1073741823")), Strategy: "archive", Ancestor: "archive", Outcome: "out of moves"})
+	if header := table.header(); strings.Index(row, "out of") != strings.Index(header, "OUTCOME") || strings.Index(row, "archive") != strings.Index(header, "FOUND BY") {
+		t.Errorf("out of line:\n%s\n%s", header, row)
+	}
 }

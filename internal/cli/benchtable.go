@@ -7,17 +7,24 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/known"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/trial"
 )
 
+const ancestorMark = ", from "
+
 // A benchTable fixes its widths beforehand, since its rows are printed as they come.
+// The outcome, whose length only the game knows, is last.
 type benchTable struct {
-	nameWidth, scoreWidth int
-	hasKnown              bool
+	nameWidth, scoreWidth, finderWidth int
+	hasKnown                           bool
 }
 
-func newBenchTable(files []problemFile, records known.Scores) benchTable {
-	t := benchTable{nameWidth: len("PROBLEM"), scoreWidth: 8}
+func newBenchTable(files []problemFile, records known.Scores, strategies []string) benchTable {
+	t := benchTable{nameWidth: len("PROBLEM"), scoreWidth: 10}
+	for _, name := range strategies {
+		t.finderWidth = max(t.finderWidth, len(name+ancestorMark+name))
+	}
 	for _, file := range files {
 		record, listed := records.Of(file.Game, file.File.Name)
 		t.nameWidth = max(t.nameWidth, lipgloss.Width(printable(catalogue.ProblemName(file.File.Name))))
@@ -27,11 +34,11 @@ func newBenchTable(files []problemFile, records known.Scores) benchTable {
 }
 
 func (t benchTable) header() string {
-	return t.line("PROBLEM", "SCORE", "OUTCOME", "KNOWN", "RATIO", "STEPS/CPU-S", "BEST AT", "FOUND BY")
+	return t.line("PROBLEM", "SCORE", "KNOWN", "RATIO", "STEPS/CPU-S", "BEST AT", "FOUND BY", "OUTCOME")
 }
 
 func (t benchTable) row(p benchedProblem) string {
-	ratio, bestAt, remarks := "-", "-", p.Strategy
+	ratio, bestAt, finder, outcome := "-", "-", p.Strategy, p.Outcome
 	if p.Ratio != nil {
 		ratio = ratioText(*p.Ratio, p.Matched)
 	}
@@ -39,15 +46,15 @@ func (t benchTable) row(p benchedProblem) string {
 		bestAt = fmt.Sprintf("%.1fs", *p.SecondsToBest)
 	}
 	if p.Ancestor != "" {
-		remarks += ", from " + p.Ancestor
+		finder += ancestorMark + p.Ancestor
 	}
 	switch {
 	case p.Interrupted:
-		remarks += " (interrupted)"
+		outcome += " (interrupted)"
 	case p.Rest != "":
-		remarks += " (" + string(p.Rest) + ")"
+		outcome += " (" + string(p.Rest) + ")"
 	}
-	return t.line(printable(p.Name), scoreText(p.Score), p.Outcome, scoreText(p.Known), ratio, rounded(p.StepsPerCPUSecond), bestAt, strings.TrimSpace(remarks))
+	return t.line(printable(p.Name), scoreText(p.Score), scoreText(p.Known), ratio, rounded(p.StepsPerCPUSecond), bestAt, finder, strings.TrimSpace(outcome))
 }
 
 // ratioText never rounds a near miss up to a match.
@@ -58,18 +65,18 @@ func ratioText(ratio float64, matched bool) string {
 	return fmt.Sprintf("%.3f", ratio)
 }
 
-func (t benchTable) line(name, score, outcome, record, ratio, speed, bestAt, remarks string) string {
-	line := fmt.Sprintf("%s%*s  %*s  %-8s", name, t.nameWidth-lipgloss.Width(name), "", t.scoreWidth, score, outcome)
+func (t benchTable) line(name, score, record, ratio, speed, bestAt, finder, outcome string) string {
+	line := fmt.Sprintf("%s%*s  %*s", name, t.nameWidth-lipgloss.Width(name), "", t.scoreWidth, score)
 	if t.hasKnown {
 		line += fmt.Sprintf("  %*s  %5s", t.scoreWidth, record, ratio)
 	}
-	return strings.TrimRight(line+fmt.Sprintf("  %11s  %7s  %s", speed, bestAt, remarks), " ")
+	return strings.TrimRight(line+fmt.Sprintf("  %11s  %7s  %-*s  %s", speed, bestAt, t.finderWidth, finder, outcome), " ")
 }
 
 func summaryLine(s trial.Summary) string {
-	line := fmt.Sprintf("%d of %s solved", s.Solved, counted(s.Problems, "problem"))
+	line := fmt.Sprintf("%d of %s solved", s.Solved, plural.Of(s.Problems, "problem"))
 	if s.MeanRatio != nil {
-		line += fmt.Sprintf("; %d of %s matched or beaten; mean ratio %.4f", s.Matched, counted(s.Known, "record"), *s.MeanRatio)
+		line += fmt.Sprintf("; %d of %s matched or beaten; mean ratio %.4f", s.Matched, plural.Of(s.Known, "record"), *s.MeanRatio)
 	}
 	return line
 }

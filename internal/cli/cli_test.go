@@ -92,7 +92,7 @@ func TestInvalidAnswersAreFailures(t *testing.T) {
 	expect(t, 0, "add .")
 	stdout, stderr = expect(t, 1, "import . --json")
 	contains(t, stderr, "pair.tour: invalid answer")
-	contains(t, stdout, `"file": "pair.txt", "name": "pair", "score": 14`, `"name": "world", "score": null, "better": true`,
+	contains(t, stdout, `"file": "pair.txt", "name": "pair", "game": "tour", "score": 14`, `"name": "world", "game": "regions", "score": null, "better": true`,
 		`"refused": [ { "file": "pair.tour"`)
 	_, stderr = expect(t, 2, "import pair.cities")
 	contains(t, stderr, "not an answer")

@@ -13,6 +13,7 @@ import (
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/trial"
 	"github.com/spf13/cobra"
 )
@@ -36,9 +37,9 @@ func (a *app) compareCommand() *cobra.Command {
 scratch on temporary farms, with equal CPU time and paired seeds. It prints A's
 mean lead over B with a 95% confidence interval, and a verdict.
 
-A and B are config files, presets (default, apart, randbot, evobot), or the name
-of a strategy, which means the defaults with that strategy. The budget, threads
-and seed are this command's, whatever they say. --set applies to both.
+A and B are config files, presets such as default and evobot, or the name of a
+strategy, which means the defaults with that strategy. The budget, threads and
+seed are this command's, whatever they say. --set applies to both.
 
 Ctrl-C prints the result of the pairs so far.`,
 		Example: `  evofarm compare default apart examples/lifter
@@ -76,8 +77,8 @@ func (a *app) compare(ctx context.Context, names [2]string, paths []string, runs
 
 	a.finishing.Store(true)
 	a.console.printf("comparing %s (A) with %s (B): %s of %s of CPU on each of %s, %s in all; %s, seed %d",
-		names[0], names[1], counted(runs, "run"), c.Budget.CPU, counted(len(files), "problem"),
-		c.Budget.CPU*time.Duration(2*runs*len(files)), counted(c.Budget.Threads, "thread"), c.Budget.Seed)
+		names[0], names[1], plural.Of(runs, "run"), c.Budget.CPU, plural.Of(len(files), "problem"),
+		c.Budget.CPU*time.Duration(2*runs*len(files)), plural.Of(c.Budget.Threads, "thread"), c.Budget.Seed)
 	all, err := c.Run(ctx)
 	result := newComparisonReport(names, c, all)
 	if result.Lead.Pairs() == 0 {

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"strconv"
 
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/trial"
 )
 
@@ -87,7 +88,7 @@ func (r comparisonReport) lines() []string {
 	return append(tabulate(comparisonColumns, rows), "",
 		fmt.Sprintf("A is %s, and used %.1fs of CPU; B is %s, and used %.1fs", r.A.Config, r.A.CPUSeconds, r.B.Config, r.B.CPUSeconds),
 		fmt.Sprintf("A's mean lead: %s of the larger score in each pair (95%% interval %s to %s)", percent(lead.Mean), percent(lead.Low), percent(lead.High)),
-		fmt.Sprintf("A won %d, tied %d and lost %d of %s", lead.Wins, lead.Ties, lead.Losses, counted(lead.Pairs(), "pair")),
+		fmt.Sprintf("A won %d, tied %d and lost %d of %s", lead.Wins, lead.Ties, lead.Losses, plural.Of(lead.Pairs(), "pair")),
 		"Verdict: "+r.verdictText())
 }
 

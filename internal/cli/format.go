@@ -14,14 +14,6 @@ func scoreText(score *json.Number) string {
 	return score.String()
 }
 
-// counted writes "1 file" or "2 files".
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", count, noun)
-}
-
 // rounded writes a large count briefly, as in 12.3M.
 func rounded(count int64) string {
 	value, unit := float64(count), ""

@@ -20,6 +20,7 @@ import (
 	"github.com/evofarm/evofarm/internal/checkup"
 	"github.com/evofarm/evofarm/internal/conform"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // checkedInFolders is how many of the problems in folders are checked.
@@ -107,7 +108,7 @@ func (a *app) checkGame(ctx context.Context, check checkup.Checkup, paths []stri
 	if err := report(a, result, nil); err != nil || result.Failed == 0 {
 		return err
 	}
-	return fmt.Errorf("%d of %s failed", result.Failed, counted(len(result.Checks), "check"))
+	return fmt.Errorf("%d of %s failed", result.Failed, plural.Of(len(result.Checks), "check"))
 }
 
 func isPackage(path string) bool {

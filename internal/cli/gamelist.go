@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -51,7 +52,7 @@ func (a *app) listGames(ctx context.Context, c conversation) error {
 			notes = append(notes, game.Fault)
 		}
 		if game.RevokedAnswers > 0 {
-			notes = append(notes, fmt.Sprintf("%s has %s", game.Name, counted(game.RevokedAnswers, "revoked answer")))
+			notes = append(notes, fmt.Sprintf("%s has %s", game.Name, plural.Of(game.RevokedAnswers, "revoked answer")))
 		}
 	}
 	return report(a, gamesReport{c.ID(), all}, paragraphs(tabulate(gameColumns, rows), tabulate(buildColumns, builds), notes))

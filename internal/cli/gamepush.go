@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -87,7 +88,7 @@ func (a *app) notePush(pushed coordinator.Pushed) error {
 		a.log.Warn(failure.Error)
 	}
 	if pushed.Change == coordinator.Failed {
-		return fmt.Errorf("the rules fail on %s, so nothing was changed; mend them, or go ahead with game push --force", counted(len(failures), "problem"))
+		return fmt.Errorf("the rules fail on %s, so nothing was changed; mend them, or go ahead with game push --force", plural.Of(len(failures), "problem"))
 	}
 	return nil
 }
@@ -105,7 +106,7 @@ func pushSummary(pushed coordinator.Pushed, sent, files int) []string {
 	default:
 		what = string(pushed.Change)
 	}
-	lines := []string{fmt.Sprintf("%s: %s (rules version %d); sent %d of %s", game.Name, what, game.Rules, sent, counted(files, "file"))}
+	lines := []string{fmt.Sprintf("%s: %s (rules version %d); sent %d of %s", game.Name, what, game.Rules, sent, plural.Of(files, "file"))}
 	if len(pushed.Problems) > 0 {
 		lines = append(lines, rescoredSummary(pushed.Problems))
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/unicode/norm"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -23,8 +25,9 @@ func (a *app) importCommand() *cobra.Command {
 problem's population, and becomes the best if it beats the farm's.
 
 A file answers the problem that has its name, less the ending. --as names the
-problem for a single file, which may be -, for standard input. A submission that
-names its own problems, as Honeycomb's do, may have any name.`,
+problem for a single file. A submission that names its own problems, as
+Honeycomb's do, may have any name. - is standard input, which needs --as unless
+it is such a submission or the farm has only one problem.`,
 		Example: `  evofarm import by-hand/contest1.route team-routes
   echo DLLDA | evofarm import - --as contest1`,
 		Args: cobra.MatchAll(
@@ -42,9 +45,6 @@ names its own problems, as Honeycomb's do, may have any name.`,
 
 func checkImportPaths(paths []string, as string) error {
 	if as == "" {
-		if slices.Contains(paths, stdinPath) {
-			return errors.New("say which problem standard input answers, with --as NAME")
-		}
 		return nil
 	}
 	if len(paths) > 1 || isFolder(paths[0]) {
@@ -62,6 +62,7 @@ type importReport struct {
 type importedAnswer struct {
 	File    string       `json:"file"`
 	Name    string       `json:"name"`
+	Game    string       `json:"game"`
 	Score   *json.Number `json:"score"`
 	Outcome string       `json:"outcome,omitempty"`
 	Better  bool         `json:"better"`
@@ -136,27 +137,53 @@ func (a *app) importFile(ctx context.Context, c conversation, in input, roster c
 		case bundle != nil:
 			var all []importedAnswer
 			err := bundle.Offer(roster[bundle.Game.Name], func(name string) error {
-				answers, err := a.importAs(ctx, c, in, file, name)
+				answers, err := a.importAs(ctx, c, in, file, roster, name)
 				all = append(all, answers...)
 				return err
 			})
 			return all, err
 		}
-		if name, err = a.games.AnsweredBy(file.Name, roster); err != nil {
-			return nil, fmt.Errorf("%w; --as names the problem of one file", err)
+		if name, err = a.problemAnswered(in, file, roster); err != nil {
+			return nil, err
 		}
 	}
-	return a.importAs(ctx, c, in, file, name)
+	return a.importAs(ctx, c, in, file, roster, name)
 }
 
-func (a *app) importAs(ctx context.Context, c conversation, in input, file games.File, name string) ([]importedAnswer, error) {
+// problemAnswered goes by the file's name, which standard input lacks.
+func (a *app) problemAnswered(in input, file games.File, roster catalogue.Roster) (string, error) {
+	if in.path != stdinPath {
+		name, err := a.games.AnsweredBy(file.Name, roster)
+		if err != nil {
+			return "", fmt.Errorf("%w; --as names the problem of one file", err)
+		}
+		return name, nil
+	}
+	if all := slices.Concat(slices.Collect(maps.Values(roster))...); len(all) == 1 {
+		return all[0], nil
+	}
+	return "", usagef("say which problem it answers, with --as NAME")
+}
+
+func (a *app) importAs(ctx context.Context, c conversation, in input, file games.File, roster catalogue.Roster, name string) ([]importedAnswer, error) {
 	judgement, err := c.Import(ctx, name, file.Data)
 	if err != nil {
 		return nil, err
 	}
 	a.warnOf(in, judgement.Warnings)
-	if _, bare, qualified := strings.Cut(name, "/"); qualified {
-		name = bare
+	game, name := splitName(name, roster)
+	return []importedAnswer{{in.path, name, game, judgement.Score, judgement.Outcome, judgement.Better}}, nil
+}
+
+// splitName takes NAME or GAME/NAME, of a problem that the farm has accepted.
+func splitName(given string, roster catalogue.Roster) (game, name string) {
+	if game, name, qualified := strings.Cut(given, "/"); qualified {
+		return game, name
 	}
-	return []importedAnswer{{in.path, name, judgement.Score, judgement.Outcome, judgement.Better}}, nil
+	for game, names := range roster {
+		if slices.Contains(names, norm.NFC.String(given)) {
+			return game, given
+		}
+	}
+	return "", given
 }

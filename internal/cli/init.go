@@ -12,6 +12,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/starter"
 	"github.com/spf13/cobra"
 )
@@ -56,7 +57,7 @@ func (a *app) initialise(folder string) error {
 
 	wrote, problems := initialConfig, "PROBLEMS"
 	if len(examples) > 0 {
-		wrote += fmt.Sprintf(" and the examples of %s", counted(len(examples), "game"))
+		wrote += fmt.Sprintf(" and the examples of %s", plural.Of(len(examples), "game"))
 		problems = examples[0]
 	}
 	lines := []string{"wrote " + wrote + "; next:"}

@@ -19,6 +19,7 @@ import (
 	"github.com/evofarm/evofarm/internal/arguments"
 	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/match"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -113,7 +114,7 @@ func (a *app) match(ctx context.Context, gameName string, bots []string, f match
 		}
 		return f.save(played)
 	}
-	a.console.printf("playing %s of %s, %d at a time, from seed %d", counted(f.matches, "game"), gameName, min(series.Threads, f.matches), f.seed)
+	a.console.printf("playing %s of %s, %d at a time, from seed %d", plural.Of(f.matches, "game"), gameName, min(series.Threads, f.matches), f.seed)
 	err = series.Run(ctx)
 	if table.Matches == 0 {
 		return err

@@ -30,7 +30,7 @@ func (r matchReport) lines() []string {
 			forfeits = append(forfeits, fmt.Sprintf("%s forfeited with seed %d in seat %d: %s", bot.Name, forfeit.Seed, forfeit.Seat, forfeit.Reason))
 		}
 	}
-	columns := []column{{"bot", left}, {"games", right}, {"wins", right}, {"win rate", right}, {"95% interval", right}, {"mean rank", right}, {"forfeits", right}}
+	columns := []column{{"BOT", left}, {"GAMES", right}, {"WINS", right}, {"WIN RATE", right}, {"95% INTERVAL", right}, {"MEAN RANK", right}, {"FORFEITS", right}}
 	return append(tabulate(columns, rows), forfeits...)
 }
 
@@ -89,9 +89,9 @@ func describeSport(sport games.Sport) sportReport {
 
 func sportLines(sport games.Sport) []string {
 	described := describeSport(sport)
-	lines := append([]string{"A game seats " + seatsText(sport) + " bots."}, numberTable("--with", described.Conditions)...)
+	lines := append([]string{"A game seats " + seatsText(sport) + " bots. --with NAME=N sets a condition."}, numberTable("CONDITION", described.Conditions)...)
 	for _, bot := range described.Bots {
-		lines = slices.Concat(lines, []string{"", bot.Name + ": " + bot.Help}, numberTable("parameter", bot.Parameters))
+		lines = slices.Concat(lines, []string{"", bot.Name + ": " + bot.Help}, numberTable("PARAMETER", bot.Parameters))
 	}
 	return lines
 }
@@ -109,5 +109,5 @@ func numberTable(title string, numbers []numberReport) []string {
 	for _, n := range numbers {
 		rows = append(rows, []string{n.Name, text(n.Default), text(n.Min), text(n.Max), n.Help})
 	}
-	return tabulate([]column{{title, left}, {"default", right}, {"least", right}, {"most", right}, {"meaning", left}}, rows)
+	return tabulate([]column{{title, left}, {"DEFAULT", right}, {"MIN", right}, {"MAX", right}, {"MEANING", left}}, rows)
 }

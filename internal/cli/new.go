@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/starter"
 )
 
@@ -73,7 +74,7 @@ func (a *app) newProject(name string, flags newFlags) error {
 		return err
 	}
 
-	lines := []string{fmt.Sprintf("wrote %s; begin with %s", counted(len(project), "file"), filepath.Join(folder, "README.md"))}
+	lines := []string{fmt.Sprintf("wrote %s; begin with %s", plural.Of(len(project), "file"), filepath.Join(folder, "README.md"))}
 	if checkout != nil {
 		lines = append(lines, "it takes evofarm's source from "+checkout.Folder)
 	} else if language == "go" {

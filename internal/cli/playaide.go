@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/screen"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/trial"
@@ -71,7 +72,7 @@ func (h aide) send(ctx context.Context, answer []byte) (receipt string, err erro
 	if suggested.Jobs == 0 {
 		return receipt + ", but none of its strategies can go on from there", nil
 	}
-	receipt += fmt.Sprintf(": the parent of its next %d jobs", suggested.Jobs)
+	receipt += ": the parent of its next " + plural.Of(suggested.Jobs, "job")
 	switch {
 	case suggested.Rest != "":
 		receipt += fmt.Sprintf(", but the problem rests (%s)", suggested.Rest)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/spf13/cobra"
 )
@@ -98,7 +99,7 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 func (a *app) warnOfGaps(results []solutions.Result) {
 	for _, pulled := range results {
 		if missing := pulled.Problem.UnsolvedParts; pulled.Path != "" && len(missing) > 0 {
-			a.log.Warn(pulled.Path + " has no answer yet for " + counted(len(missing), "part") + ": " + strings.Join(missing, ", "))
+			a.log.Warn(pulled.Path + " has no answer yet for " + plural.Of(len(missing), "part") + ": " + strings.Join(missing, ", "))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/screen"
 )
 
@@ -53,7 +54,7 @@ func (a *app) checkRecording(ctx context.Context, in input, recording *catalogue
 	if err != nil {
 		return in.blame(err)
 	}
-	_, err = fmt.Fprintf(a.Stdout, "reproduced %s; %s\n", counted(recording.Frames(), "frame"), printable(recording.Outcome()))
+	_, err = fmt.Fprintf(a.Stdout, "reproduced %s; %s\n", plural.Of(recording.Frames(), "frame"), printable(recording.Outcome()))
 	return err
 }
 

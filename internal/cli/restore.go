@@ -12,6 +12,7 @@ import (
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/web"
 	"github.com/spf13/cobra"
 )
@@ -66,7 +67,7 @@ func (a *app) restore(ctx context.Context, in input) error {
 		return err
 	}
 	if strays := archive.Strays(); len(strays) > 0 {
-		a.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", counted(len(strays), "file"), strays[0]))
+		a.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", plural.Of(len(strays), "file"), strays[0]))
 	}
 	connection, err := a.reachToMove(ctx, options, farm.Move{Intent: farm.Intent{Create: true}, ID: archive.Farm})
 	if err != nil {
@@ -76,7 +77,7 @@ func (a *app) restore(ctx context.Context, in input) error {
 
 	result := restoreReport{Farm: connection.ID(), From: archive.Farm, Problems: []coordinator.Restored{}}
 	if err = a.restoreAll(ctx, connection, archive, &result); err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%w\n%d of %d problems are done; restoring again completes the rest", err, len(result.Problems), len(archive.Problems))
+		err = fmt.Errorf("%w\nit has done %d of %s; restoring again completes the rest", err, len(result.Problems), plural.Of(len(archive.Problems), "problem"))
 	}
 	return errors.Join(err, report(a, result, result.lines()))
 }
@@ -130,12 +131,12 @@ func (r restoreReport) lines() []string {
 		}
 		rows = append(rows, []string{p.Name, p.Game, before, scoreText(p.Score), strconv.Itoa(p.Answers), string(p.Change)})
 	}
-	lines := tabulate([]column{{"PROBLEM", left}, {"GAME", left}, {"BEFORE", right}, {"SCORE", right}, {"ANSWERS", right}, {"CHANGE", left}}, rows)
+	lines := tabulate([]column{{"PROBLEM", left}, {"GAME", left}, {"BEFORE", right}, {"AFTER", right}, {"ANSWERS", right}, {"CHANGE", left}}, rows)
 	for _, game := range r.Games {
 		lines = append(lines, "the game "+game.Name+": "+string(game.Change))
 	}
 	if r.Settings > 0 {
-		lines = append(lines, counted(r.Settings, "value")+" from config set")
+		lines = append(lines, plural.Of(r.Settings, "value")+" from config set")
 	}
 	return lines
 }

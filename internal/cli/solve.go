@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/spf13/cobra"
 )
@@ -82,7 +83,7 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	a.finishing.Store(true)
 	r := newRun(f, added, farm.BudgetOf(config))
 	a.console.printf("farm %s, in %s: solving %s for %s on %s",
-		f.ID(), config.Data, counted(len(added), "problem"), budgetText(r.budget), counted(r.budget.Threads, "thread"))
+		f.ID(), config.Data, plural.Of(len(added), "problem"), budgetText(r.budget), plural.Of(r.budget.Threads, "thread"))
 	stopShowing := a.showProgress(r)
 	searchErr := f.Solve(ctx, r.before, r.budget)
 	stopShowing()
@@ -126,7 +127,7 @@ func (a *app) handOver(ctx context.Context, r *run, end progress, folder *soluti
 		result.Problems = append(result.Problems, solvedProblem{pulled.Problem, pulled.Path, pulled.Action})
 	}
 	reportErr := report(a, result, end.problems.table())
-	a.console.printf("%s steps in %.1fs; %s in %s", rounded(end.steps), end.elapsed.Seconds(), counted(answers, "answer"), out)
+	a.console.printf("%s steps in %.1fs; %s in %s", rounded(end.steps), end.elapsed.Seconds(), plural.Of(answers, "answer"), out)
 	if why := end.problems.whyAllRest(); why != "" {
 		a.console.printf("the search is over, as every problem rests (%s)", why)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // standings are some problems of a farm, and the sums over them.
@@ -102,7 +103,7 @@ func (s standings) failure() error {
 	if len(failed) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the search failed on %s; the warnings above say why, and game check tries a game step by step", counted(len(failed), "problem"))
+	return fmt.Errorf("the search failed on %s; the warnings above say why, and game check tries a game step by step", plural.Of(len(failed), "problem"))
 }
 
 var standingsColumns = []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"KNOWN", right}, {"OUTCOME", left}, {"STEPS", right}, {"FOUND BY", left}, {"NOTE", left}}
@@ -113,7 +114,7 @@ func standingsRow(problem coordinator.ProblemStatus) []string {
 		notes = append(notes, fmt.Sprintf("%d of %d parts", problem.Solved, problem.Parts))
 	}
 	if problem.PartsSetAside > 0 && problem.Rest != coordinator.SetAside {
-		notes = append(notes, counted(problem.PartsSetAside, "part")+" "+string(coordinator.SetAside))
+		notes = append(notes, plural.Of(problem.PartsSetAside, "part")+" "+string(coordinator.SetAside))
 	}
 	if problem.Resting {
 		notes = append(notes, string(problem.Rest))

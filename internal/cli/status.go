@@ -8,6 +8,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 )
@@ -54,7 +55,7 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 		status.Solvers = nil // Their runs are counted only while it does.
 	}
 	lines := append(problems.table(), fmt.Sprintf("%d of %s solved; %s, %s",
-		problems.solved(), counted(len(problems), "problem"), counted(status.Workers, "worker"), counted(status.Threads, "thread")))
+		problems.solved(), plural.Of(len(problems), "problem"), plural.Of(status.Workers, "worker"), plural.Of(status.Threads, "thread")))
 	tables := [][]string{lines, problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),
 		problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
 	if c.running && status.Config.File != "" || len(status.Config.Amendments)+len(idleKeys(status.Config)) > 0 {

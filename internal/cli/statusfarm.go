@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 var workerColumns = []column{{"WORKER", left}, {"BUSY", right}, {"JOBS", right}, {"STEPS/CPU-S", right},
@@ -31,7 +32,7 @@ func workerTable(workers []coordinator.WorkerStatus) []string {
 	}
 	lines := tabulate(workerColumns, rows)
 	if hidden := len(workers) - len(rows); hidden > 0 {
-		lines = append(lines, counted(hidden, "worker")+" without a fault; --json lists them")
+		lines = append(lines, plural.Of(hidden, "worker")+" without a fault; --json lists them")
 	}
 	return lines
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/trial"
 )
 
@@ -61,7 +62,7 @@ func (r *tuneRun) run(ctx context.Context) error {
 		return usageError{err}
 	}
 	r.console.printf("tuning %s on %s for %s: trials of %s of CPU, %s, seed %d",
-		r.start, counted(len(r.problems), "problem"), r.length, r.trialTime, counted(r.threads, "thread"), r.result.Seed)
+		r.start, plural.Of(len(r.problems), "problem"), r.length, r.trialTime, plural.Of(r.threads, "thread"), r.result.Seed)
 	verdictTime := time.Duration(verdictShare * float64(r.length))
 	if err := errors.Join(r.evolve(ctx, r.length-verdictTime), r.save()); err != nil {
 		return err
@@ -125,7 +126,7 @@ func (r *tuneRun) save() error {
 	}
 	r.tuned, r.result.Changes, r.result.TrialSeconds = tuned, changes, r.trialTime.Seconds()
 	r.result.Trials, r.result.TellingTrials = progress.Trials, progress.Telling
-	heading := []string{fmt.Sprintf("Tuned from %s on %s, in %d trials of %s.", r.start, counted(len(r.problems), "problem"), progress.Trials, r.trialTime)}
+	heading := []string{fmt.Sprintf("Tuned from %s on %s, in %d trials of %s.", r.start, plural.Of(len(r.problems), "problem"), progress.Trials, r.trialTime)}
 	if c := r.result.Comparison; c != nil {
 		heading = append(heading, fmt.Sprintf("Its mean lead there is %s (95%% interval %s to %s).", percent(c.Lead.Mean), percent(c.Lead.Low), percent(c.Lead.High)))
 	}
@@ -133,7 +134,7 @@ func (r *tuneRun) save() error {
 }
 
 func (r *tuneRun) trialsText() string {
-	return fmt.Sprintf("%s, of which %d told weights apart", counted(int(r.result.Trials), "trial"), r.result.TellingTrials)
+	return fmt.Sprintf("%s, of which %d told weights apart", plural.Of(int(r.result.Trials), "trial"), r.result.TellingTrials)
 }
 
 func weightText(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }

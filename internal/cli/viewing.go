@@ -87,7 +87,11 @@ func (v viewing) title() string {
 func (v viewing) subject() (screen.Subject, error) {
 	visible, ok := v.part.Problem.(games.Visible)
 	if !ok {
-		return screen.Subject{}, v.in.blame(usagef("the game %s cannot be drawn; score judges its answers", v.sheet.Info.Name))
+		name, cure := v.sheet.Info.Name, "score judges its answers"
+		if _, isBot := v.part.Problem.(games.Tunable); isBot {
+			cure += `; to watch a bot, replay a file from "match --record"`
+		}
+		return screen.Subject{}, v.in.blame(usagef("the game %s cannot be drawn; %s", name, cure))
 	}
 	return screen.Subject{Title: v.title(), Info: v.sheet.Info, Problem: visible}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 // walk lists the files among paths and under them. Within folders it passes
@@ -81,7 +82,7 @@ func (a *app) noteSkipped(skipped []input, why string) {
 	if len(skipped) > mostNamed {
 		names = append(names, "...")
 	}
-	a.console.printf("skipped %s %s: %s", counted(len(skipped), "file"), why, strings.Join(names, ", "))
+	a.console.printf("skipped %s %s: %s", plural.Of(len(skipped), "file"), why, strings.Join(names, ", "))
 }
 
 func isFolder(path string) bool {

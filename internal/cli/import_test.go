@@ -1,0 +1,25 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/evofarm/evofarm/internal/toygame"
+)
+
+func TestStandardInputNeedsANameOnlyAmongSeveralProblems(t *testing.T) {
+	inFolder(t, map[string]string{"pair.cities": pair, "twin.cities": pair})
+	piped := func(code int, want string) {
+		t.Helper()
+		var out strings.Builder
+		process := Process{Args: []string{"import", "-", "--data", ".evofarm"}, Stdin: strings.NewReader("1 0"), Stdout: &out, Stderr: &out}
+		if got := Run(t.Context(), process, toygame.Tour{}); got != code {
+			t.Errorf("exit code %d, want %d", got, code)
+		}
+		contains(t, out.String(), want)
+	}
+	expect(t, 0, "add pair.cities")
+	piped(0, "pair 14 new best -")
+	expect(t, 0, "add twin.cities")
+	piped(exitUsage, "standard input: say which problem it answers, with --as NAME")
+}
