@@ -1,9 +1,14 @@
 // Package catalogue knows the games of this program: which of them a file
 // belongs to, and how to load and judge a whole file of one or more parts.
+//
+//	catalogue.go         the games, and which of them claims a file
+//	sheet.go, judge.go   a loaded file and its parts; the verdict on a submission
+//	names.go, bundle.go  which problem an answer is for, by its name or by its content
+//	recording.go         recorded matches
+//	errors.go, forms.go  unusable files and panics; hints from a file's first bytes
 package catalogue
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,37 +16,6 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/pattern"
 )
-
-// LargestFile is the most bytes that a problem or answer file may have.
-const LargestFile = 64 << 20
-
-var (
-	// ErrUnusable marks a file that cannot be used. It adds nothing to an
-	// error's text, which gives the file's name and the cause.
-	ErrUnusable = errors.New("unusable file")
-	// ErrUnrecognised marks the unusable files that no game claims.
-	ErrUnrecognised = errors.New("not a problem of any known game")
-	// ErrPanic marks a panic in a game's code.
-	ErrPanic = errors.New("the game panicked")
-)
-
-type unusable struct{ error }
-
-func (unusable) Is(target error) bool { return target == ErrUnusable }
-func (u unusable) Unwrap() error      { return u.error }
-
-// Unusable returns an ErrUnusable for the named file.
-func Unusable(fileName string, cause error) error {
-	return unusable{fmt.Errorf("%s: %w", fileName, cause)}
-}
-
-// CheckSize refuses a file of more than LargestFile bytes.
-func CheckSize(fileName string, size int64) error {
-	if size > LargestFile {
-		return Unusable(fileName, fmt.Errorf("larger than the limit of %d MB", LargestFile>>20))
-	}
-	return nil
-}
 
 // A Catalogue is a set of games.
 type Catalogue []games.Game

@@ -7,16 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strings"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) contestCommand() *cobra.Command {
@@ -103,13 +101,11 @@ func (a *app) solveTask(ctx context.Context, game string, task games.Task, searc
 	}
 
 	a.finishing.Store(true)
-	// With no address to listen on, a farm takes a private port.
-	private := *options.Config
-	private.Listen, options.Config = "", &private
-	if private.Data, err = os.MkdirTemp("", "evofarm-contest-"); err != nil {
+	options, remove, err := options.Temporary("contest")
+	if err != nil {
 		return answers, err
 	}
-	defer a.closing(func() error { return os.RemoveAll(private.Data) })
+	defer a.closing(remove)
 	if err := a.searchTask(ctx, options, game, task, searchEnd, answers); !interrupted(ctx, err) {
 		return answers, err
 	}

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
-
 	"github.com/evofarm/evofarm/games"
 )
 
@@ -71,19 +70,6 @@ func (c *canvas) lines() []string {
 		lines[row] = line.String()
 	}
 	return lines
-}
-
-// harmless replaces what a terminal would obey rather than show.
-func harmless(text string) string {
-	return strings.Map(func(char rune) rune {
-		switch {
-		case unicode.IsSpace(char):
-			return ' '
-		case unicode.In(char, unicode.Cc, unicode.Bidi_Control):
-			return unicode.ReplacementChar
-		}
-		return char
-	}, text)
 }
 
 // oneColumn returns a character that is safe in a tile.

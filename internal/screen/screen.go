@@ -1,5 +1,12 @@
 // Package screen shows any game's frames in a terminal: it replays answers, and
 // lets a person play. It knows nothing of farms or files.
+//
+//	replay.go, flipbook.go            a replay, on a terminal or as plain text
+//	play.go, playview.go, errands.go  playing by hand, with searches and sendings beside it
+//	stage.go, mouse.go, tape.go       what both share: keys, the mouse, and a line of inputs to wind
+//	layout.go, panel.go, help.go      what goes where in the window
+//	camera.go, board.go, shapes.go    the part of the board in sight, and its cells and shapes
+//	canvas.go, text.go                characters and lines
 package screen
 
 import (
@@ -8,7 +15,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
-
 	"github.com/evofarm/evofarm/games"
 )
 

@@ -3,6 +3,7 @@ package screen
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -76,4 +77,17 @@ func wrapped(text string, width int) []string {
 // exactly pads or cuts lines to a count.
 func exactly(lines []string, count int) []string {
 	return append(lines, make([]string, count)...)[:count]
+}
+
+// harmless replaces what a terminal would obey rather than show.
+func harmless(text string) string {
+	return strings.Map(func(char rune) rune {
+		switch {
+		case unicode.IsSpace(char):
+			return ' '
+		case unicode.In(char, unicode.Cc, unicode.Bidi_Control):
+			return unicode.ReplacementChar
+		}
+		return char
+	}, text)
 }

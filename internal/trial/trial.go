@@ -1,11 +1,16 @@
 // Package trial measures the search. It runs one problem file at a time, each
 // on a farm of its own, and sums up the scores. It prints nothing.
+//
+//	trial.go, onward.go           one search: from scratch, or from a position
+//	bench.go                      a trial beside the known score
+//	compare.go, estimate.go       paired trials of two configs, and their statistics
+//	tune.go, knobs.go, sprint.go  evolving weights, by searches too short for a farm
+//	scores.go                     exact ratios and leads
 package trial
 
 import (
 	"context"
 	"errors"
-	"os"
 	"runtime"
 	"time"
 
@@ -46,14 +51,12 @@ func (t Trial) Run(ctx context.Context) (result Result, err error) {
 	if t.Options.Known, err = t.Options.ReadKnown(); err != nil {
 		return result, err
 	}
-	// With no address to listen on, a farm takes a private port.
-	private := *t.Options.Config
-	private.Listen, t.Options.Config = "", &private
-	if private.Data, err = os.MkdirTemp("", "evofarm-trial-"); err != nil {
+	options, remove, err := t.Options.Temporary("trial")
+	if err != nil {
 		return result, err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(private.Data)) }()
-	f, err := farm.Open(ctx, t.Options)
+	defer func() { err = errors.Join(err, remove()) }()
+	f, err := farm.Open(ctx, options)
 	if err != nil {
 		return result, err
 	}

@@ -2,7 +2,7 @@
 // Requests to the farm. URLs are relative, so a proxy may serve it under a prefix.
 
 /** An error from the farm. Its reason is the API's cause, or "gone" if no farm answered. */
-export class FarmError extends Error {
+class FarmError extends Error {
   /**
    * @param {string} message
    * @param {string} reason

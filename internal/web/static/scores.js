@@ -23,7 +23,7 @@ export function grouped(score) {
 }
 
 /** @param {string} score */
-export const signOf = (score) => (!/[1-9]/.test(score) ? 0 : score.startsWith('-') ? -1 : 1);
+const signOf = (score) => (!/[1-9]/.test(score) ? 0 : score.startsWith('-') ? -1 : 1);
 
 /**
  * @param {string} before
