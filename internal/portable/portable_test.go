@@ -8,7 +8,7 @@ import (
 
 func TestAnyTextBecomesOneVisibleFile(t *testing.T) {
 	for text, want := range map[string]string{
-		"café.map": "café.map", "": "_", "..": "_.._", "../up": "_.._up", `C:\x`: "C__x", "tail ": "tail _",
+		"café.map": "café.map", "": "_", "..": "_.._", "../up": "_.._up", `C:\x`: "C__x", "tail.": "tail._",
 		"nul.txt": "_nul.txt", "null": "null", "__MACOSX": "___MACOSX", "a\xff\n\u202eb": "a___b",
 	} {
 		if got := portable.Name(text); got != want {
