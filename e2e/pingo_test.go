@@ -1,0 +1,88 @@
+//go:build unix
+
+package e2e
+
+import (
+	"go/types"
+	"strings"
+)
+
+func (c *codebase) goAPI() facts {
+	f := facts{}
+	for _, path := range c.importable() {
+		p, err := c.compiled.Import(path)
+		check(c.t, err)
+		f.add("%s: package %s", p.Name(), path)
+		for _, name := range p.Scope().Names() {
+			if object := p.Scope().Lookup(name); object.Exported() {
+				f.addDeclaration(object)
+			}
+		}
+	}
+	return f
+}
+
+func (f facts) addDeclaration(object types.Object) {
+	p, name := object.Pkg(), object.Name()
+	add := func(format string, args ...any) { f.add(p.Name()+": "+format, args...) }
+	switch object := object.(type) {
+	case *types.Const:
+		add("const %s %s = %s", name, goType(p, object.Type()), object.Val().ExactString())
+	case *types.Var:
+		add("var %s %s", name, goType(p, object.Type()))
+	case *types.Func:
+		add("func %s%s", name, goSignature(p, object))
+	case *types.TypeName:
+		switch shape := object.Type().Underlying().(type) {
+		case *types.Interface:
+			// One line has all the methods, since a further one breaks every implementation.
+			var methods []string
+			for method := range shape.Methods() {
+				methods = append(methods, method.Name()+goSignature(p, method))
+			}
+			add("type %s interface { %s }", name, strings.Join(methods, "; "))
+			return
+		case *types.Struct:
+			if add("type %s struct", name); types.Comparable(shape) {
+				add("type %s is comparable", name)
+			}
+			for field := range shape.Fields() {
+				if field.Exported() {
+					add("type %s has %s %s", name, field.Name(), goType(p, field.Type()))
+				}
+			}
+		default:
+			add("type %s %s", name, goType(p, shape))
+		}
+		for selection := range types.NewMethodSet(types.NewPointer(object.Type())).Methods() {
+			if method := selection.Obj().(*types.Func); method.Exported() {
+				add("func (%s) %s%s", goType(p, method.Signature().Recv().Type()), method.Name(), goSignature(p, method))
+			}
+		}
+	}
+}
+
+func goSignature(within *types.Package, function *types.Func) string {
+	return strings.TrimPrefix(goType(within, function.Type()), "func")
+}
+
+// goType leaves out the names of parameters, which may change.
+func goType(within *types.Package, t types.Type) string {
+	if signature, ok := t.(*types.Signature); ok {
+		t = types.NewSignatureType(nil, nil, nil, unnamed(signature.Params()), unnamed(signature.Results()), signature.Variadic())
+	}
+	return types.TypeString(t, func(p *types.Package) string {
+		if p == within {
+			return ""
+		}
+		return p.Name()
+	})
+}
+
+func unnamed(tuple *types.Tuple) *types.Tuple {
+	var variables []*types.Var
+	for variable := range tuple.Variables() {
+		variables = append(variables, types.NewParam(0, nil, "", variable.Type()))
+	}
+	return types.NewTuple(variables...)
+}
