@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plural"
 )
 
 const (
@@ -100,7 +101,7 @@ func (v *viewing) playAtRandom(ctx context.Context, random *rand.Rand) error {
 			scene, err = playWithClones(scene, controls[random.IntN(len(controls))].Input, random.IntN(2) == 0)
 		}
 		if err != nil {
-			return fmt.Errorf("after %d inputs: %w", step, err)
+			return fmt.Errorf("after %s: %w", plural.Of(step, "input"), err)
 		}
 		if last {
 			break

@@ -28,11 +28,11 @@ func TestEachFlawOfASceneIsNamed(t *testing.T) {
 		"doubled key":          `"1" is used twice`,
 		"unknown key":          `"tab" is neither`,
 		"scene overclaims":     `the scene has score \d+, but the judge gives score \d+`,
-		"inputs lose one":      `after 1 inputs: the Inputs of the scene's Answer lead to another scene`,
+		"inputs lose one":      `after 1 input: the Inputs of the scene's Answer lead to another scene`,
 		"inputs need an end":   `after 0 inputs: a call of Inputs refuses`,
 		"trace needs an end":   `after 0 inputs: a call of Trace refuses the scene's Answer`,
 		"clone is the scene":   `playing in a clone changed the original`,
-		"clone forgets":        `after 1 inputs: a clone differs: its Answer is ""`,
+		"clone forgets":        `after 1 input: a clone differs: its Answer is ""`,
 		"plain refusal":        `input 4 is refused with an error not made by games.Invalid`,
 		"refusal leaves marks": `input 4 is refused, but changes the scene`,
 	} {

@@ -26,7 +26,7 @@ type Rescored struct {
 	Replaced int `json:"replaced"`
 	// Answers counts those that are kept, and Lost those of them that were valid and no longer are.
 	Answers int `json:"answers"`
-	Lost    int `json:"lost"`
+	Lost    int `json:"rejected"`
 	// Error says why the rules cannot load the file, or how their judge failed.
 	Error string `json:"error,omitempty"`
 }
