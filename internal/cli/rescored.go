@@ -10,13 +10,13 @@ import (
 func scoreMoved(p coordinator.Rescored) bool { return scoreText(p.Before) != scoreText(p.Score) }
 
 func rescoredSummary(all []coordinator.Rescored) string {
-	var moved, answers, lost int
+	var moved, answers, rejected int
 	for _, p := range all {
-		if answers, lost = answers+p.Answers, lost+p.Lost; scoreMoved(p) {
+		if answers, rejected = answers+p.Answers, rejected+p.Rejected; scoreMoved(p) {
 			moved++
 		}
 	}
-	return fmt.Sprintf("scores that move: %d of %d; kept answers that become invalid: %d of %d", moved, len(all), lost, answers)
+	return fmt.Sprintf("scores that move: %d of %d; kept answers that become invalid: %d of %d", moved, len(all), rejected, answers)
 }
 
 // rescoredTable leaves out the problems to which nothing happens.
@@ -33,10 +33,10 @@ func rescoredTable(all []coordinator.Rescored) []string {
 			note = "another answer is the best"
 		case p.Replaced > 1:
 			note = strconv.Itoa(p.Replaced) + " parts have other bests"
-		case !scoreMoved(p) && p.Lost == 0:
+		case !scoreMoved(p) && p.Rejected == 0:
 			continue
 		}
-		rows = append(rows, []string{p.Name, scoreText(p.Before), scoreText(p.Score), fmt.Sprintf("%d of %d", p.Lost, p.Answers), note})
+		rows = append(rows, []string{p.Name, scoreText(p.Before), scoreText(p.Score), fmt.Sprintf("%d of %d", p.Rejected, p.Answers), note})
 	}
 	return tabulate([]column{{"PROBLEM", left}, {"BEFORE", right}, {"AFTER", right}, {"REJECTED", right}, {"NOTE", left}}, rows)
 }

@@ -74,7 +74,7 @@ func expectMove(t *testing.T, moves []Rescored, want string) {
 	t.Helper()
 	var got []string
 	for _, m := range moves {
-		got = append(got, fmt.Sprintf("%s %s>%s, %d replaced, %d lost", m.Name, shown(m.Before), shown(m.Score), m.Replaced, m.Lost))
+		got = append(got, fmt.Sprintf("%s %s>%s, %d replaced, %d lost", m.Name, shown(m.Before), shown(m.Score), m.Replaced, m.Rejected))
 	}
 	if strings.Join(got, "; ") != want {
 		t.Errorf("the moves are %q, want %q", got, want)

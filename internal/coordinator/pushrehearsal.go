@@ -24,9 +24,9 @@ type Rescored struct {
 	Score  *json.Number `json:"score"`
 	// Replaced counts the parts whose best is now another answer, or none.
 	Replaced int `json:"replaced"`
-	// Answers counts those that are kept, and Lost those of them that were valid and no longer are.
-	Answers int `json:"answers"`
-	Lost    int `json:"rejected"`
+	// Answers counts those that are kept, and Rejected those of them that were valid and no longer are.
+	Answers  int `json:"answers"`
+	Rejected int `json:"rejected"`
 	// Error says why the rules cannot load the file, or how their judge failed.
 	Error string `json:"error,omitempty"`
 }
@@ -140,7 +140,7 @@ func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.Answers, r.Lost = r.Answers+len(kept), r.Lost+lost
+	r.Answers, r.Rejected = r.Answers+len(kept), r.Rejected+lost
 	if best != nil {
 		r.scores[p.ref.Part] = best.Score
 	}

@@ -78,7 +78,7 @@ func TestARevokedAnswerStaysAway(t *testing.T) {
 	edited := games.File{Name: numbersFile.Name, Data: []byte("edited")}
 	second := r.add(edited, Revised)
 	check(t, r.Save(t.Context()))
-	if revoked := r.revoke(Revocation{Name: "any"}); revoked.Answers[0] != hashOf([]byte("9")) || revoked.Problems[0].Lost != 1 {
+	if revoked := r.revoke(Revocation{Name: "any"}); revoked.Answers[0] != hashOf([]byte("9")) || revoked.Problems[0].Rejected != 1 {
 		t.Errorf("revoking gave %+v", revoked)
 	}
 

@@ -122,7 +122,7 @@ func (c *Coordinator) followRevocation(ctx context.Context, p *problem, move *Re
 		move.Answers++
 		if c.misfiled(p.ref, e) {
 			if changed = true; e.valid() {
-				move.Lost++
+				move.Rejected++
 				buildWent = buildWent || c.revoked(p.ref.Game, e.Origin.Build)
 			}
 		}
