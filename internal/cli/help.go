@@ -22,6 +22,16 @@ func addHelpCommands(root *cobra.Command) {
 			}
 			return err
 		},
+		ValidArgsFunction: func(_ *cobra.Command, names []string, _ string) (next []string, _ cobra.ShellCompDirective) {
+			if parent, _, err := root.Find(names); err == nil {
+				for _, command := range parent.Commands() {
+					if command.IsAvailableCommand() {
+						next = append(next, command.Name())
+					}
+				}
+			}
+			return next, cobra.ShellCompDirectiveNoFileComp
+		},
 		RunE: func(*cobra.Command, []string) error {
 			topic.InitDefaultHelpFlag()
 			return topic.Help()

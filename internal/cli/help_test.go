@@ -80,3 +80,8 @@ func TestWrongUsageIsWordedAlike(t *testing.T) {
 		contains(t, stderr, want)
 	}
 }
+
+func TestAShellCompletesTheTopicsOfHelp(t *testing.T) {
+	stdout, _ := expect(t, 0, "__complete help game p")
+	contains(t, stdout, "push")
+}
