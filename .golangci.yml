@@ -48,9 +48,11 @@ linters:
           list-mode: lax
           allow:
             - github.com/evofarm/evofarm/games$
+            - github.com/evofarm/evofarm/internal/arguments$
             - github.com/evofarm/evofarm/internal/jsonfield$
             - github.com/evofarm/evofarm/internal/league$
             - github.com/evofarm/evofarm/internal/pattern$
+            - github.com/evofarm/evofarm/internal/plural$
             - github.com/evofarm/evofarm/internal/yamltext$
           deny:
             - pkg: github.com/evofarm/evofarm/
