@@ -13,6 +13,9 @@ import (
 // ErrNewer marks data that a later release of evofarm wrote.
 var ErrNewer = errors.New("written by a newer evofarm")
 
+// ErrDamaged marks data that no release could read.
+var ErrDamaged = errors.New("damaged")
+
 // A Format is one family of encoded values. A new field needs no new version:
 // readers skip the fields that they do not know.
 type Format struct {
@@ -37,14 +40,14 @@ func Encode[T any](format Format, value T) []byte {
 func Decode[T any](format Format, data []byte) (T, error) {
 	var value T
 	if len(data) == 0 {
-		return value, fmt.Errorf("damaged %s: it is empty", format.Name)
+		return value, fmt.Errorf("%w %s: it is empty", ErrDamaged, format.Name)
 	}
 	if data[0] > format.Version {
 		return value, fmt.Errorf("%s version %d was %w; this one reads up to version %d, so upgrade it",
 			format.Name, data[0], ErrNewer, format.Version)
 	}
 	if err := decoder.Unmarshal(data[1:], &value); err != nil {
-		return value, fmt.Errorf("damaged %s: %w", format.Name, err)
+		return value, fmt.Errorf("%w %s: %w", ErrDamaged, format.Name, err)
 	}
 	return value, nil
 }

@@ -139,9 +139,9 @@ func (c *Coordinator) archivedLearning(ctx context.Context, f *problemFile, ref 
 			return archivedPopulation(learnt), nil
 		}
 	}
-	learnt, err := read[populationRecord](ctx, c.store, populationsTable, populationKey(ref))
+	learnt, err := c.readPopulation(ctx, ref)
 	if learnt.Revision != ref.Revision {
-		return nil, ignoreNotFound(err)
+		return nil, err
 	}
 	return archivedPopulation(learnt), nil
 }

@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // resume loads one stored file. One that this program cannot play stays in the
@@ -69,8 +71,8 @@ func (c *Coordinator) resumeRevision(ctx context.Context, f *problemFile, record
 }
 
 func (c *Coordinator) resumeProblem(ctx context.Context, p *problem) error {
-	learnt, err := read[populationRecord](ctx, c.store, populationsTable, populationKey(p.ref))
-	if ignoreNotFound(err) != nil {
+	learnt, err := c.readPopulation(ctx, p.ref)
+	if err != nil {
 		return err
 	}
 	if learnt.Revision == p.ref.Revision {
@@ -81,4 +83,15 @@ func (c *Coordinator) resumeProblem(ctx context.Context, p *problem) error {
 		c.purge(p)
 	}
 	return err
+}
+
+// readPopulation takes a damaged record for a missing one: a population is safe to
+// lose, and must not keep anyone from the bests.
+func (c *Coordinator) readPopulation(ctx context.Context, ref wire.Ref) (populationRecord, error) {
+	learnt, err := read[populationRecord](ctx, c.store, populationsTable, populationKey(ref))
+	if errors.Is(err, codec.ErrDamaged) {
+		c.log.Warn("starting a population afresh", "error", err)
+		return populationRecord{}, nil
+	}
+	return learnt, ignoreNotFound(err)
 }
