@@ -8,9 +8,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -55,6 +57,10 @@ func buildAndTest(m *testing.M) error {
 	command := exec.Command("go", "build", "-buildvcs=false", fmt.Sprintf("-race=%t", race), "-o", program, "../cmd/evofarm")
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("building evofarm: %w\n%s", err, output)
+	}
+	// Under nohup, the programs would inherit an ignored SIGHUP. A handled one they do not.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	}
 	m.Run()
 	return nil

@@ -48,7 +48,7 @@ func keepsTheContract(t *testing.T, game *Game) {
 
 func readsAsGoDoes(t *testing.T, game *Game) {
 	for _, problem := range []string{
-		"", "\n12", "12\n1", "1\n12", "1.\n11", "10", "12\n\n12", "12\n1 \n12", "12\n12 \n\n", "\uFEFF12\r\n12\r\n", "12\x00",
+		"", "\n12", "12\n1", "1\n12", "1.\n11", "10", "12\n\n12", "12\n1 \n12", "12\n12 \n\n", "\uFEFF12\r\n12\r\n", "12\x00", "1 2\n12", "12 \n12",
 		strings.Repeat("1", 32), strings.Repeat("1", 33), strings.Repeat("1\n", 32), strings.Repeat("1\n", 33),
 	} {
 		_, got := game.Load(t.Context(), text(problem))

@@ -6,7 +6,9 @@ board problem;
 // Reads rows of digits, the top one first.
 void evo_load(const char *text, size_t size) {
   while (size > 0 && memchr(" \t\n", text[size - 1], 3)) size--;
-  size_t width = strcspn(text, " \t\n"), height = 1;
+  size_t width = 0, height = 1;
+  while (width < size && text[width] != '\n') width++;
+  while (width > 0 && memchr(" \t", text[width - 1], 2)) width--;
   for (size_t i = 0; i < size; i++) height += text[i] == '\n';
   if (width == 0 || width > LARGEST_SIDE || height > LARGEST_SIDE) {
     evo_refuse("the board is %zu by %zu; each side must be from 1 to %d", width, height, LARGEST_SIDE);

@@ -33,8 +33,8 @@ impl Game for Board {
     /// Reads rows of digits, the top one first.
     fn load(problem: &[u8]) -> Result<Self> {
         let text = String::from_utf8_lossy(problem);
-        let rows: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
-        let (width, height) = (rows.first().map_or(0, |row| row.len()), rows.len());
+        let rows: Vec<&str> = text.trim_end().split('\n').map(str::trim_end).collect();
+        let (width, height) = (rows[0].len(), rows.len());
         if width == 0 || width.max(height) > LARGEST_SIDE {
             return Err(format!("the board is {width} by {height}; each side must be from 1 to {LARGEST_SIDE}"));
         }
