@@ -54,11 +54,13 @@ func (game) Load(_ context.Context, source games.Source) (games.Problem, error) 
 	if width == 0 || max(width, height) > largestSide {
 		return nil, fmt.Errorf("the board is %d by %d; each side must be from 1 to %d", width, height, largestSide)
 	}
-	b := &board{columns: make([][]byte, width)}
-	for y := height - 1; y >= 0; y-- {
-		if len(rows[y]) != width || strings.Trim(rows[y], "123456789") != "" {
+	for y, row := range rows {
+		if len(row) != width || strings.Trim(row, "123456789") != "" {
 			return nil, fmt.Errorf("line %d: a row must be %d digits from 1 to 9", y+1, width)
 		}
+	}
+	b := &board{columns: make([][]byte, width)}
+	for y := height - 1; y >= 0; y-- {
 		for x := range width {
 			b.columns[x] = append(b.columns[x], rows[y][x]-'0')
 		}
