@@ -44,7 +44,7 @@ linters:
             - pkg: github.com/evofarm/evofarm/games/
               desc: only cmd and tests import a concrete game
         foundations:
-          files: ["**/games/*/*.go", "**/population/*.go", "**/configs/*.go", "!$test"]
+          files: ["**/games/*/*.go", "!**/games/gametest/*.go", "**/population/*.go", "**/configs/*.go", "!$test"]
           list-mode: lax
           allow:
             - github.com/evofarm/evofarm/games$

@@ -62,7 +62,7 @@ func (c cities) length(order []int) (total int64) {
 func (c cities) readOrder(answer []byte) ([]int, error) {
 	var order []int
 	visited := make([]bool, len(c))
-	for _, word := range strings.Fields(string(games.PlainText(answer))) {
+	for word := range strings.FieldsSeq(string(games.PlainText(answer))) {
 		number, err := strconv.Atoi(word)
 		if err != nil || number < 1 || number > len(c) || visited[number-1] {
 			return nil, games.Invalid("stop %d: %.20q is not a city that is still to be visited", len(order)+1, word)
