@@ -121,8 +121,12 @@ type call struct {
 }
 
 func (s *source) call(expression *ast.CallExpr) call {
-	name, _ := expression.Fun.(*ast.Ident)
-	if selector, ok := expression.Fun.(*ast.SelectorExpr); ok {
+	called := expression.Fun
+	if instantiated, ok := called.(*ast.IndexExpr); ok {
+		called = instantiated.X
+	}
+	name, _ := called.(*ast.Ident)
+	if selector, ok := called.(*ast.SelectorExpr); ok {
 		name = selector.Sel
 	}
 	c := call{CallExpr: expression, callee: s.Uses[name]}

@@ -37,7 +37,7 @@ func (c *codebase) commands() facts {
 		}
 		command.InitDefaultVersionFlag()
 		command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-			if f.add("%s --%s %s", name, flag.Name, flag.Value.Type()); flag.Shorthand != "" {
+			if f.add("%s --%s%s", name, flag.Name, operand(flag.Value.Type())); flag.Shorthand != "" {
 				f.add("%s -%s is --%s", name, flag.Shorthand, flag.Name)
 			}
 		})
@@ -48,6 +48,14 @@ func (c *codebase) commands() facts {
 		}
 	}
 	return f
+}
+
+// operand is all that a user sees of a flag's type.
+func operand(kind string) string {
+	if kind == "bool" {
+		return ""
+	}
+	return " VALUE"
 }
 
 // addContest takes a flag's type from the name of what makes it: its value's
@@ -71,7 +79,7 @@ func (f facts) addContest(game *source) {
 				maker = game.call(value).callee
 			}
 			kind, _, _ := strings.Cut(maker.Name(), "Var")
-			f.add("evofarm contest %s %s%s %s", game.Name(), "--"[:min(2, len(name))], name, strings.ToLower(kind))
+			f.add("evofarm contest %s %s%s%s", game.Name(), "--"[:min(2, len(name))], name, operand(strings.ToLower(kind)))
 		}
 	}
 }
@@ -186,7 +194,12 @@ func (c *codebase) routes() facts {
 					f.add("%s query %s", route, key)
 				}
 			case "encoding/json.Unmarshal", "(*encoding/json.Decoder).Decode":
-				f.addJSON(route+" body $", code.TypeOf(call.Args[len(call.Args)-1]).(*types.Pointer).Elem(), "")
+				body := code.TypeOf(call.Args[len(call.Args)-1]).(*types.Pointer).Elem()
+				if _, generic := body.(*types.TypeParam); !generic {
+					f.addJSON(route+" body $", body, "")
+				}
+			case "decodeStrictly":
+				f.addJSON(route+" body $", call.instance, "")
 			case "endpoint", "fileEndpoint", "uploadEndpoint", "bounded", "respond":
 				if call.instance == code.Scope().Lookup("failure").Type() {
 					f.addJSON("error $", call.instance, "")

@@ -82,6 +82,8 @@ func faultOf(err error, text []byte) *Fault {
 	switch {
 	case strings.Contains(fault.Cause, "escape"), strings.Contains(fault.Cause, "hexdecimal"): // The library spells it so.
 		fault.Cure = "double each backslash, or use single quotes"
+	case strings.HasPrefix(fault.Cause, "did not find expected"): // The library gives the line on which the block began.
+		fault.Cause += ", on this line or below it"
 	case strings.Contains(fault.Cause, "UTF-8"):
 		fault.Line, fault.Cure = lineAt(text, bytes.IndexRune(text, utf8.RuneError)), "save the file as UTF-8"
 	}

@@ -34,6 +34,7 @@ func TestFaultsNameTheLineAndTheCure(t *testing.T) {
 		`a: "C:\maps"`:           "double each backslash",
 		"a: 1\nb: 2 # caf\xE9\n": "{2 ",
 		"a: caf\xE9 noir\n":      "save the file as UTF-8",
+		"a:\n  b: 1\n  - c":      "on this line or below it",
 		"a: 1\n---\nb: 2":        "2 a second document",
 	} {
 		if _, fault := yamltext.Parse([]byte(text)); !strings.Contains(fmt.Sprint(fault), want) {
