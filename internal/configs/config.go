@@ -40,6 +40,8 @@ type Config struct {
 	Log           Log
 	// Known is the path of the known-scores file, if there is one.
 	Known string
+	// KnownColumn chooses the column of scores in that file.
+	KnownColumn string
 
 	Time time.Duration
 	// Steps replaces Time as the budget, unless it is 0.
@@ -90,6 +92,7 @@ type Keep struct {
 	Builds    int
 	Rejects   int
 	Revisions int
+	Megabytes int
 }
 
 // Tuning is the settings of the search on one problem.

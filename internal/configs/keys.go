@@ -104,6 +104,8 @@ func fixedKeys(schema Schema) []key {
 			"Random seed. 0 means a fresh one each run, except with steps, where it is the seed 0."},
 		{knownKey, "", perFarm, filePath(func(f fields) *string { return &f.Known }),
 			"File of the best known score for each problem. It is read again when it changes."},
+		{"known_column", "", perFarm, text(func(f fields) *string { return &f.KnownColumn }),
+			"Title of the column that has the known scores, if the file has several."},
 		{"judge_time", "5m", perFarm, duration(year, func(f fields) *time.Duration { return &f.JudgeTime }),
 			"Longest that judging one answer may take. A judge command has its own limit, in its game.yaml."},
 
@@ -151,7 +153,9 @@ func fixedKeys(schema Schema) []key {
 		{"keep.rejects", "4", perFarm, whole(0, 1000, func(f fields) *int { return &f.Keep.Rejects }),
 			"Invalid answers kept for each problem."},
 		{"keep.revisions", "8", perFarm, whole(1, 1000, func(f fields) *int { return &f.Keep.Revisions }),
-			"Revisions kept of each problem."},
+			"Revisions of each problem that keep all their answers. An older one keeps only its best."},
+		{"keep.megabytes", "64", perFarm, whole(0, 16384, func(f fields) *int { return &f.Keep.Megabytes }),
+			"Most room for a problem's history, runners-up and invalid answers. The best is always kept."},
 	}
 }
 

@@ -15,7 +15,7 @@ func TestDefaults(t *testing.T) {
 	config := mustLoad(t, Sources{})
 	wantEqual(t, "settings", exported(config), Config{
 		Data: ".evofarm", Out: "solutions", Time: 10 * time.Second, Hosts: []string{}, Log: Log{Format: "text", Level: "info"},
-		Keep: Keep{History: 64, RunnersUp: 8, Builds: 16, Rejects: 4, Revisions: 8}, JudgeTime: 5 * time.Minute,
+		Keep: Keep{History: 64, RunnersUp: 8, Builds: 16, Rejects: 4, Revisions: 8, Megabytes: 64}, JudgeTime: 5 * time.Minute,
 	})
 	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
 		Strategy:   "auto",
@@ -38,7 +38,7 @@ func TestEachKeyReachesItsField(t *testing.T) {
 		"known=k.tsv", "priority=2.5", "paused=true", "target=-3.50", "population.shared=false",
 		"job.time=1s", "job.max_time=3s", "job.steps=1_000", "job.megabytes=9", "population.size=11", "population.megabytes=12",
 		"walk.bag_size=13", "evolve.bag_size=14", "evolve.chain_length=15", "evolve.link_length=0x10",
-		"keep.history=17", "keep.runners_up=18", "keep.rejects=19", "keep.revisions=20", "keep.builds=21", "judge_time=22s", "allow_commands=true",
+		"keep.history=17", "keep.runners_up=18", "keep.rejects=19", "keep.revisions=20", "keep.builds=21", "keep.megabytes=23", "known_column=record", "judge_time=22s", "allow_commands=true",
 		"games.maze.replicate.door=0.25", "games.maze.moves.step=1e9", "games.maze.guide.distance=0",
 		"games.maze.options.phrases=x, y", "games.sums.replicate.carry=1000",
 	)})
@@ -46,7 +46,7 @@ func TestEachKeyReachesItsField(t *testing.T) {
 		Data: "d", Out: "o", Farm: "http://f:1", Listen: ":2", Redis: "redis://r:3", NATS: "n:4,tls://m:4", NATSListen: "[::1]:5",
 		TokenFile: "tf", Hosts: []string{"a", "b"}, Advertise: "http://a:6", HealthListen: ":7", Mirror: "m", Log: Log{Format: "json", Level: "warn"},
 		Token: "t", Known: "k.tsv", Time: 90 * time.Minute, Steps: 1e6, Threads: 10, Seed: math.MaxUint64,
-		Keep: Keep{History: 17, RunnersUp: 18, Rejects: 19, Revisions: 20, Builds: 21}, JudgeTime: 22 * time.Second, AllowCommands: true,
+		Keep: Keep{History: 17, RunnersUp: 18, Rejects: 19, Revisions: 20, Builds: 21, Megabytes: 23}, KnownColumn: "record", JudgeTime: 22 * time.Second, AllowCommands: true,
 	})
 	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
 		Strategy:   "walk",
@@ -70,7 +70,7 @@ func TestPrecedence(t *testing.T) {
 		Environment: []string{"EVOFARM_KEEP_RUNNERS_UP=2", "EVOFARM_KEEP_REJECTS=2", "EVOFARM_KEEP_HISTORY="},
 		Flags:       set("keep.rejects=9", "keep.rejects=3"),
 	})
-	wantEqual(t, "keep", config.Keep, Keep{History: 1, RunnersUp: 2, Builds: 16, Rejects: 3, Revisions: 8})
+	wantEqual(t, "keep", config.Keep, Keep{History: 1, RunnersUp: 2, Builds: 16, Rejects: 3, Revisions: 8, Megabytes: 64})
 }
 
 func TestUnknownVariableOnlyWarns(t *testing.T) {

@@ -152,6 +152,13 @@ func target(field func(fields) *string) parser {
 	}
 }
 
+func text(field func(fields) *string) parser {
+	return func(n *node) (value, error) {
+		given, err := readText(n)
+		return textValue(given, field), err
+	}
+}
+
 func filePath(field func(fields) *string) parser {
 	return func(n *node) (value, error) {
 		text, err := readPath(n)
