@@ -28,7 +28,6 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/worker"
 )
 
 // What the data folder holds.
@@ -150,19 +149,6 @@ func (f *Farm) lock(ctx context.Context) error {
 
 func (o Options) unusableData(cause error) error {
 	return catalogue.Unusable(o.Config.Data, fmt.Errorf("cannot keep data there (%w); choose another folder with --data", cause))
-}
-
-// judgePending settles the claims that stopped workers left in the data folder.
-// One that cannot be settled now stays there.
-func (f *Farm) judgePending(ctx context.Context) error {
-	outbox, err := worker.OpenOutbox(f.options.path(outboxFolder), f.options.Log)
-	if err != nil {
-		return err
-	}
-	if err := outbox.Deliver(ctx, f.Claim); err != nil && ctx.Err() == nil {
-		f.options.Log.Warn("a claim stays pending", "error", err)
-	}
-	return outbox.Close()
 }
 
 // lastSaveTime bounds the wait for the store, so that a stop is always quick.
