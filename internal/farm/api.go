@@ -22,6 +22,12 @@ type address struct {
 	Farm   string `json:"farm"`
 	URL    string `json:"url"`
 	Token  string `json:"token,omitempty"`
+	// Fingerprint is that of the farm's certificate.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// API and NATS are the HOST:PORT on which each listens. NATS is empty unless it is embedded.
+	API     string `json:"api,omitempty"`
+	NATS    string `json:"nats,omitempty"`
+	Machine string `json:"machine,omitempty"`
 }
 
 const addressFormat = 1

@@ -35,6 +35,7 @@ const (
 	lockFile     = "lock"
 	storeFile    = "farm.db"
 	addressFile  = "address.json"
+	tokenFile    = "token"
 	queueFolder  = "queue"
 	outboxFolder = "outbox"
 	mirrorFolder = "bests"
@@ -78,6 +79,8 @@ type Farm struct {
 	follower *follower
 	// conn is nil until the farm serves workers in other processes.
 	conn atomic.Pointer[queue.Conn]
+	// settled is nil until the farm needs its credentials.
+	settled *credentials
 }
 
 // Open opens or creates the farm in the data folder, and judges the claims that

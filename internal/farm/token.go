@@ -48,19 +48,23 @@ func (o Options) SettleToken(ctx context.Context, rule TokenRule) (err error) {
 			return fmt.Errorf("%w: the token %w", ErrSettings, err)
 		}
 	case config.TokenFile != "":
-		config.Token, err = o.tokenFromFile(ctx, rule)
-		if err != nil && !errors.Is(err, ctx.Err()) {
-			return fmt.Errorf("%w: the token file %s %w", ErrSettings, config.TokenFile, err)
-		}
+		config.Token, err = o.tokenFromFile(ctx, config.TokenFile, rule)
 	}
 	return err
 }
 
 var errNoTokenFile = errors.New("does not exist; check the path, or start the coordinator, which generates it")
 
-// tokenFromFile has errors that follow the file's name.
-func (o Options) tokenFromFile(ctx context.Context, rule TokenRule) (string, error) {
-	path := o.Config.TokenFile
+func (o Options) tokenFromFile(ctx context.Context, path string, rule TokenRule) (string, error) {
+	token, err := o.obtainToken(ctx, path, rule)
+	if err != nil && !errors.Is(err, ctx.Err()) {
+		return "", fmt.Errorf("%w: the token file %s %w", ErrSettings, path, err)
+	}
+	return token, err
+}
+
+// obtainToken has errors that follow the file's name.
+func (o Options) obtainToken(ctx context.Context, path string, rule TokenRule) (string, error) {
 	token, err := readToken(path)
 	if !errors.Is(err, errNoTokenFile) || rule == ReadToken {
 		return token, err

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net"
 	"net/netip"
 	"net/url"
@@ -41,6 +42,28 @@ func IsLoopback(address string) bool {
 
 // IsWildcard reports whether an address stands for all of a machine's.
 func IsWildcard(address string) bool { return HostOf(address) == "" || ipOf(address).IsUnspecified() }
+
+// LeadsTo reports whether a URL or HOST:PORT may lead to a listener on this machine.
+func LeadsTo(address, listener string) bool {
+	if listener == "" || portOf(address) != portOf(listener) {
+		return false
+	}
+	if IsWildcard(address) {
+		return true
+	}
+	otherIP := ipOf(address).IsValid() && !IsWildcard(listener) && ipOf(address) != ipOf(listener)
+	return !otherIP && isThisMachine(address)
+}
+
+// portOf returns the port of a HOST:PORT or URL, or else that of the URL's scheme.
+func portOf(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+		usual := map[string]string{"http": "80", "https": "443", "nats": "4222", "tls": "4222"}
+		return cmp.Or(parsed.Port(), usual[parsed.Scheme])
+	}
+	_, port, _ := net.SplitHostPort(address) // It may have none.
+	return port
+}
 
 // machineNames has this machine's name in full, in short, and as mDNS gives it.
 func machineNames() []string {
