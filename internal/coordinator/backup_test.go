@@ -221,7 +221,7 @@ func TestABackupCoversTheWholeStore(t *testing.T) {
 	expect("tables", slices.Collect(maps.Keys(tables)), slices.Collect(maps.Keys(backedUp))...)
 	expect("farm keys", slices.Collect(maps.Keys(farmKeys)), "farmKey", "amendmentsKey")
 	for record, covered := range map[reflect.Type]string{
-		reflect.TypeFor[farmRecord]():        "ID",
+		reflect.TypeFor[farmRecord]():        "ID Restored",
 		reflect.TypeFor[gameRecord]():        "Packages Builds Revoked",
 		reflect.TypeFor[packageRecord]():     "Package Pushed Info",
 		reflect.TypeFor[fileRecord]():        "Game Name Removed Watched Revisions",

@@ -57,6 +57,8 @@ type Coordinator struct {
 	// library is replaced whole, by whoever holds adding.
 	library atomic.Pointer[library]
 	edition atomic.Uint64
+	// restored is farmRecord.Restored. It is replaced whole, by whoever holds configuring.
+	restored atomic.Pointer[[]string]
 
 	// judges bounds how many answers are judged at once.
 	judges *semaphore.Weighted
@@ -141,6 +143,7 @@ func (c *Coordinator) identify(ctx context.Context) error {
 		err = c.store.Write(ctx, put(farmTable, farmKey, farm))
 	}
 	c.id = farm.ID
+	c.restored.Store(&farm.Restored)
 	return err
 }
 

@@ -14,7 +14,11 @@ import (
 // These are the store's values, beside the ledger. Their fields' names are a
 // part of the stored format: one may be added, but never renamed.
 
-type farmRecord struct{ ID string }
+type farmRecord struct {
+	ID string
+	// Restored has the IDs of the other farms whose backups were restored into this one.
+	Restored []string `cbor:",omitempty"`
+}
 
 type fileRecord struct {
 	Game, Name string

@@ -28,19 +28,6 @@ type Restored struct {
 	Error string `json:"error,omitempty"`
 }
 
-// TakeID gives a farm with no problems the ID of the one that is to be restored
-// into it. Nothing else may be using the coordinator.
-func (c *Coordinator) TakeID(ctx context.Context, id string) error {
-	keys, err := c.store.Keys(ctx, filesTable)
-	if err != nil || len(keys) > 0 || id == c.id {
-		return err
-	}
-	if err = c.store.Write(ctx, put(farmTable, farmKey, farmRecord{ID: id})); err == nil {
-		c.id = id
-	}
-	return err
-}
-
 // Restore adds what the farm lacks of a backup's problem, and takes nothing away.
 // The problem must come from a backup.Reader. No score of its ledgers is believed.
 func (c *Coordinator) Restore(ctx context.Context, archived backup.Problem) (Restored, error) {
