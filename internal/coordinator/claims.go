@@ -21,7 +21,7 @@ type pendingClaim struct {
 // so the others usually need no judge at all.
 func (c *Coordinator) Claim(ctx context.Context, claim wire.Claim) (wire.Receipt, error) {
 	f := c.file(fileKeyOf(claim.Problem))
-	if f == nil {
+	if f == nil || !c.takesClaimsFor(claim.Farm) {
 		return wire.Receipt{}, nil
 	}
 	mine := &pendingClaim{Claim: claim}
@@ -32,7 +32,7 @@ func (c *Coordinator) Claim(ctx context.Context, claim wire.Claim) (wire.Receipt
 	defer f.turn.Release(1)
 	for !mine.settled {
 		next := c.highestRival(f, mine)
-		next.receipt, next.err = c.settle(ctx, f, next.Claim)
+		next.receipt, next.err = c.answerClaim(ctx, f, next.Claim)
 		next.settled = true
 	}
 	return mine.receipt, mine.err
@@ -62,6 +62,19 @@ func (c *Coordinator) highestRival(f *problemFile, claim *pendingClaim) *pending
 	return claim
 }
 
+// answerClaim judges a claim and makes its receipt. The caller has the file's turn.
+func (c *Coordinator) answerClaim(ctx context.Context, f *problemFile, claim wire.Claim) (wire.Receipt, error) {
+	receipt, err := c.settle(ctx, f, claim)
+	if err != nil || !receipt.Settled {
+		return receipt, err
+	}
+	// The store may have gone back to before the claim's revision, whose best the claim may be.
+	if !f.record.has(claim.Problem.Revision) {
+		return wire.Receipt{}, nil
+	}
+	return c.acknowledge(ctx, f, claim)
+}
+
 // settle offers a claim to the current revision and, if it came late, to its own.
 func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Claim) (wire.Receipt, error) {
 	if claim.Draft != nil {
@@ -76,7 +89,7 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 	var takers []*problem
 	if current := f.problem(claim.Problem.Part); current != nil {
 		// A solver's lesser answer may be its build's best, and a parent worth having.
-		if current.ref == claim.Problem && claim.Origin.Build == "" && !c.isNews(current, claim.Score) {
+		if current.ref == claim.Problem && claim.Origin.Build == "" && !claim.Acknowledged && !c.isNews(current, claim.Score) {
 			return wire.Receipt{Settled: true}, nil
 		}
 		takers = append(takers, current)
@@ -105,7 +118,7 @@ func (c *Coordinator) settle(ctx context.Context, f *problemFile, claim wire.Cla
 		if err != nil {
 			return wire.Receipt{}, err
 		}
-		if p.ref == claim.Problem {
+		if p.ref == claim.Problem && !claim.Acknowledged {
 			c.noteVerdict(p, claim, answer.entry)
 		}
 	}

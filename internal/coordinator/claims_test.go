@@ -148,3 +148,14 @@ func TestAFailingJudgeSetsItsProblemAsideUntilItRecovers(t *testing.T) {
 	r.claim(ref, inOrder, 6)
 	d.expectJobs(1)
 }
+
+func TestAnAnswerThatIsOfferedAgainIsNotHeldAgainstItsWorker(t *testing.T) {
+	r := newRig(t, numbers{})
+	claim := claimOf(r.add(numbersFile, New), "no number", 5)
+	claim.Acknowledged = true
+	worker := &workerInfo{}
+	r.workers[claim.Origin.Worker] = worker
+	if receipt, err := r.Claim(t.Context(), claim); err != nil || !receipt.Settled || len(receipt.Bests) > 0 || worker.counts.InvalidAnswers > 0 {
+		t.Errorf("got %+v, %v and %d invalid answers", receipt, err, worker.counts.InvalidAnswers)
+	}
+}

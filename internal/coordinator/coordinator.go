@@ -52,6 +52,9 @@ type Coordinator struct {
 	only  string
 	log   *slog.Logger
 
+	// opening tells this coordinator from any other that has had the store.
+	opening string
+
 	// settings are replaced whole, by whoever holds configuring.
 	settings atomic.Pointer[settings]
 	// library is replaced whole, by whoever holds adding.
@@ -97,6 +100,7 @@ type Coordinator struct {
 // Open reads a farm from its store, or starts a new one there.
 func Open(ctx context.Context, options Options) (*Coordinator, error) {
 	c := &Coordinator{
+		opening:     rand.Text(),
 		store:       options.Store,
 		host:        options.Host,
 		only:        options.Only,

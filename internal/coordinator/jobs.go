@@ -19,7 +19,9 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 	chosen := p.account.nextArm()
 	job := wire.Job{
 		ID:      rand.Text(),
+		Farm:    d.ID(),
 		Problem: p.ref,
+		Best:    p.bestScore(),
 		Tuning:  tuning,
 		Parents: p.drawParents(chosen.strategy, search.Draw{Members: p.learnt.Members, Direction: p.info.Direction, Tuning: tuning, Random: d.random}),
 		Origin:  population.Origin{Strategy: chosen.strategy.Name, Seed: d.random.Uint64(), Config: d.config().Revision()},
@@ -31,13 +33,18 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 	if chosen.strategy.Learner != nil {
 		job.Tuning.Job.Steps = min(job.Tuning.Job.Steps, learnerSteps)
 	}
-	if p.best != nil {
-		job.Best = &p.best.Score
-	}
 	p.moveMarks(time.Now(), d.fileOf(p.ref).retuned)
 	p.countParents(job.Parents)
 	d.schedule.charge(p, chosen, d.setBudget(&job, p.account.jobTime(chosen, tuning.Job), problems, slots))
 	return job
+}
+
+// bestScore is nil if the problem has no answer. The caller holds Coordinator.mu.
+func (p *problem) bestScore() *int64 {
+	if p.best == nil {
+		return nil
+	}
+	return &p.best.Score
 }
 
 type hashedPackage struct {

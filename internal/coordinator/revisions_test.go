@@ -107,9 +107,13 @@ func TestALateClaimCountsInBothRevisions(t *testing.T) {
 		t.Errorf("its own revision's best is %+v", old)
 	}
 
-	// Once its revision is gone, what it claims says nothing about today's score.
+	// If the farm lacks its revision, what it claims says nothing about today's score.
 	r.add(street(0, 20, 10, 30), Revised)
-	r.claim(first, swapped, 1000)
+	unknown := first
+	unknown.Revision = "unknown"
+	if receipt, err := r.Claim(t.Context(), claimOf(unknown, swapped, 1000)); err != nil || receipt.Settled {
+		t.Errorf("a claim that may be the best of a lost revision got %+v, %v", receipt, err)
+	}
 	r.expectBest("street", swapped, "60")
 	r.expectTidyStore()
 }

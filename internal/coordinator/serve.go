@@ -25,6 +25,7 @@ func (c *Coordinator) Serve(conn *queue.Conn) (stop func(), err error) {
 	started(queue.Packages.Serve(ctx, conn, c.servePackage))
 	started(queue.Pieces.Serve(ctx, conn, (&slicer{read: c.content, files: map[string]*slicedFile{}}).piece))
 	started(queue.Claims.Serve(ctx, conn, c.Claim))
+	started(queue.Inventories.Serve(ctx, conn, c.Needs))
 	started(queue.Results.Serve(ctx, conn, c.collect))
 	started(queue.Briefs.Serve(ctx, conn, c.brief))
 	started(queue.Solved.Serve(ctx, conn, c.solved))

@@ -148,6 +148,7 @@ func (f *solverField) newRun(arm *solverArm, l *lane, threads int, length time.D
 	p := arm.home()
 	job := wire.Job{
 		ID: rand.Text(), Problem: p.ref, Package: f.hashOfPackage(arm.pushed), Time: length, Threads: threads,
+		Farm: f.ID(), Best: p.bestScore(),
 		// Many programs read their seed into 31 bits, and take 0 for none.
 		Origin: population.Origin{Strategy: arm.Name, Build: arm.build, Seed: 1 + f.random.Uint64N(math.MaxInt32), Config: f.config().Revision()},
 	}

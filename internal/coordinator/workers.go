@@ -25,6 +25,7 @@ type workerInfo struct {
 
 func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, error) {
 	now := time.Now()
+	farms := c.Farms()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if hello.Leaving {
@@ -58,6 +59,8 @@ func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, 
 	worker.withheld = c.withheldSolvers(hello)
 
 	welcome := wire.Welcome{Complaint: cmp.Or(worker.status().Reason, worker.withheld), Sidelined: worker.sidelined != ""}
+	welcome.Opening = c.opening
+	welcome.Farms = farms
 	for _, run := range hello.Solving {
 		if c.leaseOf(run, worker) == nil {
 			welcome.Recalled = append(welcome.Recalled, run.Job)

@@ -13,7 +13,7 @@ func (f *Farm) judgePending(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := outbox.Deliver(ctx, f.Claim); err != nil && ctx.Err() == nil {
+	if err := outbox.Deliver(ctx, f.Coordinator); err != nil && ctx.Err() == nil {
 		f.options.Log.Warn("a claim stays pending", "error", err)
 	}
 	return outbox.Close()

@@ -87,6 +87,7 @@ func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Pl
 	if err != nil {
 		return err
 	}
+	outbox.SharesDiskWithStore = true
 	services.add(outbox.Close)
 
 	searching, finish := context.WithCancel(ctx)

@@ -30,6 +30,8 @@ var (
 	Claims  = Route[wire.Claim, wire.Receipt]{"evofarm.claim", wire.Format, 10 * time.Second}
 	Results = Route[wire.Result, wire.Ack]{"evofarm.result", wire.Format, requestTime}
 
+	Inventories = Route[wire.Inventory, wire.Needs]{"evofarm.inventory", wire.Format, 10 * time.Second}
+
 	Packages = Route[wire.PackageRequest, plugin.Package]{"evofarm.package", wire.Format, 10 * time.Second}
 	Pieces   = Route[wire.Piece, []byte]{"evofarm.piece", wire.Format, 20 * time.Second}
 

@@ -13,7 +13,7 @@ import (
 	"github.com/evofarm/evofarm/internal/population"
 )
 
-// Format is the encoding of every message, and of the claims that workers keep on disk.
+// Format is the encoding of every message.
 var Format = codec.Format{Name: "message", Version: 1}
 
 // Greetings is the encoding of Hello and Welcome. Its version must never rise,
@@ -59,6 +59,10 @@ type Hello struct {
 
 // A Welcome answers a Hello.
 type Welcome struct {
+	// Opening is new each time that a coordinator opens the store, which may have gone back in time.
+	Opening string
+	// Farms has the IDs that count as this farm's.
+	Farms []string
 	// Complaint says why the worker gets no jobs, or not all kinds, if that is so.
 	Complaint string
 	// Sidelined tells it to take no jobs for now.
@@ -104,7 +108,9 @@ func (s Skills) Lane() string {
 
 // A Job asks a worker to extend and replicate some parents.
 type Job struct {
-	ID      string
+	ID string
+	// Farm is the ID of the only farm that may have what the job finds.
+	Farm    string
 	Problem Ref
 	// Package is the hash of the pushed package that the job needs, if any.
 	Package string
@@ -136,24 +142,6 @@ type Result struct {
 	Lesson []byte
 	// Failure says why the job could not be done.
 	Failure string
-}
-
-// A Claim is an answer that a worker believes to be a problem's best.
-type Claim struct {
-	Problem Ref
-	Answer  []byte
-	Score   int64
-	Origin  population.Origin
-	// Draft is nil unless an outside solver wrote the answer.
-	Draft *Draft `cbor:",omitempty"`
-}
-
-// A Receipt answers a claim.
-type Receipt struct {
-	// Settled means that the claim is stored, beaten or invalid, and that the
-	// worker may forget it. Otherwise this farm does not have the problem,
-	// or its judge has failed.
-	Settled bool
 }
 
 // A Source answers a worker that asks for the problem of a Ref.

@@ -13,6 +13,7 @@ import (
 func (w *worker) sayHello(ctx context.Context) {
 	var contact condition
 	var complaint string
+	var previous wire.Welcome
 	for ; ; pause(ctx, wire.HelloInterval) {
 		welcome, err := queue.Hellos.Call(ctx, w.Conn, w.hello())
 		if ctx.Err() != nil {
@@ -29,6 +30,10 @@ func (w *worker) sayHello(ctx context.Context) {
 			continue
 		}
 		w.obey(welcome)
+		if welcome.Opening != previous.Opening || !slices.Equal(welcome.Farms, previous.Farms) {
+			w.Outbox.askAgain()
+		}
+		previous = welcome
 		switch welcome.Complaint {
 		case complaint:
 		case "":

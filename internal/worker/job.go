@@ -40,6 +40,7 @@ func (w *worker) fillSlot(ctx, sending context.Context) {
 func (w *worker) do(ctx, sending context.Context, job wire.Job) {
 	wanted, release := w.holding(ctx, job)
 	defer release()
+	w.awaitOutbox(wanted, job)
 	source, err := w.problems.fetch(ctx, job)
 	if err != nil {
 		w.giveUp(ctx, job, err)
@@ -133,10 +134,9 @@ func (w *worker) search(ctx context.Context, job wire.Job, source *cachedProblem
 		Best:    job.Best,
 		Memory:  job.Memory,
 		Improved: func(find search.Find) {
-			claim := wire.Claim{Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
-			if err := w.Outbox.retain(claim, info.Direction); err != nil {
-				w.Log.Warn("a best is held in memory only", "problem", job.Problem.String(), "error", err)
-			}
+			claim := wire.Claim{Farm: job.Farm, Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
+			_, err := w.Outbox.retain(claim, info.Direction, catalogue.Part{Problem: problem}.Judge)
+			w.noteWrite(err)
 		},
 	})
 }

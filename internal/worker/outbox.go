@@ -1,154 +1,224 @@
 package worker
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"log/slog"
-	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/atomicfile"
-	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// An Outbox keeps a worker's best claim for each problem, and its solvers'
-// drafts, on disk until the coordinator has settled them.
+// An Outbox keeps a worker's claims on disk until their farm has settled them.
+// It then keeps those that are the farm's bests, in case the farm loses them.
 type Outbox struct {
+	// SharesDiskWithStore makes it keep no further bests once they are
+	// acknowledged. It is set before the outbox is used.
+	SharesDiskWithStore bool
+
 	folder string
 	lock   *flock.Flock
 	log    *slog.Logger
 	// unreadable has the files that have had their warning.
 	unreadable map[string]bool
-	// filled wakes the sender when there is a new claim.
+	// filled wakes the sender when there is something to send or to ask.
 	filled chan struct{}
 	// delivering lets one Deliver run at a time, so that no claim is in flight twice.
 	delivering *semaphore.Weighted
 
-	mu     sync.Mutex
-	claims map[place]*heldClaim
+	// mu guards these, and the fields of each heldClaim that say so.
+	mu sync.Mutex
+	// claims are by their names.
+	claims map[string]*heldClaim
+	// epoch rises whenever the farm may have gone back in time. It is never 0.
+	epoch int
 }
 
-// A heldClaim is the content of a claim's file. Its exported fields' names are a stored format.
+// A heldClaim is a claim in the outbox.
 type heldClaim struct {
-	wire.Claim
-	// Direction lets whoever finds two claims on one problem keep the better.
-	Direction games.Direction
-	Found     time.Time
-
-	place place
-	// answered, unless it is nil, is closed at the first receipt.
+	// storedClaim has no Answer; see answer.
+	storedClaim
+	// name is that of its files, less their endings.
+	name string
+	size int
+	// answered is closed at the first receipt.
 	answered chan struct{}
+	// confirmed tells that judge found the answer worth its score. Only thin uses it.
+	confirmed bool
+
+	// The rest is guarded by Outbox.mu.
+
+	// answer is nil if it is to be read from the file.
+	answer []byte
+	// written tells that the claim is in the outbox's own folder.
+	written bool
+	// otherFile, unless it is empty, has the claim until it is written.
+	otherFile string
+	// receipt is nil until a farm acknowledges the answer as a best.
+	receipt *storedReceipt
+	// wanted tells that the answer is to be sent without asking the farm first.
+	wanted bool
+	// declined tells that the latest receipt did not settle it.
+	declined bool
+	// checked is the epoch in which the farm said that it need not be sent, or 0.
+	checked int
+	// judge is nil if the worker cannot judge the answer, or has tried to.
+	judge judgeFunc
 }
 
-const claimEnding = ".claim"
+type judgeFunc func(context.Context, []byte) (games.Verdict, error)
 
-func (o *Outbox) path(p place) string {
-	return filepath.Join(o.folder, fmt.Sprintf("%x%s%s", sha256.Sum256(codec.Encode(wire.Format, p.problem)), p.draft, claimEnding))
+// A contest is one farm's revision of one problem. Only claims in the same contest are compared.
+type contest struct {
+	farm    string
+	problem wire.Ref
 }
 
-// retain keeps a claim unless a better one on its problem is waiting. It is on
-// disk when retain returns; after an error it is still sent.
-func (o *Outbox) retain(claim wire.Claim, direction games.Direction) error {
-	held := &heldClaim{Claim: claim, Direction: direction, Found: time.Now()}
+func (h *heldClaim) contest() contest { return contest{h.Farm, h.Problem.ref()} }
+
+func newHeldClaim(stored storedClaim) *heldClaim {
+	held := &heldClaim{storedClaim: stored, name: stored.fileName(), size: len(stored.Answer), answered: make(chan struct{})}
+	held.answer = stored.Answer
+	held.Answer = nil
+	return held
+}
+
+// retain keeps a claim, and returns it as it is held. After an error the claim
+// is in memory only, and is still sent. judge may be nil.
+//
+// The claim is on disk when retain returns, unless a higher one is waiting. It
+// then matters only if that one is invalid, and is left for writeAll.
+func (o *Outbox) retain(claim wire.Claim, direction games.Direction, judge judgeFunc) (*heldClaim, error) {
+	held := newHeldClaim(storedClaimOf(claim, direction, time.Now()))
+	held.wanted = true
+	held.judge = judge
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if !o.hold(held) {
-		return nil
+	defer o.wake()
+	if same := o.claims[held.name]; same != nil {
+		same.checked = 0
+		return same, nil
 	}
-	return o.write(held)
+	outranked := held.Draft == nil && slices.ContainsFunc(o.waitingIn(held.contest()), func(rival *heldClaim) bool {
+		return rival.Draft == nil && rival.written && !direction.Better(held.Score, rival.Score)
+	})
+	o.claims[held.name] = held
+	if outranked {
+		return held, nil
+	}
+	return held, o.write(held)
 }
 
-func (o *Outbox) write(held *heldClaim) error {
-	return atomicfile.Write(o.path(held.place), codec.Encode(wire.Format, held), 0o644)
-}
-
-// hold puts a claim in its place if it is the best, and reports whether it is.
-// The caller holds mu.
-func (o *Outbox) hold(claim *heldClaim) bool {
-	claim.place = placeOf(claim.Claim)
-	if rival := o.claims[claim.place]; rival != nil && !claim.Direction.Better(claim.Score, rival.Score) {
-		return false
-	}
-	o.claims[claim.place] = claim
+func (o *Outbox) wake() {
 	select {
 	case o.filled <- struct{}{}:
 	default:
 	}
-	return true
 }
 
-func (o *Outbox) empty() bool {
+// waitingIn lists a contest's claims that are not settled. The caller holds mu.
+func (o *Outbox) waitingIn(c contest) []*heldClaim {
+	var waiting []*heldClaim
+	for _, held := range o.claims {
+		if held.receipt == nil && held.contest() == c {
+			waiting = append(waiting, held)
+		}
+	}
+	return waiting
+}
+
+// isSettled reports whether a claim no longer waits.
+func (o *Outbox) isSettled(held *heldClaim) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return len(o.claims) == 0
+	return o.claims[held.name] != held || held.receipt != nil
 }
 
-const (
-	// claimsInFlight keeps one slow judge from holding up the other problems.
-	claimsInFlight = 4
-	// mostDeclined bounds the claims that are kept for some other farm, or for
-	// a mended judge.
-	mostDeclined = 256
-)
-
-// Deliver offers each waiting claim once, and forgets those that are settled.
-// It returns the first error. A claim that the farm declines is no error, and
-// stays for as long as it is among the latest such.
-func (o *Outbox) Deliver(ctx context.Context, offer func(context.Context, wire.Claim) (wire.Receipt, error)) error {
-	if err := o.delivering.Acquire(ctx, 1); err != nil {
-		return err
+// count returns how many claims are not settled, and how many of those are in no file.
+func (o *Outbox) count() (waiting, inMemory int) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, held := range o.claims {
+		if held.receipt == nil {
+			waiting++
+		}
+		if held.inMemoryOnly() {
+			inMemory++
+		}
 	}
-	defer o.delivering.Release(1)
-	waiting := o.latestFirst()
-	declined := make([]*heldClaim, len(waiting))
-	var offers errgroup.Group
-	offers.SetLimit(claimsInFlight)
-	for i, held := range waiting {
-		offers.Go(func() error {
-			receipt, err := offer(ctx, held.Claim)
-			switch {
-			case err != nil:
-				return err
-			case receipt.Settled:
-				o.forget(held)
-			default:
-				declined[i] = held
+	return waiting, inMemory
+}
+
+// inMemoryOnly reports whether neither a farm nor a file has the claim.
+func (h *heldClaim) inMemoryOnly() bool { return h.receipt == nil && !h.written && h.otherFile == "" }
+
+// writeAll writes the claims that are not in the outbox's folder yet. It returns the first error.
+func (o *Outbox) writeAll() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	var first error
+	var failed *heldClaim
+	for _, held := range o.sorted() {
+		if held.written || failed != nil && held.size >= failed.size {
+			continue
+		}
+		if err := o.write(held); err != nil {
+			failed = held
+			if first == nil {
+				first = err
 			}
-			held.noteReceipt()
-			return nil
-		})
+		}
 	}
-	err := offers.Wait()
-	declined = slices.DeleteFunc(declined, func(held *heldClaim) bool { return held == nil })
-	for _, held := range declined[min(len(declined), mostDeclined):] {
-		o.forget(held)
-	}
-	return err
+	return first
 }
 
-func (o *Outbox) latestFirst() []*heldClaim {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return slices.SortedFunc(maps.Values(o.claims), func(a, b *heldClaim) int { return b.Found.Compare(a.Found) })
+// sorted lists the claims with the most promising of each contest first. The caller holds mu.
+func (o *Outbox) sorted() []*heldClaim {
+	all := make([]*heldClaim, 0, len(o.claims))
+	for _, held := range o.claims {
+		all = append(all, held)
+	}
+	slices.SortFunc(all, func(a, b *heldClaim) int {
+		return cmp.Or(cmp.Compare(b.rank(), a.rank()), b.Found.Compare(a.Found))
+	})
+	return all
 }
 
-// forget drops a claim, unless a better one has taken its place.
+// rank is higher for a better claimed score.
+func (h *heldClaim) rank() int64 {
+	if h.Direction == games.Minimise {
+		return ^h.Score
+	}
+	return h.Score
+}
+
+// forget drops a claim and its files. The caller holds mu.
 func (o *Outbox) forget(held *heldClaim) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.claims[held.place] == held {
-		delete(o.claims, held.place)
-		_ = os.Remove(o.path(held.place)) // A file that stays is only offered once more.
+	if o.claims[held.name] == held {
+		delete(o.claims, held.name)
+		o.removeFiles(held)
+	}
+}
+
+func (h *heldClaim) awaitReceipt(ctx context.Context, patience time.Duration) {
+	select {
+	case <-h.answered:
+	case <-ctx.Done():
+	case <-time.After(patience):
+	}
+}
+
+// noteReceipt wakes awaitReceipt. The caller holds Outbox.mu.
+func (h *heldClaim) noteReceipt() {
+	select {
+	case <-h.answered:
+	default:
+		close(h.answered)
 	}
 }

@@ -1,24 +1,23 @@
 package worker
 
 import (
-	"context"
 	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
-	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin/solver"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-func TestTheLatestDraftsWaitOnDiskBesideTheBest(t *testing.T) {
+func TestEveryDraftWaitsOnDiskBesideTheBest(t *testing.T) {
 	root, log := t.TempDir(), slog.New(slog.DiscardHandler)
 	outbox, err := OpenOutbox(root, log)
 	check(t, err)
 	problem := wire.Ref{Game: "tour", Name: "town"}
-	check(t, outbox.retain(wire.Claim{Problem: problem, Answer: []byte("best"), Score: -5}, games.Maximise))
+	retainClaim(t, outbox, wire.Claim{Problem: problem, Answer: []byte("best"), Score: -5}, nil)
 	c := &courier{worker: &worker{Options: Options{Outbox: outbox, Log: log}}, job: wire.Job{ID: "long", Problem: problem}}
 	for i := range 9 {
 		c.carry(t.Context(), solver.Output{Data: fmt.Append(nil, i)})
@@ -32,13 +31,29 @@ func TestTheLatestDraftsWaitOnDiskBesideTheBest(t *testing.T) {
 	defer func() { check(t, next.Close()) }()
 	var mu sync.Mutex
 	var offered []string
-	check(t, next.Deliver(t.Context(), func(_ context.Context, claim wire.Claim) (wire.Receipt, error) {
+	check(t, next.Deliver(t.Context(), recipient(func(claim wire.Claim) (wire.Receipt, error) {
 		mu.Lock()
 		defer mu.Unlock()
 		offered = append(offered, string(claim.Answer))
 		return wire.Receipt{Settled: true}, nil
-	}))
-	if slices.Sort(offered); !slices.Equal(offered, []string{"3", "4", "5", "6", "7", "8", "best"}) || !next.empty() {
+	})))
+	if slices.Sort(offered); !slices.Equal(offered, []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "best"}) || !next.idle() {
 		t.Errorf("the next worker offers %q", offered)
+	}
+}
+
+func TestFewerOutputsAreReadWhileManyWait(t *testing.T) {
+	c := &courier{worker: &worker{Options: Options{Outbox: openOutbox(t, t.TempDir())}}}
+	start := time.Now()
+	for elapsed := time.Duration(0); elapsed < 24*time.Hour; elapsed += 10 * time.Second {
+		if now := start.Add(elapsed); c.ready(now) {
+			held := newHeldClaim(storedClaim{Answer: fmt.Append(nil, elapsed), Draft: &storedDraft{}, Found: now})
+			held.written = true
+			c.Outbox.claims[held.name] = held
+			c.sent = append(c.sent, held)
+		}
+	}
+	if read := len(c.sent); read <= fullBacklogClaims || read > fullBacklogClaims+30 {
+		t.Errorf("%d outputs were read in a day", read)
 	}
 }

@@ -12,8 +12,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/evofarm/evofarm/internal/atomicfile"
-	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // OpenOutbox locks a numbered folder under root, so that several workers can
@@ -21,7 +19,7 @@ import (
 func OpenOutbox(root string, log *slog.Logger) (*Outbox, error) {
 	o := &Outbox{
 		log: log, filled: make(chan struct{}, 1), delivering: semaphore.NewWeighted(1),
-		claims: map[place]*heldClaim{}, unreadable: map[string]bool{},
+		claims: map[string]*heldClaim{}, epoch: 1, unreadable: map[string]bool{},
 	}
 	var err error
 	for number := 0; o.lock == nil && err == nil; number++ {
@@ -31,18 +29,22 @@ func OpenOutbox(root string, log *slog.Logger) (*Outbox, error) {
 	if err == nil {
 		err = errors.Join(o.takeOver(o.folder), o.adoptOrphans())
 	}
+	if err == nil {
+		o.takeBackSpare()
+	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("opening the outbox: %w", err), o.Close())
 	}
 	return o, nil
 }
 
-// Close frees the folder. Its claims stay for the next worker.
+// Close frees the folder. Its claims stay for the next worker. If some could
+// not be written there, the error is ErrNotWritten, and says where they are.
 func (o *Outbox) Close() error {
-	if o.lock == nil {
+	if o.lock == nil || !o.lock.Locked() {
 		return nil
 	}
-	return o.lock.Unlock()
+	return errors.Join(o.saveAnywhere(), o.lock.Unlock())
 }
 
 // lockIfFree returns nil if another worker holds the folder.
@@ -76,6 +78,8 @@ func (o *Outbox) adoptOrphans() error {
 	return errors.Join(errs...)
 }
 
+const unreadableWarning = "leaving a claim that cannot be read"
+
 // takeOver reads the claims of a folder that the caller has locked.
 func (o *Outbox) takeOver(folder string) error {
 	files, err := os.ReadDir(folder)
@@ -84,33 +88,52 @@ func (o *Outbox) takeOver(folder string) error {
 	}
 	for _, file := range files {
 		path := filepath.Join(folder, file.Name())
-		if filepath.Ext(path) != claimEnding {
+		if ending := filepath.Ext(path); ending != claimEnding && ending != bestEnding {
 			continue
 		}
 		if err := o.adopt(path); err != nil && !o.unreadable[path] {
 			o.unreadable[path] = true
-			o.log.Warn("leaving a claim that cannot be read", "file", path, "error", err)
+			o.log.Warn(unreadableWarning, "file", path, "error", err)
 		}
 	}
 	return atomicfile.RemoveDrafts(folder, 0)
 }
 
-// adopt moves a claim's file to its place in the outbox, or removes it if a
-// better claim is there.
+// adopt moves a claim's file into the outbox's folder. A file that cannot be
+// moved stays where it is until the claim is written there, or dropped.
 func (o *Outbox) adopt(path string) error {
-	data, err := os.ReadFile(path)
+	stored, err := readFile[storedClaim](path)
 	if err != nil {
 		return err
 	}
-	held, err := codec.Decode[heldClaim](wire.Format, data)
-	if err != nil {
-		return err
+	held := newHeldClaim(stored)
+	if filepath.Ext(path) == bestEnding {
+		if receipt, err := readFile[storedReceipt](receiptPath(path)); err == nil && len(receipt.Bests) > 0 {
+			held.receipt = &receipt
+		}
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	own := o.path(placeOf(held.Claim))
-	if o.hold(&held) || path == own {
-		return os.Rename(path, own)
+	defer o.wake()
+	if same := o.claims[held.name]; same != nil {
+		if same.written && path != o.path(same) {
+			removeWithReceipt(path)
+			o.writeReceipt(same)
+		}
+		return nil
 	}
-	return os.Remove(path)
+	o.claims[held.name] = held
+	if path != o.path(held) {
+		if os.Rename(path, o.path(held)) != nil {
+			held.otherFile = path
+			return nil //nolint:nilerr // The claim is held all the same.
+		}
+		if filepath.Ext(path) == bestEnding {
+			// Without its receipt, a best is only offered once more.
+			_ = os.Rename(receiptPath(path), receiptPath(o.path(held)))
+		}
+	}
+	held.written = true
+	held.answer = nil
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/plugin/solver"
 	"github.com/evofarm/evofarm/internal/queue"
@@ -17,6 +18,7 @@ func (w *worker) solve(ctx, sending context.Context, job wire.Job) {
 	job.Origin.Worker = w.id
 	wanted, release := w.holding(ctx, job)
 	defer release()
+	w.awaitOutbox(wanted, job)
 	task, submission, err := w.prepare(ctx, job)
 	if err != nil {
 		w.giveUp(ctx, job, err)
@@ -24,6 +26,7 @@ func (w *worker) solve(ctx, sending context.Context, job wire.Job) {
 	}
 	courier := &courier{worker: w, job: job, submission: submission}
 	task.Recall, task.Wrote = wanted.Done(), courier.carry
+	task.Ready = func() bool { return courier.ready(time.Now()) }
 	report := solver.Run(ctx, task)
 	solved := wire.Solved{Run: job.Run(), Report: report, Unheard: !courier.awaitAll(ctx)}
 
@@ -69,9 +72,9 @@ type courier struct {
 }
 
 const (
-	// mostDrafts bounds a run's outputs that wait for an absent coordinator. Nobody
-	// has judged them, so several are kept in case the latest are half written.
-	mostDrafts = 6
+	// backlogSlowing spaces a run's outputs while its backlog is full: the pause is
+	// this fraction of the backlog's age. A day then adds about 30 outputs.
+	backlogSlowing = 4
 	// draftPatience paces a solver's checkpoints to the speed of the judge.
 	draftPatience = 2 * time.Second
 	// verdictPatience is how long a slot waits to hear that its answers are judged.
@@ -80,17 +83,23 @@ const (
 
 func (c *courier) carry(ctx context.Context, output solver.Output) {
 	draft := &wire.Draft{Job: c.job.ID, Final: output.Final, Submission: c.submission}
-	held, err := c.Outbox.retainDraft(wire.Claim{Problem: c.job.Problem, Answer: output.Data, Origin: c.job.Origin, Draft: draft})
-	if err != nil {
-		c.Log.Warn("a solver's answer is held in memory only", "problem", c.job.Problem.String(), "error", err)
-	}
-	c.sent = slices.DeleteFunc(c.sent, func(sent *heldClaim) bool { return sent == held || c.Outbox.isGone(sent) })
-	if c.sent = append(c.sent, held); len(c.sent) > mostDrafts {
-		c.Outbox.forget(c.sent[0])
-	}
+	claim := wire.Claim{Farm: c.job.Farm, Problem: c.job.Problem, Answer: output.Data, Origin: c.job.Origin, Draft: draft}
+	held, err := c.Outbox.retain(claim, games.Maximise, nil)
+	c.noteWrite(err)
+	c.sent = slices.DeleteFunc(c.sent, func(sent *heldClaim) bool { return sent == held || c.Outbox.isSettled(sent) })
+	c.sent = append(c.sent, held)
 	if output.Running {
 		held.awaitReceipt(ctx, draftPatience)
 	}
+}
+
+// ready reports whether to read the solver's files. Any output may be the best, so
+// none is dropped before it is judged. Instead fewer are read while many wait.
+func (c *courier) ready(now time.Time) bool {
+	if len(c.sent) == 0 || !c.Outbox.backlogIsFull(contest{c.job.Farm, c.job.Problem}) {
+		return true
+	}
+	return now.Sub(c.sent[len(c.sent)-1].Found) >= now.Sub(c.sent[0].Found)/backlogSlowing
 }
 
 // awaitAll reports whether the coordinator has judged all that was sent.
@@ -98,7 +107,7 @@ func (c *courier) awaitAll(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, verdictPatience)
 	defer cancel()
 	for _, held := range c.sent {
-		if held.awaitReceipt(ctx, verdictPatience); !c.Outbox.isGone(held) {
+		if held.awaitReceipt(ctx, verdictPatience); !c.Outbox.isSettled(held) {
 			return false
 		}
 	}

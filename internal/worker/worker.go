@@ -3,7 +3,7 @@
 //
 // worker.go and hello.go keep it in the farm. job.go runs a strategy's job, and
 // solver.go an outside solver's, in runfolders.go. problems.go and packages.go
-// cache what jobs name, and outbox*.go keep the claims on disk.
+// cache what jobs name, outbox*.go keep the claims on disk, and sender.go sends them.
 package worker
 
 import (
@@ -56,6 +56,8 @@ type worker struct {
 	megabytes int
 	// intake is shared by the slots, which all meet the same faults.
 	intake condition
+	// diskFailing tells that the outbox has failed to write a claim, and has not caught up.
+	diskFailing atomic.Bool
 
 	// stop ends Run early.
 	stop context.CancelCauseFunc
@@ -101,6 +103,8 @@ func Run(ctx context.Context, options Options) error {
 	helpers.Go(func() { w.sayHello(ctx) })
 	helpers.Go(func() { w.deliverAsFound(ctx, sending) })
 	helpers.Go(func() { w.adoptRegularly(ctx) })
+	helpers.Go(func() { w.writeRegularly(ctx) })
+	helpers.Go(func() { w.thinRegularly(ctx) })
 
 	<-ctx.Done()
 	defer time.AfterFunc(stopGrace, stopSending).Stop()
@@ -114,9 +118,7 @@ func Run(ctx context.Context, options Options) error {
 	case <-sending.Done(): // A game that is stuck in a step cannot be made to stop.
 	}
 	helpers.Wait()
-	if err := w.deliver(sending); err != nil && !w.Outbox.empty() {
-		w.Log.Warn("some bests are not acknowledged yet; they are on disk, and are sent at the next start", "error", err)
-	}
+	w.deliverLast(sending)
 	// Unheard, the farewell only costs the coordinator a few seconds of doubt.
 	_, _ = queue.Hellos.Call(sending, w.Conn, wire.Hello{Worker: w.id, Leaving: true})
 	if errors.Is(context.Cause(ctx), ErrStuck) {
@@ -131,32 +133,6 @@ func newID() string {
 		host = "worker"
 	}
 	return fmt.Sprintf("%s-%s", host, strings.ToLower(rand.Text()[:4]))
-}
-
-func (w *worker) deliver(ctx context.Context) error {
-	return w.Outbox.Deliver(ctx, func(ctx context.Context, claim wire.Claim) (wire.Receipt, error) {
-		return queue.Claims.Call(ctx, w.Conn, claim)
-	})
-}
-
-// deliverAsFound sends claims as they come, and again until they are settled.
-func (w *worker) deliverAsFound(ctx, sending context.Context) {
-	for failing := false; ctx.Err() == nil; {
-		err := w.deliver(sending)
-		if err != nil && !failing && ctx.Err() == nil {
-			w.Log.Warn("a best is not acknowledged yet; it is on disk, and will be sent again", "error", err)
-		}
-		failing = err != nil
-		var retry <-chan time.Time
-		if !w.Outbox.empty() {
-			retry = time.After(2 * retryPause)
-		}
-		select {
-		case <-ctx.Done():
-		case <-w.Outbox.filled:
-		case <-retry:
-		}
-	}
 }
 
 // adoptionInterval is how long the bests of a dead worker may wait for a neighbour.

@@ -61,6 +61,9 @@ func newDesk(t *testing.T, game toygame.Tour, adjust ...func(*Options)) *desk {
 	d.welcome.Store(&wire.Welcome{})
 	d.hellos = listen(t, queue.Hellos, conn, func() (wire.Welcome, error) { return *d.welcome.Load(), nil })
 	d.results = listen(t, queue.Results, conn, func() (wire.Ack, error) { return wire.Ack{}, nil })
+	wait, err := queue.Inventories.Serve(t.Context(), conn, recipient(nil).Needs)
+	check(t, err)
+	t.Cleanup(wait)
 	d.sources = listen(t, queue.Sources, conn, func() (wire.Source, error) { return wire.Source{File: toygame.Cities("town", 20, 1)}, nil })
 	d.claims = listen(t, queue.Claims, conn, func() (wire.Receipt, error) {
 		if d.refusals.Add(-1) >= 0 {
@@ -107,7 +110,7 @@ func TestAJobInStepsEndsOnlyOnceItsClaimIsSettled(t *testing.T) {
 	d.refusals.Store(2)
 	d.assign(t, "first", 5000)
 	result := <-d.results
-	if result.Job != "first" || result.Steps != 5000 || len(result.Survivors) == 0 || len(d.claims) != 3 || !d.outbox.empty() {
+	if result.Job != "first" || result.Steps != 5000 || len(result.Survivors) == 0 || len(d.claims) != 3 || !d.outbox.idle() {
 		t.Errorf("after %d offers, job %q ended with %d steps and %d survivors", len(d.claims), result.Job, result.Steps, len(result.Survivors))
 	}
 	if claim, hello := <-d.claims, <-d.hellos; claim.Origin.Worker != hello.Worker || claim.Origin.Seed != 1 {
@@ -130,7 +133,7 @@ func TestAWorkerReportsWhileItRunsAndAsItLeaves(t *testing.T) {
 		}
 	}
 	d.stop()
-	if result := <-d.results; result.Steps == 0 || result.CPU == 0 || result.Failure != "" || !d.outbox.empty() {
+	if result := <-d.results; result.Steps == 0 || result.CPU == 0 || result.Failure != "" || !d.outbox.idle() {
 		t.Errorf("the job ended after %d steps and %v with %q", result.Steps, result.CPU, result.Failure)
 	}
 	for hello := range d.hellos {

@@ -88,6 +88,9 @@ func (r *run) watch(ctx context.Context) {
 			return
 		}
 		for _, file := range r.files {
+			if r.Ready != nil && !r.Ready() {
+				break
+			}
 			if data := file.news(); data != nil {
 				r.Wrote(ctx, Output{Data: data, Running: true})
 			}

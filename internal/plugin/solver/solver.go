@@ -25,6 +25,8 @@ type Task struct {
 	Recall <-chan struct{}
 	// Wrote is called with one output at a time. It may take a while, but not beyond its context.
 	Wrote func(context.Context, Output)
+	// Ready, unless it is nil, says whether to read the files of the running solver now.
+	Ready func() bool
 }
 
 // Input is what a solver is given to read.
