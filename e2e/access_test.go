@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/http/cookiejar"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/testenv"
 )
 
@@ -31,8 +33,9 @@ func get(t *testing.T, url, token string) (status int, body string) {
 }
 
 func TestAGeneratedTokenGuardsTheFarmAndIsNeverShown(t *testing.T) {
-	stranger := newSandbox(t)
-	s := stranger.with("EVOFARM_TOKEN_FILE=secrets/token", "EVOFARM_LOG_LEVEL=debug")
+	s := newSandbox(t)
+	stranger := s.stranger()
+	s = s.with("EVOFARM_TOKEN_FILE=secrets/token", "EVOFARM_LOG_LEVEL=debug")
 	s.write("hall.map", hall)
 	s.run("status").exits(2).says("secrets/token does not exist")
 	nats := testenv.FreeAddress(t)
@@ -65,6 +68,63 @@ func TestAGeneratedTokenGuardsTheFarmAndIsNeverShown(t *testing.T) {
 	}
 }
 
+func TestByDefaultOnlyTheOwnerGetsIn(t *testing.T) {
+	s := newSandbox(t)
+	s.write("hall.map", hall)
+	elsewhere := s.with()
+	elsewhere.folder = t.TempDir()
+	nats := testenv.FreeAddress(t)
+	elsewhere.start("worker", "--nats", nats).await("NATS|waiting")
+	farm := s.coordinator("hall.map", "--data", "farm", "--nats-listen", nats)
+	elsewhere.awaitSolved("--farm", farm.api)
+	s.stranger().run("revoke", "hall", "--farm", farm.api).exits(1).says("EVOFARM_TOKEN")
+
+	link := farm.await(`dashboard="?([^\s"]+)`)
+	for _, want := range []int{http.StatusOK, http.StatusUnauthorized} {
+		jar, err := cookiejar.New(nil)
+		check(t, err)
+		browser := http.Client{Jar: jar}
+		var status int
+		for _, url := range []string{link, farm.api + "/api/v1/overview"} {
+			response, err := browser.Get(url)
+			check(t, err)
+			check(t, response.Body.Close())
+			status = response.StatusCode
+		}
+		if status != want {
+			t.Errorf("after the link, a browser gets %d, want %d", status, want)
+		}
+	}
+	if log := farm.stop(os.Interrupt).exits(0).stderr; strings.Contains(log, strings.TrimSpace(s.read("farm/token"))) {
+		t.Errorf("the token is in the log:\n%s", log)
+	}
+}
+
+func TestAPasswordOnTheCommandLineIsWarnedOf(t *testing.T) {
+	s := newSandbox(t)
+	worker := s.start("worker", "--nats", "nats://team:sesame@"+testenv.FreeAddress(t))
+	worker.await("secret in --nats with ps; give the value in EVOFARM_NATS")
+	if log := worker.stop(os.Interrupt).exits(0).stderr; strings.Contains(log, "sesame") {
+		t.Errorf("the password is in the log:\n%s", log)
+	}
+}
+
+func TestInviteFitsTheWorkerTokenToAnOutsideServer(t *testing.T) {
+	const token = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	s := newSandbox(t).with("EVOFARM_TOKEN=" + token)
+	for config, want := range map[string]string{"": access.WorkerToken(token), "authorization {token: " + token + "}": token} {
+		_, nats := launchNATS(t, t.TempDir(), config)
+		farm := s.start("coordinator", "--nats", nats)
+		farm.await("the farm is ready")
+		eventually(t, "the link to NATS", func() bool { return s.run("health").code == 0 })
+		invited := s.run("invite").exits(0)
+		if !strings.HasPrefix(invited.stdout, "EVOFARM_TOKEN="+want+" ") || strings.Contains(invited.stderr, "allows everything") != (want == token) {
+			t.Errorf("with the config %q, invite prints:\n%s%s", config, invited.stdout, invited.stderr)
+		}
+		farm.stop(os.Interrupt).exits(0)
+	}
+}
+
 func TestInvitedLinesWorkInAShell(t *testing.T) {
 	s := newSandbox(t)
 	s.write("hall.map", hall)
@@ -76,8 +136,7 @@ func TestInvitedLinesWorkInAShell(t *testing.T) {
 		t.Fatalf("invite prints:\n%s", invited.stdout)
 	}
 
-	teammate := s.with("PATH=" + filepath.Dir(program))
-	teammate.folder = t.TempDir()
+	teammate := s.stranger().with("PATH=" + filepath.Dir(program))
 	paste := func(line string) *process {
 		shell := exec.Command("sh", "-c", line)
 		shell.Dir, shell.Env, shell.SysProcAttr = teammate.folder, teammate.environment, &syscall.SysProcAttr{Setpgid: true}
@@ -93,8 +152,11 @@ func TestInvitedLinesWorkInAShell(t *testing.T) {
 	}
 
 	report := decode[struct{ URL, NATS, Token, Worker, Pull string }](s.run("invite", "--json").exits(0))
-	if report.URL != farm.api || report.NATS != farm.nats || report.Token != strings.TrimSpace(s.read("token")) ||
-		!strings.HasSuffix(report.Worker, farm.nats) || !strings.HasSuffix(report.Pull, farm.api) {
+	_, pin, _ := strings.Cut(report.URL, "#sha256=")
+	encrypted := strings.NewReplacer("http://", "https://", "nats://", "tls://")
+	if report.URL != encrypted.Replace(farm.api)+"#sha256="+pin || report.NATS != encrypted.Replace(farm.nats)+"#sha256="+pin ||
+		report.Token != strings.TrimSpace(s.read("token")) || !strings.HasSuffix(report.Pull, "'"+report.URL+"'") ||
+		report.Worker != "EVOFARM_TOKEN="+access.WorkerToken(report.Token)+" evofarm worker --nats '"+report.NATS+"'" {
 		t.Errorf("got %+v", report)
 	}
 	farm.stop(os.Interrupt).exits(0)

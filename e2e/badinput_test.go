@@ -123,7 +123,6 @@ func TestWrongUsageIsRefusedBeforeAnythingIsMade(t *testing.T) {
 		"solve hall.map --config nosuch.yaml": {"nosuch.yaml"},
 		"solve hall.map --out notes.txt/out":  {"notes.txt/out", "--out"},
 		"solve hall.map --out newer":          {"format 2"},
-		"solve hall.map --listen 0.0.0.0:0":   {"0.0.0.0:0", "EVOFARM_TOKEN"},
 		"solve broken.map":                    {"broken.map: line 1", "no robot"},
 		"solve notes.txt":                     {"notes.txt: not a problem", "--game"},
 		"solve empty":                         {"no usable problem in empty"},

@@ -91,7 +91,7 @@ func (f *trialFarm) look() {
 		if node.api == "" || !strings.HasPrefix(holder, fmt.Sprintf("process %d ", node.command.Process.Pid)) {
 			continue
 		}
-		if status, answered := askStatus(ctx, node.api); answered {
+		if status, answered := f.askStatus(ctx, node); answered {
 			f.leader, f.latest = node, status
 			f.checkStatus(status)
 		}
@@ -109,11 +109,16 @@ func (f *trialFarm) checkStatus(status trialStatus) {
 	f.bests.shown.raise(status.scores())
 }
 
-func askStatus(ctx context.Context, api string) (status trialStatus, answered bool) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, api+"/api/v1/status", nil)
+func (f *trialFarm) askStatus(ctx context.Context, coordinator *node) (status trialStatus, answered bool) {
+	token, err := os.ReadFile(f.path(coordinator.name + "/token"))
 	if err != nil {
 		return status, false
 	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, coordinator.api+"/api/v1/status", nil)
+	if err != nil {
+		return status, false
+	}
+	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return status, false

@@ -38,7 +38,7 @@ func newSandbox(t *testing.T) *sandbox {
 	t.Helper()
 	t.Parallel()
 	s := &sandbox{t: t, folder: t.TempDir(), temporary: t.TempDir()}
-	s.environment = []string{"EVOFARM_LISTEN=127.0.0.1:0", "EVOFARM_THREADS=1", "TMPDIR=" + s.temporary, "GORACE=atexit_sleep_ms=0"}
+	s.environment = []string{"EVOFARM_LISTEN=127.0.0.1:0", "EVOFARM_THREADS=1", "TMPDIR=" + s.temporary, "XDG_STATE_HOME=" + t.TempDir(), "GORACE=atexit_sleep_ms=0"}
 	return s
 }
 
@@ -47,6 +47,13 @@ func (s *sandbox) with(variables ...string) *sandbox {
 	other := *s
 	other.environment = slices.Concat(s.environment, variables)
 	return &other
+}
+
+// stranger returns the sandbox of another user, or of another machine.
+func (s *sandbox) stranger() *sandbox {
+	other := s.with("XDG_STATE_HOME=" + s.t.TempDir())
+	other.folder = s.t.TempDir()
+	return other
 }
 
 func (s *sandbox) command(args ...string) *exec.Cmd {

@@ -93,7 +93,7 @@ func TestEachDroppedFileGetsItsResult(t *testing.T) {
 	t.Parallel()
 	f, page := startFarm(t), newTab(t)
 	page.tolerate("status of 4")
-	page.open(f.url)
+	page.open(f.link())
 	page.click("#download-all")
 	page.awaitText("#notices", "no answer yet")
 	eval[bool](page, `{
@@ -110,7 +110,7 @@ func TestEachDroppedFileGetsItsResult(t *testing.T) {
 	page.awaitRows("tiny", "town")
 	page.inspect("uploads")
 
-	page.open(f.url + "#/problem?name=town")
+	page.open(f.link() + "#/problem?name=town")
 	page.upload("main input[type=file]", games.File{Name: "mine.txt", Data: []byte("1 0")})
 	page.awaitText("#score .lead", "10")
 }
@@ -126,13 +126,13 @@ func TestPauseAndPriority(t *testing.T) {
 			t.Errorf("got %+v, %v", got, err)
 		}
 	}
-	page.open(f.url)
+	page.open(f.link())
 	page.press(`[aria-label="Pause a*"]`, " ")
 	page.await(`document.activeElement.ariaLabel === 'Resume a*'`)
 	expect("a*", true, 1)
 	expect("ab", false, 1)
 
-	page.open(f.url + "#/problem?name=tour/a*")
+	page.open(f.link() + "#/problem?name=tour/a*")
 	page.press(".priority", kb.End+".5"+kb.Tab)
 	page.await(`fetch('api/v1/problem?name=a*').then((r) => r.json()).then((d) => (window.priority = d.problem.priority)) && window.priority === 1.5`)
 	page.click(".pause")

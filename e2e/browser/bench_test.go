@@ -36,7 +36,7 @@ func BenchmarkOpenDashboard(b *testing.B) {
 	for b.Loop() {
 		heats := []float64{stepsPerSecond()}
 		// Under this order the rows change most.
-		page.do(chromedp.Navigate(url + "/#/?sort=-improved"))
+		page.do(chromedp.Navigate(url + "#/?sort=-improved"))
 		page.awaitText("#problems footer", "of 2,000")
 		heats = append(heats, stepsPerSecond(), stepsPerSecond())
 		page.do(chromedp.Navigate("about:blank"))

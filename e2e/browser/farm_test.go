@@ -78,6 +78,9 @@ func (f *testFarm) start() {
 	f.settings = append(f.settings, "listen="+strings.TrimPrefix(addresses.API, "http://"))
 }
 
+// link signs a browser in, and leads to the overview unless a fragment is added.
+func (f *testFarm) link() string { return f.SignInLink(strings.TrimSuffix(f.url, "/")) }
+
 func (f *testFarm) startWorker() (stop func()) {
 	options := f.options("data="+f.tb.TempDir(), "nats="+f.nats, "threads=1")
 	options.Config.Token = f.options(f.settings...).Config.Token

@@ -19,7 +19,7 @@ func TestAnUploadedListAnswersTheProblemsThatItNames(t *testing.T) {
 	f, page := startFarmOf(t, catalogue.Catalogue{honeycomb.New()}), newTab(t)
 	f.add(shaft("one", 1), shaft("two", 2), shaft("three", 3), shaft("twin", 3))
 	page.tolerate("status of 4")
-	page.open(f.url)
+	page.open(f.link())
 	page.awaitText("main", "twin")
 	upload := func(name, list string, results ...string) {
 		t.Helper()

@@ -28,7 +28,7 @@ func TestARecordedMatchIsWatchedWithItsTable(t *testing.T) {
 	v := viewer{tab: newTab(t), farm: startFarmOf(t, catalogue.Catalogue{toygame.Tug{}})}
 	v.preferMotion("reduce")
 	v.tolerate("400", "404")
-	v.open(v.farm.url + "#/match?hash=0")
+	v.open(v.farm.link() + "#/match?hash=0")
 	v.awaitText(".replay-notice", "no longer holds this recording")
 	v.upload(".watch input", games.File{Name: "notes.txt", Data: []byte("text")})
 	v.awaitText("#notices", "not a recorded match of any known game (tug)")

@@ -12,11 +12,12 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/plugin/wasm"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
 	wasm.ServeIfChild()
-	os.Exit(m.Run())
+	os.Exit(testenv.RunWithOwnState(m))
 }
 
 func TestAPushedModuleIsReplayed(t *testing.T) {

@@ -54,7 +54,7 @@ func TestAScoreRisesWithoutAReloadAndOutlastsTheFarm(t *testing.T) {
 	f, page := startFarm(t), newTab(t)
 	f.add(example(t, "quarry"))
 	f.answer("quarry", "A")
-	page.open(f.url)
+	page.open(f.link())
 	page.awaitText("#alerts", "No worker is connected")
 	page.await(`document.querySelector('#problems td.score').textContent === '0'`)
 	eval[bool](page, "window.sameDocument = true")
@@ -79,7 +79,7 @@ func TestScoresAreShownExactly(t *testing.T) {
 	f, page := startNumbers(t, math.MaxInt64-2, 1<<53+1), newTab(t)
 	f.answer("p0", fmt.Sprint(math.MaxInt64-1))
 	f.SetKnown(known.Scores{"p0": "92233720368547758.07"})
-	page.open(f.url)
+	page.open(f.link())
 	page.awaitText(".total", "92,323,792,361,095,167.99")
 	page.awaitText("#problems tr", "92,233,720,368,547,758.06"+"92,233,720,368,547,758.07"+"0.01")
 	page.awaitText("#problems tr", "90,071,992,547,409.93")
@@ -98,7 +98,7 @@ func TestTheTableSortsFiltersAndKeepsItsPlace(t *testing.T) {
 		scores[i] = int64(i)
 	}
 	f, page := startNumbers(t, scores...), newTab(t)
-	page.open(f.url)
+	page.open(f.link())
 	page.awaitText("#problems footer", "1–50 of 53")
 	page.press("#next", kb.Enter)
 	page.awaitRows("p50", "p51", "p52")
@@ -133,7 +133,7 @@ func TestTheTableSortsFiltersAndKeepsItsPlace(t *testing.T) {
 func TestAHiddenTabAsksNothing(t *testing.T) {
 	t.Parallel()
 	f, page := startNumbers(t, 1), newTab(t)
-	page.open(f.url)
+	page.open(f.link())
 	page.awaitRows("p0")
 	// A headless page is always visible, so it is told otherwise, and its polls are counted.
 	timers := eval[[]int](page, `(async () => {
@@ -164,7 +164,7 @@ func TestTroubleIsShown(t *testing.T) {
 	f.add(toygame.Cities("cursed", 5, 1), toygame.Cities("town", 5, 1))
 	f.RefuseConfig(errors.New("farm.yaml:3: priorty: no such key"))
 	f.startWorker()
-	page.open(f.url)
+	page.open(f.link())
 	page.awaitText("#alerts", "priorty: no such key")
 	page.awaitText("#alerts", "<b>the road is out</b>")
 	page.inspect("overview-trouble")
@@ -173,6 +173,6 @@ func TestTroubleIsShown(t *testing.T) {
 	page.awaitText("#alerts", "the road is out")
 
 	page.tolerate("status of 404")
-	page.open(f.url + "#/problem?name=tour/village")
+	page.open(f.link() + "#/problem?name=tour/village")
 	page.awaitText("#dead-end", `unknown problem "tour/village"`)
 }

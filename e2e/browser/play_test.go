@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"os"
@@ -36,7 +35,7 @@ func (a announcer) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// startPlay returns the game's address, and a function that interrupts it and returns its output.
+// startPlay returns the link to the game, and a function that interrupts it and returns its output.
 func startPlay(t *testing.T, environment []string, args ...string) (url string, quit func() string) {
 	var stdout strings.Builder
 	address := make(announcer, 1)
@@ -127,7 +126,8 @@ func TestClicksLeadThroughTheBootToTheMap(t *testing.T) {
 func TestZoomUndoSaveAndResume(t *testing.T) {
 	t.Parallel()
 	page := newTab(t)
-	url, quit := startPlay(t, []string{"EVOFARM_TOKEN=sesame"}, fireflies, "--listen", anyPort)
+	link, quit := startPlay(t, []string{"EVOFARM_TOKEN=sesame"}, fireflies, "--listen", anyPort)
+	url, _, _ := strings.Cut(link, "/signin")
 	page.open(url)
 	page.awaitText("h1", "Sign in")
 	page.open(url + "#token=sesame")
@@ -171,7 +171,8 @@ func TestAGamesPageHasTheFarmsGuards(t *testing.T) {
 	t.Parallel()
 	from := filepath.Join(t.TempDir(), "one.clicks")
 	check(t, os.WriteFile(from, []byte("-6 -3"), 0o644))
-	url, quit := startPlay(t, []string{"EVOFARM_TOKEN=sesame"}, fireflies, "--from", from)
+	link, quit := startPlay(t, []string{"EVOFARM_TOKEN=sesame"}, fireflies, "--from", from)
+	url, _, _ := strings.Cut(link, "/signin")
 	for _, c := range []struct {
 		route, token, host, origin string
 		status                     int
@@ -195,9 +196,11 @@ func TestAGamesPageHasTheFarmsGuards(t *testing.T) {
 		t.Errorf("the best answer is %q", best)
 	}
 
-	var stderr strings.Builder
-	exposed := cli.Process{Args: []string{"play", fireflies, "--listen", "0.0.0.0:0"}, Stdout: io.Discard, Stderr: &stderr}
-	if code := cli.Run(t.Context(), exposed, galaxy.New()); code != 2 || !strings.Contains(stderr.String(), "set EVOFARM_TOKEN") {
-		t.Errorf("with no token, it exits with %d and says %q", code, &stderr)
+	link, _ = startPlay(t, nil, fireflies)
+	url, _, _ = strings.Cut(link, "/signin")
+	response, err := http.Get(url + "/api/v1/play")
+	check(t, err)
+	if check(t, response.Body.Close()); response.StatusCode != http.StatusUnauthorized {
+		t.Errorf("when no token is given, a stranger gets %s", response.Status)
 	}
 }

@@ -47,7 +47,7 @@ func TestSolveSaysWhereItsDashboardIs(t *testing.T) {
 		}
 		return nil
 	})
-	page.open(<-stderr.address + "#token=sesame")
+	page.open(<-stderr.address)
 	page.awaitText("#problems tr", "won")
 	page.upload("#actions input", games.File{Name: "late.map", Data: []byte(tinyMine)})
 	page.awaitText("#problems tr", "not in this run")

@@ -65,7 +65,7 @@ func (v viewer) preferMotion(value string) {
 
 func (v viewer) visit(name, hash string) {
 	v.tb.Helper()
-	v.open(v.farm.url + "#/replay?" + url.Values{"name": {name}, "hash": {hash}}.Encode())
+	v.open(v.farm.link() + "#/replay?" + url.Values{"name": {name}, "hash": {hash}}.Encode())
 }
 
 func (v viewer) start() {

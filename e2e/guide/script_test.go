@@ -48,7 +48,7 @@ func (h home) run(t *testing.T, folder, script string, variables ...string) stri
 		Args:   []string{"bash", "-x", "-c", prologue + script},
 		Folder: folder,
 		// Commands find the coordinator through the data folder, and until then nothing.
-		Env: append(variables, h.path(), "EVOFARM_LISTEN=127.0.0.1:0", "EVOFARM_NATS_LISTEN="+nats, "EVOFARM_THREADS=1"),
+		Env: append(variables, h.path(), "XDG_STATE_HOME="+t.TempDir(), "EVOFARM_LISTEN=127.0.0.1:0", "EVOFARM_NATS_LISTEN="+nats, "EVOFARM_THREADS=1"),
 	}, process.Limits{Time: hangLimit})
 	if err != nil {
 		t.Fatalf("%v\n%s\n%s", err, output, exit.Stderr)

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -129,7 +130,10 @@ type sample struct {
 }
 
 func (f *farm) sample(fleet *fleet) sample {
-	response, err := http.Get(f.api + "/metrics")
+	token := must(os.ReadFile(filepath.Join(f.folder, ".evofarm", "token")))(f.tb)
+	request := must(http.NewRequestWithContext(f.tb.Context(), http.MethodGet, f.api+"/metrics", nil))(f.tb)
+	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
+	response, err := http.DefaultClient.Do(request)
 	check(f.tb, err)
 	defer func() { _ = response.Body.Close() }()
 	figures := string(must(io.ReadAll(response.Body))(f.tb))

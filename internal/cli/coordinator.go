@@ -20,8 +20,15 @@ watching them, and its config file. The bests are also kept as plain files.
 On Redis, a second coordinator waits, and takes over if the first one dies.
 
 Whichever of Redis and NATS is not named is embedded. The API is served on
-` + farm.DefaultListen + ` unless --listen says otherwise. To listen beyond this machine,
-set EVOFARM_TOKEN here, and for every worker and command.`,
+` + farm.DefaultListen + ` unless --listen says otherwise, as both HTTP and HTTPS.
+
+The farm always has a token. Unless one is given, it is kept in the file token
+in --data. Your own commands and workers on this machine find it by themselves,
+invite prints the lines for other machines, and the log has a link that signs in
+to the dashboard once.
+
+Other users can read a command line, so give a URL that has a password in
+EVOFARM_REDIS, EVOFARM_NATS or the config file.`,
 		Example: `  evofarm coordinator examples/lifter
   evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
 		RunE: a.service(a.coordinate),
@@ -39,6 +46,7 @@ func (a *app) service(serve func(ctx context.Context, options farm.Options, args
 		if err != nil {
 			return err
 		}
+		a.warnOfSecretsInFlags()
 		ctx := command.Context()
 		if err := serve(ctx, options, args); !interrupted(ctx, err) {
 			return err
@@ -72,7 +80,7 @@ func (a *app) coordinate(ctx context.Context, options farm.Options, paths []stri
 		}
 		a.finishing.Store(true)
 		return f.Serve(ctx, func(addresses farm.Addresses) {
-			log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", addresses.API+"/")
+			log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", f.SignInLink(addresses.API))
 			if addresses.NATS != "" {
 				log = log.With("nats", addresses.NATS)
 			}

@@ -17,8 +17,10 @@ func (a *app) inviteCommand() *cobra.Command {
 		Use:   "invite",
 		Short: "Print the lines with which a teammate joins and pulls",
 		Long: `Invite asks a running farm where it listens, and prints two command lines: one
-joins it as a worker, and one pulls its answers. They hold the token, so send
-them only to teammates.
+joins it as a worker, and one pulls its answers. The first has a token with
+which a machine can only work. The second has the farm's own token, which allows
+everything, so send it only to teammates. Both addresses name the farm's
+certificate, so the links are encrypted.
 
 Without --host, they name the first of the farm's hosts, or else the address by
 which it was reached or on which it listens, or else this machine's likeliest.`,
@@ -39,13 +41,14 @@ which it was reached or on which it listens, or else this machine's likeliest.`,
 }
 
 type inviteReport struct {
-	Farm     string   `json:"farm"`
-	URL      string   `json:"url"`
-	NATS     string   `json:"nats"`
-	Token    string   `json:"token"`
-	Worker   string   `json:"worker"`
-	Pull     string   `json:"pull"`
-	Warnings []string `json:"warnings"`
+	Farm        string   `json:"farm"`
+	URL         string   `json:"url"`
+	NATS        string   `json:"nats"`
+	Token       string   `json:"token"`
+	WorkerToken string   `json:"worker_token"`
+	Worker      string   `json:"worker"`
+	Pull        string   `json:"pull"`
+	Warnings    []string `json:"warnings"`
 }
 
 var hostName = pattern.Lazy(`^(\w[\w.-]*)?$`)
@@ -71,8 +74,8 @@ func (a *app) invite(ctx context.Context, host string, line func(token, command,
 	}
 	a.warn(invitation.Warnings...)
 	result := inviteReport{
-		Farm: connection.ID(), URL: invitation.URL, NATS: invitation.NATS, Token: invitation.Token,
-		Worker:   line(invitation.Token, "evofarm worker --nats", invitation.NATS),
+		Farm: connection.ID(), URL: invitation.URL, NATS: invitation.NATS, Token: invitation.Token, WorkerToken: invitation.WorkerToken,
+		Worker:   line(invitation.WorkerToken, "evofarm worker --nats", invitation.NATS),
 		Pull:     line(invitation.Token, "evofarm pull --farm", invitation.URL),
 		Warnings: append([]string{}, invitation.Warnings...),
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/film"
+	"github.com/evofarm/evofarm/internal/plugin/process"
 	"github.com/evofarm/evofarm/internal/screen"
 	"github.com/evofarm/evofarm/internal/web"
 )
@@ -29,12 +30,12 @@ func (a *app) playInBrowser(ctx context.Context, options farm.Options, v viewing
 		listen = options.Config.Listen
 	}
 	game := web.Playing{Live: live, Title: v.title(), FileName: v.name() + session.Info.AnswerEnding}
-	err = farm.HostPlay(ctx, options, listen, game, func(url string) {
+	err = farm.HostPlay(ctx, options, listen, game, func(lasting, once string) {
 		a.finishing.Store(true)
-		a.console.printf("the game is at %s", url)
+		a.console.printf("the game is at %s", lasting)
 		a.console.print("Ctrl-C ends it, and prints the best answer that was reached")
 		if !chosen && isTerminal(a.Stderr) {
-			a.openBrowser(url)
+			a.openBrowser(once)
 		}
 	})
 	if err != nil {
@@ -57,5 +58,6 @@ func (a *app) openBrowser(url string) {
 	default:
 		return
 	}
+	opener.Env = process.WithoutSecrets(opener.Environ())
 	go func() { _ = opener.Run() }()
 }

@@ -135,6 +135,15 @@ func withImplied(flags []configs.Setting) ([]configs.Setting, error) {
 	return slices.Concat(implied, flags), nil
 }
 
+// warnOfSecretsInFlags is for a process that runs for long, since every user of the machine can read its command line.
+func (a *app) warnOfSecretsInFlags() {
+	for _, flag := range a.settings {
+		if flag.HoldsSecret() {
+			a.log.Warn("other users can read the secret in " + flag.Flag + " with ps; give the value in EVOFARM_" + strings.ToUpper(flag.Key) + " or in the config file")
+		}
+	}
+}
+
 func (a *app) hasFlag(key string) bool {
 	return slices.ContainsFunc(a.settings, func(flag configs.Setting) bool { return flag.Key == key })
 }

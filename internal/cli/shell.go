@@ -19,10 +19,7 @@ func posixWord(word string) string {
 }
 
 func posixLine(token, command, url string) string {
-	if token != "" {
-		command = "EVOFARM_TOKEN=" + posixWord(token) + " " + command
-	}
-	return command + " " + posixWord(url)
+	return "EVOFARM_TOKEN=" + posixWord(token) + " " + command + " " + posixWord(url)
 }
 
 // powerShellQuote matches the curly quotes too, as PowerShell ends a text at any of them.
@@ -30,10 +27,7 @@ var powerShellQuote = pattern.Lazy(`['\x{2018}-\x{201B}]`)
 
 func powerShellLine(token, command, url string) string {
 	quote := func(word string) string { return "'" + powerShellQuote().ReplaceAllString(word, "$0$0") + "'" }
-	if token != "" {
-		command = "$env:EVOFARM_TOKEN = " + quote(token) + "; " + command
-	}
-	return command + " " + quote(url)
+	return "$env:EVOFARM_TOKEN = " + quote(token) + "; " + command + " " + quote(url)
 }
 
 // programWord starts this program from any folder. It may have another name, or not be on the PATH.

@@ -36,14 +36,11 @@ func (a *app) prepareSolve(ctx context.Context) (s *solveFarm, err error) {
 	if err := s.options.SettleToken(ctx, farm.MakeToken); err != nil {
 		return s, err
 	}
-	if err := s.options.CheckSolve(); err != nil {
-		return s, err
-	}
 	if err := a.openOwn(ctx, s.options.GamesFolder()); err != nil {
 		return s, err
 	}
 	s.options.Own, s.options.Host = a.own, a.host
-	s.options.Listening = func(url string) { a.console.printf("the dashboard is at %s/", url) }
+	s.options.Listening = func(url string) { a.console.printf("the dashboard is at %s", url) }
 
 	if a.own == nil && s.options.HasStore() {
 		f, err := s.open()

@@ -93,3 +93,11 @@ func hideCredentials(urls string) string {
 	}
 	return strings.Join(pieces, "://")
 }
+
+// HoldsSecret reports whether a setting is a token, or a server's URL with credentials.
+func (s Setting) HoldsSecret() bool {
+	if s.Key == "token" {
+		return s.Value != ""
+	}
+	return (s.Key == "redis" || s.Key == "nats") && hideCredentials(s.Value) != s.Value
+}

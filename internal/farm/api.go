@@ -1,6 +1,7 @@
 package farm
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/atomicfile"
@@ -24,7 +26,7 @@ type address struct {
 	Token  string `json:"token,omitempty"`
 	// Fingerprint is that of the farm's certificate.
 	Fingerprint string `json:"fingerprint,omitempty"`
-	// API and NATS are the HOST:PORT on which each listens. NATS is empty unless it is embedded.
+	// API and NATS say where each listens. NATS is empty unless it is embedded.
 	API     string `json:"api,omitempty"`
 	NATS    string `json:"nats,omitempty"`
 	Machine string `json:"machine,omitempty"`
@@ -42,34 +44,67 @@ type queueLink struct {
 // serveAPI starts the HTTP API. With an empty address it takes any port on
 // loopback, and a token that only the data folder's owner can read.
 func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url string, err error) {
-	config := f.options.Config
-	site := web.Site{Token: config.Token, Listen: listen, Hosts: config.Hosts, Games: f.options.Games, Fault: f.fault}
-	if listen == "" {
-		site.Listen, site.Token = "127.0.0.1:0", rand.Text()
+	private := listen == ""
+	var secrets credentials
+	if private {
+		listen = "127.0.0.1:0"
+		secrets, err = credentialsOf(rand.Text())
+	} else {
+		secrets, err = f.credentials(context.Background())
 	}
-	listener, err := f.options.listen(site.Listen, "--listen")
 	if err != nil {
 		return "", err
 	}
-	site.API, site.NATS = f.options.doors(listener.Addr(), link)
-	url = f.options.serveHTTP(services, listener, web.Handler(f.Coordinator, site))
+	listener, err := f.options.listenWithTLS(listen, secrets)
+	if err != nil {
+		return "", err
+	}
+	site := web.Site{Token: secrets.token, Links: &f.links, Listen: listen, Hosts: f.options.Config.Hosts, Games: f.options.Games, Fault: f.fault}
+	site.API, site.NATS = f.options.doors(listener.Addr(), link, secrets.fingerprint())
+	if link.conn != nil && f.options.givesNATSTheToken() {
+		site.NATSWantsFarmToken = link.conn.DemandsCredentials
+	}
 
-	note, err := json.Marshal(address{Format: addressFormat, Farm: f.ID(), URL: url, Token: site.Token})
-	if err == nil {
-		err = atomicfile.Write(f.options.path(addressFile), note, 0o600)
+	// The address is written first, so that whoever finds the farm healthy can also find its token.
+	own := address{
+		Format: addressFormat, Farm: f.ID(), URL: localURL(listener), Token: secrets.token,
+		Fingerprint: secrets.fingerprint(), API: listener.Addr().String(), NATS: link.embeddedURL,
 	}
-	if err != nil {
-		return "", err
+	if err := f.options.writeAddress(services, own, !private); err != nil {
+		return "", errors.Join(err, listener.Close())
 	}
-	services.add(func() error { return os.RemoveAll(f.options.path(addressFile)) })
-	if listen != "" && f.options.Listening != nil {
-		f.options.Listening(url)
+	url = f.options.serveHTTP(services, listener, web.Handler(f.Coordinator, site))
+	if !private && f.options.Listening != nil {
+		f.options.Listening(f.SignInLink(url))
 	}
 	return url, nil
 }
 
+// SignInLink returns a link that signs one browser in to the dashboard at the API's URL.
+func (f *Farm) SignInLink(url string) string { return f.links.Once(url) }
+
+// writeAddress keeps the address in the data folder and, if it is to be shared, in the user's state folder.
+func (o Options) writeAddress(services *closers, own address, share bool) error {
+	own.Machine, _ = os.Hostname() // Readers would lack the name too.
+	content, err := json.Marshal(own)
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Write(o.path(addressFile), content, 0o600); err != nil {
+		return err
+	}
+	services.add(func() error { return os.RemoveAll(o.path(addressFile)) })
+	if !share {
+		return nil
+	}
+	if err := shareAddress(services, content); err != nil {
+		o.Log.Info("commands and workers on this machine find the token only through the data folder", "reason", err)
+	}
+	return nil
+}
+
 // doors says where teammates reach the farm: as advertised, or else where it listens.
-func (o Options) doors(listener net.Addr, link queueLink) (api web.Door, nats []web.Door) {
+func (o Options) doors(listener net.Addr, link queueLink, fingerprint string) (api web.Door, nats []web.Door) {
 	api = web.Door{URL: "http://" + listener.String(), Key: "listen"}
 	for _, door := range web.Doors("advertise", "http", o.Config.Advertise) {
 		if strings.HasPrefix(door.URL, "http") {
@@ -78,22 +113,48 @@ func (o Options) doors(listener net.Addr, link queueLink) (api web.Door, nats []
 			nats = append(nats, door)
 		}
 	}
+	api.Fingerprint = fingerprint
 	switch {
 	case link.conn == nil:
 		return api, nil
 	case nats != nil:
-		return api, nats
 	case link.embeddedURL != "":
-		return api, web.Doors("nats_listen", "nats", link.embeddedURL)
+		nats = web.Doors("nats_listen", "nats", link.embeddedURL)
+	default:
+		nats = web.Doors("nats", "nats", o.Config.NATS)
 	}
-	return api, web.Doors("nats", "nats", o.Config.NATS)
+	for i, door := range nats {
+		if o.ownsNATS() && !strings.HasPrefix(door.URL, "ws") {
+			nats[i].Fingerprint = fingerprint
+		}
+	}
+	return api, nats
+}
+
+// givesNATSTheToken reports whether the coordinator signs in to an outside server with the farm's token itself.
+func (o Options) givesNATSTheToken() bool {
+	hasCredentials := func(door web.Door) bool { return door.NeedsCredentials }
+	return !o.ownsNATS() && o.Config.Token != "" && !slices.ContainsFunc(web.Doors("nats", "nats", o.Config.NATS), hasCredentials)
+}
+
+// listenWithTLS opens the address of --listen, for both HTTPS and plain HTTP.
+func (o Options) listenWithTLS(address string, secrets credentials) (net.Listener, error) {
+	config, err := o.serverTLS(secrets.certificate)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := listen(address, "--listen")
+	if err != nil {
+		return nil, err
+	}
+	if !web.IsLoopback(address) && len(secrets.token) < shortestSafeToken {
+		o.Log.Warn("the token is short, so another machine could guess it; unset it, and the farm makes a safe one")
+	}
+	return web.AllowTLS(listener, config), nil
 }
 
 // listen opens the address that a flag gave.
-func (o Options) listen(address, flag string) (net.Listener, error) {
-	if err := o.checkExposure(address); err != nil {
-		return nil, err
-	}
+func listen(address, flag string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another address with %s", err, flag)
@@ -110,7 +171,10 @@ func (o Options) serveHTTP(services *closers, listener net.Listener, handler htt
 		}
 	}()
 	services.add(server.Close)
+	return localURL(listener)
+}
 
+func localURL(listener net.Listener) string {
 	local := listener.Addr().String()
 	if web.IsWildcard(local) {
 		local = web.WithHost(local, "127.0.0.1")

@@ -7,15 +7,18 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/known"
-	"github.com/evofarm/evofarm/internal/web"
 )
 
 // Exhibit shows a recorded match on the dashboard of a temporary farm, until
-// ctx ends. It calls ready with the page's address.
+// ctx ends. It calls ready with a link to the page, which signs in.
 func Exhibit(ctx context.Context, options Options, file games.File, game string, ready func(url string)) (err error) {
 	var services closers
 	defer func() { err = errors.Join(err, services.close()) }()
+	if err := options.SettleToken(ctx, MakeToken); err != nil {
+		return err
+	}
 	private := *options.Config
+	private.NATSCertificate = ""
 	options.Config, options.Known = &private, known.Scores{}
 	if private.Data, err = os.MkdirTemp("", "evofarm-replay-"); err != nil {
 		return err
@@ -30,15 +33,15 @@ func Exhibit(ctx context.Context, options Options, file games.File, game string,
 	if err != nil {
 		return err
 	}
-	client, err := web.Dial(ctx, address, private.Token)
+	client, err := options.dial(ctx, address)
 	if err != nil {
 		return err
 	}
-	page, err := client.ShowRecording(ctx, file, game)
+	fragment, err := client.ShowRecording(ctx, file, game)
 	if err != nil {
 		return err
 	}
-	ready(page)
+	ready(f.links.Lasting(address) + fragment)
 	<-ctx.Done()
 	return nil
 }

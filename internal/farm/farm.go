@@ -28,6 +28,7 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/web"
 )
 
 // What the data folder holds.
@@ -59,7 +60,7 @@ type Options struct {
 	// waited marks a coordinator that has been a standby. It started with sound
 	// files, so a fault in them since must not keep it from taking over.
 	waited bool
-	// Listening, unless it is nil, is told the URL of an API that people can reach.
+	// Listening, unless it is nil, is told a link that signs in to a dashboard that people can reach.
 	Listening func(url string)
 }
 
@@ -81,6 +82,7 @@ type Farm struct {
 	conn atomic.Pointer[queue.Conn]
 	// settled is nil until the farm needs its credentials.
 	settled *credentials
+	links   web.Links
 }
 
 // Open opens or creates the farm in the data folder, and judges the claims that

@@ -50,11 +50,11 @@ func (o Options) serveHealth(services *closers, fault func() error) error {
 	if config.HealthListen == "" {
 		return nil
 	}
-	listener, err := o.listen(config.HealthListen, "--health-listen")
+	listener, err := listen(config.HealthListen, "--health-listen")
 	if err != nil {
 		return err
 	}
-	site := web.Site{Token: config.Token, Listen: config.HealthListen, Hosts: config.Hosts, Fault: fault}
+	site := web.Site{Listen: config.HealthListen, Hosts: config.Hosts, Fault: fault}
 	o.Log.Info("serving health", "url", o.serveHTTP(services, listener, web.HealthHandler(site)))
 	return nil
 }

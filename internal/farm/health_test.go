@@ -2,11 +2,9 @@ package farm
 
 import (
 	"errors"
-	"strings"
 	"testing"
 
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/toygame"
 )
 
@@ -29,14 +27,6 @@ func TestHealthTellsOfAStoreFaultButNotItsAddress(t *testing.T) {
 	_, err = f.serveAPI(&services, "", queueLink{})
 	check(t, err)
 	if err := CheckHealth(t.Context(), options, ""); err == nil || err.Error() != "unhealthy: "+errStoreFault.Error() {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestAWorkersHealthBeyondLoopbackNeedsAToken(t *testing.T) {
-	t.Parallel()
-	err := Work(t.Context(), optionsFor(t, toygame.Tour{}, "nats="+testenv.FreeAddress(t), "health_listen=:0"))
-	if !errors.Is(err, ErrSettings) || !strings.Contains(err.Error(), "EVOFARM_TOKEN") {
 		t.Errorf("got %v", err)
 	}
 }

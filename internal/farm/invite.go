@@ -4,17 +4,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
+	"slices"
 	"strings"
 
+	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
 // An Invitation is what a teammate needs to work for a farm and to pull from it.
 type Invitation struct {
+	// URL and NATS have pins where the servers have the farm's certificate.
 	URL, NATS string
-	// Token is empty if the farm needs none.
-	Token string
+	// Token allows everything, and WorkerToken is the least with which a worker can join.
+	Token, WorkerToken string
 	// Warnings say why it may not work, and what to do about that.
 	Warnings []string
 }
@@ -33,15 +37,39 @@ func (c Connection) Invite(ctx context.Context, host string) (Invitation, error)
 	if len(addresses.NATS) == 0 {
 		return Invitation{}, errors.New("the farm is run by solve, which takes no other workers; run it with coordinator")
 	}
-	invitation := invite(addresses, client.URL(), host, guessHost)
-	if addresses.NeedsToken {
-		invitation.Token = client.Token()
+	isDirect := func(address string) bool { return leadsDirectly(ctx, address, client.URL(), addresses.API.Fingerprint) }
+	invitation := invite(addresses, client.URL(), host, guessHost, isDirect)
+	invitation.Token = client.Token()
+	invitation.WorkerToken = access.WorkerToken(client.Token())
+	if addresses.NATSWantsFarmToken {
+		invitation.WorkerToken = client.Token()
+		invitation.warn("the outside NATS server takes only the farm's own token, so the worker line allows everything; " +
+			"for a token that can only work, start that server with the file that the key nats_config writes")
 	}
 	return invitation, nil
 }
 
+// leadsDirectly tells the farm's own port, published or not, from an HTTP proxy,
+// which cannot show the farm's certificate. It contacts no further machine.
+func leadsDirectly(ctx context.Context, address, reached, fingerprint string) bool {
+	if address == reached || web.IsThisMachine(address) {
+		err := web.CheckPin(ctx, address, fingerprint)
+		// A published port may not be open inside a container.
+		if failed, isNetwork := errors.AsType[*net.OpError](err); !isNetwork || failed.Op != "dial" {
+			return err == nil
+		}
+	}
+	return looksDirect(address)
+}
+
+// looksDirect reports whether a URL is http://HOST:PORT and no more.
+func looksDirect(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && parsed.Scheme == "http" && parsed.Port() != "" && strings.Trim(parsed.Path, "/") == ""
+}
+
 // invite fits a farm's addresses to a host. reached is the URL that led to the farm.
-func invite(farm web.Addresses, reached, host string, guess func() string) Invitation {
+func invite(farm web.Addresses, reached, host string, guess func() string, isDirect func(url string) bool) Invitation {
 	var in Invitation
 	if host == "" && len(farm.Hosts) > 0 {
 		host = farm.Hosts[0]
@@ -57,9 +85,11 @@ func invite(farm web.Addresses, reached, host string, guess func() string) Invit
 		in.warn("%s is a guess; if teammates know the farm's machine by another name or address, give it with --host", host)
 	}
 
-	if farm.API.Key == "listen" && !web.IsLoopback(reached) && web.HostOf(reached) == web.HostOf(host) {
+	direct := farm.API.Key == "listen"
+	if direct && !web.IsLoopback(reached) && web.HostOf(reached) == web.HostOf(host) {
 		// It is known to work, and may lead through a proxy.
 		in.URL = reached
+		direct = false
 	} else {
 		in.URL = atHost(farm.API.URL, host)
 		in.check("the API", farm.API)
@@ -67,22 +97,41 @@ func invite(farm web.Addresses, reached, host string, guess func() string) Invit
 			in.warn("%v", err)
 		}
 	}
+	if farm.API.Fingerprint != "" && (direct || isDirect(in.URL)) {
+		in.URL = encrypted(in.URL, "https", farm.API.Fingerprint)
+	} else if strings.HasPrefix(in.URL, "http://") && !web.IsLoopback(in.URL) {
+		in.warn("%s is not encrypted, so others on the network can read the token; use a proxy with HTTPS, or the farm's own port", in.URL)
+	}
 
 	var servers []string
 	for _, door := range farm.NATS {
+		server := door.URL
 		// An outside server may be on another machine.
 		if web.IsWildcard(door.URL) || web.IsLoopback(door.URL) || web.HostOf(door.URL) == web.HostOf(farm.API.URL) {
-			servers = append(servers, atHost(door.URL, host))
-		} else {
-			servers = append(servers, door.URL)
-			if name := web.HostOf(door.URL); door.Key == "nats" && !strings.ContainsAny(name, ".:") {
-				in.warn("%q is the coordinator's name for NATS; if teammates know it by another, give its URL in the key advertise", name)
-			}
+			server = atHost(door.URL, host)
+		} else if name := web.HostOf(door.URL); door.Key == "nats" && !strings.ContainsAny(name, ".:") {
+			in.warn("%q is the coordinator's name for NATS; if teammates know it by another, give its URL in the key advertise", name)
 		}
+		if door.Fingerprint != "" {
+			server = encrypted(server, "tls", door.Fingerprint)
+		}
+		servers = append(servers, server)
 		in.check("NATS", door)
 	}
 	in.NATS = strings.Join(servers, ",")
+	if slices.ContainsFunc(servers, isPlainNATS) {
+		in.warn("the outside NATS server is reached without encryption; start it with the file that the key nats_config writes, or give it a certificate of your own")
+	}
 	return in
+}
+
+func isPlainNATS(address string) bool {
+	return (strings.HasPrefix(address, "nats://") || strings.HasPrefix(address, "ws://")) && !web.IsLoopback(address)
+}
+
+func encrypted(address, scheme, fingerprint string) string {
+	_, rest, _ := strings.Cut(address, "://")
+	return access.WithPin(scheme+"://"+rest, fingerprint)
 }
 
 func atHost(address, host string) string {
@@ -114,7 +163,7 @@ func (in *Invitation) check(server string, door web.Door) {
 	case "advertise":
 		in.warn("%s is published only on %s, which other machines cannot reach; publish and advertise it on %s", server, parsed.Host, open)
 	default:
-		in.warn("%s listens only on %s, which other machines cannot reach; restart the coordinator with a token and --%s %s",
+		in.warn("%s listens only on %s, which other machines cannot reach; restart the coordinator with --%s %s",
 			server, parsed.Host, strings.ReplaceAll(door.Key, "_", "-"), open)
 	}
 }

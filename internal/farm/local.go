@@ -1,9 +1,12 @@
 package farm
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -101,6 +104,30 @@ func (o Options) runningFarms() []address {
 		}
 	}
 	return running
+}
+
+// pinned adds the farm's fingerprint to a URL. The address file of an earlier version has none.
+func (a address) pinned(url string) string {
+	if a.Fingerprint == "" {
+		return url
+	}
+	return access.WithPin(url, a.Fingerprint)
+}
+
+// dial reaches the farm at a URL or HOST:PORT. A running farm of this user needs
+// no token in the config. Its key is pinned, so that the token cannot go to
+// another process that has the port.
+func (o Options) dial(ctx context.Context, target string) (*web.Client, error) {
+	url, fingerprint, err := access.SplitPin(target)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrSettings, err)
+	}
+	for _, running := range o.runningFarms() {
+		if web.LeadsTo(url, running.API) && (fingerprint == "" || fingerprint == running.Fingerprint) {
+			return web.Dial(ctx, running.pinned(url), cmp.Or(o.Config.Token, running.Token))
+		}
+	}
+	return web.Dial(ctx, target, o.Config.Token)
 }
 
 // localWorkerToken finds the user's running farm whose embedded NATS server is

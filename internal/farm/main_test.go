@@ -9,5 +9,5 @@ import (
 
 func TestMain(m *testing.M) {
 	testenv.RunIfRogue()
-	os.Exit(m.Run())
+	os.Exit(testenv.RunWithOwnState(m))
 }

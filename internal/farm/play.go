@@ -1,25 +1,36 @@
 package farm
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 
 	"github.com/evofarm/evofarm/internal/web"
 )
 
-// HostPlay serves a game's page until ctx ends. It calls ready with the page's address.
-func HostPlay(ctx context.Context, options Options, listen string, game web.Playing, ready func(url string)) (err error) {
+// HostPlay serves a game's page until ctx ends. It calls ready with two links
+// that sign in: one to print, and one for a command line, which works only once.
+func HostPlay(ctx context.Context, options Options, listen string, game web.Playing, ready func(lasting, once string)) (err error) {
 	var services closers
 	defer func() { err = errors.Join(err, services.close()) }()
 	if err := options.SettleToken(ctx, MakeToken); err != nil {
 		return err
 	}
-	listener, err := options.listen(listen, "--listen")
+	secrets, err := credentialsOf(cmp.Or(options.Config.Token, rand.Text()))
 	if err != nil {
 		return err
 	}
-	site := web.Site{Token: options.Config.Token, Listen: listen, Hosts: options.Config.Hosts}
-	ready(options.serveHTTP(&services, listener, web.PlayHandler(game, site)))
+	listener, err := options.listenWithTLS(listen, secrets)
+	if err != nil {
+		return err
+	}
+	site := web.Site{
+		Token: secrets.token, Links: &web.Links{}, Listen: listen, Hosts: options.Config.Hosts,
+		API: web.Door{URL: "http://" + listener.Addr().String()},
+	}
+	url := options.serveHTTP(&services, listener, web.PlayHandler(game, site))
+	ready(site.Links.Lasting(url), site.Links.Once(url))
 	<-ctx.Done()
 	return nil
 }

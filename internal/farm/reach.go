@@ -48,7 +48,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 	}
 	config := options.Config
 	if config.Farm != "" {
-		client, err := web.Dial(ctx, config.Farm, config.Token)
+		client, err := options.dial(ctx, config.Farm)
 		if err != nil {
 			return Connection{}, err
 		}
@@ -64,7 +64,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 
 	if !intent.DataChosen {
 		listen := cmp.Or(config.Listen, DefaultListen)
-		switch client, err := web.Dial(ctx, listen, config.Token); {
+		switch client, err := options.dial(ctx, listen); {
 		case stopped && (err == nil || errors.Is(err, web.ErrRefused)):
 			return Connection{}, fmt.Errorf("%w: there is a stopped farm in %s and a running one at %s; choose with --data %[2]s or --farm http://%[3]s",
 				ErrSettings, config.Data, listen)
@@ -110,7 +110,7 @@ func (o Options) dialOwn(ctx context.Context) (*web.Client, error) {
 	if !noted {
 		return nil, nil
 	}
-	client, err := web.Dial(ctx, own.URL, own.Token)
+	client, err := web.Dial(ctx, own.pinned(own.URL), own.Token)
 	switch {
 	case err == nil && client.ID() == own.Farm:
 		return client, nil

@@ -8,7 +8,6 @@ import (
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/queue"
-	"github.com/evofarm/evofarm/internal/web"
 )
 
 // Where a coordinator listens unless it is told otherwise.
@@ -85,10 +84,5 @@ func (f *Farm) embedQueue(services *closers, listen string) (conn *queue.Conn, u
 	return conn, server.URL(), nil
 }
 
-// checkExposure refuses to listen beyond this machine without a token.
-func (o Options) checkExposure(listen string) error {
-	if listen == "" || web.IsLoopback(listen) || o.Config.Token != "" {
-		return nil
-	}
-	return fmt.Errorf("%w: other machines could reach %s; set EVOFARM_TOKEN, or listen on 127.0.0.1", ErrSettings, listen)
-}
+// ownsNATS reports whether the NATS server has the farm's certificate.
+func (o Options) ownsNATS() bool { return o.Config.NATS == "" || o.Config.NATSCertificate != "" }

@@ -13,7 +13,6 @@ import (
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/toygame"
-	"github.com/evofarm/evofarm/internal/web"
 )
 
 func work(t *testing.T, options Options) (stop func()) {
@@ -37,7 +36,7 @@ func TestAFarmOnRedisAndAnOutsideQueue(t *testing.T) {
 	options := optionsFor(t, toygame.Tour{}, settings...)
 	log := watchLog(&options)
 	_, addresses, stop := serveFarm(t, options)
-	client, err := web.Dial(t.Context(), addresses.API, "")
+	client, err := options.dial(t.Context(), addresses.API)
 	check(t, err)
 	add(t, client, town)
 	log.await("new best", optimum(t, town))
@@ -78,8 +77,6 @@ func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 	t.Parallel()
 	for want, settings := range map[string][]string{
 		"either --nats":     {"nats=" + testenv.FreeAddress(t), "nats_listen=" + anyPort},
-		"reach 0.0.0.0:0":   {"listen=0.0.0.0:0"},
-		"reach :0":          {"nats_listen=:0"},
 		"the Redis address": {"redis=redis://" + testenv.FreeAddress(t) + "/first"},
 	} {
 		_, err := openToServe(t.Context(), optionsFor(t, toygame.Tour{}, settings...))
@@ -89,9 +86,6 @@ func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 	}
 	if err := Work(t.Context(), optionsFor(t, toygame.Tour{})); !errors.Is(err, ErrSettings) {
 		t.Errorf("a worker with no address got %v", err)
-	}
-	if err := openFarm(t, optionsFor(t, toygame.Tour{}, "listen=:0")).Solve(t.Context(), nil, Budget{}); !errors.Is(err, ErrSettings) {
-		t.Errorf("an exposed solve got %v", err)
 	}
 }
 

@@ -43,10 +43,6 @@ func (b Budget) seed() uint64 {
 
 func (b Budget) threads() int { return cmp.Or(b.Threads, runtime.GOMAXPROCS(0)) }
 
-// CheckSolve refuses the settings that Solve would, so that a command can do so
-// before it makes any folder.
-func (o Options) CheckSolve() error { return o.checkExposure(o.Config.Listen) }
-
 // Solve searches on some of the farm's problems with a worker in this process,
 // until the budget is spent or ctx ends; neither is an error. Meanwhile other
 // commands can reach the farm through its data folder.

@@ -100,9 +100,6 @@ func openToServe(ctx context.Context, options Options) (f *Farm, err error) {
 	if config.NATS != "" && config.NATSListen != "" {
 		return nil, fmt.Errorf("%w: give either --nats, for an outside server, or --nats-listen, for an embedded one", ErrSettings)
 	}
-	if err := errors.Join(options.checkExposure(config.Listen), options.checkExposure(config.NATSListen)); err != nil {
-		return nil, err
-	}
 	if config.Redis == "" {
 		f, err = Open(ctx, options)
 	} else {

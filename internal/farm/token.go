@@ -34,8 +34,9 @@ const (
 )
 
 const (
-	largestTokenFile = 2 << 10
-	tokenPoll        = 100 * time.Millisecond
+	shortestSafeToken = 16
+	largestTokenFile  = 2 << 10
+	tokenPoll         = 100 * time.Millisecond
 )
 
 // SettleToken fills in the config's token from the token file, unless it has

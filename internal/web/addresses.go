@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/access"
 )
 
 const addressesPath = "/api/v1/addresses"
@@ -19,10 +21,12 @@ type Addresses struct {
 	Hosts      []string `json:"hosts"`
 	Names      []string `json:"names"`
 	NeedsToken bool     `json:"needs_token"`
+	// NATSWantsFarmToken marks an outside server that takes the farm's token, and so no worker token.
+	NATSWantsFarmToken bool `json:"nats_wants_farm_token,omitempty"`
 }
 
 // CheckHost returns the error that the farm would give a request for a host.
-func (a Addresses) CheckHost(host string) error { return hostRule{a.Names, a.NeedsToken}.check(host) }
+func (a Addresses) CheckHost(host string) error { return hostRule{a.Names}.check(host) }
 
 // A Door is one address of a farm.
 type Door struct {
@@ -32,6 +36,8 @@ type Door struct {
 	Key string `json:"key"`
 	// NeedsCredentials is set if some were left out of URL.
 	NeedsCredentials bool `json:"needs_credentials,omitempty"`
+	// Fingerprint is that of the farm's certificate, if the server behind URL has it.
+	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
 // Doors reads a key's URLs, with commas between. The scheme is for those that have none.
@@ -41,7 +47,7 @@ func Doors(key, scheme, urls string) (doors []Door) {
 			address = scheme + "://" + address
 		}
 		if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
-			doors = append(doors, Door{withoutCredentials(parsed), key, parsed.User != nil || parsed.RawQuery != ""})
+			doors = append(doors, Door{URL: withoutCredentials(parsed), Key: key, NeedsCredentials: parsed.User != nil || parsed.RawQuery != ""})
 		}
 	}
 	return doors
@@ -54,10 +60,26 @@ func addressesEndpoint(site Site) http.Handler {
 			reply.Hosts = append(reply.Hosts, host)
 		}
 	}
-	return endpoint(func(*http.Request, []byte) (Addresses, error) { return reply, nil })
+	return endpoint(func(*http.Request, []byte) (Addresses, error) {
+		current := reply
+		current.NATSWantsFarmToken = site.NATSWantsFarmToken != nil && site.NATSWantsFarmToken()
+		return current, nil
+	})
 }
 
 // Addresses asks the farm where teammates reach it.
 func (c *Client) Addresses(ctx context.Context) (Addresses, error) {
 	return call[Addresses](ctx, c, http.MethodGet, addressesPath, nil, nil)
+}
+
+// CheckPin returns nil if the server at a URL has the key of a fingerprint. It sends no token.
+func CheckPin(ctx context.Context, address, fingerprint string) error {
+	c, err := newClient(access.WithPin(address, fingerprint), "")
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, dialTime, ErrSilent)
+	defer cancel()
+	_, err = call[session](ctx, c, http.MethodGet, sessionPath, nil, nil)
+	return err
 }

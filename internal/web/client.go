@@ -4,14 +4,18 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/evofarm/evofarm/internal/access"
 )
 
 // A Client is the Service of a farm in another process.
@@ -19,6 +23,9 @@ type Client struct {
 	base  *url.URL
 	token string
 	id    string
+	http  *http.Client
+	// pinned means TLS, even if the scheme of base is http.
+	pinned bool
 	// patience is how long the farm may take over a question that needs no work.
 	patience time.Duration
 }
@@ -30,6 +37,10 @@ const dialTime = 5 * time.Second
 var ErrSilent = errors.New("it does not reply in time; it may be paused, overloaded or cut off")
 
 func newClient(address, token string) (*Client, error) {
+	address, fingerprint, err := access.SplitPin(address)
+	if err != nil {
+		return nil, err
+	}
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
@@ -40,10 +51,10 @@ func newClient(address, token string) (*Client, error) {
 	if IsWildcard(base.Host) {
 		base.Host = WithHost(base.Host, "127.0.0.1")
 	}
-	return &Client{base: base, token: token, patience: 30 * time.Second}, nil
+	return &Client{base: base, token: token, http: httpClient(fingerprint), pinned: fingerprint != "", patience: 30 * time.Second}, nil
 }
 
-// Dial checks that a farm answers at a URL or HOST:PORT.
+// Dial checks that a farm answers at a URL or HOST:PORT, which may have a pin.
 func Dial(ctx context.Context, address, token string) (*Client, error) {
 	c, err := newClient(address, token)
 	if err != nil {
@@ -108,6 +119,10 @@ func post[Reply, Request any](ctx context.Context, c *Client, path string, reque
 func (c *Client) send(ctx context.Context, method, path string, query url.Values, body io.Reader) (*http.Response, error) {
 	target := c.base.JoinPath(path)
 	target.RawQuery = query.Encode()
+	if c.pinned && target.Scheme == "http" {
+		target.Host = net.JoinHostPort(target.Hostname(), portOf(c.URL()))
+		target.Scheme = "https"
+	}
 	request, err := http.NewRequestWithContext(ctx, method, target.String(), body)
 	if err != nil {
 		return nil, err
@@ -115,7 +130,7 @@ func (c *Client) send(ctx context.Context, method, path string, query url.Values
 	if c.token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.token)
 	}
-	response, err := httpClient.Do(request)
+	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, c.unreachable(cmp.Or(context.Cause(ctx), errors.Unwrap(err)))
 	}
@@ -134,5 +149,8 @@ func (c *Client) send(ctx context.Context, method, path string, query url.Values
 }
 
 func (c *Client) unreachable(cause error) error {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](cause); untrusted {
+		return fmt.Errorf("the certificate of %s is not trusted (%w); use the whole address from evofarm invite, with its #sha256=", c.URL(), cause)
+	}
 	return fmt.Errorf("no farm answers at %s: %w", c.URL(), cause)
 }

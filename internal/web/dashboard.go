@@ -14,6 +14,11 @@ import (
 	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
+const (
+	steerPath  = "/api/v1/steer"
+	uploadPath = "/api/v1/upload"
+)
+
 // A dashboard is what the pages ask of a farm, beside a Service.
 type dashboard interface {
 	Overview(query coordinator.OverviewQuery) (coordinator.Overview, error)
@@ -33,11 +38,11 @@ func serveDashboard(mux *http.ServeMux, farm Farm) {
 	mux.Handle("GET /api/v1/problem", endpoint(func(r *http.Request, _ []byte) (coordinator.Detail, error) {
 		return farm.Detail(r.Context(), nameIn(r), r.URL.Query().Get("part"))
 	}))
-	mux.Handle("POST /api/v1/steer", endpoint(func(r *http.Request, _ []byte) (coordinator.Steered, error) {
+	mux.Handle("POST "+steerPath, endpoint(func(r *http.Request, _ []byte) (coordinator.Steered, error) {
 		query := r.URL.Query()
 		return farm.Steer(r.Context(), nameIn(r), coordinator.Steer{Paused: query.Get("paused"), Priority: query.Get("priority"), By: "dashboard"})
 	}))
-	mux.Handle("POST /api/v1/upload", fileEndpoint(func(r *http.Request, body []byte) (coordinator.Received, error) {
+	mux.Handle("POST "+uploadPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Received, error) {
 		return farm.Receive(r.Context(), fileIn(r, body), nameIn(r))
 	}))
 	mux.Handle("GET /api/v1/bests.zip", bestsEndpoint(farm))

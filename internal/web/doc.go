@@ -14,6 +14,8 @@
 //	service.go               what can be asked of a farm, in this process or another
 //	server.go, endpoint.go   the routes put together; reading bodies and writing replies
 //	guard.go, hosts.go       who may ask
+//	links.go                 the links that sign in
+//	listener.go              TLS and plain HTTP on one port
 //	failure.go               errors as they cross HTTP
 //	client.go, transport.go  asking, and noticing that a farm has fallen silent
 //	static.go, static/       the pages, as plain ES modules that start at main.js and play.js

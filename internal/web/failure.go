@@ -22,6 +22,7 @@ var ErrRefused = errors.New("the farm wants its token; set EVOFARM_TOKEN or EVOF
 
 // The server's other refusals.
 var (
+	errWorkerToken = errors.New("that is a worker's token, with which a machine can only work; use the farm's own token, as in the pull line of evofarm invite")
 	errForeignHost = errors.New("the farm does not answer to the host")
 	errCrossOrigin = errors.New("the farm takes no writes from another site's page")
 	errTooLarge    = errors.New("the request's body is too large")
@@ -53,6 +54,7 @@ var causes = []struct {
 	{"other_revision", http.StatusConflict, []error{coordinator.ErrOtherRevision}},
 	{"no_frames", http.StatusNotFound, []error{film.ErrNoFrames}},
 	{"range", http.StatusBadRequest, []error{film.ErrRange}},
+	{"worker_token", http.StatusForbidden, []error{errWorkerToken, ErrRefused}},
 	{"token", http.StatusUnauthorized, []error{ErrRefused}},
 	{"host", http.StatusForbidden, []error{errForeignHost}},
 	{"origin", http.StatusForbidden, []error{errCrossOrigin}},

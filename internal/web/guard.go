@@ -7,12 +7,14 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/access"
 )
 
 // guard turns away, before any of its body is read, a request that is addressed
 // to a stranger, comes from another site's page, or lacks the token.
 func guard(next http.Handler, site Site) http.HandlerFunc {
-	hosts := hostRule{site.names(), site.Token != ""}
+	hosts := hostRule{site.names()}
 	origins := http.NewCrossOriginProtection()
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -25,10 +27,14 @@ func guard(next http.Handler, site Site) http.HandlerFunc {
 			refuse(w, err)
 		case origins.Check(r) != nil:
 			refuse(w, fmt.Errorf("%w; use the evofarm command", errCrossOrigin))
-		case !isPublic(r.URL.Path) && !site.admits(r):
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, ErrRefused)
+		case isPublic(r.URL.Path):
+			next.ServeHTTP(w, r)
 		default:
+			if err := site.refusal(r); err != nil {
+				w.Header().Set("WWW-Authenticate", "Bearer")
+				refuse(w, err)
+				return
+			}
 			next.ServeHTTP(w, r)
 		}
 	}
@@ -36,13 +42,21 @@ func guard(next http.Handler, site Site) http.HandlerFunc {
 
 func isPublic(path string) bool {
 	_, isAsset := assets()[path]
-	return isAsset || path == healthPath || path == sessionPath
+	return isAsset || path == healthPath || path == sessionPath || path == signInPath
 }
 
-// admits reports whether a request has the token or the dashboard's cookie, or needs neither.
-func (s Site) admits(r *http.Request) bool {
+// refusal is nil if a request has the token or a cookie that allows it, or needs neither.
+func (s Site) refusal(r *http.Request) error {
 	scheme, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	return s.Token == "" || strings.EqualFold(scheme, "Bearer") && matches(credentials, s.Token) || s.pass.shownBy(r)
+	switch {
+	case s.Token == "", strings.EqualFold(scheme, "Bearer") && matches(credentials, s.Token), s.pass.shownBy(r):
+		return nil
+	case s.linkPass.shownBy(r) && linkAllows(r):
+		return nil
+	case access.IsWorkerToken(strings.TrimSpace(credentials)):
+		return errWorkerToken
+	}
+	return ErrRefused
 }
 
 // matches compares hashes, so that its time does not even tell the secret's length.
@@ -55,17 +69,12 @@ func matches(offer, secret string) bool {
 // point a name of its own at the farm, and would then share its origin.
 type hostRule struct {
 	names []string
-	// anyIP is unset for a farm with no token, which belongs to its machine alone.
-	anyIP bool
 }
 
 func (h hostRule) check(address string) error {
-	host, ip := HostOf(address), ipOf(address)
-	switch {
-	case IsLoopback(address), ip.IsValid() && h.anyIP, slices.Contains(h.names, host):
+	host := HostOf(address)
+	if IsLoopback(address) || ipOf(address).IsValid() || slices.Contains(h.names, host) {
 		return nil
-	case ip.IsValid():
-		return fmt.Errorf("%w %q without a token; use 127.0.0.1, or restart it with EVOFARM_TOKEN set", errForeignHost, host)
 	}
 	return fmt.Errorf("%w %q; use its IP address, or restart it with that name in EVOFARM_HOSTS (the key hosts)", errForeignHost, host)
 }

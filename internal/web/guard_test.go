@@ -46,11 +46,11 @@ func refusalOf(t *testing.T, handler http.Handler, request *http.Request) refusa
 func TestHosts(t *testing.T) {
 	farm, machine := newFarm(t), must(os.Hostname())(t)
 	site := web.Site{Listen: "bound.example:1", Hosts: []string{"Farm.Example", "http://pasted.example:7170/", ""}, API: web.Door{URL: "https://public.example"}}
-	const never, withToken, always = "EVOFARM_HOSTS", "EVOFARM_TOKEN", ""
+	const never, always = "EVOFARM_HOSTS", ""
 	for host, cure := range map[string]string{
 		"localhost:1": always, "LOCALHOST.": always, "[::1]": always, "127.0.0.2:1": always, machine + ":1": always,
 		"bound.example": always, "farm.example.:80": always, "pasted.example": always, "public.example": always,
-		"192.0.2.1:1": withToken, "[2001:db8::1]:1": withToken, "0.0.0.0": withToken,
+		"192.0.2.1:1": always, "[2001:db8::1]:1": always, "0.0.0.0": always,
 		"localhost.example": never, "127.0.0.1.example": never, "sub.farm.example": never, "": never,
 	} {
 		for _, site.Token = range []string{"", "sesame"} {
@@ -58,7 +58,7 @@ func TestHosts(t *testing.T) {
 			request.Host = host
 			request.Header.Set("Authorization", "Bearer sesame")
 			got := refusalOf(t, web.Handler(farm, site), request)
-			if cure == always || cure == withToken && site.Token != "" {
+			if cure == always {
 				if got.status != http.StatusOK {
 					t.Errorf("%q, token %q: got %+v", host, site.Token, got)
 				}

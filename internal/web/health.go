@@ -36,10 +36,11 @@ func healthEndpoint(site Site) http.Handler {
 // CheckHealth asks the coordinator or worker at a URL or HOST:PORT. It returns
 // nil only if that is healthy.
 func CheckHealth(ctx context.Context, address string) error {
-	c, err := newClient(strings.TrimSuffix(address, healthPath), "")
+	c, err := newClient(address, "")
 	if err != nil {
 		return err
 	}
+	c.base.Path = strings.TrimSuffix(c.base.Path, healthPath)
 	ctx, cancel := context.WithTimeoutCause(ctx, dialTime, ErrSilent)
 	defer cancel()
 	reply, err := call[health](ctx, c, http.MethodGet, healthPath, nil, nil)

@@ -52,7 +52,7 @@ func LeadsTo(address, listener string) bool {
 		return true
 	}
 	otherIP := ipOf(address).IsValid() && !IsWildcard(listener) && ipOf(address) != ipOf(listener)
-	return !otherIP && isThisMachine(address)
+	return !otherIP && IsThisMachine(address)
 }
 
 // portOf returns the port of a HOST:PORT or URL, or else that of the URL's scheme.
@@ -75,7 +75,8 @@ func machineNames() []string {
 	return []string{HostOf(name), short, short + ".local"}
 }
 
-func isThisMachine(address string) bool {
+// IsThisMachine reports whether an address has one of this machine's names or IP addresses.
+func IsThisMachine(address string) bool {
 	if IsLoopback(address) || slices.Contains(machineNames(), HostOf(address)) {
 		return true
 	}

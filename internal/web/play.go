@@ -36,11 +36,12 @@ type savedGame struct {
 // PlayHandler serves one game's page and nothing else, behind the guards of a farm.
 func PlayHandler(game Playing, site Site) http.Handler {
 	if site.Token != "" {
-		site.pass = passFor("play", site.Token)
+		// Two games at once have different tokens, and so need different cookies.
+		site.pass, site.linkPass = passesFor("play"+portOf(site.API.URL), site.Token)
 	}
 	mux := http.NewServeMux()
 	serveAssets(mux, "/static/play.html")
-	serveSessions(mux, site)
+	serveSessions(mux, site, untilBrowserCloses)
 	// Whatever is done, the reply is the game as it then stands.
 	after := func(act func(r *http.Request, body []byte) error) func(*http.Request, []byte) (playReply, error) {
 		return func(r *http.Request, body []byte) (playReply, error) {

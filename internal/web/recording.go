@@ -51,8 +51,8 @@ func (p *projector) match(hash string) (recordedMatch, error) {
 	return recordedMatch{}, errUnknownRecording
 }
 
-// ShowRecording gives the farm a recorded match, and returns the page that plays it.
-func (c *Client) ShowRecording(ctx context.Context, file games.File, game string) (page string, err error) {
+// ShowRecording gives the farm a recorded match, and returns the fragment of the page that plays it.
+func (c *Client) ShowRecording(ctx context.Context, file games.File, game string) (fragment string, err error) {
 	reply, err := call[filmReply](ctx, c, http.MethodPost, recordingPath, url.Values{"file": {file.Name}, "game": {game}}, file.Data)
-	return c.URL() + "/#/match?hash=" + reply.Hash, err
+	return "#/match?hash=" + reply.Hash, err
 }

@@ -16,6 +16,8 @@ type Site struct {
 	// Token, unless it is empty, is demanded of every request but those for health,
 	// for signing in and for the dashboard's files.
 	Token string
+	// Links, unless it is nil, has the links that sign in.
+	Links *Links
 	// Listen is the HOST:PORT that the server was given, and Hosts are further
 	// names to which it answers.
 	Listen string
@@ -23,23 +25,26 @@ type Site struct {
 	// API and NATS are where teammates reach the farm.
 	API  Door
 	NATS []Door
+	// NATSWantsFarmToken, unless it is nil, gives the field of Addresses.
+	NATSWantsFarmToken func() bool
 	// Fault, unless it is nil, says why the process is unhealthy. Anyone may read that.
 	Fault func() error
 	// Games are those whose recorded matches can be watched.
 	Games catalogue.Catalogue
 
-	// pass is zero unless there is both a dashboard and a token.
-	pass pass
+	// The cookies of a browser that signed in with the token, and with a link.
+	// They are zero unless there is both a page and a token.
+	pass, linkPass pass
 }
 
 // Handler serves a farm.
 func Handler(farm Farm, site Site) http.Handler {
 	if site.Token != "" {
-		site.pass = passFor(farm.ID(), site.Token)
+		site.pass, site.linkPass = passesFor(farm.ID(), site.Token)
 	}
 	mux := http.NewServeMux()
 	serveAssets(mux, "/")
-	serveSessions(mux, site)
+	serveSessions(mux, site, sessionTime)
 	serveDashboard(mux, farm)
 	serveProblems(mux, farm)
 	serveSuggestions(mux, farm)
@@ -53,12 +58,15 @@ func Handler(farm Farm, site Site) http.Handler {
 	return guard(route(mux), site)
 }
 
+// headerTime bounds the TLS handshake, and then the headers of a request.
+const headerTime = 10 * time.Second
+
 // NewServer keeps slow and silent clients from holding connections. It sets no
 // time for a whole reply, because a judge may take long.
 func NewServer(handler http.Handler, log *slog.Logger) *http.Server {
 	return &http.Server{
 		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
+		ReadHeaderTimeout: headerTime,
 		ReadTimeout:       30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,

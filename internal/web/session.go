@@ -9,11 +9,15 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/evofarm/evofarm/internal/access"
 )
 
 const (
 	sessionPath = "/api/v1/session"
 	sessionTime = 30 * 24 * time.Hour
+	// untilBrowserCloses is the life of a cookie with no Max-Age.
+	untilBrowserCloses time.Duration = 0
 )
 
 // A pass is the cookie of a browser that has signed in. Cookies ignore ports, so
@@ -21,22 +25,25 @@ const (
 // It outlasts restarts, and ends when the token changes.
 type pass struct{ name, value string }
 
-func passFor(farm, token string) pass {
+func passesFor(farm, token string) (byToken, byLink pass) {
 	name := "evofarm_" + farm
-	mac := hmac.New(sha256.New, []byte(token))
-	mac.Write([]byte(name))
-	return pass{name, hex.EncodeToString(mac.Sum(nil))}
+	sign := func(text string) pass {
+		mac := hmac.New(sha256.New, []byte(token))
+		mac.Write([]byte(text))
+		return pass{name, hex.EncodeToString(mac.Sum(nil))}
+	}
+	return sign(name), sign(name + " by link")
 }
 
 func (p pass) shownBy(r *http.Request) bool {
 	return slices.ContainsFunc(r.CookiesNamed(p.name), func(cookie *http.Cookie) bool { return matches(cookie.Value, p.value) })
 }
 
-// cookie is Secure if the page came through an HTTPS proxy.
+// cookie is Secure if the page came over TLS, directly or through a proxy.
 func (p pass) cookie(r *http.Request, life time.Duration) *http.Cookie {
 	return &http.Cookie{
 		Name: p.name, Value: p.value, Path: "/", MaxAge: int(life.Seconds()),
-		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: strings.HasPrefix(r.Header.Get("Origin"), "https://"),
+		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https://"),
 	}
 }
 
@@ -45,19 +52,23 @@ type session struct {
 	Admitted   bool `json:"admitted"`
 }
 
-func serveSessions(mux *http.ServeMux, site Site) {
+func serveSessions(mux *http.ServeMux, site Site, cookieLife time.Duration) {
 	needsToken := site.Token != ""
+	mux.Handle("GET "+signInPath, signInEndpoint(site, cookieLife))
 	mux.Handle("GET "+sessionPath, endpoint(func(r *http.Request, _ []byte) (session, error) {
-		return session{needsToken, site.admits(r)}, nil
+		return session{needsToken, site.refusal(r) == nil}, nil
 	}))
 	// The token is the body, since a URL is apt to be logged and a header cannot hold all text.
 	mux.HandleFunc("POST "+sessionPath, func(w http.ResponseWriter, r *http.Request) {
 		endpoint(func(r *http.Request, token []byte) (session, error) {
+			if access.IsWorkerToken(strings.TrimSpace(string(token))) {
+				return session{}, errWorkerToken
+			}
 			if needsToken && !matches(string(token), site.Token) {
 				return session{}, fmt.Errorf("that is the wrong token: %w", ErrRefused)
 			}
 			if needsToken {
-				http.SetCookie(w, site.pass.cookie(r, sessionTime))
+				http.SetCookie(w, site.pass.cookie(r, cookieLife))
 			}
 			return session{needsToken, true}, nil
 		})(w, r)

@@ -6,19 +6,24 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"github.com/evofarm/evofarm/internal/access"
 )
 
-// httpClient takes the token only where the user sent it.
-var httpClient = &http.Client{
-	Transport:     &http.Transport{Proxy: proxyFor, IdleConnTimeout: time.Minute},
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+// httpClient takes the token only where the user sent it. With a fingerprint, it trusts that key alone.
+func httpClient(fingerprint string) *http.Client {
+	transport := &http.Transport{Proxy: proxyFor, IdleConnTimeout: time.Minute}
+	if fingerprint != "" {
+		transport.TLSClientConfig = access.PinnedConfig(fingerprint)
+	}
+	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
 // proxyFor follows HTTP_PROXY and its kin, except to this machine. The standard
 // library spares only some of the ways to write that.
 func proxyFor(r *http.Request) (*url.URL, error) {
 	proxy, err := http.ProxyFromEnvironment(r)
-	if proxy != nil && isThisMachine(r.URL.Host) {
+	if proxy != nil && IsThisMachine(r.URL.Host) {
 		return nil, nil
 	}
 	return proxy, err

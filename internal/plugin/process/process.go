@@ -107,7 +107,7 @@ func (p *Process) launch(spec Spec) (*exec.Cmd, error) {
 	for pause := time.Millisecond; ; pause *= 2 {
 		cmd := exec.Command(spec.Args[0], spec.Args[1:]...)
 		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Folder, stdin, stdout, stderr
-		cmd.Env = append(slices.DeleteFunc(cmd.Environ(), isOurs), spec.Env...)
+		cmd.Env = append(WithoutSecrets(cmd.Environ()), spec.Env...)
 		p.group, err = startGroup(cmd, spec.Megabytes)
 		if !errors.Is(err, syscall.ETXTBSY) || pause > time.Second {
 			return cmd, err
@@ -115,6 +115,9 @@ func (p *Process) launch(spec Spec) (*exec.Cmd, error) {
 		time.Sleep(pause)
 	}
 }
+
+// WithoutSecrets removes the EVOFARM_* variables, which may hold a token or a password.
+func WithoutSecrets(environment []string) []string { return slices.DeleteFunc(environment, isOurs) }
 
 func isOurs(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "EVOFARM_") }
 

@@ -50,7 +50,8 @@ export function signInForm(complaint, admitted) {
   complain(complaint);
   const form = el('form', { class: 'panel sign-in' },
     el('h1', {}, 'Sign in'),
-    el('p', { class: 'muted' }, 'This farm has a token: the coordinator’s ', el('code', {}, 'EVOFARM_TOKEN'), ', or the content of its token file.'),
+    el('p', { class: 'muted' }, 'Open the link that evofarm printed when it started, or give the farm’s token. That is in the file ',
+      el('code', {}, '.evofarm/token'), ', unless the farm was given another data folder, token file or ', el('code', {}, 'EVOFARM_TOKEN'), '.'),
     token, fault, el('button', { class: 'primary' }, 'Open the dashboard'));
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
