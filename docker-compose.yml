@@ -20,7 +20,7 @@ x-build: &build
   # A variable of the same name replaces the Dockerfile's default.
   args: [GO_IMAGE, BASE_IMAGE]
 
-# Unless a token is given, the coordinator generates the file and the others wait for it.
+# Unless a token is given, the coordinator generates the file and the workers wait for it.
 x-token: &token
   EVOFARM_TOKEN: ${EVOFARM_TOKEN:-}
   EVOFARM_TOKEN_FILE: /secrets/token
@@ -40,25 +40,27 @@ services:
       <<: *checks
       test: [CMD, redis-cli, -e, ping]
 
-  # The queue is disposable, so its data has no volume.
   nats:
     <<: *service
     image: ${NATS_IMAGE:-nats:2.15.3-alpine}
-    # The coordinator's user, who alone may read the token.
+    # The coordinator's user, who alone may read the config.
     user: "10001:10001"
-    environment: *token
-    # The token goes through a file, since all the host's users can read a command line.
+    # The coordinator writes the config, with the users' permissions and the certificate.
+    # It changes with the token, and NATS cannot reload such a change.
     command:
       - sh
       - -euc
       - |
         trap exit TERM
-        until [ -n "$$EVOFARM_TOKEN" ] || [ -s "$$EVOFARM_TOKEN_FILE" ]; do sleep 1; done
-        token=$${EVOFARM_TOKEN:-$$(cat "$$EVOFARM_TOKEN_FILE")}
-        token=$$(printf %s "$$token" | sed 's/^[[:space:]]*//; s/[[:space:]]*$$//; s/[\\"]/\\&/g')
-        umask 077
-        printf 'http: "127.0.0.1:8222"\nauthorization { token: "%s" }\n' "$${token:?is blank}" >/tmp/nats.conf
-        exec nats-server --config /tmp/nats.conf --jetstream --store_dir /tmp/nats
+        until [ -s /secrets/nats.conf ]; do sleep 1; done
+        while true; do
+          config=$$(cat /secrets/nats.conf)
+          printf '%s\nhttp: "127.0.0.1:8222"\n' "$$config" >/tmp/nats.conf
+          nats-server --config /tmp/nats.conf &
+          while [ "$$config" = "$$(cat /secrets/nats.conf)" ]; do kill -0 $$!; sleep 1; done
+          kill $$!
+          wait
+        done
     ports:
       - ${BIND_ADDRESS:-127.0.0.1}:${NATS_PORT:-4222}:4222
     volumes:
@@ -75,6 +77,7 @@ services:
       --listen 0.0.0.0:7170 --redis redis://redis:6379 --nats nats://nats:4222
     environment:
       <<: *token
+      EVOFARM_NATS_CONFIG: /secrets/nats.conf
       EVOFARM_HOSTS: ${EVOFARM_HOSTS:-}
       EVOFARM_ALLOW_COMMANDS: ${EVOFARM_ALLOW_COMMANDS:-}
       # Tells "evofarm invite" what is published.
@@ -94,7 +97,7 @@ services:
       <<: *checks
       test: [CMD, evofarm, health, "http://127.0.0.1:7170"]
     # This orders the stop, so that the last bests are stored. It must not ask for
-    # health: NATS starts only once the coordinator has made the token.
+    # health: NATS starts only once the coordinator has written its config.
     depends_on: [redis, nats]
 
   worker:

@@ -3,11 +3,13 @@
 package e2e
 
 import (
+	"errors"
+
 	"github.com/nats-io/nats.go"
 )
 
 // The subjects that the tap listens to.
-var tapped = []string{"evofarm.result", "evofarm.claim"}
+var tapped = []string{"evofarm.from.*.result", "evofarm.from.*.claim"}
 
 const (
 	listening = false
@@ -34,7 +36,8 @@ func (f *trialFarm) tap(double bool) {
 	f.watchUntil("a result and a claim", func() bool {
 		for len(heard) > 0 {
 			message := <-heard
-			f.recorded, subjects[message.Subject] = append(f.recorded, message), true
+			f.recorded = append(f.recorded, message)
+			subjects[message.Sub.Subject] = true
 		}
 		return len(subjects) == len(tapped)
 	})
@@ -48,8 +51,14 @@ func (f *trialFarm) replay() {
 	check(f.t, err)
 	defer conn.Close()
 	for i := range f.recorded {
-		_, err := conn.RequestMsg(f.recorded[len(f.recorded)-1-i], hangLimit)
+		// The coordinator replies only to the inbox of the worker that a subject names.
+		message := *f.recorded[len(f.recorded)-1-i]
+		message.Reply += "-again"
+		replies, err := conn.SubscribeSync(message.Reply)
 		check(f.t, err)
+		check(f.t, conn.PublishMsg(&message))
+		_, err = replies.NextMsg(hangLimit)
+		check(f.t, errors.Join(err, replies.Unsubscribe()))
 	}
 	f.t.Logf("    %d messages", len(f.recorded))
 }

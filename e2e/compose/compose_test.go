@@ -7,12 +7,18 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log/slog"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/evofarm/evofarm/internal/access"
+	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/wire"
 )
 
 var wanted = flag.Bool("compose", false, "run the farm of docker-compose.yml, which takes minutes")
@@ -37,6 +43,7 @@ func TestCompose(t *testing.T) {
 			f.project = newProject(s, tool, provideStandIns(s))
 		}},
 		{"up", f.firstUp},
+		{"invite a worker", f.inviteWorker},
 		{"scale to 3", f.scale},
 		{"edit a weight", f.editWeight},
 		{"drop in a problem", f.dropProblem},
@@ -60,13 +67,47 @@ func (f *farm) firstUp() {
 	f.readToken()
 	f.awaitSolved()
 	f.checkDoors("a-guess")
-	invitation := f.exec("evofarm", "invite")
-	for _, part := range []string{f.token, "http://" + f.api, "nats://" + f.nats} {
-		if !strings.Contains(invitation, part) {
-			f.t.Errorf("the invitation lacks %s:\n%s", part, invitation)
-		}
-	}
 	f.checkConfinement(f.token)
+}
+
+// inviteWorker runs a worker on the host, with what invite prints.
+func (f *farm) inviteWorker() {
+	invitation := decode[struct{ URL, NATS, Worker string }](f.t, f.exec("evofarm", "invite", "--json"))
+	token := access.WorkerToken(f.token)
+	if !strings.HasPrefix(invitation.URL, "https://"+f.api+"#sha256=") || !strings.HasPrefix(invitation.NATS, "tls://"+f.nats+"#sha256=") ||
+		!strings.Contains(invitation.Worker, token) {
+		f.t.Fatalf("the invitation is %+v", invitation)
+	}
+	worker := exec.CommandContext(f.t.Context(), f.program, "worker", "--nats", invitation.NATS, "--threads", "1", "--data", f.t.TempDir())
+	worker.Env = []string{"EVOFARM_TOKEN=" + token}
+	check(f.t, worker.Start())
+	f.awaitWork(2)
+	check(f.t, errors.Join(worker.Process.Signal(os.Interrupt), worker.Wait()))
+	f.awaitWork(1)
+
+	if _, err := f.ask(token, "revoke", "expedition"); err == nil || !strings.Contains(err.Error(), "token") {
+		f.t.Errorf("revoking with the worker token: %v", err)
+	}
+	f.awaitRefusal(queue.DialAsCoordinator, token)
+	f.checkNoJobFromWorker(invitation.NATS, token)
+}
+
+// checkNoJobFromWorker has a worker try to send a job, which NATS must refuse.
+func (f *farm) checkNoJobFromWorker(url, token string) {
+	logPath := filepath.Join(f.t.TempDir(), "log")
+	log, err := os.Create(logPath)
+	check(f.t, err)
+	defer func() { check(f.t, log.Close()) }()
+	conn, err := queue.Dial(url, token, slog.New(slog.NewTextHandler(log, nil)))
+	check(f.t, err)
+	defer conn.Close()
+	f.eventually("NATS to refuse a worker's job", func() error {
+		sendErr := conn.SendJob(f.t.Context(), conn.Address(), wire.Job{})
+		if said, _ := os.ReadFile(logPath); !strings.Contains(string(said), "Permissions Violation for Publish") {
+			return errors.Join(fmt.Errorf("the log has %q", said), sendErr)
+		}
+		return nil
+	})
 }
 
 func (f *farm) scale() {
@@ -180,7 +221,7 @@ func (f *farm) moveByBackup() {
 }
 
 // choose gives a folder for the mirror, and a token with all that means something
-// to a shell, to Compose or to NATS's config.
+// to a shell or to Compose.
 func (f *farm) choose() {
 	live := filepath.Join(f.folder, "live")
 	check(f.t, errors.Join(os.Mkdir(live, 0o777), os.Chmod(live, 0o777)))
@@ -191,6 +232,7 @@ func (f *farm) choose() {
 	f.awaitHealth()
 	f.awaitWork(1)
 	f.checkDoors(generated)
+	f.inviteWorker()
 	f.checkConfinement(f.token)
 	f.eventually("the host's folder to have the bests", func() error { return f.hasBests("live") })
 }

@@ -5,11 +5,12 @@ package compose
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/nats-io/nats.go"
+	"github.com/evofarm/evofarm/internal/queue"
 )
 
 const (
@@ -175,20 +176,26 @@ func (f *farm) confirmPull(report, folder string) {
 	}
 }
 
-// checkDoors tries the published API and NATS with the token, with none, and with a wrong one.
+// checkDoors tries the published API and NATS with no token, and with a wrong one.
 func (f *farm) checkDoors(wrong string) {
 	f.t.Helper()
-	link, err := nats.Connect(f.nats, nats.Token(f.token), nats.Timeout(hangLimit))
-	check(f.t, err)
-	link.Close()
 	for _, token := range []string{"", wrong} {
 		if _, err := f.ask(token, "status"); err == nil || !strings.Contains(err.Error(), "EVOFARM_TOKEN") {
 			f.t.Errorf("the API, given the token %q: %v", token, err)
 		}
-		link, err := nats.Connect(f.nats, nats.Token(token), nats.Timeout(hangLimit))
-		if !errors.Is(err, nats.ErrAuthorization) {
-			f.t.Errorf("NATS, given the token %q: %v", token, err)
-			link.Close()
-		}
+		f.awaitRefusal(queue.Dial, token)
 	}
+}
+
+func (f *farm) awaitRefusal(dial func(urls, token string, log *slog.Logger) (*queue.Conn, error), token string) {
+	f.t.Helper()
+	conn, err := dial(f.nats, token, slog.New(slog.DiscardHandler))
+	check(f.t, err)
+	defer conn.Close()
+	f.eventually(fmt.Sprintf("NATS to refuse the token %q", token), func() error {
+		if fault := fmt.Sprint(conn.Fault()); !strings.Contains(fault, "refuses the token") {
+			return errors.New("the link's fault is " + fault)
+		}
+		return nil
+	})
 }

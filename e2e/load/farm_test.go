@@ -61,10 +61,12 @@ func check(tb testing.TB, err error) {
 	}
 }
 
+const farmToken = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 func startFarm(tb testing.TB, problems int) *farm {
 	redisURL := testenv.Redis(tb)
-	nats := must(queue.Embed(tb.TempDir(), "127.0.0.1:0", ""))(tb)
-	tb.Cleanup(func() { _ = nats.Close() })
+	nats := must(queue.Embed("127.0.0.1:0", farmToken))(tb)
+	tb.Cleanup(nats.Close)
 	mine := must(os.ReadFile("../../examples/lifter/expedition.map"))(tb)
 	f := &farm{tb: tb, folder: tb.TempDir(), nats: nats.URL(), redis: redis.NewClient(must(redis.ParseURL(redisURL))(tb)), script: rehearse(tb, mine)}
 	tb.Cleanup(func() { _ = f.redis.Close() })
@@ -92,7 +94,7 @@ func startFarm(tb testing.TB, problems int) *farm {
 
 func (f *farm) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(f.tb.Context(), must(os.Executable())(f.tb), args...)
-	command.Dir, command.Env = f.folder, []string{programVariable + "=1"}
+	command.Dir, command.Env = f.folder, []string{programVariable + "=1", "EVOFARM_TOKEN=" + farmToken}
 	return command
 }
 

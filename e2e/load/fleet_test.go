@@ -53,8 +53,8 @@ func (f *farm) hire(slots int, jobTime time.Duration) *fleet {
 	for first := 0; first < slots; first += slotsPerWorker {
 		w := &worker{
 			fleet: hired,
-			conn:  must(queue.Dial(f.nats, "", slog.New(slog.DiscardHandler)))(f.tb),
-			hello: wire.Hello{Worker: rand.Text(), Threads: min(slotsPerWorker, slots-first), Skills: skills, Lane: skills.Lane()},
+			conn:  must(queue.Dial(f.nats, farmToken, slog.New(slog.DiscardHandler)))(f.tb),
+			hello: wire.Hello{Worker: rand.Text(), Threads: min(slotsPerWorker, slots-first), Skills: skills},
 			began: map[string]time.Time{},
 		}
 		hired.workers = append(hired.workers, w)
@@ -89,8 +89,12 @@ func (w *worker) run(ctx context.Context) {
 	for range w.hello.Threads {
 		slots.Go(func() {
 			for ctx.Err() == nil {
-				if job, err := w.conn.NextJob(ctx, w.hello.Lane); err == nil {
-					w.do(ctx, job, &slots)
+				select {
+				case delivery := <-w.conn.Deliveries():
+					if job, err := delivery.Job(ctx); err == nil {
+						w.do(ctx, job, &slots)
+					}
+				case <-ctx.Done():
 				}
 			}
 		})

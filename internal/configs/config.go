@@ -30,8 +30,8 @@ type Config struct {
 	// TLSCertificate and TLSKey are the files of the certificate that browsers get. Empty means the farm's own.
 	TLSCertificate string
 	TLSKey         string
-	// NATSCertificate is where a coordinator writes its certificate and key for an outside NATS server.
-	NATSCertificate string
+	// NATSConfig is where a coordinator writes the config file for an outside NATS server.
+	NATSConfig string
 	// Hosts are the names, beside its addresses, by which the API may be reached.
 	Hosts []string
 	// Advertise has the public URLs of the API and of NATS, with commas between.

@@ -2,12 +2,11 @@ package coordinator
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/evofarm/evofarm/internal/cputime"
 	"github.com/evofarm/evofarm/internal/plugin/process"
@@ -34,20 +33,21 @@ type Plan struct {
 	Seed uint64
 }
 
-// A lease is a job that is queued or running.
+// A lease is a job that is on its way or running.
 type lease struct {
-	job         wire.Job
-	lane        string
-	problem     *problem
-	made, heard time.Time
+	job wire.Job
+	// worker is the ID of the worker that the job is for, and address is where the job is sent.
+	worker, address string
+	problem         *problem
+	made, heard     time.Time
 	// run is nil unless the job is for an outside solver.
 	run *run
 }
 
-// lend notes a job as queued. The caller holds Coordinator.mu.
-func (c *Coordinator) lend(job wire.Job, lane string, p *problem, r *run) *lease {
+// lend notes a job as sent. The caller holds Coordinator.mu.
+func (c *Coordinator) lend(job wire.Job, worker, address string, p *problem, r *run) *lease {
 	now := time.Now()
-	c.jobs[job.ID] = &lease{job: job, lane: lane, problem: p, made: now, heard: now, run: r}
+	c.jobs[job.ID] = &lease{job: job, worker: worker, address: address, problem: p, made: now, heard: now, run: r}
 	return c.jobs[job.ID]
 }
 
@@ -119,19 +119,15 @@ func (c *Coordinator) Dispatch(whole context.Context, conn *queue.Conn, plan Pla
 	}
 }
 
-// pushesInFlight hides the time that the queue takes to answer, which would
-// otherwise bound the jobs a second.
-const pushesInFlight = 32
-
-// send queues jobs. One that cannot be queued is later found lost, like any other.
+// send sends jobs to their workers. One that cannot be sent is later found lost, like any other.
 func (d *dispatcher) send(ctx context.Context, leases []*lease) {
-	pushes, pushing := errgroup.WithContext(ctx)
-	pushes.SetLimit(pushesInFlight)
 	for _, l := range leases {
-		pushes.Go(func() error { return d.conn.PushJob(pushing, l.lane, l.job) })
-	}
-	if err := pushes.Wait(); err != nil && ctx.Err() == nil {
-		d.log.Warn("cannot queue a job", "error", err)
+		if err := d.conn.SendJob(ctx, l.address, l.job); err != nil {
+			if ctx.Err() == nil {
+				d.log.Warn("cannot send a job", "error", err)
+			}
+			return
+		}
 	}
 }
 
@@ -167,20 +163,27 @@ func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 	for _, l := range d.jobs {
 		retrying.note(l.problem)
 	}
-	lanes := d.lanes()
-	leases = d.placeSolvers(active, lanes)
+	workers, slots := d.countSlots()
+	leases = d.placeSolvers(active, workers)
 	// Solvers can be found to have nothing to do only once there is a worker.
-	awaitsWorker := len(lanes) == 0 && len(active) > 0
+	awaitsWorker := len(workers) == 0 && len(active) > 0
 	active = slices.DeleteFunc(active, func(p *problem) bool { return !p.takesStrategies() })
-	for name, l := range lanes {
-		if l.free <= 0 {
+	// Most workers have the same skills, and so share one list.
+	runnableWith := map[string][]*problem{}
+	for _, w := range workers {
+		if w.free <= 0 || len(active) == 0 {
 			continue
 		}
-		runnable := slices.DeleteFunc(slices.Clone(active), func(p *problem) bool { return !d.plays(l.skills, p.info) })
-		for ; l.free > 0 && len(runnable) > 0 && !d.spent(); l.free-- {
+		skills := fmt.Sprint(w.skills)
+		runnable, listed := runnableWith[skills]
+		if !listed {
+			runnable = slices.DeleteFunc(slices.Clone(active), func(p *problem) bool { return !d.plays(w.skills, p.info) })
+			runnableWith[skills] = runnable
+		}
+		for ; w.free > 0 && len(runnable) > 0 && !d.spent(); w.free-- {
 			p := d.schedule.next(retrying.without(runnable))
 			retrying.note(p)
-			leases = append(leases, d.lend(d.newJob(p, len(runnable), l.slots), name, p, nil))
+			leases = append(leases, d.lend(d.newJob(p, len(runnable), slots), w.worker, w.address, p, nil))
 		}
 	}
 	if len(leases) > 0 {

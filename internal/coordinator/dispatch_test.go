@@ -33,14 +33,13 @@ func tourSkills(rules int) wire.Skills {
 	return wire.Skills{Wire: wire.Format.Version, Rules: map[string]int{"tour": rules}}
 }
 
-func (r rig) join(worker string, threads, rules int, running ...string) (lane string) {
+func (r rig) join(worker string, threads, rules int, running ...string) {
 	r.hello(worker, threads, rules, running...)
-	return tourSkills(rules).Lane()
 }
 
 func (r rig) hello(worker string, threads, rules int, running ...string) wire.Welcome {
 	skills := tourSkills(rules)
-	welcome, err := r.greet(r.t.Context(), wire.Hello{Worker: worker, Threads: threads, Skills: skills, Lane: skills.Lane(), Running: running})
+	welcome, err := r.greet(r.t.Context(), wire.Hello{Worker: worker, Threads: threads, Skills: skills, Running: running})
 	check(r.t, err)
 	return welcome
 }
@@ -57,10 +56,10 @@ func TestJobsAreMadeForFreeSlotsWithTheRightRules(t *testing.T) {
 	r.join("ahead", 4, 2)
 	d.expectJobs(0)
 
-	lane := r.join("laptop", 2, 1)
+	r.join("laptop", 2, 1)
 	first := d.expectJobs(2)[0]
-	if first.lane != lane {
-		t.Errorf("the job is in lane %s, want %s", first.lane, lane)
+	if first.worker != "laptop" {
+		t.Errorf("the job is for %s", first.worker)
 	}
 	d.expectJobs(0)
 	r.finish(wire.Result{Job: first.job.ID})
@@ -169,9 +168,9 @@ func TestAFileRestsOnlyWhenEveryPartIsSetAside(t *testing.T) {
 }
 
 func TestJobsLeftInOneQueueTakeNoSlotsInTheNext(t *testing.T) {
-	server, err := queue.Embed(t.TempDir(), "", "")
+	server, err := queue.Embed("", "")
 	check(t, err)
-	defer func() { check(t, server.Close()) }()
+	defer server.Close()
 	conn, err := server.Connect()
 	check(t, err)
 	defer conn.Close()

@@ -11,7 +11,7 @@
 //	problems   add, receive (any file), revisions
 //	answers    claims, judging; nominees (of strategies that learn);
 //	           submissions, answers, suggest (in and out by hand); revoke*
-//	jobs       dispatch, lanes, jobs, results, failures
+//	jobs       dispatch, slots, jobs, results, failures
 //	time       schedule (among problems), account (among strategies), gains
 //	workers    serve (their routes), worker*
 //	solvers    solver*

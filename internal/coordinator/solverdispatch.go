@@ -26,19 +26,19 @@ type solverSchedule struct {
 // mostOwed bounds, for each slot, what the solvers can save up.
 const mostOwed = 30
 
-// placeSolvers makes the jobs that are due to solvers, and takes their slots from the lanes.
-func (d *dispatcher) placeSolvers(active []*problem, lanes map[string]*lane) (leases []*lease) {
+// placeSolvers makes the jobs that are due to solvers, and takes their slots from the workers.
+func (d *dispatcher) placeSolvers(active []*problem, workers map[string]*workerSlots) (leases []*lease) {
 	if !slices.ContainsFunc(active, func(p *problem) bool { return len(p.account.solvers) > 0 }) {
 		d.solving = solverSchedule{rota: d.solving.rota}
 		return nil
 	}
-	f, s, now := d.survey(active, lanes), &d.solving, time.Now()
+	f, s, now := d.survey(active, workers), &d.solving, time.Now()
 	s.owed = min(s.owed+s.drift*now.Sub(s.settled).Seconds(), float64(mostOwed*f.slots))
 	f.favourGains()
 	// The widest go first, so that a solver with many threads waits for one worker only.
-	slices.SortStableFunc(f.hosts, func(a, b *lane) int { return cmp.Compare(b.slots-b.solving, a.slots-a.solving) })
-	for _, l := range f.hosts {
-		leases = append(leases, f.fill(l)...)
+	slices.SortStableFunc(f.hosts, func(a, b *workerSlots) int { return cmp.Compare(b.slots-b.solving, a.slots-a.solving) })
+	for _, w := range f.hosts {
+		leases = append(leases, f.fill(w)...)
 	}
 	if s.settled, s.drift = now, 0; len(f.searched) > 0 {
 		s.drift = f.share*float64(f.slots) - float64(f.held)
@@ -61,21 +61,21 @@ func (f *solverField) favourGains() {
 	}
 }
 
-func (f *solverField) fill(l *lane) (leases []*lease) {
-	for l.free > 0 && !f.spent() {
-		arm, due := f.next(l)
+func (f *solverField) fill(w *workerSlots) (leases []*lease) {
+	for w.free > 0 && !f.spent() {
+		arm, due := f.next(w)
 		if arm == nil {
 			break
 		}
-		threads := f.threadsOn(l, arm)
-		if !l.hasMemoryFor(arm) || f.hasOtherWork(l) && !f.admits(arm, threads) {
+		threads := f.threadsOn(w, arm)
+		if !w.hasMemoryFor(arm) || f.hasOtherWork(w) && !f.admits(arm, threads) {
 			break
 		}
-		if threads > l.free {
+		if threads > w.free {
 			// The slots are kept for it as they come free. Behind other solvers, that
 			// may take long, and the strategies have them meanwhile.
-			if threads <= l.slots-l.solving {
-				l.free = 0
+			if threads <= w.slots-w.solving {
+				w.free = 0
 			}
 			delete(f.weights, arm)
 			break
@@ -86,16 +86,16 @@ func (f *solverField) fill(l *lane) (leases []*lease) {
 			continue
 		}
 		f.solving.now = max(f.solving.now, due)
-		leases = append(leases, f.newRun(arm, l, threads, length))
+		leases = append(leases, f.newRun(arm, w, threads, length))
 	}
 	return leases
 }
 
 // next returns the solver that is due first on a worker, or nil.
-func (f *solverField) next(l *lane) (first *solverArm, firstDue float64) {
+func (f *solverField) next(w *workerSlots) (first *solverArm, firstDue float64) {
 	for arm, weight := range f.weights {
 		due := arm.ticket.due(weight)
-		if (first == nil || due < firstDue || due == firstDue && arm.precedes(first)) && f.threadsOn(l, arm) > 0 && !f.mustWait(arm) && !f.tooLate(arm) {
+		if (first == nil || due < firstDue || due == firstDue && arm.precedes(first)) && f.threadsOn(w, arm) > 0 && !f.mustWait(arm) && !f.tooLate(arm) {
 			first, firstDue = arm, due
 		}
 	}
@@ -113,9 +113,9 @@ func (a *solverArm) precedes(other *solverArm) bool {
 	return a.home().precedes(other.home())
 }
 
-func (f *solverField) hasOtherWork(l *lane) bool {
+func (f *solverField) hasOtherWork(w *workerSlots) bool {
 	for _, game := range f.searched {
-		if f.plays(l.skills, game) {
+		if f.plays(w.skills, game) {
 			return true
 		}
 	}
@@ -144,7 +144,7 @@ func (f *solverField) tallyOf(arm *solverArm) *solverTally {
 	return f.tally(arm.home().ref.Game, arm.Name, arm.build)
 }
 
-func (f *solverField) newRun(arm *solverArm, l *lane, threads int, length time.Duration) *lease {
+func (f *solverField) newRun(arm *solverArm, w *workerSlots, threads int, length time.Duration) *lease {
 	p := arm.home()
 	job := wire.Job{
 		ID: rand.Text(), Problem: p.ref, Package: f.hashOfPackage(arm.pushed), Time: length, Threads: threads,
@@ -164,7 +164,7 @@ func (f *solverField) newRun(arm *solverArm, l *lane, threads int, length time.D
 	arm.ticket = ticket{f.solving.now, cmp.Or(arm.latest, length*time.Duration(threads)).Seconds()}
 	f.running[arm]++
 	f.tallyOf(arm).begun = true
-	f.held, l.solving, l.free = f.held+threads, l.solving+threads, l.free-threads
-	l.promised += arm.Megabytes
-	return f.lend(job, l.name, p, &run{worker: l.worker, start: arm.start()})
+	f.held, w.solving, w.free = f.held+threads, w.solving+threads, w.free-threads
+	w.promised += arm.Megabytes
+	return f.lend(job, w.worker, w.address, p, &run{start: arm.start()})
 }

@@ -28,7 +28,7 @@ func newSolverRig(t *testing.T, solvers string) solverRig {
 }
 
 func (r solverRig) host(worker string, threads int, platform string, solving ...*lease) wire.Welcome {
-	hello := wire.Hello{Worker: worker, Threads: threads, Skills: tourSkills(1), Lane: worker, Megabytes: 16 << 10}
+	hello := wire.Hello{Worker: worker, Threads: threads, Skills: tourSkills(1), Megabytes: 16 << 10}
 	hello.Skills.Platform, hello.Skills.Commands = platform, true
 	for _, l := range solving {
 		hello.Running, hello.Solving = append(hello.Running, l.job.ID), append(hello.Solving, l.job.Run())
@@ -52,7 +52,7 @@ func (r solverRig) step() []*lease {
 func (r solverRig) expectRun(worker string) *lease {
 	r.t.Helper()
 	runs := append(r.step(), r.step()...)
-	if len(runs) != 1 || runs[0].lane != worker {
+	if len(runs) != 1 || runs[0].worker != worker {
 		r.t.Fatalf("there are %d new runs, want one on %s", len(runs), worker)
 	}
 	return runs[0]
@@ -60,7 +60,7 @@ func (r solverRig) expectRun(worker string) *lease {
 
 func (r solverRig) end(l *lease, end solver.End) {
 	run := l.job.Run()
-	run.Origin.Worker = l.run.worker
+	run.Origin.Worker = l.worker
 	_, err := r.solved(r.t.Context(), wire.Solved{Run: run, Report: solver.Report{End: end}})
 	check(r.t, err)
 }

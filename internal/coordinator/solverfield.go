@@ -2,7 +2,6 @@ package coordinator
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -14,8 +13,8 @@ import (
 // A solverField is the solvers that want time at one moment, and the slots that they could have.
 type solverField struct {
 	*dispatcher
-	// hosts are the lanes that allow commands, in order. Each is one worker's.
-	hosts []*lane
+	// hosts are the workers that allow commands, in order.
+	hosts []*workerSlots
 	// weights has the solvers that can take a job or have one, with their shares of the farm.
 	weights map[*solverArm]float64
 	running map[*solverArm]int
@@ -32,18 +31,20 @@ type solverField struct {
 }
 
 // survey works out the field, and notes why each of the other solvers is idle.
-func (d *dispatcher) survey(active []*problem, lanes map[string]*lane) *solverField {
+func (d *dispatcher) survey(active []*problem, workers map[string]*workerSlots) *solverField {
 	f := &solverField{dispatcher: d, weights: map[*solverArm]float64{}, running: map[*solverArm]int{}, searched: map[string]games.Info{}}
-	for _, name := range slices.Sorted(maps.Keys(lanes)) {
-		l := lanes[name]
-		if f.slots, f.held = f.slots+l.slots, f.held+l.solving; l.skills.Commands && l.skills.Wire == wire.Format.Version {
-			f.hosts = append(f.hosts, l)
+	for _, w := range workers {
+		f.slots += w.slots
+		f.held += w.solving
+		if w.skills.Commands && w.skills.Wire == wire.Format.Version {
+			f.hosts = append(f.hosts, w)
 		}
 	}
+	slices.SortFunc(f.hosts, func(a, b *workerSlots) int { return cmp.Compare(a.worker, b.worker) })
 	for _, l := range d.jobs {
 		if arm := l.problem.account.solver(l.job.Origin); arm != nil {
 			f.running[arm]++
-			if host := lanes[l.lane]; host != nil {
+			if host := workers[l.worker]; host != nil {
 				host.promised += arm.Megabytes
 			}
 		}
@@ -105,17 +106,17 @@ func (f *solverField) idleness(arm *solverArm) Rest {
 	return ""
 }
 
-func (a *solverArm) runsOn(l *lane) bool { return barToCommand(l.skills, &a.Command) == "" }
-func (a *solverArm) suits(l *lane) bool  { return a.runsOn(l) && !a.barredFrom(l.worker) }
+func (a *solverArm) runsOn(w *workerSlots) bool { return barToCommand(w.skills, &a.Command) == "" }
+func (a *solverArm) suits(w *workerSlots) bool  { return a.runsOn(w) && !a.barredFrom(w.worker) }
 
 // threadsOn is how many of a worker's slots a solver would take, or 0 if it is
 // not to go there. If no worker has enough, it takes the whole of the largest.
-func (f *solverField) threadsOn(l *lane, arm *solverArm) int {
-	larger := func(other *lane) bool { return other.slots > l.slots && arm.suits(other) }
-	if !arm.suits(l) || arm.Threads > l.slots && slices.ContainsFunc(f.hosts, larger) {
+func (f *solverField) threadsOn(w *workerSlots, arm *solverArm) int {
+	larger := func(other *workerSlots) bool { return other.slots > w.slots && arm.suits(other) }
+	if !arm.suits(w) || arm.Threads > w.slots && slices.ContainsFunc(f.hosts, larger) {
 		return 0
 	}
-	return min(arm.Threads, l.slots)
+	return min(arm.Threads, w.slots)
 }
 
 // mustWait reports whether a solver is better off without another job just now.
@@ -128,7 +129,7 @@ func (f *solverField) mustWait(arm *solverArm) bool {
 	}
 	// It would like a stored answer, and the others may have one in a moment.
 	p := arm.home()
-	searching := p.takesStrategies() && len(p.learnt.Work) == 0 && slices.ContainsFunc(f.hosts, func(l *lane) bool { return f.plays(l.skills, p.info) })
+	searching := p.takesStrategies() && len(p.learnt.Work) == 0 && slices.ContainsFunc(f.hosts, func(w *workerSlots) bool { return f.plays(w.skills, p.info) })
 	return searching || slices.ContainsFunc(p.account.solvers, func(other *solverArm) bool {
 		return !other.starts && other.idle == "" && other.spent == 0 && !f.tooLate(other)
 	})

@@ -12,7 +12,6 @@ import (
 
 // A run is the part of a lease that only a solver's job has.
 type run struct {
-	worker string
 	// adopted runs began before their lease did.
 	adopted bool
 	// start identifies the stored answer that it was given.
@@ -53,7 +52,7 @@ func (c *Coordinator) leaseOf(r wire.Run, worker *workerInfo) *lease {
 	}
 	p := f.problem(r.Problem.Part)
 	job := wire.Job{ID: r.Job, Problem: r.Problem, Origin: r.Origin, Threads: r.Threads, Time: r.Time}
-	return c.lend(job, worker.hello.Lane, p, &run{worker: worker.hello.Worker, adopted: true})
+	return c.lend(job, worker.hello.Worker, worker.address, p, &run{adopted: true})
 }
 
 // runIsOutdated spares a long run the changes of settings that do not concern it.
@@ -66,7 +65,7 @@ func (c *Coordinator) runIsOutdated(l *lease) bool {
 func (c *Coordinator) dropRun(l *lease) {
 	delete(c.jobs, l.job.ID)
 	// A hello that was on its way may still mention it.
-	worker := c.workerOrGone(l.run.worker)
+	worker := c.workerOrGone(l.worker)
 	worker.endedRuns = append(worker.endedRuns[max(0, len(worker.endedRuns)-4*worker.hello.Threads-16):], l.job.ID)
 	c.wake()
 }
@@ -74,7 +73,7 @@ func (c *Coordinator) dropRun(l *lease) {
 // endRun returns what went wrong, if anything did.
 func (c *Coordinator) endRun(l *lease, report solver.Report, unheard bool) (failure string) {
 	c.dropRun(l)
-	p, origin, worker := l.problem, l.job.Origin, c.workerOrGone(l.run.worker)
+	p, origin, worker := l.problem, l.job.Origin, c.workerOrGone(l.worker)
 	worker.counts.Jobs++
 	worker.counts.SolverCPUSeconds += report.CPU.Seconds()
 	p.count(origin.Strategy, Work{CPUSeconds: report.CPU.Seconds()})
@@ -98,7 +97,7 @@ func (c *Coordinator) endRun(l *lease, report solver.Report, unheard bool) (fail
 	c.jobCounts.Done++
 	tally.Done++
 	if report.End != solver.Stopped {
-		arm.succeed(l.run.worker)
+		arm.succeed(l.worker)
 		arm.remember(l, report)
 	}
 	return ""
@@ -140,14 +139,14 @@ func (c *Coordinator) runFailed(l *lease, arm *solverArm, failure Failure) {
 	if failure.Origin = l.job.Origin; len(arm.parts) == 1 {
 		failure.Part = l.job.Problem.Part
 	}
-	failure.Origin.Worker = l.run.worker
+	failure.Origin.Worker = l.worker
 	arm.fail(failedRun{failure, l.run.start, l.run.fruitful})
 	c.tally(l.job.Problem.Game, failure.Origin.Strategy, failure.Origin.Build).count(failure.Kind)
 	if failure.Kind != Lost {
 		c.jobCounts.Failed++
 	}
 	c.log.Warn("a solver's run failed", "problem", l.job.Problem.String(), "solver", failure.Origin.Strategy, "kind", string(failure.Kind),
-		"error", failure.Error, "worker", l.run.worker, "stderr", failure.Stderr, "reproduce", failure.Reproduce)
+		"error", failure.Error, "worker", l.worker, "stderr", failure.Stderr, "reproduce", failure.Reproduce)
 }
 
 func (c *Coordinator) runLost(l *lease) {

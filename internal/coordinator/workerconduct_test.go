@@ -179,7 +179,7 @@ func TestAnIncompatibleWorkerIsListedAndToldWhy(t *testing.T) {
 		"it lacks the game tour":                 {Wire: wire.Format.Version},
 		"its messages are of version 9, not 1":   {Wire: 9, Rules: map[string]int{"tour": 1}},
 	} {
-		welcome, err := r.greet(t.Context(), wire.Hello{Worker: reason, Threads: 1, Skills: skills, Lane: skills.Lane()})
+		welcome, err := r.greet(t.Context(), wire.Hello{Worker: reason, Threads: 1, Skills: skills})
 		check(t, err)
 		if r.expectState(Incompatible, reason); welcome.Complaint != reason+"; give it the coordinator's release" {
 			t.Errorf("it is told %q, want %q", welcome.Complaint, reason)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -14,6 +15,8 @@ type workerInfo struct {
 	// hello is its latest, and heard is when that came.
 	hello wire.Hello
 	heard time.Time
+	// address is where its jobs are sent.
+	address string
 	// counts has only the counting fields set.
 	counts          WorkerStatus
 	invalid, failed streak
@@ -23,28 +26,23 @@ type workerInfo struct {
 	endedRuns []string
 }
 
-func (c *Coordinator) greet(_ context.Context, hello wire.Hello) (wire.Welcome, error) {
+func (c *Coordinator) greet(ctx context.Context, hello wire.Hello) (wire.Welcome, error) {
 	now := time.Now()
 	farms := c.Farms()
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	worker := c.workers[hello.Worker]
+	if worker != nil && worker.address != queue.Sender(ctx) {
+		return wire.Welcome{}, errors.New("another worker has the same ID; restart this one")
+	}
 	if hello.Leaving {
-		// A run that was queued for it as it stopped is no mishap.
-		for _, l := range c.jobs {
-			if l.run != nil && l.run.worker == hello.Worker {
-				c.dropRun(l)
-			}
-		}
+		c.dropJobsOf(queue.Sender(ctx), hello.Worker)
 		delete(c.workers, hello.Worker)
 		c.log.Info("worker left", "worker", hello.Worker)
 		return wire.Welcome{}, nil
 	}
-	if hello.Lane == "" {
-		return wire.Welcome{}, errors.New("the worker names no lane; upgrade it")
-	}
-	worker := c.workers[hello.Worker]
 	if worker == nil {
-		worker = &workerInfo{}
+		worker = &workerInfo{address: queue.Sender(ctx)}
 		c.workers[hello.Worker] = worker
 		c.log.Info("worker joined", "worker", hello.Worker, "threads", hello.Threads)
 		c.wake()
@@ -86,6 +84,19 @@ func (c *Coordinator) outdated(l *lease) bool {
 	}
 	f := c.fileOf(l.problem.ref)
 	return l.job.Steps == 0 && (f.rest != "" || f.retuned.After(l.made) || f.record.current().ID != l.problem.ref.Revision)
+}
+
+// dropJobsOf forgets the jobs that were sent to a worker as it stopped, which are no mishap.
+func (c *Coordinator) dropJobsOf(address, worker string) {
+	for id, l := range c.jobs {
+		switch {
+		case l.worker != worker || l.address != address:
+		case l.run != nil:
+			c.dropRun(l)
+		default:
+			delete(c.jobs, id)
+		}
+	}
 }
 
 // dropSilentWorkers forgets the workers that have gone without a word.

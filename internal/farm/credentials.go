@@ -43,11 +43,6 @@ func (f *Farm) credentials(ctx context.Context) (credentials, error) {
 	if err != nil {
 		return credentials{}, err
 	}
-	if config.NATSCertificate != "" {
-		if err := access.WriteCertificate(config.NATSCertificate, settled.certificate, token); err != nil {
-			return credentials{}, fmt.Errorf("%w: %w; choose another file in the key nats_certificate", ErrSettings, err)
-		}
-	}
 	f.settled = &settled
 	return settled, nil
 }

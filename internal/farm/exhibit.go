@@ -18,7 +18,7 @@ func Exhibit(ctx context.Context, options Options, file games.File, game string,
 		return err
 	}
 	private := *options.Config
-	private.NATSCertificate = ""
+	private.NATSConfig = ""
 	options.Config, options.Known = &private, known.Scores{}
 	if private.Data, err = os.MkdirTemp("", "evofarm-replay-"); err != nil {
 		return err

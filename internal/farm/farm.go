@@ -37,7 +37,6 @@ const (
 	storeFile    = "farm.db"
 	addressFile  = "address.json"
 	tokenFile    = "token"
-	queueFolder  = "queue"
 	outboxFolder = "outbox"
 	mirrorFolder = "bests"
 	gamesFolder  = "games"

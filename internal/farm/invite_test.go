@@ -15,7 +15,7 @@ import (
 // Nothing here listens or connects: the addresses are only text.
 func TestInvitations(t *testing.T) {
 	t.Parallel()
-	const published = "nats=nats://nats:4222 nats_certificate=nats.conf advertise="
+	const published = "nats=nats://nats:4222 nats_config=nats.conf advertise="
 	for name, test := range map[string]struct {
 		settings, listen, embedded, reached, host string
 		want                                      string

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 
+	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/queue"
 )
@@ -32,10 +34,14 @@ func (f *Farm) Serve(ctx context.Context, ready func(Addresses)) (err error) {
 	config := f.options.Config
 	var addresses Addresses
 	var conn *queue.Conn
+	creds, err := f.credentials(ctx)
+	if err != nil {
+		return err
+	}
 	if config.NATS == "" {
-		conn, addresses.NATS, err = f.embedQueue(&services, cmp.Or(config.NATSListen, DefaultNATSListen))
+		conn, addresses.NATS, err = embedQueue(&services, cmp.Or(config.NATSListen, DefaultNATSListen), creds.token)
 	} else {
-		conn, err = f.options.dialQueue(&services)
+		conn, err = f.options.dialOutsideQueue(&services, creds)
 	}
 	if err != nil {
 		return err
@@ -58,11 +64,20 @@ func (f *Farm) Serve(ctx context.Context, ready func(Addresses)) (err error) {
 	return nil
 }
 
-func (o Options) dialQueue(services *closers) (*queue.Conn, error) {
-	conn, err := queue.Dial(o.Config.NATS, o.Config.Token, o.Log)
-	if errors.Is(err, queue.ErrAddress) {
-		err = fmt.Errorf("%w: %w", ErrSettings, err)
+// ownsNATS reports whether the NATS server has the farm's users and certificate.
+// Any other server knows nothing of the workers' token.
+func (o Options) ownsNATS() bool { return o.Config.NATS == "" || o.Config.NATSConfig != "" }
+
+func (o Options) dialOutsideQueue(services *closers, creds credentials) (*queue.Conn, error) {
+	// A token that was generated in the data folder is not sent to a server that cannot know it.
+	login := natsLogin{urls: o.Config.NATS, token: o.Config.Token}
+	if o.ownsNATS() {
+		login.token = creds.token
+		if err := queue.WriteConfig(o.Config.NATSConfig, creds.token, creds.certificate); err != nil {
+			return nil, fmt.Errorf("%w: %w; choose another file in the key nats_config", ErrSettings, err)
+		}
 	}
+	conn, err := o.dialQueue(queue.DialAsCoordinator, login)
 	if err != nil {
 		return nil, err
 	}
@@ -70,19 +85,27 @@ func (o Options) dialQueue(services *closers) (*queue.Conn, error) {
 	return conn, nil
 }
 
-// embedQueue starts NATS in this process. With an empty address it has no socket.
-func (f *Farm) embedQueue(services *closers, listen string) (conn *queue.Conn, url string, err error) {
-	server, err := queue.Embed(f.options.path(queueFolder), listen, f.options.Config.Token)
+// A natsLogin is the URLs of NATS, with commas between, and the token to sign in with.
+type natsLogin struct{ urls, token string }
+
+func (o Options) dialQueue(dial func(urls, token string, log *slog.Logger) (*queue.Conn, error), login natsLogin) (*queue.Conn, error) {
+	conn, err := dial(login.urls, login.token, o.Log)
+	if errors.Is(err, queue.ErrAddress) || errors.Is(err, access.ErrBadPin) {
+		err = fmt.Errorf("%w: %w", ErrSettings, err)
+	}
+	return conn, err
+}
+
+// embedQueue starts NATS in this process. With an empty address it has no socket, and needs no token.
+func embedQueue(services *closers, listen, token string) (conn *queue.Conn, url string, err error) {
+	server, err := queue.Embed(listen, token)
 	if err != nil {
 		return nil, "", err
 	}
-	services.add(server.Close)
+	services.addStop(server.Close)
 	if conn, err = server.Connect(); err != nil {
 		return nil, "", err
 	}
 	services.addStop(conn.Close)
 	return conn, server.URL(), nil
 }
-
-// ownsNATS reports whether the NATS server has the farm's certificate.
-func (o Options) ownsNATS() bool { return o.Config.NATS == "" || o.Config.NATSCertificate != "" }

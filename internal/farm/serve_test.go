@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/toygame"
@@ -22,13 +21,11 @@ func work(t *testing.T, options Options) (stop func()) {
 func TestAFarmOnRedisAndAnOutsideQueue(t *testing.T) {
 	t.Parallel()
 	settings := []string{"redis=" + testenv.Redis(t), "listen=" + anyPort}
-	server, err := queue.Embed(t.TempDir(), anyPort, "")
-	check(t, err)
-	t.Cleanup(func() { check(t, server.Close()) })
-	settings = append(settings, "nats="+server.URL())
+	server := testenv.NATS(t, "")
+	settings = append(settings, "nats="+server.ClientURL())
 
 	// The worker comes first, and waits.
-	workerOptions := optionsFor(t, toygame.Tour{}, "nats="+server.URL(), "threads=1")
+	workerOptions := optionsFor(t, toygame.Tour{}, "nats="+server.ClientURL(), "threads=1")
 	workerLog := watchLog(&workerOptions)
 	stopWorker := work(t, workerOptions)
 	workerLog.await("waiting for the farm", "")

@@ -70,7 +70,7 @@ func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Pl
 	if _, err := f.serveAPI(services, f.options.Config.Listen, queueLink{}); err != nil {
 		return err
 	}
-	conn, _, err := f.embedQueue(services, "")
+	conn, _, err := embedQueue(services, "", "")
 	if err != nil {
 		return err
 	}

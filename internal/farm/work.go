@@ -4,7 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
 
+	"github.com/evofarm/evofarm/internal/access"
+	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/worker"
 )
 
@@ -19,11 +24,16 @@ func Work(ctx context.Context, options Options) (err error) {
 	}
 	var services closers
 	defer func() { err = errors.Join(err, services.close()) }()
-	conn, err := options.dialQueue(&services)
+
+	var conn atomic.Pointer[queue.Conn]
+	login := options.latestLogin(natsLogin{urls: options.Config.NATS, token: options.Config.Token})
+	first, err := options.dialQueue(queue.Dial, login)
 	if err != nil {
 		return err
 	}
-	if err := options.serveHealth(&services, conn.Fault); err != nil {
+	conn.Store(first)
+	services.addStop(func() { conn.Load().Close() })
+	if err := options.serveHealth(&services, func() error { return conn.Load().Fault() }); err != nil {
 		return err
 	}
 	outbox, err := worker.OpenOutbox(options.path(outboxFolder), options.Log)
@@ -33,5 +43,48 @@ func Work(ctx context.Context, options Options) (err error) {
 	services.add(outbox.Close)
 	options.ensureHost(&services, options.GamesFolder())
 	threads := BudgetOf(options.Config).threads()
-	return worker.Run(ctx, worker.Options{Conn: conn, Games: options.Games, Host: options.Host, Outbox: outbox, Threads: threads, CanRestart: true, Log: options.Log})
+	for {
+		working, stop := options.untilLoginChanges(ctx, login)
+		err := worker.Run(working, worker.Options{Conn: conn.Load(), Games: options.Games, Host: options.Host, Outbox: outbox, Threads: threads, CanRestart: true, Log: options.Log})
+		stop()
+		if err != nil || ctx.Err() != nil {
+			return err
+		}
+		login = options.latestLogin(login)
+		next, err := options.dialQueue(queue.Dial, login)
+		if err != nil {
+			return err
+		}
+		conn.Swap(next).Close()
+	}
 }
+
+// latestLogin is for a worker that was given only one address. If a farm of the
+// same user listens there, it returns that farm's pin and worker token.
+// Otherwise it returns current, so a worker keeps its pin while the farm is away.
+func (o Options) latestLogin(current natsLogin) natsLogin {
+	if o.Config.Token != "" || strings.ContainsAny(o.Config.NATS, "#@,") {
+		return current
+	}
+	token, fingerprint, found := o.localWorkerToken(o.Config.NATS)
+	if !found {
+		return current
+	}
+	return natsLogin{urls: access.WithPin(o.Config.NATS, fingerprint), token: token}
+}
+
+// untilLoginChanges returns a context that ends when a farm with another token starts at the worker's address.
+func (o Options) untilLoginChanges(ctx context.Context, login natsLogin) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for sleep(ctx, loginPoll) {
+			if o.latestLogin(login) != login {
+				return
+			}
+		}
+	}()
+	return ctx, cancel
+}
+
+const loginPoll = 500 * time.Millisecond

@@ -1,10 +1,11 @@
-// Package queue carries messages between coordinator and workers over NATS,
-// external or embedded. Nothing in it needs to last: it remakes its streams
-// whenever they are gone.
+// Package queue carries messages between coordinator and workers over core
+// NATS, external or embedded. The server stores nothing.
+//
+// Workers make requests (routes.go) and are sent jobs (jobs.go), of any size
+// (chunks.go). subjects.go and users.go keep each worker to its own messages.
 package queue
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -14,31 +15,42 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/evofarm/evofarm/internal/access"
 )
 
 // A Conn is one process's link to the queue.
 type Conn struct {
-	nats      *nats.Conn
-	jetStream jetstream.JetStream
-	id        string
-	// opening lets one caller at a time make a lane.
-	opening *semaphore.Weighted
+	nats       *nats.Conn
+	address    string
+	deliveries chan Delivery
+	windows    *lru.Cache[string, *semaphore.Weighted]
 
 	// mu is never held while waiting for the server.
-	mu    sync.Mutex
-	lanes map[string]jetstream.Consumer
-	link  linkState
+	mu   sync.Mutex
+	link linkState
 }
 
 const pingInterval = 2 * time.Second
 
-// Dial connects to a NATS server. It returns at once, and keeps trying for as
-// long as the server is away.
-func Dial(address, token string, log *slog.Logger) (*Conn, error) {
-	if err := checkAddress(address); err != nil {
+// Dial connects to a NATS server as a worker, with the farm's token or the
+// workers'. It returns at once, and keeps trying for as long as the server is
+// away. If a URL has a pin, only TLS with that certificate is spoken.
+func Dial(urls, token string, log *slog.Logger) (*Conn, error) {
+	return dial(urls, token, workerUser(token), log)
+}
+
+// DialAsCoordinator is like Dial, for a connection that may serve routes and send jobs.
+func DialAsCoordinator(urls, farmToken string, log *slog.Logger) (*Conn, error) {
+	return dial(urls, farmToken, coordinatorUser(farmToken), log)
+}
+
+func dial(urls, token string, as user, log *slog.Logger) (*Conn, error) {
+	urls, pins, err := parseURLs(urls)
+	if err != nil {
 		return nil, err
 	}
 	options := []nats.Option{
@@ -55,46 +67,67 @@ func Dial(address, token string, log *slog.Logger) (*Conn, error) {
 		nats.FlusherTimeout(3 * pingInterval),
 		nats.ReconnectOnFlusherError(),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS", "error", err) }),
+		// An outside server may ask for the token itself.
+		nats.Token(token),
 	}
-	if token != "" {
-		options = append(options, nats.Token(token))
+	if len(pins) > 0 {
+		options = append(options, nats.Secure(access.PinnedConfig(pins...)))
 	}
-	return connect(address, options...)
+	return connect(urls, as, options...)
 }
 
-// checkAddress refuses what could never connect. Its error leaves the address
-// out, because that may hold a password.
-func checkAddress(addresses string) error {
-	for address := range strings.SplitSeq(addresses, ",") {
-		if !strings.Contains(address, "://") {
-			address = "nats://" + strings.TrimSpace(address)
+// parseURLs takes the pins off some URLs, and refuses what could never connect.
+// Its errors leave the URLs out, because those may hold a password.
+func parseURLs(urls string) (bare string, pins []string, err error) {
+	var servers []string
+	for pinned := range strings.SplitSeq(urls, ",") {
+		server, pin, err := access.SplitPin(strings.TrimSpace(pinned))
+		if err != nil {
+			return "", nil, err
 		}
-		parsed, err := url.Parse(strings.TrimSpace(address))
+		if pin != "" {
+			pins = append(pins, pin)
+		}
+		servers = append(servers, server)
+		if !strings.Contains(server, "://") {
+			server = "nats://" + server
+		}
+		parsed, err := url.Parse(server)
 		if err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, parsed.Scheme) {
-			return ErrAddress
+			return "", nil, ErrAddress
 		}
 	}
-	return nil
+	return strings.Join(servers, ","), pins, nil
 }
 
 // ErrAddress means that a NATS address is malformed.
 var ErrAddress = errors.New("the NATS address is not of the form nats://HOST:PORT")
 
-func connect(address string, options ...nats.Option) (*Conn, error) {
-	c := &Conn{id: rand.Text(), opening: semaphore.NewWeighted(1), lanes: map[string]jetstream.Consumer{}}
+// mostWindows is more than the workers that send large messages at any one time.
+const mostWindows = 4096
+
+func connect(urls string, as user, options ...nats.Option) (*Conn, error) {
+	c := &Conn{address: as.address, deliveries: make(chan Delivery), windows: must(lru.New[string, *semaphore.Weighted](mostWindows))}
+	options = append(options, nats.Name("evofarm"), as.signIn, nats.CustomInboxPrefix(inboxPrefix(c.address)))
 	var err error
-	if c.nats, err = nats.Connect(address, slices.Concat(options, c.watchLink(), []nats.Option{nats.Name("evofarm")})...); err != nil {
+	if c.nats, err = nats.Connect(urls, append(options, c.watchLink()...)...); err != nil {
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
 	if c.nats.IsConnected() {
 		c.noteFirstLink()
 	}
-	if c.jetStream, err = jetstream.New(c.nats); err != nil {
+	if _, err := c.nats.Subscribe(jobSubject(c.address), c.deliver); err != nil {
 		c.Close()
-		return nil, fmt.Errorf("connecting to JetStream: %w", err)
+		return nil, fmt.Errorf("subscribing to jobs: %w", err)
 	}
 	return c, nil
 }
+
+// Address is where jobs for this connection are sent.
+func (c *Conn) Address() string { return c.address }
+
+// DemandsCredentials reports whether the server, when it was last reached, asked for any.
+func (c *Conn) DemandsCredentials() bool { return c.nats.AuthRequired() }
 
 // Close drops the link.
 func (c *Conn) Close() { briefly(c.nats.Close) }

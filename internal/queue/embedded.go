@@ -1,43 +1,47 @@
 package queue
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
+
+	"github.com/evofarm/evofarm/internal/access"
 )
 
 // A Server is a NATS server inside this process.
 type Server struct {
-	nats   *server.Server
-	folder string
-	token  string
+	nats      *server.Server
+	farmToken string
 }
 
-// Embed starts a server. It keeps large messages in folder, afresh each time.
-// If listen is empty only this process can connect; otherwise it is a HOST:PORT.
-func Embed(folder, listen, token string) (*Server, error) {
-	options := &server.Options{
-		JetStream:     true,
-		StoreDir:      folder,
-		DontListen:    listen == "",
-		Authorization: token,
-		NoSigs:        true,
+// Embed starts a server for the farm with a token. If listen is empty only this
+// process can connect. Otherwise listen is a HOST:PORT, which speaks both plain
+// text and TLS with the farm's certificate.
+func Embed(listen, farmToken string) (*Server, error) {
+	options := &server.Options{DontListen: listen == "", NoSigs: true}
+	if err := options.ProcessConfigString(usersConfig(farmToken)); err != nil {
+		return nil, fmt.Errorf("starting NATS: %w", err)
 	}
 	if listen != "" {
-		var err error
+		if farmToken == "" {
+			return nil, errors.New("NATS does not listen without a token")
+		}
+		certificate, err := access.NewCertificate(farmToken)
+		if err != nil {
+			return nil, err
+		}
+		options.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
+		options.AllowNonTLS = true
 		if options.Host, options.Port, err = splitAddress(listen); err != nil {
 			return nil, err
 		}
-	}
-	if err := removeStreams(folder); err != nil {
-		return nil, err
 	}
 	embedded, err := server.NewServer(options)
 	if err != nil {
@@ -53,7 +57,7 @@ func Embed(folder, listen, token string) (*Server, error) {
 		embedded.Shutdown()
 		return nil, fmt.Errorf("starting NATS: %w", log.err)
 	}
-	return &Server{nats: embedded, folder: folder, token: token}, nil
+	return &Server{nats: embedded, farmToken: farmToken}, nil
 }
 
 func splitAddress(listen string) (host string, port int, err error) {
@@ -70,24 +74,20 @@ func splitAddress(listen string) (host string, port int, err error) {
 	return host, port, nil
 }
 
-// URL is where other processes connect.
-func (s *Server) URL() string { return s.nats.ClientURL() }
-
-// Connect links this process to the server, with no socket.
-func (s *Server) Connect() (*Conn, error) {
-	return connect("", nats.InProcessServer(s.nats), nats.Token(s.token), nats.MaxReconnects(-1))
+// URL is where other processes connect, in plain text.
+func (s *Server) URL() string {
+	return "nats://" + strings.TrimPrefix(s.nats.ClientURL(), "tls://")
 }
 
-// Close stops the server and removes its files.
-func (s *Server) Close() error {
+// Connect links this process to the server as the coordinator, with no socket.
+func (s *Server) Connect() (*Conn, error) {
+	return connect("", coordinatorUser(s.farmToken), nats.InProcessServer(s.nats), nats.MaxReconnects(-1))
+}
+
+// Close stops the server.
+func (s *Server) Close() {
 	s.nats.Shutdown()
 	s.nats.WaitForShutdown()
-	return removeStreams(s.folder)
-}
-
-// removeStreams spares all but the server's own files, as the folder may be a user's.
-func removeStreams(folder string) error {
-	return os.RemoveAll(filepath.Join(folder, server.JetStreamStoreDir))
 }
 
 // fatalLog keeps the reason for a failed start, which the server only logs.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/evofarm/evofarm/internal/access"
 )
 
 // linkState follows the client's own. That cannot be asked for, since the client
@@ -29,8 +31,8 @@ func (e linkError) Error() string { return string(e) }
 
 const (
 	errUnreachable linkError = "NATS cannot be reached"
-	errToken       linkError = "NATS refuses the token or password; set EVOFARM_TOKEN to the farm's, or mend the address"
-	errNoTLS       linkError = "NATS does not speak TLS; use nats://"
+	errToken       linkError = "NATS refuses the token or password; set EVOFARM_TOKEN as evofarm invite says, or mend the address"
+	errNoTLS       linkError = "NATS does not speak TLS; check the address, or use nats:// with no pin if the server is meant to be plain"
 )
 
 // LinkIsDown reports whether err only says that there is no link to NATS.
@@ -61,7 +63,6 @@ func (c *Conn) noteLink(fault error) {
 	if fault != nil && c.link.fault == nil {
 		c.link.drop()
 		c.link.lasting, c.link.drop = context.WithCancel(context.Background())
-		clear(c.lanes) // The server may come back without them.
 	}
 	c.link.fault, c.link.reported = fault, true
 }
@@ -83,6 +84,8 @@ func whyDown(err error) linkError {
 	switch {
 	case errors.Is(err, nats.ErrAuthorization):
 		return errToken
+	case errors.Is(err, access.ErrWrongKey):
+		return linkError("NATS is not trusted: " + access.ErrWrongKey.Error())
 	case errors.Is(err, nats.ErrSecureConnWanted):
 		return errNoTLS
 	}
@@ -93,9 +96,7 @@ func whyDown(err error) linkError {
 // it will get no reply. It replaces the client's errors about its own workings
 // by their cause.
 func overLink[T any](ctx context.Context, c *Conn, work func(context.Context) (T, error)) (none T, err error) {
-	c.mu.Lock()
-	lasting := c.link.lasting
-	c.mu.Unlock()
+	lasting := c.linkContext()
 	working, cancel := context.WithCancel(ctx)
 	defer cancel()
 
@@ -121,14 +122,11 @@ func overLink[T any](ctx context.Context, c *Conn, work func(context.Context) (T
 	}
 }
 
-// transferTime allows for a large message on a slow link.
-const transferTime = time.Minute
-
-// transfer is overLink for the sending or fetching of one message.
-func transfer[T any](ctx context.Context, c *Conn, work func(context.Context) (T, error)) (T, error) {
-	ctx, cancel := context.WithTimeout(ctx, transferTime)
-	defer cancel()
-	return overLink(ctx, c, work)
+// linkContext ends when the link drops.
+func (c *Conn) linkContext() context.Context {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.link.lasting
 }
 
 // briefly keeps a stop quick: a call that finds the client locked is left to end by itself.

@@ -3,8 +3,8 @@ package queue
 import (
 	"context"
 	"errors"
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go"
 
@@ -14,19 +14,19 @@ import (
 
 func TestACallEndsWhenItsLinkDrops(t *testing.T) {
 	t.Parallel()
-	server := embed(t, anyPort, "")
+	server := embed(t, anyPort)
 	link := testenv.NewProxy(t, server.nats.Addr().String())
-	serve(t, Claims, dial(t, server.URL(), ""), func(ctx context.Context, _ wire.Claim) (wire.Receipt, error) {
+	serve(t, Claims, asCoordinator(t, server.URL(), farmToken), func(ctx context.Context, _ wire.Claim) (wire.Receipt, error) {
 		link.Cut()
 		<-ctx.Done()
 		return wire.Receipt{}, nil
 	})
-	conn := dial(t, link.Address, "")
+	conn := asWorker(t, link.Address, workerToken)
 	if conn.Fault() != nil {
 		t.Fatal(conn.Fault())
 	}
 	patient := Claims
-	patient.patience = transferTime
+	patient.patience = time.Hour
 	if _, err := patient.Call(t.Context(), conn, wire.Claim{}); !LinkIsDown(err) || !LinkIsDown(conn.Fault()) {
 		t.Errorf("got %v, with the fault %v", err, conn.Fault())
 	}
@@ -34,51 +34,38 @@ func TestACallEndsWhenItsLinkDrops(t *testing.T) {
 
 func TestALinkThatSwallowsEverythingIsReplaced(t *testing.T) {
 	t.Parallel()
-	link := testenv.NewProxy(t, embed(t, anyPort, "").nats.Addr().String())
-	conn := dial(t, link.Address, "")
+	link := testenv.NewProxy(t, embed(t, anyPort).nats.Addr().String())
+	conn := asWorker(t, link.Address, workerToken)
 	changes := conn.nats.StatusChanged(nats.CONNECTED)
 	link.Hold()
 	link.Mend()
 	// This is more than the sockets can hold, so the client is stuck in a write.
 	go func() {
-		for filler := make([]byte, largestBody); conn.nats.Publish("filler", filler) == nil; {
+		for filler := make([]byte, largestChunk); conn.nats.Publish("filler", filler) == nil; {
 			continue
 		}
 	}()
-	if _, err := conn.NextJob(t.Context(), "lane"); err == nil {
-		t.Error("a job came through a black hole")
+	if _, err := Hellos.Call(t.Context(), conn, wire.Hello{}); err == nil {
+		t.Error("a reply came through a black hole")
 	}
 	<-changes
 }
 
 func TestASoundCoordinatorIsHeardBesideOneThatIsCutOff(t *testing.T) {
 	t.Parallel()
-	url := embed(t, anyPort, "").URL()
+	url := embed(t, anyPort).URL()
 	failed := make(chan struct{}, 1)
-	serve(t, Sources, dial(t, url, ""), func(context.Context, wire.Ref) (wire.Source, error) {
+	serve(t, Sources, asCoordinator(t, url, farmToken), func(context.Context, wire.Ref) (wire.Source, error) {
 		failed <- struct{}{}
 		return wire.Source{}, errors.New("Redis does not answer")
 	})
-	serve(t, Sources, dial(t, url, ""), func(ctx context.Context, ref wire.Ref) (wire.Source, error) {
+	serve(t, Sources, asCoordinator(t, url, farmToken), func(ctx context.Context, ref wire.Ref) (wire.Source, error) {
 		<-failed
 		return echoName(ctx, ref)
 	})
-	if source := must(Sources.Call(t.Context(), dial(t, url, ""), wire.Ref{Name: "mine"}))(t); source.File.Name != "mine" {
-		t.Errorf("the reply is %+v", source)
-	}
-}
-
-func TestAnUnansweredRequestLeavesOneParcelForOthersToRead(t *testing.T) {
-	t.Parallel()
-	conn := dial(t, embed(t, anyPort, "").URL(), "")
-	serve(t, Sources, conn, func(context.Context, wire.Ref) (wire.Source, error) {
-		return wire.Source{}, errors.New("Redis is full")
-	})
-	for range 2 {
-		_, err := Sources.Call(t.Context(), conn, wire.Ref{Name: strings.Repeat("x", 2*largestBody)})
-		expectError(t, err, "Redis is full")
-	}
-	if left, err := must(conn.parcels(t.Context()))(t).List(t.Context()); len(left) != 1 {
-		t.Errorf("%d parcels are left: %v", len(left), err)
+	// Both fetch a large request.
+	name := textOf(3 * largestChunk)
+	if source, err := Sources.Call(t.Context(), asWorker(t, url, workerToken), wire.Ref{Name: name}); source.File.Name != name {
+		t.Errorf("the reply has %d bytes: %v", len(source.File.Name), err)
 	}
 }

@@ -2,7 +2,6 @@ package queue
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"strings"
 	"time"
@@ -17,56 +16,84 @@ import (
 
 // A Route is one kind of request that workers make of the coordinator.
 type Route[Request, Reply any] struct {
-	subject string
-	format  codec.Format
-	// patience is how long a caller waits for the reply.
+	name   string
+	format codec.Format
+	// patience is how long a caller waits for the reply, once its request has gone out.
 	patience time.Duration
 }
 
 // The routes. Each request is a struct, so that a later release can add a field.
 var (
-	Hellos  = Route[wire.Hello, wire.Welcome]{"evofarm.hello", wire.Greetings, 2 * wire.HelloInterval}
-	Sources = Route[wire.Ref, wire.Source]{"evofarm.source", wire.Format, 10 * time.Second}
-	Claims  = Route[wire.Claim, wire.Receipt]{"evofarm.claim", wire.Format, 10 * time.Second}
-	Results = Route[wire.Result, wire.Ack]{"evofarm.result", wire.Format, requestTime}
+	Hellos  = Route[wire.Hello, wire.Welcome]{"hello", wire.Greetings, 2 * wire.HelloInterval}
+	Sources = Route[wire.Ref, wire.Source]{"source", wire.Format, 10 * time.Second}
+	Claims  = Route[wire.Claim, wire.Receipt]{"claim", wire.Format, 10 * time.Second}
+	Results = Route[wire.Result, wire.Ack]{"result", wire.Format, 5 * time.Second}
 
-	Inventories = Route[wire.Inventory, wire.Needs]{"evofarm.inventory", wire.Format, 10 * time.Second}
+	Inventories = Route[wire.Inventory, wire.Needs]{"inventory", wire.Format, 10 * time.Second}
 
-	Packages = Route[wire.PackageRequest, plugin.Package]{"evofarm.package", wire.Format, 10 * time.Second}
-	Pieces   = Route[wire.Piece, []byte]{"evofarm.piece", wire.Format, 20 * time.Second}
+	Packages = Route[wire.PackageRequest, plugin.Package]{"package", wire.Format, 10 * time.Second}
+	Pieces   = Route[wire.Piece, []byte]{"piece", wire.Format, 20 * time.Second}
 
-	Briefs = Route[wire.BriefRequest, wire.Brief]{"evofarm.brief", wire.Format, 30 * time.Second}
-	Solved = Route[wire.Solved, wire.Outcome]{"evofarm.solved", wire.Format, requestTime}
+	Briefs = Route[wire.BriefRequest, wire.Brief]{"brief", wire.Format, 30 * time.Second}
+	Solved = Route[wire.Solved, wire.Outcome]{"solved", wire.Format, 5 * time.Second}
 )
 
 const errorHeader = "Evofarm-Error"
 
 // Call sends a request and waits for the reply.
 func (r Route[Request, Reply]) Call(ctx context.Context, c *Conn, request Request) (Reply, error) {
-	return transfer(ctx, c, func(ctx context.Context) (Reply, error) { return r.call(ctx, c, request) })
+	return overLink(ctx, c, func(ctx context.Context) (reply Reply, err error) {
+		message, err := r.request(ctx, c, request)
+		switch {
+		case errors.Is(err, nats.ErrNoResponders):
+			return reply, errors.New("no coordinator is running")
+		case err != nil:
+			return reply, err
+		case message.Header.Get(errorHeader) != "":
+			return reply, errors.New("the coordinator says: " + message.Header.Get(errorHeader))
+		}
+		return receive[Reply](ctx, c, r.format, message, from(c.address))
+	})
 }
 
-func (r Route[Request, Reply]) call(ctx context.Context, c *Conn, request Request) (reply Reply, err error) {
-	// A request's parcel stays until it is answered, since a deposed coordinator
-	// may read it first. With one tag, trying again and again piles up no copies.
-	sent, err := pack(ctx, c, r.format, r.subject, request, c.id)
+func (r Route[Request, Reply]) request(ctx context.Context, c *Conn, request Request) (*nats.Msg, error) {
+	message := nats.NewMsg(from(c.address) + r.name)
+	held, err := c.attach(message, codec.Encode(r.format, request), to(c.address))
 	if err != nil {
-		return reply, err
+		return nil, err
 	}
-	replyCtx, cancel := context.WithTimeout(ctx, r.patience)
-	defer cancel()
-	message, err := c.nats.RequestMsgWithContext(replyCtx, sent)
-	switch {
-	case errors.Is(err, nats.ErrNoResponders):
-		return reply, errors.New("no coordinator is running")
-	case err != nil:
-		return reply, err
-	case message.Header.Get(errorHeader) != "":
-		return reply, errors.New("the coordinator says: " + message.Header.Get(errorHeader))
+	if held != nil {
+		// The body stays until it is answered, since a deposed coordinator may fetch it first.
+		defer held.release()
 	}
-	c.discard(ctx, sent.Header)
-	defer c.discard(ctx, message.Header)
-	return unpack[Reply](ctx, c, r.format, message.Header, message.Data)
+	waiting, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	go func() {
+		if held == nil || held.awaitFetched(waiting) {
+			pause(waiting, r.patience)
+		}
+		giveUp(context.DeadlineExceeded)
+	}()
+	reply, err := c.nats.RequestMsgWithContext(waiting, message)
+	if errors.Is(err, context.Canceled) {
+		err = context.Cause(waiting)
+	}
+	return reply, err
+}
+
+func pause(ctx context.Context, length time.Duration) {
+	select {
+	case <-time.After(length):
+	case <-ctx.Done():
+	}
+}
+
+type senderKey struct{}
+
+// Sender returns the address of the worker whose request a handler has been given.
+func Sender(ctx context.Context) string {
+	address, _ := ctx.Value(senderKey{}).(string)
+	return address
 }
 
 // mostHandlers bounds the requests in hand on one route. Others wait in the
@@ -82,22 +109,19 @@ const errorDelay = 500 * time.Millisecond
 // function that it returns waits until then for the requests in hand.
 func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(context.Context, Request) (Reply, error)) (wait func(), err error) {
 	handlers := semaphore.NewWeighted(mostHandlers)
-	subscription, err := c.nats.Subscribe(r.subject, func(message *nats.Msg) {
-		if handlers.Acquire(ctx, 1) != nil {
+	subscription, err := c.nats.Subscribe(from("*")+r.name, func(message *nats.Msg) {
+		if !mayAnswer(message) || handlers.Acquire(ctx, 1) != nil {
 			return
 		}
 		go func() {
 			defer handlers.Release(1)
-			reply, err := r.answer(ctx, c, message, handle)
+			reply := nats.NewMsg(message.Reply)
+			body, err := r.answer(ctx, c, message, handle)
 			if err != nil {
-				reply = nats.NewMsg(message.Reply)
 				reply.Header.Set(errorHeader, strings.Join(strings.Fields(err.Error()), " "))
-				select {
-				case <-time.After(errorDelay):
-				case <-ctx.Done():
-				}
+				pause(ctx, errorDelay)
 			}
-			briefly(func() { _ = c.nats.PublishMsg(reply) }) // A caller that hears nothing asks again.
+			briefly(func() { _ = c.sendToWorker(senderOf(message), reply, body) }) // A caller that hears nothing asks again.
 		}()
 	})
 	if err != nil {
@@ -113,18 +137,17 @@ func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(c
 	}, nil
 }
 
-func (r Route[Request, Reply]) answer(ctx context.Context, c *Conn, message *nats.Msg, handle func(context.Context, Request) (Reply, error)) (*nats.Msg, error) {
-	request, err := transfer(ctx, c, func(ctx context.Context) (Request, error) {
-		return unpack[Request](ctx, c, r.format, message.Header, message.Data)
+func (r Route[Request, Reply]) answer(ctx context.Context, c *Conn, message *nats.Msg, handle func(context.Context, Request) (Reply, error)) ([]byte, error) {
+	sender := senderOf(message)
+	request, err := overLink(ctx, c, func(ctx context.Context) (Request, error) {
+		return receive[Request](ctx, c, r.format, message, to(sender))
 	})
 	if err != nil {
 		return nil, err
 	}
-	reply, err := handle(ctx, request)
+	reply, err := handle(context.WithValue(ctx, senderKey{}, sender), request)
 	if err != nil {
 		return nil, err
 	}
-	return transfer(ctx, c, func(ctx context.Context) (*nats.Msg, error) {
-		return pack(ctx, c, r.format, message.Reply, reply, rand.Text())
-	})
+	return codec.Encode(r.format, reply), nil
 }

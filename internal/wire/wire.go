@@ -3,8 +3,6 @@
 package wire
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
@@ -47,9 +45,6 @@ type Hello struct {
 	// Megabytes is the memory that its solvers share, or 0 if that is not known.
 	Megabytes int `cbor:",omitempty"`
 	Skills    Skills
-	// Lane is where the worker waits for jobs. Only the worker can say, since
-	// another release may name the lane of the same skills differently.
-	Lane string
 	// Running lists the IDs of the jobs in hand.
 	Running []string
 	// Solving has those of them that are for outside solvers.
@@ -98,14 +93,6 @@ func (s Skills) Plays(game games.Info) bool {
 	return known && rules == game.Rules && s.Wire == Format.Version
 }
 
-// Lane names the queue of jobs that all workers with these skills share. A
-// free slot thus waits on one queue, however many games there are.
-func (s Skills) Lane() string {
-	// fmt prints a map in the order of its keys.
-	digest := sha256.Sum256(fmt.Append(nil, s))
-	return fmt.Sprintf("%x", digest[:8])
-}
-
 // A Job asks a worker to extend and replicate some parents.
 type Job struct {
 	ID string
@@ -147,7 +134,7 @@ type Result struct {
 // A Source answers a worker that asks for the problem of a Ref.
 type Source = games.Source
 
-// PieceBytes is the size of every piece of a file but its last. One fits in a message.
+// PieceBytes is the size of every piece of a file but its last.
 const PieceBytes = 240 << 10
 
 // A PackageRequest asks for the manifest and the list of files of a pushed package.

@@ -48,7 +48,7 @@ func (w *worker) sayHello(ctx context.Context) {
 func (w *worker) hello() wire.Hello {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	hello := wire.Hello{Worker: w.id, Threads: w.Threads, Megabytes: w.megabytes, Skills: w.skills, Lane: w.lane, Running: slices.Collect(maps.Keys(w.running))}
+	hello := wire.Hello{Worker: w.id, Threads: w.Threads, Megabytes: w.megabytes, Skills: w.skills, Running: slices.Collect(maps.Keys(w.running))}
 	for _, held := range w.running {
 		if held.job.ForSolver() {
 			hello.Solving = append(hello.Solving, held.job.Run())

@@ -21,19 +21,26 @@ func (w *worker) fillSlot(ctx, sending context.Context) {
 			pause(ctx, retryPause)
 			continue
 		}
-		job, err := w.Conn.NextJob(ctx, w.lane)
-		// A link that is down is for sayHello to report.
-		if ctx.Err() == nil && !queue.LinkIsDown(err) && w.intake.changesTo(err) && err != nil {
-			w.Log.Warn("cannot take a job", "error", err)
+		select {
+		case delivery := <-w.Conn.Deliveries():
+			w.take(ctx, sending, delivery)
+		case <-ctx.Done():
 		}
-		switch {
-		case err != nil:
-			pause(ctx, retryPause)
-		case job.ForSolver():
-			w.solve(ctx, sending, job)
-		default:
-			w.do(ctx, sending, job)
-		}
+	}
+}
+
+func (w *worker) take(ctx, sending context.Context, delivery queue.Delivery) {
+	// On a slow link, the coordinator would give a large job up before it is fetched.
+	_, release := w.holding(ctx, wire.Job{ID: delivery.ID})
+	defer release()
+	job, err := delivery.Job(ctx)
+	switch {
+	case err == nil && job.ForSolver():
+		w.solve(ctx, sending, job)
+	case err == nil:
+		w.do(ctx, sending, job)
+	case ctx.Err() == nil && !queue.LinkIsDown(err): // A link that is down is for sayHello to report.
+		w.Log.Warn("cannot take a job", "error", err)
 	}
 }
 

@@ -6,9 +6,6 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"time"
-
-	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/testenv"
@@ -54,16 +51,4 @@ func expectOnly(t *testing.T, address string, want ...string) {
 func TestAnAbsentQueueIsLoggedOnce(t *testing.T) {
 	t.Parallel()
 	expectOnly(t, testenv.FreeAddress(t), "waiting for the farm")
-}
-
-func TestAFaultOfAllSlotsIsLoggedOnce(t *testing.T) {
-	t.Parallel()
-	withoutJetStream, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true})
-	check(t, err)
-	withoutJetStream.Start()
-	t.Cleanup(withoutJetStream.Shutdown)
-	if !withoutJetStream.ReadyForConnections(time.Minute) {
-		t.Fatal("NATS is not ready")
-	}
-	expectOnly(t, withoutJetStream.ClientURL(), "waiting for the farm", "cannot take a job")
 }

@@ -2,9 +2,11 @@ package worker
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
@@ -23,6 +25,8 @@ type problemCache struct {
 	conn     *queue.Conn
 	games    catalogue.Catalogue
 	packages *packageCache
+	// fetches lets all the slots that need a problem share one transfer.
+	fetches singleflight.Group
 
 	mu     sync.Mutex
 	recent *simplelru.LRU[wire.Ref, *cachedProblem]
@@ -50,6 +54,12 @@ func newProblemCache(conn *queue.Conn, known catalogue.Catalogue, packages *pack
 
 // fetch returns a problem from the cache, or else from the coordinator.
 func (c *problemCache) fetch(ctx context.Context, job wire.Job) (*cachedProblem, error) {
+	key := fmt.Sprintf("%#v %s", job.Problem, job.Package)
+	p, err, _ := c.fetches.Do(key, func() (any, error) { return c.fetchAlone(ctx, job) })
+	return p.(*cachedProblem), err
+}
+
+func (c *problemCache) fetchAlone(ctx context.Context, job wire.Job) (*cachedProblem, error) {
 	c.mu.Lock()
 	p, cached := c.recent.Get(job.Problem)
 	c.mu.Unlock()

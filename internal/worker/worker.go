@@ -48,14 +48,11 @@ type worker struct {
 	Options
 	id       string
 	skills   wire.Skills
-	lane     string
 	packages *packageCache
 	problems *problemCache
 	runs     *runFolders
 	// megabytes is the memory for its solvers.
 	megabytes int
-	// intake is shared by the slots, which all meet the same faults.
-	intake condition
 	// diskFailing tells that the outbox has failed to write a claim, and has not caught up.
 	diskFailing atomic.Bool
 
@@ -85,9 +82,7 @@ func Run(ctx context.Context, options Options) error {
 	if w.Host != nil {
 		w.skills.Platform, w.skills.Commands = plugin.Platform, w.Host.AllowCommands
 	}
-	if w.lane = w.skills.Lane(); w.skills.Commands {
-		// A solver may take several slots, so the coordinator must know whose are free.
-		w.lane += "-" + strings.ToLower(rand.Text()[:8])
+	if w.skills.Commands {
 		w.runs, w.megabytes = newRunFolders(w.Outbox), machineMegabytes()
 	}
 	w.packages = newPackageCache(w.Conn, w.Host)

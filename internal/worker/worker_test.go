@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -50,9 +51,9 @@ func listen[Request, Reply any](t *testing.T, route queue.Route[Request, Reply],
 
 func newDesk(t *testing.T, game toygame.Tour, adjust ...func(*Options)) *desk {
 	t.Parallel()
-	server, err := queue.Embed(t.TempDir(), "", "")
+	server, err := queue.Embed("", "")
 	check(t, err)
-	t.Cleanup(func() { _ = server.Close() })
+	t.Cleanup(server.Close)
 	conn, err := server.Connect()
 	check(t, err)
 	t.Cleanup(conn.Close)
@@ -95,7 +96,7 @@ func newDesk(t *testing.T, game toygame.Tour, adjust ...func(*Options)) *desk {
 func (d *desk) assign(t *testing.T, id string, steps int64) { d.assignFor(t, id, steps, 0) }
 
 func (d *desk) assignFor(t *testing.T, id string, steps int64, length time.Duration) {
-	check(t, d.conn.PushJob(t.Context(), wire.Skills{Wire: wire.Format.Version, Rules: map[string]int{"tour": 1}}.Lane(), wire.Job{
+	check(t, d.conn.SendJob(t.Context(), d.conn.Address(), wire.Job{
 		ID:      id,
 		Problem: wire.Ref{Game: "tour", Name: "town"},
 		Tuning:  toyconfig.Load(t, d.toys).Tuning("tour", "town"),
@@ -119,6 +120,20 @@ func TestAJobInStepsEndsOnlyOnceItsClaimIsSettled(t *testing.T) {
 
 	d.assign(t, "second", 1)
 	if <-d.results; len(d.sources) != 1 {
+		t.Errorf("the problem was fetched %d times", len(d.sources))
+	}
+}
+
+func TestAllSlotsShareOneFetchOfAProblem(t *testing.T) {
+	const slots = 8
+	d := newDesk(t, toygame.Tour{}, func(o *Options) { o.Threads = slots })
+	for slot := range slots {
+		d.assign(t, strconv.Itoa(slot), 1)
+	}
+	for range slots {
+		<-d.results
+	}
+	if len(d.sources) != 1 {
 		t.Errorf("the problem was fetched %d times", len(d.sources))
 	}
 }

@@ -1,0 +1,170 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+	"unique"
+
+	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/evofarm/evofarm/internal/codec"
+)
+
+// A body too large for one message stays in its sender's memory, and the
+// receiver asks for it chunk by chunk. JetStream's object store is not used,
+// because whoever may write to one can overwrite and read all that it holds.
+const (
+	bodyHeader   = "Evofarm-Body"
+	chunksHeader = "Evofarm-Chunks"
+
+	// largestChunk and chunksInFlight bound the bytes that a ping or a Hello waits
+	// behind. At 1 Mbit/s that takes 1.6 s.
+	largestChunk   = 48 << 10
+	chunksInFlight = 4
+	// headerRoom is the part of the server's max_payload that is left for headers.
+	headerRoom = 512
+	// chunkPatience is how long either side waits for the next chunk. A whole
+	// transfer has no time limit.
+	chunkPatience = 30 * time.Second
+)
+
+// A heldBody is a large body that its receiver may fetch.
+type heldBody struct {
+	subscription *nats.Subscription
+	// progress has a value whenever a chunk has gone out since it was last read.
+	progress chan struct{}
+	unsent   atomic.Int64
+}
+
+// attach puts a body in a message. If the body is too large, attach offers it
+// on a subject below prefix, until the caller releases it. Otherwise it returns nil.
+func (c *Conn) attach(message *nats.Msg, body []byte, prefix string) (*heldBody, error) {
+	if !c.nats.IsConnected() {
+		return nil, errUnreachable
+	}
+	size := max(1, min(largestChunk, int(c.nats.MaxPayload())-headerRoom))
+	if len(body) <= size {
+		message.Data = body
+		return nil, nil
+	}
+	// All the workers that fetch one problem share one copy of it.
+	shared := unique.Make(string(body))
+	chunks := (len(body) + size - 1) / size
+	held := &heldBody{progress: make(chan struct{}, 1)}
+	held.unsent.Store(int64(chunks))
+	name := rand.Text()
+	message.Header.Set(bodyHeader, name)
+	message.Header.Set(chunksHeader, strconv.Itoa(chunks))
+
+	var err error
+	held.subscription, err = c.nats.Subscribe(bodySubject(prefix, name), func(request *nats.Msg) {
+		index, err := strconv.Atoi(string(request.Data))
+		if err != nil || index < 0 || index >= chunks || !mayAnswer(request) {
+			return
+		}
+		rest := shared.Value()[index*size:]
+		_ = request.Respond([]byte(rest[:min(size, len(rest))])) // The receiver notices a lost chunk.
+		held.unsent.Add(-1)
+		select {
+		case held.progress <- struct{}{}:
+		default:
+		}
+	})
+	return held, err
+}
+
+// awaitFetched returns once every chunk has gone out, or the receiver has stopped asking.
+func (b *heldBody) awaitFetched(ctx context.Context) (fetched bool) {
+	for b.unsent.Load() > 0 {
+		select {
+		case <-b.progress:
+		case <-time.After(chunkPatience):
+			return false
+		case <-ctx.Done():
+			return false
+		}
+	}
+	return true
+}
+
+func (b *heldBody) release() {
+	_ = b.subscription.Unsubscribe() // It fails only if the link is closed.
+}
+
+// sendToWorker publishes a message with a body. It does not wait for a large body to be fetched.
+func (c *Conn) sendToWorker(worker string, message *nats.Msg, body []byte) error {
+	held, err := c.attach(message, body, from(worker))
+	if err != nil {
+		return err
+	}
+	if held != nil {
+		go func() {
+			held.awaitFetched(c.linkContext())
+			held.release()
+		}()
+	}
+	return c.nats.PublishMsg(message)
+}
+
+// receive decodes a message's body. A large one is fetched from below prefix.
+func receive[T any](ctx context.Context, c *Conn, format codec.Format, message *nats.Msg, prefix string) (value T, err error) {
+	body := message.Data
+	if message.Header.Get(bodyHeader) != "" {
+		if body, err = c.fetch(ctx, message.Header, prefix); err != nil {
+			return value, fmt.Errorf("fetching a large message: %w", err)
+		}
+	}
+	return codec.Decode[T](format, body)
+}
+
+func (c *Conn) fetch(ctx context.Context, header nats.Header, prefix string) ([]byte, error) {
+	subject := bodySubject(prefix, header.Get(bodyHeader))
+	count, err := strconv.Atoi(header.Get(chunksHeader))
+	if err != nil {
+		return nil, errors.New("it does not give its size")
+	}
+	window := c.window(prefix)
+	fetches, fetching := errgroup.WithContext(ctx)
+	// The count is only the sender's word, so memory is taken as chunks arrive.
+	var chunks []*[]byte
+	for index := 0; index < count && window.Acquire(fetching, 1) == nil; index++ {
+		chunk := new([]byte)
+		chunks = append(chunks, chunk)
+		fetches.Go(func() error {
+			defer window.Release(1)
+			ctx, cancel := context.WithTimeout(fetching, chunkPatience)
+			defer cancel()
+			reply, err := c.nats.RequestWithContext(ctx, subject, []byte(strconv.Itoa(index)))
+			if err == nil {
+				*chunk = reply.Data
+			}
+			return err
+		})
+	}
+	if err := cmp.Or(fetches.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	parts := make([][]byte, len(chunks))
+	for index, chunk := range chunks {
+		parts[index] = *chunk
+	}
+	return slices.Concat(parts...), nil
+}
+
+// window limits the chunks that are on their way over one worker's link, in one direction.
+func (c *Conn) window(prefix string) *semaphore.Weighted {
+	fresh := semaphore.NewWeighted(chunksInFlight)
+	if known, ok, _ := c.windows.PeekOrAdd(prefix, fresh); ok {
+		return known
+	}
+	return fresh
+}
