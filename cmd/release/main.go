@@ -80,7 +80,7 @@ func release(version, list, out string) error {
 // readManual reads the files that are the same in every archive.
 func readManual() (files []file, err error) {
 	checkout := os.DirFS(".")
-	for _, root := range []string{"README.md", "CONTRIBUTING.md", "LICENSE", "docs"} {
+	for _, root := range []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE", "docs"} {
 		err := fs.WalkDir(checkout, root, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err
