@@ -39,8 +39,9 @@ func manage(s *sandbox, place string) {
 
 	// A better route, written by hand over the pulled one.
 	s.write("solutions/hall.route", bestRoute)
-	s.run("pull").exits(0).says("kept solutions/hall.route", "144", `evofarm import "solutions/hall.route"`)
-	s.run("import", "solutions").exits(0).prints("PROBLEM SCORE RESULT FILE hall 144 new best solutions/hall.route")
+	s.run("pull").exits(0).says("gave solutions/hall.route to the farm", "144").
+		prints("PROBLEM SCORE ACTION FILE hall 144 kept solutions/hall.route rich - unsolved")
+	s.run("import", "solutions").exits(0).prints("PROBLEM SCORE RESULT FILE hall 144 no better solutions/hall.route")
 	// The farm has stored the route in its own form, which ends with a newline.
 	s.run("pull", "--changed").exits(0).prints("PROBLEM SCORE ACTION FILE hall 144 replaced solutions/hall.route")
 

@@ -5,6 +5,7 @@
 //
 //	Multipart   (on the Game)       several problems in one file
 //	Bundled     (on the Game)       import of one submission for many files
+//	Repeating   (on the Game)       import of the best of several answers to one part
 //	Tagged      (on the Game)       pull --tag
 //	Contestant  (on the Game)       the contest command
 //	Ranked      (on the Game)       time shared out by the contest's own points
@@ -148,6 +149,13 @@ type Bundled interface {
 	// Bundle returns how many problem files a submission answers, or 0 if it is not one of this game's.
 	// The error is for one that is meant to be, but is broken.
 	Bundle(submission []byte) (files int, err error)
+}
+
+// Repeating is a Multipart game whose submissions may answer one part several
+// times. The farm judges them all and keeps the best, whichever the rules count.
+type Repeating interface {
+	// SplitAll is Split with every answer to each part. The one that Split gives comes last.
+	SplitAll(file File, submission []byte) (map[string][][]byte, error)
 }
 
 // Tagged is a Game whose submissions can carry a label, which changes no score.

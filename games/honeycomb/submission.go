@@ -54,16 +54,26 @@ func (game) Join(file games.File, answers map[string][]byte) ([]byte, error) {
 }
 
 // Split takes the latest of a seed's solutions, as the contest did.
-func (game) Split(file games.File, submission []byte) (map[string][]byte, error) {
+func (g game) Split(file games.File, submission []byte) (map[string][]byte, error) {
+	all, err := g.SplitAll(file, submission)
+	answers := map[string][]byte{}
+	for part, solutions := range all {
+		answers[part] = solutions[len(solutions)-1]
+	}
+	return answers, err
+}
+
+func (game) SplitAll(file games.File, submission []byte) (map[string][][]byte, error) {
 	p, err := parsePuzzle(file.Data)
 	if err != nil {
 		return nil, err
 	}
 	entries, err := readEntries(submission)
-	answers := map[string][]byte{}
+	answers := map[string][][]byte{}
 	for _, e := range entries {
 		if e.ProblemID == p.id && slices.Contains(p.seeds, e.Seed) {
-			answers[partOf(e.Seed)] = []byte(e.Solution)
+			part := partOf(e.Seed)
+			answers[part] = append(answers[part], []byte(e.Solution))
 		}
 	}
 	return answers, err

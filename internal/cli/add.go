@@ -18,7 +18,8 @@ func (a *app) addCommand() *cobra.Command {
 farm, it starts a stopped one in --data.
 
 A file that differs from the farm's problem of that name becomes its new
-revision, and the earlier answers are judged again. A removed problem resumes.`,
+revision, and the earlier answers are judged again. A removed problem resumes.
+Problems of different games may share a name.`,
 		Example: `  evofarm add maps
   evofarm add maps/late.map --farm http://` + farm.DefaultListen,
 		Args: needs(1, math.MaxInt, "problem files or folders"),

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/plural"
@@ -122,17 +123,24 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 		}
 	}
 	result.Summary = trial.Summarise(marks)
-	if options.Config.Known != "" && !table.hasKnown {
-		a.log.Warn(options.Config.Known + " has no score for any of these problems; check the names in it")
+	if !table.hasKnown {
+		a.warnOfUnmatchedKnown(options.Config)
 	}
 	return errors.Join(report(a, result, []string{summaryLine(result.Summary)}), ctx.Err())
 }
 
-// keepIn returns what saves a trial's answer, as pull would.
+// warnOfUnmatchedKnown is for a command none of whose problems has a known score.
+func (a *app) warnOfUnmatchedKnown(config *configs.Config) {
+	if config.Known != "" {
+		a.log.Warn(config.Known + " has no score for any of these problems; check the names in it, which must have no folder")
+	}
+}
+
+// keepIn returns what saves a trial's answer, unless the folder has a better one.
 func (a *app) keepIn(out string) (func(context.Context, *farm.Farm, coordinator.ProblemStatus) error, error) {
 	folder, err := solutions.Open(out, a.games, "--out")
 	return func(ctx context.Context, f *farm.Farm, problem coordinator.ProblemStatus) error {
-		results, err := folder.Pull(ctx, f, []coordinator.ProblemStatus{problem}, a.log)
+		results, err := folder.Save(ctx, f, []coordinator.ProblemStatus{problem}, a.log)
 		for _, pulled := range results {
 			err = errors.Join(err, pulled.Err)
 		}

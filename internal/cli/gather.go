@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func (a *app) examine(ctx context.Context, config *configs.Config, in input) (pr
 	if err != nil {
 		return problemFile{}, err
 	}
-	sheet, err := a.loadProblem(ctx, config, file)
+	sheet, err := a.loadProblem(ctx, config, file, a.gameOf(in, file))
 	if err != nil {
 		return problemFile{}, err
 	}
@@ -102,7 +103,7 @@ func (a *app) readProblem(ctx context.Context, config *configs.Config, in input)
 	if err != nil {
 		return nil, in.blame(err)
 	}
-	sheet, err := a.loadProblem(ctx, config, file)
+	sheet, err := a.loadProblem(ctx, config, file, a.gameOf(in, file))
 	if err != nil {
 		return nil, in.blame(err)
 	}
@@ -110,20 +111,47 @@ func (a *app) readProblem(ctx context.Context, config *configs.Config, in input)
 	return sheet, nil
 }
 
-func (a *app) loadProblem(ctx context.Context, config *configs.Config, file games.File) (*catalogue.Sheet, error) {
-	game, err := a.games.Identify(file, a.gameName)
+// gameOf returns the game that --game names or else, if it recognises the file, the
+// game that the file's folder is named after. It is empty if there is neither.
+func (a *app) gameOf(in input, file games.File) string {
+	if a.gameName != "" {
+		return a.gameName
+	}
+	game, err := a.games.Game(in.folderName())
+	if err == nil {
+		_, err = catalogue.Catalogue{game}.Identify(file, "")
+	}
+	if err != nil {
+		return ""
+	}
+	return game.Info().Name
+}
+
+func (in input) folderName() string {
+	path, err := filepath.Abs(in.path)
+	if err != nil || in.path == stdinPath {
+		return ""
+	}
+	return filepath.Base(filepath.Dir(path))
+}
+
+// loadProblem recognises the file's game if gameName is empty.
+func (a *app) loadProblem(ctx context.Context, config *configs.Config, file games.File, gameName string) (*catalogue.Sheet, error) {
+	game, err := a.games.Identify(file, gameName)
 	if err != nil {
 		return nil, err
 	}
 	return catalogue.Load(ctx, game, file, config.Tuning(game.Info().Name, catalogue.ProblemName(file.Name)).Options)
 }
 
-// withDistinctNames drops repeats, and refuses all of the different files that
+// withDistinctNames drops repeats, and refuses all of a game's different files that
 // share a name. Letter case does not count, since on macOS and Windows their
 // answers would be one file.
 func withDistinctNames(files []problemFile, refuse func(error)) []problemFile {
 	fold := cases.Fold()
-	nameOf := func(file problemFile) string { return fold.String(catalogue.ProblemName(file.File.Name)) }
+	nameOf := func(file problemFile) string {
+		return file.Game + "/" + fold.String(catalogue.ProblemName(file.File.Name))
+	}
 	first, refused := map[string]problemFile{}, map[string]bool{}
 	var distinct []problemFile
 	for _, file := range files {

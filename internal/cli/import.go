@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 )
@@ -27,7 +29,11 @@ problem's population, and becomes the best if it beats the farm's.
 A file answers the problem that has its name, less the ending. --as names the
 problem for a single file. A submission that names its own problems, as
 Honeycomb's do, may have any name. - is standard input, which needs --as unless
-it is such a submission or the farm has only one problem.`,
+it is such a submission or the farm has only one problem.
+
+If a file answers one part several times, each answer is judged, and the best
+is kept. If two games have a problem of one name, put each answer in a folder
+named after its game, as pull does.`,
 		Example: `  evofarm import by-hand/contest1.route team-routes
   echo DLLDA | evofarm import - --as contest1`,
 		Args: cobra.MatchAll(
@@ -89,10 +95,11 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 	}
 	result := importReport{Farm: c.ID(), Answers: []importedAnswer{}, Refused: []refusedAnswer{}}
 	var skipped []input
+	listing := solutions.Listing{}
 	for in, err := range walk(paths, c.config.Data) {
 		if err == nil {
 			var answers []importedAnswer
-			answers, err = a.importFile(ctx, c, in, roster, as)
+			answers, err = a.importFile(ctx, c, in, roster, listing, as)
 			result.Answers = append(result.Answers, answers...)
 		}
 		switch {
@@ -122,7 +129,7 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 }
 
 // importFile may return both answers and an error, for a file that answers several problems.
-func (a *app) importFile(ctx context.Context, c conversation, in input, roster catalogue.Roster, name string) ([]importedAnswer, error) {
+func (a *app) importFile(ctx context.Context, c conversation, in input, roster catalogue.Roster, listing solutions.Listing, name string) ([]importedAnswer, error) {
 	file, err := a.readAnswer(ctx, in)
 	if err != nil {
 		return nil, err
@@ -143,17 +150,32 @@ func (a *app) importFile(ctx context.Context, c conversation, in input, roster c
 			})
 			return all, err
 		}
-		if name, err = a.problemAnswered(in, file, roster); err != nil {
+		if name, err = a.problemAnswered(in, file, roster, listing); err != nil {
 			return nil, err
 		}
 	}
 	return a.importAs(ctx, c, in, file, roster, name)
 }
 
+// namedProblem prefers the game that a pull's manifest gives for the file, or else
+// the game that the file's folder is named after.
+func (a *app) namedProblem(in input, roster catalogue.Roster, listing solutions.Listing) (string, error) {
+	listed, shared := listing.Game(in.path)
+	game := cmp.Or(listed, in.folderName())
+	name, err := a.games.AnsweredBy(in.name(), catalogue.Roster{game: roster[game]})
+	switch {
+	case err == nil:
+		return name, nil
+	case shared:
+		return "", fmt.Errorf("%w: it answers a problem of %s that the farm lacks; add that first", catalogue.ErrUnknownProblem, game)
+	}
+	return a.games.AnsweredBy(in.name(), roster)
+}
+
 // problemAnswered goes by the file's name, which standard input lacks.
-func (a *app) problemAnswered(in input, file games.File, roster catalogue.Roster) (string, error) {
+func (a *app) problemAnswered(in input, file games.File, roster catalogue.Roster, listing solutions.Listing) (string, error) {
 	if in.path != stdinPath {
-		name, err := a.games.AnsweredBy(file.Name, roster)
+		name, err := a.namedProblem(in, roster, listing)
 		if err != nil {
 			return "", fmt.Errorf("%w; --as names the problem of one file", err)
 		}

@@ -19,10 +19,12 @@ func (a *app) pullCommand() *cobra.Command {
 		Short: "Write a farm's best answers to a folder",
 		Long: `Pull writes each problem's best answer to --out, and lists the unsolved ones.
 
-A hidden manifest in the folder records what was written, and pull replaces
-those files freely. Any other file in an answer's place is judged first: if it
-is better it is kept, and you can import it. An answer that has been revoked, or
-that new rules refuse, is replaced, or removed if there is no other.`,
+Pull never lowers a file's score under the same revision. A file that beats the
+farm's answer, in any part, is given to the farm. A file that was revoked, that
+answers another revision or that someone edited is copied to .evofarm-replaced
+before it is replaced or removed.
+
+If two games have answers of one name, those go to a folder for each game.`,
 		Example: `  evofarm pull --out routes
   evofarm pull --changed --json`,
 		Args: noArguments,
@@ -95,10 +97,13 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 	return errors.Join(err, report(a, result, tabulate(columns, rows)))
 }
 
-// warnOfGaps points out the files that were written with parts missing.
+// warnOfGaps points out the files that have parts missing, and those that the farm lacks.
 func (a *app) warnOfGaps(results []solutions.Result) {
 	for _, pulled := range results {
-		if missing := pulled.Problem.UnsolvedParts; pulled.Path != "" && len(missing) > 0 {
+		if pulled.OfferErr != nil {
+			a.log.Warn(pulled.OfferErr.Error())
+		}
+		if missing := pulled.Problem.UnsolvedParts; pulled.Path != "" && pulled.Action != solutions.Kept && len(missing) > 0 {
 			a.log.Warn(pulled.Path + " has no answer yet for " + plural.Of(len(missing), "part") + ": " + strings.Join(missing, ", "))
 		}
 	}

@@ -16,7 +16,8 @@ func (a *app) scoreCommand() *cobra.Command {
 		Long: `Score judges one answer and prints its score alone. It needs no farm and
 writes no files. Either path may be -, for standard input.
 
-The exit code is 1 if the answer is invalid.`,
+If the file answers one part several times, the answer that the game's rules
+count is judged, which is the last. The exit code is 1 if the answer is invalid.`,
 		Example: `  evofarm score maps/contest1.map solutions/contest1.route
   echo DLLDA | evofarm score maps/contest1.map -`,
 		Args: needs(2, 2, "a problem file and an answer file"),

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
@@ -23,6 +24,9 @@ folders, writes them to --out, and prints their scores.
 
 The budget is for the whole run. The search resumes from --data, so a second
 run builds on the first. Ctrl-C stops early and still writes the answers.
+
+The search also builds on the better files in --out, unless the budget is in
+--steps. No run lowers a file's score under the same revision.
 
 With --game DIR the rules and solvers are those of your own package, whose
 commands may run. If the rules have changed, the kept answers are judged again.`,
@@ -80,8 +84,18 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 		return err
 	}
 
-	a.finishing.Store(true)
 	r := newRun(f, added, farm.BudgetOf(config))
+	if !slices.ContainsFunc(r.before, func(problem coordinator.ProblemStatus) bool { return problem.Known != nil }) {
+		a.warnOfUnmatchedKnown(config)
+	}
+	if r.takesFiles() {
+		if err := folder.Offer(ctx, f, r.before, a.log); err != nil {
+			return err
+		}
+	}
+
+	a.finishing.Store(true)
+	r.began = time.Now()
 	a.console.printf("farm %s, in %s: solving %s for %s on %s",
 		f.ID(), config.Data, plural.Of(len(added), "problem"), budgetText(r.budget), plural.Of(r.budget.Threads, "thread"))
 	stopShowing := a.showProgress(r)
@@ -103,7 +117,11 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 // handOver writes the answers of a run that has ended, and prints its result.
 func (a *app) handOver(ctx context.Context, r *run, end progress, folder *solutions.Folder, out string) error {
 	someRefused := a.exitCode != 0
-	results, pullErr := folder.Pull(ctx, r.farm, end.problems, a.log)
+	write := folder.Save
+	if r.takesFiles() {
+		write = folder.Pull
+	}
+	results, pullErr := write(ctx, r.farm, end.problems, a.log)
 	a.warnOfGaps(results)
 	result := solveReport{
 		Farm:     r.farm.ID(),

@@ -21,13 +21,17 @@ type run struct {
 
 func newRun(f *farm.Farm, added []coordinator.Added, budget farm.Budget) *run {
 	budget.Threads = threadsOrCores(budget.Threads)
-	r := &run{farm: f, budget: budget, began: time.Now(), named: map[string]bool{}}
+	r := &run{farm: f, budget: budget, named: map[string]bool{}}
 	for _, file := range added {
 		r.before = append(r.before, file.Problem)
 		r.named[file.Problem.FullName()] = true
 	}
 	return r
 }
+
+// takesFiles reports whether the farm is given the better files of --out. A run in
+// steps must be repeatable, whatever lies there.
+func (r *run) takesFiles() bool { return r.budget.Steps == 0 }
 
 // progress is a run at one moment.
 type progress struct {

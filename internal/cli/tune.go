@@ -117,7 +117,7 @@ func (r *tuneRun) load(ctx context.Context, paths []string) error {
 	inNaturalOrder(files)
 	sheets := make([]*catalogue.Sheet, len(files))
 	for i, file := range files {
-		if sheets[i], err = r.loadProblem(ctx, r.options.Config, file.File); err != nil {
+		if sheets[i], err = r.loadProblem(ctx, r.options.Config, file.File, file.Game); err != nil {
 			return err
 		}
 		r.warnOf(file.input, sheets[i].Warnings)

@@ -1,7 +1,10 @@
 package coordinator
 
 import (
+	"bytes"
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
@@ -73,6 +76,7 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 		}
 	}
 	source := sourceRecord{File: upload.File, Options: c.config().Tuning(info.Name, name).Options, Rules: info.Rules}
+	notice := c.replacementNotice(ctx, f, upload.File)
 	record, change := f.record, Unchanged
 	record.Removed, record.Watched = false, watched
 	switch {
@@ -91,7 +95,26 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 		return Added{}, err
 	}
 	c.forgive(f)
-	return Added{Problem: c.statusOf(f), Change: change, Warnings: f.sheet.Warnings}, nil
+	return Added{Problem: c.statusOf(f), Change: change, Warnings: slices.Concat(notice, f.sheet.Warnings)}, nil
+}
+
+// replacementNotice has a warning if file is about to take the place of other bytes.
+// A farm cannot tell an edit from another problem of the same name. The caller has f's turn.
+func (c *Coordinator) replacementNotice(ctx context.Context, f *problemFile, file games.File) []string {
+	if len(f.record.Revisions) == 0 {
+		return nil
+	}
+	var earlier games.File
+	if f.sheet != nil {
+		earlier = f.sheet.File
+	} else if source, err := c.readSource(ctx, f.key, f.record.current().ID); err == nil {
+		earlier = source.File
+	}
+	if bytes.Equal(earlier.Data, file.Data) {
+		return nil
+	}
+	return []string{fmt.Sprintf("it replaces another file as the problem %s; to keep both, rename this file, and add it and the earlier file again. "+
+		"The earlier file's best is not lost, and comes back with that file", f.key)}
 }
 
 // Remove rests a problem. Its answers stay, and adding it again resumes it.

@@ -88,7 +88,7 @@ func (c *Coordinator) bestOf(ctx context.Context, f *problemFile, ref wire.Ref) 
 
 // acknowledge makes the receipt for a claim that is settled. The caller has the file's turn.
 func (c *Coordinator) acknowledge(ctx context.Context, f *problemFile, claim wire.Claim) (wire.Receipt, error) {
-	answers := map[string][]byte{claim.Problem.Part: claim.Answer}
+	answers := map[string][][]byte{claim.Problem.Part: {claim.Answer}}
 	if claim.Draft != nil {
 		answers, _ = f.answersIn(claim) // An output that cannot be read is no problem's best.
 	}
@@ -97,8 +97,8 @@ func (c *Coordinator) acknowledge(ctx context.Context, f *problemFile, claim wir
 		revisions = append(revisions, current)
 	}
 	receipt := wire.Receipt{Settled: true, Farm: c.ID(), Direction: f.sheet.Info.Direction}
-	for part, answer := range answers {
-		hash := hashOf(answer)
+	for part, given := range answers {
+		hashes := mapEach(given, hashOf)
 		for _, revision := range revisions {
 			ref := f.key.ref(revision, part)
 			best, err := c.bestOf(ctx, f, ref)
@@ -111,8 +111,8 @@ func (c *Coordinator) acknowledge(ctx context.Context, f *problemFile, claim wir
 			if ref == claim.Problem {
 				receipt.ToBeat = new(best.Score)
 			}
-			if best.Hash == hash {
-				receipt.Bests = append(receipt.Bests, wire.Best{Problem: ref, Score: best.Score, Hash: hash})
+			if slices.Contains(hashes, best.Hash) {
+				receipt.Bests = append(receipt.Bests, wire.Best{Problem: ref, Score: best.Score, Hash: best.Hash})
 			}
 		}
 	}

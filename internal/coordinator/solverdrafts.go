@@ -77,32 +77,46 @@ func (c *Coordinator) judgeDraft(ctx context.Context, f *problemFile, claim wire
 			takers = append(takers, earlier)
 		}
 		for _, p := range slices.DeleteFunc(takers, func(p *problem) bool { return p == nil }) {
-			if echo, err := c.echoesRevoked(ctx, p, claim, answers[part]); err != nil {
-				return finding{}, err
-			} else if echo {
-				continue
-			}
-			answer, err := c.judgeWarily(ctx, p, answers[part], claim)
-			if err == nil {
-				err = c.record(ctx, p, answer)
-			}
+			inPart, err := c.recordAnswers(ctx, p, answers[part], claim)
 			if err != nil {
 				return finding{}, err
 			}
-			found.anyValid, found.fault = found.anyValid || answer.valid(), cmp.Or(found.fault, answer.Fault)
+			found.anyValid = found.anyValid || inPart.anyValid
+			found.fault = cmp.Or(found.fault, inPart.fault)
 		}
 	}
 	return found, nil
 }
 
-// answersIn reads a draft as answers by part.
-func (f *problemFile) answersIn(claim wire.Claim) (answers map[string][]byte, err error) {
-	defer catalogue.Contain(&err)
-	format, multipart := f.game.(games.Multipart)
-	if !multipart || !claim.Draft.Submission {
-		return map[string][]byte{claim.Problem.Part: claim.Answer}, nil
+// recordAnswers judges and stores a draft's answers to one part. Only the last can
+// be the solver's fault, since the rules count no other.
+func (c *Coordinator) recordAnswers(ctx context.Context, p *problem, answers [][]byte, claim wire.Claim) (found finding, _ error) {
+	for _, given := range answers {
+		if echo, err := c.echoesRevoked(ctx, p, claim, given); err != nil {
+			return finding{}, err
+		} else if echo {
+			continue
+		}
+		answer, err := c.judgeWarily(ctx, p, given, claim)
+		if err == nil {
+			err = c.record(ctx, p, answer)
+		}
+		if err != nil {
+			return finding{}, err
+		}
+		found.anyValid = found.anyValid || answer.valid()
+		found.fault = answer.Fault
 	}
-	if answers, err = format.Split(f.sheet.File, claim.Answer); err == nil && len(answers) == 0 {
+	return found, nil
+}
+
+// answersIn reads a draft as answers by part.
+func (f *problemFile) answersIn(claim wire.Claim) (answers map[string][][]byte, err error) {
+	_, multipart := f.game.(games.Multipart)
+	if !multipart || !claim.Draft.Submission {
+		return map[string][][]byte{claim.Problem.Part: {claim.Answer}}, nil
+	}
+	if answers, err = f.sheet.SplitAll(claim.Answer); err == nil && len(answers) == 0 {
 		err = games.Invalid("%v to %s", catalogue.ErrNoAnswer, f.sheet.File.Name)
 	}
 	return answers, err

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
@@ -22,6 +22,10 @@ type Submission struct {
 	Data     []byte `json:"data"`
 	// Problem describes the problem at the moment that Data was read.
 	Problem ProblemStatus `json:"problem"`
+	// PartScores has the score of each solved part, in a file that has several.
+	PartScores map[string]json.Number `json:"part_scores,omitempty"`
+	// Builds are the solver builds that found the answers in Data.
+	Builds []string `json:"builds,omitempty"`
 }
 
 // A Judgement is the judge's word on a submission from outside.
@@ -29,7 +33,8 @@ type Judgement struct {
 	// Score is nil if the submission lacks parts that a score needs.
 	Score   *json.Number `json:"score"`
 	Outcome string       `json:"outcome,omitempty"`
-	// Better reports whether any part of it beat the farm's best at the time.
+	// Better reports whether any answer in it beat the farm's best at the time.
+	// After an import, that answer is stored.
 	Better   bool     `json:"better"`
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -45,48 +50,86 @@ func (c *Coordinator) Submission(ctx context.Context, name string) (submission S
 			return fmt.Errorf("%s: %w", f.key.name, ErrUnsolved)
 		}
 		submission = Submission{FileName: f.key.name + f.sheet.Info.AnswerEnding, Problem: c.statusOf(f)}
+		submission.describeBests(f)
 		submission.Data, err = f.sheet.Join(answers)
 		return err
 	})
 	return submission, err
 }
 
-// Judge scores a submission for the named problem, and keeps nothing of it.
+// describeBests needs the file's turn.
+func (s *Submission) describeBests(f *problemFile) {
+	if len(f.problems) > 1 {
+		s.PartScores = map[string]json.Number{}
+	}
+	for _, p := range f.problems {
+		if p.best == nil {
+			continue
+		}
+		if s.PartScores != nil {
+			s.PartScores[p.ref.Part] = *number(p.info, &p.best.Score)
+		}
+		if build := p.best.Origin.Build; build != "" && !slices.Contains(s.Builds, build) {
+			s.Builds = append(s.Builds, build)
+		}
+	}
+}
+
+// Judge scores a submission for the named problem by the game's rules, and keeps
+// nothing of it. Better is set even if other parts are invalid.
 func (c *Coordinator) Judge(ctx context.Context, name string, submission []byte) (judgement Judgement, err error) {
-	err = c.withFile(ctx, name, func(f *problemFile) (err error) {
-		judgement, _, err = c.judgeSubmission(ctx, f, submission)
+	err = c.withFile(ctx, name, func(f *problemFile) error {
+		report, err := c.judgeSubmission(ctx, f, submission)
+		if err == nil {
+			judgement = Judgement{Score: number(f.sheet.Info, report.Submitted), Outcome: report.Outcome, Warnings: report.Warnings}
+		}
+		for part, verdict := range report.Verdicts {
+			judgement.Better = judgement.Better || c.isNews(f.problem(part), verdict.Score)
+		}
 		return err
 	})
 	return judgement, err
 }
 
-// Import judges a submission for the named problem. Its valid answers join the
-// population, even if others are invalid, and any that beats a best replaces it.
+// Import judges a submission for the named problem. The best valid answer to each
+// part joins the population, even if others are invalid, and replaces a lesser best.
 func (c *Coordinator) Import(ctx context.Context, name string, submission []byte) (judgement Judgement, err error) {
-	err = c.withFile(ctx, name, func(f *problemFile) (err error) {
-		var report catalogue.Report
-		var faults error
-		if judgement, report, faults = c.judgeSubmission(ctx, f, submission); len(report.Verdicts) == 0 {
+	err = c.withFile(ctx, name, func(f *problemFile) error {
+		report, faults := c.judgeSubmission(ctx, f, submission)
+		if len(report.Verdicts) == 0 {
 			return faults
 		}
 		for _, p := range f.problems {
-			if verdict, present := report.Verdicts[p.ref.Part]; present {
-				given := newJudged(report.Answers[p.ref.Part], verdict, population.Origin{Strategy: importStrategy})
-				answer, err := c.inOwnForm(ctx, p, given)
-				if err == nil {
-					err = c.record(ctx, p, answer)
-				}
-				if err != nil {
-					return err
-				}
+			verdict, valid := report.Verdicts[p.ref.Part]
+			if !valid {
+				continue
 			}
+			better, err := c.importAnswer(ctx, p, newJudged(report.Answers[p.ref.Part], verdict, population.Origin{Strategy: importStrategy}))
+			if err != nil {
+				return err
+			}
+			judgement.Better = judgement.Better || better
 		}
 		if faults != nil {
 			return fmt.Errorf("%w\nits other parts were imported", faults)
 		}
+		judgement = Judgement{Score: number(f.sheet.Info, report.Score), Outcome: report.Outcome, Better: judgement.Better, Warnings: report.Warnings}
 		return nil
 	})
 	return judgement, err
+}
+
+// importAnswer reports whether the answer is stored as the new best. The caller has the file's turn.
+func (c *Coordinator) importAnswer(ctx context.Context, p *problem, given judged) (better bool, err error) {
+	answer, err := c.inOwnForm(ctx, p, given)
+	if err != nil {
+		return false, err
+	}
+	beatsBest := c.isNews(p, answer.Score)
+	if err := c.record(ctx, p, answer); err != nil {
+		return false, err
+	}
+	return beatsBest && !c.isNews(p, answer.Score), nil
 }
 
 // inOwnForm returns an answer as the game itself would write it, since the judge
@@ -103,35 +146,67 @@ func (c *Coordinator) inOwnForm(ctx context.Context, p *problem, given judged) (
 	return given, ctx.Err()
 }
 
-func (c *Coordinator) judgeSubmission(ctx context.Context, f *problemFile, submission []byte) (Judgement, catalogue.Report, error) {
+// judgeSubmission reports the best answer to each part that is neither invalid nor revoked.
+func (c *Coordinator) judgeSubmission(ctx context.Context, f *problemFile, submission []byte) (catalogue.Report, error) {
+	return f.sheet.JudgeAll(submission, func(part catalogue.Part, answer []byte) (games.Verdict, error) {
+		p := f.problem(part.Name)
+		verdict, err := c.judgeGiven(ctx, p, answer)
+		if err != nil {
+			return games.Verdict{}, err
+		}
+		revoked, err := c.spellsWithdrawn(ctx, p, answer)
+		if err == nil && !revoked && c.isNews(p, verdict.Score) {
+			revoked, err = c.isRevokedAsPulled(ctx, f, p, answer)
+		}
+		if err == nil && revoked {
+			err = games.Invalid("this answer to %s was revoked; revoke --undo lets it back in", p.ref)
+		}
+		return verdict, err
+	})
+}
+
+// judgeGiven is judge for a caller who wants the verdict's warnings, and an error for an invalid answer.
+func (c *Coordinator) judgeGiven(ctx context.Context, p *problem, answer []byte) (games.Verdict, error) {
 	if err := c.judges.Acquire(ctx, 1); err != nil {
-		return Judgement{}, catalogue.Report{}, err
+		return games.Verdict{}, err
 	}
 	defer c.judges.Release(1)
-	limited, cancel := c.judging(ctx, f.key.game, len(f.problems))
+	limited, cancel := c.judging(ctx, p.ref.Game, 1)
 	defer cancel()
-	report, err := f.sheet.Judge(limited, submission)
+	verdict, err := p.part.Judge(limited, answer)
 	if err != nil && limited.Err() != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w: %w", errJudge, context.Cause(limited))
 	}
-	for _, p := range f.problems {
-		if _, valid := report.Verdicts[p.ref.Part]; !valid {
+	return verdict, err
+}
+
+// isRevokedAsPulled reports whether an answer is what a revoked one becomes in a
+// pulled file: joined and split again, and perhaps saved with other line ends.
+func (c *Coordinator) isRevokedAsPulled(ctx context.Context, f *problemFile, p *problem, answer []byte) (bool, error) {
+	if !c.library.Load().records[p.ref.Game].hasRevocations() {
+		return false, nil
+	}
+	kept, err := c.readLedger(ctx, p.ref)
+	if err != nil {
+		return false, err
+	}
+	sameText := func(other []byte) bool {
+		return bytes.Equal(bytes.TrimRight(games.PlainText(answer), "\n"), bytes.TrimRight(games.PlainText(other), "\n"))
+	}
+	for _, e := range kept.entries() {
+		if !e.withdrawn() {
 			continue
 		}
-		switch withdrawn, storeErr := c.spellsWithdrawn(ctx, p, report.Answers[p.ref.Part]); {
-		case storeErr != nil:
-			return Judgement{}, catalogue.Report{}, storeErr
-		case withdrawn:
-			delete(report.Verdicts, p.ref.Part)
-			err = errors.Join(err, games.Invalid("this answer to %s was revoked; revoke --undo lets it back in", p.ref))
+		revoked, err := c.readAnswer(ctx, p.ref, e)
+		if err != nil {
+			return false, err
+		}
+		// An answer that cannot be joined and split was never pulled.
+		pulled, _ := f.sheet.Join(map[string][]byte{p.ref.Part: revoked})
+		parts, _ := f.sheet.SplitAll(pulled)
+		if sameText(revoked) || slices.ContainsFunc(parts[p.ref.Part], sameText) {
+			return true, nil
 		}
 	}
-	if err != nil {
-		return Judgement{}, report, err
-	}
-	judgement := Judgement{Score: number(f.sheet.Info, report.Score), Outcome: report.Outcome, Warnings: report.Warnings}
-	for part, verdict := range report.Verdicts {
-		judgement.Better = judgement.Better || c.isNews(f.problem(part), verdict.Score)
-	}
-	return judgement, report, nil
+	return false, nil
 }

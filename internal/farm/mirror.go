@@ -22,7 +22,8 @@ const (
 func (o Options) MirrorFolder() string { return cmp.Or(o.Config.Mirror, o.path(mirrorFolder)) }
 
 // A mirror pulls each best as it is found, so that the answers can be handed in
-// even with the coordinator and its store both gone.
+// even with the coordinator and its store both gone. When it first meets a problem,
+// the farm gets back any better answer that the folder has.
 type mirror struct {
 	farm   *Farm
 	folder *solutions.Folder
@@ -39,13 +40,15 @@ type mirror struct {
 type mirrored struct {
 	revision string
 	improved time.Time
+	removed  bool
 	// path is empty if there is no answer.
 	path string
 }
 
 func (m *mirror) has(problem coordinator.ProblemStatus) bool {
 	written := m.written[problem.FullName()]
-	return written.revision == problem.Revision && written.improved.Equal(problem.Improved)
+	return written.revision == problem.Revision && written.improved.Equal(problem.Improved) &&
+		written.removed == (problem.Rest == coordinator.Removed)
 }
 
 func (f *Farm) keepMirror(services *closers) error {
@@ -108,10 +111,12 @@ func (m *mirror) write(ctx context.Context) error {
 	changed := slices.DeleteFunc(status.Problems, m.has)
 	results, err := m.folder.Pull(ctx, m.farm, changed, m.farm.options.Log)
 	for _, result := range results {
-		if result.Err == nil {
-			m.written[result.Problem.FullName()] = mirrored{result.Problem.Revision, result.Problem.Improved, result.Path}
+		problem := result.Problem
+		failure := cmp.Or(result.Err, result.OfferErr)
+		if failure == nil {
+			m.written[problem.FullName()] = mirrored{problem.Revision, problem.Improved, problem.Rest == coordinator.Removed, result.Path}
 		}
-		err = cmp.Or(err, result.Err)
+		err = cmp.Or(err, failure)
 	}
 	return err
 }

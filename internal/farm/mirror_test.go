@@ -39,6 +39,29 @@ func TestTheMirrorWritesAgainWhatIsTakenAway(t *testing.T) {
 	}
 }
 
+func TestTheMirrorGivesANewFarmItsAnswersBack(t *testing.T) {
+	t.Parallel()
+	setting := "mirror=" + t.TempDir()
+	lost := openFarm(t, optionsFor(t, toygame.Tour{}, setting))
+	solve(t, lost, 5000, town)
+	mirrorOf(t, lost)
+
+	for _, addedFirst := range []bool{true, false} {
+		f := openFarm(t, optionsFor(t, toygame.Tour{}, setting))
+		if addedFirst {
+			add(t, f, town)
+		}
+		m := mirrorOf(t, f)
+		if !addedFirst {
+			add(t, f, town)
+			m.update(t.Context())
+		}
+		if got, want := best(t, f, "town").Data, best(t, lost, "town").Data; !bytes.Equal(got, want) {
+			t.Errorf("the new farm has %q, want %q", got, want)
+		}
+	}
+}
+
 func TestTheMirrorFollowsARestoreThatImprovesAnEarlierPart(t *testing.T) {
 	t.Parallel()
 	const row = "0 0\n1 0\n2 0\n3 0\n"

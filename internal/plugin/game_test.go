@@ -157,6 +157,24 @@ func TestWholeSubmissionsAreJoinedAndJudged(t *testing.T) {
 	}
 }
 
+func TestSplitMayGiveAFolderOfAnswersToOnePart(t *testing.T) {
+	files := sums(os.DevNull)
+	files["split.sh"] = `while IFS=, read id number; do
+			[ "$id" = crash ] && exit 3
+			if [ $1 = problems ]; then echo $number > "$2/$id"; else n=$((n + 1)); mkdir -p "$2/$id"; echo $number > "$2/$id/$n"; fi
+		done`
+	sheet, err := catalogue.Load(t.Context(), files.game(t), games.File{Name: "one.toy", Data: []byte("a,10\n")}, nil)
+	succeed(t, err)
+	judge := func(part catalogue.Part, answer []byte) (games.Verdict, error) { return part.Judge(t.Context(), answer) }
+	report, err := sheet.JudgeAll([]byte("a,9\na,1\na,x\na,4\na,4\na,4\na,4\na,4\na,4\na,2\n"), judge)
+	succeed(t, err)
+	prints(t, []int64{*report.Score, *report.Submitted}, "[11 12]")
+
+	if _, err := sheet.JudgeAll([]byte("crash\n"), judge); err == nil || errors.Is(err, games.ErrInvalid) {
+		t.Errorf("a split command that fails is taken for a verdict: %v", err)
+	}
+}
+
 func TestCombiningNeverOverflows(t *testing.T) {
 	file := games.File{Name: "two.toy", Data: []byte("a,0\nb,0\n")}
 	extremes := map[string]int64{"a": math.MaxInt64, "b": math.MaxInt64 - 1}

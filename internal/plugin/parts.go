@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/catalogue"
 )
 
 const (
@@ -88,10 +89,11 @@ func (g *partedGame) divide(ctx context.Context, file games.File) (*division, er
 	if d := g.recall(file); d != nil {
 		return d, nil
 	}
-	pieces, err := g.split(ctx, "problems", file, file)
+	all, err := g.split(ctx, "problems", file, file)
 	if err != nil {
 		return nil, err
 	}
+	pieces := lastPieces(all)
 	if len(pieces) == 0 {
 		return nil, fmt.Errorf("the split command wrote no file into %s", partFolder)
 	}
@@ -129,17 +131,30 @@ func (g *partedGame) remember(latest *division) {
 }
 
 func (g *partedGame) Split(file games.File, submission []byte) (map[string][]byte, error) {
+	all, err := g.SplitAll(file, submission)
+	return lastPieces(all), err
+}
+
+func (g *partedGame) SplitAll(file games.File, submission []byte) (map[string][][]byte, error) {
 	d, err := g.divide(context.Background(), file)
 	if err != nil {
 		return nil, err
 	}
 	answers, err := g.split(context.Background(), "answers", file, games.File{Name: g.answerName(file), Data: submission})
-	maps.DeleteFunc(answers, func(part string, _ []byte) bool { _, ours := d.pieces[part]; return !ours })
+	maps.DeleteFunc(answers, func(part string, _ [][]byte) bool { _, ours := d.pieces[part]; return !ours })
 	return answers, err
 }
 
+func lastPieces(all map[string][][]byte) map[string][]byte {
+	last := make(map[string][]byte, len(all))
+	for part, pieces := range all {
+		last[part] = pieces[len(pieces)-1]
+	}
+	return last
+}
+
 // split divides whole, which is the problem file itself or a submission for it.
-func (g *partedGame) split(ctx context.Context, kind string, problem, whole games.File) (map[string][]byte, error) {
+func (g *partedGame) split(ctx context.Context, kind string, problem, whole games.File) (map[string][][]byte, error) {
 	run := g.commands.prepare(*g.installed.Manifest.Split)
 	defer run.clear()
 	run.values[splitKind], run.values[partFolder] = kind, run.subfolder(partFolder)
@@ -152,17 +167,18 @@ func (g *partedGame) split(ctx context.Context, kind string, problem, whole game
 		}
 		return nil, refusal
 	}
-	var pieces map[string][]byte
+	var pieces map[string][][]byte
 	if err == nil {
-		pieces, err = readPieces(run.values[partFolder])
+		pieces, err = readPieces(run.values[partFolder], kind == "answers")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the split command failed: %w", err)
+		return nil, fmt.Errorf("%w: %w", catalogue.ErrSplitFailed, err)
 	}
 	return pieces, nil
 }
 
-func readPieces(folder string) (map[string][]byte, error) {
+// readPieces reads a file for each part or, if repeats is set, perhaps a folder of files.
+func readPieces(folder string, repeats bool) (map[string][][]byte, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, withoutPath(err)
@@ -170,7 +186,7 @@ func readPieces(folder string) (map[string][]byte, error) {
 	if len(entries) > mostParts {
 		return nil, fmt.Errorf("it wrote %d parts; the limit is %d", len(entries), mostParts)
 	}
-	pieces := make(map[string][]byte, len(entries))
+	pieces := make(map[string][][]byte, len(entries))
 	room := int64(LargestFile)
 	for _, entry := range entries {
 		name := entry.Name()
@@ -178,14 +194,35 @@ func readPieces(folder string) (map[string][]byte, error) {
 		if checkPath(name) != nil || len(name) > longestPartName || strings.ContainsAny(name[:1], "-.") {
 			return nil, fmt.Errorf("%.60q cannot name a part; use up to %d letters, digits and underscores", name, longestPartName)
 		}
-		if pieces[name], _, err = readRegular(os.DirFS(folder), name, room); errors.Is(err, errTooLarge) {
-			return nil, fmt.Errorf("its parts are %w of %d MB together; make what they share an asset", err, LargestFile>>20)
-		} else if err != nil {
-			return nil, fmt.Errorf("part %s: %w", name, withoutPath(err))
+		paths := []string{name}
+		if repeats && entry.IsDir() {
+			if paths, err = filesIn(folder, name); err != nil {
+				return nil, fmt.Errorf("part %s: %w", name, withoutPath(err))
+			}
 		}
-		room -= int64(len(pieces[name]))
+		for _, path := range paths {
+			piece, _, err := readRegular(os.DirFS(folder), path, room)
+			if errors.Is(err, errTooLarge) {
+				return nil, fmt.Errorf("its parts are %w of %d MB together; make what they share an asset", err, LargestFile>>20)
+			} else if err != nil {
+				return nil, fmt.Errorf("part %s: %w", name, withoutPath(err))
+			}
+			pieces[name] = append(pieces[name], piece)
+			room -= int64(len(piece))
+		}
 	}
 	return pieces, nil
+}
+
+// filesIn lists a part's folder in order of number, as paths from folder.
+func filesIn(folder, part string) ([]string, error) {
+	entries, err := os.ReadDir(filepath.Join(folder, part))
+	var paths []string
+	for _, entry := range entries {
+		paths = append(paths, part+"/"+entry.Name())
+	}
+	slices.SortFunc(paths, byNumber)
+	return paths, err
 }
 
 func (g *partedGame) Join(file games.File, answers map[string][]byte) ([]byte, error) {

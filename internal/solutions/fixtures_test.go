@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -27,6 +28,37 @@ type fakeFarm struct {
 	fileName   string
 	beforeRead func(name string)
 	judgeErr   error
+	importErr  error
+	// revoked is an answer that the farm refuses.
+	revoked string
+	// build found the best, and revokedBuild is revoked.
+	build, revokedBuild string
+	// problems are those that Status lists.
+	problems []coordinator.ProblemStatus
+	judged   int
+}
+
+func (f *fakeFarm) Status(context.Context) (coordinator.Status, error) {
+	return coordinator.Status{Problems: f.problems}, nil
+}
+
+func (f *fakeFarm) Games(context.Context) ([]coordinator.GameStatus, error) {
+	builds := []coordinator.BuildStatus{{Build: f.revokedBuild, Revoked: true}}
+	return []coordinator.GameStatus{
+		{Name: "tour", Minimises: true, AnswerEnding: ".tour", Builds: builds},
+		{Name: "twin", Minimises: true, AnswerEnding: ".tour"},
+	}, nil
+}
+
+func (f *fakeFarm) Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error) {
+	judgement, err := f.Judge(ctx, name, submission)
+	if err = cmp.Or(err, f.importErr); err != nil {
+		return coordinator.Judgement{}, err
+	}
+	if judgement.Better {
+		f.best = judgement.Score.String()
+	}
+	return judgement, nil
 }
 
 func (f *fakeFarm) ID() string { return f.id }
@@ -40,19 +72,24 @@ func (f *fakeFarm) Submission(_ context.Context, fullName string) (coordinator.S
 		return coordinator.Submission{}, coordinator.ErrUnsolved
 	}
 	problem := coordinator.ProblemStatus{Name: name, Game: game, Revision: f.revision, Score: new(json.Number(f.best))}
-	return coordinator.Submission{FileName: cmp.Or(f.fileName, name+".tour"), Data: []byte(f.best), Problem: problem}, nil
+	submission := coordinator.Submission{FileName: cmp.Or(f.fileName, name+".tour"), Data: []byte(f.best), Problem: problem}
+	if f.build != "" {
+		submission.Builds = []string{f.build}
+	}
+	return submission, nil
 }
 
 func (f *fakeFarm) Judge(_ context.Context, _ string, submission []byte) (coordinator.Judgement, error) {
+	f.judged++
 	score, err := strconv.Atoi(strings.TrimSpace(string(submission)))
-	if err != nil {
+	if err != nil || string(submission) == f.revoked {
 		return coordinator.Judgement{}, games.Invalid("not a number")
 	}
 	best, _ := strconv.Atoi(f.best)
-	return coordinator.Judgement{Score: new(json.Number(strconv.Itoa(score))), Better: score < best}, f.judgeErr
+	return coordinator.Judgement{Score: new(json.Number(strconv.Itoa(score))), Better: f.best == "" || score < best}, f.judgeErr
 }
 
-const answerFile = "a.tour"
+const answerFileName = "a.tour"
 
 var problemA = coordinator.ProblemStatus{Name: "a", Game: "tour"}
 
@@ -82,11 +119,13 @@ func (f *fixture) pullAll(ctx context.Context, farm Farm, problems ...coordinato
 }
 
 // pull checks the action on problemA, and what its file holds afterwards.
-func (f *fixture) pull(farm Farm, action Action, content string) Result {
+func (f *fixture) pull(farm *fakeFarm, action Action, content string) Result {
 	f.t.Helper()
-	results, err := f.pullAll(f.t.Context(), farm, problemA)
+	problem := problemA
+	problem.Revision = farm.revision
+	results, err := f.pullAll(f.t.Context(), farm, problem)
 	check(f.t, err)
-	if got := f.read(answerFile); results[0].Action != action || got != content {
+	if got := f.read(answerFileName); results[0].Action != action || got != content {
 		f.t.Fatalf("got %s (error: %v) and %q, want %s and %q", results[0].Action, results[0].Err, got, action, content)
 	}
 	return results[0]
@@ -104,12 +143,14 @@ func (f *fixture) write(name, content string) {
 }
 
 // copies joins the contents of the replaced files that were kept.
-func (f *fixture) copies() (contents string) {
+func (f *fixture) copies() string {
+	var contents []string
 	entries, _ := os.ReadDir(f.pathOf(copiesFolder))
 	for _, entry := range entries {
-		contents += f.read(filepath.Join(copiesFolder, entry.Name()))
+		contents = append(contents, f.read(filepath.Join(copiesFolder, entry.Name())))
 	}
-	return contents
+	slices.Sort(contents)
+	return strings.Join(contents, ",")
 }
 
 func (f *fixture) logged(phrase string) {

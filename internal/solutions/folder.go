@@ -1,5 +1,6 @@
 // Package solutions keeps a folder of answer files up to date with a farm,
-// and loses nothing that anyone else put there.
+// and the farm with the folder's better files. It never lowers a file's score
+// under one revision, and loses nothing that anyone else put there.
 package solutions
 
 import (
@@ -15,10 +16,11 @@ import (
 	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/pattern"
 )
 
 const (
-	// copiesFolder holds the foreign files that were replaced.
+	// copiesFolder holds the files that were replaced or removed.
 	copiesFolder = ".evofarm-replaced"
 
 	// A younger draft may belong to another command that is writing to the folder.
@@ -42,10 +44,17 @@ func Open(path string, all catalogue.Catalogue, flag string) (*Folder, error) {
 	if err := f.probe(); err != nil {
 		return nil, catalogue.Unusable(path, fmt.Errorf("cannot write answers there (%w); choose another folder with %s", err, flag))
 	}
-	if _, err := f.readManifest(); err != nil && !errors.Is(err, errDamaged) {
+	listed, err := f.readManifest()
+	if err != nil && !errors.Is(err, errDamaged) {
 		return nil, err
 	}
-	for _, folder := range []string{path, f.pathOf(copiesFolder)} {
+	folders := map[string]bool{path: true, f.pathOf(copiesFolder): true}
+	for name := range listed.Answers {
+		if filepath.IsLocal(name) {
+			folders[filepath.Dir(f.pathOf(name))] = true
+		}
+	}
+	for folder := range folders {
 		_ = atomicfile.RemoveDrafts(folder, abandonedAfter) // A draft that stays does no harm.
 	}
 	return f, nil
@@ -67,6 +76,9 @@ func (f *Folder) pathOf(name string) string { return filepath.Join(f.path, name)
 // checkName refuses a file name that is not plainly that of the problem's
 // answer, since it may come from another machine.
 func (f *Folder) checkName(name string, problem coordinator.ProblemStatus) error {
+	if !pattern.Word().MatchString(problem.Game) {
+		return fmt.Errorf("the farm calls its game %q, which is not a safe name for a folder", problem.Game)
+	}
 	ending, fits := strings.CutPrefix(name, problem.Name)
 	if game, err := f.games.Game(problem.Game); err == nil {
 		fits = fits && ending == game.Info().AnswerEnding
@@ -85,13 +97,13 @@ func (f *Folder) holdsProblem(file games.File) bool {
 	return !errors.Is(err, catalogue.ErrUnrecognised)
 }
 
-// keepCopy saves a file that is about to be replaced, and returns the copy's path.
-func (f *Folder) keepCopy(file games.File) (string, error) {
+// keepCopy saves an answer among the copies, and returns the copy's path.
+func (f *Folder) keepCopy(baseName string, data []byte) (string, error) {
 	if err := os.MkdirAll(f.pathOf(copiesFolder), folderPermissions); err != nil {
 		return "", err
 	}
-	path := filepath.Join(f.path, copiesFolder, hashOf(file.Data)[:12]+"-"+file.Name)
-	return path, atomicfile.Write(path, file.Data, filePermissions)
+	path := filepath.Join(f.path, copiesFolder, hashOf(data)[:12]+"-"+baseName)
+	return path, atomicfile.Write(path, data, filePermissions)
 }
 
 // readRegular neither waits on a pipe nor fills memory with a huge file.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/atomicfile"
@@ -23,7 +24,7 @@ const (
 // that it does not vouch for is judged before it is replaced.
 type manifest struct {
 	Format int `json:"format"`
-	// Answers are by file name.
+	// Answers are by file name, which may follow "GAME/".
 	Answers map[string]record `json:"answers"`
 }
 
@@ -33,12 +34,37 @@ type record struct {
 	Problem  string `json:"problem"`
 	Revision string `json:"revision"`
 	// Score is empty if the answer lacks parts that a score needs.
-	Score  json.Number `json:"score,omitempty"`
-	SHA256 string      `json:"sha256"`
+	Score json.Number `json:"score,omitempty"`
+	// SHA256 is empty if the record only says which problem has the file's name.
+	SHA256 string `json:"sha256"`
+	// Parts and Builds are as in a coordinator.Submission.
+	Parts  map[string]json.Number `json:"parts,omitempty"`
+	Builds []string               `json:"builds,omitempty"`
+	// EarlierBest means that the file was the best of an earlier revision too.
+	EarlierBest bool `json:"earlier_best,omitempty"`
+}
+
+func (r record) game() string {
+	game, _, _ := strings.Cut(r.Problem, "/")
+	return game
+}
+
+func (r record) score() *json.Number {
+	if r.Score == "" {
+		return nil
+	}
+	return &r.Score
+}
+
+func (r record) sameAnswer(other record) bool {
+	return r.Farm == other.Farm && r.Problem == other.Problem && r.Revision == other.Revision && r.Score == other.Score && r.SHA256 == other.SHA256
 }
 
 func recordOf(farm string, submission coordinator.Submission) record {
-	r := record{Farm: farm, Problem: submission.Problem.FullName(), Revision: submission.Problem.Revision, SHA256: hashOf(submission.Data)}
+	r := record{
+		Farm: farm, Problem: submission.Problem.FullName(), Revision: submission.Problem.Revision,
+		SHA256: hashOf(submission.Data), Parts: submission.PartScores, Builds: submission.Builds,
+	}
 	if submission.Problem.Score != nil {
 		r.Score = *submission.Problem.Score
 	}

@@ -3,24 +3,24 @@ package solutions
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"maps"
+	"reflect"
 	"strings"
 
-	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/coordinator"
 )
 
 // A Farm is where answers come from. A name is GAME/NAME.
 type Farm interface {
 	ID() string
+	Status(ctx context.Context) (coordinator.Status, error)
+	Games(ctx context.Context) ([]coordinator.GameStatus, error)
 	Submission(ctx context.Context, name string) (coordinator.Submission, error)
 	Judge(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
+	Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
 }
 
 // An Action is what Pull did about one problem. A file is foreign unless the
@@ -34,12 +34,12 @@ const (
 	// Updated means that the answer, or its record in the manifest, was out of date.
 	Updated   Action = "updated"
 	Unchanged Action = "unchanged"
-	// Replaced means that a foreign file was no better than the farm's answer.
+	// Replaced means that a foreign file gave way to the farm's answer.
 	Replaced Action = "replaced"
-	// Kept means that a foreign file is better than the farm's answer.
+	// Kept means that the file was better than the farm's answer, and stays as it is.
 	Kept     Action = "kept"
 	Unsolved Action = "unsolved"
-	// Removed means that the problem is unsolved again, and that its file was taken away.
+	// Removed means that the problem is unsolved again, and that its file was moved aside.
 	Removed Action = "removed"
 	Failed  Action = "failed"
 )
@@ -56,23 +56,57 @@ type Result struct {
 	Path string
 	// Err says why it Failed.
 	Err error
+	// OfferErr says why the farm could not take a file that was Kept.
+	OfferErr error
 }
 
-// Pull writes the problems' best answers, and logs what it does about foreign
-// files. One problem's failure does not stop the others. If ctx ends, it
-// returns the results so far.
+// Pull writes the problems' best answers. A file that beats the farm's answer in
+// any part is given to the farm first. One problem's failure does not stop the
+// others. If ctx ends, Pull returns the results so far.
 func (f *Folder) Pull(ctx context.Context, farm Farm, problems []coordinator.ProblemStatus, log *slog.Logger) ([]Result, error) {
-	manifestPath := f.pathOf(manifestFile)
-	listed, err := f.readManifest()
+	return (&pull{Folder: f, farm: farm, log: log, offers: true}).run(ctx, problems)
+}
+
+// Save is Pull for a farm that must take nothing from the folder.
+func (f *Folder) Save(ctx context.Context, farm Farm, problems []coordinator.ProblemStatus, log *slog.Logger) ([]Result, error) {
+	return (&pull{Folder: f, farm: farm, log: log}).run(ctx, problems)
+}
+
+// A pull is the state of one call of Pull, Save or Offer.
+type pull struct {
+	*Folder
+	farm Farm
+	log  *slog.Logger
+	// offers means that the farm is given the better files.
+	offers bool
+
+	records   map[string]record
+	farmGames map[string]coordinator.GameStatus
+	names     fileNames
+	// taken has the paths used so far, by lower-case name.
+	taken map[string]string
+	batch batch
+}
+
+func (p *pull) run(ctx context.Context, problems []coordinator.ProblemStatus) ([]Result, error) {
+	unlock, err := p.lock(ctx, p.log)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	manifestPath := p.pathOf(manifestFile)
+	listed, err := p.readManifest()
 	damaged := errors.Is(err, errDamaged)
 	if damaged {
-		log.Warn(manifestPath + " is damaged and is made anew; each file is judged before it is replaced")
+		p.log.Warn(manifestPath + " is damaged and is made anew; each file is judged before it is replaced")
 	} else if err != nil {
 		return nil, err
 	}
 	before := maps.Clone(listed.Answers)
+	if err := p.prepare(ctx, listed); err != nil {
+		return nil, err
+	}
 
-	p := &pull{Folder: f, farm: farm, log: log, records: listed.Answers, taken: map[string]string{}}
 	results := make([]Result, len(problems))
 	for i, problem := range problems {
 		plan, err := p.plan(ctx, problem)
@@ -91,8 +125,8 @@ func (f *Folder) Pull(ctx context.Context, farm Farm, problems []coordinator.Pro
 	}
 	p.flush()
 	p.clearStale(results)
-	// The manifest comes last, so that it never claims a file that is not there.
-	if damaged || !maps.Equal(before, listed.Answers) {
+	// The manifest comes last, so that it never vouches for a file that is not there.
+	if damaged || !reflect.DeepEqual(before, listed.Answers) {
 		if err := listed.write(manifestPath); err != nil {
 			return results, err
 		}
@@ -100,28 +134,47 @@ func (f *Folder) Pull(ctx context.Context, farm Farm, problems []coordinator.Pro
 	return results, ctx.Err()
 }
 
-// A pull is the state of one call of Pull.
-type pull struct {
-	*Folder
-	farm    Farm
-	log     *slog.Logger
-	records map[string]record
-	// taken has the paths used so far, by lower-case name.
-	taken map[string]string
-	batch batch
+// prepare reads what holds for all problems.
+func (p *pull) prepare(ctx context.Context, listed manifest) error {
+	status, err := p.farm.Status(ctx)
+	if err != nil {
+		return err
+	}
+	all, err := p.farm.Games(ctx)
+	if err != nil {
+		return err
+	}
+	p.farmGames = map[string]coordinator.GameStatus{}
+	for _, game := range all {
+		p.farmGames[game.Name] = game
+	}
+	p.records = listed.Answers
+	p.names = newFileNames(listed.Answers, status.Problems, p.farmGames)
+	p.taken = map[string]string{}
+	return nil
 }
 
 // A plan is what to do about one problem, and its result if that goes well.
 type plan struct {
 	Result
 	// write is nil if the file is to stay as it is.
-	write *coordinator.Submission
+	write *answerFile
 	// warning is logged once the file is written.
 	warning string
 }
 
-func (p *pull) planToWrite(action Action, submission coordinator.Submission) plan {
-	return plan{Result: Result{Problem: submission.Problem, Action: action, Path: p.pathOf(submission.FileName)}, write: &submission}
+func (file *answerFile) leave(action Action) plan {
+	result := Result{Problem: file.problem, Action: action}
+	if action != Unsolved && action != Removed {
+		result.Path = file.path
+	}
+	return plan{Result: result}
+}
+
+func (file *answerFile) overwrite(action Action) plan {
+	next := file.leave(action)
+	next.write = file
+	return next
 }
 
 func failed(problem coordinator.ProblemStatus, err error) Result {
@@ -129,90 +182,46 @@ func failed(problem coordinator.ProblemStatus, err error) Result {
 }
 
 func (p *pull) plan(ctx context.Context, problem coordinator.ProblemStatus) (plan, error) {
-	if err := ctx.Err(); err != nil {
-		return plan{}, err
-	}
-	submission, err := p.farm.Submission(ctx, problem.FullName())
-	if errors.Is(err, coordinator.ErrUnsolved) {
-		return plan{Result: Result{Problem: problem, Action: Unsolved}}, nil
-	}
+	file, err := p.locate(ctx, problem)
 	if err != nil {
 		return plan{}, err
 	}
-	name := submission.FileName
-	if err := p.checkName(name, problem); err != nil {
-		return plan{}, err
-	}
-	path := p.pathOf(name)
-	if earlier, taken := p.taken[strings.ToLower(name)]; taken {
+	if earlier, taken := p.taken[strings.ToLower(file.name)]; taken {
 		// Only the folder can tell whether letter case counts, once the file is there.
-		if p.flush(); sameFile(earlier, path) {
+		p.flush()
+		if sameFile(earlier, file.path) {
 			return plan{}, fmt.Errorf("%s already holds another problem's answer; rename one of the problems", earlier)
 		}
 	}
-	p.taken[strings.ToLower(name)] = path
+	p.taken[strings.ToLower(file.name)] = file.path
+	if err := file.read(); err != nil {
+		return plan{}, err
+	}
 
-	present, err := readRegular(path)
-	listed := p.records[name]
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return p.planToWrite(Created, submission), nil
-	case err != nil:
-		return plan{}, err
-	case bytes.Equal(present, submission.Data):
-		action := Updated
-		if p.records[name] = recordOf(p.farm.ID(), submission); p.records[name] == listed {
-			action = Unchanged
-		}
-		return plan{Result: Result{Problem: submission.Problem, Action: action, Path: path}}, nil
-	case listed.Farm == p.farm.ID() && listed.SHA256 == hashOf(present):
-		return p.planToWrite(Updated, submission), nil
+	case !file.exists && file.best == nil:
+		return file.leave(Unsolved), nil
+	case !file.exists:
+		return file.overwrite(Created), nil
+	case file.matchesFarm():
+		return file.leave(p.confirm(file)), nil
+	case file.isSuperseded():
+		return p.replace(file, verdict{score: file.listed.score()})
 	}
-	return p.weighForeign(ctx, submission.Problem, games.File{Name: name, Data: present})
+	return p.weigh(ctx, file)
 }
 
-// weighForeign keeps a foreign file if it is better, and otherwise replaces it.
-func (p *pull) weighForeign(ctx context.Context, problem coordinator.ProblemStatus, foreign games.File) (plan, error) {
-	path := p.pathOf(foreign.Name)
-	if p.holdsProblem(foreign) {
-		return plan{}, catalogue.Unusable(path, errors.New("it is a problem file; choose another folder with "+p.flag))
+// confirm records a file that holds the farm's answer already.
+func (p *pull) confirm(file *answerFile) Action {
+	next := recordOf(p.farm.ID(), *file.best)
+	next.EarlierBest = file.answersOtherRevision() || file.vouched && file.listed.EarlierBest
+	p.records[file.name] = next
+	if next.sameAnswer(file.listed) {
+		return Unchanged
 	}
-	judgement, err := p.farm.Judge(ctx, problem.FullName(), foreign.Data)
-	merit := "scores " + scoreText(judgement.Score)
-	if errors.Is(err, games.ErrInvalid) {
-		merit = "is invalid"
-	} else if err != nil {
-		return plan{}, fmt.Errorf("%s is left alone, as it could not be judged: %w", path, err)
-	}
-	if judgement.Better {
-		p.log.Warn(fmt.Sprintf("kept %s: it %s, which beats the farm's %s; give it to the farm with: evofarm import %q",
-			path, merit, scoreText(problem.Score), path))
-		return plan{Result: Result{Problem: problem, Action: Kept, Path: path}}, nil
-	}
-
-	// The file was compared with the best of this moment, which may be newer.
-	submission, err := p.farm.Submission(ctx, problem.FullName())
-	if err != nil {
-		return plan{}, err
-	}
-	submission.FileName = foreign.Name // That is the name that was checked.
-	replacement := p.planToWrite(Replaced, submission)
-	replacement.warning = fmt.Sprintf("replaced %s, which was not this farm's: it %s, against the farm's %s", path, merit, scoreText(submission.Problem.Score))
-	// Another farm's lesser answer to the very same problem is not worth a copy.
-	// Anything else may be someone's work, or answer another problem of this name.
-	if listed := p.records[foreign.Name]; listed.SHA256 != hashOf(foreign.Data) || listed.Revision != submission.Problem.Revision {
-		copyPath, err := p.keepCopy(foreign)
-		if err != nil {
-			return plan{}, err
-		}
-		replacement.warning += "; a copy is in " + copyPath
-	}
-	return replacement, nil
+	return Updated
 }
 
-func scoreText(score *json.Number) string {
-	if score == nil {
-		return "nothing yet"
-	}
-	return score.String()
+func (file *answerFile) matchesFarm() bool {
+	return file.best != nil && bytes.Equal(file.data, file.best.Data)
 }

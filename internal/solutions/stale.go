@@ -4,18 +4,19 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
-
-	"github.com/evofarm/evofarm/games"
+	"strings"
 )
 
-// clearStale takes away the files that this farm wrote and no longer stands by:
-// those of problems that are now unsolved, or whose answers have another ending.
+// clearStale moves aside the files that this farm wrote when the answers of a
+// problem had another ending.
 func (p *pull) clearStale(results []Result) {
 	written := map[string][]string{}
 	for name, listed := range p.records {
-		if listed.Farm == p.farm.ID() && filepath.IsLocal(name) && filepath.Base(name) == name {
+		baseName := strings.TrimPrefix(name, listed.game()+"/")
+		if listed.Farm == p.farm.ID() && filepath.IsLocal(name) && filepath.Base(baseName) == baseName {
 			written[listed.Problem] = append(written[listed.Problem], name)
 		}
 	}
@@ -25,36 +26,37 @@ func (p *pull) clearStale(results []Result) {
 			continue
 		}
 		for _, name := range slices.Sorted(slices.Values(written[result.Problem.FullName()])) {
-			if path := p.pathOf(name); path == result.Path || sameFile(path, result.Path) {
+			if current := p.taken[strings.ToLower(name)]; current == p.pathOf(name) || sameFile(current, p.pathOf(name)) {
 				continue
 			}
-			switch removed, err := p.withdraw(name); {
+			switch moved, err := p.moveAside(name, "was written for an earlier revision"); {
 			case err != nil:
 				*result = failed(result.Problem, err)
-			case removed && result.Action == Unsolved:
+			case moved && result.Action == Unsolved:
 				result.Action = Removed
 			}
 		}
 	}
 }
 
-// withdraw moves a file among the copies, unless someone has changed it.
-func (p *pull) withdraw(name string) (removed bool, err error) {
-	path := p.pathOf(name)
-	present, err := readRegular(path)
+// moveAside moves a file among the copies, unless someone has changed it.
+func (p *pull) moveAside(name, reason string) (moved bool, err error) {
+	filePath := p.pathOf(name)
+	data, err := readRegular(filePath)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
-	if removed = err == nil && hashOf(present) == p.records[name].SHA256; removed {
-		copyPath, err := p.keepCopy(games.File{Name: name, Data: present})
+	moved = err == nil && hashOf(data) == p.records[name].SHA256
+	if moved {
+		copyPath, err := p.keepCopy(path.Base(name), data)
 		if err == nil {
-			err = os.Remove(path)
+			err = os.Remove(filePath)
 		}
 		if err != nil {
 			return false, err
 		}
-		p.log.Warn("removed " + path + ", which was revoked, or answers an earlier revision of its problem; a copy is in " + copyPath)
+		p.log.Warn("removed " + filePath + ", which " + reason + "; a copy is in " + copyPath)
 	}
 	delete(p.records, name)
-	return removed, nil
+	return moved, nil
 }
