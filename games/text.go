@@ -4,18 +4,17 @@ import (
 	"bytes"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// PlainText undoes what editors and shells do to a text file. It drops a byte
-// order mark, turns UTF-16 into UTF-8, and ends lines with a bare line feed.
+// PlainText undoes what editors and shells do to a text file. A byte order mark
+// decides the encoding, and all else is UTF-8. The result is UTF-8 with no mark,
+// and its lines end with a bare line feed.
 // The result may share memory with data.
 func PlainText(data []byte) []byte {
-	if order, ok := utf16Order(data); ok {
-		if decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err == nil {
-			data = decoded
-		}
+	if decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		data = decoded
 	}
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	if !bytes.Contains(data, []byte("\r")) {
 		return data
 	}
@@ -34,19 +33,4 @@ func PlainText(data []byte) []byte {
 		}
 	}
 	return plain
-}
-
-// utf16Order recognises UTF-16 by its byte order mark or, failing that, by the
-// zero byte that goes with a first character in ASCII.
-func utf16Order(data []byte) (order unicode.Endianness, ok bool) {
-	if len(data) < 2 || len(data)%2 != 0 {
-		return order, false
-	}
-	switch first, second := data[0], data[1]; {
-	case first == 0xFF && second == 0xFE, first != 0 && second == 0:
-		return unicode.LittleEndian, true
-	case first == 0xFE && second == 0xFF, first == 0 && second != 0:
-		return unicode.BigEndian, true
-	}
-	return order, false
 }

@@ -18,10 +18,8 @@ func TestPlainText(t *testing.T) {
 		{"UTF-8 mark", "\xEF\xBB\xBFa\n", "a\n"},
 		{"UTF-16LE", "\xFF\xFE\xE9\x00\r\x00\n\x00", "é\n"},
 		{"UTF-16BE", "\xFE\xFF\x00\xE9\x00\r\x00\n", "é\n"},
-		{"UTF-16LE without a mark", "a\x00b\x00", "ab"},
-		{"UTF-16BE without a mark", "\x00a\x00b", "ab"},
+		{"no mark", "a\x00\xE9\x00", "a\x00\xE9\x00"},
 		{"only a mark", "\xFF\xFE", ""},
-		{"odd length is not UTF-16", "a\x00b", "a\x00b"},
 	} {
 		data := []byte(test.data)
 		if got := string(games.PlainText(data)); got != test.want {

@@ -111,7 +111,7 @@ func (a *app) loadComparison(names [2]string) (c trial.Comparison, err error) {
 			return c, usagef("side %s: %w", sideLetters[side], err)
 		}
 	}
-	if one, other := c.Sides[0].Config, c.Sides[1].Config; one.Revision() == other.Revision() && one.Known == other.Known {
+	if one, other := c.Sides[0].Config, c.Sides[1].Config; one.Revision() == other.Revision() && one.Known == other.Known && one.KnownColumn == other.KnownColumn {
 		a.log.Warn("A and B search with the same settings, so any difference is luck")
 	}
 	return c, nil

@@ -110,8 +110,8 @@ func fixedKeys(schema Schema) []key {
 			"Random seed. 0 means a fresh one each run, except with steps, where it is the seed 0."},
 		{knownKey, "", perFarm, filePath(func(f fields) *string { return &f.Known }),
 			"File of the best known score for each problem. It is read again when it changes."},
-		{"known_column", "", perFarm, text(func(f fields) *string { return &f.KnownColumn }),
-			"Title of the column that has the known scores, if the file has several."},
+		{knownColumnKey, "", perFarm, text(func(f fields) *string { return &f.KnownColumn }),
+			"Title or number of the column that has the known scores, if the file has several."},
 		{"judge_time", "5m", perFarm, duration(year, func(f fields) *time.Duration { return &f.JudgeTime }),
 			"Longest that judging one answer may take. A judge command has its own limit, in its game.yaml."},
 

@@ -99,6 +99,7 @@ func TestCheckNamesTheKeyAndTheCure(t *testing.T) {
 		{Key: "coin", Value: "1"}:                     "did you mean " + coin,
 		{Key: coin, Value: "-1"}:                      coin + ": -1 is negative",
 		{Key: "token", Value: "hunter2"}:              "token: is read only at the start",
+		{Key: "known_column", Value: "best"}:          "set it in the config file",
 		{Key: "known", Value: "scores.tsv"}:           "set it in the config file",
 		{Match: "a", Key: "keep.history", Value: "1"}: "leave out --match",
 		{Match: "[", Key: coin, Value: "1"}:           "not a valid glob",

@@ -14,6 +14,7 @@ const (
 	problemsKey    = "problems"
 	matchKey       = "match"
 	knownKey       = "known"
+	knownColumnKey = "known_column"
 	variablePrefix = "EVOFARM_"
 )
 

@@ -82,7 +82,7 @@ func (w *follower) take(ctx context.Context, version watch.Version) error {
 		return err
 	}
 	knownFile, scores := w.known, known.Scores(nil)
-	if next.Config.Known != w.options.Config.Known || w.known == nil {
+	if next.Config.Known != w.options.Config.Known || next.Config.KnownColumn != w.options.Config.KnownColumn || w.known == nil {
 		if knownFile, scores, err = next.openKnown(); err != nil {
 			return fmt.Errorf("%s: known: %w", next.Config.File(), err)
 		}

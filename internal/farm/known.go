@@ -19,7 +19,7 @@ func (o Options) openKnown() (*known.File, known.Scores, error) {
 	case o.Known != nil:
 		return nil, o.Known, nil
 	case o.Config.Known != "":
-		return known.Open(o.Config.Known)
+		return known.Open(o.Config.Known, o.Config.KnownColumn)
 	case o.Config.TargetsKnown():
 		return nil, nil, fmt.Errorf("%w: the target is known, but there is no file of known scores; name one with --known or the key known", ErrSettings)
 	}

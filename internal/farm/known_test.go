@@ -36,6 +36,22 @@ func TestTheKnownFileIsFollowed(t *testing.T) {
 	expect("1", "")
 }
 
+func TestKnownColumnFollowsTheConfigFile(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "known.tsv")
+	check(t, os.WriteFile(path, []byte("problem\tours\ttheirs\nisle\t61\t146\n"), 0o644))
+	config := "known: " + path + "\nknown_column: "
+	options, save := onFile(t, "", config+"ours\n")
+	log := watchLog(&options)
+	f := openFarm(t, options)
+	add(t, f, toygame.Atlas("isle", 4, "north"))
+	save(config + "theirs\n")
+	log.await("read the config again", "")
+	if known := status(t, f).Problems[0].Known; known == nil || *known != "146" {
+		t.Errorf("the known score is %v", known)
+	}
+}
+
 func TestBadKnownScoresStopASearchButNotAVisit(t *testing.T) {
 	t.Parallel()
 	for setting, want := range map[string]error{

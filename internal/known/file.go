@@ -11,14 +11,14 @@ const largestFile = 8 << 20
 
 // A File is a known-scores file that is watched for changes.
 type File struct {
-	path    string
-	watched *watch.File
+	path, column string
+	watched      *watch.File
 }
 
-// Open reads the file at path. Any error is a catalogue.ErrUnusable.
-func Open(path string) (*File, Scores, error) {
+// Open reads the file at path, with column as for Parse. Any error is a catalogue.ErrUnusable.
+func Open(path, column string) (*File, Scores, error) {
 	watched, version := watch.Open(path, largestFile)
-	f := &File{path, watched}
+	f := &File{path, column, watched}
 	scores, err := f.parse(version)
 	return f, scores, err
 }
@@ -35,5 +35,5 @@ func (f *File) parse(version watch.Version) (Scores, error) {
 	if version.Failure != "" {
 		return nil, catalogue.Unusable(f.path, errors.New(version.Failure))
 	}
-	return Parse(f.path, []byte(version.Content))
+	return Parse(f.path, []byte(version.Content), f.column)
 }

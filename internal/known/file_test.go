@@ -16,7 +16,7 @@ func TestPollTakesEachStableVersionOnce(t *testing.T) {
 	if err := os.WriteFile(path, []byte("a\t1\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	f, scores, err := Open(path)
+	f, scores, err := Open(path, "")
 	if err != nil || scores["a"] != "1" {
 		t.Fatalf("got %v, %v", scores, err)
 	}
@@ -49,7 +49,7 @@ func TestOpenRefusesWhatItCannotRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{folder: "cannot read", filepath.Join(folder, "none"): "cannot read", huge: "is larger than 8 MB"} {
-		if _, _, err := Open(path); !errors.Is(err, catalogue.ErrUnusable) || !strings.HasPrefix(err.Error(), path+": "+want) {
+		if _, _, err := Open(path, ""); !errors.Is(err, catalogue.ErrUnusable) || !strings.HasPrefix(err.Error(), path+": "+want) {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/pattern"
 )
@@ -45,10 +46,10 @@ func faultf(line int, format string, args ...any) error {
 	return fault{line, fmt.Sprintf(format, args...)}
 }
 
-// Parse reads a file's content. Its error is a catalogue.ErrUnusable that gives
-// the file, the line and the cause.
-func Parse(fileName string, data []byte) (Scores, error) {
-	scores, err := parse(data)
+// Parse reads a file's content. column is the title or number of the column of
+// scores, or empty. The error is a catalogue.ErrUnusable that gives the file, the line and the cause.
+func Parse(fileName string, data []byte, column string) (Scores, error) {
+	scores, err := parse(data, column)
 	if at, ok := errors.AsType[fault](err); ok {
 		fileName, err = fmt.Sprintf("%s:%d", fileName, at.line), errors.New(at.cause)
 	}
@@ -64,8 +65,8 @@ type entry struct {
 	name, score string
 }
 
-func parse(data []byte) (Scores, error) {
-	t, err := readTable(data)
+func parse(data []byte, column string) (Scores, error) {
+	t, err := readTable(games.PlainText(data), column)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +93,7 @@ func parse(data []byte) (Scores, error) {
 				e.name, scores[e.name], stem, other, lines[stem])
 		}
 	}
-	scores.nameNumbers(entries, t.nameTitle)
+	scores.nameNumbers(entries, strings.ToLower(t.header.cell(t.name)))
 	scores.addLowerCase()
 	return scores, nil
 }

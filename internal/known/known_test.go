@@ -15,65 +15,85 @@ import (
 
 // forms all say that café scores 1303 and b scores -2.5.
 var forms = map[string]string{
-	"plain":            "café\t1303\nb\t-2.5\n",
-	"notes":            "map\tscore\torigin\ncafé\t1303\tby a, b; 2012\nb\t-2.5\ta 5\" disk\n",
-	"comments":         "# records\n\ncafé\t1303\n\t\n  # b\t7\nb\t-2.5",
-	"Windows":          "\uFEFFName,Score\r\ncafé,1303\r\nb,-2.5\r\n,\r\n",
-	"Windows-1252":     "caf\xe9\t1303\nb\t-2.5\n",
-	"decomposed":       "cafe\u0301\t1303\nb\t-2.5\n",
-	"European":         "sep=;\nKarte;Punkte\ncafé;1.303\nb;-2,50\n",
-	"quotes":           "\"map\", \"score\", \"note\"\n\"café\", \"1,303\", \"two\nlines\"\n\"b\", \"-2.5\", \"\"\n",
-	"semicolon notes":  "café,1303,one; two\nb,-2.5,three; four\n",
-	"columns by title": "id,team,Best Known,Problem Name\n1,x,1303,café\n2,y,-2.5,b\n",
-	"scores first":     "score\twhich\n1303\tcafé\n-2.5\tb\n",
-	"exact title":      "map\tour score\tscore\ncafé\t1\t1303\nb\t1\t-2.5\n",
-	"captions":         "Records, so far\nAs of 2012\n\nmap,score\ncafé,1303\nb,-2.5\n",
-	"typeset":          " café \t+1\u202f303.00\nb\u200b\t−02.5\n",
-	"none":             "a\t-\ncafé\t1303\nc\t\nd\tN/A\nb\t-2.5\n",
-	"joined":           "map\tscore\ncafé\t1303\nmap\tscore\nb\t-2.5\ncafé\t1303.0\n",
+	"plain":                 "café\t1303\nb\t-2.5\n",
+	"notes":                 "map\tscore\torigin\ncafé\t1303\tby a, b; 2012\nb\t-2.5\ta 5\" disk\n",
+	"comments":              "# records\n\ncafé\t1303\n\t\n  # b\t7\nb\t-2.5",
+	"Windows":               "\uFEFFName,Score\r\ncafé,1303\r\nb,-2.5\r\n,\r\n",
+	"other bytes in a note": "café\t1303\tcaf\xe9\nb\t-2.5\n",
+	"colons":                "café: 1,303\nb : -2.5\n",
+	"dates":                 "map,score,when,year\ncafé,1303,2012-07-13 12:30,2012\nb,-2.5,13/07/2012,2012\n",
+	"short row":             "map\tscore\tnote\ncafé\t1303\nb\t-2.5\tours\n",
+	"decomposed":            "cafe\u0301\t1303\nb\t-2.5\n",
+	"European":              "sep=;\nKarte;Punkte\ncafé;1.303\nb;-2,50\n",
+	"quotes":                "\"map\", \"score\", \"note\"\n\"café\", \"1,303\", \"two\nlines\"\n\"b\", \"-2.5\", \"\"\n",
+	"semicolon notes":       "café,1303,one; two\nb,-2.5,three; four\n",
+	"columns by title":      "id,team,Best Known,Problem Name\n1,x,1303,café\n2,y,-2.5,b\n",
+	"scores first":          "score\twhich\n1303\tcafé\n-2.5\tb\n",
+	"exact title":           "map\tour score\trecord\ncafé\t1\t1303\nb\t1\t-2.5\n",
+	"captions":              "Records, so far\nAs of 2012\n\nmap,score\ncafé,1303\nb,-2.5\n",
+	"typeset":               " café \t+1\u202f303.00\nb\u200b\t−02.5\n",
+	"none":                  "a\t-\ncafé\t1303\nc\t\nd\tN/A\nb\t-2.5\n",
+	"joined":                "map\tscore\ncafé\t1303\nmap\tscore\nb\t-2.5\ncafé\t1303.0\n",
 }
 
 func TestEveryFormGivesTheSameScores(t *testing.T) {
 	for form, text := range forms {
-		if scores, err := Parse("k", []byte(text)); err != nil || !maps.Equal(scores, Scores{"café": "1303", "b": "-2.5"}) {
+		if scores, err := Parse("k", []byte(text), ""); err != nil || !maps.Equal(scores, Scores{"café": "1303", "b": "-2.5"}) {
 			t.Errorf("%s: got %v, %v", form, scores, err)
 		}
 	}
 }
 
 var refusals = map[string]string{
-	"a\t1\nb\t1,234\n":                  `k:2: .*"b": "1,234" is ambiguous; write 1234, or 1.2340 if`,
-	"a;1.234\n":                         `k:1: .*ambiguous`,
-	"a\t1.5\nb\t1,5\nc\t1.234\n":        `k:3: .*ambiguous`,
-	"a,1,234\n":                         `k:1: 1,234 could be one number or two`,
-	"map,score\na,12,5\n":               `k:2: 12,5 could be one number or two`,
-	"a\t21x\tbest score\nb\t1\n":        `k:1: .*"21x" is not a number`,
-	"a\tx21\nb\t1\n":                    `k:1: .*"x21" is not a number`,
-	"map\tscore\na\tlots\n":             `k:2: .*"lots" is not a number`,
-	"a\t1\nb\t12,34,5\n":                `k:2: .*is not a number`,
-	"a\t1.23457E+11\n":                  `k:1: .*lost digits`,
-	"a\t1\n# note\na\t2\n":              `k:3: "a" has the score 2 here and 1 on line 1`,
-	"é\t1\ne\u0301\t2\n":                `k:2: .*on line 1`,
-	"a.map\t1\na\t2\n":                  `k:1: "a.map" has the score 1 here and, as "a", 2 on line 2`,
-	"a 1\nb\t2\n":                       `k:1: "a 1" has no score`,
-	"a\t1\n\t2\n":                       `k:2: .*has no name`,
-	"a\t1\t\"so far\nb\t2\n":            `k:1: a quote is not closed`,
-	"map,by,old score,new score\na,b,1": `k:1: both "old score" and "new score"`,
-	"# nothing\n":                       `k: is empty`,
-	"PK\x03\x04\x00":                    `k: is not text`,
+	"a\t1\nb\t1,234\n":                    `k:2: .*"b": "1,234" is ambiguous; write 1234, or 1.2340 if`,
+	"a;1.234\n":                           `k:1: .*ambiguous`,
+	"a\t1.5\nb\t1,5\nc\t1.234\n":          `k:3: .*ambiguous`,
+	"a,1,234\n":                           `k: several columns .*: column 2, column 3; set the key known_column`,
+	"map,score\na,12,5\n":                 `k: several columns .*: "score" \(column 2\), column 3;`,
+	"a\t21x\tbest score\nb\t1\n":          `k:1: .*"21x" is not a plain number`,
+	"a\tx21\nb\t1\n":                      `k:1: .*"x21" is not a plain number`,
+	"map\tscore\na\tlots\n":               `k:2: .*"lots" is not a plain number`,
+	"a\t1\nb\t12,34,5\n":                  `k:2: .*is not a plain number`,
+	"a\t1.23457E+11\n":                    `k:1: .*write it in full`,
+	"a\t1\n# note\na\t2\n":                `k:3: "a" has the score 2 here and 1 on line 1`,
+	"é\t1\ne\u0301\t2\n":                  `k:2: .*on line 1`,
+	"a.map\t1\na\t2\n":                    `k:1: "a.map" has the score 1 here and, as "a", 2 on line 2`,
+	"a 1\nb\t2\n":                         `k:1: "a 1" has no score`,
+	"a\t1\n\t2\n":                         `k:2: .*has no name`,
+	"a\t1\t\"so far\nb\t2\n":              `k:1: a quote is not closed`,
+	"map,by,old score,new score\na,b,1,2": `k: several .*"old score" \(column 3\), "new score" \(column 4\); set the key known_column`,
+	"map,score,leader\na,1,2":             `k: several columns`,
+	"map,best,world record\na,1,2":        `k: several columns`,
+	"map,ours,theirs\na,1,2 (shared)":     `k: several columns`,
+	"map,ours,theirs\na,1,-":              `k: several columns`,
+	"map,2011,2012\na,1,2":                `k: several columns .*"2011"`,
+	"map,best,note\na,1,234,x":            `k:2: there are more cells than titles`,
+	"b\t1\ncaf\xe9\t1303\n":               `k:2: the text is not UTF-8`,
+	"# nothing\n":                         `k: is empty`,
+	"PK\x03\x04\x00":                      `k:1: the text is not UTF-8`,
 }
 
 func TestFaultsNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range refusals {
-		scores, err := Parse("k", []byte(text))
+		scores, err := Parse("k", []byte(text), "")
 		if !errors.Is(err, catalogue.ErrUnusable) || !regexp.MustCompile("^"+want).MatchString(err.Error()) {
 			t.Errorf("%q: got %v, %v; want %s", text, scores, err, want)
 		}
 	}
 }
 
+func TestKnownColumnChooses(t *testing.T) {
+	const text = "problem\tours\tTheir Best\t2012\tsame\tsame\na\t1\t2\t3\t4\t5\n"
+	for column, want := range map[string]json.Number{"ours": "1", "their best": "2", "2012": "3", "6": "5", "same": "", "1": "", "7": "", "nobody": ""} {
+		scores, err := Parse("k", []byte(text), column)
+		if scores["a"] != want || want == "" && (err == nil || !strings.Contains(err.Error(), `"Their Best" (column 3)`)) {
+			t.Errorf("%s: got %v, %v; want %q", column, scores, err, want)
+		}
+	}
+}
+
 func TestNamesFindTheirFiles(t *testing.T) {
-	scores, err := Parse("k", []byte("Problem\tscore\na\t1\nmaze/a\t2\nb.map\t3\nv1.2\t4\nv1\t5\n7\t6\né\t7\nCave\t8\nTwin\t9\nTWIN\t10\nbig\t9223372036854775807\n"))
+	scores, err := Parse("k", []byte("Problem\tscore\na\t1\nmaze/a\t2\nb.map\t3\nv1.2\t4\nv1\t5\n7\t6\né\t7\nCave\t8\nTwin\t9\nTWIN\t10\nbig\t9223372036854775807\n"), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,11 +110,12 @@ func TestNamesFindTheirFiles(t *testing.T) {
 }
 
 func TestTheContestsOwnFiles(t *testing.T) {
+	columns := map[string]string{"honeycomb": "best_qualifier_score"}
 	for game, files := range map[string]map[string]json.Number{
 		"lifter":    {"contest1.map": "212", "full10.map": "5749", "maze4.map": ""},
 		"honeycomb": {"problem_0.json": "12539", "problem_24.json": "306206", "problem_25.json": ""},
 	} {
-		_, scores, err := Open(testenv.Shared(t, "games", game, "best-known.tsv"))
+		_, scores, err := Open(testenv.Shared(t, "games", game, "best-known.tsv"), columns[game])
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -114,7 +135,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		scores, err := Parse("k", data)
+		scores, err := Parse("k", data, "")
 		if (scores == nil) != errors.Is(err, catalogue.ErrUnusable) {
 			t.Fatalf("got %v, %v", scores, err)
 		}

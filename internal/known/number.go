@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	startsAsNumber = pattern.Lazy(`^[-+−]?[.,]?[0-9]`)
-	exponent       = pattern.Lazy(`^[-+]?[0-9.,]+[eE][-+]?[0-9]+$`)
+	// startsAsNumber leaves out dates and times.
+	startsAsNumber = pattern.Lazy(`^[-+−]?[0-9][0-9.,]*($|[^-/:0-9.,])`)
 	// Each gives a number's sign, whole part and fraction.
 	withPoint = pattern.Lazy(`^([-+]?)([0-9]+|[1-9][0-9]{0,2}(?:(?:,[0-9]{3})+|(?: [0-9]{3})+))(?:\.([0-9]+))?$`)
 	withComma = pattern.Lazy(`^([-+]?)([0-9]+|[1-9][0-9]{0,2}(?:(?:\.[0-9]{3})+|(?: [0-9]{3})+))(?:,([0-9]+))?$`)
@@ -43,6 +43,10 @@ func readAs(notation *regexp.Regexp, text string) json.Number {
 	return json.Number(number)
 }
 
+func isNumber(text string) bool {
+	return readAs(withPoint(), text) != "" || readAs(withComma(), text) != ""
+}
+
 // A style is the decimal marks that a file's unambiguous numbers show it to use.
 type style struct{ point, comma bool }
 
@@ -58,10 +62,8 @@ func styleOf(entries []entry) (s style) {
 func (s style) read(text string) (json.Number, error) {
 	point, comma := readAs(withPoint(), text), readAs(withComma(), text)
 	switch {
-	case point == "" && comma == "" && exponent().MatchString(text):
-		return "", fmt.Errorf("%.80q may have lost digits; write it in full", text)
 	case point == "" && comma == "":
-		return "", fmt.Errorf("%.80q is not a number; write it like 1234 or -12.5, or - for none", text)
+		return "", fmt.Errorf("%.80q is not a plain number; write it in full, like 1234 or -12.5, or - for none", text)
 	case point == "" || comma == "" || point == comma:
 		return cmp.Or(point, comma), nil
 	case s.point && !s.comma:

@@ -2,101 +2,173 @@ package known
 
 import (
 	"errors"
-	"regexp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/evofarm/evofarm/internal/pattern"
 )
 
-// A table is the rows below the header, if there is one, and the columns to read.
+// These match a title in lower case, with spaces for its punctuation.
+var (
+	nameTitle = pattern.Lazy(`^((problem|map|file|instance|task|level|puzzle)s?( ?(name|id|path|file))?|name)$`)
+	// labelTitle is for numbers that are never scores.
+	labelTitle = pattern.Lazy(`^(id|no|index|rank|year|date)$`)
+	// recordTitle says outright that a column has the known scores.
+	recordTitle = pattern.Lazy(`^(best|known|best known|record)( score)?$`)
+	// rivalTitle matches a recordTitle, and any title that casts doubt on one beside it.
+	rivalTitle = pattern.Lazy(`^best|best$|known|record|top|lead|high|opt|win|first`)
+)
+
+// A table is the rows below the header, and the columns to read.
 type table struct {
+	// header has no cells if there is none.
+	header      row
 	rows        []row
-	separator   rune
 	name, score int
-	// header is nil, and nameTitle empty, if there is no header.
-	header    *row
-	nameTitle string
 }
 
-func readTable(data []byte) (table, error) {
-	text, err := decode(data)
+// readTable takes the scores from the column that has the given title or number, if one is given.
+func readTable(text []byte, column string) (table, error) {
+	rows, err := readRows(text)
 	if err != nil {
 		return table{}, err
 	}
-	t := table{score: 1}
-	if t.rows, t.separator, err = readRows(text); err != nil {
-		return table{}, err
-	}
-	if len(t.rows) == 0 {
+	if len(rows) == 0 {
 		return table{}, errors.New("is empty; give each problem a line with its name, a tab and its score")
 	}
-	// Captions may stand above a header. The last row that fits is the header,
-	// as a caption with a comma in it looks like one too.
+	t := table{rows: rows}
+	t.findHeader()
+	t.name = t.nameColumn()
+	if column != "" {
+		t.score, err = t.chosenColumn(column)
+	} else {
+		t.score, err = t.onlyScoreColumn()
+	}
+	return t, err
+}
+
+// findHeader takes the first row that titles the names or else the last row of
+// words above the scores. Captions may stand above it.
+func (t *table) findHeader() {
 	rows := t.rows
 	for i, r := range rows {
-		if r.width() > 1 && !r.isHeader() {
-			break
+		titled := r.width() > 1 && slices.ContainsFunc(r.cells, func(cell string) bool { return nameTitle().MatchString(plainTitle(cell)) })
+		if r.hasScore() && (!titled || r.width() == 2) {
+			return
 		}
-		if r.width() > 1 && (t.header == nil || !t.header.hasTitles()) {
-			t.header, t.rows = &r, rows[i+1:]
+		// A row with a digit may be a name with a mistyped score, which must not go unread.
+		if titled || r.width() > 1 && !strings.ContainsFunc(r.cell(0)+r.cell(1), unicode.IsDigit) {
+			t.header = r
+			t.rows = rows[i+1:]
 		}
-	}
-	if t.header == nil {
-		return t, nil
-	}
-	return t, t.pickColumns()
-}
-
-var (
-	nameTitle  = pattern.Lazy(`^((problem|map|file|instance|task|level|puzzle)s?( ?(name|id))?|name|id)$`)
-	scoreTitle = pattern.Lazy(`^((best|known|best known|high|top) ?)?(score|record|best|known|points)s?$`)
-	scoreWord  = pattern.Lazy(`\b(score|record|best|known|points)s?\b`)
-)
-
-// titled lists the columns whose titles fit, whatever their case and punctuation.
-func (r row) titled(pattern *regexp.Regexp) (columns []int) {
-	for column, cell := range r.cells {
-		words := strings.FieldsFunc(strings.ToLower(cell), func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) })
-		if pattern.MatchString(strings.Join(words, " ")) {
-			columns = append(columns, column)
+		if titled {
+			return
 		}
 	}
-	return columns
 }
 
-func (r row) hasTitles() bool { return r.titled(nameTitle()) != nil && r.titled(scoreWord()) != nil }
-
-// isHeader is wary, since a row that is taken for a header goes unread: titles
-// that are not known pass only if they cannot be a name with a mistyped score.
-func (r row) isHeader() bool {
-	if r.hasNumber() {
-		return r.titled(nameTitle()) != nil && r.titled(scoreTitle()) != nil && !startsAsNumber().MatchString(r.cell(1))
-	}
-	return r.hasTitles() || !isNone(r.cell(1)) && !strings.ContainsFunc(r.cell(0)+r.cell(1), unicode.IsDigit)
+func plainTitle(cell string) string {
+	words := strings.FieldsFunc(strings.ToLower(cell), func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) })
+	return strings.Join(words, " ")
 }
 
-func (t *table) pickColumns() error {
-	if names := t.header.titled(nameTitle()); names != nil {
-		// An ID beside a name is only a row number.
-		t.name = names[max(0, slices.IndexFunc(names, func(column int) bool { return !strings.EqualFold(t.header.cell(column), "id") }))]
+func (t table) title(column int) string { return plainTitle(t.header.cell(column)) }
+
+// nameColumn is the first, unless a title says otherwise.
+func (t table) nameColumn() int {
+	for column := range t.header.cells {
+		if nameTitle().MatchString(t.title(column)) {
+			return column
+		}
 	}
-	scores := t.header.titled(scoreTitle())
-	if scores == nil {
-		scores = t.header.titled(scoreWord())
+	if first := t.title(0); first == "score" || first == "rank" || recordTitle().MatchString(first) {
+		return 1
 	}
-	switch t.score = t.name + 1; {
-	case len(scores) == 1 && scores[0] != t.name:
-		t.score = scores[0]
-	case len(scores) == 1:
-		t.name, t.score = 1, 0
-	case len(scores) > 1 && !slices.Contains(scores, t.score):
-		return faultf(t.header.line, `both %.80q and %.80q could be the scores; put the right one just after the names, or call it alone "score"`,
-			t.header.cell(scores[0]), t.header.cell(scores[1]))
+	return 0
+}
+
+func (t table) width() int {
+	width := len(t.header.cells)
+	for _, r := range t.rows {
+		width = max(width, r.width())
 	}
-	t.nameTitle = strings.ToLower(t.header.cell(t.name))
-	return nil
+	return width
+}
+
+// chosenColumn finds the column that known_column names.
+func (t table) chosenColumn(choice string) (int, error) {
+	var all, found []int
+	for column := range t.width() {
+		if column == t.name {
+			continue
+		}
+		all = append(all, column)
+		if strings.EqualFold(t.header.cell(column), strings.TrimSpace(choice)) {
+			found = append(found, column)
+		}
+	}
+	if number, err := strconv.Atoi(choice); err == nil && found == nil && slices.Contains(all, number-1) {
+		return number - 1, nil
+	}
+	if len(found) != 1 {
+		return 0, fmt.Errorf("known_column is %.80q, which is not the title or number of exactly one of these columns: %s", choice, t.describe(all))
+	}
+	return found[0], nil
+}
+
+// onlyScoreColumn finds the one column that can have the scores.
+func (t table) onlyScoreColumn() (int, error) {
+	var candidates, records []int
+	for column := range t.width() {
+		title := t.title(column)
+		if column == t.name || labelTitle().MatchString(title) || !recordTitle().MatchString(title) && !t.mayHaveScores(column) {
+			continue
+		}
+		candidates = append(candidates, column)
+		if rivalTitle().MatchString(title) {
+			records = append(records, column)
+		}
+	}
+	switch {
+	case len(candidates) == 0:
+		return t.name + 1, nil // Its cells then get their own errors.
+	case len(candidates) == 1:
+		return candidates[0], nil
+	case len(records) == 1 && recordTitle().MatchString(t.title(records[0])):
+		return records[0], nil
+	}
+	return 0, fmt.Errorf("several columns could have the known scores: %s; set the key known_column to the title or number of the right one", t.describe(candidates))
+}
+
+// mayHaveScores also counts a column of flawed or missing scores, such as "146 (shared)",
+// which must not leave another column to be read in its place.
+func (t table) mayHaveScores(column int) bool {
+	filled, words := false, false
+	for _, r := range t.rows {
+		cell := r.cell(column)
+		if isNumber(cell) {
+			return true
+		}
+		filled = filled || cell != ""
+		words = words || !isNone(cell) && !startsAsNumber().MatchString(cell)
+	}
+	return filled && !words
+}
+
+func (t table) describe(columns []int) string {
+	var names []string
+	for _, column := range columns {
+		name := fmt.Sprint("column ", column+1)
+		if title := t.header.cell(column); title != "" {
+			name = fmt.Sprintf("%.80q (%s)", title, name)
+		}
+		names = append(names, name)
+	}
+	return strings.Join(names, ", ")
 }
 
 func isNone(cell string) bool {
@@ -107,35 +179,20 @@ func (t table) entries() (entries []entry, _ error) {
 	for _, r := range t.rows {
 		name, score := r.cell(t.name), r.cell(t.score)
 		switch {
-		case t.header != nil && name == t.header.cell(t.name) && score == t.header.cell(t.score):
+		case slices.Equal(r.cells, t.header.cells):
 			// Two files were joined.
-		case len(r.cells) <= max(t.name, t.score):
-			return nil, faultf(r.line, "%.80q has no score; put a tab, comma or semicolon and then the score or -, or start the line with #", r.cell(0))
+		case !utf8.ValidString(name) || strings.ContainsRune(name, 0):
+			return nil, faultf(r.line, "the text is not UTF-8; save the file as CSV UTF-8")
+		case len(r.cells) == 1:
+			return nil, faultf(r.line, "%.80q has no score; put a tab or a comma and then the score or -, or start the line with #", r.cell(0))
 		case isNone(score):
 		case name == "":
 			return nil, faultf(r.line, "the score %.80q has no name", score)
-		case t.splitsNumber(r):
-			return nil, faultf(r.line, "%.40s,%.40s could be one number or two cells; leave the comma out of the number, or add a header that names every column", score, r.cell(t.score+1))
+		case r.width() > len(t.header.cells) && t.header.cells != nil && isNumber(r.cell(t.score+1)):
+			return nil, faultf(r.line, "there are more cells than titles, so %.40s and %.40s could be one number; leave its comma out", score, r.cell(t.score+1))
 		default:
 			entries = append(entries, entry{r.line, name, score})
 		}
 	}
 	return entries, nil
-}
-
-var (
-	splitNumber    = pattern.Lazy(`^[-+]?[0-9.]+,[0-9.]+$`)
-	splitThousands = pattern.Lazy(`^[-+]?[0-9]{1,3},[0-9]{3}(\.[0-9]+)?$`)
-)
-
-// splitsNumber reports whether the comma after the score may be a part of it.
-func (t table) splitsNumber(r row) bool {
-	joined := r.cell(t.score) + "," + r.cell(t.score+1)
-	switch {
-	case t.separator != ',':
-		return false
-	case t.header != nil:
-		return r.width() > t.header.width() && splitNumber().MatchString(joined)
-	}
-	return splitThousands().MatchString(joined) || r.width() == t.score+2 && splitNumber().MatchString(joined)
 }
