@@ -57,7 +57,7 @@ func TestATokenAlwaysGivesTheSameCertificate(t *testing.T) {
 func TestTheWrittenCertificateIsPrivateAndLoads(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "nats.pem")
 	certificate := certificateOf(t, generated)
-	if err := access.WriteCertificate(path, certificate, generated); err != nil {
+	if err := access.WriteCertificate(path, certificate); err != nil {
 		t.Fatal(err)
 	}
 	if loaded, err := tls.LoadX509KeyPair(path, path); err != nil || !loaded.Leaf.Equal(certificate.Leaf) {

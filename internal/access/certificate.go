@@ -84,15 +84,13 @@ func Fingerprint(certificate *x509.Certificate) string {
 }
 
 // WriteCertificate puts a certificate and its key in one PEM file, for an
-// outside NATS server. The first line is "# " and the worker token, by which a
-// script can tell the file from that of an earlier token.
-func WriteCertificate(path string, certificate tls.Certificate, farmToken string) error {
+// outside NATS server.
+func WriteCertificate(path string, certificate tls.Certificate) error {
 	key, err := x509.MarshalPKCS8PrivateKey(certificate.PrivateKey)
 	if err != nil {
 		return err
 	}
 	return atomicfile.Write(path, slices.Concat(
-		[]byte("# "+WorkerToken(farmToken)+"\n"),
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Leaf.Raw}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
 	), 0o600)

@@ -15,7 +15,7 @@ const (
 )
 
 // WorkerToken returns the token with which a machine can only work for a farm.
-// docker-compose.yml computes the same in a shell.
+// The farm's token cannot be worked out from it.
 func WorkerToken(farmToken string) string {
 	sum := sha256.Sum256([]byte("evofarm worker token\n" + farmToken))
 	return workerPrefix + hex.EncodeToString(sum[:])[:workerDigits]

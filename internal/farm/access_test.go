@@ -115,6 +115,9 @@ func TestTheTokenIsNotSentToAProcessThatTookThePort(t *testing.T) {
 		if _, err := options.dial(t.Context(), own.URL); err == nil {
 			t.Error("the other process passes for the named farm")
 		}
+		if _, err := Reach(t.Context(), servingOptions(t, "listen="+own.API, "token="+own.Token), Intent{}); err == nil {
+			t.Error("the other process passes for the farm at the default address")
+		}
 	}
 }
 
@@ -137,7 +140,7 @@ func TestBrowsersGetTheUsersCertificateAndCommandsThePinnedOne(t *testing.T) {
 	issue := func(seed string) string {
 		seed = strings.Repeat(seed, 26)
 		certificate, err := access.NewCertificate(seed)
-		check(t, errors.Join(err, access.WriteCertificate(path, certificate, seed)))
+		check(t, errors.Join(err, access.WriteCertificate(path, certificate)))
 		return access.Fingerprint(certificate.Leaf)
 	}
 	issue("A")

@@ -130,6 +130,23 @@ func (o Options) dial(ctx context.Context, target string) (*web.Client, error) {
 	return web.Dial(ctx, target, o.Config.Token)
 }
 
+// dialUnnamed is dial for an address to which the user did not send the command.
+// The config's token goes only to a server whose key shows that it has that token already.
+func (o Options) dialUnnamed(ctx context.Context, listen string) (*web.Client, error) {
+	if o.Config.Token == "" {
+		return o.dial(ctx, listen)
+	}
+	expected, err := credentialsOf(o.Config.Token)
+	if err != nil {
+		return nil, err
+	}
+	client, err := web.Dial(ctx, access.WithPin(listen, expected.fingerprint()), o.Config.Token)
+	if errors.Is(err, access.ErrWrongKey) {
+		return nil, web.ErrRefused
+	}
+	return client, err
+}
+
 // localWorkerToken finds the user's running farm whose embedded NATS server is
 // at a URL or HOST:PORT. Send the token only over TLS that pins the fingerprint,
 // since another user's process may have taken the port.

@@ -64,7 +64,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 
 	if !intent.DataChosen {
 		listen := cmp.Or(config.Listen, DefaultListen)
-		switch client, err := options.dial(ctx, listen); {
+		switch client, err := options.dialUnnamed(ctx, listen); {
 		case stopped && (err == nil || errors.Is(err, web.ErrRefused)):
 			return Connection{}, fmt.Errorf("%w: there is a stopped farm in %s and a running one at %s; choose with --data %[2]s or --farm http://%[3]s",
 				ErrSettings, config.Data, listen)

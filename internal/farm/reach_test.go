@@ -69,6 +69,7 @@ func TestReach(t *testing.T) {
 		"the folder's farm, crashed":   {settings: []string{crashed.data}, id: crashed.id, text: "stopped"},
 		"another farm at its old port": {settings: []string{usurped.data}, id: usurped.id, text: "stopped"},
 		"only a listening farm":        {settings: []string{running.listen}, intent: Intent{Create: true}, id: running.id, text: "running"},
+		"a guarded farm, its token":    {settings: []string{guarded.listen, "token=sesame"}, id: guarded.id, text: "running"},
 		"only a guarded farm":          {settings: []string{guarded.listen, "token=wrong"}, text: "EVOFARM_TOKEN", cause: web.ErrRefused},
 		"stopped and listening":        {settings: []string{stopped.data, running.listen}, text: "--farm " + running.url, cause: ErrSettings},
 		"stopped and guarded":          {settings: []string{stopped.data, guarded.listen, "token=wrong"}, text: "choose with", cause: ErrSettings},

@@ -20,7 +20,7 @@ func WriteConfig(path, farmToken string, certificate tls.Certificate) error {
 	if err != nil {
 		return err
 	}
-	if err := access.WriteCertificate(pemPath, certificate, farmToken); err != nil {
+	if err := access.WriteCertificate(pemPath, certificate); err != nil {
 		return err
 	}
 	// A JWT holds the time of its making, and a changed file means a restart of the
