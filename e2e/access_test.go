@@ -164,7 +164,7 @@ func TestInvitedLinesWorkInAShell(t *testing.T) {
 }
 
 func TestHealthFollowsTheLinkToNATS(t *testing.T) {
-	s := newSandbox(t)
+	s := newSandbox(t).with("EVOFARM_TOKEN=sesame")
 	nats := testenv.FreeAddress(t)
 	s.run("health", "--data", "guest").exits(1).says("no farm is running in guest")
 	s.run("health", nats).exits(1).says("no farm answers")
