@@ -48,7 +48,7 @@ func TestWriteFixtures(t *testing.T) {
 	bolt, err := store.OpenBolt(s.path("kept/farm.db"))
 	s.fill(bolt, err, changes)
 	redisURL := testenv.Redis(t, "--dir", s.folder, "--rdbcompression", "no")
-	remote, err := store.OpenRedis(t.Context(), redisURL)
+	remote, err := store.OpenRedis(t.Context(), redisURL, store.RedisOptions{})
 	s.fill(remote, err, changes)
 	client := redis.NewClient(&redis.Options{Addr: strings.TrimPrefix(redisURL, "redis://")})
 	check(t, client.Save(t.Context()).Err())

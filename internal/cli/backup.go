@@ -9,12 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/spf13/cobra"
@@ -45,21 +43,6 @@ func (a *app) moveFlags(command *cobra.Command) {
 	command.Flags().Lookup("redis").Usage = "`URL` of the Redis of a farm whose coordinator is not running"
 }
 
-// reachToMove is reach for backup and restore.
-func (a *app) reachToMove(ctx context.Context, options farm.Options, move farm.Move) (connection farm.Connection, err error) {
-	flagged := func(key string) bool {
-		return slices.ContainsFunc(a.settings, func(s configs.Setting) bool { return s.Key == key && s.Value != "" })
-	}
-	move.DataChosen, move.DataFlag, move.RedisFlag = options.Config.IsGiven("data"), flagged("data"), flagged("redis")
-	if move.RedisFlag && flagged("farm") {
-		return connection, usagef("give either --farm, for a running farm, or --redis, for a stopped one")
-	}
-	if connection, err = farm.ReachToMove(ctx, options, move); err == nil {
-		a.console.printf("farm %s, %s", connection.ID(), connection.Place)
-	}
-	return connection, err
-}
-
 type backupReport struct {
 	Farm     string `json:"farm"`
 	File     string `json:"file"`
@@ -77,7 +60,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	connection, err := a.reachToMove(ctx, options, farm.Move{})
+	connection, err := a.reach(ctx, options, farm.Intent{Moving: true})
 	if err != nil {
 		return err
 	}

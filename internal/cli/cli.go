@@ -163,7 +163,7 @@ unusable file.`,
 	}
 	group("Search:", a.solveCommand(), a.coordinatorCommand(), a.workerCommand(), a.contestCommand())
 	group("Measure the search:", a.benchCommand(), a.compareCommand(), a.tuneCommand())
-	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand(), a.revokeCommand(), a.backupCommand(), a.restoreCommand())
+	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand(), a.revokeCommand(), a.backupCommand(), a.restoreCommand(), a.resetCommand())
 	group("Talk to a running farm:", a.inviteCommand(), a.healthCommand())
 	group("Watch and play:", a.matchCommand(), a.replayCommand(), a.playCommand())
 	group("Bring your own game:", a.newCommand(), a.gameCommand())

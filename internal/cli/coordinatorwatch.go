@@ -59,7 +59,7 @@ func (a *app) watchProblems(ctx context.Context, options farm.Options, paths []s
 		return nil, errProblemOnStdin
 	}
 	w := &problemWatch{app: a, options: options, paths: paths, clashes: map[string]bool{}}
-	w.early = options.HasStore() || options.Config.Redis != "" || a.checkGameName() != nil
+	w.early = options.HasStore(ctx) || options.Config.Redis != "" || a.checkGameName() != nil
 	w.scan(ctx, a.fail, true)
 	if err := ctx.Err(); err != nil {
 		return nil, err

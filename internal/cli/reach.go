@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,9 +17,25 @@ func (a *app) farmFlags(command *cobra.Command, own ...string) {
 	a.jsonFlag(command)
 }
 
+// intent adds how the user has named the farm.
+func (a *app) intent(options farm.Options, intent farm.Intent) farm.Intent {
+	intent.DataChosen = options.Config.IsGiven("data")
+	intent.DataFlag = a.flagged("data")
+	intent.RedisFlag = a.flagged("redis")
+	return intent
+}
+
+// flagged reports whether the command line itself gives a key a value.
+func (a *app) flagged(key string) bool {
+	return slices.ContainsFunc(a.settings, func(s configs.Setting) bool { return s.Key == key && s.Value != "" })
+}
+
 // reach finds the farm that the user means, and says which it is.
 func (a *app) reach(ctx context.Context, options farm.Options, intent farm.Intent) (connection farm.Connection, err error) {
-	intent.DataChosen = options.Config.IsGiven("data")
+	intent = a.intent(options, intent)
+	if intent.RedisFlag && a.flagged("farm") {
+		return connection, usagef("give either --farm, for a running farm, or --redis, for a stopped one")
+	}
 	if connection, err = farm.Reach(ctx, options, intent); err == nil {
 		a.console.printf("farm %s, %s", connection.ID(), connection.Place)
 	}

@@ -69,7 +69,7 @@ func (a *app) restore(ctx context.Context, in input) error {
 	if strays := archive.Strays(); len(strays) > 0 {
 		a.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", plural.Of(len(strays), "file"), strays[0]))
 	}
-	connection, err := a.reachToMove(ctx, options, farm.Move{Intent: farm.Intent{Create: true}, ID: archive.Farm})
+	connection, err := a.reach(ctx, options, farm.Intent{Create: true, Moving: true, ID: archive.Farm})
 	if err != nil {
 		return err
 	}

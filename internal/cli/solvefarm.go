@@ -42,7 +42,7 @@ func (a *app) prepareSolve(ctx context.Context) (s *solveFarm, err error) {
 	s.options.Own, s.options.Host = a.own, a.host
 	s.options.Listening = func(url string) { a.console.printf("the dashboard is at %s", url) }
 
-	if a.own == nil && s.options.HasStore() {
+	if a.own == nil && s.options.HasStore(ctx) {
 		f, err := s.open()
 		if err == nil {
 			err = a.learnGames(ctx, f)

@@ -64,6 +64,10 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	if status.StoreFault != "" {
 		tables = append(tables, []string{"nothing can be stored, so workers are holding their bests: " + status.StoreFault})
 	}
+	if status.CopyFault != "" {
+		tables = append(tables, []string{status.CopyFault})
+	}
+	tables = append(tables, repairLines(status.Repairs))
 	return report(a, statusReport{status, problems.totals()}, paragraphs(tables...))
 }
 

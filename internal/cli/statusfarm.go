@@ -6,6 +6,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/replica"
 )
 
 var workerColumns = []column{{"WORKER", left}, {"BUSY", right}, {"JOBS", right}, {"STEPS/CPU-S", right},
@@ -95,6 +96,13 @@ func idleKeys(config coordinator.ConfigStatus) (lines []string) {
 	}
 	for _, fault := range config.Ignored {
 		lines = append(lines, "a setting is ignored: "+fault)
+	}
+	return lines
+}
+
+func repairLines(repairs []replica.Repair) (lines []string) {
+	for _, repair := range repairs {
+		lines = append(lines, "at "+localTime(repair.At)+" "+repair.What)
 	}
 	return lines
 }

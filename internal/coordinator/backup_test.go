@@ -33,7 +33,7 @@ var backedUp = map[string]store.Table{"farmTable": farmTable, "filesTable": file
 
 func newRedisRig(t *testing.T, game games.Game, settings ...string) rig {
 	t.Helper()
-	stored, err := store.OpenRedis(t.Context(), testenv.Redis(t))
+	stored, err := store.OpenRedis(t.Context(), testenv.Redis(t), store.RedisOptions{})
 	check(t, err)
 	t.Cleanup(func() { _ = stored.Close() })
 	return rig{&Coordinator{store: stored}, t}.restart(game, settings...)

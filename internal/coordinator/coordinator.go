@@ -2,12 +2,10 @@ package coordinator
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
 	"runtime"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -143,7 +141,7 @@ func (c *Coordinator) ID() string { return c.id }
 func (c *Coordinator) identify(ctx context.Context) error {
 	farm, err := read[farmRecord](ctx, c.store, farmTable, farmKey)
 	if errors.Is(err, store.ErrNotFound) {
-		farm.ID = strings.ToLower(rand.Text()[:8])
+		farm.ID = newFarmID()
 		err = c.store.Write(ctx, put(farmTable, farmKey, farm))
 	}
 	c.id = farm.ID

@@ -37,8 +37,8 @@ type Overview struct {
 	Jobs       JobCounts      `json:"jobs"`
 	Solvers    []SolverStatus `json:"solvers,omitempty"`
 	// Config leaves out the amendments, of which there may be thousands.
-	Config     ConfigStatus `json:"config"`
-	StoreFault string       `json:"store_fault,omitempty"`
+	Config ConfigStatus `json:"config"`
+	StoreStatus
 	// Failing counts the problems whose jobs fail, and Failures has some of them.
 	Failing  int            `json:"failing"`
 	Failures []NamedFailure `json:"failures"`
@@ -76,9 +76,7 @@ func (c *Coordinator) Overview(query OverviewQuery) (Overview, error) {
 	standings := c.standings()
 	o := Overview{Farm: c.id, Now: time.Now(), Games: []GameTotal{}, Failures: []NamedFailure{}, Config: c.configStatus(), PageSize: rowsInAPage}
 	o.Config.Amendments = nil
-	if fault := c.store.Fault(); fault != nil {
-		o.StoreFault = fault.Error()
-	}
+	o.StoreStatus = c.StoreStatus()
 	for _, s := range standings {
 		o.Steps, o.CPUSeconds = o.Steps+s.work.Steps, o.CPUSeconds+s.work.CPUSeconds
 		if len(s.failures) > 0 {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -23,7 +24,8 @@ func (c *Coordinator) resume(ctx context.Context, key string) error {
 	}
 	f := newProblemFile(game, record.Name)
 	f.record = record
-	if err = c.resumeFile(ctx, f); isGamesFault(err) {
+	err = c.resumeFile(ctx, f)
+	if isGamesFault(err) || errors.Is(err, store.ErrNotFound) {
 		c.log.Warn("leaving out a stored problem until "+cureFor(game), "problem", key, "error", err)
 		return nil
 	}

@@ -10,10 +10,7 @@ import (
 // Status describes the farm. It never fails; it has the form of the other
 // requests so that a remote farm can stand in for this one.
 func (c *Coordinator) Status(context.Context) (Status, error) {
-	status := Status{Farm: c.id, Problems: []ProblemStatus{}, Config: c.configStatus()}
-	if fault := c.store.Fault(); fault != nil {
-		status.StoreFault = fault.Error()
-	}
+	status := Status{Farm: c.id, Problems: []ProblemStatus{}, Config: c.configStatus(), StoreStatus: c.StoreStatus()}
 	for _, f := range c.sortedFiles() {
 		problem := c.statusOf(f)
 		status.Problems = append(status.Problems, problem)
@@ -45,10 +42,6 @@ func (c *Coordinator) labour() labour {
 	l.jobs.Running = len(c.jobs)
 	return l
 }
-
-// StoreFault says why nothing can be stored at the moment, and is nil otherwise.
-// Unlike Status, it costs next to nothing.
-func (c *Coordinator) StoreFault() error { return c.store.Fault() }
 
 // News is a number that changes whenever a file or a best does.
 func (c *Coordinator) News() uint64 {

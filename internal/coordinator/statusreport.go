@@ -24,8 +24,7 @@ type Status struct {
 	Config     ConfigStatus   `json:"config"`
 	// Solvers has the outside solvers of the games in use.
 	Solvers []SolverStatus `json:"solvers,omitempty"`
-	// StoreFault says why nothing can be stored at the moment, if that is so.
-	StoreFault string `json:"store_fault,omitempty"`
+	StoreStatus
 }
 
 // JobCounts are counted from the coordinator's start.

@@ -34,6 +34,7 @@ import (
 // What the data folder holds.
 const (
 	lockFile     = "lock"
+	replicaFolder = "replica"
 	storeFile    = "farm.db"
 	addressFile  = "address.json"
 	tokenFile    = "token"
@@ -59,6 +60,10 @@ type Options struct {
 	// waited marks a coordinator that has been a standby. It started with sound
 	// files, so a fault in them since must not keep it from taking over.
 	waited bool
+	// seize makes a standby take Redis from the coordinator that has it.
+	seize bool
+	// temporary marks a farm that is thrown away, and so needs no private copy.
+	temporary bool
 	// Listening, unless it is nil, is told a link that signs in to a dashboard that people can reach.
 	Listening func(url string)
 }
@@ -87,10 +92,10 @@ type Farm struct {
 // Open opens or creates the farm in the data folder, and judges the claims that
 // an earlier run left pending there.
 func Open(ctx context.Context, options Options) (*Farm, error) {
-	return open(ctx, options, func() (store.Store, error) { return store.OpenBolt(options.path(storeFile)) })
+	return open(ctx, options, options.openEmbedded)
 }
 
-func open(ctx context.Context, options Options, openStore func() (store.Store, error)) (_ *Farm, err error) {
+func open(ctx context.Context, options Options, openStore func(context.Context) (store.Store, error)) (_ *Farm, err error) {
 	f := &Farm{options: options}
 	defer func() {
 		if err != nil {
@@ -104,7 +109,7 @@ func open(ctx context.Context, options Options, openStore func() (store.Store, e
 	if err := f.lock(ctx); err != nil {
 		return nil, err
 	}
-	stored, err := openStore()
+	stored, err := openStore(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package farm
 
 import (
 	"context"
-	"os"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
@@ -29,12 +28,6 @@ func (o Options) AllGames() catalogue.Catalogue {
 
 // GamesFolder is where packages are unpacked.
 func (o Options) GamesFolder() string { return o.path(gamesFolder) }
-
-// HasStore reports whether the data folder holds a farm.
-func (o Options) HasStore() bool {
-	_, err := os.Stat(o.path(storeFile))
-	return err == nil
-}
 
 // ensureHost makes a host unless there is one. With an empty folder it keeps nothing.
 func (o *Options) ensureHost(services *closers, folder string) {

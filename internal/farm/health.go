@@ -16,7 +16,7 @@ var errStoreFault = errors.New("the store takes no writes; evofarm status says w
 
 // fault says, in words that anyone may read, why the farm cannot work.
 func (f *Farm) fault() error {
-	if f.StoreFault() != nil {
+	if f.store.Fault() != nil {
 		return errStoreFault
 	}
 	if conn := f.conn.Load(); conn != nil {
@@ -82,7 +82,7 @@ func CheckHealth(ctx context.Context, options Options, address string) error {
 func (f *Farm) logStoreFaults() (stop func()) {
 	failing := false
 	return regularly(watch.Interval, func(context.Context) {
-		err := f.StoreFault()
+		err := f.store.Fault()
 		switch {
 		case err != nil && !failing:
 			f.options.Log.Warn("nothing can be stored, so workers are holding their bests", "error", err)

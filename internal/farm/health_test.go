@@ -1,6 +1,7 @@
 package farm
 
 import (
+	"context"
 	"errors"
 	"testing"
 
@@ -16,7 +17,7 @@ func (faultyStore) Fault() error { return errors.New("no reply from redis.exampl
 func TestHealthTellsOfAStoreFaultButNotItsAddress(t *testing.T) {
 	t.Parallel()
 	options := optionsFor(t, toygame.Tour{})
-	f, err := open(t.Context(), options, func() (store.Store, error) {
+	f, err := open(t.Context(), options, func(context.Context) (store.Store, error) {
 		stored, err := store.OpenBolt(options.path(storeFile))
 		return faultyStore{stored}, err
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/web"
 )
@@ -32,6 +33,12 @@ type Intent struct {
 	Create bool
 	// Running makes a stopped farm ErrNotRunning.
 	Running bool
+	// RedisFlag and DataFlag say that these were named on the command line itself.
+	RedisFlag, DataFlag bool
+	// Moving marks a backup or restore, for which --data alone means the embedded store.
+	Moving bool
+	// ID, unless it is empty, becomes that of a stopped farm that has no problems.
+	ID string
 }
 
 // ErrNotRunning means that a command needs a running farm, and found none.
@@ -40,12 +47,29 @@ var ErrNotRunning = errors.New("no farm is running")
 // ErrNoFarm means that there is none to reach, running or stopped.
 var ErrNoFarm = errors.New("there is no farm")
 
-// Reach finds the farm at the config's address, or else that of the data
-// folder, or else one that runs at the default address.
-func Reach(ctx context.Context, options Options, intent Intent) (Connection, error) {
+// Reach finds the farm at the config's address, or else that in its Redis, or else
+// that of the data folder, or else one that runs at the default address.
+func Reach(ctx context.Context, options Options, intent Intent) (connection Connection, err error) {
 	if err := options.SettleToken(ctx, ReadToken); err != nil {
 		return Connection{}, err
 	}
+	switch onRedis, doubt := options.meansRedis(ctx, intent); {
+	case doubt != nil:
+		return Connection{}, doubt
+	case onRedis:
+		connection, err = options.reachRedis(ctx, intent)
+	default:
+		connection, err = reachWithoutRedis(ctx, options, intent)
+	}
+	if stopped, here := connection.Service.(*coordinator.Coordinator); here && intent.ID != "" {
+		if err := stopped.TakeID(ctx, intent.ID); err != nil {
+			return Connection{}, errors.Join(err, connection.Close())
+		}
+	}
+	return connection, err
+}
+
+func reachWithoutRedis(ctx context.Context, options Options, intent Intent) (Connection, error) {
 	config := options.Config
 	if config.Farm != "" {
 		client, err := options.dial(ctx, config.Farm)
@@ -60,7 +84,7 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 	case client != nil:
 		return remote(client), nil
 	}
-	stopped := options.HasStore()
+	stopped := options.HasStore(ctx)
 
 	if !intent.DataChosen {
 		listen := cmp.Or(config.Listen, DefaultListen)
@@ -76,6 +100,9 @@ func Reach(ctx context.Context, options Options, intent Intent) (Connection, err
 	}
 	if intent.Running {
 		return Connection{}, ErrNotRunning
+	}
+	if err := options.checkNotOnRedis(ctx, intent); err != nil {
+		return Connection{}, err
 	}
 	if !stopped && !intent.Create {
 		return Connection{}, fmt.Errorf("%w in %s; start one with solve or coordinator, or name one with --farm or --data", ErrNoFarm, config.Data)

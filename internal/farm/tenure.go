@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/configs"
@@ -13,13 +12,10 @@ import (
 	"github.com/evofarm/evofarm/internal/watch"
 )
 
-// standbyPause separates the attempts to get the store.
-const standbyPause = 500 * time.Millisecond
-
-var errDeposed = errors.New("another coordinator has taken over, or Redis has lost its data")
+var errDeposed = errors.New("the store must be opened again")
 
 // Coordinate calls serve with the open farm. On Redis it first waits for as
-// long as that is away or another coordinator's; if it later loses the store,
+// long as that is away or another coordinator's. If it later loses the store,
 // it ends serve's context and waits again.
 func Coordinate(ctx context.Context, options Options, serve func(context.Context, *Farm) error) (err error) {
 	var services closers
@@ -28,6 +24,7 @@ func Coordinate(ctx context.Context, options Options, serve func(context.Context
 	if err := options.serveHealth(&services, health.fault); err != nil {
 		return err
 	}
+	var waiting standby
 	for reason := ""; ; {
 		err := tenure(ctx, &options, func(ctx context.Context, f *Farm) error {
 			health.farm.Store(f)
@@ -35,15 +32,16 @@ func Coordinate(ctx context.Context, options Options, serve func(context.Context
 			return serve(ctx, f)
 		})
 		health.storeAway.Store(errors.Is(err, store.ErrAway))
-		passing := errors.Is(err, errDeposed) || errors.Is(err, store.ErrInUse) || errors.Is(err, store.ErrAway)
-		if options.Config.Redis == "" || !passing {
+		passing := options.Config.Redis != "" && (errors.Is(err, store.ErrInUse) || errors.Is(err, store.ErrAway))
+		if !passing && !errors.Is(err, errDeposed) {
 			return err
 		}
 		if ctx.Err() == nil && reason != err.Error() {
 			reason = err.Error()
 			options.Log.Warn("waiting for the store", "reason", reason)
 		}
-		if !sleep(ctx, standbyPause) {
+		options.seize = waiting.wait(ctx, options, err)
+		if ctx.Err() != nil {
 			return nil
 		}
 		options = options.refreshed()
@@ -80,12 +78,12 @@ func tenure(ctx context.Context, options *Options, serve func(context.Context, *
 	go func() {
 		select {
 		case <-f.store.Lost():
-			release(errDeposed)
+			release(fmt.Errorf("%w: %s", errDeposed, f.StoreStatus().StoreFault))
 		case <-held.Done():
 		}
 	}()
 	if err = serve(held, f); errors.Is(context.Cause(held), errDeposed) {
-		err = errDeposed
+		err = context.Cause(held)
 	}
 	if err = errors.Join(err, f.Close()); f.follower != nil {
 		options.Config = f.follower.options.Config
@@ -103,16 +101,10 @@ func openToServe(ctx context.Context, options Options) (f *Farm, err error) {
 	if config.Redis == "" {
 		f, err = Open(ctx, options)
 	} else {
-		f, err = open(ctx, options, func() (store.Store, error) { return store.OpenRedis(ctx, config.Redis) })
-	}
-	if errors.Is(err, store.ErrAddress) {
-		return nil, fmt.Errorf("%w: %w", ErrSettings, err)
+		f, err = open(ctx, options, options.openRedis)
 	}
 	if err != nil {
 		return nil, err
-	}
-	for _, warning := range store.Warnings(ctx, f.store) {
-		options.Log.Warn(warning)
 	}
 	switch err := f.ApplyOptions(ctx); {
 	case options.waited && errors.Is(err, catalogue.ErrUnusable):

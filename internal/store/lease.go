@@ -20,7 +20,8 @@ const (
 	// through. So a lease that runs out while Redis is away deposes nobody.
 	writerKey = keyPrefix + "writer"
 
-	leaseTime     = 5 * time.Second
+	// LeaseTime is how long a Redis store stays in use after its writer has died.
+	LeaseTime     = 5 * time.Second
 	renewInterval = time.Second
 	// renewTime leaves room for a second try, on a new connection, within the lease.
 	renewTime = 2 * time.Second
@@ -31,16 +32,16 @@ const (
 
 // The lease's scripts must work on a full Redis, or nobody could read it either.
 var (
-	takeScript = redis.NewScript(`#!lua flags=allow-oom
+	takeScript = redis.NewScript(`#!lua flags=allow-oom` + tableSizes + `
 local holder = redis.call('GET', KEYS[2])
-if holder then return holder end
+if holder and ARGV[5] ~= 'seize' then return holder end
 redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
 redis.call('DEL', KEYS[1])
-redis.call('HSET', KEYS[1], 'mark', ARGV[1], 'epoch', 0, 'writes', 0)
+redis.call('HSET', KEYS[1], 'mark', ARGV[1], 'epoch', 0, 'writes', 0, 'sizes', sizes())
 return ''`)
 
 	renewScript = redis.NewScript(`#!lua flags=allow-oom` + checkTenure + `
-redis.call('SET', KEYS[2], ARGV[4], 'PX', ARGV[5])
+redis.call('SET', KEYS[2], ARGV[5], 'PX', ARGV[6])
 return writes`)
 
 	// Clearing the mark shuts out a renewal or a write that is still on its way.
@@ -50,15 +51,24 @@ redis.call('HSET', KEYS[1], 'mark', '')
 return redis.call('DEL', KEYS[2])`)
 )
 
-// checkTenure begins every script that lease.run runs. Its arguments are the
-// mark, the epoch, and the count of writes that Redis has acknowledged.
-const checkTenure = `
+// tableSizes defines sizes(), which counts the keys of each table that ARGV[4]
+// names. Only the writer changes those counts, unless Redis evicts a table.
+const tableSizes = `
+local function sizes()
+	local counts = ''
+	for name in string.gmatch(ARGV[4], '%S+') do counts = counts .. ' ' .. redis.call('HLEN', name) end
+	return counts
+end`
+
+// checkTenure begins every script that lease.run runs. Its arguments are the mark,
+// the epoch, the count of writes that Redis has acknowledged, and the watched tables.
+const checkTenure = tableSizes + `
 local deposed, dataLost, outdated = -1, -2, -3
-local mark, epoch, writes = unpack(redis.call('HMGET', KEYS[1], 'mark', 'epoch', 'writes'))
+local mark, epoch, writes, known = unpack(redis.call('HMGET', KEYS[1], 'mark', 'epoch', 'writes', 'sizes'))
 if not mark then return dataLost end
 if mark ~= ARGV[1] then return deposed end
 epoch, writes = tonumber(epoch), tonumber(writes)
-if writes < tonumber(ARGV[3]) then return dataLost end
+if writes < tonumber(ARGV[3]) or known ~= sizes() then return dataLost end
 if epoch < tonumber(ARGV[2]) then redis.call('HSET', KEYS[1], 'epoch', ARGV[2]) end`
 
 // What such a script returns in place of the count of writes.
@@ -81,6 +91,8 @@ var (
 type lease struct {
 	link         redisLink
 	mark, holder string
+	// watched has the Redis keys of RedisOptions.Watched, with spaces between.
+	watched      string
 	faults       faults
 	stopRenewing func()
 	// tenure ends, with the reason, when the store is lost.
@@ -95,12 +107,19 @@ type lease struct {
 }
 
 // takeLease owns the link from then on, even if it fails.
-func takeLease(ctx context.Context, link redisLink) (*lease, error) {
+func takeLease(ctx context.Context, link redisLink, options RedisOptions) (*lease, error) {
 	l := &lease{link: link, mark: rand.Text(), holder: describeProcess()}
+	for _, table := range options.Watched {
+		l.watched += " " + keyPrefix + string(table)
+	}
+	manner := "wait"
+	if options.Seize {
+		manner = "seize"
+	}
 	ctx, cancel := context.WithTimeout(ctx, takeTime)
 	defer cancel()
 	rival, err := ask(ctx, link, func(client *redis.Client) (string, error) {
-		return takeScript.Run(ctx, client, []string{writerKey, leaseKey}, l.mark, l.holder, leaseTime.Milliseconds()).Text()
+		return takeScript.Run(ctx, client, []string{writerKey, leaseKey}, l.mark, l.holder, LeaseTime.Milliseconds(), l.watched, manner).Text()
 	})
 	if err == nil && rival != "" {
 		err = fmt.Errorf("%w: %s", ErrInUse, rival)
@@ -138,7 +157,7 @@ func (l *lease) renewRegularly(ctx context.Context) {
 func (l *lease) renew(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, renewTime)
 	defer cancel()
-	_, err := l.run(ctx, l.link, renewScript, []string{leaseKey}, l.holder, leaseTime.Milliseconds())
+	_, err := l.run(ctx, l.link, renewScript, []string{leaseKey}, l.holder, LeaseTime.Milliseconds())
 	if !errors.Is(err, context.Canceled) {
 		l.faults.noteRenewal(err)
 	}
@@ -149,7 +168,7 @@ func (l *lease) renew(ctx context.Context) error {
 func (l *lease) run(ctx context.Context, link redisLink, script *redis.Script, keys []string, args ...any) (epoch int64, err error) {
 	l.mu.Lock()
 	epoch = l.epoch
-	args = append([]any{l.mark, l.epoch, l.writes}, args...)
+	args = append([]any{l.mark, l.epoch, l.writes, l.watched}, args...)
 	l.mu.Unlock()
 	if err := context.Cause(l.tenure); err != nil {
 		return epoch, err

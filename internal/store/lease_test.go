@@ -33,12 +33,16 @@ func newRig(t *testing.T, args ...string) rig {
 	r.link = testenv.NewProxy(t, r.server.Address)
 	r.admin = redis.NewClient(&redis.Options{Addr: r.server.Address})
 	t.Cleanup(func() { _ = r.admin.Close() })
-	r.Store = opener(func() (store.Store, error) { return store.OpenRedis(t.Context(), r.link.Address) }).must(t)
+	r.Store = opener(func() (store.Store, error) {
+		return store.OpenRedis(t.Context(), r.link.Address, store.RedisOptions{Watched: []store.Table{"t"}})
+	}).must(t)
 	return r
 }
 
 // rival opens the same Redis by another way.
-func (r rig) rival() (store.Store, error) { return store.OpenRedis(r.t.Context(), r.server.Address) }
+func (r rig) rival() (store.Store, error) {
+	return store.OpenRedis(r.t.Context(), r.server.Address, store.RedisOptions{})
+}
 
 func (r rig) do(command ...any) {
 	r.t.Helper()
@@ -174,6 +178,7 @@ func TestAStoreOutlastsARestartOfRedis(t *testing.T) {
 func TestAStoreIsLostWithItsData(t *testing.T) {
 	for name, command := range map[string][]any{
 		"all of it":        {"FLUSHALL"},
+		"one table":        {"DEL", "{evofarm}:t"},
 		"its latest write": {"HINCRBY", "{evofarm}:writer", "writes", -1},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -214,7 +219,9 @@ func TestAFullRedisCanBeLeasedAndRead(t *testing.T) {
 func TestNothingWaitsForASilentRedisOnceItIsCancelled(t *testing.T) {
 	t.Parallel()
 	link := testenv.NewProxy(t, testenv.StartRedis(t).Address)
-	s := opener(func() (store.Store, error) { return store.OpenRedis(t.Context(), link.Address+"?read_timeout=1h") }).must(t)
+	s := opener(func() (store.Store, error) {
+		return store.OpenRedis(t.Context(), link.Address+"?read_timeout=1h", store.RedisOptions{})
+	}).must(t)
 	write(t, s, set("t", "k", "1"))
 	link.Hold()
 	ctx, cancel := context.WithCancel(t.Context())

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -24,19 +25,71 @@ type redisStore struct {
 	data redisLink
 }
 
+// RedisOptions say how to open a Redis store.
+type RedisOptions struct {
+	// Watched are the tables whose eviction makes the store Lost.
+	Watched []Table
+	// Seize takes the lease even from a living holder, who can then write no more.
+	Seize bool
+}
+
 // OpenRedis connects to Redis and takes the lease that makes it the only writer.
 // It does not wait: while another has the lease, it fails with ErrInUse.
-func OpenRedis(ctx context.Context, url string) (Store, error) {
-	options, err := parseURL(url)
+func OpenRedis(ctx context.Context, url string, options RedisOptions) (Store, error) {
+	parsed, err := parseURL(url)
 	if err != nil {
 		return nil, err
 	}
 	// The lease has connections of its own, so that no renewal waits behind data.
-	held, err := takeLease(ctx, newLink(*options))
+	held, err := takeLease(ctx, newLink(*parsed), options)
 	if err != nil {
 		return nil, err
 	}
-	return redisStore{held, newLink(*options)}, nil
+	return redisStore{held, newLink(*parsed)}, nil
+}
+
+// A RedisReader reads a store that another process may be writing.
+type RedisReader struct{ link redisLink }
+
+// ReadRedis takes no lease, and connects at the first read.
+func ReadRedis(url string) (RedisReader, error) {
+	parsed, err := parseURL(url)
+	if err != nil {
+		return RedisReader{}, err
+	}
+	return RedisReader{newLink(*parsed)}, nil
+}
+
+// Get is Reader.Get.
+func (r RedisReader) Get(ctx context.Context, table Table, key string) ([]byte, error) {
+	value, err := ask(ctx, r.link, func(client *redis.Client) ([]byte, error) {
+		return client.HGet(ctx, keyPrefix+string(table), key).Bytes()
+	})
+	if errors.Is(err, redis.Nil) {
+		return nil, ErrNotFound
+	}
+	return value, err
+}
+
+// Keys is Reader.Keys.
+func (r RedisReader) Keys(ctx context.Context, table Table) ([]string, error) {
+	keys, err := ask(ctx, r.link, func(client *redis.Client) ([]string, error) {
+		return client.HKeys(ctx, keyPrefix+string(table)).Result()
+	})
+	slices.Sort(keys)
+	return keys, err
+}
+
+// Close drops the connections.
+func (r RedisReader) Close() error { return r.link.client.Close() }
+
+// RedisAddress returns the server and database of a URL, without the password.
+func RedisAddress(url string) (string, error) {
+	parsed, err := parseURL(url)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s/%d", parsed.Addr, parsed.DB), nil
 }
 
 func parseURL(url string) (*redis.Options, error) {
@@ -65,24 +118,14 @@ func (s redisStore) Get(ctx context.Context, table Table, key string) ([]byte, e
 	if err := s.settleDoubts(ctx); err != nil {
 		return nil, err
 	}
-	value, err := ask(ctx, s.data, func(client *redis.Client) ([]byte, error) {
-		return client.HGet(ctx, keyPrefix+string(table), key).Bytes()
-	})
-	if errors.Is(err, redis.Nil) {
-		return nil, ErrNotFound
-	}
-	return value, err
+	return RedisReader{s.data}.Get(ctx, table, key)
 }
 
 func (s redisStore) Keys(ctx context.Context, table Table) ([]string, error) {
 	if err := s.settleDoubts(ctx); err != nil {
 		return nil, err
 	}
-	keys, err := ask(ctx, s.data, func(client *redis.Client) ([]string, error) {
-		return client.HKeys(ctx, keyPrefix+string(table)).Result()
-	})
-	slices.Sort(keys)
-	return keys, err
+	return RedisReader{s.data}.Keys(ctx, table)
 }
 
 // writeScript has a first line that makes a full Redis refuse it before it
@@ -90,13 +133,14 @@ func (s redisStore) Keys(ctx context.Context, table Table) ([]string, error) {
 var writeScript = redis.NewScript(`#!lua` + checkTenure + `
 if tonumber(ARGV[2]) < epoch then return outdated end
 for i = 2, #KEYS do
-	local key, value = ARGV[2*i], ARGV[2*i + 1]
+	local key, value = ARGV[2*i + 1], ARGV[2*i + 2]
 	if value == '' then
 		redis.call('HDEL', KEYS[i], key)
 	else
 		redis.call('HSET', KEYS[i], key, value)
 	end
 end
+redis.call('HSET', KEYS[1], 'sizes', sizes())
 return redis.call('HINCRBY', KEYS[1], 'writes', 1)`)
 
 func (s redisStore) Write(ctx context.Context, changes ...Change) error {

@@ -29,7 +29,7 @@ func TestOpeningSaysWhatIsWrongAndHidesThePassword(t *testing.T) {
 		{"redis://:secret@" + guarded + "/99", "no database of that number", false},
 		{"redis://:secret@" + quoting, "unknown command", false},
 	} {
-		_, err := store.OpenRedis(t.Context(), c.url)
+		_, err := store.OpenRedis(t.Context(), c.url, store.RedisOptions{})
 		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "secret") || errors.Is(err, store.ErrAway) != c.passing {
 			t.Errorf("%s: got %v, want %q, no password, and ErrAway to be %t", c.url, err, c.want, c.passing)
 		}
@@ -41,7 +41,7 @@ func TestALinkThatBreaksAtAnyMomentMayPass(t *testing.T) {
 	link := testenv.NewProxy(t, "")
 	// The reset races with the dial, the first write and the first read.
 	for range 300 {
-		if _, err := store.OpenRedis(t.Context(), link.Address); !errors.Is(err, store.ErrAway) {
+		if _, err := store.OpenRedis(t.Context(), link.Address, store.RedisOptions{}); !errors.Is(err, store.ErrAway) {
 			t.Fatalf("got %v, want ErrAway", err)
 		}
 	}
@@ -69,27 +69,4 @@ func TestARedisThatCannotSaveIsAwayButCanBeRead(t *testing.T) {
 	eventually(t, "a fault", func() bool { return r.Fault() != nil })
 	expectAway(t, r.Write(t.Context(), set("t", "k", "2")), "cannot write to its disk")
 	expect(t, r, set("t", "k", "1"))
-}
-
-func TestWarnings(t *testing.T) {
-	const noConfig = "--rename-command CONFIG hidden "
-	for args, want := range map[string][]string{
-		"--appendfsync everysec":                    {"appendfsync is everysec"},
-		"--maxmemory-policy allkeys-lru":            {"maxmemory-policy is allkeys-lru"},
-		"--rename-command INFO hidden":              {"cannot tell"},
-		noConfig + "--appendonly no":                {"no append-only file"},
-		noConfig + "--maxmemory-policy allkeys-lfu": {"may evict", "does not say"},
-	} {
-		t.Run(args, func(t *testing.T) {
-			got := store.Warnings(t.Context(), newRig(t, strings.Fields(args)...).Store)
-			if len(got) != len(want) {
-				t.Fatalf("got %q, want %q", got, want)
-			}
-			for i := range want {
-				if !strings.Contains(got[i], want[i]) {
-					t.Errorf("got %q, want %q", got[i], want[i])
-				}
-			}
-		})
-	}
 }

@@ -7,13 +7,18 @@ import (
 	"errors"
 )
 
-// A Store has one writer: the coordinator that opened it. Its methods may be
-// called concurrently.
-type Store interface {
+// A Reader is the reading half of a Store.
+type Reader interface {
 	// Get returns ErrNotFound if the key has no value.
 	Get(ctx context.Context, table Table, key string) ([]byte, error)
 	// Keys lists a table's keys in order.
 	Keys(ctx context.Context, table Table) ([]string, error)
+}
+
+// A Store has one writer: the coordinator that opened it. Its methods may be
+// called concurrently.
+type Store interface {
+	Reader
 	// Write makes all of the changes or none, and returns once they are on
 	// disk. After an error either may be so, but whichever a later call finds
 	// is final, and writing again is harmless.
@@ -21,8 +26,8 @@ type Store interface {
 	// Fault says why the store cannot be written to at the moment, as far as
 	// that is known without asking it.
 	Fault() error
-	// Lost is closed once another coordinator has taken the store over, or its
-	// data is gone. Nothing more can be written; it must be opened again.
+	// Lost is closed once another coordinator has taken the store over, or some of
+	// its data is gone. Nothing more can be written; it must be opened again.
 	Lost() <-chan struct{}
 	Close() error
 }

@@ -26,7 +26,7 @@ func onEachStore(t *testing.T, test func(*testing.T, opener)) {
 	})
 	t.Run("Redis", func(t *testing.T) {
 		url := testenv.Redis(t)
-		test(t, func() (store.Store, error) { return store.OpenRedis(t.Context(), url) })
+		test(t, func() (store.Store, error) { return store.OpenRedis(t.Context(), url, store.RedisOptions{}) })
 	})
 }
 
@@ -148,12 +148,12 @@ func TestASecondOpenerIsTurnedAwayUntilTheFirstCloses(t *testing.T) {
 	})
 }
 
-func TestASoundStoreHasNoFaultAndNoWarning(t *testing.T) {
+func TestASoundStoreHasNoFault(t *testing.T) {
 	onEachStore(t, func(t *testing.T, open opener) {
 		s := open.must(t)
 		write(t, s, set("t", "k", "1"))
-		if fault, warnings := s.Fault(), store.Warnings(t.Context(), s); fault != nil || len(warnings) > 0 {
-			t.Errorf("got %v and %q", fault, warnings)
+		if fault := s.Fault(); fault != nil {
+			t.Errorf("got %v", fault)
 		}
 	})
 }
@@ -179,7 +179,7 @@ func TestATruncatedBoltFileIsRefused(t *testing.T) {
 	if err := errors.Join(s.Close(), os.Truncate(path, 1<<19)); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := store.OpenBolt(path); err == nil || !strings.Contains(err.Error(), path+": it is cut short") {
+	if _, err := store.OpenBolt(path); err == nil || !strings.Contains(err.Error(), path+": it is damaged (it is cut short") {
 		t.Errorf("got %v", err)
 	}
 }

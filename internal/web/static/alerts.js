@@ -50,11 +50,22 @@ export function failureAlert(name, { part, origin, error, in_a_row, set_aside, k
   };
 }
 
+/**
+ * @param {import('./types.js').Repair} repair
+ * @param {number} index
+ * @returns {Alert}
+ */
+function repairAlert({ at, what }, index) {
+  return { key: `repair ${index}`, tone: 'warning', title: `The store was repaired at ${new Date(at).toLocaleString()}`, text: what };
+}
+
 /** @param {import('./types.js').Overview} overview */
-export function farmAlerts({ store_fault, config, failures, failing, workers, games }) {
+export function farmAlerts({ store_fault, copy_fault, repairs = [], config, failures, failing, workers, games }) {
   /** @type {Alert[]} */
   const all = [];
   if (store_fault) all.push({ key: 'store', title: 'Nothing can be stored', text: store_fault });
+  if (copy_fault) all.push({ key: 'copy', title: 'The private copy cannot be written', text: copy_fault });
+  all.push(...repairs.map(repairAlert));
   if (config.refused) all.push({ key: 'refused', title: 'The config is refused, and the last good one holds', text: config.refused });
   if (config.ignored) all.push({ key: 'ignored', title: 'A pushed game ignores some settings', text: config.ignored.join('\n'), tone: 'warning' });
   all.push(...failures.map((failure) => failureAlert(failure.name, failure)));

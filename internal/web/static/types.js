@@ -19,9 +19,13 @@
  * @property {{running: number, done: number, failed: number, lost: number}} jobs
  * @property {{revision: string, file?: string, refused?: string, ignored?: string[], need_restart?: string[]}} config
  * @property {string} [store_fault]
+ * @property {string} [copy_fault]
+ * @property {Repair[]} [repairs]
  * @property {number} failing
  * @property {(Failure & {name: string})[]} failures
  */
+
+/** @typedef {{at: string, what: string}} Repair */
 
 /**
  * @typedef {object} GameTotal

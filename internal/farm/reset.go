@@ -1,0 +1,88 @@
+package farm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/replica"
+	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/store"
+)
+
+// WasReset is the result of Reset.
+type WasReset struct {
+	// Farm is the new farm's ID, and Former the old one's.
+	Farm   string `json:"farm"`
+	Former string `json:"former"`
+	// Backup is the path of the old farm's backup.
+	Backup string `json:"backup"`
+}
+
+// Reset puts a new, empty farm in the place of a stopped one, of which it first writes a backup.
+func Reset(ctx context.Context, options Options, intent Intent) (result WasReset, err error) {
+	openStore, err := options.storeToReset(ctx, intent)
+	if err != nil {
+		return result, err
+	}
+	if options.dataInUse() {
+		return result, fmt.Errorf("the farm in %s is running; stop it first", options.Config.Data)
+	}
+	old, err := open(ctx, options.forVisit(), openStore)
+	if err != nil {
+		return result, err
+	}
+	result.Former = old.ID()
+	result.Backup = options.path(fmt.Sprintf("farm-%s-%s.zip", old.ID(), time.Now().Format("20060102-150405")))
+	if err := errors.Join(old.retire(ctx, result.Backup), old.closers.close()); err != nil {
+		return result, err
+	}
+	fresh, err := open(ctx, options.forVisit(), openStore)
+	if err != nil {
+		return result, err
+	}
+	result.Farm = fresh.ID()
+	return result, fresh.Close()
+}
+
+func (o Options) storeToReset(ctx context.Context, intent Intent) (func(context.Context) (store.Store, error), error) {
+	if o.Config.Farm != "" && !intent.RedisFlag {
+		return nil, fmt.Errorf("%w: reset works only on a stopped farm, on its own machine; name it with --data or --redis", ErrSettings)
+	}
+	switch onRedis, err := o.meansRedis(ctx, intent); {
+	case err != nil:
+		return nil, err
+	case onRedis:
+		return o.openRedis, nil
+	}
+	if err := o.checkNotOnRedis(ctx, intent); err != nil {
+		return nil, err
+	}
+	if !o.HasStore(ctx) {
+		return nil, fmt.Errorf("%w in %s, so there is nothing to reset", ErrNoFarm, o.Config.Data)
+	}
+	return o.openEmbedded, nil
+}
+
+// retire saves all that the farm has, and then gives up its store.
+func (f *Farm) retire(ctx context.Context, backupPath string) error {
+	err := atomicfile.WriteWith(backupPath, 0o644, func(zip *os.File) error { return f.Backup(ctx, zip) })
+	if err != nil {
+		return fmt.Errorf("nothing was reset, because the backup failed: %w", err)
+	}
+	// The new farm would take the mirror's answers back.
+	if err := moveAside(f.options.MirrorFolder(), filepath.Base(backupPath)); err != nil {
+		return err
+	}
+	replicated, ok := f.store.(*replica.Store)
+	if !ok {
+		return errors.New("a temporary farm cannot be reset")
+	}
+	return coordinator.Reset(ctx, replicated)
+}

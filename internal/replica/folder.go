@@ -1,0 +1,152 @@
+package replica
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/store"
+)
+
+// A Place is where a store is: the address of a Redis database, or Embedded.
+type Place string
+
+// Embedded is the bbolt file in the data folder.
+const Embedded Place = ""
+
+// A Folder has a replica of each farm that has run on one data folder.
+type Folder struct {
+	Path   string
+	Schema Schema
+	Log    *slog.Logger
+}
+
+const fileEnding = ".db"
+
+// A placeRecord says where a replica's store was when it was last opened.
+type placeRecord struct {
+	Place  Place     `cbor:"place"`
+	Opened time.Time `cbor:"opened"`
+}
+
+// A listing is an open replica, and what it says of itself.
+type listing struct {
+	*file
+	placeRecord
+	farm   string
+	former []string
+}
+
+// Places lists the places of the folder's farms, the latest to be opened first.
+func (f Folder) Places(ctx context.Context) ([]Place, error) {
+	all, err := f.openAll(ctx)
+	var places []Place
+	for _, l := range all {
+		places = append(places, l.Place)
+	}
+	return places, errors.Join(err, closeAll(all))
+}
+
+// openAll puts the latest first. Its result must be closed even after an error.
+func (f Folder) openAll(ctx context.Context) (all []listing, err error) {
+	entries, err := os.ReadDir(f.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != fileEnding {
+			continue
+		}
+		path := filepath.Join(f.Path, entry.Name())
+		bolt, err := store.OpenBolt(path)
+		if damaged, ok := errors.AsType[*store.DamagedError](err); ok {
+			aside, err := damaged.SetAside()
+			if err != nil {
+				return all, err
+			}
+			f.Log.Warn("the store's private copy is damaged, and is set aside", "file", aside)
+			continue
+		}
+		if err != nil {
+			return all, err
+		}
+		l, err := f.describe(ctx, newFile(path, tablesOf(f.Schema), bolt))
+		all = append(all, l)
+		if err != nil {
+			return all, err
+		}
+	}
+	slices.SortFunc(all, func(a, b listing) int { return b.Opened.Compare(a.Opened) })
+	return all, nil
+}
+
+func (f Folder) describe(ctx context.Context, replica *file) (l listing, err error) {
+	l.file = replica
+	if l.placeRecord, err = read[placeRecord](ctx, replica, placeKey); err != nil {
+		return l, err
+	}
+	if l.former, err = read[[]string](ctx, replica, formerKey); err != nil {
+		return l, err
+	}
+	l.farm, err = FarmID(ctx, f.Schema, replica)
+	return l, err
+}
+
+func closeAll(all []listing) (err error) {
+	for _, l := range all {
+		err = errors.Join(err, l.close())
+	}
+	return err
+}
+
+// openFor returns the replica for a store at a place that has a farm, or has "".
+// If there is none, the result is a new one, which is not on disk yet.
+func (f Folder) openFor(ctx context.Context, place Place, farm string) (listing, error) {
+	all, err := f.openAll(ctx)
+	if err != nil {
+		return listing{}, errors.Join(err, closeAll(all))
+	}
+	latest := slices.IndexFunc(all, func(l listing) bool { return l.Place == place })
+	chosen := slices.IndexFunc(all, func(l listing) bool {
+		// A Redis may change its address. A backup may give a Redis the embedded farm's ID.
+		return farm != "" && l.farm == farm && (l.Place == Embedded) == (place == Embedded)
+	})
+	if latest >= 0 && (farm == "" || all[latest].farm == "" || all[latest].replaces(farm)) {
+		chosen = latest
+	}
+	if latest >= 0 && chosen != latest && all[latest].farm != farm {
+		f.Log.Warn("the store has another farm than before; the earlier farm stays in its private copy",
+			"farm", farm, "earlier", all[latest].farm, "file", all[latest].path)
+	}
+	result := listing{file: f.newFile()}
+	if chosen >= 0 {
+		result = all[chosen]
+		all = slices.Delete(all, chosen, chosen+1)
+	}
+	if chosen != 0 || result.Place != place || result.Opened.IsZero() {
+		result.hold(placeChange(place))
+	}
+	return result, closeAll(all)
+}
+
+// replaces reports whether Reset made this replica's farm in the place of another.
+func (l listing) replaces(farm string) bool { return farm != l.farm && slices.Contains(l.former, farm) }
+
+func (f Folder) newFile() *file {
+	return newFile(filepath.Join(f.Path, strings.ToLower(rand.Text()[:8])+fileEnding), tablesOf(f.Schema), nil)
+}
+
+func placeChange(place Place) store.Change {
+	return placeKey.set(codec.Encode(format, placeRecord{Place: place, Opened: time.Now()}))
+}
