@@ -18,7 +18,7 @@ import (
 )
 
 // A trialFarm is two coordinators, two workers, Redis and NATS, with every link
-// through a proxy of its own.
+// through a proxy of its own. With the embedded store it has one coordinator, and redis is nil.
 type trialFarm struct {
 	*sandbox
 	random        *rand.Rand
@@ -34,6 +34,12 @@ type trialFarm struct {
 	// leader gave the latest status, and is nil if there was none at the last look.
 	leader *node
 	latest trialStatus
+
+	// mayBeBehind is true while the only disk that has some bests is that of a dead coordinator.
+	mayBeBehind  bool
+	hasOldCopies bool
+	// judged is by path.
+	judged map[string]judgedFile
 
 	bests              bests
 	resumes, takeovers []time.Duration
@@ -51,17 +57,21 @@ type node struct {
 	api  string
 }
 
-func startTrialFarm(s *sandbox, random *rand.Rand) *trialFarm {
-	f := &trialFarm{sandbox: s, random: random, redis: testenv.StartRedis(s.t), bests: newBests()}
-	f.admin = redis.NewClient(&redis.Options{Addr: f.redis.Address, MaxRetries: -1, DialerRetries: 1, ContextTimeoutEnabled: true})
-	s.t.Cleanup(func() { _ = f.admin.Close() })
-	// Short jobs show soon that search has resumed, and small populations keep Redis light.
+func startTrialFarm(s *sandbox, store stores, random *rand.Rand) *trialFarm {
+	f := &trialFarm{sandbox: s, random: random, bests: newBests(), judged: map[string]judgedFile{}}
+	// Short jobs show soon that search has resumed, and small populations keep the store light.
 	s.write("farm.yaml", "job: {time: 200ms, max_time: 200ms}\npopulation: {size: 16}\n")
-	for i := range 2 {
-		coordinator, worker := f.newNode("coordinator", i), f.newNode("worker", i)
-		coordinator.redisLink = testenv.NewProxy(s.t, f.redis.Address)
-		coordinator.args = append(coordinator.args, "--redis", coordinator.redisLink.Address, "--config", "farm.yaml")
-		f.coordinators, f.workers = append(f.coordinators, coordinator), append(f.workers, worker)
+	f.workers = []*node{f.newNode("worker", 0), f.newNode("worker", 1)}
+	f.coordinators = []*node{f.newNode("coordinator", 0, "--config", "farm.yaml")}
+	if store == onRedis {
+		f.redis = testenv.StartRedis(s.t)
+		f.admin = redis.NewClient(&redis.Options{Addr: f.redis.Address, MaxRetries: -1, DialerRetries: 1, ContextTimeoutEnabled: true})
+		s.t.Cleanup(func() { _ = f.admin.Close() })
+		f.coordinators = append(f.coordinators, f.newNode("coordinator", 1, "--config", "farm.yaml"))
+		for _, coordinator := range f.coordinators {
+			coordinator.redisLink = testenv.NewProxy(s.t, f.redis.Address)
+			coordinator.args = append(coordinator.args, "--redis", coordinator.redisLink.Address)
+		}
 	}
 	f.startNATS(s.t.TempDir())
 	for _, node := range f.nodes() {
@@ -71,9 +81,9 @@ func startTrialFarm(s *sandbox, random *rand.Rand) *trialFarm {
 	return f
 }
 
-func (f *trialFarm) newNode(role string, number int) *node {
+func (f *trialFarm) newNode(role string, number int, args ...string) *node {
 	n := &node{name: fmt.Sprint(role, number), natsLink: testenv.NewProxy(f.t, "")}
-	n.args = []string{role, "--nats", n.natsLink.Address, "--data", n.name}
+	n.args = append([]string{role, "--nats", n.natsLink.Address, "--data", n.name}, args...)
 	return n
 }
 

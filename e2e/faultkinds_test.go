@@ -11,9 +11,19 @@ import (
 	"github.com/evofarm/evofarm/internal/testenv"
 )
 
+// stores says on which kinds of store a fault can be made.
+type stores int
+
+const (
+	onRedis stores = 1 << iota
+	onEmbedded
+	onEither = onRedis | onEmbedded
+)
+
 // A fault's inflict does harm, and returns as soon as it has undone its cause.
 type fault struct {
 	name string
+	on   stores
 	// routine faults are made in every run of the tests.
 	routine bool
 	inflict func(*trialFarm)
@@ -27,36 +37,53 @@ func (kind fault) chosen() bool {
 }
 
 func faultKinds() []fault {
-	return []fault{
-		{"kill a worker", false, (*trialFarm).killWorker},
-		{"kill the coordinator until failover", true, (*trialFarm).killCoordinator},
-		{"kill Redis", true, (*trialFarm).killRedis},
-		{"kill NATS", false, func(f *trialFarm) { f.killNATS(f.natsFolder) }},
-		{"kill NATS and wipe its data", true, func(f *trialFarm) { f.killNATS(f.t.TempDir()) }},
-		{"kill everything", false, (*trialFarm).killEverything},
+	kinds := []fault{
+		{"kill a worker", onRedis, false, (*trialFarm).killWorker},
+		{"kill the coordinator until failover", onRedis, true, (*trialFarm).killCoordinator},
+		{"kill Redis", onRedis, true, (*trialFarm).killRedis},
+		{"kill NATS", onRedis, false, func(f *trialFarm) { f.killNATS(f.natsFolder) }},
+		{"kill NATS and wipe its data", onRedis, true, func(f *trialFarm) { f.killNATS(f.t.TempDir()) }},
+		{"kill everything", onRedis, false, (*trialFarm).killEverything},
 
-		{"pause a worker", false, func(f *trialFarm) { f.pause(f.anyWorker().command.Process, f.outage) }},
-		{"pause the coordinator", false, func(f *trialFarm) { f.pause(f.awaitLeader().command.Process, f.outage) }},
-		{"pause the coordinator until failover", false, func(f *trialFarm) { f.pause(f.awaitLeader().command.Process, f.failover()) }},
-		{"pause Redis", false, func(f *trialFarm) { f.pause(f.redis.Process(), f.outage) }},
-		{"pause NATS", false, func(f *trialFarm) { f.pause(f.nats.command.Process, f.outage) }},
+		{"pause a worker", onRedis, false, func(f *trialFarm) { f.pause(f.anyWorker().command.Process, f.outage) }},
+		{"pause the coordinator", onRedis, false, func(f *trialFarm) { f.pause(f.awaitLeader().command.Process, f.outage) }},
+		{"pause the coordinator until failover", onRedis, false, func(f *trialFarm) { f.pause(f.awaitLeader().command.Process, f.failover()) }},
+		{"pause Redis", onRedis, false, func(f *trialFarm) { f.pause(f.redis.Process(), f.outage) }},
+		{"pause NATS", onRedis, false, func(f *trialFarm) { f.pause(f.nats.command.Process, f.outage) }},
 
-		{"reset a worker's link", true, func(f *trialFarm) { f.strandWorker(reset) }},
-		{"stall a worker's link", false, func(f *trialFarm) { f.strandWorker(stall) }},
-		{"black-hole a worker's link", false, func(f *trialFarm) { f.strandWorker(blackHole) }},
-		{"reset the coordinator's link to NATS", false, func(f *trialFarm) { reset(f.awaitLeader().natsLink, f.outage) }},
-		{"stall the coordinator's link to NATS", false, func(f *trialFarm) { stall(f.awaitLeader().natsLink, f.outage) }},
-		{"black-hole the coordinator's link to NATS", false, func(f *trialFarm) { blackHole(f.awaitLeader().natsLink, f.outage) }},
-		{"reset the link to Redis", false, func(f *trialFarm) { reset(f.awaitLeader().redisLink, f.outage) }},
-		{"reset the link to Redis until failover", false, func(f *trialFarm) { reset(f.awaitLeader().redisLink, f.failover()) }},
-		{"stall the link to Redis", false, func(f *trialFarm) { stall(f.awaitLeader().redisLink, f.outage) }},
-		{"stall the link to Redis until failover", false, func(f *trialFarm) { stall(f.awaitLeader().redisLink, f.failover()) }},
-		{"black-hole the link to Redis", false, func(f *trialFarm) { blackHole(f.awaitLeader().redisLink, f.outage) }},
+		{"reset a worker's link", onRedis, true, func(f *trialFarm) { f.strandWorker(reset) }},
+		{"stall a worker's link", onRedis, false, func(f *trialFarm) { f.strandWorker(stall) }},
+		{"black-hole a worker's link", onRedis, false, func(f *trialFarm) { f.strandWorker(blackHole) }},
+		{"reset the coordinator's link to NATS", onRedis, false, func(f *trialFarm) { reset(f.awaitLeader().natsLink, f.outage) }},
+		{"stall the coordinator's link to NATS", onRedis, false, func(f *trialFarm) { stall(f.awaitLeader().natsLink, f.outage) }},
+		{"black-hole the coordinator's link to NATS", onRedis, false, func(f *trialFarm) { blackHole(f.awaitLeader().natsLink, f.outage) }},
+		{"reset the link to Redis", onRedis, false, func(f *trialFarm) { reset(f.awaitLeader().redisLink, f.outage) }},
+		{"reset the link to Redis until failover", onRedis, false, func(f *trialFarm) { reset(f.awaitLeader().redisLink, f.failover()) }},
+		{"stall the link to Redis", onRedis, false, func(f *trialFarm) { stall(f.awaitLeader().redisLink, f.outage) }},
+		{"stall the link to Redis until failover", onRedis, false, func(f *trialFarm) { stall(f.awaitLeader().redisLink, f.failover()) }},
+		{"black-hole the link to Redis", onRedis, false, func(f *trialFarm) { blackHole(f.awaitLeader().redisLink, f.outage) }},
 
-		{"double results and claims", false, func(f *trialFarm) { f.tap(doubling) }},
-		{"replay old results and claims", true, (*trialFarm).replay},
-		{"fill Redis", true, (*trialFarm).fillRedis},
+		{"double results and claims", onRedis, false, func(f *trialFarm) { f.tap(doubling) }},
+		{"replay old results and claims", onRedis, true, (*trialFarm).replay},
+		{"fill Redis", onRedis, true, (*trialFarm).fillRedis},
+		{"roll Redis back", onRedis, true, (*trialFarm).rollRedisBack},
+		{"roll Redis back behind a dead leader", onRedis, true, (*trialFarm).rollRedisBackBehindADeadLeader},
+		{"empty Redis", onRedis, false, (*trialFarm).emptyRedis},
+		{"evict a table from Redis", onRedis, false, (*trialFarm).evictTable},
+		{"restore an old backup into the farm", onEither, false, (*trialFarm).restoreIntoTheRunningFarm},
+		{"restore an old backup in place of the store", onEither, false, (*trialFarm).restoreInPlaceOfTheStore},
+		{"delete the private copy", onEither, false, (*trialFarm).deletePrivateCopy},
+		{"delete the store", onEmbedded, true, (*trialFarm).deleteStore},
+		{"delete the store of the stopped farm", onEmbedded, false, (*trialFarm).deleteStoppedStore},
+		{"put an old store back", onEmbedded, false, (*trialFarm).putOldStoreBack},
+		{"damage the store", onEmbedded, false, (*trialFarm).damageStore},
 	}
+	if canFillDisk {
+		kinds = append(kinds,
+			fault{"fill the coordinator's disk", onEither, true, (*trialFarm).fillCoordinatorsDisk},
+			fault{"fill a worker's disk", onEither, false, (*trialFarm).fillWorkersDisk})
+	}
+	return kinds
 }
 
 // outage lets a fault last for a random time, and keeps watch meanwhile.

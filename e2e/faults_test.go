@@ -24,21 +24,30 @@ const (
 )
 
 func TestNothingIsLostUnderFaults(t *testing.T) {
+	t.Parallel()
 	t.Logf("seed %d", *faultSeed)
-	random := rand.New(rand.NewPCG(*faultSeed, 0))
-	f := startTrialFarm(newSandbox(t), random)
+	plan := planFaults(t, rand.New(rand.NewPCG(*faultSeed, 0)))
+	for name, store := range map[string]stores{"Redis": onRedis, "embedded": onEmbedded} {
+		if own := slices.DeleteFunc(slices.Clone(plan), func(planned fault) bool { return planned.on != store }); len(own) > 0 {
+			t.Run(name, func(t *testing.T) { inflictFaults(t, store, own) })
+		}
+	}
+}
+
+func inflictFaults(t *testing.T, store stores, plan []fault) {
+	f := startTrialFarm(newSandbox(t), store, rand.New(rand.NewPCG(*faultSeed, uint64(store))))
 	f.longestOutage = time.Second
 	if *faultCount > 0 {
 		f.longestOutage = 9 * time.Second // Every lease and timeout may run out, or not quite.
 	}
 	f.awaitSearch()
 
-	plan := planFaults(t, random)
 	for i, fault := range plan {
 		t.Logf("%s fault %d: %s", time.Now().Format(time.TimeOnly), i+1, fault.name)
 		fault.inflict(f)
 		f.timeResume()
 		f.awaitOwed()
+		f.checkFolders()
 	}
 	f.checkAnswers()
 
@@ -48,7 +57,7 @@ func TestNothingIsLostUnderFaults(t *testing.T) {
 }
 
 func TestAFarmStopsCleanlyWhileItsLinksAreSilent(t *testing.T) {
-	f := startTrialFarm(newSandbox(t), nil)
+	f := startTrialFarm(newSandbox(t), onRedis, nil)
 	f.awaitSearch()
 	for _, node := range f.nodes() {
 		node.natsLink.Hold()
@@ -67,7 +76,14 @@ func TestAFarmStopsCleanlyWhileItsLinksAreSilent(t *testing.T) {
 
 // planFaults goes through all kinds, in a new order each time, before it repeats any.
 func planFaults(t *testing.T, random *rand.Rand) (plan []fault) {
-	kinds := slices.DeleteFunc(faultKinds(), func(kind fault) bool { return !kind.chosen() })
+	var kinds []fault
+	for _, kind := range faultKinds() {
+		for _, store := range []stores{onRedis, onEmbedded} {
+			if kind.chosen() && kind.on&store != 0 {
+				kinds = append(kinds, fault{kind.name, store, kind.routine, kind.inflict})
+			}
+		}
+	}
 	if len(kinds) == 0 {
 		t.Fatalf("no fault's name contains %q", *faultKind)
 	}

@@ -25,7 +25,14 @@ type trialStatus struct {
 		Jobs int    `json:"jobs"`
 	} `json:"worker_list"`
 	StoreFault string `json:"store_fault"`
+	CopyFault  string `json:"copy_fault"`
+	Repairs    []struct {
+		At   string `json:"at"`
+		What string `json:"what"`
+	} `json:"repairs"`
 }
+
+func (s trialStatus) lastRepair() string { return fmt.Sprint(s.Repairs[max(0, len(s.Repairs)-1):]) }
 
 // highest keeps the highest score of each problem.
 type highest map[string]int64
@@ -86,7 +93,10 @@ func (f *trialFarm) look() {
 	// Either of them may be paused.
 	ctx, cancel := context.WithTimeout(f.t.Context(), 500*time.Millisecond)
 	defer cancel()
-	holder := f.admin.Get(ctx, "{evofarm}:lease").Val()
+	holder := fmt.Sprintf("process %d ", f.coordinators[0].command.Process.Pid)
+	if f.redis != nil {
+		holder = f.admin.Get(ctx, "{evofarm}:lease").Val()
+	}
 	for _, node := range f.coordinators {
 		if node.api == "" || !strings.HasPrefix(holder, fmt.Sprintf("process %d ", node.command.Process.Pid)) {
 			continue
@@ -102,7 +112,10 @@ func (f *trialFarm) checkStatus(status trialStatus) {
 	if f.bests.farm != "" && status.Farm != f.bests.farm {
 		f.t.Errorf("farm %s has become %s", f.bests.farm, status.Farm)
 	}
-	if checkNoneFell(f.t, f.bests.shown, status.scores()); f.t.Failed() {
+	if !f.mayBeBehind {
+		checkNoneFell(f.t, f.bests.shown, status.scores())
+	}
+	if f.t.Failed() {
 		f.t.FailNow()
 	}
 	f.bests.farm = status.Farm
@@ -213,7 +226,7 @@ func (f *trialFarm) awaitOwed() {
 	f.watchUntil("the workers' bests to arrive", func() bool { return f.leader != nil && f.bests.countUnknown(owed) == 0 })
 }
 
-// checkAnswers pulls from a coordinator that knows only what Redis had on disk.
+// checkAnswers pulls from a coordinator that knows only what the store had on disk.
 func (f *trialFarm) checkAnswers() {
 	for _, worker := range f.workers {
 		worker.stop(os.Kill)
@@ -222,9 +235,13 @@ func (f *trialFarm) checkAnswers() {
 	for _, coordinator := range f.coordinators {
 		coordinator.stop(os.Kill)
 	}
-	f.redis.Kill()
-	f.redis.Restart()
-	check(f.t, f.admin.Del(f.t.Context(), "{evofarm}:lease").Err()) // It would only take time to run out.
+	if f.redis != nil {
+		f.redis.Kill()
+		f.redis.Restart()
+		check(f.t, f.admin.Del(f.t.Context(), "{evofarm}:lease").Err()) // It would only take time to run out.
+		// The store itself must have been healed.
+		check(f.t, os.RemoveAll(f.path(f.coordinators[0].name)))
+	}
 	f.start(f.coordinators[0])
 	api := f.awaitLeader().api
 	pulled := decode[pullReport](f.run("pull", "--farm", api, "--json").exits(0)).scores()

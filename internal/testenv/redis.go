@@ -22,6 +22,8 @@ func Redis(tb testing.TB, args ...string) (url string) {
 // A RedisServer can be killed, and started again on the same address and data.
 type RedisServer struct {
 	Address string
+	// Folder has its data.
+	Folder  string
 	tb      testing.TB
 	args    []string
 	command *exec.Cmd
@@ -34,8 +36,9 @@ func StartRedis(tb testing.TB, args ...string) *RedisServer {
 	if err != nil {
 		Missing(tb, "redis-server")
 	}
-	durable := []string{"--dir", tb.TempDir(), "--save", "", "--appendonly", "yes", "--appendfsync", "always"}
-	server := &RedisServer{tb: tb, args: slices.Concat(durable, args)}
+	folder := tb.TempDir()
+	durable := []string{"--dir", folder, "--save", "", "--appendonly", "yes", "--appendfsync", "always"}
+	server := &RedisServer{Folder: folder, tb: tb, args: slices.Concat(durable, args)}
 	tb.Cleanup(server.Kill)
 	// Another process may take a port between its choice and its use.
 	for range 5 {
