@@ -28,10 +28,11 @@ one at --health-listen or, unless --data is given, the default address.`,
 			if len(args) > 0 {
 				address = args[0]
 			}
-			if err := farm.CheckHealth(command.Context(), options, address); err != nil {
+			warnings, err := farm.CheckHealth(command.Context(), options, address)
+			if err != nil {
 				return err
 			}
-			return report(a, healthReport{Healthy: true}, []string{"ok"})
+			return report(a, healthReport{Healthy: true, Warnings: warnings}, append([]string{"ok"}, warnings...))
 		},
 	}
 	a.settingFlags(command, "farm", "data", "health-listen")
@@ -41,5 +42,6 @@ one at --health-listen or, unless --data is given, the default address.`,
 }
 
 type healthReport struct {
-	Healthy bool `json:"healthy"`
+	Healthy  bool     `json:"healthy"`
+	Warnings []string `json:"warnings,omitempty"`
 }

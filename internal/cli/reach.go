@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -50,12 +53,24 @@ func (a *app) withFarm(talk func(ctx context.Context, c conversation, args []str
 			return err
 		}
 		connection, err := a.reach(command.Context(), options, farm.Intent{})
+		if errors.Is(err, farm.ErrDamaged) && command.Flags().Lookup("out") != nil {
+			return errors.Join(err, a.copyMirror(options))
+		}
 		if err != nil {
 			return err
 		}
 		defer a.closing(connection.Close)
 		return talk(command.Context(), conversation{connection.Service, options.Config, connection.Running}, args)
 	}
+}
+
+// copyMirror is all that pull can do for a farm that does not open.
+func (a *app) copyMirror(options farm.Options) error {
+	copied, err := solutions.CopyMissing(options.MirrorFolder(), options.Config.Out)
+	if copied > 0 {
+		a.console.printf("copied %s from %s to %s", plural.Of(copied, "answer"), options.MirrorFolder(), options.Config.Out)
+	}
+	return err
 }
 
 // A conversation is a farm that has been reached, and the command's settings.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -30,6 +31,8 @@ type address struct {
 	API     string `json:"api,omitempty"`
 	NATS    string `json:"nats,omitempty"`
 	Machine string `json:"machine,omitempty"`
+	// Redis is where the store is, unless it is embedded.
+	Redis replica.Place `json:"redis,omitempty"`
 }
 
 const addressFormat = 1
@@ -59,7 +62,7 @@ func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url s
 	if err != nil {
 		return "", err
 	}
-	site := web.Site{Token: secrets.token, Links: &f.links, Listen: listen, Hosts: f.options.Config.Hosts, Games: f.options.Games, Fault: f.fault}
+	site := web.Site{Token: secrets.token, Links: &f.links, Listen: listen, Hosts: f.options.Config.Hosts, Games: f.options.Games, Health: f.health}
 	site.API, site.NATS = f.options.doors(listener.Addr(), link, secrets.fingerprint())
 	if link.conn != nil && f.options.givesNATSTheToken() {
 		site.NATSWantsFarmToken = link.conn.DemandsCredentials
@@ -68,7 +71,7 @@ func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url s
 	// The address is written first, so that whoever finds the farm healthy can also find its token.
 	own := address{
 		Format: addressFormat, Farm: f.ID(), URL: localURL(listener), Token: secrets.token,
-		Fingerprint: secrets.fingerprint(), API: listener.Addr().String(), NATS: link.embeddedURL,
+		Fingerprint: secrets.fingerprint(), API: listener.Addr().String(), NATS: link.embeddedURL, Redis: f.place(),
 	}
 	if err := f.options.writeAddress(services, own, !private); err != nil {
 		return "", errors.Join(err, listener.Close())

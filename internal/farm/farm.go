@@ -33,14 +33,14 @@ import (
 
 // What the data folder holds.
 const (
-	lockFile     = "lock"
+	lockFile      = "lock"
 	replicaFolder = "replica"
-	storeFile    = "farm.db"
-	addressFile  = "address.json"
-	tokenFile    = "token"
-	outboxFolder = "outbox"
-	mirrorFolder = "bests"
-	gamesFolder  = "games"
+	storeFile     = "farm.db"
+	addressFile   = "address.json"
+	tokenFile     = "token"
+	outboxFolder  = "outbox"
+	mirrorFolder  = "bests"
+	gamesFolder   = "games"
 )
 
 // Options are what every part of a farm needs.
@@ -62,6 +62,8 @@ type Options struct {
 	waited bool
 	// seize makes a standby take Redis from the coordinator that has it.
 	seize bool
+	// visiting marks a command that opens a stopped farm, and will not search.
+	visiting bool
 	// temporary marks a farm that is thrown away, and so needs no private copy.
 	temporary bool
 	// Listening, unless it is nil, is told a link that signs in to a dashboard that people can reach.

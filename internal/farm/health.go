@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/evofarm/evofarm/internal/watch"
 	"github.com/evofarm/evofarm/internal/web"
@@ -14,15 +15,22 @@ import (
 // errStoreFault stands for the store's own error, which may name its address.
 var errStoreFault = errors.New("the store takes no writes; evofarm status says why")
 
-// fault says, in words that anyone may read, why the farm cannot work.
-func (f *Farm) fault() error {
-	if f.store.Fault() != nil {
-		return errStoreFault
+// health says, in words that anyone may read, why the farm cannot work, and what has happened to its store.
+func (f *Farm) health() (warnings []string, fault error) {
+	status := f.StoreStatus()
+	if status.StoreFault != "" {
+		return nil, errStoreFault
+	}
+	if status.CopyFault != "" {
+		warnings = append(warnings, "the store's private copy cannot be written; evofarm status says why")
+	}
+	for _, repair := range status.Repairs {
+		warnings = append(warnings, "at "+repair.At.Format(time.RFC3339)+" "+repair.What)
 	}
 	if conn := f.conn.Load(); conn != nil {
-		return conn.Fault()
+		fault = conn.Fault()
 	}
-	return nil
+	return warnings, fault
 }
 
 var errStoreAway = errors.New("the store cannot be reached; the log says why")
@@ -34,18 +42,18 @@ type post struct {
 	storeAway atomic.Bool
 }
 
-func (p *post) fault() error {
+func (p *post) health() ([]string, error) {
 	if f := p.farm.Load(); f != nil {
-		return f.fault()
+		return f.health()
 	}
 	if p.storeAway.Load() {
-		return errStoreAway
+		return nil, errStoreAway
 	}
-	return nil
+	return nil, nil
 }
 
 // serveHealth serves health on an address of its own, if the config asks for that.
-func (o Options) serveHealth(services *closers, fault func() error) error {
+func (o Options) serveHealth(services *closers, health func() ([]string, error)) error {
 	config := o.Config
 	if config.HealthListen == "" {
 		return nil
@@ -54,25 +62,25 @@ func (o Options) serveHealth(services *closers, fault func() error) error {
 	if err != nil {
 		return err
 	}
-	site := web.Site{Listen: config.HealthListen, Hosts: config.Hosts, Fault: fault}
+	site := web.Site{Listen: config.HealthListen, Hosts: config.Hosts, Health: health}
 	o.Log.Info("serving health", "url", o.serveHTTP(services, listener, web.HealthHandler(site)))
 	return nil
 }
 
-// CheckHealth returns nil only if the coordinator or worker at an address is
+// CheckHealth returns no error only if the coordinator or worker at an address is
 // healthy. With no address, it asks the one that the config leads to.
-func CheckHealth(ctx context.Context, options Options, address string) error {
+func CheckHealth(ctx context.Context, options Options, address string) (warnings []string, err error) {
 	config := options.Config
 	if address = cmp.Or(address, config.Farm); address != "" {
 		return web.CheckHealth(ctx, address)
 	}
 	switch client, err := options.dialOwn(ctx); {
 	case err != nil:
-		return err
+		return nil, err
 	case client != nil:
 		return web.CheckHealth(ctx, client.URL())
 	case config.HealthListen == "" && config.IsGiven("data"):
-		return fmt.Errorf("no farm is running in %s; start one, or give a URL", config.Data)
+		return nil, fmt.Errorf("no farm is running in %s; start one, or give a URL", config.Data)
 	}
 	return web.CheckHealth(ctx, cmp.Or(config.HealthListen, config.Listen, DefaultListen))
 }
@@ -80,7 +88,7 @@ func CheckHealth(ctx context.Context, options Options, address string) error {
 // logStoreFaults tells when the store goes and when it is back, which an idle
 // farm would not otherwise notice aloud.
 func (f *Farm) logStoreFaults() (stop func()) {
-	failing := false
+	var failing, copyFailing bool
 	return regularly(watch.Interval, func(context.Context) {
 		err := f.store.Fault()
 		switch {
@@ -89,6 +97,11 @@ func (f *Farm) logStoreFaults() (stop func()) {
 		case err == nil && failing:
 			f.options.Log.Info("the store works again")
 		}
+		copyFault := f.StoreStatus().CopyFault
+		if copyFault != "" && !copyFailing {
+			f.options.Log.Warn("the latest bests are only in the store and with the workers", "error", copyFault)
+		}
+		copyFailing = copyFault != ""
 		failing = err != nil
 	})
 }

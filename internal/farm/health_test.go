@@ -27,7 +27,7 @@ func TestHealthTellsOfAStoreFaultButNotItsAddress(t *testing.T) {
 	defer func() { check(t, services.close()) }()
 	_, err = f.serveAPI(&services, "", queueLink{})
 	check(t, err)
-	if err := CheckHealth(t.Context(), options, ""); err == nil || err.Error() != "unhealthy: "+errStoreFault.Error() {
+	if _, err := CheckHealth(t.Context(), options, ""); err == nil || err.Error() != "unhealthy: "+errStoreFault.Error() {
 		t.Errorf("got %v", err)
 	}
 }

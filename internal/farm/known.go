@@ -35,5 +35,6 @@ func (o Options) forVisit() Options {
 		scores = known.Scores{}
 	}
 	o.Known = scores
+	o.visiting = true
 	return o
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/atomicfile"
@@ -77,7 +77,7 @@ func (f *Farm) retire(ctx context.Context, backupPath string) error {
 		return fmt.Errorf("nothing was reset, because the backup failed: %w", err)
 	}
 	// The new farm would take the mirror's answers back.
-	if err := moveAside(f.options.MirrorFolder(), filepath.Base(backupPath)); err != nil {
+	if err := solutions.SetAside(f.options.MirrorFolder(), strings.TrimSuffix(filepath.Base(backupPath), ".zip")); err != nil {
 		return err
 	}
 	replicated, ok := f.store.(*replica.Store)

@@ -15,7 +15,7 @@ import (
 func (o Options) schema() coordinator.Schema { return coordinator.Schema{Games: o.Games} }
 
 func (o Options) replicas() replica.Folder {
-	return replica.Folder{Path: o.path(replicaFolder), Schema: o.schema(), Log: o.Log}
+	return replica.Folder{Path: o.path(replicaFolder), Schema: o.schema(), Log: o.Log, Visiting: o.visiting}
 }
 
 // HasStore reports whether the data folder holds a farm with an embedded store,
@@ -102,4 +102,11 @@ func (o Options) farmInRedis(ctx context.Context) (id string, err error) {
 		return err
 	})
 	return id, err
+}
+
+func (f *Farm) place() replica.Place {
+	if replicated, ok := f.store.(*replica.Store); ok {
+		return replicated.Place()
+	}
+	return replica.Embedded
 }

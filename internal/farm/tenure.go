@@ -20,18 +20,18 @@ var errDeposed = errors.New("the store must be opened again")
 func Coordinate(ctx context.Context, options Options, serve func(context.Context, *Farm) error) (err error) {
 	var services closers
 	defer func() { err = errors.Join(err, services.close()) }()
-	var health post
-	if err := options.serveHealth(&services, health.fault); err != nil {
+	var state post
+	if err := options.serveHealth(&services, state.health); err != nil {
 		return err
 	}
 	var waiting standby
 	for reason := ""; ; {
 		err := tenure(ctx, &options, func(ctx context.Context, f *Farm) error {
-			health.farm.Store(f)
-			defer health.farm.Store(nil)
+			state.farm.Store(f)
+			defer state.farm.Store(nil)
 			return serve(ctx, f)
 		})
-		health.storeAway.Store(errors.Is(err, store.ErrAway))
+		state.storeAway.Store(errors.Is(err, store.ErrAway))
 		passing := options.Config.Redis != "" && (errors.Is(err, store.ErrInUse) || errors.Is(err, store.ErrAway))
 		if !passing && !errors.Is(err, errDeposed) {
 			return err

@@ -11,6 +11,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/toygame"
 )
@@ -99,8 +100,7 @@ func TestTheLastSoundConfigOutlastsARefusalAndALostLease(t *testing.T) {
 	}
 
 	save("priority: -1\n")
-	redis.Kill()
-	redis.Restart()
+	check(t, seizeBriefly(t, redis.Address))
 	if got := status(t, <-tenures).Config.Revision; got != sound {
 		t.Errorf("the config went from %s to %s", sound, got)
 	}
@@ -115,11 +115,21 @@ func TestAStandbyIsHealthyWhileItsStoreIsThere(t *testing.T) {
 	log := watchLog(&standby)
 	coordinate(t, standby)
 	log.await("waiting for the store", "")
-	check(t, CheckHealth(t.Context(), standby, ""))
+	_, err := CheckHealth(t.Context(), standby, "")
+	check(t, err)
 
 	redis.Kill()
 	log.await("waiting for the store", "")
-	if err := CheckHealth(t.Context(), standby, ""); err == nil || !strings.Contains(err.Error(), errStoreAway.Error()) {
+	if _, err := CheckHealth(t.Context(), standby, ""); err == nil || !strings.Contains(err.Error(), errStoreAway.Error()) {
 		t.Errorf("with no store, got %v", err)
 	}
+}
+
+// seizeBriefly acts as another coordinator that changes something and stops.
+func seizeBriefly(t *testing.T, address string) error {
+	rival, err := store.OpenRedis(t.Context(), address, store.RedisOptions{Seize: true})
+	check(t, err)
+	c, err := optionsFor(t, tollFree{}).openCoordinator(t.Context(), rival)
+	check(t, err)
+	return errors.Join(c.Remove(t.Context(), "isle"), rival.Close())
 }

@@ -33,7 +33,7 @@ func Work(ctx context.Context, options Options) (err error) {
 	}
 	conn.Store(first)
 	services.addStop(func() { conn.Load().Close() })
-	if err := options.serveHealth(&services, func() error { return conn.Load().Fault() }); err != nil {
+	if err := options.serveHealth(&services, func() ([]string, error) { return nil, conn.Load().Fault() }); err != nil {
 		return err
 	}
 	outbox, err := worker.OpenOutbox(options.path(outboxFolder), options.Log)

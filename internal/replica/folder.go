@@ -27,6 +27,8 @@ type Folder struct {
 	Path   string
 	Schema Schema
 	Log    *slog.Logger
+	// Visiting marks a command that only asks the farm, and does not run it.
+	Visiting bool
 }
 
 const fileEnding = ".db"
@@ -35,6 +37,8 @@ const fileEnding = ".db"
 type placeRecord struct {
 	Place  Place     `cbor:"place"`
 	Opened time.Time `cbor:"opened"`
+	// Ran is when it was last opened other than for a visit.
+	Ran time.Time `cbor:"ran"`
 }
 
 // A listing is an open replica, and what it says of itself.
@@ -45,9 +49,10 @@ type listing struct {
 	former []string
 }
 
-// Places lists the places of the folder's farms, the latest to be opened first.
+// Places lists the places of the folder's farms, the latest to have run first.
 func (f Folder) Places(ctx context.Context) ([]Place, error) {
 	all, err := f.openAll(ctx)
+	slices.SortStableFunc(all, func(a, b listing) int { return b.Ran.Compare(a.Ran) })
 	var places []Place
 	for _, l := range all {
 		places = append(places, l.Place)
@@ -134,8 +139,8 @@ func (f Folder) openFor(ctx context.Context, place Place, farm string) (listing,
 		result = all[chosen]
 		all = slices.Delete(all, chosen, chosen+1)
 	}
-	if chosen != 0 || result.Place != place || result.Opened.IsZero() {
-		result.hold(placeChange(place))
+	if chosen < 0 || chosen != latest || !f.Visiting {
+		result.hold(f.placeChange(place, result.Ran))
 	}
 	return result, closeAll(all)
 }
@@ -147,6 +152,10 @@ func (f Folder) newFile() *file {
 	return newFile(filepath.Join(f.Path, strings.ToLower(rand.Text()[:8])+fileEnding), tablesOf(f.Schema), nil)
 }
 
-func placeChange(place Place) store.Change {
-	return placeKey.set(codec.Encode(format, placeRecord{Place: place, Opened: time.Now()}))
+func (f Folder) placeChange(place Place, ran time.Time) store.Change {
+	record := placeRecord{Place: place, Opened: time.Now(), Ran: ran}
+	if !f.Visiting {
+		record.Ran = record.Opened
+	}
+	return placeKey.set(codec.Encode(format, record))
 }

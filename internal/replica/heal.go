@@ -194,7 +194,7 @@ func (s *Store) replaceReplica(ctx context.Context, old *pair, readable bool) er
 		from = old.primary
 	}
 	replica := s.folder.newFile()
-	replica.hold(placeChange(s.place))
+	replica.hold(s.folder.placeChange(s.place, time.Time{}))
 	m, err := newMerge(ctx, s.folder.Schema, from, replica)
 	if err == nil && m != nil {
 		_, err = m.applyTo(ctx, replica)

@@ -18,7 +18,7 @@ func (s *Store) Reset(ctx context.Context, idRecord []byte) error {
 		return err
 	}
 	replica := s.folder.newFile()
-	replica.hold(placeChange(s.place), s.folder.Schema.IDKey().set(idRecord), formerKey.set(codec.Encode(format, append(old.former, old.farm))))
+	replica.hold(s.folder.placeChange(s.place, old.Ran), s.folder.Schema.IDKey().set(idRecord), formerKey.set(codec.Encode(format, append(old.former, old.farm))))
 	replica.flush()
 	if err := errors.Join(replica.diskFault(), replica.close()); err != nil {
 		return err

@@ -65,6 +65,9 @@ func (f Folder) Open(ctx context.Context, place Place, open func(context.Context
 	return s, nil
 }
 
+// Place is where the store is.
+func (s *Store) Place() Place { return s.place }
+
 // Primary is the store itself, as it is open now.
 func (s *Store) Primary() store.Store { return s.pair.Load().primary }
 

@@ -38,7 +38,7 @@ func TestOnePortServesTLSAndPlainHTTP(t *testing.T) {
 	if _, err := web.Dial(t.Context(), "https://"+address, token); err == nil || !strings.Contains(err.Error(), "#sha256=") {
 		t.Errorf("with no pin, got %v", err)
 	}
-	if err := web.CheckHealth(t.Context(), access.WithPin("https://"+address+"/healthz", fingerprint)); err != nil {
+	if _, err := web.CheckHealth(t.Context(), access.WithPin("https://"+address+"/healthz", fingerprint)); err != nil {
 		t.Error(err)
 	}
 

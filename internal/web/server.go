@@ -27,8 +27,9 @@ type Site struct {
 	NATS []Door
 	// NATSWantsFarmToken, unless it is nil, gives the field of Addresses.
 	NATSWantsFarmToken func() bool
-	// Fault, unless it is nil, says why the process is unhealthy. Anyone may read that.
-	Fault func() error
+	// Health, unless it is nil, says why the process is unhealthy, and what else
+	// deserves a look. Anyone may read that.
+	Health func() (warnings []string, fault error)
 	// Games are those whose recorded matches can be watched.
 	Games catalogue.Catalogue
 
