@@ -32,9 +32,10 @@ type Store struct {
 	behind map[Key]bool
 
 	// held ends, with the reason, when the Store is lost or closed.
-	held     context.Context
-	lose     context.CancelCauseFunc
-	watching sync.WaitGroup
+	held      context.Context
+	lose      context.CancelCauseFunc
+	watching  sync.WaitGroup
+	closeOnce func() error
 }
 
 // A pair is the store and the replica, until either is lost and opened again.
@@ -61,6 +62,7 @@ func (f Folder) Open(ctx context.Context, place Place, open func(context.Context
 		return nil, err
 	}
 	s.held, s.lose = context.WithCancelCause(context.Background())
+	s.closeOnce = sync.OnceValue(s.close)
 	s.watching.Go(s.watch)
 	return s, nil
 }
@@ -218,7 +220,9 @@ var errClosed = errors.New("the store is closed")
 
 // Close closes both copies. If either has just been lost, it is repaired first,
 // since a deleted file can be read only until it is closed.
-func (s *Store) Close() error {
+func (s *Store) Close() error { return s.closeOnce() }
+
+func (s *Store) close() error {
 	wasHeld := s.held.Err() == nil
 	s.lose(errClosed)
 	s.watching.Wait()
