@@ -108,6 +108,9 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	// The answers are written even, and above all, after an interrupt.
 	ctx = context.WithoutCancel(ctx)
 	end, err := r.progress(ctx)
+	if err == nil && errors.Is(searchErr, farm.ErrNotStored) {
+		return errors.Join(searchErr, a.handOverUnstored(ctx, r, end, folder, config.Out))
+	}
 	if err != nil || searchErr != nil && end.steps == 0 {
 		return errors.Join(searchErr, err)
 	}

@@ -16,7 +16,7 @@ func (a *app) workerCommand() *cobra.Command {
 		Short: "Lend this machine's cores to a farm",
 		Long: `Worker runs a farm's jobs until it is interrupted. It needs no problem files
 and no config: both come with the jobs. It waits for a farm that is away, and
-keeps each best in --data until the coordinator has stored it. It also waits
+keeps each best in --data, also in case the farm should lose it. It also waits
 for a --token-file that does not exist yet.`,
 		Example: `  evofarm worker --nats nats://` + farm.DefaultNATSListen + ` --threads 4`,
 		Args:    noArguments,

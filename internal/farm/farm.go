@@ -81,6 +81,8 @@ type Farm struct {
 	*coordinator.Coordinator
 	options Options
 	store   store.Store
+	// overlay is the store as the coordinator sees it.
+	overlay *store.Overlay
 	closers closers
 	// follower is nil if the farm follows no file.
 	follower *follower
@@ -118,7 +120,8 @@ func open(ctx context.Context, options Options, openStore func(context.Context) 
 	f.store = stored
 	f.closers.add(stored.Close)
 	f.options.ensureHost(&f.closers, options.GamesFolder())
-	if f.Coordinator, err = f.options.openCoordinator(ctx, stored); err != nil {
+	f.overlay = &store.Overlay{Store: stored}
+	if f.Coordinator, err = f.options.openCoordinator(ctx, f.overlay); err != nil {
 		return nil, err
 	}
 	if f.SetKnown(knownScores); knownErr != nil {

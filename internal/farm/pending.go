@@ -1,20 +1,64 @@
 package farm
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/evofarm/evofarm/internal/worker"
 )
 
-// judgePending settles the claims that stopped workers left in the data folder.
-// One that cannot be settled now stays there.
+// judgePending settles the claims that this farm's stopped workers left in the
+// data folder, and takes back any best that they have and the farm has lost. A
+// claim that cannot be settled now stays there.
 func (f *Farm) judgePending(ctx context.Context) error {
 	outbox, err := worker.OpenOutbox(f.options.path(outboxFolder), f.options.Log)
 	if err != nil {
-		return err
+		// On a full disk, the farm's answers must still be readable.
+		f.options.Log.Warn("any claims in the data folder stay pending", "error", err)
+		return nil
 	}
 	if err := outbox.Deliver(ctx, f.Coordinator); err != nil && ctx.Err() == nil {
 		f.options.Log.Warn("a claim stays pending", "error", err)
 	}
 	return outbox.Close()
+}
+
+// ErrNotStored means that a search has ended with bests that the store may lack.
+// The farm has judged them and gives them out, but stores nothing from then on.
+var ErrNotStored = errors.New("the farm may not have stored this run's latest bests")
+
+// finishSolve judges what a search has left, and closes its outbox.
+func (f *Farm) finishSolve(ctx context.Context, outbox *worker.Outbox) error {
+	var deliverErr, err error
+	if ctx.Err() == nil {
+		// With no interrupt to hurry for, a slow judge or disk gets all the time it needs.
+		deliverErr = outbox.Deliver(ctx, f.Coordinator)
+		err = errors.Join(f.JudgeNominees(ctx), f.Save(ctx))
+	}
+	if ctx.Err() != nil {
+		deliverErr = nil
+		err = nil
+	}
+	unsettled := outbox.Unsettled()
+	closeErr := outbox.Close()
+	cause := cmp.Or(deliverErr, f.store.Fault())
+	if cause == nil && !errors.Is(closeErr, worker.ErrNotWritten) {
+		return errors.Join(err, closeErr)
+	}
+
+	// The outbox is not told of these receipts, so its files stay for the next start.
+	f.overlay.Hold()
+	ctx = context.WithoutCancel(ctx)
+	for _, claim := range unsettled {
+		if _, err := f.Claim(ctx, claim); err != nil {
+			f.options.Log.Warn("an answer could not be judged", "problem", claim.Problem.String(), "error", err)
+		}
+	}
+	notStored := ErrNotStored
+	if cause != nil {
+		notStored = fmt.Errorf("%w in %s: %w", ErrNotStored, f.options.Config.Data, cause)
+	}
+	return errors.Join(notStored, closeErr, f.JudgeNominees(ctx))
 }

@@ -45,7 +45,8 @@ func (b Budget) threads() int { return cmp.Or(b.Threads, runtime.GOMAXPROCS(0)) 
 
 // Solve searches on some of the farm's problems with a worker in this process,
 // until the budget is spent or ctx ends; neither is an error. Meanwhile other
-// commands can reach the farm through its data folder.
+// commands can reach the farm through its data folder. After
+// ErrNotStored, the caller should save the farm's answers elsewhere.
 func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, budget Budget) error {
 	plan := coordinator.Plan{Only: []string{}, Steps: budget.Steps, CPU: budget.CPU, Seed: budget.seed()}
 	if budget.Steps == 0 {
@@ -54,19 +55,19 @@ func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, 
 	for _, problem := range problems {
 		plan.Only = append(plan.Only, problem.FullName())
 	}
+	outbox, err := worker.OpenOutbox(f.options.path(outboxFolder), f.options.Log)
+	if err != nil {
+		return f.options.unusableData(err)
+	}
+	outbox.SharesDiskWithStore = true
 	var services closers
-	err := f.solve(ctx, &services, plan, budget)
-	if err = errors.Join(err, services.close()); err != nil || ctx.Err() != nil {
-		return err
+	if err := f.solve(ctx, &services, outbox, plan, budget); err != nil {
+		return errors.Join(err, services.close(), outbox.Close())
 	}
-	// With no interrupt to hurry for, a slow judge or disk gets all the time it needs.
-	if err = errors.Join(f.judgePending(ctx), f.JudgeNominees(ctx), f.Save(ctx)); ctx.Err() == nil {
-		return err
-	}
-	return nil
+	return errors.Join(services.close(), f.finishSolve(ctx, outbox))
 }
 
-func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Plan, budget Budget) error {
+func (f *Farm) solve(ctx context.Context, services *closers, outbox *worker.Outbox, plan coordinator.Plan, budget Budget) error {
 	if _, err := f.serveAPI(services, f.options.Config.Listen, queueLink{}); err != nil {
 		return err
 	}
@@ -79,12 +80,17 @@ func (f *Farm) solve(ctx context.Context, services *closers, plan coordinator.Pl
 		return err
 	}
 	services.addStop(stop)
-	outbox, err := worker.OpenOutbox(f.options.path(outboxFolder), f.options.Log)
-	if err != nil {
-		return err
+	if plan.Steps > 0 {
+		// A job in steps ends only once its best is stored, so the run would never end.
+		var giveUp context.CancelFunc
+		ctx, giveUp = context.WithCancel(ctx)
+		defer giveUp()
+		defer regularly(time.Second, func(context.Context) {
+			if f.store.Fault() != nil {
+				giveUp()
+			}
+		})()
 	}
-	outbox.SharesDiskWithStore = true
-	services.add(outbox.Close)
 
 	searching, finish := context.WithCancel(ctx)
 	if plan.Time > 0 {

@@ -126,7 +126,7 @@ func (o *Outbox) adopt(path string) error {
 	if path != o.path(held) {
 		if os.Rename(path, o.path(held)) != nil {
 			held.otherFile = path
-			return nil //nolint:nilerr // The claim is held all the same.
+			return nil
 		}
 		if filepath.Ext(path) == bestEnding {
 			// Without its receipt, a best is only offered once more.

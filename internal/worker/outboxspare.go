@@ -92,7 +92,7 @@ func (o *Outbox) saveIn(choose func() (string, error)) (folder string, saved int
 	return folder, saved
 }
 
-// Unsettled returns the claims that no farm has settled, the highest first. It also works after Close.
+// Unsettled returns the claims that no farm has settled, the highest first.
 func (o *Outbox) Unsettled() []wire.Claim {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/evofarm/evofarm/internal/solutions"
+)
+
+// handOverUnstored is handOver for a farm whose latest bests are in its memory.
+// If --out cannot take them all, they go to another folder.
+func (a *app) handOverUnstored(ctx context.Context, r *run, end progress, folder *solutions.Folder, out string) error {
+	err := a.handOver(ctx, r, end, folder, out)
+	if holdsAll(ctx, r, end, folder) {
+		return err
+	}
+	parents := []string{os.TempDir()}
+	if cache, err := os.UserCacheDir(); err == nil {
+		parents = slices.Insert(parents, 0, filepath.Join(cache, "evofarm"))
+	}
+	for _, parent := range parents {
+		if path, ok := a.saveUnder(ctx, r, end, parent); ok {
+			a.console.printf("%s could not take every answer, so they are all in %s; move them to a safe place", out, path)
+			return err
+		}
+	}
+	return errors.Join(err, errors.New("no other folder could take all of the answer files"))
+}
+
+// saveUnder writes a run's answers to a new folder, and reports whether it took them all.
+func (a *app) saveUnder(ctx context.Context, r *run, end progress, parent string) (path string, ok bool) {
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", false
+	}
+	path, err := os.MkdirTemp(parent, "evofarm-answers-")
+	if err != nil {
+		return "", false
+	}
+	folder, err := solutions.Open(path, a.games, "--out")
+	if err == nil && holdsAll(ctx, r, end, folder) {
+		return path, true
+	}
+	if os.Remove(path) != nil {
+		a.console.printf("%s may hold some of the answers", path)
+	}
+	return "", false
+}
+
+// holdsAll writes a run's answers to a folder, and reports whether none failed.
+func holdsAll(ctx context.Context, r *run, end progress, folder *solutions.Folder) bool {
+	// An error that leaves every result sound concerns only the manifest.
+	results, _ := folder.Save(ctx, r.farm, end.problems, slog.New(slog.DiscardHandler))
+	return len(results) == len(end.problems) && !slices.ContainsFunc(results, func(result solutions.Result) bool { return result.Err != nil })
+}
