@@ -62,6 +62,7 @@ var refusals = map[string]string{
 	"a\t1\n\t2\n":                         `k:2: .*has no name`,
 	"a\t1\t\"so far\nb\t2\n":              `k:1: a quote is not closed`,
 	"map,by,old score,new score\na,b,1,2": `k: several .*"old score" \(column 3\), "new score" \(column 4\); set the key known_column`,
+	"map,score\na,1.2E+11\n":              `k:2: .*write it in full`,
 	"map,score,leader\na,1,2":             `k: several columns`,
 	"map,best,world record\na,1,2":        `k: several columns`,
 	"map,ours,theirs\na,1,2 (shared)":     `k: several columns`,

@@ -36,8 +36,8 @@ func (r row) hasScore() bool {
 	return r.width() > 1 && slices.ContainsFunc(r.cells, func(cell string) bool { return isNumber(cell) || cell != "" && isNone(cell) })
 }
 
-// readRows splits the text by the separator that sets a number apart on the most
-// lines or, of two such, by the one that comes first on those lines.
+// readRows splits the text by the separator that divides the most lines and sets the
+// most scores apart or, of two such, by the one that comes first on the lines.
 func readRows(text []byte) (rows []row, err error) {
 	var chosen rune
 	most, earliest := -1, 0
@@ -45,9 +45,12 @@ func readRows(text []byte) (rows []row, err error) {
 		split := splitRows(text, separator)
 		count, position := 0, 0
 		for _, r := range split {
-			if r.hasScore() {
+			if len(r.cells) > 1 {
 				count++
 				position += len(r.cells[0])
+			}
+			if r.hasScore() {
+				count++
 			}
 		}
 		if count > most || count == most && position < earliest {
