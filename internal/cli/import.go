@@ -150,7 +150,7 @@ func (a *app) importFile(ctx context.Context, c conversation, in input, roster c
 			})
 			return all, err
 		}
-		if name, err = a.problemAnswered(in, file, roster, listing); err != nil {
+		if name, err = a.problemAnswered(in, roster, listing); err != nil {
 			return nil, err
 		}
 	}
@@ -173,7 +173,7 @@ func (a *app) namedProblem(in input, roster catalogue.Roster, listing solutions.
 }
 
 // problemAnswered goes by the file's name, which standard input lacks.
-func (a *app) problemAnswered(in input, file games.File, roster catalogue.Roster, listing solutions.Listing) (string, error) {
+func (a *app) problemAnswered(in input, roster catalogue.Roster, listing solutions.Listing) (string, error) {
 	if in.path != stdinPath {
 		name, err := a.namedProblem(in, roster, listing)
 		if err != nil {

@@ -165,7 +165,9 @@ func TestSplitMayGiveAFolderOfAnswersToOnePart(t *testing.T) {
 		done`
 	sheet, err := catalogue.Load(t.Context(), files.game(t), games.File{Name: "one.toy", Data: []byte("a,10\n")}, nil)
 	succeed(t, err)
-	judge := func(part catalogue.Part, answer []byte) (games.Verdict, error) { return part.Judge(t.Context(), answer) }
+	judge := func(part catalogue.Part, answer []byte) (games.Verdict, error) {
+		return part.Judge(t.Context(), answer)
+	}
 	report, err := sheet.JudgeAll([]byte("a,9\na,1\na,x\na,4\na,4\na,4\na,4\na,4\na,4\na,2\n"), judge)
 	succeed(t, err)
 	prints(t, []int64{*report.Score, *report.Submitted}, "[11 12]")

@@ -59,7 +59,7 @@ func (p *pull) weigh(ctx context.Context, file *answerFile) (plan, error) {
 		if err := p.offer(ctx, file, found); err != nil {
 			kept := p.keep(file)
 			kept.OfferErr = err
-			return kept, nil
+			return kept, nil //nolint:nilerr // The folder has the best answer, so the pull has not failed.
 		}
 	}
 
