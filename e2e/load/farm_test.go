@@ -14,7 +14,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -132,9 +131,8 @@ type sample struct {
 }
 
 func (f *farm) sample(fleet *fleet) sample {
-	token := must(os.ReadFile(filepath.Join(f.folder, ".evofarm", "token")))(f.tb)
 	request := must(http.NewRequestWithContext(f.tb.Context(), http.MethodGet, f.api+"/metrics", nil))(f.tb)
-	request.Header.Set("Authorization", "Bearer "+strings.TrimSpace(string(token)))
+	request.Header.Set("Authorization", "Bearer "+farmToken)
 	response, err := http.DefaultClient.Do(request)
 	check(f.tb, err)
 	defer func() { _ = response.Body.Close() }()
