@@ -110,6 +110,35 @@ func TestARunningFarmIsBackedUpAndMergedInto(t *testing.T) {
 	}
 }
 
+func TestABackupWithBestsThatTheNewOneLacksIsKept(t *testing.T) {
+	s := newSandbox(t)
+	s.write("hall.map", hall)
+	s.write("hall.route", shortRoute)
+	expectKept := func(want int) []string {
+		t.Helper()
+		kept, err := fs.Glob(os.DirFS(s.folder), "farm.kept-*.zip")
+		if err != nil || len(kept) != want {
+			t.Fatalf("the kept backups are %q, %v; want %d", kept, err, want)
+		}
+		return kept
+	}
+	s.run("add", "hall.map").exits(0)
+	s.run("backup", "farm.zip").exits(0)
+	s.run("restore", "farm.zip", "--data", "rolled-back").exits(0)
+	s.run("import", "hall.route").exits(0)
+	s.run("backup", "farm.zip").exits(0)
+	s.run("solve", "hall.map", "--steps", "30000").exits(0)
+	s.run("backup", "farm.zip").exits(0)
+	expectKept(0)
+
+	good := s.read("farm.zip")
+	s.run("backup", "farm.zip", "--data", "rolled-back").exits(0).says("is kept as farm.kept-")
+	s.run("backup", "farm.zip", "--data", "rolled-back").exits(0)
+	if s.read(expectKept(1)[0]) != good {
+		t.Error("the kept backup is not the one with the best")
+	}
+}
+
 func TestBadBackupsChangeNothing(t *testing.T) {
 	s := newSandbox(t)
 	s.write("hall.map", hall)

@@ -102,24 +102,20 @@ func TestADesktopMayZipItAgain(t *testing.T) {
 
 func TestPopulationsGiveWayToAnswers(t *testing.T) {
 	p := sample("isle", "north", "south")
-	crowded := *p.Current().Parts[0].Population
+	learnt, err := p.Current().Parts[0].Population()
+	check(t, err)
+	crowded := *learnt
 	crowded.Members = slices.Repeat(crowded.Members, 100)
-	p.Current().Parts[0].Population = &crowded
+	p.Current().Parts[0].Population = constant(&crowded)
 
 	var archive bytes.Buffer
-	w := NewWriter(&archive, "farm2345", settings)
+	w := NewWriter(&archive, Farm{ID: "farm2345", Settings: settings})
 	w.room = 10 << 10
 	check(t, w.Add(p))
 	check(t, w.Finish())
 	p.Current().Parts[0].Population = nil
 	if left := expectProblems(t, archive.Bytes(), p).Problems[0].PopulationsLeftOut; left != 1 {
 		t.Errorf("%d populations are said to be left out", left)
-	}
-
-	w = NewWriter(&archive, "farm2345", settings)
-	w.room = 1 << 10
-	if err := w.Add(p); err == nil || !strings.Contains(err.Error(), "lower keep.history") {
-		t.Errorf("answers with no room gave %v", err)
 	}
 }
 

@@ -27,7 +27,7 @@ func expectRefusal(t *testing.T, archive []byte, want string) {
 
 func TestNoPartOfAnArchivePassesForOne(t *testing.T) {
 	archive := write(t, sample("town", ""))
-	for length := len(Signature); length < len(archive); length++ {
+	for length := len(signature); length < len(archive); length++ {
 		expectRefusal(t, archive[:length], "cut short")
 	}
 }
@@ -55,6 +55,8 @@ func TestEditsAreRefusedEvenWithNewChecksums(t *testing.T) {
 		{town + problemFile, `"parts": [`, `"parts": [{"name": ""},`, "twice"},
 		{town + problemFile, `"parts": [`, `"parts": [{"name": "x", "folder": "0123456789ab"},`, "used twice"},
 		{town + problemFile, `"path": "`, `"path": "../../../`, "is missing"},
+		{revision + ledgerFile, `"history": [`, `"history": [{"sha256": "` + hashOf([]byte("best\n")) + `"},`, "twice"},
+		{manifestFile, `"farm":`, `"restored": ["../x"], "farm":`, "no farm's ID"},
 		{revision + ledgerFile, "9223372036854775807", "9223372036854775808", ledgerFile},
 		{revision + "answers/" + hashOf([]byte("best\n")), "best", "rest", "not the answer with that hash"},
 		{revision + populationFile, `"members":[`, `"members":[{},`, "a member lacks its fields"},
@@ -84,7 +86,11 @@ func TestBombsAreNotUnpacked(t *testing.T) {
 		expectRefusal(t, declare(name, 1<<40), name+" is larger than the limit")
 		expectRefusal(t, declare(name, 1), name+": zip: not a valid zip file")
 	}
-	expectRefusal(t, declare(revision+populationFile, largestProblem), "problems/maze/town is larger than the limit of 1024 MB")
+
+	archive := files.zip(t)
+	if _, err := newIndex(bytes.NewReader(archive), int64(len(archive)), 100); !errors.Is(err, errTooLarge) {
+		t.Errorf("a long list of files gave %v", err)
+	}
 
 	// Files that share their packed bytes add up to more than the zip.
 	overlapping := files.zip(t)
@@ -97,4 +103,14 @@ func TestBombsAreNotUnpacked(t *testing.T) {
 		_, err := w.Create(manifestFile)
 		check(t, err)
 	}), "manifest.json twice")
+}
+
+func TestAProblemsPopulationsShareOneLimit(t *testing.T) {
+	files := unzip(t, write(t, sample("isle", "north", "south")))
+	const name = "problems/maze/isle/0123456789ab/parts/north/" + populationFile
+	delete(files, name)
+	expectRefusal(t, files.zip(t, func(w *zip.Writer) {
+		_, err := w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: largestTogether})
+		check(t, err)
+	}), "populations in problems/maze/isle is larger than the limit of 1024 MB")
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/population"
 )
 
@@ -30,14 +31,23 @@ const (
 	answersFolder  = "answers"
 )
 
+// A Farm is what an archive tells of the farm as a whole.
+type Farm struct {
+	ID string `json:"farm"`
+	// Restored has the IDs of the other farms whose backups had been restored into it.
+	Restored []string `json:"restored,omitempty"`
+	// Settings are those that were given to the running farm, oldest first.
+	Settings []Setting `json:"settings"`
+}
+
 // A Manifest describes an archive.
 type Manifest struct {
 	Format  string    `json:"format"`
 	Version int       `json:"version"`
-	Farm    string    `json:"farm"`
 	Created time.Time `json:"created"`
-	// Settings are those that were given to the running farm, oldest first.
-	Settings []Setting `json:"settings"`
+	Farm
+	// Warnings tell what the archive lacks, although the farm should have had it.
+	Warnings []string `json:"warnings,omitempty"`
 	// Games are those for which anything has been pushed or revoked.
 	Games    []GameListing `json:"games,omitempty"`
 	Problems []Listing     `json:"problems"`
@@ -63,11 +73,12 @@ type Listing struct {
 	// Best is the path of the submission. It and its score are there for people.
 	Best  string       `json:"best,omitempty"`
 	Score *json.Number `json:"score"`
-	// PopulationsLeftOut counts those for which the problem's folder had no room.
+	// PopulationsLeftOut counts those for which there was no room.
 	PopulationsLeftOut int `json:"populations_left_out,omitempty"`
 }
 
-// A Problem is all that a farm keeps under one name.
+// A Problem is all that a farm keeps under one name. That may not fit in memory,
+// so its files, answers and populations are behind functions that read them.
 type Problem struct {
 	Game    string `json:"game"`
 	Name    string `json:"name"`
@@ -97,7 +108,9 @@ type Revision struct {
 	Rules    int               `json:"rules"`
 	Options  map[string][]Text `json:"options"`
 	FileName string            `json:"file_name"`
-	Data     []byte            `json:"-"`
+	// Direction is nil if the farm no longer had these rules.
+	Direction *games.Direction       `json:"direction,omitempty"`
+	Data      func() ([]byte, error) `json:"-"`
 	// Path is where Data is, from the problem's folder. The writer chooses it.
 	Path  string `json:"path"`
 	Parts []Part `json:"parts"`
@@ -107,11 +120,17 @@ type Revision struct {
 type Part struct {
 	Name Text `json:"name"`
 	// Folder is where the rest is, from the problem's folder. The writer chooses it.
-	Folder string `json:"folder"`
-	Ledger Ledger `json:"-"`
-	// Answers has the bytes of each of the ledger's entries, by hash.
-	Answers    map[string][]byte `json:"-"`
-	Population *Population       `json:"-"`
+	Folder string                  `json:"folder"`
+	Read   func() (Answers, error) `json:"-"`
+	// Population is nil if the part has none. To a Writer it may also return nil.
+	Population func() (*Population, error) `json:"-"`
+}
+
+// Answers are a part's kept answers.
+type Answers struct {
+	Ledger Ledger
+	// Answer reads one of the ledger's entries.
+	Answer func(hash string) ([]byte, error)
 }
 
 // A Ledger lists a part's kept answers.
@@ -138,6 +157,8 @@ type Entry struct {
 	Fault   Text              `json:"fault,omitempty"`
 	Origin  population.Origin `json:"origin"`
 	Judged  time.Time         `json:"judged"`
+	// Lesser marks an answer that was not a best when it was revoked, or when the judge failed on it.
+	Lesser bool `json:"lesser,omitempty"`
 }
 
 // A Population is what the search has learnt about a part of the current revision.

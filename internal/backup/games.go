@@ -54,13 +54,16 @@ type RevokedAnswer struct {
 // AddGame writes a game.
 func (w *Writer) AddGame(g Game) error {
 	listing := GameListing{Name: g.Name, Folder: w.paths.folder("games", g.Name)}
-	folder := folderWriter{Writer: w, allowance: allowance{folder: listing.Folder, limit: largestProblem}}
-	putJSON(&folder, gameFile, g, largestList)
-	for _, hash := range slices.Sorted(maps.Keys(g.Contents)) {
-		folder.put(contentsFolder+"/"+hash, g.Contents[hash], plugin.LargestFile)
-	}
 	w.manifest.Games = append(w.manifest.Games, listing)
-	return folder.err
+	if err := putList(w, listing.Folder+"/"+gameFile, g); err != nil {
+		return err
+	}
+	for _, hash := range slices.Sorted(maps.Keys(g.Contents)) {
+		if err := w.put(listing.Folder+"/"+contentsFolder+"/"+hash, g.Contents[hash], plugin.LargestFile); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Game reads one of the manifest's games.
@@ -68,34 +71,48 @@ func (r *Reader) Game(listing GameListing) (Game, error) {
 	return r.readGame(listing, map[string]bool{})
 }
 
-func (r *Reader) readGame(listing GameListing, seen map[string]bool) (g Game, err error) {
-	folder := folderReader{index: r.index, allowance: allowance{folder: listing.Folder, limit: largestProblem}, seen: seen}
-	if getJSON(&folder, gameFile, &g, largestList); folder.err == nil {
-		if err := g.validate(listing); err != nil {
-			folder.err = edited("%s/%s: %w", listing.Folder, gameFile, err)
-		}
+func (r *Reader) readGame(listing GameListing, used map[string]bool) (Game, error) {
+	folder := folderReader{archive: r, folder: listing.Folder, used: used}
+	if _, err := folder.reserve(gameFile, largestList); err != nil {
+		return Game{}, err
 	}
-	if folder.err == nil && g.Package != nil {
-		g.Contents = folder.contents(g.Package)
+	g, err := getJSON[Game](folder, gameFile, largestList)
+	if err != nil {
+		return Game{}, err
 	}
-	if folder.err != nil {
-		return Game{}, catalogue.Unusable(r.name, folder.err)
+	if err := g.validate(listing); err != nil {
+		return Game{}, folder.edited(gameFile, err)
 	}
-	return g, nil
+	if g.Package != nil {
+		g.Contents, err = folder.contents(g.Package)
+	}
+	return g, err
 }
 
-func (r *folderReader) contents(p *plugin.Package) map[string][]byte {
+func (r folderReader) contents(p *plugin.Package) (map[string][]byte, error) {
 	contents := map[string][]byte{}
+	var total uint64
 	for _, file := range p.Files {
 		if _, read := contents[file.Hash]; read {
 			continue
 		}
 		path := contentsFolder + "/" + file.Hash
-		if contents[file.Hash] = r.get(path, plugin.LargestFile); r.err == nil && r.index.checksums[r.folder+"/"+path] != file.Hash {
-			r.err = edited("%s/%s is not the content with that hash", r.folder, path)
+		size, err := r.reserve(path, plugin.LargestFile)
+		if err != nil {
+			return nil, err
+		}
+		total += size
+		if err := checkSize(r.folder, total, largestTogether); err != nil {
+			return nil, catalogue.Unusable(r.archive.name, err)
+		}
+		if contents[file.Hash], err = r.get(path, plugin.LargestFile); err != nil {
+			return nil, err
+		}
+		if r.archive.index.checksums[r.folder+"/"+path] != file.Hash {
+			return nil, r.edited(path, errors.New("it is not the content with that hash"))
 		}
 	}
-	return contents
+	return contents, nil
 }
 
 func (g Game) validate(listing GameListing) error {

@@ -28,6 +28,10 @@ var (
 	settings = []Setting{{Match: "t*", Key: "priority", Value: "2", By: "ann", At: noon, Replaces: "1"}}
 )
 
+func constant[Value any](value Value) func() (Value, error) {
+	return func() (Value, error) { return value, nil }
+}
+
 // sample has a value in every field, and the values that JSON is apt to lose.
 func sample(name string, parts ...Text) Problem {
 	origin := population.Origin{Strategy: "beam", Seed: math.MaxUint64, Worker: "laptop", Config: "abcd", Parent: 1<<53 + 1, Ancestor: "walk"}
@@ -49,18 +53,20 @@ func sample(name string, parts ...Text) Problem {
 			{Answer: []byte("best\n"), Score: new(int64(1<<53 + 1)), Done: true, Guide: 1.0 / 3},
 		},
 	}
-	revision := Revision{ID: "0123456789ab", Rules: 2, Options: map[string][]Text{"phrases": {"ei!", "\xfe"}}, FileName: name + ".map", Data: []byte("#R.L#\n")}
+	data := []byte("#R.L#\n")
+	kept := Answers{Ledger: ledger, Answer: func(hash string) ([]byte, error) { return answers[hash], nil }}
+	revision := Revision{ID: "0123456789ab", Rules: 2, Options: map[string][]Text{"phrases": {"ei!", "\xfe"}}, FileName: name + ".map", Data: constant(data)}
 	for _, part := range parts {
-		revision.Parts = append(revision.Parts, Part{Name: part, Ledger: ledger, Answers: answers, Population: learnt})
+		revision.Parts = append(revision.Parts, Part{Name: part, Read: constant(kept), Population: constant(learnt)})
 	}
-	return Problem{Game: "maze", Name: name, Removed: true, Watched: hashOf(revision.Data), Revisions: []Revision{revision},
+	return Problem{Game: "maze", Name: name, Removed: true, Watched: hashOf(data), Revisions: []Revision{revision},
 		Best: &Submission{Ending: ".route", Data: []byte("best\n"), Score: new(json.Number("92233720368547758.07"))}}
 }
 
 func write(t *testing.T, problems ...Problem) []byte {
 	t.Helper()
 	var archive bytes.Buffer
-	w := NewWriter(&archive, "farm2345", settings)
+	w := NewWriter(&archive, Farm{ID: "farm2345", Settings: settings})
 	for _, p := range problems {
 		check(t, w.Add(p))
 	}
@@ -76,26 +82,57 @@ func open(t *testing.T, archive []byte) (*Reader, error) {
 	return r, r.Check(t.Context())
 }
 
-// expectProblems overlooks what the writer chooses, and what the reader skips.
+// A loadedProblem has all that a Problem's functions read.
+type loadedProblem struct {
+	Problem
+	files       [][]byte
+	ledgers     []Ledger
+	populations []*Population
+}
+
+// load overlooks what the writer chooses, and what the reader skips.
+func load(t *testing.T, p Problem) loadedProblem {
+	t.Helper()
+	loaded := loadedProblem{Problem: Problem{Game: p.Game, Name: p.Name, Removed: p.Removed, Watched: p.Watched}}
+	for _, revision := range p.Revisions {
+		data, err := revision.Data()
+		check(t, err)
+		loaded.files = append(loaded.files, data)
+		described := Revision{ID: revision.ID, Rules: revision.Rules, Options: revision.Options, FileName: revision.FileName, Direction: revision.Direction}
+		for _, part := range revision.Parts {
+			described.Parts = append(described.Parts, Part{Name: part.Name})
+			answers, err := part.Read()
+			check(t, err)
+			loaded.ledgers = append(loaded.ledgers, answers.Ledger)
+			for _, entry := range answers.Ledger.Entries() {
+				answer, err := answers.Answer(entry.Hash)
+				check(t, err)
+				loaded.files = append(loaded.files, answer)
+			}
+			var population *Population
+			if part.Population != nil {
+				population, err = part.Population()
+				check(t, err)
+			}
+			loaded.populations = append(loaded.populations, population)
+		}
+		loaded.Revisions = append(loaded.Revisions, described)
+	}
+	return loaded
+}
+
 func expectProblems(t *testing.T, archive []byte, want ...Problem) *Reader {
 	t.Helper()
 	r, err := open(t, archive)
 	check(t, err)
-	if r.Farm != "farm2345" || !slices.Equal(r.Settings, settings) || len(r.Problems) != len(want) {
+	if r.ID != "farm2345" || !slices.Equal(r.Settings, settings) || len(r.Problems) != len(want) {
 		t.Fatalf("the manifest is %+v", r.Manifest)
 	}
 	for i, listing := range r.Problems {
 		got, err := r.Problem(listing)
 		check(t, err)
-		got.Best = want[i].Best
-		for j := range got.Revisions {
-			got.Revisions[j].Path = ""
-			for k := range got.Revisions[j].Parts {
-				got.Revisions[j].Parts[k].Folder = ""
-			}
-		}
-		if !reflect.DeepEqual(got, want[i]) {
-			t.Errorf("read\n%+v\nwant\n%+v", got, want[i])
+		if got, want := load(t, got), load(t, want[i]); !reflect.DeepEqual(got, want) {
+			t.Errorf("read\n%+v\nwant\n%+v", got, want)
 		}
 	}
 	return r

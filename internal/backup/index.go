@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -27,12 +28,18 @@ type index struct {
 
 var errForeign = errors.New("not an evofarm backup")
 
-func newIndex(from io.ReaderAt, size int64) (*index, error) {
-	archive, err := zip.NewReader(from, size)
+func newIndex(from io.ReaderAt, size, directoryLimit int64) (*index, error) {
+	// The zip reader holds the whole directory in memory.
+	limited := &limitedReader{from: from, left: directoryLimit}
+	archive, err := zip.NewReader(limited, size)
+	if errors.Is(err, errTooLarge) {
+		return nil, fmt.Errorf("its list of files is %w of %d MB", errTooLarge, directoryLimit>>20)
+	}
+	limited.left = math.MaxInt64
 	// No path is ever used on a disk.
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		start := make([]byte, len(Signature))
-		if _, _ = from.ReadAt(start, 0); string(start) == Signature {
+		start := make([]byte, len(signature))
+		if _, _ = from.ReadAt(start, 0); string(start) == signature {
 			return nil, fmt.Errorf("cut short or damaged (%w); copy it again", err)
 		}
 		return nil, fmt.Errorf("%w: it is no zip file", errForeign)
@@ -183,13 +190,16 @@ func (x *index) copy(to io.Writer, name string, limit uint64) error {
 
 func (x *index) unpack(name string, limit uint64) ([]byte, error) {
 	var data bytes.Buffer
+	if file := x.files[name]; file != nil {
+		data.Grow(int(min(file.UncompressedSize64, limit, largestFile)) + bytes.MinRead)
+	}
 	err := x.copy(&data, name, limit)
 	return data.Bytes(), err
 }
 
 func (x *index) checksum(name string) (string, error) {
 	hash := sha256.New()
-	err := x.copy(hash, name, largestProblem)
+	err := x.copy(hash, name, largestTogether)
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 

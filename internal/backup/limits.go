@@ -3,6 +3,7 @@ package backup
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/evofarm/evofarm/internal/catalogue"
 )
@@ -10,14 +11,17 @@ import (
 // These bound the memory that an archive can ask for, in bytes once unpacked.
 // The writer keeps to them too, so that whatever it writes can be read.
 const (
-	// largestProblem is for all the files in a problem's folder together.
-	largestProblem = 1 << 30
+	// largestTogether is for what a farm holds in memory at once: the populations
+	// of a problem, the files of a package, or a submission.
+	largestTogether = 1 << 30
 	// largestFile is for a problem file or an answer.
 	largestFile = catalogue.LargestFile
 	// largestList is for the manifest, a problem's description or a ledger.
-	largestList = 16 << 20
+	largestList = 64 << 20
 	// largestChecksums has room for over a million files.
 	largestChecksums = 256 << 20
+	// largestDirectory is for the zip's list of those files, whose lines are a little longer.
+	largestDirectory = largestChecksums * 5 / 4
 )
 
 var errTooLarge = errors.New("larger than the limit")
@@ -29,20 +33,16 @@ func checkSize(name string, size, limit uint64) error {
 	return nil
 }
 
-// An allowance is the room in a problem's folder.
-type allowance struct {
-	folder      string
-	used, limit uint64
+// A limitedReader fails once it has read as many bytes as are left.
+type limitedReader struct {
+	from io.ReaderAt
+	left int64
 }
 
-// spend makes room for a file in the problem's folder, which has a limit of its own.
-func (a *allowance) spend(path string, size, limit uint64) error {
-	if err := checkSize(a.folder+"/"+path, size, limit); err != nil {
-		return err
+func (r *limitedReader) ReadAt(buffer []byte, offset int64) (int, error) {
+	if r.left <= 0 {
+		return 0, errTooLarge
 	}
-	if err := checkSize(a.folder, a.used+size, a.limit); err != nil {
-		return err
-	}
-	a.used += size
-	return nil
+	r.left -= int64(len(buffer))
+	return r.from.ReadAt(buffer, offset)
 }

@@ -3,6 +3,7 @@ package backup
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -12,8 +13,8 @@ import (
 	"github.com/evofarm/evofarm/internal/codec"
 )
 
-// Signature is how a zip begins.
-const Signature = "PK\x03\x04"
+// signature is how a zip begins.
+const signature = "PK\x03\x04"
 
 // A Reader is an open archive. Unless a context ends, its errors are catalogue.ErrUnusable.
 type Reader struct {
@@ -25,7 +26,7 @@ type Reader struct {
 // Open reads an archive's manifest. The name is for errors.
 func Open(name string, from io.ReaderAt, size int64) (r *Reader, err error) {
 	r = &Reader{name: name}
-	if r.index, err = newIndex(from, size); err == nil {
+	if r.index, err = newIndex(from, size, largestDirectory); err == nil {
 		err = r.readManifest()
 	}
 	if err != nil {
@@ -68,35 +69,51 @@ func (r *Reader) readManifest() error {
 // Strays lists the files that someone has added to the archive. They are never read.
 func (r *Reader) Strays() []string { return r.index.strays() }
 
-// Verify checks that every file is as it was written.
-func (r *Reader) Verify(ctx context.Context) error { return r.verifyAllBut(ctx, nil) }
-
 // Check is Verify, and also checks that every game and problem can be read.
 func (r *Reader) Check(ctx context.Context) error {
-	seen := map[string]bool{}
+	used := map[string]bool{}
 	for _, listing := range r.Games {
-		if _, err := r.readGame(listing, seen); err != nil {
+		if _, err := r.readGame(listing, used); err != nil {
 			return err
 		}
 	}
 	for _, listing := range r.Problems {
-		if err := ctx.Err(); err != nil {
+		problem, err := r.read(listing, used)
+		if err != nil {
 			return err
 		}
-		if _, err := r.read(listing, seen); err != nil {
+		if err := checkParts(ctx, problem); err != nil {
 			return err
 		}
 	}
-	return r.verifyAllBut(ctx, seen)
+	return r.Verify(ctx)
 }
 
-func (r *Reader) verifyAllBut(ctx context.Context, seen map[string]bool) error {
+func checkParts(ctx context.Context, problem Problem) error {
+	for _, revision := range problem.Revisions {
+		for _, part := range revision.Parts {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if _, err := part.Read(); err != nil {
+				return err
+			}
+			if part.Population == nil {
+				continue
+			}
+			if _, err := part.Population(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Verify checks that every file is as it was written.
+func (r *Reader) Verify(ctx context.Context) error {
 	for _, name := range slices.Sorted(maps.Keys(r.index.checksums)) {
 		if err := ctx.Err(); err != nil {
 			return err
-		}
-		if seen[name] {
-			continue
 		}
 		checksum, err := r.index.checksum(name)
 		if err == nil {
@@ -109,80 +126,137 @@ func (r *Reader) verifyAllBut(ctx context.Context, seen map[string]bool) error {
 	return nil
 }
 
-// Problem reads one of the manifest's problems.
+// Problem reads the description of one of the manifest's problems. Its functions
+// read the rest, for as long as the archive is open.
 func (r *Reader) Problem(listing Listing) (Problem, error) { return r.read(listing, map[string]bool{}) }
 
-func (r *Reader) read(listing Listing, seen map[string]bool) (p Problem, err error) {
-	folder := folderReader{index: r.index, allowance: allowance{folder: listing.Folder, limit: largestProblem}, seen: seen}
-	getJSON(&folder, problemFile, &p, largestList)
-	if folder.err == nil {
-		if err := p.validate(listing); err != nil {
-			folder.err = edited("%s/%s: %w", listing.Folder, problemFile, err)
-		}
+func (r *Reader) read(listing Listing, used map[string]bool) (Problem, error) {
+	folder := folderReader{archive: r, folder: listing.Folder, used: used}
+	if _, err := folder.reserve(problemFile, largestList); err != nil {
+		return Problem{}, err
 	}
+	p, err := getJSON[Problem](folder, problemFile, largestList)
+	if err != nil {
+		return Problem{}, err
+	}
+	if err := p.validate(listing); err != nil {
+		return Problem{}, folder.edited(problemFile, err)
+	}
+	var populations uint64
 	for i := range p.Revisions {
 		revision := &p.Revisions[i]
-		revision.Data = folder.get(revision.Path, largestFile)
+		if _, err := folder.reserve(revision.Path, largestFile); err != nil {
+			return Problem{}, err
+		}
+		revision.Data = func() ([]byte, error) { return folder.get(revision.Path, largestFile) }
 		for j := range revision.Parts {
-			folder.part(&revision.Parts[j])
+			size, err := folder.part(&revision.Parts[j])
+			if err != nil {
+				return Problem{}, err
+			}
+			populations += size
 		}
 	}
-	if folder.err != nil {
-		return Problem{}, catalogue.Unusable(r.name, folder.err)
+	if err := checkSize("the sum of the populations in "+listing.Folder, populations, largestTogether); err != nil {
+		return Problem{}, catalogue.Unusable(r.name, err)
 	}
 	return p, nil
 }
 
-// A folderReader reads in one problem's folder, up to the first error.
+// A folderReader reads in one problem's or game's folder. Its errors are catalogue.ErrUnusable.
 type folderReader struct {
-	index *index
-	allowance
-	// seen keeps one file from being unpacked over and over.
-	seen map[string]bool
-	err  error
+	archive *Reader
+	folder  string
+	// used keeps one file from being unpacked over and over.
+	used map[string]bool
 }
 
-func (r *folderReader) part(part *Part) {
-	getJSON(r, part.Folder+"/"+ledgerFile, &part.Ledger, largestList)
-	part.Answers = map[string][]byte{}
-	for _, entry := range part.Ledger.Entries() {
-		if _, read := part.Answers[entry.Hash]; read || r.err != nil {
-			continue
-		}
-		path := part.Folder + "/" + answersFolder + "/" + entry.Hash
-		if part.Answers[entry.Hash] = r.get(path, largestFile); r.err == nil && r.index.checksums[r.folder+"/"+path] != entry.Hash {
-			r.err = edited("%s/%s is not the answer with that hash", r.folder, path)
-		}
+// part gives a part its functions, and returns the size of its population.
+func (r folderReader) part(part *Part) (populationSize uint64, err error) {
+	if _, err := r.reserve(part.Folder+"/"+ledgerFile, largestList); err != nil {
+		return 0, err
 	}
-	if path := part.Folder + "/" + populationFile; r.index.has(r.folder + "/" + path) {
-		part.Population = &Population{}
-		if getJSON(r, path, part.Population, largestProblem); r.err == nil && !part.Population.isSane() {
-			r.err = edited("%s/%s has an impossible count", r.folder, path)
-		}
+	part.Read = func() (Answers, error) { return r.answers(part.Folder) }
+	path := part.Folder + "/" + populationFile
+	if !r.archive.index.has(r.folder + "/" + path) {
+		return 0, nil
 	}
+	part.Population = func() (*Population, error) {
+		population, err := getJSON[Population](r, path, largestTogether)
+		if err == nil && !population.isSane() {
+			err = r.edited(path, errors.New("it has an impossible count"))
+		}
+		return &population, err
+	}
+	return r.reserve(path, largestTogether)
 }
 
-func (r *folderReader) get(path string, limit uint64) (data []byte) {
+func (r folderReader) answers(partFolder string) (Answers, error) {
+	ledgerPath := partFolder + "/" + ledgerFile
+	ledger, err := getJSON[Ledger](r, ledgerPath, largestList)
+	if err != nil {
+		return Answers{}, err
+	}
+	if err := ledger.validate(); err != nil {
+		return Answers{}, r.edited(ledgerPath, err)
+	}
+	for _, entry := range ledger.Entries() {
+		path := answerPath(partFolder, entry.Hash)
+		if _, err := r.size(path, largestFile); err != nil {
+			return Answers{}, err
+		}
+		if r.archive.index.checksums[r.folder+"/"+path] != entry.Hash {
+			return Answers{}, r.edited(path, errors.New("it is not the answer with that hash"))
+		}
+	}
+	answer := func(hash string) ([]byte, error) { return r.get(answerPath(partFolder, hash), largestFile) }
+	return Answers{Ledger: ledger, Answer: answer}, nil
+}
+
+func answerPath(partFolder, hash string) string { return partFolder + "/" + answersFolder + "/" + hash }
+
+// size checks that a file is there and within a limit, without unpacking it.
+func (r folderReader) size(path string, limit uint64) (uint64, error) {
 	name := r.folder + "/" + path
-	switch {
-	case r.err != nil:
-	case !r.index.has(name):
-		r.err = edited("%s is missing", name)
-	case r.seen[name]:
-		r.err = edited("%s is used twice", name)
-	default:
-		r.seen[name] = true
-		if r.err = r.spend(path, r.index.files[name].UncompressedSize64, limit); r.err == nil {
-			data, r.err = r.index.read(name, limit)
-		}
+	if !r.archive.index.has(name) {
+		return 0, catalogue.Unusable(r.archive.name, edited("%s is missing", name))
 	}
-	return data
+	size := r.archive.index.files[name].UncompressedSize64
+	if err := checkSize(name, size, limit); err != nil {
+		return 0, catalogue.Unusable(r.archive.name, err)
+	}
+	return size, nil
 }
 
-func getJSON[Value any](r *folderReader, path string, value *Value, limit uint64) {
-	if data := r.get(path, limit); r.err == nil {
-		if err := json.Unmarshal(data, value); err != nil {
-			r.err = edited("%s/%s: %w", r.folder, path, err)
-		}
+// reserve is size for a file that may have only one use.
+func (r folderReader) reserve(path string, limit uint64) (uint64, error) {
+	name := r.folder + "/" + path
+	if r.used[name] {
+		return 0, r.edited(path, errors.New("it is used twice"))
 	}
+	r.used[name] = true
+	return r.size(path, limit)
+}
+
+func (r folderReader) get(path string, limit uint64) ([]byte, error) {
+	data, err := r.archive.index.read(r.folder+"/"+path, limit)
+	if err != nil {
+		return nil, catalogue.Unusable(r.archive.name, err)
+	}
+	return data, nil
+}
+
+func (r folderReader) edited(path string, cause error) error {
+	return catalogue.Unusable(r.archive.name, edited("%s/%s: %w", r.folder, path, cause))
+}
+
+func getJSON[Value any](r folderReader, path string, limit uint64) (value Value, err error) {
+	data, err := r.get(path, limit)
+	if err != nil {
+		return value, err
+	}
+	if err := json.Unmarshal(data, &value); err != nil {
+		return value, r.edited(path, err)
+	}
+	return value, nil
 }

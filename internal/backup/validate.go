@@ -10,8 +10,10 @@ import (
 )
 
 func (m Manifest) validate() error {
-	if !pattern.Word().MatchString(m.Farm) {
-		return fmt.Errorf("%.80q is no farm's ID", m.Farm)
+	for _, id := range append([]string{m.ID}, m.Restored...) {
+		if !pattern.Word().MatchString(id) {
+			return fmt.Errorf("%.80q is no farm's ID", id)
+		}
 	}
 	listed := map[[2]string]bool{}
 	for _, listing := range m.Problems {
@@ -61,6 +63,20 @@ func (r Revision) validate(name string) error {
 			return fmt.Errorf("it has the part %.80q twice", part.Name)
 		}
 		names[part.Name] = true
+	}
+	return nil
+}
+
+// validate refuses a list that repeats an answer, since a few packed bytes could then fill the farm's memory.
+func (l Ledger) validate() error {
+	for _, list := range [][]Entry{l.History, l.RunnersUp, l.Rejects} {
+		listed := map[string]bool{}
+		for _, entry := range list {
+			if listed[entry.Hash] {
+				return fmt.Errorf("it lists the answer %.80q twice", entry.Hash)
+			}
+			listed[entry.Hash] = true
+		}
 	}
 	return nil
 }

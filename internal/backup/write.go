@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -18,6 +17,10 @@ import (
 	"github.com/evofarm/evofarm/internal/portable"
 )
 
+// ErrLeftOut makes a Writer go on without an answer or an earlier revision, if
+// the function that reads the answer or the revision's file returns it.
+var ErrLeftOut = errors.New("left out of the backup")
+
 // A Writer makes an archive, one problem at a time. The zip's directory comes
 // last, so until Finish no tool takes what is written for a zip.
 type Writer struct {
@@ -25,15 +28,15 @@ type Writer struct {
 	manifest  Manifest
 	paths     paths
 	checksums bytes.Buffer
-	// room is that of each problem's folder.
+	// room is for the populations of each problem.
 	room uint64
 }
 
 // NewWriter starts the archive of a farm.
-func NewWriter(out io.Writer, farm string, settings []Setting) *Writer {
-	w := &Writer{zip: zip.NewWriter(out), paths: paths{}, room: largestProblem, manifest: Manifest{
-		Format: formatName, Version: formatVersion, Farm: farm, Created: time.Now().Truncate(time.Second),
-		Settings: append([]Setting{}, settings...), Problems: []Listing{},
+func NewWriter(out io.Writer, farm Farm) *Writer {
+	farm.Settings = append([]Setting{}, farm.Settings...)
+	w := &Writer{zip: zip.NewWriter(out), paths: paths{}, room: largestTogether, manifest: Manifest{
+		Format: formatName, Version: formatVersion, Farm: farm, Created: time.Now().Truncate(time.Second), Problems: []Listing{},
 	}}
 	// The fastest level takes the least from a search on the same cores.
 	deflater, err := flate.NewWriter(nil, flate.BestSpeed)
@@ -44,44 +47,48 @@ func NewWriter(out io.Writer, farm string, settings []Setting) *Writer {
 	return w
 }
 
-// Add writes a problem.
-func (w *Writer) Add(p Problem) error {
+// Warn notes in the manifest something that the archive lacks.
+func (w *Writer) Warn(warning string) {
+	const mostWarnings = 100
+	if len(w.manifest.Warnings) < mostWarnings && !slices.Contains(w.manifest.Warnings, warning) {
+		w.manifest.Warnings = append(w.manifest.Warnings, warning)
+	}
+}
+
+// Add writes a problem, and holds one of its files at a time.
+func (w *Writer) Add(p Problem) (err error) {
 	listing := Listing{Game: p.Game, Name: p.Name, Folder: w.paths.folder("problems/"+portable.Name(p.Game), p.Name)}
-	if p.Best != nil {
-		listing.Best, listing.Score = w.paths.file("best/"+portable.Name(p.Game), p.Name, p.Best.Ending), p.Best.Score
-		if err := w.put(listing.Best, p.Best.Data, largestProblem); err != nil {
+	// The submission is only a copy of answers that follow, so its size never fails a backup.
+	if p.Best != nil && len(p.Best.Data) <= largestTogether {
+		listing.Best = w.paths.file("best/"+portable.Name(p.Game), p.Name, p.Best.Ending)
+		listing.Score = p.Best.Score
+		if err := w.put(listing.Best, p.Best.Data, largestTogether); err != nil {
 			return err
 		}
 	}
-	folder := folderWriter{Writer: w, allowance: allowance{folder: listing.Folder, limit: w.room}}
-	p.Revisions = slices.Clone(p.Revisions)
-	for i := range p.Revisions {
-		folder.revision(&p.Revisions[i])
-	}
-	putJSON(&folder, problemFile, p, largestList)
-	if errors.Is(folder.err, errTooLarge) {
-		return fmt.Errorf("%w for a backup; lower keep.history or keep.revisions, and pull the answers meanwhile", folder.err)
-	}
-	// Unlike answers, populations can be had again, so they never fail a backup.
-	for _, part := range p.Current().Parts {
-		if part.Population == nil || folder.err != nil {
+	var written []Revision
+	for i, revision := range p.Revisions {
+		err := w.revision(listing.Folder, &revision)
+		if errors.Is(err, ErrLeftOut) && i < len(p.Revisions)-1 {
 			continue
 		}
-		if putJSON(&folder, part.Folder+"/"+populationFile, part.Population, largestProblem); errors.Is(folder.err, errTooLarge) {
-			folder.err = nil
-			listing.PopulationsLeftOut++
+		if err != nil {
+			return err
 		}
+		written = append(written, revision)
 	}
+	p.Revisions = written
+	if err := putList(w, listing.Folder+"/"+problemFile, p); err != nil {
+		return err
+	}
+	listing.PopulationsLeftOut, err = w.populations(listing.Folder, p.Current())
 	w.manifest.Problems = append(w.manifest.Problems, listing)
-	return folder.err
+	return err
 }
 
 // Finish makes the archive whole.
 func (w *Writer) Finish() error {
-	manifest, err := encode(w.manifest, true)
-	if err == nil {
-		err = w.put(manifestFile, manifest, largestList)
-	}
+	err := putList(w, manifestFile, w.manifest)
 	if err == nil {
 		err = w.put(checksumsFile, w.checksums.Bytes(), largestChecksums)
 	}
@@ -105,50 +112,97 @@ func (w *Writer) put(name string, data []byte, limit uint64) error {
 	return err
 }
 
-// A folderWriter writes in one problem's folder, up to the first error.
-type folderWriter struct {
-	*Writer
-	allowance
-	err error
-}
-
-// revision writes a revision's files, and notes in it where they are.
-func (w *folderWriter) revision(r *Revision) {
+// revision writes a revision's files in a problem's folder, and notes in r where they are.
+func (w *Writer) revision(problemFolder string, r *Revision) error {
 	within, folder := paths{}, portable.Name(r.ID)
 	ending := path.Ext(r.FileName)
 	r.Path = within.file(folder+"/original", strings.TrimSuffix(r.FileName, ending), ending)
-	w.put(r.Path, r.Data, largestFile)
-
+	data, err := r.Data()
+	if err != nil {
+		return err
+	}
+	if err := w.put(problemFolder+"/"+r.Path, data, largestFile); err != nil {
+		return err
+	}
 	r.Parts = slices.Clone(r.Parts)
 	for i := range r.Parts {
 		part := &r.Parts[i]
-		if part.Folder = folder; part.Name != "" {
+		part.Folder = folder
+		if part.Name != "" {
 			part.Folder = within.folder(folder+"/parts", string(part.Name))
 		}
-		putJSON(w, part.Folder+"/"+ledgerFile, part.Ledger, largestList)
-		for _, hash := range slices.Sorted(maps.Keys(part.Answers)) {
-			w.put(part.Folder+"/"+answersFolder+"/"+hash, part.Answers[hash], largestFile)
+		if err := w.answers(problemFolder+"/"+part.Folder, *part); err != nil {
+			return err
 		}
 	}
+	return nil
 }
 
-func (w *folderWriter) put(path string, data []byte, limit uint64) {
-	if w.err == nil {
-		w.err = w.spend(path, uint64(len(data)), limit)
+// answers writes a part's answers, and then a ledger that names only those.
+func (w *Writer) answers(folder string, part Part) error {
+	answers, err := part.Read()
+	if err != nil {
+		return err
 	}
-	if w.err == nil {
-		w.err = w.Writer.put(w.folder+"/"+path, data, limit)
+	written := map[string]bool{}
+	for _, entry := range answers.Ledger.Entries() {
+		if _, tried := written[entry.Hash]; tried {
+			continue
+		}
+		data, err := answers.Answer(entry.Hash)
+		if err == nil {
+			err = w.put(answerPath(folder, entry.Hash), data, largestFile)
+		}
+		if err != nil && !errors.Is(err, ErrLeftOut) {
+			return err
+		}
+		written[entry.Hash] = err == nil
 	}
+	present := func(entries []Entry) []Entry {
+		return slices.DeleteFunc(append([]Entry{}, entries...), func(e Entry) bool { return !written[e.Hash] })
+	}
+	ledger := answers.Ledger
+	return putList(w, folder+"/"+ledgerFile, Ledger{present(ledger.History), present(ledger.RunnersUp), present(ledger.Rejects)})
 }
 
-func putJSON[Value any](w *folderWriter, path string, value Value, limit uint64) {
-	if w.err != nil {
-		return
+// populations counts those for which there is no room. Unlike answers they can be had again.
+func (w *Writer) populations(problemFolder string, current Revision) (leftOut int, _ error) {
+	room := w.room
+	for _, part := range current.Parts {
+		if part.Population == nil {
+			continue
+		}
+		population, err := part.Population()
+		if err != nil {
+			return 0, err
+		}
+		if population == nil {
+			continue
+		}
+		// Indenting would double its size.
+		data, err := encode(population, false)
+		if err != nil {
+			return 0, err
+		}
+		if uint64(len(data)) > room {
+			leftOut++
+			continue
+		}
+		room -= uint64(len(data))
+		if err := w.put(problemFolder+"/"+part.Folder+"/"+populationFile, data, largestTogether); err != nil {
+			return 0, err
+		}
 	}
-	// The lists are for people too. A population would double in size.
-	var data []byte
-	data, w.err = encode(value, limit == largestList)
-	w.put(path, data, limit)
+	return leftOut, nil
+}
+
+// putList writes JSON that is for people too.
+func putList[Value any](w *Writer, name string, value Value) error {
+	data, err := encode(value, true)
+	if err != nil {
+		return err
+	}
+	return w.put(name, data, largestList)
 }
 
 func encode[Value any](value Value, indented bool) ([]byte, error) {

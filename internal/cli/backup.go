@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/atomicfile"
@@ -27,10 +27,11 @@ set to a zip, which restore reads and anyone can unpack. It holds no secrets.
 A running farm goes on searching meanwhile.
 
 FILE appears only once it is whole, and replaces nothing but an earlier backup.
-With - the zip goes to standard output.`,
+If that has a best which the new one lacks, it is kept beside FILE under another
+name. With - the zip goes to standard output.`,
 		Example: `  evofarm backup farm.zip
   evofarm backup farm.zip --redis redis://127.0.0.1:6379
-  docker-compose exec -T coordinator evofarm backup - > farm.zip`,
+  docker-compose exec -T coordinator evofarm backup - > farm-$(date +%F-%H%M).zip`,
 		Args: needs(1, 1, "the name of the zip to write, or - for standard output"),
 		RunE: func(command *cobra.Command, args []string) error { return a.backup(command.Context(), args[0]) },
 	}
@@ -49,6 +50,8 @@ type backupReport struct {
 	Problems int    `json:"problems"`
 	Solved   int    `json:"solved"`
 	Bytes    int64  `json:"bytes"`
+	// Kept is the new path of the earlier backup, if that was not replaced.
+	Kept string `json:"kept,omitempty"`
 }
 
 func (a *app) backup(ctx context.Context, path string) error {
@@ -76,7 +79,16 @@ func (a *app) backup(ctx context.Context, path string) error {
 		if err := connection.Backup(ctx, draft); err != nil {
 			return err
 		}
-		return a.readBack(ctx, draft, &result)
+		archive, err := a.readBack(ctx, draft, &result)
+		if err != nil {
+			return err
+		}
+		// The earlier backup keeps its name until the new one is on disk.
+		if err := draft.Sync(); err != nil {
+			return err
+		}
+		result.Kept, err = a.keepEarlier(target, archive)
+		return err
 	})
 	if err != nil {
 		return err
@@ -85,36 +97,78 @@ func (a *app) backup(ctx context.Context, path string) error {
 }
 
 // readBack makes sure that what arrived is whole.
-func (a *app) readBack(ctx context.Context, draft *os.File, r *backupReport) error {
-	archive, size, err := openArchive("the new backup", draft)
+func (a *app) readBack(ctx context.Context, draft *os.File, r *backupReport) (*backup.Reader, error) {
+	archive, size, err := backup.OpenFile("the new backup", draft)
 	if err == nil {
 		err = archive.Verify(ctx)
 	}
 	if err != nil {
 		// It is a failure, not a fault in a file of the user's.
-		return cmp.Or(ctx.Err(), errors.New(err.Error()))
+		return nil, cmp.Or(ctx.Err(), errors.New(err.Error()))
 	}
 	r.Problems, r.Bytes = len(archive.Problems), size
+	a.warn(archive.Warnings...)
 	for _, listing := range archive.Problems {
 		a.warnOfLeftOut(listing)
 		if listing.Best != "" {
 			r.Solved++
 		}
 	}
-	return nil
+	return archive, nil
+}
+
+// keepEarlier gives the backup at path another name if it has a best that a new archive lacks, and returns that name.
+func (a *app) keepEarlier(path string, archive *backup.Reader) (string, error) {
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	lacking, err := lackingFrom(archive, path)
+	if err == nil && lacking == "" {
+		return "", nil
+	}
+	reason := "has " + lacking + ", which the new backup lacks"
+	if err != nil {
+		reason = fmt.Sprintf("cannot be compared with the new one (%v)", err)
+	}
+
+	ending := filepath.Ext(path)
+	stem := strings.TrimSuffix(path, ending) + ".kept-" + info.ModTime().Format("2006-01-02-150405")
+	kept := stem + ending
+	for number := 2; ; number++ {
+		if _, err := os.Lstat(kept); err != nil {
+			break
+		}
+		kept = fmt.Sprintf("%s-%d%s", stem, number, ending)
+	}
+	if err := os.Rename(path, kept); err != nil {
+		return "", fmt.Errorf("the earlier backup %s, and cannot be moved aside: %w; choose another name", reason, err)
+	}
+	a.log.Warn(fmt.Sprintf("the earlier backup %s, so it is kept as %s; evofarm restore puts its answers into the farm", reason, kept))
+	return kept, nil
+}
+
+// lackingFrom is Reader.Lacks for the backup at path.
+func lackingFrom(archive *backup.Reader, path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	earlier, _, err := backup.OpenFile(path, file)
+	if err != nil {
+		return "", err
+	}
+	return archive.Lacks(earlier)
 }
 
 func (a *app) warnOfLeftOut(listing backup.Listing) {
 	if listing.PopulationsLeftOut > 0 {
 		a.log.Warn(fmt.Sprintf("%s: the backup has all its answers, but had no room for %s", listing.Name, plural.Of(listing.PopulationsLeftOut, "population")))
 	}
-}
-
-func openArchive(name string, file *os.File) (archive *backup.Reader, size int64, err error) {
-	if size, err = file.Seek(0, io.SeekEnd); err == nil {
-		archive, err = backup.Open(name, file, size)
-	}
-	return archive, size, err
 }
 
 // backupTarget returns the file that a path leads to, if a backup may go there.
@@ -149,6 +203,6 @@ func isBackup(path string) bool {
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	_, _, err = openArchive(path, file)
+	_, _, err = backup.OpenFile(path, file)
 	return err == nil
 }

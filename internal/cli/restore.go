@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 
@@ -59,7 +57,7 @@ func (a *app) restore(ctx context.Context, in input) error {
 		return err
 	}
 	defer release()
-	archive, _, err := openArchive(in.label(), file)
+	archive, _, err := backup.OpenFile(in.label(), file)
 	if err == nil {
 		err = archive.Check(ctx)
 	}
@@ -69,13 +67,14 @@ func (a *app) restore(ctx context.Context, in input) error {
 	if strays := archive.Strays(); len(strays) > 0 {
 		a.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", plural.Of(len(strays), "file"), strays[0]))
 	}
-	connection, err := a.reach(ctx, options, farm.Intent{Create: true, Moving: true, ID: archive.Farm})
+	a.warn(archive.Warnings...)
+	connection, err := a.reach(ctx, options, farm.Intent{Create: true, Moving: true, ID: archive.ID})
 	if err != nil {
 		return err
 	}
 	defer a.closing(connection.Close)
 
-	result := restoreReport{Farm: connection.ID(), From: archive.Farm, Problems: []coordinator.Restored{}}
+	result := restoreReport{Farm: connection.ID(), From: archive.ID, Problems: []coordinator.Restored{}}
 	if err = a.restoreAll(ctx, connection, archive, &result); err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w\nit has done %d of %s; restoring again completes the rest", err, len(result.Problems), plural.Of(len(archive.Problems), "problem"))
 	}
@@ -97,7 +96,7 @@ func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Re
 		result.Games = append(result.Games, restored)
 		a.warnAbout(restored.Name, restored.Warnings)
 	}
-	settings, err := to.RestoreSettings(ctx, archive.Settings)
+	settings, err := to.RestoreSettings(ctx, archive.Farm)
 	if err != nil {
 		return err
 	}
@@ -141,7 +140,7 @@ func (r restoreReport) lines() []string {
 	return lines
 }
 
-// openSeekable copies a pipe to a temporary file, since a zip is read from its end.
+// openSeekable copies a pipe to a temporary file.
 func (a *app) openSeekable(in input) (_ *os.File, release func(), _ error) {
 	stream := a.Stdin
 	if in.path != stdinPath {
@@ -161,22 +160,5 @@ func (a *app) openSeekable(in input) (_ *os.File, release func(), _ error) {
 	if isTerminal(stream) {
 		return nil, nil, usagef("a zip cannot come from a terminal; redirect one from a file, and give docker-compose exec its -T")
 	}
-	buffered := bufio.NewReader(stream)
-	if start, _ := buffered.Peek(len(backup.Signature)); string(start) != backup.Signature {
-		return nil, nil, usagef("%s: not an evofarm backup: it is no zip file", in.label())
-	}
-
-	spool, err := os.CreateTemp("", "evofarm-restore-")
-	if err == nil {
-		// Where an open file can lose its name, not even a kill leaves it behind.
-		_ = os.Remove(spool.Name())
-		release = func() { _, _ = spool.Close(), os.Remove(spool.Name()) }
-		if _, err = io.Copy(spool, buffered); err != nil {
-			release()
-		}
-	}
-	if err != nil {
-		return nil, nil, fmt.Errorf("copying %s to a temporary file: %w; name a plain file, or set TMPDIR", in.label(), err)
-	}
-	return spool, release, nil
+	return backup.Spool(in.label(), stream)
 }

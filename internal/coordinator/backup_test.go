@@ -52,14 +52,14 @@ func (r rig) backup() *backup.Reader {
 // restore lets edit change each problem on its way.
 func (r rig) restore(archive *backup.Reader, edit ...func(*backup.Problem)) (results []Restored) {
 	r.t.Helper()
-	check(r.t, r.TakeID(r.t.Context(), archive.Farm))
+	check(r.t, r.TakeID(r.t.Context(), archive.ID))
 	for _, listing := range archive.Games {
 		game, err := archive.Game(listing)
 		check(r.t, err)
 		_, err = r.RestoreGame(r.t.Context(), game)
 		check(r.t, err)
 	}
-	_, err := r.RestoreSettings(r.t.Context(), archive.Settings)
+	_, err := r.RestoreSettings(r.t.Context(), archive.Farm)
 	check(r.t, err)
 	for _, listing := range archive.Problems {
 		problem, err := archive.Problem(listing)
@@ -228,7 +228,7 @@ func TestABackupCoversTheWholeStore(t *testing.T) {
 		reflect.TypeFor[revisionRecord]():    "ID Parts",
 		reflect.TypeFor[sourceRecord]():      "File Options Rules",
 		reflect.TypeFor[ledger]():            "History RunnersUp Rejects Unjudged",
-		reflect.TypeFor[entry]():             "Hash Score Outcome Fault Origin Judged",
+		reflect.TypeFor[entry]():             "Hash Score Outcome Fault Origin Judged Size Lesser",
 		reflect.TypeFor[populationRecord]():  "Revision Members Work Copies Parents ParentsMet Leads Memories Runs", // The last three are safe to lose, and are left out.
 		reflect.TypeFor[population.Member](): "Trace Snapshot Hash Score Done Guide Niche Met Origin Answer",
 	} {

@@ -13,14 +13,15 @@ func archivedSource(id string, source sourceRecord) backup.Revision {
 	options := mapValues(source.Options, func(values []string) []backup.Text {
 		return mapEach(values, func(value string) backup.Text { return backup.Text(value) })
 	})
-	return backup.Revision{ID: id, Rules: source.Rules, Options: options, FileName: source.File.Name, Data: source.File.Data}
+	return backup.Revision{ID: id, Rules: source.Rules, Options: options, FileName: source.File.Name}
 }
 
-func restoredSource(revision backup.Revision) sourceRecord {
+func restoredSource(revision backup.Revision) (sourceRecord, error) {
+	data, err := revision.Data()
 	options := mapValues(revision.Options, func(values []backup.Text) []string {
 		return mapEach(values, func(value backup.Text) string { return string(value) })
 	})
-	return sourceRecord{File: games.File{Name: revision.FileName, Data: revision.Data}, Options: options, Rules: revision.Rules}
+	return sourceRecord{File: games.File{Name: revision.FileName, Data: data}, Options: options, Rules: revision.Rules}, err
 }
 
 func archivedLedger(l ledger) backup.Ledger {
@@ -36,7 +37,7 @@ func restoredLedger(l backup.Ledger) ledger {
 }
 
 func archivedEntry(e entry) backup.Entry {
-	archived := backup.Entry{Hash: e.Hash, Outcome: backup.Text(e.Outcome), Fault: backup.Text(e.Fault), Origin: e.Origin, Judged: e.Judged}
+	archived := backup.Entry{Hash: e.Hash, Outcome: backup.Text(e.Outcome), Fault: backup.Text(e.Fault), Origin: e.Origin, Judged: e.Judged, Lesser: e.Lesser}
 	if e.valid() {
 		archived.Score = &e.Score
 	}
@@ -44,7 +45,7 @@ func archivedEntry(e entry) backup.Entry {
 }
 
 func restoredEntry(archived backup.Entry) entry {
-	e := entry{Hash: archived.Hash, Outcome: string(archived.Outcome), Fault: string(archived.Fault), Origin: archived.Origin, Judged: archived.Judged}
+	e := entry{Hash: archived.Hash, Outcome: string(archived.Outcome), Fault: string(archived.Fault), Origin: archived.Origin, Judged: archived.Judged, Lesser: archived.Lesser}
 	if archived.Score != nil {
 		e.Score = *archived.Score
 	}

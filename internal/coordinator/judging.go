@@ -12,7 +12,8 @@ import (
 	"github.com/evofarm/evofarm/internal/population"
 )
 
-// errJudge marks a failure of a game's judge, as opposed to its verdict.
+// errJudge marks a failure of a game's judge, as opposed to its verdict. Ledgers
+// and backups know it by this text, which must never change.
 var errJudge = errors.New("the judge failed")
 
 var errOverrun = errors.New("it took longer than judge_time")
@@ -60,12 +61,13 @@ func (c *Coordinator) judge(ctx context.Context, p *problem, answer []byte, orig
 func newReject(answer []byte, fault error, origin population.Origin) judged {
 	reject := newJudged(answer, games.Verdict{}, origin)
 	reject.Fault = fault.Error()
+	reject.Lesser = reject.withdrawn() || reject.judgeFailed()
 	return reject
 }
 
 func newJudged(answer []byte, verdict games.Verdict, origin population.Origin) judged {
 	return judged{
-		entry:  entry{Hash: hashOf(answer), Score: verdict.Score, Outcome: verdict.Outcome, Origin: origin, Judged: time.Now()},
+		entry:  entry{Hash: hashOf(answer), Score: verdict.Score, Outcome: verdict.Outcome, Origin: origin, Judged: time.Now(), Size: len(answer)},
 		answer: answer,
 	}
 }
@@ -73,9 +75,13 @@ func newJudged(answer []byte, verdict games.Verdict, origin population.Origin) j
 // record stores a judged answer, and only then shows it. The caller has the
 // file's turn.
 func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) error {
-	after, changes, err := c.enter(ctx, p, answer)
+	before, after, err := c.enter(ctx, p, answer.entry)
 	if err != nil {
 		return err
+	}
+	changes := replaceLedger(p.ref, before, after)
+	if after.has(answer.Hash) && !before.has(answer.Hash) {
+		changes = append(changes, put(answersTable, answerKey(p.ref, answer.Hash), answer.answer))
 	}
 	if err := c.store.Write(ctx, changes...); err != nil {
 		return err

@@ -1,7 +1,9 @@
 package coordinator
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
@@ -16,7 +18,7 @@ type ledger struct {
 	History []entry
 	// RunnersUp are the next highest, and then the best of each other solver build. The best is first.
 	RunnersUp []entry
-	// Rejects are the latest invalid answers.
+	// Rejects are the answers that are invalid or revoked, or on which the judge failed. The latest is last.
 	Rejects []entry
 	// Unjudged marks one from a backup, whose scores no judge here has confirmed.
 	Unjudged bool `cbor:",omitempty"`
@@ -31,9 +33,20 @@ type entry struct {
 	Fault  string
 	Origin population.Origin
 	Judged time.Time
+	// Size is the answer's length in bytes. It is 0 if that is not known yet.
+	Size int `cbor:",omitempty"`
+	// Lesser marks an answer without a score that was not a best, neither a
+	// revision's nor a build's, when it was revoked or the judge failed on it.
+	Lesser bool `cbor:",omitempty"`
 }
 
 func (e entry) valid() bool { return e.Fault == "" }
+
+// judgeFailed reports whether the judge gave no verdict. The answer may well be valid.
+func (e entry) judgeFailed() bool { return strings.Contains(e.Fault, errJudge.Error()+": ") }
+
+// mayBeBest reports whether an answer is a best, or could be one after an undo or another try of the judge.
+func (e entry) mayBeBest() bool { return !e.Lesser && (e.valid() || e.withdrawn() || e.judgeFailed()) }
 
 func (l ledger) best() *entry {
 	if len(l.History) == 0 {
@@ -53,18 +66,57 @@ func (l ledger) has(hash string) bool {
 	return slices.ContainsFunc(l.entries(), func(e entry) bool { return e.Hash == hash })
 }
 
-// with returns the ledger with an entry in its place, if it earns one.
-func (l ledger) with(e entry, direction games.Direction, keep configs.Keep) ledger {
-	if e.valid() {
-		// It may have been revoked with another build, or have outlasted the judge.
-		l.Rejects = slices.DeleteFunc(slices.Clone(l.Rejects), func(reject entry) bool { return reject.Hash == e.Hash })
+func (l ledger) hashes() map[string]bool {
+	hashes := map[string]bool{}
+	for _, e := range l.entries() {
+		hashes[e.Hash] = true
 	}
+	return hashes
+}
+
+// only returns the ledger with just the entries that pass a test.
+func (l ledger) only(passes func(entry) bool) ledger {
+	filter := func(entries []entry) (passed []entry) {
+		for _, e := range entries {
+			if passes(e) {
+				passed = append(passed, e)
+			}
+		}
+		return passed
+	}
+	return ledger{History: filter(l.History), RunnersUp: filter(l.RunnersUp), Rejects: filter(l.Rejects), Unjudged: l.Unjudged}
+}
+
+// mapped returns the ledger with each entry converted in its place.
+func (l ledger) mapped(convert func(entry) entry) ledger {
+	return ledger{History: mapEach(l.History, convert), RunnersUp: mapEach(l.RunnersUp, convert), Rejects: mapEach(l.Rejects, convert), Unjudged: l.Unjudged}
+}
+
+// ranking lists the valid answers, the best first. It goes by their distance from
+// the best, because an earlier revision's rules may have had the other direction.
+func (l ledger) ranking() []entry {
+	ranking := distinct(l.only(entry.valid).entries())
+	if best := l.best(); best != nil {
+		slices.SortStableFunc(ranking, func(a, b entry) int {
+			return cmp.Compare(distance(a.Score, best.Score), distance(b.Score, best.Score))
+		})
+	}
+	return ranking
+}
+
+// with returns the ledger with an entry in its place, if it earns one. It leaves
+// the count of rejects and the bytes to retention.bounded.
+func (l ledger) with(e entry, direction games.Direction, keep configs.Keep) ledger {
+	// The answer may have been revoked with another build, or have outlasted the judge.
+	l.Rejects = slices.DeleteFunc(slices.Clone(l.Rejects), func(reject entry) bool {
+		isVerdict := !e.withdrawn() && !e.judgeFailed()
+		return reject.Hash == e.Hash && (e.valid() || e.mayBeBest() && !reject.mayBeBest() || reject.judgeFailed() && isVerdict)
+	})
 	best := l.best()
 	switch {
 	case l.has(e.Hash):
 	case !e.valid():
 		l.Rejects = slices.Concat(l.Rejects, []entry{e})
-		l.Rejects = l.Rejects[max(0, len(l.Rejects)-keep.Rejects):]
 	case best == nil:
 		l.History = []entry{e}
 	case direction.Better(e.Score, best.Score):

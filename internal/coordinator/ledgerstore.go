@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -32,7 +33,7 @@ func (c *Coordinator) judgedLedger(ctx context.Context, p *problem) (ledger, err
 	if !stored.Unjudged {
 		return c.refile(ctx, p, stored)
 	}
-	checked, disputed, err := c.judgeLedger(ctx, p, stored, func(e entry) ([]byte, error) { return c.readAnswer(ctx, p.ref, e) })
+	checked, disputed, err := c.judgeLedger(ctx, p, stored, func(e entry) ([]byte, error) { return c.readAnswer(ctx, p.ref, e) }, true)
 	if err != nil {
 		return ledger{}, err
 	}
@@ -44,14 +45,16 @@ func (c *Coordinator) judgedLedger(ctx context.Context, p *problem) (ledger, err
 
 // judgeLedger puts the judge's word in place of a ledger's own, and counts the
 // answers on which they differ. It keeps every answer, with its origin and time.
-func (c *Coordinator) judgeLedger(ctx context.Context, p *problem, given ledger, answerOf func(entry) ([]byte, error)) (_ ledger, disputed int, _ error) {
+// The ledger is of the problem's own revision, or else holds answers to others.
+func (c *Coordinator) judgeLedger(ctx context.Context, p *problem, given ledger, answerOf func(entry) ([]byte, error), own bool) (_ ledger, disputed int, _ error) {
 	verdicts := map[string]entry{}
 	for _, e := range distinct(given.entries()) {
 		answer, err := answerOf(e)
 		if err != nil {
 			return ledger{}, 0, err
 		}
-		again, err := c.judgeAgain(ctx, p, judged{e, answer})
+		e.Lesser = !e.mayBeBest()
+		again, err := c.judgeAgain(ctx, p, judged{e, answer}, own && e.valid())
 		if err != nil {
 			return ledger{}, 0, err
 		}
@@ -61,38 +64,66 @@ func (c *Coordinator) judgeLedger(ctx context.Context, p *problem, given ledger,
 		again.Judged = e.Judged
 		verdicts[e.Hash] = again.entry
 	}
-	verdict := func(e entry) entry { return verdicts[e.Hash] }
-	checked := ledger{History: mapEach(given.History, verdict), RunnersUp: mapEach(given.RunnersUp, verdict), Rejects: mapEach(given.Rejects, verdict)}
+	checked := given.mapped(func(e entry) entry { return verdicts[e.Hash] })
+	checked.Unjudged = false
 	if !checked.inOrder(p.info.Direction) {
 		checked = arranged(checked.entries(), p.info.Direction)
 	}
 	return checked, disputed, nil
 }
 
-// enter works out a problem's ledger with some more answers in it, and the
-// changes that store it. The old ledger is read from the store, not remembered,
-// because a write that reported failure may yet have happened.
-func (c *Coordinator) enter(ctx context.Context, p *problem, answers ...judged) (ledger, []store.Change, error) {
-	before, err := c.judgedLedger(ctx, p)
-	if err != nil {
-		return ledger{}, nil, err
+// enter works out a problem's ledger before and after some more answers join it.
+// The old ledger is read from the store, not remembered, because a write that
+// reported failure may yet have happened.
+func (c *Coordinator) enter(ctx context.Context, p *problem, entries ...entry) (before, after ledger, err error) {
+	if before, err = c.judgedLedger(ctx, p); err != nil {
+		return ledger{}, ledger{}, err
 	}
-	after := before
-	for _, answer := range answers {
-		after = after.with(answer.entry, p.info.Direction, c.config().Keep)
+	if after, err = c.measured(ctx, p.ref, before); err != nil {
+		return ledger{}, ledger{}, err
 	}
-	changes := []store.Change{put(ledgersTable, ledgerKey(p.ref), after)}
-	for _, answer := range answers {
-		if after.has(answer.Hash) && !before.has(answer.Hash) {
-			changes = append(changes, put(answersTable, answerKey(p.ref, answer.Hash), answer.answer))
+	retention := c.retention(p.ref)
+	for _, e := range entries {
+		after = after.with(e, p.info.Direction, retention.keep)
+	}
+	return before, retention.bounded(after), nil
+}
+
+// measured fills in the sizes that a stored ledger lacks.
+func (c *Coordinator) measured(ctx context.Context, ref wire.Ref, l ledger) (ledger, error) {
+	sizes := map[string]int{}
+	for _, e := range distinct(l.entries()) {
+		sizes[e.Hash] = e.Size
+		if e.Size > 0 {
+			continue
+		}
+		answer, err := c.readAnswer(ctx, ref, e)
+		if err != nil && !isLost(err) {
+			return ledger{}, err
+		}
+		sizes[e.Hash] = len(answer)
+	}
+	return l.mapped(func(e entry) entry {
+		e.Size = sizes[e.Hash]
+		return e
+	}), nil
+}
+
+// replaceLedger returns the changes that store a ledger, and erase the answers that it no longer names.
+func replaceLedger(ref wire.Ref, before, after ledger) []store.Change {
+	changes := []store.Change{put(ledgersTable, ledgerKey(ref), after)}
+	kept := after.hashes()
+	for _, e := range distinct(before.entries()) {
+		if !kept[e.Hash] {
+			changes = append(changes, erase(answersTable, answerKey(ref, e.Hash)))
 		}
 	}
-	for _, e := range before.entries() {
-		if !after.has(e.Hash) {
-			changes = append(changes, erase(answersTable, answerKey(p.ref, e.Hash)))
-		}
-	}
-	return after, changes, nil
+	return changes
+}
+
+// isLost reports whether a read failed because the value is missing or damaged.
+func isLost(err error) bool {
+	return errors.Is(err, store.ErrNotFound) || errors.Is(err, codec.ErrDamaged)
 }
 
 func (c *Coordinator) readAnswer(ctx context.Context, ref wire.Ref, e entry) ([]byte, error) {

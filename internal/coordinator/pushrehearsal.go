@@ -5,10 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
@@ -72,10 +74,12 @@ func (c *Coordinator) rehearse(ctx context.Context, a *arrival) ([]*rehearsal, e
 			}
 		}
 	}
-	return all, inParallel(ctx, all, func(ctx context.Context, r *rehearsal) error { return c.rehearseFile(ctx, r, a.rules) })
+	// Files and their parts both run in parallel, and each part holds one answer in memory.
+	parts := semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))
+	return all, inParallel(ctx, all, func(ctx context.Context, r *rehearsal) error { return c.rehearseFile(ctx, r, a.rules, parts) })
 }
 
-func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules games.Game) error {
+func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules games.Game, parts *semaphore.Weighted) error {
 	f := r.file
 	err := c.inTurn(ctx, f, func() error {
 		stored, err := c.readSource(ctx, f.key, f.record.current().ID)
@@ -96,7 +100,14 @@ func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules game
 	if err != nil || !r.revises {
 		return err
 	}
-	if err := inParallel(ctx, r.loaded.problems, func(ctx context.Context, p *problem) error { return c.rehearsePart(ctx, r, p) }); err != nil {
+	err = inParallel(ctx, r.loaded.problems, func(ctx context.Context, p *problem) error {
+		if err := parts.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer parts.Release(1)
+		return c.rehearsePart(ctx, r, p)
+	})
+	if err != nil {
 		return err
 	}
 	r.Score = number(r.loaded.sheet.Info, r.loaded.sheet.Combine(r.scores))
@@ -105,13 +116,13 @@ func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules game
 
 // rehearsePart leaves the verdicts with the problem, so that none is needed twice.
 func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem) error {
-	var kept []judged
+	var kept []earlierAnswer
 	var before, best *entry
 	err := c.inTurn(ctx, r.file, func() (err error) {
 		if old := r.file.problem(p.ref.Part); old != nil {
 			before = old.best
 		}
-		kept, err = c.keptAnswers(ctx, p.ref, r.file.record.Revisions)
+		kept, err = c.earlierAnswers(ctx, p.ref, r.file.record.Revisions)
 		return err
 	})
 	if err != nil {
@@ -121,10 +132,18 @@ func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem
 	var lost int
 	var failure error
 	for _, old := range kept {
-		again, err := c.judge(ctx, p, old.answer, old.Origin)
+		answer, err := c.readAnswer(ctx, old.ref, old.entry)
+		if isLost(err) {
+			continue // A better answer may have taken its place since the turn ended.
+		}
+		if err != nil {
+			return err
+		}
+		again, err := c.judge(ctx, p, answer, old.Origin)
 		if errors.Is(err, errJudge) {
-			// A judge may well stumble over what was never a sound answer.
-			if again = newReject(old.answer, err, old.Origin); old.valid() {
+			// A judge may well stumble over what was never a sound answer, or was one for older rules.
+			again = newReject(answer, err, old.Origin)
+			if old.inForce {
 				failure = cmp.Or(failure, err)
 			}
 		} else if err != nil {
@@ -133,7 +152,7 @@ func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem
 		switch p.foreseen[old.Hash] = again.entry; {
 		case again.valid() && (best == nil || p.info.Direction.Better(again.Score, best.Score)):
 			best = &again.entry
-		case !again.valid() && old.valid():
+		case !again.valid() && old.inForce:
 			lost++
 		}
 	}

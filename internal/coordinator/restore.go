@@ -9,7 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // Restored is the result of restoring one problem.
@@ -31,6 +31,12 @@ type Restored struct {
 // Restore adds what the farm lacks of a backup's problem, and takes nothing away.
 // The problem must come from a backup.Reader. No score of its ledgers is believed.
 func (c *Coordinator) Restore(ctx context.Context, archived backup.Problem) (Restored, error) {
+	if f := c.file(fileKey{archived.Game, archived.Name}); f != nil {
+		// The judge may have failed on some answers when they were restored before.
+		if err := c.retryFile(ctx, f); err != nil && !isGamesFault(err) {
+			return Restored{}, err
+		}
+	}
 	r := &restoration{Coordinator: c, archived: archived, Restored: Restored{Name: archived.Name, Game: archived.Game}}
 	err := c.withStored(ctx, fileKey{archived.Game, archived.Name}, func(f *problemFile) error {
 		r.file = f
@@ -43,11 +49,11 @@ func (c *Coordinator) Restore(ctx context.Context, archived backup.Problem) (Res
 		r.Score, r.Warnings = rest.Score, append(r.Warnings, "its answers were judged again, as this program has other rules")
 		return err
 	})
-	if r.Change == Merged {
+	if r.Change == Merged || err != nil && r.gained {
 		c.announce() // Its bests keep their old times, so they do not look like news.
 	}
 	if isGamesFault(err) {
-		return Restored{Name: r.Name, Game: r.Game, Change: Failed, Before: r.Before, Score: r.Before, Error: err.Error()}, nil
+		return Restored{Name: r.Name, Game: r.Game, Change: Failed, Before: r.Before, Score: r.Score, Error: err.Error()}, nil
 	}
 	if err == nil && r.Change != Unchanged {
 		c.log.Info("restored a problem", "problem", r.file.key.String(), "change", string(r.Change), "answers", r.Answers)
@@ -62,11 +68,16 @@ type restoration struct {
 	archived backup.Problem
 	file     *problemFile
 	// record is the file's, as it will be.
-	record  fileRecord
-	changes []store.Change
-	// gains are for the problems that are being searched.
-	gains    []gain
-	disputed int
+	record fileRecord
+	// parts are the backup's, by the Ref that they have in the farm.
+	parts map[wire.Ref]backup.Part
+	// additions has what belongs to the revisions that the farm lacks. The file's
+	// record goes last, so a restore that is cut off adds all of them or none.
+	additions *batch
+	// gained means that the farm has more than before.
+	gained bool
+	// disputed and failed count the answers that the judge scored otherwise, or not at all.
+	disputed, failed int
 }
 
 func (r *restoration) run(ctx context.Context) error {
@@ -74,8 +85,22 @@ func (r *restoration) run(ctx context.Context) error {
 	if f.sheet != nil {
 		r.Before = r.statusOf(f).Score
 	}
+	defer func() {
+		if f.sheet != nil {
+			r.Score = r.statusOf(f).Score
+		}
+	}()
+	r.parts = map[wire.Ref]backup.Part{}
+	for _, revision := range r.archived.Revisions {
+		for _, part := range revision.Parts {
+			r.parts[f.key.ref(revision.ID, string(part.Name))] = part
+		}
+	}
+	r.additions = &batch{store: r.store}
+	defer r.additions.discard(ctx)
+
 	isNew := len(f.record.Revisions) == 0
-	if err := r.addRevisions(); err != nil {
+	if err := r.addRevisions(ctx); err != nil {
 		return err
 	}
 	for _, kept := range r.record.Revisions {
@@ -83,17 +108,16 @@ func (r *restoration) run(ctx context.Context) error {
 			return err
 		}
 	}
-	// It is one write, so a restore that is cut off leaves each problem whole or as it was.
-	if len(r.changes) > 0 {
-		if err := r.store.Write(ctx, r.changes...); err != nil {
+	if r.Revisions > 0 {
+		if err := r.additions.commit(ctx, put(filesTable, f.key.String(), r.record)); err != nil {
 			return err
 		}
 	}
-	learnt, err := r.show(ctx)
+	err := r.show(ctx)
 	switch {
 	case isNew:
 		r.Change = New
-	case learnt || len(r.changes) > 0:
+	case r.gained || r.Revisions > 0:
 		r.Change = Merged
 	default:
 		r.Change = Unchanged
@@ -104,8 +128,8 @@ func (r *restoration) run(ctx context.Context) error {
 	if r.archived.Current().ID != r.record.current().ID {
 		r.warn("its file, options or rules differ from the farm's, which stay in force")
 	}
-	if f.sheet != nil {
-		r.Score = r.statusOf(f).Score
+	if r.failed > 0 {
+		r.warn("the judge failed on %d of its answers; they are kept, so restore again when the judge works", r.failed)
 	}
 	return err
 }
@@ -115,26 +139,30 @@ func (r *restoration) warn(format string, args ...any) {
 }
 
 // addRevisions puts those that the farm lacks before its own.
-func (r *restoration) addRevisions() error {
+func (r *restoration) addRevisions(ctx context.Context) error {
 	f := r.file
 	if r.record = f.record; len(f.record.Revisions) == 0 {
 		r.record.Removed, r.record.Watched = r.archived.Removed, r.archived.Watched
 	}
 	var added []revisionRecord
 	for _, revision := range r.archived.Revisions {
-		source := restoredSource(revision)
+		source, err := restoredSource(revision)
+		if err != nil {
+			return err
+		}
 		if source.revisionID() != revision.ID {
 			return r.unusable("the file or options of revision %s have been edited", revision.ID)
 		}
-		if !f.record.has(revision.ID) {
-			added = append(added, revisionRecord{ID: revision.ID, Parts: mapEach(revision.Parts, func(part backup.Part) string { return string(part.Name) })})
-			r.changes = append(r.changes, put(sourcesTable, sourceKey(f.key.ref(revision.ID, "")), source))
+		if f.record.has(revision.ID) {
+			continue
+		}
+		added = append(added, revisionRecord{ID: revision.ID, Parts: mapEach(revision.Parts, func(part backup.Part) string { return string(part.Name) })})
+		if err := r.additions.stage(ctx, put(sourcesTable, sourceKey(f.key.ref(revision.ID, "")), source)); err != nil {
+			return err
 		}
 	}
-	if r.Revisions = len(added); len(added) > 0 {
-		r.record.Revisions = slices.Concat(added, f.record.Revisions)
-		r.changes = append(r.changes, put(filesTable, f.key.String(), r.record))
-	}
+	r.Revisions = len(added)
+	r.record.Revisions = slices.Concat(added, f.record.Revisions)
 	return nil
 }
 
@@ -160,7 +188,11 @@ func (r *restoration) fillRevision(ctx context.Context, kept revisionRecord) err
 	}
 	for _, part := range kept.Parts {
 		ref := r.file.key.ref(kept.ID, part)
-		if err := r.fillPart(ctx, ref, loaded.problem(part), r.offerFor(ref, current)); err != nil {
+		offered, err := r.offerFor(ref, current)
+		if err != nil {
+			return err
+		}
+		if err := r.fillPart(ctx, ref, loaded.problem(part), offered); err != nil {
 			return err
 		}
 	}
@@ -172,7 +204,11 @@ func (r *restoration) load(ctx context.Context, kept revisionRecord, archived ba
 	if r.file.game == nil || r.file.shelved != "" || r.file.game.Info().Rules != archived.Rules {
 		return revision{}, nil
 	}
-	loaded, err := loadRevision(ctx, r.file.game, r.file.key, restoredSource(archived))
+	source, err := restoredSource(archived)
+	if err != nil {
+		return revision{}, err
+	}
+	loaded, err := loadRevision(ctx, r.file.game, r.file.key, source)
 	if errors.Is(err, catalogue.ErrUnusable) {
 		return revision{}, nil
 	}
@@ -182,20 +218,26 @@ func (r *restoration) load(ctx context.Context, kept revisionRecord, archived ba
 	return loaded, err
 }
 
-// show makes what was stored the farm's state, and reports whether a population gained.
-func (r *restoration) show(ctx context.Context) (learnt bool, err error) {
+// show makes what was stored the farm's state.
+func (r *restoration) show(ctx context.Context) error {
 	f := r.file
 	if f.sheet != nil {
-		return r.applyGains(ctx)
+		r.publish(f, r.record, f.revision)
+		if !r.gained {
+			return nil
+		}
+		// A stopped farm's last save has too little time for a whole backup's populations.
+		return r.Save(ctx)
 	}
 	f.record = r.record
 	if f.game == nil {
 		r.warn("this program lacks its game, so it is only stored, and its answers are not judged yet")
-		return false, nil
+		return nil
 	}
-	if err = r.resumeFile(ctx, f); isGamesFault(err) {
+	err := r.resumeFile(ctx, f)
+	if isGamesFault(err) {
 		r.warn("it is only stored, until %s: %v", cureFor(f.game), err)
-		return false, nil
+		return nil
 	}
-	return false, err
+	return err
 }

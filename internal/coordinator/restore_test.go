@@ -78,10 +78,16 @@ func TestRestoreJudgesUnderTheFarmsRevision(t *testing.T) {
 func flatter(p *backup.Problem) {
 	for _, revision := range p.Revisions {
 		for i := range revision.Parts {
-			l := &revision.Parts[i].Ledger
-			*l = backup.Ledger{History: l.Entries()}
-			for j := range l.History {
-				l.History[j].Score, l.History[j].Fault = new(int64(-j)), ""
+			read := revision.Parts[i].Read
+			revision.Parts[i].Read = func() (backup.Answers, error) {
+				answers, err := read()
+				history := answers.Ledger.Entries()
+				for j := range history {
+					history[j].Score = new(int64(-j))
+					history[j].Fault = ""
+				}
+				answers.Ledger = backup.Ledger{History: history}
+				return answers, err
 			}
 		}
 	}
@@ -138,9 +144,11 @@ func TestAProblemThatFailsLeavesNoTrace(t *testing.T) {
 		game games.Game
 		edit func(*backup.Problem)
 	}{
-		"out of luck":      {broken, func(*backup.Problem) {}},
-		"have been edited": {toygame.Tour{}, func(p *backup.Problem) { p.Revisions[0].Data = street(0, 9).Data }},
-		"has been edited":  {toygame.Tour{}, func(p *backup.Problem) { p.Current().Parts[0].Name = "other" }},
+		"out of luck": {broken, func(*backup.Problem) {}},
+		"have been edited": {toygame.Tour{}, func(p *backup.Problem) {
+			p.Revisions[0].Data = func() ([]byte, error) { return street(0, 9).Data, nil }
+		}},
+		"has been edited": {toygame.Tour{}, func(p *backup.Problem) { p.Current().Parts[0].Name = "other" }},
 	} {
 		to := newRig(t, attempt.game)
 		expectResult(t, to.restore(archive, attempt.edit)[0], Failed, none, none, cause)

@@ -3,6 +3,8 @@ package coordinator
 import (
 	"context"
 	"slices"
+
+	"github.com/evofarm/evofarm/internal/backup"
 )
 
 // Farms lists the IDs of the farms whose work belongs here: this farm's own, and
@@ -23,6 +25,26 @@ func (c *Coordinator) TakeID(ctx context.Context, id string) error {
 		return err
 	}
 	c.id = id
+	c.restored.Store(&others)
+	return nil
+}
+
+// rememberFarms adds a backup's farms to Farms. The caller holds configuring.
+func (c *Coordinator) rememberFarms(ctx context.Context, archived backup.Farm) error {
+	known := c.Farms()
+	all := slices.Clone(known)
+	for _, id := range append([]string{archived.ID}, archived.Restored...) {
+		if !slices.Contains(all, id) {
+			all = append(all, id)
+		}
+	}
+	if len(all) == len(known) {
+		return nil
+	}
+	others := all[1:]
+	if err := c.store.Write(ctx, put(farmTable, farmKey, farmRecord{ID: c.id, Restored: others})); err != nil {
+		return err
+	}
 	c.restored.Store(&others)
 	return nil
 }

@@ -15,32 +15,50 @@ import (
 // An offer is what a backup has for one part of one of the farm's revisions.
 type offer struct {
 	// own is the ledger of the same revision, and others the answers to the rest.
-	own     ledger
-	others  []entry
-	answers map[string][]byte
+	own    ledger
+	others []entry
+	// readers has the way to each answer in the backup, by hash.
+	readers map[string]func(hash string) ([]byte, error)
 	learnt  *populationRecord
 }
 
+func (o offer) answer(e entry) ([]byte, error) { return o.readers[e.Hash](e.Hash) }
+
 // offerFor includes other revisions only for the current one of a problem that the farm had.
-func (r *restoration) offerFor(ref wire.Ref, current bool) offer {
-	o := offer{answers: map[string][]byte{}}
+func (r *restoration) offerFor(ref wire.Ref, current bool) (offer, error) {
+	o := offer{readers: map[string]func(string) ([]byte, error){}}
+	latest := r.archived.Current().ID
+	takesOthers := current && r.file.record.has(ref.Revision)
 	for _, revision := range slices.Backward(r.archived.Revisions) {
-		for _, part := range revision.Parts {
-			switch {
-			case string(part.Name) != ref.Part:
-				continue
-			case revision.ID == ref.Revision:
-				o.own = restoredLedger(part.Ledger)
-				if current && part.Population != nil {
-					o.learnt = new(restoredPopulation(ref.Revision, part.Population))
-				}
-			case current && r.file.record.has(ref.Revision) && (revision.ID == r.archived.Current().ID || ref.Revision != r.archived.Current().ID):
-				o.others = append(o.others, restoredLedger(part.Ledger).entries()...)
+		isOwn := revision.ID == ref.Revision
+		wanted := isOwn || takesOthers && (revision.ID == latest || ref.Revision != latest)
+		part, present := r.parts[r.file.key.ref(revision.ID, ref.Part)]
+		if !wanted || !present {
+			continue
+		}
+		answers, err := part.Read()
+		if err != nil {
+			return offer{}, err
+		}
+		offered := restoredLedger(answers.Ledger)
+		for _, e := range offered.entries() {
+			if _, seen := o.readers[e.Hash]; !seen && !isOwn {
+				o.others = append(o.others, e)
 			}
-			maps.Copy(o.answers, part.Answers)
+			o.readers[e.Hash] = answers.Answer
+		}
+		if isOwn {
+			o.own = offered
 		}
 	}
-	return o
+	if part := r.parts[ref]; current && part.Population != nil {
+		archived, err := part.Population()
+		if err != nil {
+			return offer{}, err
+		}
+		o.learnt = new(restoredPopulation(ref.Revision, archived))
+	}
+	return o, nil
 }
 
 // without leaves out the answers that a ledger has. Those to other revisions
@@ -63,7 +81,7 @@ func (o offer) without(had ledger) (own, others ledger) {
 	return own, others
 }
 
-// fillPart works out the changes for one part. Its problem is nil if this program cannot judge it.
+// fillPart stores what one part gains. Its problem is nil if this program cannot judge it.
 func (r *restoration) fillPart(ctx context.Context, ref wire.Ref, p *problem, o offer) (err error) {
 	var before ledger
 	if p != nil {
@@ -81,14 +99,14 @@ func (r *restoration) fillPart(ctx context.Context, ref wire.Ref, p *problem, o 
 		own = o.own
 	}
 	if p != nil {
-		answerOf := func(e entry) ([]byte, error) { return o.answers[e.Hash], nil }
 		var disputed int
-		if own, disputed, err = r.judgeLedger(ctx, p, own, answerOf); err != nil {
+		if own, disputed, err = r.judgeLedger(ctx, p, own, o.answer, true); err != nil {
 			return err
 		}
-		if others, _, err = r.judgeLedger(ctx, p, others, answerOf); err != nil {
+		if others, _, err = r.judgeLedger(ctx, p, others, o.answer, false); err != nil {
 			return err
 		}
+		r.failed += len(own.only(func(e entry) bool { return e.judgeFailed() && e.mayBeBest() }).Rejects)
 		r.disputed += disputed
 	}
 
@@ -102,20 +120,53 @@ func (r *restoration) fillPart(ctx context.Context, ref wire.Ref, p *problem, o 
 	default:
 		after.RunnersUp, after.Unjudged = slices.Concat(before.RunnersUp, news), true
 	}
-	if len(news) > 0 || !r.file.record.has(ref.Revision) {
-		r.changes = append(r.changes, put(ledgersTable, ledgerKey(ref), after))
+	if err := r.storePart(ctx, ref, o, news, after); err != nil {
+		return err
 	}
-	for _, e := range news {
-		r.changes = append(r.changes, put(answersTable, answerKey(ref, e.Hash), o.answers[e.Hash]))
+	if p == nil || p != r.file.problem(ref.Part) {
+		return r.storeLearning(ctx, ref, o.learnt)
 	}
-	r.Answers += len(news)
 
-	if p != nil && p == r.file.problem(ref.Part) {
-		answers := mapEach(distinct(slices.Concat(own.entries(), others.entries())), func(e entry) judged { return judged{e, o.answers[e.Hash]} })
-		r.gains = append(r.gains, gain{p, after, answers, o.learnt})
+	if r.applyGain(p, after, o.learnt, len(news) > 0) {
+		r.gained = true
+	}
+	for _, e := range distinct(slices.Concat(own.entries(), others.entries())) {
+		answer, err := o.answer(e)
+		if err != nil {
+			return err
+		}
+		r.adopt(p, judged{e, answer})
+	}
+	return nil
+}
+
+// storePart stores a part's new answers, and then the ledger that names them.
+func (r *restoration) storePart(ctx context.Context, ref wire.Ref, o offer, news []entry, after ledger) error {
+	// A ledger may be in the store although the file's record lacks its revision. No failure may erase it.
+	exists := r.file.record.has(ref.Revision) || len(after.hashes()) > len(news)
+	if exists && len(news) == 0 {
 		return nil
 	}
-	return r.storeLearning(ctx, ref, o.learnt)
+	writes := r.additions
+	if exists {
+		writes = &batch{store: r.store}
+		defer writes.discard(ctx)
+	}
+	for _, e := range news {
+		answer, err := o.answer(e)
+		if err != nil {
+			return err
+		}
+		if err := writes.stage(ctx, put(answersTable, answerKey(ref, e.Hash), answer)); err != nil {
+			return err
+		}
+	}
+	r.Answers += len(news)
+	if !exists {
+		return writes.stage(ctx, put(ledgersTable, ledgerKey(ref), after))
+	}
+	r.gained = true
+	return writes.commit(ctx, put(ledgersTable, ledgerKey(ref), after))
 }
 
 // storeLearning gives a population to a part that is not being searched, unless it has one.
@@ -123,63 +174,35 @@ func (r *restoration) storeLearning(ctx context.Context, ref wire.Ref, learnt *p
 	if learnt == nil {
 		return nil
 	}
-	_, err := r.store.Get(ctx, populationsTable, populationKey(ref))
-	if errors.Is(err, store.ErrNotFound) {
-		r.changes = append(r.changes, put(populationsTable, populationKey(ref), *learnt))
+	if _, err := r.store.Get(ctx, populationsTable, populationKey(ref)); !errors.Is(err, store.ErrNotFound) {
+		return err
 	}
-	return ignoreNotFound(err)
+	change := put(populationsTable, populationKey(ref), *learnt)
+	if !r.file.record.has(ref.Revision) {
+		return r.additions.stage(ctx, change)
+	}
+	r.gained = true
+	return r.store.Write(ctx, change)
 }
 
-// A gain is what a backup brings to a problem that is being searched.
-type gain struct {
-	problem *problem
-	ledger  ledger
-	answers []judged
-	learnt  *populationRecord
-}
-
-// applyGains shows the new bests, and merges and saves the populations.
-func (r *restoration) applyGains(ctx context.Context) (learnt bool, err error) {
-	var changed []*problem
-	for _, g := range r.gains {
-		if r.applyGain(g) {
-			changed = append(changed, g.problem)
-		}
-		for _, answer := range g.answers {
-			r.adopt(g.problem, answer)
-		}
-	}
-	r.publish(r.file, r.record, r.file.revision)
-	if len(changed) == 0 {
-		return false, nil
-	}
-	// A stopped farm's last save has too little time for a whole backup's populations.
-	if err := r.saving.Acquire(ctx, 1); err != nil {
-		return true, err
-	}
-	defer r.saving.Release(1)
-	changes := mapEach(changed, func(p *problem) store.Change { return put(populationsTable, populationKey(p.ref), r.checkOut(p)) })
-	if err = r.store.Write(ctx, changes...); err != nil {
-		r.markUnsaved(changed)
-	}
-	return true, err
-}
-
-// applyGain takes a backup's members only with something else that is new, so
-// that a second restore does not stir the population.
-func (r *restoration) applyGain(g gain) (changed bool) {
+// applyGain shows a problem's new ledger. It takes a backup's members only with
+// something else that is new, so that a second restore does not stir the population.
+func (r *restoration) applyGain(p *problem, stored ledger, learnt *populationRecord, changed bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	p := g.problem
-	p.best, p.history, changed = g.ledger.best(), g.ledger.History, len(g.answers) > 0
-	if g.learnt == nil {
+	p.best = stored.best()
+	p.history = stored.History
+	if changed {
+		r.review(r.file)
+	}
+	if learnt == nil {
 		return changed
 	}
-	if raised := p.learnt.raiseTo(*g.learnt); !raised && !changed && (len(p.learnt.Members) > 0 || len(g.learnt.Members) == 0) {
+	if raised := p.learnt.raiseTo(*learnt); !raised && !changed && (len(p.learnt.Members) > 0 || len(learnt.Members) == 0) {
 		return false
 	}
 	byStrategy := map[string][]population.Member{}
-	for _, member := range g.learnt.Members {
+	for _, member := range learnt.Members {
 		byStrategy[member.Origin.Strategy] = append(byStrategy[member.Origin.Strategy], member)
 	}
 	for _, strategy := range slices.Sorted(maps.Keys(byStrategy)) {

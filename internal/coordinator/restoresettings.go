@@ -23,12 +23,16 @@ func (c *Coordinator) archivedSettings(ctx context.Context) ([]backup.Setting, e
 	return mapEach(stored, func(a configs.Amendment) backup.Setting { return backup.Setting(a) }), err
 }
 
-// RestoreSettings adds a backup's values from config set, except where the farm has its own.
-func (c *Coordinator) RestoreSettings(ctx context.Context, archived []backup.Setting) (result RestoredSettings, err error) {
+// RestoreSettings adds a backup's values from config set, except where the farm has
+// its own. From then on the backup's farm is one of Farms.
+func (c *Coordinator) RestoreSettings(ctx context.Context, archived backup.Farm) (result RestoredSettings, err error) {
 	if err := c.configuring.Acquire(ctx, 1); err != nil {
 		return result, err
 	}
 	defer c.configuring.Release(1)
+	if err := c.rememberFarms(ctx, archived); err != nil {
+		return result, err
+	}
 	own, err := c.readAmendments(ctx)
 	if err != nil {
 		return result, err
@@ -41,7 +45,7 @@ func (c *Coordinator) RestoreSettings(ctx context.Context, archived []backup.Set
 		result.Warnings = append(result.Warnings, "the backup's "+setting+" "+fmt.Sprintf(format, args...))
 	}
 	var added []configs.Amendment
-	for _, setting := range archived {
+	for _, setting := range archived.Settings {
 		a := configs.Amendment(setting)
 		switch i := slices.IndexFunc(own, sameTarget(a)); {
 		case i >= 0 && own[i].Value != a.Value:

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // revise makes source the file's current revision, with the earlier answers
-// judged again, and stores it with the rest of record. It is one write: if it
-// fails, the file stays as it was, unless the next turn finds that the write
-// happened. The caller has the file's turn.
+// judged again, and stores it with the rest of record. One last write puts it
+// in force: if that fails, the file stays as it was, unless the next turn finds
+// that the write happened. The caller has the file's turn.
 func (c *Coordinator) revise(ctx context.Context, f *problemFile, record fileRecord, source sourceRecord) error {
 	game, err := c.games().Game(f.key.game)
 	if err != nil {
@@ -29,10 +28,12 @@ func (c *Coordinator) revise(ctx context.Context, f *problemFile, record fileRec
 // reviseTo is revise for a source that is loaded already.
 func (c *Coordinator) reviseTo(ctx context.Context, f *problemFile, record fileRecord, source sourceRecord, loaded revision) error {
 	next := revisionRecord{ID: source.revisionID()}
+	answers := &batch{store: c.store}
+	defer answers.discard(ctx)
 	changes := []store.Change{put(sourcesTable, sourceKey(f.key.ref(next.ID, "")), source)}
 	for _, p := range loaded.problems {
 		next.Parts = append(next.Parts, p.ref.Part)
-		inherited, err := c.inherit(ctx, p, f.record.Revisions)
+		inherited, err := c.inherit(ctx, p, f.record.Revisions, answers)
 		if err != nil {
 			return err
 		}
@@ -40,15 +41,13 @@ func (c *Coordinator) reviseTo(ctx context.Context, f *problemFile, record fileR
 	}
 
 	// Going back to an earlier revision moves it to the end, with its own bests.
-	record.Revisions = slices.DeleteFunc(slices.Clone(record.Revisions), func(r revisionRecord) bool { return r.ID == next.ID })
-	record.Revisions = append(record.Revisions, next)
-	for len(record.Revisions) > max(1, c.config().Keep.Revisions) {
-		erased, err := c.eraseRevision(ctx, f.key, record.Revisions[0])
-		if err != nil {
-			return err
-		}
-		changes, record.Revisions = append(changes, erased...), record.Revisions[1:]
+	earlier := slices.DeleteFunc(slices.Clone(record.Revisions), func(r revisionRecord) bool { return r.ID == next.ID })
+	earlier, thinning, err := c.thinRevisions(ctx, f.key, earlier)
+	if err != nil {
+		return err
 	}
+	record.Revisions = slices.Concat(earlier, []revisionRecord{next})
+	changes = append(changes, thinning...)
 	if len(f.record.Revisions) > 0 {
 		for _, part := range f.record.current().Parts {
 			changes = append(changes, erase(populationsTable, populationKey(f.key.ref("", part))))
@@ -60,7 +59,7 @@ func (c *Coordinator) reviseTo(ctx context.Context, f *problemFile, record fileR
 		return err
 	}
 	defer c.saving.Release(1)
-	if err := c.store.Write(ctx, append(changes, put(filesTable, f.key.String(), record))...); err != nil {
+	if err := answers.commit(ctx, append(changes, put(filesTable, f.key.String(), record))...); err != nil {
 		f.inDoubt = f.sheet != nil
 		return err
 	}
@@ -125,97 +124,6 @@ func (c *Coordinator) followOptions(ctx context.Context, f *problemFile) error {
 		return nil
 	}
 	return c.revise(ctx, f, f.record, source)
-}
-
-// inherit judges a problem's earlier answers under its revision, and starts its
-// population with them. It returns the changes that store them.
-func (c *Coordinator) inherit(ctx context.Context, p *problem, earlier []revisionRecord) ([]store.Change, error) {
-	answers, err := c.keptAnswers(ctx, p.ref, earlier)
-	if err != nil {
-		return nil, err
-	}
-	var valid, rejects []judged
-	for _, old := range answers {
-		again, err := c.judgeAgain(ctx, p, old)
-		switch {
-		case err != nil:
-			return nil, err
-		case again.valid():
-			valid = append(valid, again)
-		default:
-			rejects = append(rejects, again)
-		}
-	}
-	p.foreseen = nil
-	// The latest rejects are kept, so the old best goes last. It then outlasts any number of faulty rules.
-	slices.Reverse(rejects)
-	after, changes, err := c.enter(ctx, p, slices.Concat(valid, rejects)...)
-	if err != nil {
-		return nil, err
-	}
-	p.best, p.history = after.best(), after.History
-	for _, answer := range valid {
-		c.adopt(p, answer)
-	}
-	for _, reject := range rejects {
-		c.salvage(p, reject)
-	}
-	return changes, nil
-}
-
-// keptAnswers reads all that some revisions keep for a part. Those of the
-// latest come first, led by its best or else by the reject that it would keep longest.
-func (c *Coordinator) keptAnswers(ctx context.Context, part wire.Ref, revisions []revisionRecord) ([]judged, error) {
-	var answers []judged
-	seen := map[string]bool{}
-	for _, old := range slices.Backward(revisions) {
-		ref := fileKeyOf(part).ref(old.ID, part.Part)
-		kept, err := c.readLedger(ctx, ref)
-		if err != nil {
-			return nil, err
-		}
-		slices.Reverse(kept.Rejects)
-		for _, e := range kept.entries() {
-			if seen[e.Hash] {
-				continue
-			}
-			seen[e.Hash] = true
-			answer, err := c.readAnswer(ctx, ref, e)
-			if err != nil {
-				return nil, err
-			}
-			answers = append(answers, judged{e, answer})
-		}
-	}
-	return answers, nil
-}
-
-func (c *Coordinator) judgeAgain(ctx context.Context, p *problem, old judged) (judged, error) {
-	if e, seen := p.foreseen[old.Hash]; seen {
-		return judged{e, old.answer}, nil
-	}
-	again, err := c.judge(ctx, p, old.answer, old.Origin)
-	// These would happen every time, and the file could never be revised.
-	if errors.Is(err, catalogue.ErrPanic) || overran(err) || errors.Is(err, errJudge) && !old.valid() {
-		return newReject(old.answer, err, old.Origin), nil
-	}
-	return again, err
-}
-
-func (c *Coordinator) eraseRevision(ctx context.Context, key fileKey, old revisionRecord) ([]store.Change, error) {
-	changes := []store.Change{erase(sourcesTable, sourceKey(key.ref(old.ID, "")))}
-	for _, part := range old.Parts {
-		ref := key.ref(old.ID, part)
-		oldLedger, err := c.readLedger(ctx, ref)
-		if err != nil {
-			return nil, err
-		}
-		changes = append(changes, erase(ledgersTable, ledgerKey(ref)))
-		for _, e := range oldLedger.entries() {
-			changes = append(changes, erase(answersTable, answerKey(ref, e.Hash)))
-		}
-	}
-	return changes, nil
 }
 
 // earlierProblem loads the problem of a revision that is kept but not current.

@@ -67,17 +67,29 @@ func TestABestOutlastsARevisionWhoseWriteReportedFailure(t *testing.T) {
 	}
 }
 
-func TestRevisionsAreBounded(t *testing.T) {
+func TestOldRevisionsKeepOnlyTheirBests(t *testing.T) {
 	r := newRig(t, toygame.Tour{}, "keep.revisions=2")
-	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
+	r.add(street(0, 1), New)
+	refs := []wire.Ref{r.add(street(0, 1, 2, 3), Revised)}
+	r.claim(refs[0], swapped, 8)
+	r.claim(refs[0], inOrder, 6)
 	for end := 4; end <= 8; end++ {
 		check(t, r.Save(t.Context()))
-		r.add(street(0, 1, 2, end), Revised)
+		refs = append(refs, r.add(street(0, 1, 2, end), Revised))
 		r.expectTidyStore()
 	}
 	r.expectBest("street", inOrder, "16")
-	if sources := r.keys(sourcesTable); len(sources) != 2 {
-		t.Errorf("the sources are %q", sources)
+	for i, ref := range refs {
+		want := 1
+		if i >= len(refs)-2 {
+			want = 2
+		}
+		if l := r.ledger(ref); len(l.hashes()) != want || l.best().Score != int64(6+2*i) {
+			t.Errorf("revision %d keeps %+v", i, l)
+		}
+	}
+	if sources := r.keys(sourcesTable); len(sources) != len(refs) {
+		t.Errorf("the sources are %q, want all but that of the unsolved revision", sources)
 	}
 }
 

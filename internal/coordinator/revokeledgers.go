@@ -48,17 +48,22 @@ func (c *Coordinator) refile(ctx context.Context, p *problem, stored ledger) (le
 		}
 	}
 	refiled := arranged(rest, p.info.Direction)
+	bests := c.retention(p.ref).bests(stored)
 	// The best of them goes last, and so is kept longest.
 	slices.SortStableFunc(withdrawn, bestFirst(p.info.Direction))
 	for _, e := range slices.Backward(withdrawn) {
-		refiled.Rejects = append(refiled.Rejects, entry{Hash: e.Hash, Fault: errRevoked.Error(), Origin: e.Origin, Judged: e.Judged})
+		reject := entry{Hash: e.Hash, Fault: errRevoked.Error(), Origin: e.Origin, Judged: e.Judged, Size: e.Size, Lesser: !bests[e.Hash]}
+		refiled.Rejects = append(refiled.Rejects, reject)
 	}
 	return refiled, c.store.Write(ctx, put(ledgersTable, ledgerKey(p.ref), refiled))
 }
 
-// letBackIn leaves an entry as it is while the judge fails.
+// letBackIn leaves an entry as it is while the judge fails, or the store lacks its answer.
 func (c *Coordinator) letBackIn(ctx context.Context, p *problem, e entry) (entry, error) {
 	answer, err := c.readAnswer(ctx, p.ref, e)
+	if isLost(err) {
+		return e, nil
+	}
 	if err != nil {
 		return e, err
 	}

@@ -3,6 +3,7 @@ package coordinator
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
@@ -13,8 +14,8 @@ import (
 // stop is called, which returns when they have ended.
 func (c *Coordinator) Serve(conn *queue.Conn) (stop func(), err error) {
 	ctx, cancel := context.WithCancel(context.Background())
-	saverDone := make(chan struct{})
-	waits := []func(){func() { <-saverDone }}
+	var background sync.WaitGroup
+	waits := []func(){background.Wait}
 	started := func(wait func(), failure error) {
 		if err = errors.Join(err, failure); failure == nil {
 			waits = append(waits, wait)
@@ -29,10 +30,8 @@ func (c *Coordinator) Serve(conn *queue.Conn) (stop func(), err error) {
 	started(queue.Results.Serve(ctx, conn, c.collect))
 	started(queue.Briefs.Serve(ctx, conn, c.brief))
 	started(queue.Solved.Serve(ctx, conn, c.solved))
-	go func() {
-		defer close(saverDone)
-		c.saveRegularly(ctx)
-	}()
+	background.Go(func() { c.saveRegularly(ctx) })
+	background.Go(func() { c.retryJudging(ctx) })
 
 	stop = func() {
 		cancel()

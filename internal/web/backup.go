@@ -1,14 +1,13 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
+	"time"
 
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/catalogue"
@@ -20,7 +19,7 @@ type Backups interface {
 	Backup(ctx context.Context, out io.Writer) error
 	RestoreGame(ctx context.Context, game backup.Game) (coordinator.RestoredGame, error)
 	Restore(ctx context.Context, problem backup.Problem) (coordinator.Restored, error)
-	RestoreSettings(ctx context.Context, settings []backup.Setting) (coordinator.RestoredSettings, error)
+	RestoreSettings(ctx context.Context, farm backup.Farm) (coordinator.RestoredSettings, error)
 }
 
 const (
@@ -44,27 +43,77 @@ func serveBackups(mux *http.ServeMux, farm Backups) {
 			fail(w, err)
 		}
 	})
-	mux.Handle("POST "+restoreGamePath, uploadEndpoint(largestPush, func(r *http.Request, body []byte) (coordinator.RestoredGame, error) {
-		game, err := unpackGame(body)
+	mux.Handle("POST "+restoreGamePath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (coordinator.RestoredGame, error) {
+		if len(archive.Games) != 1 {
+			return coordinator.RestoredGame{}, errNotOne("game")
+		}
+		game, err := archive.Game(archive.Games[0])
 		if err != nil {
 			return coordinator.RestoredGame{}, err
 		}
-		return farm.RestoreGame(r.Context(), game)
+		return farm.RestoreGame(ctx, game)
 	}))
-	mux.Handle("POST "+restoreProblemPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Restored, error) {
-		problem, err := unpackProblem(body)
+	mux.Handle("POST "+restoreProblemPath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (coordinator.Restored, error) {
+		if len(archive.Problems) != 1 {
+			return coordinator.Restored{}, errNotOne("problem")
+		}
+		if err := archive.Check(ctx); err != nil {
+			return coordinator.Restored{}, err
+		}
+		problem, err := archive.Problem(archive.Problems[0])
 		if err != nil {
 			return coordinator.Restored{}, err
 		}
-		return farm.Restore(r.Context(), problem)
+		return farm.Restore(ctx, problem)
 	}))
-	mux.Handle("POST "+restoreSettingsPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.RestoredSettings, error) {
-		archive, err := openUpload(body)
+	mux.Handle("POST "+restoreSettingsPath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (coordinator.RestoredSettings, error) {
+		return farm.RestoreSettings(ctx, archive.Farm)
+	}))
+}
+
+func errNotOne(kind string) error {
+	return catalogue.Unusable(uploadName, fmt.Errorf("a request takes a backup of one %s; evofarm restore sends them so", kind))
+}
+
+// archiveEndpoint is endpoint for a body that is a backup of any size.
+func archiveEndpoint[Reply any](handle func(context.Context, *backup.Reader) (Reply, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		file, release, err := backup.Spool(uploadName, patientBody(w, r))
 		if err != nil {
-			return coordinator.RestoredSettings{}, err
+			refuse(w, err)
+			return
 		}
-		return farm.RestoreSettings(r.Context(), archive.Settings)
-	}))
+		defer release()
+		archive, _, err := backup.OpenFile(uploadName, file)
+		if err != nil {
+			fail(w, err)
+			return
+		}
+		reply, err := handle(r.Context(), archive)
+		if err != nil {
+			fail(w, err)
+			return
+		}
+		respond(w, http.StatusOK, reply)
+	}
+}
+
+// patientBody waits for a request's body for as long as more of it arrives.
+func patientBody(w http.ResponseWriter, r *http.Request) io.Reader {
+	ended := r.ContentLength == 0
+	return readerFunc(func(buffer []byte) (int, error) {
+		// With no body left to read, a deadline would end the request's context.
+		if ended {
+			return 0, io.EOF
+		}
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime)) // Else the server's stays.
+		count, err := r.Body.Read(buffer)
+		ended = errors.Is(err, io.EOF)
+		if err != nil && !ended {
+			err = fmt.Errorf("%w (%w)", errBrokenBody, err)
+		}
+		return count, err
+	})
 }
 
 // A zipReply sends its header with its first bytes, so that an early error can still be told.
@@ -80,32 +129,6 @@ func (z *zipReply) Write(data []byte) (int, error) {
 	}
 	boundReply(z.to)
 	return z.to.Write(data)
-}
-
-func openUpload(body []byte) (*backup.Reader, error) {
-	return backup.Open(uploadName, bytes.NewReader(body), int64(len(body)))
-}
-
-func unpackGame(body []byte) (backup.Game, error) {
-	archive, err := openUpload(body)
-	if err != nil {
-		return backup.Game{}, err
-	}
-	if len(archive.Games) != 1 {
-		return backup.Game{}, catalogue.Unusable(uploadName, errors.New("a request takes a backup of one game; evofarm restore sends them so"))
-	}
-	return archive.Game(archive.Games[0])
-}
-
-func unpackProblem(body []byte) (backup.Problem, error) {
-	archive, err := openUpload(body)
-	if err != nil {
-		return backup.Problem{}, err
-	}
-	if len(archive.Problems) != 1 {
-		return backup.Problem{}, catalogue.Unusable(uploadName, errors.New("a request takes a backup of one problem; evofarm restore sends them so"))
-	}
-	return archive.Problem(archive.Problems[0])
 }
 
 // Backup is Coordinator.Backup.
@@ -136,77 +159,36 @@ func (read readerFunc) Read(buffer []byte) (int, error) { return read(buffer) }
 
 // RestoreGame is Coordinator.RestoreGame.
 func (c *Client) RestoreGame(ctx context.Context, game backup.Game) (coordinator.RestoredGame, error) {
-	var body bytes.Buffer
-	archive := backup.NewWriter(&body, c.id, nil)
-	if err := cmp.Or(archive.AddGame(game), archive.Finish()); err != nil {
-		return coordinator.RestoredGame{}, err
-	}
-	return call[coordinator.RestoredGame](ctx, c, http.MethodPost, restoreGamePath, nil, body.Bytes())
+	return sendArchive[coordinator.RestoredGame](ctx, c, restoreGamePath, backup.Farm{ID: c.id}, func(w *backup.Writer) error { return w.AddGame(game) })
 }
 
 // RestoreSettings is Coordinator.RestoreSettings.
-func (c *Client) RestoreSettings(ctx context.Context, settings []backup.Setting) (coordinator.RestoredSettings, error) {
-	var body bytes.Buffer
-	if err := backup.NewWriter(&body, c.id, settings).Finish(); err != nil {
-		return coordinator.RestoredSettings{}, err
-	}
-	return call[coordinator.RestoredSettings](ctx, c, http.MethodPost, restoreSettingsPath, nil, body.Bytes())
+func (c *Client) RestoreSettings(ctx context.Context, farm backup.Farm) (coordinator.RestoredSettings, error) {
+	return sendArchive[coordinator.RestoredSettings](ctx, c, restoreSettingsPath, farm, func(*backup.Writer) error { return nil })
 }
 
 // Restore is Coordinator.Restore.
 func (c *Client) Restore(ctx context.Context, problem backup.Problem) (coordinator.Restored, error) {
-	return c.restoreWithin(ctx, problem, catalogue.LargestFile)
+	return sendArchive[coordinator.Restored](ctx, c, restoreProblemPath, backup.Farm{ID: c.id}, func(w *backup.Writer) error { return w.Add(problem) })
 }
 
-// restoreWithin sends a problem that is too large for one request first with no
-// population, and then with each in turn. The farm merges them.
-func (c *Client) restoreWithin(ctx context.Context, problem backup.Problem, limit int) (coordinator.Restored, error) {
-	whole, fits, err := c.restoreIfFits(ctx, problem, limit)
-	if fits || err != nil {
-		return whole, err
-	}
-	if whole, fits, err = c.restoreIfFits(ctx, withPopulation(problem, -1), limit); err != nil || whole.Change == coordinator.Failed {
-		return whole, err
-	}
-	for i, part := range problem.Current().Parts {
-		if !fits || part.Population == nil {
-			continue
+// sendArchive posts an archive while fill is still writing it.
+func sendArchive[Reply any](ctx context.Context, c *Client, path string, farm backup.Farm, fill func(*backup.Writer) error) (Reply, error) {
+	body, pipe := io.Pipe()
+	written := make(chan error, 1)
+	go func() {
+		archive := backup.NewWriter(pipe, farm)
+		err := fill(archive)
+		if err == nil {
+			err = archive.Finish()
 		}
-		var more coordinator.Restored
-		if more, fits, err = c.restoreIfFits(ctx, withPopulation(problem, i), limit); err != nil || more.Change == coordinator.Failed {
-			return more, err
-		}
-		if whole.Change == coordinator.Unchanged && fits {
-			whole.Change = more.Change
-		}
+		pipe.CloseWithError(err)
+		written <- err
+	}()
+	reply, err := callWith[Reply](ctx, c, http.MethodPost, path, nil, body)
+	_ = body.Close()
+	if writeErr := <-written; writeErr != nil && !errors.Is(writeErr, io.ErrClosedPipe) {
+		return reply, writeErr
 	}
-	if !fits {
-		whole.Game, whole.Name, whole.Change = problem.Game, problem.Name, coordinator.Failed
-		whole.Error = fmt.Sprintf("%s/%s: a part of it is too large for a request of %d MB; stop the coordinator, and restore with --data or --redis",
-			problem.Game, problem.Name, limit>>20)
-	}
-	return whole, nil
-}
-
-func (c *Client) restoreIfFits(ctx context.Context, problem backup.Problem, limit int) (restored coordinator.Restored, fits bool, err error) {
-	var body bytes.Buffer
-	archive := backup.NewWriter(&body, c.id, nil)
-	if err := cmp.Or(archive.Add(problem), archive.Finish()); err != nil || body.Len() > limit {
-		return restored, false, err
-	}
-	restored, err = call[coordinator.Restored](ctx, c, http.MethodPost, restoreProblemPath, nil, body.Bytes())
-	return restored, true, err
-}
-
-// withPopulation leaves out the populations of all parts but one.
-func withPopulation(problem backup.Problem, kept int) backup.Problem {
-	problem.Revisions = slices.Clone(problem.Revisions)
-	current := &problem.Revisions[len(problem.Revisions)-1]
-	current.Parts = slices.Clone(current.Parts)
-	for i := range current.Parts {
-		if i != kept {
-			current.Parts[i].Population = nil
-		}
-	}
-	return problem
+	return reply, err
 }

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,7 +46,7 @@ func clientOf(t *testing.T, farm Farm) *Client {
 	return client
 }
 
-func TestALargeProblemIsRestoredInPieces(t *testing.T) {
+func TestAProblemLargerThanAnyRequestIsRestored(t *testing.T) {
 	from := clientOf(t, emptyFarm(t))
 	_, err := from.Add(t.Context(), coordinator.Upload{File: toygame.Atlas("isle", 3, "north", "south")})
 	expectNoError(t, err)
@@ -54,31 +54,38 @@ func TestALargeProblemIsRestoredInPieces(t *testing.T) {
 	expectNoError(t, err)
 	var data bytes.Buffer
 	expectNoError(t, from.Backup(t.Context(), &data))
-	problem, err := unpackProblem(data.Bytes())
+	archive, err := backup.Open("farm.zip", bytes.NewReader(data.Bytes()), int64(data.Len()))
 	expectNoError(t, err)
-	for i, part := range problem.Current().Parts {
-		snapshot := make([]byte, 30<<10)
-		_, _ = rand.NewChaCha8([32]byte{byte(i)}).Read(snapshot)
-		part.Population.Members = append(part.Population.Members, backup.Member{Hash: 1, Snapshot: snapshot})
+
+	// Bytes before a zip's first file make it larger, and cost the test no packing.
+	var upload bytes.Buffer
+	upload.Write(data.Bytes()[:4])
+	upload.Write(make([]byte, catalogue.LargestFile))
+	upload.Write(data.Bytes())
+	to := clientOf(t, emptyFarm(t))
+	restored, err := call[coordinator.Restored](t.Context(), to, http.MethodPost, restoreProblemPath, nil, upload.Bytes())
+	if err != nil || restored.Change != coordinator.New || restored.Answers != 2 {
+		t.Errorf("restoring gave %+v, %v", restored, err)
 	}
 
-	to := clientOf(t, emptyFarm(t))
-	for _, step := range []struct {
-		limit   int
-		change  coordinator.Change
-		members int
-	}{{1 << 10, coordinator.Failed, 0}, {20 << 10, coordinator.Failed, 2}, {60 << 10, coordinator.Merged, 4}, {60 << 10, coordinator.Unchanged, 4}} {
-		restored, err := to.restoreWithin(t.Context(), problem, step.limit)
-		expectNoError(t, err)
-		status, err := to.Status(t.Context())
-		expectNoError(t, err)
-		members := 0
-		for _, p := range status.Problems {
-			members += p.Members
-		}
-		if restored.Change != step.change || members != step.members || (step.change == coordinator.Failed) != strings.Contains(restored.Error, "--redis") {
-			t.Errorf("within %d bytes, restoring gave %+v and %d members", step.limit, restored, members)
-		}
+	problem, err := archive.Problem(archive.Problems[0])
+	expectNoError(t, err)
+	if restored, err := to.Restore(t.Context(), problem); err != nil || restored.Change != coordinator.Unchanged {
+		t.Errorf("restoring again gave %+v, %v", restored, err)
+	}
+	unreadable := errors.New("the disk has gone")
+	problem.Revisions[0].Data = func() ([]byte, error) { return nil, unreadable }
+	if _, err := to.Restore(t.Context(), problem); !errors.Is(err, unreadable) {
+		t.Errorf("a backup that cannot be read gave %v", err)
+	}
+}
+
+func TestARunningFarmRemembersTheFarmsOfABackup(t *testing.T) {
+	farm := emptyFarm(t)
+	_, err := clientOf(t, farm).RestoreSettings(t.Context(), backup.Farm{ID: "lost", Restored: []string{"first", farm.ID()}})
+	expectNoError(t, err)
+	if got, want := farm.Farms(), []string{farm.ID(), "lost", "first"}; !slices.Equal(got, want) {
+		t.Errorf("the farms are %q, want %q", got, want)
 	}
 }
 

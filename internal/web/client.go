@@ -88,10 +88,15 @@ func (c *Client) ID() string { return c.id }
 
 // call sends a request and decodes the reply. It waits for as long as the farm
 // shows signs of life.
-func call[Reply any](ctx context.Context, c *Client, method, path string, query url.Values, body []byte) (reply Reply, err error) {
+func call[Reply any](ctx context.Context, c *Client, method, path string, query url.Values, body []byte) (Reply, error) {
+	return callWith[Reply](ctx, c, method, path, query, bytes.NewReader(body))
+}
+
+// callWith is call for a body that is too large to hold.
+func callWith[Reply any](ctx context.Context, c *Client, method, path string, query url.Values, body io.Reader) (reply Reply, err error) {
 	ctx, stop := c.whileAlive(ctx)
 	defer stop()
-	response, err := c.send(ctx, method, path, query, bytes.NewReader(body))
+	response, err := c.send(ctx, method, path, query, body)
 	if err != nil {
 		return reply, err
 	}

@@ -31,7 +31,7 @@ const (
 var pushFormat = codec.Format{Name: "push", Version: 1}
 
 const (
-	// largestPush leaves room for the manifest, and for a backup's revocations.
+	// largestPush leaves room for the manifest.
 	largestPush = plugin.LargestPackage + 16<<20
 	// largestHashList is ample for a package's files.
 	largestHashList = 1 << 20
