@@ -30,7 +30,7 @@ func (f *Farm) judgePending(ctx context.Context) error {
 var ErrNotStored = errors.New("the farm may not have stored this run's latest bests")
 
 // finishSolve judges what a search has left, and closes its outbox.
-func (f *Farm) finishSolve(ctx context.Context, outbox *worker.Outbox) error {
+func (f *Farm) finishSolve(ctx context.Context, outbox *worker.Outbox, budget Budget) error {
 	var deliverErr, err error
 	if ctx.Err() == nil {
 		// With no interrupt to hurry for, a slow judge or disk gets all the time it needs.
@@ -43,7 +43,11 @@ func (f *Farm) finishSolve(ctx context.Context, outbox *worker.Outbox) error {
 	}
 	unsettled := outbox.Unsettled()
 	closeErr := outbox.Close()
-	cause := cmp.Or(deliverErr, f.store.Fault())
+	cause := deliverErr
+	// A refusal matters if it has left something undone. It also ends a run in steps early.
+	if len(unsettled) > 0 || err != nil || budget.Steps > 0 {
+		cause = cmp.Or(cause, f.overlay.Refusal())
+	}
 	if cause == nil && !errors.Is(closeErr, worker.ErrNotWritten) {
 		return errors.Join(err, closeErr)
 	}

@@ -27,11 +27,8 @@ func (s fullStore) Write(_ context.Context, changes ...store.Change) error {
 	return syscall.ENOSPC
 }
 
-func (fullStore) Fault() error { return syscall.ENOSPC }
-
 func fillStore(f *Farm, refused func()) {
-	f.store = fullStore{f.store, refused}
-	f.overlay.Store = f.store
+	f.overlay.Store = fullStore{f.store, refused}
 }
 
 func TestASearchInStepsOnAFullStoreEndsWithItsBest(t *testing.T) {

@@ -64,7 +64,7 @@ func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, 
 	if err := f.solve(ctx, &services, outbox, plan, budget); err != nil {
 		return errors.Join(err, services.close(), outbox.Close())
 	}
-	return errors.Join(services.close(), f.finishSolve(ctx, outbox))
+	return errors.Join(services.close(), f.finishSolve(ctx, outbox, budget))
 }
 
 func (f *Farm) solve(ctx context.Context, services *closers, outbox *worker.Outbox, plan coordinator.Plan, budget Budget) error {
@@ -86,7 +86,7 @@ func (f *Farm) solve(ctx context.Context, services *closers, outbox *worker.Outb
 		ctx, giveUp = context.WithCancel(ctx)
 		defer giveUp()
 		defer regularly(time.Second, func(context.Context) {
-			if f.store.Fault() != nil {
+			if f.overlay.Refusal() != nil {
 				giveUp()
 			}
 		})()

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -14,7 +15,26 @@ type Overlay struct {
 
 	mu sync.Mutex
 	// held is nil until Hold. An empty value is a deleted key.
-	held map[Table]map[string][]byte
+	held    map[Table]map[string][]byte
+	refusal error
+}
+
+// Refusal is the error of the latest write that failed. Unlike Fault, it outlasts
+// the small writes for which a full disk still has room.
+func (o *Overlay) Refusal() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.refusal
+}
+
+func (o *Overlay) writeThrough(ctx context.Context, changes []Change) error {
+	err := o.Store.Write(ctx, changes...)
+	if err != nil && !errors.Is(err, ctx.Err()) {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		o.refusal = err
+	}
+	return err
 }
 
 // Hold keeps all later writes in memory, where they are lost at Close.
@@ -62,7 +82,7 @@ func (o *Overlay) Write(ctx context.Context, changes ...Change) error {
 	o.mu.Lock()
 	if o.held == nil {
 		o.mu.Unlock()
-		return o.Store.Write(ctx, changes...)
+		return o.writeThrough(ctx, changes)
 	}
 	defer o.mu.Unlock()
 	for _, change := range changes {
