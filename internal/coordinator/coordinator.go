@@ -17,6 +17,7 @@ import (
 	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -32,10 +33,12 @@ var (
 
 // Options are what a coordinator is made of.
 type Options struct {
-	Store  store.Store
-	Games  catalogue.Catalogue
-	Config *configs.Config
-	Log    *slog.Logger
+	Store store.Store
+	// Replica is the private copy that Store writes to, or nil if there is none.
+	Replica *replica.Store
+	Games   catalogue.Catalogue
+	Config  *configs.Config
+	Log     *slog.Logger
 	// Host runs pushed games. With none, only solvers can be pushed.
 	Host *plugin.Host
 	// Only, unless it is empty, is the hash of the one package whose commands may run.
@@ -45,11 +48,12 @@ type Options struct {
 // A Coordinator runs one farm. Its methods may be called concurrently. Those
 // that manage problems and answers work with or without Serve and Dispatch.
 type Coordinator struct {
-	id    string
-	store store.Store
-	host  *plugin.Host
-	only  string
-	log   *slog.Logger
+	id      string
+	store   store.Store
+	replica *replica.Store
+	host    *plugin.Host
+	only    string
+	log     *slog.Logger
 
 	// opening tells this coordinator from any other that has had the store.
 	opening string
@@ -101,6 +105,7 @@ func Open(ctx context.Context, options Options) (*Coordinator, error) {
 	c := &Coordinator{
 		opening:     rand.Text(),
 		store:       options.Store,
+		replica:     options.Replica,
 		host:        options.Host,
 		only:        options.Only,
 		log:         options.Log,

@@ -14,6 +14,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/wire"
@@ -43,7 +44,8 @@ func (r rig) restart(game games.Game, settings ...string) rig {
 
 func (r rig) options(game games.Game, settings ...string) Options {
 	known := catalogue.Catalogue{game}
-	return Options{Store: r.store, Games: known, Config: toyconfig.Load(r.t, known, settings...), Log: slog.New(slog.DiscardHandler)}
+	replicated, _ := r.store.(*replica.Store)
+	return Options{Store: r.store, Replica: replicated, Games: known, Config: toyconfig.Load(r.t, known, settings...), Log: slog.New(slog.DiscardHandler)}
 }
 
 func check(t *testing.T, err error) {

@@ -143,7 +143,7 @@ func revisionsWithAnswers(file, other fileRecord, merged map[replica.Key][]byte)
 		return other.has(revision.ID) || !slices.ContainsFunc(revision.Parts, func(part string) bool {
 			key := replica.Key{Table: ledgersTable, Name: ledgerKey(fileKey{file.Game, file.Name}.ref(revision.ID, part))}
 			l := decoded[ledger](merged[key])
-			return len(l.History)+len(l.RunnersUp) > 0 || slices.ContainsFunc(l.Rejects, entry.withdrawn)
+			return len(l.History)+len(l.RunnersUp) > 0 || slices.ContainsFunc(l.Rejects, entry.mayBeBest)
 		})
 	})
 }

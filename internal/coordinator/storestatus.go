@@ -17,9 +17,9 @@ func (c *Coordinator) StoreStatus() (status StoreStatus) {
 	if fault := c.store.Fault(); fault != nil {
 		status.StoreFault = fault.Error()
 	}
-	if replicated, ok := c.store.(*replica.Store); ok {
-		status.Repairs = replicated.Repairs()
-		if fault := replicated.ReplicaFault(); fault != nil {
+	if c.replica != nil {
+		status.Repairs = c.replica.Repairs()
+		if fault := c.replica.ReplicaFault(); fault != nil {
 			status.CopyFault = fault.Error()
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -39,6 +40,9 @@ func (o *Options) ensureHost(services *closers, folder string) {
 
 func (o Options) openCoordinator(ctx context.Context, stored store.Store) (*coordinator.Coordinator, error) {
 	options := coordinator.Options{Store: stored, Games: o.Games, Config: o.Config, Log: o.Log, Host: o.Host}
+	if overlay, ok := stored.(*store.Overlay); ok {
+		options.Replica, _ = overlay.Store.(*replica.Store)
+	}
 	if o.Own != nil && !o.Config.AllowCommands {
 		options.Only = o.Own.Push.Package.Hash()
 	}

@@ -75,21 +75,22 @@ func (s *Store) Primary() store.Store { return s.pair.Load().primary }
 
 // withPair calls use again if it has failed on a pair that could be replaced.
 func (s *Store) withPair(ctx context.Context, use func(*pair) error) error {
-	current := s.pair.Load()
-	err := use(current)
-	if err == nil || errors.Is(err, store.ErrNotFound) || !current.isLost() {
-		return err
+	for {
+		current := s.pair.Load()
+		err := use(current)
+		if err == nil || errors.Is(err, store.ErrNotFound) || !current.isLost() {
+			return err
+		}
+		select {
+		case <-current.tried:
+		case <-s.held.Done():
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+		if s.pair.Load() == current {
+			return err
+		}
 	}
-	select {
-	case <-current.tried:
-	case <-s.held.Done():
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if next := s.pair.Load(); next != current {
-		return use(next)
-	}
-	return err
 }
 
 func (s *Store) readerOf(p *pair, table store.Table) store.Reader {

@@ -26,7 +26,7 @@ func TestMetricsTellTheStatus(t *testing.T) {
 			{Name: `a "b"`, Game: "tour", Score: new(json.Number("-2.50")), Steps: 30, CPUSeconds: 1.5},
 			{Name: "unsolved\xff", Game: "tour", Steps: 4, CPUSeconds: 0.25},
 		},
-		Steps: 34, Threads: 9, StoreFault: "full",
+		Steps: 34, Threads: 9, StoreStatus: coordinator.StoreStatus{StoreFault: "full"},
 		WorkerList: []coordinator.WorkerStatus{{State: coordinator.Working}, {State: coordinator.Working}, {State: coordinator.Sidelined}},
 		Jobs:       coordinator.JobCounts{Running: 5, Done: 6, Failed: 7, Lost: 8},
 	}}
