@@ -32,9 +32,11 @@ const (
 	chunksInFlight = 4
 	// headerRoom is the part of the server's max_payload that is left for headers.
 	headerRoom = 512
-	// chunkPatience is how long either side waits for the next chunk. A whole
-	// transfer has no time limit.
-	chunkPatience = 30 * time.Second
+	// chunkPatience is how long a receiver waits for a chunk. A whole transfer has no time limit.
+	chunkPatience = 10 * time.Second
+	// bodyPatience is how long a sender waits to be asked for the next chunk,
+	// which may be behind those of other transfers.
+	bodyPatience = 30 * time.Second
 )
 
 // A heldBody is a large body that its receiver may fetch.
@@ -87,7 +89,7 @@ func (b *heldBody) awaitFetched(ctx context.Context) (fetched bool) {
 	for b.unsent.Load() > 0 {
 		select {
 		case <-b.progress:
-		case <-time.After(chunkPatience):
+		case <-time.After(bodyPatience):
 			return false
 		case <-ctx.Done():
 			return false
@@ -96,8 +98,10 @@ func (b *heldBody) awaitFetched(ctx context.Context) (fetched bool) {
 	return true
 }
 
+// release still answers the requests that are on their way. Left unanswered,
+// they would fill the receiver's window and hold up its other transfers.
 func (b *heldBody) release() {
-	_ = b.subscription.Unsubscribe() // It fails only if the link is closed.
+	_ = b.subscription.Drain() // It fails only if the link is closed.
 }
 
 // sendToWorker publishes a message with a body. It does not wait for a large body to be fetched.

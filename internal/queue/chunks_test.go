@@ -37,9 +37,7 @@ func TestARefusedRequestLeavesNothingBehind(t *testing.T) {
 	worker := asWorker(t, url, workerToken)
 	_, err := Sources.Call(t.Context(), worker, wire.Ref{Name: textOf(2 * largestChunk)})
 	expectError(t, err, "Redis is full")
-	if count := worker.nats.NumSubscriptions(); count != 2 {
-		t.Errorf("the worker has %d subscriptions, want its inbox and its jobs", count)
-	}
+	eventually(t, "only the inbox and the jobs to be subscribed to", func() bool { return worker.nats.NumSubscriptions() == 2 })
 }
 
 // On a slow link, pings and Hellos wait behind the chunks that have been asked for.
@@ -72,4 +70,24 @@ func TestAllTransfersOfALinkShareOneWindow(t *testing.T) {
 		check(t, request.Respond(request.Data))
 	}
 	fetches.Wait()
+}
+
+// An unanswered request for a chunk would keep the window from all other transfers until it timed out.
+func TestAFetchOfAReleasedBodyEndsWithoutATimeout(t *testing.T) {
+	t.Parallel()
+	url := embed(t, anyPort).URL()
+	coordinator, worker := asCoordinator(t, url, farmToken), asWorker(t, url, workerToken)
+	body := []byte(textOf(20 * largestChunk))
+	for range 20 {
+		message := nats.NewMsg("large")
+		held, err := worker.attach(message, body, to(worker.Address()))
+		check(t, errors.Join(err, worker.nats.Flush()))
+		go func() {
+			<-held.progress
+			held.release()
+		}()
+		if _, err := coordinator.fetch(t.Context(), message.Header, to(worker.Address())); err != nil && !errors.Is(err, nats.ErrNoResponders) {
+			t.Fatal(err)
+		}
+	}
 }
