@@ -48,12 +48,12 @@ linters:
           list-mode: lax
           allow:
             - github.com/evofarm/evofarm/games$
-            - github.com/evofarm/evofarm/internal/arguments$
-            - github.com/evofarm/evofarm/internal/jsonfield$
-            - github.com/evofarm/evofarm/internal/league$
-            - github.com/evofarm/evofarm/internal/pattern$
-            - github.com/evofarm/evofarm/internal/plural$
-            - github.com/evofarm/evofarm/internal/yamltext$
+            - github.com/evofarm/evofarm/internal/gamekit/arguments$
+            - github.com/evofarm/evofarm/internal/gamekit/jsonfield$
+            - github.com/evofarm/evofarm/internal/gamekit/league$
+            - github.com/evofarm/evofarm/internal/text/pattern$
+            - github.com/evofarm/evofarm/internal/text/plural$
+            - github.com/evofarm/evofarm/internal/text/yamltext$
           deny:
             - pkg: github.com/evofarm/evofarm/
               desc: games, population and configs know only the contract, and its helpers
@@ -61,7 +61,7 @@ linters:
           files: ["**/internal/search/**", "**/internal/store/**", "**/internal/queue/**", "**/internal/wire/**", "**/internal/plugin/**", "!$test"]
           deny:
             - { pkg: github.com/evofarm/evofarm/internal/coordinator, desc: imports point down }
-            - { pkg: github.com/evofarm/evofarm/internal/worker, desc: imports point down }
+            - { pkg: github.com/evofarm/evofarm/worker, desc: imports point down }
         plugins:
           files: ["**/internal/plugin/**", "!$test"]
           deny:
@@ -69,23 +69,23 @@ linters:
             - { pkg: github.com/evofarm/evofarm/internal/queue, desc: a plugin knows nothing of the farm }
             - { pkg: github.com/evofarm/evofarm/internal/wire, desc: a plugin knows nothing of the farm }
         below-plugins:
-          files: ["**/internal/search/**", "**/internal/conform/**", "**/internal/catalogue/**", "!$test"]
+          files: ["**/internal/search/**", "**/internal/conform/**", "**/internal/problemfile/**", "!$test"]
           deny:
             - { pkg: github.com/evofarm/evofarm/internal/plugin, desc: imports point down }
         roles:
           files: ["**/coordinator/*.go", "**/worker/*.go", "!$test"]
           deny:
             - { pkg: github.com/evofarm/evofarm/internal/coordinator, desc: coordinator and worker never import each other }
-            - { pkg: github.com/evofarm/evofarm/internal/worker, desc: coordinator and worker never import each other }
+            - { pkg: github.com/evofarm/evofarm/worker, desc: coordinator and worker never import each other }
         assembly:
-          files: ["!**/internal/cli/**", "!**/internal/trial/**", "!**/internal/farm/**", "!$test"]
+          files: ["!**/internal/cli/**", "!**/internal/bench/**", "!**/internal/farm/**", "!$test"]
           deny:
             - { pkg: github.com/evofarm/evofarm/internal/farm, desc: imports point down }
             - { pkg: github.com/evofarm/evofarm/internal/web, desc: imports point down }
         trials:
           files: ["!**/internal/cli/**", "!$test"]
           deny:
-            - { pkg: github.com/evofarm/evofarm/internal/trial, desc: imports point down }
+            - { pkg: github.com/evofarm/evofarm/internal/bench, desc: imports point down }
         command-line:
           files: ["!**/evofarm.go", "!**/internal/cli/**", "!$test"]
           deny:

@@ -22,10 +22,10 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 var newFixtures = flag.Int("fixtures", 0, "write testdata/version`N`, which must not exist yet")

@@ -149,7 +149,7 @@ func configKeys(s *sandbox) facts {
 	for _, name := range search.Names() {
 		f.add("strategy %s", name)
 	}
-	presets, _ := filepath.Glob("../internal/configs/presets/*.yaml") // The pattern is sound.
+	presets, _ := filepath.Glob("../configs/presets/*.yaml") // The pattern is sound.
 	for _, preset := range presets {
 		f.add("preset %s", strings.TrimSuffix(filepath.Base(preset), ".yaml"))
 	}
@@ -210,7 +210,7 @@ func (c *codebase) routes() facts {
 		}
 	}
 	// Replies hold frames that are already encoded.
-	f.addJSON("frame $", c.source(modulePath+"/internal/film").Scope().Lookup("delta").Type(), "")
+	f.addJSON("frame $", c.source(modulePath+"/internal/view/replay").Scope().Lookup("delta").Type(), "")
 	for variable := range nodesOf[*ast.ValueSpec](code.files...) {
 		if variable.Names[0].Name == "causes" {
 			for _, cause := range variable.Values[0].(*ast.CompositeLit).Elts {

@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // download clicks, and returns the file that the browser saves.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/known"
 )
@@ -60,10 +60,10 @@ func solveMany(b *testing.B) (f *farm.Farm, url string) {
 	f, err := farm.Open(b.Context(), options)
 	check(b, err)
 	b.Cleanup(func() { check(b, f.Close()) })
-	problems, mine := make([]coordinator.ProblemStatus, benchProblems), example(b, "expedition")
+	problems, mine := make([]api.ProblemStatus, benchProblems), example(b, "expedition")
 	for i := range problems {
 		mine.Name = fmt.Sprintf("mine%d.map", i)
-		added, err := f.Add(b.Context(), coordinator.Upload{File: mine})
+		added, err := f.Add(b.Context(), api.Upload{File: mine})
 		check(b, err)
 		problems[i] = added.Problem
 	}

@@ -11,16 +11,16 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/lifter"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/toygame"
-	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 )
 
 const anyPort = "127.0.0.1:0"
 
-var allGames = catalogue.Catalogue{lifter.New(), toygame.Tour{}, toygame.Regions{}}
+var allGames = problemfile.Catalogue{lifter.New(), toygame.Tour{}, toygame.Regions{}}
 
 func check(tb testing.TB, err error) {
 	tb.Helper()
@@ -33,7 +33,7 @@ func check(tb testing.TB, err error) {
 type testFarm struct {
 	*farm.Farm
 	tb        testing.TB
-	games     catalogue.Catalogue
+	games     problemfile.Catalogue
 	settings  []string
 	url, nats string
 	// stop ends the coordinator. The test's end does so too.
@@ -46,7 +46,7 @@ func startFarm(tb testing.TB, settings ...string) *testFarm {
 	return startFarmOf(tb, allGames, settings...)
 }
 
-func startFarmOf(tb testing.TB, games catalogue.Catalogue, settings ...string) *testFarm {
+func startFarmOf(tb testing.TB, games problemfile.Catalogue, settings ...string) *testFarm {
 	tb.Helper()
 	defaults := []string{"data=" + tb.TempDir(), "listen=" + anyPort, "nats_listen=" + anyPort, "job.time=20ms"}
 	f := &testFarm{tb: tb, games: games, settings: append(defaults, settings...)}
@@ -90,7 +90,7 @@ func (f *testFarm) startWorker() (stop func()) {
 func (f *testFarm) add(files ...games.File) {
 	f.tb.Helper()
 	for _, file := range files {
-		_, err := f.Add(f.tb.Context(), coordinator.Upload{File: file})
+		_, err := f.Add(f.tb.Context(), api.Upload{File: file})
 		check(f.tb, err)
 	}
 }

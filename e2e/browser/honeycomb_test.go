@@ -6,7 +6,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/honeycomb"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 func shaft(name string, id int) games.File {
@@ -16,7 +16,7 @@ func shaft(name string, id int) games.File {
 
 func TestAnUploadedListAnswersTheProblemsThatItNames(t *testing.T) {
 	t.Parallel()
-	f, page := startFarmOf(t, catalogue.Catalogue{honeycomb.New()}), newTab(t)
+	f, page := startFarmOf(t, problemfile.Catalogue{honeycomb.New()}), newTab(t)
 	f.add(shaft("one", 1), shaft("two", 2), shaft("three", 3), shaft("twin", 3))
 	page.tolerate("status of 4")
 	page.open(f.link())

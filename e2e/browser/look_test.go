@@ -11,9 +11,9 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/known"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 var screenshots = flag.String("screenshots", "", "a `folder` for a picture of every page, at each width and in each colour scheme")
@@ -62,7 +62,7 @@ func TestEveryPageFitsEveryScreen(t *testing.T) {
 	long := games.File{Name: fmt.Sprintf("a_long_name_%060d.cities", 7), Data: toygame.Cities("", 30, 1).Data}
 	f.add(long, toygame.Atlas("isles", 12, "north", "south", "west"))
 	f.SetKnown(known.Scores{"expedition": "2500", "quarry": "100", "vaults": "900", "isles": "9.50"})
-	_, err := f.Steer(t.Context(), "thicket", coordinator.Steer{Paused: "true"})
+	_, err := f.Steer(t.Context(), "thicket", api.Steer{Paused: "true"})
 	check(t, err)
 	f.startWorker()
 	page.await("document.querySelectorAll('#strategies tbody tr').length > 2 && document.querySelector('#history tbody tr')")

@@ -8,9 +8,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // tugOfWar is a match in which the right side gains 1 a turn.
@@ -25,7 +25,7 @@ func tugOfWar(t *testing.T, turns int) games.File {
 
 func TestARecordedMatchIsWatchedWithItsTable(t *testing.T) {
 	t.Parallel()
-	v := viewer{tab: newTab(t), farm: startFarmOf(t, catalogue.Catalogue{toygame.Tug{}})}
+	v := viewer{tab: newTab(t), farm: startFarmOf(t, problemfile.Catalogue{toygame.Tug{}})}
 	v.preferMotion("reduce")
 	v.tolerate("400", "404")
 	v.open(v.farm.link() + "#/match?hash=0")

@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/plugin/wasm"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
@@ -24,7 +24,7 @@ func TestAPushedModuleIsReplayed(t *testing.T) {
 	t.Parallel()
 	template, contents, err := plugin.Read(filepath.Dir(wasmtest.Template(t, "c")))
 	check(t, err)
-	push, err := coordinator.PushOf(t.Context(), template, contents)
+	push, err := api.PushOf(t.Context(), template, contents)
 	check(t, err)
 	v := viewer{farm: startFarm(t), tab: newTab(t), name: "mygame/stripes"}
 	_, err = v.farm.Push(t.Context(), push)

@@ -12,9 +12,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/known"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // numbers is a game whose answer is its own score.
@@ -34,7 +34,7 @@ func (numbers) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
 
 // startNumbers has a problem for each score: p0, p1 and so on.
 func startNumbers(t *testing.T, scores ...int64) *testFarm {
-	f := startFarmOf(t, catalogue.Catalogue{numbers{}})
+	f := startFarmOf(t, problemfile.Catalogue{numbers{}})
 	for i, score := range scores {
 		f.add(games.File{Name: fmt.Sprintf("p%d.txt", i)})
 		f.answer(fmt.Sprint("p", i), fmt.Sprint(score))
@@ -160,7 +160,7 @@ func TestTroubleIsShown(t *testing.T) {
 			panic("<b>the road is out</b>")
 		}
 	}}
-	f, page := startFarmOf(t, catalogue.Catalogue{faulty}), newTab(t)
+	f, page := startFarmOf(t, problemfile.Catalogue{faulty}), newTab(t)
 	f.add(toygame.Cities("cursed", 5, 1), toygame.Cities("town", 5, 1))
 	f.RefuseConfig(errors.New("farm.yaml:3: priorty: no such key"))
 	f.startWorker()

@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -177,7 +177,7 @@ func TestAHugeReplayFetchesLittle(t *testing.T) {
 }
 
 func TestAReplayOfShapesAlone(t *testing.T) {
-	v := viewer{tab: newTab(t), farm: startFarmOf(t, catalogue.Catalogue{toygame.Hive{OnlyShapes: true}})}
+	v := viewer{tab: newTab(t), farm: startFarmOf(t, problemfile.Catalogue{toygame.Hive{OnlyShapes: true}})}
 	v.farm.add(toygame.Comb("comb", 3, 3))
 	v.farm.answer("comb", "fc")
 	v.visit("comb", "")

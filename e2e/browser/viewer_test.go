@@ -16,11 +16,11 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/lifter"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
-var viewedGames = catalogue.Catalogue{lifter.New(), toygame.Hive{}, toygame.Tour{}}
+var viewedGames = problemfile.Catalogue{lifter.New(), toygame.Hive{}, toygame.Tour{}}
 
 // A viewer is a tab on the replay of one answer, which it can also draw for itself.
 type viewer struct {
@@ -40,7 +40,7 @@ func newViewer(tb testing.TB, file games.File, answer string) viewer {
 	problem, err := game.Load(tb.Context(), games.Source{File: file})
 	check(tb, err)
 	v := viewer{farm: startFarmOf(tb, viewedGames), game: game, problem: problem.(games.Visible)}
-	v.tab, v.name = newTab(tb), game.Info().Name+"/"+catalogue.ProblemName(file.Name)
+	v.tab, v.name = newTab(tb), game.Info().Name+"/"+problemfile.ProblemName(file.Name)
 	v.inputs, err = v.problem.Inputs([]byte(answer))
 	check(tb, err)
 	v.farm.add(file)

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/plugin/process"
+	"github.com/evofarm/evofarm/internal/process"
 	"github.com/evofarm/evofarm/internal/testenv"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/plugin/process"
+	"github.com/evofarm/evofarm/internal/process"
 	"github.com/evofarm/evofarm/internal/testenv"
 )
 

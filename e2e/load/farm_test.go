@@ -21,7 +21,7 @@ import (
 
 	"github.com/evofarm/evofarm"
 	"github.com/evofarm/evofarm/games/lifter"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/testenv"
 )
@@ -97,7 +97,7 @@ func (f *farm) command(args ...string) *exec.Cmd {
 	return command
 }
 
-func (f *farm) status() (status coordinator.Status) {
+func (f *farm) status() (status api.Status) {
 	check(f.tb, json.Unmarshal(must(f.command("status", "--json").Output())(f.tb), &status))
 	return status
 }
@@ -115,7 +115,7 @@ func (f *farm) slowestStatus() (slowest time.Duration) {
 // fill runs jobs until every problem has an answer and a full population.
 func (f *farm) fill() {
 	defer f.hire(32, 0).dismiss()
-	wanting := func(p coordinator.ProblemStatus) bool { return p.Score == nil || p.Members < f.script.populationSize }
+	wanting := func(p api.ProblemStatus) bool { return p.Score == nil || p.Members < f.script.populationSize }
 	for tick := time.Tick(time.Second); slices.ContainsFunc(f.status().Problems, wanting); {
 		<-tick
 	}

@@ -8,11 +8,11 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/lifter"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
-	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A script is what real searches found on a mine, for simulated workers to send again.
@@ -30,7 +30,7 @@ func rehearse(tb testing.TB, mine []byte) *script {
 	task := search.Task{
 		Game:    game.Info(),
 		Problem: must(game.Load(tb.Context(), games.Source{File: games.File{Name: "mine.map", Data: mine}}))(tb),
-		Tuning:  toyconfig.Load(tb, catalogue.Catalogue{game}).Tuning("lifter", "mine"),
+		Tuning:  toyconfig.Load(tb, problemfile.Catalogue{game}).Tuning("lifter", "mine"),
 		Steps:   steps,
 	}
 	s := &script{populationSize: task.Tuning.Population.Size, outcomes: map[string][]search.Outcome{}}

@@ -11,7 +11,7 @@ import (
 	"runtime/debug"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/arguments"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
 )
 
 const contestHelp = `Reads a case of the CodinGame Spring Challenge 2025 from standard input, and

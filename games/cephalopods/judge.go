@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // A turn is a move as answers write it: 4 fills cell 4, and 4x13 captures cells 1 and 3.

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/arguments"
-	"github.com/evofarm/evofarm/internal/jsonfield"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
+	"github.com/evofarm/evofarm/internal/gamekit/jsonfield"
 )
 
 const contestHelp = `Runs a program of the ICFP Contest 2020. Each line of input is a JSON object with

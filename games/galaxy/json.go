@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/jsonfield"
+	"github.com/evofarm/evofarm/internal/gamekit/jsonfield"
 )
 
 // In JSON a list is an array, and a pair that does not begin one is {"pair":[a,b]}.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // Judge evaluates every click, with no use of the searches' memory. Images do not count, so it leaves them out.

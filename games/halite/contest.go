@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/arguments"
-	"github.com/evofarm/evofarm/internal/league"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
+	"github.com/evofarm/evofarm/internal/gamekit/league"
 )
 
 // strongestBot plays unless another is named.

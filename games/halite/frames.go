@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 func (r *replay) Legend() games.Legend {

@@ -11,7 +11,7 @@ import (
 	"context"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/league"
+	"github.com/evofarm/evofarm/internal/gamekit/league"
 )
 
 // New returns the game.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/league"
+	"github.com/evofarm/evofarm/internal/gamekit/league"
 	"github.com/evofarm/evofarm/internal/testenv"
 )
 

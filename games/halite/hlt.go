@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/jsonfield"
+	"github.com/evofarm/evofarm/internal/gamekit/jsonfield"
 )
 
 func (game) RecogniseRecording(file games.File) bool {

@@ -7,7 +7,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // longestName is how much of a bot's name the official engine keeps.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/arguments"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
 )
 
 const contestHelp = `Behaves as an entry to the ICFP Contest 2015: solves every seed of the problems,

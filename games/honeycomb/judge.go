@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // Judge refuses what the contest scored as 0 for an error.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/jsonfield"
+	"github.com/evofarm/evofarm/internal/gamekit/jsonfield"
 )
 
 // The rules set no limits. These are far beyond the contest's problems.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/jsonfield"
+	"github.com/evofarm/evofarm/internal/gamekit/jsonfield"
 )
 
 // An entry is one item of the contest's submission.

@@ -7,7 +7,7 @@ import (
 	"io"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/arguments"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
 )
 
 const maxMapBytes = 64 << 20

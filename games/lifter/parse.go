@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // The limits on a map. The contest's organisers spoke of 1000x1000.

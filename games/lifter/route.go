@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // The moves. Opposite steps differ in their lowest bit.

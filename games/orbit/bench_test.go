@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/cputime"
+	"github.com/evofarm/evofarm/internal/process/cputime"
 )
 
 // BenchmarkMatch plays a new seed each time, so that the almanac is no warmer than in a search.

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/league"
+	"github.com/evofarm/evofarm/internal/gamekit/league"
 )
 
 // New returns the game.

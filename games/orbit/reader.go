@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/jsonfield"
+	"github.com/evofarm/evofarm/internal/gamekit/jsonfield"
 )
 
 // decodeLine reads a JSON object. Its errors do not speak of Go's types.

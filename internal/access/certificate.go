@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
 )
 
 // stretchRounds makes it slow to test guesses at a token against the public key.

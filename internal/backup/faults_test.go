@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 
 func expectRefusal(t *testing.T, archive []byte, want string) {
 	t.Helper()
-	if _, err := open(t, archive); !errors.Is(err, catalogue.ErrUnusable) || !strings.HasPrefix(err.Error(), "farm.zip: ") || !strings.Contains(err.Error(), want) {
+	if _, err := open(t, archive); !errors.Is(err, problemfile.ErrUnusable) || !strings.HasPrefix(err.Error(), "farm.zip: ") || !strings.Contains(err.Error(), want) {
 		t.Errorf("the error is %v, want %q", err, want)
 	}
 }

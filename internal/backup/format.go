@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/pattern"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 const (
@@ -103,7 +103,7 @@ func (r folderReader) contents(p *plugin.Package) (map[string][]byte, error) {
 		}
 		total += size
 		if err := checkSize(r.folder, total, largestTogether); err != nil {
-			return nil, catalogue.Unusable(r.archive.name, err)
+			return nil, problemfile.Unusable(r.archive.name, err)
 		}
 		if contents[file.Hash], err = r.get(path, plugin.LargestFile); err != nil {
 			return nil, err

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 func check(t *testing.T, err error) {

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/evofarm/evofarm/internal/pattern"
-	"github.com/evofarm/evofarm/internal/portable"
+	"github.com/evofarm/evofarm/internal/files/portable"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 // An index finds and checks the files of a zip, which a desktop tool may have made anew.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // These bound the memory that an archive can ask for, in bytes once unpacked.
@@ -15,7 +15,7 @@ const (
 	// of a problem, the files of a package, or a submission.
 	largestTogether = 1 << 30
 	// largestFile is for a problem file or an answer.
-	largestFile = catalogue.LargestFile
+	largestFile = problemfile.LargestFile
 	// largestList is for the manifest, a problem's description or a ledger.
 	largestList = 64 << 20
 	// largestChecksums has room for over a million files.

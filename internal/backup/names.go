@@ -3,7 +3,7 @@ package backup
 import (
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/portable"
+	"github.com/evofarm/evofarm/internal/files/portable"
 )
 
 const (

@@ -9,14 +9,14 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // signature is how a zip begins.
 const signature = "PK\x03\x04"
 
-// A Reader is an open archive. Unless a context ends, its errors are catalogue.ErrUnusable.
+// A Reader is an open archive. Unless a context ends, its errors are problemfile.ErrUnusable.
 type Reader struct {
 	Manifest
 	name  string
@@ -30,7 +30,7 @@ func Open(name string, from io.ReaderAt, size int64) (r *Reader, err error) {
 		err = r.readManifest()
 	}
 	if err != nil {
-		return nil, catalogue.Unusable(name, err)
+		return nil, problemfile.Unusable(name, err)
 	}
 	return r, nil
 }
@@ -120,7 +120,7 @@ func (r *Reader) Verify(ctx context.Context) error {
 			err = r.index.match(name, checksum)
 		}
 		if err != nil {
-			return catalogue.Unusable(r.name, err)
+			return problemfile.Unusable(r.name, err)
 		}
 	}
 	return nil
@@ -158,12 +158,12 @@ func (r *Reader) read(listing Listing, used map[string]bool) (Problem, error) {
 		}
 	}
 	if err := checkSize("the sum of the populations in "+listing.Folder, populations, largestTogether); err != nil {
-		return Problem{}, catalogue.Unusable(r.name, err)
+		return Problem{}, problemfile.Unusable(r.name, err)
 	}
 	return p, nil
 }
 
-// A folderReader reads in one problem's or game's folder. Its errors are catalogue.ErrUnusable.
+// A folderReader reads in one problem's or game's folder. Its errors are problemfile.ErrUnusable.
 type folderReader struct {
 	archive *Reader
 	folder  string
@@ -219,11 +219,11 @@ func answerPath(partFolder, hash string) string { return partFolder + "/" + answ
 func (r folderReader) size(path string, limit uint64) (uint64, error) {
 	name := r.folder + "/" + path
 	if !r.archive.index.has(name) {
-		return 0, catalogue.Unusable(r.archive.name, edited("%s is missing", name))
+		return 0, problemfile.Unusable(r.archive.name, edited("%s is missing", name))
 	}
 	size := r.archive.index.files[name].UncompressedSize64
 	if err := checkSize(name, size, limit); err != nil {
-		return 0, catalogue.Unusable(r.archive.name, err)
+		return 0, problemfile.Unusable(r.archive.name, err)
 	}
 	return size, nil
 }
@@ -241,13 +241,13 @@ func (r folderReader) reserve(path string, limit uint64) (uint64, error) {
 func (r folderReader) get(path string, limit uint64) ([]byte, error) {
 	data, err := r.archive.index.read(r.folder+"/"+path, limit)
 	if err != nil {
-		return nil, catalogue.Unusable(r.archive.name, err)
+		return nil, problemfile.Unusable(r.archive.name, err)
 	}
 	return data, nil
 }
 
 func (r folderReader) edited(path string, cause error) error {
-	return catalogue.Unusable(r.archive.name, edited("%s/%s: %w", r.folder, path, cause))
+	return problemfile.Unusable(r.archive.name, edited("%s/%s: %w", r.folder, path, cause))
 }
 
 func getJSON[Value any](r folderReader, path string, limit uint64) (value Value, err error) {

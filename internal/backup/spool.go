@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // Spool copies a stream to a temporary file, since a zip is read from its end.
@@ -19,7 +19,7 @@ func Spool(name string, stream io.Reader) (file *os.File, release func(), err er
 		return nil, nil, fmt.Errorf("reading %s: %w", name, err)
 	}
 	if string(start) != signature {
-		return nil, nil, catalogue.Unusable(name, fmt.Errorf("%w: it is no zip file", errForeign))
+		return nil, nil, problemfile.Unusable(name, fmt.Errorf("%w: it is no zip file", errForeign))
 	}
 	spool, err := os.CreateTemp("", "evofarm-restore-")
 	if err != nil {

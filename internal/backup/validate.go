@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 func (m Manifest) validate() error {
@@ -51,7 +51,7 @@ func (p Problem) validate(listing Listing) error {
 
 func (r Revision) validate(name string) error {
 	// The game may be unknown here. No file's name has this ending.
-	if catalogue.CheckName(r.FileName, games.Info{AnswerEnding: "/"}) != nil || catalogue.ProblemName(r.FileName) != name {
+	if problemfile.CheckName(r.FileName, games.Info{AnswerEnding: "/"}) != nil || problemfile.ProblemName(r.FileName) != name {
 		return fmt.Errorf("the problem %.80q cannot have the file %.80q", name, r.FileName)
 	}
 	if len(r.Parts) == 0 {

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/portable"
+	"github.com/evofarm/evofarm/internal/files/portable"
 )
 
 // ErrLeftOut makes a Writer go on without an answer or an earlier revision, if

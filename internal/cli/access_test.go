@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 )
 
 func serviceLog(settings configs.Log) (*app, *strings.Builder) {

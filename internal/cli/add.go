@@ -5,7 +5,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/spf13/cobra"
 )
@@ -36,8 +36,8 @@ type addReport struct {
 }
 
 type addedProblem struct {
-	coordinator.ProblemStatus
-	Change coordinator.Change `json:"change"`
+	api.ProblemStatus
+	Change api.Change `json:"change"`
 }
 
 func (a *app) add(ctx context.Context, paths []string) error {

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"math"
 
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/bench"
+	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/solutions"
-	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -41,30 +41,30 @@ a problem then stops at its record. Ctrl-C prints what there is so far.`,
 
 type benchReport struct {
 	Problems    []benchedProblem `json:"problems"`
-	Summary     trial.Summary    `json:"summary"`
+	Summary     bench.Summary    `json:"summary"`
 	Threads     int              `json:"threads"`
 	Interrupted bool             `json:"interrupted"`
 }
 
 type benchedProblem struct {
-	Name              string           `json:"name"`
-	Game              string           `json:"game"`
-	Score             *json.Number     `json:"score"`
-	Outcome           string           `json:"outcome,omitempty"`
-	Known             *json.Number     `json:"known"`
-	Ratio             *float64         `json:"ratio"`
-	Matched           bool             `json:"matched"`
-	Steps             int64            `json:"steps"`
-	CPUSeconds        float64          `json:"cpu_seconds"`
-	StepsPerCPUSecond int64            `json:"steps_per_cpu_second"`
-	Strategy          string           `json:"strategy,omitempty"`
-	Ancestor          string           `json:"ancestor,omitempty"`
-	SecondsToBest     *float64         `json:"seconds_to_best"`
-	Rest              coordinator.Rest `json:"rest,omitempty"`
-	Interrupted       bool             `json:"interrupted,omitempty"`
+	Name              string       `json:"name"`
+	Game              string       `json:"game"`
+	Score             *json.Number `json:"score"`
+	Outcome           string       `json:"outcome,omitempty"`
+	Known             *json.Number `json:"known"`
+	Ratio             *float64     `json:"ratio"`
+	Matched           bool         `json:"matched"`
+	Steps             int64        `json:"steps"`
+	CPUSeconds        float64      `json:"cpu_seconds"`
+	StepsPerCPUSecond int64        `json:"steps_per_cpu_second"`
+	Strategy          string       `json:"strategy,omitempty"`
+	Ancestor          string       `json:"ancestor,omitempty"`
+	SecondsToBest     *float64     `json:"seconds_to_best"`
+	Rest              api.Rest     `json:"rest,omitempty"`
+	Interrupted       bool         `json:"interrupted,omitempty"`
 }
 
-func benched(mark trial.Mark) benchedProblem {
+func benched(mark bench.Mark) benchedProblem {
 	problem := benchedProblem{
 		Name: mark.Name, Game: mark.Game, Score: mark.Score, Outcome: mark.Outcome,
 		Known: mark.Record, Ratio: mark.Ratio, Matched: mark.Matched,
@@ -91,7 +91,7 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 		return err
 	}
 	inNaturalOrder(files)
-	t := trial.Trial{Options: options, Budget: farm.BudgetOf(options.Config)}
+	t := bench.Trial{Options: options, Budget: farm.BudgetOf(options.Config)}
 	t.Budget.Threads = threadsOrCores(t.Budget.Threads)
 	// The out of a config file is where the real farm's answers are.
 	if a.hasFlag("out") {
@@ -105,7 +105,7 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 		plural.Of(len(files), "problem"), budgetText(t.Budget), plural.Of(t.Budget.Threads, "thread"))
 	table := newBenchTable(files, records, a.strategies())
 	result := benchReport{Problems: []benchedProblem{}, Threads: t.Budget.Threads}
-	var marks []trial.Mark
+	var marks []bench.Mark
 	a.printNow(table.header())
 	for _, file := range files {
 		t.Problem = file.Upload
@@ -122,7 +122,7 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 			break
 		}
 	}
-	result.Summary = trial.Summarise(marks)
+	result.Summary = bench.Summarise(marks)
 	if !table.hasKnown {
 		a.warnOfUnmatchedKnown(options.Config)
 	}
@@ -137,10 +137,10 @@ func (a *app) warnOfUnmatchedKnown(config *configs.Config) {
 }
 
 // keepIn returns what saves a trial's answer, unless the folder has a better one.
-func (a *app) keepIn(out string) (func(context.Context, *farm.Farm, coordinator.ProblemStatus) error, error) {
-	folder, err := solutions.Open(out, a.games, "--out")
-	return func(ctx context.Context, f *farm.Farm, problem coordinator.ProblemStatus) error {
-		results, err := folder.Save(ctx, f, []coordinator.ProblemStatus{problem}, a.log)
+func (a *app) keepIn(out string) (func(context.Context, *farm.Farm, api.ProblemStatus) error, error) {
+	folder, err := export.Open(out, a.games, "--out")
+	return func(ctx context.Context, f *farm.Farm, problem api.ProblemStatus) error {
+		results, err := folder.Save(ctx, f, []api.ProblemStatus{problem}, a.log)
 		for _, pulled := range results {
 			err = errors.Join(err, pulled.Err)
 		}

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/known"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 const ancestorMark = ", from "
@@ -27,7 +27,7 @@ func newBenchTable(files []problemFile, records known.Scores, strategies []strin
 	}
 	for _, file := range files {
 		record, listed := records.Of(file.Game, file.File.Name)
-		t.nameWidth = max(t.nameWidth, lipgloss.Width(printable(catalogue.ProblemName(file.File.Name))))
+		t.nameWidth = max(t.nameWidth, lipgloss.Width(printable(problemfile.ProblemName(file.File.Name))))
 		t.scoreWidth, t.hasKnown = max(t.scoreWidth, len(record)+1), t.hasKnown || listed
 	}
 	return t
@@ -73,7 +73,7 @@ func (t benchTable) line(name, score, record, ratio, speed, bestAt, finder, outc
 	return strings.TrimRight(line+fmt.Sprintf("  %11s  %7s  %-*s  %s", speed, bestAt, t.finderWidth, finder, outcome), " ")
 }
 
-func summaryLine(s trial.Summary) string {
+func summaryLine(s bench.Summary) string {
 	line := fmt.Sprintf("%d of %s solved", s.Solved, plural.Of(s.Problems, "problem"))
 	if s.MeanRatio != nil {
 		line += fmt.Sprintf("; %d of %s matched or beaten; mean ratio %.4f", s.Matched, plural.Of(s.Known, "record"), *s.MeanRatio)

@@ -12,12 +12,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/arguments"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/spf13/cobra"
 )
 
@@ -46,7 +46,7 @@ func (p Process) variable(name string) string {
 type app struct {
 	Process
 	// games has those that are compiled in, and then those from --game or a farm.
-	games, compiled catalogue.Catalogue
+	games, compiled problemfile.Catalogue
 	// hasPatterns has the games whose problems are known by their files' names.
 	hasPatterns map[string]bool
 	// solvers names those from --game or a farm.
@@ -108,7 +108,7 @@ func Run(ctx context.Context, process Process, all ...games.Game) int {
 }
 
 func (a *app) execute(ctx context.Context, all []games.Game) (err error) {
-	if a.games, err = catalogue.New(all...); err != nil {
+	if a.games, err = problemfile.New(all...); err != nil {
 		return err
 	}
 	a.compiled, a.hasPatterns = a.games, map[string]bool{}

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/arguments"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -91,7 +91,7 @@ func (a *app) compare(ctx context.Context, names [2]string, paths []string, runs
 	return errors.Join(report(a, result, result.lines()), err)
 }
 
-func (a *app) loadComparison(names [2]string) (c trial.Comparison, err error) {
+func (a *app) loadComparison(names [2]string) (c bench.Comparison, err error) {
 	a.configFile = defaultsPreset
 	shared, err := a.loadOptions()
 	if err != nil {
@@ -129,15 +129,15 @@ func (a *app) loadSide(name string) (*configs.Config, error) {
 }
 
 // showPairs returns what reports each pair on standard error.
-func (a *app) showPairs(files []problemFile, runs int) func(int, trial.Pair) {
+func (a *app) showPairs(files []problemFile, runs int) func(int, bench.Pair) {
 	done := 0
-	return func(problem int, pair trial.Pair) {
+	return func(problem int, pair bench.Pair) {
 		if done++; done <= len(files) {
 			a.warnOf(files[problem].input, pair.Sides[0].Warnings)
 		}
 		var scores [2]string
 		for side, result := range pair.Sides {
-			if scores[side] = scoreText(result.Score); result.Resting && result.Rest != coordinator.OnTarget {
+			if scores[side] = scoreText(result.Score); result.Resting && result.Rest != api.OnTarget {
 				scores[side] += " (" + string(result.Rest) + ")"
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/evofarm/evofarm/internal/bench"
 )
 
 // With this, a run ends at its first answer, however slow the machine.
@@ -40,12 +40,12 @@ func TestCompareRefusesWhatCannotBeCompared(t *testing.T) {
 }
 
 func TestAnUnclearVerdictSaysWhatToTry(t *testing.T) {
-	for want, lead := range map[string]trial.Estimate{
+	for want, lead := range map[string]bench.Estimate{
 		"Every pair tied; try harder problems":        {Ties: 9},
 		"at least 6 pairs that differ; try --runs 12": {Wins: 5, Ties: 4},
 		"To halve the interval, try --runs 12":        {Wins: 5, Losses: 4},
 	} {
-		contains(t, comparisonReport{Lead: lead, Verdict: trial.Unclear, Runs: 3}.verdictText(), "no clear difference.", want)
+		contains(t, comparisonReport{Lead: lead, Verdict: bench.Unclear, Runs: 3}.verdictText(), "no clear difference.", want)
 	}
 	partly := sideScores{Scores: []*json.Number{new(json.Number("2.54")), nil, new(json.Number("2.55"))}}
 	partly.setMean(big.NewRat(509, 200), 2)
@@ -53,9 +53,9 @@ func TestAnUnclearVerdictSaysWhatToTry(t *testing.T) {
 }
 
 func TestAMeanKeepsEveryDigit(t *testing.T) {
-	var series trial.Series
+	var series bench.Series
 	for _, score := range []json.Number{"-9223372036854775808", "-9223372036854775807"} {
-		var pair trial.Pair
+		var pair bench.Pair
 		pair.Sides[0].Score = &score
 		series = append(series, pair)
 	}

@@ -7,16 +7,16 @@ import (
 	"math/big"
 	"strconv"
 
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/evofarm/evofarm/internal/bench"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 type comparisonReport struct {
 	A           comparedSide      `json:"a"`
 	B           comparedSide      `json:"b"`
 	Problems    []comparedProblem `json:"problems"`
-	Lead        trial.Estimate    `json:"lead"`
-	Verdict     trial.Verdict     `json:"verdict"`
+	Lead        bench.Estimate    `json:"lead"`
+	Verdict     bench.Verdict     `json:"verdict"`
 	Runs        int               `json:"runs"`
 	RunSeconds  float64           `json:"run_cpu_seconds"`
 	Threads     int               `json:"threads"`
@@ -35,7 +35,7 @@ type comparedProblem struct {
 	Game string         `json:"game"`
 	A    sideScores     `json:"a"`
 	B    sideScores     `json:"b"`
-	Lead trial.Estimate `json:"lead"`
+	Lead bench.Estimate `json:"lead"`
 }
 
 type sideScores struct {
@@ -45,8 +45,8 @@ type sideScores struct {
 	Scores []*json.Number `json:"scores"`
 }
 
-func newComparisonReport(names [2]string, c trial.Comparison, all []trial.Series) comparisonReport {
-	r := comparisonReport{Lead: trial.EstimateOf(all...), Runs: c.Runs, RunSeconds: c.Budget.CPU.Seconds(), Threads: c.Budget.Threads, Seed: c.Budget.Seed}
+func newComparisonReport(names [2]string, c bench.Comparison, all []bench.Series) comparisonReport {
+	r := comparisonReport{Lead: bench.EstimateOf(all...), Runs: c.Runs, RunSeconds: c.Budget.CPU.Seconds(), Threads: c.Budget.Threads, Seed: c.Budget.Seed}
 	r.Verdict = r.Lead.Verdict()
 	var sides [2]comparedSide
 	for side, name := range names {
@@ -65,7 +65,7 @@ func newComparisonReport(names [2]string, c trial.Comparison, all []trial.Series
 			scores[side].setMean(series.MeanScore(side))
 		}
 		problem := series[0].Sides[0]
-		r.Problems = append(r.Problems, comparedProblem{problem.Name, problem.Game, scores[0], scores[1], trial.EstimateOf(series)})
+		r.Problems = append(r.Problems, comparedProblem{problem.Name, problem.Game, scores[0], scores[1], bench.EstimateOf(series)})
 	}
 	r.A, r.B = sides[0], sides[1]
 	return r
@@ -95,18 +95,18 @@ func (r comparisonReport) lines() []string {
 func (r comparisonReport) verdictText() string {
 	var advice string
 	switch lead := r.Lead; {
-	case r.Verdict == trial.ABetter:
+	case r.Verdict == bench.ABetter:
 		return fmt.Sprintf("%s is better than %s on these problems.", r.A.Config, r.B.Config)
-	case r.Verdict == trial.BBetter:
+	case r.Verdict == bench.BBetter:
 		return fmt.Sprintf("%s is better than %s on these problems.", r.B.Config, r.A.Config)
 	case lead.Ties == lead.Pairs():
 		advice = "Every pair tied; try harder problems or a shorter --time."
-	case lead.Wins+lead.Losses < trial.FewestWins:
-		advice = fmt.Sprintf("A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", trial.FewestWins, 4*r.Runs)
+	case lead.Wins+lead.Losses < bench.FewestWins:
+		advice = fmt.Sprintf("A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", bench.FewestWins, 4*r.Runs)
 	default:
 		advice = fmt.Sprintf("To halve the interval, try --runs %d, or four times the problems.", 4*r.Runs)
 	}
-	return string(trial.Unclear) + ". " + advice
+	return string(bench.Unclear) + ". " + advice
 }
 
 // setMean gives it one more decimal than the scores.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/spf13/cobra"
 )
@@ -57,7 +57,7 @@ func (a *app) printConfig(ctx context.Context) error {
 			a.log.Warn("these are this command's own settings, not a farm's", "error", err)
 		}
 	}
-	a.warnOfIdleKeys(coordinator.ConfigStatus{Awaited: options.Config.Awaited})
+	a.warnOfIdleKeys(api.ConfigStatus{Awaited: options.Config.Awaited})
 	if a.asJSON {
 		return options.Config.WriteJSON(a.Stdout)
 	}
@@ -86,12 +86,12 @@ with --match stays until it is unset.`,
 		Example: `  evofarm config set games.lifter.replicate.lambda=3
   evofarm config set paused=true --match "flood*"`,
 		Args: needs(1, math.MaxInt, "KEY=VALUE"),
-	}, func(change *coordinator.SettingsChange, arg string) error {
+	}, func(change *api.SettingsChange, arg string) error {
 		key, value, found := strings.Cut(arg, "=")
 		if !found {
 			return usagef("%s: write it as KEY=VALUE", arg)
 		}
-		change.Set = append(change.Set, coordinator.KeyValue{Key: key, Value: value})
+		change.Set = append(change.Set, api.KeyValue{Key: key, Value: value})
 		return nil
 	})
 }
@@ -104,15 +104,15 @@ func (a *app) configUnsetCommand() *cobra.Command {
 		Example: `  evofarm config unset games.lifter.replicate.lambda
   evofarm config unset paused --match "flood*"`,
 		Args: needs(1, math.MaxInt, "keys"),
-	}, func(change *coordinator.SettingsChange, key string) error {
+	}, func(change *api.SettingsChange, key string) error {
 		change.Unset = append(change.Unset, strings.ToLower(strings.TrimSpace(key)))
 		return nil
 	})
 }
 
 // amendingCommand makes a command that sends the farm one change, made from its arguments.
-func (a *app) amendingCommand(command *cobra.Command, include func(*coordinator.SettingsChange, string) error) *cobra.Command {
-	var change coordinator.SettingsChange
+func (a *app) amendingCommand(command *cobra.Command, include func(*api.SettingsChange, string) error) *cobra.Command {
+	var change api.SettingsChange
 	command.Flags().SortFlags = false
 	command.Flags().StringVar(&change.Match, "match", "", "only for the problems whose names match this `GLOB`")
 	a.farmFlags(command)
@@ -128,7 +128,7 @@ func (a *app) amendingCommand(command *cobra.Command, include func(*coordinator.
 	return command
 }
 
-func (a *app) amend(ctx context.Context, change coordinator.SettingsChange) error {
+func (a *app) amend(ctx context.Context, change api.SettingsChange) error {
 	options, err := a.loadOptions()
 	if err != nil {
 		return err

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/spf13/cobra"
 )
@@ -119,13 +119,13 @@ func (a *app) searchTask(ctx context.Context, options farm.Options, game string,
 		return err
 	}
 	defer a.closing(f.Close)
-	var problems []coordinator.ProblemStatus
+	var problems []api.ProblemStatus
 	for _, file := range task.Files {
-		added, err := f.Add(ctx, coordinator.Upload{File: file, Game: game})
+		added, err := f.Add(ctx, api.Upload{File: file, Game: game})
 		if err != nil {
 			return err
 		}
-		if added.Change == coordinator.Revised {
+		if added.Change == api.Revised {
 			return usagef("two different files have the problem name %s; rename one of them", added.Problem.Name)
 		}
 		a.warnOf(input{path: file.Name}, added.Warnings)
@@ -139,7 +139,7 @@ func (a *app) searchTask(ctx context.Context, options farm.Options, game string,
 	errs := []error{f.Solve(ctx, problems, farm.Budget{Time: task.Time, Threads: cmp.Or(task.Threads, config.Threads), Seed: config.Seed})}
 	for i, problem := range problems {
 		submission, err := f.Submission(context.WithoutCancel(ctx), problem.FullName())
-		if answers[i] = submission.Data; !errors.Is(err, coordinator.ErrUnsolved) {
+		if answers[i] = submission.Data; !errors.Is(err, api.ErrUnsolved) {
 			errs = append(errs, err)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
 )
 
 // withinMemory sets the collector's limit, and returns settings that fit inside it.

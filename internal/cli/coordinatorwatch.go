@@ -10,9 +10,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // scanInterval is how often a coordinator looks at its problem files. One is
@@ -116,7 +116,7 @@ func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool
 			case ctx.Err() != nil:
 				file.examined = false
 				return
-			case w.early && (errors.Is(err, errNoProblem) || errors.Is(err, catalogue.ErrUnrecognised)) && info != nil && info.Mode().IsRegular():
+			case w.early && (errors.Is(err, errNoProblem) || errors.Is(err, problemfile.ErrUnrecognised)) && info != nil && info.Mode().IsRegular():
 				file.examined = false
 			case errors.Is(err, errNoProblem):
 				skipped = append(skipped, in)
@@ -192,15 +192,15 @@ func (w *problemWatch) add(ctx context.Context, f *farm.Farm, refuse func(error)
 			continue
 		}
 		added, err := f.Add(ctx, problem.Upload)
-		if err != nil && !errors.Is(err, catalogue.ErrUnusable) {
+		if err != nil && !errors.Is(err, problemfile.ErrUnusable) {
 			return problem.blame(err)
 		}
 		switch file.added, file.refused = true, err != nil; {
 		case err != nil:
 			refuse(problem.blame(err))
-		case added.Change == coordinator.Revised:
+		case added.Change == api.Revised:
 			w.log.Info("a problem has changed; its earlier answers were judged again", "file", problem.path)
-		case added.Change == coordinator.New && announce:
+		case added.Change == api.New && announce:
 			w.log.Info("added a problem", "file", problem.path)
 		}
 		w.warnOf(problem.input, added.Warnings)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 const (
@@ -24,8 +24,8 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 func exitCodeOf(err error) int {
 	_, usage := errors.AsType[usageError](err)
-	if usage || errors.Is(err, farm.ErrSettings) || errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, coordinator.ErrUnknownProblem) ||
-		errors.Is(err, coordinator.ErrSetting) || errors.Is(err, coordinator.ErrRevocation) {
+	if usage || errors.Is(err, farm.ErrSettings) || errors.Is(err, problemfile.ErrUnusable) || errors.Is(err, api.ErrUnknownProblem) ||
+		errors.Is(err, api.ErrSetting) || errors.Is(err, api.ErrRevocation) {
 		return exitUsage
 	}
 	return exitFailure

@@ -15,19 +15,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/arguments"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/checkup"
 	"github.com/evofarm/evofarm/internal/conform"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
+	"github.com/evofarm/evofarm/internal/newgame/gamecheck"
 	"github.com/evofarm/evofarm/internal/plugin"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // checkedInFolders is how many of the problems in folders are checked.
 const checkedInFolders = 3
 
 func (a *app) gameCheckCommand() *cobra.Command {
-	check := checkup.Checkup{SearchTime: 200 * time.Millisecond, SolverTime: time.Second}
+	check := gamecheck.Checkup{SearchTime: 200 * time.Millisecond, SolverTime: time.Second}
 	command := &cobra.Command{
 		Use:   "check [DIR] [PROBLEM...]",
 		Short: "Check a game and its solvers, and measure their speed",
@@ -69,7 +69,7 @@ type checkRow struct {
 	Detail string       `json:"detail,omitempty"`
 }
 
-func (a *app) checkGame(ctx context.Context, check checkup.Checkup, paths []string) (err error) {
+func (a *app) checkGame(ctx context.Context, check gamecheck.Checkup, paths []string) (err error) {
 	host := &plugin.Host{AllowCommands: true}
 	defer a.closing(host.Close)
 	folder := "."
@@ -132,7 +132,7 @@ func (a *app) adoptForCheck(ctx context.Context, host *plugin.Host, folder strin
 	} else if game, err = a.games.Game(p.Manifest.Name); err != nil {
 		err = usagef("%s has no judge or module, and %w", filepath.Join(folder, plugin.ManifestName), err)
 	}
-	a.games = catalogue.Catalogue{game}
+	a.games = problemfile.Catalogue{game}
 	return installed, err
 }
 
@@ -154,7 +154,7 @@ func (a *app) smallestInFolders(files []problemFile) (chosen []problemFile) {
 	return chosen
 }
 
-func (a *app) checkProblemFile(ctx context.Context, check checkup.Checkup, file problemFile, result *checkReport) (err error) {
+func (a *app) checkProblemFile(ctx context.Context, check gamecheck.Checkup, file problemFile, result *checkReport) (err error) {
 	if check.Game, err = a.games.Game(file.Game); err != nil {
 		return err
 	}
@@ -164,8 +164,8 @@ func (a *app) checkProblemFile(ctx context.Context, check checkup.Checkup, file 
 		}
 	}
 	heading := ""
-	check.Report = func(finding checkup.Finding) {
-		row := checkRowOf(finding, check.Game.Info(), catalogue.ProblemName(file.File.Name))
+	check.Report = func(finding gamecheck.Finding) {
+		row := checkRowOf(finding, check.Game.Info(), problemfile.ProblemName(file.File.Name))
 		if result.Checks = append(result.Checks, row); finding.Fault != nil {
 			result.Failed++
 		}
@@ -180,7 +180,7 @@ func (a *app) checkProblemFile(ctx context.Context, check checkup.Checkup, file 
 	return check.File(ctx, file.File)
 }
 
-func checkRowOf(finding checkup.Finding, game games.Info, name string) checkRow {
+func checkRowOf(finding gamecheck.Finding, game games.Info, name string) checkRow {
 	row := checkRow{Game: game.Name, Name: name, Part: finding.Part, Check: finding.Check, Result: "ok", Speed: int64(math.Round(finding.Speed)), Detail: finding.Note}
 	if finding.Score != nil {
 		row.Score = new(json.Number(game.FormatScore(*finding.Score)))

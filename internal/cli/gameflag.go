@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/web"
@@ -55,12 +55,12 @@ func (a *app) readPackage(folder string) (*plugin.Package, plugin.Contents, erro
 	return p, contents, nil
 }
 
-func (a *app) readPush(ctx context.Context, folder string) (coordinator.Push, error) {
+func (a *app) readPush(ctx context.Context, folder string) (api.Push, error) {
 	p, contents, err := a.readPackage(folder)
 	if err != nil {
-		return coordinator.Push{}, err
+		return api.Push{}, err
 	}
-	return coordinator.PushOf(ctx, p, contents)
+	return api.PushOf(ctx, p, contents)
 }
 
 // openOwn loads the package that --game names, if it names one. With an empty
@@ -107,7 +107,7 @@ func (a *app) learnGames(ctx context.Context, from web.Library) error {
 				a.solvers = append(a.solvers, build.Solver)
 			}
 		}
-		if _, lacking := a.compiled.Game(game.Name); lacking != nil || game.Kind != coordinator.CompiledIn {
+		if _, lacking := a.compiled.Game(game.Name); lacking != nil || game.Kind != api.CompiledIn {
 			a.games, a.hasPatterns[game.Name] = a.games.With(game.Outline()), len(game.Patterns) > 0
 		}
 	}

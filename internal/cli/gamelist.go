@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -27,8 +27,8 @@ latest first. A build is what revoke --build takes.`,
 }
 
 type gamesReport struct {
-	Farm  string                   `json:"farm"`
-	Games []coordinator.GameStatus `json:"games"`
+	Farm  string           `json:"farm"`
+	Games []api.GameStatus `json:"games"`
 }
 
 func (a *app) listGames(ctx context.Context, c conversation) error {
@@ -64,7 +64,7 @@ var (
 	buildColumns = []column{{"GAME", left}, {"SOLVER", left}, {"BUILD", left}, {"PUSHED", left}, {"STATE", left}}
 )
 
-func buildState(build coordinator.BuildStatus) string {
+func buildState(build api.BuildStatus) string {
 	switch {
 	case build.Revoked:
 		return "revoked"

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -45,12 +45,12 @@ Rules that cannot load a problem, or whose judge fails, change nothing.`,
 
 type pushReport struct {
 	Farm string `json:"farm"`
-	coordinator.Pushed
+	api.Pushed
 	// Sent counts the files that the farm lacked.
 	Sent int `json:"sent"`
 }
 
-func (a *app) push(ctx context.Context, push coordinator.Push) error {
+func (a *app) push(ctx context.Context, push api.Push) error {
 	options, err := a.loadOptions()
 	if err != nil {
 		return err
@@ -79,29 +79,29 @@ func (a *app) push(ctx context.Context, push coordinator.Push) error {
 }
 
 // notePush tells of what went wrong, and returns an error if that stopped the push.
-func (a *app) notePush(pushed coordinator.Pushed) error {
+func (a *app) notePush(pushed api.Pushed) error {
 	a.warn(pushed.Warnings...)
 	// Broken rules fail in the same way on every problem.
 	const mostShown = 3
-	failures := slices.DeleteFunc(slices.Clone(pushed.Problems), func(p coordinator.Rescored) bool { return p.Error == "" })
+	failures := slices.DeleteFunc(slices.Clone(pushed.Problems), func(p api.Rescored) bool { return p.Error == "" })
 	for _, failure := range failures[:min(len(failures), mostShown)] {
 		a.log.Warn(failure.Error)
 	}
-	if pushed.Change == coordinator.Failed {
+	if pushed.Change == api.Failed {
 		return fmt.Errorf("the rules fail on %s, so nothing was changed; mend them, or go ahead with game push --force", plural.Of(len(failures), "problem"))
 	}
 	return nil
 }
 
-func pushSummary(pushed coordinator.Pushed, sent, files int) []string {
+func pushSummary(pushed api.Pushed, sent, files int) []string {
 	game := pushed.Game
 	var what string
 	switch pushed.Change {
-	case coordinator.Failed:
+	case api.Failed:
 		return nil
-	case coordinator.Revised:
+	case api.Revised:
 		what = "new rules"
-	case coordinator.Updated:
+	case api.Updated:
 		what = "updated, with the same rules"
 	default:
 		what = string(pushed.Change)

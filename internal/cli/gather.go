@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/web"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/collate"
@@ -21,7 +21,7 @@ import (
 // A problemFile is an input that is known to load.
 type problemFile struct {
 	input
-	coordinator.Upload
+	api.Upload
 }
 
 // gatherProblems reads the problems among and under paths. It reports the files
@@ -78,7 +78,7 @@ func (a *app) examine(ctx context.Context, config *configs.Config, in input) (pr
 	if err != nil {
 		return problemFile{}, err
 	}
-	return problemFile{in, coordinator.Upload{File: file, Game: sheet.Info.Name}}, catalogue.CheckName(file.Name, sheet.Info)
+	return problemFile{in, api.Upload{File: file, Game: sheet.Info.Name}}, problemfile.CheckName(file.Name, sheet.Info)
 }
 
 // noteOtherFiles tells of the files that are neither problems nor answers.
@@ -91,14 +91,14 @@ func (a *app) meantAsProblem(file games.File) bool {
 	if game, err := a.games.Game(a.gameName); err == nil && a.hasPatterns[a.gameName] {
 		return game.Recognise(file)
 	} else if err == nil {
-		return !catalogue.Catalogue{game}.NamedAsAnswer(file.Name)
+		return !problemfile.Catalogue{game}.NamedAsAnswer(file.Name)
 	}
 	_, err := a.games.Identify(file, "")
-	return !errors.Is(err, catalogue.ErrUnrecognised)
+	return !errors.Is(err, problemfile.ErrUnrecognised)
 }
 
 // readProblem is for a command that takes one problem, and gives it to no farm.
-func (a *app) readProblem(ctx context.Context, config *configs.Config, in input) (*catalogue.Sheet, error) {
+func (a *app) readProblem(ctx context.Context, config *configs.Config, in input) (*problemfile.Loaded, error) {
 	file, err := a.read(ctx, in)
 	if err != nil {
 		return nil, in.blame(err)
@@ -119,7 +119,7 @@ func (a *app) gameOf(in input, file games.File) string {
 	}
 	game, err := a.games.Game(in.folderName())
 	if err == nil {
-		_, err = catalogue.Catalogue{game}.Identify(file, "")
+		_, err = problemfile.Catalogue{game}.Identify(file, "")
 	}
 	if err != nil {
 		return ""
@@ -136,12 +136,12 @@ func (in input) folderName() string {
 }
 
 // loadProblem recognises the file's game if gameName is empty.
-func (a *app) loadProblem(ctx context.Context, config *configs.Config, file games.File, gameName string) (*catalogue.Sheet, error) {
+func (a *app) loadProblem(ctx context.Context, config *configs.Config, file games.File, gameName string) (*problemfile.Loaded, error) {
 	game, err := a.games.Identify(file, gameName)
 	if err != nil {
 		return nil, err
 	}
-	return catalogue.Load(ctx, game, file, config.Tuning(game.Info().Name, catalogue.ProblemName(file.Name)).Options)
+	return problemfile.Load(ctx, game, file, config.Tuning(game.Info().Name, problemfile.ProblemName(file.Name)).Options)
 }
 
 // withDistinctNames drops repeats, and refuses all of a game's different files that
@@ -150,7 +150,7 @@ func (a *app) loadProblem(ctx context.Context, config *configs.Config, file game
 func withDistinctNames(files []problemFile, refuse func(error)) []problemFile {
 	fold := cases.Fold()
 	nameOf := func(file problemFile) string {
-		return file.Game + "/" + fold.String(catalogue.ProblemName(file.File.Name))
+		return file.Game + "/" + fold.String(problemfile.ProblemName(file.File.Name))
 	}
 	first, refused := map[string]problemFile{}, map[string]bool{}
 	var distinct []problemFile
@@ -162,7 +162,7 @@ func withDistinctNames(files []problemFile, refuse func(error)) []problemFile {
 		case !bytes.Equal(earlier.File.Data, file.File.Data):
 			refused[name] = true
 			refuse(usagef("%s and %s are different files with one problem name, %s; rename one of them",
-				earlier.label(), file.label(), catalogue.ProblemName(earlier.File.Name)))
+				earlier.label(), file.label(), problemfile.ProblemName(earlier.File.Name)))
 		}
 	}
 	return slices.DeleteFunc(distinct, func(file problemFile) bool { return refused[nameOf(file)] })
@@ -170,11 +170,11 @@ func withDistinctNames(files []problemFile, refuse func(error)) []problemFile {
 
 // addProblems gives files to a farm. It reports those that the farm finds
 // unusable, and stops at any other error.
-func (a *app) addProblems(ctx context.Context, service web.Service, files []problemFile) ([]coordinator.Added, error) {
-	all := []coordinator.Added{}
+func (a *app) addProblems(ctx context.Context, service web.Service, files []problemFile) ([]api.Added, error) {
+	all := []api.Added{}
 	for _, file := range files {
 		added, err := service.Add(ctx, file.Upload)
-		if errors.Is(err, catalogue.ErrUnusable) {
+		if errors.Is(err, problemfile.ErrUnusable) {
 			a.fail(file.blame(err))
 			continue
 		}
@@ -182,7 +182,7 @@ func (a *app) addProblems(ctx context.Context, service web.Service, files []prob
 			return all, file.blame(err)
 		}
 		a.warnOf(file.input, added.Warnings)
-		if added.Change == coordinator.Revised {
+		if added.Change == api.Revised {
 			a.console.printf("%s has changed; its earlier answers were judged again", file.label())
 		}
 		all = append(all, added)

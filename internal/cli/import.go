@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/export"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 )
@@ -89,13 +89,13 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 	if err := a.learnGames(ctx, c); err != nil {
 		return err
 	}
-	roster := catalogue.Roster{}
+	roster := problemfile.Roster{}
 	for _, problem := range status.Problems {
 		roster[problem.Game] = append(roster[problem.Game], problem.Name)
 	}
 	result := importReport{Farm: c.ID(), Answers: []importedAnswer{}, Refused: []refusedAnswer{}}
 	var skipped []input
-	listing := solutions.Listing{}
+	listing := export.Listing{}
 	for in, err := range walk(paths, c.config.Data) {
 		if err == nil {
 			var answers []importedAnswer
@@ -129,7 +129,7 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 }
 
 // importFile may return both answers and an error, for a file that answers several problems.
-func (a *app) importFile(ctx context.Context, c conversation, in input, roster catalogue.Roster, listing solutions.Listing, name string) ([]importedAnswer, error) {
+func (a *app) importFile(ctx context.Context, c conversation, in input, roster problemfile.Roster, listing export.Listing, name string) ([]importedAnswer, error) {
 	file, err := a.readAnswer(ctx, in)
 	if err != nil {
 		return nil, err
@@ -159,21 +159,21 @@ func (a *app) importFile(ctx context.Context, c conversation, in input, roster c
 
 // namedProblem prefers the game that a pull's manifest gives for the file, or else
 // the game that the file's folder is named after.
-func (a *app) namedProblem(in input, roster catalogue.Roster, listing solutions.Listing) (string, error) {
+func (a *app) namedProblem(in input, roster problemfile.Roster, listing export.Listing) (string, error) {
 	listed, shared := listing.Game(in.path)
 	game := cmp.Or(listed, in.folderName())
-	name, err := a.games.AnsweredBy(in.name(), catalogue.Roster{game: roster[game]})
+	name, err := a.games.AnsweredBy(in.name(), problemfile.Roster{game: roster[game]})
 	switch {
 	case err == nil:
 		return name, nil
 	case shared:
-		return "", fmt.Errorf("%w: it answers a problem of %s that the farm lacks; add that first", catalogue.ErrUnknownProblem, game)
+		return "", fmt.Errorf("%w: it answers a problem of %s that the farm lacks; add that first", problemfile.ErrUnknownProblem, game)
 	}
 	return a.games.AnsweredBy(in.name(), roster)
 }
 
 // problemAnswered goes by the file's name, which standard input lacks.
-func (a *app) problemAnswered(in input, roster catalogue.Roster, listing solutions.Listing) (string, error) {
+func (a *app) problemAnswered(in input, roster problemfile.Roster, listing export.Listing) (string, error) {
 	if in.path != stdinPath {
 		name, err := a.namedProblem(in, roster, listing)
 		if err != nil {
@@ -187,7 +187,7 @@ func (a *app) problemAnswered(in input, roster catalogue.Roster, listing solutio
 	return "", usagef("say which problem it answers, with --as NAME")
 }
 
-func (a *app) importAs(ctx context.Context, c conversation, in input, file games.File, roster catalogue.Roster, name string) ([]importedAnswer, error) {
+func (a *app) importAs(ctx context.Context, c conversation, in input, file games.File, roster problemfile.Roster, name string) ([]importedAnswer, error) {
 	judgement, err := c.Import(ctx, name, file.Data)
 	if err != nil {
 		return nil, err
@@ -198,7 +198,7 @@ func (a *app) importAs(ctx context.Context, c conversation, in input, file games
 }
 
 // splitName takes NAME or GAME/NAME, of a problem that the farm has accepted.
-func splitName(given string, roster catalogue.Roster) (game, name string) {
+func splitName(given string, roster problemfile.Roster) (game, name string) {
 	if game, name, qualified := strings.Cut(given, "/"); qualified {
 		return game, name
 	}

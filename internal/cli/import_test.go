@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestStandardInputNeedsANameOnlyAmongSeveralProblems(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/starter"
+	"github.com/evofarm/evofarm/internal/newgame"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -44,12 +44,12 @@ func (a *app) initialise(folder string) error {
 	if err != nil {
 		return err
 	}
-	project := starter.Project{initialConfig: config}
+	project := newgame.Project{initialConfig: config}
 	examples, err := a.includeExamples(project)
 	if err != nil {
 		return err
 	}
-	if err := project.Write(folder); errors.Is(err, starter.ErrExists) {
+	if err := project.Write(folder); errors.Is(err, newgame.ErrExists) {
 		return usagef(`%w, as in "evofarm init DIR"`, err)
 	} else if err != nil {
 		return usagef("%w; choose another folder", err)
@@ -80,7 +80,7 @@ func (a *app) defaultConfigFile() ([]byte, error) {
 }
 
 // includeExamples adds those of this program's games, and returns their folders.
-func (a *app) includeExamples(project starter.Project) (folders []string, err error) {
+func (a *app) includeExamples(project newgame.Project) (folders []string, err error) {
 	if a.Examples == nil {
 		return nil, nil
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // stdinPath stands for standard input.
@@ -57,7 +57,7 @@ func (in input) unreadable(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return catalogue.Unusable(in.name(), err)
+	return problemfile.Unusable(in.name(), err)
 }
 
 // glimpse is enough of an oversized file to tell what it is meant to be.
@@ -76,7 +76,7 @@ func (a *app) read(ctx context.Context, in input) (games.File, error) {
 		}
 		defer func() { _ = file.Close() }()
 		if info, err := file.Stat(); err == nil {
-			if tooLarge := catalogue.CheckSize(in.name(), info.Size()); tooLarge != nil {
+			if tooLarge := problemfile.CheckSize(in.name(), info.Size()); tooLarge != nil {
 				start, _ := io.ReadAll(io.LimitReader(file, glimpse))
 				return start, tooLarge
 			}
@@ -97,11 +97,11 @@ func (a *app) readAnswer(ctx context.Context, in input) (games.File, error) {
 }
 
 func (in input) readBounded(source io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(source, catalogue.LargestFile+1))
+	data, err := io.ReadAll(io.LimitReader(source, problemfile.LargestFile+1))
 	if err != nil {
 		return nil, in.unreadable(err)
 	}
-	return data, catalogue.CheckSize(in.name(), int64(len(data)))
+	return data, problemfile.CheckSize(in.name(), int64(len(data)))
 }
 
 // await returns as soon as ctx ends. A blocked read cannot be cancelled, so it

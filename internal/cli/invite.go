@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 	"github.com/spf13/cobra"
 )
 

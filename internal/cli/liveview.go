@@ -8,7 +8,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
 // A liveView draws a run's table and progress bar to fit a window.
@@ -64,12 +64,12 @@ func (v liveView) table(problems standings, height int) []string {
 // latestImproved picks the problems where there is most to see, and keeps their order.
 func latestImproved(problems standings, count int) standings {
 	byRecency := slices.Clone(problems)
-	slices.SortStableFunc(byRecency, func(a, b coordinator.ProblemStatus) int { return b.Improved.Compare(a.Improved) })
+	slices.SortStableFunc(byRecency, func(a, b api.ProblemStatus) int { return b.Improved.Compare(a.Improved) })
 	picked := map[string]bool{}
 	for _, problem := range byRecency[:count] {
 		picked[problem.FullName()] = true
 	}
-	return slices.DeleteFunc(slices.Clone(problems), func(problem coordinator.ProblemStatus) bool { return !picked[problem.FullName()] })
+	return slices.DeleteFunc(slices.Clone(problems), func(problem api.ProblemStatus) bool { return !picked[problem.FullName()] })
 }
 
 func (v liveView) bar(now progress) string {

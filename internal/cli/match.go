@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/arguments"
-	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
 	"github.com/evofarm/evofarm/internal/match"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 

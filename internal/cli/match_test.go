@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 const strongTug = `{"game": "tug", "bot": "steady", "parameters": {"force": 9, "slips": 0}}`

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/league"
+	"github.com/evofarm/evofarm/internal/gamekit/league"
 	"github.com/evofarm/evofarm/internal/match"
 	"github.com/evofarm/evofarm/internal/plugin/bot"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 func (a *app) competitiveGame(name string) (league.Game, error) {
@@ -75,7 +75,7 @@ func (a *app) readEntrant(ctx context.Context, game league.Game, given string) (
 // readIfParameters tells a parameter file by its ending, or else by its first character.
 func (a *app) readIfParameters(ctx context.Context, in input) (file games.File, isParameters bool, err error) {
 	named := filepath.Ext(strings.TrimSuffix(strings.ToLower(in.path), ".txt")) == ".json"
-	if info, err := os.Stat(in.path); err != nil || !info.Mode().IsRegular() || info.Size() > catalogue.LargestFile {
+	if info, err := os.Stat(in.path); err != nil || !info.Mode().IsRegular() || info.Size() > problemfile.LargestFile {
 		// With a space in it, it may be a command whose last argument is such a file.
 		if !named || strings.Contains(in.path, " ") {
 			return file, false, nil

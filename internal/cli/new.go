@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/evofarm/evofarm/internal/newgame"
 	"github.com/evofarm/evofarm/internal/plugin"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/starter"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 type newFlags struct{ language, folder, source string }
@@ -20,7 +20,7 @@ type newFlags struct{ language, folder, source string }
 func (a *app) newCommand() *cobra.Command {
 	var flags newFlags
 	command := &cobra.Command{
-		Use:   "new NAME --lang " + strings.Join(starter.Languages(), "|"),
+		Use:   "new NAME --lang " + strings.Join(newgame.Languages(), "|"),
 		Short: "Start a game of your own from a working template",
 		Long: `New writes a small working project into the folder NAME: a puzzle with its judge,
 example problems, a README and a Dockerfile. It never overwrites a file.
@@ -32,7 +32,7 @@ and Python runs as commands; "game push" sends those to a running farm.`,
 		Args: needs(1, 1, "the game's name"),
 		RunE: func(_ *cobra.Command, args []string) error { return a.newProject(args[0], flags) },
 	}
-	command.Flags().StringVar(&flags.language, "lang", "", "the `LANGUAGE`: "+strings.Join(starter.Languages(), ", "))
+	command.Flags().StringVar(&flags.language, "lang", "", "the `LANGUAGE`: "+strings.Join(newgame.Languages(), ", "))
 	command.Flags().StringVar(&flags.folder, "out", "", "`DIR` to which the project is written (default NAME)")
 	command.Flags().StringVar(&flags.source, "source", "", "for Go, the `DIR` of evofarm's source (default: the checkout that it runs in or was built from)")
 	return command
@@ -46,29 +46,29 @@ func (a *app) newProject(name string, flags newFlags) error {
 	if _, err := a.games.Game(name); err == nil && language != "go" {
 		return usagef("%s is a built-in game; choose another name", name)
 	}
-	var checkout *starter.Checkout
+	var checkout *newgame.Checkout
 	switch {
 	case language == "":
-		return usagef("choose a language with --lang: %s", strings.Join(starter.Languages(), ", "))
+		return usagef("choose a language with --lang: %s", strings.Join(newgame.Languages(), ", "))
 	case language != "go" && flags.source != "":
 		return usagef("--source is only for --lang go")
 	case language != "go":
 	case slices.Contains([]string{"rules", "problems", "solutions", "vendor"}, name):
 		return usagef("the program %s would clash with the project's folder of that name; choose another name", name)
 	case flags.source == "":
-		checkout = starter.FindCheckout()
+		checkout = newgame.FindCheckout()
 	default:
 		var err error
-		if checkout, err = starter.OpenCheckout(flags.source); err != nil {
+		if checkout, err = newgame.OpenCheckout(flags.source); err != nil {
 			return usageError{err}
 		}
 	}
-	project, err := starter.New(name, language, starter.Source{Checkout: checkout, Version: programVersion()})
+	project, err := newgame.New(name, language, newgame.Source{Checkout: checkout, Version: programVersion()})
 	if err != nil {
 		return usageError{err}
 	}
 	folder := cmp.Or(flags.folder, name)
-	if err := project.Write(folder); errors.Is(err, starter.ErrExists) {
+	if err := project.Write(folder); errors.Is(err, newgame.ErrExists) {
 		return usagef("%w with --out", err)
 	} else if err != nil {
 		return err

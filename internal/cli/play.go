@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/film"
-	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/view/replay"
+	"github.com/evofarm/evofarm/internal/view/screen"
 	"github.com/spf13/cobra"
 )
 
@@ -60,7 +60,7 @@ func (a *app) play(ctx context.Context, problem input, flags playFlags) (err err
 	case flags.from == stdinPath && problem.path == stdinPath:
 		return errBothOnStdin
 	}
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	options, err := a.loadOptions()
 	if err != nil {
 		return err
@@ -73,7 +73,7 @@ func (a *app) play(ctx context.Context, problem input, flags playFlags) (err err
 	if err != nil {
 		return err
 	}
-	if film.IsClickable(session.Problem) {
+	if replay.IsClickable(session.Problem) {
 		return a.playInBrowser(ctx, options, v, session)
 	}
 	if a.hasFlag("listen") {
@@ -106,7 +106,7 @@ func (a *app) openSession(ctx context.Context, options farm.Options, v *viewing,
 		if err != nil {
 			return session, err
 		}
-		if from.path, submission.Data = "the farm's best", best.Data; best.Problem.Revision != coordinator.RevisionOf(v.sheet) {
+		if from.path, submission.Data = "the farm's best", best.Data; best.Problem.Revision != api.RevisionOf(v.sheet) {
 			session.Warning = "The farm has another revision of " + v.name() + ", so its best may play differently here"
 		}
 	} else if submission, err = a.readAnswer(ctx, from); err != nil {
@@ -129,10 +129,10 @@ func (a *app) openSession(ctx context.Context, options farm.Options, v *viewing,
 	return session, nil
 }
 
-func (a *app) farmsBest(ctx context.Context, options farm.Options, v viewing) (coordinator.Submission, error) {
+func (a *app) farmsBest(ctx context.Context, options farm.Options, v viewing) (api.Submission, error) {
 	connection, err := a.reach(ctx, options, farm.Intent{})
 	if err != nil {
-		return coordinator.Submission{}, err
+		return api.Submission{}, err
 	}
 	defer a.closing(connection.Close)
 	return connection.Submission(ctx, v.fullName())

@@ -7,12 +7,12 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/screen"
 	"github.com/evofarm/evofarm/internal/search"
-	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/evofarm/evofarm/internal/text/plural"
+	"github.com/evofarm/evofarm/internal/view/screen"
 )
 
 // onwardTime is how long a search from a position takes, unless the time is set.
@@ -43,8 +43,8 @@ func (h aide) equip(session *screen.Session) {
 }
 
 func (h aide) search(ctx context.Context, from []byte, scored func(int64)) (found []byte, ok bool, err error) {
-	found, err = trial.Onward{Options: h.options, Budget: h.budget, Sheet: h.sheet, Problem: h.part.Problem, Judged: scored}.From(ctx, from)
-	if errors.Is(err, coordinator.ErrUnsolved) {
+	found, err = bench.Onward{Options: h.options, Budget: h.budget, Sheet: h.sheet, Problem: h.part.Problem, Judged: scored}.From(ctx, from)
+	if errors.Is(err, api.ErrUnsolved) {
 		return nil, false, nil
 	}
 	return found, err == nil, err
@@ -56,9 +56,9 @@ func (h aide) send(ctx context.Context, answer []byte) (receipt string, err erro
 	if err != nil {
 		return "", err
 	}
-	suggestion := coordinator.Suggestion{Name: h.fullName(), Part: h.part.Name, Revision: coordinator.RevisionOf(h.sheet), Answer: answer}
+	suggestion := api.Suggestion{Name: h.fullName(), Part: h.part.Name, Revision: api.RevisionOf(h.sheet), Answer: answer}
 	suggested, err := connection.Suggest(ctx, suggestion)
-	if errors.Is(err, coordinator.ErrUnknownProblem) {
+	if errors.Is(err, api.ErrUnknownProblem) {
 		err = fmt.Errorf("farm %s does not have %s; give it the file with add", connection.ID(), h.title())
 	}
 	if err = errors.Join(err, connection.Close()); err != nil {

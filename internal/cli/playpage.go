@@ -6,15 +6,15 @@ import (
 	"runtime"
 
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/film"
-	"github.com/evofarm/evofarm/internal/plugin/process"
-	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/evofarm/evofarm/internal/process"
+	"github.com/evofarm/evofarm/internal/view/replay"
+	"github.com/evofarm/evofarm/internal/view/screen"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
 // playInBrowser serves a game that is played by clicks, until it is interrupted.
 func (a *app) playInBrowser(ctx context.Context, options farm.Options, v viewing, session screen.Session) error {
-	live, err := film.NewLive(session.Info, session.Problem)
+	live, err := replay.NewLive(session.Info, session.Problem)
 	if err == nil {
 		err = live.Follow(ctx, session.Inputs)
 	}

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/export"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -45,12 +45,12 @@ type pullReport struct {
 }
 
 type pulledAnswer struct {
-	Name     string           `json:"name"`
-	Game     string           `json:"game"`
-	Score    *json.Number     `json:"score"`
-	Revision string           `json:"revision"`
-	File     string           `json:"file"`
-	Action   solutions.Action `json:"action"`
+	Name     string        `json:"name"`
+	Game     string        `json:"game"`
+	Score    *json.Number  `json:"score"`
+	Revision string        `json:"revision"`
+	File     string        `json:"file"`
+	Action   export.Action `json:"action"`
 }
 
 func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag string) error {
@@ -61,7 +61,7 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 	if err := a.learnGames(ctx, c); err != nil {
 		return err
 	}
-	folder, err := solutions.Open(c.config.Out, a.games, "--out")
+	folder, err := export.Open(c.config.Out, a.games, "--out")
 	if err != nil {
 		return err
 	}
@@ -75,10 +75,10 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 		switch {
 		case pulled.Err != nil:
 			a.fail(pulled.Err)
-		case pulled.Action == solutions.Removed:
+		case pulled.Action == export.Removed:
 			result.Removed = append(result.Removed, problem.Name)
 			fallthrough
-		case pulled.Action == solutions.Unsolved:
+		case pulled.Action == export.Unsolved:
 			result.Unsolved = append(result.Unsolved, problem.Name)
 		case listed:
 			result.Answers = append(result.Answers, pulledAnswer{problem.Name, problem.Game, problem.Score, problem.Revision, pulled.Path, pulled.Action})
@@ -98,12 +98,12 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 }
 
 // warnOfGaps points out the files that have parts missing, and those that the farm lacks.
-func (a *app) warnOfGaps(results []solutions.Result) {
+func (a *app) warnOfGaps(results []export.Result) {
 	for _, pulled := range results {
 		if pulled.OfferErr != nil {
 			a.log.Warn(pulled.OfferErr.Error())
 		}
-		if missing := pulled.Problem.UnsolvedParts; pulled.Path != "" && pulled.Action != solutions.Kept && len(missing) > 0 {
+		if missing := pulled.Problem.UnsolvedParts; pulled.Path != "" && pulled.Action != export.Kept && len(missing) > 0 {
 			a.log.Warn(pulled.Path + " has no answer yet for " + plural.Of(len(missing), "part") + ": " + strings.Join(missing, ", "))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/honeycomb"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 const (

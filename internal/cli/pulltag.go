@@ -4,20 +4,20 @@ import (
 	"context"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/export"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // A taggingFarm labels the submissions of the games that allow it.
 type taggingFarm struct {
-	solutions.Farm
-	games catalogue.Catalogue
+	export.Farm
+	games problemfile.Catalogue
 	tag   string
 }
 
-func (f taggingFarm) Submission(ctx context.Context, name string) (submission coordinator.Submission, err error) {
-	defer catalogue.Contain(&err)
+func (f taggingFarm) Submission(ctx context.Context, name string) (submission api.Submission, err error) {
+	defer problemfile.Contain(&err)
 	if submission, err = f.Farm.Submission(ctx, name); err != nil || f.tag == "" {
 		return submission, err
 	}

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -66,7 +66,7 @@ func (a *app) withFarm(talk func(ctx context.Context, c conversation, args []str
 
 // copyMirror is all that pull can do for a farm that does not open.
 func (a *app) copyMirror(options farm.Options) error {
-	copied, err := solutions.CopyMissing(options.MirrorFolder(), options.Config.Out)
+	copied, err := export.CopyMissing(options.MirrorFolder(), options.Config.Out)
 	if copied > 0 {
 		a.console.printf("copied %s from %s to %s", plural.Of(copied, "answer"), options.MirrorFolder(), options.Config.Out)
 	}

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/view/screen"
 	"github.com/spf13/cobra"
 )
 
@@ -58,7 +58,7 @@ func (a *app) replayAnswer(ctx context.Context, problem, answer input, part stri
 	if problem.path == stdinPath && answer.path == stdinPath {
 		return errBothOnStdin
 	}
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	options, err := a.loadOptions()
 	if err != nil {
 		return err

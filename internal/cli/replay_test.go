@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // shownRegions draws only a list of the cities that have been visited.

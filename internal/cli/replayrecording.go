@@ -6,15 +6,15 @@ import (
 	"fmt"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/plural"
+	"github.com/evofarm/evofarm/internal/view/screen"
 )
 
 // replayRecording checks a recorded match, or else shows it.
 func (a *app) replayRecording(ctx context.Context, in input, check bool) (err error) {
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	options, err := a.loadOptions()
 	if err != nil {
 		return err
@@ -24,7 +24,7 @@ func (a *app) replayRecording(ctx context.Context, in input, check bool) (err er
 		return in.blame(err)
 	}
 	recording, err := options.Games.Recording(ctx, file, a.gameName)
-	if errors.Is(err, catalogue.ErrNoRecording) {
+	if errors.Is(err, problemfile.ErrNoRecording) {
 		err = fmt.Errorf("%w; to watch an answer, give its problem and then the answer", err)
 	}
 	switch {
@@ -46,7 +46,7 @@ func (a *app) replayRecording(ctx context.Context, in input, check bool) (err er
 	return err
 }
 
-func (a *app) checkRecording(ctx context.Context, in input, recording *catalogue.Recording) error {
+func (a *app) checkRecording(ctx context.Context, in input, recording *problemfile.Recording) error {
 	notes, err := recording.Check(ctx)
 	for _, note := range notes {
 		a.console.printf("%s: %s", in.label(), note)

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
-func scoreMoved(p coordinator.Rescored) bool { return scoreText(p.Before) != scoreText(p.Score) }
+func scoreMoved(p api.Rescored) bool { return scoreText(p.Before) != scoreText(p.Score) }
 
-func rescoredSummary(all []coordinator.Rescored) string {
+func rescoredSummary(all []api.Rescored) string {
 	var moved, answers, rejected int
 	for _, p := range all {
 		if answers, rejected = answers+p.Answers, rejected+p.Rejected; scoreMoved(p) {
@@ -20,7 +20,7 @@ func rescoredSummary(all []coordinator.Rescored) string {
 }
 
 // rescoredTable leaves out the problems to which nothing happens.
-func rescoredTable(all []coordinator.Rescored) []string {
+func rescoredTable(all []api.Rescored) []string {
 	var rows [][]string
 	for _, p := range all {
 		var note string

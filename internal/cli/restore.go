@@ -7,10 +7,10 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/evofarm/evofarm/internal/web"
 	"github.com/spf13/cobra"
 )
@@ -40,11 +40,11 @@ it, and no best falls. Restoring again changes nothing.`,
 type restoreReport struct {
 	Farm string `json:"farm"`
 	// From is the ID of the farm that was backed up.
-	From  string                     `json:"from"`
-	Games []coordinator.RestoredGame `json:"games,omitempty"`
+	From  string             `json:"from"`
+	Games []api.RestoredGame `json:"games,omitempty"`
 	// Settings counts the values from config set that the farm gained.
-	Settings int                    `json:"settings"`
-	Problems []coordinator.Restored `json:"problems"`
+	Settings int            `json:"settings"`
+	Problems []api.Restored `json:"problems"`
 }
 
 func (a *app) restore(ctx context.Context, in input) error {
@@ -74,7 +74,7 @@ func (a *app) restore(ctx context.Context, in input) error {
 	}
 	defer a.closing(connection.Close)
 
-	result := restoreReport{Farm: connection.ID(), From: archive.ID, Problems: []coordinator.Restored{}}
+	result := restoreReport{Farm: connection.ID(), From: archive.ID, Problems: []api.Restored{}}
 	if err = a.restoreAll(ctx, connection, archive, &result); err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w\nit has done %d of %s; restoring again completes the rest", err, len(result.Problems), plural.Of(len(archive.Problems), "problem"))
 	}
@@ -114,7 +114,7 @@ func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Re
 		result.Problems = append(result.Problems, restored)
 		a.warnOfLeftOut(listing)
 		a.warnAbout(restored.Name, restored.Warnings)
-		if restored.Change == coordinator.Failed {
+		if restored.Change == api.Failed {
 			a.fail(errors.New(restored.Error))
 		}
 	}
@@ -125,7 +125,7 @@ func (r restoreReport) lines() []string {
 	var rows [][]string
 	for _, p := range r.Problems {
 		before := ""
-		if p.Change != coordinator.New {
+		if p.Change != api.New {
 			before = scoreText(p.Before)
 		}
 		rows = append(rows, []string{p.Name, p.Game, before, scoreText(p.Score), strconv.Itoa(p.Answers), string(p.Change)})

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/spf13/cobra"
 )
 
 func (a *app) revokeCommand() *cobra.Command {
-	var revocation coordinator.Revocation
+	var revocation api.Revocation
 	command := &cobra.Command{
 		Use:   "revoke {NAME | --build BUILD}",
 		Short: "Withdraw an answer, or all of one solver build's",
@@ -48,10 +48,10 @@ The best of those withdrawn stay among the rejects, so --undo can bring them bac
 
 type revokeReport struct {
 	Farm string `json:"farm"`
-	coordinator.Revoked
+	api.Revoked
 }
 
-func (a *app) revoke(ctx context.Context, c conversation, revocation coordinator.Revocation) error {
+func (a *app) revoke(ctx context.Context, c conversation, revocation api.Revocation) error {
 	revoked, err := c.Revoke(ctx, revocation)
 	if err != nil {
 		return err

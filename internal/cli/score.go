@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/spf13/cobra"
 )
 
@@ -66,7 +66,7 @@ func (a *app) score(ctx context.Context, problem, answer input) error {
 	}
 	score := sheet.Info.FormatScore(*verdict.Score)
 	return report(a, scoreReport{
-		Name:     catalogue.ProblemName(sheet.File.Name),
+		Name:     problemfile.ProblemName(sheet.File.Name),
 		Game:     sheet.Info.Name,
 		Score:    json.Number(score),
 		Outcome:  verdict.Outcome,

@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 )
 
 // A logMode is what has been decided about a command's log.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/spf13/cobra"

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 var plainWord = pattern.Lazy(`^[\w./:,-]+$`)

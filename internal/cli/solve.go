@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 
@@ -55,9 +55,9 @@ type solveReport struct {
 }
 
 type solvedProblem struct {
-	coordinator.ProblemStatus
-	File   string           `json:"file,omitempty"`
-	Action solutions.Action `json:"action"`
+	api.ProblemStatus
+	File   string        `json:"file,omitempty"`
+	Action export.Action `json:"action"`
 }
 
 func (a *app) solve(ctx context.Context, paths []string) error {
@@ -71,7 +71,7 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	folder, err := solutions.Open(config.Out, a.games, "--out")
+	folder, err := export.Open(config.Out, a.games, "--out")
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	}
 
 	r := newRun(f, added, farm.BudgetOf(config))
-	if !slices.ContainsFunc(r.before, func(problem coordinator.ProblemStatus) bool { return problem.Known != nil }) {
+	if !slices.ContainsFunc(r.before, func(problem api.ProblemStatus) bool { return problem.Known != nil }) {
 		a.warnOfUnmatchedKnown(config)
 	}
 	if r.takesFiles() {
@@ -118,7 +118,7 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 }
 
 // handOver writes the answers of a run that has ended, and prints its result.
-func (a *app) handOver(ctx context.Context, r *run, end progress, folder *solutions.Folder, out string) error {
+func (a *app) handOver(ctx context.Context, r *run, end progress, folder *export.Folder, out string) error {
 	someRefused := a.exitCode != 0
 	write := folder.Save
 	if r.takesFiles() {

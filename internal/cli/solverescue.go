@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/export"
 )
 
 // handOverUnstored is handOver for a farm whose latest bests are in its memory.
 // If --out cannot take them all, they go to another folder.
-func (a *app) handOverUnstored(ctx context.Context, r *run, end progress, folder *solutions.Folder, out string) error {
+func (a *app) handOverUnstored(ctx context.Context, r *run, end progress, folder *export.Folder, out string) error {
 	err := a.handOver(ctx, r, end, folder, out)
 	if holdsAll(ctx, r, end, folder) {
 		return err
@@ -40,7 +40,7 @@ func (a *app) saveUnder(ctx context.Context, r *run, end progress, parent string
 	if err != nil {
 		return "", false
 	}
-	folder, err := solutions.Open(path, a.games, "--out")
+	folder, err := export.Open(path, a.games, "--out")
 	if err == nil && holdsAll(ctx, r, end, folder) {
 		return path, true
 	}
@@ -51,8 +51,8 @@ func (a *app) saveUnder(ctx context.Context, r *run, end progress, parent string
 }
 
 // holdsAll writes a run's answers to a folder, and reports whether none failed.
-func holdsAll(ctx context.Context, r *run, end progress, folder *solutions.Folder) bool {
+func holdsAll(ctx context.Context, r *run, end progress, folder *export.Folder) bool {
 	// An error that leaves every result sound concerns only the manifest.
 	results, _ := folder.Save(ctx, r.farm, end.problems, slog.New(slog.DiscardHandler))
-	return len(results) == len(end.problems) && !slices.ContainsFunc(results, func(result solutions.Result) bool { return result.Err != nil })
+	return len(results) == len(end.problems) && !slices.ContainsFunc(results, func(result export.Result) bool { return result.Err != nil })
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 )
 
@@ -19,7 +19,7 @@ type run struct {
 	named  map[string]bool
 }
 
-func newRun(f *farm.Farm, added []coordinator.Added, budget farm.Budget) *run {
+func newRun(f *farm.Farm, added []api.Added, budget farm.Budget) *run {
 	budget.Threads = threadsOrCores(budget.Threads)
 	r := &run{farm: f, budget: budget, named: map[string]bool{}}
 	for _, file := range added {
@@ -46,7 +46,7 @@ type progress struct {
 func (r *run) progress(ctx context.Context) (progress, error) {
 	status, err := r.farm.Status(ctx)
 	now := progress{elapsed: time.Since(r.began), steps: r.farm.StepsDone()}
-	now.problems = slices.DeleteFunc(status.Problems, func(problem coordinator.ProblemStatus) bool { return !r.named[problem.FullName()] })
+	now.problems = slices.DeleteFunc(status.Problems, func(problem api.ProblemStatus) bool { return !r.named[problem.FullName()] })
 	if r.budget.Steps > 0 {
 		now.spent = min(1, float64(now.steps)/float64(r.budget.Steps))
 	} else {

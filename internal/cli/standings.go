@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // standings are some problems of a farm, and the sums over them.
-type standings []coordinator.ProblemStatus
+type standings []api.ProblemStatus
 
 func (s standings) steps() (sum int64) {
 	for _, problem := range s {
@@ -81,7 +81,7 @@ func (s standings) summary() string {
 
 // whyAllRest reads like "1 paused, 2 target reached". It is empty if any problem is awake.
 func (s standings) whyAllRest() string {
-	counts := map[coordinator.Rest]int{}
+	counts := map[api.Rest]int{}
 	for _, problem := range s {
 		if !problem.Resting {
 			return ""
@@ -97,8 +97,8 @@ func (s standings) whyAllRest() string {
 
 // failure tells of the problems that are set aside, or have failed jobs and no answer at all.
 func (s standings) failure() error {
-	failed := slices.DeleteFunc(slices.Clone(s), func(problem coordinator.ProblemStatus) bool {
-		return problem.Rest != coordinator.SetAside && (problem.Solved > 0 || len(problem.Failures) == 0)
+	failed := slices.DeleteFunc(slices.Clone(s), func(problem api.ProblemStatus) bool {
+		return problem.Rest != api.SetAside && (problem.Solved > 0 || len(problem.Failures) == 0)
 	})
 	if len(failed) == 0 {
 		return nil
@@ -108,13 +108,13 @@ func (s standings) failure() error {
 
 var standingsColumns = []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"KNOWN", right}, {"OUTCOME", left}, {"STEPS", right}, {"FOUND BY", left}, {"NOTE", left}}
 
-func standingsRow(problem coordinator.ProblemStatus) []string {
+func standingsRow(problem api.ProblemStatus) []string {
 	var notes []string
 	if problem.Parts > 1 {
 		notes = append(notes, fmt.Sprintf("%d of %d parts", problem.Solved, problem.Parts))
 	}
-	if problem.PartsSetAside > 0 && problem.Rest != coordinator.SetAside {
-		notes = append(notes, plural.Of(problem.PartsSetAside, "part")+" "+string(coordinator.SetAside))
+	if problem.PartsSetAside > 0 && problem.Rest != api.SetAside {
+		notes = append(notes, plural.Of(problem.PartsSetAside, "part")+" "+string(api.SetAside))
 	}
 	if problem.Resting {
 		notes = append(notes, string(problem.Rest))

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 )
@@ -35,7 +35,7 @@ or GAME/NAME. With --json it gives every count for each problem.`,
 }
 
 type statusReport struct {
-	coordinator.Status
+	api.Status
 	Totals map[string]*json.Number `json:"totals"`
 }
 
@@ -82,8 +82,8 @@ func (a *app) pick(problems standings, names []string) standings {
 			}
 		}
 		if !found {
-			a.fail(fmt.Errorf("%w %q: status with no name lists the farm's problems", coordinator.ErrUnknownProblem, name))
+			a.fail(fmt.Errorf("%w %q: status with no name lists the farm's problems", api.ErrUnknownProblem, name))
 		}
 	}
-	return slices.DeleteFunc(problems, func(problem coordinator.ProblemStatus) bool { return !picked[problem.FullName()] })
+	return slices.DeleteFunc(problems, func(problem api.ProblemStatus) bool { return !picked[problem.FullName()] })
 }

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func lacks(t *testing.T, text string, phrases ...string) {
@@ -61,9 +61,9 @@ func TestWorkAndReplicationAreSummed(t *testing.T) {
 	type counts = map[string]int64
 	problems := standings{
 		{Game: "maze", Parents: 10, Copies: counts{"coin": 5, "idle": 0}, ParentsMet: counts{"coin": 1, "door": 4},
-			Strategies: map[string]coordinator.Work{"anneal": {Steps: 10, CPUSeconds: 1, Bests: 2}, "beam": {Steps: 1000, CPUSeconds: 1}}},
+			Strategies: map[string]api.Work{"anneal": {Steps: 10, CPUSeconds: 1, Bests: 2}, "beam": {Steps: 1000, CPUSeconds: 1}}},
 		{Game: "maze", Parents: 30, Copies: counts{"coin": 2}, ParentsMet: counts{"coin": 9},
-			Strategies: map[string]coordinator.Work{"beam": {Steps: 500, CPUSeconds: 2, Bests: 1}}},
+			Strategies: map[string]api.Work{"beam": {Steps: 500, CPUSeconds: 2, Bests: 1}}},
 		{Game: "sums", Copies: counts{"coin": 3}},
 	}
 	contains(t, strings.Join(problems.strategyTable(), "\n"), "BESTS beam 1.5k 3.0s 75.0% 1 anneal 10 1.0s 25.0% 2")

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/replica"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 var workerColumns = []column{{"WORKER", left}, {"BUSY", right}, {"JOBS", right}, {"STEPS/CPU-S", right},
@@ -15,17 +15,17 @@ var workerColumns = []column{{"WORKER", left}, {"BUSY", right}, {"JOBS", right},
 // mostWorkerRows keeps a large farm's status readable. A worker in trouble is always shown.
 const mostWorkerRows = 20
 
-func workerTable(workers []coordinator.WorkerStatus) []string {
+func workerTable(workers []api.WorkerStatus) []string {
 	var rows [][]string
 	for _, w := range workers {
-		if len(workers) > mostWorkerRows && w.State == coordinator.Working && w.FailedJobs+w.InvalidAnswers+w.MisscoredAnswers == 0 {
+		if len(workers) > mostWorkerRows && w.State == api.Working && w.FailedJobs+w.InvalidAnswers+w.MisscoredAnswers == 0 {
 			continue
 		}
 		speed, note := "-", w.Note
 		if w.CPUSeconds > 0 {
 			speed = rounded(int64(float64(w.Steps) / w.CPUSeconds))
 		}
-		if w.State != coordinator.Working {
+		if w.State != api.Working {
 			note = string(w.State) + ": " + w.Reason
 		}
 		rows = append(rows, []string{w.ID, fmt.Sprintf("%d/%d", w.Busy, w.Threads), rounded(w.Jobs), speed,
@@ -58,7 +58,7 @@ func (s standings) failureTable() []string {
 var amendmentColumns = []column{{"FROM CONFIG SET", left}, {"MATCH", left}, {"VALUE", left}, {"IN PLACE OF", left}, {"BY", left}, {"AT", left}}
 
 // configLines tell which settings are in force.
-func configLines(config coordinator.ConfigStatus) []string {
+func configLines(config api.ConfigStatus) []string {
 	heading := "config revision " + config.Revision
 	if config.File != "" {
 		heading += ", from " + config.File
@@ -71,7 +71,7 @@ func configLines(config coordinator.ConfigStatus) []string {
 	return append(lines, tabulate(amendmentColumns, rows)...)
 }
 
-func configTroubles(config coordinator.ConfigStatus) []string {
+func configTroubles(config api.ConfigStatus) []string {
 	lines := idleKeys(config)
 	if config.Refused != "" {
 		lines = append(lines, "the config file's latest version is refused, and the earlier one stays in force:")
@@ -86,11 +86,11 @@ func configTroubles(config coordinator.ConfigStatus) []string {
 }
 
 // warnOfIdleKeys tells of the settings that do nothing, for want of their game or key.
-func (a *app) warnOfIdleKeys(config coordinator.ConfigStatus) {
+func (a *app) warnOfIdleKeys(config api.ConfigStatus) {
 	a.warn(idleKeys(config)...)
 }
 
-func idleKeys(config coordinator.ConfigStatus) (lines []string) {
+func idleKeys(config api.ConfigStatus) (lines []string) {
 	for _, game := range config.Awaited {
 		lines = append(lines, "there is no game "+game+" yet, so the keys in games."+game+" are not checked or used")
 	}

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
 var solverColumns = []column{{"SOLVER", left}, {"GAME", left}, {"BUILD", left}, {"RUNNING", right}, {"DONE", right},
 	{"CRASHED", right}, {"TIMED OUT", right}, {"INVALID", right}, {"LOST", right}, {"NOTE", left}}
 
-func solverTable(solvers []coordinator.SolverStatus) []string {
+func solverTable(solvers []api.SolverStatus) []string {
 	var rows [][]string
 	for _, s := range solvers {
 		rows = append(rows, []string{s.Name, s.Game, s.Build, fmt.Sprint(s.Running), rounded(s.Done),
@@ -50,7 +50,7 @@ func (s standings) solverFailureLines() []string {
 }
 
 // failureLine puts a failure into one line.
-func failureLine(failure coordinator.Failure) string {
+func failureLine(failure api.Failure) string {
 	firstLine, _, _ := strings.Cut(failure.Error, "\n")
 	if failure.Kind == "" || strings.HasPrefix(firstLine, string(failure.Kind)) {
 		return firstLine

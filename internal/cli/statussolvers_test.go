@@ -4,17 +4,17 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/population"
 )
 
 func TestASolversFailureIsToldOnceForEachKind(t *testing.T) {
 	origin := population.Origin{Strategy: "mine", Worker: "laptop"}
-	crash := coordinator.Failure{Origin: origin, Kind: coordinator.Crashed, Error: "exit code 3", Stderr: "panic\n\tat main", Reproduce: "./mine < a"}
+	crash := api.Failure{Origin: origin, Kind: api.Crashed, Error: "exit code 3", Stderr: "panic\n\tat main", Reproduce: "./mine < a"}
 	problems := standings{
-		{Name: "a", Failures: []coordinator.Failure{{Origin: population.Origin{Strategy: "beam"}, Error: "it overran"}, crash}},
-		{Name: "b", Failures: []coordinator.Failure{crash}},
-		{Name: "c", Failures: []coordinator.Failure{{Origin: origin, Part: "7", Kind: coordinator.Invalid, Error: "invalid answer: too long"}}},
+		{Name: "a", Failures: []api.Failure{{Origin: population.Origin{Strategy: "beam"}, Error: "it overran"}, crash}},
+		{Name: "b", Failures: []api.Failure{crash}},
+		{Name: "c", Failures: []api.Failure{{Origin: origin, Part: "7", Kind: api.Invalid, Error: "invalid answer: too long"}}},
 	}
 	want := []string{
 		"mine on a: crashed: exit code 3", "  | panic", "  |     at main", "  to run it again on laptop:", "  ./mine < a",

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
 // These tables are sums over the problems, so they do not grow with the farm.
@@ -15,7 +15,7 @@ var strategyColumns = []column{{"STRATEGY", left}, {"STEPS", right}, {"CPU", rig
 
 // strategyTable has the busiest strategy first.
 func (s standings) strategyTable() []string {
-	sums, cpu := map[string]coordinator.Work{}, 0.0
+	sums, cpu := map[string]api.Work{}, 0.0
 	for _, problem := range s {
 		for strategy, work := range problem.Strategies {
 			sums[strategy], cpu = sums[strategy].Plus(work), cpu+work.CPUSeconds

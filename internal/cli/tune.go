@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/arguments"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/evofarm/evofarm/internal/bench"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/spf13/cobra"
 )
 
@@ -101,7 +101,7 @@ func (a *app) tune(ctx context.Context, paths []string, given tuneFlags) error {
 	}
 	fitted := time.Duration((1 - verdictShare) * float64(r.length) / wantedTrials * float64(r.threads))
 	r.trialTime = cmp.Or(given.trialTime, min(max(fitted, shortestTrial), longestTrial).Round(time.Millisecond))
-	if err := r.load(ctx, paths); errors.Is(err, trial.ErrNoWeights) {
+	if err := r.load(ctx, paths); errors.Is(err, bench.ErrNoWeights) {
 		return usagef("%w with the strategy %s; to tune a bot's parameters, give its problem to solve", err, config.Tuning("", "").Strategy)
 	} else if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (r *tuneRun) load(ctx context.Context, paths []string) error {
 		return err
 	}
 	inNaturalOrder(files)
-	sheets := make([]*catalogue.Sheet, len(files))
+	sheets := make([]*problemfile.Loaded, len(files))
 	for i, file := range files {
 		if sheets[i], err = r.loadProblem(ctx, r.options.Config, file.File, file.Game); err != nil {
 			return err
@@ -126,6 +126,6 @@ func (r *tuneRun) load(ctx context.Context, paths []string) error {
 	if r.options.Known, err = r.options.ReadKnown(); err != nil {
 		return fmt.Errorf("for the comparison: %w", err)
 	}
-	r.tuning, err = trial.NewTuning(r.options.Config, sheets)
+	r.tuning, err = bench.NewTuning(r.options.Config, sheets)
 	return err
 }

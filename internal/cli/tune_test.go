@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 const startConfig = `strategy: evolve

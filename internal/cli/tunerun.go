@@ -8,12 +8,12 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/atomicfile"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/plural"
-	"github.com/evofarm/evofarm/internal/trial"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 const (
@@ -36,8 +36,8 @@ type tuneRun struct {
 	start             string
 	length, trialTime time.Duration
 	threads           int
-	problems          []coordinator.Upload
-	tuning            *trial.Tuning
+	problems          []api.Upload
+	tuning            *bench.Tuning
 
 	tuned  *configs.Config
 	result tuneReport
@@ -45,7 +45,7 @@ type tuneRun struct {
 
 type tuneReport struct {
 	File          string         `json:"file"`
-	Changes       []trial.Change `json:"changes"`
+	Changes       []bench.Change `json:"changes"`
 	Trials        int64          `json:"trials"`
 	TellingTrials int64          `json:"telling_trials"`
 	TrialSeconds  float64        `json:"trial_cpu_seconds"`
@@ -97,7 +97,7 @@ func (r *tuneRun) evolve(ctx context.Context, length time.Duration) error {
 // compareWithStart goes round the problems until the time is up.
 func (r *tuneRun) compareWithStart(ctx context.Context, length time.Duration) error {
 	affordable := length * time.Duration(r.threads) / time.Duration(2*max(wantedPairs, len(r.problems)))
-	c := trial.Comparison{
+	c := bench.Comparison{
 		Sides: [2]farm.Options{r.options, r.options}, Problems: r.problems, Runs: mostRuns,
 		// The trials' seeds follow from the run's own, so these must follow from another.
 		Budget: farm.Budget{CPU: max(shortestRun, min(trialsInRun*r.trialTime, affordable)).Round(time.Millisecond), Threads: r.threads, Seed: r.result.Seed + 1},
@@ -160,9 +160,9 @@ func (r *tuneRun) lines() []string {
 		return append(lines, "There was no time for a verdict; for one, run: "+again)
 	}
 	verdict := result.Comparison.lines()
-	if result.Comparison.Verdict == trial.Unclear {
+	if result.Comparison.Verdict == bench.Unclear {
 		// The advice of compare is about its own flags.
-		verdict[len(verdict)-1] = "Verdict: " + string(trial.Unclear) + "."
+		verdict[len(verdict)-1] = "Verdict: " + string(bench.Unclear) + "."
 	}
 	return slices.Concat(lines, []string{""}, verdict, []string{"To check it on other problems, or in longer runs: " + again})
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/evofarm/evofarm/internal/starter"
+	"github.com/evofarm/evofarm/internal/newgame"
 )
 
 func (a *app) versionCommand() *cobra.Command {
@@ -52,7 +52,7 @@ func programVersion() string {
 	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		for _, module := range append(build.Deps, &build.Main) {
-			if module.Path == starter.Module && module.Version != "" {
+			if module.Path == newgame.Module && module.Version != "" {
 				return module.Version
 			}
 		}

@@ -6,20 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/screen"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/view/screen"
 	"github.com/spf13/cobra"
 )
 
 // A viewing is a problem file that is to be shown, and the part of it that is meant.
 type viewing struct {
 	in    input
-	sheet *catalogue.Sheet
+	sheet *problemfile.Loaded
 	// format is nil unless the game's files have parts.
 	format games.Multipart
-	part   catalogue.Part
+	part   problemfile.Part
 }
 
 func partFlag(command *cobra.Command, part *string) {
@@ -59,7 +59,7 @@ func (v *viewing) answerIn(submission []byte, chosen bool) (answer []byte, err e
 	if v.format == nil {
 		return submission, nil
 	}
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	answers, err := v.format.Split(v.sheet.File, submission)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (v *viewing) answerIn(submission []byte, chosen bool) (answer []byte, err e
 	return nil, errors.New("it holds no answer to " + v.title())
 }
 
-func (v viewing) name() string { return catalogue.ProblemName(v.sheet.File.Name) }
+func (v viewing) name() string { return problemfile.ProblemName(v.sheet.File.Name) }
 
 func (v viewing) fullName() string { return v.sheet.Info.Name + "/" + v.name() }
 

@@ -10,7 +10,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
 func TestPrintable(t *testing.T) {
@@ -43,7 +43,7 @@ func TestWarningGoesAboveTheLiveView(t *testing.T) {
 func TestLiveViewFitsAnyWindow(t *testing.T) {
 	now := progress{spent: 0.5}
 	for i := range 40 {
-		now.problems = append(now.problems, coordinator.ProblemStatus{Name: fmt.Sprint(i, strings.Repeat("地図", i)), Game: "tour"})
+		now.problems = append(now.problems, api.ProblemStatus{Name: fmt.Sprint(i, strings.Repeat("地図", i)), Game: "tour"})
 	}
 	now.problems[39].Improved = time.Now()
 	for _, width := range []int{2, 7, 40, 200} {
@@ -76,7 +76,7 @@ func TestTotalsAreExact(t *testing.T) {
 	} {
 		problems := standings{{Name: "unsolved"}}
 		for _, score := range scores {
-			problems = append(problems, coordinator.ProblemStatus{Score: &score})
+			problems = append(problems, api.ProblemStatus{Score: &score})
 		}
 		if got := scoreText(problems.total()); got != want {
 			t.Errorf("%s add up to %s, want %s", scores, got, want)

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/pattern"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/pattern"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // walk lists the files among paths and under them. Within folders it passes

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/evofarm/evofarm/internal/farm"
-	"github.com/evofarm/evofarm/internal/worker"
+	"github.com/evofarm/evofarm/worker"
 )
 
 func (a *app) workerCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 const valueSetsPerProblem = 16

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 // An account is what a problem has been given and has gained since this process

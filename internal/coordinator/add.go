@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // An Upload is a problem file on its way into a farm.
@@ -56,8 +56,8 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
-	info, name := game.Info(), catalogue.ProblemName(upload.File.Name)
-	if err := catalogue.CheckName(upload.File.Name, info); err != nil {
+	info, name := game.Info(), problemfile.ProblemName(upload.File.Name)
+	if err := problemfile.CheckName(upload.File.Name, info); err != nil {
 		return Added{}, err
 	}
 	f, err := c.fileNamed(ctx, game, name)

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // ErrUnknownAnswer means that a problem's current revision keeps no answer with that hash.
@@ -18,14 +18,14 @@ var ErrUnknownAnswer = errors.New("the farm does not keep this answer")
 type KeptAnswer struct {
 	Game           games.Info
 	Name, Revision string
-	Part           catalogue.Part
+	Part           problemfile.Part
 	Hash           string
 	Data           []byte
 	// Fault says why the answer is invalid. If it is empty, Score is the judge's.
 	Fault string
 	Score int64
 
-	sheet *catalogue.Sheet
+	sheet *problemfile.Loaded
 }
 
 // Submission is an answer file that holds this answer alone.

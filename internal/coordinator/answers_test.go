@@ -4,7 +4,7 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestEveryKeptAnswerCanBeRead(t *testing.T) {

@@ -3,7 +3,7 @@ package coordinator
 import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // These turn the store's records into a backup's, and back. The two formats are

@@ -12,11 +12,11 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 )
@@ -24,7 +24,7 @@ import (
 // The causes that callers tell apart, beside games.ErrInvalid.
 var (
 	// ErrUnknownProblem means that a name matches no problem, or several.
-	ErrUnknownProblem = catalogue.ErrUnknownProblem
+	ErrUnknownProblem = problemfile.ErrUnknownProblem
 	// ErrUnsolved means that a problem has no answer yet.
 	ErrUnsolved = errors.New("no answer yet")
 	// ErrSetting means that a change to the settings is not valid.
@@ -36,7 +36,7 @@ type Options struct {
 	Store store.Store
 	// Replica is the private copy that Store writes to, or nil if there is none.
 	Replica *replica.Store
-	Games   catalogue.Catalogue
+	Games   problemfile.Catalogue
 	Config  *configs.Config
 	Log     *slog.Logger
 	// Host runs pushed games. With none, only solvers can be pushed.

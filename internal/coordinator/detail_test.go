@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/population"
 )
 
 func (r rig) detail(name, part string) Detail {

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/cputime"
-	"github.com/evofarm/evofarm/internal/plugin/process"
+	"github.com/evofarm/evofarm/internal/process"
+	"github.com/evofarm/evofarm/internal/process/cputime"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"

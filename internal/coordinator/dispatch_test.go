@@ -4,10 +4,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/queue"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A handDispatcher makes jobs when a test says so, and queues none.

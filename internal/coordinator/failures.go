@@ -3,7 +3,7 @@ package coordinator
 import (
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // failureLimit is how many of a strategy's jobs on a problem, or of the problem's

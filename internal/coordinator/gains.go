@@ -5,7 +5,7 @@ import (
 	"math/big"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // credit tells the schedule of a best that is about to replace the old one. A
@@ -27,7 +27,7 @@ func (c *Coordinator) credit(p *problem, best *entry) {
 }
 
 func (c *Coordinator) pointsGained(p *problem, before, after int64) (points float64, err error) {
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	f := c.fileOf(p.ref)
 	ranked, ok := f.game.(games.Ranked)
 	if !ok {

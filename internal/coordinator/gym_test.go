@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // dial is a game that every strategy suits, and in which a test sets the scores:

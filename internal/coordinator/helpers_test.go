@@ -12,12 +12,12 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A rig is a coordinator on a bbolt file. Its methods fail the test on an error.
@@ -43,7 +43,7 @@ func (r rig) restart(game games.Game, settings ...string) rig {
 }
 
 func (r rig) options(game games.Game, settings ...string) Options {
-	known := catalogue.Catalogue{game}
+	known := problemfile.Catalogue{game}
 	replicated, _ := r.store.(*replica.Store)
 	return Options{Store: r.store, Replica: replicated, Games: known, Config: toyconfig.Load(r.t, known, settings...), Log: slog.New(slog.DiscardHandler)}
 }

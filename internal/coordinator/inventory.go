@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // Needs tells a worker which of its answers to send. It judges nothing, and

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/search"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/plugin/process"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/process"
+	"github.com/evofarm/evofarm/population"
 )
 
 // errJudge marks a failure of a game's judge, as opposed to its verdict. Ledgers

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A ledger lists the judged answers that are kept for one revision of a

@@ -3,9 +3,9 @@ package coordinator
 import (
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A retention decides which answers one ledger keeps.

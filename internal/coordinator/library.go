@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // A library is the farm's games. It never changes once it is in force.
@@ -17,11 +17,11 @@ type library struct {
 	// compiled has the program's games by name.
 	compiled map[string]bool
 	// games has those first, and then the pushed ones. One whose rules cannot run here is an outline.
-	games   catalogue.Catalogue
+	games   problemfile.Catalogue
 	records map[string]gameRecord
 }
 
-func newLibrary(compiled catalogue.Catalogue) *library {
+func newLibrary(compiled problemfile.Catalogue) *library {
 	l := &library{compiled: map[string]bool{}, games: compiled}
 	for _, info := range compiled.Infos() {
 		l.compiled[info.Name] = true
@@ -68,14 +68,14 @@ func (l *library) contents() map[string]int64 {
 	return sizes
 }
 
-func (c *Coordinator) games() catalogue.Catalogue { return c.library.Load().games }
+func (c *Coordinator) games() problemfile.Catalogue { return c.library.Load().games }
 
 // Edition is a number that changes with every push, revocation and merged
 // backup. Those may change any answer, and which files are problems.
 func (c *Coordinator) Edition() uint64 { return c.edition.Load() }
 
 // resumeGames opens the rules of every pushed game that may run here.
-func (c *Coordinator) resumeGames(ctx context.Context, compiled catalogue.Catalogue) error {
+func (c *Coordinator) resumeGames(ctx context.Context, compiled problemfile.Catalogue) error {
 	resumed := newLibrary(compiled)
 	var err error
 	if resumed.records, err = c.readGames(ctx); err != nil {
@@ -123,7 +123,7 @@ func (c *Coordinator) openRules(ctx context.Context, p *plugin.Package, contents
 	}
 	game, err := installed.Game(ctx)
 	if err == nil {
-		_, err = catalogue.New(game)
+		_, err = problemfile.New(game)
 	}
 	return game, err
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 // merge adds one strategy's members to a problem's population. Even with none,
@@ -76,7 +76,7 @@ func (c *Coordinator) salvage(p *problem, reject judged) {
 }
 
 func (c *Coordinator) membersOf(p *problem, answer judged) (members []population.Member, err error) {
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	task := search.Task{Game: p.info, Problem: p.part.Problem, Tuning: c.tuning(p), Origin: answer.Origin}
 	if member, ok := search.Adopt(task, answer.answer, answer.Score); ok {
 		members = append(members, member)

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A strategy that learns makes no claims: its judge is too costly to run both in
@@ -39,7 +39,7 @@ const (
 
 // learn adds a job's lesson to its strategy's memory. The caller holds Coordinator.mu.
 func (p *problem) learn(strategy search.Strategy, lesson []byte) (err error) {
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	m := p.learnt.Memories[strategy.Name]
 	m.Data = strategy.Learner.Learn(p.part.Problem, m.Data, lesson)
 	p.learnt.Memories[strategy.Name] = m
@@ -194,7 +194,7 @@ func (c *Coordinator) hear(ctx context.Context, n nomination) (err error) {
 // judgeNominee takes the file's turn only to store the verdict, so that a slow
 // judge holds up no reader.
 func (c *Coordinator) judgeNominee(ctx context.Context, n nomination, memory []byte, h *hearing) (err error) {
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	p := n.problem
 	nominee := n.strategy.Learner.Nominee(p.part.Problem, memory)
 	if hashOf(nominee) == h.hash {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // A Row is one problem file as the dashboard lists it.
@@ -34,7 +34,7 @@ type Row struct {
 // A standing is what an overview needs of every file, to filter, sort and sum them.
 type standing struct {
 	key   fileKey
-	sheet *catalogue.Sheet
+	sheet *problemfile.Loaded
 	score *int64
 	known string
 	// gap has no decimal point, like a score. It is nil unless there are both scores.

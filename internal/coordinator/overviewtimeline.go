@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // A Milestone is a game's total from one moment on, over the files that were Solved by then.
@@ -66,7 +66,7 @@ func (c *Coordinator) timelines(span time.Duration) map[string][]Milestone {
 
 // A course is the history of each part of one file.
 type course struct {
-	sheet     *catalogue.Sheet
+	sheet     *problemfile.Loaded
 	histories [][]entry
 }
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -52,7 +52,7 @@ type revision struct {
 	game games.Game
 	// shelved says why the game is only a shelf, and is empty if it is the real one.
 	shelved  Rest
-	sheet    *catalogue.Sheet
+	sheet    *problemfile.Loaded
 	problems []*problem
 }
 
@@ -61,7 +61,7 @@ type problem struct {
 	ref  wire.Ref
 	info games.Info
 	// part is replaced only with both the file's turn and Coordinator.mu held.
-	part catalogue.Part
+	part problemfile.Part
 	// foreseen has a rehearsal's verdicts by hash, until the problem is in force.
 	foreseen map[string]entry
 	// superseded marks a problem of an earlier revision, loaded for a late claim.
@@ -91,7 +91,7 @@ func newProblemFile(game games.Game, name string) *problemFile {
 }
 
 func loadRevision(ctx context.Context, game games.Game, key fileKey, source sourceRecord) (revision, error) {
-	sheet, err := catalogue.Load(ctx, game, source.File, source.Options)
+	sheet, err := problemfile.Load(ctx, game, source.File, source.Options)
 	if err != nil {
 		return revision{}, err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestRemoveRestsAProblemAndKeepsItsAnswer(t *testing.T) {

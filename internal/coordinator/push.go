@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
 )
 
@@ -112,11 +112,11 @@ func (a *arrival) change() Change {
 	return Revised
 }
 
-// prepare's errors are catalogue.ErrUnusable, unless ctx ends.
+// prepare's errors are problemfile.ErrUnusable, unless ctx ends.
 func (c *Coordinator) prepare(ctx context.Context, push Push) (_ *arrival, err error) {
 	defer func() {
 		if err != nil && ctx.Err() == nil {
-			err = catalogue.Unusable("the package is refused", err)
+			err = problemfile.Unusable("the package is refused", err)
 		}
 	}()
 	p, library := push.Package, c.library.Load()

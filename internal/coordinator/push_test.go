@@ -17,10 +17,10 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -266,7 +266,7 @@ func TestUnsuitablePackagesAreRefused(t *testing.T) {
 		"no game absent":       solversFor(t, "absent", "greedy", "1"),
 		"name of a strategy":   solversFor(t, "tour", "beam", "1"),
 	} {
-		if _, err := r.Push(t.Context(), push); !errors.Is(err, catalogue.ErrUnusable) || !strings.Contains(err.Error(), cause) {
+		if _, err := r.Push(t.Context(), push); !errors.Is(err, problemfile.ErrUnusable) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}

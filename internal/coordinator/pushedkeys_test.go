@@ -4,8 +4,8 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/search"
 )
 

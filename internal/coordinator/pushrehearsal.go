@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // Rescored tells what new rules or a revocation do to one problem file.
@@ -93,7 +93,7 @@ func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules game
 	if err != nil {
 		return err
 	}
-	if r.loaded, err = loadRevision(ctx, rules, f.key, r.source); errors.Is(err, catalogue.ErrUnusable) {
+	if r.loaded, err = loadRevision(ctx, rules, f.key, r.source); errors.Is(err, problemfile.ErrUnusable) {
 		r.unusable, r.Error, r.Score = err, err.Error(), r.Before
 		return nil
 	}

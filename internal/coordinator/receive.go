@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // Received tells what became of a file that was either a problem or an answer.
@@ -30,7 +30,7 @@ func (c *Coordinator) Receive(ctx context.Context, file games.File, name string)
 		return Received{Name: added.Problem.FullName(), Change: added.Change, Warnings: added.Warnings}, err
 	}
 	if c.games().IsRecording(file) {
-		return Received{}, catalogue.ErrRecording
+		return Received{}, problemfile.ErrRecording
 	}
 	if name == "" {
 		switch bundle, err := c.games().Bundle(file); {
@@ -47,7 +47,7 @@ func (c *Coordinator) Receive(ctx context.Context, file games.File, name string)
 	return c.receiveAnswer(ctx, fullName, file.Data)
 }
 
-func (c *Coordinator) receiveBundle(ctx context.Context, bundle *catalogue.Bundle, submission []byte) (Received, error) {
+func (c *Coordinator) receiveBundle(ctx context.Context, bundle *problemfile.Bundle, submission []byte) (Received, error) {
 	var all []Received
 	err := bundle.Offer(c.roster()[bundle.Game.Name], func(name string) error {
 		received, err := c.receiveAnswer(ctx, name, submission)
@@ -81,14 +81,14 @@ func (c *Coordinator) answeredBy(file games.File, name string) (string, error) {
 		fullName, err := c.games().AnsweredBy(file.Name, c.roster())
 		if err != nil && !c.games().NamedAsAnswer(file.Name) {
 			err = fmt.Errorf("%w; no game takes it for a problem", err)
-			if flaw := catalogue.Flaw(file); flaw != "" {
+			if flaw := problemfile.Flaw(file); flaw != "" {
 				err = fmt.Errorf("%w: %s", err, flaw)
 			}
 		}
 		return fullName, err
 	}
 	if c.games().IsProblem(file) {
-		return "", catalogue.Unusable(file.Name, errors.New("it is a problem, not an answer"))
+		return "", problemfile.Unusable(file.Name, errors.New("it is a problem, not an answer"))
 	}
 	f, err := c.lookUp(name)
 	if err != nil {
@@ -97,8 +97,8 @@ func (c *Coordinator) answeredBy(file games.File, name string) (string, error) {
 	return f.key.String(), nil
 }
 
-func (c *Coordinator) roster() catalogue.Roster {
-	roster := catalogue.Roster{}
+func (c *Coordinator) roster() problemfile.Roster {
+	roster := problemfile.Roster{}
 	for _, f := range c.sortedFiles() {
 		roster[f.key.game] = append(roster[f.key.game], f.key.name)
 	}

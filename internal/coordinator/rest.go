@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"math/big"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/known"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -167,7 +167,7 @@ func (r *restoration) addRevisions(ctx context.Context) error {
 }
 
 func (r *restoration) unusable(format string, args ...any) error {
-	return catalogue.Unusable(r.file.key.String(), fmt.Errorf(format+"; unpack the backup, and give its files to add and import", args...))
+	return problemfile.Unusable(r.file.key.String(), fmt.Errorf(format+"; unpack the backup, and give its files to add and import", args...))
 }
 
 // fillRevision brings in the answers and populations that belong in one revision.
@@ -209,7 +209,7 @@ func (r *restoration) load(ctx context.Context, kept revisionRecord, archived ba
 		return revision{}, err
 	}
 	loaded, err := loadRevision(ctx, r.file.game, r.file.key, source)
-	if errors.Is(err, catalogue.ErrUnusable) {
+	if errors.Is(err, problemfile.ErrUnusable) {
 		return revision{}, nil
 	}
 	if err == nil && !slices.EqualFunc(kept.Parts, loaded.problems, func(part string, p *problem) bool { return part == p.ref.Part }) {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/population"
 )
 
 func expectResult(t *testing.T, got Restored, change Change, before, score, warning string) {

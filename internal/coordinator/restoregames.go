@@ -8,7 +8,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // RestoredGame is the result of restoring a game's package and revocations.
@@ -56,7 +56,7 @@ func (c *Coordinator) RestoreGame(ctx context.Context, archived backup.Game) (re
 	library := c.library.Load()
 	own, known := library.records[archived.Name]
 	if !known && len(library.records) >= mostGames {
-		return result, catalogue.Unusable(archived.Name, fmt.Errorf("a farm holds at most %d games; restore into another", mostGames))
+		return result, problemfile.Unusable(archived.Name, fmt.Errorf("a farm holds at most %d games; restore into another", mostGames))
 	}
 	result = RestoredGame{Name: archived.Name, Change: Merged}
 	record := own.withHistory(archived, known)
@@ -67,7 +67,7 @@ func (c *Coordinator) RestoreGame(ctx context.Context, archived backup.Game) (re
 	case len(own.Packages) == 0:
 		kept := packageRecord{Package: p, Pushed: archived.Pushed}
 		if contents, err = c.newContents(p, archived.Contents); err != nil {
-			return result, catalogue.Unusable(archived.Name, err)
+			return result, problemfile.Unusable(archived.Name, err)
 		}
 		if p.Manifest.HasRules() && !library.compiled[archived.Name] {
 			kept.Info = p.Info()

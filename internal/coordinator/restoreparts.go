@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // An offer is what a backup has for one part of one of the farm's revisions.

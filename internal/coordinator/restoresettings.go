@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/configs"
 )
 
 // RestoredSettings is the result of restoring the values from config set.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -34,7 +34,7 @@ func (c *Coordinator) resume(ctx context.Context, key string) error {
 
 // isGamesFault tells a file or answer that a game cannot take from a failure of the farm.
 func isGamesFault(err error) bool {
-	return errors.Is(err, catalogue.ErrUnusable) || errors.Is(err, errJudge)
+	return errors.Is(err, problemfile.ErrUnusable) || errors.Is(err, errJudge)
 }
 
 // resumeFile loads a file that has no sheet. One of a pushed game is shelved if need be.

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -96,7 +96,7 @@ func TestOldRevisionsKeepOnlyTheirBests(t *testing.T) {
 func TestAFailedRevisionChangesNothing(t *testing.T) {
 	r := newRig(t, toygame.Tour{})
 	r.claim(r.add(street(0, 1, 2, 3), New), inOrder, 6)
-	if _, err := r.Add(t.Context(), Upload{File: street(0)}); !errors.Is(err, catalogue.ErrUnusable) {
+	if _, err := r.Add(t.Context(), Upload{File: street(0)}); !errors.Is(err, problemfile.ErrUnusable) {
 		t.Errorf("a broken file got %v", err)
 	}
 	sound := r.store

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -117,7 +117,7 @@ func (c *Coordinator) judgeAgain(ctx context.Context, p *problem, old judged, ne
 		again, err = c.judge(ctx, p, old.answer, old.Origin)
 	}
 	// A panic or an overrun may happen every time, and the file could never be revised.
-	if errors.Is(err, catalogue.ErrPanic) || overran(err) || errors.Is(err, errJudge) && !needsVerdict {
+	if errors.Is(err, problemfile.ErrPanic) || overran(err) || errors.Is(err, errJudge) && !needsVerdict {
 		again = newReject(old.answer, err, old.Origin)
 	} else if err != nil {
 		return judged{}, err

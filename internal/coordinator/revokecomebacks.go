@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A revoked answer may come back under another origin, or in another spelling.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // errRevoked is the fault of a withdrawn answer. It stays among the rejects, so

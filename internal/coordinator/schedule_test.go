@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"

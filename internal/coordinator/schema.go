@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 )
@@ -19,7 +19,7 @@ import (
 // Schema is the replica.Schema of a coordinator's store.
 type Schema struct {
 	// Games are those that are compiled in.
-	Games catalogue.Catalogue
+	Games problemfile.Catalogue
 }
 
 // Tables is replica.Schema.Tables.

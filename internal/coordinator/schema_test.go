@@ -14,11 +14,11 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // A site is a data folder, and the way to its store.
@@ -51,7 +51,7 @@ func redisSite(t *testing.T) site {
 func (s site) file() string { return filepath.Join(s.data, "farm.db") }
 
 func (s site) folder() replica.Folder {
-	schema := Schema{Games: catalogue.Catalogue{toygame.Tour{}}}
+	schema := Schema{Games: problemfile.Catalogue{toygame.Tour{}}}
 	return replica.Folder{Path: filepath.Join(s.data, "replica"), Schema: schema, Log: slog.New(slog.DiscardHandler)}
 }
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // settings never change once they are in force.
@@ -124,7 +124,7 @@ func (c *Coordinator) tryOptions(ctx context.Context, next *configs.Config) erro
 		c.mu.Lock()
 		game, file := f.game, f.sheet.File
 		c.mu.Unlock()
-		if _, err := catalogue.Load(ctx, game, file, options); err != nil {
+		if _, err := problemfile.Load(ctx, game, file, options); err != nil {
 			// It is the setting that is at fault, so this is no ErrUnusable.
 			return cmp.Or(ctx.Err(), fmt.Errorf("%w: games.%s.options: %s", ErrSetting, f.key.game, err.Error()))
 		}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 )
 
 // These bound the record of amendments, and leave room to pause every problem singly.

@@ -3,7 +3,7 @@ package coordinator
 import (
 	"encoding/json"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 )
 
 // ConfigStatus tells which settings are in force.

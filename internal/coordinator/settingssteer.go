@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 )
 
 // A Steer changes one problem's share of the time. Its values are as a flag

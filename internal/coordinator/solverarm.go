@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // Everything here is guarded by Coordinator.mu.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/plugin/solver"
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A solverBuild is a solver of the package in force.

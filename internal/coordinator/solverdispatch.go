@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A strategy's job takes a moment and a solver's may take half an hour, so they

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -117,7 +117,7 @@ func (f *problemFile) answersIn(claim wire.Claim) (answers map[string][][]byte, 
 		return map[string][][]byte{claim.Problem.Part: {claim.Answer}}, nil
 	}
 	if answers, err = f.sheet.SplitAll(claim.Answer); err == nil && len(answers) == 0 {
-		err = games.Invalid("%v to %s", catalogue.ErrNoAnswer, f.sheet.File.Name)
+		err = games.Invalid("%v to %s", problemfile.ErrNoAnswer, f.sheet.File.Name)
 	}
 	return answers, err
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/population"
 )
 
 // importStrategy is the origin of answers from outside the farm.
@@ -147,8 +147,8 @@ func (c *Coordinator) inOwnForm(ctx context.Context, p *problem, given judged) (
 }
 
 // judgeSubmission reports the best answer to each part that is neither invalid nor revoked.
-func (c *Coordinator) judgeSubmission(ctx context.Context, f *problemFile, submission []byte) (catalogue.Report, error) {
-	return f.sheet.JudgeAll(submission, func(part catalogue.Part, answer []byte) (games.Verdict, error) {
+func (c *Coordinator) judgeSubmission(ctx context.Context, f *problemFile, submission []byte) (problemfile.Report, error) {
+	return f.sheet.JudgeAll(submission, func(part problemfile.Part, answer []byte) (games.Verdict, error) {
 		p := f.problem(part.Name)
 		verdict, err := c.judgeGiven(ctx, p, answer)
 		if err != nil {

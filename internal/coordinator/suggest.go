@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 // ErrOtherRevision means that a position was reached in another version of the problem.
@@ -48,7 +48,7 @@ const (
 )
 
 // RevisionOf returns the revision that a farm would give a file.
-func RevisionOf(sheet *catalogue.Sheet) string {
+func RevisionOf(sheet *problemfile.Loaded) string {
 	return sourceRecord{File: sheet.File, Options: sheet.Options, Rules: sheet.Info.Rules}.revisionID()
 }
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 // An offence is a kind of fault for which a worker is sidelined.

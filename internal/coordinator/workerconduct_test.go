@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
 )
 
 func (r rig) worker(id string) WorkerStatus { return r.workers[id].status() }

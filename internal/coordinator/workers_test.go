@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/internal/queue"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 

@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/internal/access"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/web"
 )
 

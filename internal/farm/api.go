@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/web"

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/testenv"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
@@ -22,23 +22,23 @@ func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
 	}
 	solvers := []struct {
 		entry         string
-		kind          coordinator.FailureKind
+		kind          api.FailureKind
 		error, stderr string
 	}{
 		{entry: shellSolver("sound", "echo 3")},
-		{shellSolver("spin", "trap '' INT; while :; do :; done") + "    time: 500ms\n    grace: 50ms\n", coordinator.TimedOut, "killed after its 500ms and 50ms of grace", ""},
-		{shellSolver("mute", "exec sleep 60") + "    time: 50ms\n", coordinator.TimedOut, "no valid answer within its 50ms", ""},
-		{rogue("crash", "", "{checkpoint}"), coordinator.Crashed, "exit code 2", "panic: out of ideas"},
-		{rogue("fork", ""), coordinator.Crashed, "exit code 1", ""},
-		{rogue("flood", ""), coordinator.Crashed, "over 64 MB", ""},
-		{rogue("babble", ""), coordinator.Crashed, "exit code 1", "the last word"},
-		{rogue("eat", "    memory: 100MB\n"), coordinator.Crashed, "exceeding its memory of 100 MB", ""},
-		{shellSolver("hoard", "dd of=$0 bs=1 seek=70000000 count=0 2>&-; sleep 60", "{answer}"), coordinator.Crashed, "over 64 MB", ""},
-		{shellSolver("litter", "dd of=log bs=1 seek=300000000 count=0 2>&-; sleep 60") + "    memory: 100MB\n", coordinator.Crashed, "its folder with over 228 MB", ""},
-		{shellSolver("pipe", "mkfifo $0", "{answer}"), coordinator.Invalid, "wrote no answer", ""},
-		{shellSolver("wrong", "echo why >&2; echo four"), coordinator.Invalid, "no number", "why"},
-		{shellSolver("poison", "echo boom"), coordinator.Invalid, "the judge failed", ""},
-		{"  - {name: absent, command: no-such-program}\n", coordinator.Crashed, "cannot start no-such-program", ""},
+		{shellSolver("spin", "trap '' INT; while :; do :; done") + "    time: 500ms\n    grace: 50ms\n", api.TimedOut, "killed after its 500ms and 50ms of grace", ""},
+		{shellSolver("mute", "exec sleep 60") + "    time: 50ms\n", api.TimedOut, "no valid answer within its 50ms", ""},
+		{rogue("crash", "", "{checkpoint}"), api.Crashed, "exit code 2", "panic: out of ideas"},
+		{rogue("fork", ""), api.Crashed, "exit code 1", ""},
+		{rogue("flood", ""), api.Crashed, "over 64 MB", ""},
+		{rogue("babble", ""), api.Crashed, "exit code 1", "the last word"},
+		{rogue("eat", "    memory: 100MB\n"), api.Crashed, "exceeding its memory of 100 MB", ""},
+		{shellSolver("hoard", "dd of=$0 bs=1 seek=70000000 count=0 2>&-; sleep 60", "{answer}"), api.Crashed, "over 64 MB", ""},
+		{shellSolver("litter", "dd of=log bs=1 seek=300000000 count=0 2>&-; sleep 60") + "    memory: 100MB\n", api.Crashed, "its folder with over 228 MB", ""},
+		{shellSolver("pipe", "mkfifo $0", "{answer}"), api.Invalid, "wrote no answer", ""},
+		{shellSolver("wrong", "echo why >&2; echo four"), api.Invalid, "no number", "why"},
+		{shellSolver("poison", "echo boom"), api.Invalid, "the judge failed", ""},
+		{"  - {name: absent, command: no-such-program}\n", api.Crashed, "cannot start no-such-program", ""},
 	}
 	manifest := digits + "solvers:\n"
 	for _, s := range solvers {
@@ -50,7 +50,7 @@ func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
 
 	// The best is the crashed solver's checkpoint.
 	problem := expectScore(t, f, "5")
-	if want := (coordinator.JobCounts{Done: 1, Failed: int64(len(solvers) - 1)}); after.Jobs != want || len(problem.Failures) != len(solvers)-1 {
+	if want := (api.JobCounts{Done: 1, Failed: int64(len(solvers) - 1)}); after.Jobs != want || len(problem.Failures) != len(solvers)-1 {
 		t.Fatalf("the jobs are %+v, want %+v; the failures are %+v", after.Jobs, want, problem.Failures)
 	}
 	for i, got := range problem.Failures {
@@ -83,7 +83,7 @@ func TestASolverThatKeepsFailingIsSetAsideAndItsWorkerIsNot(t *testing.T) {
 	add(t, f, town)
 	log.await("new best", optimum(t, town))
 	after := status(t, f)
-	if worker := after.WorkerList[0]; worker.State != coordinator.Working || worker.InvalidAnswers+worker.FailedJobs > 0 {
+	if worker := after.WorkerList[0]; worker.State != api.Working || worker.InvalidAnswers+worker.FailedJobs > 0 {
 		t.Errorf("the worker is %+v", worker)
 	}
 	for _, problem := range after.Problems[1:] {

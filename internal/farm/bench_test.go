@@ -8,11 +8,11 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/lifter"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/testenv"
-	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
+	"github.com/evofarm/evofarm/population"
 )
 
 const heatTime = 3 * time.Second
@@ -40,7 +40,7 @@ func bareSteps(b *testing.B, file games.File, seed uint64) float64 {
 	game := lifter.New()
 	problem, err := game.Load(b.Context(), games.Source{File: file})
 	check(b, err)
-	tuning := toyconfig.Load(b, catalogue.Catalogue{game}).Tuning("lifter", "contest10")
+	tuning := toyconfig.Load(b, problemfile.Catalogue{game}).Tuning("lifter", "contest10")
 	ctx, cancel := context.WithTimeout(b.Context(), heatTime)
 	defer cancel()
 	outcome, err := search.Run(ctx, search.Task{

@@ -21,11 +21,11 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/web"
@@ -46,7 +46,7 @@ const (
 // Options are what every part of a farm needs.
 type Options struct {
 	// Games are those that are compiled in.
-	Games catalogue.Catalogue
+	Games problemfile.Catalogue
 	// Host runs pushed games and solvers. If it is nil, each farm or worker has one of its own.
 	Host *plugin.Host
 	// Own is nil unless the command was given a package's folder. A farm has it only once it is pushed.
@@ -162,7 +162,7 @@ func (f *Farm) lock(ctx context.Context) error {
 }
 
 func (o Options) unusableData(cause error) error {
-	return catalogue.Unusable(o.Config.Data, fmt.Errorf("cannot keep data there (%w); choose another folder with --data", cause))
+	return problemfile.Unusable(o.Config.Data, fmt.Errorf("cannot keep data there (%w); choose another folder with --data", cause))
 }
 
 // lastSaveTime bounds the wait for the store, so that a stop is always quick.

@@ -8,11 +8,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/files/watch"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/watch"
 )
 
 // A follower keeps a farm in step with its config file and its known scores.
@@ -88,7 +88,7 @@ func (w *follower) take(ctx context.Context, version watch.Version) error {
 		}
 	}
 	err = w.farm.Reconfigure(ctx, next.Config)
-	if errors.Is(err, coordinator.ErrSetting) {
+	if errors.Is(err, api.ErrSetting) {
 		return fmt.Errorf("%s: %w", next.Config.File(), err)
 	}
 	w.note(ctx, err)

@@ -4,9 +4,10 @@ import (
 	"context"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 )
@@ -14,13 +15,13 @@ import (
 // Own is a package from a folder that the user has named. Its commands may run
 // in this process even if those of no other may.
 type Own struct {
-	Push coordinator.Push
+	Push api.Push
 	// Game is nil if it has only solvers, or has not been opened.
 	Game games.Game
 }
 
 // AllGames has the user's own beside those that are compiled in.
-func (o Options) AllGames() catalogue.Catalogue {
+func (o Options) AllGames() problemfile.Catalogue {
 	if o.Own == nil || o.Own.Game == nil {
 		return o.Games
 	}

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/watch"
+	"github.com/evofarm/evofarm/internal/files/watch"
 	"github.com/evofarm/evofarm/internal/web"
 )
 

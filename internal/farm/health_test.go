@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // A faultyStore has an error that names its address.

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/toygame"
-	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -29,7 +29,7 @@ func check(tb testing.TB, err error) {
 // optionsFor has a new data folder, unless a setting names one.
 func optionsFor(tb testing.TB, game games.Game, settings ...string) Options {
 	tb.Helper()
-	known := catalogue.Catalogue{game}
+	known := problemfile.Catalogue{game}
 	settings = append([]string{"data=" + tb.TempDir(), "job.time=5ms", "job.steps=5000"}, settings...)
 	return Options{Games: known, Config: toyconfig.Load(tb, known, settings...), Log: slog.New(slog.DiscardHandler)}
 }
@@ -44,10 +44,10 @@ func openFarm(tb testing.TB, options Options) *Farm {
 	return f
 }
 
-func add(tb testing.TB, f web.Service, files ...games.File) (problems []coordinator.ProblemStatus) {
+func add(tb testing.TB, f web.Service, files ...games.File) (problems []api.ProblemStatus) {
 	tb.Helper()
 	for _, file := range files {
-		added, err := f.Add(tb.Context(), coordinator.Upload{File: file})
+		added, err := f.Add(tb.Context(), api.Upload{File: file})
 		check(tb, err)
 		problems = append(problems, added.Problem)
 	}
@@ -60,7 +60,7 @@ func solve(t *testing.T, f *Farm, steps int64, files ...games.File) {
 	check(t, f.Solve(t.Context(), add(t, f, files...), Budget{Steps: steps, Threads: 1, Seed: 1}))
 }
 
-func status(tb testing.TB, f web.Service) coordinator.Status {
+func status(tb testing.TB, f web.Service) api.Status {
 	tb.Helper()
 	status, err := f.Status(tb.Context())
 	check(tb, err)
@@ -68,7 +68,7 @@ func status(tb testing.TB, f web.Service) coordinator.Status {
 }
 
 // best returns a submission, having checked that the judge gives it its score.
-func best(t *testing.T, f web.Service, name string) coordinator.Submission {
+func best(t *testing.T, f web.Service, name string) api.Submission {
 	t.Helper()
 	submission, err := f.Submission(t.Context(), name)
 	check(t, err)
@@ -87,7 +87,7 @@ func optimum(t *testing.T, file games.File) string {
 
 func expectOptimum(t *testing.T, f web.Service, file games.File) {
 	t.Helper()
-	if got, want := best(t, f, catalogue.ProblemName(file.Name)).Problem.Score.String(), optimum(t, file); got != want {
+	if got, want := best(t, f, problemfile.ProblemName(file.Name)).Problem.Score.String(), optimum(t, file); got != want {
 		t.Errorf("%s scores %s, want %s", file.Name, got, want)
 	}
 }

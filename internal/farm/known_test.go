@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestTheKnownFileIsFollowed(t *testing.T) {
@@ -18,18 +18,18 @@ func TestTheKnownFileIsFollowed(t *testing.T) {
 	options := optionsFor(t, toygame.Tour{}, "known="+path, "target=known")
 	log := watchLog(&options)
 	f := openFarm(t, options)
-	expect := func(known string, rest coordinator.Rest) {
+	expect := func(known string, rest api.Rest) {
 		t.Helper()
 		if got := status(t, f).Problems[0]; got.Known == nil || got.Known.String() != known || got.Rest != rest {
 			t.Fatalf("got %+v, want it known at %s and resting for %q", got, known, rest)
 		}
 	}
 	solve(t, f, 1<<60, town)
-	expect("9999", coordinator.OnTarget)
+	expect("9999", api.OnTarget)
 
 	check(t, os.WriteFile(path, []byte("town\t1x\n"), 0o644))
 	log.await("the earlier known scores stay", "")
-	expect("9999", coordinator.OnTarget)
+	expect("9999", api.OnTarget)
 
 	check(t, os.WriteFile(path, []byte("town\t1\n"), 0o644))
 	log.await("read the known scores again", "")
@@ -55,7 +55,7 @@ func TestKnownColumnFollowsTheConfigFile(t *testing.T) {
 func TestBadKnownScoresStopASearchButNotAVisit(t *testing.T) {
 	t.Parallel()
 	for setting, want := range map[string]error{
-		"known=" + filepath.Join(t.TempDir(), "none"): catalogue.ErrUnusable,
+		"known=" + filepath.Join(t.TempDir(), "none"): problemfile.ErrUnusable,
 		"target=known": ErrSettings,
 	} {
 		options := optionsFor(t, toygame.Tour{}, setting)

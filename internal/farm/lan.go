@@ -6,7 +6,7 @@ import (
 	"net/netip"
 	"os"
 
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 // A networkAddress is one address of one of this machine's interfaces.

@@ -14,7 +14,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/evofarm/evofarm/internal/access"
-	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
 	"github.com/evofarm/evofarm/internal/web"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/solutions"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/export"
 )
 
 const (
@@ -26,7 +26,7 @@ func (o Options) MirrorFolder() string { return cmp.Or(o.Config.Mirror, o.path(m
 // the farm gets back any better answer that the folder has.
 type mirror struct {
 	farm   *Farm
-	folder *solutions.Folder
+	folder *export.Folder
 	// news is the farm's when the folder was last up to date.
 	news uint64
 	// edition is the farm's when written was last started afresh.
@@ -45,15 +45,15 @@ type mirrored struct {
 	path string
 }
 
-func (m *mirror) has(problem coordinator.ProblemStatus) bool {
+func (m *mirror) has(problem api.ProblemStatus) bool {
 	written := m.written[problem.FullName()]
 	return written.revision == problem.Revision && written.improved.Equal(problem.Improved) &&
-		written.removed == (problem.Rest == coordinator.Removed)
+		written.removed == (problem.Rest == api.Removed)
 }
 
 func (f *Farm) keepMirror(services *closers) error {
 	path := f.options.MirrorFolder()
-	folder, err := solutions.Open(path, f.options.Games, "--mirror")
+	folder, err := export.Open(path, f.options.Games, "--mirror")
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (m *mirror) write(ctx context.Context) error {
 		problem := result.Problem
 		failure := cmp.Or(result.Err, result.OfferErr)
 		if failure == nil {
-			m.written[problem.FullName()] = mirrored{problem.Revision, problem.Improved, problem.Rest == coordinator.Removed, result.Path}
+			m.written[problem.FullName()] = mirrored{problem.Revision, problem.Improved, problem.Rest == api.Removed, result.Path}
 		}
 		err = cmp.Or(err, failure)
 	}

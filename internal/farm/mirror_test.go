@@ -8,14 +8,14 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/solutions"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/export"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // mirrorOf returns a mirror that is up to date.
 func mirrorOf(t *testing.T, f *Farm) *mirror {
 	t.Helper()
-	folder, err := solutions.Open(f.options.MirrorFolder(), f.options.Games, "--mirror")
+	folder, err := export.Open(f.options.MirrorFolder(), f.options.Games, "--mirror")
 	check(t, err)
 	m := &mirror{farm: f, folder: folder, written: map[string]mirrored{}}
 	m.update(t.Context())

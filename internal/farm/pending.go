@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/evofarm/evofarm/internal/worker"
+	"github.com/evofarm/evofarm/worker"
 )
 
 // judgePending settles the claims that this farm's stopped workers left in the

@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // A fullStore refuses every write. It calls refused for each that has an answer.
@@ -76,7 +76,7 @@ func TestAnOutboxIsLeftAloneByAnotherFarmInItsFolder(t *testing.T) {
 	add(t, theirs, town)
 	sharing := &Farm{Coordinator: theirs.Coordinator, options: options}
 	check(t, sharing.judgePending(t.Context()))
-	if _, err := theirs.Submission(t.Context(), "town"); !errors.Is(err, coordinator.ErrUnsolved) {
+	if _, err := theirs.Submission(t.Context(), "town"); !errors.Is(err, api.ErrUnsolved) {
 		t.Errorf("the other farm took the claim: %v", err)
 	}
 	best(t, openFarm(t, options), "town")

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/atomicfile"
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/export"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
 	"github.com/evofarm/evofarm/internal/replica"
-	"github.com/evofarm/evofarm/internal/solutions"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -77,7 +77,7 @@ func (f *Farm) retire(ctx context.Context, backupPath string) error {
 		return fmt.Errorf("nothing was reset, because the backup failed: %w", err)
 	}
 	// The new farm would take the mirror's answers back.
-	if err := solutions.SetAside(f.options.MirrorFolder(), strings.TrimSuffix(filepath.Base(backupPath), ".zip")); err != nil {
+	if err := export.SetAside(f.options.MirrorFolder(), strings.TrimSuffix(filepath.Base(backupPath), ".zip")); err != nil {
 		return err
 	}
 	replicated, ok := f.store.(*replica.Store)

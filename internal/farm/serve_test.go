@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func work(t *testing.T, options Options) (stop func()) {
@@ -102,7 +102,7 @@ func TestAnUnusableDataFolderIsRefusedWithTheCure(t *testing.T) {
 	options := optionsFor(t, toygame.Tour{}, "data="+file, "nats="+testenv.FreeAddress(t))
 	_, openErr := Open(t.Context(), options)
 	for _, err := range []error{openErr, Work(t.Context(), options)} {
-		if !errors.Is(err, catalogue.ErrUnusable) || !strings.Contains(err.Error(), "--data") {
+		if !errors.Is(err, problemfile.ErrUnusable) || !strings.Contains(err.Error(), "--data") {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -9,9 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/worker"
+	"github.com/evofarm/evofarm/worker"
 )
 
 // A Budget is what one Solve may use. With no Steps, Time or CPU, it goes on
@@ -47,7 +48,7 @@ func (b Budget) threads() int { return cmp.Or(b.Threads, runtime.GOMAXPROCS(0)) 
 // until the budget is spent or ctx ends; neither is an error. Meanwhile other
 // commands can reach the farm through its data folder. After
 // ErrNotStored, the caller should save the farm's answers elsewhere.
-func (f *Farm) Solve(ctx context.Context, problems []coordinator.ProblemStatus, budget Budget) error {
+func (f *Farm) Solve(ctx context.Context, problems []api.ProblemStatus, budget Budget) error {
 	plan := coordinator.Plan{Only: []string{}, Steps: budget.Steps, CPU: budget.CPU, Seed: budget.seed()}
 	if budget.Steps == 0 {
 		plan.Time = budget.Time

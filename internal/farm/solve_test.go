@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestEachStrategyFindsTheOptimum(t *testing.T) {
@@ -156,7 +156,7 @@ func TestAFaultyGameCostsOnlyItsOwnProblem(t *testing.T) {
 		f := openFarm(t, optionsFor(t, game))
 		solve(t, f, 120_000, cursed, town)
 		expectOptimum(t, f, town)
-		if _, err := f.Submission(t.Context(), "cursed"); !errors.Is(err, coordinator.ErrUnsolved) {
+		if _, err := f.Submission(t.Context(), "cursed"); !errors.Is(err, api.ErrUnsolved) {
 			t.Errorf("%s: got %v", name, err)
 		}
 		if steps := status(t, f).Problems[1].Steps; steps < 100_000 {

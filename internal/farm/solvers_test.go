@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/plugin"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func solverOptions(t *testing.T, game games.Game, settings ...string) Options {
@@ -40,7 +40,7 @@ func pushSolvers(t *testing.T, f *Farm, manifest string, files ...string) {
 	}
 	p, contents, err := plugin.Read(folder)
 	check(t, err)
-	push := coordinator.Push{Package: p, Contents: map[string][]byte{}}
+	push := api.Push{Package: p, Contents: map[string][]byte{}}
 	for _, file := range p.Files {
 		push.Contents[file.Hash], err = contents(t.Context(), file.Hash)
 		check(t, err)
@@ -58,14 +58,14 @@ func shellSolver(name, script string, args ...string) string {
 	return entry + "]\n"
 }
 
-func solveFully(t *testing.T, f *Farm, threads int, files ...games.File) coordinator.Status {
+func solveFully(t *testing.T, f *Farm, threads int, files ...games.File) api.Status {
 	t.Helper()
 	check(t, f.Solve(t.Context(), add(t, f, files...), Budget{Threads: threads}))
 	return status(t, f)
 }
 
 // expectScore is about blank.
-func expectScore(t *testing.T, f *Farm, want string) coordinator.ProblemStatus {
+func expectScore(t *testing.T, f *Farm, want string) api.ProblemStatus {
 	t.Helper()
 	problem := best(t, f, "it's").Problem
 	if problem.Score.String() != want {
@@ -82,7 +82,7 @@ func TestSolversBuildOnEachOtherUntilNothingIsNew(t *testing.T) {
 		shellSolver("climber", `n=$(cat $0); [ $n -ge 10 ] || echo $((n+1)) > $1`, "{start}", "{answer}")+
 		"  - {name: copier, command: cat}\n")
 	after := solveFully(t, f, 2, blank)
-	if problem := expectScore(t, f, "10"); problem.Origin.Strategy != "climber" || problem.Origin.Ancestor != "copier" || problem.Rest != coordinator.Exhausted {
+	if problem := expectScore(t, f, "10"); problem.Origin.Strategy != "climber" || problem.Origin.Ancestor != "copier" || problem.Rest != api.Exhausted {
 		t.Errorf("the problem is %+v", problem)
 	}
 	if climber, copier := after.Solvers[0], after.Solvers[1]; climber.Done != 4 || copier.Done != 1 || after.Jobs.Failed != 0 {
@@ -90,7 +90,7 @@ func TestSolversBuildOnEachOtherUntilNothingIsNew(t *testing.T) {
 	}
 
 	check(t, f.Close())
-	if again := solveFully(t, openFarm(t, options), 2, blank); again.Jobs != (coordinator.JobCounts{}) {
+	if again := solveFully(t, openFarm(t, options), 2, blank); again.Jobs != (api.JobCounts{}) {
 		t.Errorf("after a restart there were jobs: %+v", again.Jobs)
 	}
 }

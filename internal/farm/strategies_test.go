@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestEachStrategySolvesTheGamesThatItSuits(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/configs"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/internal/files/watch"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/watch"
 )
 
 var errDeposed = errors.New("the store must be opened again")
@@ -107,7 +107,7 @@ func openToServe(ctx context.Context, options Options) (f *Farm, err error) {
 		return nil, err
 	}
 	switch err := f.ApplyOptions(ctx); {
-	case options.waited && errors.Is(err, catalogue.ErrUnusable):
+	case options.waited && errors.Is(err, problemfile.ErrUnusable):
 		options.Log.Warn("some problems keep their earlier scoring options", "error", err)
 	case err != nil:
 		return nil, errors.Join(err, f.Close())

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func tokenOptions(t *testing.T, path string, settings ...string) Options {

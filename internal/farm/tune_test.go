@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 var panel = toygame.Panel("panel", 12, 1)

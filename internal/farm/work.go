@@ -10,7 +10,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/queue"
-	"github.com/evofarm/evofarm/internal/worker"
+	"github.com/evofarm/evofarm/worker"
 )
 
 // Work runs a worker for the farm at the config's NATS address, until ctx ends

@@ -9,7 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/testenv"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestALocalWorkerFindsTheTokenOfEachFarmThatStartsAfterIt(t *testing.T) {

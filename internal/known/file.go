@@ -3,8 +3,8 @@ package known
 import (
 	"errors"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/watch"
+	"github.com/evofarm/evofarm/internal/files/watch"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 const largestFile = 8 << 20
@@ -15,7 +15,7 @@ type File struct {
 	watched      *watch.File
 }
 
-// Open reads the file at path, with column as for Parse. Any error is a catalogue.ErrUnusable.
+// Open reads the file at path, with column as for Parse. Any error is a problemfile.ErrUnusable.
 func Open(path, column string) (*File, Scores, error) {
 	watched, version := watch.Open(path, largestFile)
 	f := &File{path, column, watched}
@@ -33,7 +33,7 @@ func (f *File) Poll() (Scores, error) {
 
 func (f *File) parse(version watch.Version) (Scores, error) {
 	if version.Failure != "" {
-		return nil, catalogue.Unusable(f.path, errors.New(version.Failure))
+		return nil, problemfile.Unusable(f.path, errors.New(version.Failure))
 	}
 	return Parse(f.path, []byte(version.Content), f.column)
 }

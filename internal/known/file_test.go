@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 func TestPollTakesEachStableVersionOnce(t *testing.T) {
@@ -49,7 +49,7 @@ func TestOpenRefusesWhatItCannotRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{folder: "cannot read", filepath.Join(folder, "none"): "cannot read", huge: "is larger than 8 MB"} {
-		if _, _, err := Open(path, ""); !errors.Is(err, catalogue.ErrUnusable) || !strings.HasPrefix(err.Error(), path+": "+want) {
+		if _, _, err := Open(path, ""); !errors.Is(err, problemfile.ErrUnusable) || !strings.HasPrefix(err.Error(), path+": "+want) {
 			t.Errorf("%s: got %v", path, err)
 		}
 	}

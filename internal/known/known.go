@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 // Scores are by the name in the file: that of a problem or of its file, either
@@ -22,7 +22,7 @@ type Scores map[string]json.Number
 
 // Of finds the score of a problem file, in any letter case.
 func (s Scores) Of(game, fileName string) (score json.Number, listed bool) {
-	file, problem := norm.NFC.String(fileName), catalogue.ProblemName(fileName)
+	file, problem := norm.NFC.String(fileName), problemfile.ProblemName(fileName)
 	for _, name := range []string{game + "/" + file, game + "/" + problem, file, problem} {
 		if score, listed = s[name]; listed {
 			break
@@ -47,14 +47,14 @@ func faultf(line int, format string, args ...any) error {
 }
 
 // Parse reads a file's content. column is the title or number of the column of
-// scores, or empty. The error is a catalogue.ErrUnusable that gives the file, the line and the cause.
+// scores, or empty. The error is a problemfile.ErrUnusable that gives the file, the line and the cause.
 func Parse(fileName string, data []byte, column string) (Scores, error) {
 	scores, err := parse(data, column)
 	if at, ok := errors.AsType[fault](err); ok {
 		fileName, err = fmt.Sprintf("%s:%d", fileName, at.line), errors.New(at.cause)
 	}
 	if err != nil {
-		return nil, catalogue.Unusable(fileName, err)
+		return nil, problemfile.Unusable(fileName, err)
 	}
 	return scores, nil
 }

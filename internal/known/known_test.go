@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/testenv"
 )
 
@@ -77,7 +77,7 @@ var refusals = map[string]string{
 func TestFaultsNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range refusals {
 		scores, err := Parse("k", []byte(text), "")
-		if !errors.Is(err, catalogue.ErrUnusable) || !regexp.MustCompile("^"+want).MatchString(err.Error()) {
+		if !errors.Is(err, problemfile.ErrUnusable) || !regexp.MustCompile("^"+want).MatchString(err.Error()) {
 			t.Errorf("%q: got %v, %v; want %s", text, scores, err, want)
 		}
 	}
@@ -137,7 +137,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		scores, err := Parse("k", data, "")
-		if (scores == nil) != errors.Is(err, catalogue.ErrUnusable) {
+		if (scores == nil) != errors.Is(err, problemfile.ErrUnusable) {
 			t.Fatalf("got %v, %v", scores, err)
 		}
 		for name, score := range scores {

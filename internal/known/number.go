@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 var (

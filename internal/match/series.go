@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/plugin/bot"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // An Entrant is a built-in bot or, if it has a Command, an outside program.
@@ -78,7 +78,7 @@ func (s Series) Run(ctx context.Context) error {
 }
 
 func (s Series) play(ctx context.Context, number int) (played Played, err error) {
-	defer catalogue.Contain(&err)
+	defer problemfile.Contain(&err)
 	played = Played{Number: number, Seed: s.FirstSeed + uint64(number)}
 	match := games.Match{Seed: played.Seed, Players: make([]games.Player, len(s.Entrants)), Conditions: s.Conditions}
 	for i, entrant := range s.Entrants {

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/league"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/gamekit/league"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // againstIdle has a shell script play two matches.

@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/yamltext"
+	"github.com/evofarm/evofarm/internal/text/yamltext"
 )
 
 // A document is a manifest's YAML while it is read. Reading goes on after a

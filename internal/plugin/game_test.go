@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/conform"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 func load(t *testing.T, game games.Game) games.Problem {
@@ -117,7 +117,7 @@ func TestHundredsOfPartsCostOneProcess(t *testing.T) {
 		file.Data = fmt.Appendf(file.Data, "p%d,%d\n", i, 10*i)
 		scores[fmt.Sprint("p", i)] = 2
 	}
-	sheet, err := catalogue.Load(t.Context(), game, file, nil)
+	sheet, err := problemfile.Load(t.Context(), game, file, nil)
 	succeed(t, err)
 	prints(t, []string{sheet.Parts[9].Name, sheet.Parts[10].Name, sheet.Parts[299].Name}, "[p9 p10 p299]")
 	prints(t, *sheet.Combine(scores), "600")
@@ -131,7 +131,7 @@ func TestHundredsOfPartsCostOneProcess(t *testing.T) {
 func TestWholeSubmissionsAreJoinedAndJudged(t *testing.T) {
 	file := games.File{Name: "two.toy", Data: []byte("a,10\nb,20\n")}
 	game := sums(os.DevNull).game(t)
-	sheet, err := catalogue.Load(t.Context(), game, file, nil)
+	sheet, err := problemfile.Load(t.Context(), game, file, nil)
 	succeed(t, err)
 	answers := map[string][]byte{"a": []byte("1"), "b": []byte("2\n")}
 	succeed(t, conform.CheckJoin(t.Context(), game, file, answers))
@@ -152,7 +152,7 @@ func TestWholeSubmissionsAreJoinedAndJudged(t *testing.T) {
 	fails(t, err, "^invalid answer: a has no number$")
 
 	for data, want := range map[string]string{"a\n": "^bad.toy: a has no number$", "": "wrote no file", "-rf,1\n": `"-rf" cannot name a part`} {
-		_, err := catalogue.Load(t.Context(), game, games.File{Name: "bad.toy", Data: []byte(data)}, nil)
+		_, err := problemfile.Load(t.Context(), game, games.File{Name: "bad.toy", Data: []byte(data)}, nil)
 		fails(t, err, want)
 	}
 }
@@ -163,9 +163,9 @@ func TestSplitMayGiveAFolderOfAnswersToOnePart(t *testing.T) {
 			[ "$id" = crash ] && exit 3
 			if [ $1 = problems ]; then echo $number > "$2/$id"; else n=$((n + 1)); mkdir -p "$2/$id"; echo $number > "$2/$id/$n"; fi
 		done`
-	sheet, err := catalogue.Load(t.Context(), files.game(t), games.File{Name: "one.toy", Data: []byte("a,10\n")}, nil)
+	sheet, err := problemfile.Load(t.Context(), files.game(t), games.File{Name: "one.toy", Data: []byte("a,10\n")}, nil)
 	succeed(t, err)
-	judge := func(part catalogue.Part, answer []byte) (games.Verdict, error) {
+	judge := func(part problemfile.Part, answer []byte) (games.Verdict, error) {
 		return part.Judge(t.Context(), answer)
 	}
 	report, err := sheet.JudgeAll([]byte("a,9\na,1\na,x\na,4\na,4\na,4\na,4\na,4\na,4\na,2\n"), judge)

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
 )
 
 // Installed is a package whose files are on disk. They stay there for as long

@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/conform"
 	"github.com/evofarm/evofarm/internal/plugin/wasm"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
 )
 
@@ -23,7 +23,7 @@ func TestModulesAloneAndAmongCommands(t *testing.T) {
 	alone := tree{ManifestName: "name: toy\ndirection: max\nproblems: '*.toy'\nanswer_ending: .out\nmodule: toy.wasm\n", "toy.wasm": string(module)}
 	board := games.File{Name: "one.toy", Data: []byte("121\n121\n121\n")}
 	score := func(game games.Game, file games.File, submission string) int64 {
-		sheet, err := catalogue.Load(t.Context(), game, file, nil)
+		sheet, err := problemfile.Load(t.Context(), game, file, nil)
 		succeed(t, err)
 		if len(search.For(sheet.Parts[0].Problem, "beam")) != 1 {
 			t.Error("the beam does not suit it")

@@ -14,7 +14,7 @@ import (
 	"sync"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 const (
@@ -172,7 +172,7 @@ func (g *partedGame) split(ctx context.Context, kind string, problem, whole game
 		pieces, err = readPieces(run.values[partFolder], kind == "answers")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", catalogue.ErrSplitFailed, err)
+		return nil, fmt.Errorf("%w: %w", problemfile.ErrSplitFailed, err)
 	}
 	return pieces, nil
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 // A Placeholder stands in a command's arguments for what changes from run to run.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/pattern"
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
 // A source is a package's folder, and the files that have been taken from it.

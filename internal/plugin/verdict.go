@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/pattern"
-	"github.com/evofarm/evofarm/internal/plural"
+	"github.com/evofarm/evofarm/internal/text/pattern"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/evofarm/evofarm/internal/access"
-	"github.com/evofarm/evofarm/internal/atomicfile"
+	"github.com/evofarm/evofarm/internal/files/atomicfile"
 )
 
 // WriteConfig writes a config file that gives an outside nats-server the users

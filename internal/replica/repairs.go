@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/plural"
 	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
 // A Repair tells of one time that the store had lost data.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // anneal changes a candidate at random. It keeps the changes that help, and

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/population"
 )
 
 // archive keeps the most promising state of each niche, and makes short random

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // beam tries every move from every position of a layer, and keeps the most

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // literalBot is randbot and evobot as their description reads, with a new state

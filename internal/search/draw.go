@@ -3,9 +3,9 @@ package search
 import (
 	"math/rand/v2"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A Draw is what the choice of a job's parents depends on.

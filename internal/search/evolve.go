@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // evolve is evobot, from Jed Davis's ICFP 2012 entry: take a position and play

@@ -3,10 +3,10 @@ package search
 import (
 	"testing"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/lifter"
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A mine with every event, and a pit in which the robot has no move left.

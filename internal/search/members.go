@@ -2,7 +2,7 @@ package search
 
 import (
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A position is a state and the way to it: a member while it is being worked on.

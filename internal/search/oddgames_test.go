@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A ladder has whole answers only: a byte for each rung climbed. Its candidate

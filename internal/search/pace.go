@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // This is the beam in a game of known length. Its scores add up along the way,

@@ -1,6 +1,6 @@
 package search
 
-import "github.com/evofarm/evofarm/internal/population"
+import "github.com/evofarm/evofarm/population"
 
 // shortTrace is about the longest that a job can find again from nothing.
 const shortTrace = 400

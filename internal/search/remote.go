@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // Remote is a Problem that lives in another process, where a step costs no

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 func eachStrategy(t *testing.T, test func(t *testing.T, strategy string)) {

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // trails holds the moves behind every position of a run, as a tree in one

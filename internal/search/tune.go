@@ -7,7 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/tuner"
+	"github.com/evofarm/evofarm/internal/search/tuner"
 )
 
 const tuneName = "tune"

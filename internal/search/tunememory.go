@@ -5,8 +5,8 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/population"
-	"github.com/evofarm/evofarm/internal/tuner"
+	"github.com/evofarm/evofarm/internal/search/tuner"
+	"github.com/evofarm/evofarm/population"
 )
 
 var tuneFormat = codec.Format{Name: "memory of tune", Version: 1}

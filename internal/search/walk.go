@@ -1,8 +1,8 @@
 package search
 
 import (
-	"github.com/evofarm/evofarm/internal/configs"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/population"
 )
 
 // walk is randbot, from Jed Davis's ICFP 2012 entry: take a position, make one

@@ -7,13 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/portable"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/files/portable"
 )
 
 const answerPath = "/api/v1/answer"
 
-func answerIn(r *http.Request, farm Farm) (coordinator.KeptAnswer, error) {
+func answerIn(r *http.Request, farm Farm) (api.KeptAnswer, error) {
 	query := r.URL.Query()
 	return farm.Answer(r.Context(), query.Get("name"), query.Get("part"), query.Get("hash"))
 }
@@ -41,7 +41,7 @@ func answerEndpoint(farm Farm) http.HandlerFunc {
 
 // answerFileName gives the plain name only to a whole file's best, so that
 // nothing less is handed in by mistake. It is a valid name on any system.
-func answerFileName(answer coordinator.KeptAnswer, byHash bool) string {
+func answerFileName(answer api.KeptAnswer, byHash bool) string {
 	name := answer.Name
 	if answer.Part.Name != "" {
 		name += fmt.Sprintf("-%.20s", answer.Part.Name)

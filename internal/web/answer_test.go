@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -34,7 +34,7 @@ func TestAnAnswerIsDownloadedUnderASafeName(t *testing.T) {
 		{"a%2Fb", ".cities", "cities", "1 0", "", "a_2Fb.tour"},
 		{"isle", ".atlas", "region ../up", "../up: 1 0\n", "", "isle-.._up.tours"},
 	} {
-		must(farm.Add(ctx, coordinator.Upload{File: games.File{Name: test.name + test.ending, Data: []byte(test.heading + pair)}}))(t)
+		must(farm.Add(ctx, api.Upload{File: games.File{Name: test.name + test.ending, Data: []byte(test.heading + pair)}}))(t)
 		must(farm.Import(ctx, test.name, []byte(test.answer)))(t)
 		got := ask(handler, "/api/v1/answer", url.Values{"name": {test.name}, "hash": {test.hash}})
 		kind, parameters, err := mime.ParseMediaType(got.Header().Get("Content-Disposition"))

@@ -9,17 +9,17 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // Backups is the part of a Service that moves a whole farm.
 type Backups interface {
 	Backup(ctx context.Context, out io.Writer) error
-	RestoreGame(ctx context.Context, game backup.Game) (coordinator.RestoredGame, error)
-	Restore(ctx context.Context, problem backup.Problem) (coordinator.Restored, error)
-	RestoreSettings(ctx context.Context, farm backup.Farm) (coordinator.RestoredSettings, error)
+	RestoreGame(ctx context.Context, game backup.Game) (api.RestoredGame, error)
+	Restore(ctx context.Context, problem backup.Problem) (api.Restored, error)
+	RestoreSettings(ctx context.Context, farm backup.Farm) (api.RestoredSettings, error)
 }
 
 const (
@@ -43,36 +43,36 @@ func serveBackups(mux *http.ServeMux, farm Backups) {
 			fail(w, err)
 		}
 	})
-	mux.Handle("POST "+restoreGamePath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (coordinator.RestoredGame, error) {
+	mux.Handle("POST "+restoreGamePath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (api.RestoredGame, error) {
 		if len(archive.Games) != 1 {
-			return coordinator.RestoredGame{}, errNotOne("game")
+			return api.RestoredGame{}, errNotOne("game")
 		}
 		game, err := archive.Game(archive.Games[0])
 		if err != nil {
-			return coordinator.RestoredGame{}, err
+			return api.RestoredGame{}, err
 		}
 		return farm.RestoreGame(ctx, game)
 	}))
-	mux.Handle("POST "+restoreProblemPath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (coordinator.Restored, error) {
+	mux.Handle("POST "+restoreProblemPath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (api.Restored, error) {
 		if len(archive.Problems) != 1 {
-			return coordinator.Restored{}, errNotOne("problem")
+			return api.Restored{}, errNotOne("problem")
 		}
 		if err := archive.Check(ctx); err != nil {
-			return coordinator.Restored{}, err
+			return api.Restored{}, err
 		}
 		problem, err := archive.Problem(archive.Problems[0])
 		if err != nil {
-			return coordinator.Restored{}, err
+			return api.Restored{}, err
 		}
 		return farm.Restore(ctx, problem)
 	}))
-	mux.Handle("POST "+restoreSettingsPath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (coordinator.RestoredSettings, error) {
+	mux.Handle("POST "+restoreSettingsPath, archiveEndpoint(func(ctx context.Context, archive *backup.Reader) (api.RestoredSettings, error) {
 		return farm.RestoreSettings(ctx, archive.Farm)
 	}))
 }
 
 func errNotOne(kind string) error {
-	return catalogue.Unusable(uploadName, fmt.Errorf("a request takes a backup of one %s; evofarm restore sends them so", kind))
+	return problemfile.Unusable(uploadName, fmt.Errorf("a request takes a backup of one %s; evofarm restore sends them so", kind))
 }
 
 // archiveEndpoint is endpoint for a body that is a backup of any size.
@@ -158,18 +158,18 @@ type readerFunc func([]byte) (int, error)
 func (read readerFunc) Read(buffer []byte) (int, error) { return read(buffer) }
 
 // RestoreGame is Coordinator.RestoreGame.
-func (c *Client) RestoreGame(ctx context.Context, game backup.Game) (coordinator.RestoredGame, error) {
-	return sendArchive[coordinator.RestoredGame](ctx, c, restoreGamePath, backup.Farm{ID: c.id}, func(w *backup.Writer) error { return w.AddGame(game) })
+func (c *Client) RestoreGame(ctx context.Context, game backup.Game) (api.RestoredGame, error) {
+	return sendArchive[api.RestoredGame](ctx, c, restoreGamePath, backup.Farm{ID: c.id}, func(w *backup.Writer) error { return w.AddGame(game) })
 }
 
 // RestoreSettings is Coordinator.RestoreSettings.
-func (c *Client) RestoreSettings(ctx context.Context, farm backup.Farm) (coordinator.RestoredSettings, error) {
-	return sendArchive[coordinator.RestoredSettings](ctx, c, restoreSettingsPath, farm, func(*backup.Writer) error { return nil })
+func (c *Client) RestoreSettings(ctx context.Context, farm backup.Farm) (api.RestoredSettings, error) {
+	return sendArchive[api.RestoredSettings](ctx, c, restoreSettingsPath, farm, func(*backup.Writer) error { return nil })
 }
 
 // Restore is Coordinator.Restore.
-func (c *Client) Restore(ctx context.Context, problem backup.Problem) (coordinator.Restored, error) {
-	return sendArchive[coordinator.Restored](ctx, c, restoreProblemPath, backup.Farm{ID: c.id}, func(w *backup.Writer) error { return w.Add(problem) })
+func (c *Client) Restore(ctx context.Context, problem backup.Problem) (api.Restored, error) {
+	return sendArchive[api.Restored](ctx, c, restoreProblemPath, backup.Farm{ID: c.id}, func(w *backup.Writer) error { return w.Add(problem) })
 }
 
 // sendArchive posts an archive while fill is still writing it.

@@ -13,12 +13,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/catalogue"
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/toygame"
-	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 )
 
 func expectNoError(t *testing.T, err error) {
@@ -32,7 +33,7 @@ func emptyFarm(t *testing.T) *coordinator.Coordinator {
 	stored, err := store.OpenBolt(filepath.Join(t.TempDir(), "farm.db"))
 	expectNoError(t, err)
 	t.Cleanup(func() { _ = stored.Close() })
-	toys := catalogue.Catalogue{toygame.Regions{}}
+	toys := problemfile.Catalogue{toygame.Regions{}}
 	farm, err := coordinator.Open(t.Context(), coordinator.Options{Store: stored, Games: toys, Config: toyconfig.Load(t, toys), Log: slog.New(slog.DiscardHandler)})
 	expectNoError(t, err)
 	return farm
@@ -48,7 +49,7 @@ func clientOf(t *testing.T, farm Farm) *Client {
 
 func TestAProblemLargerThanAnyRequestIsRestored(t *testing.T) {
 	from := clientOf(t, emptyFarm(t))
-	_, err := from.Add(t.Context(), coordinator.Upload{File: toygame.Atlas("isle", 3, "north", "south")})
+	_, err := from.Add(t.Context(), api.Upload{File: toygame.Atlas("isle", 3, "north", "south")})
 	expectNoError(t, err)
 	_, err = from.Import(t.Context(), "isle", []byte("north: 1 2 0\nsouth: 1 2 0\n"))
 	expectNoError(t, err)
@@ -60,17 +61,17 @@ func TestAProblemLargerThanAnyRequestIsRestored(t *testing.T) {
 	// Bytes before a zip's first file make it larger, and cost the test no packing.
 	var upload bytes.Buffer
 	upload.Write(data.Bytes()[:4])
-	upload.Write(make([]byte, catalogue.LargestFile))
+	upload.Write(make([]byte, problemfile.LargestFile))
 	upload.Write(data.Bytes())
 	to := clientOf(t, emptyFarm(t))
-	restored, err := call[coordinator.Restored](t.Context(), to, http.MethodPost, restoreProblemPath, nil, upload.Bytes())
-	if err != nil || restored.Change != coordinator.New || restored.Answers != 2 {
+	restored, err := call[api.Restored](t.Context(), to, http.MethodPost, restoreProblemPath, nil, upload.Bytes())
+	if err != nil || restored.Change != api.New || restored.Answers != 2 {
 		t.Errorf("restoring gave %+v, %v", restored, err)
 	}
 
 	problem, err := archive.Problem(archive.Problems[0])
 	expectNoError(t, err)
-	if restored, err := to.Restore(t.Context(), problem); err != nil || restored.Change != coordinator.Unchanged {
+	if restored, err := to.Restore(t.Context(), problem); err != nil || restored.Change != api.Unchanged {
 		t.Errorf("restoring again gave %+v, %v", restored, err)
 	}
 	unreadable := errors.New("the disk has gone")
@@ -119,7 +120,7 @@ func TestBackupRoutesCheckWhatTheyGet(t *testing.T) {
 		path string
 		body []byte
 	}{{restoreProblemPath, nil}, {restoreProblemPath, empty.Bytes()}, {restoreSettingsPath, empty.Bytes()[:99]}} {
-		if _, err := call[struct{}](t.Context(), client, http.MethodPost, request.path, nil, request.body); !errors.Is(err, catalogue.ErrUnusable) {
+		if _, err := call[struct{}](t.Context(), client, http.MethodPost, request.path, nil, request.body); !errors.Is(err, problemfile.ErrUnusable) {
 			t.Errorf("%s took %d bytes with %v", request.path, len(request.body), err)
 		}
 	}

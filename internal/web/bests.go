@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/portable"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/files/portable"
 )
 
 // bestsEndpoint sends every best, with one in memory at a time.
@@ -30,7 +30,7 @@ func bestsEndpoint(farm Service) http.HandlerFunc {
 		switch {
 		case !begun:
 			w.Header().Del("Content-Disposition")
-			fail(w, cmp.Or(err, fmt.Errorf("the farm has %w", coordinator.ErrUnsolved)))
+			fail(w, cmp.Or(err, fmt.Errorf("the farm has %w", api.ErrUnsolved)))
 		case err != nil || archive.Close() != nil:
 			// A download that fails is better than a zip that seems whole, and is handed in.
 			panic(http.ErrAbortHandler)
@@ -39,10 +39,10 @@ func bestsEndpoint(farm Service) http.HandlerFunc {
 }
 
 // writeBests gives each game a folder if there are several.
-func writeBests(ctx context.Context, archive *zip.Writer, farm Service, problems []coordinator.ProblemStatus) (begun bool, err error) {
-	severalGames := slices.ContainsFunc(problems, func(p coordinator.ProblemStatus) bool { return p.Game != problems[0].Game })
+func writeBests(ctx context.Context, archive *zip.Writer, farm Service, problems []api.ProblemStatus) (begun bool, err error) {
+	severalGames := slices.ContainsFunc(problems, func(p api.ProblemStatus) bool { return p.Game != problems[0].Game })
 	// Names that need no change go first, so that a changed one never takes theirs.
-	var plain, changed []coordinator.ProblemStatus
+	var plain, changed []api.ProblemStatus
 	for _, problem := range problems {
 		if portable.Name(problem.Name) == problem.Name {
 			plain = append(plain, problem)
@@ -53,7 +53,7 @@ func writeBests(ctx context.Context, archive *zip.Writer, farm Service, problems
 	paths := portable.Paths{}
 	for _, problem := range append(plain, changed...) {
 		best, err := farm.Submission(ctx, problem.FullName())
-		if errors.Is(err, coordinator.ErrUnsolved) {
+		if errors.Is(err, api.ErrUnsolved) {
 			continue
 		}
 		if err != nil {

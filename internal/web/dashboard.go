@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
 const (
@@ -21,41 +21,41 @@ const (
 
 // A dashboard is what the pages ask of a farm, beside a Service.
 type dashboard interface {
-	Overview(query coordinator.OverviewQuery) (coordinator.Overview, error)
-	Detail(ctx context.Context, name, part string) (coordinator.Detail, error)
-	Steer(ctx context.Context, name string, steer coordinator.Steer) (coordinator.Steered, error)
-	Receive(ctx context.Context, file games.File, name string) (coordinator.Received, error)
+	Overview(query api.OverviewQuery) (api.Overview, error)
+	Detail(ctx context.Context, name, part string) (api.Detail, error)
+	Steer(ctx context.Context, name string, steer api.Steer) (api.Steered, error)
+	Receive(ctx context.Context, file games.File, name string) (api.Received, error)
 }
 
 func serveDashboard(mux *http.ServeMux, farm Farm) {
-	mux.Handle("GET /api/v1/overview", endpoint(func(r *http.Request, _ []byte) (coordinator.Overview, error) {
+	mux.Handle("GET /api/v1/overview", endpoint(func(r *http.Request, _ []byte) (api.Overview, error) {
 		query, err := overviewQuery(r.URL.Query())
 		if err != nil {
-			return coordinator.Overview{}, err
+			return api.Overview{}, err
 		}
 		return farm.Overview(query)
 	}))
-	mux.Handle("GET /api/v1/problem", endpoint(func(r *http.Request, _ []byte) (coordinator.Detail, error) {
+	mux.Handle("GET /api/v1/problem", endpoint(func(r *http.Request, _ []byte) (api.Detail, error) {
 		return farm.Detail(r.Context(), nameIn(r), r.URL.Query().Get("part"))
 	}))
-	mux.Handle("POST "+steerPath, endpoint(func(r *http.Request, _ []byte) (coordinator.Steered, error) {
+	mux.Handle("POST "+steerPath, endpoint(func(r *http.Request, _ []byte) (api.Steered, error) {
 		query := r.URL.Query()
-		return farm.Steer(r.Context(), nameIn(r), coordinator.Steer{Paused: query.Get("paused"), Priority: query.Get("priority"), By: "dashboard"})
+		return farm.Steer(r.Context(), nameIn(r), api.Steer{Paused: query.Get("paused"), Priority: query.Get("priority"), By: "dashboard"})
 	}))
-	mux.Handle("POST "+uploadPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Received, error) {
+	mux.Handle("POST "+uploadPath, fileEndpoint(func(r *http.Request, body []byte) (api.Received, error) {
 		return farm.Receive(r.Context(), fileIn(r, body), nameIn(r))
 	}))
 	mux.Handle("GET /api/v1/bests.zip", bestsEndpoint(farm))
 }
 
-func overviewQuery(values url.Values) (query coordinator.OverviewQuery, err error) {
-	query = coordinator.OverviewQuery{Filter: values.Get("filter"), Game: values.Get("game"), State: values.Get("state")}
+func overviewQuery(values url.Values) (query api.OverviewQuery, err error) {
+	query = api.OverviewQuery{Filter: values.Get("filter"), Game: values.Get("game"), State: values.Get("state")}
 	query.Sort, query.Descending = strings.CutPrefix(values.Get("sort"), "-")
 	if query.Offset, err = strconv.Atoi(cmp.Or(values.Get("offset"), "0")); err != nil {
-		return query, fmt.Errorf("%w: offset must be a whole number", coordinator.ErrQuery)
+		return query, fmt.Errorf("%w: offset must be a whole number", api.ErrQuery)
 	}
 	if query.Span, err = time.ParseDuration(cmp.Or(values.Get("span"), "0")); err != nil {
-		return query, fmt.Errorf("%w: span must be a time, such as 10m", coordinator.ErrQuery)
+		return query, fmt.Errorf("%w: span must be a time, such as 10m", api.ErrQuery)
 	}
 	return query, nil
 }

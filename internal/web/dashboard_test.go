@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/toygame"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -51,7 +51,7 @@ func TestUploadsAreToldApartAndMatchedByName(t *testing.T) {
 
 func solved(t *testing.T, farm web.Service, names ...string) {
 	for _, name := range names {
-		must(farm.Add(t.Context(), coordinator.Upload{File: toygame.Cities(name, 2, 1)}))(t)
+		must(farm.Add(t.Context(), api.Upload{File: toygame.Cities(name, 2, 1)}))(t)
 		must(farm.Import(t.Context(), name, []byte("1 0")))(t)
 	}
 }
@@ -74,7 +74,7 @@ func TestNoNameEscapesOrCollidesInTheZip(t *testing.T) {
 		return names
 	}
 	solved(t, farm, "a:b", "a?b", "a_b", "C:x", "..up", "nul", "Aux.x", "map", "MAP", "café")
-	must(farm.Add(t.Context(), coordinator.Upload{File: toygame.Cities("unsolved", 2, 1)}))(t)
+	must(farm.Add(t.Context(), api.Upload{File: toygame.Cities("unsolved", 2, 1)}))(t)
 	want := []string{"C_x.tour", "MAP~2.tour", "_..up.tour", "_Aux.x.tour", "_nul.tour", "a_b.tour", "a_b~2.tour", "a_b~3.tour", "café.tour", "map.tour"}
 	if got := zipped(); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -88,9 +88,9 @@ func TestNoNameEscapesOrCollidesInTheZip(t *testing.T) {
 // A forgetfulFarm cannot read the answer to "lost".
 type forgetfulFarm struct{ web.Farm }
 
-func (f forgetfulFarm) Submission(ctx context.Context, name string) (coordinator.Submission, error) {
+func (f forgetfulFarm) Submission(ctx context.Context, name string) (api.Submission, error) {
 	if name == "tour/lost" {
-		return coordinator.Submission{}, errors.New("the store is away")
+		return api.Submission{}, errors.New("the store is away")
 	}
 	return f.Farm.Submission(ctx, name)
 }

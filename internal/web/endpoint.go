@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 const (
@@ -27,7 +27,7 @@ func endpoint[Reply any](handle func(r *http.Request, body []byte) (Reply, error
 
 // fileEndpoint is endpoint for a body that is a problem or an answer.
 func fileEndpoint[Reply any](handle func(r *http.Request, body []byte) (Reply, error)) http.HandlerFunc {
-	return uploadEndpoint(catalogue.LargestFile, handle)
+	return uploadEndpoint(problemfile.LargestFile, handle)
 }
 
 func uploadEndpoint[Reply any](limit int64, handle func(r *http.Request, body []byte) (Reply, error)) http.HandlerFunc {
@@ -35,7 +35,7 @@ func uploadEndpoint[Reply any](limit int64, handle func(r *http.Request, body []
 	return func(w http.ResponseWriter, r *http.Request) {
 		// With no body to read, a deadline would end the request's context.
 		if r.ContentLength != 0 {
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime * time.Duration(limit/catalogue.LargestFile))) // Else the server's stays.
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime * time.Duration(limit/problemfile.LargestFile))) // Else the server's stays.
 		}
 		next(w, r)
 	}

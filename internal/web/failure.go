@@ -5,9 +5,9 @@ import (
 	"net/http"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/film"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/view/replay"
 )
 
 // A failure is an error as it crosses HTTP. Its cause lets errors.Is work on
@@ -38,27 +38,27 @@ var causes = []struct {
 	status int
 	errs   []error
 }{
-	{"unrecognised_file", http.StatusBadRequest, []error{catalogue.ErrUnrecognised, catalogue.ErrUnusable}},
-	{"no_recording", http.StatusBadRequest, []error{catalogue.ErrNoRecording, catalogue.ErrUnusable}},
-	{"recording", http.StatusBadRequest, []error{catalogue.ErrRecording}},
-	{"unusable_file", http.StatusBadRequest, []error{catalogue.ErrUnusable}},
-	{"no_answer", http.StatusUnprocessableEntity, []error{catalogue.ErrNoAnswer, games.ErrInvalid}},
+	{"unrecognised_file", http.StatusBadRequest, []error{problemfile.ErrUnrecognised, problemfile.ErrUnusable}},
+	{"no_recording", http.StatusBadRequest, []error{problemfile.ErrNoRecording, problemfile.ErrUnusable}},
+	{"recording", http.StatusBadRequest, []error{problemfile.ErrRecording}},
+	{"unusable_file", http.StatusBadRequest, []error{problemfile.ErrUnusable}},
+	{"no_answer", http.StatusUnprocessableEntity, []error{problemfile.ErrNoAnswer, games.ErrInvalid}},
 	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},
-	{"setting", http.StatusBadRequest, []error{coordinator.ErrSetting}},
-	{"revocation", http.StatusBadRequest, []error{coordinator.ErrRevocation}},
-	{"query", http.StatusBadRequest, []error{coordinator.ErrQuery}},
-	{"unknown_problem", http.StatusNotFound, []error{coordinator.ErrUnknownProblem}},
-	{"unsolved", http.StatusNotFound, []error{coordinator.ErrUnsolved}},
-	{"unknown_answer", http.StatusNotFound, []error{coordinator.ErrUnknownAnswer}},
+	{"setting", http.StatusBadRequest, []error{api.ErrSetting}},
+	{"revocation", http.StatusBadRequest, []error{api.ErrRevocation}},
+	{"query", http.StatusBadRequest, []error{api.ErrQuery}},
+	{"unknown_problem", http.StatusNotFound, []error{api.ErrUnknownProblem}},
+	{"unsolved", http.StatusNotFound, []error{api.ErrUnsolved}},
+	{"unknown_answer", http.StatusNotFound, []error{api.ErrUnknownAnswer}},
 	{"unknown_recording", http.StatusNotFound, []error{errUnknownRecording}},
-	{"other_revision", http.StatusConflict, []error{coordinator.ErrOtherRevision}},
-	{"no_frames", http.StatusNotFound, []error{film.ErrNoFrames}},
-	{"range", http.StatusBadRequest, []error{film.ErrRange}},
+	{"other_revision", http.StatusConflict, []error{api.ErrOtherRevision}},
+	{"no_frames", http.StatusNotFound, []error{replay.ErrNoFrames}},
+	{"range", http.StatusBadRequest, []error{replay.ErrRange}},
 	{"worker_token", http.StatusForbidden, []error{errWorkerToken, ErrRefused}},
 	{"token", http.StatusUnauthorized, []error{ErrRefused}},
 	{"host", http.StatusForbidden, []error{errForeignHost}},
 	{"origin", http.StatusForbidden, []error{errCrossOrigin}},
-	{"too_large", http.StatusRequestEntityTooLarge, []error{errTooLarge, catalogue.ErrUnusable}},
+	{"too_large", http.StatusRequestEntityTooLarge, []error{errTooLarge, problemfile.ErrUnusable}},
 	{"broken_body", http.StatusBadRequest, []error{errBrokenBody}},
 	{"no_route", http.StatusNotFound, []error{errNoRoute}},
 	{"method", http.StatusMethodNotAllowed, []error{errWrongMethod}},

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/film"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/view/replay"
 )
 
 const (
@@ -29,10 +29,10 @@ type filmReply struct {
 	// A recorded match has these, and its hash, in place of all the above.
 	File    string `json:"file,omitempty"`
 	Outcome string `json:"outcome,omitempty"`
-	film.Outline
+	replay.Outline
 }
 
-func serveFilms(mux *http.ServeMux, farm Farm, programGames catalogue.Catalogue) {
+func serveFilms(mux *http.ServeMux, farm Farm, programGames problemfile.Catalogue) {
 	projector := newProjector(farm)
 	mux.Handle("POST "+recordingPath, recordingEndpoint(projector, programGames))
 	mux.Handle("GET "+filmPath, endpoint(func(r *http.Request, _ []byte) (filmReply, error) {
@@ -64,19 +64,19 @@ func serveFilms(mux *http.ServeMux, farm Farm, programGames catalogue.Catalogue)
 	})
 }
 
-func chunkIn(r *http.Request, projector *projector) (film.Chunk, error) {
+func chunkIn(r *http.Request, projector *projector) (replay.Chunk, error) {
 	query := r.URL.Query()
 	id := filmID{query.Get("name"), query.Get("part"), query.Get("revision"), query.Get("hash")}
 	from, badFrom := strconv.Atoi(cmp.Or(query.Get("from"), "0"))
 	every, badEvery := strconv.Atoi(cmp.Or(query.Get("every"), "1"))
 	if badFrom != nil || badEvery != nil || id.revision == "" && id.name != "" || id.hash == "" {
-		return film.Chunk{}, fmt.Errorf("%w: give the revision and hash from %s, and whole numbers for from and every", film.ErrRange, filmPath)
+		return replay.Chunk{}, fmt.Errorf("%w: give the revision and hash from %s, and whole numbers for from and every", replay.ErrRange, filmPath)
 	}
 	return projector.chunk(r.Context(), id, from, every)
 }
 
 // sendChunk compresses, as frames are much alike and a viewer may be far away.
-func sendChunk(w http.ResponseWriter, r *http.Request, chunk film.Chunk) {
+func sendChunk(w http.ResponseWriter, r *http.Request, chunk replay.Chunk) {
 	if !strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
 		respond(w, http.StatusOK, chunk)
 		return

@@ -11,11 +11,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
-	"github.com/evofarm/evofarm/internal/toygame"
-	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -23,10 +24,10 @@ import (
 func newApiary(t *testing.T, hive toygame.Hive) *coordinator.Coordinator {
 	stored := must(store.OpenBolt(filepath.Join(t.TempDir(), "farm.db")))(t)
 	t.Cleanup(func() { _ = stored.Close() })
-	toys := catalogue.Catalogue{hive, toygame.Circuit{}}
+	toys := problemfile.Catalogue{hive, toygame.Circuit{}}
 	config := toyconfig.Load(t, toys, "keep.history=1", "keep.runners_up=0")
 	farm := must(coordinator.Open(t.Context(), coordinator.Options{Store: stored, Games: toys, Config: config, Log: slog.New(slog.DiscardHandler)}))(t)
-	must(farm.Add(t.Context(), coordinator.Upload{File: toygame.Comb("comb", 5, 5)}))(t)
+	must(farm.Add(t.Context(), api.Upload{File: toygame.Comb("comb", 5, 5)}))(t)
 	must(farm.Import(t.Context(), "comb", []byte("ff")))(t)
 	return farm
 }
@@ -61,14 +62,14 @@ func TestFramesAreNeverThoseOfAnotherRevision(t *testing.T) {
 	farm := newApiary(t, toygame.Hive{})
 	film := pinned(t, web.Handler(farm, web.Site{}))
 	expectReply(t, ask(web.Handler(farm, web.Site{}), "/api/v1/frames", film), http.StatusOK, `"2/25"`)
-	must(farm.Add(t.Context(), coordinator.Upload{File: toygame.Comb("comb", 6, 6)}))(t)
+	must(farm.Add(t.Context(), api.Upload{File: toygame.Comb("comb", 6, 6)}))(t)
 	expectReply(t, ask(web.Handler(farm, web.Site{}), "/api/v1/frames", film), http.StatusNotFound, `"unknown_answer"`)
 }
 
 func TestFilmsThatCannotBeShown(t *testing.T) {
 	farm := newApiary(t, toygame.Hive{})
 	handler := web.Handler(farm, web.Site{})
-	must(farm.Add(t.Context(), coordinator.Upload{File: toygame.Cities("town", 2, 1)}))(t)
+	must(farm.Add(t.Context(), api.Upload{File: toygame.Cities("town", 2, 1)}))(t)
 	must(farm.Import(t.Context(), "town", []byte("1 0")))(t)
 	expectReply(t, ask(handler, "/api/v1/film", url.Values{"name": {"town"}}), http.StatusNotFound, `"no_frames"`)
 	for _, bad := range [][2]string{{"from", "3"}, {"from", "1.5"}, {"every", "0"}, {"hash", ""}, {"revision", ""}} {

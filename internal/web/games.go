@@ -6,18 +6,18 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // Library is the part of a Service that manages games and solvers.
 type Library interface {
-	Games(ctx context.Context) ([]coordinator.GameStatus, error)
+	Games(ctx context.Context) ([]api.GameStatus, error)
 	Lacks(ctx context.Context, hashes []string) ([]string, error)
-	Push(ctx context.Context, push coordinator.Push) (coordinator.Pushed, error)
-	Revoke(ctx context.Context, revocation coordinator.Revocation) (coordinator.Revoked, error)
+	Push(ctx context.Context, push api.Push) (api.Pushed, error)
+	Revoke(ctx context.Context, revocation api.Revocation) (api.Revoked, error)
 }
 
 const (
@@ -40,7 +40,7 @@ const (
 // Lists travel in objects, which can gain fields.
 type (
 	gameList struct {
-		Games []coordinator.GameStatus `json:"games"`
+		Games []api.GameStatus `json:"games"`
 	}
 	hashList struct {
 		Hashes []string `json:"hashes"`
@@ -55,29 +55,29 @@ func serveGames(mux *http.ServeMux, farm Library) {
 	mux.Handle("POST "+lacksPath, bounded(largestHashList, func(r *http.Request, body []byte) (hashList, error) {
 		var asked hashList
 		if err := json.Unmarshal(body, &asked); err != nil {
-			return hashList{}, fmt.Errorf(`%w: the body is not {"hashes": [...]}: %w`, coordinator.ErrQuery, err)
+			return hashList{}, fmt.Errorf(`%w: the body is not {"hashes": [...]}: %w`, api.ErrQuery, err)
 		}
 		lacking, err := farm.Lacks(r.Context(), asked.Hashes)
 		return hashList{append([]string{}, lacking...)}, err
 	}))
-	mux.Handle("POST "+pushPath, uploadEndpoint(largestPush, func(r *http.Request, body []byte) (coordinator.Pushed, error) {
-		push, err := codec.Decode[coordinator.Push](pushFormat, body)
+	mux.Handle("POST "+pushPath, uploadEndpoint(largestPush, func(r *http.Request, body []byte) (api.Pushed, error) {
+		push, err := codec.Decode[api.Push](pushFormat, body)
 		if err != nil {
-			return coordinator.Pushed{}, catalogue.Unusable(uploadName, err)
+			return api.Pushed{}, problemfile.Unusable(uploadName, err)
 		}
 		return farm.Push(r.Context(), push)
 	}))
-	mux.Handle("POST "+revokePath, endpoint(func(r *http.Request, body []byte) (coordinator.Revoked, error) {
-		revocation, err := decodeStrictly[coordinator.Revocation](body)
+	mux.Handle("POST "+revokePath, endpoint(func(r *http.Request, body []byte) (api.Revoked, error) {
+		revocation, err := decodeStrictly[api.Revocation](body)
 		if err != nil {
-			return coordinator.Revoked{}, fmt.Errorf("%w: the body is not a revocation: %w", coordinator.ErrRevocation, err)
+			return api.Revoked{}, fmt.Errorf("%w: the body is not a revocation: %w", api.ErrRevocation, err)
 		}
 		return farm.Revoke(r.Context(), revocation)
 	}))
 }
 
 // Games is Coordinator.Games.
-func (c *Client) Games(ctx context.Context) ([]coordinator.GameStatus, error) {
+func (c *Client) Games(ctx context.Context) ([]api.GameStatus, error) {
 	list, err := call[gameList](ctx, c, http.MethodGet, gamesPath, nil, nil)
 	return list.Games, err
 }
@@ -89,11 +89,11 @@ func (c *Client) Lacks(ctx context.Context, hashes []string) ([]string, error) {
 }
 
 // Push is Coordinator.Push.
-func (c *Client) Push(ctx context.Context, push coordinator.Push) (coordinator.Pushed, error) {
-	return call[coordinator.Pushed](ctx, c, http.MethodPost, pushPath, nil, codec.Encode(pushFormat, push))
+func (c *Client) Push(ctx context.Context, push api.Push) (api.Pushed, error) {
+	return call[api.Pushed](ctx, c, http.MethodPost, pushPath, nil, codec.Encode(pushFormat, push))
 }
 
 // Revoke is Coordinator.Revoke.
-func (c *Client) Revoke(ctx context.Context, revocation coordinator.Revocation) (coordinator.Revoked, error) {
-	return post[coordinator.Revoked](ctx, c, revokePath, revocation)
+func (c *Client) Revoke(ctx context.Context, revocation api.Revocation) (api.Revoked, error) {
+	return post[api.Revoked](ctx, c, revokePath, revocation)
 }

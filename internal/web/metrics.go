@@ -9,7 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
 const metricsPath = "/metrics"
@@ -70,7 +70,7 @@ func (c statusCollector) Collect(metrics chan<- prometheus.Metric) {
 		metrics <- prometheus.MustNewConstMetric(m.description, m.kind, value, labels...)
 	}
 
-	workers := map[coordinator.WorkerState]float64{coordinator.Working: 0, coordinator.Incompatible: 0, coordinator.Sidelined: 0}
+	workers := map[api.WorkerState]float64{api.Working: 0, api.Incompatible: 0, api.Sidelined: 0}
 	for _, worker := range status.WorkerList {
 		workers[worker.State]++
 	}

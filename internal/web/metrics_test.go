@@ -8,27 +8,27 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
 // A stillFarm always has one status.
 type stillFarm struct {
 	web.Farm
-	status coordinator.Status
+	status api.Status
 }
 
-func (f stillFarm) Status(context.Context) (coordinator.Status, error) { return f.status, nil }
+func (f stillFarm) Status(context.Context) (api.Status, error) { return f.status, nil }
 
 func TestMetricsTellTheStatus(t *testing.T) {
-	farm := stillFarm{status: coordinator.Status{
-		Problems: []coordinator.ProblemStatus{
+	farm := stillFarm{status: api.Status{
+		Problems: []api.ProblemStatus{
 			{Name: `a "b"`, Game: "tour", Score: new(json.Number("-2.50")), Steps: 30, CPUSeconds: 1.5},
 			{Name: "unsolved\xff", Game: "tour", Steps: 4, CPUSeconds: 0.25},
 		},
-		Steps: 34, Threads: 9, StoreStatus: coordinator.StoreStatus{StoreFault: "full"},
-		WorkerList: []coordinator.WorkerStatus{{State: coordinator.Working}, {State: coordinator.Working}, {State: coordinator.Sidelined}},
-		Jobs:       coordinator.JobCounts{Running: 5, Done: 6, Failed: 7, Lost: 8},
+		Steps: 34, Threads: 9, StoreStatus: api.StoreStatus{StoreFault: "full"},
+		WorkerList: []api.WorkerStatus{{State: api.Working}, {State: api.Working}, {State: api.Sidelined}},
+		Jobs:       api.JobCounts{Running: 5, Done: 6, Failed: 7, Lost: 8},
 	}}
 	response := httptest.NewRecorder()
 	web.Handler(farm, web.Site{}).ServeHTTP(response, httptest.NewRequest(http.MethodGet, "http://localhost/metrics", nil))

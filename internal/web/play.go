@@ -9,23 +9,23 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/film"
-	"github.com/evofarm/evofarm/internal/portable"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/files/portable"
+	"github.com/evofarm/evofarm/internal/view/replay"
 )
 
 const playPath = "/api/v1/play"
 
 // Playing is a game that is played in a browser.
 type Playing struct {
-	*film.Live
+	*replay.Live
 	// Title names the problem, and FileName a saved answer.
 	Title, FileName string
 }
 
 type playReply struct {
 	Title string `json:"title"`
-	film.Still
+	replay.Still
 }
 
 type savedGame struct {
@@ -81,7 +81,7 @@ func PlayHandler(game Playing, site Site) http.Handler {
 func numberIn(r *http.Request, key string) (float64, error) {
 	n, err := strconv.ParseFloat(r.URL.Query().Get(key), 64)
 	if err != nil || !(math.Abs(n) <= math.MaxInt32) {
-		return 0, fmt.Errorf("%w: %s must be a number of up to 9 digits", coordinator.ErrQuery, key)
+		return 0, fmt.Errorf("%w: %s must be a number of up to 9 digits", api.ErrQuery, key)
 	}
 	return n, nil
 }

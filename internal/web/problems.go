@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
 const (
@@ -26,38 +26,38 @@ func serveProblems(mux *http.ServeMux, farm Farm) {
 	mux.Handle("GET "+farmPath, endpoint(func(*http.Request, []byte) (identity, error) {
 		return identity{farm.ID()}, nil
 	}))
-	mux.Handle("GET "+statusPath, endpoint(func(r *http.Request, _ []byte) (coordinator.Status, error) {
+	mux.Handle("GET "+statusPath, endpoint(func(r *http.Request, _ []byte) (api.Status, error) {
 		return farm.Status(r.Context())
 	}))
-	mux.Handle("POST "+addPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Added, error) {
-		return farm.Add(r.Context(), coordinator.Upload{File: fileIn(r, body), Game: r.URL.Query().Get("game")})
+	mux.Handle("POST "+addPath, fileEndpoint(func(r *http.Request, body []byte) (api.Added, error) {
+		return farm.Add(r.Context(), api.Upload{File: fileIn(r, body), Game: r.URL.Query().Get("game")})
 	}))
 	mux.Handle("POST "+removePath, endpoint(func(r *http.Request, _ []byte) (struct{}, error) {
 		return struct{}{}, farm.Remove(r.Context(), nameIn(r))
 	}))
-	mux.Handle("GET "+submissionPath, endpoint(func(r *http.Request, _ []byte) (coordinator.Submission, error) {
+	mux.Handle("GET "+submissionPath, endpoint(func(r *http.Request, _ []byte) (api.Submission, error) {
 		return farm.Submission(r.Context(), nameIn(r))
 	}))
 	mux.Handle("GET "+answerPath, answerEndpoint(farm))
-	mux.Handle("POST "+judgePath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Judgement, error) {
+	mux.Handle("POST "+judgePath, fileEndpoint(func(r *http.Request, body []byte) (api.Judgement, error) {
 		return farm.Judge(r.Context(), nameIn(r), body)
 	}))
-	mux.Handle("POST "+importPath, fileEndpoint(func(r *http.Request, body []byte) (coordinator.Judgement, error) {
+	mux.Handle("POST "+importPath, fileEndpoint(func(r *http.Request, body []byte) (api.Judgement, error) {
 		return farm.Import(r.Context(), nameIn(r), body)
 	}))
 }
 
 // Status is Coordinator.Status.
-func (c *Client) Status(ctx context.Context) (coordinator.Status, error) {
+func (c *Client) Status(ctx context.Context) (api.Status, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, c.patience, ErrSilent)
 	defer cancel()
-	return call[coordinator.Status](ctx, c, http.MethodGet, statusPath, nil, nil)
+	return call[api.Status](ctx, c, http.MethodGet, statusPath, nil, nil)
 }
 
 // Add is Coordinator.Add.
-func (c *Client) Add(ctx context.Context, upload coordinator.Upload) (coordinator.Added, error) {
+func (c *Client) Add(ctx context.Context, upload api.Upload) (api.Added, error) {
 	query := url.Values{"file": {upload.File.Name}, "game": {upload.Game}}
-	return call[coordinator.Added](ctx, c, http.MethodPost, addPath, query, upload.File.Data)
+	return call[api.Added](ctx, c, http.MethodPost, addPath, query, upload.File.Data)
 }
 
 // Remove is Coordinator.Remove.
@@ -67,18 +67,18 @@ func (c *Client) Remove(ctx context.Context, name string) error {
 }
 
 // Submission is Coordinator.Submission.
-func (c *Client) Submission(ctx context.Context, name string) (coordinator.Submission, error) {
-	return call[coordinator.Submission](ctx, c, http.MethodGet, submissionPath, named(name), nil)
+func (c *Client) Submission(ctx context.Context, name string) (api.Submission, error) {
+	return call[api.Submission](ctx, c, http.MethodGet, submissionPath, named(name), nil)
 }
 
 // Judge is Coordinator.Judge.
-func (c *Client) Judge(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error) {
-	return call[coordinator.Judgement](ctx, c, http.MethodPost, judgePath, named(name), submission)
+func (c *Client) Judge(ctx context.Context, name string, submission []byte) (api.Judgement, error) {
+	return call[api.Judgement](ctx, c, http.MethodPost, judgePath, named(name), submission)
 }
 
 // Import is Coordinator.Import.
-func (c *Client) Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error) {
-	return call[coordinator.Judgement](ctx, c, http.MethodPost, importPath, named(name), submission)
+func (c *Client) Import(ctx context.Context, name string, submission []byte) (api.Judgement, error) {
+	return call[api.Judgement](ctx, c, http.MethodPost, importPath, named(name), submission)
 }
 
 func named(name string) url.Values { return url.Values{"name": {name}} }

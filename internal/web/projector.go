@@ -9,8 +9,8 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
-	"github.com/evofarm/evofarm/internal/film"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/view/replay"
 )
 
 const (
@@ -28,7 +28,7 @@ var errSlowFilm = errors.New("the replay took over a minute to draw; try again, 
 // farm, so they play on after their answers have been thinned out.
 type projector struct {
 	farm  Farm
-	films *lru.Cache[filmID, *film.Film]
+	films *lru.Cache[filmID, *replay.Film]
 	// matches has the latest recordings, by hash.
 	matches *lru.Cache[string, recordedMatch]
 	drawing *semaphore.Weighted
@@ -36,22 +36,22 @@ type projector struct {
 
 type filmID struct{ name, part, revision, hash string }
 
-func idOf(answer coordinator.KeptAnswer) filmID {
+func idOf(answer api.KeptAnswer) filmID {
 	return filmID{answer.Game.Name + "/" + answer.Name, answer.Part.Name, answer.Revision, answer.Hash}
 }
 
 func newProjector(farm Farm) *projector {
-	films, _ := lru.New[filmID, *film.Film](openFilms) // The size is valid.
+	films, _ := lru.New[filmID, *replay.Film](openFilms) // The size is valid.
 	matches, _ := lru.New[string, recordedMatch](openFilms)
 	return &projector{farm, films, matches, semaphore.NewWeighted(drawers)}
 }
 
-func (p *projector) open(ctx context.Context, answer coordinator.KeptAnswer) (*film.Film, error) {
+func (p *projector) open(ctx context.Context, answer api.KeptAnswer) (*replay.Film, error) {
 	if opened, ok := p.films.Get(idOf(answer)); ok {
 		return opened, nil
 	}
-	return drawn(ctx, p.drawing, func(ctx context.Context) (*film.Film, error) {
-		opened, err := film.Open(ctx, answer.Game, answer.Part.Problem, answer.Data)
+	return drawn(ctx, p.drawing, func(ctx context.Context) (*replay.Film, error) {
+		opened, err := replay.Open(ctx, answer.Game, answer.Part.Problem, answer.Data)
 		if err == nil {
 			p.films.Add(idOf(answer), opened)
 		}
@@ -59,15 +59,15 @@ func (p *projector) open(ctx context.Context, answer coordinator.KeptAnswer) (*f
 	})
 }
 
-func (p *projector) chunk(ctx context.Context, id filmID, from, every int) (film.Chunk, error) {
+func (p *projector) chunk(ctx context.Context, id filmID, from, every int) (replay.Chunk, error) {
 	opened, err := p.find(ctx, id)
 	if err != nil {
-		return film.Chunk{}, err
+		return replay.Chunk{}, err
 	}
-	return drawn(ctx, p.drawing, func(ctx context.Context) (film.Chunk, error) { return opened.Chunk(ctx, from, every) })
+	return drawn(ctx, p.drawing, func(ctx context.Context) (replay.Chunk, error) { return opened.Chunk(ctx, from, every) })
 }
 
-func (p *projector) find(ctx context.Context, id filmID) (*film.Film, error) {
+func (p *projector) find(ctx context.Context, id filmID) (*replay.Film, error) {
 	if id.name == "" {
 		held, err := p.match(id.hash)
 		return held.film, err
@@ -80,7 +80,7 @@ func (p *projector) find(ctx context.Context, id filmID) (*film.Film, error) {
 		return nil, err
 	}
 	if answer.Revision != id.revision {
-		return nil, fmt.Errorf("%s: %w for revision %q; open the film again", id.name, coordinator.ErrUnknownAnswer, id.revision)
+		return nil, fmt.Errorf("%s: %w for revision %q; open the film again", id.name, api.ErrUnknownAnswer, id.revision)
 	}
 	return p.open(ctx, answer)
 }

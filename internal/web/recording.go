@@ -9,8 +9,8 @@ import (
 	"net/url"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/film"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/view/replay"
 )
 
 const recordingPath = "/api/v1/recording"
@@ -19,21 +19,21 @@ var errUnknownRecording = errors.New("the farm holds only the latest few recordi
 
 // A recordedMatch is a film that belongs to no problem. Its hash alone names it.
 type recordedMatch struct {
-	film  *film.Film
+	film  *replay.Film
 	reply filmReply
 }
 
 // recordingEndpoint opens the recording that is the request's body.
-func recordingEndpoint(p *projector, programGames catalogue.Catalogue) http.HandlerFunc {
+func recordingEndpoint(p *projector, programGames problemfile.Catalogue) http.HandlerFunc {
 	return fileEndpoint(func(r *http.Request, body []byte) (filmReply, error) {
 		file, game := fileIn(r, body), r.URL.Query().Get("game")
 		return drawn(r.Context(), p.drawing, func(ctx context.Context) (_ filmReply, err error) {
-			defer catalogue.Contain(&err)
+			defer problemfile.Contain(&err)
 			recording, err := programGames.Recording(ctx, file, game)
 			if err != nil {
 				return filmReply{}, err
 			}
-			opened, err := film.Of(ctx, recording.Info, recording, nil)
+			opened, err := replay.Of(ctx, recording.Info, recording, nil)
 			if err != nil {
 				return filmReply{}, err
 			}

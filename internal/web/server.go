@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
 // A Site is what a handler knows of the process around it.
@@ -31,7 +31,7 @@ type Site struct {
 	// deserves a look. Anyone may read that.
 	Health func() (warnings []string, fault error)
 	// Games are those whose recorded matches can be watched.
-	Games catalogue.Catalogue
+	Games problemfile.Catalogue
 
 	// The cookies of a browser that signed in with the token, and with a link.
 	// They are zero unless there is both a page and a token.

@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/api"
 )
 
 // A Service is what can be asked of a farm, whether it is a Coordinator in
@@ -12,20 +12,20 @@ type Service interface {
 	Backups
 	Library
 	ID() string
-	Status(ctx context.Context) (coordinator.Status, error)
-	Add(ctx context.Context, upload coordinator.Upload) (coordinator.Added, error)
+	Status(ctx context.Context) (api.Status, error)
+	Add(ctx context.Context, upload api.Upload) (api.Added, error)
 	Remove(ctx context.Context, name string) error
-	Submission(ctx context.Context, name string) (coordinator.Submission, error)
-	Judge(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
-	Import(ctx context.Context, name string, submission []byte) (coordinator.Judgement, error)
-	Suggest(ctx context.Context, suggestion coordinator.Suggestion) (coordinator.Suggested, error)
-	Settings(ctx context.Context) (coordinator.Settings, error)
-	Amend(ctx context.Context, change coordinator.SettingsChange) (coordinator.Amended, error)
+	Submission(ctx context.Context, name string) (api.Submission, error)
+	Judge(ctx context.Context, name string, submission []byte) (api.Judgement, error)
+	Import(ctx context.Context, name string, submission []byte) (api.Judgement, error)
+	Suggest(ctx context.Context, suggestion api.Suggestion) (api.Suggested, error)
+	Settings(ctx context.Context) (api.Settings, error)
+	Amend(ctx context.Context, change api.SettingsChange) (api.Amended, error)
 }
 
 // A Farm is what a handler serves: a Service, and what only its own process can ask.
 type Farm interface {
 	Service
 	dashboard
-	Answer(ctx context.Context, name, part, hash string) (coordinator.KeptAnswer, error)
+	Answer(ctx context.Context, name, part, hash string) (api.KeptAnswer, error)
 }

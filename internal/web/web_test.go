@@ -12,12 +12,13 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
-	"github.com/evofarm/evofarm/internal/toygame"
-	"github.com/evofarm/evofarm/internal/toygame/toyconfig"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -36,7 +37,7 @@ func errorOf[T any](_ T, err error) error { return err }
 func newFarm(t *testing.T) *coordinator.Coordinator {
 	stored := must(store.OpenBolt(filepath.Join(t.TempDir(), "farm.db")))(t)
 	t.Cleanup(func() { _ = stored.Close() })
-	toys := catalogue.Catalogue{toygame.Tour{}, toygame.Regions{}}
+	toys := problemfile.Catalogue{toygame.Tour{}, toygame.Regions{}}
 	options := coordinator.Options{Store: stored, Games: toys, Config: toyconfig.Load(t, toys), Log: slog.New(slog.DiscardHandler)}
 	return must(coordinator.Open(t.Context(), options))(t)
 }
@@ -55,7 +56,7 @@ func TestAClientStandsInForItsFarm(t *testing.T) {
 	}
 	for _, name := range []string{"plain", "two words", "a+b&c=d#e?%2F", "..dots..x", "café"} {
 		file := games.File{Name: name + ".atlas", Data: []byte("region all\n0 0\n0 5\n")}
-		if added := must(client.Add(ctx, coordinator.Upload{File: file}))(t); added.Problem.Name != name || added.Change != coordinator.New {
+		if added := must(client.Add(ctx, api.Upload{File: file}))(t); added.Problem.Name != name || added.Change != api.New {
 			t.Errorf("added %+v", added)
 		}
 		answer := []byte("all: 1 0\n")
@@ -79,18 +80,18 @@ func TestAClientStandsInForItsFarm(t *testing.T) {
 func TestErrorsKeepTheirTextAndCauses(t *testing.T) {
 	farm, ctx := newFarm(t), t.Context()
 	client := must(web.Dial(ctx, serve(t, web.Handler(farm, web.Site{})), ""))(t)
-	must(farm.Add(ctx, coordinator.Upload{File: toygame.Cities("town", 3, 1)}))(t)
+	must(farm.Add(ctx, api.Upload{File: toygame.Cities("town", 3, 1)}))(t)
 	add := func(name, data string) func(web.Service) error {
 		return func(s web.Service) error {
-			return errorOf(s.Add(ctx, coordinator.Upload{File: games.File{Name: name, Data: []byte(data)}}))
+			return errorOf(s.Add(ctx, api.Upload{File: games.File{Name: name, Data: []byte(data)}}))
 		}
 	}
 	requests := map[error]func(web.Service) error{
-		catalogue.ErrUnrecognised:     add("notes.txt", "milk"),
-		catalogue.ErrUnusable:         add("../up.cities", "cities\n0 0\n1 1\n"),
-		games.ErrInvalid:              func(s web.Service) error { return errorOf(s.Import(ctx, "town", []byte("1"))) },
-		coordinator.ErrUnknownProblem: func(s web.Service) error { return s.Remove(ctx, "village") },
-		coordinator.ErrUnsolved:       func(s web.Service) error { return errorOf(s.Submission(ctx, "town")) },
+		problemfile.ErrUnrecognised: add("notes.txt", "milk"),
+		problemfile.ErrUnusable:     add("../up.cities", "cities\n0 0\n1 1\n"),
+		games.ErrInvalid:            func(s web.Service) error { return errorOf(s.Import(ctx, "town", []byte("1"))) },
+		api.ErrUnknownProblem:       func(s web.Service) error { return s.Remove(ctx, "village") },
+		api.ErrUnsolved:             func(s web.Service) error { return errorOf(s.Submission(ctx, "town")) },
 	}
 	for cause, request := range requests {
 		near, far := request(farm), request(client)

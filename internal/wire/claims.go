@@ -2,7 +2,7 @@ package wire
 
 import (
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A Claim is an answer that a worker believes to be a problem's best.

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/plugin/solver"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A Run is a job for an outside solver. It may outlast a coordinator, and this

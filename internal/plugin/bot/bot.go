@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/plugin/process"
+	"github.com/evofarm/evofarm/internal/process"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/plugin"
-	"github.com/evofarm/evofarm/internal/plugin/process"
+	"github.com/evofarm/evofarm/internal/process"
 )
 
 // A run's folder has the solver's own files and the assets, and these.

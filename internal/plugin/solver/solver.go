@@ -9,7 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin"
-	"github.com/evofarm/evofarm/internal/plugin/process"
+	"github.com/evofarm/evofarm/internal/process"
 )
 
 // A Task is one run of a solver.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/cputime"
+	"github.com/evofarm/evofarm/internal/newgame/templates/go/rules"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
-	"github.com/evofarm/evofarm/internal/starter/templates/go/rules"
+	"github.com/evofarm/evofarm/internal/process/cputime"
 )
 
 // BenchmarkTemplates gives the same jobs to the three templates in turn. Processor

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/cputime"
-	"github.com/evofarm/evofarm/internal/plugin/process"
+	"github.com/evofarm/evofarm/internal/process"
+	"github.com/evofarm/evofarm/internal/process/cputime"
 )
 
 // childArgument is a flag, so that a binary that does not call ServeIfChild refuses it.

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/cputime"
-	"github.com/evofarm/evofarm/internal/plugin/process"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
+	"github.com/evofarm/evofarm/internal/process"
+	"github.com/evofarm/evofarm/internal/process/cputime"
 	"github.com/evofarm/evofarm/internal/search"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 // carryOut does in the child what an order says.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 // A problem is a file, which any child can load again.

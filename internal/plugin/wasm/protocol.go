@@ -6,12 +6,12 @@ import (
 	"io"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/configs"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
-	"github.com/evofarm/evofarm/internal/population"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 // Both ends of the pipe are one binary, so these messages may change freely.

@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/evofarm/evofarm/internal/cputime"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
+	"github.com/evofarm/evofarm/internal/process/cputime"
 )
 
 // ServeIfChild returns at once unless this process was started to run a module,

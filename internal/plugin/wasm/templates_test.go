@@ -10,12 +10,12 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/catalogue"
-	"github.com/evofarm/evofarm/internal/film"
+	"github.com/evofarm/evofarm/internal/newgame/templates/go/rules"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
-	"github.com/evofarm/evofarm/internal/population"
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
-	"github.com/evofarm/evofarm/internal/starter/templates/go/rules"
+	"github.com/evofarm/evofarm/internal/view/replay"
+	"github.com/evofarm/evofarm/population"
 )
 
 func TestTemplates(t *testing.T) {
@@ -118,7 +118,7 @@ func keepsALegalPrefix(t *testing.T, game *Game) {
 			t.Errorf("of %q it keeps %d moves", answer, member.Trace.Len())
 		}
 	}
-	if rewritten, ok := (catalogue.Part{Problem: problem}).Rewrite([]byte(" 1  0\r\n\r\n"), games.Weights{}); !ok || string(rewritten) != "1 0\n" {
+	if rewritten, ok := (problemfile.Part{Problem: problem}).Rewrite([]byte(" 1  0\r\n\r\n"), games.Weights{}); !ok || string(rewritten) != "1 0\n" {
 		t.Errorf("it rewrites an answer as %q", rewritten)
 	}
 }
@@ -133,7 +133,7 @@ func isReplayed(t *testing.T, game *Game) {
 	if scene.Draw(&frame); !bytes.Equal(frame.Cells, []byte{0, 2, 0, 2, 3, 0}) || frame.Banner == "" || string(scene.Answer()) != "0 0\n" {
 		t.Errorf("after %q it draws %+v", scene.Answer(), frame)
 	}
-	played := must(film.Open(t.Context(), game.Info(), problem, []byte("1 1\n2 0\n")))(t)
+	played := must(replay.Open(t.Context(), game.Info(), problem, []byte("1 1\n2 0\n")))(t)
 	if outline := fmt.Sprintf("%+v", played.Outline()); !strings.Contains(outline, "there is no group at 2 0") {
 		t.Errorf("the film does not show the fault: %s", outline)
 	}

@@ -1,0 +1,76 @@
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/search"
+)
+
+// Onward is a trial in which every answer begins with the same moves.
+type Onward struct {
+	Options farm.Options
+	Budget  farm.Budget
+	Sheet   *problemfile.Loaded
+	// Problem is that of one of the sheet's parts.
+	Problem games.Problem
+	// Judged, unless it is nil, hears the score of each valid find, on any goroutine.
+	Judged func(score int64)
+}
+
+// From returns the best answer that it finds to begin with the moves of another,
+// which may be unfinished. It has found none if the error is api.ErrUnsolved.
+// The end of ctx only cuts the search short.
+func (o Onward) From(ctx context.Context, start []byte) (best []byte, err error) {
+	game, err := anchor(o.Sheet.Info, o.Problem, start, o.Judged)
+	if err != nil {
+		return nil, err
+	}
+	o.Options.Games, o.Options.Own = problemfile.Catalogue{game}, nil
+	found := false
+	result, err := Trial{
+		Options: o.Options,
+		Problem: api.Upload{File: o.Sheet.File, Game: o.Sheet.Info.Name},
+		Budget:  o.Budget,
+		Keep: func(ctx context.Context, f *farm.Farm, problem api.ProblemStatus) error {
+			submission, err := f.Submission(ctx, problem.FullName())
+			best, found = submission.Data, err == nil
+			return err
+		},
+	}.Run(ctx)
+	switch {
+	case found:
+		return best, nil
+	case len(result.Failures) > 0:
+		return nil, fmt.Errorf("the search failed: %s", result.Failures[0].Error)
+	case result.Rest != "":
+		return nil, fmt.Errorf("the settings allow no search of this problem: %s", result.Rest)
+	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
+		return nil, api.ErrUnsolved
+	}
+	return nil, err
+}
+
+// An anchoredGame has one problem, which starts at a position of another game.
+type anchoredGame struct {
+	info    games.Info
+	problem games.Problem
+}
+
+func anchor(info games.Info, problem games.Problem, start []byte, judged func(int64)) (_ games.Game, err error) {
+	defer problemfile.Contain(&err)
+	anchored, err := search.Anchor(info, problem, start, judged)
+	return anchoredGame{info, anchored}, err
+}
+
+func (g anchoredGame) Info() games.Info        { return g.info }
+func (anchoredGame) Recognise(games.File) bool { return true }
+
+func (g anchoredGame) Load(context.Context, games.Source) (games.Problem, error) {
+	return g.problem, nil
+}

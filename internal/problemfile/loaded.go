@@ -1,0 +1,140 @@
+package problemfile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// Loaded is a problem file that its game has read. It lets callers treat every file as a list
+// of parts, whether or not its game is games.Multipart.
+type Loaded struct {
+	Info     games.Info
+	File     games.File
+	Options  games.Options
+	Parts    []Part
+	Warnings []string
+
+	format games.Multipart
+}
+
+// A Part is one problem of a file.
+type Part struct {
+	Name    string
+	Problem games.Problem
+}
+
+// Load reads all parts of a file. Unless ctx ends, its errors are ErrUnusable.
+func Load(ctx context.Context, game games.Game, file games.File, options games.Options) (*Loaded, error) {
+	if err := CheckSize(file.Name, int64(len(file.Data))); err != nil {
+		return nil, err
+	}
+	sheet := &Loaded{Info: game.Info(), File: file, Options: options, format: singlePart{}}
+	if format, ok := game.(games.Multipart); ok {
+		sheet.format = format
+	}
+	if err := sheet.loadParts(ctx, game); err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, Unusable(file.Name, withForm(err, file.Data))
+	}
+	return sheet, nil
+}
+
+func (s *Loaded) loadParts(ctx context.Context, game games.Game) (err error) {
+	defer Contain(&err)
+	names, err := s.format.Parts(s.File)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		return errors.New("it holds no problem")
+	}
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			continue
+		}
+		problem, err := game.Load(ctx, games.Source{File: s.File, Part: name, Options: s.Options})
+		if err != nil {
+			return inPart(name, err)
+		}
+		s.Parts = append(s.Parts, Part{Name: name, Problem: problem})
+		if warner, ok := problem.(games.Warner); ok {
+			// Each part is apt to repeat what concerns the whole file.
+			known := func(warning string) bool { return slices.Contains(s.Warnings, warning) }
+			s.Warnings = append(s.Warnings, slices.DeleteFunc(slices.Clone(warner.Warnings()), known)...)
+		}
+	}
+	return nil
+}
+
+func inPart(name string, err error) error {
+	if err == nil || name == "" {
+		return err
+	}
+	return fmt.Errorf("part %s: %w", name, err)
+}
+
+// A rewriter is a problem whose moves are in another process.
+type rewriter interface {
+	Rewrite(answer []byte) (rewritten []byte, ok bool)
+}
+
+// Rewrite writes an answer's moves as a search would. It is not ok if the game
+// has no moves, cannot read these, or panics.
+func (p Part) Rewrite(answer []byte, weights games.Weights) (rewritten []byte, ok bool) {
+	defer Contain(new(error))
+	if remote, isRemote := p.Problem.(rewriter); isRemote {
+		return remote.Rewrite(answer)
+	}
+	playable, hasMoves := p.Problem.(games.Playable)
+	if !hasMoves {
+		return nil, false
+	}
+	simulator := playable.NewSimulator(weights)
+	trace, err := simulator.Trace(answer)
+	if err != nil {
+		return nil, false
+	}
+	return simulator.Answer(trace), true
+}
+
+// Join makes the file's submission from answers by part.
+func (s *Loaded) Join(answers map[string][]byte) (submission []byte, err error) {
+	defer Contain(&err)
+	return s.format.Join(s.File, answers)
+}
+
+// Combine gives the file's score from scores by part, or nil if it has none
+// or the game panics.
+func (s *Loaded) Combine(scores map[string]int64) *int64 {
+	defer Contain(new(error))
+	if len(scores) > 0 {
+		if score, ok := s.format.Combine(s.File, scores); ok {
+			return &score
+		}
+	}
+	return nil
+}
+
+// singlePart is the format of a game whose file is one problem.
+type singlePart struct{}
+
+func (singlePart) Parts(games.File) ([]string, error) { return []string{""}, nil }
+
+func (singlePart) Join(_ games.File, answers map[string][]byte) ([]byte, error) {
+	return answers[""], nil
+}
+
+func (singlePart) Split(_ games.File, submission []byte) (map[string][]byte, error) {
+	return map[string][]byte{"": submission}, nil
+}
+
+func (singlePart) Combine(_ games.File, scores map[string]int64) (int64, bool) {
+	score, ok := scores[""]
+	return score, ok
+}
