@@ -66,7 +66,8 @@ func checkURLs(text string, schemes []string) error {
 		addresses = strings.Split(text, ",")
 	}
 	for _, address := range addresses {
-		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+		address = strings.TrimSpace(address)
+		if !strings.Contains(address, "://") {
 			address = schemes[0] + "://" + address
 		}
 		parsed, err := url.Parse(address)

@@ -40,7 +40,8 @@ func (c *Config) Check(amendment Amendment) (Amendment, error) {
 	if err != nil {
 		return Amendment{}, fmt.Errorf("%s: %w", oneLine(clip(amendment.Key)), err)
 	}
-	amendment.Value, amendment.Replaces = a.value.plain(), ""
+	amendment.Value = a.value.plain()
+	amendment.Replaces = ""
 	if amendment.Match == "" {
 		amendment.Replaces = c.inForce[c.placeOf(a.key)].value.plain()
 	}
@@ -78,7 +79,8 @@ func (c *Config) placeOf(k *key) int {
 // that the latest change always wins, or when its key is gone.
 func (c *Config) Amend(amendments []Amendment) (amended *Config, holding []Amendment) {
 	next := *c
-	next.inForce, next.overrides = slices.Clone(c.inForce), slices.Clone(c.overrides)
+	next.inForce = slices.Clone(c.inForce)
+	next.overrides = slices.Clone(c.overrides)
 	for _, amendment := range amendments {
 		a, err := c.assignmentOf(amendment)
 		switch {

@@ -63,8 +63,14 @@ func refusal(t *testing.T, sources Sources) string {
 // exported keeps the fields that callers can read.
 func exported(c *Config) Config {
 	fields := *c
-	fields.inForce, fields.overrides, fields.tunings, fields.revision = nil, nil, nil, ""
-	fields.table, fields.file, fields.sources, fields.forced = nil, file{}, Sources{}, nil
+	fields.inForce = nil
+	fields.overrides = nil
+	fields.tunings = nil
+	fields.revision = ""
+	fields.table = nil
+	fields.file = file{}
+	fields.sources = Sources{}
+	fields.forced = nil
 	return fields
 }
 

@@ -39,7 +39,10 @@ func FuzzFile(f *testing.F) {
 				t.Fatalf("what was written for %s does not load: %v", name, err)
 			}
 			// Secrets are not written.
-			again.Token, again.Farm, again.Redis, again.NATS = config.Token, config.Farm, config.Redis, config.NATS
+			again.Token = config.Token
+			again.Farm = config.Farm
+			again.Redis = config.Redis
+			again.NATS = config.NATS
 			wantSameSettings(t, again, config)
 			wantEqual(t, "revision in JSON", writtenJSON(t, config).Revision, config.Revision())
 		}

@@ -44,7 +44,8 @@ func (r *jsonReader) read(depth int) (*node, error) {
 	n := &node{kind: emptyNode, line: r.line}
 	switch token := token.(type) {
 	case string:
-		n.kind, n.text = textNode, token
+		n.kind = textNode
+		n.text = token
 	case json.Number:
 		n.kind, n.text = numberNode, token.String()
 	case bool:

@@ -58,7 +58,8 @@ func (c *checker) layer(config *Config, doc document) (err error) {
 	if err := errors.Join(c.faults...); err != nil {
 		return err
 	}
-	config.overrides, config.Awaited = yieldTo(config.forced, doc.overrides), c.awaited
+	config.overrides = yieldTo(config.forced, doc.overrides)
+	config.Awaited = c.awaited
 	config.inForce, err = resolve(defaults, doc.settings, config.forced)
 	return err
 }
@@ -156,7 +157,8 @@ func (c *checker) nearestVariable(name string) string {
 func (c *checker) readFlags(flags []Setting) []assignment {
 	var settings []assignment
 	for _, flag := range flags {
-		name, from := strings.ToLower(strings.TrimSpace(flag.Key)), cmp.Or(flag.Flag, "--set")
+		name := strings.ToLower(strings.TrimSpace(flag.Key))
+		from := cmp.Or(flag.Flag, "--set")
 		switch k := c.table.byName[name]; {
 		case k != nil:
 			if a, ok := c.assign(k, untyped(flag.Value), from, ""); ok {

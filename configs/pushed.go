@@ -21,7 +21,8 @@ func (c *Config) WithGames(more []games.Info) (*Config, error) {
 	}
 	schema.Games = slices.Concat(slices.DeleteFunc(slices.Clone(schema.Games), replaced), more)
 
-	next, checker := *c, &checker{table: newTable(schema)}
+	next := *c
+	checker := &checker{table: newTable(schema)}
 	var doc document
 	if c.file.name != "" {
 		doc = checker.readDocument(c.file)
@@ -36,7 +37,8 @@ func (c *Config) WithGames(more []games.Info) (*Config, error) {
 	// The fixed keys come first in both, and some may be waiting for a restart.
 	for i, before := range c.inForce {
 		if !before.key.live() {
-			next.inForce[i].value, next.inForce[i].from = before.value, before.from
+			next.inForce[i].value = before.value
+			next.inForce[i].from = before.from
 		}
 	}
 	next.settle((*key).live)

@@ -22,8 +22,10 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 	if len(bytes.TrimSpace(games.PlainText(content))) == 0 {
 		return nil, fmt.Errorf("%s: is empty, as if its saving had failed; to go back to the defaults, leave a comment in it", c.file.name)
 	}
-	next, checker := *c, &checker{table: c.table}
-	next.file.data, next.NeedRestart = content, nil
+	next := *c
+	checker := &checker{table: c.table}
+	next.file.data = content
+	next.NeedRestart = nil
 	_, next.forced = checker.readForced(c.sources)
 	if err := checker.layer(&next, checker.readDocument(next.file)); err != nil {
 		return nil, err

@@ -117,7 +117,8 @@ func nearest(name, separator string, candidates []string) string {
 			return candidate
 		}
 		if distance := levenshtein.ComputeDistance(name, candidate); distance < least {
-			best, least = candidate, distance
+			best = candidate
+			least = distance
 		}
 	}
 	return best

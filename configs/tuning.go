@@ -24,7 +24,8 @@ type override struct {
 func (c *Config) Tuning(game, problemName string) Tuning {
 	base, known := c.tunings[game]
 	if !known {
-		game, base = "", c.tunings[""]
+		game = ""
+		base = c.tunings[""]
 	}
 	tuning := base.clone()
 	for _, o := range c.overrides {

@@ -58,7 +58,8 @@ func whole[T int | int64 | uint64](least, most T, field func(fields) *T) parser 
 		exact, err := parseUnsigned(n.text)
 		// A spelling such as 2e5 is only exact up to 2^53.
 		if err != nil && number >= 0 && number < 1<<53 {
-			exact, err = uint64(number), nil
+			exact = uint64(number)
+			err = nil
 		}
 		if err != nil || exact < uint64(least) || exact > uint64(most) {
 			return value{}, outOfRange(n, want)
@@ -250,7 +251,8 @@ func readNumber(n *node, want string) (float64, error) {
 	}
 	number, err := strconv.ParseFloat(strings.TrimSpace(n.text), 64)
 	if exact, notWhole := parseUnsigned(n.text); notWhole == nil {
-		number, err = float64(exact), nil
+		number = float64(exact)
+		err = nil
 	}
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
 		return 0, fmt.Errorf("%q is not a number; give %s", clip(n.text), want)

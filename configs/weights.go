@@ -27,12 +27,15 @@ type Weight struct {
 // WeightsIn lists a group's in the game's own order.
 func (c *Config) WeightsIn(game string, group Group) (weights []Weight) {
 	base := c.tunings[game]
-	values, most := base.Replicate, float64(maxReplication)
+	values := base.Replicate
+	most := float64(maxReplication)
 	switch group {
 	case Moves:
-		values, most = base.Weights.Moves, maxWeight
+		values = base.Weights.Moves
+		most = maxWeight
 	case Guide:
-		values, most = base.Weights.Guide, maxWeight
+		values = base.Weights.Guide
+		most = maxWeight
 	}
 	prefix := gamesSection + "." + game + "." + string(group) + "."
 	for _, a := range c.inForce {

@@ -102,7 +102,8 @@ func outline(settings []assignment) *branch {
 		for name := range strings.SplitSeq(a.key.name, ".") {
 			i := slices.IndexFunc(at.children, func(b *branch) bool { return b.name == name })
 			if i < 0 {
-				i, at.children = len(at.children), append(at.children, &branch{name: name})
+				i = len(at.children)
+				at.children = append(at.children, &branch{name: name})
 			}
 			at = at.children[i]
 		}

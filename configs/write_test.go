@@ -78,7 +78,8 @@ func TestSecretsAreHiddenAndDoNotLoad(t *testing.T) {
 		{"farm", "https://u:hush@h", "https://***@h"},
 	} {
 		config := mustLoad(t, Sources{Flags: set(c.key + "=" + c.given)})
-		commented, report := written(t, config.WriteCommented), writtenJSON(t, config)
+		commented := written(t, config.WriteCommented)
+		report := writtenJSON(t, config)
 		if strings.Contains(commented+written(t, config.WriteJSON), "hush") {
 			t.Errorf("%s is shown", c.given)
 		}

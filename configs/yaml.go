@@ -28,7 +28,8 @@ func (c *yamlConverter) convert(from *yaml.Node, depth int) (*node, error) {
 	if depth > maxDepth {
 		return nil, tooDeep(from.Line)
 	}
-	if c.nodes++; c.nodes > maxNodes {
+	c.nodes++
+	if c.nodes > maxNodes {
 		return nil, &syntaxError{from.Line, "aliases expand to too much", "use fewer of them"}
 	}
 	switch from.Kind {
@@ -50,7 +51,8 @@ func (c *yamlConverter) convert(from *yaml.Node, depth int) (*node, error) {
 	scalar := &node{kind: textNode, line: from.Line, text: from.Value}
 	switch from.ShortTag() {
 	case "!!null":
-		scalar.kind, scalar.text = emptyNode, ""
+		scalar.kind = emptyNode
+		scalar.text = ""
 	case "!!int", "!!float":
 		scalar.kind = numberNode
 	case "!!bool":

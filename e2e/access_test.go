@@ -139,7 +139,9 @@ func TestInvitedLinesWorkInAShell(t *testing.T) {
 	teammate := s.stranger().with("PATH=" + filepath.Dir(program))
 	paste := func(line string) *process {
 		shell := exec.Command("sh", "-c", line)
-		shell.Dir, shell.Env, shell.SysProcAttr = teammate.folder, teammate.environment, &syscall.SysProcAttr{Setpgid: true}
+		shell.Dir = teammate.folder
+		shell.Env = teammate.environment
+		shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		return launch(t, shell)
 	}
 	worker := paste(lines[0])

@@ -32,7 +32,8 @@ func launchNATS(t *testing.T, folder, config string) (server *process, address s
 func TestFarmOfSeparateProcesses(t *testing.T) {
 	s := newSandbox(t)
 	folder, count := examples(t)
-	redisURL, natsURL := testenv.Redis(t), startNATS(t)
+	redisURL := testenv.Redis(t)
+	natsURL := startNATS(t)
 	startCoordinator := func(args ...string) (coordinator *process, api string) {
 		coordinator = s.start(append([]string{"coordinator", "--redis", redisURL, "--nats", natsURL}, args...)...)
 		return coordinator, coordinator.await(`api=(\S+)\s`)

@@ -95,7 +95,9 @@ func (f *trialFarm) start(n *node) {
 	if n.process != nil {
 		f.readLog(n)
 	}
-	n.process, n.read, n.api = f.sandbox.start(n.args...), 0, ""
+	n.process = f.sandbox.start(n.args...)
+	n.read = 0
+	n.api = ""
 }
 
 func (f *trialFarm) startNATS(folder string) {

@@ -40,7 +40,8 @@ func (f *trialFarm) checkFolders() {
 // judgeFolder fails the test if any score is lower than at the last look.
 func (f *trialFarm) judgeFolder(folder string) highest {
 	f.t.Helper()
-	before, now := highest{}, highest{}
+	before := highest{}
+	now := highest{}
 	for path, file := range f.judged {
 		if filepath.Dir(path) == f.path(folder) {
 			before[strings.TrimSuffix(filepath.Base(path), ".route")] = file.score

@@ -115,7 +115,8 @@ func (f *trialFarm) killWorker() {
 }
 
 func (f *trialFarm) killCoordinator() {
-	leader, wait := f.awaitLeader(), f.failover()
+	leader := f.awaitLeader()
+	wait := f.failover()
 	leader.stop(os.Kill)
 	wait()
 	f.start(leader)
@@ -193,7 +194,8 @@ func (f *trialFarm) strandWorker(cut breakage) {
 			f.outage()
 			stranded = f.bests.countUnknown(f.outbox(worker))
 		})
-		if f.bests.stranded += stranded; stranded > 0 {
+		f.bests.stranded += stranded
+		if stranded > 0 {
 			return
 		}
 		f.awaitSearch()

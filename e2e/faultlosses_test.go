@@ -50,7 +50,8 @@ func (f *trialFarm) rollRedisBack() {
 // lacks bests that only the dead coordinator's disk has.
 func (f *trialFarm) rollRedisBackBehindADeadLeader() {
 	f.keepOldCopies()
-	leader, wait := f.awaitLeader(), f.failover()
+	leader := f.awaitLeader()
+	wait := f.failover()
 	leader.stop(os.Kill)
 	f.readLog(leader)
 	f.mayBeBehind = true

@@ -89,7 +89,8 @@ func (f *trialFarm) look() {
 	for _, node := range f.nodes() {
 		f.readLog(node)
 	}
-	f.leader, f.latest = nil, trialStatus{}
+	f.leader = nil
+	f.latest = trialStatus{}
 	// Either of them may be paused.
 	ctx, cancel := context.WithTimeout(f.t.Context(), 500*time.Millisecond)
 	defer cancel()
@@ -102,7 +103,8 @@ func (f *trialFarm) look() {
 			continue
 		}
 		if status, answered := f.askStatus(ctx, node); answered {
-			f.leader, f.latest = node, status
+			f.leader = node
+			f.latest = status
 			f.checkStatus(status)
 		}
 	}
@@ -164,7 +166,8 @@ func (f *trialFarm) readLog(n *node) {
 	n.read = end
 	select {
 	case <-n.ended:
-		if n.api = ""; n.command.ProcessState.Exited() {
+		n.api = ""
+		if n.command.ProcessState.Exited() {
 			f.t.Fatalf("%s has given up", n.name)
 		}
 	default:
@@ -199,8 +202,10 @@ func (f *trialFarm) awaitLeader() *node {
 // after the call.
 func (f *trialFarm) awaitSearch() {
 	f.t.Helper()
-	mine, added := f.drawMine(), false
-	jobs, finished := map[string]int{}, map[string]int{}
+	mine := f.drawMine()
+	added := false
+	jobs := map[string]int{}
+	finished := map[string]int{}
 	f.watchUntil("search to resume", func() bool {
 		added = added || f.addMine(mine)
 		working := 0
@@ -209,7 +214,8 @@ func (f *trialFarm) awaitSearch() {
 			if before, seen := jobs[worker.ID]; seen {
 				finished[worker.ID] += max(0, worker.Jobs-before)
 			}
-			if jobs[worker.ID] = worker.Jobs; finished[worker.ID] >= 2 {
+			jobs[worker.ID] = worker.Jobs
+			if finished[worker.ID] >= 2 {
 				working++
 			}
 		}

@@ -37,7 +37,8 @@ func (c *codebase) commands() facts {
 		}
 		command.InitDefaultVersionFlag()
 		command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-			if f.add("%s --%s%s", name, flag.Name, operand(flag.Value.Type())); flag.Shorthand != "" {
+			f.add("%s --%s%s", name, flag.Name, operand(flag.Value.Type()))
+			if flag.Shorthand != "" {
 				f.add("%s -%s is --%s", name, flag.Shorthand, flag.Name)
 			}
 		})
@@ -74,7 +75,8 @@ func (f facts) addContest(game *source) {
 			if !hasFlags || named < 0 || !closure && !strings.Contains(call.name, "pflag.FlagSet)") {
 				continue
 			}
-			name, maker := game.text(call.Args[named]), call.callee
+			name := game.text(call.Args[named])
+			maker := call.callee
 			if value, ok := call.Args[0].(*ast.CallExpr); ok {
 				maker = game.call(value).callee
 			}
@@ -86,7 +88,8 @@ func (f facts) addContest(game *source) {
 
 // reports follows each command that has --json from its declaration to the values that it prints.
 func (c *codebase) reports(s *sandbox) facts {
-	f, code := facts{}, c.source(modulePath+"/internal/cli")
+	f := facts{}
+	code := c.source(modulePath + "/internal/cli")
 	uses := map[ast.Node]string{}
 	for _, function := range code.functions {
 		for field := range nodesOf[*ast.KeyValueExpr](function) {
@@ -180,7 +183,8 @@ func (c *codebase) manifestKeys(s *sandbox) facts {
 
 // routes follows each pattern's handler to the query, the body and the reply.
 func (c *codebase) routes() facts {
-	f, code := facts{}, c.source(modulePath+"/internal/web")
+	f := facts{}
+	code := c.source(modulePath + "/internal/web")
 	for expression := range nodesOf[*ast.CallExpr](code.files...) {
 		if !strings.HasPrefix(code.call(expression).name, "(*net/http.ServeMux).Handle") || code.text(expression.Args[0]) == "" {
 			continue
@@ -223,7 +227,8 @@ func (c *codebase) routes() facts {
 }
 
 func (c *codebase) metrics() facts {
-	f, code := facts{}, c.source(modulePath+"/internal/web")
+	f := facts{}
+	code := c.source(modulePath + "/internal/web")
 	prefix := ""
 	for expression := range nodesOf[*ast.CallExpr](code.files...) {
 		if strings.HasSuffix(code.call(expression).name, "prometheus.NewDesc") {
@@ -245,7 +250,8 @@ func (c *codebase) metrics() facts {
 // abi reads the host's tables, whose rows begin with a name and a signature. The
 // layouts of the records are held by the module in testdata/version1.
 func (c *codebase) abi() facts {
-	f, code := facts{}, c.source(modulePath+"/internal/plugin/wasm/guest")
+	f := facts{}
+	code := c.source(modulePath + "/internal/plugin/wasm/guest")
 	spell := strings.NewReplacer("i", " i32", "I", " i64", "f", " f32", "F", " f64", ":", " ->")
 	named := func(name string) types.Object { return code.Scope().Lookup(name) }
 	for row := range nodesOf[*ast.CompositeLit](code.files...) {

@@ -23,7 +23,8 @@ func (c *codebase) goAPI() facts {
 }
 
 func (f facts) addDeclaration(object types.Object) {
-	p, name := object.Pkg(), object.Name()
+	p := object.Pkg()
+	name := object.Name()
 	add := func(format string, args ...any) { f.add(p.Name()+": "+format, args...) }
 	switch object := object.(type) {
 	case *types.Const:
@@ -43,7 +44,8 @@ func (f facts) addDeclaration(object types.Object) {
 			add("type %s interface { %s }", name, strings.Join(methods, "; "))
 			return
 		case *types.Struct:
-			if add("type %s struct", name); types.Comparable(shape) {
+			add("type %s struct", name)
+			if types.Comparable(shape) {
 				add("type %s is comparable", name)
 			}
 			for field := range shape.Fields() {

@@ -55,7 +55,8 @@ func (f facts) addJSON(path string, t types.Type, remark string, outer ...types.
 
 func (f facts) addFields(path string, shape *types.Struct, outer []types.Type) {
 	for i := range shape.NumFields() {
-		field, t := shape.Field(i), shape.Field(i).Type()
+		field := shape.Field(i)
+		t := shape.Field(i).Type()
 		name, options, _ := strings.Cut(reflect.StructTag(shape.Tag(i)).Get("json"), ",")
 		if pointer, ok := t.(*types.Pointer); ok && field.Embedded() {
 			t = pointer.Elem()

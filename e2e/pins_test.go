@@ -23,7 +23,8 @@ type facts map[string]bool
 func (f facts) add(format string, args ...any) { f[fmt.Sprintf(format, args...)] = true }
 
 func TestTheSurfaceIsPinned(t *testing.T) {
-	s, code := newSandbox(t), loadCode(t)
+	s := newSandbox(t)
+	code := loadCode(t)
 	for name, found := range map[string]facts{
 		"go-api":    code.goAPI(),
 		"commands":  code.commands(),
@@ -53,7 +54,8 @@ func pin(path string, found facts, record bool) error {
 	pinned := facts{}
 	for line := range strings.Lines(string(text)) {
 		line = strings.TrimSpace(line)
-		if pinned[line] = true; !found[line] {
+		pinned[line] = true
+		if !found[line] {
 			faults = append(faults, fmt.Errorf("%s: this is released, and has gone or changed; bring it back: %s", path, line))
 		}
 	}

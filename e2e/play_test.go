@@ -33,7 +33,8 @@ func (s *sandbox) sit(input string, args ...string) seat {
 	check(s.t, err)
 
 	command := s.with("TERM=xterm-256color").command(args...)
-	command.Stdin, command.Stderr = inside, inside
+	command.Stdin = inside
+	command.Stderr = inside
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 2}
 	if input != "" {
 		command.Stdin = strings.NewReader(input)
@@ -60,7 +61,8 @@ func (t seat) press(keys string) seat {
 // sees has the screen redrawn until it has a text, since an update sends only the characters that changed.
 func (t seat) sees(text string) seat {
 	t.t.Helper()
-	seen, columns := len(t.stderr.String()), uint16(100)
+	seen := len(t.stderr.String())
+	columns := uint16(100)
 	eventually(t.t, "the screen to show "+text, func() bool {
 		columns ^= 1
 		check(t.t, pty.Setsize(t.outside, &pty.Winsize{Rows: 24, Cols: columns}))
@@ -74,7 +76,8 @@ func (t seat) leave() result {
 	t.t.Helper()
 	t.wait()
 	after, err := term.GetState(int(t.inside.Fd()))
-	if check(t.t, err); !reflect.DeepEqual(after, t.before) {
+	check(t.t, err)
+	if !reflect.DeepEqual(after, t.before) {
 		t.t.Errorf("the terminal's modes are %+v, and were %+v", after, t.before)
 	}
 	check(t.t, t.inside.Close())

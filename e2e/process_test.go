@@ -76,7 +76,8 @@ func launch(t *testing.T, command *exec.Cmd) *process {
 // await waits for standard error to match, and returns the pattern's last group.
 func (p *process) await(pattern string) string {
 	p.t.Helper()
-	wanted, deadline := regexp.MustCompile(pattern), time.After(hangLimit)
+	wanted := regexp.MustCompile(pattern)
+	deadline := time.After(hangLimit)
 	for hopeless := false; ; {
 		if match := wanted.FindStringSubmatch(p.stderr.String()); match != nil {
 			return match[len(match)-1]

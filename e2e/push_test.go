@@ -39,7 +39,8 @@ func (s *sandbox) expectPulled(want map[string]int64) {
 
 func TestAPushedGameChangesItsRulesAndGoesBack(t *testing.T) {
 	s := newSandbox(t)
-	friday, saturday := map[string]int64{"bars": 1002, "block": 1004}, map[string]int64{"bars": 502, "block": 504}
+	friday := map[string]int64{"bars": 1002, "block": 1004}
+	saturday := map[string]int64{"bars": 502, "block": 504}
 	for _, day := range []string{"friday", "saturday"} {
 		check(t, os.CopyFS(s.path(day), os.DirFS(filepath.Join(wasmtest.Templates(), "c"))))
 	}
@@ -76,7 +77,8 @@ func TestAPushedGameChangesItsRulesAndGoesBack(t *testing.T) {
 	// Only the workers can solve this one, and only with the new rules.
 	s.write("late.board", "33\n")
 	client.run("add", "late.board").exits(0)
-	saturday["late"], friday["late"] = 500, 1000
+	saturday["late"] = 500
+	friday["late"] = 1000
 	client.awaitScores(saturday)
 	client.run("remove", "late").exits(0)
 
@@ -84,7 +86,8 @@ func TestAPushedGameChangesItsRulesAndGoesBack(t *testing.T) {
 	client.expectPulled(friday)
 	again := s.answers("solutions")
 	eventually(t, "the mirror to follow", func() bool { return maps.Equal(s.answers("mirror"), again) })
-	if delete(again, "late.moves"); !maps.Equal(again, first) {
+	delete(again, "late.moves")
+	if !maps.Equal(again, first) {
 		t.Errorf("going back gave %q, want %q", again, first)
 	}
 }

@@ -58,7 +58,8 @@ func (s *sandbox) stranger() *sandbox {
 
 func (s *sandbox) command(args ...string) *exec.Cmd {
 	command := exec.Command(program, args...)
-	command.Dir, command.Env = s.folder, s.environment
+	command.Dir = s.folder
+	command.Env = s.environment
 	return command
 }
 

@@ -34,21 +34,25 @@ func replay(output string, drawn func(*screen)) *screen {
 		switch text, argument, code := token[0], token[1], token[2]; {
 		case code == "A":
 			up, _ := strconv.Atoi(argument)
-			s.row, s.mostUp = s.row-up, max(s.mostUp, up)
+			s.row = s.row - up
+			s.mostUp = max(s.mostUp, up)
 		case code == "J":
 			s.lines = append(s.lines[:s.row], "")
 			s.erasedFromMargin = s.erasedFromMargin || s.atMargin
 		case argument == "?25":
-			if s.hidden = code == "l"; !s.hidden {
+			s.hidden = code == "l"
+			if !s.hidden {
 				drawn(s)
 			}
 		case code != "":
 		case text == "\r":
 			s.atMargin = true
 		case text == "\n":
-			s.row, s.lines = s.row+1, append(s.lines, "")
+			s.row = s.row + 1
+			s.lines = append(s.lines, "")
 		default:
-			s.lines[s.row], s.atMargin = s.lines[s.row]+text, false
+			s.lines[s.row] = s.lines[s.row] + text
+			s.atMargin = false
 		}
 	}
 	return s

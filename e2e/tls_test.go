@@ -72,7 +72,8 @@ func TestAFarmOverTLSShowsNoSecret(t *testing.T) {
 			s = s.with("SSL_CERT_FILE="+servers.certificate,
 				"EVOFARM_REDIS=rediss://:open%2F"+secretWord+"@"+servers.redis, "EVOFARM_NATS=tls://"+credentials+"@"+servers.nats)
 			s.write("hall.map", hall)
-			coordinator, worker := s.start("coordinator", "hall.map"), s.start("worker")
+			coordinator := s.start("coordinator", "hall.map")
+			worker := s.start("worker")
 			api := coordinator.await(`api=(\S+)\s`)
 			s.awaitSolved("--farm", api)
 			for _, args := range [][]string{{"config"}, {"config", "--json"}, {"status", "--farm", api}, {"status", "--farm", api, "--json"}} {

@@ -36,7 +36,8 @@ type row []byte
 func (r row) Judge(_ context.Context, answer []byte) (verdict games.Verdict, err error) {
 	at := 0
 	for i, hop := range bytes.TrimSpace(games.PlainText(answer)) {
-		if at += int(hop - '0'); hop != '2' && hop != '3' || at >= len(r) {
+		at += int(hop - '0')
+		if hop != '2' && hop != '3' || at >= len(r) {
 			return games.Verdict{}, games.Invalid("hop %d must be 2 or 3, and stay on the row", i+1)
 		}
 		verdict.Score += int64(r[at] - '0')
@@ -104,7 +105,8 @@ func (p *position) AppendSnapshot(buffer []byte) []byte {
 
 // This is a whole game. With evofarm.Main(hops{}) as its main function, it has every command.
 func Example() {
-	ctx, file := context.Background(), games.File{Name: "pi.row", Data: []byte("3141592653\n")}
+	ctx := context.Background()
+	file := games.File{Name: "pi.row", Data: []byte("3141592653\n")}
 	if err := gametest.Check(ctx, hops{}, file); err != nil {
 		log.Fatal(err)
 	}

@@ -28,7 +28,8 @@ func PlainText(data []byte) []byte {
 		if len(plain) > 0 {
 			text = bytes.TrimLeft(text, "\r")
 		}
-		if plain = append(plain, bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))...); ended {
+		plain = append(plain, bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))...)
+		if ended {
 			plain = append(plain, '\n')
 		}
 	}

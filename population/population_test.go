@@ -52,7 +52,8 @@ func hashes(p Population) []uint64 {
 var roomy = Limits{Members: 100, Bytes: 1 << 20}
 
 func TestMergeKeepsTheBetterOfEqualStates(t *testing.T) {
-	low, high := Member{Hash: 7, Score: new(int64(math.MinInt64))}, Member{Hash: 7, Score: new(int64(math.MaxInt64))}
+	low := Member{Hash: 7, Score: new(int64(math.MinInt64))}
+	high := Member{Hash: 7, Score: new(int64(math.MaxInt64))}
 	for direction, want := range map[games.Direction]Member{games.Maximise: high, games.Minimise: low} {
 		for _, pair := range [][2]Member{{low, high}, {high, low}} {
 			merged := Population{pair[0]}.Merge(pair[1:], direction, roomy)
@@ -117,7 +118,8 @@ func TestDrawFollowsTheReplicationWeights(t *testing.T) {
 			t.Fatalf("drew %d distinct parents", len(parents))
 		}
 		for _, parent := range parents {
-			share, want := float64(parent.Copies)/draws, test.weights[parent.Member.Hash]/total
+			share := float64(parent.Copies) / draws
+			want := test.weights[parent.Member.Hash] / total
 			if math.Abs(share-want) > 0.005 {
 				t.Errorf("with weights %v member %d has %.3f of the draws, want %.3f", test.replicate, parent.Member.Hash, share, want)
 			}

@@ -67,7 +67,8 @@ func (p Population) Draw(random *rand.Rand, replicate []float64, limits Limits) 
 			parents[place].Copies++
 			continue
 		}
-		if size += p[drawn].Size(); size > limits.Bytes && len(parents) > 0 {
+		size += p[drawn].Size()
+		if size > limits.Bytes && len(parents) > 0 {
 			break
 		}
 		places[drawn] = len(parents)

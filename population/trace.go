@@ -24,7 +24,8 @@ func Pack(moves []games.Move) Trace {
 
 	trace := make(Trace, 0, binary.MaxVarintLen32+2+len(moves)*width/8)
 	trace = append(binary.AppendUvarint(trace, uint64(len(moves))), byte(width))
-	pending, held := uint64(0), 0
+	pending := uint64(0)
+	held := 0
 	for _, move := range moves {
 		pending |= uint64(move) << held
 		for held += width; held >= 8; held -= 8 {
@@ -48,7 +49,8 @@ func (t Trace) Len() int {
 func (t Trace) Moves() []games.Move {
 	count, width, body := t.open()
 	moves := make([]games.Move, count)
-	pending, held := uint64(0), 0
+	pending := uint64(0)
+	held := 0
 	for i := range moves {
 		for ; held < width; held += 8 {
 			pending |= uint64(body[0]) << held
@@ -67,7 +69,8 @@ func (t Trace) open() (count, width int, body []byte) {
 	if headerSize <= 0 || headerSize >= len(t) {
 		return 0, 0, nil
 	}
-	width, body = int(t[headerSize]), t[headerSize+1:]
+	width = int(t[headerSize])
+	body = t[headerSize+1:]
 	if width == 0 || width > 32 || declared > uint64(len(body)*8/width) {
 		return 0, 0, nil
 	}

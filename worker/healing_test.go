@@ -107,7 +107,8 @@ func restart(t *testing.T, outbox *Outbox) *Outbox {
 }
 
 func TestAClaimGoesOnlyToItsOwnFarm(t *testing.T) {
-	ours, theirs := newFarm(t), newFarm(t)
+	ours := newFarm(t)
+	theirs := newFarm(t)
 	theirs.add("a")
 	outbox := openOutbox(t, t.TempDir())
 	find(t, outbox, ours.add("a"), 20)
@@ -122,14 +123,16 @@ func TestAClaimGoesOnlyToItsOwnFarm(t *testing.T) {
 }
 
 func TestAValidClaimOutlivesAHigherInvalidOne(t *testing.T) {
-	farm, outbox := newFarm(t), openOutbox(t, t.TempDir())
+	farm := newFarm(t)
+	outbox := openOutbox(t, t.TempDir())
 	find(t, outbox, farm.add("a"), 30, 5, 20)
 	farm.expect(restart(t, outbox), "20", "5", "20")
 }
 
 func TestAFarmThatWentBackGetsItsBestAgain(t *testing.T) {
 	root := t.TempDir()
-	farm, outbox := newFarm(t), openOutbox(t, root)
+	farm := newFarm(t)
+	outbox := openOutbox(t, root)
 	empty := farm.snapshot()
 	job := farm.add("a")
 	find(t, outbox, job, 30)
@@ -165,7 +168,8 @@ func TestAFarmThatWentBackGetsItsBestAgain(t *testing.T) {
 
 func TestASolversBestIsKeptAtItsJudgedScore(t *testing.T) {
 	root := t.TempDir()
-	farm, outbox := newFarm(t), openOutbox(t, root)
+	farm := newFarm(t)
+	outbox := openOutbox(t, root)
 	c := &courier{worker: &worker{Options: Options{Outbox: outbox}}, job: farm.add("a")}
 	older := farm.snapshot()
 	for _, output := range []string{"30", "20", "5", "25"} {
@@ -180,7 +184,8 @@ func TestASolversBestIsKeptAtItsJudgedScore(t *testing.T) {
 }
 
 func TestAClaimWaitsForARevisionThatTheFarmHasLost(t *testing.T) {
-	farm, outbox := newFarm(t), openOutbox(t, t.TempDir())
+	farm := newFarm(t)
+	outbox := openOutbox(t, t.TempDir())
 	farm.add("a")
 	older := farm.snapshot()
 	find(t, outbox, farm.add("b"), 20)
@@ -194,7 +199,8 @@ func TestAClaimWaitsForARevisionThatTheFarmHasLost(t *testing.T) {
 
 func TestBeatenAndRevokedAnswersAreDroppedUnsent(t *testing.T) {
 	root := t.TempDir()
-	farm, outbox := newFarm(t), openOutbox(t, root)
+	farm := newFarm(t)
+	outbox := openOutbox(t, root)
 	job := farm.add("a")
 	find(t, outbox, job, 30)
 	farm.expect(outbox, "30", "30")
@@ -216,7 +222,8 @@ func TestBeatenAndRevokedAnswersAreDroppedUnsent(t *testing.T) {
 
 func TestAnOutboxBesideTheStoreKeepsNoAcknowledgedAnswer(t *testing.T) {
 	root := t.TempDir()
-	farm, outbox := newFarm(t), openOutbox(t, root)
+	farm := newFarm(t)
+	outbox := openOutbox(t, root)
 	outbox.SharesDiskWithStore = true
 	find(t, outbox, farm.add("a"), 30)
 	farm.expect(outbox, "30", "30")

@@ -76,7 +76,8 @@ func expectOffers(t *testing.T, outbox *Outbox, settled bool, want ...int64) {
 		}
 		return wire.Receipt{Settled: true, ToBeat: &claim.Score}, nil
 	})))
-	if slices.Sort(got); !slices.Equal(got, want) {
+	slices.Sort(got)
+	if !slices.Equal(got, want) {
 		t.Errorf("offered %v, want %v", got, want)
 	}
 }
@@ -221,7 +222,8 @@ func TestAWorkerThatCannotJudgeKeepsAllAndHoldsJobsBack(t *testing.T) {
 		retain(t, outbox, "town", score)
 	}
 	outbox.thin(t.Context())
-	town, village := contest{problem: wire.Ref{Name: "town"}}, contest{problem: wire.Ref{Name: "village"}}
+	town := contest{problem: wire.Ref{Name: "town"}}
+	village := contest{problem: wire.Ref{Name: "village"}}
 	if !outbox.backlogIsFull(town) || outbox.backlogIsFull(village) {
 		t.Error("the wrong backlog is full")
 	}
@@ -282,7 +284,8 @@ func TestClaimsInMemoryGoToTheSpareFolderAndComeBack(t *testing.T) {
 }
 
 func TestTheTemporaryFolderIsTheLastResort(t *testing.T) {
-	root, temporary := t.TempDir(), t.TempDir()
+	root := t.TempDir()
+	temporary := t.TempDir()
 	useFolders(t, os.DevNull, temporary)
 	outbox, unblock := holdInMemory(t, root)
 	if err := outbox.Close(); !errors.Is(err, ErrNotWritten) || !strings.Contains(err.Error(), temporary) {

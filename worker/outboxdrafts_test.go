@@ -13,7 +13,8 @@ import (
 )
 
 func TestEveryDraftWaitsOnDiskBesideTheBest(t *testing.T) {
-	root, log := t.TempDir(), slog.New(slog.DiscardHandler)
+	root := t.TempDir()
+	log := slog.New(slog.DiscardHandler)
 	outbox, err := OpenOutbox(root, log)
 	check(t, err)
 	problem := wire.Ref{Game: "tour", Name: "town"}
@@ -37,7 +38,8 @@ func TestEveryDraftWaitsOnDiskBesideTheBest(t *testing.T) {
 		offered = append(offered, string(claim.Answer))
 		return wire.Receipt{Settled: true}, nil
 	})))
-	if slices.Sort(offered); !slices.Equal(offered, []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "best"}) || !next.idle() {
+	slices.Sort(offered)
+	if !slices.Equal(offered, []string{"0", "1", "2", "3", "4", "5", "6", "7", "8", "best"}) || !next.idle() {
 		t.Errorf("the next worker offers %q", offered)
 	}
 }

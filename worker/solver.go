@@ -25,7 +25,8 @@ func (w *worker) solve(ctx, sending context.Context, job wire.Job) {
 		return
 	}
 	courier := &courier{worker: w, job: job, submission: submission}
-	task.Recall, task.Wrote = wanted.Done(), courier.carry
+	task.Recall = wanted.Done()
+	task.Wrote = courier.carry
 	task.Ready = func() bool { return courier.ready(time.Now()) }
 	report := solver.Run(ctx, task)
 	solved := wire.Solved{Run: job.Run(), Report: report, Unheard: !courier.awaitAll(ctx)}
@@ -58,7 +59,8 @@ func (w *worker) prepare(ctx context.Context, job wire.Job) (task solver.Task, s
 		return task, false, unfetched("the problem", err)
 	}
 	task = solver.Task{Installed: installed, Solver: installed.Manifest.Solvers[at], Input: brief.Input, Seed: job.Origin.Seed}
-	task.Solver.Time, task.Solver.Threads = job.Time, job.Threads
+	task.Solver.Time = job.Time
+	task.Solver.Threads = job.Threads
 	task.Folder, err = w.runs.enter(task.Solver.Name)
 	return task, brief.Submission, err
 }
@@ -107,7 +109,8 @@ func (c *courier) awaitAll(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, verdictPatience)
 	defer cancel()
 	for _, held := range c.sent {
-		if held.awaitReceipt(ctx, verdictPatience); !c.Outbox.isSettled(held) {
+		held.awaitReceipt(ctx, verdictPatience)
+		if !c.Outbox.isSettled(held) {
 			return false
 		}
 	}

@@ -80,7 +80,8 @@ func Run(ctx context.Context, options Options) error {
 	ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
 	if w.Host != nil {
-		w.skills.Platform, w.skills.Commands = plugin.Platform, w.Host.AllowCommands
+		w.skills.Platform = plugin.Platform
+		w.skills.Commands = w.Host.AllowCommands
 	}
 	if w.skills.Commands {
 		w.runs, w.megabytes = newRunFolders(w.Outbox), machineMegabytes()

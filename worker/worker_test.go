@@ -119,7 +119,8 @@ func TestAJobInStepsEndsOnlyOnceItsClaimIsSettled(t *testing.T) {
 	}
 
 	d.assign(t, "second", 1)
-	if <-d.results; len(d.sources) != 1 {
+	<-d.results
+	if len(d.sources) != 1 {
 		t.Errorf("the problem was fetched %d times", len(d.sources))
 	}
 }
@@ -184,7 +185,8 @@ func TestAStuckGameDoesNotHoldUpAStop(t *testing.T) {
 	}}, func(o *Options) { o.Log = slog.New(slog.NewTextHandler(&log, nil)) })
 	d.assign(t, "stuck", 0)
 	<-stuck
-	if d.stop(); len(d.results) > 0 {
+	d.stop()
+	if len(d.results) > 0 {
 		t.Error("the stuck job has a result")
 	}
 	if strings.Contains(log.String(), "not acknowledged") {

@@ -37,7 +37,9 @@ func (p platform) archive(version string, manual []file) (name string, data []by
 	folder := strings.Join([]string{"evofarm", version, p.os, p.arch}, "_")
 	programName, ending, pack := "evofarm", ".tar.gz", packTarGz
 	if p.os == "windows" {
-		programName, ending, pack = "evofarm.exe", ".zip", packZip
+		programName = "evofarm.exe"
+		ending = ".zip"
+		pack = packZip
 	}
 	data, err = pack(folder, append([]file{{programName, program, 0o755}, {noticesFile, notices, 0o644}}, manual...))
 	return folder + ending, data, err

@@ -33,7 +33,8 @@ func (s shell) run(args ...string) string {
 	s.t.Helper()
 	var stderr strings.Builder
 	command := exec.CommandContext(s.t.Context(), args[0], args[1:]...)
-	command.Dir, command.Stderr = s.folder, &stderr
+	command.Dir = s.folder
+	command.Stderr = &stderr
 	command.Env = append(command.Environ(), s.variables...)
 	output, err := command.Output()
 	if err != nil {
@@ -66,7 +67,8 @@ func TestArchive(t *testing.T) {
 			t.Errorf("%s differs from the checkout's", path)
 		}
 	}
-	program, notices := filepath.Join(out, name, "evofarm"), read(t, out, name, noticesFile)
+	program := filepath.Join(out, name, "evofarm")
+	notices := read(t, out, name, noticesFile)
 	build, err := buildinfo.ReadFile(program)
 	check(t, err)
 	for _, library := range append(build.Deps, &debug.Module{Path: "Go/LICENSE"}) {
@@ -81,8 +83,10 @@ func TestGoInstall(t *testing.T) {
 	needFlag(t)
 	checkout, err := filepath.Abs("../..")
 	check(t, err)
-	here, folder := shell{t: t, folder: checkout}, t.TempDir()
-	repository, modules := filepath.Join(folder, "repository"), filepath.Join(folder, "modules")
+	here := shell{t: t, folder: checkout}
+	folder := t.TempDir()
+	repository := filepath.Join(folder, "repository")
+	modules := filepath.Join(folder, "modules")
 	config := fmt.Sprintf("[url %q]\ninsteadOf = https://%s\n[user]\nname = test\nemail = test@example.com\n", "file://"+repository, module)
 	check(t, os.WriteFile(filepath.Join(folder, "gitconfig"), []byte(config), 0o644))
 	s := shell{t, folder, []string{
@@ -102,7 +106,8 @@ func TestGoInstall(t *testing.T) {
 	// The compiler does not miss part of a folder, such as a template that is hidden from the module's zip.
 	embedded := here.run("go", "list", "-buildvcs=false", "-f", `{{range .EmbedFiles}}{{$.ImportPath}}/{{.}}{{"\n"}}{{end}}`, "./...")
 	for path := range strings.SplitSeq(embedded, "\n") {
-		if path = strings.TrimPrefix(path, module+"/"); read(t, modules, module+"@"+testVersion, path) != read(t, checkout, path) {
+		path = strings.TrimPrefix(path, module+"/")
+		if read(t, modules, module+"@"+testVersion, path) != read(t, checkout, path) {
 			t.Errorf("%s differs from the checkout's", path)
 		}
 	}

@@ -29,7 +29,8 @@ func (t *tab) download(selector string) games.File {
 	events := chromedp.BrowserEvents(ctx, browser.DownloadProgress)
 	t.click(selector)
 	for progress, err := range events {
-		if check(t.tb, err); progress.State != browser.DownloadProgressStateInProgress {
+		check(t.tb, err)
+		if progress.State != browser.DownloadProgressStateInProgress {
 			break
 		}
 	}
@@ -58,7 +59,8 @@ const tinyMine = "######\n#R\\ L#\n######\n"
 func TestAHostileNameGoesUpIsShownAsTextAndComesDown(t *testing.T) {
 	t.Parallel()
 	const name = "<img src=x onerror=alert(1)>"
-	f, page := startFarm(t, "token=sesame"), newTab(t)
+	f := startFarm(t, "token=sesame")
+	page := newTab(t)
 	page.open(f.url + "#token=sesame")
 	page.upload("#actions input", games.File{Name: name + ".map", Data: []byte(tinyMine)}, games.File{Name: name + ".route", Data: []byte("RRR")})
 	page.awaitText("#notices", "2 files taken")
@@ -91,7 +93,8 @@ func TestAHostileNameGoesUpIsShownAsTextAndComesDown(t *testing.T) {
 
 func TestEachDroppedFileGetsItsResult(t *testing.T) {
 	t.Parallel()
-	f, page := startFarm(t), newTab(t)
+	f := startFarm(t)
+	page := newTab(t)
 	page.tolerate("status of 4")
 	page.open(f.link())
 	page.click("#download-all")
@@ -117,7 +120,8 @@ func TestEachDroppedFileGetsItsResult(t *testing.T) {
 
 func TestPauseAndPriority(t *testing.T) {
 	t.Parallel()
-	f, page := startFarm(t), newTab(t)
+	f := startFarm(t)
+	page := newTab(t)
 	f.add(toygame.Cities("a*", 3, 1), toygame.Cities("ab", 3, 1))
 	expect := func(name string, paused bool, priority float64) {
 		t.Helper()

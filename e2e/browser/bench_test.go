@@ -28,7 +28,8 @@ func BenchmarkOpenDashboard(b *testing.B) {
 	page := newTab(b)
 	f, url := solveMany(b)
 	stepsPerSecond := func() float64 {
-		before, began := stepsOf(b, f), time.Now()
+		before := stepsOf(b, f)
+		began := time.Now()
 		time.Sleep(heatTime)
 		return float64(stepsOf(b, f)-before) / time.Since(began).Seconds()
 	}
@@ -41,7 +42,8 @@ func BenchmarkOpenDashboard(b *testing.B) {
 		heats = append(heats, stepsPerSecond(), stepsPerSecond())
 		page.do(chromedp.Navigate("about:blank"))
 		heats = append(heats, stepsPerSecond())
-		closed, open = closed+heats[0]+heats[3], open+heats[1]+heats[2]
+		closed = closed + heats[0] + heats[3]
+		open = open + heats[1] + heats[2]
 		b.Logf("steps a second: %.3g", heats)
 	}
 	b.ReportMetric(0, "ns/op")
@@ -53,14 +55,16 @@ func BenchmarkOpenDashboard(b *testing.B) {
 func solveMany(b *testing.B) (f *farm.Farm, url string) {
 	listening := make(chan string, 1)
 	options := (&testFarm{tb: b, games: allGames}).options("data="+b.TempDir(), "listen="+anyPort, "job.time=10ms", "job.max_time=10ms")
-	options.Listening, options.Known = func(url string) { listening <- url }, known.Scores{}
+	options.Listening = func(url string) { listening <- url }
+	options.Known = known.Scores{}
 	for i := range benchProblems {
 		options.Known[fmt.Sprint("mine", i)] = json.Number(fmt.Sprint(3000 + i))
 	}
 	f, err := farm.Open(b.Context(), options)
 	check(b, err)
 	b.Cleanup(func() { check(b, f.Close()) })
-	problems, mine := make([]api.ProblemStatus, benchProblems), example(b, "expedition")
+	problems := make([]api.ProblemStatus, benchProblems)
+	mine := example(b, "expedition")
 	for i := range problems {
 		mine.Name = fmt.Sprintf("mine%d.map", i)
 		added, err := f.Add(b.Context(), api.Upload{File: mine})
@@ -70,7 +74,8 @@ func solveMany(b *testing.B) (f *farm.Farm, url string) {
 	background(b, func(ctx context.Context) error { return f.Solve(ctx, problems, farm.Budget{}) })
 	for url = <-listening; ; time.Sleep(time.Second) {
 		status, err := f.Status(b.Context())
-		if check(b, err); status.Jobs.Done >= benchProblems {
+		check(b, err)
+		if status.Jobs.Done >= benchProblems {
 			return f, url
 		}
 	}

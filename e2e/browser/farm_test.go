@@ -74,7 +74,9 @@ func (f *testFarm) start() {
 		f.stop()
 		f.tb.FailNow()
 	}
-	f.Farm, f.url, f.nats = opened, addresses.API+"/", addresses.NATS
+	f.Farm = opened
+	f.url = addresses.API + "/"
+	f.nats = addresses.NATS
 	f.settings = append(f.settings, "listen="+strings.TrimPrefix(addresses.API, "http://"))
 }
 

@@ -16,7 +16,8 @@ func shaft(name string, id int) games.File {
 
 func TestAnUploadedListAnswersTheProblemsThatItNames(t *testing.T) {
 	t.Parallel()
-	f, page := startFarmOf(t, problemfile.Catalogue{honeycomb.New()}), newTab(t)
+	f := startFarmOf(t, problemfile.Catalogue{honeycomb.New()})
+	page := newTab(t)
 	f.add(shaft("one", 1), shaft("two", 2), shaft("three", 3), shaft("twin", 3))
 	page.tolerate("status of 4")
 	page.open(f.link())

@@ -44,7 +44,8 @@ func (t *tab) inspect(name string) {
 
 func TestEveryPageFitsEveryScreen(t *testing.T) {
 	t.Parallel()
-	f, page := startFarm(t, "token=sesame", "strategy=auto"), newTab(t)
+	f := startFarm(t, "token=sesame", "strategy=auto")
+	page := newTab(t)
 	page.open(f.url)
 	page.awaitText("h1", "Sign in")
 	page.inspect("sign-in")

@@ -56,7 +56,8 @@ func TestARecordedMatchIsWatchedWithItsTable(t *testing.T) {
 	v.awaitText(".replay-about", "The rope ends at 5")
 	v.awaitText("#notices li", "dropped.jsonrecorded match")
 
-	options, address := v.farm.options("listen=127.0.0.1:0"), make(chan string)
+	options := v.farm.options("listen=127.0.0.1:0")
+	address := make(chan string)
 	defer background(t, func(ctx context.Context) error {
 		defer close(address)
 		return farm.Exhibit(ctx, options, tugOfWar(t, 7), "", func(url string) { address <- url })

@@ -51,7 +51,8 @@ func (t *tab) awaitRows(names ...string) {
 
 func TestAScoreRisesWithoutAReloadAndOutlastsTheFarm(t *testing.T) {
 	t.Parallel()
-	f, page := startFarm(t), newTab(t)
+	f := startFarm(t)
+	page := newTab(t)
 	f.add(example(t, "quarry"))
 	f.answer("quarry", "A")
 	page.open(f.link())
@@ -76,7 +77,8 @@ func TestAScoreRisesWithoutAReloadAndOutlastsTheFarm(t *testing.T) {
 
 func TestScoresAreShownExactly(t *testing.T) {
 	t.Parallel()
-	f, page := startNumbers(t, math.MaxInt64-2, 1<<53+1), newTab(t)
+	f := startNumbers(t, math.MaxInt64-2, 1<<53+1)
+	page := newTab(t)
 	f.answer("p0", fmt.Sprint(math.MaxInt64-1))
 	f.SetKnown(known.Scores{"p0": "92233720368547758.07"})
 	page.open(f.link())
@@ -97,7 +99,8 @@ func TestTheTableSortsFiltersAndKeepsItsPlace(t *testing.T) {
 	for i := range scores {
 		scores[i] = int64(i)
 	}
-	f, page := startNumbers(t, scores...), newTab(t)
+	f := startNumbers(t, scores...)
+	page := newTab(t)
 	page.open(f.link())
 	page.awaitText("#problems footer", "1–50 of 53")
 	page.press("#next", kb.Enter)
@@ -132,7 +135,8 @@ func TestTheTableSortsFiltersAndKeepsItsPlace(t *testing.T) {
 
 func TestAHiddenTabAsksNothing(t *testing.T) {
 	t.Parallel()
-	f, page := startNumbers(t, 1), newTab(t)
+	f := startNumbers(t, 1)
+	page := newTab(t)
 	page.open(f.link())
 	page.awaitRows("p0")
 	// A headless page is always visible, so it is told otherwise, and its polls are counted.
@@ -160,7 +164,8 @@ func TestTroubleIsShown(t *testing.T) {
 			panic("<b>the road is out</b>")
 		}
 	}}
-	f, page := startFarmOf(t, problemfile.Catalogue{faulty}), newTab(t)
+	f := startFarmOf(t, problemfile.Catalogue{faulty})
+	page := newTab(t)
 	f.add(toygame.Cities("cursed", 5, 1), toygame.Cities("town", 5, 1))
 	f.RefuseConfig(errors.New("farm.yaml:3: priorty: no such key"))
 	f.startWorker()

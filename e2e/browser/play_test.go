@@ -185,10 +185,12 @@ func TestAGamesPageHasTheFarmsGuards(t *testing.T) {
 	} {
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url+"/api/v1/play/"+c.route, nil)
 		check(t, err)
-		request.Host, request.Header = c.host, http.Header{"Authorization": {"Bearer " + c.token}, "Origin": {c.origin}}
+		request.Host = c.host
+		request.Header = http.Header{"Authorization": {"Bearer " + c.token}, "Origin": {c.origin}}
 		response, err := http.DefaultClient.Do(request)
 		check(t, err)
-		if check(t, response.Body.Close()); response.StatusCode != c.status {
+		check(t, response.Body.Close())
+		if response.StatusCode != c.status {
 			t.Errorf("%+v gets %s", c, response.Status)
 		}
 	}
@@ -200,7 +202,8 @@ func TestAGamesPageHasTheFarmsGuards(t *testing.T) {
 	url, _, _ = strings.Cut(link, "/signin")
 	response, err := http.Get(url + "/api/v1/play")
 	check(t, err)
-	if check(t, response.Body.Close()); response.StatusCode != http.StatusUnauthorized {
+	check(t, response.Body.Close())
+	if response.StatusCode != http.StatusUnauthorized {
 		t.Errorf("when no token is given, a stranger gets %s", response.Status)
 	}
 }

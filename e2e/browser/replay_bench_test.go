@@ -30,7 +30,8 @@ func BenchmarkReplay(b *testing.B) {
 					v.start()
 					v.keys(strings.Repeat("+", test.zooms))
 					these := timePaintings(v, test.act)
-					all.Gaps, all.Late = append(all.Gaps, these.Gaps...), all.Late+these.Late
+					all.Gaps = append(all.Gaps, these.Gaps...)
+					all.Late = all.Late + these.Late
 				}
 				slices.Sort(all.Gaps)
 				b.ReportMetric(0, "ns/op")

@@ -94,7 +94,8 @@ func TestAReplayZoomsPansAndFollows(t *testing.T) {
 	v.keys("f")
 	found := v.extent(".replay-cells", robot)
 	x, y := found.at(0.5, 0.5)
-	x, y = stage.X+x/2, stage.Y+y/2
+	x = stage.X + x/2
+	y = stage.Y + y/2
 	v.do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
 	v.awaitText(".replay-pointed", "robot")
 
@@ -112,7 +113,8 @@ func TestAReplayOfHexagonsAndShapesOnAPhone(t *testing.T) {
 	v.do(chromedp.EmulateViewport(390, 800, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
 	v.start()
 	v.expectFrame(0)
-	stage, board := v.boxOf(".replay-cells"), v.extent(".replay-cells", ">= 0")
+	stage := v.boxOf(".replay-cells")
+	board := v.extent(".replay-cells", ">= 0")
 	touch := func(kind input.DispatchTouchEventType, places ...[2]float64) {
 		fingers := []*input.TouchPoint{}
 		for i, place := range places {
@@ -182,7 +184,8 @@ func TestAReplayOfShapesAlone(t *testing.T) {
 	v.farm.answer("comb", "fc")
 	v.visit("comb", "")
 	v.awaitFrame(2)
-	bee, board := v.extent(".replay-overlay", "=== 0xd02020"), v.extent(".replay-cells", ">= 0")
+	bee := v.extent(".replay-overlay", "=== 0xd02020")
+	board := v.extent(".replay-cells", ">= 0")
 	v.keys("+")
 	if closer := v.extent(".replay-overlay", "=== 0xd02020"); math.Abs(bee.Width-0.7*board.Width/3.5) > 3 || closer.Width < 1.4*bee.Width {
 		t.Errorf("on the board %+v the bee is %+v, and zoomed in %+v", board, bee, closer)

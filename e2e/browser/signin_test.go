@@ -10,7 +10,9 @@ import (
 func TestSigningIn(t *testing.T) {
 	t.Parallel()
 	const token = "sés+ame&100%"
-	f, other, page := startFarm(t, "token="+token), startFarm(t, "token=other"), newTab(t)
+	f := startFarm(t, "token="+token)
+	other := startFarm(t, "token=other")
+	page := newTab(t)
 	page.tolerate("status of 401")
 
 	page.open(f.url)

@@ -34,7 +34,8 @@ func (t *transcript) Write(line []byte) (int, error) {
 
 func TestSolveSaysWhereItsDashboardIs(t *testing.T) {
 	t.Parallel()
-	page, stderr := newTab(t), &transcript{address: make(chan string, 1)}
+	page := newTab(t)
+	stderr := &transcript{address: make(chan string, 1)}
 	process := cli.Process{
 		Args: []string{"solve", filepath.Join("..", "..", "examples", "lifter", "quarry.map"),
 			"--listen", anyPort, "--time", "1h", "--threads", "1", "--data", t.TempDir(), "--out", t.TempDir()},
@@ -52,7 +53,8 @@ func TestSolveSaysWhereItsDashboardIs(t *testing.T) {
 	page.upload("#actions input", games.File{Name: "late.map", Data: []byte(tinyMine)})
 	page.awaitText("#problems tr", "not in this run")
 	page.close()
-	if stop(); strings.Contains(stderr.text.String(), "sesame") {
+	stop()
+	if strings.Contains(stderr.text.String(), "sesame") {
 		t.Errorf("the token is in:\n%s", &stderr.text)
 	}
 }

@@ -146,7 +146,8 @@ func (v viewer) extent(canvas, test string) box {
 func (v viewer) expectFrame(n int) {
 	v.tb.Helper()
 	v.awaitFrame(n)
-	scene, legend := v.problem.NewScene(), v.problem.Legend()
+	scene := v.problem.NewScene()
+	legend := v.problem.Legend()
 	for _, input := range v.inputs[:n] {
 		check(v.tb, scene.Play(input))
 	}
@@ -165,7 +166,8 @@ func (v viewer) expectFrame(n int) {
 	board := v.extent(".replay-cells", ">= 0")
 	place := fmt.Sprintf("%g + x * %g, %g + y * %[2]g", board.X, board.Width/float64(legend.Width), board.Y)
 	if legend.Hexagonal {
-		width, pitch := board.Width/(float64(legend.Width)+0.5), board.Height/(float64(legend.Height)+1.0/3)
+		width := board.Width / (float64(legend.Width) + 0.5)
+		pitch := board.Height / (float64(legend.Height) + 1.0/3)
 		place = fmt.Sprintf("%g + (x + y %% 2 / 2 + 0.1) * %g, %g + (y + 2 / 3) * %g", board.X, width, board.Y, pitch)
 	}
 	grounds := onPixels[[]int](v, ".replay-cells", fmt.Sprintf(`return Array.from({length: %d}, (_, i) => {
@@ -174,7 +176,8 @@ func (v viewer) expectFrame(n int) {
 	});`, len(frame.Cells), legend.Width, place))
 	for i, cell := range frame.Cells {
 		// The smallest cells have no room for a figure, and blend it in.
-		look, blended := legend.Looks[cell], board.Width < 7*float64(legend.Width)
+		look := legend.Looks[cell]
+		blended := board.Width < 7*float64(legend.Width)
 		if grounds[i] != int(look.Ground) && (look.Figure == games.Blank || !blended) {
 			v.tb.Fatalf("frame %d, cell %d, %d: the colour is %06x, want %+v", n, i%legend.Width, i/legend.Width, grounds[i], look)
 		}
@@ -202,13 +205,15 @@ func gallery(width, height, moves int) (games.File, string) {
 		rows[y] = bytes.Repeat([]byte("#"), width)
 		palette := []string{`...**\#`, `.....\`, `....##`}[y%3]
 		for x := 1; x < width-1 && 0 < y && y < height-1; x++ {
-			if rows[y][x] = '.'; 2 < x && x < width-3 {
+			rows[y][x] = '.'
+			if 2 < x && x < width-3 {
 				rows[y][x] = palette[random.IntN(len(palette))]
 			}
 		}
 	}
 	rows[1][1], rows[0][width-2] = 'R', 'L'
-	there, back := strings.Repeat("R", width-3), strings.Repeat("L", width-3)
+	there := strings.Repeat("R", width-3)
+	back := strings.Repeat("L", width-3)
 	route := strings.Repeat(there+"DDD"+back+"DDD", height/6) + strings.Repeat("W", moves)
 	return games.File{Name: "gallery.map", Data: bytes.Join(rows, []byte("\n"))}, route[:moves]
 }

@@ -119,7 +119,9 @@ func (f *farm) scale() {
 }
 
 func (f *farm) editWeight() {
-	starts, original, before := f.starts(), f.read(configFile), f.status()
+	starts := f.starts()
+	original := f.read(configFile)
+	before := f.status()
 	if before.copies("rock") != 0 {
 		f.t.Fatal("pushing a rock earns copies before its weight is raised")
 	}
@@ -152,7 +154,9 @@ func (f *farm) dropProblem() {
 }
 
 func (f *farm) cutWorkerOff() {
-	starts, worker, network := f.starts(), f.containers("worker")[0].ID, f.name+"_default"
+	starts := f.starts()
+	worker := f.containers("worker")[0].ID
+	network := f.name + "_default"
 	f.run("docker", "network", "disconnect", network, worker)
 	f.awaitWork(2)
 	f.run("docker", "network", "connect", network, worker)
@@ -206,7 +210,8 @@ func (f *farm) copyMirror() {
 
 // moveByBackup deletes the volumes, so the farm that is restored has a new token.
 func (f *farm) moveByBackup() {
-	archive, old := f.exec("evofarm", "backup", "-"), f.token
+	archive := f.exec("evofarm", "backup", "-")
+	old := f.token
 	f.compose("down", "--volumes")
 	f.write("no-problems/.keep", "")
 	empty := *f.project

@@ -123,7 +123,8 @@ func (p *project) read(name string) string {
 // user can read it, whatever the umask.
 func (p *project) write(name, content string) {
 	p.t.Helper()
-	path, draft := filepath.Join(p.folder, name), filepath.Join(p.folder, ".draft")
+	path := filepath.Join(p.folder, name)
+	draft := filepath.Join(p.folder, ".draft")
 	folder := filepath.Dir(path)
 	check(p.t, errors.Join(os.MkdirAll(folder, 0o755), os.Chmod(folder, 0o755),
 		os.WriteFile(draft, []byte(content), 0o644), os.Chmod(draft, 0o644), os.Rename(draft, path)))

@@ -53,7 +53,9 @@ func (r rootFS) add(header tar.Header, content []byte) {
 		return
 	}
 	r.added[header.Name] = true
-	header.Name, header.Size, header.ModTime = strings.TrimPrefix(header.Name, "/"), int64(len(content)), r.stamp
+	header.Name = strings.TrimPrefix(header.Name, "/")
+	header.Size = int64(len(content))
+	header.ModTime = r.stamp
 	check(r.t, r.archive.WriteHeader(&header))
 	_, err := r.archive.Write(content)
 	check(r.t, err)

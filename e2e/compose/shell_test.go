@@ -65,8 +65,11 @@ func (s shell) reading(input io.Reader) shell {
 func (s shell) try(program string, args ...string) (string, error) {
 	var stdout, stderr strings.Builder
 	command := exec.CommandContext(s.ctx, program, args...)
-	command.Dir, command.Env = s.folder, s.environment
-	command.Stdin, command.Stdout, command.Stderr = s.input, &stdout, &stderr
+	command.Dir = s.folder
+	command.Env = s.environment
+	command.Stdin = s.input
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	command.WaitDelay = time.Second
 	if err := command.Run(); err != nil {
 		return stdout.String(), fmt.Errorf("%s %s: %w\n%s%s", program, strings.Join(args, " "), err, &stdout, &stderr)

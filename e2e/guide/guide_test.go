@@ -49,7 +49,8 @@ func TestGuide(t *testing.T) {
 		for i, way := range ways {
 			var script string
 			for _, section := range way.sections {
-				script, followed[section] = script+scripts[section], true
+				script = script + scripts[section]
+				followed[section] = true
 			}
 			t.Run(way.language, func(t *testing.T) {
 				t.Parallel()

@@ -22,7 +22,8 @@ func blocksOf(t *testing.T, path string) (blocks []block) {
 	for line := range strings.Lines(string(page)) {
 		switch language, isFence := strings.CutPrefix(strings.TrimSpace(line), "```"); {
 		case isFence:
-			if inBlock = !inBlock; inBlock {
+			inBlock = !inBlock
+			if inBlock {
 				blocks = append(blocks, block{section: section, language: language})
 			}
 		case inBlock:

@@ -93,7 +93,8 @@ func startFarm(tb testing.TB, problems int) *farm {
 
 func (f *farm) command(args ...string) *exec.Cmd {
 	command := exec.CommandContext(f.tb.Context(), must(os.Executable())(f.tb), args...)
-	command.Dir, command.Env = f.folder, []string{programVariable + "=1", "EVOFARM_TOKEN=" + farmToken}
+	command.Dir = f.folder
+	command.Env = []string{programVariable + "=1", "EVOFARM_TOKEN=" + farmToken}
 	return command
 }
 

@@ -37,7 +37,8 @@ func BenchmarkLoad(b *testing.B) {
 			time.Sleep(window)
 			after := f.sample(fleet)
 
-			jobs, seconds := float64(after.jobs-before.jobs), after.at.Sub(before.at).Seconds()
+			jobs := float64(after.jobs - before.jobs)
+			seconds := after.at.Sub(before.at).Seconds()
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(jobs/seconds, "jobs/s")
 			b.ReportMetric(1000*(after.cpuSeconds-before.cpuSeconds)/jobs, "cpu-ms/job")

@@ -67,7 +67,8 @@ func (c cities) readOrder(answer []byte) ([]int, error) {
 		if err != nil || number < 1 || number > len(c) || visited[number-1] {
 			return nil, games.Invalid("stop %d: %.20q is not a city that is still to be visited", len(order)+1, word)
 		}
-		order, visited[number-1] = append(order, number-1), true
+		order = append(order, number-1)
+		visited[number-1] = true
 	}
 	if len(order) < len(c) {
 		return nil, games.Invalid("it visits %d of the %d cities", len(order), len(c))

@@ -33,13 +33,16 @@ func (c cities) NewCandidate(answer []byte, _ games.Weights, random *rand.Rand) 
 // Change reverses a stretch of the tour, which replaces two of its legs (2-opt).
 func (t *tour) Change(floor float64) (steps int) {
 	n := len(t.order)
-	i, j := t.random.IntN(n), t.random.IntN(n)
+	i := t.random.IntN(n)
+	j := t.random.IntN(n)
 	i, j = min(i, j), max(i, j)
 	a, b, c, d := t.order[i], t.order[(i+1)%n], t.order[j], t.order[(j+1)%n]
 	length := t.length + t.cities.distance(a, c) + t.cities.distance(b, d) - t.cities.distance(a, b) - t.cities.distance(c, d)
-	t.reversed, t.before = nil, t.length
+	t.reversed = nil
+	t.before = t.length
 	if i < j && -float64(length) >= floor { // Otherwise it would only be undone.
-		t.reversed, t.length = t.order[i+1:j+1], length
+		t.reversed = t.order[i+1 : j+1]
+		t.length = length
 		slices.Reverse(t.reversed)
 	}
 	return 1

@@ -88,7 +88,8 @@ type rules struct {
 }
 
 var theRules = sync.OnceValue(func() *rules {
-	r, next := &rules{}, 0
+	r := &rules{}
+	next := 0
 	for place := range places {
 		around := neighbours(place)
 		for subset := range uint(1) << len(around) {

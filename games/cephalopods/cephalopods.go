@@ -43,7 +43,8 @@ func (game) Recognise(file games.File) bool {
 		return false
 	}
 	text := games.PlainText(file.Data)
-	lines, numbers := filledLines(text), len(bytes.Fields(text))
+	lines := filledLines(text)
+	numbers := len(bytes.Fields(text))
 	return len(lines) == caseLines && len(strings.Fields(lines[0].text)) == 1 && numbers >= places && numbers <= places+2 &&
 		len(bytes.Trim(text, "0123456789 \t\n")) == 0
 }

@@ -65,7 +65,8 @@ func readCase(input io.Reader) (puzzle, error) {
 	data := make([]byte, 0, longestCase)
 	for len(data) < cap(data) {
 		n, err := input.Read(data[len(data):cap(data)])
-		if data = data[:len(data)+n]; errors.Is(err, io.EOF) || isWhole(games.PlainText(data)) {
+		data = data[:len(data)+n]
+		if errors.Is(err, io.EOF) || isWhole(games.PlainText(data)) {
 			return parsePuzzle(data)
 		} else if err != nil {
 			return puzzle{}, err

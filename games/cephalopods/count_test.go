@@ -63,7 +63,8 @@ func bruteForce(p position) (sum uint32) {
 
 // randomPuzzle has small dice more often than large ones, since those get captured.
 func randomPuzzle(random *rand.Rand, deepest int) puzzle {
-	p, highest := puzzle{depth: random.IntN(deepest + 1)}, 1+random.IntN(highestDie)
+	p := puzzle{depth: random.IntN(deepest + 1)}
+	highest := 1 + random.IntN(highestDie)
 	for cell := range p.cells {
 		p.cells[cell] = random.IntN(highest + 1)
 	}
@@ -93,7 +94,8 @@ func TestTheKernelsAreEqual(t *testing.T) {
 		for i := range c {
 			c[i] = random.Uint32()
 		}
-		parents.boards, parents.counts = append(parents.boards, pack(randomPuzzle(random, 0).cells)), append(parents.counts, c)
+		parents.boards = append(parents.boards, pack(randomPuzzle(random, 0).cells))
+		parents.counts = append(parents.counts, c)
 	}
 	var lanes [2]lane
 	for i, k := range []kernel{portableKernel(), fastestKernel()} {

@@ -55,9 +55,11 @@ func (k *portable) absorb(t *table, children []child, parents []counts) {
 		}
 		if t.slots[at] == 0 {
 			t.slots[at] = uint64(c.board())<<32 | uint64(len(t.boards))
-			t.boards, t.counts = append(t.boards, c.board()), append(t.counts, counts{})
+			t.boards = append(t.boards, c.board())
+			t.counts = append(t.counts, counts{})
 		}
-		to, from := &t.counts[uint32(t.slots[at])], &parents[c.parent]
+		to := &t.counts[uint32(t.slots[at])]
+		from := &parents[c.parent]
 		for i, turned := range &k.turns[c.least&7] {
 			to[i] += from[turned&7]
 		}

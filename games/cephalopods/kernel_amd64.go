@@ -37,7 +37,8 @@ var avx2Kernel = sync.OnceValue(func() *avx2 {
 	p := portableKernel()
 	k := &avx2{turns: p.turns}
 	for i, m := range p.moves {
-		taken, unit := m.taken.images(), (board(1) << (3 * m.place)).images()
+		taken := m.taken.images()
+		unit := (board(1) << (3 * m.place)).images()
 		for s := range symmetries {
 			k.kept[i][s] = ^uint32(taken[s] << 3)
 			for pips := range k.placed[i] {
@@ -57,7 +58,8 @@ var avx2Kernel = sync.OnceValue(func() *avx2 {
 	// The spare move is left to capture the place that it fills, so it is never legal.
 	for s := range uint32(symmetries) {
 		k.left[s] = 6*(s%4) + 3*(s/4)
-		k.right[s], k.numbers[s] = ringBits-k.left[s], s
+		k.right[s] = ringBits - k.left[s]
+		k.numbers[s] = s
 	}
 	for place, set := range p.capturesAt {
 		k.capturesAt[place] = uint32(set)
@@ -73,7 +75,8 @@ func (k *avx2) spawn(children []child, parents []board, first int) []child {
 func (k *avx2) absorb(t *table, children []child, parents []counts) {
 	most := len(t.boards) + len(children)
 	size := absorbAVX2(k, t.slots, t.shift, t.boards[:most], t.counts[:most], len(t.boards), children, parents)
-	t.boards, t.counts = t.boards[:size], t.counts[:size]
+	t.boards = t.boards[:size]
+	t.counts = t.counts[:size]
 }
 
 func (*avx2) settle(f *finals, s shard, last bool) {

@@ -41,7 +41,8 @@ func (t *table) home(b board) int { return int(uint32(b) * hashFactor >> t.shift
 
 // reset empties the table, but keeps its memory.
 func (t *table) reset(expected int) {
-	t.boards, t.counts = t.boards[:0], t.counts[:0]
+	t.boards = t.boards[:0]
+	t.counts = t.counts[:0]
 	t.resize(3 * expected)
 }
 
@@ -49,7 +50,8 @@ func (t *table) reset(expected int) {
 func (t *table) resize(least int) {
 	const fewest = 1 << 10
 	size := bits.Len(uint(max(least, fewest) - 1))
-	t.slots, t.shift = roomFor(t.slots[:0], 1<<size)[:1<<size], uint64(32-size)
+	t.slots = roomFor(t.slots[:0], 1<<size)[:1<<size]
+	t.shift = uint64(32 - size)
 	clear(t.slots)
 	for index, b := range t.boards {
 		at := t.home(b)

@@ -33,7 +33,8 @@ type line struct {
 
 func filledLines(plain []byte) (lines []line) {
 	for i, text := range strings.Split(string(plain), "\n") {
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			lines = append(lines, line{i + 1, text})
 		}
 	}

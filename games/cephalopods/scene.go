@@ -52,12 +52,14 @@ func (s *scene) Controls() (controls []games.Control) {
 	letters := "abcdefhijklnorstuvxyzABCD"
 	for cell := range places {
 		for i, t := range s.turnsAt(cell) {
-			key, help := fmt.Sprint(cell), t.String()
+			key := fmt.Sprint(cell)
+			help := t.String()
 			if t.taken == 0 {
 				help = "fill"
 			}
 			if i > 0 {
-				key, letters = letters[:1], letters[1:]
+				key = letters[:1]
+				letters = letters[1:]
 			}
 			controls = append(controls, games.Control{Keys: []string{key}, Help: help, Input: t.input()})
 		}

@@ -81,7 +81,8 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 }
 
 func (s *state) Apply(m games.Move) games.Events {
-	s.board, s.left = s.rules.moves[m].apply(s.board), s.left-1
+	s.board = s.rules.moves[m].apply(s.board)
+	s.left = s.left - 1
 	if m < captures {
 		return eventCapture
 	}

@@ -14,7 +14,8 @@ func addSmall(x, y value) (sum value, ok bool) {
 // calculate runs an instruction on two numbers of any size, once it has them.
 func (m *machine) calculate(at, fp int) (pc, frame int) {
 	in := &m.code[at]
-	x, y := m.load(fp, in.x), m.load(fp, in.y)
+	x := m.load(fp, in.x)
+	y := m.load(fp, in.y)
 	switch {
 	case (x & y).isSmall():
 	case x.is(tagThunk):
@@ -26,7 +27,8 @@ func (m *machine) calculate(at, fp int) (pc, frame int) {
 	case !y.isNumber():
 		m.brokenf(at, "a number is needed, but it gets %s", y.describe())
 	}
-	a, b := m.numberIn(x), m.numberIn(y)
+	a := m.numberIn(x)
+	b := m.numberIn(y)
 	var result int64
 	var fits bool
 	switch in.op {
@@ -41,7 +43,8 @@ func (m *machine) calculate(at, fp int) (pc, frame int) {
 		if b == 0 {
 			m.brokenf(at, "%d is divided by zero", a)
 		}
-		result, fits = a/b, a != math.MinInt64 || b != -1
+		result = a / b
+		fits = a != math.MinInt64 || b != -1
 	default:
 		if in.op == opIfEqual && a == b || in.op == opIfLess && a < b {
 			return at + 1, fp

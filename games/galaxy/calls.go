@@ -26,7 +26,8 @@ func (m *machine) leave(v value, fp int) (pc, caller int) {
 		m.heap[thunk.index()] = v
 	}
 	link := header[frameHeader+callerWord].small()
-	pc, caller = int(header[frameHeader+returnWord].small()), int(link>>32)
+	pc = int(header[frameHeader+returnWord].small())
+	caller = int(link >> 32)
 	m.stack[caller+int(int32(link))] = v
 	return pc, caller
 }
@@ -46,7 +47,8 @@ func (m *machine) pass(in *instruction, back, fp int) (callee int) {
 
 // admit counts a step, and readies a function to run in a frame.
 func (m *machine) admit(f *function, fp int) (entry int) {
-	if m.fuel--; m.fuel < 0 || fp > len(m.stack)-f.room {
+	m.fuel--
+	if m.fuel < 0 || fp > len(m.stack)-f.room {
 		m.prepare(f, fp)
 	}
 	return f.entry
@@ -81,7 +83,8 @@ func (m *machine) demand(o operand, at, fp int) (pc, frame int) {
 	v := m.chase(m.load(fp, o))
 	switch {
 	case v.is(tagThunk):
-		top, result := int(m.code[at].top), o
+		top := int(m.code[at].top)
+		result := o
 		if o < 0 {
 			result = operand(top) // It is thrown away, and found again through the thunk.
 		}
@@ -114,7 +117,8 @@ func (m *machine) enter(thunk value, fp int) (pc int) {
 	if waiting := m.stack[fp+thunkWord]; waiting != empty {
 		m.heap[at] = waiting
 	} else {
-		m.heap[at], m.stack[fp+thunkWord] = underway, thunk
+		m.heap[at] = underway
+		m.stack[fp+thunkWord] = thunk
 	}
 	return pc
 }
@@ -122,12 +126,14 @@ func (m *machine) enter(thunk value, fp int) (pc int) {
 // apply applies any value to the n arguments at the start of a frame.
 func (m *machine) apply(f value, n, fp int) (pc, frame int) {
 	for {
-		switch f = m.chase(f); {
+		f = m.chase(f)
+		switch {
 		case f.is(tagFunction):
 			return m.applyFunction(m.functions[f.index()], n, fp)
 		case f.is(tagPartial):
 			at := f.index()
-			f, n = m.heap[at], m.replace(0, m.heap[at+2:][:m.heap[at+1].small()], n, fp)
+			f = m.heap[at]
+			n = m.replace(0, m.heap[at+2:][:m.heap[at+1].small()], n, fp)
 		case f.is(tagPair):
 			halves := m.heap[f.index():][:2]
 			f = m.stack[fp]
@@ -138,7 +144,8 @@ func (m *machine) apply(f value, n, fp int) (pc, frame int) {
 		case f == null && n == 1:
 			return m.leave(truth, fp)
 		case f == null:
-			f, n = truth, m.replace(1, nil, n, fp)
+			f = truth
+			n = m.replace(1, nil, n, fp)
 		default:
 			m.brokenf(m.at, "the number %d is applied as a function", m.numberIn(f))
 		}
@@ -194,7 +201,8 @@ func (m *machine) postpone(few, n, fp int) (frame int) {
 }
 
 func (m *machine) resume(fp int) (pc, frame int) {
-	f, n := m.stack[fp], int(m.stack[fp+1].small())
+	f := m.stack[fp]
+	n := int(m.stack[fp+1].small())
 	copy(m.stack[fp:], m.stack[fp+2:fp+2+n])
 	return m.apply(f, n, fp)
 }

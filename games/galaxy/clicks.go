@@ -41,7 +41,8 @@ func readClicks[Click ~uint32](answer []byte) (clicks []Click, err error) {
 	number := 0
 	for line := range strings.Lines(string(games.PlainText(answer))) {
 		number++
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		c, ok := parseClick(line)

@@ -44,7 +44,8 @@ func (m *machine) compile(f *function) {
 	for _, input := range f.inputs {
 		c.given[input] = c.newSlot()
 	}
-	if c.count(f.body); len(c.shared) > 0 {
+	c.count(f.body)
+	if len(c.shared) > 0 {
 		c.emit(instruction{op: opClear, x: operand(len(f.inputs)), y: c.slots})
 	}
 	if f.lambda == nil {
@@ -66,14 +67,16 @@ func (m *machine) compile(f *function) {
 	for i := range m.code[entry:] {
 		m.code[entry+i].top = int32(c.slots)
 	}
-	f.entry, f.room = entry, int(c.slots)+frameHeader+c.widest
+	f.entry = entry
+	f.room = int(c.slots) + frameHeader + c.widest
 }
 
 func (c *compiler) count(t *term) {
 	if c.isAtHand(t) || t.kind == variable {
 		return
 	}
-	switch c.uses[t]++; c.uses[t] {
+	c.uses[t]++
+	switch c.uses[t] {
 	case 1:
 		c.eachPart(t, c.count)
 	case 2:
@@ -93,7 +96,8 @@ func (c *compiler) newSlot() operand {
 
 func (c *compiler) emit(in instruction) (at int) {
 	c.grewBy(len(in.arguments))
-	in.owner, c.widest = c.owner, max(c.widest, len(in.arguments))
+	in.owner = c.owner
+	c.widest = max(c.widest, len(in.arguments))
 	c.code = append(c.code, in)
 	return len(c.code) - 1
 }
@@ -173,7 +177,8 @@ func (c *compiler) move(from, to operand) {
 
 // produce emits an instruction that cannot return its result by itself.
 func (c *compiler) produce(in instruction, to operand) {
-	if in.to = to; to == tail {
+	in.to = to
+	if to == tail {
 		in.to = c.newSlot()
 		defer c.move(in.to, tail)
 	}
@@ -205,7 +210,8 @@ func (c *compiler) inputsOf(thunk *term) []*term {
 		if t.closed() || t.kind == variable && !t.within(thunk.free) {
 			return
 		}
-		if inside[t]++; inside[t] == 1 {
+		inside[t]++
+		if inside[t] == 1 {
 			met = append(met, t)
 		}
 		if inside[t] == c.uses[t] {

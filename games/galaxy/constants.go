@@ -8,7 +8,8 @@ func (m *machine) constantOf(t *term) operand {
 	var v value
 	switch a, b, isPair := t.operands(primCons); {
 	case isPair:
-		first, second := m.constantOf(a), m.constantOf(b)
+		first := m.constantOf(a)
+		second := m.constantOf(b)
 		v = m.newPair(tagPair, m.constants[^first], m.constants[^second])
 	case t.kind == number:
 		v = m.newNumber(t.n)

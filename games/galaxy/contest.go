@@ -109,13 +109,16 @@ func converse(ctx context.Context, path string, steps int64, entry games.Entry) 
 	if err != nil {
 		return err
 	}
-	m, state, number := newMachine(p, limitsOf(steps)), p.start, 0
+	m := newMachine(p, limitsOf(steps))
+	state := p.start
+	number := 0
 	m.scrap = make([]datum, 1<<15)
 	lines := bufio.NewScanner(transform.NewReader(entry.Stdin, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, largestInput)
 	out := reporter{hashed: make([]byte, 0, 256<<10)}
 	for lines.Scan() && ctx.Err() == nil {
-		if number++; len(bytes.TrimSpace(lines.Bytes())) == 0 {
+		number++
+		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
 		}
 		q, err := parseQuery(lines.Bytes(), state)
@@ -124,7 +127,8 @@ func converse(ctx context.Context, path string, steps int64, entry games.Entry) 
 		}
 		r, err := m.interact(ctx, q.state, q.event, withData)
 		if err == nil {
-			state, err = r.state, out.describe(q, r)
+			state = r.state
+			err = out.describe(q, r)
 		} else if r.steps > steps {
 			err = fmt.Errorf("%w; --max-steps allows more", err)
 		}
@@ -166,7 +170,8 @@ func parseQuery(line []byte, last *datum) (q query, err error) {
 	if q.event, err = parseDatum(q.Event); err != nil {
 		return q, fmt.Errorf("event: %w", err)
 	}
-	if q.state = last; q.Start == nil || string(q.Start) == "null" {
+	q.state = last
+	if q.Start == nil || string(q.Start) == "null" {
 		q.Start = nil
 	} else if q.state, err = parseDatum(q.Start); err != nil {
 		return q, fmt.Errorf("start: %w", err)

@@ -20,7 +20,8 @@ func enter(tb testing.TB, input string, args ...string) (output string, err erro
 
 // goldenQueries returns the golden lines of each sequence, and what a user would give to get them.
 func goldenQueries(tb testing.TB) (lines, queries map[string]string) {
-	lines, queries = map[string]string{}, map[string]string{}
+	lines = map[string]string{}
+	queries = map[string]string{}
 	for line := range strings.Lines(readFile(tb, sharedPath(tb, "golden.jsonl"))) {
 		var q query
 		check(tb, json.Unmarshal([]byte(line), &q))
@@ -85,7 +86,8 @@ func TestEachLineIsAnsweredAtOnceUntilAnInterrupt(t *testing.T) {
 			t.Errorf("the reply to %s is %s", step[0], replies.Text())
 		}
 	}
-	if interrupt(); !errors.Is(<-done, context.Canceled) {
+	interrupt()
+	if !errors.Is(<-done, context.Canceled) {
 		t.Error("it does not say that it was interrupted")
 	}
 }

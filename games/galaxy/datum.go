@@ -63,7 +63,8 @@ func (d *datum) length() (n int) {
 // item is nil if there is none at the index.
 func (d *datum) item(index int) *datum {
 	for item := range d.items() {
-		if index--; index < 0 {
+		index--
+		if index < 0 {
 			return item
 		}
 	}
@@ -78,9 +79,11 @@ func modulate(signal []byte, d *datum) []byte {
 	if d == nil {
 		return append(signal, "00"...)
 	}
-	sign, magnitude := "01", uint64(d.number)
+	sign := "01"
+	magnitude := uint64(d.number)
 	if d.number < 0 {
-		sign, magnitude = "10", -magnitude
+		sign = "10"
+		magnitude = -magnitude
 	}
 	groups := (bits.Len64(magnitude) + 3) / 4
 	signal = append(append(signal, sign...), "11111111111111110"[16-groups:]...)
@@ -141,7 +144,9 @@ func (r *receiver) datum(depth int) (d *datum) {
 }
 
 func (r *receiver) number(negative bool) int64 {
-	length, magnitude, fits := 0, uint64(0), true
+	length := 0
+	magnitude := uint64(0)
+	fits := true
 	for r.bit() == 1 {
 		length += 4
 	}

@@ -84,14 +84,16 @@ func parseExpression(text string, indices map[string]int) (e expression, err err
 			if len(lacking) == deepestTerm {
 				return e, fmt.Errorf("the expression nests too deep: the limit is %d levels", deepestTerm)
 			}
-			e.codes, lacking = append(e.codes, codeApplication), append(lacking, 2)
+			e.codes = append(e.codes, codeApplication)
+			lacking = append(lacking, 2)
 			continue
 		}
 		if err := e.addAtom(word, indices); err != nil {
 			return e, err
 		}
 		for last := len(lacking) - 1; last >= 0; last-- {
-			if lacking[last]--; lacking[last] > 0 {
+			lacking[last]--
+			if lacking[last] > 0 {
 				break
 			}
 			lacking = lacking[:last]
@@ -125,11 +127,13 @@ func (e *expression) addAtom(word string, indices map[string]int) error {
 		if err != nil {
 			return fmt.Errorf("%.40q is not a whole number of 64 bits", word)
 		}
-		e.codes, e.operands = append(e.codes, codeNumber), append(e.operands, n)
+		e.codes = append(e.codes, codeNumber)
+		e.operands = append(e.operands, n)
 	} else if p, ok := primitiveNamed(word); ok {
 		e.codes = append(e.codes, code(p))
 	} else if index, defined := indices[word]; defined {
-		e.codes, e.operands = append(e.codes, codeGlobal), append(e.operands, int64(index))
+		e.codes = append(e.codes, codeGlobal)
+		e.operands = append(e.operands, int64(index))
 	} else {
 		return fmt.Errorf("%.40q is not defined", word)
 	}

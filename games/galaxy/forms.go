@@ -19,7 +19,8 @@ func (c *compiler) compute(t *term, to operand) {
 		f := c.functionOf(t)
 		c.produce(instruction{op: opPartial, function: f, arguments: c.fetchLater(f.inputs[:f.captured])}, to)
 	default:
-		head, arguments := t.left, []*term{t.right}
+		head := t.left
+		arguments := []*term{t.right}
 		for c.isIdle(head) || head.kind == application && c.uses[head] == 1 {
 			head, arguments = head.left, append(arguments, head.right)
 		}
@@ -40,7 +41,9 @@ func (k call) upTo(n int) (first call, rest []*term) {
 }
 
 func (c *compiler) computeCall(k call, to operand) {
-	f, arity, given := c.callee(k.head), 0, len(k.arguments)
+	f := c.callee(k.head)
+	arity := 0
+	given := len(k.arguments)
 	if f != nil {
 		arity = len(f.inputs)
 	}
@@ -91,7 +94,8 @@ func (c *compiler) computePrimitive(k call, to operand) {
 	arithmetic := func(op opcode, a, b *term) {
 		c.produce(instruction{op: op, x: c.fetch(a, needNow), y: c.fetch(b, needNow)}, to)
 	}
-	first, last := k.arguments[0], k.arguments[len(k.arguments)-1]
+	first := k.arguments[0]
+	last := k.arguments[len(k.arguments)-1]
 	switch primitive(k.head.n) {
 	case primAdd:
 		arithmetic(opAdd, first, last)

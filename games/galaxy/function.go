@@ -47,7 +47,8 @@ func (m *machine) functionOf(t *term) *function {
 		}
 		captured := m.outerParts(body, t.free)
 		t.function = m.newFunction(slices.Concat(captured, parameters), body)
-		t.function.lambda, t.function.captured = t, len(captured)
+		t.function.lambda = t
+		t.function.captured = len(captured)
 	}
 	return t.function
 }
@@ -61,7 +62,8 @@ func (m *machine) outerParts(body *term, outside []*term) (parts []*term) {
 		if t.closed() || seen[t] {
 			return
 		}
-		if seen[t] = true; t.within(outside) {
+		seen[t] = true
+		if t.within(outside) {
 			parts = append(parts, t)
 		} else {
 			m.eachPart(t, visit)
@@ -84,7 +86,8 @@ func (m *machine) firstStage(f *function) *function {
 	for rest, taken := f.lambda.right, f.captured+1; taken < len(f.inputs); rest, taken = rest.right, taken+1 {
 		if slices.ContainsFunc(m.outerParts(f.body, rest.free), isWork) {
 			f.stage = m.newFunction(f.inputs[:taken], rest)
-			f.stage.lambda, f.stage.asked = f.lambda, true
+			f.stage.lambda = f.lambda
+			f.stage.asked = true
 			break
 		}
 	}

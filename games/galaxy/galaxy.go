@@ -111,7 +111,8 @@ func (p *problem) borrow() (m *machine) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if last := len(p.idle) - 1; last >= 0 {
-		m, p.idle = p.idle[last], p.idle[:last]
+		m = p.idle[last]
+		p.idle = p.idle[:last]
 		return m
 	}
 	return &machine{program: p.program}

@@ -44,7 +44,8 @@ func TestVerdicts(t *testing.T) {
 	} {
 		verdict, err := load(t, c.program).Judge(t.Context(), []byte(c.answer))
 		if c.fault != "" {
-			if wantError(t, err, c.fault); !errors.Is(err, games.ErrInvalid) {
+			wantError(t, err, c.fault)
+			if !errors.Is(err, games.ErrInvalid) {
 				t.Errorf("%v is not an ErrInvalid", err)
 			}
 		} else if err != nil || verdict.Score != c.score || verdict.Outcome != c.outcome {
@@ -68,7 +69,9 @@ func goldenClicks(tb testing.TB, sequence string) (clicks []click) {
 func TestTheChoicesLeadToBothKeys(t *testing.T) {
 	p := load(t, readFile(t, sharedPath(t, "galaxy.txt")))
 	simulator := p.NewSimulator(New().Info().DefaultWeights())
-	now, wanted, tried := simulator.Start(), simulator.Start(), simulator.Start()
+	now := simulator.Start()
+	wanted := simulator.Start()
+	tried := simulator.Start()
 	var trace []games.Move
 	follow := func(clicks []click) {
 		for _, c := range clicks {
@@ -135,7 +138,8 @@ func TestARequestIsShown(t *testing.T) {
 	scene := load(t, asking).NewScene()
 	check(t, scene.Play(0))
 	var frame games.Frame
-	if scene.Draw(&frame); !strings.Contains(frame.Banner, "server [0]") {
+	scene.Draw(&frame)
+	if !strings.Contains(frame.Banner, "server [0]") {
 		t.Errorf("the banner is %q", frame.Banner)
 	}
 }

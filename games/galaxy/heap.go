@@ -18,7 +18,8 @@ func (m *machine) allocate(words int) (at int) {
 
 func (m *machine) newPair(tag, first, second value) value {
 	at := m.allocate(2)
-	m.heap[at], m.heap[at+1] = first, second
+	m.heap[at] = first
+	m.heap[at+1] = second
 	return tagged(tag, at)
 }
 
@@ -94,7 +95,8 @@ func (m *machine) collect(wanted, top int) {
 	if ample := min(2*needed+len(m.stack)+len(m.constants), m.limits.heap+m.limits.heap/4); ample > len(m.heap) {
 		grown := make([]value, min(2*ample, m.limits.heap+m.limits.heap/4))
 		copy(grown, m.heap[:m.used])
-		m.heap, m.spare = grown, nil
+		m.heap = grown
+		m.spare = nil
 	}
 	m.spend(m.used / 8)
 }
@@ -105,7 +107,8 @@ func (m *machine) evacuate(v value) value {
 		if v.isSmall() || tag < tagPair || tag > tagWide {
 			return v
 		}
-		at, size := v.index(), 2
+		at := v.index()
+		size := 2
 		switch first := m.heap[at]; {
 		case first.is(tagMoved):
 			return tagged(tag, first.index())

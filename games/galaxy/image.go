@@ -51,7 +51,8 @@ func comparePoints(a, b point) int {
 
 // box returns the corners of an image that is not empty.
 func (im image) box() (least, most point) {
-	least, most = im.points[0], im.points[len(im.points)-1]
+	least = im.points[0]
+	most = im.points[len(im.points)-1]
 	for _, p := range im.points {
 		least.y, most.y = min(least.y, p.y), max(most.y, p.y)
 	}

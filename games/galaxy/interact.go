@@ -50,15 +50,19 @@ const misshapen = "its result is not a list of three: flag, state and data"
 // suspendCall returns a thunk that applies the program's entry to two values.
 func (m *machine) suspendCall(state, event *datum) value {
 	if m.entry == nil {
-		s, e := m.terms.variable(), m.terms.variable()
+		s := m.terms.variable()
+		e := m.terms.variable()
 		entry := m.terms.atom(token{global, int64(m.program.entry)})
 		m.entry = m.newFunction([]*term{s, e}, m.terms.application(m.terms.application(entry, s), e))
 	}
 	// Nothing else may allocate, and so collect, in a program that only passes its arguments on.
 	m.makeRoom(1, 0)
-	first, second := m.valueOf(state), m.valueOf(event)
+	first := m.valueOf(state)
+	second := m.valueOf(event)
 	at := m.allocate(3)
-	m.heap[at], m.heap[at+1], m.heap[at+2] = tagged(tagCode, m.entry.index), first, second
+	m.heap[at] = tagged(tagCode, m.entry.index)
+	m.heap[at+1] = first
+	m.heap[at+2] = second
 	return tagged(tagThunk, at)
 }
 
@@ -83,7 +87,8 @@ func (m *machine) valueOf(d *datum) value {
 	first := m.newPair(tagPair, null, null)
 	for at := first.index(); ; d = d.tail {
 		head := m.valueOf(d.head)
-		if m.heap[at] = head; !d.tail.isPair() {
+		m.heap[at] = head
+		if !d.tail.isPair() {
 			end := m.valueOf(d.tail)
 			m.heap[at+1] = end
 			return first
@@ -108,7 +113,8 @@ func (r *reader) read(v value, depth int) (d *datum) {
 		r.brokenf(haltAt, "its result nests too deep: the limit is %d levels", deepestDatum)
 	}
 	for place := &d; ; {
-		if v = r.chase(v); v.is(tagThunk) {
+		v = r.chase(v)
+		if v.is(tagThunk) {
 			v = r.run(v, r.base)
 		}
 		switch {
@@ -124,12 +130,14 @@ func (r *reader) read(v value, depth int) (d *datum) {
 		r.held = append(r.held, r.heap[v.index()+1])
 		pair := r.newDatum(datum{pair: true, head: r.read(r.heap[v.index()], depth+1)})
 		*place, place = pair, &pair.tail
-		v, r.held = r.held[last], r.held[:last]
+		v = r.held[last]
+		r.held = r.held[:last]
 	}
 }
 
 func (r *reader) newDatum(d datum) *datum {
-	if r.count++; r.count > r.most {
+	r.count++
+	if r.count > r.most {
 		r.brokenf(haltAt, "its result is too large, and may be endless: the limit is %d numbers and pairs", r.most)
 	}
 	if len(r.spare) == 0 {

@@ -23,7 +23,8 @@ func appendJSON(text []byte, d *datum) []byte {
 	}
 	text = append(text, '[')
 	for rest := d; rest != nil; rest = rest.tail {
-		if text = appendJSON(text, rest.head); rest.tail != nil {
+		text = appendJSON(text, rest.head)
+		if rest.tail != nil {
 			text = append(text, ',')
 		}
 	}

@@ -80,14 +80,16 @@ func (u *untangler) leaf(atom *term) *knot {
 	k := u.tie(nil, nil)
 	k.atom, k.reduced = atom, k
 	if p := primitive(atom.n); atom.kind == builtin && p.isCombinator() {
-		k.combinator, k.lacks = p, int8(primitives[p].arity)
+		k.combinator = p
+		k.lacks = int8(primitives[p].arity)
 	}
 	return k
 }
 
 // descend reports whether to go on. If so, the caller must restore the depth.
 func (u *untangler) descend() bool {
-	if u.patience--; u.depth > deepestTerm {
+	u.patience--
+	if u.depth > deepestTerm {
 		u.patience = -1
 	}
 	if u.patience >= 0 {
@@ -101,7 +103,8 @@ func (u *untangler) reduce(k *knot) *knot {
 	if k.reduced != nil || !u.descend() {
 		return cmp.Or(k.reduced, k)
 	}
-	f, z := u.reduce(k.left), k.right
+	f := u.reduce(k.left)
+	z := k.right
 	if f.lacks == 1 {
 		k.reduced = u.reduce(u.contract(f, z))
 	} else {
@@ -128,7 +131,8 @@ func (u *untangler) contract(f, z *knot) *knot {
 
 // normalise returns nothing of use once the patience is below zero.
 func (u *untangler) normalise(k *knot) *term {
-	if k = u.reduce(k); k.normal != nil {
+	k = u.reduce(k)
+	if k.normal != nil {
 		return k.normal
 	}
 	if !u.descend() {
@@ -143,7 +147,8 @@ func (u *untangler) normalise(k *knot) *term {
 	default:
 		k.normal = u.terms.application(u.normalise(k.left), u.normalise(k.right))
 	}
-	if u.depth--; k.normal.depth > deepestTerm || len(k.normal.free) > mostVariables {
+	u.depth--
+	if k.normal.depth > deepestTerm || len(k.normal.free) > mostVariables {
 		u.patience = -1
 	}
 	return k.normal

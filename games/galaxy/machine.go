@@ -80,13 +80,15 @@ func newMachine(p *program, within limits) *machine { return &machine{program: p
 // boot readies a machine that is new, or was wiped.
 func (m *machine) boot() {
 	m.code = []instruction{haltAt: {op: opHalt, top: 1}, resumeAt: {op: opResume}}
-	m.stack, m.knots = make([]value, 1<<10), make([]knot, 2048)
+	m.stack = make([]value, 1<<10)
+	m.knots = make([]knot, 2048)
 	if m.heap == nil {
 		m.heap = make([]value, firstHeap)
 	}
 	m.terms = terms{atoms: map[token]*term{}, applications: map[[2]*term]*term{}}
 	m.definitions, m.asking = make([]*term, len(m.program.definitions)), map[*function]bool{}
-	m.recollections, m.terms.owner = map[question]recollection{}, int32(m.program.entry)
+	m.recollections = map[question]recollection{}
+	m.terms.owner = int32(m.program.entry)
 	m.functionOf(m.terms.primitive(primT))
 	m.functionOf(m.terms.primitive(primF))
 }
@@ -107,11 +109,14 @@ func (m *machine) guard(ctx context.Context, evaluate func()) (steps int64, err 
 			panic(cause)
 		}
 	}()
-	m.fuel, m.reserve, m.interrupted = 0, m.limits.steps, ctx.Err
+	m.fuel = 0
+	m.reserve = m.limits.steps
+	m.interrupted = ctx.Err
 	if m.code == nil {
 		m.boot()
 	}
-	m.at, m.held = haltAt, m.held[:0]
+	m.at = haltAt
+	m.held = m.held[:0]
 	evaluate()
 	return steps, nil
 }
@@ -122,7 +127,8 @@ func (m *machine) spent() int64 { return m.limits.steps - m.reserve - m.fuel }
 func (m *machine) running() int64 { return m.spent() - m.compiling }
 
 func (m *machine) spend(steps int) {
-	if m.fuel -= int64(steps); m.fuel < 0 {
+	m.fuel -= int64(steps)
+	if m.fuel < 0 {
 		m.refuel()
 	}
 }
@@ -135,7 +141,8 @@ func (m *machine) refuel() {
 	if left < 0 {
 		m.blamef(m.at, "it may loop for ever: the limit is %d steps", m.limits.steps)
 	}
-	if m.fuel = min(left, stepsPerLook); m.peek.active {
+	m.fuel = min(left, stepsPerLook)
+	if m.peek.active {
 		m.fuel = min(left, peekSteps/4)
 	}
 	m.reserve = left - m.fuel
@@ -144,7 +151,8 @@ func (m *machine) refuel() {
 // grewBy counts one more instruction, function or definition, with a list of some length.
 func (m *machine) grewBy(length int) {
 	const words = 12
-	if m.codeWords += words + length; m.codeWords > mostCode {
+	m.codeWords += words + length
+	if m.codeWords > mostCode {
 		m.failf("it is too large: the limit is %d MB of compiled code", mostCode*wordBytes>>20)
 	}
 	m.spend(compilingCost)

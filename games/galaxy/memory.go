@@ -57,7 +57,8 @@ func (p *position) state() *datum {
 
 // charge makes room for an entry. The caller holds the lock.
 func (m *memory) charge(bytes int) {
-	if m.bytes += bytesPerEntry + bytes; m.positions == nil || m.bytes > mostRemembered {
+	m.bytes += bytesPerEntry + bytes
+	if m.positions == nil || m.bytes > mostRemembered {
 		m.positions, m.edges, m.bytes = map[string]*position{}, map[cause]*edge{}, 0
 	}
 }
@@ -86,7 +87,8 @@ func (p *problem) follow(c cause) *edge {
 		return e
 	}
 	r, err := p.interact(context.Background(), c.from.state(), c.click, stateOnly, searching())
-	if e = (&edge{cause: c, steps: r.steps}); err == nil {
+	e = (&edge{cause: c, steps: r.steps})
+	if err == nil {
 		e.to, e.asking = m.positionOf(r.state), r.isRequest()
 	}
 	m.mu.Lock()

@@ -34,13 +34,15 @@ func ap(f *node, arguments ...*node) *node {
 func atom(p primitive) *node { return &node{token: token{builtin, int64(p)}} }
 
 func (o *oracle) step() {
-	if o.steps++; o.steps > 3000 {
+	o.steps++
+	if o.steps > 3000 {
 		panic(errTooLong)
 	}
 }
 
 func (o *oracle) reduce(n *node) *node {
-	if o.step(); n.result == nil {
+	o.step()
+	if n.result == nil {
 		switch n.kind {
 		case global:
 			n.result = o.reduce(o.globals[n.n])
@@ -96,7 +98,8 @@ func (o *oracle) rewrite(p primitive, a []*node) *node {
 		_, isPair := o.list(a[0])
 		return truthOf[!isPair]
 	}
-	x, y := o.number(a[0]), o.number(a[len(a)-1])
+	x := o.number(a[0])
+	y := o.number(a[len(a)-1])
 	switch {
 	case p == primEq:
 		return truthOf[x.Cmp(y) == 0]
@@ -120,7 +123,8 @@ func (o *oracle) rewrite(p primitive, a []*node) *node {
 }
 
 func (o *oracle) number(n *node) *big.Int {
-	if n = o.reduce(n); n.kind != number {
+	n = o.reduce(n)
+	if n.kind != number {
 		panic(errBroken)
 	}
 	return big.NewInt(n.n)
@@ -128,14 +132,16 @@ func (o *oracle) number(n *node) *big.Int {
 
 func (o *oracle) list(n *node) (halves []*node, isPair bool) {
 	head, halves := unwind(o.reduce(n))
-	if isPair = head.token == atom(primCons).token && len(halves) == 2; !isPair && head.token != atom(primNil).token {
+	isPair = head.token == atom(primCons).token && len(halves) == 2
+	if !isPair && head.token != atom(primNil).token {
 		panic(errBroken)
 	}
 	return halves, isPair
 }
 
 func (o *oracle) datum(n *node) *datum {
-	if n = o.reduce(n); n.kind == number {
+	n = o.reduce(n)
+	if n.kind == number {
 		return numberOf(n.n)
 	}
 	if halves, isPair := o.list(n); isPair {
@@ -224,7 +230,8 @@ func (w *writer) lambda(parameters []string, result string, depth int) *source {
 	if len(parameters) == 0 {
 		return w.write(result, depth)
 	}
-	outer, v := len(w.scope), fmt.Sprint("v", len(w.scope))
+	outer := len(w.scope)
+	v := fmt.Sprint("v", len(w.scope))
 	w.scope = append(w.scope, binding{parameters[0], word(v)})
 	e, _ := w.lambda(parameters[1:], result, depth).abstract(v)
 	w.scope = w.scope[:outer]
@@ -299,7 +306,8 @@ func (w *writer) invent(typ string, depth int) *source {
 func (w *writer) program() string {
 	var text string
 	for i := range 3 {
-		name, typ := fmt.Sprint(":", i), w.anyType()
+		name := fmt.Sprint(":", i)
+		typ := w.anyType()
 		if w.IntN(4) == 0 {
 			w.scope = append(w.scope, binding{typ, word(name)})
 		}

@@ -37,7 +37,8 @@ func parseProgram(data []byte) (*program, error) {
 	var bodies []string
 	define := func(name, body string, line int) {
 		indices[name] = len(bodies)
-		p.definitions, bodies = append(p.definitions, definition{name: name, line: line}), append(bodies, body)
+		p.definitions = append(p.definitions, definition{name: name, line: line})
+		bodies = append(bodies, body)
 	}
 	number, startLine := 0, 0
 	for line := range strings.Lines(string(games.PlainText(data))) {

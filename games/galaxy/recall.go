@@ -75,11 +75,13 @@ func (m *machine) recall(f *function, fp int) (pc, frame int) {
 
 // time runs a call to its end, and remembers it if it was worth that.
 func (m *machine) time(q question, fp int) (v value, learnt recollection) {
-	f, n := q.function, len(q.function.inputs)
+	f := q.function
+	n := len(q.function.inputs)
 	m.growStack(fp + 1 + frameHeader + n)
 	copy(m.stack[fp+1+frameHeader:], m.stack[fp:fp+n])
 	inner := m.push(haltAt, fp, 1, 0)
-	pc, before := m.admit(f, inner), m.running()
+	pc := m.admit(f, inner)
+	before := m.running()
 	m.timing, f.timing = m.timing+1, f.timing+1
 	m.execute(pc, inner)
 	m.timing, f.timing = m.timing-1, f.timing-1
@@ -99,11 +101,14 @@ func (m *machine) time(q question, fp int) (v value, learnt recollection) {
 // peekAt modulates the values in the first n slots of a frame, if they are small data and soon evaluated.
 func (m *machine) peekAt(fp, n int) (signal string, ok bool) {
 	m.makeRoom(8*peekSteps, fp+n)
-	p, held := &m.peek, len(m.held)
+	p := &m.peek
+	held := len(m.held)
 	p.active, p.deadline, p.entered, p.signal = true, m.running()+peekSteps, p.entered[:0], p.signal[:0]
-	m.reserve, m.fuel = m.reserve+m.fuel, 0 // The next call takes only a peek's worth.
+	m.reserve = m.reserve + m.fuel
+	m.fuel = 0 // The next call takes only a peek's worth.
 	defer func() {
-		p.active, m.held = false, m.held[:held]
+		p.active = false
+		m.held = m.held[:held]
 		switch cause := recover().(type) {
 		case nil:
 		case backOut:

@@ -64,7 +64,8 @@ func (m *machine) execute(pc, fp int) value {
 			m.gather(m.heap[at+2:], in.arguments, fp)
 			m.stack[fp+int(in.to)] = tagged(tagPartial, at)
 		case opCall:
-			if fp = m.pass(in, pc, fp); in.function.credit > 0 {
+			fp = m.pass(in, pc, fp)
+			if in.function.credit > 0 {
 				pc, fp = m.recall(in.function, fp)
 			} else {
 				pc = m.admit(in.function, fp)

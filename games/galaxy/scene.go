@@ -53,7 +53,9 @@ func (s *scene) Play(input games.Input) error {
 	case !next.asking:
 		images, trouble = imagesIn(data)
 	}
-	switch s.moment, s.made = next, append(slices.Clip(s.made), c); {
+	s.moment = next
+	s.made = append(slices.Clip(s.made), c)
+	switch {
 	case trouble != nil:
 		s.banner = "Nothing can be drawn: " + trouble.Error()
 	case s.asking:
@@ -92,7 +94,8 @@ func shortened(text string) string {
 }
 
 func (s *scene) Click(at games.Point) (games.Input, bool) {
-	x, y := math.Round((at.X-s.view.origin.X)/s.view.scale), math.Round((at.Y-s.view.origin.Y)/s.view.scale)
+	x := math.Round((at.X - s.view.origin.X) / s.view.scale)
+	y := math.Round((at.Y - s.view.origin.Y) / s.view.scale)
 	if !(max(math.Abs(x), math.Abs(y)) <= math.MaxInt32) {
 		return 0, false
 	}
@@ -124,8 +127,10 @@ func viewOf(images []image) view {
 	for _, im := range images {
 		if len(im.points) > 0 {
 			least, most := im.box()
-			left, top = min(left, float64(least.x)), min(top, float64(least.y))
-			right, bottom = max(right, float64(most.x)), max(bottom, float64(most.y))
+			left = min(left, float64(least.x))
+			top = min(top, float64(least.y))
+			right = max(right, float64(most.x))
+			bottom = max(bottom, float64(most.y))
 		}
 	}
 	scale := float64(closest)

@@ -45,10 +45,13 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	if s.shown != nil {
 		targets = s.simulator.targetsAfter(s.shown)
 	}
-	behind, layer, share := s.simulator.weights.Moves[weightBehind], uint16(0), 1.0
+	behind := s.simulator.weights.Moves[weightBehind]
+	layer := uint16(0)
+	share := 1.0
 	for _, t := range targets {
 		if t.layer != layer {
-			layer, share = t.layer, min(share*behind, math.MaxInt32) // It must stay finite.
+			layer = t.layer
+			share = min(share*behind, math.MaxInt32) // It must stay finite.
 		}
 		buffer = append(buffer, games.Choice{Move: games.Move(t.click), Weight: float32(share) / float32(t.rivals)})
 	}
@@ -56,8 +59,10 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 }
 
 func (s *state) Apply(move games.Move) (events games.Events) {
-	e, before := s.simulator.follow(cause{s.at, click(move)}), s.tally
-	if s.effort += e.steps; e.to == nil {
+	e := s.simulator.follow(cause{s.at, click(move)})
+	before := s.tally
+	s.effort += e.steps
+	if e.to == nil {
 		s.failed = true
 		return 0
 	}
@@ -109,7 +114,8 @@ func (s *state) Sketch() uint64 { return s.Niche() }
 const snapshotFormat = "1 %d %d %d %t %t %d %s\n"
 
 func (s *state) AppendSnapshot(buffer []byte) []byte {
-	shown, signal := click(0), "start"
+	shown := click(0)
+	signal := "start"
 	if s.shown != nil {
 		shown, signal = s.shown.click, s.shown.from.signal
 	}
@@ -138,6 +144,8 @@ func (s *simulator) Restore(snapshot []byte) (games.State, error) {
 	if e.to == nil {
 		return nil, errSnapshot
 	}
-	restored.shown, restored.at, restored.reading = e, e.to, e.to.reading
+	restored.shown = e
+	restored.at = e.to
+	restored.reading = e.to.reading
 	return restored, nil
 }

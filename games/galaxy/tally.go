@@ -32,7 +32,9 @@ type reading struct {
 }
 
 func readState(state *datum) (r reading) {
-	screen, inner, keys := state.item(0), state.item(1), map[int64]bool{}
+	screen := state.item(0)
+	inner := state.item(1)
+	keys := map[int64]bool{}
 	if !screen.isNumber() || state.length() != 4 {
 		return r
 	}

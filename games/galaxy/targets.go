@@ -27,7 +27,8 @@ func targetsIn(images []image) (targets []target) {
 		if len(targets) == mostTargets {
 			break
 		}
-		points, first := im.points, len(targets)
+		points := im.points
+		first := len(targets)
 		if len(points) > fewPoints {
 			points = im.blobs()
 		}
@@ -77,13 +78,16 @@ func (im image) blobs() (centres []point) {
 func mostCentral(points []point) (best point) {
 	var x, y float64
 	for _, p := range points {
-		x, y = x+float64(p.x), y+float64(p.y)
+		x = x + float64(p.x)
+		y = y + float64(p.y)
 	}
-	count, least := float64(len(points)), math.Inf(1)
+	count := float64(len(points))
+	least := math.Inf(1)
 	for _, p := range points {
 		// Whole numbers, so that every processor finds the same.
 		if distance := math.Abs(float64(count*float64(p.x))-x) + math.Abs(float64(count*float64(p.y))-y); distance < least {
-			best, least = p, distance
+			best = p
+			least = distance
 		}
 	}
 	return best

@@ -27,7 +27,9 @@ func ordersOn(player games.Player, rows ...string) string {
 }
 
 func TestBotsFollowTheirMethods(t *testing.T) {
-	both, claims, field := []string{"claims", "field"}, []string{"claims"}, []string{"field"}
+	both := []string{"claims", "field"}
+	claims := []string{"claims"}
+	field := []string{"field"}
 	for _, c := range []struct {
 		name          string
 		bots          []string
@@ -68,7 +70,8 @@ func TestTrailValue(t *testing.T) {
 	var design claimsDesign
 	setDefaults(&design)
 	w := sketch("a1 40 0 10 200 1")
-	s, trails := newSurvey(w, 1), newTrails(&design, w.size())
+	s := newSurvey(w, 1)
+	trails := newTrails(&design, w.size())
 	for _, want := range []float64{(2 + 2*0.9 + 2*0.81) / (40 + 1 + 10), (2 + 2*0.9) / (40 + 1)} {
 		s.look(w)
 		if got := trails.value(&s, 1); math.Abs(got-want) > 1e-12 {
@@ -81,20 +84,24 @@ func TestTrailValue(t *testing.T) {
 
 func TestEveryParameterMatters(t *testing.T) {
 	for _, kind := range botKinds() {
-		base, first := builtIn(kind.name, ""), 0
+		base := builtIn(kind.name, "")
+		first := 0
 		switch kind.name {
 		case "field":
 			base = builtIn(kind.name, `"siege": 1`)
 		case "planner":
-			base, first = builtIn(kind.name, `"rehearsals": 2, "horizon": 15`), len(new(fieldDesign).knobs())
+			base = builtIn(kind.name, `"rehearsals": 2, "horizon": 15`)
+			first = len(new(fieldDesign).knobs())
 		}
 		play := func(seed uint64, values []float64) games.Result {
 			players := []games.Player{{Bot: kind.name, Values: values}, builtIn("field", ""), builtIn("claims", "")}
 			return must(game{}.Play(t.Context(), newMatch(seed, 15, players[:2+seed%2]...)))
 		}
 		for i, parameter := range kind.parameters()[first:] {
-			least, most := slices.Clone(base.Values), slices.Clone(base.Values)
-			least[first+i], most[first+i] = parameter.Min, parameter.Max
+			least := slices.Clone(base.Values)
+			most := slices.Clone(base.Values)
+			least[first+i] = parameter.Min
+			most[first+i] = parameter.Max
 			seed := uint64(0)
 			for seed < 30 && reflect.DeepEqual(play(seed, least), play(seed, most)) {
 				seed++
@@ -120,7 +127,8 @@ func TestBotsOrderOnlyTheirOwnPiecesOnAnyMap(t *testing.T) {
 		for _, p := range kind.parameters() {
 			values = append(values, []float64{p.Min, p.Default, p.Max}[random.IntN(3)])
 		}
-		bot, engine := kind.start(values, w, 1, 0), newEngine(w.size())
+		bot := kind.start(values, w, 1, 0)
+		engine := newEngine(w.size())
 		for range 3 {
 			orders := make([]order, w.size())
 			bot.move(w, orders)

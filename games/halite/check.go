@@ -13,7 +13,9 @@ type seatSet uint8
 func (s seatSet) has(seat int) bool { return s>>seat&1 == 1 }
 
 func (r *replay) Check(ctx context.Context) (notes []string, err error) {
-	w, ranking, engine := r.start.clone(), r.startRanking(), newEngine(r.start.size())
+	w := r.start.clone()
+	ranking := r.startRanking()
+	engine := newEngine(r.start.size())
 	for seat := range r.names {
 		if r.scratched(seat) {
 			w.eject(tag(seat + 1))
@@ -63,7 +65,8 @@ func explain(e *engine, before *world, orders []order, recorded *world) (seatSet
 				w.eject(tag(seat + 1))
 			}
 		}
-		if e.step(w, orders); slices.Equal(w.sites, recorded.sites) {
+		e.step(w, orders)
+		if slices.Equal(w.sites, recorded.sites) {
 			return ejected, nil
 		}
 		if closest == nil || len(differences(w, recorded)) < len(differences(closest, recorded)) {
@@ -73,14 +76,17 @@ func explain(e *engine, before *world, orders []order, recorded *world) (seatSet
 	c := differences(closest, recorded)[0]
 	field, got, want := "strength", recorded.sites[c].strength, closest.sites[c].strength
 	if recorded.sites[c].owner != closest.sites[c].owner {
-		field, got, want = "owner", recorded.sites[c].owner, closest.sites[c].owner
+		field = "owner"
+		got = recorded.sites[c].owner
+		want = closest.sites[c].owner
 	}
 	return 0, fmt.Errorf("the %s of %s is %d in the recording, but the rules give %d", field, before.describe(c), got, want)
 }
 
 // suspects are the players that go out on a turn without having moved a piece.
 func suspects(before *world, orders []order, after *world) (seats seatSet) {
-	had, has := before.territory(), after.territory()
+	had := before.territory()
+	has := after.territory()
 	for seat := range before.players {
 		if had[seat+1] > 0 && has[seat+1] == 0 {
 			seats |= 1 << seat

@@ -89,7 +89,8 @@ func playEntry(player games.Player, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	bot, orders := kind.start(player.Values, w, me, 0), make([]order, w.size())
+	bot := kind.start(player.Values, w, me, 0)
+	orders := make([]order, w.size())
 	for reply := []byte("evofarm " + player.Bot + "\n"); ; w.turn++ {
 		if _, err := out.Write(reply); err != nil {
 			return err

@@ -30,7 +30,8 @@ func (e *engine) move(w *world, orders []order) {
 		if s.owner == neutral {
 			continue
 		}
-		to, strength := cell(c), uint16(s.strength)
+		to := cell(c)
+		strength := uint16(s.strength)
 		if o := orders[c]; o == still {
 			strength += uint16(w.production[c])
 		} else if o <= west {
@@ -71,7 +72,8 @@ func (e *engine) survivor(around *[5]cell, near uint8, defence int) site {
 	left := defence
 	for here := e.present[around[still]]; here != 0; here &= here - 1 {
 		player := tag(bits.TrailingZeros8(here))
-		strength, damage := e.piece(around[still], player), defence
+		strength := e.piece(around[still], player)
+		damage := defence
 		for enemies := near &^ (1 << player); enemies != 0; enemies &= enemies - 1 {
 			for _, c := range around {
 				damage += e.piece(c, tag(bits.TrailingZeros8(enemies)))

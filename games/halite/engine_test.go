@@ -12,13 +12,15 @@ func referenceStep(w *world, orders []order) []site {
 		x, y  int
 		owner tag
 	}
-	pieces, result := map[piece]int{}, make([]site, len(w.sites))
+	pieces := map[piece]int{}
+	result := make([]site, len(w.sites))
 	for c, s := range w.sites {
 		if s.owner == neutral {
 			result[c] = s
 			continue
 		}
-		from, strength := piece{c % w.width, c / w.width, s.owner}, int(s.strength)
+		from := piece{c % w.width, c / w.width, s.owner}
+		strength := int(s.strength)
 		to := from
 		switch orders[c] {
 		case still:
@@ -45,7 +47,8 @@ func referenceStep(w *world, orders []order) []site {
 		fighting := damage > 0
 		for other, blow := range pieces {
 			if other.owner != p.owner && apart(p.x, other.x, w.width)+apart(p.y, other.y, w.height) <= 1 {
-				damage, fighting = damage+blow, true
+				damage = damage + blow
+				fighting = true
 			}
 		}
 		result[c].strength = uint8(max(0, int(result[c].strength)-strength))
@@ -72,12 +75,14 @@ func TestEngineAgreesWithTheReference(t *testing.T) {
 			}
 			w.sites, w.production = append(w.sites, s), append(w.production, uint8(random.IntN(4)))
 		}
-		engine, orders := newEngine(w.size()), make([]order, w.size())
+		engine := newEngine(w.size())
+		orders := make([]order, w.size())
 		for turn := range 5 {
 			for c := range orders {
 				orders[c] = []order{still, still, north, east, south, west, 5, 255}[random.IntN(8)]
 			}
-			before, want := slices.Clone(w.sites), referenceStep(w, orders)
+			before := slices.Clone(w.sites)
+			want := referenceStep(w, orders)
 			if cells := engine.step(w, orders); !slices.Equal(w.sites, want) || cells != w.territory() {
 				t.Fatalf("trial %d, turn %d, width %d: %v with orders %v\ngives %v and territory %v,\nnot   %v", trial, turn, w.width, before, orders, w.sites, cells, want)
 			}
@@ -88,7 +93,9 @@ func TestEngineAgreesWithTheReference(t *testing.T) {
 func TestTurnsAllocateNothing(t *testing.T) {
 	_, r := record(t, newMatch(3, 20, builtIn("field", ""), builtIn("claims", "")))
 	start := r.frame(r.Frames() / 2)
-	w, engine, orders := start.clone(), newEngine(start.size()), make([]order, start.size())
+	w := start.clone()
+	engine := newEngine(start.size())
+	orders := make([]order, start.size())
 	for _, kind := range botKinds() {
 		bot := kind.start(builtIn(kind.name, "").Values, w, 1, 0)
 		allocations := testing.AllocsPerRun(3, func() {
@@ -124,7 +131,8 @@ func TestRankingKeysAndMerit(t *testing.T) {
 // BenchmarkEngine plays the orders of a duel at 30x30 again.
 func BenchmarkEngine(b *testing.B) {
 	_, r := record(b, newMatch(1, 30, builtIn("field", ""), builtIn("claims", "")))
-	w, engine := r.start.clone(), newEngine(r.start.size())
+	w := r.start.clone()
+	engine := newEngine(r.start.size())
 	for b.Loop() {
 		copy(w.sites, r.start.sites)
 		for turn := range r.Frames() - 1 {

@@ -72,8 +72,10 @@ func (f *field) choose(c cell, permitted bool, tilt order) order {
 			cost = min(cost, barred/2)
 		}
 		if cost < lowest && f.canEnter(c, o) && (pressed || !f.strays(c, o)) {
-			if cost += f.risk(c, o); cost < lowest {
-				best, lowest = o, cost
+			cost += f.risk(c, o)
+			if cost < lowest {
+				best = o
+				lowest = cost
 			}
 		}
 	}
@@ -142,7 +144,8 @@ func (f *field) exposes(c cell, o order) bool {
 		if f.terrain[n] != front && f.terrain[n] != hostile {
 			continue
 		}
-		blow, others := int(f.menace[n]), int(f.engaged[n]-f.landing[to])
+		blow := int(f.menace[n])
+		others := int(f.engaged[n] - f.landing[to])
 		if min(blow, others)+min(blow, f.brings(c, o))-blow > f.yield(c) {
 			return true
 		}
@@ -164,7 +167,9 @@ func (f *field) ambushes(c cell) bool {
 		}
 		for _, e := range f.neighbours(n) {
 			if f.terrain[e] == hostile && f.sites[e].strength == f.menace[n] && (sides == 0 || e != attacker) {
-				damage, sides, attacker = damage+min(f.strength(e), f.grown(c)), sides+1, e
+				damage = damage + min(f.strength(e), f.grown(c))
+				sides = sides + 1
+				attacker = e
 				break
 			}
 		}

@@ -12,7 +12,8 @@ import (
 )
 
 func (r *replay) Legend() games.Legend {
-	legend, richest := games.Legend{Width: r.start.width, Height: r.start.height}, slices.Max(r.start.production)
+	legend := games.Legend{Width: r.start.width, Height: r.start.height}
+	richest := slices.Max(r.start.production)
 	for owner := range tag(r.start.players + 1) {
 		for production := range productionBands {
 			for strength := range strengthBands {
@@ -24,7 +25,8 @@ func (r *replay) Legend() games.Legend {
 }
 
 func (r *replay) Draw(index int, frame *games.Frame) {
-	w, richest := r.frame(index), slices.Max(r.start.production)
+	w := r.frame(index)
+	richest := slices.Max(r.start.production)
 	*frame = games.Frame{Cells: frame.Cells[:0]}
 	for c, s := range w.sites {
 		frame.Cells = append(frame.Cells, lookOf(s, productionBand(w.production[c], richest)))
@@ -37,7 +39,9 @@ func (r *replay) Draw(index int, frame *games.Frame) {
 		frame.Facts = append(frame.Facts, games.Fact{Label: colour, Value: strconv.Itoa(h.cells)})
 		row := []string{fmt.Sprintf("%c %s %s", 'A'+seat, colour, r.name(seat)), strconv.Itoa(h.cells), strconv.Itoa(h.production), strconv.Itoa(h.strength)}
 		if h.cells == 0 {
-			row[1], row[2], row[3] = "out", "", ""
+			row[1] = "out"
+			row[2] = ""
+			row[3] = ""
 		}
 		frame.Panel = append(frame.Panel, row)
 	}
@@ -49,7 +53,8 @@ func (r *replay) Draw(index int, frame *games.Frame) {
 func (r *replay) Outcome() string {
 	ranking := r.ranking()
 	winner := slices.Index(ranking.ranks(), 1)
-	turns, cells := plural.Of(ranking.turns, "turn"), plural.Of(ranking.careers[winner].cells, "cell")
+	turns := plural.Of(ranking.turns, "turn")
+	cells := plural.Of(ranking.careers[winner].cells, "cell")
 	switch {
 	case !ranking.over():
 		return fmt.Sprintf("unfinished after %s: %s leads with %s", turns, r.player(winner), cells)

@@ -32,7 +32,8 @@ func generate(width, height, players int, seed uint32) *world {
 		l.shift = random.below(l.rows) * (w.width / l.rows)
 	}
 
-	production, strength := l.spread(&w.grid, productionTile), l.spread(&w.grid, strengthTile)
+	production := l.spread(&w.grid, productionTile)
+	strength := l.spread(&w.grid, strengthTile)
 	w.production = scaled(production, 6+random.below(10))
 	w.sites = make([]site, w.size())
 	for c, s := range scaled(strength, 150+random.below(106)) {
@@ -67,7 +68,8 @@ func (l layout) place(g *grid, seat, x, y int) cell {
 	if l.columns%2 == 0 && column%2 == 1 {
 		x = l.tileWidth - 1 - x
 	}
-	x, y = x+column*l.tileWidth, y+row*l.tileHeight
+	x = x + column*l.tileWidth
+	y = y + row*l.tileHeight
 	if l.horizontal {
 		return g.at(x, y-column*l.shift%g.height)
 	}
@@ -109,7 +111,8 @@ func regionParts(random *twister, width, height int) []float64 {
 		return []float64{1}
 	}
 	cuts := newGrid(min(4, width), min(4, height))
-	factors, parts := make([]float64, cuts.size()), make([][]float64, cuts.size())
+	factors := make([]float64, cuts.size())
+	parts := make([][]float64, cuts.size())
 	for i := range parts {
 		_, partWidth := quarter(width, i%cuts.width)
 		_, partHeight := quarter(height, i/cuts.width)
@@ -129,7 +132,8 @@ func regionParts(random *twister, width, height int) []float64 {
 
 // quarter returns one of four near-equal parts of a side, the larger ones first.
 func quarter(side, part int) (start, length int) {
-	start, length = part*(side/4)+min(part, side%4), side/4
+	start = part*(side/4) + min(part, side%4)
+	length = side / 4
 	if part < side%4 {
 		length++
 	}
@@ -137,7 +141,8 @@ func quarter(side, part int) (start, length int) {
 }
 
 func blurred(g *grid, values []float64, own float64) []float64 {
-	result, other := make([]float64, len(values)), (1-own)/4
+	result := make([]float64, len(values))
+	other := (1 - own) / 4
 	for c, around := range g.around {
 		// The conversions forbid fused multiplication, which would round differently on some processors.
 		result[c] = float64(own * values[c])
@@ -150,7 +155,8 @@ func blurred(g *grid, values []float64, own float64) []float64 {
 
 // scaled makes the largest value top.
 func scaled(values []float64, top int) []uint8 {
-	result, largest := make([]uint8, len(values)), slices.Max(values)
+	result := make([]uint8, len(values))
+	largest := slices.Max(values)
 	for i, value := range values {
 		result[i] = uint8(math.Round(value / largest * float64(top)))
 	}

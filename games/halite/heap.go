@@ -5,12 +5,14 @@ package halite
 type heap []int64
 
 func (h *heap) push(rank int64, item uint16) {
-	entry, entries := rank<<16|int64(item), append(*h, 0)
+	entry := rank<<16 | int64(item)
+	entries := append(*h, 0)
 	i := len(entries) - 1
 	for ; i > 0 && entries[(i-1)/2] > entry; i = (i - 1) / 2 {
 		entries[i] = entries[(i-1)/2]
 	}
-	entries[i], *h = entry, entries
+	entries[i] = entry
+	*h = entries
 }
 
 func (h *heap) pop() (rank int64, item uint16) {
@@ -23,7 +25,8 @@ func (h *heap) pop() (rank int64, item uint16) {
 		if entries[child] >= moved {
 			break
 		}
-		entries[i], i = entries[child], child
+		entries[i] = entries[child]
+		i = child
 	}
 	entries[i], *h = moved, entries[:last]
 	return top >> 16, uint16(top)

@@ -94,7 +94,8 @@ func sketch(rows ...string) *world {
 		for x, word := range strings.Fields(row) {
 			c := w.at(x, y)
 			if word[0] >= 'a' {
-				w.sites[c].owner, word = word[0]-'a'+1, word[1:]
+				w.sites[c].owner = word[0] - 'a' + 1
+				word = word[1:]
 			}
 			w.production[c], w.sites[c].strength = 2, uint8(must(strconv.Atoi(word)))
 		}

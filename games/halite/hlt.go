@@ -127,7 +127,8 @@ func (a *arrayReader) readByte() error {
 	if err != nil {
 		return fmt.Errorf("must be a whole number from 0 to 255, not %.20q", a.rest[:end])
 	}
-	a.values, a.rest = append(a.values, uint8(value)), a.rest[end:]
+	a.values = append(a.values, uint8(value))
+	a.rest = a.rest[end:]
 	return nil
 }
 

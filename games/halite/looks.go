@@ -46,13 +46,16 @@ func newLook(owner tag, production, strength int, richest uint8) games.Look {
 	if owner == neutral {
 		look.Ground = mix(night, sand, 11*production)
 		look.Ink = mix(look.Ground, livery.colour, 4+5*strength)
-		look.Glyph, look.Figure = rune(" ..::++##"[strength]), games.Square
+		look.Glyph = rune(" ..::++##"[strength])
+		look.Figure = games.Square
 	} else {
 		look.Ground = mix(night, livery.colour, 24+9*production)
 		look.Ink = mix(mix(look.Ground, livery.colour, min(100, 30+14*strength)), white, max(0, 18*(strength-4)))
-		look.Glyph, look.Figure = rune('a'+owner-1), games.Disc
+		look.Glyph = rune('a' + owner - 1)
+		look.Figure = games.Disc
 		if strength > strengthBands/2 {
-			look.Glyph, look.Figure = rune('A'+owner-1), games.Square
+			look.Glyph = rune('A' + owner - 1)
+			look.Figure = games.Square
 		} else if strength == 1 {
 			look.Figure = games.Ring
 		}
@@ -73,7 +76,8 @@ func span(least, most int) string {
 // mix goes some per cent of the way from one colour to another.
 func mix(from, to games.Colour, percent int) (mixed games.Colour) {
 	for shift := 0; shift < 24; shift += 8 {
-		a, b := int(from>>shift&0xff), int(to>>shift&0xff)
+		a := int(from >> shift & 0xff)
+		b := int(to >> shift & 0xff)
 		mixed |= games.Colour(a+(b-a)*percent/100) << shift
 	}
 	return mixed

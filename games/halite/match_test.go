@@ -26,14 +26,17 @@ type script struct {
 func (s *script) Send(text []byte) { s.heard = append(s.heard, string(text)) }
 
 func (s *script) Receive(_ context.Context, limit time.Duration) ([]byte, error) {
-	if s.limits = append(s.limits, limit); len(s.limits) > len(s.lines) {
+	s.limits = append(s.limits, limit)
+	if len(s.limits) > len(s.lines) {
 		return nil, errors.New("was late")
 	}
 	return []byte(s.lines[len(s.limits)-1]), nil
 }
 
 func TestForfeits(t *testing.T) {
-	silent, late, rude := &script{}, &script{lines: []string{"late", "", ""}}, &script{lines: []string{"rude", "1 -1 0"}}
+	silent := &script{}
+	late := &script{lines: []string{"late", "", ""}}
+	rude := &script{lines: []string{"rude", "1 -1 0"}}
 	result, r := record(t, newMatch(1, 16, games.Player{Name: "./late.py", Link: late}, games.Player{Link: rude}, games.Player{Link: silent}, builtIn("field", "")))
 	for seat, want := range []games.Standing{
 		{Rank: 2, Forfeit: "on turn 3: was late"},

@@ -15,7 +15,8 @@ func (b *claims) merge(orders []order) {
 		for o := north; o <= west; o++ {
 			c := b.around[to][o]
 			if b.bonds[c].way == o.reversed() && b.terrain[c] == mine && orders[c] == still && b.wantsToMove(c, orders) {
-				entrants[count], count = c, count+1
+				entrants[count] = c
+				count = count + 1
 			}
 		}
 		if count > 0 {
@@ -34,7 +35,9 @@ func (b *claims) stepBack(c cell, orders []order) {
 
 func (b *claims) wantsToMove(c cell, orders []order) bool {
 	tie := b.bonds[c]
-	claim, layer, parent := &b.roots[tie.claim], int(tie.layer), b.around[c][tie.way]
+	claim := &b.roots[tie.claim]
+	layer := int(tie.layer)
+	parent := b.around[c][tie.way]
 	switch {
 	case claim.purpose == capture || layer <= claim.capped:
 		return layer == claim.launch && b.strength(c) > 0 && (layer == 1 || b.holds(c, b.waveHold))
@@ -73,16 +76,20 @@ func (b *claims) admit(to cell, entrants []cell, orders []order) {
 
 // bestSubset has a bit for each entrant that is to come, and says whether the cap then cuts them.
 func (b *claims) bestSubset(to cell, entrants []cell, resident int) (best uint, lost bool) {
-	present, highest := resident+int(b.landing[to]), 0.0
+	present := resident + int(b.landing[to])
+	highest := 0.0
 	for subset := range uint(1) << len(entrants) {
 		strength, production := present, 0
 		for i, c := range entrants {
 			if subset>>i&1 == 1 {
-				strength, production = strength+b.strength(c), production+b.yield(c)
+				strength = strength + b.strength(c)
+				production = production + b.yield(c)
 			}
 		}
 		if worth := b.worth(to, strength, production); subset == 0 || worth > highest {
-			best, highest, lost = subset, worth, strength > maxStrength
+			best = subset
+			highest = worth
+			lost = strength > maxStrength
 		}
 	}
 	return best, lost

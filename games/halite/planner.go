@@ -66,7 +66,8 @@ func (d *plannerDesign) newBot(start *world, me tag, seed uint64) bot {
 }
 
 func (p *planner) move(w *world, orders []order) {
-	if p.field.fieldDesign = p.fieldDesign; !p.fought {
+	p.field.fieldDesign = p.fieldDesign
+	if !p.fought {
 		if w.turn%int(p.interval) == 0 && p.rehearsals > 0 {
 			p.rehearse(w)
 		}
@@ -99,7 +100,8 @@ func (p *planner) rehearse(w *world) {
 	for range min(int(p.rehearsals), mostRehearsed/(w.size()*int(p.horizon))) {
 		variation := p.vary(p.opening)
 		if worth := p.playAhead(w, variation); worth > best {
-			p.opening, best = variation, worth
+			p.opening = variation
+			best = worth
 		}
 	}
 }
@@ -126,7 +128,8 @@ func (p *planner) vary(d fieldDesign) fieldDesign {
 func (p *planner) playAhead(w *world, d fieldDesign) float64 {
 	ahead := p.scratch
 	copy(ahead.sites, w.sites)
-	ahead.turn, p.field.fieldDesign = w.turn, d
+	ahead.turn = w.turn
+	p.field.fieldDesign = d
 	for range int(p.horizon) {
 		clear(p.orders)
 		p.field.move(ahead, p.orders)

@@ -33,7 +33,9 @@ func (f *field) rateNeutrals() {
 	for c := range f.potential {
 		f.potential[c] = barred
 	}
-	final, extra, might := f.within(f.finalTurns), fixed(f.captureCost), f.siege*float64(f.totals[f.me].strength)
+	final := f.within(f.finalTurns)
+	extra := fixed(f.captureCost)
+	might := f.siege * float64(f.totals[f.me].strength)
 	if f.survivors() > 2 {
 		might *= 1 - f.restraint
 	}
@@ -63,7 +65,10 @@ func (f *field) rateNeutrals() {
 // lowest-first search, and sooner. They stop once no cell moves by a visible amount.
 func (f *field) blend() {
 	const visible = unit / 8
-	keep, potential, own, around := fixed(1-f.alpha), f.potential, f.own, f.around
+	keep := fixed(1 - f.alpha)
+	potential := f.potential
+	own := f.own
+	around := f.around
 	open := f.settled[:0]
 	for _, c := range f.neutrals {
 		if own[c] != barred {
@@ -84,14 +89,17 @@ func (f *field) blend() {
 
 // spreadInwards gives each piece its potential and its flow, lowest first.
 func (f *field) spreadInwards() {
-	square, step, potential := fixed(f.distanceCost), fixed(f.stepCost), f.potential
+	square := fixed(f.distanceCost)
+	step := fixed(f.stepCost)
+	potential := f.potential
 	f.settled = f.settled[:0]
 	for _, c := range f.pieces {
 		f.flows[c] = flow{}
 		lowest := int32(barred)
 		for o := north; o <= west; o++ {
 			if n := f.around[c][o]; f.terrain[n] != mine && potential[n] < lowest {
-				lowest, f.flows[c] = potential[n], flow{target: n, steps: 1, way: o}
+				lowest = potential[n]
+				f.flows[c] = flow{target: n, steps: 1, way: o}
 			}
 		}
 		if lowest != barred {
@@ -133,13 +141,16 @@ func (f *field) timeCaptures() {
 	}
 	for i, c := range f.settled {
 		flow := f.flows[c]
-		s, need := &f.sieges[flow.target], int32(f.strength(flow.target))
+		s := &f.sieges[flow.target]
+		need := int32(f.strength(flow.target))
 		if s.met || need == 0 {
 			continue
 		}
 		if flow.steps > s.layer {
-			s.strength, s.layer = s.strength+s.production, flow.steps
-			if s.ripening = s.strength > need; s.ripening {
+			s.strength = s.strength + s.production
+			s.layer = flow.steps
+			s.ripening = s.strength > need
+			if s.ripening {
 				s.met = true
 				continue
 			}
@@ -148,7 +159,8 @@ func (f *field) timeCaptures() {
 			s.strength += int32(f.strength(c))
 		}
 		s.production += int32(f.yield(c))
-		s.last, s.met = uint16(i), s.strength > need
+		s.last = uint16(i)
+		s.met = s.strength > need
 	}
 	for i, c := range f.settled {
 		flow := &f.flows[c]

@@ -30,8 +30,10 @@ func appendGreeting(text []byte, w *world, player tag) []byte {
 func appendMap(text []byte, w *world) []byte {
 	run := 0
 	for c, s := range w.sites {
-		if run++; c+1 == len(w.sites) || w.sites[c+1].owner != s.owner {
-			text, run = appendNumber(appendNumber(text, run), int(s.owner)), 0
+		run++
+		if c+1 == len(w.sites) || w.sites[c+1].owner != s.owner {
+			text = appendNumber(appendNumber(text, run), int(s.owner))
+			run = 0
 		}
 	}
 	for _, s := range w.sites {
@@ -59,7 +61,9 @@ func readOrders(line []byte, w *world, player tag, orders []order) error {
 		return fmt.Errorf("sent %.30q at column %d, where only digits and spaces are allowed", line[i:], i+1)
 	}
 	for words := (numbers{rest: line}); ; {
-		x, y, code := words.next(0, w.width-1), words.next(0, w.height-1), words.next(0, math.MaxInt32)
+		x := words.next(0, w.width-1)
+		y := words.next(0, w.height-1)
+		code := words.next(0, math.MaxInt32)
 		if words.err != nil {
 			return nil //nolint:nilerr // The rules stop silently at a triple that is incomplete or off the map.
 		}
@@ -73,7 +77,8 @@ func readOrders(line []byte, w *world, player tag, orders []order) error {
 func readMap(line []byte, w *world) error {
 	words := numbers{rest: line}
 	for c := 0; c < len(w.sites) && words.err == nil; {
-		run, owner := words.next(1, len(w.sites)-c), words.next(0, mostPlayers)
+		run := words.next(1, len(w.sites)-c)
+		owner := words.next(0, mostPlayers)
 		for ; run > 0; run, c = run-1, c+1 {
 			w.sites[c].owner = tag(owner)
 		}

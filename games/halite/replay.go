@@ -28,7 +28,8 @@ func newReplay(start *world) replay {
 
 // add notes a turn's orders and their result.
 func (r *replay) add(orders []order, after *world) {
-	r.orders, r.frames = append(r.orders, orders...), append(r.frames, after.sites...)
+	r.orders = append(r.orders, orders...)
+	r.frames = append(r.frames, after.sites...)
 }
 
 func (r *replay) Frames() int { return len(r.frames) / r.start.size() }
@@ -36,7 +37,8 @@ func (r *replay) Frames() int { return len(r.frames) / r.start.size() }
 // frame shares the replay's memory.
 func (r *replay) frame(index int) *world {
 	w := *r.start
-	w.sites, w.turn = r.frames[index*w.size():][:w.size()], index
+	w.sites = r.frames[index*w.size():][:w.size()]
+	w.turn = index
 	return &w
 }
 
@@ -74,7 +76,8 @@ func (r *replay) write(to io.Writer) error {
 	if err != nil {
 		return err
 	}
-	w, out := r.start, bufio.NewWriter(to)
+	w := r.start
+	out := bufio.NewWriter(to)
 	fmt.Fprintf(out, `{"version":%d,"width":%d,"height":%d,"num_players":%d,"num_frames":%d,"player_names":%s`,
 		replayVersion, w.width, w.height, w.players, r.Frames(), names)
 	field := func(name string, shape []int, number func(index int) uint8) {

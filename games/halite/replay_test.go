@@ -77,7 +77,8 @@ func TestCheckFindsDoctoring(t *testing.T) {
 		"but the rules end the game":       func(r *replay) { r.add(make([]order, size), r.frame(r.Frames()-1)) },
 	} {
 		r := *honest
-		r.frames, r.orders = slices.Clone(r.frames), slices.Clone(r.orders)
+		r.frames = slices.Clone(r.frames)
+		r.orders = slices.Clone(r.orders)
 		doctor(&r)
 		_, err := r.Check(t.Context())
 		wantError(t, err, want)

@@ -16,7 +16,8 @@ type prospect struct {
 func (t *tactics) sample(expected []order) {
 	var nothing prospect
 	for i := range samples {
-		nothing.piece[i], nothing.blow[i] = absent, absent
+		nothing.piece[i] = absent
+		nothing.blow[i] = absent
 	}
 	for c := range t.prospects {
 		t.prospects[c] = nothing
@@ -65,10 +66,13 @@ func (t *tactics) guess(c cell) order {
 	if t.strength(c) == 0 || !atFront && !t.holds(c, 5) {
 		return still
 	}
-	options, count := [9]order{still}, 1
+	options := [9]order{still}
+	count := 1
 	for o := north; o <= west; o++ {
 		if n := t.around[c][o]; t.terrain[n] == front || !atFront && t.terrain[n] == hostile && t.inRange(n) {
-			options[count], options[count+1], count = o, o, count+2
+			options[count] = o
+			options[count+1] = o
+			count = count + 2
 		}
 	}
 	return options[t.random.IntN(count)]

@@ -16,7 +16,8 @@ func (b *claims) spread() {
 	b.bound = b.bound[:0]
 	for i := range b.roots {
 		claim := &b.roots[i]
-		claim.from, claim.to = i, i+1
+		claim.from = i
+		claim.to = i + 1
 		b.bound = append(b.bound, claim.root)
 		b.enqueue(uint16(i))
 	}
@@ -33,7 +34,9 @@ func (b *claims) spread() {
 			if b.spill == 0 {
 				continue
 			}
-			claim.purpose, claim.value, claim.capped = reinforce, claim.value*b.spill, claim.layer
+			claim.purpose = reinforce
+			claim.value = claim.value * b.spill
+			claim.capped = claim.layer
 		}
 		b.enqueue(i)
 	}
@@ -53,7 +56,8 @@ func (b *claims) enqueue(i uint16) {
 func (b *claims) takeLayer(i uint16) (strength, production int) {
 	claim := &b.roots[i]
 	outermost := b.bound[claim.from:claim.to]
-	claim.layer, claim.from = claim.layer+1, len(b.bound)
+	claim.layer = claim.layer + 1
+	claim.from = len(b.bound)
 	for _, parent := range outermost {
 		for o := north; o <= west; o++ {
 			c := b.around[parent][o]

@@ -35,13 +35,15 @@ type claim struct {
 
 // stake finds the turn's claims.
 func (b *claims) stake() {
-	b.roots, b.values = b.roots[:0], b.values[:0]
+	b.roots = b.roots[:0]
+	b.values = b.values[:0]
 	b.measureOpenness()
 	for _, c := range b.neutrals {
 		if b.terrain[c] == wild && b.touches(c, mine) && !b.contested(c) {
 			// Even a barren cell is territory.
 			value := max(1e-4, b.trails.value(&b.survey, c))
-			b.roots, b.values = append(b.roots, claim{root: c, value: value}), append(b.values, value)
+			b.roots = append(b.roots, claim{root: c, value: value})
+			b.values = append(b.values, value)
 		}
 	}
 	base := 0.0
@@ -57,7 +59,8 @@ func (b *claims) stake() {
 			if b.nearOpenFront(c) && !b.within(b.finalTurns) {
 				continue
 			}
-			if claim.purpose = breakWall; !b.breaks(c) {
+			claim.purpose = breakWall
+			if !b.breaks(c) {
 				claim.purpose, claim.breached = guardWall, b.strengthNear(c, b.breachRange).theirs > b.strength(c)
 			}
 		}
@@ -101,7 +104,8 @@ func (b *claims) contested(c cell) bool {
 
 // breaks decides whether to end the truce at a wall.
 func (b *claims) breaks(c cell) bool {
-	own, rival := b.totals[b.me], b.rival(c)
+	own := b.totals[b.me]
+	rival := b.rival(c)
 	stronger, richer := own.strength > rival.strength, own.production > rival.production
 	if b.truce == 0 || stronger && richer || b.within(b.finalTurns) {
 		return true

@@ -35,7 +35,8 @@ func newSurvey(start *world, me tag) survey {
 }
 
 func (s *survey) look(w *world) {
-	s.world, s.totals = w, holdings{}
+	s.world = w
+	s.totals = holdings{}
 	pieces, enemies, neutrals := s.pieces[:0], s.enemies[:0], s.neutrals[:0]
 	terrain, foes, menace := s.terrain, s.foes, s.menace
 	clear(terrain)
@@ -66,11 +67,14 @@ func (s *survey) look(w *world) {
 				menace[c] = max(menace[c], w.sites[n].strength)
 			}
 		}
-		if terrain[c] = wall; w.sites[c].strength == 0 {
+		terrain[c] = wall
+		if w.sites[c].strength == 0 {
 			terrain[c] = front
 		}
 	}
-	s.pieces, s.enemies, s.neutrals = pieces, enemies, neutrals
+	s.pieces = pieces
+	s.enemies = enemies
+	s.neutrals = neutrals
 }
 
 func (s *survey) strength(c cell) int { return int(s.sites[c].strength) }
@@ -113,7 +117,8 @@ func (s *survey) strengthNear(c cell, steps float64) balance {
 	x, y := s.xy(c)
 	reach := min(int(steps), (min(s.width, s.height)-1)/2)
 	for dy := -reach; dy <= reach; dy++ {
-		row, half := wrap(y+dy, s.height)*s.width, reach-max(dy, -dy)
+		row := wrap(y+dy, s.height) * s.width
+		half := reach - max(dy, -dy)
 		for dx := -half; dx <= half; dx++ {
 			n := row + wrap(x+dx, s.width)
 			sums[s.terrain[n]] += int(s.sites[n].strength)

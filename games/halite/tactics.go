@@ -85,7 +85,8 @@ func (t *tactics) reconsider(c cell, current, planned order) order {
 		gain := t.rate(to) - before + samples*t.leaning(c, o, planned)
 		t.shift(c, o, -1)
 		if gain > highest || gain == highest && o == planned {
-			best, highest = o, gain
+			best = o
+			highest = gain
 		}
 	}
 	t.shift(c, best, 1)

@@ -35,7 +35,8 @@ func newTrails(d *claimsDesign, size int) trails {
 func (t *trails) value(s *survey, c cell) float64 {
 	best := &t.best[c]
 	if !best.stands(s) {
-		t.found, best.value = best, -1
+		t.found = best
+		best.value = -1
 		t.extend(s, c, 0, 0, 0, 0)
 		best.strength = best.strengthNow(s)
 	}
@@ -64,7 +65,9 @@ func (t *trails) extend(s *survey, c cell, depth int, gain, cost float64, banned
 	gain += float64(t.weights[depth] * float64(s.production[c]))
 	cost += float64(max(1, s.sites[c].strength)) + t.cost
 	if gain > t.found.value*cost {
-		t.found.value, t.found.cells, t.found.length = gain/cost, t.path, uint8(depth+1)
+		t.found.value = gain / cost
+		t.found.cells = t.path
+		t.found.length = uint8(depth + 1)
 	}
 	if depth+1 == t.length {
 		return

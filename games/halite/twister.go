@@ -32,6 +32,7 @@ func (t *twister) below(n int) int { return int(t.next() % uint32(n)) }
 
 // unit is from 0 to 1, drawn as GNU libstdc++ does.
 func (t *twister) unit() float64 {
-	low, high := uint64(t.next()), uint64(t.next())
+	low := uint64(t.next())
+	high := uint64(t.next())
 	return float64(high<<32|low) / (1 << 64)
 }

@@ -16,7 +16,8 @@ func (r *router) advance(index int32) {
 	}
 	openings := r.openings
 	if r.effort <= 0 {
-		sequels, openings = nil, openings[len(openings)-fillers:]
+		sequels = nil
+		openings = openings[len(openings)-fillers:]
 	}
 	r.spell(index, &f, f.columns, sequels)
 	columns := f.columns.without(r.settled[f.turn])
@@ -42,7 +43,8 @@ func (r *router) spell(index int32, f *front, columns mask, words []uint16) {
 			continue
 		}
 		if path := r.book.path(w, r.unit.period, int(f.turn), int(f.y&1)); f.history&path.clashes == 0 {
-			done.columns, r.effort = done.columns.or(fresh), r.effort-len(path.steps)
+			done.columns = done.columns.or(fresh)
+			r.effort = r.effort - len(path.steps)
 			r.follow(index, f, fresh, w, path)
 		}
 	}
@@ -50,7 +52,8 @@ func (r *router) spell(index int32, f *front, columns mask, words []uint16) {
 
 // follow notes where a word locks the unit, and makes a front of where it does not.
 func (r *router) follow(index int32, f *front, from mask, w uint16, path *path) {
-	here, y := r.layer(int(f.y)), int(f.y)+path.end.y
+	here := r.layer(int(f.y))
+	y := int(f.y) + path.end.y
 	next := front{spelling: r.book.readWord(f.spelling, w), parent: index, y: int16(y), word: w, turn: uint8(path.end.turn)}
 	// useful are the columns at which the word's end would be news.
 	useful := mask{}
@@ -61,7 +64,8 @@ func (r *router) follow(index int32, f *front, from mask, w uint16, path *path) 
 	if here.toWanted > path.end.y && r.speller.words[w].slide == 0 && from.shifted(path.end.x).and(useful).empty() {
 		return
 	}
-	if next.columns = r.walk(index, f, from, w, path); next.columns.empty() {
+	next.columns = r.walk(index, f, from, w, path)
+	if next.columns.empty() {
 		return
 	}
 
@@ -72,12 +76,14 @@ func (r *router) follow(index int32, f *front, from mask, w uint16, path *path) 
 		*slidTo = slidTo.or(next.columns)
 		next.history, _ = path.after(next.history &^ path.clashes)
 	}
-	switch next.columns = next.columns.and(useful); {
+	next.columns = next.columns.and(useful)
+	switch {
 	case next.columns.empty():
 	case next.y != f.y || next.points != f.points:
 		r.wait(next)
 	default:
-		r.level, r.fronts = append(r.level, int32(len(r.fronts))), append(r.fronts, next)
+		r.level = append(r.level, int32(len(r.fronts)))
+		r.fronts = append(r.fronts, next)
 	}
 }
 
@@ -96,7 +102,8 @@ func (r *router) useful(next, parent *front) mask {
 
 // walk takes some columns along a path, and returns those that reach its end.
 func (r *router) walk(index int32, f *front, columns mask, w uint16, path *path) mask {
-	row, turn := int(f.y)-r.state.falling.y, int8(f.turn)
+	row := int(f.y) - r.state.falling.y
+	turn := int8(f.turn)
 	for i, step := range path.steps {
 		fit := r.layers[row+int(step.down)].fit[step.turn]
 		if wanted := columns.and(r.layers[row].wanted[turn]); !wanted.empty() {
@@ -105,10 +112,12 @@ func (r *router) walk(index int32, f *front, columns mask, w uint16, path *path)
 				r.arrive(locking, pose{y: r.state.falling.y + row, turn: int(turn)}, arrival{spelling: spelled, front: index, word: w, length: uint16(i + 1)})
 			}
 		}
-		if columns = columns.step(int(step.east)).and(fit); columns.empty() {
+		columns = columns.step(int(step.east)).and(fit)
+		if columns.empty() {
 			break
 		}
-		row, turn = row+int(step.down), step.turn
+		row = row + int(step.down)
+		turn = step.turn
 	}
 	return columns
 }

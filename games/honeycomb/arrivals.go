@@ -23,7 +23,8 @@ type arrival struct {
 
 func (r *router) expect(placements []pose) {
 	size := len(placements) * (len(r.phrases) + 1)
-	r.placements, r.best = placements, slices.Grow(r.best[:0], size)[:size]
+	r.placements = placements
+	r.best = slices.Grow(r.best[:0], size)[:size]
 	r.found = append(r.found[:0], make([]uint64, len(placements))...)
 }
 
@@ -35,7 +36,8 @@ func (r *router) arrival(placement, aim int) *arrival {
 func (r *router) arrive(columns mask, at pose, a arrival) {
 	outlook := r.outlook(r.state.locked+1, a.stem)
 	aim := outlook.aim(a.used)
-	if a.merit = a.points + int32(outlook.headStart); aim > 0 {
+	a.merit = a.points + int32(outlook.headStart)
+	if aim > 0 {
 		a.merit += int32(firstUseBonus / 2 * outlook.length / len(r.phrases[aim-1]))
 	}
 	for i, placement := range r.placements {
@@ -61,7 +63,8 @@ func (r *router) commands(placement, aim int) string {
 	for f := r.fronts[a.front]; f.parent >= 0; f = r.fronts[f.parent] {
 		word := r.speller.words[f.word]
 		for once := true; once || word.slide != 0 && !r.fronts[f.parent].columns.has(x); once = false {
-			x, pieces = x-r.drift(f.parent, word.text), append(pieces, word.text)
+			x = x - r.drift(f.parent, word.text)
+			pieces = append(pieces, word.text)
 		}
 	}
 	var commands []byte

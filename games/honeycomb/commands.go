@@ -84,7 +84,8 @@ func readPhrases(given []string) (phrases, warnings []string, err error) {
 		case lower == "" || strings.ContainsFunc(lower, isNoCommand):
 			warnings = append(warnings, fmt.Sprintf("the phrase %q is not made of commands, and is ignored", phrase))
 		case !slices.Contains(phrases, lower):
-			if phrases = append(phrases, lower); len(phrases) > mostPhrases {
+			phrases = append(phrases, lower)
+			if len(phrases) > mostPhrases {
 				return nil, nil, fmt.Errorf("there are over %d phrases; leave some out", mostPhrases)
 			}
 		}

@@ -50,7 +50,8 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 		}
 		// Warnings go by this name. Files may share their own, and their id.
 		name := fmt.Sprintf("file %d (problem %d)", i+1, p.id)
-		task.Files, puzzles = append(task.Files, games.File{Name: name, Data: data}), append(puzzles, p)
+		task.Files = append(task.Files, games.File{Name: name, Data: data})
+		puzzles = append(puzzles, p)
 	}
 	submissions, err := entry.Solve(ctx, task)
 	return errors.Join(err, printEntries(entry.Stdout, puzzles, submissions))
@@ -86,7 +87,8 @@ func printEntries(out io.Writer, puzzles []*puzzle, submissions [][]byte) error 
 		for _, seed := range p.distinctSeeds() {
 			e := entry{ProblemID: p.id, Seed: seed}
 			if len(solved) > 0 && solved[0].Seed == seed {
-				e, solved = solved[0], solved[1:]
+				e = solved[0]
+				solved = solved[1:]
 			}
 			if e.Solution == "" {
 				e.Solution = p.straightDown(seed)

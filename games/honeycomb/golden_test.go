@@ -42,7 +42,8 @@ func TestOfficialScores(t *testing.T) {
 		if got := officialScore(t, p, []byte(row.Solution)); got != row.Score {
 			t.Errorf("%s: the judge gives %d, want %d", row.Origin, got, row.Score)
 		}
-		sim, tuned := p.NewSimulator(games.Weights{}), int64(0)
+		sim := p.NewSimulator(games.Weights{})
+		tuned := int64(0)
 		if trace, err := sim.Trace([]byte(row.Solution)); err == nil {
 			tuned = scoreOf(replay(sim, trace))
 		}

@@ -67,11 +67,14 @@ func (r *rater) row(y int, row, above mask) float64 {
 	if row.or(above).empty() {
 		return 0
 	}
-	empty, full := r.inside.without(row), row.count()
+	empty := r.inside.without(row)
+	full := row.count()
 	// Empty cells that are not blocked on each side, and from each side above.
 	open := r.inside.without(above)
-	westOpen, eastOpen := empty.and(empty.east()), empty.and(empty.west())
-	overOpen, acrossOpen := empty.and(open), empty.and(open.step(1-y&1*2))
+	westOpen := empty.and(empty.east())
+	eastOpen := empty.and(empty.west())
+	overOpen := empty.and(open)
+	acrossOpen := empty.and(open.step(1 - y&1*2))
 	holes := empty.without(overOpen.or(acrossOpen))
 
 	gaps := 2 * (r.width - full - westOpen.count())
@@ -86,7 +89,8 @@ func (r *rater) row(y int, row, above mask) float64 {
 func (r *rater) board(rows []mask) (worth float64) {
 	var above mask
 	for y, row := range rows {
-		worth, above = worth+r.row(y, row, above), row
+		worth = worth + r.row(y, row, above)
+		above = row
 	}
 	return worth
 }

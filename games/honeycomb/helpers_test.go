@@ -78,7 +78,8 @@ const (
 
 // randomFile has odd units, full rows and now and then a board that is two words wide.
 func randomFile(random *rand.Rand) games.File {
-	width, height := 2+random.IntN(8), 3+random.IntN(9)
+	width := 2 + random.IntN(8)
+	height := 3 + random.IntN(9)
 	if random.IntN(8) == 0 {
 		width += 62
 	}

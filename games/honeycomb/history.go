@@ -17,14 +17,20 @@ func freshHistory(turn int) history { return 1 << (beenHere + turn) }
 
 // after returns the history once a command has left the unit in some turn.
 func (h history) after(c command, turn int) (_ history, allowed bool) {
-	west, here, east, own := h>>beenWest&0xFF, h>>beenHere&0xFF, h>>beenEast, history(1)<<turn
+	west := h >> beenWest & 0xFF
+	here := h >> beenHere & 0xFF
+	east := h >> beenEast
+	own := history(1) << turn
 	switch c {
 	case moveWest:
 		allowed, here, east = west&own == 0, west|own, east|here
 	case moveEast:
-		allowed, west, here = east&own == 0, west|here, east|own
+		allowed = east&own == 0
+		west = west | here
+		here = east | own
 	case turnClockwise, turnBack:
-		allowed, here = here&own == 0, here|own
+		allowed = here&own == 0
+		here = here | own
 	default:
 		return freshHistory(turn), true
 	}
@@ -36,7 +42,8 @@ func (s *state) history() history {
 	for turn, been := range s.been {
 		for !been.empty() {
 			var x int
-			switch x, been = been.next(); {
+			x, been = been.next()
+			switch {
 			case x < s.falling.x:
 				h |= 1 << (beenWest + turn)
 			case x > s.falling.x:

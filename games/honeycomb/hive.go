@@ -39,7 +39,8 @@ func (p *problem) newHive() *hive {
 
 func (h *hive) clone() *hive {
 	clone := *h
-	clone.full, clone.been = slices.Clone(h.full), slices.Clone(h.been)
+	clone.full = slices.Clone(h.full)
+	clone.been = slices.Clone(h.been)
 	for y, row := range h.full {
 		clone.full[y] = slices.Clone(row)
 	}
@@ -47,7 +48,8 @@ func (h *hive) clone() *hive {
 }
 
 func (h *hive) spawnNext() {
-	if h.over = h.locked == h.length; h.over {
+	h.over = h.locked == h.length
+	if h.over {
 		return
 	}
 	next := h.units[h.source()[h.locked]]
@@ -70,7 +72,8 @@ func (p position) after(c command) position {
 	}
 	turned := make([]axial, len(p.arms))
 	for i, arm := range p.arms {
-		if turned[i] = arm.clockwise(); c == turnBack {
+		turned[i] = arm.clockwise()
+		if c == turnBack {
 			turned[i] = arm.minus(turned[i])
 		}
 	}
@@ -118,7 +121,8 @@ func (h *hive) play(char byte) error {
 		// A pivot never goes up, so no earlier position can come again.
 		h.been = h.been[:0]
 	}
-	h.falling, h.been = next, append(h.been, next)
+	h.falling = next
+	h.been = append(h.been, next)
 	return nil
 }
 
@@ -137,9 +141,12 @@ func (h *hive) lock() {
 		}
 	}
 	points := int64(len(h.falling.arms) + 100*lines*(lines+1)/2)
-	if h.moveScore += points; h.lastCleared > 1 {
+	h.moveScore += points
+	if h.lastCleared > 1 {
 		h.moveScore += int64(h.lastCleared-1) * points / 10
 	}
-	h.locked, h.cleared, h.lastCleared = h.locked+1, h.cleared+lines, lines
+	h.locked = h.locked + 1
+	h.cleared = h.cleared + lines
+	h.lastCleared = lines
 	h.spawnNext()
 }

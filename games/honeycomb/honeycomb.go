@@ -100,7 +100,8 @@ type problem struct {
 func (p *problem) Warnings() []string { return p.warnings }
 
 func (p *problem) deal() []int {
-	source, random := make([]int, p.length), p.seed
+	source := make([]int, p.length)
+	random := p.seed
 	for i := range source {
 		source[i] = int(random>>16&0x7FFF) % len(p.units)
 		random = random*1103515245 + 12345

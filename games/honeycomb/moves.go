@@ -43,7 +43,8 @@ func (s *state) expectRoute(move games.Move, commands string) {
 // commandsFor spells out a move that is not a character. One that cannot be
 // made, as from a damaged trace, has no commands.
 func (s *state) commandsFor(move games.Move) string {
-	key, slots := mix(s.Hash(), uint64(move)), s.sim.routes[s.locked*routesPerUnit:]
+	key := mix(s.Hash(), uint64(move))
+	slots := s.sim.routes[s.locked*routesPerUnit:]
 	slot := &slots[1+key%(routesPerUnit-1)]
 	if known := slot.Load(); known != nil && known.key == key {
 		return known.commands

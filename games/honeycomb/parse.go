@@ -21,7 +21,8 @@ const (
 
 // Recognise looks for the names of fields, so that it takes broken JSON too.
 func (game) Recognise(file games.File) bool {
-	text, found := games.PlainText(file.Data), 0
+	text := games.PlainText(file.Data)
+	found := 0
 	for _, name := range []string{`"sourceSeeds"`, `"sourceLength"`, `"pivot"`, `"members"`, `"filled"`, `"units"`} {
 		if bytes.Contains(text, []byte(name)) {
 			found++
@@ -52,7 +53,9 @@ func parsePuzzle(data []byte) (*puzzle, error) {
 }
 
 func readUnit(f jsonfield.Field) (u unit) {
-	fields, least, most := f.Object(), cell{-longestSide, -longestSide}, cell{longestSide, longestSide}
+	fields := f.Object()
+	least := cell{-longestSide, -longestSide}
+	most := cell{longestSide, longestSide}
 	for _, member := range fields("members").List(1, mostMembers) {
 		// The members are a set.
 		if c := readCell(member, least, most); !slices.Contains(u.members, c) {

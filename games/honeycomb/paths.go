@@ -25,11 +25,13 @@ func newPath(text string, period, turn, parity int) *path {
 		c := commandOf[text[i]]
 		to := at.after(c, period)
 		var ending history
-		if ending, p.whole = p.ending.after(c, to.turn); !p.whole {
+		ending, p.whole = p.ending.after(c, to.turn)
+		if !p.whole {
 			break
 		}
 		p.steps = append(p.steps, step{int8(to.y - at.y), int8(to.x - at.x), int8(to.turn), c})
-		at, p.ending = to, ending
+		at = to
+		p.ending = ending
 	}
 	p.end = pose{at.y - parity, at.x, at.turn}
 	for bit := range historyBits {
@@ -46,7 +48,8 @@ func (p *path) after(h history) (_ history, allowed bool) {
 		if s.down > 0 {
 			return p.ending, true
 		}
-		if h, allowed = h.after(s.command, int(s.turn)); !allowed {
+		h, allowed = h.after(s.command, int(s.turn))
+		if !allowed {
 			return h, false
 		}
 	}
@@ -97,7 +100,9 @@ func (b *phrasebook) readWord(from spelling, w uint16) spelling {
 		all := b.readText(spelling{stem: from.stem}, b.words[w].text)
 		*r = reading{from.stem, w, true, all.stem, all.points - firstUseBonus*int32(all.used.count()), all.used}
 	}
-	if from.stem, from.points = r.to, from.points+r.points; r.completes&^from.used != 0 {
+	from.stem = r.to
+	from.points = from.points + r.points
+	if r.completes&^from.used != 0 {
 		from.points += firstUseBonus * int32((r.completes &^ from.used).count())
 		from.used |= r.completes
 	}

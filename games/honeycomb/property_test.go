@@ -21,7 +21,8 @@ func TestTheTunedStateEqualsTheJudge(t *testing.T) {
 	const characters = "p'!.03bcefy2aghij4lmno 5dqrvz1kstuwx\n"
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 2))
-		file, phrases := randomFile(random), phraseLists[seed%uint64(len(phraseLists))]
+		file := randomFile(random)
+		phrases := phraseLists[seed%uint64(len(phraseLists))]
 		p := load(t, file, 5, phrases...)
 		sim := p.NewSimulator(games.Weights{})
 		s := sim.Start().(*state)
@@ -62,7 +63,8 @@ func TestBothRefuseTheSameCharacters(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		p := load(t, randomFile(random), 5)
-		s, h := p.NewSimulator(games.Weights{}).Start().(*state), p.newHive()
+		s := p.NewSimulator(games.Weights{}).Start().(*state)
+		h := p.newHive()
 		for range 300 {
 			char := "pbpbdkdkal#"[random.IntN(11)]
 			_, legal := s.enter(char)
@@ -79,7 +81,8 @@ func TestTheSurveyFindsEveryPlacement(t *testing.T) {
 		if s.over {
 			continue
 		}
-		want, seen := map[pose]bool{}, map[pose]bool{s.falling: true}
+		want := map[pose]bool{}
+		seen := map[pose]bool{s.falling: true}
 		for queue := []pose{s.falling}; len(queue) > 0; queue = queue[1:] {
 			for c := moveWest; c <= turnBack; c++ {
 				if next := queue[0].after(c, s.shape().period); !s.fits(next) {
@@ -89,7 +92,8 @@ func TestTheSurveyFindsEveryPlacement(t *testing.T) {
 				}
 			}
 		}
-		r, got := &s.sim.router, map[pose]bool{}
+		r := &s.sim.router
+		got := map[pose]bool{}
 		r.survey(s)
 		for y := s.falling.y; y <= r.lastRow(); y++ {
 			for turn := range s.shape().period {

@@ -53,7 +53,8 @@ func (p *puzzle) spawn(u unit) axial {
 	for _, member := range u.members {
 		columns = append(columns, member.axial().minus(axial{0, top}).cell().x)
 	}
-	lo, hi := slices.Min(columns), slices.Max(columns)
+	lo := slices.Min(columns)
+	hi := slices.Max(columns)
 	return u.pivot.axial().plus(axial{(p.width-(hi-lo+1))>>1 - lo, -top})
 }
 

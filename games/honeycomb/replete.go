@@ -28,7 +28,8 @@ func (s *state) repleteCommands() string {
 
 	var best stroll
 	var bestRank [2]int64
-	seen, rated := map[pose]bool{s.falling: true}, map[pose]bool{}
+	seen := map[pose]bool{s.falling: true}
+	rated := map[pose]bool{}
 	for queue := []stroll{{at: s.falling, been: []pose{s.falling}}}; len(queue) > 0; queue = queue[1:] {
 		for _, step := range steps {
 			switch next, locks, legal := s.strollOn(queue[0], step); {
@@ -38,7 +39,8 @@ func (s *state) repleteCommands() string {
 			case locks && !rated[next.at]:
 				rated[next.at] = true
 				if rank := s.repleteRank(next.at); best.commands == "" || slices.Compare(rank[:], bestRank[:]) > 0 {
-					best, bestRank = next, rank
+					best = next
+					bestRank = rank
 				}
 			}
 		}
@@ -60,7 +62,8 @@ func (s *state) strollOn(from stroll, step string) (to stroll, locks, legal bool
 		case next.y != to.at.y:
 			to.been = nil
 		}
-		to.at, to.been = next, append(to.been, next)
+		to.at = next
+		to.been = append(to.been, next)
 	}
 	to.commands = from.commands + step
 	return to, false, true
@@ -68,7 +71,8 @@ func (s *state) strollOn(from stroll, step string) (to stroll, locks, legal bool
 
 // repleteRank is a lock's move score, and then its depth, contact and row runs.
 func (s *state) repleteRank(at pose) [2]int64 {
-	members, rows := s.shape().members(at), slices.Clone(s.rows)
+	members := s.shape().members(at)
+	rows := slices.Clone(s.rows)
 	for _, member := range members {
 		rows[at.y+member.y] = rows[at.y+member.y].or(column(at.x + member.x))
 	}

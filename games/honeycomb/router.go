@@ -90,7 +90,9 @@ func (r *router) prepare(placements []pose) {
 	if r.spelled == nil {
 		r.spelled = make([]spelledFrom, len(r.speller.words)*mostTurns)
 	}
-	r.fronts, r.thrifty, r.openings = r.fronts[:0], r.speller.vocabularies[r.unit.period].thrifty, r.openings[:0]
+	r.fronts = r.fronts[:0]
+	r.thrifty = r.speller.vocabularies[r.unit.period].thrifty
+	r.openings = r.openings[:0]
 	for _, w := range r.speller.stems[0].sequels {
 		if r.worthSpelling(w, r.state.used) {
 			r.openings = append(r.openings, w)
@@ -136,7 +138,10 @@ func (r *router) routeRow(row *[]uint64) {
 		}
 		points := int32((*row)[len(*row)-1] >> 33)
 		if points > most && r.effort > 0 {
-			most, r.stamp, r.settled, r.slidTo = points, r.stamp+1, [mostTurns]mask{}, [2][mostTurns]mask{}
+			most = points
+			r.stamp = r.stamp + 1
+			r.settled = [mostTurns]mask{}
+			r.slidTo = [2][mostTurns]mask{}
 		}
 		r.level = r.level[:0]
 		for sorted = len(*row); sorted > 0 && int32((*row)[sorted-1]>>33) == points; sorted-- {

@@ -53,7 +53,8 @@ func TestRepleteScoresAsTheOriginalDoes(t *testing.T) {
 		p := load(t, contestFile(t, number), 0)
 		answer, _ := greedily(p, weights)
 		got := float64(officialScore(t, p, []byte(answer)))
-		if t.Logf("problem %d: %.0f", number, got); got < 0.99*original || got > 1.01*original {
+		t.Logf("problem %d: %.0f", number, got)
+		if got < 0.99*original || got > 1.01*original {
 			t.Errorf("problem %d scores %.0f, against %.0f", number, got, original)
 		}
 	}
@@ -89,7 +90,8 @@ func TestTheLastFrameStaysWhereTheGameEnded(t *testing.T) {
 		check(t, scene.Play(games.Input(char)))
 	}
 	var frame games.Frame
-	if scene.Draw(&frame); frame.Banner == "" || frame.Focus != (games.Point{X: 3, Y: 2}) {
+	scene.Draw(&frame)
+	if frame.Banner == "" || frame.Focus != (games.Point{X: 3, Y: 2}) {
 		t.Errorf("the frame is %+v", frame)
 	}
 }
@@ -98,7 +100,8 @@ func BenchmarkChoices(b *testing.B) {
 	sim := load(b, readFile(b, "../../examples/honeycomb/skep.json"), 2015).NewSimulator(games.Weights{})
 	s := sim.Start()
 	for b.Loop() {
-		if s.Apply(s.Choices(nil)[0].Move); s.Done() {
+		s.Apply(s.Choices(nil)[0].Move)
+		if s.Done() {
 			s = sim.Start()
 		}
 	}

@@ -69,7 +69,9 @@ func (s *scene) Clone() games.Scene            { return s.clone() }
 
 func (s *scene) clone() *scene {
 	clone := *s
-	clone.hive, clone.answer, clone.wake = s.hive.clone(), slices.Clip(s.answer), slices.Clone(s.wake)
+	clone.hive = s.hive.clone()
+	clone.answer = slices.Clip(s.answer)
+	clone.wake = slices.Clone(s.wake)
 	return &clone
 }
 
@@ -126,8 +128,10 @@ func (s *scene) Play(input games.Input) error {
 }
 
 func (s *scene) enter(char byte) error {
-	h, speller := s.hive, s.hive.speller()
-	from, locked := h.falling.pivot.cell(), h.locked
+	h := s.hive
+	speller := s.hive.speller()
+	from := h.falling.pivot.cell()
+	locked := h.locked
 	if err := h.play(char); err != nil {
 		return h.invalid(len(s.answer), []byte{char}, err)
 	}
@@ -150,13 +154,16 @@ func (s *scene) enter(char byte) error {
 
 func (s *scene) Draw(frame *games.Frame) {
 	h := s.hive
-	frame.Cells, frame.Shapes, frame.Banner = frame.Cells[:0], frame.Shapes[:0], ""
+	frame.Cells = frame.Cells[:0]
+	frame.Shapes = frame.Shapes[:0]
+	frame.Banner = ""
 	// Once the game is over, this is where its last unit was.
 	pivot := h.falling.pivot.cell()
 	frame.Focus = cell{min(max(0, pivot.x), h.width-1), min(max(0, pivot.y), h.height-1)}.point()
 	for _, row := range h.full {
 		for _, full := range row {
-			if frame.Cells = append(frame.Cells, lookEmpty); full {
+			frame.Cells = append(frame.Cells, lookEmpty)
+			if full {
 				frame.Cells[len(frame.Cells)-1] = lookFull
 			}
 		}
@@ -180,7 +187,8 @@ func (s *scene) Draw(frame *games.Frame) {
 
 // drawFalling adds the unit, its pivot, and the letters of the phrases in its wake.
 func (s *scene) drawFalling(frame *games.Frame) {
-	h, look := s.hive, uint8(lookFalling)
+	h := s.hive
+	look := uint8(lookFalling)
 	if s.spelled.points > 0 {
 		look = lookSpelling
 	}
@@ -199,7 +207,9 @@ func (s *scene) drawFalling(frame *games.Frame) {
 		}
 		// A turn leaves the pivot where it is, so its letter shares the cell.
 		if last := len(frame.Shapes) - 1; last >= 0 && frame.Shapes[last].At == letter.At {
-			letter.Text, letter.Size, frame.Shapes = frame.Shapes[last].Text+letter.Text, 0.6, frame.Shapes[:last]
+			letter.Text = frame.Shapes[last].Text + letter.Text
+			letter.Size = 0.6
+			frame.Shapes = frame.Shapes[:last]
 		}
 		frame.Shapes = append(frame.Shapes, letter)
 	}

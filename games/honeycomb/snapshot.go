@@ -42,7 +42,8 @@ func (sim *simulator) Restore(snapshot []byte) (games.State, error) {
 	rest, sound := snapshot[1:end], true
 	take := func(most uint64) uint64 {
 		value, size := binary.Uvarint(rest)
-		if sound = sound && size > 0 && value <= most; !sound {
+		sound = sound && size > 0 && value <= most
+		if !sound {
 			return 0
 		}
 		rest = rest[size:]
@@ -56,7 +57,8 @@ func (sim *simulator) Restore(snapshot []byte) (games.State, error) {
 	for y := range s.rows {
 		s.rows[y] = mask{take(anything), take(anything)}.and(sim.inside)
 	}
-	if s.spawnNext(); !s.over {
+	s.spawnNext()
+	if !s.over {
 		s.falling, _ = readPlacement(max(firstPlacement, games.Move(take(1<<32-1))), s.shape())
 		for turn := range s.been {
 			s.been[turn] = mask{take(anything), take(anything)}

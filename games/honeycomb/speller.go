@@ -84,7 +84,8 @@ func (s *speller) addPhrase(phrase string, bit phraseSet) {
 		}
 		at = s.stems[at].next[phrase[i]]
 	}
-	s.stems[at].completes, s.stems[at].points = bit, 2*int32(len(phrase))
+	s.stems[at].completes = bit
+	s.stems[at].points = 2 * int32(len(phrase))
 }
 
 // link turns the tree of phrases into the automaton, shortest stems first.
@@ -93,8 +94,10 @@ func (s *speller) link() {
 	for queue := []pair{{}}; len(queue) > 0; queue = queue[1:] {
 		at, suffix := &s.stems[queue[0].stem], &s.stems[queue[0].suffix]
 		if queue[0].suffix != 0 {
-			at.completes, at.points = at.completes|suffix.completes, at.points+suffix.points
-			at.sequels, at.shortcuts = slices.Concat(at.sequels, suffix.sequels), slices.Concat(at.shortcuts, suffix.shortcuts)
+			at.completes = at.completes | suffix.completes
+			at.points = at.points + suffix.points
+			at.sequels = slices.Concat(at.sequels, suffix.sequels)
+			at.shortcuts = slices.Concat(at.shortcuts, suffix.shortcuts)
 		}
 		for char, child := range at.next {
 			switch {

@@ -5,11 +5,14 @@ import "slices"
 // findSpots leaves the most promising placements of the latest survey.
 func (s *state) findSpots() {
 	c, r := &s.sim.chooser, &s.sim.router
-	c.spots, c.trial, c.rowWorths = c.spots[:0], append(c.trial[:0], s.rows...), c.rowWorths[:0]
+	c.spots = c.spots[:0]
+	c.trial = append(c.trial[:0], s.rows...)
+	c.rowWorths = c.rowWorths[:0]
 	var above mask
 	var worth float64
 	for y, row := range s.rows {
-		c.rowWorths, above = append(c.rowWorths, s.sim.rater.row(y, row, above)), row
+		c.rowWorths = append(c.rowWorths, s.sim.rater.row(y, row, above))
+		above = row
 		worth += c.rowWorths[y]
 	}
 	skyline := slices.IndexFunc(s.rows, func(row mask) bool { return !row.empty() })
@@ -37,25 +40,31 @@ func (s *state) findSpots() {
 // rateSpot tries a placement on a board of some worth. Unless rows are cleared,
 // only the unit's own and the one below need rating again.
 func (s *state) rateSpot(at pose, boardWorth float64) spot {
-	c, rater, unit := &s.sim.chooser, &s.sim.rater, s.shape()
+	c := &s.sim.chooser
+	rater := &s.sim.rater
+	unit := s.shape()
 	result := spot{at: at}
 	for _, member := range unit.members(at) {
 		x, y := at.x+member.x, at.y+member.y
 		c.trial[y] = c.trial[y].or(column(x))
 		result.cells += mix(uint64(y)<<32, uint64(x))
 	}
-	top, end := at.y+unit.turns[at.turn].top, min(at.y+unit.turns[at.turn].bottom+2, len(c.trial))
+	top := at.y + unit.turns[at.turn].top
+	end := min(at.y+unit.turns[at.turn].bottom+2, len(c.trial))
 	lines := 0
 	if slices.Contains(c.trial[top:end], s.sim.inside) {
 		lines = s.sim.clearRows(c.trial)
-		boardWorth, top, end = rater.board(c.trial), 0, len(c.trial)
+		boardWorth = rater.board(c.trial)
+		top = 0
+		end = len(c.trial)
 	} else {
 		var above mask
 		if top > 0 {
 			above = c.trial[top-1]
 		}
 		for y := top; y < end; y++ {
-			boardWorth, above = boardWorth+rater.row(y, c.trial[y], above)-c.rowWorths[y], c.trial[y]
+			boardWorth = boardWorth + rater.row(y, c.trial[y], above) - c.rowWorths[y]
+			above = c.trial[y]
 		}
 	}
 	copy(c.trial[top:end], s.rows[top:end])

@@ -36,7 +36,8 @@ func (s *state) Score() (score int64, ok bool) { return s.score, true }
 
 func (s *state) CopyFrom(other games.State) {
 	from := other.(*state)
-	s.progress, s.options = from.progress, from.options
+	s.progress = from.progress
+	s.options = from.options
 	copy(s.rows, from.rows)
 }
 
@@ -93,13 +94,15 @@ func (s *state) enter(char byte) (events games.Events, legal bool) {
 	if c != skipped && !c.descends() && (next == s.falling || s.been[next.turn].has(next.x)) {
 		return 0, false
 	}
-	events, s.options = s.spell(s.sim.speller.read(s.spelling(), char)), nil
+	events = s.spell(s.sim.speller.read(s.spelling(), char))
+	s.options = nil
 	switch {
 	case c == skipped:
 	case !s.fits(next):
 		events |= s.lock(s.falling)
 	case c.descends():
-		s.falling, s.been = next, [mostTurns]mask{}
+		s.falling = next
+		s.been = [mostTurns]mask{}
 	default:
 		s.been[s.falling.turn] = s.been[s.falling.turn].or(column(s.falling.x))
 		s.falling = next
@@ -111,7 +114,9 @@ func (s *state) spell(spelled spelling) (events games.Events) {
 	if spelled.used != s.used {
 		events = eventPhrase
 	}
-	s.score, s.used, s.stem = s.score+int64(spelled.points), spelled.used, spelled.stem
+	s.score = s.score + int64(spelled.points)
+	s.used = spelled.used
+	s.stem = spelled.stem
 	return events
 }
 
@@ -135,7 +140,8 @@ func (s *state) lock(at pose) (events games.Events) {
 		events = eventClear
 	}
 	s.score += lockPoints(len(members), lines, s.lastCleared)
-	s.locked, s.lastCleared = s.locked+1, lines
+	s.locked = s.locked + 1
+	s.lastCleared = lines
 	s.spawnNext()
 	return events
 }
@@ -160,8 +166,11 @@ func (t *tables) clearRows(rows []mask) (lines int) {
 
 func (s *state) spawnNext() {
 	s.hashBoard()
-	s.falling, s.been, s.options = pose{}, [mostTurns]mask{}, nil
-	if s.over = s.locked == len(s.sim.dealt); !s.over {
+	s.falling = pose{}
+	s.been = [mostTurns]mask{}
+	s.options = nil
+	s.over = s.locked == len(s.sim.dealt)
+	if !s.over {
 		s.falling = s.shape().spawn
 		s.over = !s.fits(s.falling)
 	}

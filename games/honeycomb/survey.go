@@ -58,7 +58,8 @@ func (l *layer) spread(period int) {
 		before := l.reach[turn]
 		reach := before.or(l.reach[next].or(l.reach[previous]).and(l.fit[turn]))
 		open := l.fit[turn].without(reach)
-		if l.reach[turn] = reach.or(reach.slid(1, open)).or(reach.slid(-1, open)); l.reach[turn] != before {
+		l.reach[turn] = reach.or(reach.slid(1, open)).or(reach.slid(-1, open))
+		if l.reach[turn] != before {
 			settled = 0
 		}
 		turn = next

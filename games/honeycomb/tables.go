@@ -50,15 +50,19 @@ func (p pose) after(c command, period int) pose {
 	case moveEast:
 		p.x++
 	case moveSouthWest:
-		p.x, p.y = p.x-1+p.y&1, p.y+1
+		p.x = p.x - 1 + p.y&1
+		p.y = p.y + 1
 	case moveSouthEast:
-		p.x, p.y = p.x+p.y&1, p.y+1
+		p.x = p.x + p.y&1
+		p.y = p.y + 1
 	case turnClockwise:
-		if p.turn++; p.turn == period {
+		p.turn++
+		if p.turn == period {
 			p.turn = 0
 		}
 	case turnBack:
-		if p.turn--; p.turn < 0 {
+		p.turn--
+		if p.turn < 0 {
 			p.turn = period - 1
 		}
 	}
@@ -121,6 +125,7 @@ func newFootprint(arms []axial) (f footprint) {
 		}
 	}
 	byRow := func(a, b axial) int { return a.y - b.y }
-	f.top, f.bottom = slices.MinFunc(arms, byRow).y, slices.MaxFunc(arms, byRow).y
+	f.top = slices.MinFunc(arms, byRow).y
+	f.bottom = slices.MaxFunc(arms, byRow).y
 	return f
 }

@@ -139,7 +139,8 @@ func spellable(text string, period, rows int) bool {
 	at := pose{x: len(text), y: 1}
 	for i := range len(text) {
 		heldIn[at.x][at.turn] = int16(at.y)
-		if at = at.after(commandOf[text[i]], period); at.y > 1+rows {
+		at = at.after(commandOf[text[i]], period)
+		if at.y > 1+rows {
 			break
 		}
 		if int(heldIn[at.x][at.turn]) == at.y {

@@ -77,7 +77,8 @@ func (c *candidate) complete() (trial appraisal, ok bool) {
 func (c *candidate) appraise(home bool) appraisal {
 	p := &c.pilot
 	a := appraisal{merit: float64(p.latest.bestScore), last: p.latest, won: p.outcome == won, finished: true}
-	if a.home = home || a.won; a.won || c.ambition.lambda == 0 && !c.ambition.homeward {
+	a.home = home || a.won
+	if a.won || c.ambition.lambda == 0 && !c.ambition.homeward {
 		return a
 	}
 	o := p.outlook()

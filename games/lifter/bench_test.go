@@ -34,7 +34,8 @@ func (d *dice) pick(choices []games.Choice) games.Move {
 	}
 	rest := total * float32(d.roll()>>8) / (1 << 24)
 	for _, choice := range choices {
-		if rest -= choice.Weight; rest < 0 {
+		rest -= choice.Weight
+		if rest < 0 {
 			return choice.Move
 		}
 	}
@@ -51,7 +52,8 @@ func hugeMap(extra string) string {
 	for y := range rows {
 		rows[y] = make([]byte, side)
 		for x := range rows[y] {
-			if rows[y][x] = palette[random.IntN(len(palette))]; y > 0 && rows[y-1][x] == '*' {
+			rows[y][x] = palette[random.IntN(len(palette))]
+			if y > 0 && rows[y-1][x] == '*' {
 				rows[y][x] = '.'
 			}
 		}
@@ -84,7 +86,9 @@ func benchmarkWalks(b *testing.B, p *problem, weighted bool) {
 	sim := defaultSimulator(p)
 	start := sim.Start()
 	pool := [2]games.State{sim.Start(), sim.Start()}
-	current, steps, random := start, 0, dice(1)
+	current := start
+	steps := 0
+	random := dice(1)
 	var choices []games.Choice
 	var sum int64
 	b.ReportAllocs()
@@ -98,9 +102,13 @@ func benchmarkWalks(b *testing.B, p *problem, weighted bool) {
 		} else {
 			next.Apply(random.move())
 		}
-		if current, steps = next, steps+1; steps == walkLength || next.Done() {
+		current = next
+		steps = steps + 1
+		if steps == walkLength || next.Done() {
 			score, _ := next.Score()
-			current, steps, sum = start, 0, sum+score
+			current = start
+			steps = 0
+			sum = sum + score
 		}
 	}
 	// With a fixed count of steps, equal sums show that two simulators walked alike.
@@ -118,7 +126,8 @@ func BenchmarkWeightedWalk(b *testing.B) {
 func BenchmarkOracleWalk(b *testing.B) {
 	benchmarkMaps(b, func(b *testing.B, p *problem) {
 		start := newOracle(p.mine)
-		current, random := start, dice(1)
+		current := start
+		random := dice(1)
 		for b.Loop() {
 			current = current.clone()
 			current.play(moveLetters[random.move()])

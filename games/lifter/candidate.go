@@ -107,7 +107,8 @@ func (c *candidate) commit() {
 	end = min(end, c.route.lastStop().turn+longestTail)
 	c.route.turns = c.route.turns[:end+1]
 	c.checkpoints.changedAfter(min(keep, end))
-	c.pending, c.current = false, c.trial
+	c.pending = false
+	c.current = c.trial
 	c.listMissing()
 }
 
@@ -116,7 +117,8 @@ func (c *candidate) listMissing() {
 	if c.current.won {
 		c.missing = nil
 	} else if c.sinceMissing >= len(cells) {
-		c.missing, c.sinceMissing = c.missing[:0], 0
+		c.missing = c.missing[:0]
+		c.sinceMissing = 0
 		for at, content := range cells {
 			if content.isLoot() || content == horock {
 				c.missing = append(c.missing, place(at))
@@ -149,9 +151,11 @@ func (c *candidate) Score() (score int64, ok bool) { return c.latest().last.best
 
 // Answer aborts where that scores best.
 func (c *candidate) Answer() []byte {
-	kept, added := c.route.turns, []turn(nil)
+	kept := c.route.turns
+	added := []turn(nil)
 	if c.pending {
-		kept, added = kept[:c.edit.keep+1], c.pilot.log.turns
+		kept = kept[:c.edit.keep+1]
+		added = c.pilot.log.turns
 	}
 	answer := make([]byte, 0, len(kept)+len(added))
 	for _, turns := range [...][]turn{kept[1:], added} {

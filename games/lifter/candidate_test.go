@@ -11,9 +11,11 @@ import (
 func TestACandidateAlwaysScoresWhatTheJudgeSays(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
 	for round := range 400 {
-		width, height := 4+random.IntN(11), 2+random.IntN(9)
+		width := 4 + random.IntN(11)
+		height := 2 + random.IntN(9)
 		if round%50 == 0 {
-			width, height = 100, 80 // Too large for an atlas or a survey.
+			width = 100
+			height = 80 // Too large for an atlas or a survey.
 		}
 		text := randomMap(random, width, height)
 		p := load(t, text)
@@ -26,14 +28,16 @@ func TestACandidateAlwaysScoresWhatTheJudgeSays(t *testing.T) {
 			t.Fatal(err)
 		}
 		for range 150 {
-			merit, answer := candidate.Merit(), candidate.Answer()
+			merit := candidate.Merit()
+			answer := candidate.Answer()
 			candidate.Change(merit - 100*random.Float64())
 			score, _ := candidate.Score()
 			if verdict, err := p.Judge(t.Context(), candidate.Answer()); err != nil || verdict.Score != score {
 				t.Fatalf("%s claims %d; the judge says %d, %v, in\n%s", candidate.Answer(), score, verdict.Score, err, text)
 			}
 			if random.IntN(3) == 0 {
-				if candidate.Undo(); candidate.Merit() != merit || string(candidate.Answer()) != string(answer) {
+				candidate.Undo()
+				if candidate.Merit() != merit || string(candidate.Answer()) != string(answer) {
 					t.Fatalf("undoing gives %s, not %s, in\n%s", candidate.Answer(), answer, text)
 				}
 			}
@@ -53,7 +57,8 @@ func TestCheckpointsOutlastARouteThatOutgrowsThem(t *testing.T) {
 	}
 	for i := range int32(300) {
 		turn := p.random.Int32N(route.lastTurn()*(i+1)/300 + 1)
-		if saved.restore(p.state, &route, turn); p.gridHash != route.turns[turn].gridHash || p.turn != turn {
+		saved.restore(p.state, &route, turn)
+		if p.gridHash != route.turns[turn].gridHash || p.turn != turn {
 			t.Fatalf("turn %d is restored wrongly, with a stride of %d", turn, saved.stride)
 		}
 	}

@@ -47,7 +47,8 @@ func (c *checkpoints) restore(s *state, route *itinerary, turn int32) (replayed 
 
 // thin doubles the stride, for a route that has outgrown the checkpoints.
 func (c *checkpoints) thin() {
-	c.stride, c.valid = 2*c.stride, (c.valid+1)/2
+	c.stride = 2 * c.stride
+	c.valid = (c.valid + 1) / 2
 	for i := range c.valid {
 		c.states[i], c.states[2*i] = c.states[2*i], c.states[i]
 	}

@@ -48,10 +48,12 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	weights := &s.sim.weights
 	// Each step is written down, and counted only if it is useful: unlike a
 	// branch, that costs the same however unpredictable the mine is.
-	listed, stepWeights := len(buffer), &s.sim.stepWeights[s.previous][bit(s.tookLambda)]
+	listed := len(buffer)
+	stepWeights := &s.sim.stepWeights[s.previous][bit(s.tookLambda)]
 	buffer = slices.Grow(buffer, len(moveLetters))[:listed+len(stepWeights)]
 	for move := range moveWait {
-		ahead, weight := s.cell(s.robot+s.sim.steps[move]), stepWeights[move]
+		ahead := s.cell(s.robot + s.sim.steps[move])
+		weight := stepWeights[move]
 		buffer[listed] = games.Choice{Move: move, Weight: weight}
 		if ahead == lambda || ahead == razor {
 			buffer[listed].Bonus = weight * (weights[weightPickup] - 1)

@@ -80,7 +80,8 @@ func (c *candidate) follow(s stretch, deadline int32) bool {
 		}
 		goal := stops[next]
 		repeat(goal.turn)
-		if t = goal.turn; astray {
+		t = goal.turn
+		if astray {
 			astray = !c.reach(goal.at, deadline-(s.last-t))
 		}
 		if astray && c.edit.deadline < noLimit {

@@ -136,7 +136,9 @@ func (f *finder) find(s *state, goal place, st *style, limit int32) (path []game
 				for len(f.queue) <= due {
 					f.queue = append(f.queue, 0)
 				}
-				child.before, child.next, f.queue[due] = index, f.queue[due], int32(next)
+				child.before = index
+				child.next = f.queue[due]
+				f.queue[due] = int32(next)
 				f.nodes = f.nodes[:next+1]
 			}
 		}
@@ -164,8 +166,13 @@ func (f *finder) pathTo(index int32) []games.Move {
 // foresee works out where one more step along a path leads.
 func (s *state) foresee(from, to *pathNode, move games.Move, st *style, goal place) (ok bool) {
 	direction := s.sim.steps[move]
-	to.at, to.cost, to.turns, to.wet = from.at+direction, from.cost+1, from.turns+1, 0
-	to.move, to.shaves, to.pushes = uint8(move), false, false
+	to.at = from.at + direction
+	to.cost = from.cost + 1
+	to.turns = from.turns + 1
+	to.wet = 0
+	to.move = uint8(move)
+	to.shaves = false
+	to.pushes = false
 	c := s.cell(to.at)
 	if from.pushes && from.move == to.move && s.cell(to.at-s.sim.up) != empty {
 		c = rock // It was pushed here a moment ago, and has not fallen.
@@ -180,12 +187,15 @@ func (s *state) foresee(from, to *pathNode, move games.Move, st *style, goal pla
 		if beyond := s.cell(to.at + direction); move > moveRight || beyond != empty && beyond != robot {
 			return false
 		}
-		to.pushes, to.cost = true, to.cost+st.push
+		to.pushes = true
+		to.cost = to.cost + st.push
 	case beard:
 		if s.razors == 0 {
 			return false
 		}
-		to.shaves, to.cost, to.turns = true, to.cost+1+st.shave, to.turns+1
+		to.shaves = true
+		to.cost = to.cost + 1 + st.shave
+		to.turns = to.turns + 1
 	case lift:
 		return to.at == goal
 	default:
@@ -193,7 +203,8 @@ func (s *state) foresee(from, to *pathNode, move games.Move, st *style, goal pla
 			return false
 		}
 		if to.at != goal {
-			to.at, to.cost = s.sim.jumps[c].target, to.cost+st.jump
+			to.at = s.sim.jumps[c].target
+			to.cost = to.cost + st.jump
 		}
 	}
 	if (move == moveDown || from.turns == 0) && s.crushes(from.at, to.at) {

@@ -14,7 +14,8 @@ func goldenRows(t *testing.T, name string, want int) [][]string {
 	for line := range strings.Lines(contestFile(t, name)) {
 		rows = append(rows, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
 	}
-	if rows = rows[1:]; len(rows) != want {
+	rows = rows[1:]
+	if len(rows) != want {
 		t.Fatalf("%s has %d rows, want %d", name, len(rows), want)
 	}
 	return rows

@@ -37,7 +37,8 @@ func (s *state) Guide() float64 {
 	lambdas := int64(s.collected) + int64(len(o.goals))
 	obstacles, ending := o.lambdaObstacles, aborted
 	if s.isWinnable(o) {
-		obstacles, ending = obstacles+o.liftObstacles, won
+		obstacles = obstacles + o.liftObstacles
+		ending = won
 	}
 	return guide + float64(pointsPerLambda[ending]*lambdas) -
 		weights[guideObstacle]*float64(obstacles) -

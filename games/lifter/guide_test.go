@@ -14,7 +14,8 @@ func TestTheGuideSeesAWinSlipAway(t *testing.T) {
 		"rising water":      {"LR...\n####.\n####.\n####\\\n\nFlooding 2\nWaterproof 2", "W", "WWWW"},
 	} {
 		sim := defaultSimulator(load(t, test.text))
-		good, bad := after(t, sim, test.keeps), after(t, sim, test.loses)
+		good := after(t, sim, test.keeps)
+		bad := after(t, sim, test.loses)
 		if good.Niche()&1 != 1 || bad.Niche()&1 != 0 || good.Guide() < bad.Guide()+15 {
 			t.Errorf("%s: niches %x and %x, guides %v and %v", name, good.Niche(), bad.Niche(), good.Guide(), bad.Guide())
 		}
@@ -33,7 +34,9 @@ func TestTheGuideRisesOnTheWayToAWin(t *testing.T) {
 
 func TestASketchIgnoresOnlyWhatWasDug(t *testing.T) {
 	sim := defaultSimulator(load(t, "R.\\\n...\nL.."))
-	over, under, richer := after(t, sim, "RD"), after(t, sim, "DR"), after(t, sim, "RRDL")
+	over := after(t, sim, "RD")
+	under := after(t, sim, "DR")
+	richer := after(t, sim, "RRDL")
 	if over.Hash() == under.Hash() || over.Sketch() != under.Sketch() || over.Sketch() == richer.Sketch() {
 		t.Error("two ways to one cell should share a sketch, unless one took a lambda")
 	}
@@ -45,12 +48,15 @@ func TestHintsDoNotDependOnWhatWasAskedBefore(t *testing.T) {
 	for range 300 {
 		text := randomMap(random, 3+random.IntN(10), 3+random.IntN(8))
 		p := load(t, text)
-		used, route := defaultSimulator(p), ""
+		used := defaultSimulator(p)
+		route := ""
 		for range 40 {
-			if route += moveLetters[random.IntN(len(moveLetters)):][:1]; after(t, used, route).Done() {
+			route += moveLetters[random.IntN(len(moveLetters)):][:1]
+			if after(t, used, route).Done() {
 				route = ""
 			}
-			got, want := after(t, used, route), after(t, defaultSimulator(p), route)
+			got := after(t, used, route)
+			want := after(t, defaultSimulator(p), route)
 			if got.Guide() != want.Guide() || got.Niche() != want.Niche() {
 				t.Fatalf("after %s the guide is %v, but afresh it is %v, in\n%s", route, got.Guide(), want.Guide(), text)
 			}

@@ -27,7 +27,9 @@ var layoutOf = func() (layout [256]cell) {
 	for c := range layout {
 		layout[c] = cell(c)
 	}
-	layout[empty], layout[earth], layout[robot] = 0, 0, 0
+	layout[empty] = 0
+	layout[earth] = 0
+	layout[robot] = 0
 	return layout
 }()
 

@@ -58,7 +58,8 @@ func (j *judge) play(ctx context.Context, commands []byte) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if j.playTurn(command); j.outcome != playing {
+		j.playTurn(command)
+		if j.outcome != playing {
 			return nil
 		}
 	}
@@ -226,7 +227,8 @@ type agenda struct {
 
 func (a *agenda) add(at place) {
 	if !a.listed[at] {
-		a.places, a.listed[at] = append(a.places, at), true
+		a.places = append(a.places, at)
+		a.listed[at] = true
 	}
 }
 

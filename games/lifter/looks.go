@@ -68,9 +68,11 @@ func submerged(look games.Look) games.Look {
 	switch c := cell(look.Glyph); {
 	case c == robot, c == openLift, firstTrampoline <= c && c <= lastTrampoline:
 	case c == earth:
-		look.Ink, look.Ground = 0x7fb8dc, 0x2a6fa8
+		look.Ink = 0x7fb8dc
+		look.Ground = 0x2a6fa8
 	case c == wall:
-		look.Ink, look.Ground = 0xbccdf0, 0x7f9bd6
+		look.Ink = 0xbccdf0
+		look.Ground = 0x7f9bd6
 	default:
 		look.Ground = water
 	}

@@ -80,7 +80,8 @@ func (p *parser) readLink(words []string, line int) error {
 	if len(words) != 4 || !strings.EqualFold(words[2], "targets") {
 		return errors.New(`a trampoline's line must read like "Trampoline A targets 1"`)
 	}
-	name, target := strings.ToUpper(words[1]), words[3]
+	name := strings.ToUpper(words[1])
+	target := words[3]
 	if len(name) != 1 || !cell(name[0]).isTrampoline() {
 		return fmt.Errorf("a trampoline is a letter from A to I, not %.40q", words[1])
 	}
@@ -93,7 +94,8 @@ func (p *parser) readLink(words []string, line int) error {
 
 // ignore notes a line that has no effect on the mine.
 func (p *parser) ignore(line int, format string, args ...any) {
-	if p.ignored++; p.ignored <= maxWarnings {
+	p.ignored++
+	if p.ignored <= maxWarnings {
 		p.warnings = append(p.warnings, fmt.Sprintf("line %d: %s", line, fmt.Sprintf(format, args...)))
 	}
 }
@@ -102,7 +104,8 @@ func (p *parser) ignore(line int, format string, args ...any) {
 func leadingWords(line []byte) []string {
 	var words []string
 	for word := range bytes.FieldsSeq(line) {
-		if words = append(words, string(word)); len(words) > 4 {
+		words = append(words, string(word))
+		if len(words) > 4 {
 			break
 		}
 	}

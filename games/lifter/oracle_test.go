@@ -26,8 +26,10 @@ func newOracle(m *mine) *oracle {
 	for y := 1; y <= m.height; y++ {
 		row := make([]byte, m.width)
 		for x := 1; x <= m.width; x++ {
-			if row[x-1] = byte(m.cells[m.at(x, y)]); row[x-1] == 'R' {
-				o.x, o.y = x, y
+			row[x-1] = byte(m.cells[m.at(x, y)])
+			if row[x-1] == 'R' {
+				o.x = x
+				o.y = y
 			}
 		}
 		o.rockMoved = o.rockMoved || bytes.ContainsAny(row, "*@")
@@ -81,7 +83,8 @@ func (o *oracle) play(command byte) {
 	if o.mine.flooding != 0 {
 		level += (o.turn - 1) / o.mine.flooding
 	}
-	if o.wet++; o.y > level {
+	o.wet++
+	if o.y > level {
 		o.wet = 0
 	}
 	if o.ending == "" && o.wet > o.mine.waterproof {
@@ -113,13 +116,15 @@ func (o *oracle) step(dx, dy int) {
 				}
 			}
 		}
-		x, y = int(target%o.mine.up), int(target/o.mine.up)
+		x = int(target % o.mine.up)
+		y = int(target / o.mine.up)
 	default:
 		return
 	}
 	o.put(o.x, o.y, ' ')
 	o.put(x, y, 'R')
-	o.x, o.y = x, y
+	o.x = x
+	o.y = y
 }
 
 func (o *oracle) shave() {

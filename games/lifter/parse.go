@@ -84,7 +84,8 @@ func (p *parser) measureGrid(text []byte) error {
 	}
 	for row := range bytes.SplitSeq(text, newline) {
 		line := p.topLine + p.height
-		p.width, p.height = max(p.width, len(row)), p.height+1
+		p.width = max(p.width, len(row))
+		p.height = p.height + 1
 		switch {
 		case p.width > maxSide:
 			return fmt.Errorf("line %d: the row is %d cells wide; the limit is %d", line, p.width, maxSide)
@@ -118,7 +119,8 @@ func (p *parser) readGrid(ctx context.Context, text []byte) error {
 
 func (p *parser) readRow(row []byte, first place) error {
 	for x := range p.width {
-		at, c := first+place(x), empty
+		at := first + place(x)
+		c := empty
 		if x < len(row) {
 			c = cell(row[x])
 		}

@@ -38,8 +38,12 @@ const (
 const noLimit = math.MaxInt32 / 2
 
 func (p *pilot) takeOver(latest stop) {
-	p.log.turns, p.log.stops, p.latest = p.log.turns[:0], p.log.stops[:0], latest
-	p.style, p.finder.work, p.rockWork = randomStyle(p.random), 0, 0
+	p.log.turns = p.log.turns[:0]
+	p.log.stops = p.log.stops[:0]
+	p.latest = latest
+	p.style = randomStyle(p.random)
+	p.finder.work = 0
+	p.rockWork = 0
 }
 
 func (p *pilot) play(move games.Move) {
@@ -52,9 +56,12 @@ func (p *pilot) play(move games.Move) {
 }
 
 func (p *pilot) stop() {
-	p.latest.turn, p.latest.at, p.latest.collected = p.turn, p.robot, p.collected
+	p.latest.turn = p.turn
+	p.latest.at = p.robot
+	p.latest.collected = p.collected
 	if score, _ := p.Score(); score > p.latest.bestScore {
-		p.latest.bestTurn, p.latest.bestScore = p.turn, score
+		p.latest.bestTurn = p.turn
+		p.latest.bestScore = score
 	}
 	p.log.stops = append(p.log.stops, p.latest)
 }

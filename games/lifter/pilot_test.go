@@ -46,7 +46,8 @@ func TestThePilotFindsItsWayToALambda(t *testing.T) {
 
 func TestACarefulStyleLeavesRocksAlone(t *testing.T) {
 	const text = ".*.\nR.\\\n..."
-	direct, careful := newPilot(t, text, 1), newPilot(t, text, 1)
+	direct := newPilot(t, text, 1)
+	careful := newPilot(t, text, 1)
 	careful.style.disturb = 12
 	direct.travel(anyLoot, 100)
 	careful.travel(anyLoot, 100)
@@ -70,7 +71,8 @@ func TestARockCanBeShiftedEitherWayOrUndermined(t *testing.T) {
 	ends := map[place]bool{}
 	for seed := range uint64(40) {
 		p := newPilot(t, "R....\n..*..\n.....\n#####", seed)
-		if p.takeOver(stop{}); p.shift(p.sim.at(3, 3), 100) {
+		p.takeOver(stop{})
+		if p.shift(p.sim.at(3, 3), 100) {
 			for at, c := range p.grid.data {
 				ends[place(at)] = ends[place(at)] || c == rock
 			}

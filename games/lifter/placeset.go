@@ -24,7 +24,8 @@ func newPlaceSet(limit int) placeSet {
 }
 
 func (s *placeSet) add(at place, now version) {
-	node, bit := s.firstLeaf+uint(at)/8, uint(at)%8
+	node := s.firstLeaf + uint(at)/8
+	bit := uint(at) % 8
 	for {
 		before := s.nodes.data[node]
 		s.nodes.set(node, before|1<<bit, now)

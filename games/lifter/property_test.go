@@ -67,7 +67,8 @@ func (w *twin) checkState() error {
 }
 
 func (w *twin) checkJudge(t *testing.T) error {
-	j, o := judged(t, w.oracle.mine, w.route), w.oracle
+	j := judged(t, w.oracle.mine, w.route)
+	o := w.oracle
 	if j.score() != o.score() || j.outcome.String() != cmp.Or(o.ending, "aborted") || j.picture() != o.picture() {
 		return fmt.Errorf("after %q the judge has %d %s\n%s\nand the oracle %d %s\n%s",
 			w.route, j.score(), j.outcome, j.picture(), o.score(), o.ending, o.picture())
@@ -106,7 +107,8 @@ func playAtRandom(t *testing.T, random *rand.Rand, p *problem, actions int, endi
 			err = w.checkJudge(t)
 			from := twins[random.IntN(len(twins))]
 			w.state.CopyFrom(from.state)
-			w.oracle, w.route = from.oracle.clone(), from.route
+			w.oracle = from.oracle.clone()
+			w.route = from.route
 		case action == 1:
 			err = w.restore()
 		default:

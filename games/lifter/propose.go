@@ -23,7 +23,8 @@ const (
 // propose chooses the next edit. The route may get slack turns longer and
 // still be kept.
 func (c *candidate) propose(slack int32) {
-	e, end := &c.edit, c.route.lastTurn()
+	e := &c.edit
+	end := c.route.lastTurn()
 	*e = edit{keep: end, stretches: e.stretches[:0], deadline: noLimit}
 	if !c.current.finished {
 		return
@@ -40,7 +41,8 @@ func (c *candidate) propose(slack int32) {
 	// The extra turn allows for loot that a new path happens to pass.
 	deadline, longest := end+slack+1, end+slack+1
 	if !c.current.won && c.random.Float64() < boldShare {
-		deadline, longest = noLimit, longest+boldness
+		deadline = noLimit
+		longest = longest + boldness
 	}
 	for range proposals {
 		*e = edit{stretches: e.stretches[:0], deadline: deadline}
@@ -61,7 +63,8 @@ func (c *candidate) propose(slack int32) {
 // proposeDetour leaves the route for an errand or just for another path, and
 // joins it again a little later.
 func (c *candidate) proposeDetour() {
-	e, end := &c.edit, c.route.lastTurn()
+	e := &c.edit
+	end := c.route.lastTurn()
 	e.keep = c.busyTurn()
 	here := c.route.turns[e.keep].at
 	switch c.random.IntN(8) {
@@ -86,8 +89,10 @@ func (c *candidate) proposeDetour() {
 
 // proposeFetch goes for something that the route leaves behind, from a turn near it.
 func (c *candidate) proposeFetch() {
-	e, at := &c.edit, c.missing[c.random.IntN(len(c.missing))]
-	e.keep, e.errand = c.turnNear(at), errand{visit, at}
+	e := &c.edit
+	at := c.missing[c.random.IntN(len(c.missing))]
+	e.keep = c.turnNear(at)
+	e.errand = errand{visit, at}
 	if c.random.IntN(2) == 0 {
 		e.errand.kind = meddleAndVisit
 	}
@@ -142,11 +147,14 @@ func (c *candidate) busyTurn() int32 {
 
 // turnNear returns the nearest to a place of some random turns.
 func (c *candidate) turnNear(at place) (nearest int32) {
-	compass, least, turns := c.atlas.toward(at), int32(noLimit), c.lastOpenTurn()+1
+	compass := c.atlas.toward(at)
+	least := int32(noLimit)
+	turns := c.lastOpenTurn() + 1
 	for range 1 + c.random.Int32N(max(16, turns/8)) {
 		t := c.random.Int32N(turns)
 		if distance := compass.from(c.route.turns[t].at); distance < least {
-			nearest, least = t, distance
+			nearest = t
+			least = distance
 		}
 	}
 	return nearest

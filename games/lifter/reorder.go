@@ -29,7 +29,8 @@ func (c *candidate) proposeReorder() {
 	for _, cut := range cuts[1:] {
 		if cut >= latest.to {
 			next := c.gapAround(cut, latest.to)
-			parts, latest = append(parts, stretch{latest.to, next.from}), next
+			parts = append(parts, stretch{latest.to, next.from})
+			latest = next
 		}
 	}
 	c.arrange(parts, stretch{latest.to, c.route.lastTurn()})
@@ -37,17 +38,21 @@ func (c *candidate) proposeReorder() {
 
 // crossing returns a turn at which the route comes back near where it was after another.
 func (c *candidate) crossing(turn int32) (nearest int32) {
-	low, high := int32(0), c.lastOpenTurn()+1
+	low := int32(0)
+	high := c.lastOpenTurn() + 1
 	if c.random.IntN(4) > 0 {
 		const window = 150 // Parts that are close in the route are cheap to move.
-		low, high = max(low, turn-window), min(high, turn+window)
+		low = max(low, turn-window)
+		high = min(high, turn+window)
 	}
-	compass, least := c.atlas.toward(c.route.turns[turn].at), int32(noLimit)
+	compass := c.atlas.toward(c.route.turns[turn].at)
+	least := int32(noLimit)
 	nearest = turn
 	for range min(12+(high-low)/32, 128) {
 		t := low + c.random.Int32N(high-low)
 		if distance := compass.from(c.route.turns[t].at); distance < least && max(t-turn, turn-t) > distance+1 {
-			nearest, least = t, distance
+			nearest = t
+			least = distance
 		}
 	}
 	return nearest
@@ -60,7 +65,8 @@ func (c *candidate) gapAround(turn, earliest int32) gap {
 	turn = max(earliest, min(turn, c.route.lastTurn()-1))
 	from, to := c.route.legAfter(turn)
 	if c.random.Float64() < 0.7 {
-		from, to = max(from, turn-c.random.Int32N(8)), min(to, turn+1+c.random.Int32N(8))
+		from = max(from, turn-c.random.Int32N(8))
+		to = min(to, turn+1+c.random.Int32N(8))
 	}
 	return gap{max(from, earliest), to}
 }
@@ -84,11 +90,13 @@ func (c *candidate) arrange(parts []stretch, ending stretch) {
 			e.stretches = append(e.stretches, ending)
 		}
 	}
-	best, shortest := 0, int32(noLimit)
+	best := 0
+	shortest := int32(noLimit)
 	for way := range [...]int{0, reverseFirst, reverseFirst | reverseSecond | swap}[len(parts)] {
 		lay(way + 1)
 		if length := c.estimateEdit() + c.random.Int32N(4); length < shortest {
-			best, shortest = way+1, length
+			best = way + 1
+			shortest = length
 		}
 	}
 	lay(best)

@@ -38,7 +38,8 @@ func readRoute(answer []byte) (commands []byte, warnings []string) {
 		case 'a' <= char && char <= 'z' && isCommand(unicode.ToUpper(char)):
 			lowerCase++
 		case !unicode.IsSpace(char):
-			if others++; others == 1 {
+			others++
+			if others == 1 {
 				firstOther = char
 			}
 		}

@@ -64,7 +64,8 @@ func (s *scene) Score() (score int64, ok bool) { return s.state.Score() }
 func (s *scene) Clone() games.Scene {
 	from := s.state
 	sim := newSimulator(&from.sim.mine)
-	sim.start, sim.now = from.sim.start, from.sim.now
+	sim.start = from.sim.start
+	sim.now = from.sim.now
 	clone := sim.newState()
 	clone.CopyFrom(from)
 	return &scene{state: clone, route: slices.Clip(s.route)}
@@ -100,7 +101,8 @@ var banners = map[outcome]string{
 }
 
 func (s *state) appendFacts(facts []games.Fact) []games.Fact {
-	sim, turn := s.sim, int(s.turn)
+	sim := s.sim
+	turn := int(s.turn)
 	add := func(label, value string) { facts = append(facts, games.Fact{Label: label, Value: value}) }
 	add("turn", strconv.Itoa(turn))
 	add("lambdas", fmt.Sprintf("%d/%d", s.collected, sim.lambdas))

@@ -21,7 +21,8 @@ type shown struct {
 
 func show(t *testing.T, p *problem, scene games.Scene) shown {
 	t.Helper()
-	s, legend := shown{facts: map[string]string{}}, p.Legend()
+	s := shown{facts: map[string]string{}}
+	legend := p.Legend()
 	scene.Draw(&s.Frame)
 	var rows []string
 	for cells := range slices.Chunk(s.Cells, legend.Width) {
@@ -58,13 +59,16 @@ func play(t *testing.T, scene games.Scene, route string) games.Scene {
 func TestFramesAreTheOraclesBoard(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 0))
 	for round := range 300 {
-		width, height := 4+random.IntN(8), 3+random.IntN(8)
+		width := 4 + random.IntN(8)
+		height := 3 + random.IntN(8)
 		if round%50 == 0 {
-			width, height = 90, 60 // Large enough for its grid to be copied by pages.
+			width = 90
+			height = 60 // Large enough for its grid to be copied by pages.
 		}
 		text := randomMap(random, width, height)
 		p := load(t, text)
-		scene, o := p.NewScene(), newOracle(p.mine)
+		scene := p.NewScene()
+		o := newOracle(p.mine)
 		for o.turn < 80 {
 			s := show(t, p, scene)
 			score, _ := scene.Score()
@@ -96,7 +100,8 @@ func TestCountdownsEndWhenTheWaterRisesAndTheBeardsGrow(t *testing.T) {
 			"beards grow in": func(s shown) int { return strings.Count(s.picture, "W") },
 		} {
 			for scene, turn := p.NewScene(), 0; turn < 10; scene, turn = play(t, scene, "W"), turn+1 {
-				now, turns := show(t, p, scene), 0
+				now := show(t, p, scene)
+				turns := 0
 				for later := scene.Clone(); measure(show(t, p, later)) == measure(now); play(t, later, "W") {
 					turns++
 				}

@@ -81,7 +81,8 @@ func (sim *simulator) Restore(snapshot []byte) (games.State, error) {
 		return nil, errDamagedSnapshot
 	}
 	sim.now++
-	s, in := sim.newState(), numberReader{rest: snapshot[1:end]}
+	s := sim.newState()
+	in := numberReader{rest: snapshot[1:end]}
 	s.readProgress(&in)
 	changed := s.readRuns(&in)
 	if in.failed || !s.isSound() {
@@ -111,7 +112,8 @@ func (s *state) readRuns(in *numberReader) (changed []place) {
 		from := end + in.next(size)
 		run := in.next(size << kindBits)
 		kind := run % (1 << kindBits)
-		if end = from + run>>kindBits + 1; end > size || kind >= len(runKinds) {
+		end = from + run>>kindBits + 1
+		if end > size || kind >= len(runKinds) {
 			in.failed = true
 		}
 		for at := place(from); int(at) < end && !in.failed; at++ {

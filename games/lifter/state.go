@@ -70,7 +70,9 @@ func (s *state) Apply(move games.Move) games.Events {
 		events = s.shave()
 	}
 	s.turn++
-	s.previous, s.tookLambda, s.rockMoved = move, events == eventLambda, false
+	s.previous = move
+	s.tookLambda = events == eventLambda
+	s.rockMoved = false
 	if s.hasAllLambdas() {
 		events |= eventComplete
 	}
@@ -123,7 +125,8 @@ func (s *state) cell(at place) cell { return s.grid.data[at] }
 
 // set is the only way in which the grid changes.
 func (s *state) set(at place, c cell) {
-	key, old := placeKey(at), s.cell(at)
+	key := placeKey(at)
+	old := s.cell(at)
 	s.gridHash += key * (uint64(c) - uint64(old))
 	s.layoutHash += key * (uint64(layoutOf[c]) - uint64(layoutOf[old]))
 	s.grid.set(uint(at), c, s.sim.now)

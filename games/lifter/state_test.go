@@ -42,11 +42,13 @@ func TestDifferentGridsHashDifferently(t *testing.T) {
 	random := dice(1)
 	pictures := map[uint64]string{}
 	for s := sim.newState(); len(pictures) < 50_000; {
-		if s.Apply(random.pick(s.Choices(nil))); s.Done() {
+		s.Apply(random.pick(s.Choices(nil)))
+		if s.Done() {
 			s = sim.newState()
 		}
 		// Even a part of the hash must do, as tables index by one.
-		key, picture := s.Hash()&(1<<44-1), s.picture()
+		key := s.Hash() & (1<<44 - 1)
+		picture := s.picture()
 		if earlier, met := pictures[key]; met && earlier != picture {
 			t.Fatalf("one hash for\n%s\nand\n%s", earlier, picture)
 		}
@@ -83,7 +85,9 @@ func TestUnknownMoveIsAWait(t *testing.T) {
 func TestStepsDoNotAllocate(t *testing.T) {
 	for name, text := range map[string]string{"small": readFile(t, examples+"expedition.map"), "huge": hugeMap("W")} {
 		sim := defaultSimulator(load(t, text))
-		start, current, next := sim.Start(), sim.Start(), sim.Start()
+		start := sim.Start()
+		current := sim.Start()
+		next := sim.Start()
 		var choices []games.Choice
 		var snapshot []byte
 		// The run that AllocsPerRun discards grows the lists to their full size.
@@ -93,7 +97,8 @@ func TestStepsDoNotAllocate(t *testing.T) {
 			for range 100 {
 				next.CopyFrom(current)
 				choices = next.Choices(choices[:0])
-				if next.Apply(random.pick(choices)); next.Done() {
+				next.Apply(random.pick(choices))
+				if next.Done() {
 					next.CopyFrom(start)
 				}
 				next.Hash()
@@ -115,12 +120,14 @@ func TestCopyLeavesEqualPagesAlone(t *testing.T) {
 	original.set(last, 2, 1)
 	duplicate.set(3*groupSize, 3, 2)
 	// Unstamped bytes show which pages the copy skips.
-	duplicate.data[pageSize], duplicate.data[groupSize] = 9, 9
+	duplicate.data[pageSize] = 9
+	duplicate.data[groupSize] = 9
 
 	duplicate.copyFrom(&original)
 
 	want := slices.Clone(original.data)
-	want[pageSize], want[groupSize] = 9, 9
+	want[pageSize] = 9
+	want[groupSize] = 9
 	if !slices.Equal(duplicate.data, want) {
 		t.Error("the copy missed a page that differs, or wrote one that does not")
 	}

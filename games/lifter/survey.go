@@ -60,10 +60,14 @@ func (s *state) outlook() *outlook {
 
 // survey floods the mine from the robot, one obstacle deeper at a time.
 func (v *surveyor) survey(s *state, o *outlook, level int) {
-	o.goals, o.liftObstacles, o.lambdaObstacles, o.tour = o.goals[:0], lostObstacles, 0, -1
+	o.goals = o.goals[:0]
+	o.liftObstacles = lostObstacles
+	o.lambdaObstacles = 0
+	o.tour = -1
 	v.round++
 	v.seen[s.robot] = v.round
-	v.near, v.beards = append(v.near[:0], s.robot), v.beards[:0]
+	v.near = append(v.near[:0], s.robot)
+	v.beards = v.beards[:0]
 	f := flood{
 		surveyor: v, state: s, outlook: o, canShave: s.razors > 0,
 		// A lambda must be left again alive; the lift need only be reached.
@@ -80,7 +84,8 @@ func (v *surveyor) survey(s *state, o *outlook, level int) {
 			v.near, v.landings = v.landings, v.near[:0]
 		} else {
 			if f.canShave {
-				v.beyond, v.beards = append(v.beyond, v.beards...), v.beards[:0]
+				v.beyond = append(v.beyond, v.beards...)
+				v.beards = v.beards[:0]
 			}
 			v.near, v.beyond = v.beyond, v.near[:0]
 			f.obstacles = min(f.obstacles+1, mostObstacles)
@@ -125,7 +130,8 @@ func (f *flood) meet(c cell, at place) bool {
 	switch {
 	case c == lambda:
 		if at >= f.deepestLambda {
-			o.goals, o.lambdaObstacles = append(o.goals, at), o.lambdaObstacles+f.obstacles
+			o.goals = append(o.goals, at)
+			o.lambdaObstacles = o.lambdaObstacles + f.obstacles
 		}
 		return true
 	case c == razor:
@@ -134,7 +140,8 @@ func (f *flood) meet(c cell, at place) bool {
 	case c.isRock() && !f.state.isStuck(at):
 		f.beyond = append(f.beyond, at)
 		if c == horock && f.state.canDrop(at) {
-			o.goals, o.lambdaObstacles = append(o.goals, at), o.lambdaObstacles+min(f.obstacles+1, mostObstacles)
+			o.goals = append(o.goals, at)
+			o.lambdaObstacles = o.lambdaObstacles + min(f.obstacles+1, mostObstacles)
 		}
 	case c == beard:
 		f.beards = append(f.beards, at)

@@ -40,7 +40,9 @@ func (t *tours) length(a *atlas, goals []place, toLift bool) int32 {
 func (t *tours) span(a *atlas, goals []place, toLift bool) (length int32) {
 	// Jumps make distances differ by direction, and so the tree by the goals' order.
 	slices.Sort(goals)
-	latest, outside, lift := goals[0], t.outside[:0], int32(0)
+	latest := goals[0]
+	outside := t.outside[:0]
+	lift := int32(0)
 	for _, goal := range goals[1:] {
 		outside = append(outside, branch{goal, noWay})
 	}
@@ -51,7 +53,8 @@ func (t *tours) span(a *atlas, goals []place, toLift bool) (length int32) {
 		}
 	}
 	for t.outside = outside; len(outside) > 0; {
-		compass, nearest := a.toward(latest), 0
+		compass := a.toward(latest)
+		nearest := 0
 		for i := range outside {
 			outside[i].distance = min(outside[i].distance, compass.from(outside[i].at))
 			if outside[i].distance < outside[nearest].distance {
@@ -59,7 +62,8 @@ func (t *tours) span(a *atlas, goals []place, toLift bool) (length int32) {
 			}
 		}
 		length += min(outside[nearest].distance, longestLink)
-		latest, outside[nearest] = outside[nearest].at, outside[len(outside)-1]
+		latest = outside[nearest].at
+		outside[nearest] = outside[len(outside)-1]
 		outside = outside[:len(outside)-1]
 	}
 	return length + min(lift, longestLink)

@@ -7,7 +7,8 @@ func (r *rgb) attack() {
 		if s.role != attacker || !s.alive() {
 			continue
 		}
-		if left--; s.id == attackerID {
+		left--
+		if s.id == attackerID {
 			r.flyFlagship(s)
 		} else {
 			r.flyMissile(s)
@@ -63,7 +64,8 @@ func (r *rgb) canRecover(b body, push vec, more int) bool {
 }
 
 func (b body) canLast(push vec, more, ticks int) bool {
-	if b = b.after(push); !isSafe(b.pos) {
+	b = b.after(push)
+	if !isSafe(b.pos) {
 		return false
 	}
 	if more == 0 {

@@ -16,8 +16,10 @@ func BenchmarkMatch(b *testing.B) {
 		attack, defence changes
 	}{{"rgb", nil, nil}, {"halves", thrifty, halves}} {
 		b.Run(c.name, func(b *testing.B) {
-			attack, defence := rgbWith(b, c.attack), rgbWith(b, c.defence)
-			ticks, before := 0, cputime.Process()
+			attack := rgbWith(b, c.attack)
+			defence := rgbWith(b, c.defence)
+			ticks := 0
+			before := cputime.Process()
 			for b.Loop() {
 				seed++
 				ticks += play(b, matchOf(seed, tournamentTicks, attack, defence)).Turns
@@ -35,7 +37,8 @@ func BenchmarkCoasting(b *testing.B) {
 			start := swarm(count)
 			battle := inOrbit(start...)
 			for b.Loop() {
-				if battle.advance([2][]command{}); battle.tick == tournamentTicks {
+				battle.advance([2][]command{})
+				if battle.tick == tournamentTicks {
 					battle.tick = 0
 					copy(battle.ships, start)
 				}

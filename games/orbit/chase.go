@@ -55,11 +55,13 @@ func (p *pursuit) try(from body, length int) {
 
 // extend makes a plan's push for a tick, and goes on in every way.
 func (p *pursuit) extend(b body, tick int, first, push vec, closest approach) {
-	if b = b.after(push); !isSafe(b.pos) {
+	b = b.after(push)
+	if !isSafe(b.pos) {
 		return
 	}
 	closest = p.closer(closest, b.pos, tick)
-	switch tick++; {
+	tick++
+	switch {
 	case tick == p.length:
 		p.finish(b, first, closest)
 	case tick >= freePushes:
@@ -76,15 +78,18 @@ func (p *pursuit) finish(b body, first vec, closest approach) {
 	pos, vel := b.pos, b.vel
 	for tick := p.length; tick < p.ticks; tick++ {
 		vel = vel.plus(gravity(pos))
-		if pos = pos.plus(vel); !isSafe(pos) {
+		pos = pos.plus(vel)
+		if !isSafe(pos) {
 			return
 		}
 		closest = p.closer(closest, pos, tick)
 	}
 	if !p.safe || closest.distance < p.distance || closest.distance == p.distance && closest.tick < p.tick {
-		p.first, p.approach = first, closest
+		p.first = first
+		p.approach = closest
 	}
-	p.safe, p.canCoast = true, p.canCoast || first == vec{}
+	p.safe = true
+	p.canCoast = p.canCoast || first == vec{}
 }
 
 func (p *pursuit) closer(closest approach, at vec, tick int) approach {

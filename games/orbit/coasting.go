@@ -43,7 +43,8 @@ func (a *almanac) life(b body, pushes int) int {
 
 // lifeAfter is like life, with one given push before the others.
 func (a *almanac) lifeAfter(b body, first vec, pushes int) int {
-	if b = b.after(first); !isSafe(b.pos) {
+	b = b.after(first)
+	if !isSafe(b.pos) {
 		return 0
 	}
 	return min(1+a.life(b, pushes), mostTicks)
@@ -54,7 +55,8 @@ func (a *almanac) work(b body, pushes int) (life int) {
 		return b.coast(mostTicks)
 	}
 	for _, push := range unitPushes {
-		if life = max(life, a.lifeAfter(b, push, pushes-1)); life == mostTicks {
+		life = max(life, a.lifeAfter(b, push, pushes-1))
+		if life == mostTicks {
 			break
 		}
 	}
@@ -72,7 +74,9 @@ func (a *almanac) route(b body, ticks, fewest, most int, pushes *[8]vec) (first 
 	for length := 1; length <= most && longest < ticks; length++ {
 		for _, push := range pushes {
 			if life := a.lifeAfter(b, push, length-1); life > longest {
-				if first, longest = push, life; life >= ticks {
+				first = push
+				longest = life
+				if life >= ticks {
 					break
 				}
 			}
@@ -86,7 +90,8 @@ func (b body) coast(limit int) int {
 	pos, vel := b.pos, b.vel
 	for tick := range limit {
 		vel = vel.plus(gravity(pos))
-		if pos = pos.plus(vel); !isSafe(pos) {
+		pos = pos.plus(vel)
+		if !isSafe(pos) {
 			return tick
 		}
 	}

@@ -32,7 +32,8 @@ func TestTheContestsGamesAreReproduced(t *testing.T) {
 			rec := checked(t, sharedText(t, "games", entry.Name()))
 			transitions += rec.Frames() - 1
 			var frame games.Frame
-			if rec.Draw(rec.Frames()-1, &frame); len(frame.Shapes) == 0 || frame.Banner == "" {
+			rec.Draw(rec.Frames()-1, &frame)
+			if len(frame.Shapes) == 0 || frame.Banner == "" {
 				t.Errorf("the last frame is %+v", frame)
 			}
 		})

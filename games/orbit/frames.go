@@ -118,7 +118,10 @@ func (rec *recording) drawWeapons(shapes []games.Shape, s *ship) []games.Shape {
 func (rec *recording) drawHull(shapes []games.Shape, s *ship) []games.Shape {
 	hull := games.Shape{Figure: liveries[s.role].figure, At: rec.point(s.pos), Size: hullSize(s), Ink: liveries[s.role].hull}
 	if !s.alive() {
-		hull.Figure, hull.Text, hull.Size, hull.Ink = games.Letter, "×", 7, wreckInk
+		hull.Figure = games.Letter
+		hull.Text = "×"
+		hull.Size = 7
+		hull.Ink = wreckInk
 	}
 	return append(shapes, hull)
 }

@@ -36,7 +36,9 @@ func (r *rgb) aim(s *ship, around vec, reach int, allowed func(push vec) bool) (
 	if power < 1 || weak && r.thrift == 0 {
 		return best, false
 	}
-	from, worthwhile, bestScore := s.after(around).pos, int(r.leastYield*float64(power))+1, 0
+	from := s.after(around).pos
+	worthwhile := int(r.leastYield*float64(power)) + 1
+	bestScore := 0
 	for _, t := range r.enemies() {
 		least := worthwhile
 		if t.cooling > r.armour {
@@ -45,9 +47,12 @@ func (r *rgb) aim(s *ship, around vec, reach int, allowed func(push vec) bool) (
 		if weak {
 			least = max(least, t.lethal())
 		}
-		offset, weight, within := t.next.minus(from), 1.0, min(reach, 1)
+		offset := t.next.minus(from)
+		weight := 1.0
+		within := min(reach, 1)
 		if t.cores > 1 {
-			weight, within = r.splitterWeight, reach
+			weight = r.splitterWeight
+			within = reach
 		}
 		if !bearingOf(offset).mayDo(least, power, within) {
 			continue
@@ -62,7 +67,9 @@ func (r *rgb) aim(s *ship, around vec, reach int, allowed func(push vec) bool) (
 				}
 				score := int(weight*float64(damage)) - r.pushCost*nudge.norm()
 				if push := around.plus(nudge); score > bestScore && allowed(push) {
-					best, bestScore, ok = aim{t, push, b, power}, score, true
+					best = aim{t, push, b, power}
+					bestScore = score
+					ok = true
 				}
 			}
 		}

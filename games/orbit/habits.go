@@ -20,17 +20,20 @@ func (h *habits) note(push vec) {
 	if h.started {
 		*h.ballot().of(h.mirror(push))++
 	}
-	h.latest, h.started = push, true
+	h.latest = push
+	h.started = true
 }
 
 // predict gives "the same again" a vote to start with, and any tie.
 func (h *habits) predict() vec {
-	votes, best := h.ballot(), h.mirror(h.latest)
+	votes := h.ballot()
+	best := h.mirror(h.latest)
 	most := *votes.of(best) + 1
 	for x := range votes {
 		for y, count := range &votes[x] {
 			if count > most {
-				best, most = vec{x - strongestPush, y - strongestPush}, count
+				best = vec{x - strongestPush, y - strongestPush}
+				most = count
 			}
 		}
 	}

@@ -30,7 +30,8 @@ func (rec *recording) drawLabels(shapes []games.Shape, ships []ship) []games.Sha
 		taken[i] = patch{rec.point(ships[i].pos), hullSize(&ships[i]), hullSize(&ships[i])}
 	}
 	for i := range ships {
-		text, hull := strconv.Itoa(ships[i].id), taken[i]
+		text := strconv.Itoa(ships[i].id)
+		hull := taken[i]
 		for _, other := range taken[:len(ships)] {
 			if other.middle == hull.middle && other.height > hull.height {
 				hull = other

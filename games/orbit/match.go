@@ -42,7 +42,8 @@ func (game) Play(ctx context.Context, match games.Match) (games.Result, error) {
 	}
 	lastTick := match.Conditions[conditionTicks]
 	b := newBattle(duelSpace, 0, lastTick, nil)
-	if d.enter(ctx, lastTick); !d.forfeited() {
+	d.enter(ctx, lastTick)
+	if !d.forfeited() {
 		b = newDuel(drawStart(rand.New(rand.NewPCG(match.Seed, startStream))), d.entries, lastTick)
 	}
 	var tape *recorder
@@ -89,7 +90,8 @@ func seat(match games.Match) (*duel, error) {
 		if err != nil {
 			return nil, err
 		}
-		d.players[i], d.parallel = newRGB(s, role(i), rand.New(rand.NewPCG(match.Seed, uint64(i)))), false
+		d.players[i] = newRGB(s, role(i), rand.New(rand.NewPCG(match.Seed, uint64(i))))
+		d.parallel = false
 	}
 	return d, nil
 }
@@ -120,7 +122,8 @@ func (d *duel) enter(ctx context.Context, lastTick int) {
 			return
 		}
 		e := &d.entries[r]
-		if e.design, d.forfeits[r] = d.players[r].design(ctx, e.limits, shown); d.forfeits[r] == nil {
+		e.design, d.forfeits[r] = d.players[r].design(ctx, e.limits, shown)
+		if d.forfeits[r] == nil {
 			d.forfeits[r] = checkDesign(e.design, r)
 		}
 		shown = &e.design
@@ -134,7 +137,8 @@ func (d *duel) fight(ctx context.Context, b *battle, tape *recorder) {
 		return err
 	}
 	for tape.add(b); !b.over() && ctx.Err() == nil; tape.add(b) {
-		if d.ask(decide); d.forfeited() {
+		d.ask(decide)
+		if d.forfeited() {
 			return
 		}
 		b.advance(commands)

@@ -10,7 +10,8 @@ func attackersMerit(b *battle, defence stats) float64 {
 	cores, total := 0, 0
 	for i := range b.ships {
 		if s := &b.ships[i]; s.role == defender {
-			cores, total = cores+s.cores, total+s.total()
+			cores = cores + s.cores
+			total = total + s.total()
 		}
 	}
 	left := blend(float64(total)/float64(defence.total()), float64(cores)/float64(defence.cores), coresWeight)

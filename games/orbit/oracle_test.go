@@ -30,7 +30,8 @@ func safePath(b body, plan []vec, ticks int) (path []vec) {
 		if tick < len(plan) {
 			push = plan[tick]
 		}
-		if b = b.after(push); b.pos.norm() <= 16 || b.pos.norm() > 128 {
+		b = b.after(push)
+		if b.pos.norm() <= 16 || b.pos.norm() > 128 {
 			break
 		}
 		path = append(path, b.pos)
@@ -39,7 +40,9 @@ func safePath(b body, plan []vec, ticks int) (path []vec) {
 }
 
 func plainSteering(me, quarry *ship, wouldCoast bool) (push vec) {
-	closest, found, canCoast := approach{distance: math.MaxInt}, false, false
+	closest := approach{distance: math.MaxInt}
+	found := false
+	canCoast := false
 	for length := 2; length <= 6 && !found; length++ {
 		for _, plan := range plans(steerings[:], min(length, 3)) {
 			for len(plan) < length {
@@ -49,12 +52,14 @@ func plainSteering(me, quarry *ship, wouldCoast bool) (push vec) {
 			if len(path) < 30 {
 				continue
 			}
-			found, canCoast = true, canCoast || plan[0] == vec{}
+			found = true
+			canCoast = canCoast || plan[0] == vec{}
 			prey := quarry.body
 			for tick, at := range path {
 				prey = prey.after(quarry.did.thrust.opposite())
 				if d := at.minus(prey.pos).manhattan(); d < closest.distance || d == closest.distance && tick < closest.tick {
-					closest, push = approach{d, tick}, plan[0]
+					closest = approach{d, tick}
+					push = plan[0]
 				}
 			}
 		}
@@ -67,7 +72,9 @@ func plainSteering(me, quarry *ship, wouldCoast bool) (push vec) {
 
 // plainAttack returns the push and the shot, which has no power if there is none.
 func plainAttack(me *ship, enemies []target, push vec) (vec, command) {
-	best, power, fired := 0, min(64, me.heatCap-me.heat), command{}
+	best := 0
+	power := min(64, me.heatCap-me.heat)
+	fired := command{}
 	for _, enemy := range enemies {
 		for i := range 25 {
 			option := vec{i/5 - 2, i%5 - 2}
@@ -84,7 +91,9 @@ func plainAttack(me *ship, enemies []target, push vec) (vec, command) {
 				slices.ContainsFunc(plans(steerings[:], 2), func(rest []vec) bool {
 					return len(safePath(me.body, append([]vec{option}, rest...), 30)) == 30
 				}) {
-				best, push, fired = score, option, shoot(me.id, enemy.next.x, enemy.next.y, power)
+				best = score
+				push = option
+				fired = shoot(me.id, enemy.next.x, enemy.next.y, power)
 			}
 		}
 	}
@@ -110,7 +119,8 @@ func TestTheAttackerPlaysAsDescribed(t *testing.T) {
 			push, fired := plainAttack(me, hunter.enemies(), plainSteering(me, hunter.quarry, me.heat > 10 || chance.Float64() < 0.8))
 			var want []command
 			if fired.power > 0 {
-				want, shots = append(want, fired), shots+1
+				want = append(want, fired)
+				shots = shots + 1
 			} else if push != (vec{}) {
 				chases++
 			}
@@ -129,14 +139,19 @@ func TestTheAttackerPlaysAsDescribed(t *testing.T) {
 }
 
 func TestTheAlmanacFindsTheShortestPlanThatLasts(t *testing.T) {
-	random, book := rand.New(rand.NewPCG(3, 4)), new(almanac)
+	random := rand.New(rand.NewPCG(3, 4))
+	book := new(almanac)
 	for range 300 {
-		b, ticks, fewest := randomBody(random), 1+random.IntN(mostTicks), random.IntN(2)
-		want, longest := vec{}, -1
+		b := randomBody(random)
+		ticks := 1 + random.IntN(mostTicks)
+		fewest := random.IntN(2)
+		want := vec{}
+		longest := -1
 		for length := fewest; length <= 3 && longest < ticks; length++ {
 			for _, plan := range plans(unitPushes[:], length) {
 				if life := len(safePath(b, plan, ticks)); life > longest {
-					want, longest = append(plan, vec{})[0], life
+					want = append(plan, vec{})[0]
+					longest = life
 				}
 			}
 		}
@@ -151,7 +166,9 @@ func TestTheAlmanacFindsTheShortestPlanThatLasts(t *testing.T) {
 func TestNoGoodShotIsRuledOut(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 100_000 {
-		offset, power, reach := randomBody(random).pos, 1+random.IntN(120), random.IntN(3)
+		offset := randomBody(random).pos
+		power := 1 + random.IntN(120)
+		reach := random.IntN(3)
 		nudge := vec{random.IntN(2*reach+1) - reach, random.IntN(2*reach+1) - reach}
 		if damage := bearingOf(offset.plus(nudge)).damage(power); damage > 0 && offset.plus(nudge).norm() > 1 && !bearingOf(offset).mayDo(damage, power, reach) {
 			t.Fatalf("%v from %v does %d with the power %d", nudge, offset, damage, power)

@@ -7,7 +7,8 @@ import (
 )
 
 func (rec *recording) Outcome() string {
-	h, last := rec.header, len(rec.states)-1
+	h := rec.header
+	last := len(rec.states) - 1
 	end := newBattle(rec.space, last, last, rec.states[last])
 	winner := "nobody"
 	switch {

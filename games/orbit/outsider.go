@@ -64,7 +64,8 @@ func exchange[Reply any](ctx context.Context, link games.Link, message []byte, l
 	}
 	var r reader
 	var reply Reply
-	if reply, r.fault = decodeLine[Reply](line); r.fault == nil {
+	reply, r.fault = decodeLine[Reply](line)
+	if r.fault == nil {
 		read(&r, reply)
 	}
 	if r.fault != nil {
@@ -116,7 +117,8 @@ func (o *outsider) decide(ctx context.Context, b *battle) (commands []command, e
 			commands = append(commands, c)
 		}
 	})
-	if o.clock -= time.Since(asked); o.clock <= 0 {
+	o.clock -= time.Since(asked)
+	if o.clock <= 0 {
 		err = errOutOfTime
 	}
 	if err != nil {

@@ -113,7 +113,8 @@ func TestNobodyWinsIfBothForfeit(t *testing.T) {
 
 func TestEachProgramHasItsOwnClock(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		slow, quick := says(idle), says(idle)
+		slow := says(idle)
+		quick := says(idle)
 		slow.pause, quick.pause = 900*time.Millisecond, 300*time.Millisecond
 		d, err := seat(matchOf(1, tournamentTicks, slow.player(), quick.player()))
 		if err != nil {

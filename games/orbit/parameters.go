@@ -127,7 +127,8 @@ func newSettings(values []float64) (*settings, error) {
 func afford(wish stats, budget int) stats {
 	// The first core is not to be shrunk away.
 	core := stats{cores: 1}.price()
-	price, budgetLeft := wish.price()-core, budget-core
+	price := wish.price() - core
+	budgetLeft := budget - core
 	shrink := func(stat int) int { return stat * budgetLeft / max(price, budgetLeft) }
 	design := stats{laser: shrink(wish.laser), cooling: shrink(wish.cooling), cores: 1 + shrink(wish.cores-1)}
 	design.fuel = budget - design.price()

@@ -91,7 +91,8 @@ func (rec *recording) readState(line []byte) error {
 	}
 	ships := make([]ship, len(state.Ships))
 	for i, given := range state.Ships {
-		if ships[i] = r.ship(given); r.fault != nil {
+		ships[i] = r.ship(given)
+		if r.fault != nil {
 			return fmt.Errorf("ships[%d]: %w", i, r.fault)
 		}
 	}

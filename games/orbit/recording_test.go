@@ -132,7 +132,8 @@ func TestFrames(t *testing.T) {
 	if row := strings.Join(frame.Panel[1], "|"); len(frame.Panel) != 4 || !strings.HasPrefix(row, "■ 1|95|64|4|1|64/64|thrust 1,1; shoot 64→") {
 		t.Errorf("the panel is %q", frame.Panel)
 	}
-	if rec.Draw(3, &frame); count(games.Box, blastInk) != 1 || count(games.Square, red.hull) != 0 || frame.Banner != rec.Outcome() {
+	rec.Draw(3, &frame)
+	if count(games.Box, blastInk) != 1 || count(games.Square, red.hull) != 0 || frame.Banner != rec.Outcome() {
 		t.Errorf("the last frame is %+v", frame)
 	}
 

@@ -45,7 +45,9 @@ func (r *rgb) design(context.Context, limits, *stats) (stats, error) { return r.
 func (r *rgb) leave(outcome) {}
 
 func (r *rgb) decide(_ context.Context, b *battle) ([]command, error) {
-	r.battle, r.targets, r.commands = b, r.targets[:0], r.commands[:0]
+	r.battle = b
+	r.targets = r.targets[:0]
+	r.commands = r.commands[:0]
 	if r.role == attacker {
 		r.watch()
 		r.attack()
@@ -63,7 +65,8 @@ func (r *rgb) watch() {
 	ships, cores := r.ships, -1
 	for i := range ships {
 		if s := &ships[i]; s.cores > cores && s.role != r.role && s.alive() {
-			r.quarry, cores = s, s.cores
+			r.quarry = s
+			cores = s.cores
 		}
 	}
 	r.habits.note(r.quarry.did.thrust.opposite())
@@ -91,7 +94,8 @@ func (r *rgb) enemies() []target {
 func (r *rgb) nearest(cell vec) (enemy target, distance int) {
 	for i, t := range r.enemies() {
 		if d := t.next.minus(cell).norm(); i == 0 || d < distance {
-			enemy, distance = t, d
+			enemy = t
+			distance = d
 		}
 	}
 	return enemy, distance

@@ -99,7 +99,8 @@ func TestHabitsAreLearntInAMirror(t *testing.T) {
 		{vec{0, 1}, vec{0, 1}},
 		{vec{1, -1}, vec{0, -1}},
 	} {
-		if h.note(step.push); h.predict() != step.want {
+		h.note(step.push)
+		if h.predict() != step.want {
 			t.Errorf("after push %d it expects %v, want %v", i, h.predict(), step.want)
 		}
 	}
@@ -157,7 +158,8 @@ func TestOptionsTakeEffect(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			seen := false
-			if watchMatch(t, 80, c.attack, c.defence, func(_ int, s *ship) { seen = seen || c.shows(s) }); !seen {
+			watchMatch(t, 80, c.attack, c.defence, func(_ int, s *ship) { seen = seen || c.shows(s) })
+			if !seen {
 				t.Error("it is never used")
 			}
 		})

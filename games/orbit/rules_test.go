@@ -26,7 +26,8 @@ func TestBlastPower(t *testing.T) {
 }
 
 func TestBadCommandsAreDropped(t *testing.T) {
-	armed, dry := stats{10, 4, 2, 4}, stats{1, 0, 0, 1}
+	armed := stats{10, 4, 2, 4}
+	dry := stats{1, 0, 0, 1}
 	for name, c := range map[string]struct {
 		made stats
 		sent []command
@@ -73,7 +74,8 @@ func TestOnlyTheFirstOfAKindRuns(t *testing.T) {
 }
 
 func TestSplitsRunInCommandOrder(t *testing.T) {
-	parent, child := stats{4, 0, 0, 6}, stats{cores: 1}
+	parent := stats{4, 0, 0, 6}
+	child := stats{cores: 1}
 	b := inVoid(craft(0, defender, vec{10, 0}, parent), craft(1, attacker, vec{20, 0}, parent), craft(2, defender, vec{30, 0}, parent))
 	b.advance([2][]command{attacker: {split(1, stats{4, 0, 0, 1}), thrust(1, 0, 2)}, defender: {split(2, child), split(0, child)}})
 	want := []ship{craft(3, attacker, vec{20, -2}, stats{2, 0, 0, 1}), craft(4, defender, vec{30, 0}, child), craft(5, defender, vec{10, 0}, child)}
@@ -84,7 +86,8 @@ func TestSplitsRunInCommandOrder(t *testing.T) {
 }
 
 func TestAChildThatDiesAtBirthUsesUpItsID(t *testing.T) {
-	parent, child := stats{4, 0, 0, 6}, stats{cores: 1}
+	parent := stats{4, 0, 0, 6}
+	child := stats{cores: 1}
 	b := inVoid(craft(0, defender, vec{}, parent), craft(1, defender, vec{30, 0}, parent))
 	b.advance([2][]command{defender: {split(0, child), detonate(0)}})
 	if len(b.ships) != 2 {
@@ -138,10 +141,12 @@ func TestTwoShipsShootEachOtherDead(t *testing.T) {
 }
 
 func TestEveryStartCellIsDrawn(t *testing.T) {
-	random, seen := rand.New(rand.NewPCG(1, 2)), map[vec]bool{}
+	random := rand.New(rand.NewPCG(1, 2))
+	seen := map[vec]bool{}
 	for range 10_000 {
 		cell := drawStart(random)
-		if seen[cell] = true; cell.norm() != startRadius {
+		seen[cell] = true
+		if cell.norm() != startRadius {
 			t.Fatalf("drew %v", cell)
 		}
 	}

@@ -23,7 +23,8 @@ type bearing struct {
 }
 
 func bearingOf(offset vec) bearing {
-	dx, dy := abs(offset.x), abs(offset.y)
+	dx := abs(offset.x)
+	dy := abs(offset.y)
 	return bearing{far: max(dx, dy), skew: min(dx, dy, abs(dx-dy))}
 }
 

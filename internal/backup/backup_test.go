@@ -122,7 +122,8 @@ func TestPopulationsGiveWayToAnswers(t *testing.T) {
 func TestEveryFileIsChecked(t *testing.T) {
 	files := unzip(t, write(t, sample("town", "")))
 	for name := range files {
-		changed, lacking := maps.Clone(files), maps.Clone(files)
+		changed := maps.Clone(files)
+		lacking := maps.Clone(files)
 		changed[name] += " "
 		delete(lacking, name)
 		for _, damaged := range []folder{changed, lacking} {

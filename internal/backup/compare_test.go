@@ -31,7 +31,9 @@ func TestAnArchiveKnowsWhetherItLacksAnOlderOnesBest(t *testing.T) {
 		check(t, err)
 		return r
 	}
-	same, up, down := Farm{ID: "one"}, new(games.Maximise), new(games.Minimise)
+	same := Farm{ID: "one"}
+	up := new(games.Maximise)
+	down := new(games.Minimise)
 	older := archiveOf(same, scored("town", "a", "", nil, 5))
 	for name, next := range map[string]struct {
 		farm    Farm

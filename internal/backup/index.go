@@ -39,13 +39,15 @@ func newIndex(from io.ReaderAt, size, directoryLimit int64) (*index, error) {
 	// No path is ever used on a disk.
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		start := make([]byte, len(signature))
-		if _, _ = from.ReadAt(start, 0); string(start) == signature {
+		_, _ = from.ReadAt(start, 0)
+		if string(start) == signature {
 			return nil, fmt.Errorf("cut short or damaged (%w); copy it again", err)
 		}
 		return nil, fmt.Errorf("%w: it is no zip file", errForeign)
 	}
 
-	all, unspent := map[string]*zip.File{}, uint64(size)
+	all := map[string]*zip.File{}
+	unspent := uint64(size)
 	for _, file := range archive.File {
 		name := strings.ReplaceAll(file.Name, `\`, "/")
 		switch {
@@ -56,7 +58,8 @@ func newIndex(from io.ReaderAt, size, directoryLimit int64) (*index, error) {
 		case file.CompressedSize64 > unspent:
 			return nil, edited("its files overlap")
 		}
-		all[name], unspent = file, unspent-file.CompressedSize64
+		all[name] = file
+		unspent = unspent - file.CompressedSize64
 	}
 	root, err := findRoot(all)
 	if err != nil {
@@ -113,7 +116,8 @@ func (x *index) readChecksums() error {
 		if _, twice := x.checksums[name]; !found || twice || len(checksum) != 2*sha256.Size {
 			return edited("%s has the line %.80q", checksumsFile, line)
 		}
-		if x.checksums[name] = checksum; x.files[name] == nil {
+		x.checksums[name] = checksum
+		if x.files[name] == nil {
 			missing = append(missing, name)
 		}
 		if len(x.checksums) > len(x.files) {

@@ -114,7 +114,8 @@ func (w *Writer) put(name string, data []byte, limit uint64) error {
 
 // revision writes a revision's files in a problem's folder, and notes in r where they are.
 func (w *Writer) revision(problemFolder string, r *Revision) error {
-	within, folder := paths{}, portable.Name(r.ID)
+	within := paths{}
+	folder := portable.Name(r.ID)
 	ending := path.Ext(r.FileName)
 	r.Path = within.file(folder+"/original", strings.TrimSuffix(r.FileName, ending), ending)
 	data, err := r.Data()

@@ -26,7 +26,8 @@ func (t Trial) Bench(ctx context.Context, records known.Scores) (Mark, error) {
 	if err != nil {
 		return Mark{}, err
 	}
-	gameName, fileName := game.Info().Name, t.Problem.File.Name
+	gameName := game.Info().Name
+	fileName := t.Problem.File.Name
 	t.Options.Known = known.Scores{}
 	if records != nil && t.Options.Config.Tuning(gameName, problemfile.ProblemName(fileName)).Target == configs.TargetKnown {
 		t.Options.Known = records
@@ -35,7 +36,9 @@ func (t Trial) Bench(ctx context.Context, records known.Scores) (Mark, error) {
 	mark := Mark{Result: result}
 	if record, listed := records.Of(gameName, fileName); listed {
 		value, matched := ratio(result.Direction, result.Score, record)
-		mark.Record, mark.Ratio, mark.Matched = &record, &value, matched
+		mark.Record = &record
+		mark.Ratio = &value
+		mark.Matched = matched
 	}
 	return mark, err
 }
@@ -66,7 +69,8 @@ func Summarise(marks []Mark) (s Summary) {
 		if mark.Interrupted {
 			continue
 		}
-		if s.Problems++; mark.Score != nil {
+		s.Problems++
+		if mark.Score != nil {
 			s.Solved++
 		}
 		if mark.Ratio != nil {

@@ -53,7 +53,8 @@ func (c Comparison) Run(ctx context.Context) ([]Series, error) {
 			if err != nil {
 				return all, err
 			}
-			if all[i] = append(all[i], pair); c.Paired != nil {
+			all[i] = append(all[i], pair)
+			if c.Paired != nil {
 				c.Paired(i, pair)
 			}
 		}

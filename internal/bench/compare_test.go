@@ -23,7 +23,8 @@ func TestLead(t *testing.T) {
 		{up, "0", "0", 0}, {up, "1", "0", 100}, {down, "0", "9", 100}, {up, "5", "-5", 100}, {up, "-5", "", 100}, {down, "", "", 0},
 		{up, "4611686018427387904", "4611686018427387903", 100.0 / (1 << 62)},
 	} {
-		a, b := scoreOf(test.a), scoreOf(test.b)
+		a := scoreOf(test.a)
+		b := scoreOf(test.b)
 		if got, back := lead(test.direction, a, b), lead(test.direction, b, a); got != test.want || back != -test.want {
 			t.Errorf("%+v: got %v, and %v the other way", test, got, back)
 		}

@@ -75,7 +75,8 @@ func estimate(leads [][]float64) (e Estimate) {
 				continue
 			}
 			term := lead / float64(len(problem)*len(leads))
-			terms, e.Mean = append(terms, term), e.Mean+term
+			terms = append(terms, term)
+			e.Mean = e.Mean + term
 		}
 	}
 	if len(terms) == 0 {
@@ -103,7 +104,8 @@ func welchMargin(leads [][]float64) float64 {
 		if runs > 1 {
 			own = stat.Variance(problem, nil) / runs
 		}
-		variance, doubt = variance+own, doubt+own*own/max(1, runs-1)
+		variance = variance + own
+		doubt = doubt + own*own/max(1, runs-1)
 	}
 	if doubt == 0 {
 		return 0
@@ -120,12 +122,14 @@ func signFlipMargin(terms []float64) float64 {
 	random := rand.New(rand.NewPCG(1, 1))
 	sums := make([]float64, 1<<min(len(terms), mostExact))
 	for choice := range sums {
-		signs, sum := uint64(choice), 0.0
+		signs := uint64(choice)
+		sum := 0.0
 		for i, term := range terms {
 			if len(terms) > mostExact && i%64 == 0 {
 				signs = random.Uint64()
 			}
-			sum, signs = sum+term*float64(1-2*int(signs&1)), signs>>1
+			sum = sum + term*float64(1-2*int(signs&1))
+			signs = signs >> 1
 		}
 		sums[choice] = math.Abs(sum)
 	}

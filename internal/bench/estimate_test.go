@@ -24,7 +24,8 @@ var luck = 2 * math.Sqrt(risk*(1-risk)/comparisons)
 
 // simulate returns the share of many comparisons whose estimates pass a test.
 func simulate(problems, runs int, draw source, test func(Estimate) bool) float64 {
-	random, passed := rand.New(rand.NewPCG(7, 0)), 0
+	random := rand.New(rand.NewPCG(7, 0))
+	passed := 0
 	for range comparisons {
 		leads := make([][]float64, problems)
 		for problem := range leads {

@@ -35,7 +35,8 @@ func knobsOf(config *configs.Config, game string, groups []configs.Group) (knobs
 		for i, w := range config.WeightsIn(game, group) {
 			k := knob{Weight: w, parameter: games.Parameter{Default: w.Value, Min: w.Value / reach, Max: min(w.Value*reach, w.Most), Ratio: true}}
 			if group == configs.Replicate {
-				k.lift, k.event = copiesLift, 1<<i
+				k.lift = copiesLift
+				k.event = 1 << i
 				k.parameter = games.Parameter{Default: w.Value + k.lift, Min: k.lift, Max: w.Most + k.lift, Ratio: true}
 			}
 			if k.parameter.Min > 0 {

@@ -31,7 +31,8 @@ func (o Onward) From(ctx context.Context, start []byte) (best []byte, err error)
 	if err != nil {
 		return nil, err
 	}
-	o.Options.Games, o.Options.Own = problemfile.Catalogue{game}, nil
+	o.Options.Games = problemfile.Catalogue{game}
+	o.Options.Own = nil
 	found := false
 	result, err := Trial{
 		Options: o.Options,
@@ -39,7 +40,8 @@ func (o Onward) From(ctx context.Context, start []byte) (best []byte, err error)
 		Budget:  o.Budget,
 		Keep: func(ctx context.Context, f *farm.Farm, problem api.ProblemStatus) error {
 			submission, err := f.Submission(ctx, problem.FullName())
-			best, found = submission.Data, err == nil
+			best = submission.Data
+			found = err == nil
 			return err
 		},
 	}.Run(ctx)

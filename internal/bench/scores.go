@@ -30,8 +30,10 @@ func ratio(direction games.Direction, score *json.Number, known json.Number) (va
 	if score == nil {
 		return 0, false
 	}
-	ours, theirs := worth(direction, *score), worth(direction, known)
-	switch matched = ours.Cmp(theirs) >= 0; {
+	ours := worth(direction, *score)
+	theirs := worth(direction, known)
+	matched = ours.Cmp(theirs) >= 0
+	switch {
 	case ours.Sign() > 0 && theirs.Sign() > 0:
 		return quotient(ours, theirs), matched
 	case ours.Sign() < 0 && theirs.Sign() < 0:
@@ -57,7 +59,8 @@ func lead(direction games.Direction, a, b *json.Number) float64 {
 	case a == nil:
 		return -widestLead
 	}
-	ours, theirs := worth(direction, *a), worth(direction, *b)
+	ours := worth(direction, *a)
+	theirs := worth(direction, *b)
 	gap := new(big.Rat).Sub(ours, theirs)
 	if gap.Sign() == 0 {
 		return 0

@@ -44,14 +44,17 @@ const (
 // run searches until it has used some CPU time.
 func (s *sprint) run(ctx context.Context, budget time.Duration, seed uint64) (err error) {
 	defer problemfile.Contain(&err)
-	random, strategies := rand.New(rand.NewPCG(seed, 0)), search.For(s.problem, s.tuning.Strategy)
+	random := rand.New(rand.NewPCG(seed, 0))
+	strategies := search.For(s.problem, s.tuning.Strategy)
 	type account struct {
 		search.Strategy
 		used time.Duration
 	}
-	accounts, shares := make([]*account, len(strategies)), 0.0
+	accounts := make([]*account, len(strategies))
+	shares := 0.0
 	for i, strategy := range strategies {
-		accounts[i], shares = &account{Strategy: strategy}, shares+strategy.Share
+		accounts[i] = &account{Strategy: strategy}
+		shares = shares + strategy.Share
 	}
 	for left, began := budget, time.Now(); left >= shortestJob/2 && time.Since(began) < patience*budget; {
 		next := slices.MinFunc(accounts, func(a, b *account) int {
@@ -65,7 +68,8 @@ func (s *sprint) run(ctx context.Context, budget time.Duration, seed uint64) (er
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		next.used, left = next.used+used, left-used
+		next.used = next.used + used
+		left = left - used
 	}
 	return nil
 }

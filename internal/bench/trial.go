@@ -80,7 +80,8 @@ func (t Trial) search(ctx context.Context, f *farm.Farm) (Result, error) {
 	}
 
 	runtime.GC() // The last trial's garbage is not this one's to pay for.
-	began, cpuBefore := time.Now(), cputime.Process()
+	began := time.Now()
+	cpuBefore := cputime.Process()
 	if err := f.Solve(ctx, []api.ProblemStatus{added.Problem}, t.Budget); err != nil {
 		return Result{}, err
 	}
@@ -91,7 +92,8 @@ func (t Trial) search(ctx context.Context, f *farm.Farm) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if result.ProblemStatus = status.Problems[0]; !result.Improved.IsZero() {
+	result.ProblemStatus = status.Problems[0]
+	if !result.Improved.IsZero() {
 		result.UntilBest = result.Improved.Sub(began)
 	}
 	if t.Keep != nil {

@@ -69,7 +69,8 @@ const (
 // NewTuning takes the weights that steer the strategies in force on the problems.
 func NewTuning(start *configs.Config, sheets []*problemfile.Loaded) (*Tuning, error) {
 	t := &Tuning{start: start}
-	heeded, courses := map[string][]configs.Group{}, map[string][]*course{}
+	heeded := map[string][]configs.Group{}
+	courses := map[string][]*course{}
 	var names []string
 	for _, sheet := range sheets {
 		game := sheet.Info.Name
@@ -107,7 +108,8 @@ func (t *Tuning) addSubject(knobs []knob, courses []*course) {
 	for _, c := range courses {
 		c.subject = s
 	}
-	t.subjects, t.courses = append(t.subjects, s), append(t.courses, courses...)
+	t.subjects = append(t.subjects, s)
+	t.courses = append(t.courses, courses...)
 }
 
 // Run makes trials of some CPU time each until ctx ends, which is no error.
@@ -135,7 +137,8 @@ func (t *Tuning) Run(ctx context.Context, trialTime time.Duration, threads int, 
 // lead, as in a Comparison, over the best of them.
 func (t *Tuning) tryBrood(ctx context.Context, trialTime time.Duration, random *rand.Rand) error {
 	c, brood, bredAt := t.breed(random)
-	info, seed := c.sheet.Info, random.Uint64()
+	info := c.sheet.Info
+	seed := random.Uint64()
 	var scores []*json.Number
 	var top *json.Number
 	var met games.Events
@@ -148,20 +151,24 @@ func (t *Tuning) tryBrood(ctx context.Context, trialTime time.Duration, random *
 		if err := s.run(ctx, trialTime, seed); err != nil {
 			return fmt.Errorf("%s: %w", c.sheet.File.Name, err)
 		}
-		if scores, met = append(scores, s.score()), met|s.met; lead(info.Direction, s.score(), top) > 0 {
+		scores = append(scores, s.score())
+		met = met | s.met
+		if lead(info.Direction, s.score(), top) > 0 {
 			top = s.score()
 		}
 	}
 	telling := false
 	for i, score := range scores {
 		fitness := lead(info.Direction, score, top)
-		brood[i/2].Fitness[i%2], telling = fitness, telling || fitness < 0
+		brood[i/2].Fitness[i%2] = fitness
+		telling = telling || fitness < 0
 	}
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.progress.Trials += int64(len(scores))
-	if c.subject.met |= met; !telling {
+	c.subject.met |= met
+	if !telling {
 		c.ties++
 		c.sitsOut = min(c.ties*c.ties, mostSatOut)
 		return nil
@@ -184,7 +191,8 @@ func (t *Tuning) breed(random *rand.Rand) (c *course, brood []tuner.Twins, bredA
 			random.Shuffle(len(t.courses), func(i, j int) { t.courses[i], t.courses[j] = t.courses[j], t.courses[i] })
 		}
 		c = t.courses[t.turn%len(t.courses)]
-		if t.turn++; c.sitsOut == 0 {
+		t.turn++
+		if c.sitsOut == 0 {
 			break
 		}
 		c.sitsOut--
@@ -220,7 +228,8 @@ func (t *Tuning) Best() (*configs.Config, []Change, Progress, error) {
 	for _, s := range t.subjects {
 		for i, w := range s.weights(s.population.Best(s.parameters)) {
 			if k := s.knobs[i]; w.Value != k.Value && (k.event == 0 || k.event&s.met != 0) {
-				weights, changes = append(weights, w), append(changes, Change{w.Key, k.Value, w.Value})
+				weights = append(weights, w)
+				changes = append(changes, Change{w.Key, k.Value, w.Value})
 			}
 		}
 	}

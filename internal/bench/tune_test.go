@@ -36,7 +36,8 @@ func TestOnlyTheWeightsThatSteerAStrategyAreTuned(t *testing.T) {
 		var groups []string
 		for _, k := range tuningFor(t, lifter.New(), field(), "strategy="+strategy, "games.lifter.moves.wait=0").subjects[0].knobs {
 			groups = append(groups, strings.Split(k.Key, ".")[2])
-			low, high := k.at(k.parameter.Min).Value, k.at(k.parameter.Max).Value
+			low := k.at(k.parameter.Min).Value
+			high := k.at(k.parameter.Max).Value
 			if k.Key == "games.lifter.moves.wait" || low < 0 || low > k.Value || high <= k.Value || high > k.Most {
 				t.Errorf("%s begins at %v, and goes from %v to %v", k.Key, k.Value, low, high)
 			}
@@ -48,7 +49,8 @@ func TestOnlyTheWeightsThatSteerAStrategyAreTuned(t *testing.T) {
 }
 
 func TestTuningMendsABadWeightAndLeavesThoseOfEventsNeverMet(t *testing.T) {
-	tuning, random := tuningFor(t, lifter.New(), field(), "games.lifter.moves.reverse=300"), rand.New(rand.NewPCG(1, 0))
+	tuning := tuningFor(t, lifter.New(), field(), "games.lifter.moves.reverse=300")
+	random := rand.New(rand.NewPCG(1, 0))
 	for range 50 {
 		check(t, tuning.tryBrood(t.Context(), time.Millisecond, random))
 	}

@@ -106,7 +106,8 @@ func (a *app) readBack(ctx context.Context, draft *os.File, r *backupReport) (*b
 		// It is a failure, not a fault in a file of the user's.
 		return nil, cmp.Or(ctx.Err(), errors.New(err.Error()))
 	}
-	r.Problems, r.Bytes = len(archive.Problems), size
+	r.Problems = len(archive.Problems)
+	r.Bytes = size
 	a.warn(archive.Warnings...)
 	for _, listing := range archive.Problems {
 		a.warnOfLeftOut(listing)

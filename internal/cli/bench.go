@@ -115,10 +115,12 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 		}
 		if err == nil {
 			a.warnOf(file.input, mark.Warnings)
-			marks, result.Problems = append(marks, mark), append(result.Problems, benched(mark))
+			marks = append(marks, mark)
+			result.Problems = append(result.Problems, benched(mark))
 			a.printNow(table.row(benched(mark)))
 		}
-		if result.Interrupted = ctx.Err() != nil; result.Interrupted {
+		result.Interrupted = ctx.Err() != nil
+		if result.Interrupted {
 			break
 		}
 	}

@@ -28,7 +28,8 @@ func newBenchTable(files []problemFile, records known.Scores, strategies []strin
 	for _, file := range files {
 		record, listed := records.Of(file.Game, file.File.Name)
 		t.nameWidth = max(t.nameWidth, lipgloss.Width(printable(problemfile.ProblemName(file.File.Name))))
-		t.scoreWidth, t.hasKnown = max(t.scoreWidth, len(record)+1), t.hasKnown || listed
+		t.scoreWidth = max(t.scoreWidth, len(record)+1)
+		t.hasKnown = t.hasKnown || listed
 	}
 	return t
 }

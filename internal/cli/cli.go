@@ -111,7 +111,8 @@ func (a *app) execute(ctx context.Context, all []games.Game) (err error) {
 	if a.games, err = problemfile.New(all...); err != nil {
 		return err
 	}
-	a.compiled, a.hasPatterns = a.games, map[string]bool{}
+	a.compiled = a.games
+	a.hasPatterns = map[string]bool{}
 	defer func() {
 		if a.host != nil {
 			a.closing(a.host.Close)

@@ -123,7 +123,8 @@ func (a *app) loadSide(name string) (*configs.Config, error) {
 	}
 	sources := configs.Sources{File: name, Environment: a.Environment, Flags: a.settings}
 	if info, err := os.Stat(name); (err != nil || info.IsDir()) && slices.Contains(a.strategies(), name) {
-		sources.File, sources.Flags = "", append(slices.Clone(a.settings), configs.Setting{Key: "strategy", Value: name})
+		sources.File = ""
+		sources.Flags = append(slices.Clone(a.settings), configs.Setting{Key: "strategy", Value: name})
 	}
 	return configs.Load(configs.Schema{Games: a.games.Infos(), Strategies: a.strategies()}, sources)
 }
@@ -132,12 +133,14 @@ func (a *app) loadSide(name string) (*configs.Config, error) {
 func (a *app) showPairs(files []problemFile, runs int) func(int, bench.Pair) {
 	done := 0
 	return func(problem int, pair bench.Pair) {
-		if done++; done <= len(files) {
+		done++
+		if done <= len(files) {
 			a.warnOf(files[problem].input, pair.Sides[0].Warnings)
 		}
 		var scores [2]string
 		for side, result := range pair.Sides {
-			if scores[side] = scoreText(result.Score); result.Resting && result.Rest != api.OnTarget {
+			scores[side] = scoreText(result.Score)
+			if result.Resting && result.Rest != api.OnTarget {
 				scores[side] += " (" + string(result.Rest) + ")"
 			}
 		}

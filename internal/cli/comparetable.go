@@ -67,7 +67,8 @@ func newComparisonReport(names [2]string, c bench.Comparison, all []bench.Series
 		problem := series[0].Sides[0]
 		r.Problems = append(r.Problems, comparedProblem{problem.Name, problem.Game, scores[0], scores[1], bench.EstimateOf(series)})
 	}
-	r.A, r.B = sides[0], sides[1]
+	r.A = sides[0]
+	r.B = sides[1]
 	return r
 }
 
@@ -115,7 +116,8 @@ func (s *sideScores) setMean(mean *big.Rat, solved int) {
 	for _, score := range s.Scores {
 		decimals = max(decimals, decimalsOf(scoreText(score)))
 	}
-	if s.Solved = solved; mean != nil {
+	s.Solved = solved
+	if mean != nil {
 		s.Mean = new(json.Number(mean.FloatString(decimals + 1)))
 	}
 }

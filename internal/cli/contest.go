@@ -59,7 +59,8 @@ func (a *app) contest(ctx context.Context, name string, args []string) error {
 	if !ok {
 		return usagef("the game %s has no contest; those that have one are: %s", name, a.contestants())
 	}
-	solving, began := false, time.Now()
+	solving := false
+	began := time.Now()
 	err = contestant.Enter(ctx, games.Entry{
 		Args: args, Stdin: a.Stdin, Stdout: a.Stdout, Stderr: a.Stderr,
 		Solve: func(ctx context.Context, task games.Task) ([][]byte, error) {
@@ -139,7 +140,8 @@ func (a *app) searchTask(ctx context.Context, options farm.Options, game string,
 	errs := []error{f.Solve(ctx, problems, farm.Budget{Time: task.Time, Threads: cmp.Or(task.Threads, config.Threads), Seed: config.Seed})}
 	for i, problem := range problems {
 		submission, err := f.Submission(context.WithoutCancel(ctx), problem.FullName())
-		if answers[i] = submission.Data; !errors.Is(err, api.ErrUnsolved) {
+		answers[i] = submission.Data
+		if !errors.Is(err, api.ErrUnsolved) {
 			errs = append(errs, err)
 		}
 	}

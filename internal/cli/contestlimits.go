@@ -41,7 +41,8 @@ func heapMegabytes(limit int) int {
 // withinTime returns a context that ends when the answers must be handed over,
 // and when the search is to end, so that its last finds are judged by then.
 func withinTime(ctx context.Context, began time.Time, limit time.Duration) (_ context.Context, _ context.CancelFunc, searchEnd time.Time) {
-	toWrite, toJudge := min(limit/5, 300*time.Millisecond+limit/100), min(limit/5, 300*time.Millisecond+limit/50)
+	toWrite := min(limit/5, 300*time.Millisecond+limit/100)
+	toJudge := min(limit/5, 300*time.Millisecond+limit/50)
 	ctx, cancel := context.WithDeadline(ctx, began.Add(limit-min(toWrite, 2*time.Second)))
 	deadline, _ := ctx.Deadline()
 	return ctx, cancel, deadline.Add(-min(toJudge, 2*time.Second))

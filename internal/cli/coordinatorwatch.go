@@ -93,7 +93,8 @@ func (w *problemWatch) lookAgain() {
 
 // scan examines the files that are new or changed: at once, or when they have settled.
 func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool) {
-	config, found := w.options.Config, map[string]*watchedFile{}
+	config := w.options.Config
+	found := map[string]*watchedFile{}
 	var sound []problemFile
 	var skipped []input
 	awaitsGame := w.checkGameName() != nil
@@ -107,12 +108,14 @@ func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool
 		if !settled {
 			file = &watchedFile{info: info}
 		}
-		if found[in.path] = file; !file.examined && (settled || atOnce) && !awaitsGame {
+		found[in.path] = file
+		if !file.examined && (settled || atOnce) && !awaitsGame {
 			var problem problemFile
 			if err == nil {
 				problem, err = w.examine(ctx, config, in)
 			}
-			switch file.examined = true; {
+			file.examined = true
+			switch {
 			case ctx.Err() != nil:
 				file.examined = false
 				return
@@ -123,7 +126,8 @@ func (w *problemWatch) scan(ctx context.Context, refuse func(error), atOnce bool
 			case err != nil:
 				refuse(in.blame(err))
 			default:
-				problem.Watched, file.problem = true, &problem
+				problem.Watched = true
+				file.problem = &problem
 			}
 		}
 		if file.problem != nil {
@@ -195,7 +199,9 @@ func (w *problemWatch) add(ctx context.Context, f *farm.Farm, refuse func(error)
 		if err != nil && !errors.Is(err, problemfile.ErrUnusable) {
 			return problem.blame(err)
 		}
-		switch file.added, file.refused = true, err != nil; {
+		file.added = true
+		file.refused = err != nil
+		switch {
 		case err != nil:
 			refuse(problem.blame(err))
 		case added.Change == api.Revised:

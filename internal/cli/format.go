@@ -16,12 +16,14 @@ func scoreText(score *json.Number) string {
 
 // rounded writes a large count briefly, as in 12.3M.
 func rounded(count int64) string {
-	value, unit := float64(count), ""
+	value := float64(count)
+	unit := ""
 	for _, next := range []string{"k", "M", "G", "T", "P", "E"} {
 		if value < 999.95 {
 			break
 		}
-		value, unit = value/1000, next
+		value = value / 1000
+		unit = next
 	}
 	if unit == "" {
 		return fmt.Sprint(count)

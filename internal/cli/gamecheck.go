@@ -74,9 +74,11 @@ func (a *app) checkGame(ctx context.Context, check gamecheck.Checkup, paths []st
 	defer a.closing(host.Close)
 	folder := "."
 	if len(paths) > 0 && isPackage(paths[0]) {
-		folder, paths = strings.TrimSuffix(paths[0], plugin.ManifestName), paths[1:]
+		folder = strings.TrimSuffix(paths[0], plugin.ManifestName)
+		paths = paths[1:]
 	}
-	if folder = filepath.Clean(folder); isPackage(folder) {
+	folder = filepath.Clean(folder)
+	if isPackage(folder) {
 		if check.Package, err = a.adoptForCheck(ctx, host, folder); err != nil {
 			return err
 		}
@@ -166,12 +168,14 @@ func (a *app) checkProblemFile(ctx context.Context, check gamecheck.Checkup, fil
 	heading := ""
 	check.Report = func(finding gamecheck.Finding) {
 		row := checkRowOf(finding, check.Game.Info(), problemfile.ProblemName(file.File.Name))
-		if result.Checks = append(result.Checks, row); finding.Fault != nil {
+		result.Checks = append(result.Checks, row)
+		if finding.Fault != nil {
 			result.Failed++
 		}
 		lines := row.lines()
 		if now := strings.TrimSuffix(file.label()+", part "+row.Part, ", part "); now != heading {
-			heading, lines = now, append([]string{now}, lines...)
+			heading = now
+			lines = append([]string{now}, lines...)
 		}
 		if !a.asJSON {
 			_ = report(a, row, lines) // The exit code tells the result too.

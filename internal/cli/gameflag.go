@@ -73,7 +73,8 @@ func (a *app) openOwn(ctx context.Context, cache string) error {
 	if err != nil {
 		return err
 	}
-	own, manifest := &farm.Own{Push: push}, push.Package.Manifest
+	own := &farm.Own{Push: push}
+	manifest := push.Package.Manifest
 	switch _, err := a.compiled.Game(manifest.Name); {
 	case manifest.HasRules() && err == nil:
 		return usagef("--game: the rules of %s are compiled in, and cannot be replaced; give yours another name", manifest.Name)
@@ -89,12 +90,14 @@ func (a *app) openOwn(ctx context.Context, cache string) error {
 		if own.Game, err = installed.Game(ctx); err != nil {
 			return usageError{err}
 		}
-		a.games, a.hasPatterns[manifest.Name] = a.games.With(own.Game), true
+		a.games = a.games.With(own.Game)
+		a.hasPatterns[manifest.Name] = true
 	}
 	for _, solver := range manifest.Solvers {
 		a.solvers = append(a.solvers, solver.Name)
 	}
-	a.own, a.gameName = own, manifest.Name
+	a.own = own
+	a.gameName = manifest.Name
 	return nil
 }
 
@@ -108,7 +111,8 @@ func (a *app) learnGames(ctx context.Context, from web.Library) error {
 			}
 		}
 		if _, lacking := a.compiled.Game(game.Name); lacking != nil || game.Kind != api.CompiledIn {
-			a.games, a.hasPatterns[game.Name] = a.games.With(game.Outline()), len(game.Patterns) > 0
+			a.games = a.games.With(game.Outline())
+			a.hasPatterns[game.Name] = len(game.Patterns) > 0
 		}
 	}
 	return err

@@ -33,7 +33,8 @@ Rules that cannot load a problem, or whose judge fails, change nothing.`,
 			if err != nil {
 				return err
 			}
-			push.DryRun, push.Force = dryRun, force
+			push.DryRun = dryRun
+			push.Force = force
 			return a.push(command.Context(), push)
 		},
 	}

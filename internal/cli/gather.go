@@ -49,7 +49,8 @@ func (a *app) gatherProblems(ctx context.Context, config *configs.Config, paths 
 		}
 	}
 	a.noteOtherFiles(skipped)
-	if files = withDistinctNames(files, a.fail); len(files) == 0 {
+	files = withDistinctNames(files, a.fail)
+	if len(files) == 0 {
 		return nil, noUsableProblem(paths)
 	}
 	return files, nil
@@ -152,7 +153,8 @@ func withDistinctNames(files []problemFile, refuse func(error)) []problemFile {
 	nameOf := func(file problemFile) string {
 		return file.Game + "/" + fold.String(problemfile.ProblemName(file.File.Name))
 	}
-	first, refused := map[string]problemFile{}, map[string]bool{}
+	first := map[string]problemFile{}
+	refused := map[string]bool{}
 	var distinct []problemFile
 	for _, file := range files {
 		name := nameOf(file)

@@ -22,7 +22,8 @@ func everyCommand() []*cobra.Command {
 
 func TestEveryCommandHasHelpWithExamplesThatItAccepts(t *testing.T) {
 	// An example's arguments end where the shell takes over.
-	example, word := regexp.MustCompile(`evofarm ([^|<>\n]*)`), regexp.MustCompile(`"[^"]*"|\S+`)
+	example := regexp.MustCompile(`evofarm ([^|<>\n]*)`)
+	word := regexp.MustCompile(`"[^"]*"|\S+`)
 	for _, command := range everyCommand() {
 		path := command.CommandPath()
 		help, _ := expect(t, 0, strings.TrimPrefix(path, "evofarm")+" --help")
@@ -32,7 +33,8 @@ func TestEveryCommandHasHelpWithExamplesThatItAccepts(t *testing.T) {
 		for _, line := range example.FindAllStringSubmatch(command.Example, -1) {
 			shown, args, err := everyCommand()[0].Find(word.FindAllString(line[1], -1))
 			if err == nil && !shown.DisableFlagParsing {
-				err, args = shown.ParseFlags(args), shown.Flags().Args()
+				err = shown.ParseFlags(args)
+				args = shown.Flags().Args()
 			}
 			if err == nil {
 				err = shown.ValidateArgs(args)

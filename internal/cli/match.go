@@ -63,7 +63,8 @@ Ctrl-C prints the result of the games so far.`,
 				f.seed = freshSeed()
 			}
 			if !command.Flags().Changed("games") {
-				if f.matches = defaultMatches; f.record != "" && !strings.Contains(f.record, seedMark) {
+				f.matches = defaultMatches
+				if f.record != "" && !strings.Contains(f.record, seedMark) {
 					f.matches = 1
 				}
 			}
@@ -106,9 +107,11 @@ func (a *app) match(ctx context.Context, gameName string, bots []string, f match
 		series.Recorded = 1
 	}
 
-	table, shown := match.NewTable(series), time.Now()
+	table := match.NewTable(series)
+	shown := time.Now()
 	series.Played = func(played match.Played) error {
-		if table.Add(played); time.Since(shown) > quietInterval {
+		table.Add(played)
+		if time.Since(shown) > quietInterval {
 			shown = time.Now()
 			a.console.printf("%d/%d games: %s has won %d", table.Matches, f.matches, table.Bots[0].Name, table.Bots[0].Wins)
 		}
@@ -152,7 +155,8 @@ func (f matchFlags) save(played match.Played) error {
 	if played.Recording == nil {
 		return nil
 	}
-	path, data := strings.ReplaceAll(f.record, seedMark, strconv.FormatUint(played.Seed, 10)), played.Recording
+	path := strings.ReplaceAll(f.record, seedMark, strconv.FormatUint(played.Seed, 10))
+	data := played.Recording
 	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		var packed bytes.Buffer
 		packer := gzip.NewWriter(&packed)

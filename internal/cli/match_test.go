@@ -74,7 +74,8 @@ func TestRecordedMatchesReplay(t *testing.T) {
 		}
 	}
 	book, _ := expect(t, 0, "replay one.tug", tug)
-	if contains(t, book, "rope 18 turn left <b> right 1 0 9 2 0 9 --", "the rope ends at 45"); strings.Contains(book, "score") {
+	contains(t, book, "rope 18 turn left <b> right 1 0 9 2 0 9 --", "the rope ends at 45")
+	if strings.Contains(book, "score") {
 		t.Errorf("a match has no score:\n%s", book)
 	}
 

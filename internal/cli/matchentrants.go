@@ -53,7 +53,8 @@ func (a *app) readEntrants(ctx context.Context, game league.Game, bots []string)
 
 func (a *app) readEntrant(ctx context.Context, game league.Game, given string) (entrant match.Entrant, err error) {
 	var builtIn bool
-	if entrant.Player, builtIn = league.BuiltIn(game, given); builtIn {
+	entrant.Player, builtIn = league.BuiltIn(game, given)
+	if builtIn {
 		return entrant, nil
 	}
 	if file, isParameters, err := a.readIfParameters(ctx, input{path: given}); isParameters {
@@ -89,7 +90,8 @@ func readConditions(conditions []games.Condition, given []string) ([]int, error)
 	var names []string
 	var values []int
 	for _, condition := range conditions {
-		names, values = append(names, condition.Name), append(values, condition.Default)
+		names = append(names, condition.Name)
+		values = append(values, condition.Default)
 	}
 	for _, setting := range given {
 		name, text, _ := strings.Cut(setting, "=")

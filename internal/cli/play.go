@@ -106,7 +106,9 @@ func (a *app) openSession(ctx context.Context, options farm.Options, v *viewing,
 		if err != nil {
 			return session, err
 		}
-		if from.path, submission.Data = "the farm's best", best.Data; best.Problem.Revision != api.RevisionOf(v.sheet) {
+		from.path = "the farm's best"
+		submission.Data = best.Data
+		if best.Problem.Revision != api.RevisionOf(v.sheet) {
 			session.Warning = "The farm has another revision of " + v.name() + ", so its best may play differently here"
 		}
 	} else if submission, err = a.readAnswer(ctx, from); err != nil {

@@ -38,7 +38,8 @@ func newAide(options farm.Options, v viewing) aide {
 func (h aide) equip(session *screen.Session) {
 	session.Send = h.send
 	if search.HasMoves(h.part.Problem) {
-		session.Search, session.SearchTime = h.search, h.budget.Time
+		session.Search = h.search
+		session.SearchTime = h.budget.Time
 	}
 }
 

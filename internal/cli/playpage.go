@@ -25,7 +25,8 @@ func (a *app) playInBrowser(ctx context.Context, options farm.Options, v viewing
 		a.console.print(session.Warning)
 	}
 	// The config's own address is the farm's.
-	listen, chosen := "127.0.0.1:0", a.hasFlag("listen") && options.Config.Listen != ""
+	listen := "127.0.0.1:0"
+	chosen := a.hasFlag("listen") && options.Config.Listen != ""
 	if chosen {
 		listen = options.Config.Listen
 	}

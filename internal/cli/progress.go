@@ -22,10 +22,12 @@ const (
 
 // showProgress follows a run on standard error until stop is called.
 func (a *app) showProgress(r *run) (stop func()) {
-	show, interval := a.plainView(), lineInterval
+	show := a.plainView()
+	interval := lineInterval
 	if terminal, ok := a.Stderr.(*os.File); ok && isTerminal(terminal) && a.variable("TERM") != "dumb" {
 		lipgloss.EnableLegacyWindowsANSI(terminal)
-		show, interval = func(now progress) { a.console.show(a.liveViewOn(terminal).frame(now)) }, frameInterval
+		show = func(now progress) { a.console.show(a.liveViewOn(terminal).frame(now)) }
+		interval = frameInterval
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var showing sync.WaitGroup
@@ -56,7 +58,8 @@ func (a *app) plainView() func(progress) {
 	var lastAt time.Duration
 	return func(now progress) {
 		if summary := now.problems.summary(); summary != lastSummary || now.elapsed-lastAt >= quietInterval {
-			lastSummary, lastAt = summary, now.elapsed
+			lastSummary = summary
+			lastAt = now.elapsed
 			a.console.print(now.line())
 		}
 	}
@@ -66,7 +69,8 @@ func (a *app) liveViewOn(terminal *os.File) liveView {
 	view := liveView{styled: a.variable("NO_COLOR") == ""}
 	var err error
 	if view.width, view.height, err = term.GetSize(int(terminal.Fd())); err != nil || view.width == 0 || view.height == 0 {
-		view.width, view.height = 80, 24
+		view.width = 80
+		view.height = 24
 	}
 	return view
 }

@@ -71,7 +71,8 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 	result := pullReport{Farm: c.ID(), Answers: []pulledAnswer{}, Unsolved: []string{}}
 	var rows [][]string
 	for _, pulled := range results {
-		problem, listed := pulled.Problem, !changedOnly || pulled.Action.Changed()
+		problem := pulled.Problem
+		listed := !changedOnly || pulled.Action.Changed()
 		switch {
 		case pulled.Err != nil:
 			a.fail(pulled.Err)

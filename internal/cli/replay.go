@@ -85,7 +85,8 @@ func (a *app) replayAnswer(ctx context.Context, problem, answer input, part stri
 		return answer.blame(err)
 	}
 	a.warnOf(answer, verdict.Warnings)
-	film.Verdict, film.Fault = v.verdictText(verdict), err
+	film.Verdict = v.verdictText(verdict)
+	film.Fault = err
 	if film.Inputs, err = film.Problem.Inputs(moves); film.Fault == nil {
 		film.Fault = err
 	}

@@ -59,7 +59,8 @@ func TestReplayOfAFileWithParts(t *testing.T) {
 		}
 	}
 	book, fault := expect(t, 1, "replay isle.atlas bad", shownRegions{})
-	if contains(t, fault, "bad: part east: invalid answer"); strings.Count(book, "visited") != 2 || strings.Contains(book, "score") {
+	contains(t, fault, "bad: part east: invalid answer")
+	if strings.Count(book, "visited") != 2 || strings.Contains(book, "score") {
 		t.Errorf("an invalid answer prints\n%s", book)
 	}
 	for line, want := range map[string]struct {

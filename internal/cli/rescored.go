@@ -12,7 +12,9 @@ func scoreMoved(p api.Rescored) bool { return scoreText(p.Before) != scoreText(p
 func rescoredSummary(all []api.Rescored) string {
 	var moved, answers, rejected int
 	for _, p := range all {
-		if answers, rejected = answers+p.Answers, rejected+p.Rejected; scoreMoved(p) {
+		answers = answers + p.Answers
+		rejected = rejected + p.Rejected
+		if scoreMoved(p) {
 			moved++
 		}
 	}

@@ -57,7 +57,8 @@ func (f settingFlag) Set(value string) error {
 	key := strings.ReplaceAll(f.name, "-", "_")
 	if f.name == "set" {
 		var found bool
-		if key, value, found = strings.Cut(value, "="); !found {
+		key, value, found = strings.Cut(value, "=")
+		if !found {
 			return errors.New("write it as KEY=VALUE")
 		}
 	}

@@ -39,7 +39,8 @@ func (a *app) prepareSolve(ctx context.Context) (s *solveFarm, err error) {
 	if err := a.openOwn(ctx, s.options.GamesFolder()); err != nil {
 		return s, err
 	}
-	s.options.Own, s.options.Host = a.own, a.host
+	s.options.Own = a.own
+	s.options.Host = a.host
 	s.options.Listening = func(url string) { a.console.printf("the dashboard is at %s", url) }
 
 	if a.own == nil && s.options.HasStore(ctx) {
@@ -52,7 +53,8 @@ func (a *app) prepareSolve(ctx context.Context) (s *solveFarm, err error) {
 		}
 	}
 	// An outline has no keys, so with one it is left to the farm to check them.
-	if a.knowsAllGames = a.own != nil || len(a.games) == len(a.compiled); a.knowsAllGames {
+	a.knowsAllGames = a.own != nil || len(a.games) == len(a.compiled)
+	if a.knowsAllGames {
 		if _, err := a.loadConfig(); err != nil {
 			return s, err
 		}

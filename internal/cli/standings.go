@@ -37,7 +37,8 @@ func (s standings) total() *json.Number {
 	if s.solved() == 0 {
 		return nil
 	}
-	sum, decimals := new(big.Rat), 0
+	sum := new(big.Rat)
+	decimals := 0
 	for _, problem := range s {
 		text := scoreText(problem.Score)
 		if score, ok := new(big.Rat).SetString(text); ok {

@@ -46,7 +46,8 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	}
 	problems := standings(status.Problems)
 	if len(names) > 0 {
-		if problems = a.pick(problems, names); len(problems) == 0 {
+		problems = a.pick(problems, names)
+		if len(problems) == 0 {
 			return nil // Each name has had its error.
 		}
 		status.Problems, status.Steps = problems, problems.steps()
@@ -75,10 +76,12 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 func (a *app) pick(problems standings, names []string) standings {
 	picked := map[string]bool{}
 	for _, name := range names {
-		composed, found := norm.NFC.String(name), false
+		composed := norm.NFC.String(name)
+		found := false
 		for _, problem := range problems {
 			if composed == problem.Name || composed == problem.FullName() {
-				picked[problem.FullName()], found = true, true
+				picked[problem.FullName()] = true
+				found = true
 			}
 		}
 		if !found {

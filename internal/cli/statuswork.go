@@ -15,10 +15,12 @@ var strategyColumns = []column{{"STRATEGY", left}, {"STEPS", right}, {"CPU", rig
 
 // strategyTable has the busiest strategy first.
 func (s standings) strategyTable() []string {
-	sums, cpu := map[string]api.Work{}, 0.0
+	sums := map[string]api.Work{}
+	cpu := 0.0
 	for _, problem := range s {
 		for strategy, work := range problem.Strategies {
-			sums[strategy], cpu = sums[strategy].Plus(work), cpu+work.CPUSeconds
+			sums[strategy] = sums[strategy].Plus(work)
+			cpu = cpu + work.CPUSeconds
 		}
 	}
 	var rows [][]string
@@ -39,7 +41,8 @@ func (s standings) eventTable() []string {
 	var rows [][]string
 	byGame := s.byGame()
 	for _, game := range slices.Sorted(maps.Keys(byGame)) {
-		sums, parents := map[string]counts{}, int64(0)
+		sums := map[string]counts{}
+		parents := int64(0)
 		for _, problem := range byGame[game] {
 			parents += problem.Parents
 			for event, copies := range problem.Copies {

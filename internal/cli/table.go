@@ -26,10 +26,12 @@ func tabulate(columns []column, rows [][]string) []string {
 	}
 	lines := make([]string, 1+len(rows))
 	for i, column := range columns {
-		cells, width := []string{column.title}, 0
+		cells := []string{column.title}
+		width := 0
 		for _, row := range rows {
 			cell := printable(row[i])
-			cells, width = append(cells, cell), max(width, lipgloss.Width(cell))
+			cells = append(cells, cell)
+			width = max(width, lipgloss.Width(cell))
 		}
 		if width == 0 {
 			continue

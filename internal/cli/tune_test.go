@@ -27,7 +27,8 @@ func TestAnInterruptedTuneWritesAConfigThatKeepsTheSearchSettings(t *testing.T) 
 	// The clock decides how many trials so many moves are, but not whether there is a file.
 	moves := 0
 	code := Run(ctx, Process{Args: args, Stdout: &stdout, Stderr: &stderr}, toygame.Tour{BeforeMove: func(string) {
-		if moves++; moves == 1_000_000 {
+		moves++
+		if moves == 1_000_000 {
 			interrupt()
 		}
 	}})

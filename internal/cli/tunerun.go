@@ -78,7 +78,9 @@ func (r *tuneRun) run(ctx context.Context) error {
 func (r *tuneRun) evolve(ctx context.Context, length time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, length)
 	defer cancel()
-	done, began, saving := make(chan error), time.Now(), time.NewTicker(saveInterval)
+	done := make(chan error)
+	began := time.Now()
+	saving := time.NewTicker(saveInterval)
 	defer saving.Stop()
 	go func() { done <- r.tuning.Run(ctx, r.trialTime, r.threads, r.result.Seed) }()
 	for {
@@ -125,7 +127,8 @@ func (r *tuneRun) save() error {
 		return err
 	}
 	r.tuned, r.result.Changes, r.result.TrialSeconds = tuned, changes, r.trialTime.Seconds()
-	r.result.Trials, r.result.TellingTrials = progress.Trials, progress.Telling
+	r.result.Trials = progress.Trials
+	r.result.TellingTrials = progress.Telling
 	heading := []string{fmt.Sprintf("Tuned from %s on %s, in %d trials of %s.", r.start, plural.Of(len(r.problems), "problem"), progress.Trials, r.trialTime)}
 	if c := r.result.Comparison; c != nil {
 		heading = append(heading, fmt.Sprintf("Its mean lead there is %s (95%% interval %s to %s).", percent(c.Lead.Mean), percent(c.Lead.Low), percent(c.Lead.High)))

@@ -38,7 +38,8 @@ func (c *toyCandidate) Change(float64) int {
 }
 
 func (c *toyCandidate) Undo() {
-	if c.digits = c.before; c.flaw == "undo reorders" {
+	c.digits = c.before
+	if c.flaw == "undo reorders" {
 		slices.Sort(c.digits)
 	}
 }

@@ -124,7 +124,8 @@ func (w workshop) inspect(ctx context.Context, pair twins) (glimpse, error) {
 		return now, fmt.Errorf("with the same seed on a second load of the problem: %w", withCure(err, "all chance must come from the dice that a candidate is given"))
 	}
 	now.answer = bytes.Clone(now.answer)
-	if clear(pair[0].Answer()); !bytes.Equal(pair[0].Answer(), now.answer) {
+	clear(pair[0].Answer())
+	if !bytes.Equal(pair[0].Answer(), now.answer) {
 		return now, errors.New("a call of Answer does not return new bytes")
 	}
 	return now, checkClaim(ctx, w.loads[0], now.answer, "candidate", now.result)

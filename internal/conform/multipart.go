@@ -19,7 +19,8 @@ func checkParts(ctx context.Context, game games.Game, multipart games.Multipart,
 		return fmt.Errorf("the parts are %q; there must be at least one, and no name twice", parts)
 	}
 	// Joining after each part covers the submissions in which some are unsolved.
-	answers, scores := map[string][]byte{}, map[string]int64{}
+	answers := map[string][]byte{}
+	scores := map[string]int64{}
 	for _, part := range parts {
 		found, err := checkProblem(ctx, game, games.Source{File: file, Part: part})
 		if err != nil {
@@ -28,7 +29,8 @@ func checkParts(ctx context.Context, game games.Game, multipart games.Multipart,
 		if found == nil {
 			continue
 		}
-		answers[part], scores[part] = found.answer, found.score
+		answers[part] = found.answer
+		scores[part] = found.score
 		if err := checkSubmission(multipart, file, answers, scores); err != nil {
 			return fmt.Errorf("with the parts %q solved: %w", slices.Sorted(maps.Keys(answers)), err)
 		}

@@ -90,7 +90,8 @@ func checkTuning(ctx context.Context, loads [2]games.Problem) (*solution, error)
 
 // checkTrial makes a trial twice at once, so that the race detector has something to see.
 func checkTrial(ctx context.Context, problem games.Tunable, trial games.Trial) error {
-	values, champion := slices.Clone(trial.Values), slices.Clone(trial.Champion)
+	values := slices.Clone(trial.Values)
+	champion := slices.Clone(trial.Champion)
 	var fitness [2]float64
 	err := twiceAtOnce(func(i int) (err error) {
 		fitness[i], err = problem.Try(ctx, trial)

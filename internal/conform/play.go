@@ -107,7 +107,8 @@ func (t *trial) checkDeterminism() error {
 
 func (t *trial) checkCopies() error {
 	// The spares are reused, so each copy has leftovers to overwrite.
-	spare, witness := t.home.Start(), t.home.Start()
+	spare := t.home.Start()
+	witness := t.home.Start()
 	return t.atSampledSteps(func(state games.State, step int) error {
 		spare.CopyFrom(state)
 		witness.CopyFrom(spare)
@@ -191,7 +192,8 @@ type transition struct {
 // passes over moves that end the game, as a hash may ignore a cap on turns.
 func (f futures) check(p *playthrough) error {
 	for step, move := range p.moves {
-		key, next := transition{p.views[step].hash, move}, p.views[step+1]
+		key := transition{p.views[step].hash, move}
+		next := p.views[step+1]
 		if next.done {
 			continue
 		}

@@ -102,7 +102,8 @@ func record(sim games.Simulator, eventCount int, random *rand.Rand) (*playthroug
 		}
 		move := v.choices[random.IntN(len(v.choices))].Move
 		events := state.Apply(move)
-		p.moves, p.events = append(p.moves, move), append(p.events, events)
+		p.moves = append(p.moves, move)
+		p.events = append(p.events, events)
 		if events>>eventCount != 0 {
 			return nil, p.at(len(p.moves), fmt.Errorf("the events %b are beyond the %d of Info.Events", events, eventCount))
 		}

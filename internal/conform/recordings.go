@@ -35,7 +35,8 @@ func checkRecording(ctx context.Context, game games.Recorded, file games.File) e
 		if err := checkFrame(legend, &fresh); err != nil {
 			return fmt.Errorf("frame %d: %w", index, err)
 		}
-		if recording.Draw(index, &reused); !sameFrame(&fresh, &reused) {
+		recording.Draw(index, &reused)
+		if !sameFrame(&fresh, &reused) {
 			return fmt.Errorf("frame %d: a call of Draw does not replace all that the frame held", index)
 		}
 	}

@@ -29,7 +29,9 @@ type sight struct {
 func sightOf(scene games.Scene) sight {
 	s := sight{controls: fmt.Sprint(scene.Controls()), answer: bytes.Clone(scene.Answer()), result: resultOf(scene.Score())}
 	scene.Draw(&s.frame)
-	s.frame.Cells, s.frame.Shapes, s.frame.Facts = slices.Clone(s.frame.Cells), slices.Clone(s.frame.Shapes), slices.Clone(s.frame.Facts)
+	s.frame.Cells = slices.Clone(s.frame.Cells)
+	s.frame.Shapes = slices.Clone(s.frame.Shapes)
+	s.frame.Facts = slices.Clone(s.frame.Facts)
 	s.frame.Panel = slices.Clone(s.frame.Panel)
 	for i, row := range s.frame.Panel {
 		s.frame.Panel[i] = slices.Clone(row)
@@ -116,7 +118,8 @@ func (v *viewing) checkDrawing(scene games.Scene) error {
 	if err := checkFrame(v.legend, &fresh); err != nil {
 		return err
 	}
-	if scene.Draw(&v.reused); !sameFrame(&fresh, &v.reused) {
+	scene.Draw(&v.reused)
+	if !sameFrame(&fresh, &v.reused) {
 		return errors.New("a call of Draw does not replace all that the frame held")
 	}
 	return nil
@@ -124,7 +127,9 @@ func (v *viewing) checkDrawing(scene games.Scene) error {
 
 // playWithClones makes an input in a scene and in a clone of it, and returns either.
 func playWithClones(scene games.Scene, input games.Input, keepClone bool) (games.Scene, error) {
-	before, clone, witness := sightOf(scene), scene.Clone(), scene.Clone()
+	before := sightOf(scene)
+	clone := scene.Clone()
+	witness := scene.Clone()
 	if err := sightOf(clone).mustBe(before); err != nil {
 		return nil, fmt.Errorf("a clone differs: %w", err)
 	}

@@ -117,7 +117,9 @@ func (s *toyScene) Controls() (controls []games.Control) {
 
 func (s *toyScene) Play(input games.Input) error {
 	if input <= 3 {
-		s.digits, s.sum, s.cost = append(s.digits, '0'+byte(input)), s.sum+int(input), s.cost+int(input*input)
+		s.digits = append(s.digits, '0'+byte(input))
+		s.sum = s.sum + int(input)
+		s.cost = s.cost + int(input*input)
 		return nil
 	}
 	switch s.flaw {
@@ -140,7 +142,8 @@ func (s *toyScene) Score() (int64, bool) {
 
 func (s *toyScene) Clone() games.Scene {
 	clone := *s
-	switch clone.digits = slices.Clone(s.digits); s.flaw {
+	clone.digits = slices.Clone(s.digits)
+	switch s.flaw {
 	case "clone is the scene":
 		return s
 	case "clone forgets":

@@ -75,7 +75,8 @@ func (p *toyProblem) Judge(_ context.Context, answer []byte) (games.Verdict, err
 	var sum, cost int64
 	for _, char := range answer {
 		digit := int64(char - '0')
-		sum, cost = sum+digit, cost+digit*digit
+		sum = sum + digit
+		cost = cost + digit*digit
 	}
 	switch {
 	case sum < goal && p.flaw == "plain error":

@@ -83,7 +83,8 @@ func (a *account) nextArm() *arm {
 		arm := &a.arms[i]
 		share := (1-earned)*arm.strategy.Share/shares + earned*merit(arm)/max(merits, math.SmallestNonzeroFloat64)
 		if due := arm.ticket.due(share); due < firstDue && !arm.setAside() {
-			first, firstDue = arm, due
+			first = arm
+			firstDue = due
 		}
 	}
 	a.rota.now = max(a.rota.now, firstDue)

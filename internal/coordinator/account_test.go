@@ -15,7 +15,8 @@ func autoGym(t *testing.T, settings ...string) gym {
 
 // ownShares are the strategies' shares, scaled to add up to total.
 func (g gym) ownShares(total float64) map[string]float64 {
-	strategies, sum := search.For(g.sortedFiles()[0].problems[0].part.Problem, "auto"), 0.0
+	strategies := search.For(g.sortedFiles()[0].problems[0].part.Problem, "auto")
+	sum := 0.0
 	for _, strategy := range strategies {
 		sum += strategy.Share
 	}
@@ -49,8 +50,10 @@ func TestTimeFollowsTheStrategyThatGainsAndThenReturns(t *testing.T) {
 }
 
 func TestTheAncestorSharesInTheCredit(t *testing.T) {
-	alone, builtOn := autoGym(t), autoGym(t)
-	without, with := alone.run(200, alone.finding("evolve", "")), builtOn.run(200, builtOn.finding("evolve", "archive"))
+	alone := autoGym(t)
+	builtOn := autoGym(t)
+	without := alone.run(200, alone.finding("evolve", ""))
+	with := builtOn.run(200, builtOn.finding("evolve", "archive"))
 	if with["archive"] < without["archive"]+0.15 || with["evolve"] < with["archive"]-builtOn.ownShares(1 - mostEarned)["archive"] {
 		t.Errorf("the shares are %v with an ancestor, and %v without", with, without)
 	}
@@ -62,11 +65,13 @@ func TestTheAncestorSharesInTheCredit(t *testing.T) {
 func TestOnlyASharedPopulationMixesTheStrategies(t *testing.T) {
 	for shared, want := range map[string]struct{ mixed, members int }{"true": {5, 4}, "false": {0, 5 * 4}} {
 		g := autoGym(t, "population.shared="+shared, "population.size=4")
-		mixed, fed := map[string]bool{}, map[string]bool{}
+		mixed := map[string]bool{}
+		fed := map[string]bool{}
 		for i := range 1000 {
 			job := g.d.expectJobs(1)[0].job
 			for _, parent := range job.Parents {
-				if fed[job.Origin.Strategy] = true; parent.Member.Origin.Strategy != job.Origin.Strategy {
+				fed[job.Origin.Strategy] = true
+				if parent.Member.Origin.Strategy != job.Origin.Strategy {
 					mixed[job.Origin.Strategy] = true
 				}
 			}
@@ -84,7 +89,8 @@ func TestAJobWithNoSurvivorsLeavesSeparatePopulationsAlone(t *testing.T) {
 	for hash, strategy := range []string{"beam", "walk"} {
 		r.merge(p, []population.Member{{Hash: uint64(hash), Origin: population.Origin{Strategy: strategy}}})
 	}
-	if r.merge(p, nil); len(p.learnt.Members) != 2 {
+	r.merge(p, nil)
+	if len(p.learnt.Members) != 2 {
 		t.Errorf("the members are %+v, want one for each strategy", p.learnt.Members)
 	}
 }

@@ -56,7 +56,8 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 	if err != nil {
 		return Added{}, err
 	}
-	info, name := game.Info(), problemfile.ProblemName(upload.File.Name)
+	info := game.Info()
+	name := problemfile.ProblemName(upload.File.Name)
 	if err := problemfile.CheckName(upload.File.Name, info); err != nil {
 		return Added{}, err
 	}
@@ -71,19 +72,23 @@ func (c *Coordinator) Add(ctx context.Context, upload Upload) (Added, error) {
 
 	watched := f.record.Watched
 	if upload.Watched {
-		if watched = hashOf(upload.File.Data); watched == f.record.Watched && f.sheet != nil {
+		watched = hashOf(upload.File.Data)
+		if watched == f.record.Watched && f.sheet != nil {
 			return Added{Problem: c.statusOf(f), Change: Unchanged}, nil
 		}
 	}
 	source := sourceRecord{File: upload.File, Options: c.config().Tuning(info.Name, name).Options, Rules: info.Rules}
 	notice := c.replacementNotice(ctx, f, upload.File)
 	record, change := f.record, Unchanged
-	record.Removed, record.Watched = false, watched
+	record.Removed = false
+	record.Watched = watched
 	switch {
 	case len(record.Revisions) == 0:
-		change, err = New, c.revise(ctx, f, record, source)
+		change = New
+		err = c.revise(ctx, f, record, source)
 	case f.sheet == nil || f.shelved != "" || record.current().ID != source.revisionID():
-		change, err = Revised, c.revise(ctx, f, record, source)
+		change = Revised
+		err = c.revise(ctx, f, record, source)
 	default:
 		err = c.storeRecord(ctx, f, record)
 	}

@@ -127,7 +127,9 @@ func (r rig) work(steps int64, member uint64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	p.count("evolve", Work{Steps: steps, CPUSeconds: 0.1})
-	p.learnt.Parents, p.learnt.Copies["nearest"], p.learnt.ParentsMet["nearest"] = steps, steps, steps
+	p.learnt.Parents = steps
+	p.learnt.Copies["nearest"] = steps
+	p.learnt.ParentsMet["nearest"] = steps
 	r.merge(p, []population.Member{{Trace: population.Pack([]games.Move{1}), Hash: member, Guide: -1.5, Niche: member, Met: []uint32{1}, Origin: searched}})
 }
 
@@ -189,7 +191,8 @@ func TestARestoredStoreIsTheSame(t *testing.T) {
 
 // Whoever makes this fail must teach Backup and Restore the new data, and give fill some.
 func TestABackupCoversTheWholeStore(t *testing.T) {
-	tables, farmKeys := map[string]bool{}, map[string]bool{}
+	tables := map[string]bool{}
+	farmKeys := map[string]bool{}
 	paths, err := filepath.Glob("*.go")
 	check(t, err)
 	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
@@ -214,7 +217,8 @@ func TestABackupCoversTheWholeStore(t *testing.T) {
 	}
 	expect := func(what string, got []string, want ...string) {
 		t.Helper()
-		if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		slices.Sort(got)
+		if !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 			t.Errorf("the store's %s are %q, but a backup covers %q", what, got, want)
 		}
 	}
@@ -257,7 +261,8 @@ func TestAStalledBackupHoldsNothingUp(t *testing.T) {
 	ref := r.add(large, New)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	out, ended := stalledWriter{ctx, make(chan struct{})}, make(chan error)
+	out := stalledWriter{ctx, make(chan struct{})}
+	ended := make(chan error)
 	go func() { ended <- r.Backup(t.Context(), out) }()
 	<-out.stalled
 

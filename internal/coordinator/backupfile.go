@@ -31,7 +31,8 @@ func (b *fileBackup) problem(ctx context.Context) (problem backup.Problem, err e
 	var revisions []revisionRecord
 	var current backup.Revision
 	err = b.withStored(ctx, b.key, func(f *problemFile) (err error) {
-		if revisions = f.record.Revisions; len(revisions) == 0 {
+		revisions = f.record.Revisions
+		if len(revisions) == 0 {
 			return store.ErrNotFound
 		}
 		problem = backup.Problem{Game: b.key.game, Name: b.key.name, Removed: f.record.Removed, Watched: f.record.Watched}

@@ -133,7 +133,8 @@ func (c *Coordinator) countJudgeFailure(p *problem, err error) int {
 	defer c.mu.Unlock()
 	switch {
 	case errors.Is(err, errJudge):
-		if p.judgeFailures++; p.judgeFailures <= failureLimit {
+		p.judgeFailures++
+		if p.judgeFailures <= failureLimit {
 			c.log.Warn("a claim stays pending", "error", err, "set_aside", p.judgeFailures == failureLimit)
 		}
 		return p.judgeFailures

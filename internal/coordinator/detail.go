@@ -81,7 +81,8 @@ func (c *Coordinator) Detail(ctx context.Context, name, part string) (Detail, er
 	if err != nil {
 		d.StoreFault = err.Error()
 	}
-	d.RunnersUp, d.Now = findsOf(p.info, kept.RunnersUp), time.Now()
+	d.RunnersUp = findsOf(p.info, kept.RunnersUp)
+	d.Now = time.Now()
 	return d, nil
 }
 

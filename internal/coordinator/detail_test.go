@@ -53,11 +53,13 @@ func TestASpreadCoversAnyScores(t *testing.T) {
 		for _, score := range scores {
 			members = append(members, population.Member{Score: &score})
 		}
-		spread, counted := spreadOf(games.Info{}, members), 0
+		spread := spreadOf(games.Info{}, members)
+		counted := 0
 		for _, bin := range spread.Bins {
 			counted += bin.Members
 		}
-		first, last := spread.Bins[0], spread.Bins[len(spread.Bins)-1]
+		first := spread.Bins[0]
+		last := spread.Bins[len(spread.Bins)-1]
 		if first.From != fmt.Sprint(scores[0]) || last.To != fmt.Sprint(scores[len(scores)-1]) || last.Members != 1 ||
 			counted != len(scores) || len(spread.Bins) > mostBins || spread.Unscored != 1 || spread.Niches != 2 {
 			t.Errorf("%v: got %+v", scores, spread)

@@ -72,7 +72,8 @@ func (p *problem) events(weights []float64, retuned time.Time) (events []Event, 
 		counts := EventCounts{p.learnt.Copies[event.Name], p.learnt.ParentsMet[event.Name]}
 		lately := EventCounts{counts.Copies - since.copies[event.Name], counts.ParentsMet - since.parentsMet[event.Name]}
 		// A problem that new rules have left behind may have other events than the settings.
-		if events[i] = (Event{event.Name, event.Help, event.Default, counts, lately}); len(weights) == len(events) {
+		events[i] = (Event{event.Name, event.Help, event.Default, counts, lately})
+		if len(weights) == len(events) {
 			events[i].Weight = weights[i]
 		}
 	}

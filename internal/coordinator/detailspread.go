@@ -29,7 +29,8 @@ func spreadOf(game games.Info, members population.Population) Spread {
 	var scores []int64
 	niches := map[uint64]bool{}
 	for i := range members {
-		if niches[members[i].Niche] = true; members[i].Score != nil {
+		niches[members[i].Niche] = true
+		if members[i].Score != nil {
 			scores = append(scores, *members[i].Score)
 		}
 	}

@@ -158,7 +158,8 @@ func (d *dispatcher) sweep(now time.Time) (again []*lease) {
 func (d *dispatcher) fillSlots() (leases []*lease, finished bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	active, retrying := d.activeProblems(), retries{}
+	active := d.activeProblems()
+	retrying := retries{}
 	d.closed = d.closed || d.closing(active)
 	for _, l := range d.jobs {
 		retrying.note(l.problem)

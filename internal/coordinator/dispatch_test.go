@@ -114,7 +114,8 @@ func TestALostJobIsReplacedAndALongOneIsNot(t *testing.T) {
 	}
 
 	d.sweep(time.Now().Add(2 * wire.SilenceLimit))
-	if d.expectJobs(0); len(r.workers) > 0 {
+	d.expectJobs(0)
+	if len(r.workers) > 0 {
 		t.Error("a silent worker is still believed in")
 	}
 }
@@ -151,7 +152,8 @@ func TestAProblemWhoseJobsFailIsSetAsideUntilAddedAgain(t *testing.T) {
 		t.Errorf("the status is %+v", status)
 	}
 	r.add(street(0, 1, 2, 3), Unchanged)
-	if d.expectJobs(1); r.status().Resting {
+	d.expectJobs(1)
+	if r.status().Resting {
 		t.Error("the problem still rests")
 	}
 }

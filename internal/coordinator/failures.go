@@ -79,7 +79,8 @@ func (p *problem) forgive() {
 		p.account.arms[i].failed = nil
 	}
 	for _, solver := range p.account.solvers {
-		solver.failed, solver.idle = nil, ""
+		solver.failed = nil
+		solver.idle = ""
 	}
 }
 

@@ -59,16 +59,20 @@ func (c *Coordinator) Games(context.Context) ([]GameStatus, error) {
 
 func (l *library) status(name string) GameStatus {
 	game, _ := l.games.Game(name) // Callers name one that it has.
-	info, kept, record := game.Info(), l.inForce(name), l.records[name]
+	info := game.Info()
+	kept := l.inForce(name)
+	record := l.records[name]
 	status := GameStatus{
 		Name: name, Kind: CompiledIn, Rules: info.Rules, Minimises: info.Direction == games.Minimise, Decimals: info.Decimals,
 		AnswerEnding: info.AnswerEnding, Pushed: kept.Pushed, Builds: []BuildStatus{}, RevokedAnswers: len(record.Revoked),
 	}
 	var manifest plugin.Manifest
 	if kept.Package != nil {
-		manifest, status.Package = kept.Package.Manifest, kept.Package.Hash()
+		manifest = kept.Package.Manifest
+		status.Package = kept.Package.Hash()
 	}
-	switch status.Patterns = manifest.Problems; {
+	status.Patterns = manifest.Problems
+	switch {
 	case manifest.RulesRunCommands():
 		status.Kind = Commands
 	case manifest.HasRules():

@@ -21,7 +21,8 @@ type dial struct {
 
 func (d dial) Info() games.Info {
 	info := toygame.Tour{}.Info()
-	info.Direction, info.Decimals = d.direction, d.decimals
+	info.Direction = d.direction
+	info.Decimals = d.decimals
 	return info
 }
 

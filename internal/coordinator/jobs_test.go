@@ -24,7 +24,8 @@ func TestTheLastJobFitsWhatIsLeftOfTheCPUTime(t *testing.T) {
 	for leases, finished := d.fillSlots(); !finished; leases, finished = d.fillSlots() {
 		job := leases[0].job
 		// Judging and messages use some too.
-		lengths, used = append(lengths, job.Time), used+job.Time+10*ms
+		lengths = append(lengths, job.Time)
+		used = used + job.Time + 10*ms
 		if _, finished := d.fillSlots(); finished {
 			t.Fatal("the plan is done before its job")
 		}
@@ -47,7 +48,8 @@ func TestJobsGrowAsAProblemStalls(t *testing.T) {
 
 		g = newRig(t, dial{}, "job.time=10ms", "job.max_time=1s", "job.steps=1000").gym(plan, map[string]int64{"a": 1})
 		g.run(30, g.gaining(map[string]int64{"a": 1}))
-		if g.run(1, note); lengths[500] >= lengths[30] {
+		g.run(1, note)
+		if lengths[500] >= lengths[30] {
 			t.Errorf("%+v: after 30 gains a job lasts %v, and after none %v", plan, lengths[500], lengths[30])
 		}
 	}

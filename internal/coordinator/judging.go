@@ -95,7 +95,8 @@ func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) err
 	defer c.mu.Unlock()
 	if best := after.best(); best != nil && p.beatenBy(best.Score) {
 		c.credit(p, best)
-		p.best, p.history = best, after.History
+		p.best = best
+		p.history = after.History
 		c.news++
 		c.review(c.fileOf(p.ref))
 		c.log.Info("new best", "problem", p.ref.String(), "score", p.info.FormatScore(best.Score), "strategy", best.Origin.Strategy)

@@ -30,7 +30,8 @@ func TestALedgerIsBoundedAndLeavesNothingBehind(t *testing.T) {
 		}
 		r.expectBest("any", "20", "20")
 		l := r.ledger(ref)
-		history, runnersUp := scoresOf(l.History), scoresOf(l.RunnersUp)
+		history := scoresOf(l.History)
+		runnersUp := scoresOf(l.RunnersUp)
 		if len(history) != keep.history || !slices.IsSorted(history) || !slices.Equal(runnersUp, []int64{19, 18, 17}[:keep.runnersUp]) {
 			t.Errorf("%+v: the history is %v, and the runners-up are %v", keep, history, runnersUp)
 		}

@@ -240,7 +240,8 @@ func (s *watchedStore) Write(ctx context.Context, changes ...store.Change) error
 
 func (r rig) watch(writes int) *watchedStore {
 	watched := &watchedStore{Store: r.store, writes: writes, after: func() {
-		answers, sources := r.keys(answersTable), r.keys(sourcesTable)
+		answers := r.keys(answersTable)
+		sources := r.keys(sourcesTable)
 		for _, key := range r.keys(ledgersTable) {
 			l, err := read[ledger](r.t.Context(), r.store, ledgersTable, key)
 			check(r.t, err)
@@ -314,7 +315,9 @@ func TestADamagedStoreIsBackedUpAndRevised(t *testing.T) {
 }
 
 func TestAFarmRemembersEveryFarmThatWasRestoredIntoIt(t *testing.T) {
-	first, second, third := newRig(t, numbers{}), newRig(t, numbers{}), newRig(t, numbers{})
+	first := newRig(t, numbers{})
+	second := newRig(t, numbers{})
+	third := newRig(t, numbers{})
 	second.add(numbersFile, New)
 	third.add(numbersFile, New)
 	second.restore(first.backup())

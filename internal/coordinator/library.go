@@ -32,7 +32,8 @@ func newLibrary(compiled problemfile.Catalogue) *library {
 // with returns the library with a game's new record and, unless they are nil, its new rules.
 func (l *library) with(name string, record gameRecord, rules games.Game) *library {
 	next := &library{compiled: l.compiled, games: l.games, records: cloneMap(l.records)}
-	if next.records[name] = record; rules != nil {
+	next.records[name] = record
+	if rules != nil {
 		next.games = l.games.With(rules)
 	}
 	return next

@@ -77,14 +77,16 @@ func (c *Coordinator) nominations(problems []*problem, due func(now Work, m memo
 		}
 		n := nomination{file: c.fileOf(p.ref), problem: p, strategy: strategy}
 		m := p.learnt.Memories[n.strategy.Name]
-		if n.work = p.learnt.Work[n.strategy.Name]; p.best == nil && p.hearing.hash == "" {
+		n.work = p.learnt.Work[n.strategy.Name]
+		if p.best == nil && p.hearing.hash == "" {
 			n.memories = append(n.memories, nil)
 		}
 		if len(m.Data) > 0 && n.work.Steps > m.Heard.Steps && due(n.work, m) {
 			n.memories = append(n.memories, m.Data)
 		}
 		if len(n.memories) > 0 {
-			p.hearing.opened, all = time.Now(), append(all, n)
+			p.hearing.opened = time.Now()
+			all = append(all, n)
 		}
 	}
 	return all
@@ -105,7 +107,8 @@ func (d *dispatcher) hearNominees(whole, searching context.Context, hearings *sy
 			}
 		})
 	}
-	if d.nominated = nil; d.plan.Steps > 0 {
+	d.nominated = nil
+	if d.plan.Steps > 0 {
 		hearings.Wait()
 	}
 }
@@ -133,7 +136,8 @@ func (d *dispatcher) closing(active []*problem) bool {
 			if !p.hearing.opened.IsZero() {
 				took = max(took, time.Since(p.hearing.opened))
 			}
-			longest, all = max(longest, took), all+took
+			longest = max(longest, took)
+			all = all + took
 		}
 	}
 	return left < max(longest, all/time.Duration(runtime.GOMAXPROCS(0)))
@@ -167,7 +171,8 @@ func (c *Coordinator) hear(ctx context.Context, n nomination) (err error) {
 	h, took := p.hearing, p.learnt.Memories[n.strategy.Name].Took
 	c.mu.Unlock()
 	for i := 0; i < len(n.memories) && err == nil; i++ {
-		began, last := time.Now(), h.hash
+		began := time.Now()
+		last := h.hash
 		if err = c.judgeNominee(ctx, n, n.memories[i], &h); h.hash != last {
 			took = time.Since(began)
 		}
@@ -178,10 +183,12 @@ func (c *Coordinator) hear(ctx context.Context, n nomination) (err error) {
 	switch {
 	case err == nil:
 		m := p.learnt.Memories[n.strategy.Name]
-		if m.Took = took; n.memories[len(n.memories)-1] != nil {
+		m.Took = took
+		if n.memories[len(n.memories)-1] != nil {
 			m.Heard = n.work
 		}
-		p.learnt.Memories[n.strategy.Name], p.unsaved = m, true
+		p.learnt.Memories[n.strategy.Name] = m
+		p.unsaved = true
 	case ctx.Err() == nil:
 		h.failed = time.Now()
 	}

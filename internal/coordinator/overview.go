@@ -78,9 +78,11 @@ func (c *Coordinator) Overview(query OverviewQuery) (Overview, error) {
 	o.Config.Amendments = nil
 	o.StoreStatus = c.StoreStatus()
 	for _, s := range standings {
-		o.Steps, o.CPUSeconds = o.Steps+s.work.Steps, o.CPUSeconds+s.work.CPUSeconds
+		o.Steps = o.Steps + s.work.Steps
+		o.CPUSeconds = o.CPUSeconds + s.work.CPUSeconds
 		if len(s.failures) > 0 {
-			if o.Failing++; len(o.Failures) < mostFailures {
+			o.Failing++
+			if len(o.Failures) < mostFailures {
 				o.Failures = append(o.Failures, NamedFailure{s.key.String(), s.failures[0]})
 			}
 		}
@@ -91,7 +93,8 @@ func (c *Coordinator) Overview(query OverviewQuery) (Overview, error) {
 		}
 	}
 	matching := query.arrange(standings)
-	o.Matching, o.Rows = len(matching), []Row{}
+	o.Matching = len(matching)
+	o.Rows = []Row{}
 	o.Offset = min(query.Offset, max(0, len(matching)-1)/rowsInAPage*rowsInAPage)
 	for _, s := range matching[o.Offset:min(len(matching), o.Offset+rowsInAPage)] {
 		o.Rows = append(o.Rows, c.rowOf(s))
@@ -115,7 +118,8 @@ func totalOf(game games.Info, standings []*standing, past []Milestone, now time.
 			total.Solved++
 			sum.Add(&sum, score.SetInt64(*s.score))
 		}
-		if compared = compared || s.gap != nil; s.behind() {
+		compared = compared || s.gap != nil
+		if s.behind() {
 			total.Behind++
 			gap.Add(&gap, s.gap)
 		}
@@ -133,9 +137,12 @@ func totalOf(game games.Info, standings []*standing, past []Milestone, now time.
 func (c *Coordinator) addWorkers(o *Overview) {
 	labour := c.labour()
 	workers := labour.workers
-	o.Threads, o.Jobs, o.Solvers = labour.threads, labour.jobs, labour.solvers
+	o.Threads = labour.threads
+	o.Jobs = labour.jobs
+	o.Solvers = labour.solvers
 
 	// Only a worker that is not working has a reason.
 	slices.SortStableFunc(workers, func(a, b WorkerStatus) int { return cmp.Compare(b.Reason, a.Reason) })
-	o.Workers, o.WorkerList = len(workers), workers[:min(len(workers), mostWorkers)]
+	o.Workers = len(workers)
+	o.WorkerList = workers[:min(len(workers), mostWorkers)]
 }

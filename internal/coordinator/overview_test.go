@@ -55,7 +55,8 @@ func TestAnOverviewIsExact(t *testing.T) {
 		r.scoring("d")
 		r.SetKnown(known.Scores{"a": json.Number(fmt.Sprint(math.MaxInt64)), "b": "0.5", "c": json.Number(fmt.Sprint(math.MinInt64)), "d": "7"})
 		o := r.overview(OverviewQuery{})
-		game, gaps := o.Games[0], strings.Join([]string{o.Rows[0].Gap, o.Rows[1].Gap, o.Rows[2].Gap}, " ")
+		game := o.Games[0]
+		gaps := strings.Join([]string{o.Rows[0].Gap, o.Rows[1].Gap, o.Rows[2].Gap}, " ")
 		if game.Total != want.total || game.Gap != want.gap || gaps != want.gaps || o.Rows[3].Gap != "" || game.Solved != 3 || game.Problems != 4 {
 			t.Errorf("got %+v with the gaps %s, want %+v", game, gaps, want)
 		}
@@ -127,7 +128,9 @@ func TestATimelineOutlastsARestartAndARestore(t *testing.T) {
 }
 
 func TestEachMilestoneIsTheTotalOfItsMoment(t *testing.T) {
-	r, random, now := newRig(t, toygame.Regions{}), rand.New(rand.NewPCG(1, 2)), time.Now()
+	r := newRig(t, toygame.Regions{})
+	random := rand.New(rand.NewPCG(1, 2))
+	now := time.Now()
 	r.add(isle, New)
 	sheet := r.sortedFiles()[0].sheet
 	courses := make([]course, 20)
@@ -140,7 +143,8 @@ func TestEachMilestoneIsTheTotalOfItsMoment(t *testing.T) {
 		}
 	}
 	milestoneAt := func(at time.Time) Milestone {
-		total, solved := new(big.Int), 0
+		total := new(big.Int)
+		solved := 0
 		for _, course := range courses {
 			scores := map[string]int64{}
 			for part, history := range course.histories {
@@ -151,7 +155,8 @@ func TestEachMilestoneIsTheTotalOfItsMoment(t *testing.T) {
 				}
 			}
 			if score := sheet.Combine(scores); score != nil {
-				total, solved = total.Add(total, big.NewInt(*score)), solved+1
+				total = total.Add(total, big.NewInt(*score))
+				solved = solved + 1
 			}
 		}
 		return Milestone{at, sumText(sheet.Info, total), solved}

@@ -77,7 +77,9 @@ func checkChoice[Value any](what, choice string, choices map[string]Value) error
 
 // arrange filters and sorts standings that are in natural order. Ties keep that order.
 func (q OverviewQuery) arrange(standings []*standing) []*standing {
-	filter, inState, by := strings.ToLower(norm.NFC.String(strings.TrimSpace(q.Filter))), states[q.State], sorts[q.Sort]
+	filter := strings.ToLower(norm.NFC.String(strings.TrimSpace(q.Filter)))
+	inState := states[q.State]
+	by := sorts[q.Sort]
 	var valued, lacking []*standing
 	for _, s := range standings {
 		switch {

@@ -72,7 +72,8 @@ func (c *Coordinator) standingOf(f *problemFile) *standing {
 		}
 		s.failures = append(s.failures, p.failures()...)
 		if p.best != nil {
-			if s.solved++; s.latest == nil || p.best.Judged.After(s.latest.Judged) {
+			s.solved++
+			if s.latest == nil || p.best.Judged.After(s.latest.Judged) {
 				s.latest = p.best
 			}
 		}
@@ -83,7 +84,8 @@ func (c *Coordinator) standingOf(f *problemFile) *standing {
 		return s
 	}
 	if record, ok := scaled(s.sheet.Info, s.known); ok {
-		if s.gap = record.Sub(record, new(big.Rat).SetInt64(*s.score)); s.sheet.Info.Direction == games.Minimise {
+		s.gap = record.Sub(record, new(big.Rat).SetInt64(*s.score))
+		if s.sheet.Info.Direction == games.Minimise {
 			s.gap.Neg(s.gap)
 		}
 	}
@@ -104,7 +106,9 @@ func (c *Coordinator) rowOf(s *standing) Row {
 		row.Gap = fractionText(s.sheet.Info, s.gap)
 	}
 	if s.latest != nil {
-		if row.Improved, row.Strategy = s.latest.Judged, s.latest.Origin.Strategy; row.Parts == 1 {
+		row.Improved = s.latest.Judged
+		row.Strategy = s.latest.Origin.Strategy
+		if row.Parts == 1 {
 			row.Outcome = s.latest.Outcome
 		}
 	}

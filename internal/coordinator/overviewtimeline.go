@@ -134,7 +134,8 @@ func timelineOf(courses []course, now time.Time, span time.Duration) (timeline [
 	for i := range p.all {
 		period := &p.all[i]
 		total.Add(&total, &period.gain)
-		if solved += period.solved; solved > 0 && !period.last.IsZero() {
+		solved += period.solved
+		if solved > 0 && !period.last.IsZero() {
 			timeline = append(timeline, Milestone{period.last, sumText(courses[0].sheet.Info, &total), solved})
 		}
 	}
@@ -173,7 +174,8 @@ func (p periods) enter(course course) {
 			period.gain.Sub(&period.gain, scratch.SetInt64(*before))
 			period.solved--
 		}
-		if before = course.sheet.Combine(scores); before != nil {
+		before = course.sheet.Combine(scores)
+		if before != nil {
 			period.gain.Add(&period.gain, scratch.SetInt64(*before))
 			period.solved++
 		}

@@ -45,7 +45,8 @@ func (r gameRecord) with(next packageRecord, neededRules ...int) gameRecord {
 		if r.Builds[i].Revoked {
 			continue
 		}
-		if room--; room < 0 {
+		room--
+		if room < 0 {
 			r.Builds = slices.Delete(r.Builds, i, i+1)
 		}
 	}
@@ -87,7 +88,8 @@ func (c *Coordinator) Lacks(_ context.Context, hashes []string) ([]string, error
 
 // newContents checks the contents that came with a package, and returns those that the farm lacks.
 func (c *Coordinator) newContents(p *plugin.Package, given map[string][]byte) (map[string][]byte, error) {
-	kept, news := c.library.Load().contents(), map[string][]byte{}
+	kept := c.library.Load().contents()
+	news := map[string][]byte{}
 	for _, file := range p.Files {
 		if size, has := kept[file.Hash]; has && size == file.Size {
 			continue

@@ -95,7 +95,8 @@ func loadRevision(ctx context.Context, game games.Game, key fileKey, source sour
 	if err != nil {
 		return revision{}, err
 	}
-	id, loaded := source.revisionID(), revision{game: game, sheet: sheet}
+	id := source.revisionID()
+	loaded := revision{game: game, sheet: sheet}
 	for _, part := range sheet.Parts {
 		loaded.problems = append(loaded.problems, &problem{
 			ref:    key.ref(id, part.Name),
@@ -137,9 +138,11 @@ func (f *problemFile) noSuchPart(part string) error {
 func (c *Coordinator) publish(f *problemFile, record fileRecord, current revision) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	f.record, f.revision = record, current
+	f.record = record
+	f.revision = current
 	if c.files[f.key] != f {
-		c.files[f.key], c.inOrder = f, nil
+		c.files[f.key] = f
+		c.inOrder = nil
 	}
 	c.gamesInUse[f.key.game] = current.sheet.Info
 	c.news++

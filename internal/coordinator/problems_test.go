@@ -21,7 +21,8 @@ func TestRemoveRestsAProblemAndKeepsItsAnswer(t *testing.T) {
 	r.expectBest("street", inOrder, "6")
 	d := r.dispatcher(Plan{})
 	r.join("laptop", 1, 1)
-	if d.expectJobs(0); !r.status().Resting {
+	d.expectJobs(0)
+	if !r.status().Resting {
 		t.Error("the problem is not resting")
 	}
 	r.add(street(0, 1, 2, 3), Unchanged)

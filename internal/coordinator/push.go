@@ -119,7 +119,8 @@ func (c *Coordinator) prepare(ctx context.Context, push Push) (_ *arrival, err e
 			err = problemfile.Unusable("the package is refused", err)
 		}
 	}()
-	p, library := push.Package, c.library.Load()
+	p := push.Package
+	library := c.library.Load()
 	if err := c.admit(p); err != nil {
 		return nil, err
 	}
@@ -168,7 +169,8 @@ func (c *Coordinator) admit(p *plugin.Package) error {
 	if err := p.Check(); err != nil {
 		return err
 	}
-	m, library := p.Manifest, c.library.Load()
+	m := p.Manifest
+	library := c.library.Load()
 	_, known := library.records[m.Name]
 	switch {
 	case m.HasRules() && library.compiled[m.Name]:

@@ -99,7 +99,8 @@ func TestRulesChangeAndGoBack(t *testing.T) {
 	r.expectBest("a", "5", "5")
 	r = r.withHost(true)
 	expectMove(t, r.push(digits(t, asItIs), Revised).Problems, "a 5>12, 1 replaced, 0 lost")
-	if r.expectBest("a", "12", "12"); r.status().Revision != old.Revision {
+	r.expectBest("a", "12", "12")
+	if r.status().Revision != old.Revision {
 		t.Errorf("going back gave the revision %s, want %s", r.status().Revision, old.Revision)
 	}
 	r.expectTidyStore()
@@ -133,14 +134,16 @@ func TestFaultyRulesChangeNothingUnlessForced(t *testing.T) {
 	unloadable.Force, crashing.Force = true, true
 	r.push(unloadable, Revised)
 	for _, r := range []rig{r, r.withHost(true)} {
-		if r.expectBest("a", "12", "12"); r.status().Rest != LeftBehind {
+		r.expectBest("a", "12", "12")
+		if r.status().Rest != LeftBehind {
 			t.Errorf("the problem that cannot be loaded rests as %q", r.status().Rest)
 		}
 	}
 	r.push(crashing, Revised)
 	r.expectBest("a", "5", "5")
 	r.push(digits(t, asItIs), Revised)
-	if r.expectBest("a", "12", "12"); r.status().Resting {
+	r.expectBest("a", "12", "12")
+	if r.status().Resting {
 		t.Errorf("it still rests: %s", r.status().Rest)
 	}
 }
@@ -175,7 +178,8 @@ func TestClaimsDuringAPushAreJudgedUnderItsRules(t *testing.T) {
 
 func TestAnInterruptedPushChangesNothing(t *testing.T) {
 	r, _ := digitsRig(t)
-	before, judging := r.contents(), t.TempDir()+"/judging"
+	before := r.contents()
+	judging := t.TempDir() + "/judging"
 	check(t, syscall.Mkfifo(judging, 0o600))
 	ctx, interrupt := context.WithCancel(t.Context())
 	go func() {
@@ -196,7 +200,8 @@ type dyingStore struct {
 }
 
 func (s *dyingStore) Write(ctx context.Context, changes ...store.Change) error {
-	if s.writes--; s.writes < 0 {
+	s.writes--
+	if s.writes < 0 {
 		return store.ErrAway
 	}
 	return s.Store.Write(ctx, changes...)
@@ -229,7 +234,8 @@ func TestWithoutAllowCommandsNoneRuns(t *testing.T) {
 	r, ref := digitsRig(t)
 	r.push(digits(t, asItIs+"; [ $n = 13 ] && touch "+witness+"; true"), Revised)
 	r = r.withHost(false)
-	if r.expectBest("a", "12", "12"); r.status().Rest != NeedsCommands {
+	r.expectBest("a", "12", "12")
+	if r.status().Rest != NeedsCommands {
 		t.Errorf("it rests as %q", r.status().Rest)
 	}
 	if receipt, err := r.Claim(t.Context(), claimOf(ref, "13", 13)); receipt.Settled || err != nil {
@@ -290,7 +296,8 @@ func TestAPushedGameIsBackedUp(t *testing.T) {
 	r.push(digits(t, belowTen), Revised)
 	archive := r.backup()
 	wary := newRig(t, toygame.Tour{}).withHost(false)
-	if wary.restore(archive); len(wary.sortedFiles()) > 0 {
+	wary.restore(archive)
+	if len(wary.sortedFiles()) > 0 {
 		t.Error("scores are shown that no judge here has confirmed")
 	}
 	direct := newRig(t, toygame.Tour{}).withHost(true)
@@ -304,7 +311,8 @@ func TestAPushedGameIsBackedUp(t *testing.T) {
 }
 
 func TestScoresAtBothEnds(t *testing.T) {
-	low, high := strconv.Itoa(math.MinInt64), strconv.Itoa(math.MaxInt64)
+	low := strconv.Itoa(math.MinInt64)
+	high := strconv.Itoa(math.MaxInt64)
 	r, ref := digitsRig(t)
 	r.claim(ref, high, math.MaxInt64)
 	_, err := r.Import(t.Context(), "a", []byte(low))

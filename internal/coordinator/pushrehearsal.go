@@ -85,7 +85,8 @@ func (c *Coordinator) rehearseFile(ctx context.Context, r *rehearsal, rules game
 		stored, err := c.readSource(ctx, f.key, f.record.current().ID)
 		r.source = stored.under(rules.Info())
 		r.revises = r.source.revisionID() != f.record.current().ID
-		if r.excused = f.record.Removed || f.shelved == LeftBehind; f.sheet != nil {
+		r.excused = f.record.Removed || f.shelved == LeftBehind
+		if f.sheet != nil {
 			r.Before = c.statusOf(f).Score
 		}
 		return err
@@ -149,7 +150,8 @@ func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem
 		} else if err != nil {
 			return err
 		}
-		switch p.foreseen[old.Hash] = again.entry; {
+		p.foreseen[old.Hash] = again.entry
+		switch {
 		case again.valid() && (best == nil || p.info.Direction.Better(again.Score, best.Score)):
 			best = &again.entry
 		case !again.valid() && old.inForce:
@@ -159,7 +161,8 @@ func (c *Coordinator) rehearsePart(ctx context.Context, r *rehearsal, p *problem
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.Answers, r.Rejected = r.Answers+len(kept), r.Rejected+lost
+	r.Answers = r.Answers + len(kept)
+	r.Rejected = r.Rejected + lost
 	if best != nil {
 		r.scores[p.ref.Part] = best.Score
 	}
@@ -212,5 +215,6 @@ func (c *Coordinator) refresh(f *problemFile, loaded revision) {
 			p.part = fresh.part
 		}
 	}
-	f.game, f.sheet = loaded.game, loaded.sheet
+	f.game = loaded.game
+	f.sheet = loaded.sheet
 }

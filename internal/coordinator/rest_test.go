@@ -45,7 +45,8 @@ func TestAProblemRestsAtItsTarget(t *testing.T) {
 			g.expectRest(OnTarget)
 
 			resumed := g.restart(test.game, "target="+test.target)
-			if resumed.SetKnown(known.Scores{"a": "42"}); resumed.status().Rest != OnTarget {
+			resumed.SetKnown(known.Scores{"a": "42"})
+			if resumed.status().Rest != OnTarget {
 				t.Error("a restart wakes the problem")
 			}
 		})
@@ -59,7 +60,8 @@ func TestAProblemWakesWhenItsRecordRises(t *testing.T) {
 	g.expectRest(OnTarget)
 
 	<-g.changed
-	if g.SetKnown(known.Scores{"a": "43"}); len(g.changed) == 0 {
+	g.SetKnown(known.Scores{"a": "43"})
+	if len(g.changed) == 0 {
 		t.Error("the dispatcher is not told")
 	}
 	g.expectRest("")
@@ -71,10 +73,12 @@ func TestTheTargetOfAFileIsForAllItsParts(t *testing.T) {
 	south := north
 	south.Part = "south"
 	r.claim(north, inOrder, 6)
-	if r.claim(south, swapped, 8); r.status().Resting {
+	r.claim(south, swapped, 8)
+	if r.status().Resting {
 		t.Error("0.14 counts as 0.12")
 	}
-	if r.claim(south, inOrder, 6); r.status().Rest != OnTarget {
+	r.claim(south, inOrder, 6)
+	if r.status().Rest != OnTarget {
 		t.Errorf("the status is %+v", r.status())
 	}
 }

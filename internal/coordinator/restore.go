@@ -46,7 +46,8 @@ func (c *Coordinator) Restore(ctx context.Context, archived backup.Problem) (Res
 		// It was revised for this program's rules, which kept only some of the backup.
 		rest := &restoration{Coordinator: c, archived: archived, file: f}
 		err := rest.run(ctx)
-		r.Score, r.Warnings = rest.Score, append(r.Warnings, "its answers were judged again, as this program has other rules")
+		r.Score = rest.Score
+		r.Warnings = append(r.Warnings, "its answers were judged again, as this program has other rules")
 		return err
 	})
 	if r.Change == Merged || err != nil && r.gained {
@@ -141,8 +142,10 @@ func (r *restoration) warn(format string, args ...any) {
 // addRevisions puts those that the farm lacks before its own.
 func (r *restoration) addRevisions(ctx context.Context) error {
 	f := r.file
-	if r.record = f.record; len(f.record.Revisions) == 0 {
-		r.record.Removed, r.record.Watched = r.archived.Removed, r.archived.Watched
+	r.record = f.record
+	if len(f.record.Revisions) == 0 {
+		r.record.Removed = r.archived.Removed
+		r.record.Watched = r.archived.Watched
 	}
 	var added []revisionRecord
 	for _, revision := range r.archived.Revisions {

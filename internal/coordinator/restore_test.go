@@ -31,7 +31,8 @@ func TestRestoreMergesWithTheSameRevision(t *testing.T) {
 	from := newRig(t, toygame.Tour{}).fill()
 	archive := from.backup()
 	to := newRig(t, toygame.Tour{})
-	id, ref := to.ID(), to.add(street(0, 1, 2, 3), New)
+	id := to.ID()
+	ref := to.add(street(0, 1, 2, 3), New)
 	to.claim(ref, "2 3 1 0", 6+2)
 	to.work(5, 88)
 	to.amend("", "job.time", "70ms")
@@ -172,7 +173,8 @@ func TestMergingLosesNoAnswer(t *testing.T) {
 			answer = []string{answer, answer, "+" + answer, "x" + answer}[random.IntN(4)]
 			farms[random.IntN(2)].claim(ref, answer, []int64{math.MaxInt64, 0}[round%2])
 		}
-		all, archive := slices.Concat(farms[0].ledger(ref).entries(), farms[1].ledger(ref).entries()), farms[0].backup()
+		all := slices.Concat(farms[0].ledger(ref).entries(), farms[1].ledger(ref).entries())
+		archive := farms[0].backup()
 		farms[1].restore(archive)
 
 		merged := farms[1].ledger(ref)

@@ -36,7 +36,8 @@ func (c *Coordinator) archivedGame(ctx context.Context, name string) (game backu
 		return game, nil
 	}
 	latest := record.Packages[len(record.Packages)-1]
-	game.Package, game.Pushed = latest.Package, latest.Pushed
+	game.Package = latest.Package
+	game.Pushed = latest.Pushed
 	for _, file := range game.Package.Files {
 		if game.Contents[file.Hash], err = c.content(ctx, file.Hash); err != nil {
 			break
@@ -103,7 +104,8 @@ func (r gameRecord) withHistory(archived backup.Game, known bool) gameRecord {
 	builds := slices.DeleteFunc(mapEach(archived.Builds, func(b backup.Build) buildRecord { return buildRecord(b) }), func(b buildRecord) bool {
 		return slices.ContainsFunc(r.Builds, func(own buildRecord) bool { return own.Build == b.Build })
 	})
-	if r.Builds = slices.Concat(builds, r.Builds); !known {
+	r.Builds = slices.Concat(builds, r.Builds)
+	if !known {
 		r.Revoked = mapEach(archived.Revoked, func(a backup.RevokedAnswer) answerID { return answerID{a.Name, string(a.Part), a.Hash} })
 	}
 	return r

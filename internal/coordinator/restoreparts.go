@@ -118,7 +118,8 @@ func (r *restoration) fillPart(ctx context.Context, ref wire.Ref, p *problem, o 
 	case p != nil:
 		after = arranged(slices.Concat(before.entries(), own.entries(), others.entries()), p.info.Direction)
 	default:
-		after.RunnersUp, after.Unjudged = slices.Concat(before.RunnersUp, news), true
+		after.RunnersUp = slices.Concat(before.RunnersUp, news)
+		after.Unjudged = true
 	}
 	if err := r.storePart(ctx, ref, o, news, after); err != nil {
 		return err

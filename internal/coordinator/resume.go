@@ -81,7 +81,9 @@ func (c *Coordinator) resumeProblem(ctx context.Context, p *problem) error {
 		p.learnt = learnt.clone()
 	}
 	stored, err := c.judgedLedger(ctx, p)
-	if p.best, p.history = stored.best(), stored.History; err == nil {
+	p.best = stored.best()
+	p.history = stored.History
+	if err == nil {
 		c.purge(p)
 	}
 	return err

@@ -166,7 +166,8 @@ type northOnly struct{ toygame.Regions }
 
 func (n northOnly) Info() games.Info {
 	info := n.Regions.Info()
-	info.Rules, info.Options = 2, append(info.Options, games.Option{Name: "season", Default: []string{"winter"}})
+	info.Rules = 2
+	info.Options = append(info.Options, games.Option{Name: "season", Default: []string{"winter"}})
 	return info
 }
 

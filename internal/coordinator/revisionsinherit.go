@@ -62,7 +62,8 @@ func (c *Coordinator) inherit(ctx context.Context, p *problem, revisions []revis
 	p.best = after.best()
 	p.history = after.History
 
-	stored, kept := before.hashes(), after.hashes()
+	stored := before.hashes()
+	kept := after.hashes()
 	for _, old := range found {
 		if stored[old.Hash] || !kept[old.Hash] {
 			continue
@@ -82,7 +83,8 @@ func (c *Coordinator) inherit(ctx context.Context, p *problem, revisions []revis
 // latest come first, led by its best or else by the reject that it would keep longest.
 func (c *Coordinator) earlierAnswers(ctx context.Context, part wire.Ref, revisions []revisionRecord) ([]earlierAnswer, error) {
 	var answers []earlierAnswer
-	seen, leading := map[string]bool{}, map[string]bool{}
+	seen := map[string]bool{}
+	leading := map[string]bool{}
 	for i, revision := range slices.Backward(revisions) {
 		ref := fileKeyOf(part).ref(revision.ID, part.Part)
 		kept, err := c.readLedger(ctx, ref)

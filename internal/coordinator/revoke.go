@@ -85,7 +85,8 @@ func (l *library) revokeBuild(r Revocation) (found Revoked, _ gameRecord, _ erro
 			named = named || byName
 			id := game + "/" + b.Build
 			if (byName || isStartOf(wanted, b.Build)) && (!qualified || game == wantedGame) && !slices.Contains(matches, id) {
-				matches, found = append(matches, id), Revoked{Game: game, Solver: b.Solver, Build: b.Build}
+				matches = append(matches, id)
+				found = Revoked{Game: game, Solver: b.Solver, Build: b.Build}
 			}
 		}
 	}
@@ -116,7 +117,8 @@ func isStartOf(start, hash string) bool {
 
 // revokeAnswer works out a game's next record. The caller has the file's turn.
 func (c *Coordinator) revokeAnswer(ctx context.Context, f *problemFile, r Revocation) (Revoked, gameRecord, error) {
-	result, record := Revoked{Game: f.key.game}, c.library.Load().records[f.key.game]
+	result := Revoked{Game: f.key.game}
+	record := c.library.Load().records[f.key.game]
 	record.Revoked = slices.Clone(record.Revoked)
 	if r.Undo {
 		record.Revoked = slices.DeleteFunc(record.Revoked, func(id answerID) bool {
@@ -132,7 +134,8 @@ func (c *Coordinator) revokeAnswer(ctx context.Context, f *problemFile, r Revoca
 		return result, record, nil
 	}
 	id, err := c.findAnswer(ctx, f, r)
-	switch result.Answers = []string{id.Hash}; {
+	result.Answers = []string{id.Hash}
+	switch {
 	case err != nil || slices.Contains(record.Revoked, id):
 	case len(record.Revoked) >= mostRevoked:
 		err = fmt.Errorf("%w: a game has at most %d revoked answers; undo some, and mend its judge", ErrRevocation, mostRevoked)

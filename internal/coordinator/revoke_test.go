@@ -113,7 +113,8 @@ func TestARevokedAnswerStaysAway(t *testing.T) {
 func TestRevokingABuildLeavesTheBestOfTheOthers(t *testing.T) {
 	r := newRig(t, numbers{}, "keep.history=1", "keep.runners_up=1")
 	ref := r.add(numbersFile, New)
-	sound, faulty := r.newBuild("1", New), r.newBuild("2", Updated)
+	sound := r.newBuild("1", New)
+	faulty := r.newBuild("2", Updated)
 	r.claim(ref, "3", 3)
 	for score := range int64(5) {
 		r.claimBy(faulty, ref, 100+score)
@@ -146,10 +147,13 @@ func TestRevokingABuildLeavesTheBestOfTheOthers(t *testing.T) {
 func TestNoJobInFlightBringsARevokedBuildsAnswerBack(t *testing.T) {
 	r := newRig(t, numbers{})
 	ref := r.add(numbersFile, New)
-	faulty, sound := r.newBuild("1", New), r.newBuild("2", Updated)
+	faulty := r.newBuild("1", New)
+	sound := r.newBuild("2", Updated)
 	r.claimBy(sound, ref, 3)
 	r.claimBy(faulty, ref, 9)
-	p, parents, before := r.sortedFiles()[0].problems[0], r.members(), time.Now().Add(-time.Second)
+	p := r.sortedFiles()[0].problems[0]
+	parents := r.members()
+	before := time.Now().Add(-time.Second)
 	r.jobs["search"] = &lease{problem: p, made: before}
 	r.jobs["solver"] = &lease{problem: p, made: before, run: &run{start: 1}}
 	r.revoke(Revocation{Build: faulty})
@@ -160,21 +164,24 @@ func TestNoJobInFlightBringsARevokedBuildsAnswerBack(t *testing.T) {
 	for _, r := range []rig{r, r.restart(numbers{})} {
 		_, err = r.Claim(t.Context(), echo)
 		check(t, err)
-		if r.expectBest("any", "3", "3"); len(r.members()) != 1 {
+		r.expectBest("any", "3", "3")
+		if len(r.members()) != 1 {
 			t.Errorf("the population is %+v", r.members())
 		}
 	}
 }
 
 func TestAnOlderBackupBringsNoRevokedParent(t *testing.T) {
-	from, to := newRig(t, numbers{}), newRig(t, numbers{})
+	from := newRig(t, numbers{})
+	to := newRig(t, numbers{})
 	ref := from.add(numbersFile, New)
 	from.claim(ref, "5", 5)
 	from.claim(ref, "9", 9)
 	to.claim(to.add(numbersFile, New), "9", 9)
 	to.revoke(Revocation{Name: "any"})
 	to.restore(from.backup())
-	if to.expectBest("any", "5", "5"); len(to.members()) != 1 {
+	to.expectBest("any", "5", "5")
+	if len(to.members()) != 1 {
 		t.Errorf("the population is %+v", to.members())
 	}
 }

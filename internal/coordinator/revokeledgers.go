@@ -84,18 +84,21 @@ func (c *Coordinator) followRevocations(ctx context.Context, game string, files 
 			continue
 		}
 		err := c.inTurn(ctx, f, func() error {
-			move, changed := Rescored{Name: f.key.name, Before: c.statusOf(f).Score}, false
+			move := Rescored{Name: f.key.name, Before: c.statusOf(f).Score}
+			changed := false
 			for _, p := range f.problems {
 				refiled, err := c.followRevocation(ctx, p, &move)
 				if err == nil && f.shelved == "" {
 					err = c.adoptBest(ctx, p)
 				}
-				if changed = changed || refiled; err != nil {
+				changed = changed || refiled
+				if err != nil {
 					return err
 				}
 			}
 			f.findings = nil
-			if move.Score = c.statusOf(f).Score; changed {
+			move.Score = c.statusOf(f).Score
+			if changed {
 				moves = append(moves, move)
 			}
 			return nil
@@ -126,7 +129,8 @@ func (c *Coordinator) followRevocation(ctx context.Context, p *problem, move *Re
 	for _, e := range distinct(before.entries()) {
 		move.Answers++
 		if c.misfiled(p.ref, e) {
-			if changed = true; e.valid() {
+			changed = true
+			if e.valid() {
 				move.Rejected++
 				buildWent = buildWent || c.revoked(p.ref.Game, e.Origin.Build)
 			}
@@ -142,8 +146,10 @@ func (c *Coordinator) followRevocation(ctx context.Context, p *problem, move *Re
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	p.best, p.history = best, after.History
-	if c.purge(p); changed {
+	p.best = best
+	p.history = after.History
+	c.purge(p)
+	if changed {
 		p.purged = time.Now()
 	}
 	f := c.fileOf(p.ref)
@@ -165,6 +171,7 @@ func (c *Coordinator) purge(p *problem) {
 		return c.revoked(p.ref.Game, m.Origin.Build) || p.unconfirmed(m)
 	})
 	if len(kept) < len(p.learnt.Members) {
-		p.learnt.Members, p.unsaved = kept, true
+		p.learnt.Members = kept
+		p.unsaved = true
 	}
 }

@@ -25,7 +25,9 @@ func (c *Coordinator) saveRegularly(ctx context.Context) {
 		if err != nil && !failing && ctx.Err() == nil {
 			c.log.Warn("cannot save the populations; trying again until it works", "error", err)
 		}
-		if pause, failing = saveInterval, err != nil; !failing {
+		pause = saveInterval
+		failing = err != nil
+		if !failing {
 			// However large the farm, saving takes at most a small share of its time.
 			pause = min(max(saveInterval, 50*time.Since(began)), longestSaveInterval)
 		}
@@ -47,7 +49,8 @@ func (c *Coordinator) Save(ctx context.Context) error {
 		for size := 0; size < saveBatchBytes && len(changes) < len(unsaved); {
 			p := unsaved[len(changes)]
 			change := put(populationsTable, populationKey(p.ref), c.checkOut(p))
-			changes, size = append(changes, change), size+len(change.Value)
+			changes = append(changes, change)
+			size = size + len(change.Value)
 		}
 		if err := c.store.Write(ctx, changes...); err != nil {
 			c.markUnsaved(unsaved)

@@ -29,11 +29,15 @@ func (s *schedule) enrol(p *problem, priority float64, strategies []search.Strat
 	a := &p.account
 	arms := make([]arm, len(strategies))
 	for i, strategy := range strategies {
-		if arms[i].strategy = strategy; a.arm(strategy.Name) != nil {
+		arms[i].strategy = strategy
+		if a.arm(strategy.Name) != nil {
 			arms[i] = *a.arm(strategy.Name)
 		}
 	}
-	a.open, a.priority, a.ticket, a.arms = true, priority, ticket{began: s.now}, arms
+	a.open = true
+	a.priority = priority
+	a.ticket = ticket{began: s.now}
+	a.arms = arms
 }
 
 const (
@@ -71,7 +75,8 @@ func (s *schedule) next(problems []*problem) *problem {
 		}
 		due := p.account.ticket.due(share * p.account.priority)
 		if first == nil || due < firstDue || due == firstDue && p.precedes(first) {
-			first, firstDue = p, due
+			first = p
+			firstDue = due
 		}
 	}
 	s.now = max(s.now, firstDue)

@@ -151,7 +151,8 @@ func TestAStoreIsHealedFromItsPrivateCopy(t *testing.T) {
 				t.Parallel()
 				s := m.newSite(t)
 				r, rollBack := s.busyFarm()
-				want, id := contents(t, r.primary()), r.ID()
+				want := contents(t, r.primary())
+				id := r.ID()
 				if running {
 					m.inflict(s, rollBack)
 					r.expectBest("a", "12", "12")

@@ -136,7 +136,8 @@ func (c *Coordinator) tryOptions(ctx context.Context, next *configs.Config) erro
 func (c *Coordinator) RefuseConfig(cause error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.configRefused = ""; cause != nil {
+	c.configRefused = ""
+	if cause != nil {
 		c.configRefused = cause.Error()
 	}
 }
@@ -151,7 +152,8 @@ func (c *Coordinator) enforce(next *settings) {
 		return
 	}
 	for key, f := range c.files {
-		was, is := before.Tuning(key.game, key.name), next.inForce.Tuning(key.game, key.name)
+		was := before.Tuning(key.game, key.name)
+		is := next.inForce.Tuning(key.game, key.name)
 		if reflect.DeepEqual(was, is) {
 			continue
 		}

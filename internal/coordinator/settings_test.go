@@ -64,7 +64,8 @@ func TestNewSettingsRecallTheJobsThatTheyOutdate(t *testing.T) {
 	}
 
 	r.reconfigure("paused=true")
-	if r.finish(wire.Result{Job: next.ID}); len(recalled()) != 1 || r.status().Rest != Paused {
+	r.finish(wire.Result{Job: next.ID})
+	if len(recalled()) != 1 || r.status().Rest != Paused {
 		t.Errorf("after a pause, %q are recalled and the status is %+v", recalled(), r.status())
 	}
 	d.expectJobs(0)
@@ -135,10 +136,12 @@ func TestAWatchedFileActsOnlyWhenItChanges(t *testing.T) {
 	watched(street(0, 1), New)
 	fromTeammate := r.add(street(0, 2), Revised)
 	check(t, r.Remove(t.Context(), "street"))
-	if watched(street(0, 1), Unchanged); r.status().Rest != Removed || r.status().Revision != fromTeammate.Revision {
+	watched(street(0, 1), Unchanged)
+	if r.status().Rest != Removed || r.status().Revision != fromTeammate.Revision {
 		t.Errorf("the status is %+v", r.status())
 	}
-	if watched(street(0, 3), Revised); r.status().Resting {
+	watched(street(0, 3), Revised)
+	if r.status().Resting {
 		t.Error("a changed file still rests")
 	}
 }

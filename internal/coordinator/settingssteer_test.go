@@ -13,7 +13,8 @@ func (r rig) steer(name string, steer Steer) Row {
 }
 
 func TestSteeringTouchesOneName(t *testing.T) {
-	r, names := newRig(t, numbers{}), []string{"a*", "a?", "a[b]", "a[", "a]", "ab", " ab", "true", "1e3"}
+	r := newRig(t, numbers{})
+	names := []string{"a*", "a?", "a[b]", "a[", "a]", "ab", " ab", "true", "1e3"}
 	for _, name := range names {
 		r.scoring(name)
 	}

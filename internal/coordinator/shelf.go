@@ -62,7 +62,8 @@ func (c *Coordinator) shelve(ctx context.Context, f *problemFile, cause error) e
 	if err != nil {
 		return err
 	}
-	if loaded.shelved = LeftBehind; errors.Is(cause, plugin.ErrCommandsRefused) {
+	loaded.shelved = LeftBehind
+	if errors.Is(cause, plugin.ErrCommandsRefused) {
 		loaded.shelved = NeedsCommands
 	} else {
 		c.log.Warn("a problem rests until it is added again, or other rules are pushed", "problem", f.key.String(), "error", cause)

@@ -42,9 +42,11 @@ func (c *Coordinator) enrolSolvers(p *problem, setting string) (fresh bool) {
 		}
 		arm := parts[0].account.solver(population.Origin{Strategy: build.Name, Build: build.build})
 		if arm == nil {
-			arm, fresh = &solverArm{}, true
+			arm = &solverArm{}
+			fresh = true
 		}
-		arm.solverBuild, arm.parts = build, parts
+		arm.solverBuild = build
+		arm.parts = parts
 		arms = append(arms, arm)
 	}
 	p.account.solvers = arms

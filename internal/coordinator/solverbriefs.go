@@ -39,7 +39,8 @@ func (c *Coordinator) brief(ctx context.Context, request wire.BriefRequest) (bri
 		answers, err = c.readBests(ctx, parts)
 		return err
 	})
-	if brief.Input.Start = answers[source.Part]; err == nil && brief.Submission && len(answers) > 0 {
+	brief.Input.Start = answers[source.Part]
+	if err == nil && brief.Submission && len(answers) > 0 {
 		brief.Input.Start, err = loaded.sheet.Join(answers)
 	}
 	return brief, err

@@ -32,7 +32,9 @@ func (d *dispatcher) placeSolvers(active []*problem, workers map[string]*workerS
 		d.solving = solverSchedule{rota: d.solving.rota}
 		return nil
 	}
-	f, s, now := d.survey(active, workers), &d.solving, time.Now()
+	f := d.survey(active, workers)
+	s := &d.solving
+	now := time.Now()
 	s.owed = min(s.owed+s.drift*now.Sub(s.settled).Seconds(), float64(mostOwed*f.slots))
 	f.favourGains()
 	// The widest go first, so that a solver with many threads waits for one worker only.
@@ -40,7 +42,9 @@ func (d *dispatcher) placeSolvers(active []*problem, workers map[string]*workerS
 	for _, w := range f.hosts {
 		leases = append(leases, f.fill(w)...)
 	}
-	if s.settled, s.drift = now, 0; len(f.searched) > 0 {
+	s.settled = now
+	s.drift = 0
+	if len(f.searched) > 0 {
 		s.drift = f.share*float64(f.slots) - float64(f.held)
 	}
 	return leases
@@ -96,7 +100,8 @@ func (f *solverField) next(w *workerSlots) (first *solverArm, firstDue float64) 
 	for arm, weight := range f.weights {
 		due := arm.ticket.due(weight)
 		if (first == nil || due < firstDue || due == firstDue && arm.precedes(first)) && f.threadsOn(w, arm) > 0 && !f.mustWait(arm) && !f.tooLate(arm) {
-			first, firstDue = arm, due
+			first = arm
+			firstDue = due
 		}
 	}
 	return first, firstDue
@@ -153,7 +158,8 @@ func (f *solverField) newRun(arm *solverArm, w *workerSlots, threads int, length
 		Origin: population.Origin{Strategy: arm.Name, Build: arm.build, Seed: 1 + f.random.Uint64N(math.MaxInt32), Config: f.config().Revision()},
 	}
 	if arm.starts && p.best != nil {
-		if job.Origin.Ancestor = p.best.Origin.Strategy; job.Origin.Ancestor == arm.Name {
+		job.Origin.Ancestor = p.best.Origin.Strategy
+		if job.Origin.Ancestor == arm.Name {
 			job.Origin.Ancestor = p.best.Origin.Ancestor
 		}
 	}
@@ -164,7 +170,9 @@ func (f *solverField) newRun(arm *solverArm, w *workerSlots, threads int, length
 	arm.ticket = ticket{f.solving.now, cmp.Or(arm.latest, length*time.Duration(threads)).Seconds()}
 	f.running[arm]++
 	f.tallyOf(arm).begun = true
-	f.held, w.solving, w.free = f.held+threads, w.solving+threads, w.free-threads
+	f.held = f.held + threads
+	w.solving = w.solving + threads
+	w.free = w.free - threads
 	w.promised += arm.Megabytes
 	return f.lend(job, w.worker, w.address, p, &run{start: arm.start()})
 }

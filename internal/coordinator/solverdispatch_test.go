@@ -29,7 +29,8 @@ func newSolverRig(t *testing.T, solvers string) solverRig {
 
 func (r solverRig) host(worker string, threads int, platform string, solving ...*lease) wire.Welcome {
 	hello := wire.Hello{Worker: worker, Threads: threads, Skills: tourSkills(1), Megabytes: 16 << 10}
-	hello.Skills.Platform, hello.Skills.Commands = platform, true
+	hello.Skills.Platform = platform
+	hello.Skills.Commands = true
 	for _, l := range solving {
 		hello.Running, hello.Solving = append(hello.Running, l.job.ID), append(hello.Solving, l.job.Run())
 	}
@@ -89,7 +90,8 @@ func TestTimeFollowsGainsAndNeitherSideStarves(t *testing.T) {
 				const seconds, runSeconds = 1500, 20
 				r := newSolverRig(t, `[{name: mine, command: "mine {seed}", time: 20s}]`)
 				r.host("a", slots, plugin.Platform)
-				p, held := r.sortedFiles()[0].problems[0], 0
+				p := r.sortedFiles()[0].problems[0]
+				held := 0
 				for range seconds {
 					r.step()
 					r.pass(time.Second)
@@ -101,11 +103,13 @@ func TestTimeFollowsGainsAndNeitherSideStarves(t *testing.T) {
 						if l.run == nil {
 							continue
 						}
-						if running++; time.Since(l.made) >= runSeconds*time.Second {
+						running++
+						if time.Since(l.made) >= runSeconds*time.Second {
 							r.end(l, solver.Finished)
 						}
 					}
-					if held += running; running == slots && slots > 1 {
+					held += running
+					if running == slots && slots > 1 {
 						t.Fatal("the solver has every slot")
 					}
 				}
@@ -183,7 +187,8 @@ func TestACrashIsTriedOnAnotherWorker(t *testing.T) {
 	r.host("b", 2, plugin.Platform)
 	r.pass(time.Minute)
 	r.end(r.expectRun("b"), solver.Finished)
-	if r.pass(time.Minute); len(r.step()) > 0 {
+	r.pass(time.Minute)
+	if len(r.step()) > 0 {
 		t.Error("it is run again with nothing new")
 	}
 }
@@ -216,7 +221,8 @@ func TestAWorkerThatLeavesLosesNoRun(t *testing.T) {
 	check(t, err)
 	r.d.sweep(time.Now())
 	r.host("b", 2, plugin.Platform)
-	if r.expectRun("b"); len(r.status().Failures) > 0 {
+	r.expectRun("b")
+	if len(r.status().Failures) > 0 {
 		t.Errorf("the failures are %+v", r.status().Failures)
 	}
 }

@@ -54,9 +54,11 @@ func (c *Coordinator) noteFinding(draft *wire.Draft, found finding) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if l := c.jobs[draft.Job]; l != nil && l.run != nil {
-		l.run.fruitful, l.run.fault = l.run.fruitful || found.anyValid, cmp.Or(found.fault, l.run.fault)
+		l.run.fruitful = l.run.fruitful || found.anyValid
+		l.run.fault = cmp.Or(found.fault, l.run.fault)
 		if draft.Final {
-			l.run.sound, l.run.finalFault = l.run.sound || found.fault == "", found.fault
+			l.run.sound = l.run.sound || found.fault == ""
+			l.run.finalFault = found.fault
 		}
 	}
 }
@@ -65,7 +67,8 @@ func (c *Coordinator) noteFinding(draft *wire.Draft, found finding) {
 func (c *Coordinator) judgeDraft(ctx context.Context, f *problemFile, claim wire.Claim) (found finding, err error) {
 	answers, fault := f.answersIn(claim)
 	if fault != nil {
-		found.fault, answers = fault.Error(), nil
+		found.fault = fault.Error()
+		answers = nil
 	}
 	for _, part := range slices.Sorted(maps.Keys(answers)) {
 		takers := []*problem{f.problem(part)}
@@ -133,7 +136,8 @@ func (c *Coordinator) judgeWarily(ctx context.Context, p *problem, answer []byte
 			return judged{}, err
 		}
 		if verdict, err = c.judge(ctx, p, answer, claim.Origin); errors.Is(err, errJudge) {
-			verdict, err = newReject(answer, err, claim.Origin), nil
+			verdict = newReject(answer, err, claim.Origin)
+			err = nil
 		}
 	}
 	c.countJudgeFailure(p, err)

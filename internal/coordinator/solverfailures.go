@@ -42,7 +42,9 @@ func (a *solverArm) barredFrom(worker string) bool {
 	if len(a.failed) == 0 {
 		return false
 	}
-	start, crashes, others := a.start(), map[string]int{}, 0
+	start := a.start()
+	crashes := map[string]int{}
+	others := 0
 	for _, run := range a.failed {
 		// It may only have failed for lack of a stored answer.
 		if run.Kind == Lost || run.start == 0 && start != 0 {
@@ -77,7 +79,8 @@ func (p *problem) solverFailures() []Failure {
 	for _, arm := range p.account.solvers {
 		if count := len(arm.failed); count > 0 && arm.home() == p {
 			latest := arm.failed[count-1].Failure
-			latest.InARow, latest.SetAside = count, arm.idle == SetAside
+			latest.InARow = count
+			latest.SetAside = arm.idle == SetAside
 			failures = append(failures, latest)
 		}
 	}

@@ -53,10 +53,12 @@ func (d *dispatcher) survey(active []*problem, workers map[string]*workerSlots) 
 	for _, p := range active {
 		ours := p.takesStrategies()
 		if ours {
-			f.searched[p.ref.Game], f.unsearched = p.info, f.unsearched || p.account.spent == 0
+			f.searched[p.ref.Game] = p.info
+			f.unsearched = f.unsearched || p.account.spent == 0
 		}
 		share := f.weigh(p, ours)
-		if theirs += share * p.account.priority; ours || share > 0 {
+		theirs += share * p.account.priority
+		if ours || share > 0 {
 			all += p.account.priority
 		}
 	}
@@ -70,18 +72,21 @@ func (f *solverField) weigh(p *problem, withStrategies bool) (share float64) {
 	var merits float64
 	for _, arm := range p.account.solvers {
 		if arm.home() == p {
-			if arm.idle = f.idleness(arm); arm.idle == "" && arm.ticket == (ticket{}) {
+			arm.idle = f.idleness(arm)
+			if arm.idle == "" && arm.ticket == (ticket{}) {
 				f.untried += arm.Threads
 			}
 		}
 		if arm.idle == "" {
-			live, merits = append(live, arm), merits+arm.merit()
+			live = append(live, arm)
+			merits = merits + arm.merit()
 		}
 	}
 	if len(live) == 0 {
 		return 0
 	}
-	if share = 1; withStrategies {
+	share = 1
+	if withStrategies {
 		share = p.account.solversShare(live)
 	}
 	for _, arm := range live {

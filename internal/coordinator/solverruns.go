@@ -73,13 +73,16 @@ func (c *Coordinator) dropRun(l *lease) {
 // endRun returns what went wrong, if anything did.
 func (c *Coordinator) endRun(l *lease, report solver.Report, unheard bool) (failure string) {
 	c.dropRun(l)
-	p, origin, worker := l.problem, l.job.Origin, c.workerOrGone(l.worker)
+	p := l.problem
+	origin := l.job.Origin
+	worker := c.workerOrGone(l.worker)
 	worker.counts.Jobs++
 	worker.counts.SolverCPUSeconds += report.CPU.Seconds()
 	p.count(origin.Strategy, Work{CPUSeconds: report.CPU.Seconds()})
 	p.unsaved = true
 
-	arm, tally := p.account.solver(origin), c.tally(p.ref.Game, origin.Strategy, origin.Build)
+	arm := p.account.solver(origin)
+	tally := c.tally(p.ref.Game, origin.Strategy, origin.Build)
 	kind, cause := l.run.failure(report, unheard)
 	if arm == nil || l.job.Problem != p.ref {
 		c.jobCounts.Done++
@@ -88,7 +91,8 @@ func (c *Coordinator) endRun(l *lease, report solver.Report, unheard bool) (fail
 	arm.charge(time.Since(l.made) * time.Duration(l.job.Threads))
 	if kind == TimedOut && l.job.Time < arm.Time {
 		c.log.Warn("a solver was cut short by the end of the run", "problem", p.ref.String(), "solver", origin.Strategy, "had", l.job.Time, "wants", arm.Time)
-		kind, tally.needsItsTime = "", tally.needsItsTime || !l.run.fruitful
+		kind = ""
+		tally.needsItsTime = tally.needsItsTime || !l.run.fruitful
 	}
 	if kind != "" {
 		c.runFailed(l, arm, Failure{Kind: kind, Error: cause, Stderr: report.Stderr, Reproduce: report.Reproduce})
@@ -136,7 +140,8 @@ func (a *solverArm) remember(l *lease, report solver.Report) {
 }
 
 func (c *Coordinator) runFailed(l *lease, arm *solverArm, failure Failure) {
-	if failure.Origin = l.job.Origin; len(arm.parts) == 1 {
+	failure.Origin = l.job.Origin
+	if len(arm.parts) == 1 {
 		failure.Part = l.job.Problem.Part
 	}
 	failure.Origin.Worker = l.worker
@@ -152,7 +157,8 @@ func (c *Coordinator) runFailed(l *lease, arm *solverArm, failure Failure) {
 func (c *Coordinator) runLost(l *lease) {
 	if arm := l.problem.account.solver(l.job.Origin); arm != nil {
 		task := solver.Task{Solver: arm.Solver, Input: c.inputNames(l), Seed: l.job.Origin.Seed}
-		task.Solver.Time, task.Solver.Threads = l.job.Time, l.job.Threads
+		task.Solver.Time = l.job.Time
+		task.Solver.Threads = l.job.Threads
 		c.runFailed(l, arm, Failure{Kind: Lost, Error: "nothing more was heard of it from its worker", Reproduce: task.Line()})
 	}
 }

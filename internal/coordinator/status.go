@@ -17,8 +17,11 @@ func (c *Coordinator) Status(context.Context) (Status, error) {
 		status.Steps += problem.Steps
 	}
 	labour := c.labour()
-	status.WorkerList, status.Workers, status.Threads = labour.workers, len(labour.workers), labour.threads
-	status.Jobs, status.Solvers = labour.jobs, labour.solvers
+	status.WorkerList = labour.workers
+	status.Workers = len(labour.workers)
+	status.Threads = labour.threads
+	status.Jobs = labour.jobs
+	status.Solvers = labour.solvers
 	return status, nil
 }
 
@@ -88,7 +91,8 @@ func (c *Coordinator) statusOf(f *problemFile) ProblemStatus {
 		}
 		status.Solved++
 		if p.best.Judged.After(status.Improved) {
-			status.Origin, status.Improved = p.best.Origin, p.best.Judged
+			status.Origin = p.best.Origin
+			status.Improved = p.best.Judged
 		}
 		if len(f.problems) == 1 {
 			status.Outcome = p.best.Outcome

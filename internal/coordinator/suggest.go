@@ -85,7 +85,8 @@ func (c *Coordinator) Suggest(ctx context.Context, suggestion Suggestion) (sugge
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.merge(p, members)
-		suggested.Jobs, suggested.Rest = p.addLead(members[0], c.tuning(p).Strategy), f.rest
+		suggested.Jobs = p.addLead(members[0], c.tuning(p).Strategy)
+		suggested.Rest = f.rest
 		return nil
 	})
 	return suggested, err
@@ -121,11 +122,13 @@ func (p *problem) addLead(member population.Member, strategy string) (jobs int) 
 func (p *problem) drawParents(strategy search.Strategy, draw search.Draw) []population.Parent {
 	for i, l := range p.learnt.Leads {
 		alone := draw
-		alone.Members, alone.Tuning.Population.Shared = population.Population{l.Member}, true
+		alone.Members = population.Population{l.Member}
+		alone.Tuning.Population.Shared = true
 		if parents := strategy.Parents(alone); len(parents) > 0 {
 			leads := slices.Clone(p.learnt.Leads)
 			leads[i].Jobs--
-			p.learnt.Leads, p.unsaved = slices.DeleteFunc(leads, func(l lead) bool { return l.Jobs <= 0 }), true
+			p.learnt.Leads = slices.DeleteFunc(leads, func(l lead) bool { return l.Jobs <= 0 })
+			p.unsaved = true
 			return parents
 		}
 	}

@@ -23,7 +23,8 @@ func (r rig) nextParents(jobs int) (parents []string) {
 	r.join("laptop", 1, 1)
 	d := r.dispatcher(Plan{})
 	for range jobs {
-		job, traces := d.expectJobs(1)[0].job, ""
+		job := d.expectJobs(1)[0].job
+		traces := ""
 		for _, parent := range job.Parents {
 			traces += fmt.Sprint(parent.Member.Trace.Moves())
 		}

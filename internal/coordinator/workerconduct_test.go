@@ -62,7 +62,8 @@ func TestADifferenceInScoreIsOnlyCounted(t *testing.T) {
 	for range 20 {
 		r.claim(ref, swapped, 1)
 	}
-	if r.expectState(Working, "laptop"); r.worker("laptop").MisscoredAnswers != 20 {
+	r.expectState(Working, "laptop")
+	if r.worker("laptop").MisscoredAnswers != 20 {
 		t.Errorf("it is listed as %+v", r.worker("laptop"))
 	}
 	r.expectBest("street", swapped, "8")
@@ -91,7 +92,8 @@ func TestAnInvalidAnswerTakesItsMembersWithIt(t *testing.T) {
 	}
 	survive(leases[0], 1)
 	r.botch("laptop", ref, 1)
-	if survive(leases[1], 2); r.status().Members != 1 {
+	survive(leases[1], 2)
+	if r.status().Members != 1 {
 		t.Errorf("the members are %+v", r.sortedFiles()[0].problems[0].learnt.Members)
 	}
 }
@@ -110,7 +112,8 @@ func (d handDispatcher) failAll(r rig, workers ...string) {
 func TestOneBrokenWorkerSetsNothingAside(t *testing.T) {
 	r, _ := crew(t, "sound", "broken")
 	r.dispatcher(Plan{}).failAll(r, "broken", "broken", "broken")
-	if r.expectState(Sidelined, "broken"); r.status().Resting || len(r.status().Failures) > 0 {
+	r.expectState(Sidelined, "broken")
+	if r.status().Resting || len(r.status().Failures) > 0 {
 		t.Errorf("the status is %+v", r.status())
 	}
 }
@@ -122,7 +125,8 @@ func TestOneBrokenProblemSidelinesNobody(t *testing.T) {
 	}
 	r, _ := crew(t, workers...)
 	r.dispatcher(Plan{}).failAll(r, "0", "0", "0", "1", "1", "1", "2", "2", "2")
-	if r.expectState(Working, workers...); r.status().Rest != SetAside {
+	r.expectState(Working, workers...)
+	if r.status().Rest != SetAside {
 		t.Errorf("the status is %+v", r.status())
 	}
 }
@@ -134,7 +138,8 @@ func TestAStrategyThatAlwaysFailsIsSetAsideAlone(t *testing.T) {
 		job := g.d.expectJobs(1)[0].job
 		result := wire.Result{Job: job.ID, Worker: "laptop"}
 		if job.Origin.Strategy == "anneal" {
-			result.Failure, failed = "a flat tyre", append(failed, job)
+			result.Failure = "a flat tyre"
+			failed = append(failed, job)
 		}
 		g.finish(result)
 	}
@@ -146,7 +151,8 @@ func TestAStrategyThatAlwaysFailsIsSetAsideAlone(t *testing.T) {
 	if status := g.status(); status.Resting || len(status.Failures) != 1 || status.Failures[0] != (Failure{Origin: origin, Error: "a flat tyre", InARow: failureLimit, SetAside: true}) {
 		t.Errorf("the status is %+v", status)
 	}
-	if g.set("", "job.time=40ms"); g.run(10, nil)["anneal"] == 0 {
+	g.set("", "job.time=40ms")
+	if g.run(10, nil)["anneal"] == 0 {
 		t.Error("a changed setting gives it no new chance")
 	}
 }
@@ -181,7 +187,8 @@ func TestAnIncompatibleWorkerIsListedAndToldWhy(t *testing.T) {
 	} {
 		welcome, err := r.greet(t.Context(), wire.Hello{Worker: reason, Threads: 1, Skills: skills})
 		check(t, err)
-		if r.expectState(Incompatible, reason); welcome.Complaint != reason+"; give it the coordinator's release" {
+		r.expectState(Incompatible, reason)
+		if welcome.Complaint != reason+"; give it the coordinator's release" {
 			t.Errorf("it is told %q, want %q", welcome.Complaint, reason)
 		}
 	}

@@ -47,9 +47,11 @@ func (c *Coordinator) greet(ctx context.Context, hello wire.Hello) (wire.Welcome
 		c.log.Info("worker joined", "worker", hello.Worker, "threads", hello.Threads)
 		c.wake()
 	}
-	worker.hello, worker.heard = hello, now
+	worker.hello = hello
+	worker.heard = now
 	if reason := c.incompatibility(hello.Skills); reason != worker.incompatible {
-		if worker.incompatible = reason; reason != "" {
+		worker.incompatible = reason
+		if reason != "" {
 			c.log.Warn("worker is incompatible", "worker", hello.Worker, "reason", reason)
 		}
 	}
@@ -66,7 +68,8 @@ func (c *Coordinator) greet(ctx context.Context, hello wire.Hello) (wire.Welcome
 	}
 	for _, id := range hello.Running {
 		if l := c.jobs[id]; l != nil {
-			if l.heard = now; c.outdated(l) {
+			l.heard = now
+			if c.outdated(l) {
 				welcome.Recalled = append(welcome.Recalled, id)
 			}
 		}

@@ -63,7 +63,8 @@ func TestEachWorkerGetsJobsForItsOwnFreeSlots(t *testing.T) {
 
 	_, err := r.greet(t.Context(), wire.Hello{Worker: "server", Leaving: true})
 	check(t, err)
-	if d.expectJobs(0); len(r.jobs) != 1 {
+	d.expectJobs(0)
+	if len(r.jobs) != 1 {
 		t.Errorf("%d jobs remain, want the laptop's", len(r.jobs))
 	}
 }

@@ -43,12 +43,17 @@ const (
 
 func (w *workerInfo) status() WorkerStatus {
 	status := w.counts
-	status.ID, status.Threads, status.Busy = w.hello.Worker, w.hello.Threads, len(w.hello.Running)
+	status.ID = w.hello.Worker
+	status.Threads = w.hello.Threads
+	status.Busy = len(w.hello.Running)
 	for _, run := range w.hello.Solving {
 		status.Busy += run.Threads - 1
 	}
-	status.Platform, status.Commands, status.Note = w.hello.Skills.Platform, w.hello.Skills.Commands, w.withheld
-	switch status.Reason = cmp.Or(w.sidelined, w.incompatible); {
+	status.Platform = w.hello.Skills.Platform
+	status.Commands = w.hello.Skills.Commands
+	status.Note = w.withheld
+	status.Reason = cmp.Or(w.sidelined, w.incompatible)
+	switch {
 	case w.sidelined != "":
 		status.State = Sidelined
 	case w.incompatible != "":

@@ -19,7 +19,8 @@ import (
 )
 
 func TestOwnFileFollowsTheFarm(t *testing.T) {
-	f, farm := newFixture(t), &fakeFarm{id: "ours", revision: "r1"}
+	f := newFixture(t)
+	farm := &fakeFarm{id: "ours", revision: "r1"}
 	f.pull(farm, Unsolved, "")
 	farm.best = "50"
 	f.pull(farm, Created, "50")
@@ -61,7 +62,8 @@ func TestAFarmThatWentBackTakesTheFile(t *testing.T) {
 
 func TestAFileOutlastsAFarmThatCannotTakeIt(t *testing.T) {
 	for _, best := range []string{"50", ""} {
-		f, farm := newFixture(t), &fakeFarm{id: "ours", best: "40"}
+		f := newFixture(t)
+		farm := &fakeFarm{id: "ours", best: "40"}
 		f.pull(farm, Created, "40")
 		farm.best = best
 		farm.judgeErr = errors.New("the judge is away")
@@ -162,7 +164,8 @@ func TestASecondPullWaitsForTheFirst(t *testing.T) {
 }
 
 func TestAnotherEndingLeavesOneFile(t *testing.T) {
-	f, farm := newFixture(t), &fakeFarm{id: "ours", best: "50", fileName: "a.old"}
+	f := newFixture(t)
+	farm := &fakeFarm{id: "ours", best: "50", fileName: "a.old"}
 	pushed := api.ProblemStatus{Name: "a", Game: "pushed"}
 	for _, farm.fileName = range []string{"a.old", "a.new"} {
 		_, err := f.pullAll(t.Context(), farm, pushed)
@@ -184,7 +187,8 @@ func TestEditedFileIsJudged(t *testing.T) {
 		{edit: "a draft", action: Replaced, content: "50", copies: "a draft", log: "the file is invalid"},
 	} {
 		t.Run(c.edit, func(t *testing.T) {
-			f, farm := newFixture(t), &fakeFarm{id: "ours", best: "50"}
+			f := newFixture(t)
+			farm := &fakeFarm{id: "ours", best: "50"}
 			f.pull(farm, Created, "50")
 			f.write(answerFileName, c.edit)
 			f.pull(farm, c.action, c.content)
@@ -212,7 +216,8 @@ func TestAnotherFarmsFileIsForeign(t *testing.T) {
 }
 
 func TestCrashBeforeTheManifestStillReportsTheChange(t *testing.T) {
-	f, farm := newFixture(t), &fakeFarm{id: "ours", best: "50"}
+	f := newFixture(t)
+	farm := &fakeFarm{id: "ours", best: "50"}
 	f.pull(farm, Created, "50")
 	before := f.read(manifestFile)
 	farm.best = "40"

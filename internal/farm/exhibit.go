@@ -19,7 +19,8 @@ func Exhibit(ctx context.Context, options Options, file games.File, game string,
 	}
 	private := *options.Config
 	private.NATSConfig = ""
-	options.Config, options.Known = &private, known.Scores{}
+	options.Config = &private
+	options.Known = known.Scores{}
 	if private.Data, err = os.MkdirTemp("", "evofarm-replay-"); err != nil {
 		return err
 	}

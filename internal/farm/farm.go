@@ -124,7 +124,8 @@ func open(ctx context.Context, options Options, openStore func(context.Context) 
 	if f.Coordinator, err = f.options.openCoordinator(ctx, f.overlay); err != nil {
 		return nil, err
 	}
-	if f.SetKnown(knownScores); knownErr != nil {
+	f.SetKnown(knownScores)
+	if knownErr != nil {
 		options.Log.Warn("going on without known scores", "error", knownErr)
 	}
 	if options.Known == nil {

@@ -66,7 +66,8 @@ func (w *follower) pollConfig(ctx context.Context) {
 		return
 	}
 	err := w.take(ctx, version)
-	if w.farm.RefuseConfig(err); err != nil {
+	w.farm.RefuseConfig(err)
+	if err != nil {
 		w.options.Log.Warn("the config is refused, and the earlier one stays", "error", err)
 		return
 	}
@@ -81,7 +82,8 @@ func (w *follower) take(ctx context.Context, version watch.Version) error {
 	if err != nil {
 		return err
 	}
-	knownFile, scores := w.known, known.Scores(nil)
+	knownFile := w.known
+	scores := known.Scores(nil)
 	if next.Config.Known != w.options.Config.Known || next.Config.KnownColumn != w.options.Config.KnownColumn || w.known == nil {
 		if knownFile, scores, err = next.openKnown(); err != nil {
 			return fmt.Errorf("%s: known: %w", next.Config.File(), err)
@@ -95,7 +97,8 @@ func (w *follower) take(ctx context.Context, version watch.Version) error {
 	if knownFile != w.known {
 		w.farm.SetKnown(scores)
 	}
-	w.options, w.known = next, knownFile
+	w.options = next
+	w.known = knownFile
 	return nil
 }
 

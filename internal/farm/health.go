@@ -71,7 +71,8 @@ func (o Options) serveHealth(services *closers, health func() ([]string, error))
 // healthy. With no address, it asks the one that the config leads to.
 func CheckHealth(ctx context.Context, options Options, address string) (warnings []string, err error) {
 	config := options.Config
-	if address = cmp.Or(address, config.Farm); address != "" {
+	address = cmp.Or(address, config.Farm)
+	if address != "" {
 		return web.CheckHealth(ctx, address)
 	}
 	switch client, err := options.dialOwn(ctx); {

@@ -51,12 +51,14 @@ func likeliest(own []networkAddress) (host string) {
 		}
 		rank := 0
 		for _, merit := range []bool{!tunnelDevice().MatchString(address.device), address.ip.Is4(), address.ip.IsPrivate()} {
-			if rank *= 2; merit {
+			rank *= 2
+			if merit {
 				rank++
 			}
 		}
 		if rank > highest {
-			host, highest = address.ip.String(), rank
+			host = address.ip.String()
+			highest = rank
 		}
 	}
 	return host

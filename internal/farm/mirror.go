@@ -77,7 +77,8 @@ func (m *mirror) update(ctx context.Context) {
 	err := m.write(ctx)
 	switch {
 	case err == nil:
-		m.news, m.failure = news, ""
+		m.news = news
+		m.failure = ""
 	case ctx.Err() == nil && err.Error() != m.failure:
 		m.failure = err.Error()
 		m.farm.options.Log.Warn("the mirror of the bests is behind", "error", err)

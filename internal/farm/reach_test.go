@@ -47,8 +47,11 @@ func TestANewerAddressIsRefusedByName(t *testing.T) {
 func TestReach(t *testing.T) {
 	t.Parallel()
 	vacant := testenv.FreeAddress(t)
-	running, guarded := runningSite(t), runningSite(t, "token=sesame")
-	stopped, crashed, usurped := stoppedSite(t, ""), stoppedSite(t, "http://"+vacant), stoppedSite(t, running.url)
+	running := runningSite(t)
+	guarded := runningSite(t, "token=sesame")
+	stopped := stoppedSite(t, "")
+	crashed := stoppedSite(t, "http://"+vacant)
+	usurped := stoppedSite(t, running.url)
 	chosen := Intent{DataChosen: true}
 
 	for name, test := range map[string]struct {
@@ -101,7 +104,8 @@ func TestASolveIsReachedOnlyThroughItsFolder(t *testing.T) {
 	options := optionsFor(t, toygame.Tour{})
 	log := watchLog(&options)
 	f := openFarm(t, options)
-	problems, ended := add(t, f, town), make(chan struct{})
+	problems := add(t, f, town)
+	ended := make(chan struct{})
 	background(t, func(ctx context.Context) error {
 		defer close(ended)
 		return f.Solve(ctx, problems, Budget{Threads: 1})

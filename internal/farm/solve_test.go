@@ -179,7 +179,8 @@ func TestAReplicationWeightChangesTheCopies(t *testing.T) {
 
 func TestEveryPartOfAFileIsSolved(t *testing.T) {
 	t.Parallel()
-	game, regions := toygame.Regions{}, []string{"east", "north", "west"}
+	game := toygame.Regions{}
+	regions := []string{"east", "north", "west"}
 	atlas := toygame.Atlas("isle", 5, regions...)
 	var total int64
 	for _, region := range regions {

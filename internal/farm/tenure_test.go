@@ -30,7 +30,8 @@ const badTolls = "games.regions.options.tolls: [bad]\n"
 
 // onFile returns options for a farm on Redis with a config file, and the way to save that.
 func onFile(t *testing.T, redis, content string) (_ Options, save func(content string)) {
-	options, path := optionsFor(t, tollFree{}), filepath.Join(t.TempDir(), "farm.yaml")
+	options := optionsFor(t, tollFree{})
+	path := filepath.Join(t.TempDir(), "farm.yaml")
 	save = func(content string) { check(t, os.WriteFile(path, []byte(content), 0o644)) }
 	save(content)
 	var err error
@@ -55,7 +56,8 @@ func coordinate(t *testing.T, options Options) (tenures <-chan *Farm, stop func(
 
 func TestAStandbyTakesOverThoughItsFilesHaveGoneBad(t *testing.T) {
 	t.Parallel()
-	redis, knownPath := testenv.Redis(t), filepath.Join(t.TempDir(), "known.tsv")
+	redis := testenv.Redis(t)
+	knownPath := filepath.Join(t.TempDir(), "known.tsv")
 	options, _ := onFile(t, redis, "# nothing\n")
 	first, stopFirst := coordinate(t, options)
 	add(t, <-first, toygame.Atlas("isle", 4, "north"))
@@ -108,7 +110,8 @@ func TestTheLastSoundConfigOutlastsARefusalAndALostLease(t *testing.T) {
 
 func TestAStandbyIsHealthyWhileItsStoreIsThere(t *testing.T) {
 	t.Parallel()
-	redis, address := testenv.StartRedis(t, "--appendonly", "no"), testenv.FreeAddress(t)
+	redis := testenv.StartRedis(t, "--appendonly", "no")
+	address := testenv.FreeAddress(t)
 	first, _ := coordinate(t, optionsFor(t, tollFree{}, "redis="+redis.Address))
 	<-first
 	standby := optionsFor(t, tollFree{}, "redis="+redis.Address, "health_listen="+address)

@@ -38,7 +38,8 @@ func TestTuneBeatsTheDefaultsWithFewVerdictsAndMeetsPastChampions(t *testing.T) 
 		f := tuningFarm(t, toygame.Dials{
 			BeforeJudge: func(context.Context) error { verdicts.Add(1); return nil },
 			BeforeTrial: func(_ context.Context, trial games.Trial) error {
-				if trials.Add(1); trial.Champion != nil {
+				trials.Add(1)
+				if trial.Champion != nil {
 					againstChampions.Add(1)
 				}
 				return nil
@@ -79,7 +80,8 @@ func TestRunsTooShortForAGenerationAddUp(t *testing.T) {
 	for run := 0; run < 20 && score <= defaultScore; run++ {
 		f := openFarm(t, options)
 		check(t, f.Solve(t.Context(), add(t, f, panel), Budget{Steps: 16, Threads: 1, Seed: uint64(run)}))
-		if score = panelScore(t, f); score < defaultScore {
+		score = panelScore(t, f)
+		if score < defaultScore {
 			t.Fatalf("the score is %d, which is below the defaults'", score)
 		}
 		check(t, f.Close())

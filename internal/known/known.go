@@ -22,12 +22,15 @@ type Scores map[string]json.Number
 
 // Of finds the score of a problem file, in any letter case.
 func (s Scores) Of(game, fileName string) (score json.Number, listed bool) {
-	file, problem := norm.NFC.String(fileName), problemfile.ProblemName(fileName)
+	file := norm.NFC.String(fileName)
+	problem := problemfile.ProblemName(fileName)
 	for _, name := range []string{game + "/" + file, game + "/" + problem, file, problem} {
-		if score, listed = s[name]; listed {
+		score, listed = s[name]
+		if listed {
 			break
 		}
-		if score, listed = s[strings.ToLower(name)]; listed {
+		score, listed = s[strings.ToLower(name)]
+		if listed {
 			break
 		}
 	}
@@ -51,7 +54,8 @@ func faultf(line int, format string, args ...any) error {
 func Parse(fileName string, data []byte, column string) (Scores, error) {
 	scores, err := parse(data, column)
 	if at, ok := errors.AsType[fault](err); ok {
-		fileName, err = fmt.Sprintf("%s:%d", fileName, at.line), errors.New(at.cause)
+		fileName = fmt.Sprintf("%s:%d", fileName, at.line)
+		err = errors.New(at.cause)
 	}
 	if err != nil {
 		return nil, problemfile.Unusable(fileName, err)
@@ -75,7 +79,8 @@ func parse(data []byte, column string) (Scores, error) {
 		return nil, err
 	}
 	style := styleOf(entries)
-	scores, lines := Scores{}, map[string]int{}
+	scores := Scores{}
+	lines := map[string]int{}
 	for _, e := range entries {
 		score, err := style.read(e.score)
 		if err != nil {
@@ -84,7 +89,8 @@ func parse(data []byte, column string) (Scores, error) {
 		if earlier, listed := scores[e.name]; listed && earlier != score {
 			return nil, faultf(e.line, "%.80q has the score %s here and %s on line %d; keep one", e.name, score, earlier, lines[e.name])
 		}
-		scores[e.name], lines[e.name] = score, e.line
+		scores[e.name] = score
+		lines[e.name] = e.line
 	}
 	for _, e := range entries {
 		stem := strings.TrimSuffix(e.name, path.Ext(e.name))

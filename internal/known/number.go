@@ -53,7 +53,8 @@ type style struct{ point, comma bool }
 func styleOf(entries []entry) (s style) {
 	for _, e := range entries {
 		point, comma := readAs(withPoint(), e.score) != "", readAs(withComma(), e.score) != ""
-		s.point, s.comma = s.point || point && !comma, s.comma || comma && !point
+		s.point = s.point || point && !comma
+		s.comma = s.comma || comma && !point
 	}
 	return s
 }

@@ -54,8 +54,10 @@ func readRows(text []byte) (rows []row, err error) {
 			}
 		}
 		if count > most || count == most && position < earliest {
-			rows, chosen = split, separator
-			most, earliest = count, position
+			rows = split
+			chosen = separator
+			most = count
+			earliest = position
 		}
 	}
 	return rows, checkQuotes(rows, chosen)

@@ -177,7 +177,8 @@ func isNone(cell string) bool {
 
 func (t table) entries() (entries []entry, _ error) {
 	for _, r := range t.rows {
-		name, score := r.cell(t.name), r.cell(t.score)
+		name := r.cell(t.name)
+		score := r.cell(t.score)
 		switch {
 		case slices.Equal(r.cells, t.header.cells):
 			// Two files were joined.

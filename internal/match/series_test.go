@@ -82,7 +82,8 @@ func TestAnInterruptLeavesNoProcessAndBlamesNobody(t *testing.T) {
 	s := againstIdle(`sleep 600 & echo $! >> '`+note+`'; echo 9; echo 9; echo 9; wait`, 60_000)
 	ctx, interrupt := context.WithCancel(t.Context())
 	s.Matches, s.Played = 1000, func(played Played) error {
-		if interrupt(); played.Standings[0].Forfeit+played.Standings[1].Forfeit != "" {
+		interrupt()
+		if played.Standings[0].Forfeit+played.Standings[1].Forfeit != "" {
 			t.Errorf("got %+v", played)
 		}
 		return nil

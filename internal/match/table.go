@@ -72,7 +72,8 @@ func (t *Table) Add(played Played) {
 	t.Matches++
 	t.Turns += int64(played.Turns)
 	for i := range t.Bots {
-		row, seat := &t.Bots[i], seatOf(i, played.Number, len(t.Bots))
+		row := &t.Bots[i]
+		seat := seatOf(i, played.Number, len(t.Bots))
 		standing := played.Standings[seat]
 		row.add(standing)
 		if seat < len(row.Roles) {
@@ -95,9 +96,12 @@ func (r *Record) add(standing games.Standing) {
 		r.Wins++
 	}
 	n := float64(r.Matches)
-	r.Rate, r.MeanRank = float64(r.Wins)/n, float64(r.ranks)/n
+	r.Rate = float64(r.Wins) / n
+	r.MeanRank = float64(r.ranks) / n
 
 	const z = 1.959964
-	middle, margin := r.Rate+z*z/(2*n), z*math.Sqrt(r.Rate*(1-r.Rate)/n+z*z/(4*n*n))
-	r.Low, r.High = max(0, (middle-margin)/(1+z*z/n)), min(1, (middle+margin)/(1+z*z/n))
+	middle := r.Rate + z*z/(2*n)
+	margin := z * math.Sqrt(r.Rate*(1-r.Rate)/n+z*z/(4*n*n))
+	r.Low = max(0, (middle-margin)/(1+z*z/n))
+	r.High = min(1, (middle+margin)/(1+z*z/n))
 }

@@ -44,7 +44,8 @@ func isScript(arg string) bool {
 
 // holds reports whether the folder has a file of that name, or a link that may be meant as one.
 func (s *source) holds(name string) bool {
-	if name = path.Clean(name); !fs.ValidPath(name) {
+	name = path.Clean(name)
+	if !fs.ValidPath(name) {
 		return false
 	}
 	if info, err := fs.Stat(s.folder, name); err == nil {

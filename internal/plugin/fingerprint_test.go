@@ -43,7 +43,8 @@ func TestFingerprintsFollowWhatTheyName(t *testing.T) {
 		"platform":         {files: whole.edit("darwin", "linux")},
 	} {
 		after, _ := change.files.read(t)
-		rules, build := after.Rules() != before.Rules(), after.Build(after.Manifest.Solvers[0]) != before.Build(before.Manifest.Solvers[0])
+		rules := after.Rules() != before.Rules()
+		build := after.Build(after.Manifest.Solvers[0]) != before.Build(before.Manifest.Solvers[0])
 		if hash := after.Hash() != before.Hash(); !hash || rules != change.rules || build != change.build {
 			t.Errorf("%s: changes the hash: %t, the rules: %t, the build: %t", name, hash, rules, build)
 		}

@@ -116,7 +116,9 @@ func (h *Host) drop(held *holding) {
 func (h *Host) Close() error {
 	h.mu.Lock()
 	held, temporary := h.held, h.temporary
-	h.closed, h.held, h.recent = true, nil, nil
+	h.closed = true
+	h.held = nil
+	h.recent = nil
 	h.mu.Unlock()
 
 	var err error

@@ -146,7 +146,8 @@ func TestCloseEndsJudgesAndLeavesNothing(t *testing.T) {
 	installed := small.with("judge.sh", "touch '"+signal+"'; sleep 600").install(t, host)
 	game, err := installed.Game(t.Context())
 	succeed(t, err)
-	problem, ended := load(t, game), make(chan error)
+	problem := load(t, game)
+	ended := make(chan error)
 	go func() {
 		_, err := problem.Judge(t.Context(), nil)
 		ended <- err

@@ -49,7 +49,8 @@ func (m Manifest) RulesRunCommands() bool { return m.Judge != nil || m.Split != 
 
 // Recognises reports whether a file's name fits one of the Problems, in any case.
 func (m Manifest) Recognises(fileName string) bool {
-	fileName, ending := strings.ToLower(fileName), strings.ToLower(m.AnswerEnding)
+	fileName = strings.ToLower(fileName)
+	ending := strings.ToLower(m.AnswerEnding)
 	// A pattern such as *.txt also fits the answers that end in .out.txt.
 	if ending != "" && strings.HasSuffix(fileName, ending) && ending != path.Ext(fileName) {
 		return false

@@ -123,7 +123,8 @@ func (g *partedGame) remember(latest *division) {
 	g.divisions = append(g.divisions, latest)
 	total := 0
 	for i, d := range slices.Backward(g.divisions) {
-		if total += d.bytes; total > rememberedBytes {
+		total += d.bytes
+		if total > rememberedBytes {
 			g.divisions = slices.Delete(g.divisions, 0, i+1)
 			return
 		}
@@ -233,7 +234,8 @@ func (g *partedGame) Join(file games.File, answers map[string][]byte) ([]byte, e
 		run.write(run.values[partFolder], part, answer)
 	}
 	run.offer(Problem, file.Name, file.Data)
-	folder, name := run.subfolder(Answer), filepath.Base(g.answerName(file))
+	folder := run.subfolder(Answer)
+	name := filepath.Base(g.answerName(file))
 	run.values[Answer] = filepath.Join(folder, name)
 
 	submission, err := run.execute(context.Background(), LargestFile)

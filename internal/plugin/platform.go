@@ -22,7 +22,8 @@ func (s *source) platform(paths []string) (string, error) {
 		switch own := platformOf(s.contents[s.files[name].Hash]); {
 		case own == "" || own == platform:
 		case platform == "":
-			platform, witness = own, name
+			platform = own
+			witness = name
 		default:
 			return "", fmt.Errorf("%s is for %s, but %s is for %s; remove one, or give a platform", witness, platform, name, own)
 		}

@@ -159,7 +159,8 @@ func (s *source) command(v value, limit time.Duration, keys readers) *Command {
 	keys["time"] = func(v value) { c.Time = v.duration() }
 	keys["memory"] = func(v value) { c.Megabytes = v.megabytes() }
 	keys["platform"] = func(v value) {
-		if c.Platform = v.text(); c.Platform == "any" {
+		c.Platform = v.text()
+		if c.Platform == "any" {
 			c.Platform = ""
 		}
 	}

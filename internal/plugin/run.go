@@ -92,7 +92,8 @@ func (r *run) execute(ctx context.Context, outputBytes int) ([]byte, error) {
 
 	spec := process.Spec{Args: r.command.Fill(r.values), Folder: work, Stdin: bytes.NewReader(r.stdin), Megabytes: r.command.Megabytes}
 	output, exit, err := process.Run(ctx, spec, process.Limits{Time: r.command.Time, OutputBytes: outputBytes})
-	r.exit, r.crashed = exit, errors.Is(err, process.ErrCrashed)
+	r.exit = exit
+	r.crashed = errors.Is(err, process.ErrCrashed)
 	if err != nil {
 		return output, r.explain(err)
 	}

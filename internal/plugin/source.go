@@ -75,7 +75,8 @@ func (s *source) take(name string) (string, error) {
 	if err := checkSize(name, file.Size, s.total+file.Size, len(s.files)+1); err != nil {
 		return "", err
 	}
-	s.files[name], s.contents[file.Hash] = file, content
+	s.files[name] = file
+	s.contents[file.Hash] = content
 	s.total += file.Size
 	return name, nil
 }

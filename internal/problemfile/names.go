@@ -81,7 +81,8 @@ func (c Catalogue) AnsweredBy(fileName string, problems Roster) (string, error) 
 	for _, game := range c.Infos() {
 		stem, ended := answerStem(fileName, game)
 		for _, name := range namedAlike(problems[game.Name], stem) {
-			if byName = append(byName, game.Name+"/"+name); ended {
+			byName = append(byName, game.Name+"/"+name)
+			if ended {
 				byEnding = append(byEnding, game.Name+"/"+name)
 			}
 		}

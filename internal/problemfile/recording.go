@@ -68,7 +68,8 @@ func (c Catalogue) readRecording(ctx context.Context, file games.File, name stri
 			continue
 		}
 		info := game.Info()
-		if names = append(names, info.Name); name == info.Name || name == "" && recorded.RecogniseRecording(plain) {
+		names = append(names, info.Name)
+		if name == info.Name || name == "" && recorded.RecogniseRecording(plain) {
 			recording, err := recorded.ReadRecording(ctx, plain)
 			return &Recording{recording, info, file.Name}, err
 		}

@@ -28,7 +28,8 @@ type census struct {
 }
 
 func (c *census) take(g *group) map[int]member {
-	found, strangers := map[int]member{}, make(map[int]bool, len(c.strangers))
+	found := map[int]member{}
+	strangers := make(map[int]bool, len(c.strangers))
 	pids := processIDs()
 	young := !c.late && latestID() >= g.leader
 	for _, pid := range pids {
@@ -57,7 +58,8 @@ func (c *census) take(g *group) map[int]member {
 			strangers[pid] = false
 		}
 	}
-	c.strangers, c.late = strangers, true
+	c.strangers = strangers
+	c.late = true
 	return found
 }
 

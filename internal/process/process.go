@@ -90,7 +90,8 @@ func StartPiped(spec Spec) (p *Process, input, output *os.File, err error) {
 		return nil, nil, nil, errors.Join(err, input.Close())
 	}
 	defer func() { _ = stdout.Close() }()
-	spec.Stdin, spec.Stdout = stdin, stdout
+	spec.Stdin = stdin
+	spec.Stdout = stdout
 	if p, err = Start(spec); err != nil {
 		return nil, nil, nil, errors.Join(err, input.Close(), output.Close())
 	}
@@ -106,7 +107,10 @@ func (p *Process) launch(spec Spec) (*exec.Cmd, error) {
 	// A program that was just written is busy for as long as a fork of ours, made meanwhile, has it open.
 	for pause := time.Millisecond; ; pause *= 2 {
 		cmd := exec.Command(spec.Args[0], spec.Args[1:]...)
-		cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = spec.Folder, stdin, stdout, stderr
+		cmd.Dir = spec.Folder
+		cmd.Stdin = stdin
+		cmd.Stdout = stdout
+		cmd.Stderr = stderr
 		cmd.Env = append(WithoutSecrets(cmd.Environ()), spec.Env...)
 		p.group, err = startGroup(cmd, spec.Megabytes)
 		if !errors.Is(err, syscall.ETXTBSY) || pause > time.Second {

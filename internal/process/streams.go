@@ -45,7 +45,8 @@ func (s *streams) feed(from io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.ours, s.theirs = append(s.ours, w), append(s.theirs, r)
+	s.ours = append(s.ours, w)
+	s.theirs = append(s.theirs, r)
 	go func() {
 		_, _ = io.Copy(w, from) // A program need not read its input.
 		_ = w.Close()
@@ -61,7 +62,8 @@ func (s *streams) collect(to io.Writer) (io.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.ours, s.theirs = append(s.ours, r), append(s.theirs, w)
+	s.ours = append(s.ours, r)
+	s.theirs = append(s.theirs, w)
 	s.copying.Go(func() {
 		_, _ = io.Copy(to, r) // If the writer refuses more, the program finds its pipe closed.
 		_ = r.Close()

@@ -64,7 +64,8 @@ func (c *Conn) noteLink(fault error) {
 		c.link.drop()
 		c.link.lasting, c.link.drop = context.WithCancel(context.Background())
 	}
-	c.link.fault, c.link.reported = fault, true
+	c.link.fault = fault
+	c.link.reported = true
 }
 
 // noteFirstLink is for a link that is up before the client has said so.

@@ -183,7 +183,8 @@ func TestOutsideServersWork(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			url := "nats://" + test.credentials + testenv.NATS(t, test.config).Addr().String()
-			coordinator, worker := asCoordinator(t, url, test.token), asWorker(t, url, test.token)
+			coordinator := asCoordinator(t, url, test.token)
+			worker := asWorker(t, url, test.token)
 			serve(t, Sources, coordinator, echoName)
 			for _, size := range []int{10, 4 << 10, 64 << 10, 300 << 10} {
 				expectWork(t, coordinator, worker, size)
@@ -204,7 +205,8 @@ func TestWorkGoesOnWhenAnyNodeOfThreeIsLost(t *testing.T) {
 		urls = append(urls, node.ClientURL())
 	}
 	eventually(t, "the cluster", func() bool { return nodes[0].NumRoutes()+nodes[1].NumRoutes()+nodes[2].NumRoutes() == 6 })
-	coordinator, worker := asCoordinator(t, urls[0], ""), asWorker(t, urls[1], "")
+	coordinator := asCoordinator(t, urls[0], "")
+	worker := asWorker(t, urls[1], "")
 	serve(t, Sources, coordinator, echoName)
 	answers := func() bool {
 		_, err := Sources.Call(t.Context(), worker, wire.Ref{})

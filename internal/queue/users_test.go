@@ -121,7 +121,8 @@ func TestAWorkerIsKeptToItsOwnSubjects(t *testing.T) {
 
 func TestAWorkerCannotHaveAMessageSentToAnother(t *testing.T) {
 	onOwnServers(t, func(t *testing.T, url string) {
-		coordinator, worker := asCoordinator(t, url, farmToken), asWorker(t, url, workerToken)
+		coordinator := asCoordinator(t, url, farmToken)
+		worker := asWorker(t, url, workerToken)
 		victim := asWorker(t, url, workerToken).Address()
 		toVictim, err := coordinator.nats.SubscribeSync(to(victim) + ">")
 		check(t, err)
@@ -181,7 +182,8 @@ func TestAConfigChangesOnlyWithTheToken(t *testing.T) {
 		t.Error("the config holds a token")
 	}
 	before := must(os.Stat(path))
-	if writeConfig(t, path, farmToken); !os.SameFile(before, must(os.Stat(path))) {
+	writeConfig(t, path, farmToken)
+	if !os.SameFile(before, must(os.Stat(path))) {
 		t.Error("the config is replaced, though the token is the same")
 	}
 	url := "nats://" + testenv.NATS(t, writeConfig(t, path, otherToken)).Addr().String()

@@ -102,9 +102,11 @@ func (s *Store) watch() {
 	defer retry.Stop()
 	for {
 		p := s.pair.Load()
-		primaryLost, replicaLost := p.primary.Lost(), p.replica.lost()
+		primaryLost := p.primary.Lost()
+		replicaLost := p.replica.lost()
 		if isClosed(p.tried) {
-			primaryLost, replicaLost = nil, nil
+			primaryLost = nil
+			replicaLost = nil
 		}
 		select {
 		case <-s.held.Done():
@@ -139,7 +141,8 @@ func (s *Store) mend(p *pair) {
 // reopen replaces a pair of which either copy is lost. What the coordinator has in
 // memory must stay true, so it fails if the store has anything that the replica lacked.
 func (s *Store) reopen(ctx context.Context, old *pair) error {
-	primaryLost, replicaLost := isClosed(old.primary.Lost()), isClosed(old.replica.lost())
+	primaryLost := isClosed(old.primary.Lost())
+	replicaLost := isClosed(old.replica.lost())
 	readable := old.replica.isReadable()
 	if primaryLost && !readable {
 		return errBothLost

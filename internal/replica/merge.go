@@ -132,7 +132,8 @@ func (m *merge) version(ctx context.Context, from side, key Key) (record []byte,
 func nextStamp(previous int64) int64 { return max(previous+1, time.Now().UnixNano()) }
 
 func (m *merge) findObsolete() {
-	m.needed, m.obsolete = map[Key]bool{}, map[Key]bool{}
+	m.needed = map[Key]bool{}
+	m.obsolete = map[Key]bool{}
 	// Backward, since a record that is obsolete itself needs nothing.
 	for _, key := range slices.Backward(slices.SortedFunc(maps.Keys(m.records), m.tables.compare)) {
 		if m.obsolete[key] && !m.needed[key] {

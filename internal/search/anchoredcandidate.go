@@ -62,7 +62,8 @@ func (c *anchoredCandidate) look() footing {
 
 func (c *anchoredCandidate) Change(floor float64) (steps int) {
 	steps = c.Candidate.Change(floor)
-	c.before, c.undone = c.now, false
+	c.before = c.now
+	c.undone = false
 	if len(c.prefix) == 0 {
 		return steps
 	}
@@ -77,7 +78,8 @@ func (c *anchoredCandidate) Change(floor float64) (steps int) {
 func (c *anchoredCandidate) Undo() {
 	if !c.undone {
 		c.Candidate.Undo()
-		c.now, c.undone = c.before, true
+		c.now = c.before
+		c.undone = true
 	}
 }
 

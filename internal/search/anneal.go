@@ -63,7 +63,8 @@ func (c *cooling) cool() {
 		answer = c.answerOf(c.parent)
 	}
 	candidate, err := c.Problem.(games.Malleable).NewCandidate(answer, c.Tuning.Weights, c.random)
-	if c.spend(1); err != nil {
+	c.spend(1)
+	if err != nil {
 		// Not every game can go on from an unfinished trace, but all can begin.
 		if c.parent == nil {
 			c.failure = fmt.Errorf("making a first candidate: %w", err)

@@ -78,7 +78,8 @@ func (a *archiveSearch) explore() {
 			a.countTry()
 			return
 		}
-		if a.step(&a.walker, move); a.walker.state.Done() {
+		a.step(&a.walker, move)
+		if a.walker.state.Done() {
 			return
 		}
 		length++
@@ -100,7 +101,8 @@ func (a *archiveSearch) leastTried() *elite {
 // offer makes a position its niche's elite if it is no worse than the last. In
 // a full archive, a new niche must beat a random elite.
 func (a *archiveSearch) offer(p position, length int) {
-	where, guide := niche(p.state, length), a.guide(p.state)
+	where := niche(p.state, length)
+	guide := a.guide(p.state)
 	place, known := a.places[where]
 	if !known && len(a.elites) < a.room {
 		place = len(a.elites)
@@ -120,7 +122,9 @@ func (a *archiveSearch) offer(p position, length int) {
 		e.tries = 0
 	}
 	e.copyFrom(p)
-	e.niche, e.guide, e.length = where, guide, length
+	e.niche = where
+	e.guide = guide
+	e.length = length
 }
 
 func (a *archiveSearch) liveTrails(yield func(*trail)) {

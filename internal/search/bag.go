@@ -47,7 +47,8 @@ func (b *bag) pick(n int) int {
 func (b *bag) copyOf(original *shared) *shared {
 	var p *shared
 	if last := len(b.free) - 1; last >= 0 {
-		p, b.free = b.free[last], b.free[:last]
+		p = b.free[last]
+		b.free = b.free[:last]
 	} else {
 		p = &shared{position: b.run.start()}
 	}
@@ -76,7 +77,8 @@ func (b *bag) overwrite(slot int, p *shared) {
 	p.holders++
 	old := b.slots[slot]
 	b.slots[slot] = p
-	if old.holders--; old.holders == 0 {
+	old.holders--
+	if old.holders == 0 {
 		b.discard(old)
 	}
 }

@@ -65,7 +65,8 @@ type shape struct {
 }
 
 func (s *shape) setWidth(width int) {
-	s.width, s.perNiche = width, max(1, width>>s.nicheShift)
+	s.width = width
+	s.perNiche = max(1, width>>s.nicheShift)
 }
 
 // widen sweeps from one root, until a wider beam would find nothing more.
@@ -83,7 +84,9 @@ func (b *beamSearch) widen() {
 			return
 		}
 		// Once the end of the budget is in sight, the next sweep is to just finish in it.
-		growth, cost, left := usualGrowth, b.progress()-before, 0.8*(1-b.progress())
+		growth := usualGrowth
+		cost := b.progress() - before
+		left := 0.8 * (1 - b.progress())
 		if left < 4*usualGrowth*cost {
 			growth = left / cost
 		}
@@ -118,14 +121,16 @@ func (b *beamSearch) sweep(s shape) (filled bool) {
 			// No state can come again in a later layer.
 			b.seen.reset(32 * s.width)
 		}
-		if b.choose(s); len(b.layer) == 0 {
+		b.choose(s)
+		if len(b.layer) == 0 {
 			break
 		}
 		filled = filled || len(b.layer) == s.width
 		if score, ok := b.layer[0].state.Score(); !ok {
 			stale = 0
 		} else if b.worth(score) > peak {
-			peak, stale = b.worth(score), 0
+			peak = b.worth(score)
+			stale = 0
 		}
 		// A few leaders from along the way let other strategies finish them.
 		if s.width > 16 && b.dice.below(32) == 0 {
@@ -175,7 +180,8 @@ func (b *beamSearch) choose(s shape) {
 	slices.SortFunc(b.children, func(x, y child) int { return cmp.Compare(y.guide, x.guide) })
 	b.niches.reset(len(b.children))
 	b.twins.reset(len(b.children))
-	b.next, b.reserves = b.next[:0], b.reserves[:0]
+	b.next = b.next[:0]
+	b.reserves = b.reserves[:0]
 	for i := 0; i < len(b.children) && len(b.next) < s.width; i++ {
 		switch c := b.children[i]; {
 		case b.twins.add(c.sketch) > s.perSketch:

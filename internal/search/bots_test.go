@@ -67,7 +67,8 @@ func (b *literalBot) evobot() {
 				return
 			}
 			var events games.Events
-			if p, events, _ = b.play(p, slot, 1); p.state.Done() {
+			p, events, _ = b.play(p, slot, 1)
+			if p.state.Done() {
 				return
 			}
 			for event, weight := range b.Tuning.Replicate {

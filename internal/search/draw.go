@@ -33,7 +33,8 @@ func (s Strategy) Parents(d Draw) []population.Parent {
 // so that some jobs polish the best and others follow up its rivals.
 func (d Draw) promising() population.Population {
 	count := 1 << d.Random.IntN(7)
-	leaders, prospects := d.Members.Leaders(d.Direction, count), d.Members.Prospects(count)
+	leaders := d.Members.Leaders(d.Direction, count)
+	prospects := d.Members.Prospects(count)
 	if len(leaders) == 0 || len(prospects) > 0 && d.Random.Float64() < 0.3 {
 		return prospects
 	}
@@ -45,7 +46,8 @@ func (d Draw) champions() (parents []population.Parent) {
 	const most = 6
 	size := 0
 	for _, member := range d.Members.Leaders(d.Direction, most) {
-		if size += member.Size(); size > memberBytes && len(parents) > 0 {
+		size += member.Size()
+		if size > memberBytes && len(parents) > 0 {
 			break
 		}
 		parents = append(parents, population.Parent{Member: member, Copies: 1})

@@ -62,7 +62,8 @@ func (r *run) memberOf(b best) (member population.Member, ok bool) {
 	if err != nil && len(moves) == 0 {
 		return member, false
 	}
-	p, shared := r.start(), 0
+	p := r.start()
+	shared := 0
 	if b.parent != nil {
 		for theirs := b.parent.Trace.Moves(); shared < min(len(moves), len(theirs)) && moves[shared] == theirs[shared]; {
 			shared++
@@ -83,7 +84,8 @@ func (r *run) origin(end trail) population.Origin {
 func (r *run) childOf(parent *population.Member) population.Origin {
 	origin := r.Origin
 	if parent != nil {
-		origin.Parent, origin.Ancestor = parent.ID(), parent.Origin.Strategy
+		origin.Parent = parent.ID()
+		origin.Ancestor = parent.Origin.Strategy
 		if origin.Ancestor == origin.Strategy {
 			origin.Ancestor = parent.Origin.Ancestor
 		}

@@ -29,7 +29,8 @@ func (l ladder) NewCandidate(_ []byte, _ games.Weights, random *rand.Rand) (game
 }
 
 func (l *ladder) Change(float64) int {
-	l.before, l.rung = l.rung, min(l.top, l.rung+1)
+	l.before = l.rung
+	l.rung = min(l.top, l.rung+1)
 	if l.random.IntN(2) == 0 {
 		l.rung = l.slipTo
 	}
@@ -83,7 +84,8 @@ func TestAGameThatCannotBeginACandidateFailsTheJob(t *testing.T) {
 func TestARunInStepsReportsOnce(t *testing.T) {
 	// There is room for several coolings, and each may beat the last.
 	for seed := range uint64(8) {
-		task, reports := oddTask(ladder{top: 100, scale: 1000}, "anneal", 20_000_000), 0
+		task := oddTask(ladder{top: 100, scale: 1000}, "anneal", 20_000_000)
+		reports := 0
 		task.Origin.Seed, task.Improved = seed, func(Find) { reports++ }
 		if _, err := Run(t.Context(), task); err != nil || reports != 1 {
 			t.Errorf("seed %d: %d reports, error %v", seed, reports, err)
@@ -119,7 +121,8 @@ func (f *fan) Choices(buffer []games.Choice) []games.Choice {
 }
 
 func (f *fan) Apply(move games.Move) games.Events {
-	f.left, f.hash = f.left-1, f.hash*uint64(f.choices)+uint64(move)+1
+	f.left = f.left - 1
+	f.hash = f.hash*uint64(f.choices) + uint64(move) + 1
 	return 0
 }
 

@@ -12,7 +12,8 @@ import (
 
 func pacedBeam(beam Strategy) Strategy {
 	// Random walks do little where every move counts towards the end.
-	beam.Greedy, beam.Share = true, 10*beam.Share
+	beam.Greedy = true
+	beam.Share = 10 * beam.Share
 	beam.candidates = func(d Draw) (population.Population, int) {
 		return d.Members.Leaders(d.Direction, 1<<d.Random.IntN(3)), 1
 	}
@@ -22,10 +23,12 @@ func pacedBeam(beam Strategy) Strategy {
 // pace makes one sweep that is to end just within the budget.
 func (b *beamSearch) pace(game games.Paced) {
 	const spare = 0.04
-	first, ample := b.steps == 0, b.progress() < 0.5
+	first := b.steps == 0
+	ample := b.progress() < 0.5
 	b.countTry()
 	leader := b.leader()
-	if b.root = b.pacedRoot(leader, ample); b.root.state.Done() {
+	b.root = b.pacedRoot(leader, ample)
+	if b.root.state.Done() {
 		return
 	}
 	s := b.drawShape(1)
@@ -85,7 +88,9 @@ func (p *pacer) nextWidth(expanded []position, now float64) int {
 		// Reporting the best and keeping it each play the game once more.
 		replays = 2
 	)
-	p.cost, p.positions, p.before = fading*p.cost+now-p.before, fading*p.positions+float64(len(expanded)), now
+	p.cost = fading*p.cost + now - p.before
+	p.positions = fading*p.positions + float64(len(expanded))
+	p.before = now
 	affordable := (p.end-now)*p.positions/max(p.cost, math.SmallestNonzeroFloat32) - replays*float64(p.length)
 	width := affordable / float64(max(1, p.game.MovesLeft(expanded[0].state)-1))
 	return int(max(1, min(width, float64(p.widest), growth*max(p.positions, float64(len(expanded))))))

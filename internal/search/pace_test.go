@@ -52,7 +52,8 @@ func TestAPacedBeamTurnsItsBudgetIntoWidth(t *testing.T) {
 	for _, steps := range []int64{750, 30_000} {
 		task := pacedTask(t, steps)
 		_, best := runTask(t, task)
-		if scores = append(scores, best.Score); outcomeOf(t, task, best) != "finished" {
+		scores = append(scores, best.Score)
+		if outcomeOf(t, task, best) != "finished" {
 			t.Errorf("%d steps leave the game %s", steps, outcomeOf(t, task, best))
 		}
 	}

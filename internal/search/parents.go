@@ -15,7 +15,8 @@ func (r *run) pickParent(fresh float64) *population.Member {
 	drawn := r.dice.below(copies)
 	for i := range r.Parents {
 		parent := &r.Parents[i]
-		if drawn -= parent.Copies; drawn < 0 {
+		drawn -= parent.Copies
+		if drawn < 0 {
 			length := 1 + parent.Member.Trace.Len() + len(parent.Member.Answer)
 			if float64(r.dice.fraction()) < fresh*min(1, shortTrace/float64(length)) {
 				break

@@ -170,8 +170,10 @@ func (r *run) weightedMove(state games.State, bonusShare float32) (move games.Mo
 	remaining := total * r.dice.fraction()
 	for _, choice := range r.choices {
 		if weight := choice.Weight + bonusShare*choice.Bonus; weight > 0 {
-			move, ok = choice.Move, true
-			if remaining -= weight; remaining < 0 {
+			move = choice.Move
+			ok = true
+			remaining -= weight
+			if remaining < 0 {
 				break
 			}
 		}

@@ -66,7 +66,8 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 		return remote.Search(ctx, task)
 	}
 	r := newRun(task)
-	if r.untimed = ctx; task.Time > 0 {
+	r.untimed = ctx
+	if task.Time > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, task.Time)
 		defer cancel()

@@ -113,12 +113,14 @@ func TestATimedRunReportsWhileItRunsAndStopsWhenTold(t *testing.T) {
 }
 
 func TestCompactingKeepsTheLiveTrails(t *testing.T) {
-	tree, random := newTrails(), dice(1)
+	tree := newTrails()
+	random := dice(1)
 	parent := population.Member{Trace: population.Pack([]games.Move{9, 8, 7})}
 	ends := []trail{0, tree.plant(&parent, 2), 0, 0}
 	want := [][]games.Move{{}, {9, 8}, {}, {}}
 	for step := range 2000 {
-		from, to := random.below(4), random.below(4)
+		from := random.below(4)
+		to := random.below(4)
 		ends[to] = tree.extend(ends[from], games.Move(step), 0)
 		want[to] = append(slices.Clone(want[from]), games.Move(step))
 		if step%100 == 0 {

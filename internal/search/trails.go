@@ -53,7 +53,8 @@ var rooms = sync.Pool{New: func() any { return new([2][]node) }}
 // borrowRoom must come before the first trail, and giveBack after the last use of one.
 func (t *trails) borrowRoom() (giveBack func()) {
 	room := rooms.Get().(*[2][]node)
-	t.nodes, t.spare = room[0][:0], room[1][:0]
+	t.nodes = room[0][:0]
+	t.spare = room[1][:0]
 	return func() {
 		*room = [2][]node{t.nodes, t.spare}
 		rooms.Put(room)

@@ -59,7 +59,8 @@ func (tuneLearner) Learn(problem games.Problem, stored, taught []byte) []byte {
 		return stored
 	}
 	if lesson.Line.Number > memory.Line.Number {
-		memory, lesson.BredAt = startLine(tunable, lesson.Line), 0
+		memory = startLine(tunable, lesson.Line)
+		lesson.BredAt = 0
 	}
 	if lesson.Line.Number != memory.Line.Number || !slices.Equal(lesson.Line.Start, memory.Line.Start) {
 		return stored

@@ -32,7 +32,8 @@ func (f *faults) noteWrite(err error) {
 	if failure, ok := errors.AsType[*redisError](err); ok && failure.passing && !failure.full {
 		f.general = err
 	} else {
-		f.general, f.ofWrites = nil, err
+		f.general = nil
+		f.ofWrites = err
 	}
 }
 

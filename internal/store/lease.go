@@ -190,7 +190,8 @@ func (l *lease) run(ctx context.Context, link redisLink, script *redis.Script, k
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.heard, l.writes = max(l.heard, epoch), max(l.writes, writes)
+	l.heard = max(l.heard, epoch)
+	l.writes = max(l.writes, writes)
 	return epoch, nil
 }
 

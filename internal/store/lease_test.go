@@ -211,7 +211,8 @@ func TestAFullRedisCanBeLeasedAndRead(t *testing.T) {
 	expect(t, rival, set("t", "k", "1"), set("t", "other", ""))
 	expectAway(t, rival.Write(t.Context(), set("t", "k", "2")), "is full")
 	r.do("CONFIG", "SET", "maxmemory", 0)
-	if write(t, rival, set("t", "k", "2")); rival.Fault() != nil {
+	write(t, rival, set("t", "k", "2"))
+	if rival.Fault() != nil {
 		t.Errorf("the fault is still %v", rival.Fault())
 	}
 }

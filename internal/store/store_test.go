@@ -164,7 +164,8 @@ func TestABoltFaultLastsUntilAWriteSucceeds(t *testing.T) {
 	if err == nil || !errors.Is(s.Fault(), err) {
 		t.Errorf("the write gave %v, and the fault is %v", err, s.Fault())
 	}
-	if write(t, s, set("t", "k", "1")); s.Fault() != nil {
+	write(t, s, set("t", "k", "1"))
+	if s.Fault() != nil {
 		t.Errorf("the fault is still %v", s.Fault())
 	}
 }

@@ -84,7 +84,8 @@ func (p *Proxy) Hold() {
 func (p *Proxy) Mend() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.cutting, p.holding = false, false
+	p.cutting = false
+	p.holding = false
 }
 
 // Release ends a Hold, and returns once what was held back has been sent on.
@@ -111,7 +112,8 @@ func (p *Proxy) carry(client *net.TCPConn) {
 	pumps.Go(func() { p.pump(l, l.client, l.server) })
 	pumps.Go(func() { p.pump(l, l.server, l.client) })
 	pumps.Wait()
-	_, _ = l.client.Close(), l.server.Close()
+	_ = l.client.Close()
+	_ = l.server.Close()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	delete(p.links, l)
@@ -143,7 +145,8 @@ func (p *Proxy) pump(l *link, from, to *net.TCPConn) {
 		if err == nil {
 			_, err = to.Write(buffer[:size])
 		}
-		if ended = err != nil; ended {
+		ended = err != nil
+		if ended {
 			_ = to.CloseWrite()
 		}
 		sent()
@@ -166,6 +169,7 @@ func (p *Proxy) pass(l *link) (sent func()) {
 
 func reset(conns ...*net.TCPConn) {
 	for _, conn := range conns {
-		_, _ = conn.SetLinger(0), conn.Close() // It may be closed already.
+		_ = conn.SetLinger(0)
+		_ = conn.Close() // It may be closed already.
 	}
 }

@@ -73,7 +73,9 @@ func RunIfRogue() {
 // fork starts another rogue that holds our pipes open, and waits until it has left its ID.
 func fork(folder, way string, leaveGroup bool) {
 	child := exec.Command(os.Args[0], rogueFlag, way, folder)
-	child.Stdout, child.Stderr, child.SysProcAttr = os.Stdout, os.Stderr, &syscall.SysProcAttr{Setsid: leaveGroup}
+	child.Stdout = os.Stdout
+	child.Stderr = os.Stderr
+	child.SysProcAttr = &syscall.SysProcAttr{Setsid: leaveGroup}
 	if err := child.Start(); err != nil {
 		panic(err)
 	}

@@ -43,7 +43,8 @@ type Door struct {
 // Doors reads a key's URLs, with commas between. The scheme is for those that have none.
 func Doors(key, scheme, urls string) (doors []Door) {
 	for address := range strings.SplitSeq(urls, ",") {
-		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
+		address = strings.TrimSpace(address)
+		if !strings.Contains(address, "://") {
 			address = scheme + "://" + address
 		}
 		if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {

@@ -22,7 +22,8 @@ func ask(handler http.Handler, path string, query url.Values) *httptest.Response
 }
 
 func TestAnAnswerIsDownloadedUnderASafeName(t *testing.T) {
-	farm, ctx := newFarm(t), t.Context()
+	farm := newFarm(t)
+	ctx := t.Context()
 	handler := web.Handler(farm, web.Site{})
 	hash := fmt.Sprintf("%x", sha256.Sum256([]byte("1 0")))
 	const pair = "\n0 0\n0 5\n"

@@ -41,7 +41,8 @@ func TestAHungFarmIsGivenUp(t *testing.T) {
 }
 
 func TestASlowRequestToALiveFarmIsWaitedFor(t *testing.T) {
-	farm, pings := web.Handler(newFarm(t), web.Site{}), make(chan struct{}, 100)
+	farm := web.Handler(newFarm(t), web.Site{})
+	pings := make(chan struct{}, 100)
 	client := must(web.Dial(t.Context(), serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodGet {
 			pings <- struct{}{}

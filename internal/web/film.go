@@ -50,7 +50,8 @@ func serveFilms(mux *http.ServeMux, farm Farm, programGames problemfile.Catalogu
 		}
 		id := idOf(answer)
 		reply := filmReply{Name: id.name, Part: id.part, Revision: id.revision, Hash: id.hash, Outline: opened.Outline()}
-		if reply.Fault = cmp.Or(answer.Fault, reply.Fault); answer.Fault == "" {
+		reply.Fault = cmp.Or(answer.Fault, reply.Fault)
+		if answer.Fault == "" {
 			reply.Score = answer.Game.FormatScore(answer.Score)
 		}
 		return reply, nil

@@ -80,7 +80,8 @@ func TestFilmsThatCannotBeShown(t *testing.T) {
 }
 
 func TestAStuckGameHoldsUpNeitherTheFarmNorTheRequest(t *testing.T) {
-	stuck, freed := make(chan struct{}), make(chan struct{})
+	stuck := make(chan struct{})
+	freed := make(chan struct{})
 	defer close(freed)
 	farm := newApiary(t, toygame.Hive{BeforeDraw: func(int) {
 		close(stuck)

@@ -61,7 +61,8 @@ func (s Site) refusal(r *http.Request) error {
 
 // matches compares hashes, so that its time does not even tell the secret's length.
 func matches(offer, secret string) bool {
-	offered, wanted := sha256.Sum256([]byte(strings.TrimSpace(offer))), sha256.Sum256([]byte(secret))
+	offered := sha256.Sum256([]byte(strings.TrimSpace(offer)))
+	wanted := sha256.Sum256([]byte(secret))
 	return subtle.ConstantTimeCompare(offered[:], wanted[:]) == 1
 }
 

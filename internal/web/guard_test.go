@@ -44,7 +44,8 @@ func refusalOf(t *testing.T, handler http.Handler, request *http.Request) refusa
 }
 
 func TestHosts(t *testing.T) {
-	farm, machine := newFarm(t), must(os.Hostname())(t)
+	farm := newFarm(t)
+	machine := must(os.Hostname())(t)
 	site := web.Site{Listen: "bound.example:1", Hosts: []string{"Farm.Example", "http://pasted.example:7170/", ""}, API: web.Door{URL: "https://public.example"}}
 	const never, always = "EVOFARM_HOSTS", ""
 	for host, cure := range map[string]string{

@@ -26,7 +26,9 @@ func TestALinkSignsInOnceAndNotForEver(t *testing.T) {
 	links := &web.Links{}
 	handler := web.Handler(newFarm(t), web.Site{Token: "sesame", Links: links})
 	synctest.Test(t, func(t *testing.T) {
-		once, late, lasting := links.Once(""), links.Once(""), links.Lasting("")
+		once := links.Once("")
+		late := links.Once("")
+		lasting := links.Lasting("")
 		if follow(t, handler, once) == "" {
 			t.Error("a new link does not sign in")
 		}
@@ -69,7 +71,8 @@ func TestALinkAllowsOnlyWhatTheDashboardDoes(t *testing.T) {
 }
 
 func TestAWorkerTokenIsRefusedByName(t *testing.T) {
-	handler, token := web.Handler(newFarm(t), web.Site{Token: "sesame"}), access.WorkerToken("sesame")
+	handler := web.Handler(newFarm(t), web.Site{Token: "sesame"})
+	token := access.WorkerToken("sesame")
 	for _, route := range []string{"GET /api/v1/status", "GET /metrics", "POST /api/v1/games/push", "POST /api/v1/session"} {
 		method, path, _ := strings.Cut(route, " ")
 		got := visit(handler, method, path, token, "Authorization", "Bearer "+token)

@@ -26,7 +26,8 @@ type recordedMatch struct {
 // recordingEndpoint opens the recording that is the request's body.
 func recordingEndpoint(p *projector, programGames problemfile.Catalogue) http.HandlerFunc {
 	return fileEndpoint(func(r *http.Request, body []byte) (filmReply, error) {
-		file, game := fileIn(r, body), r.URL.Query().Get("game")
+		file := fileIn(r, body)
+		game := r.URL.Query().Get("game")
 		return drawn(r.Context(), p.drawing, func(ctx context.Context) (_ filmReply, err error) {
 			defer problemfile.Contain(&err)
 			recording, err := programGames.Recording(ctx, file, game)

@@ -11,7 +11,8 @@ import (
 
 // visit calls a handler, with no network. The headers are names and values in turn.
 func visit(handler http.Handler, method, path, body string, headers ...string) *httptest.ResponseRecorder {
-	request, response := httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body)), httptest.NewRecorder()
+	request := httptest.NewRequest(method, "http://localhost"+path, strings.NewReader(body))
+	response := httptest.NewRecorder()
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}

@@ -49,7 +49,8 @@ func serve(t *testing.T, handler http.Handler) (url string) {
 }
 
 func TestAClientStandsInForItsFarm(t *testing.T) {
-	farm, ctx := newFarm(t), t.Context()
+	farm := newFarm(t)
+	ctx := t.Context()
 	client := must(web.Dial(ctx, strings.TrimPrefix(serve(t, web.Handler(farm, web.Site{})), "http://"), ""))(t)
 	if client.ID() != farm.ID() {
 		t.Errorf("the ID is %q, want %q", client.ID(), farm.ID())
@@ -60,7 +61,8 @@ func TestAClientStandsInForItsFarm(t *testing.T) {
 			t.Errorf("added %+v", added)
 		}
 		answer := []byte("all: 1 0\n")
-		judged, imported := must(client.Judge(ctx, name, answer))(t), must(client.Import(ctx, "regions/"+name, answer))(t)
+		judged := must(client.Judge(ctx, name, answer))(t)
+		imported := must(client.Import(ctx, "regions/"+name, answer))(t)
 		if *judged.Score != "0.10" || !judged.Better || !reflect.DeepEqual(judged, imported) {
 			t.Errorf("judged %+v, imported %+v", judged, imported)
 		}
@@ -78,7 +80,8 @@ func TestAClientStandsInForItsFarm(t *testing.T) {
 }
 
 func TestErrorsKeepTheirTextAndCauses(t *testing.T) {
-	farm, ctx := newFarm(t), t.Context()
+	farm := newFarm(t)
+	ctx := t.Context()
 	client := must(web.Dial(ctx, serve(t, web.Handler(farm, web.Site{})), ""))(t)
 	must(farm.Add(ctx, api.Upload{File: toygame.Cities("town", 3, 1)}))(t)
 	add := func(name, data string) func(web.Service) error {

@@ -47,7 +47,8 @@ func (f *File) Poll() (_ Version, isNew bool) {
 		return Version{}, false
 	}
 	before := f.seen
-	if f.seen = f.read(); f.seen != before || f.seen == f.taken {
+	f.seen = f.read()
+	if f.seen != before || f.seen == f.taken {
 		return Version{}, false
 	}
 	f.taken = f.seen

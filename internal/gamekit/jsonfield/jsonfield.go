@@ -107,7 +107,8 @@ func namesIn(object []byte) (names []string) {
 	for err == nil && decoder.More() {
 		token, _ := decoder.Token()
 		name, _ := token.(string)
-		names, err = append(names, name), decoder.Decode(new(json.RawMessage))
+		names = append(names, name)
+		err = decoder.Decode(new(json.RawMessage))
 	}
 	return names
 }

@@ -45,7 +45,8 @@ const (
 
 // Load reads a league. It is games.Tunable.
 func Load(game Game, file games.File) (games.Problem, error) {
-	sport, document := game.Sport(), jsonfield.Read(file.Data)
+	sport := game.Sport()
+	document := jsonfield.Read(file.Data)
 	top := document.ObjectOf("game", "about", "tune", "opponents", "seats", "conditions", "matches")
 	top("game").OneOf(game.Info().Name)
 	p := &problem{game: game, roles: len(sport.Roles) > 0, bot: readBot(top("tune"), sport), matches: defaultMatches}

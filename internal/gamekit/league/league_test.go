@@ -48,7 +48,8 @@ func TestTheJudgeTakesOpponentsSeatsAndConditionsInTurn(t *testing.T) {
 	if err != nil || verdict.Score != 50_00 || verdict.Outcome != "won 20 of 40" {
 		t.Errorf("got %+v, %v", verdict, err)
 	}
-	lineUps, turns := map[[2]float64]int{}, map[int]bool{}
+	lineUps := map[[2]float64]int{}
+	turns := map[int]bool{}
 	for _, match := range game.played {
 		force := func(seat int) float64 { return append(slices.Clone(match.Players[seat].Values), 0)[0] }
 		lineUps[[2]float64{force(0), force(1)}]++

@@ -95,7 +95,8 @@ func (p *problem) playRound(ctx context.Context, t *tally, player games.Player, 
 	for _, choices := range p.conditions {
 		match.Conditions = append(match.Conditions, draw(choices))
 	}
-	seats, rivals := uint64(len(match.Players)), uint64(len(opponents))
+	seats := uint64(len(match.Players))
+	rivals := uint64(len(opponents))
 	for seat := range seats {
 		if !p.roles && seat != seed/rivals%seats {
 			continue

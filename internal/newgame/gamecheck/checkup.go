@@ -57,7 +57,8 @@ func (c Checkup) File(ctx context.Context, file games.File) error {
 	answers := map[string][]byte{}
 	for _, i := range slices.Compact([]int{0, len(sheet.Parts) / 2, len(sheet.Parts) - 1}) {
 		p := problem{Checkup: c, sheet: sheet, part: sheet.Parts[i], tuning: tuning}
-		if p.check(ctx); p.bestScore != nil {
+		p.check(ctx)
+		if p.bestScore != nil {
 			answers[p.part.Name] = p.best
 		}
 	}
@@ -128,7 +129,8 @@ func (p *problem) checkContract(ctx context.Context, finding *Finding) error {
 
 func (p *problem) keep(answer []byte, score int64) {
 	if p.bestScore == nil || p.sheet.Info.Direction.Better(score, *p.bestScore) {
-		p.best, p.bestScore = answer, &score
+		p.best = answer
+		p.bestScore = &score
 	}
 }
 

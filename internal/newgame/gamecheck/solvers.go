@@ -19,7 +19,8 @@ const quotedLines = 10
 // solve runs a solver once. If it fails, its folder stays for the line that repeats the run.
 func (p *problem) solve(ctx context.Context, s plugin.Solver, finding *Finding) error {
 	if !s.RunsHere() {
-		finding.Skipped, finding.Note = true, "it is for "+s.Platform
+		finding.Skipped = true
+		finding.Note = "it is for " + s.Platform
 		return nil
 	}
 	if solver.Timed(s) {

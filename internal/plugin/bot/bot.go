@@ -163,6 +163,7 @@ func (b *Bot) Close() {
 	b.process.Stop(0)
 	close(b.closed)
 	close(b.outgoing)
-	_, _ = b.input.Close(), b.output.Close() // Nothing is left to be written or read.
+	_ = b.input.Close()
+	_ = b.output.Close() // Nothing is left to be written or read.
 	b.copying.Wait()
 }

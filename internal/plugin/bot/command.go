@@ -36,12 +36,14 @@ func words(line string) (all []string, err error) {
 		case quote != 0 && char == quote:
 			quote = 0
 		case quote == 0 && (char == '"' || char == '\''):
-			quote, begun = char, true
+			quote = char
+			begun = true
 		case quote != 0 || !unicode.IsSpace(char):
 			word.WriteRune(char)
 			begun = true
 		case begun:
-			all, begun = append(all, word.String()), false
+			all = append(all, word.String())
+			begun = false
 			word.Reset()
 		}
 	}

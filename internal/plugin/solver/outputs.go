@@ -65,7 +65,8 @@ func (f *outputFile) news() []byte {
 		return nil
 	}
 	before := f.digest
-	if f.seen, f.digest = info, sha256.Sum256(data); f.digest == before {
+	f.seen, f.digest = info, sha256.Sum256(data)
+	if f.digest == before {
 		return nil
 	}
 	return data
@@ -83,7 +84,8 @@ func (r *run) watch(ctx context.Context) {
 		if began.Before(due) {
 			continue
 		}
-		if r.flood = r.excess(); r.flood != nil {
+		r.flood = r.excess()
+		if r.flood != nil {
 			close(r.flooded)
 			return
 		}
@@ -144,6 +146,7 @@ func (r *run) collect(ctx context.Context, report *Report) {
 		}
 	case report.End == Finished && len(outputs) == 0 && len(r.Start) == 0:
 		// With a stored answer, that only means that it found none better.
-		report.End, report.Cause = Silent, "it wrote no answer to "+r.values[r.files[len(r.files)-1].placeholder]
+		report.End = Silent
+		report.Cause = "it wrote no answer to " + r.values[r.files[len(r.files)-1].placeholder]
 	}
 }

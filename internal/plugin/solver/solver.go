@@ -127,16 +127,20 @@ func (r *run) await(ctx context.Context, p *process.Process) (report Report) {
 	case <-time.After(allowed):
 		report.End, exit = Interrupted, p.Stop(r.Solver.Grace)
 	}
-	report.Stderr, report.CPU = exit.Stderr, exit.CPU
+	report.Stderr = exit.Stderr
+	report.CPU = exit.CPU
 	switch {
 	case ctx.Err() != nil || report.End == Stopped:
-		report.End, report.Cause = Stopped, "it was stopped"
+		report.End = Stopped
+		report.Cause = "it was stopped"
 	case exit.OutOfMemory:
-		report.End, report.Cause = Crashed, fmt.Sprintf("%v of %d MB", exit, r.Solver.Megabytes)
+		report.End = Crashed
+		report.Cause = fmt.Sprintf("%v of %d MB", exit, r.Solver.Megabytes)
 	case exit.TooManyProcesses || report.End == Finished && !exit.Success():
 		report.End, report.Cause = Crashed, exit.String()
 	case report.End == Interrupted && exit.Forced:
-		report.End, report.Cause = Killed, fmt.Sprintf("it was killed after its %v and %v of grace", r.Solver.Time, r.Solver.Grace)
+		report.End = Killed
+		report.Cause = fmt.Sprintf("it was killed after its %v and %v of grace", r.Solver.Time, r.Solver.Grace)
 	case report.End == Interrupted:
 		report.Cause, r.whole = fmt.Sprintf("it gave no valid answer within its %v", r.Solver.Time), exit.Success()
 	case report.End == Finished:

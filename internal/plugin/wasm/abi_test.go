@@ -86,7 +86,8 @@ func circle(t *testing.T, cities int) (asset string, shortest int64) {
 	for _, i := range rand.New(rand.NewPCG(1, 0)).Perm(cities) {
 		x, y := place(i)
 		nextX, nextY := place(i + 1)
-		list, shortest = fmt.Appendf(list, "%.0f %.0f\n", x, y), shortest+int64(math.Round(math.Hypot(nextX-x, nextY-y)))
+		list = fmt.Appendf(list, "%.0f %.0f\n", x, y)
+		shortest = shortest + int64(math.Round(math.Hypot(nextX-x, nextY-y)))
 	}
 	asset = filepath.Join(t.TempDir(), "cities")
 	if err := os.WriteFile(asset, append(list, '7'), 0o600); err != nil {
@@ -157,7 +158,8 @@ func TestEveryPartInRust(t *testing.T) {
 	}
 	for _, strategy := range []string{"anneal", "beam"} {
 		j := newJob(t, game, problem, strategy, 3000)
-		if must(j.run(t))(t); len(j.best.Answer) != len(code) || strategy == "anneal" && string(j.best.Answer) != code {
+		must(j.run(t))(t)
+		if len(j.best.Answer) != len(code) || strategy == "anneal" && string(j.best.Answer) != code {
 			t.Errorf("%s finds %q", strategy, j.best.Answer)
 		}
 	}

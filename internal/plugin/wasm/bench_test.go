@@ -25,7 +25,8 @@ func BenchmarkTemplates(b *testing.B) {
 	for _, name := range []string{"small", "large"} {
 		for _, strategy := range []string{"walk", "evolve", "archive", "beam"} {
 			b.Run(name+"/"+strategy, func(b *testing.B) {
-				jobs, used := make([]*job, len(templates)), make([]time.Duration, len(templates))
+				jobs := make([]*job, len(templates))
+				used := make([]time.Duration, len(templates))
 				for i, template := range templates {
 					problem := must(template.game.Load(b.Context(), board(b, name)))(b)
 					jobs[i] = newJob(b, template.game, problem, strategy, stepsPerJob)
@@ -52,7 +53,8 @@ func BenchmarkTemplates(b *testing.B) {
 func BenchmarkErrands(b *testing.B) {
 	game := open(b, Options{Module: wasmtest.Template(b, "c")})
 	problem := must(game.Load(b.Context(), board(b, "large")))(b)
-	j, scene := newJob(b, game, problem, "walk", 1), problem.(games.Visible).NewScene()
+	j := newJob(b, game, problem, "walk", 1)
+	scene := problem.(games.Visible).NewScene()
 	input := scene.Controls()[0].Input
 	for _, errand := range []struct {
 		name string

@@ -38,7 +38,8 @@ func (g *localGame) Load(ctx context.Context, source games.Source) (games.Proble
 	if err != nil {
 		return nil, err
 	}
-	if g.loaded = append(g.loaded, p); g.judge != nil {
+	g.loaded = append(g.loaded, p)
+	if g.judge != nil {
 		return p.As(g.module.Parts(), g.judge), nil
 	}
 	return p.As(g.module.Parts(), p), nil

@@ -44,7 +44,9 @@ func (v *vigil) hear(r report) {
 	if r.Kind != pulseReport || r.Call == (guest.Call{}) || r.Call != v.call {
 		v.stalled = 0
 	}
-	v.loaded, v.call, v.silent = v.loaded || r.Loaded, r.Call, 0
+	v.loaded = v.loaded || r.Loaded
+	v.call = r.Call
+	v.silent = 0
 }
 
 func (v *vigil) tick() {
@@ -77,13 +79,15 @@ func (c *child) attend(ctx context.Context, e errand, l limits) (report, error) 
 			if !open {
 				return report{}, c.postMortem()
 			}
-			if c.charge(r.CPU); r.Kind == lastReport {
+			c.charge(r.CPU)
+			if r.Kind == lastReport {
 				return r, nil
 			}
 			v.hear(r)
 			c.serve(ctx, e, r)
 		case <-ticker.C:
-			if v.tick(); v.stalled > l.call {
+			v.tick()
+			if v.stalled > l.call {
 				return report{}, v.stuck(fmt.Sprintf("did not return within %s", l.call))
 			}
 			if limit > 0 && v.working > limit {
@@ -94,7 +98,9 @@ func (c *child) attend(ctx context.Context, e errand, l limits) (report, error) 
 				return report{}, ctx.Err()
 			}
 			c.tell(order{Kind: stopOrder})
-			if ended, graceOver = nil, time.After(l.stop); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			ended = nil
+			graceOver = time.After(l.stop)
+			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 				graceOver = time.After(l.overrun)
 			}
 		case <-graceOver:

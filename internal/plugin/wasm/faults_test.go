@@ -92,7 +92,8 @@ func (r rogue) traps() {
 	_, err := r.Load(r.Context(), text("load trap"))
 	wantError(r.T, err, "evo_load failed")
 	err = r.Check(r.Context(), text("apply trap"))
-	if wantError(r.T, err, "evo_apply failed"); strings.Contains(fmt.Sprint(err), "goroutine") {
+	wantError(r.T, err, "evo_apply failed")
+	if strings.Contains(fmt.Sprint(err), "goroutine") {
 		r.Errorf("a check shows Go's stack: %v", err)
 	}
 	if r.living() != 1 {
@@ -110,8 +111,10 @@ func (r rogue) loops() {
 		{"apply spin", searching},
 		{"apply print", searching},
 		{"start spin", func(j *job) error {
-			r.children.limits.call, r.children.limits.overrun = time.Hour, 0
-			j.Steps, j.Time = 0, 2*pulse
+			r.children.limits.call = time.Hour
+			r.children.limits.overrun = 0
+			j.Steps = 0
+			j.Time = 2 * pulse
 			return searching(j)
 		}},
 		{"judge spin", func(j *job) error { return errorOf(j.Problem.Judge(r.Context(), []byte("x"))) }},
@@ -120,7 +123,8 @@ func (r rogue) loops() {
 	} {
 		j := r.job(loop.vice)
 		r.children.limits.call = pulse
-		if wantError(r.T, loop.run(j), "was killed; it may be stuck in a loop"); r.living() != 0 {
+		wantError(r.T, loop.run(j), "was killed; it may be stuck in a loop")
+		if r.living() != 0 {
 			r.Errorf("%s: its child lives on", loop.vice)
 		}
 		r.children.limits = patient
@@ -136,7 +140,8 @@ func TestAStuckCallIsNamedUnlessItMayHaveReturned(t *testing.T) {
 		v.tick()
 		v.hear(report{Kind: pulseReport, Call: guest.Call{Export: "evo_apply", Number: number}})
 	}
-	if wantError(t, v.stuck("hangs"), "evo_apply hangs"); v.stalled != pulse {
+	wantError(t, v.stuck("hangs"), "evo_apply hangs")
+	if v.stalled != pulse {
 		t.Errorf("it has stalled for %s", v.stalled)
 	}
 	v.hear(report{Kind: pulseReport, Call: guest.Call{Export: "evo_apply", Number: 3}})
@@ -175,7 +180,8 @@ func (r rogue) forgets() {
 
 func (r rogue) isShutIn() {
 	problem := r.problem("judge pry")
-	first, again := must(problem.Judge(r.Context(), nil))(r).Warnings[0], must(problem.Judge(r.Context(), nil))(r).Warnings[0]
+	first := must(problem.Judge(r.Context(), nil))(r).Warnings[0]
+	again := must(problem.Judge(r.Context(), nil))(r).Warnings[0]
 	seen := strings.Fields(first)
 	if now := must(strconv.ParseInt(seen[2], 10, 64))(r); seen[0] != "-1" || seen[1] != "0" || time.Since(time.Unix(now, 0)) < time.Hour || again != first {
 		r.Errorf("a file, a variable, the time and random bytes are %q, and then %q", first, again)
@@ -190,7 +196,8 @@ func (r rogue) hasExtremes() {
 		}
 	}
 	j.Origin.Strategy = "evolve"
-	if must(j.run(r))(r); j.best.Score == 0 {
+	must(j.run(r))(r)
+	if j.best.Score == 0 {
 		r.Error("the last of 5000 choices is not found")
 	}
 	j.Origin.Strategy = "beam"
@@ -208,7 +215,8 @@ func (r rogue) hasChildren() {
 			}
 		})
 	}
-	if judges.Wait(); r.living() > runtime.GOMAXPROCS(0)+1 {
+	judges.Wait()
+	if r.living() > runtime.GOMAXPROCS(0)+1 {
 		r.Errorf("it has %d children", r.living())
 	}
 
@@ -231,7 +239,8 @@ func (r rogue) hasChildren() {
 
 func TestAChildEndsWithItsPipe(t *testing.T) {
 	child := must(process.Start(process.Spec{Args: []string{must(os.Executable())(t), childArgument}}))(t)
-	if <-child.Done(); !child.Stop(0).Success() {
+	<-child.Done()
+	if !child.Stop(0).Success() {
 		t.Errorf("it ends with %s", child.Stop(0))
 	}
 }

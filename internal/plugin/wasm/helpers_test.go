@@ -29,7 +29,8 @@ func must[T any](value T, err error) func(testing.TB) T {
 
 func open(tb testing.TB, options Options) *Game {
 	tb.Helper()
-	options.Info.Name, options.Info.AnswerEnding = "mygame", ".moves"
+	options.Info.Name = "mygame"
+	options.Info.AnswerEnding = ".moves"
 	game := must(Open(tb.Context(), options))(tb)
 	tb.Cleanup(func() { _ = game.Close() })
 	return game

@@ -50,7 +50,8 @@ func (s *server) carryOut(ctx context.Context, o order) (r report, err error) {
 }
 
 func (s *server) compiled() (module *guest.Module, err error) {
-	if module = s.module.Load(); module == nil {
+	module = s.module.Load()
+	if module == nil {
 		if module, err = guest.Compile(context.Background(), s.options); err == nil {
 			s.module.Store(module)
 		}

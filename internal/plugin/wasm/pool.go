@@ -64,7 +64,8 @@ func (p *pool) ask(ctx context.Context, e errand) (report, error) {
 		return report{}, err
 	}
 	if !c.briefed {
-		e.Module, c.briefed = &p.module, true
+		e.Module = &p.module
+		c.briefed = true
 	}
 	before := c.cpu
 	last, err := c.attend(ctx, e, p.limits)
@@ -86,7 +87,8 @@ func (p *pool) take() (*child, error) {
 	for len(p.idle) > 0 {
 		c := p.idle[len(p.idle)-1]
 		p.idle = p.idle[:len(p.idle)-1]
-		if c.expiry.Stop(); c.alive() {
+		c.expiry.Stop()
+		if c.alive() {
 			return c, nil
 		}
 		delete(p.all, c)
@@ -137,5 +139,7 @@ func (p *pool) close() {
 	for c := range p.all {
 		c.kill()
 	}
-	p.closed, p.idle, p.all = true, nil, nil
+	p.closed = true
+	p.idle = nil
+	p.all = nil
 }

@@ -27,7 +27,8 @@ type problem struct {
 var _ search.Remote = (*problem)(nil)
 
 func (p *problem) errand(o order) errand {
-	o.Problem, o.Anchor = p.id, p.anchor
+	o.Problem = p.id
+	o.Anchor = p.anchor
 	return errand{order: o, file: &p.file, judge: p.judge}
 }
 
@@ -79,7 +80,8 @@ func (p *problem) Adopt(task search.Task, answer []byte, score int64) (member po
 
 func (p *problem) Anchor(start []byte, judged func(int64)) (games.Problem, error) {
 	anchored := *p
-	anchored.anchor, anchored.judged = new(append([]byte{}, start...)), judged
+	anchored.anchor = new(append([]byte{}, start...))
+	anchored.judged = judged
 	if _, err := anchored.askAlways(order{Kind: loadOrder}); err != nil {
 		return nil, err
 	}

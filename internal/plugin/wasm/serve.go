@@ -90,7 +90,8 @@ func (s *server) run() {
 func (s *server) contained(a assignment) (last report, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			last, err = report{}, fmt.Errorf("%v", cause)
+			last = report{}
+			err = fmt.Errorf("%v", cause)
 		}
 	}()
 	return s.carryOut(a.stopped, a.order)
@@ -99,7 +100,8 @@ func (s *server) contained(a assignment) (last report, err error) {
 func (s *server) begin() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.busy = true; s.heart == nil {
+	s.busy = true
+	if s.heart == nil {
 		s.heart = time.AfterFunc(pulse, s.beat)
 	}
 	s.heart.Reset(pulse)
@@ -119,7 +121,8 @@ func (s *server) report(r report) {
 	if !s.busy {
 		return
 	}
-	if s.busy = r.Kind != lastReport; s.busy {
+	s.busy = r.Kind != lastReport
+	if s.busy {
 		s.heart.Reset(pulse)
 	} else {
 		s.heart.Stop()

@@ -58,7 +58,8 @@ func readsAsGoDoes(t *testing.T, game *Game) {
 	}
 
 	source := text("122\n112\n")
-	module, native := must(game.Load(t.Context(), source))(t), must(rules.New().Load(t.Context(), source))(t)
+	module := must(game.Load(t.Context(), source))(t)
+	native := must(rules.New().Load(t.Context(), source))(t)
 	answers := []string{"", "0 0\n0 0", "\uFEFF0 0\r\n\r\n 0\t1 \r\n", "0", "0\n0", "0 0 0 0", "-0 0", "+0 0", "0 99999999999999999999", "0 0\x00", "00 01"}
 	for random := rand.New(rand.NewPCG(1, 0)); len(answers) < 40; {
 		answers = append(answers, fmt.Sprintf("%d %d\n%d %d\n", random.IntN(4), random.IntN(3), random.IntN(2), random.IntN(2)))
@@ -74,14 +75,17 @@ func readsAsGoDoes(t *testing.T, game *Game) {
 
 // Only their hashes differ, so with one seed the templates make the same search.
 func isSearchedAsGoIs(t *testing.T, game *Game) {
-	source, native := board(t, "medium"), rules.New()
+	source := board(t, "medium")
+	native := rules.New()
 	module := must(game.Load(t.Context(), source))(t)
 	if suitable := search.For(module, "auto"); len(suitable) != 4 {
 		t.Errorf("%d strategies suit it", len(suitable))
 	}
 	for _, strategy := range []string{"walk", "evolve", "archive", "beam"} {
-		ours, theirs := newJob(t, game, module, strategy, 3000), newJob(t, native, must(native.Load(t.Context(), source))(t), strategy, 3000)
-		first, want := must(ours.run(t))(t), must(theirs.run(t))(t)
+		ours := newJob(t, game, module, strategy, 3000)
+		theirs := newJob(t, native, must(native.Load(t.Context(), source))(t), strategy, 3000)
+		first := must(ours.run(t))(t)
+		want := must(theirs.run(t))(t)
 		if verdict := must(module.Judge(t.Context(), ours.best.Answer))(t); verdict.Score != ours.best.Score || first.Steps != 3000 {
 			t.Errorf("%s claims %d after %d steps, and is judged %d", strategy, ours.best.Score, first.Steps, verdict.Score)
 		}
@@ -99,8 +103,10 @@ func isSearchedAsGoIs(t *testing.T, game *Game) {
 }
 
 func obeysWeights(t *testing.T, game *Game) {
-	got, want := game.Info(), rules.New().Info()
-	if want.Rules = 0; !reflect.DeepEqual(got, want) {
+	got := game.Info()
+	want := rules.New().Info()
+	want.Rules = 0
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("its Info is %+v, but in Go %+v", got, want)
 	}
 	j := newJob(t, game, must(game.Load(t.Context(), text("111223\n")))(t), "walk", 0)
@@ -130,7 +136,8 @@ func isReplayed(t *testing.T, game *Game) {
 		t.Fatal(err)
 	}
 	var frame games.Frame
-	if scene.Draw(&frame); !bytes.Equal(frame.Cells, []byte{0, 2, 0, 2, 3, 0}) || frame.Banner == "" || string(scene.Answer()) != "0 0\n" {
+	scene.Draw(&frame)
+	if !bytes.Equal(frame.Cells, []byte{0, 2, 0, 2, 3, 0}) || frame.Banner == "" || string(scene.Answer()) != "0 0\n" {
 		t.Errorf("after %q it draws %+v", scene.Answer(), frame)
 	}
 	played := must(replay.Open(t.Context(), game.Info(), problem, []byte("1 1\n2 0\n")))(t)
@@ -146,7 +153,8 @@ func isSearchedFromAPoint(t *testing.T, game *Game) {
 	anchored := must(search.Anchor(game.Info(), problem, []byte(start), func(score int64) { heard = score }))(t)
 	j := newJob(t, game, anchored, "beam", 100)
 	must(j.run(t))(t)
-	if must(anchored.Judge(t.Context(), j.best.Answer))(t); !bytes.HasPrefix(j.best.Answer, []byte(start)) || heard != 1001 {
+	must(anchored.Judge(t.Context(), j.best.Answer))(t)
+	if !bytes.HasPrefix(j.best.Answer, []byte(start)) || heard != 1001 {
 		t.Errorf("it finds %q, for %d", j.best.Answer, heard)
 	}
 	if _, err := search.Anchor(game.Info(), problem, []byte("9 9"), nil); !errors.Is(err, games.ErrInvalid) {

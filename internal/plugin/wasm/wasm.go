@@ -66,7 +66,8 @@ func Open(ctx context.Context, options Options) (*Game, error) {
 		_ = g.Close()
 		return nil, fmt.Errorf("%s: %w", filepath.Base(options.Module), err)
 	}
-	g.info, g.parts = *described.Info, described.Parts
+	g.info = *described.Info
+	g.parts = described.Parts
 	return g, nil
 }
 
@@ -102,7 +103,8 @@ func (g *Game) load(ctx context.Context, source games.Source) (p *problem, err e
 		}
 	}
 	loaded, err := p.ask(ctx, order{Kind: loadOrder})
-	p.warnings, p.legend = loaded.Warnings, loaded.Legend
+	p.warnings = loaded.Warnings
+	p.legend = loaded.Legend
 	return p, err
 }
 

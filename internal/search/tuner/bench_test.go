@@ -54,7 +54,9 @@ func cma(size, seeds int) optimiser {
 		start := New(parameters, games.Defaults(parameters))
 		var covariance mat.Cholesky
 		covariance.Factorize(mat.NewDiagDense(len(parameters), floats.MulTo(slices.Clone(start.Spread), start.Spread, start.Spread)))
-		tried, mean, firstSeed := 0, make([]float64, len(parameters)), uint64(0)
+		tried := 0
+		mean := make([]float64, len(parameters))
+		firstSeed := uint64(0)
 		loss := func(places []float64) (loss float64) {
 			if tried%size == 0 {
 				firstSeed = random.Uint64()
@@ -80,7 +82,8 @@ func climb(seeds int) optimiser {
 	return func(parameters []games.Parameter, try fitness, trials int, random *rand.Rand) []float64 {
 		values := games.Defaults(parameters)
 		for range trials / seeds / 2 {
-			mutant, lead := New(parameters, values).Breed(parameters, random).Values[0], 0.0
+			mutant := New(parameters, values).Breed(parameters, random).Values[0]
+			lead := 0.0
 			for range seeds {
 				seed := random.Uint64()
 				lead += try(mutant, seed) - try(values, seed)

@@ -72,7 +72,8 @@ func (e *Evidence) Note(brood []Twins) {
 
 func (e *Evidence) makeRoom(parameters int) {
 	if e.Slope == nil {
-		e.Slope, e.Bend = make([]float64, parameters), make([]float64, parameters)
+		e.Slope = make([]float64, parameters)
+		e.Bend = make([]float64, parameters)
 	}
 }
 

@@ -94,7 +94,8 @@ func (p *Population) Learn(parameters []games.Parameter, evidence Evidence, bred
 	p.Pending.add(evidence)
 	if p.Pending.Pairs >= max(fewestPairs, inFlight) {
 		p.advance(parameters, p.Pending)
-		p.Generation, p.Pending = p.Generation+1, Evidence{}
+		p.Generation = p.Generation + 1
+		p.Pending = Evidence{}
 	}
 }
 

@@ -19,7 +19,8 @@ func evolve(parameters []games.Parameter, try fitness, trials, slots int, random
 		evidence Evidence
 		bredAt   float64
 	}
-	p, brood := New(parameters, games.Defaults(parameters)), make([]Twins, 4)
+	p := New(parameters, games.Defaults(parameters))
+	brood := make([]Twins, 4)
 	var running []job
 	for trials > 0 || len(running) > 0 {
 		if trials <= 0 || len(running) == slots {
@@ -28,13 +29,15 @@ func evolve(parameters []games.Parameter, try fitness, trials, slots int, random
 			running = slices.Delete(running, ended, ended+1)
 			continue
 		}
-		next, seed := job{bredAt: p.Heard}, random.Uint64()
+		next := job{bredAt: p.Heard}
+		seed := random.Uint64()
 		for i := range brood {
 			brood[i] = p.Breed(parameters, random)
 			brood[i].Fitness = [2]float64{try(brood[i].Values[0], seed), try(brood[i].Values[1], seed)}
 		}
 		next.evidence.Note(brood)
-		running, trials = append(running, next), trials-2*len(brood)
+		running = append(running, next)
+		trials = trials - 2*len(brood)
 	}
 	return p.Best(parameters)
 }
@@ -121,7 +124,8 @@ func TestUnsoundEvidenceChangesNothing(t *testing.T) {
 		{Slope: []float64{1}, Bend: []float64{1}, Pairs: math.Inf(1), Squares: 1},
 		{Slope: []float64{1}, Bend: []float64{1}, Pairs: 99, Squares: -1},
 	} {
-		if p.Learn(parameters, evidence, 0); p.Heard != 0 || p.Best(parameters)[0] != 1.0/3 {
+		p.Learn(parameters, evidence, 0)
+		if p.Heard != 0 || p.Best(parameters)[0] != 1.0/3 {
 			t.Fatalf("%+v leads to %+v", evidence, p)
 		}
 	}

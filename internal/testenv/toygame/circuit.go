@@ -15,7 +15,8 @@ type Circuit struct{ Tour }
 // Info names the game "circuit".
 func (c Circuit) Info() games.Info {
 	info := c.Tour.Info()
-	info.Name, info.Events = "circuit", nil
+	info.Name = "circuit"
+	info.Events = nil
 	return info
 }
 
@@ -59,7 +60,8 @@ type candidate struct {
 }
 
 func (c *candidate) Change(float64) (steps int) {
-	one, other := c.random.IntN(len(c.tour)-1), c.random.IntN(len(c.tour)-1)
+	one := c.random.IntN(len(c.tour) - 1)
+	other := c.random.IntN(len(c.tour) - 1)
 	c.reversed = c.tour[min(one, other) : max(one, other)+1]
 	slices.Reverse(c.reversed)
 	return 1
@@ -70,7 +72,8 @@ func (c *candidate) Undo() { slices.Reverse(c.reversed) }
 func (c *candidate) length() (length int64) {
 	from := games.Move(0)
 	for _, to := range c.tour {
-		length, from = length+c.problem.roads[from][to], to
+		length = length + c.problem.roads[from][to]
+		from = to
 	}
 	return length
 }

@@ -52,7 +52,8 @@ func (d Dials) Load(_ context.Context, source games.Source) (games.Problem, erro
 		{Default: 20, Min: 0, Max: 100},
 		{Default: 0.5, Min: 0, Max: 1},
 	}
-	p, random := &panel{game: d}, rand.New(rand.NewPCG(seed, 0))
+	p := &panel{game: d}
+	random := rand.New(rand.NewPCG(seed, 0))
 	for i := range count {
 		parameter := kinds[i%len(kinds)]
 		parameter.Name = "dial_" + strconv.Itoa(i)
@@ -60,11 +61,13 @@ func (d Dials) Load(_ context.Context, source games.Source) (games.Problem, erro
 		dial := dial{best: min(max(turn(parameter, parameter.Default)+0.25*random.NormFloat64(), 0), 1), weight: math.Exp(random.NormFloat64())}
 		switch i % len(kinds) {
 		case 3:
-			dial.best, dial.weight = float64(random.IntN(2)), dial.weight/10
+			dial.best = float64(random.IntN(2))
+			dial.weight = dial.weight / 10
 		case 5:
 			dial.weight = 0
 		}
-		p.parameters, p.dials = append(p.parameters, parameter), append(p.dials, dial)
+		p.parameters = append(p.parameters, parameter)
+		p.dials = append(p.dials, dial)
 	}
 	return p, nil
 }
@@ -99,7 +102,8 @@ func (p *panel) strength(values []float64) (strength float64) {
 			pulled *= 1.5
 		}
 		strength -= dial.weight * pulled * pulled
-		if before = miss; p.parameters[i].Max == 1 && p.parameters[i].Whole {
+		before = miss
+		if p.parameters[i].Max == 1 && p.parameters[i].Whole {
 			before = 0
 		}
 	}

@@ -40,7 +40,9 @@ func (f *flight) Play(key games.Input) error {
 	if !ok {
 		return games.Invalid("flight %d, %q, does not end in the comb", len(f.keys)+1, rune(key))
 	}
-	f.x, f.y, f.keys = x, y, append(f.keys, byte(key))
+	f.x = x
+	f.y = y
+	f.keys = append(f.keys, byte(key))
 	if cell := &f.cells[y*f.width+x]; *cell != honey {
 		*cell = honey
 		f.filled++
@@ -53,7 +55,8 @@ func (f *flight) Score() (int64, bool) { return hiveBonus + int64(f.filled), tru
 
 func (f *flight) Clone() games.Scene {
 	clone := *f
-	clone.cells, clone.keys = slices.Clone(f.cells), slices.Clip(f.keys)
+	clone.cells = slices.Clone(f.cells)
+	clone.keys = slices.Clip(f.keys)
 	return &clone
 }
 
@@ -61,7 +64,8 @@ func (f *flight) Draw(frame *games.Frame) {
 	if f.game.BeforeDraw != nil {
 		f.game.BeforeDraw(len(f.keys))
 	}
-	bee, door := games.Point{X: float64(f.x), Y: float64(f.y)}, games.Point{}
+	bee := games.Point{X: float64(f.x), Y: float64(f.y)}
+	door := games.Point{}
 	*frame = games.Frame{
 		Cells: append(frame.Cells[:0], f.cells...),
 		Focus: bee,

@@ -71,9 +71,11 @@ func (p *problem) Judge(ctx context.Context, answer []byte) (games.Verdict, erro
 	if len(tour) != len(p.roads) || tour[len(tour)-1] != 0 {
 		return games.Verdict{}, games.Invalid("the tour is not closed")
 	}
-	verdict, from := games.Verdict{Outcome: "home"}, games.Move(0)
+	verdict := games.Verdict{Outcome: "home"}
+	from := games.Move(0)
 	for _, to := range tour {
-		verdict.Score, from = verdict.Score+p.roads[from][to], to
+		verdict.Score = verdict.Score + p.roads[from][to]
+		from = to
 	}
 	return verdict, nil
 }
@@ -101,11 +103,13 @@ func Optimum(tb testing.TB, game games.Game, source games.Source) (score int64, 
 	if err != nil {
 		tb.Fatal(err)
 	}
-	p, score := loaded.(*problem), int64(math.MaxInt64)
+	p := loaded.(*problem)
+	score = int64(math.MaxInt64)
 	var extend func(tour []games.Move, from games.Move, length int64)
 	extend = func(tour []games.Move, from games.Move, length int64) {
 		if total := length + p.roads[from][0]; len(tour) == len(p.roads)-1 && total < score {
-			score, answer = total, p.Answer(append(tour, 0))
+			score = total
+			answer = p.Answer(append(tour, 0))
 		}
 		for to := games.Move(1); int(to) < len(p.roads); to++ {
 			if !slices.Contains(tour, to) {

@@ -31,7 +31,9 @@ func Atlas(name string, count int, regions ...string) games.File {
 // Info names the game "regions".
 func (r Regions) Info() games.Info {
 	info := r.Tour.Info()
-	info.Name, info.AnswerEnding, info.Decimals = "regions", ".tours", 2
+	info.Name = "regions"
+	info.AnswerEnding = ".tours"
+	info.Decimals = 2
 	info.Options = []games.Option{{Name: "tolls", Help: "roads, each as FROM-TO, that cost 10.00 more"}}
 	return info
 }
@@ -70,7 +72,8 @@ func (Regions) Join(_ games.File, answers map[string][]byte) (submission []byte,
 
 // Split reads what Join wrote.
 func (Regions) Split(file games.File, submission []byte) (map[string][]byte, error) {
-	regions, answers := regionsOf(file), map[string][]byte{}
+	regions := regionsOf(file)
+	answers := map[string][]byte{}
 	for line := range strings.Lines(text(submission)) {
 		region, answer, found := strings.Cut(strings.TrimSpace(line), ": ")
 		if !found {

@@ -56,18 +56,22 @@ func (t Tug) Sport() games.Sport {
 
 // Play is games.Competitive's.
 func (Tug) Play(ctx context.Context, match games.Match) (games.Result, error) {
-	random, tape := rand.New(rand.NewPCG(match.Seed, 0)), tugTape{Rope: []int{0}}
-	result, rope := games.Result{Standings: make([]games.Standing, 2)}, 0
+	random := rand.New(rand.NewPCG(match.Seed, 0))
+	tape := tugTape{Rope: []int{0}}
+	result := games.Result{Standings: make([]games.Standing, 2)}
+	rope := 0
 	for over := false; !over && result.Turns < match.Conditions[0]; result.Turns++ {
 		var pulls [2]int
 		for seat, player := range match.Players {
 			var err error
 			if pulls[seat], err = pull(ctx, player, rope, time.Duration(match.Conditions[1])*time.Millisecond, random); err != nil {
-				result.Standings[seat].Forfeit, over = err.Error(), true
+				result.Standings[seat].Forfeit = err.Error()
+				over = true
 			}
 		}
 		rope += pulls[1] - pulls[0]
-		tape.Pulls, tape.Rope = append(tape.Pulls, pulls), append(tape.Rope, rope)
+		tape.Pulls = append(tape.Pulls, pulls)
+		tape.Rope = append(tape.Rope, rope)
 	}
 	winner := 0
 	if result.Standings[0].Forfeit != "" || rope > 0 && result.Standings[1].Forfeit == "" {

@@ -77,7 +77,8 @@ func faultOf(err error, text []byte) *Fault {
 		fault.Line, _ = strconv.Atoi(found[1])
 		fault.Cause = found[2]
 	} else if found := unknownAnchor().FindStringSubmatch(fault.Cause); found != nil {
-		fault.Line, fault.Cause = lineAt(text, bytes.Index(text, []byte("*"+found[1]))), "an alias without an anchor"
+		fault.Line = lineAt(text, bytes.Index(text, []byte("*"+found[1])))
+		fault.Cause = "an alias without an anchor"
 	}
 	switch {
 	case strings.Contains(fault.Cause, "escape"), strings.Contains(fault.Cause, "hexdecimal"): // The library spells it so.
@@ -85,7 +86,8 @@ func faultOf(err error, text []byte) *Fault {
 	case strings.HasPrefix(fault.Cause, "did not find expected"): // The library gives the line on which the block began.
 		fault.Cause += ", on this line or below it"
 	case strings.Contains(fault.Cause, "UTF-8"):
-		fault.Line, fault.Cure = lineAt(text, bytes.IndexRune(text, utf8.RuneError)), "save the file as UTF-8"
+		fault.Line = lineAt(text, bytes.IndexRune(text, utf8.RuneError))
+		fault.Cure = "save the file as UTF-8"
 	}
 	return fault
 }

@@ -47,14 +47,17 @@ func (f *Film) Chunk(ctx context.Context, from, every int) (_ Chunk, err error) 
 	if err != nil {
 		return Chunk{}, err
 	}
-	chunk, camera := Chunk{From: from, Every: every}, newCamera(f.game, f.cells)
-	size, began := 0, time.Now()
+	chunk := Chunk{From: from, Every: every}
+	camera := newCamera(f.game, f.cells)
+	size := 0
+	began := time.Now()
 	for n := from; ; {
 		frame, err := camera.shoot(scene)
 		if err != nil {
 			return Chunk{}, fmt.Errorf("frame %d: %w", n, err)
 		}
-		if chunk.Frames = append(chunk.Frames, frame); n > from {
+		chunk.Frames = append(chunk.Frames, frame)
+		if n > from {
 			size += len(frame)
 		}
 		next := min(last, n+every)

@@ -53,12 +53,14 @@ func Open(ctx context.Context, game games.Info, problem games.Problem, answer []
 // Of is Open for what need not be a problem, such as a recorded match.
 func Of(ctx context.Context, game games.Info, visible games.Visible, answer []byte) (_ *Film, err error) {
 	defer problemfile.Contain(&err)
-	f, scene := &Film{game: game, legend: visible.Legend()}, visible.NewScene()
+	f := &Film{game: game, legend: visible.Legend()}
+	scene := visible.NewScene()
 	if err := f.measure(scene); err != nil {
 		return nil, err
 	}
 	var unread error
-	if f.inputs, unread = visible.Inputs(answer); unread != nil && !errors.Is(unread, games.ErrInvalid) {
+	f.inputs, unread = visible.Inputs(answer)
+	if unread != nil && !errors.Is(unread, games.ErrInvalid) {
 		return nil, unread
 	}
 	refusal, err := f.mark(ctx, scene)

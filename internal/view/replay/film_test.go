@@ -60,7 +60,8 @@ func decode(t *testing.T, outline Outline, chunk Chunk) (stills []still) {
 			skip, a := binary.Uvarint(runs)
 			count, b := binary.Uvarint(runs[a:])
 			copy(cells[skip:], runs[a+b:][:count])
-			runs, cells = runs[a+b:][count:], cells[skip+count:]
+			runs = runs[a+b:][count:]
+			cells = cells[skip+count:]
 		}
 		if d.Shapes != nil {
 			now.Shapes = nil
@@ -85,7 +86,8 @@ func decode(t *testing.T, outline Outline, chunk Chunk) (stills []still) {
 
 // wander plays at random, and returns the answer and what was drawn on the way.
 func wander(t *testing.T, game games.Info, problem games.Problem, random *rand.Rand) (answer []byte, stills []still) {
-	scene, length := problem.(games.Visible).NewScene(), random.IntN(1500)
+	scene := problem.(games.Visible).NewScene()
+	length := random.IntN(1500)
 	for {
 		var now still
 		scene.Draw(&now.Frame)
@@ -206,7 +208,8 @@ func TestAChunkOfBusyFramesIsCutShort(t *testing.T) {
 func TestAGameThatDrawsBadly(t *testing.T) {
 	for want, change := range map[string]func(*games.Frame){
 		"": func(f *games.Frame) {
-			f.Cells, f.Shapes = nil, []games.Shape{{Size: math.NaN(), At: games.Point{X: math.Inf(1)}}}
+			f.Cells = nil
+			f.Shapes = []games.Shape{{Size: math.NaN(), At: games.Point{X: math.Inf(1)}}}
 		},
 		"the game drew 5 cells":   func(f *games.Frame) { f.Cells = f.Cells[:5] },
 		"the game panicked: oops": func(*games.Frame) { panic("oops") },
@@ -226,7 +229,8 @@ func TestWorkStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	latest := 0
 	game := toygame.Hive{BeforeDraw: func(flights int) {
-		if latest = flights; flights == 1 {
+		latest = flights
+		if flights == 1 {
 			cancel()
 		}
 	}}

@@ -52,7 +52,8 @@ const backdrop games.Colour = 0x15171c
 
 func newBoard(legend games.Legend) *board {
 	b := &board{Legend: legend}
-	b.Width, b.Height = max(1, b.Width), max(1, b.Height)
+	b.Width = max(1, b.Width)
+	b.Height = max(1, b.Height)
 	seen := map[rune]bool{}
 	for i := range b.looks {
 		b.looks[i].Look = games.Look{Name: "unknown", Glyph: '?', Figure: games.Letter, Ink: 0xffffff}
@@ -67,7 +68,8 @@ func newBoard(legend games.Legend) *board {
 // adapt suits the looks to a terminal's colours. Where it has so few that a
 // glyph would fade into its ground, the ink becomes black or white.
 func (b *board) adapt(profile colorprofile.Profile) {
-	if b.coloured = profile > colorprofile.ASCII; !b.coloured {
+	b.coloured = profile > colorprofile.ASCII
+	if !b.coloured {
 		return
 	}
 	brightness := func(c games.Colour) float64 {
@@ -109,7 +111,8 @@ func (b *board) extent(z zoom) (width, height int) {
 // locate returns the character at the middle of the cell that a point is in.
 func (b *board) locate(z zoom, p games.Point) (column, row int) {
 	columns, rows := z.size()
-	x, y := within(p.X+0.5, b.Width), within(p.Y+0.5, b.Height)
+	x := within(p.X+0.5, b.Width)
+	y := within(p.Y+0.5, b.Height)
 	return int(float64(x)*columns+max(0, columns-1)/2) + b.shift(z, y), int(float64(y)*rows + max(0, rows-1)/2)
 }
 
@@ -178,7 +181,8 @@ func (b *board) tileAt(frame *games.Frame, z zoom, column, row int) tile {
 		return t
 	}
 	columns, rows := z.size()
-	across, down := (column-b.shift(z, y))%int(columns), row%int(rows)
+	across := (column - b.shift(z, y)) % int(columns)
+	down := row % int(rows)
 	switch figure := largeFigures[l.Figure]; {
 	case z == zoomLarge && figure != nil && b.coloured:
 		t.char = figure[4*down+across]
@@ -210,7 +214,8 @@ func (b *board) blend(frame *games.Frame, left, top, side int) games.Colour {
 	for y := top; y < min(top+side, b.Height); y += step {
 		for x := left; x < min(left+side, b.Width); x += step {
 			l := b.lookAt(frame, x, y)
-			if add(l.Ground); l.Figure == games.Blank {
+			add(l.Ground)
+			if l.Figure == games.Blank {
 				add(l.Ground)
 			} else {
 				add(l.Ink)

@@ -93,7 +93,8 @@ func TestEveryViewFitsAnyWindow(t *testing.T) {
 			for _, view := range []tea.Model{newReplay(Film{Subject: subject}), newPlayer(t.Context(), Session{Subject: subject, Warning: strings.Repeat("long ", 40)})} {
 				u := sitAt(t, view, size[0], size[1])
 				for i, key := range strings.Fields("esc w w + + + + - - - - - - - - J L m esc ? esc") {
-					if u.press(key); i == 1 {
+					u.press(key)
+					if i == 1 {
 						u.send(trueColour)
 					}
 					if screen := u.screen(); lipgloss.Width(screen) > size[0] || lipgloss.Height(screen) != size[1] || strings.ContainsAny(screen, "\x1b\a\r") {

@@ -25,7 +25,8 @@ func (c *camera) fits(z zoom) bool {
 
 // next is the zoom one step in or out. Only square cells can be narrow.
 func (c *camera) next(z, step zoom) zoom {
-	if z += step; z == zoomNarrow && (c.board.Hexagonal || !c.hasCells) {
+	z += step
+	if z == zoomNarrow && (c.board.Hexagonal || !c.hasCells) {
 		z += step
 	}
 	return z
@@ -73,7 +74,8 @@ func (c *camera) zoomBy(step zoom) bool {
 // and reports whether they differ.
 func (c *camera) toggleWhole() bool {
 	before := c.zoom
-	if c.chosen = c.zoom == c.natural(); c.chosen {
+	c.chosen = c.zoom == c.natural()
+	if c.chosen {
 		c.setZoom(c.whole(c.closest()))
 	} else {
 		c.setZoom(c.natural())
@@ -96,7 +98,9 @@ func (c *camera) scroll(columns, rows int) bool {
 	if c.fits(c.zoom) {
 		return false
 	}
-	c.left, c.top, c.roaming = c.left+columns, c.top+rows, true
+	c.left = c.left + columns
+	c.top = c.top + rows
+	c.roaming = true
 	return true
 }
 

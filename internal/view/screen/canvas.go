@@ -42,7 +42,9 @@ type canvas struct {
 
 // at returns the tile at a column and row of the board, or nil if it is out of sight.
 func (c *canvas) at(column, row int) *tile {
-	if column, row = column-c.left, row-c.top; column >= 0 && column < c.width && row >= 0 && row < c.height {
+	column = column - c.left
+	row = row - c.top
+	if column >= 0 && column < c.width && row >= 0 && row < c.height {
 		return &c.tiles[row*c.width+column]
 	}
 	return nil

@@ -112,7 +112,10 @@ func (p *player) startSearch() tea.Cmd {
 	if !p.canSearch() {
 		return bell
 	}
-	next, from, search, direction := &errand{isSearch: true}, p.tape.scene.Answer(), p.session.Search, p.Info.Direction
+	next := &errand{isSearch: true}
+	from := p.tape.scene.Answer()
+	search := p.session.Search
+	direction := p.Info.Direction
 	scored := func(score int64) {
 		if best := next.score.Load(); best == nil || direction.Better(score, *best) {
 			next.score.Store(&score)
@@ -131,7 +134,8 @@ func (p *player) startSearch() tea.Cmd {
 }
 
 func (p *player) takeFind(s searched) {
-	p.errand, p.camera.roaming = nil, false
+	p.errand = nil
+	p.camera.roaming = false
 	from := p.searchedFrom
 	p.tape.restore(from) // The mouse may have wound the tape meanwhile.
 	if s.err != nil {
@@ -164,7 +168,8 @@ func (p *player) startSending() tea.Cmd {
 	if p.errand != nil {
 		return bell
 	}
-	answer, send := p.tape.scene.Answer(), p.session.Send
+	answer := p.tape.scene.Answer()
+	send := p.session.Send
 	return p.start(&errand{}, func(ctx context.Context) tea.Msg {
 		receipt, err := send(ctx, answer)
 		return sent{receipt, err}
@@ -172,7 +177,8 @@ func (p *player) startSending() tea.Cmd {
 }
 
 func (p *player) takeReceipt(s sent) {
-	if p.errand = nil; s.err != nil {
+	p.errand = nil
+	if s.err != nil {
 		p.warn("Not sent: %v", s.err)
 	} else {
 		p.say("%s", s.receipt)

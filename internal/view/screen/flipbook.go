@@ -14,7 +14,8 @@ const pageWidth, pageHeight = 80, 40
 // FlipBook writes a film as plain text: every frame, each with its facts and a
 // rule below it. It stops before an input that the game refuses.
 func FlipBook(ctx context.Context, out io.Writer, film Film) error {
-	scene, p := film.Problem.NewScene(), newPrinter(film.Subject)
+	scene := film.Problem.NewScene()
+	p := newPrinter(film.Subject)
 	for played := 0; ; played++ {
 		page := append(p.print(scene, math.MaxInt32, math.MaxInt32), strings.Repeat("-", pageWidth/2), "")
 		if _, err := io.WriteString(out, strings.Join(page, "\n")); err != nil {
@@ -47,7 +48,8 @@ func (p *printer) print(scene games.Scene, width, height int) []string {
 	scene.Draw(&p.frame)
 	c := &p.camera
 	c.width, c.height, c.hasCells = min(width, pageWidth), min(height, pageHeight), c.board.hasCells(&p.frame)
-	if c.zoom = zoomNarrow; !c.hasCells || c.board.Hexagonal {
+	c.zoom = zoomNarrow
+	if !c.hasCells || c.board.Hexagonal {
 		c.zoom = c.natural()
 	}
 	columns, rows := c.board.extent(c.zoom)

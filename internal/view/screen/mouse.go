@@ -50,7 +50,9 @@ func (s *stage) point(message tea.MouseMsg) {
 	case tea.MouseMotionMsg:
 		if s.mouse.panning {
 			s.camera.scroll(s.mouse.x-now.X, s.mouse.y-now.Y)
-			s.mouse.x, s.mouse.y, s.notice = now.X, now.Y, notice{}
+			s.mouse.x = now.X
+			s.mouse.y = now.Y
+			s.notice = notice{}
 		}
 	}
 	if s.mouse.scrubbing {

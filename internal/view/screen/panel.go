@@ -48,7 +48,8 @@ func (p *panel) lines(rows [][]string) []string {
 // panelRoom is how much of the window's width the panel takes. It leaves the board
 // a square, which is twice as many columns as rows, or at least half.
 func (s *stage) panelRoom() int {
-	if s.panel.measure(s.frame.Panel); s.panelHidden {
+	s.panel.measure(s.frame.Panel)
+	if s.panelHidden {
 		return 0
 	}
 	return min(s.panel.width(), max(s.width/2, s.width-2*s.height))
@@ -60,9 +61,12 @@ func (s *stage) beside(board []string) []string {
 		return board
 	}
 	lines := s.panel.lines(s.frame.Panel)
-	heading, rows, room := lines[0], lines[1:], len(board)-1
+	heading := lines[0]
+	rows := lines[1:]
+	room := len(board) - 1
 	s.panelTop = max(0, min(s.panelTop, len(rows)-room))
-	if rows = rows[s.panelTop:]; len(rows) > room && room > 0 {
+	rows = rows[s.panelTop:]
+	if len(rows) > room && room > 0 {
 		rows = append(rows[:room-1], gap+faint.Render("… [ ] more"))
 	}
 	board[0] += faint.Render(heading)

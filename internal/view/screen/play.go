@@ -86,7 +86,10 @@ func newPlayer(ctx context.Context, session Session) *player {
 
 func (p *player) noteScore() {
 	if score, ok := p.tape.scene.Score(); ok && (!p.scored || p.Info.Direction.Better(score, p.bestScore)) {
-		if p.best, p.bestScore, p.scored = p.tape.position(), score, true; p.best.at > 0 {
+		p.best = p.tape.position()
+		p.bestScore = score
+		p.scored = true
+		if p.best.at > 0 {
 			p.marks[bestMark] = p.best
 		}
 	}
@@ -138,7 +141,8 @@ func (p *player) press(key string) tea.Cmd {
 	case key == "ctrl+c":
 		return tea.Quit
 	case p.searching():
-		if p.errand.stop(); key == "q" {
+		p.errand.stop()
+		if key == "q" {
 			return tea.Quit
 		}
 		return nil
@@ -203,7 +207,8 @@ func (p *player) answerPrompt(name string) tea.Cmd {
 		p.marks[name] = p.tape.position()
 		p.say("Marked as %s", name)
 	case known:
-		p.marks[backMark], p.camera.roaming = p.tape.position(), false
+		p.marks[backMark] = p.tape.position()
+		p.camera.roaming = false
 		p.tape.restore(mark)
 	default:
 		p.warn("There is no mark %s", name)
@@ -215,7 +220,8 @@ func (p *player) answerPrompt(name string) tea.Cmd {
 func (p *player) promptText() string {
 	text, list := "Jump to which mark? ", ""
 	if p.prompt == "m" {
-		text, list = "Mark with which key? ", "In use: "
+		text = "Mark with which key? "
+		list = "In use: "
 	}
 	if len(p.marks) == 0 {
 		return text

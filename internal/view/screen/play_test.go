@@ -74,7 +74,8 @@ func TestTheViewFollowsTheRobotAndScrolls(t *testing.T) {
 	u, _ := playing(t, Session{Subject: mine(t, field(200, 150))})
 	u.sees("↓→", "HJKL scroll")
 	for range 120 {
-		if u.press("lj"); u.underCursor() != 'R' {
+		u.press("lj")
+		if u.underCursor() != 'R' {
 			t.Fatalf("the robot is out of sight:\n%s", u.screen())
 		}
 	}
@@ -141,7 +142,8 @@ func TestSending(t *testing.T) {
 	replies <- errors.New("there is no farm\x1b[2J")
 	awaitErrand(u.press("p"), p).sees("Not sent: there is no farm\uFFFD[2J")
 	replies <- nil
-	if u.press("pq"); expectAnswer(t, p, "RR").Unseen != "Got RR\n" {
+	u.press("pq")
+	if expectAnswer(t, p, "RR").Unseen != "Got RR\n" {
 		t.Error("nothing tells what became of the last position")
 	}
 }

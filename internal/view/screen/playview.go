@@ -64,7 +64,8 @@ func (p *player) dress() dressing {
 	var firstKeys []string
 	for _, control := range p.tape.scene.Controls() {
 		if keys := keysOf(control); len(keys) > 0 {
-			moves, firstKeys = append(moves, hint{strings.Join(keys, " "), control.Help}), append(firstKeys, keys[0])
+			moves = append(moves, hint{strings.Join(keys, " "), control.Help})
+			firstKeys = append(firstKeys, keys[0])
 		}
 	}
 	d := dressing{keys: [][]hint{moves, p.ownKeys()}, brief: p.ownKeys(), notice: notice{text: p.errandText()}}
@@ -83,7 +84,8 @@ func (p *player) dress() dressing {
 	case p.helping:
 		d.help = p.help()
 	case p.searching():
-		d.brief, d.modal = []hint{{"any key", "stop here"}}, true
+		d.brief = []hint{{"any key", "stop here"}}
+		d.modal = true
 	case p.prompt != "":
 		d.brief, d.modal, d.notice = []hint{{"Esc", "cancel"}}, true, notice{text: p.promptText()}
 	}

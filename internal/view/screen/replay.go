@@ -65,7 +65,8 @@ func (r *replay) Init() tea.Cmd { return r.setPlaying(true) }
 
 func (r *replay) setPlaying(playing bool) tea.Cmd {
 	r.beat++
-	if r.playing = playing && !r.tape.atEnd(); !r.playing {
+	r.playing = playing && !r.tape.atEnd()
+	if !r.playing {
 		return nil
 	}
 	next := r.beat
@@ -82,7 +83,8 @@ func (r *replay) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.KeyPressMsg:
 		return r, r.press(message.String())
 	default:
-		if r.update(message); r.mouse.scrubbing {
+		r.update(message)
+		if r.mouse.scrubbing {
 			return r, r.setPlaying(false)
 		}
 	}
@@ -159,7 +161,8 @@ var replayHelp = slices.Concat(
 func (r *replay) dress() dressing {
 	d := dressing{state: "▶", help: replayHelp, brief: []hint{{"space", "pause"}, {"←→", "step"}, {"↑↓", "speed"}, {"+-", "zoom"}}}
 	if !r.playing {
-		d.state, d.brief[0].does = "‖", "play "
+		d.state = "‖"
+		d.brief[0].does = "play "
 	}
 	d.state += fmt.Sprintf(" %d/s", speeds[r.speed])
 	if r.camera.roaming {

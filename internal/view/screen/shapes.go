@@ -53,7 +53,8 @@ func (b brush) draw(shape games.Shape) {
 func (b brush) write(at games.Point, text string) {
 	chars := []rune(text)
 	// A point between two characters counts for the first, where a cell has its glyph.
-	first, row := int(math.Ceil(at.X/dotsAcross))-1-(len(chars)-1)/2, int(math.Ceil(at.Y/dotsDown))-1
+	first := int(math.Ceil(at.X/dotsAcross)) - 1 - (len(chars)-1)/2
+	row := int(math.Ceil(at.Y/dotsDown)) - 1
 	for i, char := range chars {
 		if t := b.at(first+i, row); t != nil {
 			b.set(t, oneColumn(char))
@@ -62,7 +63,8 @@ func (b brush) write(at games.Point, text string) {
 }
 
 func (b brush) set(t *tile, char rune) {
-	if t.char = char; t.coloured {
+	t.char = char
+	if t.coloured {
 		t.ink = b.ink
 	}
 }
@@ -74,7 +76,8 @@ func (b brush) bounds() (low, high games.Point) {
 }
 
 func (b brush) dot(x, y float64) {
-	column, row := math.Floor(x/dotsAcross), math.Floor(y/dotsDown)
+	column := math.Floor(x / dotsAcross)
+	row := math.Floor(y / dotsDown)
 	t := b.at(int(column), int(row))
 	if t == nil {
 		return

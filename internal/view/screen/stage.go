@@ -52,7 +52,9 @@ func (s *stage) warn(format string, args ...any) {
 func (s *stage) update(message tea.Msg) {
 	switch message := message.(type) {
 	case tea.WindowSizeMsg:
-		s.width, s.height, s.factRows = max(1, message.Width), max(1, message.Height), 0
+		s.width = max(1, message.Width)
+		s.height = max(1, message.Height)
+		s.factRows = 0
 	case tea.ColorProfileMsg:
 		s.camera.board.adapt(message.Profile)
 	case tea.MouseMsg:
@@ -62,7 +64,8 @@ func (s *stage) update(message tea.Msg) {
 
 // press takes the keys that mean the same in both views, and rings for any other.
 func (s *stage) press(key string) tea.Cmd {
-	across, down := max(1, s.camera.width/4), max(1, s.camera.height/4)
+	across := max(1, s.camera.width/4)
+	down := max(1, s.camera.height/4)
 	switch key {
 	case "H":
 		return ringUnless(s.camera.scroll(-across, 0))
@@ -75,7 +78,8 @@ func (s *stage) press(key string) tea.Cmd {
 	case "w":
 		return ringUnless(s.camera.toggleWhole())
 	case "?":
-		s.helping, s.helpTop = true, 0
+		s.helping = true
+		s.helpTop = 0
 	case "ctrl+l":
 		return tea.ClearScreen
 	case "ctrl+z":
@@ -92,7 +96,8 @@ func (s *stage) press(key string) tea.Cmd {
 // wind takes the keys that move far along the tape.
 func (s *stage) wind(key string) (to int, ok bool) {
 	const leap = 10
-	at, length := s.tape.at, len(s.tape.inputs)
+	at := s.tape.at
+	length := len(s.tape.inputs)
 	to, ok = map[string]int{
 		"shift+left": at - leap, "shift+right": at + leap,
 		"pgup": at - max(leap, length/10), "pgdown": at + max(leap, length/10),

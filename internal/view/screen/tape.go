@@ -47,7 +47,8 @@ func (t *tape) atEnd() bool { return t.at == len(t.inputs) }
 func (t *tape) seek(to int) {
 	to = max(0, min(to, len(t.inputs)))
 	if nearest := min(to/t.stride, len(t.checkpoints)-1); to < t.at || nearest*t.stride > t.at {
-		t.scene, t.at = t.checkpoints[nearest].Clone(), nearest*t.stride
+		t.scene = t.checkpoints[nearest].Clone()
+		t.at = nearest * t.stride
 	}
 	for t.at < to {
 		_ = t.scene.Play(t.inputs[t.at]) // The game took it when it joined the line.
@@ -56,15 +57,18 @@ func (t *tape) seek(to int) {
 }
 
 func (t *tape) advance() {
-	if t.at++; t.at < len(t.checkpoints)*t.stride {
+	t.at++
+	if t.at < len(t.checkpoints)*t.stride {
 		return
 	}
-	if t.checkpoints = append(t.checkpoints, t.scene.Clone()); len(t.checkpoints) > t.most {
+	t.checkpoints = append(t.checkpoints, t.scene.Clone())
+	if len(t.checkpoints) > t.most {
 		kept := (len(t.checkpoints) + 1) / 2
 		for i := range kept {
 			t.checkpoints[i] = t.checkpoints[2*i]
 		}
-		t.checkpoints, t.stride = slices.Delete(t.checkpoints, kept, len(t.checkpoints)), 2*t.stride
+		t.checkpoints = slices.Delete(t.checkpoints, kept, len(t.checkpoints))
+		t.stride = 2 * t.stride
 	}
 }
 
@@ -79,7 +83,8 @@ func (t *tape) play(input games.Input) error {
 	}
 	t.cut()
 	t.inputs = append(t.inputs, input)
-	if t.advance(); t.reached != nil {
+	t.advance()
+	if t.reached != nil {
 		t.reached()
 	}
 	return nil

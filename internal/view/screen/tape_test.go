@@ -9,18 +9,21 @@ import (
 )
 
 func TestATapeIsAlwaysAtItsOwnInputs(t *testing.T) {
-	subject, random := mine(t, field(100, 100)), rand.New(rand.NewPCG(1, 0))
+	subject := mine(t, field(100, 100))
+	random := rand.New(rand.NewPCG(1, 0))
 	tape := newTape(subject.Problem.NewScene(), subject.Problem.Legend())
 	tape.most = 4
 	// Each mark is kept beside a copy that nothing else can reach.
-	marks, copies := []position{{}}, [][]games.Input{nil}
+	marks := []position{{}}
+	copies := [][]games.Input{nil}
 	var line []games.Input
 	for at := range 2000 {
 		switch i := random.IntN(len(marks)); random.IntN(5) {
 		case 0:
 			tape.seek(random.IntN(len(line)+20) - 10)
 		case 1:
-			marks, copies = append(marks, tape.position()), append(copies, slices.Clone(line))
+			marks = append(marks, tape.position())
+			copies = append(copies, slices.Clone(line))
 		case 2:
 			tape.restore(marks[i])
 			line = slices.Clone(copies[i])

@@ -99,7 +99,8 @@ func (s signature) types() (parameters, results []api.ValueType) {
 }
 
 func (s signature) check(name string, function api.FunctionDefinition) error {
-	got, want := typeText(function.ParamTypes(), function.ResultTypes()), typeText(s.types())
+	got := typeText(function.ParamTypes(), function.ResultTypes())
+	want := typeText(s.types())
 	if got != want {
 		return fmt.Errorf("%s has the type %s, but must have %s", name, got, want)
 	}
@@ -176,7 +177,8 @@ func checkStranger(name string) error {
 	if strings.HasPrefix(name, exportPrefix) && !strings.HasPrefix(name, versionPrefix) {
 		return fmt.Errorf("it exports %q, which is not in the ABI; correct the name, %s", name, otherwise)
 	}
-	if name = unmangled(name); strings.HasPrefix(name, exportPrefix) {
+	name = unmangled(name)
+	if strings.HasPrefix(name, exportPrefix) {
 		return fmt.Errorf("its C++ function %q is not in the ABI; give it a name and types from evofarm.h, %s", name, otherwise)
 	}
 	return nil

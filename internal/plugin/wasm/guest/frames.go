@@ -29,12 +29,15 @@ type Picture struct {
 func frameServices() []service {
 	return []service{
 		{"board", "iii:", func(in *instance, a []uint64) {
-			width, height := uint64(uint32(a[0])), uint64(uint32(a[1]))
+			width := uint64(uint32(a[0]))
+			height := uint64(uint32(a[1]))
 			if width*height == 0 || width*height > mostCells {
 				trap("its board is %d by %d; it must have from 1 to %d cells", width, height, mostCells)
 			}
 			l := &in.speech().legend
-			l.Width, l.Height, l.Hexagonal = int(width), int(height), uint32(a[2]) != 0
+			l.Width = int(width)
+			l.Height = int(height)
+			l.Hexagonal = uint32(a[2]) != 0
 		}},
 		{"look", "iiiiii:", func(in *instance, a []uint64) {
 			l := &in.speech().legend
@@ -54,7 +57,8 @@ func frameServices() []service {
 			f.Facts = append(f.Facts, games.Fact{Label: in.text(a), Value: in.text(a[2:])})
 		}},
 		{"row", "ii:", func(in *instance, a []uint64) {
-			f, row := &in.picture().Frame, strings.Split(in.rawText(a), "\t")
+			f := &in.picture().Frame
+			row := strings.Split(in.rawText(a), "\t")
 			for i := range row {
 				row[i] = plain(row[i], ' ')
 			}
@@ -132,7 +136,8 @@ func (p *Problem) After(block []byte, move games.Move) (_ []byte, err error) {
 // Picture implements Stage.
 func (p *Problem) Picture(block []byte) (_ Picture, err error) {
 	defer contain(&err)
-	s, cells := p.viewing(), p.legend.Width*p.legend.Height
+	s := p.viewing()
+	cells := p.legend.Width * p.legend.Height
 	if len(p.legend.Looks) == 0 {
 		cells = 0
 	}

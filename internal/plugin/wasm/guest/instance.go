@@ -148,7 +148,8 @@ func explain(cause error) string {
 			callers = append(callers, name[strings.LastIndex(name, ".")+1:])
 		}
 	}
-	if text = strings.TrimPrefix(text, "wasm error: "); len(callers) > 0 {
+	text = strings.TrimPrefix(text, "wasm error: ")
+	if len(callers) > 0 {
 		text += ", in " + strings.Join(callers, " < ")
 	}
 	return plain(text, ' ')

@@ -26,7 +26,8 @@ func (m *memory) Reallocate(size uint64) []byte {
 		panic(fault{fmt.Errorf("it asked for more than its %d MB of memory", m.limit>>20)})
 	}
 	if size > uint64(cap(m.bytes)) {
-		m.bytes, m.used = append(make([]byte, 0, min(m.limit, size+size/2+4*pageBytes)), m.bytes...), false
+		m.bytes = append(make([]byte, 0, min(m.limit, size+size/2+4*pageBytes)), m.bytes...)
+		m.used = false
 	}
 	if m.used {
 		clear(m.bytes[len(m.bytes):size])

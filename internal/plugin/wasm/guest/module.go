@@ -113,7 +113,9 @@ func (m *Module) Describe(ctx context.Context) (_ games.Info, err error) {
 	in := m.describedInstance(ctx)
 	defer in.close()
 	info := m.options.Info
-	info.Events, info.Moves, info.Guide = in.traits.events, in.traits.moves.weights, in.traits.guide.weights
+	info.Events = in.traits.events
+	info.Moves = in.traits.moves.weights
+	info.Guide = in.traits.guide.weights
 	return info, nil
 }
 

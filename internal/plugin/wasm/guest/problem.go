@@ -47,13 +47,15 @@ func (m *Module) Load(ctx context.Context, file games.File) (_ *Problem, err err
 		p.image = bytes.Clone(in.memory.bytes)
 	}
 	if m.has[stateSize] {
-		if p.stateBytes = int(uint32(in.must(stateSize))); p.stateBytes < headBytes || p.stateBytes > mostStateBytes {
+		p.stateBytes = int(uint32(in.must(stateSize)))
+		if p.stateBytes < headBytes || p.stateBytes > mostStateBytes {
 			return nil, fmt.Errorf("%s returned %d; a state has from %d to %d bytes", stateSize, p.stateBytes, headBytes, mostStateBytes)
 		}
 	}
 	if m.has[legend] {
 		in.must(legend)
-		if p.legend = in.speech().legend; p.legend.Width == 0 {
+		p.legend = in.speech().legend
+		if p.legend.Width == 0 {
 			return nil, fmt.Errorf("%s did not call board", legend)
 		}
 	}
@@ -91,7 +93,8 @@ func (p *Problem) instance() *instance {
 		return in
 	}
 	in := p.keep(p.module.newInstance(ctx))
-	in.name, in.traits = p.file.Name, p.traits
+	in.name = p.file.Name
+	in.traits = p.traits
 	in.live.Memory().Grow(uint32((len(p.image) - len(in.memory.bytes)) / pageBytes))
 	copy(in.memory.bytes, p.image)
 	return in
@@ -112,7 +115,10 @@ func (p *Problem) Rest() {
 	for _, in := range p.instances {
 		in.close()
 	}
-	p.instances, p.workshop, p.searcher, p.viewer = nil, nil, nil, nil
+	p.instances = nil
+	p.workshop = nil
+	p.searcher = nil
+	p.viewer = nil
 }
 
 // File is the one that was loaded.

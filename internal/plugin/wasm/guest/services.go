@@ -79,7 +79,8 @@ var services = sync.OnceValue(func() []service {
 		}},
 		{"outcome", "ii:", func(in *instance, a []uint64) { in.speech().verdict.Outcome = in.text(a) }},
 		{"output", "ii:", func(in *instance, a []uint64) {
-			s, bytes := in.speech(), in.bytes(a)
+			s := in.speech()
+			bytes := in.bytes(a)
 			limit(len(s.answer)+len(bytes), mostAnswerBytes, "bytes of an answer")
 			s.answer = append(s.answer, bytes...)
 		}},

@@ -67,7 +67,8 @@ func (s *simulator) vacate() {
 	if s.moved {
 		copy(s.tenant.block, s.slotBytes())
 	}
-	s.tenant, s.moved = nil, false
+	s.tenant = nil
+	s.moved = false
 }
 
 func (s *simulator) Start() games.State { return s.offer(s.stateOf(bytes.Clone(s.first))) }

@@ -66,7 +66,8 @@ func (st *state) bytes() []byte {
 // moveIn puts the state in the slot, and returns its address.
 func (st *state) moveIn() uint64 {
 	s := st.simulator
-	if s.mend(); s.tenant != st {
+	s.mend()
+	if s.tenant != st {
 		s.vacate()
 		copy(s.slotBytes(), st.block)
 		s.tenant = st
@@ -76,7 +77,8 @@ func (st *state) moveIn() uint64 {
 
 // CopyFrom copies straight into the slot, since a copy is mostly made to be moved.
 func (st *state) CopyFrom(other games.State) {
-	s, from := st.simulator, own(other)
+	s := st.simulator
+	from := own(other)
 	if from == st {
 		return
 	}
@@ -87,12 +89,16 @@ func (st *state) CopyFrom(other games.State) {
 	if !resident {
 		copy(s.slotBytes(), from.block)
 	}
-	s.tenant, s.moved = st, true
-	st.head, st.hashed, st.hinted = from.head, false, false
+	s.tenant = st
+	s.moved = true
+	st.head = from.head
+	st.hashed = false
+	st.hinted = false
 }
 
 func (st *state) Choices(buffer []games.Choice) []games.Choice {
-	s, address := st.simulator, st.moveIn()
+	s := st.simulator
+	address := st.moveIn()
 	for {
 		room := (s.list.size - listHeadBytes) / choiceBytes
 		little.PutUint64(s.memory.at(s.list.address, listHeadBytes), uint64(room)<<32)
@@ -127,8 +133,11 @@ func (st *state) try(move games.Move) (events games.Events, ok bool) {
 	s := st.simulator
 	result, refused := s.call(apply, st.moveIn(), uint64(move))
 	s.moved = true
-	st.head, st.hashed, st.hinted = headOf(s.slotBytes()), false, false
-	if events = games.Events(result); !refused && uint64(events)>>len(s.traits.events) != 0 {
+	st.head = headOf(s.slotBytes())
+	st.hashed = false
+	st.hinted = false
+	events = games.Events(result)
+	if !refused && uint64(events)>>len(s.traits.events) != 0 {
 		s.fail(apply, fmt.Errorf("it returned the events %#b, but %s declared only %d", events, describe, len(s.traits.events)))
 	}
 	return events, !refused
@@ -156,7 +165,8 @@ type hintedState struct{ *state }
 
 func (st hintedState) ask() *hints {
 	if !st.hinted {
-		s, address := st.simulator, st.moveIn()
+		s := st.simulator
+		address := st.moveIn()
 		clear(s.memory.at(s.hints.address, hintBytes))
 		s.must(hint, address, uint64(s.hints.address))
 		record := s.memory.at(s.hints.address, hintBytes)

@@ -50,9 +50,11 @@ func Make(tb testing.TB, folder, language string) string {
 func C(tb testing.TB, source string, flags ...string) string {
 	tb.Helper()
 	NeedClang(tb)
-	compiler, module := "clang", filepath.Join(tb.TempDir(), "guest.wasm")
+	compiler := "clang"
+	module := filepath.Join(tb.TempDir(), "guest.wasm")
 	if filepath.Ext(source) == ".cpp" {
-		compiler, flags = "clang++", append(flags, "-fno-exceptions")
+		compiler = "clang++"
+		flags = append(flags, "-fno-exceptions")
 	}
 	run(tb, compiler, append(flags, "--target=wasm32-wasi", "-mexec-model=reactor", "-Wl,--stack-first", "-O1",
 		"-I", filepath.Join(Templates(), "c"), "-o", module, source)...)

@@ -50,7 +50,8 @@ func (game) Load(_ context.Context, source games.Source) (games.Problem, error) 
 	for y, row := range rows {
 		rows[y] = strings.TrimRight(row, " \t")
 	}
-	width, height := len(rows[0]), len(rows)
+	width := len(rows[0])
+	height := len(rows)
 	if width == 0 || max(width, height) > largestSide {
 		return nil, fmt.Errorf("the board is %d by %d; each side must be from 1 to %d", width, height, largestSide)
 	}

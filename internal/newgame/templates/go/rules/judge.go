@@ -36,7 +36,8 @@ func (b *board) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
 	if err != nil {
 		return games.Verdict{}, err
 	}
-	columns, score := b.columns, int64(0)
+	columns := b.columns
+	score := int64(0)
 	for i, move := range moves {
 		group := groupAt(columns, move)
 		if len(group) < 2 {

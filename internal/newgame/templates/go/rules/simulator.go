@@ -33,7 +33,9 @@ func (b *board) NewSimulator(weights games.Weights) games.Simulator {
 		mainColourWeight: float32(weights.Moves[0]), promiseWeight: weights.Guide[0],
 	}
 	size := (sim.width + 2) * sim.stride
-	sim.start, sim.unseen, sim.stack = state{sim: sim, grid: make([]byte, size)}, make([]byte, size), make([]int, size)
+	sim.start = state{sim: sim, grid: make([]byte, size)}
+	sim.unseen = make([]byte, size)
+	sim.stack = make([]int, size)
 	for x, column := range b.columns {
 		copy(sim.start.grid[sim.index(cell{x, 0}):], column)
 	}

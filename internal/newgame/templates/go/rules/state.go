@@ -125,7 +125,8 @@ func (s *state) Hash() uint64 {
 func (s *state) CopyFrom(other games.State) {
 	from := other.(*state)
 	copy(s.grid, from.grid)
-	s.points, s.counts = from.points, from.counts
+	s.points = from.points
+	s.counts = from.counts
 }
 
 // Guide and Niche make the state games.Hinted. They are optional, and help a lot.
