@@ -1,0 +1,155 @@
+// Package bests owns the problem files, their revisions and their answers.
+//
+// Every answer comes in by Offer (offer.go), is scored by judge (judge.go), and is
+// stored by commit (commit.go). Kept answers are scored anew only by rejudge
+// (rejudge.go). Readers get an immutable File (snapshot.go), and never wait for a judge.
+package bests
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/text/collate"
+	"golang.org/x/text/language"
+
+	"github.com/evofarm/evofarm/coordinator/internal/records"
+	"github.com/evofarm/evofarm/coordinator/internal/registry"
+	"github.com/evofarm/evofarm/internal/problemfile"
+)
+
+// Bests is all of a farm's problem files. Its methods may be called concurrently,
+// but only one of Add, Apply, FollowRevocations, LoadGame and Merge at a time.
+type Bests struct {
+	store    records.Store
+	registry *registry.Registry
+	log      *slog.Logger
+	judges   judgeSlots
+	// recent spares the judge an offer that comes again.
+	recent      *lru.Cache[offerKey, *queuedOffer]
+	retries     retries
+	subscribers []func(context.Context, Event)
+
+	// background is the life of the goroutines that judge queued offers.
+	background context.Context
+	stop       context.CancelFunc
+	running    sync.WaitGroup
+
+	// mu guards the two fields below, and is never held during a call.
+	mu      sync.Mutex
+	writers map[records.FileKey]*writer
+	// sorted has the writers in natural order, or is nil if that is to be worked out again.
+	sorted []*writer
+}
+
+// A writer is the right to change one file.
+type writer struct {
+	key records.FileKey
+	// lock is held by whoever changes the file.
+	lock *semaphore.Weighted
+	// current is nil unless the file is loaded.
+	current atomic.Pointer[File]
+	// committing is held from a write to the store until current shows it.
+	committing sync.Mutex
+	queue      offerQueue
+	// optionsChanged means that the config has other scoring options than when the file was revised.
+	optionsChanged atomic.Bool
+}
+
+const recentOffers = 4096
+
+// New returns a Bests with no files. Load reads the stored ones.
+func New(store records.Store, inForce *registry.Registry, log *slog.Logger) *Bests {
+	b := &Bests{store: store, registry: inForce, log: log, judges: newJudgeSlots(), writers: map[records.FileKey]*writer{}}
+	b.recent, _ = lru.New[offerKey, *queuedOffer](recentOffers) // It fails only for a size that is not positive.
+	b.background, b.stop = context.WithCancel(context.Background())
+	inForce.Subscribe(b.followRegistry)
+	return b
+}
+
+// Close gives up the offers that are queued. Their workers still hold them.
+func (b *Bests) Close() {
+	b.mu.Lock()
+	b.stop()
+	b.mu.Unlock()
+	b.running.Wait()
+}
+
+// goInBackground does nothing once Close has been called.
+func (b *Bests) goInBackground(work func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.background.Err() == nil {
+		b.running.Go(work)
+	}
+}
+
+func (b *Bests) followRegistry(before, after *registry.State) {
+	if before.Config.JudgeTime != after.Config.JudgeTime {
+		b.retries.makeAllDue()
+	}
+	// A push brings a game's files under its options itself.
+	if before.Config.Revision() == after.Config.Revision() || before.GamesVersion != after.GamesVersion {
+		return
+	}
+	for _, w := range b.sortedWriters() {
+		if !reflect.DeepEqual(before.Tuning(w.key).Options, after.Tuning(w.key).Options) {
+			w.optionsChanged.Store(true)
+		}
+	}
+}
+
+// writerOf returns nil if the file is not loaded.
+func (b *Bests) writerOf(key records.FileKey) *writer {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.writers[key]
+}
+
+// change calls do with the file's lock held. A file that is not loaded gets a new
+// writer, which others can find once it has published.
+func (b *Bests) change(ctx context.Context, key records.FileKey, do func(*writer) error) error {
+	w := b.writerOf(key)
+	if w == nil {
+		w = &writer{key: key, lock: semaphore.NewWeighted(1)}
+	}
+	if err := w.lock.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer w.lock.Release(1)
+	return do(w)
+}
+
+// recordOf returns a file's record, whether or not the file is loaded.
+func (b *Bests) recordOf(ctx context.Context, w *writer) (records.File, error) {
+	if f := w.current.Load(); f != nil {
+		return f.Record, nil
+	}
+	return b.store.File(ctx, w.key)
+}
+
+// sortedWriters puts contest2 before contest10. The result must not be changed.
+func (b *Bests) sortedWriters() []*writer {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.sorted == nil {
+		natural := collate.New(language.Und, collate.Numeric)
+		b.sorted = slices.SortedFunc(maps.Values(b.writers), func(x, y *writer) int {
+			return cmp.Or(cmp.Compare(x.key.Game, y.key.Game), natural.CompareString(x.key.Name, y.key.Name), cmp.Compare(x.key.Name, y.key.Name))
+		})
+	}
+	return b.sorted
+}
+
+// IsGamesFault tells a file or answer that a game cannot take from a failure of the farm.
+func IsGamesFault(err error) bool {
+	return errors.Is(err, problemfile.ErrUnusable) || errors.Is(err, records.ErrJudge)
+}

@@ -1,0 +1,70 @@
+package bests
+
+import (
+	"context"
+
+	"github.com/evofarm/evofarm/coordinator/internal/records"
+)
+
+// There is one rule for a judge that fails: the answer is stored without a score,
+// no bound drops it, and it is judged again until it has a verdict.
+
+const (
+	// maxFailuresInARow is how many offers the judge may fail on before the problem gets no more jobs.
+	maxFailuresInARow = 3
+	// maxUnscored bounds the answers that wait for a verdict, in the same way.
+	maxUnscored = 32
+)
+
+// JudgeIsDown reports whether the part should get no jobs until its judge works again.
+func (p *Part) JudgeIsDown() bool {
+	return p.judgeFailures >= maxFailuresInARow || len(p.unscored(false)) >= maxUnscored
+}
+
+// unscored lists the answers on which the judge failed. Those that were blamed for it are listed only if asked for.
+func (p *Part) unscored(blamedToo bool) (entries []records.Entry) {
+	for _, e := range p.Ledger.Rejects {
+		if e.JudgeFailed() && (blamedToo || !e.Lesser) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// countFailures is for a part that is not published yet.
+func (p *Part) countFailures(answers []Answer, sender Sender) {
+	for _, a := range answers {
+		switch {
+		case !a.JudgeFailed():
+			p.judgeFailures = 0
+		case sender != fromRetry && !a.judgeWorks:
+			p.judgeFailures++
+		}
+	}
+}
+
+// findWhoFailed follows a failure on a solver's output, which may be half written
+// and crash a judge that is otherwise sound. If the judge can score the best, and
+// crashes on the output twice, the output is blamed, and kept only as an invalid one is.
+func (b *Bests) findWhoFailed(ctx context.Context, p *Part, failed Answer) (Answer, error) {
+	if best := p.Best(); best != nil {
+		data, err := b.store.Answer(ctx, p.Ref, best.Hash)
+		if err != nil {
+			return failed, ctx.Err()
+		}
+		again, err := b.judge(ctx, p, data, best.Origin)
+		if err != nil || again.JudgeFailed() {
+			return failed, err
+		}
+	}
+	// A better answer may simply take longer to judge.
+	if !timedOut(failed.cause) {
+		var err error
+		if failed, err = b.judge(ctx, p, failed.Data, failed.Origin); err != nil {
+			return failed, err
+		}
+		failed.Lesser = failed.JudgeFailed() && !timedOut(failed.cause)
+	}
+	failed.judgeWorks = true
+	return failed, nil
+}

@@ -1,0 +1,116 @@
+package records
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/plugin"
+)
+
+// A Game is all that has been pushed or revoked for one game.
+type Game struct {
+	// Packages are those that are kept, the one in force last.
+	Packages []Package `cbor:"Packages"`
+	// Builds are the solver builds that have been pushed, the latest last.
+	Builds []Build `cbor:"Builds"`
+	// Revoked are the answers that were revoked singly.
+	Revoked []AnswerID `cbor:"Revoked"`
+}
+
+// A Package is one push.
+type Package struct {
+	Package *plugin.Package `cbor:"Package"`
+	Pushed  time.Time       `cbor:"Pushed"`
+	// Info is the game's, if the package has rules. It serves while they cannot be run.
+	Info games.Info `cbor:"Info"`
+}
+
+// A Build is one version of a solver.
+type Build struct {
+	Solver  string    `cbor:"Solver"`
+	Build   string    `cbor:"Build"`
+	Pushed  time.Time `cbor:"Pushed"`
+	Revoked bool      `cbor:"Revoked"`
+}
+
+// An AnswerID names an answer in every revision of its problem.
+type AnswerID struct {
+	Name string `cbor:"Name"`
+	Part string `cbor:"Part"`
+	Hash string `cbor:"Hash"`
+}
+
+// BuildIsRevoked reports whether a solver build's answers are refused.
+func (g Game) BuildIsRevoked(build string) bool {
+	return build != "" && slices.ContainsFunc(g.Builds, func(b Build) bool { return b.Revoked && b.Build == build })
+}
+
+// HasRevocations reports whether any answer or build is revoked.
+func (g Game) HasRevocations() bool {
+	return len(g.Revoked) > 0 || slices.ContainsFunc(g.Builds, func(b Build) bool { return b.Revoked })
+}
+
+// Games reads every game's record, by name.
+func (s Store) Games(ctx context.Context) (map[string]Game, error) {
+	names, err := s.tables.Keys(ctx, GamesTable)
+	if err != nil {
+		return nil, err
+	}
+	all := map[string]Game{}
+	for _, name := range names {
+		if all[name], err = read[Game](ctx, s, GamesTable, name); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// WriteGame writes a game's record last, so that it never names a content that is not there.
+func (s Store) WriteGame(ctx context.Context, name string, game Game, contents map[string][]byte) error {
+	for hash, content := range contents {
+		if err := s.Write(ctx, put(ContentsTable, hash, content)); err != nil {
+			return err
+		}
+	}
+	return s.Write(ctx, put(GamesTable, name, game))
+}
+
+// Content reads a file of a kept package.
+func (s Store) Content(ctx context.Context, hash string) ([]byte, error) {
+	return read[[]byte](ctx, s, ContentsTable, hash)
+}
+
+// ContentSizes has the size of each file that some games' packages need, by hash.
+func ContentSizes(all map[string]Game) map[string]int64 {
+	sizes := map[string]int64{}
+	for _, game := range all {
+		for _, kept := range game.Packages {
+			for _, file := range kept.Package.Files {
+				sizes[file.Hash] = file.Size
+			}
+		}
+	}
+	return sizes
+}
+
+// EraseUnusedContents erases the files of packages that are no longer kept, or whose push was cut off.
+func (s Store) EraseUnusedContents(ctx context.Context) error {
+	all, err := s.Games(ctx)
+	if err != nil {
+		return err
+	}
+	stored, err := s.tables.Keys(ctx, ContentsTable)
+	if err != nil {
+		return err
+	}
+	needed := ContentSizes(all)
+	var changes []Change
+	for _, hash := range stored {
+		if _, ok := needed[hash]; !ok {
+			changes = append(changes, erase(ContentsTable, hash))
+		}
+	}
+	return s.Write(ctx, changes...)
+}

@@ -1,0 +1,65 @@
+package api
+
+import (
+	"encoding/json"
+
+	"github.com/evofarm/evofarm/configs"
+)
+
+// ConfigStatus tells which settings are in force.
+type ConfigStatus struct {
+	Revision string `json:"revision"`
+	// File is the config file or preset, if there is one.
+	File string `json:"file,omitempty"`
+	// Refused says why the file's latest version is not in force, if it is not.
+	Refused string `json:"refused,omitempty"`
+	// NeedRestart has the keys that the file has changed, but that are read only at the start.
+	NeedRestart []string `json:"need_restart,omitempty"`
+	// Awaited has the games that it gives keys for, but that are not pushed yet.
+	Awaited []string `json:"awaited,omitempty"`
+	// Ignored has a line for each value that a pushed game refuses.
+	Ignored []string `json:"ignored,omitempty"`
+	// Amendments are the values that were given to the running farm, oldest first.
+	Amendments []configs.Amendment `json:"amendments,omitempty"`
+}
+
+// Settings are all of the values in force, with secrets masked.
+type Settings struct {
+	// Commented and JSON are as Config.WriteCommented and Config.WriteJSON write them.
+	Commented string          `json:"commented"`
+	JSON      json.RawMessage `json:"json"`
+	Status    ConfigStatus    `json:"status"`
+}
+
+// A SettingsChange gives and withdraws amendments.
+type SettingsChange struct {
+	// Match is a glob on problems' names, or empty for the general values.
+	Match string     `json:"match,omitempty"`
+	Set   []KeyValue `json:"set,omitempty"`
+	Unset []string   `json:"unset,omitempty"`
+	// By says who asks, for the listings.
+	By string `json:"by,omitempty"`
+}
+
+// Amended is the result of a SettingsChange.
+type Amended struct {
+	ConfigStatus
+	// Warnings tell of values that will do less than they seem to.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// A KeyValue is a setting as a flag would give it.
+type KeyValue struct {
+	Key   string `json:"key"`
+	Value string `json:"value"`
+}
+
+// A Steer changes one problem's share of the time. Its values are as a flag
+// would give them, and an empty one is left alone.
+type Steer struct{ Paused, Priority, By string }
+
+// Steered is the problem after a Steer.
+type Steered struct {
+	Problem  Row      `json:"problem"`
+	Warnings []string `json:"warnings,omitempty"`
+}
