@@ -17,6 +17,8 @@ type keptAnswer struct {
 	read func() ([]byte, error)
 	// needsVerdict means that a change must not go ahead if the judge fails on the answer.
 	needsVerdict bool
+	// foreign means that the entry's score is for another revision.
+	foreign bool
 }
 
 // A newVerdict is what the judge now says of a kept answer.

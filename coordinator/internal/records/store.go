@@ -10,9 +10,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -53,23 +51,8 @@ func (s Store) Write(ctx context.Context, changes ...Change) error {
 	return s.tables.Write(ctx, changes...)
 }
 
-// Status tells what is wrong with the store, or has been. It does not ask the store.
-func (s Store) Status() (status api.StoreStatus) {
-	if fault := s.tables.Fault(); fault != nil {
-		status.StoreFault = fault.Error()
-	}
-	replicated, ok := s.tables.(*replica.Store)
-	if !ok {
-		return status
-	}
-	for _, repair := range replicated.Repairs() {
-		status.Repairs = append(status.Repairs, api.Repair(repair))
-	}
-	if fault := replicated.ReplicaFault(); fault != nil {
-		status.CopyFault = fault.Error()
-	}
-	return status
-}
+// Fault says why nothing can be stored, as far as that is known without asking the store.
+func (s Store) Fault() error { return s.tables.Fault() }
 
 // Hash is the SHA-256 by which an answer is known.
 func Hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
