@@ -98,13 +98,14 @@ func (b *Bests) drain(w *writer) {
 		// What is remembered must not hold the answers' bytes.
 		next.offer.Data = nil
 		next.result.Report = problemfile.Report{}
-		close(next.done)
 		if next.err == nil && next.result.Settled {
 			key := next.key
 			key.version = f.version
 			b.recent.Add(key, next)
 		}
+		// Only now may its caller offer it again, or it would join this one and get the same error.
 		more = w.queue.remove(next)
+		close(next.done)
 	}
 }
 
