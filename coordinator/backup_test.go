@@ -190,7 +190,7 @@ func TestARestoredStoreIsTheSame(t *testing.T) {
 func TestABackupCoversEveryStoredField(t *testing.T) {
 	for record, covered := range map[reflect.Type]string{
 		reflect.TypeFor[records.Farm]():      "ID Restored",
-		reflect.TypeFor[records.Game]():      "Packages Builds Revoked",
+		reflect.TypeFor[records.Game]():      "Packages Builds Revoked Decided",
 		reflect.TypeFor[records.Package]():   "Package Pushed Info",
 		reflect.TypeFor[records.File]():      "Game Name Removed Watched Revisions",
 		reflect.TypeFor[records.Revision]():  "ID Parts",

@@ -28,8 +28,8 @@ func (c *Coordinator) TakeID(ctx context.Context, id string) error {
 	return c.registry.SetID(ctx, id)
 }
 
-// RestoreGame gives the farm a backup's package unless it has one, and the builds
-// that it does not know. The game must come from a backup.Reader.
+// RestoreGame gives the farm a backup's package unless it has one, and its builds
+// and revocations. The game must come from a backup.Reader.
 func (c *Coordinator) RestoreGame(ctx context.Context, archived backup.Game) (api.RestoredGame, error) {
 	return asAdmin(ctx, c, func() (api.RestoredGame, error) {
 		defer c.gamesChanged()

@@ -271,6 +271,28 @@ func TestTwoCoordinatorsThatWentOnFromOneSnapshotLoseNoBest(t *testing.T) {
 	}
 }
 
+func TestTwoCoordinatorsThatWentOnFromOneSnapshotLoseNoRevocation(t *testing.T) {
+	first := redisSite(t)
+	r, rollBack := first.busyFarm()
+	r.stop()
+	rollBack()
+	second := first
+	second.data = t.TempDir()
+	r = second.start()
+	r.push(digits(t, asItIs), api.Revised)
+	r.claim(r.add(digitsFile, api.Unchanged), "8", 8)
+	r.revoke(api.Revocation{Name: "street"})
+	r.stop()
+
+	r = first.start()
+	r.expectBest("a", "12", "12")
+	if revoked := r.registry.State().Records; len(revoked["digits"].Revoked) != 1 || len(revoked["tour"].Revoked) != 1 {
+		t.Errorf("the games are %+v", revoked)
+	}
+	r.revoke(api.Revocation{Name: "a", Undo: true})
+	r.expectBest("a", "99", "99")
+}
+
 func TestNoCodeIsTakenFromAFolderThatOthersMayWrite(t *testing.T) {
 	for name, folder := range map[string]string{"the data folder": ".", "the copy's folder": "replica"} {
 		t.Run(name, func(t *testing.T) {

@@ -184,3 +184,15 @@ func TestAJudgeThatFailsOnOldAnswers(t *testing.T) {
 	}
 	r.restart(toygame.Tour{Rules: 3}).expectBest("street", inOrder, "18")
 }
+
+func TestAClaimForASourceThatNoRecordNamesIsJudgedOnce(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	stray := r.add(street(0, 1, 2, 3), api.New)
+	source := records.Source{File: street(0, 2, 1, 3), Rules: r.part().Info.Rules}
+	stray.Revision = source.RevisionID()
+	check(t, r.store.Write(t.Context(), records.PutSource(records.KeyOf(stray), stray.Revision, source)))
+	if receipt, err := r.Claim(t.Context(), claimOf(stray, inOrder, 8)); err != nil || receipt.Settled {
+		t.Errorf("got %+v, %v", receipt, err)
+	}
+	r.expectBest("street", inOrder, "6")
+}

@@ -217,3 +217,27 @@ func TestTheLegalStartOfABrokenTraceBecomesAParent(t *testing.T) {
 		t.Errorf("the population is %+v, want only the two cities before the one that is gone", members)
 	}
 }
+
+func TestARestoreFollowsTheLaterOfARevocationAndAnUndo(t *testing.T) {
+	for name, revocation := range map[string]api.Revocation{"an answer": {Name: "any"}, "a build": {Build: "mine"}} {
+		t.Run(name, func(t *testing.T) {
+			from := newRig(t, numbers{})
+			to := newRig(t, numbers{})
+			ref := from.add(numbersFile, api.New)
+			from.claim(ref, "5", 5)
+			from.claimBy(from.newBuild("1", api.New), ref, 9)
+			to.newBuild("1", api.New)
+			from.revoke(revocation)
+			revoked := from.backup()
+			to.restore(revoked)
+			to.expectBest("any", "5", "5")
+
+			revocation.Undo = true
+			to.revoke(revocation)
+			to.restore(revoked)
+			to.expectBest("any", "9", "9")
+			from.restore(to.backup())
+			from.expectBest("any", "9", "9")
+		})
+	}
+}

@@ -34,6 +34,8 @@ type Game struct {
 	// Builds has the latest last.
 	Builds  []Build         `json:"builds"`
 	Revoked []RevokedAnswer `json:"revoked"`
+	// Decided has the time of each last revocation or undo, by the build, or by the SHA-256 of NAME/PART/SHA256.
+	Decided map[string]time.Time `json:"decided,omitempty"`
 }
 
 // A Build is one version of a solver.

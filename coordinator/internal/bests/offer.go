@@ -145,6 +145,10 @@ func (b *Bests) processFor(ctx context.Context, w *writer, f *File, offer Offer)
 
 // loadEarlier returns nil if the revision is not kept, or if its rules are not those of f.
 func (b *Bests) loadEarlier(ctx context.Context, f *File, revision string) (*File, error) {
+	// A restore that was cut off may have left a source that no record names.
+	if !f.Record.Has(revision) {
+		return nil, nil
+	}
 	source, err := b.store.Source(ctx, f.Key, revision)
 	if errors.Is(err, records.ErrNotFound) || err == nil && source.Rules != f.Loaded.Info.Rules {
 		return nil, nil

@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -17,6 +18,8 @@ type Game struct {
 	Builds []Build `cbor:"Builds"`
 	// Revoked are the answers that were revoked singly.
 	Revoked []AnswerID `cbor:"Revoked"`
+	// Decided has the time of the last revocation or undo of each build, and of each AnswerID.Key.
+	Decided map[string]time.Time `cbor:"Decided,omitempty"`
 }
 
 // A Package is one push.
@@ -40,6 +43,57 @@ type AnswerID struct {
 	Name string `cbor:"Name"`
 	Part string `cbor:"Part"`
 	Hash string `cbor:"Hash"`
+}
+
+// Key names the answer in Game.Decided.
+func (id AnswerID) Key() string { return Hash([]byte(id.Name + "/" + id.Part + "/" + id.Hash)) }
+
+// Decide notes that a build or answer is revoked, or let back in, now.
+func (g *Game) Decide(key string) {
+	decided := map[string]time.Time{}
+	maps.Copy(decided, g.Decided)
+	decided[key] = time.Now()
+	g.Decided = decided
+}
+
+// WithRevocationsOf returns the record with the builds and revocations of another. Where the
+// two differ, the later decision stands. If neither has a time, the revocation does.
+func (g Game) WithRevocationsOf(other Game) Game {
+	isRevoked := func(key string, here, there bool) bool {
+		if order := g.Decided[key].Compare(other.Decided[key]); order != 0 {
+			return order > 0 && here || order < 0 && there
+		}
+		return here || there
+	}
+	merged := Game{Packages: g.Packages, Decided: maps.Clone(g.Decided)}
+	unknown := slices.DeleteFunc(slices.Clone(other.Builds), func(b Build) bool {
+		return slices.ContainsFunc(g.Builds, func(own Build) bool { return own.Build == b.Build })
+	})
+	for _, b := range slices.Concat(unknown, g.Builds) {
+		b.Revoked = isRevoked(b.Build, g.BuildIsRevoked(b.Build), other.BuildIsRevoked(b.Build))
+		merged.Builds = append(merged.Builds, b)
+	}
+	for _, id := range slices.Concat(g.Revoked, other.Revoked) {
+		if !slices.Contains(merged.Revoked, id) && isRevoked(id.Key(), slices.Contains(g.Revoked, id), slices.Contains(other.Revoked, id)) {
+			merged.Revoked = append(merged.Revoked, id)
+		}
+	}
+	for key, at := range other.Decided {
+		if merged.Decided == nil {
+			merged.Decided = map[string]time.Time{}
+		}
+		if at.After(merged.Decided[key]) {
+			merged.Decided[key] = at
+		}
+	}
+	return merged
+}
+
+// HasSameRevocations reports whether two records agree on what is revoked, and since when.
+func (g Game) HasSameRevocations(other Game) bool {
+	unrevoked := func(b Build) bool { return !b.Revoked }
+	return slices.Equal(g.Revoked, other.Revoked) && maps.EqualFunc(g.Decided, other.Decided, time.Time.Equal) &&
+		len(slices.DeleteFunc(slices.Clone(g.Builds), unrevoked)) == len(slices.DeleteFunc(slices.Clone(other.Builds), unrevoked))
 }
 
 // BuildIsRevoked reports whether a solver build's answers are refused.

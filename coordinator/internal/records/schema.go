@@ -89,7 +89,7 @@ func decoded[T any](record []byte) (value T) {
 	return value
 }
 
-// Merge takes the later version of a record, and adds any best that only the
+// Merge takes the later version of a record, and adds any best or revocation that only the
 // earlier has. That happens if a second coordinator went on from a store that had lost it.
 func (s Schema) Merge(key replica.Key, versions replica.Versions, merged map[replica.Key][]byte) []byte {
 	later, earlier := versions.Store, versions.Replica
@@ -98,12 +98,13 @@ func (s Schema) Merge(key replica.Key, versions replica.Versions, merged map[rep
 	}
 	switch key.Table {
 	case LedgersTable:
-		l := decoded[Ledger](later)
-		if best := decoded[Ledger](earlier).Best(); best != nil && !l.Has(best.Hash) && !s.isBeaten(key, *best, l, merged) {
-			// Unjudged makes the coordinator put the entries in order.
-			l.RunnersUp = append(l.RunnersUp, *best)
-			l.Unjudged = true
+		if l, grew := s.withBestsOf(key, decoded[Ledger](later), decoded[Ledger](earlier), merged); grew {
 			return codec.Encode(format, l)
+		}
+	case GamesTable:
+		game := decoded[Game](later)
+		if both := game.WithRevocationsOf(decoded[Game](earlier)); !both.HasSameRevocations(game) {
+			return codec.Encode(format, both)
 		}
 	case FilesTable:
 		file := decoded[File](later)
@@ -113,6 +114,23 @@ func (s Schema) Merge(key replica.Key, versions replica.Versions, merged map[rep
 		}
 	}
 	return later
+}
+
+// withBestsOf gives a ledger the best of another, and what an undo or the judge could make its best.
+func (s Schema) withBestsOf(key replica.Key, l, other Ledger, merged map[replica.Key][]byte) (_ Ledger, grew bool) {
+	if best := other.Best(); best != nil && !l.Has(best.Hash) && !s.isBeaten(key, *best, l, merged) {
+		// Unjudged makes the coordinator put the entries in order.
+		l.RunnersUp = append(l.RunnersUp, *best)
+		l.Unjudged = true
+		grew = true
+	}
+	for _, e := range other.Rejects {
+		if e.MayBeBest() && !l.Has(e.Hash) {
+			l.Rejects = append(l.Rejects, e)
+			grew = true
+		}
+	}
+	return l, grew
 }
 
 // isBeaten is false unless the game is known, and a ledger's best is as good as an entry.

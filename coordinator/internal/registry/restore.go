@@ -13,8 +13,8 @@ import (
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
-// RestoreGame gives the farm a backup's package unless it has one, and the builds
-// that it does not know. Rules that may not run here are stored all the same.
+// RestoreGame gives the farm a backup's package unless it has one, and its builds
+// and revocations. Rules that may not run here are stored all the same.
 // No other push, revocation or restore may run meanwhile.
 func (r *Registry) RestoreGame(ctx context.Context, name string, archived records.Game, contents map[string][]byte) (api.RestoredGame, error) {
 	state := r.State()
@@ -23,11 +23,8 @@ func (r *Registry) RestoreGame(ctx context.Context, name string, archived record
 	}
 	own, known := state.Records[name]
 	result := api.RestoredGame{Name: name, Change: api.Merged}
-	record := own
-	record.Builds = slices.Concat(unknownBuilds(archived, own), own.Builds)
+	record := own.WithRevocationsOf(archived)
 	if !known {
-		// A farm that knows the game may have let these answers back in.
-		record.Revoked = archived.Revoked
 		result.Change = api.New
 	}
 
@@ -55,7 +52,7 @@ func (r *Registry) RestoreGame(ctx context.Context, name string, archived record
 	if absent, ok := rules.(stub.Game); ok {
 		result.Warnings = append(result.Warnings, "its problems are only stored, until its rules can run: "+absent.Cause.Error())
 	}
-	if known && len(record.Packages) == len(own.Packages) && len(record.Builds) == len(own.Builds) {
+	if known && len(record.Packages) == len(own.Packages) && len(record.Builds) == len(own.Builds) && record.HasSameRevocations(own) {
 		result.Change = api.Unchanged
 		return result, nil
 	}
@@ -64,12 +61,6 @@ func (r *Registry) RestoreGame(ctx context.Context, name string, archived record
 	}
 	r.installGame(name, record, rules)
 	return result, nil
-}
-
-func unknownBuilds(archived, own records.Game) []records.Build {
-	return slices.DeleteFunc(slices.Clone(archived.Builds), func(b records.Build) bool {
-		return slices.ContainsFunc(own.Builds, func(other records.Build) bool { return other.Build == b.Build })
-	})
 }
 
 // RestoreAmendments adds a backup's values from config set, except where the farm has its own.

@@ -30,6 +30,7 @@ func (r *Registry) RevokeBuild(ctx context.Context, name string, undo bool) (api
 		if !undo && len(game.Builds) >= maxRevoked+keptBuilds {
 			return fmt.Errorf("%w: a game has at most %d revoked builds; undo some", api.ErrRevocation, maxRevoked)
 		}
+		game.Decide(found.Build)
 		for i := range game.Builds {
 			if game.Builds[i].Build == found.Build {
 				game.Builds[i].Revoked = !undo
@@ -79,6 +80,7 @@ func (r *Registry) RevokeAnswer(ctx context.Context, gameName string, id records
 		default:
 			game.Revoked = append(game.Revoked, id)
 		}
+		game.Decide(id.Key())
 		return nil
 	})
 }
@@ -91,6 +93,7 @@ func (r *Registry) UndoAnswers(ctx context.Context, key records.FileKey, part, s
 			meant := id.Name == key.Name && (part == "" || id.Part == part) && (start == "" || IsStartOf(start, id.Hash))
 			if meant {
 				hashes = append(hashes, id.Hash)
+				game.Decide(id.Key())
 			}
 			return meant
 		})

@@ -62,7 +62,8 @@ func (farm Farm) Backup(ctx context.Context, out io.Writer) error {
 func (farm Farm) archivedGame(ctx context.Context, name string, record records.Game) (game backup.Game, err error) {
 	game = backup.Game{
 		Name: name, Contents: map[string][]byte{},
-		Builds: convertEach(record.Builds, func(b records.Build) backup.Build { return backup.Build(b) }),
+		Decided: record.Decided,
+		Builds:  convertEach(record.Builds, func(b records.Build) backup.Build { return backup.Build(b) }),
 		Revoked: convertEach(record.Revoked, func(id records.AnswerID) backup.RevokedAnswer {
 			return backup.RevokedAnswer{Name: id.Name, Part: backup.Text(id.Part), Hash: id.Hash}
 		}),

@@ -26,10 +26,11 @@ func (farm Farm) Settings(ctx context.Context, archived backup.Farm) (api.Restor
 	return result, farm.Bests.FollowOptions(context.WithoutCancel(ctx), false)
 }
 
-// Game gives the farm a backup's package unless it has one, and the builds that it does not know.
+// Game gives the farm a backup's package unless it has one, and its builds and revocations.
 func (farm Farm) Game(ctx context.Context, archived backup.Game) (api.RestoredGame, error) {
 	record := records.Game{
-		Builds: convertEach(archived.Builds, func(b backup.Build) records.Build { return records.Build(b) }),
+		Decided: archived.Decided,
+		Builds:  convertEach(archived.Builds, func(b backup.Build) records.Build { return records.Build(b) }),
 		Revoked: convertEach(archived.Revoked, func(a backup.RevokedAnswer) records.AnswerID {
 			return records.AnswerID{Name: a.Name, Part: string(a.Part), Hash: a.Hash}
 		}),
