@@ -1,0 +1,205 @@
+package schedule
+
+import (
+	"cmp"
+	"math"
+	"time"
+)
+
+// A strategy's job takes a moment and a solver's may take half an hour, so they
+// cannot take turns in one queue. A Balance divides the time between the two
+// sides, and the solvers then take turns among themselves.
+
+// A Solver is what one build of an outside solver has been given and has gained, on
+// one problem or on all the parts of a file.
+type Solver struct {
+	// Queue is the same for all that have one build. It never changes.
+	Queue string
+	Name  string
+	// Home is the problem that its jobs name, and Rank its place in Home.Solvers.
+	Home *Problem
+	Rank int
+	// Time is the length of a whole run.
+	Time time.Duration
+
+	share float64
+	turn  turn
+	gains gainRate
+	// runningPoints are not in gains yet, since their run has not ended.
+	runningPoints float64
+	// spent is the slots' time that its ended runs took, and latest that of the last.
+	spent, latest time.Duration
+	at            place
+}
+
+// Started reports whether the solver has had a turn.
+func (s *Solver) Started() bool { return s.turn != turn{} }
+
+// HasRun reports whether a run of the solver has ended.
+func (s *Solver) HasRun() bool { return s.spent > 0 }
+
+// End notes the slots' time that a run took.
+func (s *Solver) End(length time.Duration) {
+	length = max(length, time.Millisecond)
+	s.gains.fade(fading(s.spent, length))
+	s.gains.points += s.runningPoints
+	s.gains.seconds += length.Seconds()
+	s.runningPoints = 0
+	s.spent += length
+	s.latest = length
+	s.turn.length = length.Seconds()
+}
+
+func (s *Solver) weight() float64 {
+	if s.spent == 0 {
+		return 0
+	}
+	return math.Sqrt((s.gains.points + s.runningPoints) / s.gains.seconds)
+}
+
+func (s *Solver) place() *place { return &s.at }
+
+// before gives every problem its first solver, the quickest, before any has its second.
+func (s *Solver) before(other *Solver) bool {
+	switch {
+	case s.at.due != other.at.due:
+		return s.at.due < other.at.due
+	case s.Time != other.Time:
+		return s.Time < other.Time
+	case s.Rank != other.Rank:
+		return s.Rank < other.Rank
+	}
+	return s.Home.winsTie(other.Home)
+}
+
+const (
+	// Solvers have trialShare of a problem's time until each has had a run. Then they
+	// have plainShare while nothing gains, and up to solversEarn follows the gains, so
+	// each side keeps at least a fourteenth.
+	trialShare  = 0.5
+	plainShare  = 0.3
+	solversEarn = 0.75
+)
+
+// SolversShare is the part of a problem's time that goes to some of its solvers, and not to its strategies.
+func (p *Problem) SolversShare(solvers []*Solver) float64 {
+	switch {
+	case len(solvers) == 0:
+		return 0
+	case !p.TakesStrategies():
+		return 1
+	}
+	var bestSolver, bestStrategy float64
+	for _, s := range solvers {
+		if !s.HasRun() {
+			return trialShare
+		}
+		bestSolver = max(bestSolver, s.weight())
+	}
+	for _, s := range p.Strategies {
+		bestStrategy = max(bestStrategy, s.weight())
+	}
+	if bestSolver+bestStrategy == 0 {
+		return plainShare
+	}
+	earned := solversEarn * p.freshness()
+	return (1-earned)*plainShare + earned*bestSolver/(bestSolver+bestStrategy)
+}
+
+// Solvers shares the solvers' time among them. The zero value is empty.
+type Solvers struct {
+	queues queues[*Solver]
+	now    float64
+	// weightSum and counted are as of the last refresh.
+	weightSum float64
+	counted   int
+}
+
+// Put queues a solver with a share above 0, or moves it to where it now belongs.
+func (q *Solvers) Put(s *Solver, share float64) {
+	s.share = share
+	q.queues.put(s.Queue, s, q.due(s))
+}
+
+// Remove takes a solver out of its queue, if it is there.
+func (q *Solvers) Remove(s *Solver) { q.queues.remove(s.Queue, s) }
+
+// Count counts the solvers in some queues.
+func (q *Solvers) Count(suits func(queue string) bool) int { return q.queues.countIn(suits) }
+
+// maxRefusals bounds how many solvers of one queue Next passes over.
+const maxRefusals = 256
+
+// Next returns the solver of some queues that is due first and is accepted, or nil.
+func (q *Solvers) Next(suits func(queue string) bool, accept func(*Solver) bool) (first *Solver) {
+	if q.queues.needsRefresh() {
+		q.refresh()
+	}
+	for name, h := range q.queues.heaps {
+		if !suits(name) {
+			continue
+		}
+		// Only the children of a refused solver can be due before the best so far.
+		open := []int{0}
+		for i := 0; i < len(open) && len(open) <= 2*maxRefusals; i++ {
+			at := open[i]
+			switch {
+			case at >= h.Len() || first != nil && !h.items[at].before(first):
+			case accept(h.items[at]):
+				first = h.items[at]
+			default:
+				open = append(open, 2*at+1, 2*at+2)
+			}
+		}
+	}
+	return first
+}
+
+// Begin gives a turn to the solver that Next returned. Until the run ends, it
+// is taken to be as long as the last, or else to use all the slots' time that it has.
+func (q *Solvers) Begin(s *Solver, slotTime time.Duration) {
+	q.now = max(q.now, s.at.due)
+	s.turn = turn{q.now, cmp.Or(s.latest, slotTime).Seconds()}
+	q.queues.turns++
+	q.Put(s, s.share)
+}
+
+func (q *Solvers) refresh() {
+	q.weightSum = 0
+	for s := range q.queues.all {
+		q.weightSum += s.weight()
+	}
+	q.counted = q.queues.count
+	q.queues.refresh(q.due)
+}
+
+func (q *Solvers) due(s *Solver) float64 {
+	if s.Home.Unsolved {
+		return s.turn.due(unsolvedShare * s.share)
+	}
+	factor := 1 + gainShare*float64(q.counted)*min(1, s.weight()/cmp.Or(q.weightSum, 1))
+	return s.turn.due(factor * s.share)
+}
+
+// A Balance is how far the solvers are behind their share of the slots' time.
+type Balance struct {
+	// owed is in seconds of one slot, and drift is how that changes each second.
+	owed, drift float64
+}
+
+// maxOwed bounds the seconds that the solvers can save up for each slot.
+const maxOwed = 30
+
+// Advance lets some time pass at the last SetUse.
+func (b *Balance) Advance(elapsed time.Duration, slots int) {
+	b.owed = min(b.owed+b.drift*elapsed.Seconds(), float64(maxOwed*slots))
+}
+
+// SetUse notes how many slots the solvers should have, and how many they have.
+func (b *Balance) SetUse(due float64, held int) { b.drift = due - float64(held) }
+
+// Overdrawn reports whether the solvers have had more than their share.
+func (b *Balance) Overdrawn() bool { return b.owed < 0 }
+
+// Forgive cancels what the solvers have had beyond their share.
+func (b *Balance) Forgive() { b.owed = max(0, b.owed) }
