@@ -9,14 +9,14 @@ import (
 )
 
 // The subjects that the tap listens to.
-var tapped = []string{"evofarm.from.*.result", "evofarm.from.*.claim"}
+var tapped = []string{"evofarm.from.*.report", "evofarm.from.*.claim"}
 
 const (
 	listening = false
 	doubling  = true
 )
 
-// tap records the results and claims that pass during an outage, and some of each at least.
+// tap records the reports and claims that pass during an outage, and some of each at least.
 func (f *trialFarm) tap(double bool) {
 	conn, err := nats.Connect(f.natsAddress, nats.NoEcho(), nats.NoReconnect())
 	check(f.t, err)
@@ -33,7 +33,7 @@ func (f *trialFarm) tap(double bool) {
 	}
 	f.outage()
 	subjects := map[string]bool{}
-	f.watchUntil("a result and a claim", func() bool {
+	f.watchUntil("a report and a claim", func() bool {
 		for len(heard) > 0 {
 			message := <-heard
 			f.recorded = append(f.recorded, message)

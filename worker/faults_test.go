@@ -51,7 +51,7 @@ func TestARecalledJobEndsWithItsSurvivors(t *testing.T) {
 	d := newDesk(t, toygame.Tour{})
 	d.assign(t, "endless", 0)
 	<-d.claims
-	d.welcome.Store(&wire.Welcome{Recalled: []string{"unknown", "endless"}})
+	d.welcome.Store(&wire.HeartbeatReply{Recalled: []string{"unknown", "endless"}})
 	if result := <-d.results; result.Failure != "" || len(result.Survivors) == 0 {
 		t.Errorf("it ends with %q and %d survivors", result.Failure, len(result.Survivors))
 	}

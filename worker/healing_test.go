@@ -170,10 +170,10 @@ func TestASolversBestIsKeptAtItsJudgedScore(t *testing.T) {
 	root := t.TempDir()
 	farm := newFarm(t)
 	outbox := openOutbox(t, root)
-	c := &courier{worker: &worker{Options: Options{Outbox: outbox}}, job: farm.add("a")}
+	c := &outputSender{worker: &worker{Options: Options{Outbox: outbox}}, job: farm.add("a")}
 	older := farm.snapshot()
 	for _, output := range []string{"30", "20", "5", "25"} {
-		c.carry(t.Context(), solver.Output{Data: []byte(output)})
+		c.send(t.Context(), solver.Output{Data: []byte(output)})
 	}
 	check(t, outbox.Deliver(t.Context(), farm))
 	outbox = restart(t, outbox)
@@ -240,7 +240,7 @@ func TestAWorkerOffersItsBestsToANewlyOpenedCoordinator(t *testing.T) {
 	held.checked = d.outbox.epoch
 	d.outbox.claims[held.name] = held
 	d.outbox.mu.Unlock()
-	d.welcome.Store(&wire.Welcome{Opening: "next"})
+	d.welcome.Store(&wire.HeartbeatReply{Opening: "next"})
 	if claim := <-d.claims; string(claim.Answer) != "kept" || !claim.Acknowledged {
 		t.Errorf("it sends %+v", claim)
 	}

@@ -47,7 +47,7 @@ type heldClaim struct {
 	// name is that of its files, less their endings.
 	name string
 	size int
-	// answered is closed at the first receipt.
+	// answered is closed at the first receipt that is not pending.
 	answered chan struct{}
 	// confirmed tells that judge found the answer worth its score. Only thin uses it.
 	confirmed bool
@@ -64,6 +64,8 @@ type heldClaim struct {
 	receipt *storedReceipt
 	// wanted tells that the answer is to be sent without asking the farm first.
 	wanted bool
+	// ticket is that of the latest receipt, if the verdict was pending.
+	ticket string
 	// declined tells that the latest receipt did not settle it.
 	declined bool
 	// checked is the epoch in which the farm said that it need not be sent, or 0.
@@ -74,13 +76,13 @@ type heldClaim struct {
 
 type judgeFunc func(context.Context, []byte) (games.Verdict, error)
 
-// A contest is one farm's revision of one problem. Only claims in the same contest are compared.
-type contest struct {
+// A backlogKey is one farm's revision of one problem. Only claims with the same key are compared.
+type backlogKey struct {
 	farm    string
 	problem wire.Ref
 }
 
-func (h *heldClaim) contest() contest { return contest{h.Farm, h.Problem.ref()} }
+func (h *heldClaim) backlogKey() backlogKey { return backlogKey{h.Farm, h.Problem.ref()} }
 
 func newHeldClaim(stored storedClaim) *heldClaim {
 	held := &heldClaim{storedClaim: stored, name: stored.fileName(), size: len(stored.Answer), answered: make(chan struct{})}
@@ -105,8 +107,8 @@ func (o *Outbox) retain(claim wire.Claim, direction games.Direction, judge judge
 		same.checked = 0
 		return same, nil
 	}
-	outranked := held.Draft == nil && slices.ContainsFunc(o.waitingIn(held.contest()), func(rival *heldClaim) bool {
-		return rival.Draft == nil && rival.written && !direction.Better(held.Score, rival.Score)
+	outranked := held.Output == nil && slices.ContainsFunc(o.waitingIn(held.backlogKey()), func(rival *heldClaim) bool {
+		return rival.Output == nil && rival.written && !direction.Better(held.Score, rival.Score)
 	})
 	o.claims[held.name] = held
 	if outranked {
@@ -122,11 +124,11 @@ func (o *Outbox) wake() {
 	}
 }
 
-// waitingIn lists a contest's claims that are not settled. The caller holds mu.
-func (o *Outbox) waitingIn(c contest) []*heldClaim {
+// waitingIn lists a problem's claims that are not settled. The caller holds mu.
+func (o *Outbox) waitingIn(c backlogKey) []*heldClaim {
 	var waiting []*heldClaim
 	for _, held := range o.claims {
-		if held.receipt == nil && held.contest() == c {
+		if held.receipt == nil && held.backlogKey() == c {
 			waiting = append(waiting, held)
 		}
 	}
@@ -178,7 +180,7 @@ func (o *Outbox) writeAll() error {
 	return first
 }
 
-// sorted lists the claims with the most promising of each contest first. The caller holds mu.
+// sorted lists the claims with the most promising of each problem first. The caller holds mu.
 func (o *Outbox) sorted() []*heldClaim {
 	all := make([]*heldClaim, 0, len(o.claims))
 	for _, held := range o.claims {
@@ -206,11 +208,11 @@ func (o *Outbox) forget(held *heldClaim) {
 	}
 }
 
-func (h *heldClaim) awaitReceipt(ctx context.Context, patience time.Duration) {
+func (h *heldClaim) awaitReceipt(ctx context.Context, timeout time.Duration) {
 	select {
 	case <-h.answered:
 	case <-ctx.Done():
-	case <-time.After(patience):
+	case <-time.After(timeout):
 	}
 }
 

@@ -222,8 +222,8 @@ func TestAWorkerThatCannotJudgeKeepsAllAndHoldsJobsBack(t *testing.T) {
 		retain(t, outbox, "town", score)
 	}
 	outbox.thin(t.Context())
-	town := contest{problem: wire.Ref{Name: "town"}}
-	village := contest{problem: wire.Ref{Name: "village"}}
+	town := backlogKey{problem: wire.Ref{Name: "town"}}
+	village := backlogKey{problem: wire.Ref{Name: "village"}}
 	if !outbox.backlogIsFull(town) || outbox.backlogIsFull(village) {
 		t.Error("the wrong backlog is full")
 	}

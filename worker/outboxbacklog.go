@@ -7,17 +7,17 @@ import (
 
 // A claimed score may be wrong, so no claim is dropped for a higher one until a
 // judge has confirmed that one. While the farm settles nothing, the worker
-// judges for itself. If it cannot, it stops adding to the contest.
+// judges for itself. If it cannot, it stops adding to the problem.
 const (
-	// claimsKeptUnthinned is how many of a contest's highest claims thin leaves alone.
+	// claimsKeptUnthinned is how many of a problem's highest claims thin leaves alone.
 	claimsKeptUnthinned = 4
-	// A contest's backlog is full at either of these.
+	// A problem's backlog is full at either of these.
 	fullBacklogClaims = 64
 	fullBacklogBytes  = 256 << 20
 )
 
-// backlogIsFull reports whether so many of a contest's claims wait that no more should be sought.
-func (o *Outbox) backlogIsFull(c contest) bool {
+// backlogIsFull reports whether so many of a problem's claims wait that no more should be sought.
+func (o *Outbox) backlogIsFull(c backlogKey) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	waiting := o.waitingIn(c)
@@ -40,17 +40,17 @@ func (o *Outbox) thin(ctx context.Context) {
 	}
 }
 
-// longBacklogs lists, by contest, the waiting claims that have scores. The highest is first.
-func (o *Outbox) longBacklogs() map[contest][]*heldClaim {
+// longBacklogs lists, by problem, the waiting claims that have scores. The highest is first.
+func (o *Outbox) longBacklogs() map[backlogKey][]*heldClaim {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	backlogs := map[contest][]*heldClaim{}
+	backlogs := map[backlogKey][]*heldClaim{}
 	for _, held := range o.sorted() {
-		if held.receipt == nil && held.Draft == nil {
-			backlogs[held.contest()] = append(backlogs[held.contest()], held)
+		if held.receipt == nil && held.Output == nil {
+			backlogs[held.backlogKey()] = append(backlogs[held.backlogKey()], held)
 		}
 	}
-	maps.DeleteFunc(backlogs, func(_ contest, rivals []*heldClaim) bool { return len(rivals) <= claimsKeptUnthinned })
+	maps.DeleteFunc(backlogs, func(_ backlogKey, rivals []*heldClaim) bool { return len(rivals) <= claimsKeptUnthinned })
 	return backlogs
 }
 

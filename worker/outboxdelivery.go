@@ -25,7 +25,7 @@ const (
 )
 
 // Deliver asks the farm about the answers that it may lack, and offers once each
-// that it needs. A claim that the farm declines is no error, and stays.
+// that it needs. A claim that the farm declines, or has yet to judge, is no error, and stays.
 func (o *Outbox) Deliver(ctx context.Context, farm Recipient) error {
 	if err := o.delivering.Acquire(ctx, 1); err != nil {
 		return err
@@ -54,6 +54,18 @@ func (o *Outbox) idle() bool {
 		}
 	}
 	return true
+}
+
+// hasUnsent reports whether a claim is to be sent, or to be sent again for its verdict.
+func (o *Outbox) hasUnsent() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, held := range o.claims {
+		if held.wanted {
+			return true
+		}
+	}
+	return false
 }
 
 // askAgain makes the next Deliver ask about every answer.
@@ -158,25 +170,25 @@ func (o *Outbox) dropBests(held *heldClaim, drop func(storedBest) bool) {
 	}
 }
 
-// wantedClaims lists what is to be sent. The claims of one contest that have
+// wantedClaims lists what is to be sent. The claims of one problem that have
 // scores are together, the highest first. Any other is alone.
 func (o *Outbox) wantedClaims() [][]*heldClaim {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var groups [][]*heldClaim
-	places := map[contest]int{}
+	places := map[backlogKey]int{}
 	for _, held := range o.sorted() {
 		if !held.wanted {
 			continue
 		}
-		if held.Draft != nil || held.receipt != nil {
+		if held.Output != nil || held.receipt != nil {
 			groups = append(groups, []*heldClaim{held})
 			continue
 		}
-		place, found := places[held.contest()]
+		place, found := places[held.backlogKey()]
 		if !found {
 			place = len(groups)
-			places[held.contest()] = place
+			places[held.backlogKey()] = place
 			groups = append(groups, nil)
 		}
 		groups[place] = append(groups[place], held)
@@ -203,6 +215,9 @@ func (o *Outbox) offerInTurn(ctx context.Context, farm Recipient, rivals []*held
 			return err
 		}
 		o.takeReceipt(held, claim, receipt, epoch)
+		if receipt.Pending {
+			return nil // Its verdict may make the lower claims needless.
+		}
 		toBeat = receipt.ToBeat
 	}
 	return nil
@@ -222,6 +237,7 @@ func (o *Outbox) claimToSend(held *heldClaim) (claim wire.Claim, ok bool) {
 		return claim, false
 	}
 	claim = stored.claim()
+	claim.Ticket = held.ticket
 	if held.receipt != nil {
 		claim.Farm = held.receipt.Farm
 		claim.Acknowledged = true
@@ -232,6 +248,10 @@ func (o *Outbox) claimToSend(held *heldClaim) (claim wire.Claim, ok bool) {
 func (o *Outbox) takeReceipt(held *heldClaim, sent wire.Claim, receipt wire.Receipt, epoch int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	held.ticket = receipt.Ticket
+	if receipt.Pending {
+		return
+	}
 	held.noteReceipt()
 	held.wanted = false
 	held.declined = !receipt.Settled

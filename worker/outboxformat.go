@@ -31,7 +31,7 @@ type storedClaim struct {
 	Answer    []byte            `cbor:"Answer"`
 	Score     int64             `cbor:"Score"`
 	Origin    population.Origin `cbor:"Origin"`
-	Draft     *storedDraft      `cbor:"Draft,omitempty"`
+	Output    *storedOutput     `cbor:"Draft,omitempty"`
 	Direction games.Direction   `cbor:"Direction"`
 	Found     time.Time         `cbor:"Found"`
 }
@@ -45,7 +45,7 @@ type storedRef struct {
 
 func (r storedRef) ref() wire.Ref { return wire.Ref(r) }
 
-type storedDraft struct {
+type storedOutput struct {
 	Job        string `cbor:"Job"`
 	Final      bool   `cbor:"Final"`
 	Submission bool   `cbor:"Submission"`
@@ -67,12 +67,12 @@ type storedBest struct {
 func storedClaimOf(claim wire.Claim, direction games.Direction, found time.Time) storedClaim {
 	return storedClaim{
 		Farm: claim.Farm, Problem: storedRef(claim.Problem), Answer: claim.Answer, Score: claim.Score,
-		Origin: claim.Origin, Draft: (*storedDraft)(claim.Draft), Direction: direction, Found: found,
+		Origin: claim.Origin, Output: (*storedOutput)(claim.Output), Direction: direction, Found: found,
 	}
 }
 
 func (s storedClaim) claim() wire.Claim {
-	return wire.Claim{Farm: s.Farm, Problem: s.Problem.ref(), Answer: s.Answer, Score: s.Score, Origin: s.Origin, Draft: (*wire.Draft)(s.Draft)}
+	return wire.Claim{Farm: s.Farm, Problem: s.Problem.ref(), Answer: s.Answer, Score: s.Score, Origin: s.Origin, Output: (*wire.SolverOutput)(s.Output)}
 }
 
 // fileName is the same for two claims only if a farm would treat them alike.
@@ -80,7 +80,7 @@ func (s storedClaim) fileName() string {
 	answerHash := sha256.Sum256(s.Answer)
 	identity := storedClaim{
 		Farm: s.Farm, Problem: s.Problem, Answer: answerHash[:], Score: s.Score,
-		Origin: population.Origin{Build: s.Origin.Build}, Draft: s.Draft,
+		Origin: population.Origin{Build: s.Origin.Build}, Output: s.Output,
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(codec.Encode(outboxFormat, identity)))
 }

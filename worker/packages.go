@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/queue"
@@ -24,10 +22,7 @@ func unfetched(what string, err error) error {
 	return fmt.Errorf("%w %s: %w", errUnfetched, what, err)
 }
 
-const (
-	cachedPackages = 8
-	piecesInFlight = 8
-)
+const cachedPackages = 8
 
 // A packageCache installs the packages that jobs name.
 type packageCache struct {
@@ -45,9 +40,6 @@ func (c *packageCache) install(ctx context.Context, hash string) (*plugin.Instal
 	if installed, cached := c.recent.Get(hash); cached {
 		return installed, nil
 	}
-	if c.host == nil {
-		return nil, errors.New("this worker takes no pushed games")
-	}
 	p, err := queue.Packages.Call(ctx, c.conn, wire.PackageRequest{Hash: hash})
 	if err != nil {
 		return nil, unfetched("the game", err)
@@ -56,25 +48,11 @@ func (c *packageCache) install(ctx context.Context, hash string) (*plugin.Instal
 		return nil, fmt.Errorf("the package of %.60q does not match its hash; give this worker the coordinator's release", p.Manifest.Name)
 	}
 	installed, err := c.host.Install(ctx, &p, func(ctx context.Context, hash string) ([]byte, error) {
-		return c.content(ctx, p.Files[slices.IndexFunc(p.Files, func(f plugin.File) bool { return f.Hash == hash })])
+		content, err := queue.Contents.Call(ctx, c.conn, wire.ContentRequest{Hash: hash})
+		return content, unfetched("it", err)
 	})
 	if err == nil {
 		c.recent.Add(hash, installed)
 	}
 	return installed, err
-}
-
-// content leaves it to the host to check the file's size beforehand, and its hash afterwards.
-func (c *packageCache) content(ctx context.Context, file plugin.File) ([]byte, error) {
-	content := make([]byte, file.Size)
-	fetches, ctx := errgroup.WithContext(ctx)
-	fetches.SetLimit(piecesInFlight)
-	for offset := int64(0); offset < file.Size; offset += wire.PieceBytes {
-		fetches.Go(func() error {
-			piece, err := queue.Pieces.Call(ctx, c.conn, wire.Piece{Hash: file.Hash, Offset: offset})
-			copy(content[offset:min(file.Size, offset+wire.PieceBytes)], piece)
-			return err
-		})
-	}
-	return content, unfetched("it", fetches.Wait())
 }

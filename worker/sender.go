@@ -12,6 +12,9 @@ import (
 type remoteFarm struct{ conn *queue.Conn }
 
 func (f remoteFarm) Claim(ctx context.Context, claim wire.Claim) (wire.Receipt, error) {
+	if claim.Ticket != "" {
+		claim.Answer = nil
+	}
 	return queue.Claims.Call(ctx, f.conn, claim)
 }
 
@@ -21,6 +24,13 @@ func (f remoteFarm) Needs(ctx context.Context, inventory wire.Inventory) (wire.N
 
 func (w *worker) deliver(ctx context.Context) error {
 	return w.Outbox.Deliver(ctx, remoteFarm{w.Conn})
+}
+
+// deliverAll returns once no claim waits for a verdict, or the worker stops.
+func (w *worker) deliverAll(ctx, sending context.Context) {
+	for (w.deliver(sending) != nil || w.Outbox.hasUnsent()) && ctx.Err() == nil {
+		pause(ctx, retryPause)
+	}
 }
 
 // upkeepInterval separates the attempts to send, write and thin the claims that wait.
@@ -85,7 +95,7 @@ func (w *worker) thinRegularly(ctx context.Context) {
 // awaitOutbox shows a new job to the outbox, and holds the job back while its problem's backlog is full.
 func (w *worker) awaitOutbox(ctx context.Context, job wire.Job) {
 	w.Outbox.compareWith(job)
-	backlog := contest{job.Farm, job.Problem}
+	backlog := backlogKey{job.Farm, job.Problem}
 	for waited := time.Duration(0); w.Outbox.backlogIsFull(backlog) && ctx.Err() == nil; waited += retryPause {
 		// By now thin has done what it can.
 		if waited == 3*upkeepInterval {

@@ -13,62 +13,57 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-// solve does a job for an outside solver. It needs no copy of the game.
-func (w *worker) solve(ctx, sending context.Context, job wire.Job) {
-	job.Origin.Worker = w.id
-	wanted, release := w.holding(ctx, job)
-	defer release()
-	w.awaitOutbox(wanted, job)
-	task, submission, err := w.prepare(ctx, job)
-	if err != nil {
-		w.giveUp(ctx, job, err)
-		return
-	}
-	courier := &courier{worker: w, job: job, submission: submission}
-	task.Recall = wanted.Done()
-	task.Wrote = courier.carry
-	task.Ready = func() bool { return courier.ready(time.Now()) }
-	report := solver.Run(ctx, task)
-	solved := wire.Solved{Run: job.Run(), Report: report, Unheard: !courier.awaitAll(ctx)}
-
-	// Unreported, a long run would be made again.
-	outcome, err := queue.Solved.Call(sending, w.Conn, solved)
-	for ; err != nil && ctx.Err() == nil; outcome, err = queue.Solved.Call(sending, w.Conn, solved) {
-		pause(ctx, retryPause)
-	}
-	if outcome.Failure != "" {
-		w.Log.Info("a solver failed", "solver", job.Origin.Strategy, "problem", job.Problem.String(), "error", outcome.Failure, "reproduce", report.Reproduce)
-	}
-	w.runs.leave(task.Folder, outcome.Failure != "" || err != nil && report.End == solver.Crashed)
+// A solverRunner runs an outside solver, in one round. It needs no copy of the game.
+type solverRunner struct {
+	worker     *worker
+	task       solver.Task
+	submission bool
 }
 
-func (w *worker) prepare(ctx context.Context, job wire.Job) (task solver.Task, submission bool, err error) {
-	if !w.skills.Commands {
-		return task, false, plugin.ErrCommandsRefused
+func (w *worker) newSolverRunner(ctx context.Context, job wire.Job) (runner, error) {
+	if !w.capabilities.Commands {
+		return nil, plugin.ErrCommandsRefused
 	}
 	installed, err := w.packages.install(ctx, job.Package)
 	if err != nil {
-		return task, false, err
+		return nil, err
 	}
 	at := slices.IndexFunc(installed.Manifest.Solvers, func(s plugin.Solver) bool { return s.Name == job.Origin.Strategy })
 	if at < 0 {
-		return task, false, fmt.Errorf("its package has no solver %q", job.Origin.Strategy)
+		return nil, fmt.Errorf("its package has no solver %q", job.Origin.Strategy)
 	}
-	brief, err := queue.Briefs.Call(ctx, w.Conn, wire.BriefRequest{Job: job.ID})
+	input, err := queue.SolverInputs.Call(ctx, w.Conn, wire.SolverInputRequest{Job: job.ID})
 	if err != nil {
-		return task, false, unfetched("the problem", err)
+		return nil, unfetched("the problem", err)
 	}
-	task = solver.Task{Installed: installed, Solver: installed.Manifest.Solvers[at], Input: brief.Input, Seed: job.Origin.Seed}
+	task := solver.Task{Installed: installed, Solver: installed.Manifest.Solvers[at], Input: input.Input, Seed: job.Origin.Seed}
 	task.Solver.Time = job.Time
 	task.Solver.Threads = job.Threads
 	task.Folder, err = w.runs.enter(task.Solver.Name)
-	return task, brief.Submission, err
+	return &solverRunner{worker: w, task: task, submission: input.Submission}, err
 }
 
-// A courier takes one run's outputs to the outbox.
-type courier struct {
-	*worker
-	job        wire.Job
+func (r *solverRunner) run(ctx, wanted context.Context, job wire.Job) wire.Report {
+	outputs := &outputSender{worker: r.worker, job: job.JobHeader, submission: r.submission}
+	r.task.Recall = wanted.Done()
+	r.task.Wrote = outputs.send
+	r.task.Ready = func() bool { return outputs.ready(time.Now()) }
+	ended := solver.Run(ctx, r.task)
+	return wire.Report{Last: true, CPU: ended.CPU, Solver: &ended, Unjudged: !outputs.awaitVerdicts(ctx)}
+}
+
+// close keeps the folder of a run that failed.
+func (r *solverRunner) close(last wire.Report, reply wire.ReportReply, delivered bool) {
+	if reply.Failure != "" {
+		r.worker.Log.Info("a solver failed", "solver", r.task.Solver.Name, "problem", last.Job.Problem.String(), "error", reply.Failure, "reproduce", last.Solver.Reproduce)
+	}
+	r.worker.runs.leave(r.task.Folder, reply.Failure != "" || !delivered && last.Solver.End == solver.Crashed)
+}
+
+// An outputSender takes one run's outputs to the outbox.
+type outputSender struct {
+	worker     *worker
+	job        wire.JobHeader
 	submission bool
 	sent       []*heldClaim
 }
@@ -77,40 +72,43 @@ const (
 	// backlogSlowing spaces a run's outputs while its backlog is full: the pause is
 	// this fraction of the backlog's age. A day then adds about 30 outputs.
 	backlogSlowing = 4
-	// draftPatience paces a solver's checkpoints to the speed of the judge.
-	draftPatience = 2 * time.Second
-	// verdictPatience is how long a slot waits to hear that its answers are judged.
-	verdictPatience = time.Minute
+	// checkpointTimeout paces a solver's checkpoints to the speed of the judge.
+	checkpointTimeout = 2 * time.Second
+	// verdictTimeout is how long a slot waits to hear that its answers are judged.
+	verdictTimeout = time.Minute
 )
 
-func (c *courier) carry(ctx context.Context, output solver.Output) {
-	draft := &wire.Draft{Job: c.job.ID, Final: output.Final, Submission: c.submission}
-	claim := wire.Claim{Farm: c.job.Farm, Problem: c.job.Problem, Answer: output.Data, Origin: c.job.Origin, Draft: draft}
-	held, err := c.Outbox.retain(claim, games.Maximise, nil)
-	c.noteWrite(err)
-	c.sent = slices.DeleteFunc(c.sent, func(sent *heldClaim) bool { return sent == held || c.Outbox.isSettled(sent) })
-	c.sent = append(c.sent, held)
+func (s *outputSender) send(ctx context.Context, output solver.Output) {
+	outbox := s.worker.Outbox
+	claim := wire.Claim{
+		Farm: s.job.Farm, Problem: s.job.Problem, Answer: output.Data, Origin: s.job.Origin,
+		Output: &wire.SolverOutput{Job: s.job.ID, Final: output.Final, Submission: s.submission},
+	}
+	held, err := outbox.retain(claim, games.Maximise, nil)
+	s.worker.noteWrite(err)
+	s.sent = slices.DeleteFunc(s.sent, func(sent *heldClaim) bool { return sent == held || outbox.isSettled(sent) })
+	s.sent = append(s.sent, held)
 	if output.Running {
-		held.awaitReceipt(ctx, draftPatience)
+		held.awaitReceipt(ctx, checkpointTimeout)
 	}
 }
 
 // ready reports whether to read the solver's files. Any output may be the best, so
 // none is dropped before it is judged. Instead fewer are read while many wait.
-func (c *courier) ready(now time.Time) bool {
-	if len(c.sent) == 0 || !c.Outbox.backlogIsFull(contest{c.job.Farm, c.job.Problem}) {
+func (s *outputSender) ready(now time.Time) bool {
+	if len(s.sent) == 0 || !s.worker.Outbox.backlogIsFull(backlogKey{s.job.Farm, s.job.Problem}) {
 		return true
 	}
-	return now.Sub(c.sent[len(c.sent)-1].Found) >= now.Sub(c.sent[0].Found)/backlogSlowing
+	return now.Sub(s.sent[len(s.sent)-1].Found) >= now.Sub(s.sent[0].Found)/backlogSlowing
 }
 
-// awaitAll reports whether the coordinator has judged all that was sent.
-func (c *courier) awaitAll(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, verdictPatience)
+// awaitVerdicts reports whether the coordinator has judged all that was sent.
+func (s *outputSender) awaitVerdicts(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, verdictTimeout)
 	defer cancel()
-	for _, held := range c.sent {
-		held.awaitReceipt(ctx, verdictPatience)
-		if !c.Outbox.isSettled(held) {
+	for _, held := range s.sent {
+		held.awaitReceipt(ctx, verdictTimeout)
+		if !s.worker.Outbox.isSettled(held) {
 			return false
 		}
 	}

@@ -1,9 +1,11 @@
 // Package worker takes jobs, runs their strategies, and holds on to each best
 // that they find until the coordinator has stored it. It speaks only NATS.
 //
-// worker.go and hello.go keep it in the farm. job.go runs a strategy's job, and
-// solver.go an outside solver's, in runfolders.go. problems.go and packages.go
-// cache what jobs name, outbox*.go keep the claims on disk, and sender.go sends them.
+// worker.go and heartbeat.go keep it in the farm. job.go runs every job, with the
+// runner in strategy.go or solver.go. problems.go and packages.go cache what jobs
+// name, outbox*.go keep the claims on disk, and sender.go sends them.
+//
+// This package is not part of the released API.
 package worker
 
 import (
@@ -29,7 +31,7 @@ type Options struct {
 	Conn   *queue.Conn
 	Games  problemfile.Catalogue
 	Outbox *Outbox
-	// Host installs pushed games. With none, the worker has only Games.
+	// Host installs pushed games. It may be nil only if the farm has none.
 	Host *plugin.Host
 	// Threads is how many jobs run at once.
 	Threads int
@@ -46,11 +48,11 @@ var ErrStuck = errors.New("a game is stuck in a job")
 
 type worker struct {
 	Options
-	id       string
-	skills   wire.Skills
-	packages *packageCache
-	problems *problemCache
-	runs     *runFolders
+	id           string
+	capabilities wire.Capabilities
+	packages     *packageCache
+	problems     *problemCache
+	runs         *runFolders
 	// megabytes is the memory for its solvers.
 	megabytes int
 	// diskFailing tells that the outbox has failed to write a claim, and has not caught up.
@@ -58,7 +60,7 @@ type worker struct {
 
 	// stop ends Run early.
 	stop context.CancelCauseFunc
-	// sidelined is as the latest Welcome said.
+	// sidelined is as the latest reply to a heartbeat said.
 	sidelined atomic.Bool
 
 	mu      sync.Mutex
@@ -76,15 +78,13 @@ const (
 // Run works until ctx ends, and then returns within a second. It outlasts any
 // absence of the queue or the coordinator. Its only error is ErrStuck.
 func Run(ctx context.Context, options Options) error {
-	w := &worker{Options: options, id: newID(), running: map[string]heldJob{}, skills: wire.SkillsFor(options.Games.Infos())}
+	w := &worker{Options: options, id: newID(), running: map[string]heldJob{}, capabilities: wire.CapabilitiesFor(options.Games.Infos())}
 	ctx, w.stop = context.WithCancelCause(ctx)
 	defer w.stop(nil)
-	if w.Host != nil {
-		w.skills.Platform = plugin.Platform
-		w.skills.Commands = w.Host.AllowCommands
-	}
-	if w.skills.Commands {
-		w.runs, w.megabytes = newRunFolders(w.Outbox), machineMegabytes()
+	if w.Host != nil && w.Host.AllowCommands {
+		w.capabilities.Commands = true
+		w.runs = newRunFolders(w.Outbox)
+		w.megabytes = machineMegabytes()
 	}
 	w.packages = newPackageCache(w.Conn, w.Host)
 	w.problems = newProblemCache(w.Conn, w.Games, w.packages)
@@ -96,7 +96,7 @@ func Run(ctx context.Context, options Options) error {
 	for range w.Threads {
 		slots.Go(func() { w.fillSlot(ctx, sending) })
 	}
-	helpers.Go(func() { w.sayHello(ctx) })
+	helpers.Go(func() { w.sendHeartbeats(ctx) })
 	helpers.Go(func() { w.deliverAsFound(ctx, sending) })
 	helpers.Go(func() { w.adoptRegularly(ctx) })
 	helpers.Go(func() { w.writeRegularly(ctx) })
@@ -115,8 +115,8 @@ func Run(ctx context.Context, options Options) error {
 	}
 	helpers.Wait()
 	w.deliverLast(sending)
-	// Unheard, the farewell only costs the coordinator a few seconds of doubt.
-	_, _ = queue.Hellos.Call(sending, w.Conn, wire.Hello{Worker: w.id, Leaving: true})
+	// If this is lost, the coordinator drops the worker after wire.SilenceLimit.
+	_, _ = queue.Heartbeats.Call(sending, w.Conn, wire.Heartbeat{Worker: w.id, Leaving: true})
 	if errors.Is(context.Cause(ctx), ErrStuck) {
 		return ErrStuck
 	}

@@ -24,14 +24,14 @@ type desk struct {
 	conn    *queue.Conn
 	toys    problemfile.Catalogue
 	outbox  *Outbox
-	hellos  <-chan wire.Hello
+	hellos  <-chan wire.Heartbeat
 	sources <-chan wire.Ref
 	claims  <-chan wire.Claim
 	results <-chan wire.Result
 	// refusals is how many more claims will get an error.
 	refusals atomic.Int32
-	// welcome answers every Hello.
-	welcome atomic.Pointer[wire.Welcome]
+	// welcome answers every Heartbeat.
+	welcome atomic.Pointer[wire.HeartbeatReply]
 	// stop interrupts the worker and waits for it. ended has the result of Run.
 	stop  func()
 	ended chan error
@@ -59,8 +59,8 @@ func newDesk(t *testing.T, game toygame.Tour, adjust ...func(*Options)) *desk {
 	t.Cleanup(conn.Close)
 
 	d := &desk{conn: conn, toys: problemfile.Catalogue{game}, outbox: openOutbox(t, t.TempDir())}
-	d.welcome.Store(&wire.Welcome{})
-	d.hellos = listen(t, queue.Hellos, conn, func() (wire.Welcome, error) { return *d.welcome.Load(), nil })
+	d.welcome.Store(&wire.HeartbeatReply{})
+	d.hellos = listen(t, queue.Heartbeats, conn, func() (wire.HeartbeatReply, error) { return *d.welcome.Load(), nil })
 	d.results = listen(t, queue.Results, conn, func() (wire.Ack, error) { return wire.Ack{}, nil })
 	wait, err := queue.Inventories.Serve(t.Context(), conn, recipient(nil).Needs)
 	check(t, err)

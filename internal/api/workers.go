@@ -52,6 +52,8 @@ type SolverStatus struct {
 	TimedOut int64  `json:"timed_out"`
 	Invalid  int64  `json:"invalid"`
 	Lost     int64  `json:"lost"`
+	// JudgeFailed counts the runs whose answer the judge could not score.
+	JudgeFailed int64 `json:"judge_failed,omitempty"`
 	// Note says why no worker can run it, if that is so.
 	Note string `json:"note,omitempty"`
 }
@@ -83,6 +85,8 @@ const (
 	TimedOut FailureKind = "timed out"
 	// Invalid ones end well, with no answer or one that the judge refuses.
 	Invalid FailureKind = "invalid"
+	// JudgeFailed ones wrote an answer on which the judge failed. It is kept, and judged again.
+	JudgeFailed FailureKind = "judge failed"
 	// Lost ones went with their worker.
 	Lost FailureKind = "lost"
 )

@@ -26,7 +26,7 @@ const (
 	bodyHeader   = "Evofarm-Body"
 	chunksHeader = "Evofarm-Chunks"
 
-	// largestChunk and chunksInFlight bound the bytes that a ping or a Hello waits
+	// largestChunk and chunksInFlight bound the bytes that a ping or a Heartbeat waits
 	// behind. At 1 Mbit/s that takes 1.6 s.
 	largestChunk   = 48 << 10
 	chunksInFlight = 4

@@ -40,7 +40,7 @@ func TestARefusedRequestLeavesNothingBehind(t *testing.T) {
 	eventually(t, "only the inbox and the jobs to be subscribed to", func() bool { return worker.nats.NumSubscriptions() == 2 })
 }
 
-// On a slow link, pings and Hellos wait behind the chunks that have been asked for.
+// On a slow link, pings and Heartbeats wait behind the chunks that have been asked for.
 func TestAllTransfersOfALinkShareOneWindow(t *testing.T) {
 	t.Parallel()
 	url := embed(t, anyPort).URL()

@@ -13,18 +13,19 @@ import (
 const (
 	jobHeader = "Evofarm-Job"
 	// jobLife drops a job that no slot took, while there is still time for a
-	// Hello to mention it. Were it taken after the coordinator gave it up, its
+	// Heartbeat to mention it. Were it taken after the coordinator gave it up, its
 	// replacement would wait behind it and be given up in turn, for ever.
-	jobLife = wire.SilenceLimit - 2*wire.HelloInterval
+	jobLife = wire.SilenceLimit - 2*wire.HeartbeatInterval
 )
 
 // SendJob sends a job to the worker at an address. Nothing confirms that it
 // arrives: the coordinator notices a lost job by itself, and makes a fresher one.
 func (c *Conn) SendJob(ctx context.Context, address string, job wire.Job) error {
+	body := codec.Encode(wire.Format, job)
 	_, err := overLink(ctx, c, func(context.Context) (struct{}, error) {
 		message := nats.NewMsg(jobSubject(address))
 		message.Header.Set(jobHeader, job.ID)
-		return struct{}{}, c.sendToWorker(address, message, codec.Encode(wire.Format, job))
+		return struct{}{}, c.sendToWorker(address, message, body)
 	})
 	return err
 }

@@ -29,7 +29,7 @@ func TestAJobGoesOnlyToItsWorker(t *testing.T) {
 func TestAJobThatNoSlotTakesIsDroppedBeforeItsLeaseEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		conn := &Conn{deliveries: make(chan Delivery)}
-		for wait, wanted := range map[time.Duration]bool{wire.HelloInterval: true, wire.SilenceLimit - wire.HelloInterval: false} {
+		for wait, wanted := range map[time.Duration]bool{wire.HeartbeatInterval: true, wire.SilenceLimit - wire.HeartbeatInterval: false} {
 			conn.deliver(nats.NewMsg("job"))
 			time.Sleep(wait)
 			taken := false

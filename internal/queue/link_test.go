@@ -26,7 +26,7 @@ func TestACallEndsWhenItsLinkDrops(t *testing.T) {
 		t.Fatal(conn.Fault())
 	}
 	patient := Claims
-	patient.patience = time.Hour
+	patient.timeout = time.Hour
 	if _, err := patient.Call(t.Context(), conn, wire.Claim{}); !LinkIsDown(err) || !LinkIsDown(conn.Fault()) {
 		t.Errorf("got %v, with the fault %v", err, conn.Fault())
 	}
@@ -45,7 +45,7 @@ func TestALinkThatSwallowsEverythingIsReplaced(t *testing.T) {
 			continue
 		}
 	}()
-	if _, err := Hellos.Call(t.Context(), conn, wire.Hello{}); err == nil {
+	if _, err := Heartbeats.Call(t.Context(), conn, wire.Heartbeat{}); err == nil {
 		t.Error("a reply came through a black hole")
 	}
 	<-changes

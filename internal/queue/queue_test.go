@@ -156,7 +156,7 @@ func TestALinkOutlastsItsServer(t *testing.T) {
 	conn := asCoordinator(t, address, farmToken)
 	changes := conn.nats.StatusChanged(nats.CONNECTED)
 	expectError(t, conn.SendJob(t.Context(), conn.Address(), wire.Job{}), "cannot be reached")
-	_, err := Hellos.Call(t.Context(), conn, wire.Hello{})
+	_, err := Heartbeats.Call(t.Context(), conn, wire.Heartbeat{})
 	expectError(t, err, "cannot be reached")
 	serve(t, Sources, conn, echoName)
 

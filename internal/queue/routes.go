@@ -18,24 +18,22 @@ import (
 type Route[Request, Reply any] struct {
 	name   string
 	format codec.Format
-	// patience is how long a caller waits for the reply, once its request has gone out.
-	patience time.Duration
+	// timeout is how long a caller waits for the reply, once its request has gone out.
+	timeout time.Duration
 }
 
 // The routes. Each request is a struct, so that a later release can add a field.
 var (
-	Hellos  = Route[wire.Hello, wire.Welcome]{"hello", wire.Greetings, 2 * wire.HelloInterval}
-	Sources = Route[wire.Ref, wire.Source]{"source", wire.Format, 10 * time.Second}
-	Claims  = Route[wire.Claim, wire.Receipt]{"claim", wire.Format, 10 * time.Second}
-	Results = Route[wire.Result, wire.Ack]{"result", wire.Format, 5 * time.Second}
+	Heartbeats = Route[wire.Heartbeat, wire.HeartbeatReply]{"heartbeat", wire.HeartbeatFormat, 2 * wire.HeartbeatInterval}
+	Reports    = Route[wire.Report, wire.ReportReply]{"report", wire.Format, 10 * time.Second}
 
+	Claims      = Route[wire.Claim, wire.Receipt]{"claim", wire.Format, 10 * time.Second}
 	Inventories = Route[wire.Inventory, wire.Needs]{"inventory", wire.Format, 10 * time.Second}
 
-	Packages = Route[wire.PackageRequest, plugin.Package]{"package", wire.Format, 10 * time.Second}
-	Pieces   = Route[wire.Piece, []byte]{"piece", wire.Format, 20 * time.Second}
-
-	Briefs = Route[wire.BriefRequest, wire.Brief]{"brief", wire.Format, 30 * time.Second}
-	Solved = Route[wire.Solved, wire.Outcome]{"solved", wire.Format, 5 * time.Second}
+	Sources      = Route[wire.Ref, wire.Source]{"source", wire.Format, 10 * time.Second}
+	Packages     = Route[wire.PackageRequest, plugin.Package]{"package", wire.Format, 10 * time.Second}
+	Contents     = Route[wire.ContentRequest, []byte]{"content", wire.Format, time.Minute}
+	SolverInputs = Route[wire.SolverInputRequest, wire.SolverInput]{"input", wire.Format, 30 * time.Second}
 )
 
 const errorHeader = "Evofarm-Error"
@@ -70,7 +68,7 @@ func (r Route[Request, Reply]) request(ctx context.Context, c *Conn, request Req
 	defer giveUp(nil)
 	go func() {
 		if held == nil || held.awaitFetched(waiting) {
-			pause(waiting, r.patience)
+			pause(waiting, r.timeout)
 		}
 		giveUp(context.DeadlineExceeded)
 	}()

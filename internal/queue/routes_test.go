@@ -36,18 +36,18 @@ func TestASlowRequestHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	conn := asCoordinator(t, embed(t, anyPort).URL(), farmToken)
 	meeting := make(chan struct{})
-	serve(t, Hellos, conn, func(context.Context, wire.Hello) (wire.Welcome, error) {
+	serve(t, Heartbeats, conn, func(context.Context, wire.Heartbeat) (wire.HeartbeatReply, error) {
 		select {
 		case meeting <- struct{}{}:
 		case <-meeting:
 		case <-t.Context().Done():
 		}
-		return wire.Welcome{}, nil
+		return wire.HeartbeatReply{}, nil
 	})
 	errs := make(chan error)
 	for range 2 {
 		go func() {
-			_, err := Hellos.Call(t.Context(), conn, wire.Hello{})
+			_, err := Heartbeats.Call(t.Context(), conn, wire.Heartbeat{})
 			errs <- err
 		}()
 	}

@@ -101,7 +101,7 @@ func TestAWorkerIsKeptToItsOwnSubjects(t *testing.T) {
 			}
 		}
 		for _, subject := range []string{
-			jobSubject(victim), jobSubject(worker.Address()), inboxPrefix(victim) + ".a.b", from(victim) + Hellos.name,
+			jobSubject(victim), jobSubject(worker.Address()), inboxPrefix(victim) + ".a.b", from(victim) + Heartbeats.name,
 			bodySubject(from(victim), "a"), bodySubject(to(victim), "a"),
 			"$JS.API.STREAM.CREATE.jobs", "$JS.API.STREAM.PURGE.jobs", "$SYS.REQ.SERVER.PING", "$SYS.REQ.CLAIMS.UPDATE",
 		} {
@@ -110,7 +110,7 @@ func TestAWorkerIsKeptToItsOwnSubjects(t *testing.T) {
 		}
 		for _, subject := range []string{
 			">", "evofarm.>", to("*") + ">", jobSubject("*"), jobSubject(victim), inboxPrefix(victim) + ".>",
-			from("*") + Hellos.name, from(victim) + Claims.name, from(worker.Address()) + Claims.name,
+			from("*") + Heartbeats.name, from(victim) + Claims.name, from(worker.Address()) + Claims.name,
 		} {
 			_, err := worker.nats.SubscribeSync(subject)
 			check(t, err)

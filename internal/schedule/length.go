@@ -73,7 +73,9 @@ const (
 )
 
 // NoteSend takes the processor time that making and sending one job took.
-func (l *Load) NoteSend(cost time.Duration) { l.sendCost += (cost - assumedCost - l.sendCost) / costMemory }
+func (l *Load) NoteSend(cost time.Duration) {
+	l.sendCost += (cost - assumedCost - l.sendCost) / costMemory
+}
 
 // NoteReport takes the processor time that one report took.
 func (l *Load) NoteReport(cost time.Duration) {

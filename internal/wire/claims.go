@@ -13,17 +13,33 @@ type Claim struct {
 	Answer  []byte
 	Score   int64
 	Origin  population.Origin
-	// Draft is nil unless an outside solver wrote the answer.
-	Draft *Draft `cbor:",omitempty"`
+	// Output is nil unless an outside solver wrote the answer.
+	Output *SolverOutput `cbor:",omitempty"`
 	// Acknowledged marks an answer that the farm once had as a best, and has lost.
 	Acknowledged bool `cbor:",omitempty"`
+	// Ticket is from a Receipt that was Pending. With it, the Answer need not be sent again.
+	Ticket string `cbor:",omitempty"`
+}
+
+// A SolverOutput marks a claim whose answer is as a solver wrote it. Only the
+// coordinator judges those, so the claim has no score.
+type SolverOutput struct {
+	Job string
+	// Final is false for what may be half written.
+	Final bool
+	// Submission is as in the SolverInput.
+	Submission bool
 }
 
 // A Receipt answers a claim.
 type Receipt struct {
 	// Settled means that the claim is stored, beaten or invalid. Otherwise it is
-	// for another farm, the farm lacks the problem or its revision, or the judge has failed.
+	// Pending, it is for another farm, or the farm lacks the problem or its revision.
 	Settled bool
+	// Pending means that there is no verdict yet. The worker keeps the answer, and claims
+	// it again with the Ticket. If that is empty, it must send the answer again too.
+	Pending bool   `cbor:",omitempty"`
+	Ticket  string `cbor:",omitempty"`
 	// Farm is the ID of the farm that settled the claim.
 	Farm string `cbor:",omitempty"`
 	// Bests has the problems to which the claim's answer is now the farm's best.

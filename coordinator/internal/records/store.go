@@ -24,6 +24,7 @@ const (
 	LedgersTable     store.Table = "ledgers"     // game/name/revision/part: Ledger
 	AnswersTable     store.Table = "answers"     // game/name/revision/part/hash: the answer's bytes
 	PopulationsTable store.Table = "populations" // game/name/part: Population
+	MembersTable     store.Table = "members"     // game/name/part/number: a further piece of a large Population
 	GamesTable       store.Table = "games"       // game: Game
 	ContentsTable    store.Table = "contents"    // hash: the bytes of a package's file
 )

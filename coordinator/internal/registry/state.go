@@ -30,6 +30,8 @@ type State struct {
 	compiled     problemfile.Catalogue
 	// packageHashes are those of the packages in force, by game.
 	packageHashes map[string]string
+	// changedAt has GamesVersion as of each game's latest change.
+	changedAt map[string]uint64
 
 	// Config has the amendments too. base has only flags, variables and the file.
 	Config, base *configs.Config
@@ -50,6 +52,9 @@ func (s *State) IsCompiled(game string) bool {
 	_, err := s.compiled.Game(game)
 	return err == nil
 }
+
+// GameVersion rises with every push, revocation and restore of one game.
+func (s *State) GameVersion(game string) uint64 { return s.changedAt[game] }
 
 // InForce is zero for a game with no package, or with one for another kind of
 // program: it has rules for a compiled-in game, or only solvers for none.
@@ -131,6 +136,8 @@ func (s *State) setGame(name string, record records.Game, rules games.Game) {
 		s.packageHashes[name] = p.Hash()
 	}
 	s.GamesVersion++
+	s.changedAt = maps.Collect(maps.All(s.changedAt))
+	s.changedAt[name] = s.GamesVersion
 }
 
 // configure gives a new state a config, with the keys of the pushed games, and amendments above that.

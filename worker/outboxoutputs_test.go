@@ -19,12 +19,12 @@ func TestEveryDraftWaitsOnDiskBesideTheBest(t *testing.T) {
 	check(t, err)
 	problem := wire.Ref{Game: "tour", Name: "town"}
 	retainClaim(t, outbox, wire.Claim{Problem: problem, Answer: []byte("best"), Score: -5}, nil)
-	c := &courier{worker: &worker{Options: Options{Outbox: outbox, Log: log}}, job: wire.Job{ID: "long", Problem: problem}}
+	c := &outputSender{worker: &worker{Options: Options{Outbox: outbox, Log: log}}, job: wire.Job{ID: "long", Problem: problem}}
 	for i := range 9 {
-		c.carry(t.Context(), solver.Output{Data: fmt.Append(nil, i)})
+		c.send(t.Context(), solver.Output{Data: fmt.Append(nil, i)})
 	}
 	// As it does with a checkpoint that has not changed since it was last read.
-	c.carry(t.Context(), solver.Output{Data: []byte("8")})
+	c.send(t.Context(), solver.Output{Data: []byte("8")})
 	check(t, outbox.Close())
 
 	next, err := OpenOutbox(root, log)
@@ -45,11 +45,11 @@ func TestEveryDraftWaitsOnDiskBesideTheBest(t *testing.T) {
 }
 
 func TestFewerOutputsAreReadWhileManyWait(t *testing.T) {
-	c := &courier{worker: &worker{Options: Options{Outbox: openOutbox(t, t.TempDir())}}}
+	c := &outputSender{worker: &worker{Options: Options{Outbox: openOutbox(t, t.TempDir())}}}
 	start := time.Now()
 	for elapsed := time.Duration(0); elapsed < 24*time.Hour; elapsed += 10 * time.Second {
 		if now := start.Add(elapsed); c.ready(now) {
-			held := newHeldClaim(storedClaim{Answer: fmt.Append(nil, elapsed), Draft: &storedDraft{}, Found: now})
+			held := newHeldClaim(storedClaim{Answer: fmt.Append(nil, elapsed), Output: &storedOutput{}, Found: now})
 			held.written = true
 			c.Outbox.claims[held.name] = held
 			c.sent = append(c.sent, held)

@@ -1,0 +1,179 @@
+package dispatch
+
+import (
+	"crypto/rand"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/wire"
+	"github.com/evofarm/evofarm/population"
+)
+
+// A runningJob is a job of any kind, from when it is chosen until it ends.
+type runningJob struct {
+	// job is as of its latest round. If it was taken over, only the header is known.
+	job     wire.Job
+	worker  *worker
+	problem *problem
+	// began is when the round did, and heard when the worker last spoke of the job.
+	began, heard time.Time
+	// reported counts the rounds whose report has come.
+	reported int
+	// takenOver means that the job began under another coordinator, or was given up for lost.
+	takenOver bool
+
+	// solver is nil unless the job is a run of a solver that was in force at its start.
+	solver *solverState
+	// megabytes is the memory that the solver may take.
+	megabytes int
+	outputs   outputs
+}
+
+func (s *state) newJob(p *problem, origin population.Origin, threads int) wire.Job {
+	origin.Config = s.inForce.Config.Revision()
+	header := wire.JobHeader{ID: rand.Text(), Farm: s.inForce.Farm.ID, Problem: p.ref, Origin: origin, Threads: threads}
+	return wire.Job{JobHeader: header, Best: p.bestScore()}
+}
+
+// track gives a job its slots.
+func (s *state) track(job wire.Job, w *worker, p *problem, now time.Time) *runningJob {
+	j := &runningJob{job: job, worker: w, problem: p, began: now, heard: now, solver: p.solver(job.Origin)}
+	if j.solver != nil {
+		j.megabytes = j.solver.build.solver.Megabytes
+		j.outputs.start = j.solver.start
+		j.solver.running++
+	}
+	s.jobs[job.ID] = j
+	w.jobs[job.ID] = j
+	s.countUse(j, 1)
+	s.review(p)
+	return j
+}
+
+func (s *state) countUse(j *runningJob, sign int) {
+	threads := sign * j.job.Threads
+	j.problem.jobs += sign
+	j.worker.usedSlots += threads
+	j.worker.usedMegabytes += sign * j.megabytes
+	if j.job.ForSolver() {
+		j.worker.solverSlots += threads
+		s.solverSlots += threads
+	}
+	if j.solver != nil {
+		j.solver.build.status.Running += sign
+	}
+}
+
+// untrack frees a job's slots, if it still has them.
+func (s *state) untrack(j *runningJob) {
+	if s.jobs[j.job.ID] != j {
+		return
+	}
+	delete(s.jobs, j.job.ID)
+	delete(j.worker.jobs, j.job.ID)
+	s.countUse(j, -1)
+	if j.solver != nil {
+		j.solver.running--
+	}
+	s.review(j.problem)
+	j.worker.offerSlots()
+	s.wake()
+}
+
+// end is untrack for a job that must not be taken over, although a heartbeat on its way may still list it.
+func (s *state) end(j *runningJob) {
+	s.untrack(j)
+	j.worker.ended.add(j.job.ID)
+}
+
+// lose gives up a job of which nothing more was heard.
+func (s *state) lose(j *runningJob) {
+	s.fail(j, api.Failure{Kind: api.Lost, Error: "nothing more was heard of it from its worker", Reproduce: j.commandLine()})
+	s.untrack(j)
+}
+
+// followJobs takes the list of jobs in a heartbeat, and returns the IDs of those that are to stop.
+func (s *state) followJobs(w *worker, running []wire.JobHeader, now time.Time) (stop []string) {
+	for _, header := range running {
+		j := w.jobs[header.ID]
+		if j == nil && header.Problem == (wire.Ref{}) {
+			continue // The worker is still fetching the job.
+		}
+		if j == nil {
+			j = s.takeOver(w, header, now)
+		}
+		if j == nil {
+			w.ended.add(header.ID)
+		} else {
+			j.heard = now
+		}
+		if j == nil || s.outdated(j) {
+			stop = append(stop, header.ID)
+		}
+	}
+	for _, j := range w.jobs {
+		switch {
+		case now.Sub(j.heard) <= wire.SilenceLimit:
+		case j.job.Steps > 0:
+			// A different job would change the answers.
+			j.heard = now
+			s.resend = append(s.resend, j)
+			s.wake()
+		default:
+			s.lose(j)
+		}
+	}
+	return stop
+}
+
+// takeOver tracks a job that the state does not know. It returns nil if the job has ended, or is not this farm's.
+func (s *state) takeOver(w *worker, header wire.JobHeader, now time.Time) *runningJob {
+	p := s.find(header.Problem)
+	// Until Run has enrolled the problem, its solvers are not known.
+	if p == nil || w.ended.has(header.ID) || s.jobs[header.ID] != nil || !s.inForce.IsOwnFarm(header.Farm) {
+		return nil
+	}
+	header.Threads = max(1, min(header.Threads, w.slots()))
+	j := s.track(wire.Job{JobHeader: header}, w, p, now)
+	j.takenOver = true
+	j.outputs.start = 0
+	return j
+}
+
+// outdated reports whether a job would not be made any more.
+func (s *state) outdated(j *runningJob) bool {
+	f := j.problem.file
+	switch {
+	case j.job.Steps > 0:
+		return false // Its budget is counted as spent.
+	case f.rest != "" || f.replaced || j.job.Problem != j.problem.ref:
+		return true
+	case j.job.ForSolver():
+		// A long run is spared the changes of settings that do not concern it.
+		return s.buildFor(f, j.job.Origin) == nil
+	case j.takenOver:
+		return j.job.Origin.Config != s.inForce.Config.Revision()
+	}
+	return f.retuned.After(j.began)
+}
+
+// recentIDs remembers each ID for at least wire.SilenceLimit.
+type recentIDs struct {
+	newer, older map[string]bool
+	turned       time.Time
+}
+
+func (r *recentIDs) add(id string) {
+	if r.newer == nil {
+		r.newer = map[string]bool{}
+	}
+	r.newer[id] = true
+}
+
+func (r *recentIDs) has(id string) bool { return r.newer[id] || r.older[id] }
+
+func (r *recentIDs) forgetOld(now time.Time) {
+	if now.Sub(r.turned) > wire.SilenceLimit {
+		*r = recentIDs{older: r.newer, turned: now}
+	}
+}

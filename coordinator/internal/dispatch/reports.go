@@ -1,0 +1,159 @@
+package dispatch
+
+import (
+	"errors"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/process/cputime"
+	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+var errUnknownJob = errors.New("the job is not known yet; the worker's next heartbeat will tell of it")
+
+// report takes the report of any job, and says what the job is to do next.
+func (d *Dispatcher) report(sender string, report wire.Report) (reply wire.ReportReply, err error) {
+	var accepted *acceptedReport
+	d.with(func(s *state) { accepted, err = s.accept(sender, report, time.Now()) })
+	if accepted == nil {
+		return wire.ReportReply{Order: wire.Stop}, err
+	}
+	// The members go in before the slot is free, so that its next job can build on them.
+	cost := cputime.Of(func() { d.merge(accepted, report) })
+	var next *outgoing
+	d.with(func(s *state) {
+		s.load.NoteReport(cost)
+		reply.Failure, next = s.closeRound(accepted.running, report, time.Now())
+	})
+	if next == nil {
+		return reply, nil
+	}
+
+	earlier := next.job.Parents
+	next.draw(rand.New(rand.NewPCG(next.job.Origin.Seed, 0)))
+	d.with(func(*state) { next.running.job = next.job })
+	reply = wire.ReportReply{Order: wire.GoOn, Seed: next.job.Origin.Seed, Time: next.job.Time, Best: next.job.Best, TunerState: next.job.TunerState}
+	if !reflect.DeepEqual(next.job.Parents, earlier) {
+		reply.Order = wire.TakeMembers
+		reply.Parents = next.job.Parents
+	}
+	return reply, nil
+}
+
+// An acceptedReport is all that merge needs to know of a report's job.
+type acceptedReport struct {
+	running          *runningJob
+	view             view
+	worker, strategy string
+	// late means that the job was for an earlier revision.
+	late bool
+	// learner is nil unless the trial results are to be learnt.
+	learner *search.Strategy
+	// mayBeRevoked members may descend from a revoked answer.
+	mayBeRevoked bool
+	// distrusted workers have lately sent an invalid answer, so their scores count only once they are judged.
+	distrusted bool
+}
+
+// accept returns nil for a report that is doubled, or whose job has ended.
+func (s *state) accept(sender string, report wire.Report, now time.Time) (*acceptedReport, error) {
+	w := s.senders[sender]
+	if w == nil {
+		return nil, errUnknownJob
+	}
+	j := w.jobs[report.Job.ID]
+	switch {
+	case j == nil && w.ended.has(report.Job.ID):
+		return nil, nil
+	case j == nil:
+		return nil, errUnknownJob
+	case report.Job.Round == j.reported-1:
+		// The worker has missed the reply, and will now stop.
+		s.end(j)
+		return nil, nil
+	case report.Job.Round < j.reported:
+		return nil, nil
+	}
+	j.reported = report.Job.Round + 1
+	j.heard = now
+	p := j.problem
+	accepted := &acceptedReport{
+		running: j, view: p.view(), worker: w.id, strategy: j.job.Origin.Strategy,
+		late:         j.job.Problem != p.ref,
+		mayBeRevoked: j.began.Before(p.file.revoked) || j.takenOver && s.inForce.Records[p.ref.Game].HasRevocations(),
+		distrusted:   w.invalid.isRecent(now),
+	}
+	if strategy := p.stats.Strategy(accepted.strategy); strategy != nil && strategy.Kind.Learner != nil && w.sidelined == "" {
+		accepted.learner = new(strategy.Kind)
+	}
+	return accepted, nil
+}
+
+// merge adds what a round found to its problem's searchState.
+func (d *Dispatcher) merge(a *acceptedReport, report wire.Report) {
+	if a.late || report.Failure != "" {
+		return
+	}
+	v := a.view
+	learnt := v.problem.search
+	learnt.addWork(a.strategy, api.Work{Steps: report.Steps, CPUSeconds: report.CPU.Seconds()})
+	learnt.addCopies(v, report.Copies)
+	if a.learner != nil {
+		if err := learnt.learn(v, *a.learner, report.TrialResults); err != nil {
+			d.log.Warn("a job's trial results are lost", "problem", v.part.Ref.String(), "error", err)
+		}
+	}
+	if a.mayBeRevoked {
+		return
+	}
+	members := report.Members
+	if a.distrusted {
+		members = slices.DeleteFunc(members, v.unconfirmed)
+	}
+	for i := range members {
+		members[i].Origin.Worker = a.worker
+	}
+	learnt.merge(v, members)
+}
+
+// closeRound counts a round as done or failed. It then gives the job another round, or ends it and returns nil.
+func (s *state) closeRound(j *runningJob, report wire.Report, now time.Time) (failure string, next *outgoing) {
+	p := j.problem
+	w := j.worker
+	if report.Failure == "" && j.job.Problem == p.ref {
+		p.worked = true
+		p.stats.Steps += report.Steps
+		s.unsaved[p] = true
+		if s.tuned[p] {
+			s.toEvaluate[p] = true
+		}
+	}
+	switch {
+	case j.job.ForSolver():
+		failure = s.closeSolverRun(j, report, now)
+	case report.Failure != "":
+		failure = report.Failure
+		s.fail(j, api.Failure{Error: failure})
+		s.blameForFailure(j, now)
+	default:
+		s.succeed(j)
+		s.stepsDone += report.Steps
+		w.counts.Jobs++
+		w.counts.Steps += report.Steps
+		w.counts.CPUSeconds += report.CPU.Seconds()
+		w.failed = nil
+	}
+	s.review(p)
+	s.wake()
+	if !report.Last && failure == "" && s.jobs[j.job.ID] == j {
+		next = s.nextRound(j, now)
+	}
+	if next == nil {
+		s.end(j)
+	}
+	return failure, next
+}

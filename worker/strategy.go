@@ -1,0 +1,97 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/process/cputime"
+	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/wire"
+)
+
+// A strategyRunner runs a strategy on a game that is compiled in, or on a module.
+type strategyRunner struct {
+	worker  *worker
+	problem *cachedProblem
+	// stuck means that a round never ended.
+	stuck bool
+}
+
+func (w *worker) newStrategyRunner(ctx context.Context, job wire.Job) (runner, error) {
+	problem, err := w.problems.fetch(ctx, job)
+	return &strategyRunner{worker: w, problem: problem}, err
+}
+
+// A round's allowance to overrun is waited for in ticks, so that a laptop's sleep is not held against it.
+const (
+	defaultOverrun  = 10 * time.Second
+	overrunTicks    = 10
+	loadTimePerByte = 5 * time.Microsecond
+)
+
+// run gives up on a round that does not end when it should.
+func (r *strategyRunner) run(_, wanted context.Context, job wire.Job) wire.Report {
+	done := make(chan wire.Report, 1)
+	go func() { done <- r.measure(wanted, job) }()
+	overrun := cmp.Or(r.worker.Overrun, defaultOverrun)
+	var due <-chan time.Time
+	if job.Time > 0 {
+		// Loading is not in the job's time, and a large problem may need a while.
+		due = time.After(job.Time + time.Duration(len(r.problem.source.File.Data))*loadTimePerByte)
+	}
+	for range 1 + overrunTicks {
+		select {
+		case report := <-done:
+			return report
+		case <-due:
+			due = time.After(overrun / overrunTicks)
+		}
+	}
+	r.stuck = true
+	return wire.Report{Failure: fmt.Sprintf("it overran its %s by %s; the game may be stuck in a loop", job.Time, overrun)}
+}
+
+func (r *strategyRunner) close(wire.Report, wire.ReportReply, bool) {
+	if r.stuck && r.worker.CanRestart {
+		r.worker.stop(ErrStuck)
+	}
+}
+
+func (r *strategyRunner) measure(ctx context.Context, job wire.Job) wire.Report {
+	var outcome search.Outcome
+	var err error
+	cpu := cputime.Of(func() { outcome, err = r.search(ctx, job) })
+	report := wire.Report{Members: outcome.Survivors, Steps: outcome.Steps, CPU: cpu + outcome.RemoteCPU, Copies: outcome.Copies, TrialResults: outcome.Lesson}
+	if err != nil && ctx.Err() == nil {
+		report.Failure = err.Error()
+	}
+	return report
+}
+
+func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome search.Outcome, err error) {
+	defer problemfile.Contain(&err)
+	problem, err := r.problem.load(ctx)
+	if err != nil {
+		return outcome, err
+	}
+	info := r.problem.game.Info()
+	return search.Run(ctx, search.Task{
+		Game:    info,
+		Problem: problem,
+		Tuning:  job.Tuning,
+		Parents: job.Parents,
+		Origin:  job.Origin,
+		Steps:   job.Steps,
+		Time:    job.Time,
+		Best:    job.Best,
+		Memory:  job.TunerState,
+		Improved: func(find search.Find) {
+			claim := wire.Claim{Farm: job.Farm, Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
+			_, err := r.worker.Outbox.retain(claim, info.Direction, problemfile.Part{Problem: problem}.Judge)
+			r.worker.noteWrite(err)
+		},
+	})
+}
