@@ -96,8 +96,9 @@ func (s *state) lose(j *runningJob) {
 func (s *state) followJobs(w *worker, running []wire.JobHeader, now time.Time) (stop []string) {
 	for _, header := range running {
 		j := w.jobs[header.ID]
-		if j == nil && header.Problem == (wire.Ref{}) {
-			continue // The worker is still fetching the job.
+		// A job cannot be taken over while the worker is still fetching it, or before Run has enrolled its solver.
+		if j == nil && (header.Problem == wire.Ref{} || s.run == nil) {
+			continue
 		}
 		if j == nil {
 			j = s.takeOver(w, header, now)
@@ -129,7 +130,6 @@ func (s *state) followJobs(w *worker, running []wire.JobHeader, now time.Time) (
 // takeOver tracks a job that the state does not know. It returns nil if the job has ended, or is not this farm's.
 func (s *state) takeOver(w *worker, header wire.JobHeader, now time.Time) *runningJob {
 	p := s.find(header.Problem)
-	// Until Run has enrolled the problem, its solvers are not known.
 	if p == nil || w.ended.has(header.ID) || s.jobs[header.ID] != nil || !s.inForce.IsOwnFarm(header.Farm) {
 		return nil
 	}
