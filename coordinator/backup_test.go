@@ -129,7 +129,7 @@ func (r rig) work(steps int64, member uint64) {
 		Revision: ref.Revision, Work: map[string]api.Work{"evolve": {Steps: steps, CPUSeconds: 0.1}},
 		Parents: steps, Copies: map[string]int64{"nearest": steps}, ParentsMet: map[string]int64{"nearest": steps},
 		Members: population.Population{{Trace: population.Pack([]games.Move{1}), Hash: member, Guide: -1.5, Niche: member, Met: []uint32{1}, Origin: searched}},
-	})
+	}, false)
 }
 
 // fill gives a farm of tours some of everything that a store can hold.

@@ -11,7 +11,6 @@ import (
 	"github.com/evofarm/evofarm/internal/codec"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )

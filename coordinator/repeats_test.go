@@ -42,7 +42,7 @@ const shortThenLong = "north: 1 2 3 0\nnorth: 2 1 3 0\n"
 func TestASolversBestAnswerToAPartIsKept(t *testing.T) {
 	r := newRig(t, repeating{})
 	claim := claimOf(r.add(oneRegion, api.New), shortThenLong, 0)
-	claim.Draft = &wire.Draft{Submission: true}
+	claim.Output = &wire.SolverOutput{Submission: true}
 	_, err := r.Claim(t.Context(), claim)
 	check(t, err)
 	r.expectBest("isle", "north:  1 2 3 0\n", "0.06")
