@@ -48,6 +48,9 @@ linters:
           list-mode: lax
           allow:
             - github.com/evofarm/evofarm/games$
+            - github.com/evofarm/evofarm/internal/abandon$
+            - github.com/evofarm/evofarm/internal/digest$
+            - github.com/evofarm/evofarm/internal/files/bounded$
             - github.com/evofarm/evofarm/internal/gamekit/arguments$
             - github.com/evofarm/evofarm/internal/gamekit/jsonfield$
             - github.com/evofarm/evofarm/internal/gamekit/league$

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/files/bounded"
 )
 
 // LargestFile is the most bytes that a config file may have.
@@ -45,25 +45,15 @@ func openFile(name string) (file, error) {
 	case err == nil && info.IsDir():
 		return file{}, errors.New("is a folder; name the config file inside it")
 	}
-	data, err := readAtMost(name, LargestFile+1)
+	data, err := bounded.ReadFile(name, LargestFile)
+	if errors.Is(err, bounded.ErrTooLarge) {
+		return file{}, errors.New("is larger than 1 MB, the limit for a config file; check that it is the right file")
+	}
 	if err != nil {
 		return file{}, fmt.Errorf("cannot be read: %w", err)
 	}
-	if len(data) > LargestFile {
-		return file{}, errors.New("is larger than 1 MB, the limit for a config file; check that it is the right file")
-	}
 	ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".txt")) // Notepad adds that.
 	return file{name: name, ending: ending, data: data}, nil
-}
-
-// readAtMost does not trust the file's size, because a pipe has none.
-func readAtMost(path string, limit int64) ([]byte, error) {
-	opened, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.LimitReader(opened, limit))
-	return data, errors.Join(err, opened.Close())
 }
 
 func presetNames() []string {

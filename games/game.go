@@ -48,43 +48,43 @@ type Game interface {
 type Info struct {
 	// Name is the game's name in commands and config keys: lower-case letters,
 	// digits and underscores.
-	Name string
+	Name string `cbor:"Name"`
 	// Rules is the version of the rules. Raise it whenever an answer's score
 	// could change; the farm then judges its stored answers again.
-	Rules int
+	Rules int `cbor:"Rules"`
 	// Direction says whether high or low scores are better.
-	Direction Direction
+	Direction Direction `cbor:"Direction"`
 	// Decimals places the decimal point: with 2, the score 1234 reads 12.34.
-	Decimals int
+	Decimals int `cbor:"Decimals"`
 	// AnswerEnding follows a problem's name in the name of its answer file,
 	// as in ".route".
-	AnswerEnding string
+	AnswerEnding string `cbor:"AnswerEnding"`
 
 	// Events are what State.Apply reports, each with its default replication
 	// weight. There are at most MaxEvents.
-	Events []Weight
+	Events []Weight `cbor:"Events"`
 	// Moves are the numbers from which State.Choices computes its weights.
-	Moves []Weight
+	Moves []Weight `cbor:"Moves"`
 	// Guide are the numbers from which Hinted.Guide is computed.
-	Guide []Weight
+	Guide []Weight `cbor:"Guide"`
 	// Options are the settings that change scores.
-	Options []Option
+	Options []Option `cbor:"Options"`
 }
 
 // A Weight is a number that users can set in their config. It is never negative.
 type Weight struct {
-	Name    string
-	Default float64
+	Name    string  `cbor:"Name"`
+	Default float64 `cbor:"Default"`
 	// Help is one line, shown above the key in a commented config.
-	Help string
+	Help string `cbor:"Help"`
 }
 
 // An Option is a setting that changes scores, such as a list of bonus phrases.
 // Changing one makes a new revision of each of the game's problems.
 type Option struct {
-	Name    string
-	Default []string
-	Help    string
+	Name    string   `cbor:"Name"`
+	Default []string `cbor:"Default"`
+	Help    string   `cbor:"Help"`
 }
 
 // Options holds a value for each of a game's Info.Options, by name.
@@ -93,16 +93,16 @@ type Options map[string][]string
 // A File is a problem file as the user gave it.
 type File struct {
 	// Name has the file's ending, but no directory.
-	Name string
-	Data []byte
+	Name string `cbor:"Name"`
+	Data []byte `cbor:"Data"`
 }
 
 // A Source is all that defines one problem.
 type Source struct {
-	File File
+	File File `cbor:"File"`
 	// Part is one of Multipart.Parts, and empty for other games.
-	Part    string
-	Options Options
+	Part    string  `cbor:"Part"`
+	Options Options `cbor:"Options"`
 }
 
 // A Problem is one thing to solve. Its methods may be called concurrently.

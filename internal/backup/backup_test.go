@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
 // The files in testdata/version1 must never change: they stand for users' backups.
@@ -26,12 +28,12 @@ func TestVersion1IsStillRead(t *testing.T) {
 func TestAPersonFindsTheFiles(t *testing.T) {
 	files := unzip(t, write(t, sample("town", "")))
 	for name, want := range map[string]string{
-		"best/maze/town.route":                                                 "best\n",
-		"problems/maze/town/0123456789ab/original/town.map":                    "#R.L#\n",
-		"problems/maze/town/0123456789ab/answers/" + hashOf([]byte("wrong\n")): "wrong\n",
-		"problems/maze/town/0123456789ab/ledger.json":                          `"score": 9223372036854775807,`,
+		"best/maze/town.route":                                                    "best\n",
+		"problems/maze/town/0123456789ab/original/town.map":                       "#R.L#\n",
+		"problems/maze/town/0123456789ab/answers/" + digest.Of([]byte("wrong\n")): "wrong\n",
+		"problems/maze/town/0123456789ab/ledger.json":                             `"score": 9223372036854775807,`,
 		"manifest.json": `"score": 92233720368547758.07`,
-		"SHA256SUMS":    hashOf([]byte("best\n")) + "  best/maze/town.route\n",
+		"SHA256SUMS":    digest.Of([]byte("best\n")) + "  best/maze/town.route\n",
 	} {
 		if !strings.Contains(files[name], want) {
 			t.Errorf("%s lacks %q:\n%s", name, want, files[name])

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
 // scored is a problem whose only answer has a score.
@@ -15,7 +16,7 @@ func scored(name, revision string, part Text, direction *games.Direction, score 
 	p.Revisions[0].ID = revision
 	p.Revisions[0].Direction = direction
 	p.Revisions[0].Parts[0].Read = constant(Answers{
-		Ledger: Ledger{History: []Entry{{Hash: hashOf(answer), Score: &score}}},
+		Ledger: Ledger{History: []Entry{{Hash: digest.Of(answer), Score: &score}}},
 		Answer: func(string) ([]byte, error) { return answer, nil },
 	})
 	return p

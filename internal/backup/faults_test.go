@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
@@ -55,10 +56,10 @@ func TestEditsAreRefusedEvenWithNewChecksums(t *testing.T) {
 		{town + problemFile, `"parts": [`, `"parts": [{"name": ""},`, "twice"},
 		{town + problemFile, `"parts": [`, `"parts": [{"name": "x", "folder": "0123456789ab"},`, "used twice"},
 		{town + problemFile, `"path": "`, `"path": "../../../`, "is missing"},
-		{revision + ledgerFile, `"history": [`, `"history": [{"sha256": "` + hashOf([]byte("best\n")) + `"},`, "twice"},
+		{revision + ledgerFile, `"history": [`, `"history": [{"sha256": "` + digest.Of([]byte("best\n")) + `"},`, "twice"},
 		{manifestFile, `"farm":`, `"restored": ["../x"], "farm":`, "no farm's ID"},
 		{revision + ledgerFile, "9223372036854775807", "9223372036854775808", ledgerFile},
-		{revision + "answers/" + hashOf([]byte("best\n")), "best", "rest", "not the answer with that hash"},
+		{revision + "answers/" + digest.Of([]byte("best\n")), "best", "rest", "not the answer with that hash"},
 		{revision + populationFile, `"members":[`, `"members":[{},`, "a member lacks its fields"},
 		{revision + populationFile, `"cpu_seconds":0.1`, `"cpu_seconds":1e308`, "impossible count"},
 	} {

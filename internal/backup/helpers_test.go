@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -37,8 +38,8 @@ func sample(name string, parts ...Text) Problem {
 	origin := population.Origin{Strategy: "beam", Seed: math.MaxUint64, Worker: "laptop", Config: "abcd", Parent: 1<<53 + 1, Ancestor: "walk"}
 	answers := map[string][]byte{}
 	entry := func(answer string, score *int64, fault Text) []Entry {
-		answers[hashOf([]byte(answer))] = []byte(answer)
-		return []Entry{{Hash: hashOf([]byte(answer)), Score: score, Outcome: "won", Fault: fault, Origin: origin, Judged: noon}}
+		answers[digest.Of([]byte(answer))] = []byte(answer)
+		return []Entry{{Hash: digest.Of([]byte(answer)), Score: score, Outcome: "won", Fault: fault, Origin: origin, Judged: noon}}
 	}
 	ledger := Ledger{
 		History:   entry("best\n", new(int64(math.MaxInt64)), ""),
@@ -59,7 +60,7 @@ func sample(name string, parts ...Text) Problem {
 	for _, part := range parts {
 		revision.Parts = append(revision.Parts, Part{Name: part, Read: constant(kept), Population: constant(learnt)})
 	}
-	return Problem{Game: "maze", Name: name, Removed: true, Watched: hashOf(data), Revisions: []Revision{revision},
+	return Problem{Game: "maze", Name: name, Removed: true, Watched: digest.Of(data), Revisions: []Revision{revision},
 		Best: &Submission{Ending: ".route", Data: []byte("best\n"), Score: new(json.Number("92233720368547758.07"))}}
 }
 
@@ -179,7 +180,7 @@ func (f folder) resum() {
 	delete(f, checksumsFile)
 	var list []byte
 	for name, content := range f {
-		list = fmt.Appendf(list, "%s  %s\n", hashOf([]byte(content)), name)
+		list = fmt.Appendf(list, "%s  %s\n", digest.Of([]byte(content)), name)
 	}
 	f[checksumsFile] = string(list)
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/files/portable"
 	"github.com/evofarm/evofarm/internal/text/pattern"
 )
@@ -220,7 +221,5 @@ func (x *index) read(name string, limit uint64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return data, x.match(name, hashOf(data))
+	return data, x.match(name, digest.Of(data))
 }
-
-func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
@@ -54,7 +55,7 @@ func (r *Reader) readManifest() error {
 	if err := r.index.readChecksums(); err != nil {
 		return err
 	}
-	if err := r.index.match(manifestFile, hashOf(data)); err != nil {
+	if err := r.index.match(manifestFile, digest.Of(data)); err != nil {
 		return err
 	}
 	if err = json.Unmarshal(data, &r.Manifest); err == nil {

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/flate"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/files/portable"
 )
 
@@ -108,7 +108,7 @@ func (w *Writer) put(name string, data []byte, limit uint64) error {
 	if err == nil {
 		_, err = file.Write(data)
 	}
-	fmt.Fprintf(&w.checksums, "%x  %s\n", sha256.Sum256(data), name)
+	fmt.Fprintf(&w.checksums, "%s  %s\n", digest.Of(data), name)
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/abandon"
 	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
@@ -19,20 +20,11 @@ var ErrSplitFailed = errors.New("the split command failed")
 // Judge scores an answer to this part. It returns when ctx ends even if the
 // game's judge does not, so that no game can hold up an interrupt.
 func (p Part) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
-	var verdict games.Verdict
-	var err error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	return abandon.Call(ctx, func() (verdict games.Verdict, err error) {
+		defer func() { err = inPart(p.Name, err) }()
 		defer Contain(&err)
-		verdict, err = p.Problem.Judge(ctx, answer)
-	}()
-	select {
-	case <-done:
-		return verdict, inPart(p.Name, err)
-	case <-ctx.Done():
-		return games.Verdict{}, ctx.Err()
-	}
+		return p.Problem.Judge(ctx, answer)
+	})
 }
 
 // A Report is the judge's word on a whole submission.

@@ -6,11 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/files/bounded"
 )
 
 // ErrNoRecording marks the unusable files that no game takes for a recording.
@@ -92,13 +92,13 @@ func gunzip(file games.File) (games.File, error) {
 	}
 	unpacker, err := gzip.NewReader(bytes.NewReader(file.Data))
 	if err == nil {
-		file.Data, err = io.ReadAll(io.LimitReader(unpacker, largestRecording+1))
+		file.Data, err = bounded.Read(unpacker, largestRecording)
 	}
 	switch {
+	case errors.Is(err, bounded.ErrTooLarge):
+		return file, fmt.Errorf("unpacked, it is larger than the limit of %d MB", largestRecording>>20)
 	case err != nil:
 		return file, fmt.Errorf("it is gzipped, but damaged or cut short: %w", err)
-	case len(file.Data) > largestRecording:
-		return file, fmt.Errorf("unpacked, it is larger than the limit of %d MB", largestRecording>>20)
 	}
 	file.Name = strings.TrimSuffix(file.Name, ".gz")
 	return file, nil

@@ -14,10 +14,10 @@ var tuneFormat = codec.Format{Name: "memory of tune", Version: 1}
 // A line is a population's descent from one set of values.
 type line struct {
 	// Number rises each time that the search starts again. It is 0 until a job has reported.
-	Number int
+	Number int `cbor:"Number"`
 	// Founder is the ID of the member that Start came from, or 0 for the defaults.
-	Founder uint64
-	Start   []float64
+	Founder uint64    `cbor:"Founder"`
+	Start   []float64 `cbor:"Start"`
 }
 
 // yieldsTo reports whether the search is to start again from the best member.
@@ -26,15 +26,15 @@ func (l line) yieldsTo(best *population.Member) bool {
 }
 
 type tuneMemory struct {
-	Line       line
-	Population *tuner.Population
+	Line       line              `cbor:"Line"`
+	Population *tuner.Population `cbor:"Population"`
 }
 
 type tuneLesson struct {
-	Line line
+	Line line `cbor:"Line"`
 	// BredAt is the population's count of twins when the job was made.
-	BredAt   float64
-	Evidence tuner.Evidence
+	BredAt   float64        `cbor:"BredAt"`
+	Evidence tuner.Evidence `cbor:"Evidence"`
 }
 
 func startLine(problem games.Tunable, l line) tuneMemory {

@@ -5,10 +5,11 @@ package watch
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"time"
+
+	"github.com/evofarm/evofarm/internal/files/bounded"
 )
 
 // Interval is how often to poll. A saved file is taken up within two.
@@ -56,20 +57,15 @@ func (f *File) Poll() (_ Version, isNew bool) {
 }
 
 func (f *File) read() Version {
-	var data []byte
-	opened, err := os.Open(f.path)
-	if err == nil {
-		data, err = io.ReadAll(io.LimitReader(opened, int64(f.largest)+1))
-		_ = opened.Close() // It was only read.
-	}
+	data, err := bounded.ReadFile(f.path, f.largest)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	switch {
+	case errors.Is(err, bounded.ErrTooLarge):
+		return Version{Failure: fmt.Sprintf("is larger than %d MB, the limit for such a file; check that it is the right one", f.largest>>20)}
 	case err != nil:
 		return Version{Failure: "cannot read it: " + err.Error()}
-	case len(data) > f.largest:
-		return Version{Failure: fmt.Sprintf("is larger than %d MB, the limit for such a file; check that it is the right one", f.largest>>20)}
 	}
 	return Version{Content: string(data)}
 }

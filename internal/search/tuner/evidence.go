@@ -36,14 +36,14 @@ func (p *Population) Breed(parameters []games.Parameter, random *rand.Rand) Twin
 // its size is fixed and parts of it can be joined in any order.
 type Evidence struct {
 	// Slope sums, for each parameter, how fitness differs between twins, and Pairs counts them.
-	Slope []float64
-	Pairs float64
+	Slope []float64 `cbor:"Slope"`
+	Pairs float64   `cbor:"Pairs"`
 	// Bend sums how it differs between the twins that stray far and those that do
 	// not. Contrasts counts those comparisons.
-	Bend      []float64
-	Contrasts float64
+	Bend      []float64 `cbor:"Bend"`
+	Contrasts float64   `cbor:"Contrasts"`
 	// Squares sums the squares of both kinds of difference.
-	Squares float64
+	Squares float64 `cbor:"Squares"`
 }
 
 // Note adds a brood: twins that were all tried on one seed. They are compared

@@ -16,15 +16,16 @@ import (
 // heard about it. Its fields are exported only so that it can be stored.
 type Population struct {
 	// Mean and Spread are on axes that go from 0 to 1.
-	Mean, Spread []float64
+	Mean   []float64 `cbor:"Mean"`
+	Spread []float64 `cbor:"Spread"`
 	// Average is that of the recent means, in which their noise cancels out.
-	Average []float64
+	Average []float64 `cbor:"Average"`
 	// Origin has the values that it started from.
-	Origin     []float64
-	Generation int
+	Origin     []float64 `cbor:"Origin"`
+	Generation int       `cbor:"Generation"`
 	// Heard counts all the twins so far, and Pending is about those of this generation.
-	Heard   float64
-	Pending Evidence
+	Heard   float64  `cbor:"Heard"`
+	Pending Evidence `cbor:"Pending"`
 }
 
 // These were chosen on synthetic problems of 18 and 36 parameters, with 2,000 to
