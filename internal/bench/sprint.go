@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 	"time"
 
@@ -46,30 +45,27 @@ func (s *sprint) run(ctx context.Context, budget time.Duration, seed uint64) (er
 	defer problemfile.Contain(&err)
 	random := rand.New(rand.NewPCG(seed, 0))
 	strategies := search.For(s.problem, s.tuning.Strategy)
-	type account struct {
-		search.Strategy
-		used time.Duration
-	}
-	accounts := make([]*account, len(strategies))
 	shares := 0.0
-	for i, strategy := range strategies {
-		accounts[i] = &account{Strategy: strategy}
-		shares = shares + strategy.Share
+	for _, strategy := range strategies {
+		shares += strategy.Share
 	}
-	for left, began := budget, time.Now(); left >= shortestJob/2 && time.Since(began) < patience*budget; {
-		next := slices.MinFunc(accounts, func(a, b *account) int {
-			return cmp.Compare(float64(a.used+shortestJob)/a.Share, float64(b.used+shortestJob)/b.Share)
-		})
-		length := time.Duration(float64(budget) * next.Share / shares)
-		if !next.Greedy {
+	left := budget
+	began := time.Now()
+	// The strategies take turns, with jobs as long as their shares allow.
+	for turn := 0; left >= shortestJob/2 && time.Since(began) < patience*budget; turn++ {
+		place := turn % len(strategies)
+		strategy := strategies[place]
+		length := time.Duration(float64(budget) * strategy.Share / shares)
+		if length < shortestJob && place > 0 {
+			continue
+		}
+		if !strategy.Greedy {
 			length /= jobsInTurn
 		}
-		used := cputime.Of(func() { err = s.job(ctx, next.Strategy, max(shortestJob, min(length, left)), random) })
+		left -= cputime.Of(func() { err = s.job(ctx, strategy, max(shortestJob, min(length, left)), random) })
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
-		next.used = next.used + used
-		left = left - used
 	}
 	return nil
 }
