@@ -56,6 +56,7 @@ linters:
             - github.com/evofarm/evofarm/internal/gamekit/league$
             - github.com/evofarm/evofarm/internal/text/pattern$
             - github.com/evofarm/evofarm/internal/text/plural$
+            - github.com/evofarm/evofarm/internal/text/textcheck$
             - github.com/evofarm/evofarm/internal/text/yamltext$
           deny:
             - pkg: github.com/evofarm/evofarm/

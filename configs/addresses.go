@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
@@ -31,7 +33,7 @@ func serverURL(schemes []string, field func(fields) *string) parser {
 
 // optionalText is text that may be empty, and may hold a secret that hide removes.
 func optionalText(field func(fields) *string, check func(string) error, hide func(string) string) parser {
-	return func(n *node) (value, error) {
+	return func(n *yaml.Node) (value, error) {
 		text, err := readText(n)
 		if err != nil {
 			return value{}, err

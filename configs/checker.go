@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // An assignment is a key's value and where it came from.
@@ -27,7 +29,7 @@ type checker struct {
 }
 
 // assign checks a value for a key. within goes before the key's name in messages.
-func (c *checker) assign(k *key, given *node, from, within string) (assignment, bool) {
+func (c *checker) assign(k *key, given *yaml.Node, from, within string) (assignment, bool) {
 	v, err := k.parse(given)
 	if err != nil {
 		c.refuseKey(from, within+k.name, err)

@@ -2,7 +2,7 @@
 // them from flags, the environment and a file.
 //
 // keys.go declares every key, and table.go finds them by name. A file becomes
-// nodes (file.go, yaml.go, toml.go, json.go), and then checked assignments
+// a yaml.Node (file.go, yaml.go, toml.go), and then checked assignments
 // (document.go, checker.go, values.go), of which load.go picks those in force.
 // tuning.go gives one problem's settings, and write.go lists them all.
 // reload.go, amend.go, pushed.go and weights.go each derive a changed Config.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -19,7 +20,7 @@ type document struct {
 type entry struct {
 	name  string
 	line  int
-	value *node
+	value *yaml.Node
 }
 
 // A documentReader checks a file against the table.
@@ -29,17 +30,13 @@ type documentReader struct {
 }
 
 func (c *checker) readDocument(f file) document {
-	root, err := f.parse()
-	if err != nil {
-		line := 0
-		if broken, ok := errors.AsType[*syntaxError](err); ok {
-			line = broken.line
-		}
-		c.refuse(f.place(line), err)
+	root, fault := f.parse()
+	if fault != nil {
+		c.refuse(f.place(fault.Line), fmt.Errorf("syntax error: %s; %s", oneLine(clip(fault.Cause)), fault.Cure))
 		return document{}
 	}
-	if root.kind != sectionNode && root.kind != emptyNode {
-		c.refuse(f.place(root.line), fmt.Errorf("the file holds %s, not settings; write KEY: VALUE, with a space after the colon", root.kind))
+	if kindOf(root) != sectionNode && kindOf(root) != emptyNode {
+		c.refuse(f.place(root.Line), fmt.Errorf("the file holds %s, not settings; write KEY: VALUE, with a space after the colon", kindOf(root)))
 		return document{}
 	}
 	r := documentReader{c, f}
@@ -56,15 +53,15 @@ func (c *checker) readDocument(f file) document {
 
 // eachEntry visits the keys of a section in order, and refuses doubled ones.
 // within goes before their names in messages.
-func (r documentReader) eachEntry(root *node, within string, visit func(entry)) {
+func (r documentReader) eachEntry(root *yaml.Node, within string, visit func(entry)) {
 	// A section may be reopened under another spelling, as in "job.time" beside
 	// "job", but a key may be set only once.
 	set := map[string]int{}
-	var walk func(section *node, prefix string)
-	walk = func(section *node, prefix string) {
+	var walk func(section *yaml.Node, prefix string)
+	walk = func(section *yaml.Node, prefix string) {
 		siblings := map[string]int{}
-		for _, m := range section.members {
-			e := entry{prefix + strings.ToLower(m.name), m.line, m.value}
+		for name, value := range pairs(section) {
+			e := entry{prefix + strings.ToLower(name.Value), name.Line, value}
 			switch {
 			case r.file.preset && r.table.lacksGame(e.name), r.awaits(e.name):
 			case r.doubled(e, siblings, within):
@@ -82,10 +79,10 @@ func (r documentReader) eachEntry(root *node, within string, visit func(entry)) 
 // opened too, as whole keys make better suggestions.
 func (r documentReader) opens(e entry) bool {
 	if r.table.isSection(e.name) {
-		return e.value.kind == sectionNode || e.value.kind == emptyNode
+		return kindOf(e.value) == sectionNode || kindOf(e.value) == emptyNode
 	}
 	known := r.table.byName[e.name] != nil || e.name == problemsKey || e.name == matchKey
-	return !known && len(e.value.members) > 0 && len(e.name) < longestName
+	return !known && e.value.Kind == yaml.MappingNode && len(e.value.Content) > 0 && len(e.name) < longestName
 }
 
 // doubled refuses an entry whose name is in lines, and else adds it.
@@ -109,7 +106,7 @@ func (r documentReader) readSetting(e entry, within, special string) (assignment
 	case r.full():
 	case k != nil:
 		return r.assign(k, e.value, r.file.place(e.line), within)
-	case len(e.value.items)+len(e.value.text) == 0:
+	case len(e.value.Content) == 0 && e.value.Value == "":
 		// With nothing in it, a section may have been meant.
 		r.refuseEntry(e, within, r.table.unknown(e.name, append([]string{special}, r.table.sections...)...))
 	default:
@@ -119,13 +116,13 @@ func (r documentReader) readSetting(e entry, within, special string) (assignment
 }
 
 func (r documentReader) readOverrides(list entry) []override {
-	if list.value.kind != listNode && list.value.kind != emptyNode {
+	if kindOf(list.value) != listNode && kindOf(list.value) != emptyNode {
 		r.refuseEntry(list, "", wrongType(list.value, `a list whose entries start with "- match: GLOB"`))
 	}
 	var overrides []override
-	for i, item := range list.value.items {
-		whole := entry{fmt.Sprintf("%s[%d]", problemsKey, i+1), item.line, item}
-		if item.kind != sectionNode {
+	for i, item := range items(list.value) {
+		whole := entry{fmt.Sprintf("%s[%d]", problemsKey, i+1), item.Line, item}
+		if kindOf(item) != sectionNode {
 			r.refuseEntry(whole, "", wrongType(item, `"match: GLOB" and the keys to override`))
 			continue
 		}
@@ -159,7 +156,7 @@ func (r documentReader) readOverride(whole entry) override {
 	return o
 }
 
-func readGlob(n *node) (string, error) {
+func readGlob(n *yaml.Node) (string, error) {
 	glob, err := readText(n)
 	if err != nil {
 		return "", err

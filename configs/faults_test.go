@@ -48,6 +48,8 @@ func TestFileFaults(t *testing.T) {
 		{"c.yaml", "problems:\n- match: *flood", "c.yaml:2: syntax error"},
 		{"c.yaml", "time: 1s\n---\ntime: 2s", "c.yaml:2: syntax error: a second document"},
 		{"c.yaml", "time: 1s\nout: caf\xe9", "c.yaml:2: syntax error: a byte that is not text; save the file as UTF-8"},
+		{"c.toml", "s\x00e\x00", "c.toml:1: syntax error: it has zero bytes, so it is binary, or UTF-16 with no byte order mark"},
+		{"c.yaml", "job: {<<: 1}", "c.yaml:1: syntax error: << is given a number"},
 		{"c.yaml", "job: &a {time: *a}", "nested too deeply"},
 		{"c.yaml", "time:1s", "c.yaml:1: the file holds text, not settings"},
 		{"c.yaml", "problems: {match: a}", "c.yaml:1: problems: is a section; give a list"},

@@ -1,7 +1,6 @@
 package configs
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -9,11 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/files/bounded"
+	"github.com/evofarm/evofarm/internal/text/textcheck"
 )
 
 // LargestFile is the most bytes that a config file may have.
@@ -65,10 +65,10 @@ func presetNames() []string {
 	return names
 }
 
-func (f file) parse() (*node, error) {
+func (f file) parse() (*yaml.Node, *textcheck.Fault) {
 	text := games.PlainText(f.data)
-	if offset := firstNonText(text); offset >= 0 {
-		return nil, &syntaxError{lineAt(text, offset), "a byte that is not text", "save the file as UTF-8"}
+	if fault := textcheck.Printable(text); fault != nil {
+		return nil, fault
 	}
 	switch f.ending {
 	case ".toml":
@@ -77,23 +77,6 @@ func (f file) parse() (*node, error) {
 		return parseJSON(text)
 	}
 	return parseYAML(text)
-}
-
-// firstNonText finds broken UTF-8 or a control character, which the parsers
-// would report without a line or replace in silence. It gives -1 if there is none.
-func firstNonText(text []byte) int {
-	for offset := 0; offset < len(text); {
-		r, size := utf8.DecodeRune(text[offset:])
-		if r == utf8.RuneError && size == 1 || unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return offset
-		}
-		offset += size
-	}
-	return -1
-}
-
-func lineAt(text []byte, offset int) int {
-	return 1 + bytes.Count(text[:max(0, offset)], []byte("\n"))
 }
 
 // place names a line of the file, or the whole of it if the line is 0.

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/spf13/viper"
 )
 
 // Sources is where settings come from. A flag beats a variable, which beats
@@ -53,15 +51,15 @@ func (c *checker) readForced(sources Sources) (warnings []string, forced []assig
 }
 
 // layer finds the assignments in force, from a file's and those that beat it.
-func (c *checker) layer(config *Config, doc document) (err error) {
+func (c *checker) layer(config *Config, doc document) error {
 	defaults := c.readDefaults()
 	if err := errors.Join(c.faults...); err != nil {
 		return err
 	}
 	config.overrides = yieldTo(config.forced, doc.overrides)
 	config.Awaited = c.awaited
-	config.inForce, err = resolve(defaults, doc.settings, config.forced)
-	return err
+	config.inForce = resolve(defaults, slices.Concat(doc.settings, config.forced))
+	return nil
 }
 
 // settle derives the tunings from the assignments in force, and the fields of some keys.
@@ -75,37 +73,26 @@ func (c *Config) settle(include func(*key) bool) {
 	c.revision = revisionOf(c.inForce, c.overrides)
 }
 
-// resolve picks each key's assignment by precedence. Viper gets only checked
-// values, since its own conversions turn 2.9 into 2 and 30 into 30ns.
-func resolve(defaults, fromFile, forced []assignment) ([]assignment, error) {
-	layers := viper.New()
-	for _, a := range defaults {
-		layers.SetDefault(a.key.name, a)
-	}
-	fileLayer := map[string]any{}
-	for _, a := range fromFile {
-		fileLayer[a.key.name] = a
-	}
-	if err := layers.MergeConfigMap(fileLayer); err != nil {
-		return nil, err
-	}
-	for _, a := range forced {
-		layers.Set(a.key.name, a)
+// resolve picks each key's assignment: the last that is given, or else the default.
+func resolve(defaults, given []assignment) []assignment {
+	winners := map[string]assignment{}
+	for _, a := range slices.Concat(defaults, given) {
+		winners[a.key.name] = a
 	}
 	inForce := make([]assignment, len(defaults))
 	for i, a := range defaults {
-		var ok bool
-		if inForce[i], ok = layers.Get(a.key.name).(assignment); !ok {
-			return nil, fmt.Errorf("%s is both a key and a section; rename the game's weight or option", a.key.name)
-		}
+		inForce[i] = winners[a.key.name]
 	}
-	return inForce, nil
+	return inForce
 }
 
 func (c *checker) readDefaults() []assignment {
 	var defaults []assignment
 	for i := range c.table.keys {
 		k := &c.table.keys[i]
+		if c.table.isSection(k.name) {
+			c.refuseKey("default", k.name, errors.New("is both a key and a section; rename the game's weight or option"))
+		}
 		if a, ok := c.assign(k, untyped(k.fallback), "default", ""); ok {
 			a.from = ""
 			defaults = append(defaults, a)

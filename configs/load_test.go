@@ -177,3 +177,13 @@ func TestEveryFormatHasTrueAndFalse(t *testing.T) {
 		wantEqual(t, name, []bool{tuning.Paused, tuning.Population.Shared}, []bool{true, false})
 	}
 }
+
+func TestJSONThatIsNotQuiteYAML(t *testing.T) {
+	content := "\t{\n\t\"out\":\"a\\/\\ud83d\\ude00\",\n\t\"seed\":18446744073709551615}\n\t\n"
+	config, err := Load(testSchema, Sources{File: saved(t, "c.json", content)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, "out", config.Out, "a/\U0001F600")
+	wantEqual(t, "seed", config.Seed, 1<<64-1)
+}

@@ -1,26 +1,12 @@
 package configs
 
-import "fmt"
+import (
+	"iter"
 
-// A node is something a user wrote, in any format, before it is checked.
-// Unlike viper's maps it keeps lines, letter case, empty sections and doubled keys.
-type node struct {
-	kind nodeKind
-	// line is 0 where the format does not tell.
-	line    int
-	text    string
-	items   []*node
-	members []member
-}
+	"go.yaml.in/yaml/v3"
+)
 
-// A member is one key of a section.
-type member struct {
-	name  string
-	line  int
-	value *node
-}
-
-// A nodeKind reads well in "this key is ...".
+// A nodeKind is the type of a value as the user wrote it. It reads well in "this key is ...".
 type nodeKind string
 
 const (
@@ -34,23 +20,45 @@ const (
 	sectionNode nodeKind = "a section"
 )
 
-func untyped(text string) *node {
-	return &node{kind: untypedNode, text: text}
+// untyped makes a node with no Kind, which no parser does.
+func untyped(text string) *yaml.Node { return &yaml.Node{Value: text} }
+
+func kindOf(n *yaml.Node) nodeKind {
+	switch n.Kind {
+	case 0:
+		return untypedNode
+	case yaml.MappingNode:
+		return sectionNode
+	case yaml.SequenceNode:
+		return listNode
+	}
+	switch n.ShortTag() {
+	case "!!null":
+		return emptyNode
+	case "!!int", "!!float":
+		return numberNode
+	case "!!bool":
+		return booleanNode
+	}
+	return textNode
 }
 
-// maxDepth is far more than any key needs. It also ends an alias that holds itself.
-const maxDepth = 32
-
-// A syntaxError is why a file could not be turned into nodes.
-type syntaxError struct {
-	line        int
-	cause, cure string
+// pairs yields the keys and values of a section in order, doubled keys too.
+// Any other node has none.
+func pairs(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(name, value *yaml.Node) bool) {
+		for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
+			if !yield(n.Content[i], n.Content[i+1]) {
+				return
+			}
+		}
+	}
 }
 
-func (e *syntaxError) Error() string {
-	return fmt.Sprintf("syntax error: %s; %s", oneLine(clip(e.cause)), e.cure)
-}
-
-func tooDeep(line int) error {
-	return &syntaxError{line, "nested too deeply", "check the brackets, indentation and aliases"}
+// items returns the items of a list. Any other node has none.
+func items(n *yaml.Node) []*yaml.Node {
+	if n.Kind != yaml.SequenceNode {
+		return nil
+	}
+	return n.Content
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/evofarm/evofarm/games"
 )
 
@@ -66,11 +68,11 @@ func (c *checker) awaitsVariable(name string) bool {
 // strategyOf takes, in an open schema, any name that a solver may turn out to have.
 func strategyOf(schema Schema, field func(fields) *string) parser {
 	known := oneOf(schema.Strategies, field)
-	return func(n *node) (value, error) {
+	return func(n *yaml.Node) (value, error) {
 		v, err := known(n)
-		if err == nil || !schema.Open || n.text == "" || strings.Trim(n.text, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+		if err == nil || !schema.Open || n.Value == "" || strings.Trim(n.Value, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
 			return v, err
 		}
-		return oneOf([]string{n.text}, field)(n)
+		return oneOf([]string{n.Value}, field)(n)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/text/pattern"
+	"github.com/evofarm/evofarm/internal/text/textcheck"
 )
 
 // File names the config file or preset that the settings came from, if any.
@@ -54,5 +55,5 @@ func emptyEnding(content []byte) (heading string, line int) {
 	if at == nil {
 		return "", 0
 	}
-	return string(lastHeading().Expand(nil, []byte("$1$2"), text, at)), lineAt(text, at[0])
+	return string(lastHeading().Expand(nil, []byte("$1$2"), text, at)), textcheck.LineAt(text, at[0])
 }

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/viper"
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/evofarm/evofarm/internal/text/textcheck"
 )
 
 // maxBrackets bounds nesting before the TOML library sees it, as the library
@@ -16,62 +19,53 @@ import (
 // and comments, and no real config comes near it.
 const maxBrackets = 50000
 
-// positioned is an error of the TOML library that knows its place.
-type positioned interface {
-	error
-	Position() (line, column int)
-}
-
-// parseTOML calls viper's decoder directly: ReadConfig would go on to merge
-// keys that differ only in case.
-func parseTOML(data []byte) (*node, error) {
-	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
-		return nil, &syntaxError{0, fmt.Sprintf("more than %d brackets", maxBrackets), "check the nesting, or use YAML"}
-	}
-	decoder, err := viper.NewCodecRegistry().Decoder("toml")
-	if err != nil {
-		return nil, err
+// parseTOML returns nodes without lines, since the library gives one only for a syntax error.
+func parseTOML(text []byte) (*yaml.Node, *textcheck.Fault) {
+	if bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > maxBrackets {
+		return nil, &textcheck.Fault{Cause: fmt.Sprintf("more than %d brackets", maxBrackets), Cure: "check the nesting, or use YAML"}
 	}
 	decoded := map[string]any{}
-	if err := decoder.Decode(data, decoded); err != nil {
-		broken := &syntaxError{cause: strings.TrimPrefix(err.Error(), "toml: "), cure: "write each key once, as KEY = VALUE, with text and durations in quotes"}
-		if place, ok := errors.AsType[positioned](err); ok {
-			broken.line, _ = place.Position()
+	if err := toml.Unmarshal(text, &decoded); err != nil {
+		fault := &textcheck.Fault{
+			Cause: strings.TrimPrefix(err.Error(), "toml: "),
+			Cure:  "write each key once, as KEY = VALUE, with text and durations in quotes",
 		}
-		return nil, broken
+		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+			fault.Line, _ = located.Position()
+		}
+		return nil, fault
 	}
 	return convertTOML(decoded, 0)
 }
 
-func convertTOML(decoded any, depth int) (*node, error) {
+func convertTOML(decoded any, depth int) (*yaml.Node, *textcheck.Fault) {
 	if depth > maxDepth {
 		return nil, tooDeep(0)
 	}
+	n := &yaml.Node{}
+	var children []any
 	switch decoded := decoded.(type) {
 	case map[string]any:
-		section := &node{kind: sectionNode}
+		n.Kind = yaml.MappingNode
 		for _, name := range slices.Sorted(maps.Keys(decoded)) {
-			content, err := convertTOML(decoded[name], depth+1)
-			if err != nil {
-				return nil, err
-			}
-			section.members = append(section.members, member{name: name, value: content})
+			children = append(children, name, decoded[name])
 		}
-		return section, nil
 	case []any:
-		list := &node{kind: listNode}
-		for _, child := range decoded {
-			item, err := convertTOML(child, depth+1)
-			if err != nil {
-				return nil, err
-			}
-			list.items = append(list.items, item)
-		}
-		return list, nil
+		n.Kind = yaml.SequenceNode
+		children = decoded
 	case int64, float64:
-		return &node{kind: numberNode, text: fmt.Sprint(decoded)}, nil
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!float", Value: fmt.Sprint(decoded)}, nil
 	case bool:
-		return &node{kind: booleanNode, text: fmt.Sprint(decoded)}, nil
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: fmt.Sprint(decoded)}, nil
+	default:
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: fmt.Sprint(decoded)}, nil
 	}
-	return &node{kind: textNode, text: fmt.Sprint(decoded)}, nil
+	for _, child := range children {
+		converted, fault := convertTOML(child, depth+1)
+		if fault != nil {
+			return nil, fault
+		}
+		n.Content = append(n.Content, converted)
+	}
+	return n, nil
 }

@@ -12,7 +12,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/evofarm/evofarm/internal/text/pattern"
+	"github.com/evofarm/evofarm/internal/text/textcheck"
 )
 
 // A value has passed its key's checks.
@@ -34,7 +37,7 @@ func (v value) plain() string {
 }
 
 // A parser checks what a user gave for a key. Its errors name the cure.
-type parser func(*node) (value, error)
+type parser func(*yaml.Node) (value, error)
 
 func numberValue(text string, store func(fields)) value {
 	return value{yaml: text, json: json.RawMessage(text), store: store}
@@ -47,15 +50,15 @@ func textValue(text string, field func(fields) *string) value {
 // whole is an integer in a range that starts at 0 or above.
 func whole[T int | int64 | uint64](least, most T, field func(fields) *T) parser {
 	want := fmt.Sprintf("a whole number from %d to %d", least, most)
-	return func(n *node) (value, error) {
+	return func(n *yaml.Node) (value, error) {
 		number, err := readNumber(n, want)
 		if err != nil {
 			return value{}, err
 		}
 		if number != math.Trunc(number) {
-			return value{}, fmt.Errorf("%s is a fraction; give %s", clip(n.text), want)
+			return value{}, fmt.Errorf("%s is a fraction; give %s", clip(n.Value), want)
 		}
-		exact, err := parseUnsigned(n.text)
+		exact, err := parseUnsigned(n.Value)
 		// A spelling such as 2e5 is only exact up to 2^53.
 		if err != nil && number >= 0 && number < 1<<53 {
 			exact = uint64(number)
@@ -71,13 +74,13 @@ func whole[T int | int64 | uint64](least, most T, field func(fields) *T) parser 
 // weight is a number from 0 up, with fractions.
 func weight(most float64, field func(fields) *float64) parser {
 	want := "a number from 0 to " + formatNumber(most)
-	return func(n *node) (value, error) {
+	return func(n *yaml.Node) (value, error) {
 		number, err := readNumber(n, want)
 		switch {
 		case err != nil:
 			return value{}, err
 		case number < 0:
-			return value{}, fmt.Errorf("%s is negative; give %s", clip(n.text), want)
+			return value{}, fmt.Errorf("%s is negative; give %s", clip(n.Value), want)
 		case number > most:
 			return value{}, outOfRange(n, want)
 		}
@@ -89,11 +92,11 @@ func weight(most float64, field func(fields) *float64) parser {
 func duration(most time.Duration, field func(fields) *time.Duration) parser {
 	const least = time.Millisecond
 	want := fmt.Sprintf("a duration from %s to %s", formatDuration(least), formatDuration(most))
-	return func(n *node) (value, error) {
-		if n.kind != untypedNode && n.kind != textNode && n.kind != numberNode {
+	return func(n *yaml.Node) (value, error) {
+		if kindOf(n) != untypedNode && kindOf(n) != textNode && kindOf(n) != numberNode {
 			return value{}, wrongType(n, want)
 		}
-		text := strings.TrimSpace(n.text)
+		text := strings.TrimSpace(n.Value)
 		if _, err := time.ParseDuration(text + "s"); err == nil && strings.Trim(text, "+-.0123456789") == "" {
 			return value{}, fmt.Errorf("%[1]s has no unit; write %[1]ss for seconds, or use ms, m or h", clip(text))
 		}
@@ -111,26 +114,26 @@ func duration(most time.Duration, field func(fields) *time.Duration) parser {
 
 func oneOf(choices []string, field func(fields) *string) parser {
 	want := "one of " + strings.Join(choices, ", ")
-	return func(n *node) (value, error) {
-		if n.kind != untypedNode && n.kind != textNode {
+	return func(n *yaml.Node) (value, error) {
+		if kindOf(n) != untypedNode && kindOf(n) != textNode {
 			return value{}, wrongType(n, want)
 		}
-		if !slices.Contains(choices, n.text) {
-			return value{}, fmt.Errorf("%q is not %s; did you mean %s?", clip(n.text), want, nearest(n.text, ".", choices))
+		if !slices.Contains(choices, n.Value) {
+			return value{}, fmt.Errorf("%q is not %s; did you mean %s?", clip(n.Value), want, nearest(n.Value, ".", choices))
 		}
-		return textValue(n.text, field), nil
+		return textValue(n.Value, field), nil
 	}
 }
 
 func boolean(field func(fields) *bool) parser {
 	const want = "true or false"
-	return func(n *node) (value, error) {
-		if n.kind != untypedNode && n.kind != booleanNode {
+	return func(n *yaml.Node) (value, error) {
+		if kindOf(n) != untypedNode && kindOf(n) != booleanNode {
 			return value{}, wrongType(n, want)
 		}
-		truth, err := strconv.ParseBool(strings.TrimSpace(n.text))
+		truth, err := strconv.ParseBool(strings.TrimSpace(n.Value))
 		if err != nil {
-			return value{}, fmt.Errorf("%q is not %s", clip(n.text), want)
+			return value{}, fmt.Errorf("%q is not %s", clip(n.Value), want)
 		}
 		return numberValue(strconv.FormatBool(truth), func(f fields) { *field(f) = truth }), nil
 	}
@@ -141,11 +144,11 @@ var decimal = pattern.Lazy(`^-?[0-9]{1,19}(\.[0-9]{1,18})?$`)
 // target stays text, since only a problem's game knows where its decimal point is.
 func target(field func(fields) *string) parser {
 	const want = "a score such as 1200 or -3.5, or " + TargetKnown
-	return func(n *node) (value, error) {
-		if n.kind != untypedNode && n.kind != numberNode && n.kind != textNode {
+	return func(n *yaml.Node) (value, error) {
+		if kindOf(n) != untypedNode && kindOf(n) != numberNode && kindOf(n) != textNode {
 			return value{}, wrongType(n, want)
 		}
-		text := strings.TrimSpace(n.text)
+		text := strings.TrimSpace(n.Value)
 		if text != "" && text != TargetKnown && !decimal().MatchString(text) {
 			return value{}, fmt.Errorf("%q is not %s", clip(text), want)
 		}
@@ -154,21 +157,21 @@ func target(field func(fields) *string) parser {
 }
 
 func text(field func(fields) *string) parser {
-	return func(n *node) (value, error) {
+	return func(n *yaml.Node) (value, error) {
 		given, err := readText(n)
 		return textValue(given, field), err
 	}
 }
 
 func filePath(field func(fields) *string) parser {
-	return func(n *node) (value, error) {
+	return func(n *yaml.Node) (value, error) {
 		text, err := readPath(n)
 		return textValue(text, field), err
 	}
 }
 
 func folder(field func(fields) *string) parser {
-	return func(n *node) (value, error) {
+	return func(n *yaml.Node) (value, error) {
 		text, err := readPath(n)
 		if err != nil {
 			return value{}, err
@@ -181,7 +184,7 @@ func folder(field func(fields) *string) parser {
 }
 
 // readPath refuses what would put files in a place that nobody meant.
-func readPath(n *node) (string, error) {
+func readPath(n *yaml.Node) (string, error) {
 	text, err := readText(n)
 	switch {
 	case strings.ContainsFunc(text, unicode.IsControl):
@@ -194,18 +197,19 @@ func readPath(n *node) (string, error) {
 
 func textList(store func(fields, []string)) parser {
 	const want = `a list of texts, such as ["one", "two"]`
-	return func(n *node) (value, error) {
-		if n.kind == untypedNode {
-			var err error
-			if n, err = splitList(n.text); err != nil {
+	return func(n *yaml.Node) (value, error) {
+		if kindOf(n) == untypedNode {
+			var fault *textcheck.Fault
+			n, fault = splitList(n.Value)
+			if fault != nil {
 				return value{}, fmt.Errorf("is not a well-formed list; give %s", want)
 			}
 		}
-		if n.kind != listNode {
+		if kindOf(n) != listNode {
 			return value{}, wrongType(n, want)
 		}
-		list := make([]string, len(n.items))
-		for i, item := range n.items {
+		list := make([]string, len(n.Content))
+		for i, item := range n.Content {
 			var err error
 			if list[i], err = readText(item); err != nil {
 				return value{}, fmt.Errorf("item %d %w", i+1, err)
@@ -217,48 +221,48 @@ func textList(store func(fields, []string)) parser {
 }
 
 // splitList reads a list from a flag or variable: either a,b or ["a", "b"].
-func splitList(text string) (*node, error) {
+func splitList(text string) (*yaml.Node, *textcheck.Fault) {
 	text = strings.TrimSpace(text)
 	if strings.HasPrefix(text, "[") {
 		return parseYAML([]byte(text))
 	}
-	list := &node{kind: listNode}
+	list := &yaml.Node{Kind: yaml.SequenceNode}
 	if text != "" {
 		for item := range strings.SplitSeq(text, ",") {
-			list.items = append(list.items, untyped(strings.TrimSpace(item)))
+			list.Content = append(list.Content, untyped(strings.TrimSpace(item)))
 		}
 	}
 	return list, nil
 }
 
 // readText never repeats the text in an error, since it may be a secret.
-func readText(n *node) (string, error) {
-	switch n.kind {
+func readText(n *yaml.Node) (string, error) {
+	switch kindOf(n) {
 	case numberNode, booleanNode:
-		return "", fmt.Errorf("is %s, not text; put it in quotes", n.kind)
+		return "", fmt.Errorf("is %s, not text; put it in quotes", kindOf(n))
 	case listNode, sectionNode:
 		return "", wrongType(n, "text")
 	}
-	if !utf8.ValidString(n.text) {
+	if !utf8.ValidString(n.Value) {
 		return "", errors.New("is not valid UTF-8; give it in that encoding")
 	}
-	return n.text, nil
+	return n.Value, nil
 }
 
-func readNumber(n *node, want string) (float64, error) {
-	if n.kind != untypedNode && n.kind != numberNode && n.kind != textNode {
+func readNumber(n *yaml.Node, want string) (float64, error) {
+	if kindOf(n) != untypedNode && kindOf(n) != numberNode && kindOf(n) != textNode {
 		return 0, wrongType(n, want)
 	}
-	number, err := strconv.ParseFloat(strings.TrimSpace(n.text), 64)
-	if exact, notWhole := parseUnsigned(n.text); notWhole == nil {
+	number, err := strconv.ParseFloat(strings.TrimSpace(n.Value), 64)
+	if exact, notWhole := parseUnsigned(n.Value); notWhole == nil {
 		number = float64(exact)
 		err = nil
 	}
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return 0, fmt.Errorf("%q is not a number; give %s", clip(n.text), want)
+		return 0, fmt.Errorf("%q is not a number; give %s", clip(n.Value), want)
 	}
-	if n.kind == textNode {
-		return 0, fmt.Errorf("%q is text, not a number; remove the quotes", clip(n.text))
+	if kindOf(n) == textNode {
+		return 0, fmt.Errorf("%q is text, not a number; remove the quotes", clip(n.Value))
 	}
 	return number, nil
 }
@@ -272,10 +276,10 @@ func parseUnsigned(text string) (uint64, error) {
 	return strconv.ParseUint(text, 10, 64)
 }
 
-func wrongType(n *node, want string) error {
-	return fmt.Errorf("is %s; give %s", n.kind, want)
+func wrongType(n *yaml.Node, want string) error {
+	return fmt.Errorf("is %s; give %s", kindOf(n), want)
 }
 
-func outOfRange(n *node, want string) error {
-	return fmt.Errorf("%s is out of range; give %s", clip(n.text), want)
+func outOfRange(n *yaml.Node, want string) error {
+	return fmt.Errorf("%s is out of range; give %s", clip(n.Value), want)
 }

@@ -49,7 +49,7 @@ func TestBadData(t *testing.T) {
 		`"1"`:               "data is made of",
 		`{"pair":[1]}`:      "data is made of",
 		`[{"signal":"00"}]`: "data is made of",
-		"1 2":               "more follows",
+		"1 2":               "'2' in column 3",
 
 		strings.Repeat("[", 1_000_000):                        "not valid JSON",
 		strings.Repeat("[", 5000) + strings.Repeat("]", 5000): "nests too deep",

@@ -14,6 +14,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/pattern"
+	"github.com/evofarm/evofarm/internal/text/textcheck"
 )
 
 // Scores are by the name in the file: that of a problem or of its file, either
@@ -70,7 +71,11 @@ type entry struct {
 }
 
 func parse(data []byte, column string) (Scores, error) {
-	t, err := readTable(games.PlainText(data), column)
+	text := games.PlainText(data)
+	if zero := textcheck.ZeroByte(text); zero != nil {
+		return nil, faultf(zero.Line, "the text is not UTF-8: %v", zero)
+	}
+	t, err := readTable(text, column)
 	if err != nil {
 		return nil, err
 	}

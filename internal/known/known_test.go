@@ -71,6 +71,7 @@ var refusals = map[string]string{
 	"map,best,note\na,1,234,x":            `k:2: there are more cells than titles`,
 	"b\t1\ncaf\xe9\t1303\n":               `k:2: the text is not UTF-8`,
 	"# nothing\n":                         `k: is empty`,
+	"a\x00,\x001\x00":                     `k:1: the text is not UTF-8: it has zero bytes, so it is binary, or UTF-16 with no byte order mark`,
 	"PK\x03\x04\x00":                      `k:1: the text is not UTF-8`,
 }
 

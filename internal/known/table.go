@@ -182,7 +182,7 @@ func (t table) entries() (entries []entry, _ error) {
 		switch {
 		case slices.Equal(r.cells, t.header.cells):
 			// Two files were joined.
-		case !utf8.ValidString(name) || strings.ContainsRune(name, 0):
+		case !utf8.ValidString(name):
 			return nil, faultf(r.line, "the text is not UTF-8; save the file as CSV UTF-8")
 		case len(r.cells) == 1:
 			return nil, faultf(r.line, "%.80q has no score; put a tab or a comma and then the score or -, or start the line with #", r.cell(0))

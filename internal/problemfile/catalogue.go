@@ -2,10 +2,10 @@
 // belongs to, and how to load and judge a whole file of one or more parts.
 //
 //	catalogue.go         the games, and which of them claims a file
-//	sheet.go, judge.go   a loaded file and its parts; the verdict on a submission
+//	loaded.go, judge.go  a loaded file and its parts; the verdict on a submission
 //	names.go, bundle.go  which problem an answer is for, by its name or by its content
 //	recording.go         recorded matches
-//	errors.go, forms.go  unusable files and panics; hints from a file's first bytes
+//	errors.go, flaw.go   unusable files and panics; why no game can read a file
 package problemfile
 
 import (

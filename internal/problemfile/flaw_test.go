@@ -8,29 +8,22 @@ import (
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
-func TestAWrongFormIsNamedWhateverTheFileWasFor(t *testing.T) {
+func TestUTF16WithNoMarkIsNamedWhateverTheFileWasFor(t *testing.T) {
 	all := problemfile.Catalogue{toygame.Tour{}, toygame.Tug{}}
 	town, err := problemfile.Load(t.Context(), toygame.Tour{}, toygame.Cities("town", 3, 1), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for data, want := range map[string]string{
-		`{\rtf1\ansi 2 1 0}`:                    "rich text",
-		"PK\x03\x04\x14\x00":                    "zip archive",
-		"\x00\x05\x16\x07\x00\x02":              "macOS",
-		"\n\n<!DOCTYPE html>\n<html>":           "web page",
-		"version https://git-lfs.example/spec/": "git lfs pull",
-	} {
-		file := games.File{Name: "download", Data: []byte(data)}
-		_, err := all.Identify(file, "")
-		expectError(t, err, problemfile.ErrUnrecognised, want)
-		_, err = problemfile.Load(t.Context(), toygame.Tug{}, file, nil)
-		expectError(t, err, problemfile.ErrUnusable, want)
-		_, err = town.Judge(t.Context(), file.Data)
-		expectError(t, err, games.ErrInvalid, want)
-		_, err = all.Recording(t.Context(), file, "")
-		expectError(t, err, problemfile.ErrNoRecording, want)
-	}
+	const want = "UTF-16 with no byte order mark"
+	file := games.File{Name: "download", Data: []byte("2\x00 \x001\x00 \x000\x00")}
+	_, err = all.Identify(file, "")
+	expectError(t, err, problemfile.ErrUnrecognised, want)
+	_, err = problemfile.Load(t.Context(), toygame.Tour{}, file, nil)
+	expectError(t, err, problemfile.ErrUnusable, want)
+	_, err = town.Judge(t.Context(), file.Data)
+	expectError(t, err, games.ErrInvalid, want)
+	_, err = all.Recording(t.Context(), file, "")
+	expectError(t, err, problemfile.ErrNoRecording, want)
 }
 
 func TestBrokenTextIsWhyNoGameRecognisesIt(t *testing.T) {

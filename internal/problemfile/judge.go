@@ -46,7 +46,7 @@ type Report struct {
 func (s *Loaded) Judge(ctx context.Context, submission []byte) (Report, error) {
 	all, err := s.SplitAll(submission)
 	if err != nil {
-		return Report{}, withForm(err, submission)
+		return Report{}, withEncoding(err, submission)
 	}
 	repeated := 0
 	for part, answers := range all {
@@ -56,12 +56,11 @@ func (s *Loaded) Judge(ctx context.Context, submission []byte) (Report, error) {
 		}
 	}
 	report, err := s.judgeParts(all, func(part Part, answer []byte) (games.Verdict, error) { return part.Judge(ctx, answer) })
-	report.hintAtForm(submission)
 	if repeated > 0 {
 		report.Warnings = append(report.Warnings,
 			"it has several answers to "+plural.Of(repeated, "part")+"; the rules count only the last, but import keeps the best")
 	}
-	return report, withForm(err, submission)
+	return report, withEncoding(err, submission)
 }
 
 // A JudgeFunc scores one answer to one part.
@@ -72,17 +71,10 @@ type JudgeFunc func(part Part, answer []byte) (games.Verdict, error)
 func (s *Loaded) JudgeAll(submission []byte, judge JudgeFunc) (Report, error) {
 	all, err := s.SplitAll(submission)
 	if err != nil {
-		return Report{}, withForm(err, submission)
+		return Report{}, withEncoding(err, submission)
 	}
 	report, err := s.judgeParts(all, judge)
-	report.hintAtForm(submission)
-	return report, withForm(err, submission)
-}
-
-func (r *Report) hintAtForm(submission []byte) {
-	if cure := wrongForm(submission); cure != "" && len(r.Warnings) > 0 {
-		r.Warnings = append(r.Warnings, cure)
-	}
+	return report, withEncoding(err, submission)
 }
 
 // SplitAll returns a submission's answers by part, with the one that counts last.

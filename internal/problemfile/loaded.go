@@ -40,7 +40,7 @@ func Load(ctx context.Context, game games.Game, file games.File, options games.O
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		return nil, Unusable(file.Name, withForm(err, file.Data))
+		return nil, Unusable(file.Name, withEncoding(err, file.Data))
 	}
 	return sheet, nil
 }

@@ -60,7 +60,7 @@ func (c Catalogue) readRecording(ctx context.Context, file games.File, name stri
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = withForm(err, plain.Data) }()
+	defer func() { err = withEncoding(err, plain.Data) }()
 	var names []string
 	for _, game := range c {
 		recorded, ok := game.(games.Recorded)
@@ -80,7 +80,7 @@ func (c Catalogue) readRecording(ctx context.Context, file games.File, name stri
 	if len(names) == 0 {
 		return nil, ErrNoRecording
 	}
-	if cause := brokenText(plain); cause != "" {
+	if cause := Flaw(plain); cause != "" {
 		return nil, fmt.Errorf("%w (%s); %s", ErrNoRecording, strings.Join(names, ", "), cause)
 	}
 	return nil, fmt.Errorf("%w (%s)", ErrNoRecording, strings.Join(names, ", "))

@@ -27,20 +27,20 @@ func TestFormsOfOneDocument(t *testing.T) {
 	}
 }
 
-func TestSlipsAreNamedWithTheirCure(t *testing.T) {
+func TestFaultsAreNamedWithTheirPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                        "it is empty",
-		"{\"speed\": 1,\n}":          "line 2: it is not valid JSON: '}' in column 1; remove the comma before it",
-		"{\n  // fast\n}":            "line 2: it is not valid JSON: '/' in column 3; remove the comment",
+		"{\"speed\": 1,\n}":          "line 2: it is not valid JSON: unexpected '}' in column 1",
+		"{\n  // fast\n}":            "line 2: it is not valid JSON: unexpected '/' in column 3",
 		`{“speed”: 1}`:               "'“' in column 2; use plain double quotes",
 		`{'speed': 1}`:               "use plain double quotes",
-		"{\"é\":\u00A01}":            `'\u00a0' in column 6; remove it`,
-		`{"about": "C:\maps"}`:       "double each backslash",
+		"{\"é\":\u00A01}":            `'\u00a0' in column 6`,
+		`{"about": "C:\maps"}`:       "'m' in column 15",
 		"{\"speed\": 1\n\n":          "line 1: it is not valid JSON: it ends too soon",
 		`{"about": "cut`:             "it ends too soon",
-		"{}\n{}":                     "line 2: it is not valid JSON: '{' in column 1; more follows",
-		"{}\x00":                     `'\x00' in column 3; more follows`,
-		`{"speed": 2,5}`:             "'5' in column 13; check the commas",
+		"{}\n{}":                     "line 2: it is not valid JSON: unexpected '{' in column 1",
+		"{}\x00":                     "UTF-16 with no byte order mark",
+		`{"speed": 2,5}`:             "'5' in column 13",
 		`{"speed": "2,5"}`:           `speed: is not a number from 0 to 9, but the text "2,5"`,
 		`{"speed": 1, "speed": 2.5}`: "speed: is given twice; keep one",
 		`{"Speed": 1}`:               "Speed: is unknown; choose from about, speed",

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/evofarm/evofarm/internal/text/textcheck"
 )
 
 // A SyntaxError says where a text stops being JSON. Its message leaves out the
@@ -27,16 +27,24 @@ func CheckSyntax(text []byte) *SyntaxError {
 	if json.Valid(text) {
 		return nil
 	}
-	// The error's offset is then past the text only if the text ends too soon.
+	if fault := textcheck.ZeroByte(text); fault != nil {
+		return &SyntaxError{fault.Line, fault.Cause, fault.Cure}
+	}
+	// With one more byte, the error's offset is past the text only if the text ends too soon.
 	padded := slices.Concat(text, []byte{0})
 	broken, _ := errors.AsType[*json.SyntaxError](json.Unmarshal(padded, new(json.RawMessage)))
-	before, rest := text[:broken.Offset-1], text[broken.Offset-1:]
+	before := text[:broken.Offset-1]
+	rest := text[broken.Offset-1:]
 	if len(bytes.TrimSpace(rest)) == 0 {
-		return &SyntaxError{lastLine(bytes.TrimRight(before, " \t\n")), endsTooSoon, "close each quote and bracket, or copy it again"}
+		return &SyntaxError{textcheck.LineAt(text, len(bytes.TrimRight(before, " \t\n"))), endsTooSoon, "close each quote and bracket, or copy it again"}
 	}
 	char, _ := utf8.DecodeRune(rest)
 	column := 1 + utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
-	return &SyntaxError{lastLine(before), fmt.Sprintf("%q in column %d", char, column), cureOf(bytes.TrimSpace(before), char, broken.Error())}
+	return &SyntaxError{
+		Line:  textcheck.LineAt(text, len(before)),
+		Cause: fmt.Sprintf("unexpected %q in column %d", char, column),
+		Cure:  "use plain double quotes, and check the commas, brackets and backslashes",
+	}
 }
 
 // CheckLine is CheckSyntax for one of many JSON lines.
@@ -49,27 +57,4 @@ func CheckLine(line []byte) error {
 		broken.Cure = "each line must hold one whole object"
 	}
 	return broken
-}
-
-func lastLine(text []byte) int { return 1 + bytes.Count(text, []byte("\n")) }
-
-// cureOf knows the slips of those who type JSON, or paste it from a document.
-func cureOf(before []byte, char rune, complaint string) string {
-	switch {
-	case strings.Contains(complaint, "escape"):
-		return "double each backslash"
-	case strings.Contains(complaint, "exceeded max depth"):
-		return "nest it less deeply"
-	case char == '/' || char == '#':
-		return "remove the comment"
-	case (char == '}' || char == ']') && bytes.HasSuffix(before, []byte(",")):
-		return "remove the comma before it"
-	case char != '"' && unicode.Is(unicode.Quotation_Mark, char):
-		return `use plain double quotes, as in "name"`
-	case json.Valid(before):
-		return "more follows the first value, so remove that"
-	case char > unicode.MaxASCII && !unicode.IsLetter(char):
-		return "remove it, or type it again in plain text"
-	}
-	return "check the commas, quotes and brackets"
 }

@@ -7,27 +7,25 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/evofarm/evofarm/internal/text/pattern"
+	"github.com/evofarm/evofarm/internal/text/textcheck"
 )
-
-// A Fault is what keeps a text from being read as it was meant.
-type Fault struct {
-	Line        int
-	Cause, Cure string
-}
 
 // hardSpace finds a no-break space where YAML needs a plain one. It comes with
 // text from a web page, and would become part of a key or a value.
 var hardSpace = pattern.Lazy(`(?m)^(?:[ -]*|[^#"'\n]*:[ ]*)\x{A0}`)
 
-// Parse returns the top of a text's only document, or nil if it has none.
-func Parse(text []byte) (*yaml.Node, *Fault) {
+// Parse returns the top of a text's only document, or nil if it has none. The
+// text has been through games.PlainText.
+func Parse(text []byte) (*yaml.Node, *textcheck.Fault) {
+	if fault := textcheck.Printable(text); fault != nil {
+		return nil, fault
+	}
 	if at := hardSpace().FindIndex(text); at != nil {
-		return nil, &Fault{lineAt(text, at[0]), "a no-break space", "type the line's spaces again"}
+		return nil, &textcheck.Fault{Line: textcheck.LineAt(text, at[0]), Cause: "a no-break space", Cure: "type the line's spaces again"}
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	var top *yaml.Node
@@ -41,7 +39,7 @@ func Parse(text []byte) (*yaml.Node, *Fault) {
 		case top == nil:
 			top = document.Content[0]
 		case document.Content[0].ShortTag() != "!!null":
-			return nil, &Fault{document.Line, "a second document", "remove the --- line"}
+			return nil, &textcheck.Fault{Line: document.Line, Cause: "a second document", Cure: "remove the --- line"}
 		}
 	}
 }
@@ -49,12 +47,12 @@ func Parse(text []byte) (*yaml.Node, *Fault) {
 var curlyQuoted = pattern.Lazy(`^[“”„‘’]`)
 
 // findCurlyQuote finds the quotes of a word processor, which YAML would keep as part of the value.
-func findCurlyQuote(node *yaml.Node) *Fault {
+func findCurlyQuote(node *yaml.Node) *textcheck.Fault {
 	if node == nil {
 		return nil
 	}
 	if node.Kind == yaml.ScalarNode && node.Style == 0 && curlyQuoted().MatchString(node.Value) {
-		return &Fault{node.Line, "a curly quote", `use plain ones, as in "text"`}
+		return &textcheck.Fault{Line: node.Line, Cause: "a curly quote", Cure: `use plain ones, as in "text"`}
 	}
 	for _, child := range node.Content {
 		if fault := findCurlyQuote(child); fault != nil {
@@ -70,28 +68,19 @@ var (
 )
 
 // faultOf recovers the line, which the library gives only within its message,
-// and not at all for line 1 or for a stray alias.
-func faultOf(err error, text []byte) *Fault {
-	fault := &Fault{1, strings.TrimPrefix(err.Error(), "yaml: "), `indent with spaces, and quote a value that starts with *, [ or { or holds a colon, as in "*.txt"`}
+// and not at all for line 1 or for an alias without an anchor. The line may be
+// that on which the faulty block begins.
+func faultOf(err error, text []byte) *textcheck.Fault {
+	fault := &textcheck.Fault{
+		Line:  1,
+		Cause: strings.TrimPrefix(err.Error(), "yaml: "),
+		Cure:  `from this line on, indent with spaces, and quote a value that has *, [, {, \ or a colon, as in '*.txt'`,
+	}
 	if found := numberedCause().FindStringSubmatch(fault.Cause); found != nil {
 		fault.Line, _ = strconv.Atoi(found[1])
 		fault.Cause = found[2]
 	} else if found := unknownAnchor().FindStringSubmatch(fault.Cause); found != nil {
-		fault.Line = lineAt(text, bytes.Index(text, []byte("*"+found[1])))
-		fault.Cause = "an alias without an anchor"
-	}
-	switch {
-	case strings.Contains(fault.Cause, "escape"), strings.Contains(fault.Cause, "hexdecimal"): // The library spells it so.
-		fault.Cure = "double each backslash, or use single quotes"
-	case strings.HasPrefix(fault.Cause, "did not find expected"): // The library gives the line on which the block began.
-		fault.Cause += ", on this line or below it"
-	case strings.Contains(fault.Cause, "UTF-8"):
-		fault.Line = lineAt(text, bytes.IndexRune(text, utf8.RuneError))
-		fault.Cure = "save the file as UTF-8"
+		fault.Line = textcheck.LineAt(text, bytes.Index(text, []byte("*"+found[1])))
 	}
 	return fault
-}
-
-func lineAt(text []byte, offset int) int {
-	return 1 + bytes.Count(text[:max(0, offset)], []byte("\n"))
 }
