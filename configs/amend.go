@@ -49,10 +49,10 @@ func (c *Config) Check(amendment Amendment) (Amendment, error) {
 }
 
 func (c *Config) assignmentOf(amendment Amendment) (assignment, error) {
-	k := c.table.byName[amendment.Key]
+	k := c.keyIndex.byName[amendment.Key]
 	switch {
 	case k == nil:
-		return assignment{}, c.table.unknown(amendment.Key)
+		return assignment{}, c.keyIndex.unknown(amendment.Key)
 	case !k.live():
 		return assignment{}, errors.New("is read only at the start; give it to the coordinator, and restart that")
 	case k.name == knownKey:
@@ -74,9 +74,9 @@ func (c *Config) placeOf(k *key) int {
 	return slices.IndexFunc(c.inForce, func(a assignment) bool { return a.key == k })
 }
 
-// Amend returns the settings with some checked amendments, and those of them
-// that still hold. One lapses when the value that it replaced has changed, so
-// that the latest change always wins, or when its key is gone.
+// Amend returns the settings with some checked amendments, and those of them that still hold.
+// An amendment lapses when the value that it replaced has changed, so that the latest change
+// always wins, or when its key is gone.
 func (c *Config) Amend(amendments []Amendment) (amended *Config, holding []Amendment) {
 	next := *c
 	next.inForce = slices.Clone(c.inForce)
@@ -95,13 +95,13 @@ func (c *Config) Amend(amendments []Amendment) (amended *Config, holding []Amend
 		}
 		holding = append(holding, amendment)
 	}
-	next.settle((*key).live)
+	next.derive((*key).live)
 	return &next, holding
 }
 
 // OverridesOf lists the globs of the overrides that set a key.
 func (c *Config) OverridesOf(key string) (globs []string) {
-	k := c.table.byName[strings.ToLower(strings.TrimSpace(key))]
+	k := c.keyIndex.byName[strings.ToLower(strings.TrimSpace(key))]
 	for _, o := range c.overrides {
 		if slices.ContainsFunc(o.settings, func(a assignment) bool { return a.key == k }) {
 			globs = append(globs, o.match)

@@ -22,9 +22,9 @@ const maxFaults = 100
 // A checker turns what users gave into assignments, and gathers the faults so
 // that all can be reported at once.
 type checker struct {
-	table  *table
-	faults []error
-	// awaited are the games that have keys given, but are not in the table.
+	keyIndex *keyIndex
+	faults   []error
+	// awaited are the games that have keys given, but are not in the schema.
 	awaited []string
 }
 

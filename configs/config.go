@@ -1,7 +1,7 @@
 // Package configs defines the farm's settings and their defaults, and loads
-// them from flags, the environment and a file.
+// them from flags, the environment and a file. It is not part of the released Go API.
 //
-// keys.go declares every key, and table.go finds them by name. A file becomes
+// keys.go declares every key, and keyindex.go finds them by name. A file becomes
 // a yaml.Node (file.go, yaml.go, toml.go), and then checked assignments
 // (document.go, checker.go, values.go), of which load.go picks those in force.
 // tuning.go gives one problem's settings, and write.go lists them all.
@@ -71,12 +71,12 @@ type Config struct {
 	NeedRestart []string
 
 	// What it was made from, so that it can be made again with changes.
-	table   *table
-	file    file
-	sources Sources
-	forced  []assignment
+	keyIndex *keyIndex
+	file     file
+	sources  Sources
+	forced   []assignment
 
-	// inForce has the winning assignment of every key, in the table's order.
+	// inForce has the winning assignment of every key, in the order of keyIndex.keys.
 	inForce   []assignment
 	overrides []override
 	// tunings are by game, before overrides. The entry for "" has no weights.

@@ -16,14 +16,14 @@ type document struct {
 	overrides []override
 }
 
-// An entry is one key of a file under its full dotted name, however it was nested.
-type entry struct {
+// A fileKey is one key of a file under its full dotted name, however it was nested.
+type fileKey struct {
 	name  string
 	line  int
 	value *yaml.Node
 }
 
-// A documentReader checks a file against the table.
+// A documentReader checks a file's keys and values.
 type documentReader struct {
 	*checker
 	file file
@@ -41,19 +41,19 @@ func (c *checker) readDocument(f file) document {
 	}
 	r := documentReader{c, f}
 	var doc document
-	r.eachEntry(root, "", func(e entry) {
-		if e.name == problemsKey {
-			doc.overrides = r.readOverrides(e)
-		} else if a, ok := r.readSetting(e, "", problemsKey); ok {
+	r.eachKey(root, "", func(given fileKey) {
+		if given.name == problemsKey {
+			doc.overrides = r.readOverrides(given)
+		} else if a, ok := r.readSetting(given, "", problemsKey); ok {
 			doc.settings = append(doc.settings, a)
 		}
 	})
 	return doc
 }
 
-// eachEntry visits the keys of a section in order, and refuses doubled ones.
-// within goes before their names in messages.
-func (r documentReader) eachEntry(root *yaml.Node, within string, visit func(entry)) {
+// eachKey visits the keys of a section in order, and refuses doubled ones. within goes before
+// their names in messages.
+func (r documentReader) eachKey(root *yaml.Node, within string, visit func(fileKey)) {
 	// A section may be reopened under another spelling, as in "job.time" beside
 	// "job", but a key may be set only once.
 	set := map[string]int{}
@@ -61,69 +61,69 @@ func (r documentReader) eachEntry(root *yaml.Node, within string, visit func(ent
 	walk = func(section *yaml.Node, prefix string) {
 		siblings := map[string]int{}
 		for name, value := range pairs(section) {
-			e := entry{prefix + strings.ToLower(name.Value), name.Line, value}
+			given := fileKey{prefix + strings.ToLower(name.Value), name.Line, value}
 			switch {
-			case r.file.preset && r.table.lacksGame(e.name), r.awaits(e.name):
-			case r.doubled(e, siblings, within):
-			case r.opens(e):
-				walk(e.value, e.name+".")
-			case !r.doubled(e, set, within):
-				visit(e)
+			case r.file.preset && r.keyIndex.lacksGame(given.name), r.awaits(given.name):
+			case r.doubled(given, siblings, within):
+			case r.opens(given):
+				walk(given.value, given.name+".")
+			case !r.doubled(given, set, within):
+				visit(given)
 			}
 		}
 	}
 	walk(root, "")
 }
 
-// opens reports whether an entry is a section to look inside. A misspelt one is
-// opened too, as whole keys make better suggestions.
-func (r documentReader) opens(e entry) bool {
-	if r.table.isSection(e.name) {
-		return kindOf(e.value) == sectionNode || kindOf(e.value) == emptyNode
+// opens reports whether a key is a section to look inside. A misspelt one is opened too, as
+// whole keys make better suggestions.
+func (r documentReader) opens(given fileKey) bool {
+	if r.keyIndex.isSection(given.name) {
+		return kindOf(given.value) == sectionNode || kindOf(given.value) == emptyNode
 	}
-	known := r.table.byName[e.name] != nil || e.name == problemsKey || e.name == matchKey
-	return !known && e.value.Kind == yaml.MappingNode && len(e.value.Content) > 0 && len(e.name) < longestName
+	known := r.keyIndex.byName[given.name] != nil || given.name == problemsKey || given.name == matchKey
+	return !known && given.value.Kind == yaml.MappingNode && len(given.value.Content) > 0 && len(given.name) < maxNameLength
 }
 
-// doubled refuses an entry whose name is in lines, and else adds it.
-func (r documentReader) doubled(e entry, lines map[string]int, within string) bool {
-	first, found := lines[e.name]
+// doubled refuses a key whose name is already in lines. Otherwise it adds the name.
+func (r documentReader) doubled(given fileKey, lines map[string]int, within string) bool {
+	first, found := lines[given.name]
 	switch {
 	case !found:
-		lines[e.name] = e.line
+		lines[given.name] = given.line
 	case first == 0:
-		r.refuseEntry(e, within, errors.New("is given twice; keep one"))
+		r.refuseFileKey(given, within, errors.New("is given twice; keep one"))
 	default:
-		r.refuseEntry(e, within, fmt.Errorf("is given twice, first on line %d; keep one", first))
+		r.refuseFileKey(given, within, fmt.Errorf("is given twice, first on line %d; keep one", first))
 	}
 	return found
 }
 
-// readSetting checks an entry. special is the other name that is valid beside it.
-func (r documentReader) readSetting(e entry, within, special string) (assignment, bool) {
-	k := r.table.byName[e.name]
+// readSetting checks one key. special is a name that is valid in this section but is no setting.
+func (r documentReader) readSetting(given fileKey, within, special string) (assignment, bool) {
+	k := r.keyIndex.byName[given.name]
 	switch {
 	case r.full():
 	case k != nil:
-		return r.assign(k, e.value, r.file.place(e.line), within)
-	case len(e.value.Content) == 0 && e.value.Value == "":
+		return r.assign(k, given.value, r.file.place(given.line), within)
+	case len(given.value.Content) == 0 && given.value.Value == "":
 		// With nothing in it, a section may have been meant.
-		r.refuseEntry(e, within, r.table.unknown(e.name, append([]string{special}, r.table.sections...)...))
+		r.refuseFileKey(given, within, r.keyIndex.unknown(given.name, append([]string{special}, r.keyIndex.sections...)...))
 	default:
-		r.refuseEntry(e, within, r.table.unknown(e.name, special))
+		r.refuseFileKey(given, within, r.keyIndex.unknown(given.name, special))
 	}
 	return assignment{}, false
 }
 
-func (r documentReader) readOverrides(list entry) []override {
+func (r documentReader) readOverrides(list fileKey) []override {
 	if kindOf(list.value) != listNode && kindOf(list.value) != emptyNode {
-		r.refuseEntry(list, "", wrongType(list.value, `a list whose entries start with "- match: GLOB"`))
+		r.refuseFileKey(list, "", wrongType(list.value, `a list whose entries start with "- match: GLOB"`))
 	}
 	var overrides []override
 	for i, item := range items(list.value) {
-		whole := entry{fmt.Sprintf("%s[%d]", problemsKey, i+1), item.Line, item}
+		whole := fileKey{fmt.Sprintf("%s[%d]", problemsKey, i+1), item.Line, item}
 		if kindOf(item) != sectionNode {
-			r.refuseEntry(whole, "", wrongType(item, `"match: GLOB" and the keys to override`))
+			r.refuseFileKey(whole, "", wrongType(item, `"match: GLOB" and the keys to override`))
 			continue
 		}
 		overrides = append(overrides, r.readOverride(whole))
@@ -131,27 +131,28 @@ func (r documentReader) readOverrides(list entry) []override {
 	return overrides
 }
 
-func (r documentReader) readOverride(whole entry) override {
+func (r documentReader) readOverride(whole fileKey) override {
 	var o override
-	within, hasMatch := whole.name+".", false
-	r.eachEntry(whole.value, within, func(e entry) {
-		switch k := r.table.byName[e.name]; {
-		case e.name == matchKey:
+	within := whole.name + "."
+	hasMatch := false
+	r.eachKey(whole.value, within, func(given fileKey) {
+		switch k := r.keyIndex.byName[given.name]; {
+		case given.name == matchKey:
 			var err error
-			if o.match, err = readGlob(e.value); err != nil {
-				r.refuseEntry(e, within, err)
+			if o.match, err = readGlob(given.value); err != nil {
+				r.refuseFileKey(given, within, err)
 			}
 			hasMatch = true
 		case k != nil && k.scope != perProblem:
-			r.refuseEntry(e, within, errors.New("holds for the whole run, not for one problem; move it to the top level"))
+			r.refuseFileKey(given, within, errors.New("holds for the whole run, not for one problem; move it to the top level"))
 		default:
-			if a, ok := r.readSetting(e, within, matchKey); ok {
+			if a, ok := r.readSetting(given, within, matchKey); ok {
 				o.settings = append(o.settings, a)
 			}
 		}
 	})
 	if !hasMatch {
-		r.refuseEntry(whole, "", errors.New(`has no match; add one, such as match: "contest*"`))
+		r.refuseFileKey(whole, "", errors.New(`has no match; add one, such as match: "contest*"`))
 	}
 	return o
 }
@@ -170,6 +171,6 @@ func readGlob(n *yaml.Node) (string, error) {
 	return norm.NFC.String(glob), nil // As problems' names are.
 }
 
-func (r documentReader) refuseEntry(e entry, within string, cause error) {
-	r.refuseKey(r.file.place(e.line), within+e.name, cause)
+func (r documentReader) refuseFileKey(given fileKey, within string, cause error) {
+	r.refuseKey(r.file.place(given.line), within+given.name, cause)
 }

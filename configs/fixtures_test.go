@@ -67,7 +67,7 @@ func exported(c *Config) Config {
 	fields.overrides = nil
 	fields.tunings = nil
 	fields.revision = ""
-	fields.table = nil
+	fields.keyIndex = nil
 	fields.file = file{}
 	fields.sources = Sources{}
 	fields.forced = nil

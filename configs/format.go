@@ -47,13 +47,13 @@ func oneLine(text string) string {
 	}, text)
 }
 
-// longestName is well above the length of any key.
-const longestName = 120
+// maxNameLength is well above the length of any key.
+const maxNameLength = 120
 
 // clip shortens a user's text for a message.
 func clip(text string) string {
-	if len(text) <= longestName {
+	if len(text) <= maxNameLength {
 		return text
 	}
-	return strings.ToValidUTF8(text[:longestName], "") + "..."
+	return strings.ToValidUTF8(text[:maxNameLength], "") + "..."
 }

@@ -172,9 +172,9 @@ func gameKeys(game games.Info) []key {
 		name = strings.ToLower(gamesSection + "." + game.Name + "." + group + "." + name)
 		keys = append(keys, key{name, fallback, perProblem, parse, help})
 	}
-	addWeights := func(group string, weights []games.Weight, most float64, list func(fields) []float64) {
+	addWeights := func(group string, weights []games.Weight, maxValue float64, list func(fields) []float64) {
 		for i, w := range weights {
-			add(group, w.Name, formatNumber(w.Default), w.Help, weight(most, func(f fields) *float64 { return &list(f)[i] }))
+			add(group, w.Name, formatNumber(w.Default), w.Help, weight(maxValue, func(f fields) *float64 { return &list(f)[i] }))
 		}
 	}
 	addWeights("replicate", game.Events, maxReplication, func(f fields) []float64 { return f.Replicate })

@@ -32,15 +32,15 @@ const configVariable = variablePrefix + "CONFIG"
 // Load reads and checks the settings. Its error has one line for each fault,
 // which names the place, the key and the cure.
 func Load(schema Schema, sources Sources) (*Config, error) {
-	c := &checker{table: newTable(schema)}
-	config := &Config{table: c.table, sources: sources}
+	c := &checker{keyIndex: newKeyIndex(schema)}
+	config := &Config{keyIndex: c.keyIndex, sources: sources}
 	var doc document
 	config.file, doc = c.readFile(sources.File)
 	config.Warnings, config.forced = c.readForced(sources)
 	if err := c.layer(config, doc); err != nil {
 		return nil, err
 	}
-	config.settle(func(*key) bool { return true })
+	config.derive(func(*key) bool { return true })
 	return config, nil
 }
 
@@ -50,26 +50,27 @@ func (c *checker) readForced(sources Sources) (warnings []string, forced []assig
 	return warnings, slices.Concat(variables, c.readFlags(sources.Flags))
 }
 
-// layer finds the assignments in force, from a file's and those that beat it.
+// layer sets the assignments in force from the defaults, the file, and the variables and flags.
 func (c *checker) layer(config *Config, doc document) error {
 	defaults := c.readDefaults()
 	if err := errors.Join(c.faults...); err != nil {
 		return err
 	}
-	config.overrides = yieldTo(config.forced, doc.overrides)
+	config.overrides = withoutForced(config.forced, doc.overrides)
 	config.Awaited = c.awaited
 	config.inForce = resolve(defaults, slices.Concat(doc.settings, config.forced))
 	return nil
 }
 
-// settle derives the tunings from the assignments in force, and the fields of some keys.
-func (c *Config) settle(include func(*key) bool) {
+// derive fills in the tunings, the revision and the fields of the included keys from the
+// assignments in force.
+func (c *Config) derive(include func(*key) bool) {
 	for _, a := range c.inForce {
 		if a.key.scope != perProblem && include(a.key) {
 			a.value.store(fields{Config: c})
 		}
 	}
-	c.tunings = baseTunings(c.table.schema.Games, c.inForce)
+	c.tunings = baseTunings(c.keyIndex.schema.Games, c.inForce)
 	c.revision = revisionOf(c.inForce, c.overrides)
 }
 
@@ -88,9 +89,9 @@ func resolve(defaults, given []assignment) []assignment {
 
 func (c *checker) readDefaults() []assignment {
 	var defaults []assignment
-	for i := range c.table.keys {
-		k := &c.table.keys[i]
-		if c.table.isSection(k.name) {
+	for i := range c.keyIndex.keys {
+		k := &c.keyIndex.keys[i]
+		if c.keyIndex.isSection(k.name) {
 			c.refuseKey("default", k.name, errors.New("is both a key and a section; rename the game's weight or option"))
 		}
 		if a, ok := c.assign(k, untyped(k.fallback), "default", ""); ok {
@@ -121,7 +122,7 @@ func (c *checker) readVariables(environment []string) (settings []assignment, wa
 		if !strings.HasPrefix(name, variablePrefix) || name == configVariable || c.awaitsVariable(name) {
 			continue
 		}
-		k := c.table.byVariable[name]
+		k := c.keyIndex.byVariable[name]
 		if k == nil {
 			warnings = append(warnings, fmt.Sprintf("%s is not a setting and is ignored; did you mean %s?", name, c.nearestVariable(name)))
 		} else if text != "" {
@@ -135,7 +136,7 @@ func (c *checker) readVariables(environment []string) (settings []assignment, wa
 
 func (c *checker) nearestVariable(name string) string {
 	endings := []string{strings.TrimPrefix(configVariable, variablePrefix)}
-	for _, key := range c.table.names {
+	for _, key := range c.keyIndex.names {
 		endings = append(endings, strings.TrimPrefix(variableName(key), variablePrefix))
 	}
 	return variablePrefix + nearest(strings.ToUpper(strings.TrimPrefix(name, variablePrefix)), "_", endings)
@@ -146,7 +147,7 @@ func (c *checker) readFlags(flags []Setting) []assignment {
 	for _, flag := range flags {
 		name := strings.ToLower(strings.TrimSpace(flag.Key))
 		from := cmp.Or(flag.Flag, "--set")
-		switch k := c.table.byName[name]; {
+		switch k := c.keyIndex.byName[name]; {
 		case k != nil:
 			if a, ok := c.assign(k, untyped(flag.Value), from, ""); ok {
 				settings = append(settings, a)
@@ -155,7 +156,7 @@ func (c *checker) readFlags(flags []Setting) []assignment {
 		case strings.HasPrefix(name, problemsKey):
 			c.refuseKey(from, name, errors.New("overrides cannot be given as flags; put them in a config file"))
 		default:
-			c.refuseKey(from, name, c.table.unknown(name))
+			c.refuseKey(from, name, c.keyIndex.unknown(name))
 		}
 	}
 	return settings

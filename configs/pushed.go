@@ -17,19 +17,19 @@ func (c *Config) WithGames(more []games.Info) (*Config, error) {
 	if len(more) == 0 {
 		return c, nil
 	}
-	schema := c.table.schema
+	schema := c.keyIndex.schema
 	replaced := func(game games.Info) bool {
 		return slices.ContainsFunc(more, func(other games.Info) bool { return other.Name == game.Name })
 	}
 	schema.Games = slices.Concat(slices.DeleteFunc(slices.Clone(schema.Games), replaced), more)
 
 	next := *c
-	checker := &checker{table: newTable(schema)}
+	checker := &checker{keyIndex: newKeyIndex(schema)}
 	var doc document
 	if c.file.name != "" {
 		doc = checker.readDocument(c.file)
 	}
-	next.table = checker.table
+	next.keyIndex = checker.keyIndex
 	next.Warnings, next.forced = checker.readForced(c.sources)
 	refused := errors.Join(checker.faults...)
 	checker.faults = nil
@@ -43,13 +43,13 @@ func (c *Config) WithGames(more []games.Info) (*Config, error) {
 			next.inForce[i].from = before.from
 		}
 	}
-	next.settle((*key).live)
+	next.derive((*key).live)
 	return &next, refused
 }
 
 // awaits reports whether a name is within a game that may yet be pushed, and notes that game.
 func (c *checker) awaits(name string) bool {
-	if !c.table.schema.Open || !c.table.lacksGame(name) {
+	if !c.keyIndex.schema.Open || !c.keyIndex.lacksGame(name) {
 		return false
 	}
 	if game := gameOf(name); !slices.Contains(c.awaited, game) {
@@ -61,8 +61,8 @@ func (c *checker) awaits(name string) bool {
 // awaitsVariable is awaits for a variable, in which a game's name has no clear end.
 func (c *checker) awaitsVariable(name string) bool {
 	within := func(section string) bool { return strings.HasPrefix(name, variableName(section+".")) }
-	return c.table.schema.Open && within(gamesSection) &&
-		!slices.ContainsFunc(c.table.gameNames(), func(game string) bool { return within(gamesSection + "." + game) })
+	return c.keyIndex.schema.Open && within(gamesSection) &&
+		!slices.ContainsFunc(c.keyIndex.gameNames(), func(game string) bool { return within(gamesSection + "." + game) })
 }
 
 // strategyOf takes, in an open schema, any name that a solver may turn out to have.

@@ -24,7 +24,7 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 		return nil, fmt.Errorf("%s: is empty, as if its saving had failed; to go back to the defaults, leave a comment in it", c.file.name)
 	}
 	next := *c
-	checker := &checker{table: c.table}
+	checker := &checker{keyIndex: c.keyIndex}
 	next.file.data = content
 	next.NeedRestart = nil
 	_, next.forced = checker.readForced(c.sources)
@@ -38,10 +38,11 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 	}
 	for i, before := range c.inForce {
 		if !before.key.live() && before.value.yaml != next.inForce[i].value.yaml {
-			next.inForce[i], next.NeedRestart = before, append(next.NeedRestart, before.key.name)
+			next.inForce[i] = before
+			next.NeedRestart = append(next.NeedRestart, before.key.name)
 		}
 	}
-	next.settle((*key).live)
+	next.derive((*key).live)
 	return &next, nil
 }
 

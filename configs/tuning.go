@@ -88,8 +88,8 @@ func baseTunings(all []games.Info, inForce []assignment) map[string]Tuning {
 	return tunings
 }
 
-// yieldTo sets aside what overrides say about keys that a flag or variable gave.
-func yieldTo(forced []assignment, overrides []override) []override {
+// withoutForced sets aside what overrides say about keys that a flag or variable gave.
+func withoutForced(forced []assignment, overrides []override) []override {
 	result := make([]override, len(overrides))
 	for i, o := range overrides {
 		result[i].match = o.match

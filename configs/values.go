@@ -48,8 +48,8 @@ func textValue(text string, field func(fields) *string) value {
 }
 
 // whole is an integer in a range that starts at 0 or above.
-func whole[T int | int64 | uint64](least, most T, field func(fields) *T) parser {
-	want := fmt.Sprintf("a whole number from %d to %d", least, most)
+func whole[T int | int64 | uint64](minValue, maxValue T, field func(fields) *T) parser {
+	want := fmt.Sprintf("a whole number from %d to %d", minValue, maxValue)
 	return func(n *yaml.Node) (value, error) {
 		number, err := readNumber(n, want)
 		if err != nil {
@@ -64,7 +64,7 @@ func whole[T int | int64 | uint64](least, most T, field func(fields) *T) parser 
 			exact = uint64(number)
 			err = nil
 		}
-		if err != nil || exact < uint64(least) || exact > uint64(most) {
+		if err != nil || exact < uint64(minValue) || exact > uint64(maxValue) {
 			return value{}, outOfRange(n, want)
 		}
 		return numberValue(strconv.FormatUint(exact, 10), func(f fields) { *field(f) = T(exact) }), nil
@@ -72,8 +72,8 @@ func whole[T int | int64 | uint64](least, most T, field func(fields) *T) parser 
 }
 
 // weight is a number from 0 up, with fractions.
-func weight(most float64, field func(fields) *float64) parser {
-	want := "a number from 0 to " + formatNumber(most)
+func weight(maxValue float64, field func(fields) *float64) parser {
+	want := "a number from 0 to " + formatNumber(maxValue)
 	return func(n *yaml.Node) (value, error) {
 		number, err := readNumber(n, want)
 		switch {
@@ -81,7 +81,7 @@ func weight(most float64, field func(fields) *float64) parser {
 			return value{}, err
 		case number < 0:
 			return value{}, fmt.Errorf("%s is negative; give %s", clip(n.Value), want)
-		case number > most:
+		case number > maxValue:
 			return value{}, outOfRange(n, want)
 		}
 		number = math.Abs(number) // -0 must not make a revision of its own.
@@ -89,9 +89,9 @@ func weight(most float64, field func(fields) *float64) parser {
 	}
 }
 
-func duration(most time.Duration, field func(fields) *time.Duration) parser {
-	const least = time.Millisecond
-	want := fmt.Sprintf("a duration from %s to %s", formatDuration(least), formatDuration(most))
+func duration(maxValue time.Duration, field func(fields) *time.Duration) parser {
+	const minValue = time.Millisecond
+	want := fmt.Sprintf("a duration from %s to %s", formatDuration(minValue), formatDuration(maxValue))
 	return func(n *yaml.Node) (value, error) {
 		if kindOf(n) != untypedNode && kindOf(n) != textNode && kindOf(n) != numberNode {
 			return value{}, wrongType(n, want)
@@ -104,7 +104,7 @@ func duration(most time.Duration, field func(fields) *time.Duration) parser {
 		if err != nil {
 			return value{}, fmt.Errorf("%q is not a duration; write it like 500ms, 30s or 1h30m", clip(text))
 		}
-		if length < least || length > most {
+		if length < minValue || length > maxValue {
 			return value{}, outOfRange(n, want)
 		}
 		text = formatDuration(length)

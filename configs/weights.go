@@ -20,35 +20,35 @@ const (
 // A Weight is the general value of one of a game's weights.
 type Weight struct {
 	Key string
-	// Value is from 0 to Most.
-	Value, Most float64
+	// Value is from 0 to Max.
+	Value, Max float64
 }
 
-// WeightsIn lists a group's in the game's own order.
+// WeightsIn lists a group's weights in the game's own order.
 func (c *Config) WeightsIn(game string, group Group) (weights []Weight) {
 	base := c.tunings[game]
 	values := base.Replicate
-	most := float64(maxReplication)
+	maxValue := float64(maxReplication)
 	switch group {
 	case Moves:
 		values = base.Weights.Moves
-		most = maxWeight
+		maxValue = maxWeight
 	case Guide:
 		values = base.Weights.Guide
-		most = maxWeight
+		maxValue = maxWeight
 	}
 	prefix := gamesSection + "." + game + "." + string(group) + "."
 	for _, a := range c.inForce {
 		if strings.HasPrefix(a.key.name, prefix) {
-			weights = append(weights, Weight{a.key.name, values[len(weights)], most})
+			weights = append(weights, Weight{a.key.name, values[len(weights)], maxValue})
 		}
 	}
 	return weights
 }
 
-// Reweigh returns the settings with other general values for some weights.
-// Overrides still beat them.
-func (c *Config) Reweigh(weights []Weight) (*Config, error) {
+// WithWeights returns the settings with other general values for some weights. Overrides still
+// beat them.
+func (c *Config) WithWeights(weights []Weight) (*Config, error) {
 	next := *c
 	next.inForce = slices.Clone(c.inForce)
 	for _, w := range weights {
@@ -60,7 +60,7 @@ func (c *Config) Reweigh(weights []Weight) (*Config, error) {
 		a.from = "tune, which began at " + c.inForce[place].value.yaml
 		next.inForce[place] = a
 	}
-	next.settle((*key).live)
+	next.derive((*key).live)
 	return &next, nil
 }
 
@@ -75,7 +75,7 @@ func (c *Config) SearchFile(remarks ...string) []byte {
 		// The strategy is always there, so that the file is never empty.
 		return a.key.scope != perProblem || a.from == "" && a.key.name != "strategy"
 	})
-	for _, b := range outline(given).children {
+	for _, b := range nest(given).children {
 		out.WriteString("\n")
 		b.writeYAML(&out, "")
 	}

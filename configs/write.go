@@ -17,7 +17,7 @@ func (c *Config) WriteCommented(w io.Writer) error {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "# The settings in force (revision %s).\n", c.revision)
 	fmt.Fprintf(&out, "# A value from \"config set\" beats a flag, which beats an %s* variable, which beats the config file.\n", variablePrefix)
-	for _, b := range outline(c.inForce).children {
+	for _, b := range nest(c.inForce).children {
 		out.WriteString("\n")
 		b.writeYAML(&out, "")
 	}
@@ -69,20 +69,20 @@ func (c *Config) WriteJSON(w io.Writer) error {
 	}
 	overrides := make([]*branch, len(c.overrides))
 	for i, o := range c.overrides {
-		overrides[i] = outline(slices.Concat([]assignment{rawJSON(matchKey, jsonText(o.match))}, o.settings))
+		overrides[i] = nest(slices.Concat([]assignment{rawJSON(matchKey, jsonText(o.match))}, o.settings))
 	}
 	list, err := json.Marshal(overrides)
 	if err != nil {
 		return err
 	}
-	report.Settings = outline(append(shown, rawJSON(problemsKey, list)))
+	report.Settings = nest(append(shown, rawJSON(problemsKey, list)))
 
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(report)
 }
 
-// rawJSON lets something that is not in the table of keys join an outline.
+// rawJSON lets something that is no key be given to nest.
 func rawJSON(name string, content json.RawMessage) assignment {
 	return assignment{key: &key{name: name}, value: value{json: content}}
 }
@@ -94,8 +94,8 @@ type branch struct {
 	setting  assignment
 }
 
-// outline nests settings by the dots in their names, and keeps their order.
-func outline(settings []assignment) *branch {
+// nest groups settings by the dots in their names, and keeps their order.
+func nest(settings []assignment) *branch {
 	root := &branch{}
 	for _, a := range settings {
 		at := root
@@ -142,13 +142,13 @@ func (b *branch) MarshalJSON() ([]byte, error) {
 	if b.setting.key != nil {
 		return b.setting.value.json, nil
 	}
-	members := make([][]byte, len(b.children))
+	encoded := make([][]byte, len(b.children))
 	for i, child := range b.children {
 		content, err := child.MarshalJSON()
 		if err != nil {
 			return nil, err
 		}
-		members[i] = fmt.Appendf(nil, "%s:%s", jsonText(child.name), content)
+		encoded[i] = fmt.Appendf(nil, "%s:%s", jsonText(child.name), content)
 	}
-	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
+	return fmt.Appendf(nil, "{%s}", bytes.Join(encoded, []byte(","))), nil
 }

@@ -19,7 +19,7 @@
 //	Visible     (on the Problem)    replay, play, and the dashboard's viewer
 //	Sized       (on the Simulator)  searches that fit large states in memory
 //	Hinted      (on the State)      searches that know which states are promising
-//	Sketched    (on the State)      a beam that is not filled by near twins
+//	Sketched    (on the State)      a beam that is not filled by near duplicates
 //	Clickable   (on the Scene)      play by pointing, in a browser
 //
 // Package gametest checks an implementation against this contract.

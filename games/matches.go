@@ -8,7 +8,7 @@ import (
 
 // Competitive is a Game in which bots play against each other.
 type Competitive interface {
-	// Sport never changes.
+	// Sport always returns the same description.
 	Sport() Sport
 	// Play runs one match, and may be called concurrently. Among built-in bots, the
 	// result depends only on the match. A player's fault is a forfeit, not an error.
@@ -45,7 +45,7 @@ type Condition struct {
 
 // A Match is one game between some players.
 type Match struct {
-	// Seed decides the start, and the chances that built-in bots take.
+	// Seed decides the start, and the random choices of built-in bots.
 	Seed uint64
 	// Players are by seat.
 	Players []Player

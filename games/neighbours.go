@@ -4,9 +4,9 @@ import "math/rand/v2"
 
 // Malleable is a Problem whose answers can be improved by small changes.
 type Malleable interface {
-	// NewCandidate starts from an answer, which may be an unfinished trace, or
-	// from nothing if the answer is nil. It scores no worse than the answer. The
-	// candidate keeps random, and takes all of its chances from it.
+	// NewCandidate starts from an answer, which may be an unfinished trace, or from nothing if the
+	// answer is nil. It scores no worse than the answer. The candidate keeps random, and uses no
+	// other source of random numbers.
 	NewCandidate(answer []byte, weights Weights, random *rand.Rand) (Candidate, error)
 }
 

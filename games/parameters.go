@@ -8,7 +8,7 @@ import (
 // Tunable is a Problem whose answer is a set of numbers, such as the thresholds
 // of a bot. Values are always in the order of Parameters.
 type Tunable interface {
-	// Parameters never changes.
+	// Parameters always returns the same list.
 	Parameters() []Parameter
 	// Try rates values by one trial, and may be called concurrently. Higher is
 	// better, whatever the game's Direction. The result depends only on the trial.
@@ -54,8 +54,7 @@ func Defaults(parameters []Parameter) []float64 {
 // A Trial is one noisy measurement of some values.
 type Trial struct {
 	Values []float64
-	// Seed decides all that is left to chance. Values that are to be compared get
-	// the same seeds.
+	// Seed decides every random choice of the trial. Values that are to be compared get the same seeds.
 	Seed uint64
 	// Champion, unless nil, has earlier values to play against, in place of the
 	// problem's own opponents. A problem that has no opponents ignores it.

@@ -38,7 +38,7 @@ func (i Info) FormatScore(score int64) string {
 	return digits
 }
 
-// A Verdict is the judge's word on a valid answer.
+// A Verdict is the judge's result for a valid answer.
 type Verdict struct {
 	Score int64
 	// Outcome says in a word or two how the game ended, such as "won".

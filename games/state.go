@@ -100,7 +100,7 @@ type Hinted interface {
 	Niche() uint64
 }
 
-// Sketched is a State that can tell a near twin from a real alternative.
+// Sketched is a State that can tell a near duplicate from a real alternative.
 type Sketched interface {
 	// Sketch is a hash that leaves out the details that seldom matter. Of states
 	// with one sketch, a search that is short of room keeps only the best few.

@@ -1,5 +1,6 @@
 // Package population keeps the states from which a problem's search goes on:
-// which of them survive, and which become parents. It does no I/O.
+// which of them survive, and which become parents. It does no I/O, and is not
+// part of the released Go API.
 package population
 
 import (
@@ -8,10 +9,10 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A Member is one entry of a population. It never changes once it is made, so
-// its slices are shared freely.
+// A Member is one state or answer in a population. It never changes once it is made, so its
+// slices are shared freely.
 type Member struct {
-	// Trace is the truth: everything else can be had by replaying it.
+	// Trace defines the member. Snapshot, Hash and Score follow from replaying it.
 	Trace Trace `cbor:"1,keyasint,omitempty"`
 	// Snapshot saves that replay. It may be absent, and is dropped if it does
 	// not restore to a state with Hash.

@@ -27,11 +27,11 @@ func (p Population) Merge(newcomers []Member, direction games.Direction, limits 
 	byScore := func(a, b *Member) int { return compareScores(direction, a, b) }
 	byGuide := func(a, b *Member) int { return cmp.Compare(b.Guide, a.Guide) }
 
-	// Newcomers go first and so win ties, which lets a population drift across a plateau.
+	// Newcomers go first and so win ties, which lets the search move among members with equal scores.
 	all := distinct(byScore, newcomers, p)
 	scored := ranked(all, byScore, func(m *Member) bool { return m.Score != nil })
-	open := spread(ranked(all, byGuide, func(m *Member) bool { return !m.Done }))
-	return takeInTurn(limits, &scored, &open, new(spread(scored)), &open)
+	open := interleaveNiches(ranked(all, byGuide, func(m *Member) bool { return !m.Done }))
+	return takeInTurn(limits, &scored, &open, new(interleaveNiches(scored)), &open)
 }
 
 // distinct keeps one member for each state: the best, then the shortest.
@@ -67,9 +67,9 @@ func ranked(members []*Member, order func(a, b *Member) int, include func(*Membe
 	return ranking
 }
 
-// spread reorders a ranking so that the first of every niche comes before the
-// second of any, and so on.
-func spread(ranking []*Member) []*Member {
+// interleaveNiches reorders a ranking so that the first of every niche comes before the second
+// of any, and so on.
+func interleaveNiches(ranking []*Member) []*Member {
 	var rounds [][]*Member
 	seen := map[uint64]int{}
 	for _, member := range ranking {

@@ -115,7 +115,7 @@ func (w *worker) run(ctx context.Context, job wire.Job, source *cachedProblem) w
 	var outcome search.Outcome
 	var err error
 	cpu := cputime.Of(func() { outcome, err = w.search(ctx, job, source) })
-	result := wire.Result{Job: job.ID, Worker: w.id, Survivors: outcome.Survivors, Steps: outcome.Steps, CPU: cpu + outcome.RemoteCPU, Copies: outcome.Copies, Lesson: outcome.Lesson}
+	result := wire.Result{Job: job.ID, Worker: w.id, Survivors: outcome.Survivors, Steps: outcome.Steps, CPU: cpu + outcome.RemoteCPU, Copies: outcome.Copies, Lesson: outcome.TrialResults}
 	if err != nil && ctx.Err() == nil {
 		result.Failure = err.Error()
 	}

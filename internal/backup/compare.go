@@ -79,7 +79,7 @@ func (p Problem) covers(old Revision) (bool, error) {
 	return true, nil
 }
 
-// validEntries lists those that have a score, with the ledger's best first.
+// validEntries lists the entries that have a score, with the ledger's best first.
 func validEntries(part Part) ([]Entry, error) {
 	answers, err := part.Read()
 	return slices.DeleteFunc(answers.Ledger.Entries(), func(e Entry) bool { return e.Score == nil }), err

@@ -111,7 +111,7 @@ func TestAProblemsPopulationsShareOneLimit(t *testing.T) {
 	const name = "problems/maze/isle/0123456789ab/parts/north/" + populationFile
 	delete(files, name)
 	expectRefusal(t, files.zip(t, func(w *zip.Writer) {
-		_, err := w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: largestTogether})
+		_, err := w.CreateRaw(&zip.FileHeader{Name: name, UncompressedSize64: maxTotalSize})
 		check(t, err)
 	}), "populations in problems/maze/isle is larger than the limit of 1024 MB")
 }

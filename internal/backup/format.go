@@ -73,7 +73,7 @@ type Listing struct {
 	// Best is the path of the submission. It and its score are there for people.
 	Best  string       `json:"best,omitempty"`
 	Score *json.Number `json:"score"`
-	// PopulationsLeftOut counts those for which there was no room.
+	// PopulationsLeftOut counts the populations for which there was no room.
 	PopulationsLeftOut int `json:"populations_left_out,omitempty"`
 }
 
@@ -96,7 +96,7 @@ func (p Problem) Current() Revision { return p.Revisions[len(p.Revisions)-1] }
 
 // A Submission is a problem's best answer, ready to hand in.
 type Submission struct {
-	// Ending follows the problem's name in the file's.
+	// Ending follows the problem's name in the file's name.
 	Ending string
 	Data   []byte
 	Score  *json.Number

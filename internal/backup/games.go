@@ -73,10 +73,10 @@ func (r *Reader) Game(listing GameListing) (Game, error) {
 
 func (r *Reader) readGame(listing GameListing, used map[string]bool) (Game, error) {
 	folder := folderReader{archive: r, folder: listing.Folder, used: used}
-	if _, err := folder.reserve(gameFile, largestList); err != nil {
+	if _, err := folder.reserve(gameFile, maxListSize); err != nil {
 		return Game{}, err
 	}
-	g, err := getJSON[Game](folder, gameFile, largestList)
+	g, err := getJSON[Game](folder, gameFile, maxListSize)
 	if err != nil {
 		return Game{}, err
 	}
@@ -102,7 +102,7 @@ func (r folderReader) contents(p *plugin.Package) (map[string][]byte, error) {
 			return nil, err
 		}
 		total += size
-		if err := checkSize(r.folder, total, largestTogether); err != nil {
+		if err := checkSize(r.folder, total, maxTotalSize); err != nil {
 			return nil, problemfile.Unusable(r.archive.name, err)
 		}
 		if contents[file.Hash], err = r.get(path, plugin.LargestFile); err != nil {

@@ -60,7 +60,7 @@ func newIndex(from io.ReaderAt, size, directoryLimit int64) (*index, error) {
 			return nil, edited("its files overlap")
 		}
 		all[name] = file
-		unspent = unspent - file.CompressedSize64
+		unspent -= file.CompressedSize64
 	}
 	root, err := findRoot(all)
 	if err != nil {
@@ -75,7 +75,7 @@ func newIndex(from io.ReaderAt, size, directoryLimit int64) (*index, error) {
 	return x, nil
 }
 
-// isClutter knows the files that desktops leave in folders.
+// isClutter matches the files that desktops leave in folders.
 func isClutter(name string) bool {
 	base := path.Base(name)
 	return slices.Contains(strings.Split(name, "/"), portable.MacFolder) || strings.HasPrefix(base, "._") || base == ".DS_Store"
@@ -106,7 +106,7 @@ func edited(format string, args ...any) error {
 
 // readChecksums learns which files belong to the archive, and that all are there.
 func (x *index) readChecksums() error {
-	list, err := x.unpack(checksumsFile, largestChecksums)
+	list, err := x.unpack(checksumsFile, maxChecksumsSize)
 	if err != nil {
 		return err
 	}
@@ -151,7 +151,8 @@ func (x *index) findRespelt(missing []string) error {
 		if len(alike) == 0 {
 			return edited("%s is missing", name)
 		}
-		x.files[name], byContent[x.checksums[name]] = x.files[alike[0]], alike[1:]
+		x.files[name] = x.files[alike[0]]
+		byContent[x.checksums[name]] = alike[1:]
 		delete(x.files, alike[0])
 	}
 	return nil
@@ -196,7 +197,7 @@ func (x *index) copy(to io.Writer, name string, limit uint64) error {
 func (x *index) unpack(name string, limit uint64) ([]byte, error) {
 	var data bytes.Buffer
 	if file := x.files[name]; file != nil {
-		data.Grow(int(min(file.UncompressedSize64, limit, largestFile)) + bytes.MinRead)
+		data.Grow(int(min(file.UncompressedSize64, limit, maxFileSize)) + bytes.MinRead)
 	}
 	err := x.copy(&data, name, limit)
 	return data.Bytes(), err
@@ -204,7 +205,7 @@ func (x *index) unpack(name string, limit uint64) ([]byte, error) {
 
 func (x *index) checksum(name string) (string, error) {
 	hash := sha256.New()
-	err := x.copy(hash, name, largestTogether)
+	err := x.copy(hash, name, maxTotalSize)
 	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }
 

@@ -11,17 +11,17 @@ import (
 // These bound the memory that an archive can ask for, in bytes once unpacked.
 // The writer keeps to them too, so that whatever it writes can be read.
 const (
-	// largestTogether is for what a farm holds in memory at once: the populations
+	// maxTotalSize is for what a farm holds in memory at once: the populations
 	// of a problem, the files of a package, or a submission.
-	largestTogether = 1 << 30
-	// largestFile is for a problem file or an answer.
-	largestFile = problemfile.LargestFile
-	// largestList is for the manifest, a problem's description or a ledger.
-	largestList = 64 << 20
-	// largestChecksums has room for over a million files.
-	largestChecksums = 256 << 20
-	// largestDirectory is for the zip's list of those files, whose lines are a little longer.
-	largestDirectory = largestChecksums * 5 / 4
+	maxTotalSize = 1 << 30
+	// maxFileSize is for a problem file or an answer.
+	maxFileSize = problemfile.LargestFile
+	// maxListSize is for the manifest, a problem's description or a ledger.
+	maxListSize = 64 << 20
+	// maxChecksumsSize has room for over a million files.
+	maxChecksumsSize = 256 << 20
+	// maxDirectorySize is for the zip's list of those files, whose lines are a little longer.
+	maxDirectorySize = maxChecksumsSize * 5 / 4
 )
 
 var errTooLarge = errors.New("larger than the limit")

@@ -27,7 +27,7 @@ type Reader struct {
 // Open reads an archive's manifest. The name is for errors.
 func Open(name string, from io.ReaderAt, size int64) (r *Reader, err error) {
 	r = &Reader{name: name}
-	if r.index, err = newIndex(from, size, largestDirectory); err == nil {
+	if r.index, err = newIndex(from, size, maxDirectorySize); err == nil {
 		err = r.readManifest()
 	}
 	if err != nil {
@@ -37,7 +37,7 @@ func Open(name string, from io.ReaderAt, size int64) (r *Reader, err error) {
 }
 
 func (r *Reader) readManifest() error {
-	data, err := r.index.unpack(manifestFile, largestList)
+	data, err := r.index.unpack(manifestFile, maxListSize)
 	if err != nil {
 		return err
 	}
@@ -133,10 +133,10 @@ func (r *Reader) Problem(listing Listing) (Problem, error) { return r.read(listi
 
 func (r *Reader) read(listing Listing, used map[string]bool) (Problem, error) {
 	folder := folderReader{archive: r, folder: listing.Folder, used: used}
-	if _, err := folder.reserve(problemFile, largestList); err != nil {
+	if _, err := folder.reserve(problemFile, maxListSize); err != nil {
 		return Problem{}, err
 	}
-	p, err := getJSON[Problem](folder, problemFile, largestList)
+	p, err := getJSON[Problem](folder, problemFile, maxListSize)
 	if err != nil {
 		return Problem{}, err
 	}
@@ -146,10 +146,10 @@ func (r *Reader) read(listing Listing, used map[string]bool) (Problem, error) {
 	var populations uint64
 	for i := range p.Revisions {
 		revision := &p.Revisions[i]
-		if _, err := folder.reserve(revision.Path, largestFile); err != nil {
+		if _, err := folder.reserve(revision.Path, maxFileSize); err != nil {
 			return Problem{}, err
 		}
-		revision.Data = func() ([]byte, error) { return folder.get(revision.Path, largestFile) }
+		revision.Data = func() ([]byte, error) { return folder.get(revision.Path, maxFileSize) }
 		for j := range revision.Parts {
 			size, err := folder.part(&revision.Parts[j])
 			if err != nil {
@@ -158,7 +158,7 @@ func (r *Reader) read(listing Listing, used map[string]bool) (Problem, error) {
 			populations += size
 		}
 	}
-	if err := checkSize("the sum of the populations in "+listing.Folder, populations, largestTogether); err != nil {
+	if err := checkSize("the sum of the populations in "+listing.Folder, populations, maxTotalSize); err != nil {
 		return Problem{}, problemfile.Unusable(r.name, err)
 	}
 	return p, nil
@@ -174,7 +174,7 @@ type folderReader struct {
 
 // part gives a part its functions, and returns the size of its population.
 func (r folderReader) part(part *Part) (populationSize uint64, err error) {
-	if _, err := r.reserve(part.Folder+"/"+ledgerFile, largestList); err != nil {
+	if _, err := r.reserve(part.Folder+"/"+ledgerFile, maxListSize); err != nil {
 		return 0, err
 	}
 	part.Read = func() (Answers, error) { return r.answers(part.Folder) }
@@ -183,18 +183,18 @@ func (r folderReader) part(part *Part) (populationSize uint64, err error) {
 		return 0, nil
 	}
 	part.Population = func() (*Population, error) {
-		population, err := getJSON[Population](r, path, largestTogether)
-		if err == nil && !population.isSane() {
+		population, err := getJSON[Population](r, path, maxTotalSize)
+		if err == nil && !population.hasFiniteTimes() {
 			err = r.edited(path, errors.New("it has an impossible count"))
 		}
 		return &population, err
 	}
-	return r.reserve(path, largestTogether)
+	return r.reserve(path, maxTotalSize)
 }
 
 func (r folderReader) answers(partFolder string) (Answers, error) {
 	ledgerPath := partFolder + "/" + ledgerFile
-	ledger, err := getJSON[Ledger](r, ledgerPath, largestList)
+	ledger, err := getJSON[Ledger](r, ledgerPath, maxListSize)
 	if err != nil {
 		return Answers{}, err
 	}
@@ -203,14 +203,14 @@ func (r folderReader) answers(partFolder string) (Answers, error) {
 	}
 	for _, entry := range ledger.Entries() {
 		path := answerPath(partFolder, entry.Hash)
-		if _, err := r.size(path, largestFile); err != nil {
+		if _, err := r.size(path, maxFileSize); err != nil {
 			return Answers{}, err
 		}
 		if r.archive.index.checksums[r.folder+"/"+path] != entry.Hash {
 			return Answers{}, r.edited(path, errors.New("it is not the answer with that hash"))
 		}
 	}
-	answer := func(hash string) ([]byte, error) { return r.get(answerPath(partFolder, hash), largestFile) }
+	answer := func(hash string) ([]byte, error) { return r.get(answerPath(partFolder, hash), maxFileSize) }
 	return Answers{Ledger: ledger, Answer: answer}, nil
 }
 

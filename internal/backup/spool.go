@@ -25,7 +25,7 @@ func Spool(name string, stream io.Reader) (file *os.File, release func(), err er
 	if err != nil {
 		return nil, nil, fmt.Errorf("making a temporary file for %s: %w; set TMPDIR to another folder", name, err)
 	}
-	// Where an open file can lose its name, not even a kill leaves it behind.
+	// Remove the open file now where the system allows it, so that a kill leaves nothing behind.
 	_ = os.Remove(spool.Name())
 	release = func() {
 		_ = spool.Close()

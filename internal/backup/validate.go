@@ -81,8 +81,8 @@ func (l Ledger) validate() error {
 	return nil
 }
 
-// isSane keeps out times whose sum would be infinite, which no report could hold.
-func (p Population) isSane() bool {
+// hasFiniteTimes refuses times whose sum would be infinite, which no report could hold.
+func (p Population) hasFiniteTimes() bool {
 	for _, work := range p.Work {
 		if max(work.CPUSeconds, -work.CPUSeconds) > 1e100 {
 			return false

@@ -35,10 +35,10 @@ type Writer struct {
 // NewWriter starts the archive of a farm.
 func NewWriter(out io.Writer, farm Farm) *Writer {
 	farm.Settings = append([]Setting{}, farm.Settings...)
-	w := &Writer{zip: zip.NewWriter(out), paths: paths{}, room: largestTogether, manifest: Manifest{
+	w := &Writer{zip: zip.NewWriter(out), paths: paths{}, room: maxTotalSize, manifest: Manifest{
 		Format: formatName, Version: formatVersion, Farm: farm, Created: time.Now().Truncate(time.Second), Problems: []Listing{},
 	}}
-	// The fastest level takes the least from a search on the same cores.
+	// The fastest level leaves the most CPU time to a running search.
 	deflater, err := flate.NewWriter(nil, flate.BestSpeed)
 	w.zip.RegisterCompressor(zip.Deflate, func(to io.Writer) (io.WriteCloser, error) {
 		deflater.Reset(to)
@@ -49,8 +49,8 @@ func NewWriter(out io.Writer, farm Farm) *Writer {
 
 // Warn notes in the manifest something that the archive lacks.
 func (w *Writer) Warn(warning string) {
-	const mostWarnings = 100
-	if len(w.manifest.Warnings) < mostWarnings && !slices.Contains(w.manifest.Warnings, warning) {
+	const maxWarnings = 100
+	if len(w.manifest.Warnings) < maxWarnings && !slices.Contains(w.manifest.Warnings, warning) {
 		w.manifest.Warnings = append(w.manifest.Warnings, warning)
 	}
 }
@@ -59,10 +59,10 @@ func (w *Writer) Warn(warning string) {
 func (w *Writer) Add(p Problem) (err error) {
 	listing := Listing{Game: p.Game, Name: p.Name, Folder: w.paths.folder("problems/"+portable.Name(p.Game), p.Name)}
 	// The submission is only a copy of answers that follow, so its size never fails a backup.
-	if p.Best != nil && len(p.Best.Data) <= largestTogether {
+	if p.Best != nil && len(p.Best.Data) <= maxTotalSize {
 		listing.Best = w.paths.file("best/"+portable.Name(p.Game), p.Name, p.Best.Ending)
 		listing.Score = p.Best.Score
-		if err := w.put(listing.Best, p.Best.Data, largestTogether); err != nil {
+		if err := w.put(listing.Best, p.Best.Data, maxTotalSize); err != nil {
 			return err
 		}
 	}
@@ -90,7 +90,7 @@ func (w *Writer) Add(p Problem) (err error) {
 func (w *Writer) Finish() error {
 	err := putList(w, manifestFile, w.manifest)
 	if err == nil {
-		err = w.put(checksumsFile, w.checksums.Bytes(), largestChecksums)
+		err = w.put(checksumsFile, w.checksums.Bytes(), maxChecksumsSize)
 	}
 	if err != nil {
 		return err
@@ -122,7 +122,7 @@ func (w *Writer) revision(problemFolder string, r *Revision) error {
 	if err != nil {
 		return err
 	}
-	if err := w.put(problemFolder+"/"+r.Path, data, largestFile); err != nil {
+	if err := w.put(problemFolder+"/"+r.Path, data, maxFileSize); err != nil {
 		return err
 	}
 	r.Parts = slices.Clone(r.Parts)
@@ -152,7 +152,7 @@ func (w *Writer) answers(folder string, part Part) error {
 		}
 		data, err := answers.Answer(entry.Hash)
 		if err == nil {
-			err = w.put(answerPath(folder, entry.Hash), data, largestFile)
+			err = w.put(answerPath(folder, entry.Hash), data, maxFileSize)
 		}
 		if err != nil && !errors.Is(err, ErrLeftOut) {
 			return err
@@ -166,7 +166,8 @@ func (w *Writer) answers(folder string, part Part) error {
 	return putList(w, folder+"/"+ledgerFile, Ledger{present(ledger.History), present(ledger.RunnersUp), present(ledger.Rejects)})
 }
 
-// populations counts those for which there is no room. Unlike answers they can be had again.
+// populations writes a revision's populations, and counts those for which there is no room. A
+// search can make a population again.
 func (w *Writer) populations(problemFolder string, current Revision) (leftOut int, _ error) {
 	room := w.room
 	for _, part := range current.Parts {
@@ -190,7 +191,7 @@ func (w *Writer) populations(problemFolder string, current Revision) (leftOut in
 			continue
 		}
 		room -= uint64(len(data))
-		if err := w.put(problemFolder+"/"+part.Folder+"/"+populationFile, data, largestTogether); err != nil {
+		if err := w.put(problemFolder+"/"+part.Folder+"/"+populationFile, data, maxTotalSize); err != nil {
 			return 0, err
 		}
 	}
@@ -203,7 +204,7 @@ func putList[Value any](w *Writer, name string, value Value) error {
 	if err != nil {
 		return err
 	}
-	return w.put(name, data, largestList)
+	return w.put(name, data, maxListSize)
 }
 
 func encode[Value any](value Value, indented bool) ([]byte, error) {

@@ -74,7 +74,8 @@ func Summarise(marks []Mark) (s Summary) {
 			s.Solved++
 		}
 		if mark.Ratio != nil {
-			s.Known, ratios = s.Known+1, ratios+*mark.Ratio
+			s.Known++
+			ratios += *mark.Ratio
 		}
 		if mark.Matched {
 			s.Matched++

@@ -79,7 +79,8 @@ func (c *Comparison) prepare() error {
 }
 
 func (c Comparison) runPair(ctx context.Context, problem api.Upload, seed uint64, first int) (pair Pair, err error) {
-	pair.Seed, c.Budget.Seed = seed, seed
+	pair.Seed = seed
+	c.Budget.Seed = seed
 	for _, side := range []int{first, 1 - first} {
 		pair.Sides[side], err = Trial{Options: c.Sides[side], Problem: problem, Budget: c.Budget}.Run(ctx)
 		if err = errors.Join(err, ctx.Err()); err != nil {
@@ -106,7 +107,7 @@ func (s Series) MeanScore(side int) (mean *big.Rat, solved int) {
 	sum := new(big.Rat)
 	for _, pair := range s {
 		if score := pair.Sides[side].Score; score != nil {
-			sum.Add(sum, worth(games.Maximise, *score))
+			sum.Add(sum, exactFitness(games.Maximise, *score))
 			solved++
 		}
 	}

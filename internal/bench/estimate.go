@@ -9,12 +9,12 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// risk is how often an interval may miss the true mean.
-const risk = 0.05
+// alpha is how often an interval may miss the true mean.
+const alpha = 0.05
 
-// FewestWins is how many pairs must differ for any verdict. Five in a row fall
-// to one of two equal sides once in 16 times, which is more than the risk.
-const FewestWins = 6
+// MinWins is how many pairs must differ for any verdict. Five in a row fall to one of two
+// equal sides once in 16 times, which is more than alpha.
+const MinWins = 6
 
 // An Estimate is A's mean lead over B in per cent, with its 95% confidence
 // interval. Each problem counts equally.
@@ -76,64 +76,64 @@ func estimate(leads [][]float64) (e Estimate) {
 			}
 			term := lead / float64(len(problem)*len(leads))
 			terms = append(terms, term)
-			e.Mean = e.Mean + term
+			e.Mean += term
 		}
 	}
 	if len(terms) == 0 {
-		// With no lead to go by, this is the most that so many ties can hide.
-		e.High = widestLead * (1 - math.Pow(risk, 1/float64(e.Ties)))
+		// All pairs tied. This is the largest mean lead that makes so many ties as likely as alpha.
+		e.High = maxLead * (1 - math.Pow(alpha, 1/float64(e.Ties)))
 		e.Low = -e.High
 		return e
 	}
 	margin := max(welchMargin(leads), signFlipMargin(terms))
 	// A sample tends to have too few of the rare jumps, so each end allows for
 	// one more as large as the largest towards it, at two standard errors.
-	e.Low = max(-widestLead, e.Mean-math.Hypot(margin, 2*min(0, slices.Min(terms))))
-	e.High = min(widestLead, e.Mean+math.Hypot(margin, 2*max(0, slices.Max(terms))))
+	e.Low = max(-maxLead, e.Mean-math.Hypot(margin, 2*min(0, slices.Min(terms))))
+	e.High = min(maxLead, e.Mean+math.Hypot(margin, 2*max(0, slices.Max(terms))))
 	return e
 }
 
 // welchMargin is half of the t interval for a mean of problems' means, each with
 // its own variance. The degrees of freedom are Satterthwaite's.
 func welchMargin(leads [][]float64) float64 {
-	var variance, doubt float64
+	var variance, freedomDivisor float64
 	for _, problem := range leads {
 		runs := float64(len(problem))
-		// A single run cannot tell luck from merit, so all of it counts as luck.
+		// One run gives no variance, so its whole lead counts as noise.
 		own := problem[0] * problem[0]
 		if runs > 1 {
 			own = stat.Variance(problem, nil) / runs
 		}
-		variance = variance + own
-		doubt = doubt + own*own/max(1, runs-1)
+		variance += own
+		freedomDivisor += own * own / max(1, runs-1)
 	}
-	if doubt == 0 {
+	if freedomDivisor == 0 {
 		return 0
 	}
-	t := distuv.StudentsT{Sigma: 1, Nu: variance * variance / doubt}
-	return t.Quantile(1-risk/2) * math.Sqrt(variance) / float64(len(leads))
+	t := distuv.StudentsT{Sigma: 1, Nu: variance * variance / freedomDivisor}
+	return t.Quantile(1-alpha/2) * math.Sqrt(variance) / float64(len(leads))
 }
 
-// signFlipMargin is the size that the terms' sum passes no more often than the
-// risk if each is as likely to have had the other sign. It tries every choice
-// of signs if there are few, and otherwise the same random ones each time.
+// signFlipMargin is the size that the terms' sum passes no more often than alpha if each is as
+// likely to have had the other sign. It tries every choice of signs if there are few, and
+// otherwise the same random ones each time.
 func signFlipMargin(terms []float64) float64 {
-	const mostExact = 12
+	const maxExactTerms = 12
 	random := rand.New(rand.NewPCG(1, 1))
-	sums := make([]float64, 1<<min(len(terms), mostExact))
+	sums := make([]float64, 1<<min(len(terms), maxExactTerms))
 	for choice := range sums {
 		signs := uint64(choice)
 		sum := 0.0
 		for i, term := range terms {
-			if len(terms) > mostExact && i%64 == 0 {
+			if len(terms) > maxExactTerms && i%64 == 0 {
 				signs = random.Uint64()
 			}
-			sum = sum + term*float64(1-2*int(signs&1))
-			signs = signs >> 1
+			sum += term * float64(1-2*int(signs&1))
+			signs >>= 1
 		}
 		sums[choice] = math.Abs(sum)
 	}
 	slices.Sort(sums)
 	const rounding = 1 + 1e-9 // A sum that equals the margin must not pass it.
-	return rounding * sums[len(sums)-1-int(risk*float64(len(sums)))]
+	return rounding * sums[len(sums)-1-int(alpha*float64(len(sums)))]
 }

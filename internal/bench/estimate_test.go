@@ -20,7 +20,7 @@ func jump(random *rand.Rand, chance, size float64) float64 {
 const comparisons = 400
 
 // luck is two standard errors of a simulated rate that is truly the risk.
-var luck = 2 * math.Sqrt(risk*(1-risk)/comparisons)
+var luck = 2 * math.Sqrt(alpha*(1-alpha)/comparisons)
 
 // simulate returns the share of many comparisons whose estimates pass a test.
 func simulate(problems, runs int, draw source, test func(Estimate) bool) float64 {
@@ -51,7 +51,7 @@ func TestEqualSidesSeldomGetAVerdict(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			equal := func(r *rand.Rand, problem int) float64 { return score(r, problem) - score(r, problem) }
 			for _, size := range [][2]int{{1, 2}, {1, 4}, {1, 20}, {3, 2}, {10, 1}, {8, 5}} {
-				if rate := simulate(size[0], size[1], equal, func(e Estimate) bool { return e.Verdict() != Unclear }); rate > risk+luck {
+				if rate := simulate(size[0], size[1], equal, func(e Estimate) bool { return e.Verdict() != Unclear }); rate > alpha+luck {
 					t.Errorf("%d problems, %d runs: %.1f%% of the verdicts are false", size[0], size[1], 100*rate)
 				}
 			}
@@ -69,7 +69,7 @@ func TestTheIntervalCoversTheTrueMean(t *testing.T) {
 		"jumps against ebb": {func(r *rand.Rand, _ int) float64 { return jump(r, 0.1, 20) - 2 }, 0},
 		"skewed":            {func(r *rand.Rand, _ int) float64 { return -5 * r.ExpFloat64() }, -5},
 	} {
-		if rate := simulate(8, 5, test.draw, func(e Estimate) bool { return e.Low <= test.mean && test.mean <= e.High }); rate < 1-risk {
+		if rate := simulate(8, 5, test.draw, func(e Estimate) bool { return e.Low <= test.mean && test.mean <= e.High }); rate < 1-alpha {
 			t.Errorf("%s: only %.1f%% of the intervals cover it", name, 100*rate)
 		}
 	}
@@ -87,7 +87,7 @@ func TestARealLeadIsFound(t *testing.T) {
 }
 
 func TestTheFewestWinsThatCount(t *testing.T) {
-	for wins, want := range map[int]Verdict{FewestWins - 1: Unclear, FewestWins: ABetter} {
+	for wins, want := range map[int]Verdict{MinWins - 1: Unclear, MinWins: ABetter} {
 		if e := estimate([][]float64{slices.Repeat([]float64{0.1}, wins)}); e.Verdict() != want {
 			t.Errorf("%d wins give %+v", wins, e)
 		}

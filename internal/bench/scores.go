@@ -7,9 +7,9 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// worth turns a score so that higher is better. It is exact, as scores that
-// differ may be one float64.
-func worth(direction games.Direction, score json.Number) *big.Rat {
+// exactFitness converts a score so that higher is better. It is exact, as scores that differ
+// may be one float64.
+func exactFitness(direction games.Direction, score json.Number) *big.Rat {
 	value := new(big.Rat)
 	value.SetString(score.String()) // Scores come from the farm or from package known.
 	if direction == games.Minimise {
@@ -30,8 +30,8 @@ func ratio(direction games.Direction, score *json.Number, known json.Number) (va
 	if score == nil {
 		return 0, false
 	}
-	ours := worth(direction, *score)
-	theirs := worth(direction, known)
+	ours := exactFitness(direction, *score)
+	theirs := exactFitness(direction, known)
 	matched = ours.Cmp(theirs) >= 0
 	switch {
 	case ours.Sign() > 0 && theirs.Sign() > 0:
@@ -44,23 +44,23 @@ func ratio(direction games.Direction, score *json.Number, known json.Number) (va
 	return 0, false
 }
 
-// widestLead is that of an answer over none.
-const widestLead = 100
+// maxLead is the lead of an answer over no answer.
+const maxLead = 100
 
 // lead is how far one score is ahead of another, in per cent of whichever is
 // larger in size. Swapping the two changes only its sign, and it stays within
-// widestLead, so that no one problem can outweigh the rest.
+// maxLead, so that no one problem can outweigh the rest.
 func lead(direction games.Direction, a, b *json.Number) float64 {
 	switch {
 	case a == nil && b == nil:
 		return 0
 	case b == nil:
-		return widestLead
+		return maxLead
 	case a == nil:
-		return -widestLead
+		return -maxLead
 	}
-	ours := worth(direction, *a)
-	theirs := worth(direction, *b)
+	ours := exactFitness(direction, *a)
+	theirs := exactFitness(direction, *b)
 	gap := new(big.Rat).Sub(ours, theirs)
 	if gap.Sign() == 0 {
 		return 0
@@ -69,5 +69,5 @@ func lead(direction games.Direction, a, b *json.Number) float64 {
 	if theirs.Abs(theirs).Cmp(larger) > 0 {
 		larger = theirs
 	}
-	return widestLead * max(-1, min(1, quotient(gap, larger)))
+	return maxLead * max(-1, min(1, quotient(gap, larger)))
 }

@@ -1,10 +1,11 @@
 // Package bench measures the search. It runs one problem file at a time, each
 // on a farm of its own, and sums up the scores. It prints nothing.
 //
-//	trial.go, onward.go           one search: from scratch, or from a position
+//	trial.go, continuation.go     one search: from scratch, or from a position
 //	bench.go                      a trial beside the known score
 //	compare.go, estimate.go       paired trials of two configs, and their statistics
-//	tune.go, knobs.go, sprint.go  evolving weights, by searches too short for a farm
+//	tune.go, tunedweight.go       evolving weights
+//	localsearch.go                the searches of tune, which are too short for a farm
 //	scores.go                     exact ratios and leads
 package bench
 
@@ -47,7 +48,7 @@ type Result struct {
 // Run searches on a temporary farm, and removes it. Trials measure the whole
 // process, so only one should run at a time.
 func (t Trial) Run(ctx context.Context) (result Result, err error) {
-	// Given its known scores, a farm follows no file that could change what is measured.
+	// Read the known scores once, so that an edit of their file cannot change the trial.
 	if t.Options.Known, err = t.Options.ReadKnown(); err != nil {
 		return result, err
 	}
@@ -79,7 +80,7 @@ func (t Trial) search(ctx context.Context, f *farm.Farm) (Result, error) {
 		return Result{}, err
 	}
 
-	runtime.GC() // The last trial's garbage is not this one's to pay for.
+	runtime.GC() // Collect the last trial's garbage before the clock starts.
 	began := time.Now()
 	cpuBefore := cputime.Process()
 	if err := f.Solve(ctx, []api.ProblemStatus{added.Problem}, t.Budget); err != nil {

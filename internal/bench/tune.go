@@ -28,88 +28,89 @@ var ErrNoWeights = errors.New("no weight steers the search of these problems")
 type Tuning struct {
 	start *configs.Config
 
-	// mu guards the rest, and all that changes in a course or a subject.
-	mu       sync.Mutex
-	subjects []*subject
-	courses  []*course
-	turn     int
-	progress Progress
+	// mu guards the fields below, and all that changes in a tuningProblem or a tunedGame.
+	mu         sync.Mutex
+	tunedGames []*tunedGame
+	problems   []*tuningProblem
+	turn       int
+	progress   Progress
 }
 
 // Progress counts the trials so far.
 type Progress struct {
 	Trials int64
-	// Telling are those of broods whose scores were not all the same.
-	Telling int64
+	// Informative counts the trials of batches whose scores were not all the same.
+	Informative int64
 }
 
-// A subject is the weights of one game.
-type subject struct {
-	knobs      []knob
-	parameters []games.Parameter
-	population *tuner.Population
-	met        games.Events
+// A tunedGame has the weights of one game.
+type tunedGame struct {
+	tunedWeights []tunedWeight
+	parameters   []games.Parameter
+	population   *tuner.Population
+	met          games.Events
 }
 
-// A course is one problem on which weights are tried.
-type course struct {
-	subject *subject
-	sheet   *problemfile.Loaded
-	problem games.Problem
-	// A problem on which all tie teaches nothing. Each time in a row that happens,
-	// it sits out more turns.
-	ties, sitsOut int
+// A tuningProblem is one problem on which weights are tried.
+type tuningProblem struct {
+	tunedGame *tunedGame
+	loaded    *problemfile.Loaded
+	problem   games.Problem
+	// A batch in which all scores tie says nothing about the weights. ties counts such batches in
+	// a row, and the problem then skips ties squared turns.
+	ties, turnsToSkip int
 }
 
 const (
-	twinsInBrood = 3
-	mostSatOut   = 16
+	pairsInBatch    = 3
+	maxSkippedTurns = 16
 )
 
 // NewTuning takes the weights that steer the strategies in force on the problems.
-func NewTuning(start *configs.Config, sheets []*problemfile.Loaded) (*Tuning, error) {
+func NewTuning(start *configs.Config, files []*problemfile.Loaded) (*Tuning, error) {
 	t := &Tuning{start: start}
-	heeded := map[string][]configs.Group{}
-	courses := map[string][]*course{}
+	groupsByGame := map[string][]configs.Group{}
+	problems := map[string][]*tuningProblem{}
 	var names []string
-	for _, sheet := range sheets {
-		game := sheet.Info.Name
+	for _, loaded := range files {
+		game := loaded.Info.Name
 		if !slices.Contains(names, game) {
 			names = append(names, game)
 		}
-		for _, part := range sheet.Parts {
+		for _, part := range loaded.Parts {
 			var groups []configs.Group
-			for _, strategy := range search.For(part.Problem, start.Tuning(game, problemfile.ProblemName(sheet.File.Name)).Strategy) {
-				groups = append(groups, strategy.Heeds...)
+			for _, strategy := range search.For(part.Problem, start.Tuning(game, problemfile.ProblemName(loaded.File.Name)).Strategy) {
+				groups = append(groups, strategy.SteeredBy...)
 			}
 			if len(groups) > 0 {
-				heeded[game], courses[game] = append(heeded[game], groups...), append(courses[game], &course{sheet: sheet, problem: part.Problem})
+				groupsByGame[game] = append(groupsByGame[game], groups...)
+				problems[game] = append(problems[game], &tuningProblem{loaded: loaded, problem: part.Problem})
 			}
 		}
 	}
 	for _, game := range names {
-		t.addSubject(knobsOf(start, game, heeded[game]), courses[game])
+		t.addGame(tunedWeightsOf(start, game, groupsByGame[game]), problems[game])
 	}
-	if len(t.subjects) == 0 {
+	if len(t.tunedGames) == 0 {
 		return nil, ErrNoWeights
 	}
 	return t, nil
 }
 
-func (t *Tuning) addSubject(knobs []knob, courses []*course) {
-	if len(knobs) == 0 {
+func (t *Tuning) addGame(tunedWeights []tunedWeight, problems []*tuningProblem) {
+	if len(tunedWeights) == 0 {
 		return
 	}
-	s := &subject{knobs: knobs}
-	for _, k := range knobs {
-		s.parameters = append(s.parameters, k.parameter)
+	s := &tunedGame{tunedWeights: tunedWeights}
+	for _, tuned := range tunedWeights {
+		s.parameters = append(s.parameters, tuned.parameter)
 	}
 	s.population = tuner.New(s.parameters, games.Defaults(s.parameters))
-	for _, c := range courses {
-		c.subject = s
+	for _, p := range problems {
+		p.tunedGame = s
 	}
-	t.subjects = append(t.subjects, s)
-	t.courses = append(t.courses, courses...)
+	t.tunedGames = append(t.tunedGames, s)
+	t.problems = append(t.problems, problems...)
 }
 
 // Run makes trials of some CPU time each until ctx ends, which is no error.
@@ -122,7 +123,7 @@ func (t *Tuning) Run(ctx context.Context, trialTime time.Duration, threads int, 
 	for thread := range threads {
 		group.Go(func() (err error) {
 			for random := rand.New(rand.NewPCG(seed, uint64(thread))); err == nil; {
-				err = t.tryBrood(running, trialTime, random)
+				err = t.tryBatch(running, trialTime, random)
 			}
 			return err
 		})
@@ -133,80 +134,80 @@ func (t *Tuning) Run(ctx context.Context, trialTime time.Duration, threads int, 
 	return nil
 }
 
-// tryBrood tries some twins on one problem with one seed. Their fitness is their
-// lead, as in a Comparison, over the best of them.
-func (t *Tuning) tryBrood(ctx context.Context, trialTime time.Duration, random *rand.Rand) error {
-	c, brood, bredAt := t.breed(random)
-	info := c.sheet.Info
+// tryBatch tries some mirrored pairs on one problem with one seed. A trial's fitness is its
+// lead, as in a Comparison, over the best trial of the batch.
+func (t *Tuning) tryBatch(ctx context.Context, trialTime time.Duration, random *rand.Rand) error {
+	p, batch, sampledAt := t.nextBatch(random)
+	info := p.loaded.Info
 	seed := random.Uint64()
 	var scores []*json.Number
 	var top *json.Number
 	var met games.Events
-	for i := range 2 * len(brood) {
-		config, err := t.start.Reweigh(c.subject.weights(brood[i/2].Values[i%2]))
+	for i := range 2 * len(batch) {
+		config, err := t.start.WithWeights(p.tunedGame.weights(batch[i/2].Values[i%2]))
 		if err != nil {
 			return err
 		}
-		s := sprint{game: info, problem: c.problem, tuning: config.Tuning(info.Name, problemfile.ProblemName(c.sheet.File.Name))}
+		s := localSearch{game: info, problem: p.problem, tuning: config.Tuning(info.Name, problemfile.ProblemName(p.loaded.File.Name))}
 		if err := s.run(ctx, trialTime, seed); err != nil {
-			return fmt.Errorf("%s: %w", c.sheet.File.Name, err)
+			return fmt.Errorf("%s: %w", p.loaded.File.Name, err)
 		}
 		scores = append(scores, s.score())
-		met = met | s.met
+		met |= s.met
 		if lead(info.Direction, s.score(), top) > 0 {
 			top = s.score()
 		}
 	}
-	telling := false
+	informative := false
 	for i, score := range scores {
 		fitness := lead(info.Direction, score, top)
-		brood[i/2].Fitness[i%2] = fitness
-		telling = telling || fitness < 0
+		batch[i/2].Fitness[i%2] = fitness
+		informative = informative || fitness < 0
 	}
 
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.progress.Trials += int64(len(scores))
-	c.subject.met |= met
-	if !telling {
-		c.ties++
-		c.sitsOut = min(c.ties*c.ties, mostSatOut)
+	p.tunedGame.met |= met
+	if !informative {
+		p.ties++
+		p.turnsToSkip = min(p.ties*p.ties, maxSkippedTurns)
 		return nil
 	}
-	t.progress.Telling += int64(len(scores))
-	c.ties = 0
+	t.progress.Informative += int64(len(scores))
+	p.ties = 0
 	var evidence tuner.Evidence
-	evidence.Note(brood)
-	c.subject.population.Learn(c.subject.parameters, evidence, bredAt)
+	evidence.AddBatch(batch)
+	p.tunedGame.population.Learn(p.tunedGame.parameters, evidence, sampledAt)
 	return nil
 }
 
-// breed picks the next problem, and draws a brood for it.
-func (t *Tuning) breed(random *rand.Rand) (c *course, brood []tuner.Twins, bredAt float64) {
+// nextBatch picks the next problem, and samples a batch for it.
+func (t *Tuning) nextBatch(random *rand.Rand) (p *tuningProblem, batch []tuner.MirroredPair, sampledAt float64) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for {
-		// A generation should not be made of neighbours, which are apt to be alike.
-		if t.turn%len(t.courses) == 0 {
-			random.Shuffle(len(t.courses), func(i, j int) { t.courses[i], t.courses[j] = t.courses[j], t.courses[i] })
+		// Shuffle, since problems that are next to each other are often alike.
+		if t.turn%len(t.problems) == 0 {
+			random.Shuffle(len(t.problems), func(i, j int) { t.problems[i], t.problems[j] = t.problems[j], t.problems[i] })
 		}
-		c = t.courses[t.turn%len(t.courses)]
+		p = t.problems[t.turn%len(t.problems)]
 		t.turn++
-		if c.sitsOut == 0 {
+		if p.turnsToSkip == 0 {
 			break
 		}
-		c.sitsOut--
+		p.turnsToSkip--
 	}
-	for range twinsInBrood {
-		brood = append(brood, c.subject.population.Breed(c.subject.parameters, random))
+	for range pairsInBatch {
+		batch = append(batch, p.tunedGame.population.Sample(p.tunedGame.parameters, random))
 	}
-	return c, brood, c.subject.population.Heard
+	return p, batch, p.tunedGame.population.PairCount
 }
 
-func (s *subject) weights(values []float64) []configs.Weight {
+func (s *tunedGame) weights(values []float64) []configs.Weight {
 	weights := make([]configs.Weight, len(values))
-	for i, k := range s.knobs {
-		weights[i] = k.at(values[i])
+	for i, tuned := range s.tunedWeights {
+		weights[i] = tuned.at(values[i])
 	}
 	return weights
 }
@@ -225,14 +226,14 @@ func (t *Tuning) Best() (*configs.Config, []Change, Progress, error) {
 	defer t.mu.Unlock()
 	var weights []configs.Weight
 	changes := []Change{}
-	for _, s := range t.subjects {
+	for _, s := range t.tunedGames {
 		for i, w := range s.weights(s.population.Best(s.parameters)) {
-			if k := s.knobs[i]; w.Value != k.Value && (k.event == 0 || k.event&s.met != 0) {
+			if tuned := s.tunedWeights[i]; w.Value != tuned.Value && (tuned.event == 0 || tuned.event&s.met != 0) {
 				weights = append(weights, w)
-				changes = append(changes, Change{w.Key, k.Value, w.Value})
+				changes = append(changes, Change{w.Key, tuned.Value, w.Value})
 			}
 		}
 	}
-	config, err := t.start.Reweigh(weights)
+	config, err := t.start.WithWeights(weights)
 	return config, changes, t.progress, err
 }

@@ -18,9 +18,9 @@ import (
 
 func tuningFor(t *testing.T, game games.Game, file games.File, settings ...string) *Tuning {
 	t.Helper()
-	sheet, err := problemfile.Load(t.Context(), game, file, nil)
+	loaded, err := problemfile.Load(t.Context(), game, file, nil)
 	check(t, err)
-	tuning, err := NewTuning(optionsFor(t, game, settings...).Config, []*problemfile.Loaded{sheet})
+	tuning, err := NewTuning(optionsFor(t, game, settings...).Config, []*problemfile.Loaded{loaded})
 	check(t, err)
 	return tuning
 }
@@ -34,11 +34,11 @@ func field() games.File {
 func TestOnlyTheWeightsThatSteerAStrategyAreTuned(t *testing.T) {
 	for strategy, want := range map[string]string{"walk": "moves", "evolve": "replicate moves", "beam": "moves guide", "auto": "replicate moves guide"} {
 		var groups []string
-		for _, k := range tuningFor(t, lifter.New(), field(), "strategy="+strategy, "games.lifter.moves.wait=0").subjects[0].knobs {
+		for _, k := range tuningFor(t, lifter.New(), field(), "strategy="+strategy, "games.lifter.moves.wait=0").tunedGames[0].tunedWeights {
 			groups = append(groups, strings.Split(k.Key, ".")[2])
 			low := k.at(k.parameter.Min).Value
 			high := k.at(k.parameter.Max).Value
-			if k.Key == "games.lifter.moves.wait" || low < 0 || low > k.Value || high <= k.Value || high > k.Most {
+			if k.Key == "games.lifter.moves.wait" || low < 0 || low > k.Value || high <= k.Value || high > k.Max {
 				t.Errorf("%s begins at %v, and goes from %v to %v", k.Key, k.Value, low, high)
 			}
 		}
@@ -52,11 +52,11 @@ func TestTuningMendsABadWeightAndLeavesThoseOfEventsNeverMet(t *testing.T) {
 	tuning := tuningFor(t, lifter.New(), field(), "games.lifter.moves.reverse=300")
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 50 {
-		check(t, tuning.tryBrood(t.Context(), time.Millisecond, random))
+		check(t, tuning.tryBatch(t.Context(), time.Millisecond, random))
 	}
 	config, changes, progress, err := tuning.Best()
 	check(t, err)
-	if progress.Trials != 300 || progress.Telling == 0 {
+	if progress.Trials != 300 || progress.Informative == 0 {
 		t.Errorf("the counts are %+v", progress)
 	}
 	tuned := config.Tuning("lifter", "field")

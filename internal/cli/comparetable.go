@@ -102,8 +102,8 @@ func (r comparisonReport) verdictText() string {
 		return fmt.Sprintf("%s is better than %s on these problems.", r.B.Config, r.A.Config)
 	case lead.Ties == lead.Pairs():
 		advice = "Every pair tied; try harder problems or a shorter --time."
-	case lead.Wins+lead.Losses < bench.FewestWins:
-		advice = fmt.Sprintf("A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", bench.FewestWins, 4*r.Runs)
+	case lead.Wins+lead.Losses < bench.MinWins:
+		advice = fmt.Sprintf("A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", bench.MinWins, 4*r.Runs)
 	default:
 		advice = fmt.Sprintf("To halve the interval, try --runs %d, or four times the problems.", 4*r.Runs)
 	}

@@ -44,7 +44,7 @@ func (h aide) equip(session *screen.Session) {
 }
 
 func (h aide) search(ctx context.Context, from []byte, scored func(int64)) (found []byte, ok bool, err error) {
-	found, err = bench.Onward{Options: h.options, Budget: h.budget, Sheet: h.sheet, Problem: h.part.Problem, Judged: scored}.From(ctx, from)
+	found, err = bench.Continuation{Options: h.options, Budget: h.budget, Loaded: h.sheet, Problem: h.part.Problem, Judged: scored}.From(ctx, from)
 	if errors.Is(err, api.ErrUnsolved) {
 		return nil, false, nil
 	}

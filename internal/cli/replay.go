@@ -75,7 +75,7 @@ func (a *app) replayAnswer(ctx context.Context, problem, answer input, part stri
 	if err != nil {
 		return answer.blame(err)
 	}
-	var film screen.Film
+	var film screen.Playback
 	if film.Subject, err = v.subject(); err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (a *app) replayAnswer(ctx context.Context, problem, answer input, part stri
 	return err
 }
 
-func (a *app) showFilm(ctx context.Context, film screen.Film) error {
+func (a *app) showFilm(ctx context.Context, film screen.Playback) error {
 	terminal, release, ok := a.openTerminal(a.Stdout)
 	if !ok {
 		return screen.FlipBook(ctx, a.Stdout, film)

@@ -35,7 +35,7 @@ func (a *app) replayRecording(ctx context.Context, in input, check bool) (err er
 	case a.hasFlag("listen"):
 		return a.exhibit(ctx, options, file)
 	}
-	film := screen.Film{Subject: screen.Subject{Title: recording.Name, Info: recording.Info, Problem: recording, Unscored: true}, Verdict: recording.Outcome()}
+	film := screen.Playback{Subject: screen.Subject{Title: recording.Name, Info: recording.Info, Problem: recording, Unscored: true}, Verdict: recording.Outcome()}
 	if film.Inputs, err = recording.Inputs(nil); err != nil {
 		return err
 	}

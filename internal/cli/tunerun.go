@@ -128,7 +128,7 @@ func (r *tuneRun) save() error {
 	}
 	r.tuned, r.result.Changes, r.result.TrialSeconds = tuned, changes, r.trialTime.Seconds()
 	r.result.Trials = progress.Trials
-	r.result.TellingTrials = progress.Telling
+	r.result.TellingTrials = progress.Informative
 	heading := []string{fmt.Sprintf("Tuned from %s on %s, in %d trials of %s.", r.start, plural.Of(len(r.problems), "problem"), progress.Trials, r.trialTime)}
 	if c := r.result.Comparison; c != nil {
 		heading = append(heading, fmt.Sprintf("Its mean lead there is %s (95%% interval %s to %s).", percent(c.Lead.Mean), percent(c.Lead.Low), percent(c.Lead.High)))

@@ -135,7 +135,7 @@ func (a *account) jobTime(chosen *arm, limits configs.Job) time.Duration {
 	}
 	wanted := max(a.stalled/8, a.spent/16)
 	switch {
-	case chosen.strategy.Learner != nil:
+	case chosen.strategy.Optimiser != nil:
 		wanted = min(a.spent/512, longestLesson)
 	case chosen.strategy.Greedy:
 		// Most of the time so far then goes to the last job, whenever the run ends.

@@ -30,7 +30,7 @@ func (d *dispatcher) newJob(p *problem, problems, slots int) wire.Job {
 	if rules := d.pushedRules(p.ref.Game); rules != nil {
 		job.Package = d.hashOfPackage(rules)
 	}
-	if chosen.strategy.Learner != nil {
+	if chosen.strategy.Optimiser != nil {
 		job.Tuning.Job.Steps = min(job.Tuning.Job.Steps, learnerSteps)
 	}
 	p.moveMarks(time.Now(), d.fileOf(p.ref).retuned)

@@ -41,7 +41,7 @@ const (
 func (p *problem) learn(strategy search.Strategy, lesson []byte) (err error) {
 	defer problemfile.Contain(&err)
 	m := p.learnt.Memories[strategy.Name]
-	m.Data = strategy.Learner.Learn(p.part.Problem, m.Data, lesson)
+	m.Data = strategy.Optimiser.Learn(p.part.Problem, m.Data, lesson)
 	p.learnt.Memories[strategy.Name] = m
 	return nil
 }
@@ -49,7 +49,7 @@ func (p *problem) learn(strategy search.Strategy, lesson []byte) (err error) {
 // learner returns the problem's strategy that learns, if it has one.
 func (p *problem) learner() (strategy search.Strategy, ok bool) {
 	for _, a := range p.account.arms {
-		if a.strategy.Learner != nil {
+		if a.strategy.Optimiser != nil {
 			return a.strategy, true
 		}
 	}
@@ -203,7 +203,7 @@ func (c *Coordinator) hear(ctx context.Context, n nomination) (err error) {
 func (c *Coordinator) judgeNominee(ctx context.Context, n nomination, memory []byte, h *hearing) (err error) {
 	defer problemfile.Contain(&err)
 	p := n.problem
-	nominee := n.strategy.Learner.Nominee(p.part.Problem, memory)
+	nominee := n.strategy.Optimiser.BestAnswer(p.part.Problem, memory)
 	if hashOf(nominee) == h.hash {
 		return nil
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestATimedSearchLeavesRoomForTheLastVerdict(t *testing.T) {
-	learner := search.Strategy{Name: "learner", Learner: struct{ search.Learner }{}}
+	learner := search.Strategy{Name: "learner", Optimiser: struct{ search.Optimiser }{}}
 	for _, c := range []struct {
 		strategy         search.Strategy
 		left, took, open int // in minutes
@@ -38,7 +38,7 @@ func TestAProblemThatAwaitsItsFirstVerdictGetsAnEvenShare(t *testing.T) {
 	g := newRig(t, dial{}, evenJobs...).gym(Plan{}, map[string]int64{"a": 100, "z": unsolved})
 	for _, p := range g.d.activeProblems() {
 		if p.best == nil {
-			p.account.arms[0].strategy.Learner = struct{ search.Learner }{}
+			p.account.arms[0].strategy.Optimiser = struct{ search.Optimiser }{}
 		}
 	}
 	expectShares(t, g.run(100, nil), map[string]float64{"a": 0.5, "z": 0.5})

@@ -44,7 +44,7 @@ func (c *Coordinator) collect(_ context.Context, result wire.Result) (wire.Ack, 
 	}
 	if trusted := c.noteResult(result); !trusted {
 		result.Survivors = slices.DeleteFunc(result.Survivors, p.unconfirmed)
-	} else if arm != nil && arm.strategy.Learner != nil {
+	} else if arm != nil && arm.strategy.Optimiser != nil {
 		if err := p.learn(arm.strategy, result.Lesson); err != nil {
 			c.log.Warn("a job's lesson is lost", "problem", p.ref.String(), "error", err)
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
-const largestFile = 8 << 20
+const maxFileSize = 8 << 20
 
 // A File is a known-scores file that is watched for changes.
 type File struct {
@@ -17,7 +17,7 @@ type File struct {
 
 // Open reads the file at path, with column as for Parse. Any error is a problemfile.ErrUnusable.
 func Open(path, column string) (*File, Scores, error) {
-	watched, version := watch.Open(path, largestFile)
+	watched, version := watch.Open(path, maxFileSize)
 	f := &File{path, column, watched}
 	scores, err := f.parse(version)
 	return f, scores, err

@@ -45,7 +45,7 @@ func TestPollTakesEachStableVersionOnce(t *testing.T) {
 func TestOpenRefusesWhatItCannotRead(t *testing.T) {
 	folder := t.TempDir()
 	huge := filepath.Join(folder, "huge")
-	if err := os.WriteFile(huge, make([]byte, largestFile+1), 0o644); err != nil {
+	if err := os.WriteFile(huge, make([]byte, maxFileSize+1), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{folder: "cannot read", filepath.Join(folder, "none"): "cannot read", huge: "is larger than 8 MB"} {

@@ -64,8 +64,8 @@ func Parse(fileName string, data []byte, column string) (Scores, error) {
 	return scores, nil
 }
 
-// An entry is a row that has a score.
-type entry struct {
+// A scoreRow is a row that has a score.
+type scoreRow struct {
 	line        int
 	name, score string
 }
@@ -79,14 +79,14 @@ func parse(data []byte, column string) (Scores, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := t.entries()
+	scoreRows, err := t.scoreRows()
 	if err != nil {
 		return nil, err
 	}
-	style := styleOf(entries)
+	style := styleOf(scoreRows)
 	scores := Scores{}
 	lines := map[string]int{}
-	for _, e := range entries {
+	for _, e := range scoreRows {
 		score, err := style.read(e.score)
 		if err != nil {
 			return nil, faultf(e.line, "the score of %.80q: %v", e.name, err)
@@ -97,14 +97,14 @@ func parse(data []byte, column string) (Scores, error) {
 		scores[e.name] = score
 		lines[e.name] = e.line
 	}
-	for _, e := range entries {
+	for _, e := range scoreRows {
 		stem := strings.TrimSuffix(e.name, path.Ext(e.name))
 		if other, listed := scores[stem]; listed && other != scores[e.name] && fileEnding().MatchString(e.name) {
 			return nil, faultf(e.line, "%.80q has the score %s here and, as %.80q, %s on line %d; keep one or, if they are two problems, give both their files' whole names",
 				e.name, scores[e.name], stem, other, lines[stem])
 		}
 	}
-	scores.nameNumbers(entries, strings.ToLower(t.header.cell(t.name)))
+	scores.nameNumbers(scoreRows, strings.ToLower(t.header.cell(t.name)))
 	scores.addLowerCase()
 	return scores, nil
 }
@@ -129,8 +129,8 @@ func (s Scores) addLowerCase() {
 
 // nameNumbers lets 7 under the title "problem" stand for problem_7, as contests'
 // leaderboards have it.
-func (s Scores) nameNumbers(entries []entry, title string) {
-	for _, e := range entries {
+func (s Scores) nameNumbers(scoreRows []scoreRow, title string) {
+	for _, e := range scoreRows {
 		if title == "" || !digitsOnly().MatchString(e.name) {
 			continue
 		}

@@ -21,12 +21,12 @@ var (
 	noGroups   = strings.NewReplacer(",", "", ".", "", " ", "")
 )
 
-// longestNumber is far beyond any int64 with a decimal point in it.
-const longestNumber = 64
+// maxNumberLength is far beyond any int64 with a decimal point in it.
+const maxNumberLength = 64
 
 // readAs gives a number in its one shortest form, or nothing if it does not fit.
 func readAs(notation *regexp.Regexp, text string) json.Number {
-	if len(text) > longestNumber {
+	if len(text) > maxNumberLength {
 		return ""
 	}
 	parts := notation.FindStringSubmatch(plainSigns.Replace(text))
@@ -50,9 +50,10 @@ func isNumber(text string) bool {
 // A style is the decimal marks that a file's unambiguous numbers show it to use.
 type style struct{ point, comma bool }
 
-func styleOf(entries []entry) (s style) {
-	for _, e := range entries {
-		point, comma := readAs(withPoint(), e.score) != "", readAs(withComma(), e.score) != ""
+func styleOf(scoreRows []scoreRow) (s style) {
+	for _, e := range scoreRows {
+		point := readAs(withPoint(), e.score) != ""
+		comma := readAs(withComma(), e.score) != ""
 		s.point = s.point || point && !comma
 		s.comma = s.comma || comma && !point
 	}
@@ -61,7 +62,8 @@ func styleOf(entries []entry) (s style) {
 
 // read takes 1,234 or 1.234 only if the other numbers show what it means.
 func (s style) read(text string) (json.Number, error) {
-	point, comma := readAs(withPoint(), text), readAs(withComma(), text)
+	point := readAs(withPoint(), text)
+	comma := readAs(withComma(), text)
 	switch {
 	case point == "" && comma == "":
 		return "", fmt.Errorf("%.80q is not a plain number; write it in full, like 1234 or -12.5, or - for none", text)

@@ -40,7 +40,7 @@ func (r row) hasScore() bool {
 // most scores apart or, of two such, by the one that comes first on the lines.
 func readRows(text []byte) (rows []row, err error) {
 	var chosen rune
-	most, earliest := -1, 0
+	bestCount, earliest := -1, 0
 	for _, separator := range "\t;,:" {
 		split := splitRows(text, separator)
 		count, position := 0, 0
@@ -53,10 +53,10 @@ func readRows(text []byte) (rows []row, err error) {
 				count++
 			}
 		}
-		if count > most || count == most && position < earliest {
+		if count > bestCount || count == bestCount && position < earliest {
 			rows = split
 			chosen = separator
-			most = count
+			bestCount = count
 			earliest = position
 		}
 	}

@@ -175,7 +175,7 @@ func isNone(cell string) bool {
 	return slices.Contains([]string{"", "-", "–", "—", "?", "n/a", "#n/a", "na", "none", "null"}, strings.ToLower(cell))
 }
 
-func (t table) entries() (entries []entry, _ error) {
+func (t table) scoreRows() (scoreRows []scoreRow, _ error) {
 	for _, r := range t.rows {
 		name := r.cell(t.name)
 		score := r.cell(t.score)
@@ -192,8 +192,8 @@ func (t table) entries() (entries []entry, _ error) {
 		case r.width() > len(t.header.cells) && t.header.cells != nil && isNumber(r.cell(t.score+1)):
 			return nil, faultf(r.line, "there are more cells than titles, so %.40s and %.40s could be one number; leave its comma out", score, r.cell(t.score+1))
 		default:
-			entries = append(entries, entry{r.line, name, score})
+			scoreRows = append(scoreRows, scoreRow{r.line, name, score})
 		}
 	}
-	return entries, nil
+	return scoreRows, nil
 }

@@ -34,9 +34,9 @@ func (c Catalogue) Bundle(file games.File) (_ *Bundle, err error) {
 	return nil, nil
 }
 
-// Offer has take import the bundle for each of the names of its game's problems,
-// and gathers the faults. Two problems may look alike from inside a submission, so
-// one for a single problem goes no further than that which it is named after.
+// Offer calls take for each of the named problems of the bundle's game, and gathers the
+// faults. A submission cannot always tell two problems apart, so a bundle for one problem is
+// first offered to the problem that it is named after.
 func (b *Bundle) Offer(names []string, take func(fullName string) error) error {
 	stem, _ := answerStem(b.fileName, b.Game)
 	if alike := namedAlike(names, stem); b.files == 1 && len(alike) == 1 {

@@ -94,7 +94,7 @@ func (c Catalogue) Identify(file games.File, name string) (games.Game, error) {
 	return nil, Unusable(file.Name, fmt.Errorf("could be a problem of %s; choose with --game", strings.Join(claimants.names(), " or ")))
 }
 
-// recognises takes a panic for a no, since every game is shown every file.
+// recognises returns false if the game panics, since every game is shown every file.
 func recognises(game games.Game, file games.File) bool {
 	defer Contain(new(error))
 	return game.Recognise(file)

@@ -27,7 +27,7 @@ func (p Part) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
 	})
 }
 
-// A Report is the judge's word on a whole submission.
+// A Report has the verdicts on a whole submission.
 type Report struct {
 	// Score is that of Answers. It is nil if they lack parts that a score needs.
 	Score *int64
@@ -43,8 +43,8 @@ type Report struct {
 
 // Judge scores a submission by the game's rules. An invalid part makes the error
 // games.ErrInvalid, and the report then has the verdicts of the others.
-func (s *Loaded) Judge(ctx context.Context, submission []byte) (Report, error) {
-	all, err := s.SplitAll(submission)
+func (l *Loaded) Judge(ctx context.Context, submission []byte) (Report, error) {
+	all, err := l.SplitAll(submission)
 	if err != nil {
 		return Report{}, withEncoding(err, submission)
 	}
@@ -55,7 +55,7 @@ func (s *Loaded) Judge(ctx context.Context, submission []byte) (Report, error) {
 			repeated++
 		}
 	}
-	report, err := s.judgeParts(all, func(part Part, answer []byte) (games.Verdict, error) { return part.Judge(ctx, answer) })
+	report, err := l.judgeParts(all, func(part Part, answer []byte) (games.Verdict, error) { return part.Judge(ctx, answer) })
 	if repeated > 0 {
 		report.Warnings = append(report.Warnings,
 			"it has several answers to "+plural.Of(repeated, "part")+"; the rules count only the last, but import keeps the best")
@@ -68,23 +68,23 @@ type JudgeFunc func(part Part, answer []byte) (games.Verdict, error)
 
 // JudgeAll is Judge for every answer in a submission, and reports each part's best.
 // An invalid answer is only a warning if its part has a valid one too.
-func (s *Loaded) JudgeAll(submission []byte, judge JudgeFunc) (Report, error) {
-	all, err := s.SplitAll(submission)
+func (l *Loaded) JudgeAll(submission []byte, judge JudgeFunc) (Report, error) {
+	all, err := l.SplitAll(submission)
 	if err != nil {
 		return Report{}, withEncoding(err, submission)
 	}
-	report, err := s.judgeParts(all, judge)
+	report, err := l.judgeParts(all, judge)
 	return report, withEncoding(err, submission)
 }
 
 // SplitAll returns a submission's answers by part, with the one that counts last.
-func (s *Loaded) SplitAll(submission []byte) (all map[string][][]byte, err error) {
+func (l *Loaded) SplitAll(submission []byte) (all map[string][][]byte, err error) {
 	defer Contain(&err)
-	if repeating, ok := s.format.(games.Repeating); ok {
-		all, err = repeating.SplitAll(s.File, submission)
+	if repeating, ok := l.format.(games.Repeating); ok {
+		all, err = repeating.SplitAll(l.File, submission)
 	} else {
 		var answers map[string][]byte
-		answers, err = s.format.Split(s.File, submission)
+		answers, err = l.format.Split(l.File, submission)
 		all = map[string][][]byte{}
 		for part, answer := range answers {
 			all[part] = [][]byte{answer}
@@ -96,18 +96,18 @@ func (s *Loaded) SplitAll(submission []byte) (all map[string][][]byte, err error
 	return all, err
 }
 
-func (s *Loaded) judgeParts(all map[string][][]byte, judge JudgeFunc) (Report, error) {
+func (l *Loaded) judgeParts(all map[string][][]byte, judge JudgeFunc) (Report, error) {
 	report := Report{Answers: map[string][]byte{}, Verdicts: map[string]games.Verdict{}}
 	bestScores := map[string]int64{}
 	lastScores := map[string]int64{}
 	var faults []error
 	var missing []string
-	for _, part := range s.Parts {
+	for _, part := range l.Parts {
 		if len(all[part.Name]) == 0 {
 			missing = append(missing, part.Name)
 			continue
 		}
-		judged, err := s.judgePart(part, all[part.Name], judge)
+		judged, err := l.judgePart(part, all[part.Name], judge)
 		if err != nil {
 			return Report{}, err
 		}
@@ -125,33 +125,33 @@ func (s *Loaded) judgeParts(all map[string][][]byte, judge JudgeFunc) (Report, e
 		if judged.fault != nil {
 			report.Warnings = append(report.Warnings, "one of several answers is left out: "+judged.fault.Error())
 		}
-		if len(s.Parts) == 1 {
+		if len(l.Parts) == 1 {
 			report.Outcome = judged.best.Outcome
 		}
 	}
-	if len(missing) == len(s.Parts) {
-		return Report{}, fmt.Errorf("%w: %w to %s", games.ErrInvalid, ErrNoAnswer, s.File.Name)
+	if len(missing) == len(l.Parts) {
+		return Report{}, fmt.Errorf("%w: %w to %s", games.ErrInvalid, ErrNoAnswer, l.File.Name)
 	}
 	if len(missing) > 0 {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("these parts of %s have no answer: %s", s.File.Name, strings.Join(missing, ", ")))
+		report.Warnings = append(report.Warnings, fmt.Sprintf("these parts of %s have no answer: %s", l.File.Name, strings.Join(missing, ", ")))
 	}
-	report.Score = s.Combine(bestScores)
-	report.Submitted = s.Combine(lastScores)
+	report.Score = l.Combine(bestScores)
+	report.Submitted = l.Combine(lastScores)
 	return report, errors.Join(faults...)
 }
 
-// A judgedPart is the judge's word on all answers to one part.
+// A judgedPart has the verdicts on all answers to one part.
 type judgedPart struct {
 	// best is the verdict on answer, or nil if none is valid.
 	best   *games.Verdict
 	answer []byte
 	// last is nil if the last answer is invalid.
 	last *games.Verdict
-	// fault is that of the last invalid answer.
+	// fault is the error of the last invalid answer.
 	fault error
 }
 
-func (s *Loaded) judgePart(part Part, answers [][]byte, judge JudgeFunc) (judgedPart, error) {
+func (l *Loaded) judgePart(part Part, answers [][]byte, judge JudgeFunc) (judgedPart, error) {
 	var judged judgedPart
 	for _, answer := range answers {
 		verdict, err := judge(part, answer)
@@ -164,7 +164,7 @@ func (s *Loaded) judgePart(part Part, answers [][]byte, judge JudgeFunc) (judged
 			return judgedPart{}, err
 		}
 		judged.last = &verdict
-		if judged.best == nil || !s.Info.Direction.Better(judged.best.Score, verdict.Score) {
+		if judged.best == nil || !l.Info.Direction.Better(judged.best.Score, verdict.Score) {
 			judged.best = &verdict
 			judged.answer = answer
 		}

@@ -32,22 +32,22 @@ func Load(ctx context.Context, game games.Game, file games.File, options games.O
 	if err := CheckSize(file.Name, int64(len(file.Data))); err != nil {
 		return nil, err
 	}
-	sheet := &Loaded{Info: game.Info(), File: file, Options: options, format: singlePart{}}
+	loaded := &Loaded{Info: game.Info(), File: file, Options: options, format: singlePart{}}
 	if format, ok := game.(games.Multipart); ok {
-		sheet.format = format
+		loaded.format = format
 	}
-	if err := sheet.loadParts(ctx, game); err != nil {
+	if err := loaded.loadParts(ctx, game); err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		return nil, Unusable(file.Name, withEncoding(err, file.Data))
 	}
-	return sheet, nil
+	return loaded, nil
 }
 
-func (s *Loaded) loadParts(ctx context.Context, game games.Game) (err error) {
+func (l *Loaded) loadParts(ctx context.Context, game games.Game) (err error) {
 	defer Contain(&err)
-	names, err := s.format.Parts(s.File)
+	names, err := l.format.Parts(l.File)
 	if err != nil {
 		return err
 	}
@@ -58,15 +58,15 @@ func (s *Loaded) loadParts(ctx context.Context, game games.Game) (err error) {
 		if slices.Contains(names[:i], name) {
 			continue
 		}
-		problem, err := game.Load(ctx, games.Source{File: s.File, Part: name, Options: s.Options})
+		problem, err := game.Load(ctx, games.Source{File: l.File, Part: name, Options: l.Options})
 		if err != nil {
 			return inPart(name, err)
 		}
-		s.Parts = append(s.Parts, Part{Name: name, Problem: problem})
+		l.Parts = append(l.Parts, Part{Name: name, Problem: problem})
 		if warner, ok := problem.(games.Warner); ok {
-			// Each part is apt to repeat what concerns the whole file.
-			known := func(warning string) bool { return slices.Contains(s.Warnings, warning) }
-			s.Warnings = append(s.Warnings, slices.DeleteFunc(slices.Clone(warner.Warnings()), known)...)
+			// Each part may repeat a warning about the whole file.
+			known := func(warning string) bool { return slices.Contains(l.Warnings, warning) }
+			l.Warnings = append(l.Warnings, slices.DeleteFunc(slices.Clone(warner.Warnings()), known)...)
 		}
 	}
 	return nil
@@ -104,17 +104,17 @@ func (p Part) Rewrite(answer []byte, weights games.Weights) (rewritten []byte, o
 }
 
 // Join makes the file's submission from answers by part.
-func (s *Loaded) Join(answers map[string][]byte) (submission []byte, err error) {
+func (l *Loaded) Join(answers map[string][]byte) (submission []byte, err error) {
 	defer Contain(&err)
-	return s.format.Join(s.File, answers)
+	return l.format.Join(l.File, answers)
 }
 
 // Combine gives the file's score from scores by part, or nil if it has none
 // or the game panics.
-func (s *Loaded) Combine(scores map[string]int64) *int64 {
+func (l *Loaded) Combine(scores map[string]int64) *int64 {
 	defer Contain(new(error))
 	if len(scores) > 0 {
-		if score, ok := s.format.Combine(s.File, scores); ok {
+		if score, ok := l.format.Combine(l.File, scores); ok {
 			return &score
 		}
 	}

@@ -14,30 +14,30 @@ var isle = games.File{Name: "isle.atlas", Data: []byte("region north\n0 0\n0 1\n
 
 func load(t *testing.T, game games.Game, file games.File) *problemfile.Loaded {
 	t.Helper()
-	sheet, err := problemfile.Load(t.Context(), game, file, nil)
+	loaded, err := problemfile.Load(t.Context(), game, file, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sheet
+	return loaded
 }
 
 func TestAFileOfOneProblemIsItsOwnSubmission(t *testing.T) {
-	sheet := load(t, toygame.Tour{}, games.File{Name: "pair.cities", Data: []byte("cities\n0 0\n3 4\n")})
-	report, err := sheet.Judge(t.Context(), []byte("1 0"))
+	loaded := load(t, toygame.Tour{}, games.File{Name: "pair.cities", Data: []byte("cities\n0 0\n3 4\n")})
+	report, err := loaded.Judge(t.Context(), []byte("1 0"))
 	if err != nil || *report.Score != 14 || report.Outcome != "home" {
 		t.Fatalf("got %+v, %v", report, err)
 	}
-	if joined, err := sheet.Join(report.Answers); err != nil || string(joined) != "1 0" {
+	if joined, err := loaded.Join(report.Answers); err != nil || string(joined) != "1 0" {
 		t.Errorf("joined: %q, %v", joined, err)
 	}
 }
 
 func TestJudgingSeveralParts(t *testing.T) {
-	sheet := load(t, toygame.Regions{}, isle)
-	if whole, err := sheet.Judge(t.Context(), []byte("north: 1 0\nsouth: 1 0\n")); err != nil || *whole.Score != 22 {
+	loaded := load(t, toygame.Regions{}, isle)
+	if whole, err := loaded.Judge(t.Context(), []byte("north: 1 0\nsouth: 1 0\n")); err != nil || *whole.Score != 22 {
 		t.Errorf("both parts: %+v, %v", whole, err)
 	}
-	if half, err := sheet.Judge(t.Context(), []byte("south: 1 0\n")); err != nil || half.Score != nil || half.Verdicts["south"].Score != 20 {
+	if half, err := loaded.Judge(t.Context(), []byte("south: 1 0\n")); err != nil || half.Score != nil || half.Verdicts["south"].Score != 20 {
 		t.Errorf("one part: %+v, %v", half, err)
 	}
 	for submission, want := range map[string]string{
@@ -45,7 +45,7 @@ func TestJudgingSeveralParts(t *testing.T) {
 		"east: 1 0\n":            "no answer to isle.atlas",
 		"nonsense":               "REGION: TOUR",
 	} {
-		_, err := sheet.Judge(t.Context(), []byte(submission))
+		_, err := loaded.Judge(t.Context(), []byte(submission))
 		expectError(t, err, games.ErrInvalid, want)
 	}
 }
@@ -72,12 +72,12 @@ func TestWarningsAreGivenOnce(t *testing.T) {
 }
 
 func TestPanicsAreContained(t *testing.T) {
-	sheet := load(t, fussy{}, isle)
-	_, err := sheet.Join(nil)
+	loaded := load(t, fussy{}, isle)
+	_, err := loaded.Join(nil)
 	expectError(t, err, problemfile.ErrPanic, "join")
-	_, err = sheet.Parts[0].Judge(t.Context(), nil)
+	_, err = loaded.Parts[0].Judge(t.Context(), nil)
 	expectError(t, err, problemfile.ErrPanic, "part north")
-	if score := sheet.Combine(map[string]int64{"north": 1}); score != nil {
+	if score := loaded.Combine(map[string]int64{"north": 1}); score != nil {
 		t.Errorf("a panic combines to %d", *score)
 	}
 }

@@ -20,8 +20,8 @@ func ProblemName(fileName string) string {
 	return norm.NFC.String(strings.TrimSuffix(fileName, path.Ext(fileName)))
 }
 
-// longestFileName leaves room for an answer's ending within the usual 255 bytes.
-const longestFileName = 200
+// maxFileNameLength leaves room for an answer's ending within the usual 255 bytes.
+const maxFileNameLength = 200
 
 // CheckName refuses a problem file whose answer could not be saved safely under its name.
 func CheckName(fileName string, game games.Info) error {
@@ -34,8 +34,8 @@ func CheckName(fileName string, game games.Info) error {
 		cause = "the name has a slash in it"
 	case strings.Trim(name, ". ") == "":
 		cause = "the name has nothing before its ending"
-	case len(fileName) > longestFileName:
-		cause = fmt.Sprintf("the name is longer than %d bytes", longestFileName)
+	case len(fileName) > maxFileNameLength:
+		cause = fmt.Sprintf("the name is longer than %d bytes", maxFileNameLength)
 	case strings.EqualFold(name+game.AnswerEnding, norm.NFC.String(fileName)):
 		cause = "its answer would have the same name"
 	default:
@@ -100,7 +100,8 @@ func (c Catalogue) AnsweredBy(fileName string, problems Roster) (string, error) 
 	}
 }
 
-// suggest knows that quarry.map.txt makes the problem quarry.map.
+// suggest names the answer file for a problem whose name has an ending, as when quarry.map.txt
+// was added as quarry.map.
 func (c Catalogue) suggest(stem string, problems Roster) string {
 	for _, game := range c.Infos() {
 		for _, name := range problems[game.Name] {

@@ -19,8 +19,8 @@ var ErrNoRecording = errors.New("not a recorded match of any known game")
 // ErrRecording refuses a recording where a problem or an answer is wanted.
 var ErrRecording = errors.New("it is a recorded match, not a problem or an answer; watch it with replay")
 
-// largestRecording bounds one that is unpacked.
-const largestRecording = 4 * LargestFile
+// maxRecordingSize bounds one that is unpacked.
+const maxRecordingSize = 4 * LargestFile
 
 // A Recording is a loaded file of one match. It is a games.Visible, so that
 // whatever shows answers can show it: every input turns to the next frame.
@@ -92,11 +92,11 @@ func gunzip(file games.File) (games.File, error) {
 	}
 	unpacker, err := gzip.NewReader(bytes.NewReader(file.Data))
 	if err == nil {
-		file.Data, err = bounded.Read(unpacker, largestRecording)
+		file.Data, err = bounded.Read(unpacker, maxRecordingSize)
 	}
 	switch {
 	case errors.Is(err, bounded.ErrTooLarge):
-		return file, fmt.Errorf("unpacked, it is larger than the limit of %d MB", largestRecording>>20)
+		return file, fmt.Errorf("unpacked, it is larger than the limit of %d MB", maxRecordingSize>>20)
 	case err != nil:
 		return file, fmt.Errorf("it is gzipped, but damaged or cut short: %w", err)
 	}

@@ -14,47 +14,49 @@ import (
 // fewer and fewer of those that hurt. A job is one cooling or several, each of
 // a parent or of a fresh candidate.
 var anneal = Strategy{
-	Name:  "anneal",
-	Share: 0.62,
-	Heeds: []configs.Group{configs.Moves, configs.Guide},
+	Name:      "anneal",
+	Share:     0.62,
+	SteeredBy: []configs.Group{configs.Moves, configs.Guide},
 	suits: func(problem games.Problem) bool {
 		_, ok := problem.(games.Malleable)
 		return ok
 	},
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 8 },
-	search: func(r *run) {
-		random := rand.New(&r.dice)
+	search: func(r *runner) {
+		random := rand.New(&r.rng)
 		for r.failure == nil && r.more() {
-			c := cooling{run: r, random: random, parent: r.pickParent(freshCoolings)}
+			c := cooling{runner: r, random: random, parent: r.pickParent(freshCoolings)}
 			c.cool()
 		}
 	},
 }
 
-// freshCoolings is high because a cooled parent seldom leaves its own valley.
+// freshCoolings is the chance of starting without a parent. It is high because a cooled parent
+// seldom leaves its local optimum.
 const freshCoolings = 0.6
 
 // A cooling takes one candidate from hot to cold.
 type cooling struct {
-	*run
+	*runner
 	random *rand.Rand
 	parent *population.Member
 	// peak is the best that the candidate has been.
 	peak best
-	// The run's steps and progress when the cooling began.
+	// The job's steps and progress when the cooling began.
 	firstStep     int64
 	firstProgress float64
 }
 
-// Temperatures are in units of the candidate's own Scale.
+// Temperatures are in units of the candidate's own Scale. A loss of one Scale is accepted with
+// the chance exp(-1/temperature): 88% at the hottest, and 29% at the coldest.
 const (
 	coldest = 0.8
 	hottest = 8
 	// A cooling lasts this many steps for each byte of the answer, unless the job
 	// ends first. Several short ones find more than one long one.
 	coolingSteps = 25_000
-	// The temperature is worked out afresh after this many steps.
-	stepsPerLook = 2000
+	// The temperature is updated after this many steps, since an update may read the clock.
+	stepsPerTemperature = 2000
 )
 
 func (c *cooling) cool() {
@@ -65,7 +67,7 @@ func (c *cooling) cool() {
 	candidate, err := c.Problem.(games.Malleable).NewCandidate(answer, c.Tuning.Weights, c.random)
 	c.spend(1)
 	if err != nil {
-		// Not every game can go on from an unfinished trace, but all can begin.
+		// A game may refuse an unfinished parent, but must be able to start from nothing.
 		if c.parent == nil {
 			c.failure = fmt.Errorf("making a first candidate: %w", err)
 		}
@@ -73,8 +75,9 @@ func (c *cooling) cool() {
 	}
 	c.note(candidate)
 
-	c.firstStep, c.firstProgress = c.steps, c.progress()
-	// A parent is at times only warmed, which keeps what is good in it.
+	c.firstStep = c.steps
+	c.firstProgress = c.progress()
+	// A parent may start at a lower temperature, which keeps more of its answer.
 	halvings := 2.0
 	if c.parent != nil {
 		halvings = 3
@@ -82,11 +85,11 @@ func (c *cooling) cool() {
 	hot := hottest / math.Exp2(halvings*c.random.Float64())
 	for done := 0.0; done < 1 && c.more(); done = c.done() {
 		heat := hot * math.Pow(coldest/hot, done)
-		for until := c.steps + stepsPerLook; c.steps < until && c.more(); {
-			floor := ordered(candidate.Merit()) - heat*scaleOf(candidate)*c.random.ExpFloat64()
+		for until := c.steps + stepsPerTemperature; c.steps < until && c.more(); {
+			floor := nanAsWorst(candidate.Merit()) - heat*scaleOf(candidate)*c.random.ExpFloat64()
 			c.spend(candidate.Change(floor))
 			c.note(candidate)
-			if ordered(candidate.Merit()) < floor {
+			if nanAsWorst(candidate.Merit()) < floor {
 				candidate.Undo()
 			}
 		}
@@ -106,10 +109,10 @@ func scaleOf(candidate games.Candidate) float64 {
 
 // done is how far the cooling has got, from 0 to 1.
 func (c *cooling) done() float64 {
-	const shortestAnswer = 20
-	bySteps := float64(c.steps-c.firstStep) / (coolingSteps * float64(shortestAnswer+len(c.peak.answer)))
+	const minAnswerLength = 20
+	bySteps := float64(c.steps-c.firstStep) / (coolingSteps * float64(minAnswerLength+len(c.peak.answer)))
 	if c.firstProgress == 1 {
-		return bySteps // The job is about to be told that its time is up.
+		return bySteps // The time is up, but the stop alert has not come yet.
 	}
 	return max(bySteps, (c.progress()-c.firstProgress)/(1-c.firstProgress))
 }

@@ -14,26 +14,27 @@ import (
 var archive = Strategy{
 	Name:       "archive",
 	Share:      0.04,
-	Heeds:      []configs.Group{configs.Moves, configs.Guide},
+	SteeredBy:  []configs.Group{configs.Moves, configs.Guide},
 	suits:      playable,
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
-	search: func(r *run) {
-		a := &archiveSearch{run: r, walker: r.start(), places: map[uint64]int{}, room: r.affordableStates()}
+	search: func(r *runner) {
+		a := &archiveSearch{runner: r, walker: r.start(), places: map[uint64]int{}, room: r.affordableStates()}
 		a.offer(a.walker, 0)
+		// Some jobs start without a parent, so that not every archive follows the same trace.
 		const freshArchives = 0.3
 		if parent := r.pickParent(freshArchives); parent != nil {
 			a.retrace(parent)
 		}
 		for r.more() {
 			a.explore()
-			r.tidy(a.liveTrails)
+			r.compactTrails(a.liveTrails)
 		}
 		a.keepLeaders()
 	},
 }
 
 type archiveSearch struct {
-	*run
+	*runner
 	elites []elite
 	// places finds each niche's elite.
 	places map[uint64]int
@@ -55,24 +56,25 @@ func (a *archiveSearch) retrace(parent *population.Member) {
 	length := max(0, len(moves)-a.room/2)
 	state := a.rewind(parent, length).state
 	for length < len(moves) && !state.Done() && a.more() {
-		a.offer(position{state, a.trails.plant(parent, length)}, length)
+		a.offer(position{state, a.trails.addRoot(parent, length)}, length)
 		state.Apply(moves[length])
 		length++
 		a.spend(1)
 	}
 	if !state.Done() {
-		a.offer(position{state, a.trails.plant(parent, length)}, length)
+		a.offer(position{state, a.trails.addRoot(parent, length)}, length)
 	}
 }
 
-const longestWalk = 12
+// maxWalkLength is short, so that most steps are made near an elite.
+const maxWalkLength = 12
 
 func (a *archiveSearch) explore() {
 	from := a.leastTried()
 	from.tries++
 	a.walker.copyFrom(from.position)
 	length := from.length
-	for left := 1 + a.dice.below(longestWalk); left > 0 && a.more(); left-- {
+	for left := 1 + a.rng.below(maxWalkLength); left > 0 && a.more(); left-- {
 		move, ok := a.weightedMove(a.walker.state, 1)
 		if !ok {
 			a.countTry()
@@ -89,9 +91,9 @@ func (a *archiveSearch) explore() {
 
 // leastTried returns the least tried of a few elites.
 func (a *archiveSearch) leastTried() *elite {
-	least := &a.elites[a.dice.below(len(a.elites))]
+	least := &a.elites[a.rng.below(len(a.elites))]
 	for range 3 {
-		if other := &a.elites[a.dice.below(len(a.elites))]; other.tries < least.tries {
+		if other := &a.elites[a.rng.below(len(a.elites))]; other.tries < least.tries {
 			least = other
 		}
 	}
@@ -108,7 +110,7 @@ func (a *archiveSearch) offer(p position, length int) {
 		place = len(a.elites)
 		a.elites = append(a.elites, elite{position: a.start(), niche: where, guide: guide})
 	} else if !known {
-		place = a.dice.below(len(a.elites))
+		place = a.rng.below(len(a.elites))
 	}
 	e := &a.elites[place]
 	if guide < e.guide {

@@ -6,9 +6,9 @@ import "slices"
 // for ever. It compares no scores and looks for no duplicates: positions
 // spread by being inserted often, and die by being overwritten.
 type bag struct {
-	run   *run
-	size  int
-	slots []*shared
+	runner *runner
+	size   int
+	slots  []*shared
 	// free holds positions that no slot has any more, for their memory.
 	free []*shared
 }
@@ -23,11 +23,11 @@ type shared struct {
 
 // newBag returns a bag of size slots beside the start, or of as many as fit in
 // memory, seeded with the parents.
-func newBag(r *run, size int) *bag {
-	b := &bag{run: r, size: min(size, r.affordableStates()), slots: []*shared{{position: r.start(), holders: 1}}}
+func newBag(r *runner, size int) *bag {
+	b := &bag{runner: r, size: min(size, r.affordableStates()), slots: []*shared{{position: r.start(), holders: 1}}}
 	for i := range r.Parents {
 		if parent := &r.Parents[i]; r.more() {
-			if p := r.revive(&parent.Member); !p.state.Done() {
+			if p := r.restore(&parent.Member); !p.state.Done() {
 				b.insert(&shared{position: p}, parent.Copies)
 			}
 		}
@@ -37,7 +37,7 @@ func newBag(r *run, size int) *bag {
 
 // pick draws a slot among the first n, or slot 0 if that one is not filled yet.
 func (b *bag) pick(n int) int {
-	if slot := b.run.dice.below(n); slot < len(b.slots) {
+	if slot := b.runner.rng.below(n); slot < len(b.slots) {
 		return slot
 	}
 	return 0
@@ -50,7 +50,7 @@ func (b *bag) copyOf(original *shared) *shared {
 		p = b.free[last]
 		b.free = b.free[:last]
 	} else {
-		p = &shared{position: b.run.start()}
+		p = &shared{position: b.runner.start()}
 	}
 	p.copyFrom(original.position)
 	return p
@@ -65,7 +65,7 @@ func (b *bag) insert(p *shared, copies int) {
 			p.holders++
 			b.slots = append(b.slots, p)
 		} else {
-			b.overwrite(1+b.run.dice.below(b.size), p)
+			b.overwrite(1+b.runner.rng.below(b.size), p)
 		}
 	}
 }
@@ -102,8 +102,8 @@ func (b *bag) liveTrails(yield func(*trail)) {
 // empty makes survivors of what is in the bag.
 func (b *bag) empty() {
 	// On a huge problem survivors take a while, and a stopping worker does not wait long.
-	b.run.report()
+	b.runner.report()
 	for _, p := range b.positions() {
-		b.run.keep(p.position)
+		b.runner.keep(p.position)
 	}
 }

@@ -16,12 +16,12 @@ import (
 var beam = Strategy{
 	Name:       "beam",
 	Share:      0.3,
-	Heeds:      []configs.Group{configs.Moves, configs.Guide},
+	SteeredBy:  []configs.Group{configs.Moves, configs.Guide},
 	suits:      playable,
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
 	whenPaced:  pacedBeam,
-	search: func(r *run) {
-		b := &beamSearch{run: r, scratch: r.start()}
+	search: func(r *runner) {
+		b := &beamSearch{runner: r, scratch: r.start()}
 		paced, isPaced := r.Problem.(games.Paced)
 		for r.more() {
 			if isPaced && r.hasBudget() {
@@ -34,14 +34,14 @@ var beam = Strategy{
 }
 
 type beamSearch struct {
-	*run
+	*runner
 	root, scratch position
 	layer, next   []position
 	// children are the candidates for the next layer, and reserves those of
 	// them that come from a crowded niche.
 	children, reserves []child
 	seen               seenStates
-	niches, twins      counter
+	niches, sketches   counter
 }
 
 // A child is a position that may be in the next layer. Only those that are get a state.
@@ -52,11 +52,11 @@ type child struct {
 	move          games.Move
 }
 
-// A shape is how one sweep fills its layers. No one shape suits all problems, so
-// each sweep draws its own.
+// A shape has the settings of one sweep, which is one pass of the beam from its root. No one
+// shape suits all problems, so each sweep draws its own.
 type shape struct {
 	width, perNiche, perSketch int
-	// A niche has the width halved so many times.
+	// perNiche is width >> nicheShift.
 	nicheShift int
 	// noise is the most that chance adds to a guide.
 	noise float64
@@ -71,37 +71,45 @@ func (s *shape) setWidth(width int) {
 
 // widen sweeps from one root, until a wider beam would find nothing more.
 func (b *beamSearch) widen() {
-	const firstWidth, usualGrowth, freshRoots = 4, 8.0, 0.4
+	const (
+		// The first sweep is narrow, so that even a short job has an answer.
+		firstWidth = 4
+		// With this growth, all earlier sweeps together cost a seventh of the last.
+		usualGrowth = 8.0
+		// freshRoots is the chance of ignoring the parents, whose early moves may be poor.
+		freshRoots = 0.4
+	)
 	b.root = b.start()
 	if parent := b.pickParent(freshRoots); parent != nil {
-		b.root = b.rewind(parent, b.cut(parent.Trace.Len()))
+		b.root = b.rewind(parent, b.cutPoint(parent.Trace.Len()))
 	}
-	widest := b.affordableStates() / 2
+	maxWidth := b.affordableStates() / 2
 	b.countTry()
-	for width := min(firstWidth, widest); b.more() && !b.root.state.Done(); {
+	for width := min(firstWidth, maxWidth); b.more() && !b.root.state.Done(); {
 		before := b.progress()
-		if filled := b.sweep(b.drawShape(width)); !filled || width == widest {
+		if filled := b.sweep(b.drawShape(width)); !filled || width == maxWidth {
 			return
 		}
-		// Once the end of the budget is in sight, the next sweep is to just finish in it.
+		// Near the end of the budget, size the next sweep to use 80% of what is left, so that it finishes.
 		growth := usualGrowth
 		cost := b.progress() - before
 		left := 0.8 * (1 - b.progress())
 		if left < 4*usualGrowth*cost {
 			growth = left / cost
 		}
-		width = max(1, min(int(float64(width)*growth), widest))
+		width = max(1, min(int(float64(width)*growth), maxWidth))
 	}
 }
 
 func (b *beamSearch) drawShape(width int) shape {
-	s := shape{nicheShift: 4 + b.dice.below(6), perSketch: 1 + b.dice.below(1+b.dice.below(4)), noise: float64(b.dice.fraction())}
+	s := shape{nicheShift: 4 + b.rng.below(6), perSketch: 1 + b.rng.below(1+b.rng.below(4)), noise: float64(b.rng.fraction())}
 	s.setWidth(width)
 	return s
 }
 
-// patience is how many layers a sweep goes on after its leader last scored better.
-const patience = 40
+// maxStaleLayers is how many layers a sweep goes on without a better score. It lets the beam
+// cross a stretch with no gain, and ends a sweep in a game that never ends.
+const maxStaleLayers = 40
 
 // sweep runs one beam to its end. It reports whether any layer was full.
 func (b *beamSearch) sweep(s shape) (filled bool) {
@@ -109,8 +117,8 @@ func (b *beamSearch) sweep(s shape) (filled bool) {
 	b.layer = b.grow(b.layer[:0])
 	b.layer[0].copyFrom(b.root)
 	peak := math.Inf(-1)
-	for stale := 0; stale < patience; stale++ {
-		b.tidy(b.liveTrails)
+	for stale := 0; stale < maxStaleLayers; stale++ {
+		b.compactTrails(b.liveTrails)
 		if !b.expand(s.noise) {
 			b.report()
 			b.keepFirst(4)
@@ -128,28 +136,28 @@ func (b *beamSearch) sweep(s shape) (filled bool) {
 		filled = filled || len(b.layer) == s.width
 		if score, ok := b.layer[0].state.Score(); !ok {
 			stale = 0
-		} else if b.worth(score) > peak {
-			peak = b.worth(score)
+		} else if b.fitness(score) > peak {
+			peak = b.fitness(score)
 			stale = 0
 		}
-		// A few leaders from along the way let other strategies finish them.
-		if s.width > 16 && b.dice.below(32) == 0 {
+		// Keep an unfinished leader now and then, so that other strategies can go on from it.
+		if s.width > 16 && b.rng.below(32) == 0 {
 			b.keepFirst(1)
 		}
 	}
 	return filled
 }
 
-// mostTried bounds a layer's memory, and the time to sort it, in a game with many
+// maxTried bounds a layer's memory, and the time to sort it, in a game with many
 // moves. The positions that go untried are the last to have been chosen.
-const mostTried = 1 << 20
+const maxTried = 1 << 20
 
 // expand lists the new children of the layer. It reports whether the budget lasted.
 func (b *beamSearch) expand(noise float64) bool {
 	b.children = b.children[:0]
 	before := b.steps
 	for i, parent := range b.layer {
-		if b.steps-before >= mostTried {
+		if b.steps-before >= maxTried {
 			break
 		}
 		b.choices = parent.state.Choices(b.choices[:0])
@@ -160,11 +168,11 @@ func (b *beamSearch) expand(noise float64) bool {
 			b.scratch.copyFrom(parent)
 			b.step(&b.scratch, choice.Move)
 			state := b.scratch.state
-			if state.Done() || !b.seen.admit(state.Hash(), b.standing(state)) {
+			if state.Done() || !b.seen.admit(state.Hash(), b.tieBreak(state)) {
 				continue
 			}
 			b.children = append(b.children, child{
-				guide:  b.guide(state) + noise*float64(b.dice.fraction()),
+				guide:  b.guide(state) + noise*float64(b.rng.fraction()),
 				niche:  niche(state, 0),
 				sketch: sketch(state),
 				parent: int32(i),
@@ -179,12 +187,12 @@ func (b *beamSearch) expand(noise float64) bool {
 func (b *beamSearch) choose(s shape) {
 	slices.SortFunc(b.children, func(x, y child) int { return cmp.Compare(y.guide, x.guide) })
 	b.niches.reset(len(b.children))
-	b.twins.reset(len(b.children))
+	b.sketches.reset(len(b.children))
 	b.next = b.next[:0]
 	b.reserves = b.reserves[:0]
 	for i := 0; i < len(b.children) && len(b.next) < s.width; i++ {
 		switch c := b.children[i]; {
-		case b.twins.add(c.sketch) > s.perSketch:
+		case b.sketches.add(c.sketch) > s.perSketch:
 		case b.niches.add(c.niche) > s.perNiche:
 			b.reserves = append(b.reserves, c)
 		default:

@@ -11,9 +11,9 @@ import (
 )
 
 // literalBot is randbot and evobot as their description reads, with a new state
-// and route for every step. It borrows only the dice and the choice of a move.
+// and route for every step. It borrows only the rng and the choice of a move.
 type literalBot struct {
-	*run
+	*runner
 	size int
 	bag  []literalPosition
 }
@@ -24,7 +24,7 @@ type literalPosition struct {
 }
 
 func (b *literalBot) draw(slots int) int {
-	if i := b.dice.below(slots); i < len(b.bag) {
+	if i := b.rng.below(slots); i < len(b.bag) {
 		return i
 	}
 	return 0
@@ -34,7 +34,7 @@ func (b *literalBot) insert(p literalPosition) {
 	if len(b.bag)-1 < b.size {
 		b.bag = append(b.bag, p)
 	} else {
-		b.bag[1+b.dice.below(b.size)] = p
+		b.bag[1+b.rng.below(b.size)] = p
 	}
 }
 
@@ -60,9 +60,9 @@ func (b *literalBot) randbot() {
 func (b *literalBot) evobot() {
 	slot := b.draw(b.size + 1)
 	p := b.bag[slot]
-	for range 1 + b.dice.below(b.Tuning.Evolve.ChainLength) {
+	for range 1 + b.rng.below(b.Tuning.Evolve.ChainLength) {
 		copies := 1
-		for range 1 + b.dice.below(b.Tuning.Evolve.LinkLength) {
+		for range 1 + b.rng.below(b.Tuning.Evolve.LinkLength) {
 			if b.steps == b.Steps {
 				return
 			}
@@ -91,7 +91,7 @@ func TestWalkAndEvolveAreTheBotsAsDescribed(t *testing.T) {
 		for strategy, iterate := range map[string]func(*literalBot){"walk": (*literalBot).randbot, "evolve": (*literalBot).evobot} {
 			// Enough steps for the trails to be compacted several times.
 			task := lifterTask(t, busyMine, strategy, 150_000, settings...)
-			bot := &literalBot{run: newRun(task), size: task.Tuning.Evolve.BagSize}
+			bot := &literalBot{runner: newRunner(task), size: task.Tuning.Evolve.BagSize}
 			if strategy == "walk" {
 				bot.size = task.Tuning.Walk.BagSize
 			}
@@ -124,8 +124,8 @@ func TestAReplicationWeightChangesTheCopiesMade(t *testing.T) {
 			configs.Setting{Key: "games.lifter.replicate.lambda", Value: weight},
 			configs.Setting{Key: "games.lifter.replicate.complete", Value: "0"},
 			configs.Setting{Key: "evolve.link_length", Value: "1"})
-		r := newRun(task)
-		e := evolver{run: r, bag: newBag(r, 100)}
+		r := newRunner(task)
+		e := evolver{runner: r, bag: newBag(r, 100)}
 		e.chain()
 		if got := len(e.bag.slots) - 1; got != want || r.copies[0] != int64(want-1) {
 			t.Errorf("weight %s made %d copies and counted %d extra, want %d in all", weight, got, r.copies[0], want)
@@ -135,7 +135,7 @@ func TestAReplicationWeightChangesTheCopiesMade(t *testing.T) {
 
 func TestAFractionalWeightIsAChanceOfACopy(t *testing.T) {
 	task := lifterTask(t, busyMine, "evolve", 1, configs.Setting{Key: "games.lifter.replicate.lambda", Value: "1.25"})
-	e := evolver{run: newRun(task), met: slices.Repeat([]games.Events{1}, 40_000)}
+	e := evolver{runner: newRunner(task), met: slices.Repeat([]games.Events{1}, 40_000)}
 	if copies := e.extraCopies(); copies < 49_600 || copies > 50_400 {
 		t.Errorf("40,000 events of weight 1.25 earned %d copies", copies)
 	}

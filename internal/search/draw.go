@@ -29,13 +29,16 @@ func (s Strategy) Parents(d Draw) []population.Parent {
 	return candidates.Draw(d.Random, d.Tuning.Replicate, population.Limits{Members: count, Bytes: memberBytes})
 }
 
-// promising returns the top few members or the top many, by score or by guide,
-// so that some jobs polish the best and others follow up its rivals.
+// promising returns the top few members or the top many, by score or by guide, so that some
+// jobs improve the best member and others try the alternatives.
 func (d Draw) promising() population.Population {
+	// The counts 1, 2, 4 and so on to 64 are equally likely, since no one count suits every problem.
 	count := 1 << d.Random.IntN(7)
+	// Most jobs go by score, since a guide is only an estimate.
+	const guideShare = 0.3
 	leaders := d.Members.Leaders(d.Direction, count)
 	prospects := d.Members.Prospects(count)
-	if len(leaders) == 0 || len(prospects) > 0 && d.Random.Float64() < 0.3 {
+	if len(leaders) == 0 || len(prospects) > 0 && d.Random.Float64() < guideShare {
 		return prospects
 	}
 	return leaders
@@ -43,9 +46,9 @@ func (d Draw) promising() population.Population {
 
 // champions returns the best judged members, the very best first.
 func (d Draw) champions() (parents []population.Parent) {
-	const most = 6
+	const maxCount = 6
 	size := 0
-	for _, member := range d.Members.Leaders(d.Direction, most) {
+	for _, member := range d.Members.Leaders(d.Direction, maxCount) {
 		size += member.Size()
 		if size > memberBytes && len(parents) > 0 {
 			break

@@ -32,8 +32,8 @@ func (c *climber) Choices(buffer []games.Choice) []games.Choice {
 }
 
 func (c *climber) Apply(step games.Move) games.Events {
-	c.moves = c.moves + 1
-	c.height = c.height + int64(step)
+	c.moves += 1
+	c.height += int64(step)
 	return 0
 }
 

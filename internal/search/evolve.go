@@ -16,20 +16,20 @@ var evolve = Strategy{
 	Name:       "evolve",
 	suits:      playable,
 	Share:      0.03,
-	Heeds:      []configs.Group{configs.Replicate, configs.Moves},
+	SteeredBy:  []configs.Group{configs.Replicate, configs.Moves},
 	candidates: func(d Draw) (population.Population, int) { return d.Members.Open(), d.Tuning.Evolve.BagSize },
-	search: func(r *run) {
-		e := evolver{run: r, bag: newBag(r, r.Tuning.Evolve.BagSize)}
+	search: func(r *runner) {
+		e := evolver{runner: r, bag: newBag(r, r.Tuning.Evolve.BagSize)}
 		for r.more() {
 			e.chain()
-			r.tidy(e.bag.liveTrails)
+			r.compactTrails(e.bag.liveTrails)
 		}
 		e.bag.empty()
 	},
 }
 
 type evolver struct {
-	*run
+	*runner
 	bag *bag
 	// met holds the events of the link being played.
 	met []games.Events
@@ -38,7 +38,7 @@ type evolver struct {
 func (e *evolver) chain() {
 	slot := e.bag.pick(e.bag.size + 1)
 	p := e.bag.slots[slot]
-	for range 1 + e.dice.below(e.Tuning.Evolve.ChainLength) {
+	for range 1 + e.rng.below(e.Tuning.Evolve.ChainLength) {
 		p = e.bag.copyOf(p)
 		if !e.link(&p.position, slot) {
 			e.bag.discard(p)
@@ -51,7 +51,7 @@ func (e *evolver) chain() {
 // link plays a few moves, and reports whether the game and the budget last.
 func (e *evolver) link(p *position, slot int) bool {
 	e.met = e.met[:0]
-	for range 1 + e.dice.below(e.Tuning.Evolve.LinkLength) {
+	for range 1 + e.rng.below(e.Tuning.Evolve.LinkLength) {
 		if !e.more() {
 			return false
 		}
@@ -80,7 +80,7 @@ func (e *evolver) extraCopies() int {
 			event := bits.TrailingZeros32(uint32(events))
 			whole, fraction := math.Modf(e.Tuning.Replicate[event])
 			copies := int(whole)
-			if fraction > 0 && float64(e.dice.fraction()) < fraction {
+			if fraction > 0 && float64(e.rng.fraction()) < fraction {
 				copies++
 			}
 			e.copies[event] += int64(copies)

@@ -6,10 +6,10 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// This file asks a game for its optional hints, and makes do without them.
+// This file reads a game's optional hints, with a default for each.
 
-// worth turns a score so that higher is better.
-func (r *run) worth(score int64) float64 {
+// fitness converts a score so that higher is better.
+func (r *runner) fitness(score int64) float64 {
 	gain := float64(score)
 	if r.base != 0 {
 		// In halves, as the difference may not fit.
@@ -21,9 +21,9 @@ func (r *run) worth(score int64) float64 {
 	return gain
 }
 
-// settleBase measures worth from the start's score, if that is so large that a
+// chooseBase makes fitness relative to the start's score, if that score is so large that a
 // float64 would lose single points. Every job on a problem finds the same base.
-func (r *run) settleBase(start games.State) {
+func (r *runner) chooseBase(start games.State) {
 	const exact = 1 << 52
 	if score, ok := start.Score(); ok && (score > exact || score < -exact) {
 		r.base = score
@@ -31,9 +31,8 @@ func (r *run) settleBase(start games.State) {
 	r.hasBase = true
 }
 
-// ordered makes a game's NaN the worst of values. As it is, it would pass every
-// test for being no worse.
-func ordered(value float64) float64 {
+// nanAsWorst turns a game's NaN into -Inf. A NaN would pass every test for being no worse.
+func nanAsWorst(value float64) float64 {
 	if math.IsNaN(value) {
 		return math.Inf(-1)
 	}
@@ -41,21 +40,21 @@ func ordered(value float64) float64 {
 }
 
 // guide is the game's hint or, failing that, the score so far.
-func (r *run) guide(state games.State) float64 {
+func (r *runner) guide(state games.State) float64 {
 	if hinted, ok := state.(games.Hinted); ok {
-		return ordered(hinted.Guide())
+		return nanAsWorst(hinted.Guide())
 	}
 	if score, ok := state.Score(); ok {
-		return r.worth(score)
+		return r.fitness(score)
 	}
 	return 0
 }
 
-// standing ranks states with one hash, which differ only in their past. It is
-// NaN if the game gives no way to tell.
-func (r *run) standing(state games.State) float64 {
+// tieBreak ranks states with one hash, which differ only in their past. It is NaN if the game
+// gives no way to tell.
+func (r *runner) tieBreak(state games.State) float64 {
 	if score, ok := state.Score(); ok {
-		return r.worth(score)
+		return r.fitness(score)
 	}
 	if hinted, ok := state.(games.Hinted); ok {
 		return hinted.Guide()
@@ -86,6 +85,6 @@ func stateBytes(simulator games.Simulator) int {
 	return 1 << 10
 }
 
-func (r *run) affordableStates() int {
+func (r *runner) affordableStates() int {
 	return max(4, r.Tuning.Job.Megabytes<<20/max(256, stateBytes(r.simulator)))
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// A position is a state and the way to it: a member while it is being worked on.
+// A position is a state and the moves that led to it: the form of a member within a job.
 type position struct {
 	state games.State
 	trail trail
@@ -16,18 +16,18 @@ func (p *position) copyFrom(other position) {
 	p.trail = other.trail
 }
 
-func (r *run) start() position {
+func (r *runner) start() position {
 	state := r.simulator.Start()
 	if !r.hasBase {
-		r.settleBase(state)
+		r.chooseBase(state)
 	}
 	return position{state: state}
 }
 
 // Beyond this size a snapshot costs more to send and store than its replay saves.
-const largestSnapshot = 16 << 10
+const maxSnapshotSize = 16 << 10
 
-func (r *run) member(p position) population.Member {
+func (r *runner) member(p position) population.Member {
 	moves := r.trails.moves(p.trail)
 	member := population.Member{
 		Trace:  population.Pack(moves),
@@ -42,17 +42,17 @@ func (r *run) member(p position) population.Member {
 		member.Score = &score
 	}
 	if !member.Done {
-		if snapshot := p.state.AppendSnapshot(nil); len(snapshot) <= largestSnapshot {
+		if snapshot := p.state.AppendSnapshot(nil); len(snapshot) <= maxSnapshotSize {
 			member.Snapshot = snapshot
 		}
 	}
 	return member
 }
 
-// memberOf makes a member of a whole answer, as a trace if the game has them.
-// Of one that breaks a rule it takes the moves before the fault.
-// Its events count from where it leaves its parent's trace.
-func (r *run) memberOf(b best) (member population.Member, ok bool) {
+// memberOf makes a member of a whole answer, as a trace if the game has them. If the answer
+// breaks a rule, the member has the moves before the fault. The member's events count from
+// where it leaves its parent's trace.
+func (r *runner) memberOf(b best) (member population.Member, ok bool) {
 	if r.simulator == nil {
 		member = population.Member{Answer: b.answer, Score: &b.score, Done: true, Origin: r.childOf(b.parent)}
 		member.Hash = member.ID()
@@ -76,12 +76,12 @@ func (r *run) memberOf(b best) (member population.Member, ok bool) {
 	return r.member(p), true
 }
 
-func (r *run) origin(end trail) population.Origin {
+func (r *runner) origin(end trail) population.Origin {
 	base, _ := r.trails.rootOf(end)
 	return r.childOf(base.parent)
 }
 
-func (r *run) childOf(parent *population.Member) population.Origin {
+func (r *runner) childOf(parent *population.Member) population.Origin {
 	origin := r.Origin
 	if parent != nil {
 		origin.Parent = parent.ID()
@@ -93,44 +93,42 @@ func (r *run) childOf(parent *population.Member) population.Origin {
 	return origin
 }
 
-func (r *run) hasRoom() bool { return r.survivorBytes < memberBytes }
+func (r *runner) hasRoom() bool { return r.survivorBytes < memberBytes }
 
-func (r *run) survive(member population.Member) {
+func (r *runner) addSurvivor(member population.Member) {
 	r.survivors = append(r.survivors, member)
 	r.survivorBytes += member.Size()
 }
 
-// keep makes a position a survivor if there is room, unless it is a part of a
-// parent and nothing more.
-func (r *run) keep(p position) {
+// keep makes a position a survivor if there is room, unless the position adds no move to its parent.
+func (r *runner) keep(p position) {
 	if p.trail > 0 && r.hasRoom() {
-		r.survive(r.member(p))
+		r.addSurvivor(r.member(p))
 	}
 }
 
-// keepAnswer makes a whole answer a survivor if there is room, unless it is
-// its parent's. The run's best needs no room: it joins the population as a claim.
-func (r *run) keepAnswer(b best) {
-	// Whether an early report is judged or overtaken depends on timing, so a run
-	// in steps makes only its last.
+// keepAnswer makes a whole answer a survivor if there is room, unless it equals its parent.
+// The job's best answer needs no room, since it is reported and judged.
+func (r *runner) keepAnswer(b best) {
+	// Timing decides which early reports are judged, so a job in steps reports only at its end.
 	if r.Steps == 0 || !r.more() {
 		r.report()
 	}
 	if r.hasRoom() {
 		if member, ok := r.memberOf(b); ok && (b.parent == nil || member.ID() != b.parent.ID()) {
-			r.survive(member)
+			r.addSurvivor(member)
 		}
 	}
 }
 
-// keepBest adds the run's best trail to the survivors. Its state is long gone,
-// so it is replayed.
-func (r *run) keepBest() {
+// keepBest adds the job's best trail to the survivors. The trail's state was not kept, so it
+// is replayed.
+func (r *runner) keepBest() {
 	if r.best.trail > 0 {
 		state := r.simulator.Start()
 		for _, move := range r.trails.moves(r.best.trail) {
 			state.Apply(move)
 		}
-		r.survive(r.member(position{state, r.best.trail}))
+		r.addSurvivor(r.member(position{state, r.best.trail}))
 	}
 }

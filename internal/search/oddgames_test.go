@@ -121,14 +121,14 @@ func (f *fan) Choices(buffer []games.Choice) []games.Choice {
 }
 
 func (f *fan) Apply(move games.Move) games.Events {
-	f.left = f.left - 1
+	f.left -= 1
 	f.hash = f.hash*uint64(f.choices) + uint64(move) + 1
 	return 0
 }
 
 func TestANaNGuideDoesNotOustAnElite(t *testing.T) {
-	r := newRun(oddTask(&fan{left: 1}, "archive", 1))
-	a := &archiveSearch{run: r, places: map[uint64]int{}, room: 4}
+	r := newRunner(oddTask(&fan{left: 1}, "archive", 1))
+	a := &archiveSearch{runner: r, places: map[uint64]int{}, room: 4}
 	a.offer(position{state: &fan{guide: 5}}, 0)
 	a.offer(position{state: &fan{guide: math.NaN()}}, 0)
 	if guide := a.elites[0].guide; guide != 5 {
@@ -137,23 +137,23 @@ func TestANaNGuideDoesNotOustAnElite(t *testing.T) {
 }
 
 func TestManyShortSweepsTakeLittleMemory(t *testing.T) {
-	task := oddTask(&fan{choices: 2, left: 1}, "beam", 8*smallestTrailLimit)
+	task := oddTask(&fan{choices: 2, left: 1}, "beam", 8*minTrailLimit)
 	task.Parents = asParents([]population.Member{{Trace: population.Pack([]games.Move{1})}})
-	r := newRun(task)
+	r := newRunner(task)
 	beam.search(r)
-	if nodes, roots := len(r.trails.nodes), len(r.trails.roots); nodes > 2*smallestTrailLimit || roots > 2 {
+	if nodes, roots := len(r.trails.nodes), len(r.trails.roots); nodes > 2*minTrailLimit || roots > 2 {
 		t.Errorf("%d steps left %d nodes and %d roots", r.steps, nodes, roots)
 	}
 }
 
 func TestALayerOfAGameWithManyMovesIsBounded(t *testing.T) {
 	const choices = 4096
-	r := newRun(oddTask(&fan{choices: choices, left: 1}, "beam", 4*mostTried))
-	b := &beamSearch{run: r, scratch: r.start()}
-	for range 2 * mostTried / choices {
+	r := newRunner(oddTask(&fan{choices: choices, left: 1}, "beam", 4*maxTried))
+	b := &beamSearch{runner: r, scratch: r.start()}
+	for range 2 * maxTried / choices {
 		b.layer = b.grow(b.layer)
 	}
-	if lasted := b.expand(0); !lasted || r.steps > mostTried+choices {
+	if lasted := b.expand(0); !lasted || r.steps > maxTried+choices {
 		t.Errorf("the layer took %d steps; the budget lasted: %t", r.steps, lasted)
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// This is the beam in a game of known length. Its scores add up along the way,
-// so only a sweep that reaches the end counts, and a wider one is better.
+// This file has the beam for a game of known length. Such a game's scores add up along the
+// way, so only a sweep that reaches the end counts, and a wider one is better.
 
 func pacedBeam(beam Strategy) Strategy {
 	// Random walks do little where every move counts towards the end.
@@ -22,6 +22,7 @@ func pacedBeam(beam Strategy) Strategy {
 
 // pace makes one sweep that is to end just within the budget.
 func (b *beamSearch) pace(game games.Paced) {
+	// spare is the share of the budget that is kept back, since the pacer's costs are estimates.
 	const spare = 0.04
 	first := b.steps == 0
 	ample := b.progress() < 0.5
@@ -33,10 +34,10 @@ func (b *beamSearch) pace(game games.Paced) {
 	}
 	s := b.drawShape(1)
 	now := b.progress()
-	s.pacer = &pacer{game: game, widest: b.affordableStates() / 2, length: game.MovesLeft(b.root.state), before: now, end: 1 - spare*(1-now)}
+	s.pacer = &pacer{game: game, maxWidth: b.affordableStates() / 2, length: game.MovesLeft(b.root.state), before: now, end: 1 - spare*(1-now)}
 	if first && (leader == nil || !leader.Done) {
 		// One whole game comes first, however cheap.
-		s.pacer.widest = 1
+		s.pacer.maxWidth = 1
 	}
 	b.sweep(s)
 }
@@ -51,18 +52,19 @@ func (b *beamSearch) leader() *population.Member {
 	return parent
 }
 
-// pacedRoot goes on with a game that is unfinished. Otherwise it starts afresh,
-// or plays the end of the best one again: with most of the job's time it may
-// take back all of it, and with what is left over, little.
+// pacedRoot goes on from an unfinished leader. Otherwise it starts afresh, or replays the end
+// of the leader. With ample time it may take back any number of moves, and with less time
+// usually few.
 func (b *beamSearch) pacedRoot(leader *population.Member, ample bool) position {
+	// freshSweeps is the chance of ignoring the leader, whose early moves may be poor.
 	const freshSweeps = 0.4
 	switch {
-	case leader == nil || leader.Done && ample && b.dice.fraction() < freshSweeps:
+	case leader == nil || leader.Done && ample && b.rng.fraction() < freshSweeps:
 		return b.start()
 	case !leader.Done:
-		return b.revive(leader)
+		return b.restore(leader)
 	}
-	share := float64(b.dice.fraction())
+	share := float64(b.rng.fraction())
 	if !ample {
 		share *= share * share
 	}
@@ -71,20 +73,24 @@ func (b *beamSearch) pacedRoot(leader *population.Member, ample bool) position {
 
 // A pacer chooses the width of each layer. Its costs are shares of the budget.
 type pacer struct {
-	game   games.Paced
-	widest int
-	// length is the sweep's, and end is when it is to be over.
+	game     games.Paced
+	maxWidth int
+	// length is the sweep's number of moves, and end is the progress at which the sweep should end.
 	length int
 	end    float64
-	// before is when the last layer began.
+	// before is the progress at which the last layer began.
 	before float64
-	// cost is that of expanding so many positions, with the older of both fading.
+	// cost and positions are decaying sums over the layers so far. Their ratio is the cost of one
+	// position.
 	cost, positions float64
 }
 
 func (p *pacer) nextWidth(expanded []position, now float64) int {
 	const (
-		fading, growth = 0.8, 4
+		// The estimate of cost follows about the last five layers.
+		fading = 0.8
+		// growth bounds the width, since the cost of a narrow layer predicts a wide one badly.
+		growth = 4
 		// Reporting the best and keeping it each play the game once more.
 		replays = 2
 	)
@@ -93,5 +99,5 @@ func (p *pacer) nextWidth(expanded []position, now float64) int {
 	p.before = now
 	affordable := (p.end-now)*p.positions/max(p.cost, math.SmallestNonzeroFloat32) - replays*float64(p.length)
 	width := affordable / float64(max(1, p.game.MovesLeft(expanded[0].state)-1))
-	return int(max(1, min(width, float64(p.widest), growth*max(p.positions, float64(len(expanded))))))
+	return int(max(1, min(width, float64(p.maxWidth), growth*max(p.positions, float64(len(expanded))))))
 }

@@ -68,7 +68,7 @@ func (c *countdown) MovesLeft(games.State) int { return c.left }
 
 func TestThePacerEndsJustInTimeAsCostsChange(t *testing.T) {
 	game := &countdown{left: 200}
-	p := &pacer{game: game, widest: 1 << 20, length: game.left, end: 0.9}
+	p := &pacer{game: game, maxWidth: 1 << 20, length: game.left, end: 0.9}
 	now, width := 0.0, 1
 	for ; game.left > 0; game.left-- {
 		now += float64(width) * 1e-5 * (1 + float64(game.left%50)/50)

@@ -16,7 +16,7 @@ import (
 // normally has room for them.
 const memberBytes = 192 << 10
 
-// A Task is one run of a strategy.
+// A Task is the input of one job of a strategy.
 type Task struct {
 	Game    games.Info
 	Problem games.Problem
@@ -24,13 +24,13 @@ type Task struct {
 	Parents []population.Parent
 	// Origin names the strategy and the seed, and is stamped on what is found.
 	Origin population.Origin
-	// Steps is the budget, and with it the run reads no clock. Zero means Time
-	// or, without that, until the context ends.
+	// Steps is the budget, and with it the search reads no clock. Zero means Time or, without
+	// that, until the context ends.
 	Steps int64
 	Time  time.Duration
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
-	// Memory is what the strategy's Learner has kept.
+	// Memory is the state that the strategy's Optimiser has kept.
 	Memory []byte
 	// Improved is called with answers that beat Best and each other: now and
 	// then while a timed search runs, and with the last before Run returns.
@@ -44,14 +44,14 @@ type Find struct {
 	Origin population.Origin
 }
 
-// An Outcome is what a task leaves, apart from its finds.
+// An Outcome is the result of a task, apart from the answers given to Task.Improved.
 type Outcome struct {
 	Survivors []population.Member
 	Steps     int64
 	// Copies counts, for each of the game's events, the extra copies it earned.
 	Copies []int64
-	// Lesson is for the strategy's Learner.
-	Lesson []byte
+	// TrialResults are for the strategy's Optimiser.
+	TrialResults []byte
 	// RemoteCPU is the processor time that another process used for a Remote. It is set even with an error.
 	RemoteCPU time.Duration
 }
@@ -65,16 +65,16 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	if remote, ok := task.Problem.(Remote); ok {
 		return remote.Search(ctx, task)
 	}
-	r := newRun(task)
+	r := newRunner(task)
 	r.untimed = ctx
 	if task.Time > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, task.Time)
 		defer cancel()
 	}
-	defer r.trails.borrowRoom()()
+	defer r.trails.borrowBuffers()()
 	defer r.watch(ctx)()
-	// Deferred, so that a game that panics does not take a best with it.
+	// Deferred, so that the best answer is reported even if the game panics.
 	defer r.report()
 
 	if r.simulator == nil || r.considerStart() {
@@ -85,11 +85,11 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	}
 	r.report()
 	r.keepBest()
-	return Outcome{Survivors: r.survivors, Steps: r.steps, Copies: r.copies, Lesson: r.lesson}, nil
+	return Outcome{Survivors: r.survivors, Steps: r.steps, Copies: r.copies, TrialResults: r.trialResults}, nil
 }
 
 // considerStart scores the empty trace, and reports whether there is any other.
-func (r *run) considerStart() bool {
+func (r *runner) considerStart() bool {
 	start := r.start()
 	r.consider(start)
 	return !start.state.Done()
@@ -101,5 +101,5 @@ func Adopt(task Task, answer []byte, score int64) (member population.Member, ok 
 	if remote, ok := task.Problem.(Remote); ok {
 		return remote.Adopt(task, answer, score)
 	}
-	return newRun(task).memberOf(best{answer: answer, score: score})
+	return newRunner(task).memberOf(best{answer: answer, score: score})
 }

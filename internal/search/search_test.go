@@ -19,7 +19,7 @@ func eachStrategy(t *testing.T, test func(t *testing.T, strategy string)) {
 // checkMember replays a member's trace, which is the truth about it.
 func checkMember(t *testing.T, task Task, member population.Member) {
 	t.Helper()
-	r := newRun(task)
+	r := newRunner(task)
 	replayed := r.member(r.rewind(&member, member.Trace.Len()))
 	if replayed.Hash != member.Hash || !reflect.DeepEqual(replayed.Score, member.Score) || !slices.Equal(replayed.Trace, member.Trace) {
 		t.Fatalf("the member %+v replays as %+v", member, replayed)
@@ -65,7 +65,7 @@ func TestABadSnapshotIsDroppedForTheTrace(t *testing.T) {
 	parent, stranger := open[0], open[slices.IndexFunc(open, func(m population.Member) bool { return m.Hash != open[0].Hash })]
 	for name, snapshot := range map[string][]byte{"good": parent.Snapshot, "absent": nil, "damaged": {99, 1, 2}, "another's": stranger.Snapshot} {
 		parent.Snapshot = snapshot
-		if p := newRun(task).revive(&parent); p.state.Hash() != parent.Hash {
+		if p := newRunner(task).restore(&parent); p.state.Hash() != parent.Hash {
 			t.Errorf("with its snapshot %s, the parent revives as another state", name)
 		}
 	}
@@ -74,8 +74,8 @@ func TestABadSnapshotIsDroppedForTheTrace(t *testing.T) {
 func TestASurvivorNamesItsParentAndCountsEventsSinceIt(t *testing.T) {
 	task := lifterTask(t, "R\\\\\\  L\n", "evolve", 1)
 	parent, _ := Adopt(task, []byte("R"), 49)
-	r := newRun(task)
-	p := r.revive(&parent)
+	r := newRunner(task)
+	p := r.restore(&parent)
 	r.step(&p, parent.Trace.Moves()[0])
 	child := r.member(p)
 	if child.Origin.Parent != parent.ID() || child.Met[0] != 1 || child.Trace.Len() != 2 {
@@ -114,9 +114,9 @@ func TestATimedRunReportsWhileItRunsAndStopsWhenTold(t *testing.T) {
 
 func TestCompactingKeepsTheLiveTrails(t *testing.T) {
 	tree := newTrails()
-	random := dice(1)
+	random := rng(1)
 	parent := population.Member{Trace: population.Pack([]games.Move{9, 8, 7})}
-	ends := []trail{0, tree.plant(&parent, 2), 0, 0}
+	ends := []trail{0, tree.addRoot(&parent, 2), 0, 0}
 	want := [][]games.Move{{}, {9, 8}, {}, {}}
 	for step := range 2000 {
 		from := random.below(4)

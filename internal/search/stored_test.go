@@ -18,8 +18,8 @@ func TestTheTunersStoredNamesNeverChange(t *testing.T) {
 		results = `{` + start + `, "BredAt": 0.0, "Evidence": ` + evidence + `}`
 	)
 	for want, encoded := range map[string][]byte{
-		state:   codec.Encode(tuneFormat, tuneMemory{Population: &tuner.Population{}}),
-		results: codec.Encode(tuneFormat, tuneLesson{}),
+		state:   codec.Encode(tuneFormat, tunerState{Population: &tuner.Population{}}),
+		results: codec.Encode(tuneFormat, tunerResults{}),
 	} {
 		if got, err := cbor.Diagnose(encoded[1:]); got != want {
 			t.Errorf("got %s, %v\nwant %s", got, err, want)

@@ -9,23 +9,24 @@ import (
 // A Strategy is one way to search.
 type Strategy struct {
 	Name string
-	// Share is the strategy's part of a problem's time while nothing shows which
-	// strategy suits that problem.
+	// Share is the strategy's part of a problem's time until its gains there are known. Only the
+	// ratios matter. They are starting guesses, not measurements: a strategy that changes whole
+	// answers gets about twice the beam's time, and each random search a few per cent.
 	Share float64
 	// Greedy means that one long job finds more than several short ones.
 	Greedy bool
-	// Heeds lists the groups of weights that steer its own jobs. The rest reach it
-	// only faintly, through the choice of its parents.
-	Heeds []configs.Group
-	// Learner is nil unless the strategy has a memory. Its jobs are then short, so
-	// that each starts from what the others have learnt.
-	Learner Learner
+	// SteeredBy lists the groups of weights that the strategy's jobs use. Other groups affect only
+	// the choice of its parents.
+	SteeredBy []configs.Group
+	// Optimiser is nil unless the strategy keeps state between jobs. Its jobs are then short, so
+	// that each job starts from recent state.
+	Optimiser Optimiser
 	// suits reports whether a problem has the parts that the strategy needs.
 	suits func(games.Problem) bool
-	// candidates narrows a population to the members that are of use as
-	// parents, and says how many to draw. If it is nil, the champions are the parents.
+	// candidates narrows a population to the members that are of use as parents, and says how many
+	// to draw. If candidates is nil, the best members are the parents.
 	candidates func(Draw) (population.Population, int)
-	search     func(*run)
+	search     func(*runner)
 	// whenPaced, unless it is nil, fits the strategy to a game of known length.
 	whenPaced func(Strategy) Strategy
 }

@@ -9,16 +9,15 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// trails holds the moves behind every position of a run, as a tree in one
-// slice. Extending a trail costs one append, and leaves nothing for the
-// garbage collector to follow.
+// trails holds the moves behind every position of a job, as a tree in one slice. Extending a
+// trail costs one append, and leaves nothing for the garbage collector to follow.
 type trails struct {
 	roots []root
-	// planted finds a root again: roots are never freed, and a job may set out
-	// from the same few millions of times.
-	planted map[root]trail
-	nodes   []node
-	spare   []node
+	// rootTrails avoids duplicates in roots. Roots are never freed, and a job may start from the
+	// same root millions of times.
+	rootTrails map[root]trail
+	nodes      []node
+	spare      []node
 	// limit is the number of nodes at which compacting pays.
 	limit int
 }
@@ -40,34 +39,35 @@ type node struct {
 }
 
 // This many nodes still fit in a core's own cache.
-const smallestTrailLimit = 1 << 15
+const minTrailLimit = 1 << 15
 
 func newTrails() trails {
-	return trails{roots: []root{{}}, planted: map[root]trail{}, limit: smallestTrailLimit}
+	return trails{roots: []root{{}}, rootTrails: map[root]trail{}, limit: minTrailLimit}
 }
 
-// rooms holds the memory of finished runs' trails. To grow it afresh would take
-// some per cent of a short job.
-var rooms = sync.Pool{New: func() any { return new([2][]node) }}
+// bufferPool reuses the nodes of finished jobs. Allocating them again would take a few per
+// cent of a short job.
+var bufferPool = sync.Pool{New: func() any { return new([2][]node) }}
 
-// borrowRoom must come before the first trail, and giveBack after the last use of one.
-func (t *trails) borrowRoom() (giveBack func()) {
-	room := rooms.Get().(*[2][]node)
+// borrowBuffers must come before the first trail, and giveBack after the last use of one.
+func (t *trails) borrowBuffers() (giveBack func()) {
+	room := bufferPool.Get().(*[2][]node)
 	t.nodes = room[0][:0]
 	t.spare = room[1][:0]
 	return func() {
 		*room = [2][]node{t.nodes, t.spare}
-		rooms.Put(room)
+		bufferPool.Put(room)
 	}
 }
 
-// plant returns the trail of a parent's first moves.
-func (t *trails) plant(parent *population.Member, length int) trail {
+// addRoot returns the trail of a parent's first moves.
+func (t *trails) addRoot(parent *population.Member, length int) trail {
 	base := root{parent, length}
-	if _, known := t.planted[base]; !known {
-		t.planted[base], t.roots = trail(-len(t.roots)), append(t.roots, base)
+	if _, known := t.rootTrails[base]; !known {
+		t.rootTrails[base] = trail(-len(t.roots))
+		t.roots = append(t.roots, base)
 	}
-	return t.planted[base]
+	return t.rootTrails[base]
 }
 
 func (t *trails) extend(from trail, move games.Move, events games.Events) trail {
@@ -106,7 +106,7 @@ func (t *trails) met(end trail, kinds int) []uint32 {
 	return slices.Clone(counts[:kinds])
 }
 
-func (t *trails) crowded() bool { return len(t.nodes) >= t.limit }
+func (t *trails) needsCompacting() bool { return len(t.nodes) >= t.limit }
 
 // compact keeps only the nodes of the live trails, and renumbers those trails.
 func (t *trails) compact(live func(yield func(*trail))) {
@@ -133,5 +133,5 @@ func (t *trails) compact(live func(yield func(*trail))) {
 		*end = at
 	})
 	t.nodes, t.spare = kept, t.nodes
-	t.limit = max(smallestTrailLimit, 4*len(kept))
+	t.limit = max(minTrailLimit, 4*len(kept))
 }

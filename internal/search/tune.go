@@ -12,102 +12,102 @@ import (
 
 const tuneName = "tune"
 
-// tune evolves parameters. A job only breeds and tries them: the population is
-// the strategy's memory, and moves on as the lessons of all jobs add up.
+// tune evolves parameters. A job only samples and tries values. The coordinator keeps the
+// distribution, and updates it from the trial results of all jobs.
 var tune = Strategy{
-	Name:    tuneName,
-	Share:   0.62,
-	Learner: tuneLearner{},
+	Name:      tuneName,
+	Share:     0.62,
+	Optimiser: tuneOptimiser{},
 	suits: func(problem games.Problem) bool {
 		_, ok := problem.(games.Tunable)
 		return ok
 	},
-	search: func(r *run) {
-		t := tuning{run: r, problem: r.Problem.(games.Tunable), random: rand.New(&r.dice)}
+	search: func(r *runner) {
+		t := tuning{runner: r, problem: r.Problem.(games.Tunable), random: rand.New(&r.rng)}
 		r.failure = t.search()
 	},
 }
 
 const (
-	// A brood has up to this many twins. Two can be compared already, and many
-	// more would say too much about one seed.
-	smallestBrood, largestBrood = 2, 4
-	// championShare of the broods play a past champion. The rest play the
-	// problem's own opponents, as the judge does.
+	// A batch is some mirrored pairs that are tried on one seed. Two pairs can be compared
+	// already, and many more would say too much about one seed.
+	minBatchSize, maxBatchSize = 2, 4
+	// championShare of the batches play a past champion. The rest play the problem's own
+	// opponents, as the judge does.
 	championShare = 0.2
 )
 
 // A tuning is one job of tune.
 type tuning struct {
-	*run
+	*runner
 	problem   games.Tunable
 	random    *rand.Rand
-	memory    tuneMemory
+	state     tunerState
 	champions [][]float64
 }
 
 func (t *tuning) search() error {
-	t.remember()
-	lesson := tuneLesson{Line: t.memory.Line, BredAt: t.memory.Population.Heard}
+	t.loadState()
+	trialResults := tunerResults{Restart: t.state.Restart, SampledAt: t.state.Population.PairCount}
 	for first := true; first || t.more(); first = false {
-		brood, err := t.tryBrood()
-		if t.recalled() {
+		batch, err := t.tryBatch()
+		if t.cancelled() {
 			break
 		}
 		if err != nil {
 			return fmt.Errorf("trying parameters: %w", err)
 		}
-		lesson.Evidence.Note(brood)
+		trialResults.Evidence.AddBatch(batch)
 	}
-	t.lesson = codec.Encode(tuneFormat, lesson)
+	t.trialResults = codec.Encode(tuneFormat, trialResults)
 	return nil
 }
 
-// recalled means that the job must end at once, even in the middle of a trial.
-func (t *tuning) recalled() bool { return t.untimed.Err() != nil }
+// cancelled reports whether the job must end at once, even in the middle of a trial.
+func (t *tuning) cancelled() bool { return t.untimed.Err() != nil }
 
-// remember reads the memory and the champions. The search starts again from the
-// best answer if that came from elsewhere, or if the memory is lost.
-func (t *tuning) remember() {
-	t.memory = readTuneMemory(t.problem, t.Memory)
+// loadState reads the tuner's state and the champions. The search restarts from the best
+// answer if another strategy found it, or if the state is lost.
+func (t *tuning) loadState() {
+	t.state = readTunerState(t.problem, t.Memory)
 	for _, parent := range t.Parents {
 		values, err := t.problem.Values(parent.Member.Answer)
 		if err != nil || len(values) != len(t.problem.Parameters()) {
 			continue
 		}
-		if len(t.champions) == 0 && t.memory.Line.yieldsTo(&parent.Member) {
-			t.memory = startLine(t.problem, line{Number: t.memory.Line.Number + 1, Founder: parent.Member.ID(), Start: values})
+		if len(t.champions) == 0 && t.state.Restart.isOutdatedBy(&parent.Member) {
+			t.state = newTunerState(t.problem, restart{Number: t.state.Restart.Number + 1, StartMember: parent.Member.ID(), Start: values})
 		}
 		t.champions = append(t.champions, values)
 	}
-	if t.memory.Line.Number == 0 {
-		t.memory.Line.Number = 1
+	if t.state.Restart.Number == 0 {
+		t.state.Restart.Number = 1
 	}
 }
 
-// tryBrood tries some twins on one fresh seed. A slow trial may outlast a short
-// job, so the smallest brood is finished even when the time is up.
-func (t *tuning) tryBrood() (brood []tuner.Twins, err error) {
+// tryBatch tries some mirrored pairs on one fresh seed. A slow trial may outlast a short job,
+// so the smallest batch is finished even when the time is up.
+func (t *tuning) tryBatch() (batch []tuner.MirroredPair, err error) {
 	trial := games.Trial{Seed: t.random.Uint64()}
 	if len(t.champions) > 0 && t.random.Float64() < championShare {
 		trial.Champion = t.champions[t.random.IntN(len(t.champions))]
 	}
-	for len(brood) < smallestBrood || len(brood) < largestBrood && t.more() {
-		twins := t.memory.Population.Breed(t.problem.Parameters(), t.random)
-		for i := range twins.Values {
-			if t.steps >= t.stepLimit || t.recalled() {
-				return brood, nil
+	for len(batch) < minBatchSize || len(batch) < maxBatchSize && t.more() {
+		pair := t.state.Population.Sample(t.problem.Parameters(), t.random)
+		for i := range pair.Values {
+			if t.steps >= t.stepLimit || t.cancelled() {
+				return batch, nil
 			}
-			trial.Values = twins.Values[i]
-			if twins.Fitness[i], err = t.problem.Try(t.untimed, trial); err != nil {
+			trial.Values = pair.Values[i]
+			if pair.Fitness[i], err = t.problem.Try(t.untimed, trial); err != nil {
 				return nil, err
 			}
-			if math.IsNaN(twins.Fitness[i]) || math.IsInf(twins.Fitness[i], 0) {
-				return nil, fmt.Errorf("a trial's fitness is %v", twins.Fitness[i])
+			if math.IsNaN(pair.Fitness[i]) || math.IsInf(pair.Fitness[i], 0) {
+				return nil, fmt.Errorf("a trial's fitness is %v", pair.Fitness[i])
 			}
 			t.spend(1)
 		}
-		brood = append(brood, twins)
+		batch = append(batch, pair)
 	}
-	return brood, nil
+	return batch, nil
 }

@@ -11,19 +11,19 @@ var walk = Strategy{
 	Name:       "walk",
 	suits:      playable,
 	Share:      0.01,
-	Heeds:      []configs.Group{configs.Moves},
+	SteeredBy:  []configs.Group{configs.Moves},
 	candidates: func(d Draw) (population.Population, int) { return d.Members.Open(), d.Tuning.Walk.BagSize },
-	search: func(r *run) {
+	search: func(r *runner) {
 		b := newBag(r, r.Tuning.Walk.BagSize)
 		for r.more() {
 			walkOnce(r, b)
-			r.tidy(b.liveTrails)
+			r.compactTrails(b.liveTrails)
 		}
 		b.empty()
 	},
 }
 
-func walkOnce(r *run, b *bag) {
+func walkOnce(r *runner, b *bag) {
 	// Randbot never draws the last slot.
 	slot := b.pick(b.size)
 	move, ok := r.weightedMove(b.slots[slot].state, 0)

@@ -25,7 +25,7 @@ type Playing struct {
 
 type playReply struct {
 	Title string `json:"title"`
-	replay.Still
+	replay.LiveFrame
 }
 
 type savedGame struct {
@@ -48,7 +48,7 @@ func PlayHandler(game Playing, site Site) http.Handler {
 			if err := act(r, body); err != nil {
 				return playReply{}, err
 			}
-			still, err := game.Still()
+			still, err := game.LiveFrame()
 			return playReply{game.Title, still}, err
 		}
 	}

@@ -28,7 +28,7 @@ var errSlowFilm = errors.New("the replay took over a minute to draw; try again, 
 // farm, so they play on after their answers have been thinned out.
 type projector struct {
 	farm  Farm
-	films *lru.Cache[filmID, *replay.Film]
+	films *lru.Cache[filmID, *replay.Playback]
 	// matches has the latest recordings, by hash.
 	matches *lru.Cache[string, recordedMatch]
 	drawing *semaphore.Weighted
@@ -41,16 +41,16 @@ func idOf(answer api.KeptAnswer) filmID {
 }
 
 func newProjector(farm Farm) *projector {
-	films, _ := lru.New[filmID, *replay.Film](openFilms) // The size is valid.
+	films, _ := lru.New[filmID, *replay.Playback](openFilms) // The size is valid.
 	matches, _ := lru.New[string, recordedMatch](openFilms)
 	return &projector{farm, films, matches, semaphore.NewWeighted(drawers)}
 }
 
-func (p *projector) open(ctx context.Context, answer api.KeptAnswer) (*replay.Film, error) {
+func (p *projector) open(ctx context.Context, answer api.KeptAnswer) (*replay.Playback, error) {
 	if opened, ok := p.films.Get(idOf(answer)); ok {
 		return opened, nil
 	}
-	return drawn(ctx, p.drawing, func(ctx context.Context) (*replay.Film, error) {
+	return drawn(ctx, p.drawing, func(ctx context.Context) (*replay.Playback, error) {
 		opened, err := replay.Open(ctx, answer.Game, answer.Part.Problem, answer.Data)
 		if err == nil {
 			p.films.Add(idOf(answer), opened)
@@ -67,7 +67,7 @@ func (p *projector) chunk(ctx context.Context, id filmID, from, every int) (repl
 	return drawn(ctx, p.drawing, func(ctx context.Context) (replay.Chunk, error) { return opened.Chunk(ctx, from, every) })
 }
 
-func (p *projector) find(ctx context.Context, id filmID) (*replay.Film, error) {
+func (p *projector) find(ctx context.Context, id filmID) (*replay.Playback, error) {
 	if id.name == "" {
 		held, err := p.match(id.hash)
 		return held.film, err

@@ -19,7 +19,7 @@ var errUnknownRecording = errors.New("the farm holds only the latest few recordi
 
 // A recordedMatch is a film that belongs to no problem. Its hash alone names it.
 type recordedMatch struct {
-	film  *replay.Film
+	film  *replay.Playback
 	reply filmReply
 }
 

@@ -35,8 +35,8 @@ func Name(name string) string {
 	return name
 }
 
-// Paths hands out the paths of an archive. It remembers them in the form in which
-// the least fussy file system would compare them.
+// Paths hands out the paths of an archive. It stores each path in one letter case and Unicode
+// form, since some file systems ignore both.
 type Paths map[string]bool
 
 // Claim returns a new path in a folder, as like the wanted one as every system

@@ -21,23 +21,23 @@ type Version struct{ Content, Failure string }
 // A File is watched for new versions.
 type File struct {
 	path    string
-	largest int
+	maxSize int
 	// taken is the version that was last handed out, and seen the last read.
 	taken, seen Version
 }
 
-// Open reads a file of at most largest bytes, and watches it from there.
-func Open(path string, largest int) (*File, Version) {
-	f := &File{path: path, largest: largest}
+// Open reads a file of at most maxSize bytes, and watches it from there.
+func Open(path string, maxSize int) (*File, Version) {
+	f := &File{path: path, maxSize: maxSize}
 	f.seen = f.read()
 	f.taken = f.seen
 	return f, f.taken
 }
 
 // Since watches a file whose content the caller has read.
-func Since(path string, largest int, content string) *File {
+func Since(path string, maxSize int, content string) *File {
 	known := Version{Content: content}
-	return &File{path: path, largest: largest, taken: known, seen: known}
+	return &File{path: path, maxSize: maxSize, taken: known, seen: known}
 }
 
 // Poll returns each new version once. A version counts when two polls in a row
@@ -57,13 +57,13 @@ func (f *File) Poll() (_ Version, isNew bool) {
 }
 
 func (f *File) read() Version {
-	data, err := bounded.ReadFile(f.path, f.largest)
+	data, err := bounded.ReadFile(f.path, f.maxSize)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	switch {
 	case errors.Is(err, bounded.ErrTooLarge):
-		return Version{Failure: fmt.Sprintf("is larger than %d MB, the limit for such a file; check that it is the right one", f.largest>>20)}
+		return Version{Failure: fmt.Sprintf("is larger than %d MB, the limit for such a file; check that it is the right one", f.maxSize>>20)}
 	case err != nil:
 		return Version{Failure: "cannot read it: " + err.Error()}
 	}

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/pflag"
 )
 
-const mostThreads = 4096
+const maxThreads = 4096
 
 // Threads is the value of a --threads flag, where 0 leaves the choice to the command.
-func Threads(target *int) pflag.Value { return Whole(target, 0, mostThreads) }
+func Threads(target *int) pflag.Value { return Whole(target, 0, maxThreads) }
 
 // Whole is the value of a flag that takes a whole number. Its default is what target holds.
 func Whole[Number int | int64 | uint64](target *Number, least, most Number) pflag.Value {

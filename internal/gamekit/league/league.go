@@ -38,9 +38,9 @@ func Recognise(game Game, file games.File) bool {
 
 const (
 	defaultMatches = 100
-	mostMatches    = 100_000
-	mostOpponents  = 100
-	mostChoices    = 100
+	maxMatches     = 100_000
+	maxOpponents   = 100
+	maxChoices     = 100
 )
 
 // Load reads a league. It is games.Tunable.
@@ -57,14 +57,14 @@ func Load(game Game, file games.File) (games.Problem, error) {
 	p.opponents = []games.Player{atDefaults(p.bot)}
 	if opponents := top("opponents"); opponents.Present() {
 		p.opponents = nil
-		for _, opponent := range opponents.List(1, mostOpponents) {
+		for _, opponent := range opponents.List(1, maxOpponents) {
 			p.opponents = append(p.opponents, readOpponent(opponent, game))
 		}
 	}
 	p.seats = readChoices(top("seats"), games.Condition{Default: sport.FewestSeats, Min: sport.FewestSeats, Max: sport.MostSeats})
 	p.conditions = readConditions(top("conditions"), sport.Conditions)
 	if matches := top("matches"); matches.Present() {
-		p.matches = int(matches.Whole(1, mostMatches))
+		p.matches = int(matches.Whole(1, maxMatches))
 	}
 	return p, document.Err()
 }
@@ -93,7 +93,7 @@ func readChoices(f jsonfield.Field, allowed games.Condition) []int {
 	}
 	items := []jsonfield.Field{f}
 	if f.IsList() {
-		items = f.List(1, mostChoices)
+		items = f.List(1, maxChoices)
 	}
 	var choices []int
 	for _, item := range items {

@@ -58,9 +58,10 @@ func (a axis) cell(place float64) float64 {
 	return a.place(value+0.5) - a.place(value-0.5)
 }
 
-// tidy drops the digits of a value that are far finer than a spread.
-func (a axis) tidy(place, spread float64) float64 {
-	value, step := a.value(place), a.value(place+spread)-a.value(place-spread)
+// rounded drops the digits of a value that are far finer than a spread.
+func (a axis) rounded(place, spread float64) float64 {
+	value := a.value(place)
+	step := a.value(place+spread) - a.value(place-spread)
 	if a.Whole || step == 0 {
 		return value
 	}

@@ -82,7 +82,7 @@ func climb(seeds int) optimiser {
 	return func(parameters []games.Parameter, try fitness, trials int, random *rand.Rand) []float64 {
 		values := games.Defaults(parameters)
 		for range trials / seeds / 2 {
-			mutant := New(parameters, values).Breed(parameters, random).Values[0]
+			mutant := New(parameters, values).Sample(parameters, random).Values[0]
 			lead := 0.0
 			for range seeds {
 				seed := random.Uint64()

@@ -12,40 +12,40 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A Population is a normal distribution of parameter sets, and what has been
-// heard about it. Its fields are exported only so that it can be stored.
+// A Population is a normal distribution of parameter sets, and the trial results so far. Its
+// fields are exported only so that it can be stored.
 type Population struct {
 	// Mean and Spread are on axes that go from 0 to 1.
 	Mean   []float64 `cbor:"Mean"`
 	Spread []float64 `cbor:"Spread"`
-	// Average is that of the recent means, in which their noise cancels out.
+	// Average is the average of the recent means, in which their noise cancels out.
 	Average []float64 `cbor:"Average"`
 	// Origin has the values that it started from.
 	Origin     []float64 `cbor:"Origin"`
 	Generation int       `cbor:"Generation"`
-	// Heard counts all the twins so far, and Pending is about those of this generation.
-	Heard   float64  `cbor:"Heard"`
-	Pending Evidence `cbor:"Pending"`
+	// PairCount counts all pairs so far, and Pending has the results of this generation.
+	PairCount float64  `cbor:"Heard"`
+	Pending   Evidence `cbor:"Pending"`
 }
 
 // These were chosen on synthetic problems of 18 and 36 parameters, with 2,000 to
 // 20,000 trials. Only the first spread needed much care.
 const (
 	// A much wider first spread breaks a bot in so many ways at once that all trials are lost.
-	firstSpread, widestSpread, narrowestSpread = 0.12, 0.25, 1e-6
+	firstSpread, maxSpread, minSpread = 0.12, 0.25, 1e-6
 	// A whole number's spread is kept up, in cells, so that its neighbours go on being tried.
-	firstCells, fewestCells = 0.6, 0.35
-	// fewestPairs is enough for a generation to measure its own noise.
-	fewestPairs = 16
-	// Each pair moves the mean by pairPace spreads for each standard deviation of
-	// its gap. That falls as the root of the pairs heard, counted in settlings.
-	pairPace, settling = 0.045, 700
-	// A generation of any size knows only its own neighbourhood: fastestPace bounds
-	// its pairs' pace together, and longestStride each parameter's move, in spreads.
-	fastestPace, longestStride = 4, 0.5
+	firstCells, minCells = 0.6, 0.35
+	// minPairs is enough for a generation to measure its own noise.
+	minPairs = 16
+	// Each pair moves the mean by pairRate spreads for each standard deviation of its difference
+	// in fitness. The rate is divided by sqrt(1 + PairCount/decayPairs).
+	pairRate, decayPairs = 0.045, 700
+	// A generation says little about values far from the mean, so maxRate bounds its learning
+	// rate, and maxStride each parameter's move, in spreads.
+	maxRate, maxStride = 4, 0.5
 	// Spreads change more slowly than means, since their evidence is weaker.
-	spreadPace = 0.12
-	// Of the evidence so far, Average follows about the latest part in so many.
+	spreadRate = 0.12
+	// Average covers about the latest 1/averagedParts of the pairs.
 	averagedParts = 6
 )
 
@@ -68,7 +68,7 @@ func (p *Population) Fits(parameters []games.Parameter) bool {
 			return false
 		}
 	}
-	return p.Pending.Slope == nil || p.Pending.sound(len(parameters))
+	return p.Pending.Slope == nil || p.Pending.valid(len(parameters))
 }
 
 // Best returns the values that the evidence so far favours.
@@ -76,26 +76,26 @@ func (p *Population) Best(parameters []games.Parameter) []float64 {
 	values := slices.Clone(p.Origin)
 	if p.Generation > 0 {
 		for i, parameter := range parameters {
-			values[i] = axis(parameter).tidy(p.Average[i], p.Spread[i])
+			values[i] = axis(parameter).rounded(p.Average[i], p.Spread[i])
 		}
 	}
 	return values
 }
 
-// Learn takes evidence about twins that were bred when Heard had the given
-// value. Once there is enough, the next generation begins.
-func (p *Population) Learn(parameters []games.Parameter, evidence Evidence, bredAt float64) {
-	if !evidence.sound(len(parameters)) {
+// Learn takes evidence about pairs that were sampled when PairCount was sampledAt. Once there
+// are enough pairs, the next generation begins.
+func (p *Population) Learn(parameters []games.Parameter, evidence Evidence, sampledAt float64) {
+	if !evidence.valid(len(parameters)) {
 		return
 	}
 	// With a generation as large as all the work in flight, no evidence is more than
 	// about one generation old. Otherwise hundreds of slots would overshoot.
-	inFlight := p.Heard - bredAt
-	p.Heard += evidence.Pairs
+	inFlight := p.PairCount - sampledAt
+	p.PairCount += evidence.Pairs
 	p.Pending.add(evidence)
-	if p.Pending.Pairs >= max(fewestPairs, inFlight) {
+	if p.Pending.Pairs >= max(minPairs, inFlight) {
 		p.advance(parameters, p.Pending)
-		p.Generation = p.Generation + 1
+		p.Generation++
 		p.Pending = Evidence{}
 	}
 }
@@ -103,21 +103,22 @@ func (p *Population) Learn(parameters []games.Parameter, evidence Evidence, bred
 // advance follows the natural gradient of fitness, with fitness measured in
 // units of its own noise.
 func (p *Population) advance(parameters []games.Parameter, e Evidence) {
-	// Where all trials tie, only a wider look can help.
+	// If all trials tie, the spreads grow by this much.
 	const widening = 0.1
 	noise := math.Sqrt(e.Squares / (e.Pairs + e.Contrasts))
-	pace := min(fastestPace, e.Pairs*pairPace/math.Sqrt(1+p.Heard/settling))
-	recent := 1 - math.Pow(1-e.Pairs/p.Heard, averagedParts)
+	rate := min(maxRate, e.Pairs*pairRate/math.Sqrt(1+p.PairCount/decayPairs))
+	recent := 1 - math.Pow(1-e.Pairs/p.PairCount, averagedParts)
 	for i, parameter := range parameters {
-		stride, growth := 0.0, widening
+		stride := 0.0
+		growth := widening
 		if noise > 0 {
-			stride = pace * e.Slope[i] / (e.Pairs * noise)
-			growth = spreadPace * pace * e.Bend[i] / (max(1, e.Contrasts) * noise)
+			stride = rate * e.Slope[i] / (e.Pairs * noise)
+			growth = spreadRate * rate * e.Curvature[i] / (max(1, e.Contrasts) * noise)
 		}
 		a := axis(parameter)
-		p.Mean[i] = a.confine(p.Mean[i] + p.Spread[i]*within(longestStride, stride))
-		spread := p.Spread[i] * math.Exp(within(longestStride, growth))
-		p.Spread[i] = max(min(spread, widestSpread), narrowestSpread, fewestCells*a.cell(p.Mean[i]))
+		p.Mean[i] = a.confine(p.Mean[i] + p.Spread[i]*within(maxStride, stride))
+		spread := p.Spread[i] * math.Exp(within(maxStride, growth))
+		p.Spread[i] = max(min(spread, maxSpread), minSpread, minCells*a.cell(p.Mean[i]))
 		p.Average[i] += recent * (p.Mean[i] - p.Average[i])
 	}
 }

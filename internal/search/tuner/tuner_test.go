@@ -16,28 +16,28 @@ type fitness func(values []float64, seed uint64) float64
 // evolve is a farm on which each slot has one brood in hand.
 func evolve(parameters []games.Parameter, try fitness, trials, slots int, random *rand.Rand) []float64 {
 	type job struct {
-		evidence Evidence
-		bredAt   float64
+		evidence  Evidence
+		sampledAt float64
 	}
 	p := New(parameters, games.Defaults(parameters))
-	brood := make([]Twins, 4)
+	batch := make([]MirroredPair, 4)
 	var running []job
 	for trials > 0 || len(running) > 0 {
 		if trials <= 0 || len(running) == slots {
 			ended := random.IntN(len(running))
-			p.Learn(parameters, running[ended].evidence, running[ended].bredAt)
+			p.Learn(parameters, running[ended].evidence, running[ended].sampledAt)
 			running = slices.Delete(running, ended, ended+1)
 			continue
 		}
-		next := job{bredAt: p.Heard}
+		next := job{sampledAt: p.PairCount}
 		seed := random.Uint64()
-		for i := range brood {
-			brood[i] = p.Breed(parameters, random)
-			brood[i].Fitness = [2]float64{try(brood[i].Values[0], seed), try(brood[i].Values[1], seed)}
+		for i := range batch {
+			batch[i] = p.Sample(parameters, random)
+			batch[i].Fitness = [2]float64{try(batch[i].Values[0], seed), try(batch[i].Values[1], seed)}
 		}
-		next.evidence.Note(brood)
+		next.evidence.AddBatch(batch)
 		running = append(running, next)
-		trials = trials - 2*len(brood)
+		trials -= 2 * len(batch)
 	}
 	return p.Best(parameters)
 }
@@ -119,13 +119,13 @@ func TestUnsoundEvidenceChangesNothing(t *testing.T) {
 	p := New(parameters, games.Defaults(parameters))
 	for _, evidence := range []Evidence{
 		{},
-		{Slope: []float64{1, 1}, Bend: []float64{1, 1}, Pairs: 99, Squares: 1},
-		{Slope: []float64{math.NaN()}, Bend: []float64{1}, Pairs: 99, Squares: 1},
-		{Slope: []float64{1}, Bend: []float64{1}, Pairs: math.Inf(1), Squares: 1},
-		{Slope: []float64{1}, Bend: []float64{1}, Pairs: 99, Squares: -1},
+		{Slope: []float64{1, 1}, Curvature: []float64{1, 1}, Pairs: 99, Squares: 1},
+		{Slope: []float64{math.NaN()}, Curvature: []float64{1}, Pairs: 99, Squares: 1},
+		{Slope: []float64{1}, Curvature: []float64{1}, Pairs: math.Inf(1), Squares: 1},
+		{Slope: []float64{1}, Curvature: []float64{1}, Pairs: 99, Squares: -1},
 	} {
 		p.Learn(parameters, evidence, 0)
-		if p.Heard != 0 || p.Best(parameters)[0] != 1.0/3 {
+		if p.PairCount != 0 || p.Best(parameters)[0] != 1.0/3 {
 			t.Fatalf("%+v leads to %+v", evidence, p)
 		}
 	}

@@ -72,7 +72,7 @@ func (c *candidate) Undo() { slices.Reverse(c.reversed) }
 func (c *candidate) length() (length int64) {
 	from := games.Move(0)
 	for _, to := range c.tour {
-		length = length + c.problem.roads[from][to]
+		length += c.problem.roads[from][to]
 		from = to
 	}
 	return length

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// mostCities lets a set of cities fit in 32 bits.
-	mostCities = 32
+	// maxCities lets a set of cities fit in 32 bits.
+	maxCities = 32
 	// Toll is what a road costs beyond its length if the tolls option names it.
 	Toll = 1000
 )
@@ -38,8 +38,8 @@ func (t Tour) load(source games.Source, lines string) (games.Problem, error) {
 		}
 		cities = append(cities, c)
 	}
-	if len(cities) < 2 || len(cities) > mostCities {
-		return nil, fmt.Errorf("there must be from 2 to %d cities", mostCities)
+	if len(cities) < 2 || len(cities) > maxCities {
+		return nil, fmt.Errorf("there must be from 2 to %d cities", maxCities)
 	}
 	p := &problem{game: t, file: source.File.Name, roads: make([][]int64, len(cities))}
 	p.cheapest = slices.Repeat([]int64{math.MaxInt64}, len(cities))
@@ -74,7 +74,7 @@ func (p *problem) Judge(ctx context.Context, answer []byte) (games.Verdict, erro
 	verdict := games.Verdict{Outcome: "home"}
 	from := games.Move(0)
 	for _, to := range tour {
-		verdict.Score = verdict.Score + p.roads[from][to]
+		verdict.Score += p.roads[from][to]
 		from = to
 	}
 	return verdict, nil
@@ -117,6 +117,6 @@ func Optimum(tb testing.TB, game games.Game, source games.Source) (score int64, 
 			}
 		}
 	}
-	extend(make([]games.Move, 0, mostCities), 0, 0)
+	extend(make([]games.Move, 0, maxCities), 0, 0)
 	return score, answer
 }

@@ -57,7 +57,7 @@ func (t Tug) Sport() games.Sport {
 // Play is games.Competitive's.
 func (Tug) Play(ctx context.Context, match games.Match) (games.Result, error) {
 	random := rand.New(rand.NewPCG(match.Seed, 0))
-	tape := tugTape{Rope: []int{0}}
+	tape := tugRecording{Rope: []int{0}}
 	result := games.Result{Standings: make([]games.Standing, 2)}
 	rope := 0
 	for over := false; !over && result.Turns < match.Conditions[0]; result.Turns++ {
@@ -109,20 +109,22 @@ func (Tug) RecogniseRecording(file games.File) bool {
 
 // ReadRecording is games.Recorded's.
 func (Tug) ReadRecording(_ context.Context, file games.File) (games.Recording, error) {
-	var tape tugTape
+	var tape tugRecording
 	return &tape, json.Unmarshal(file.Data, &tape)
 }
 
-type tugTape struct {
+type tugRecording struct {
 	Pulls [][2]int
 	Rope  []int
 }
 
-func (*tugTape) Legend() games.Legend { return games.Legend{Width: 101, Height: 101} }
-func (t *tugTape) Frames() int        { return len(t.Rope) }
-func (t *tugTape) Outcome() string    { return fmt.Sprint("the rope ends at ", t.Rope[len(t.Rope)-1]) }
+func (*tugRecording) Legend() games.Legend { return games.Legend{Width: 101, Height: 101} }
+func (t *tugRecording) Frames() int        { return len(t.Rope) }
+func (t *tugRecording) Outcome() string {
+	return fmt.Sprint("the rope ends at ", t.Rope[len(t.Rope)-1])
+}
 
-func (t *tugTape) Draw(index int, frame *games.Frame) {
+func (t *tugRecording) Draw(index int, frame *games.Frame) {
 	middle := games.Point{X: 50, Y: 50}
 	*frame = games.Frame{
 		Shapes: []games.Shape{
@@ -138,7 +140,7 @@ func (t *tugTape) Draw(index int, frame *games.Frame) {
 	}
 }
 
-func (t *tugTape) Check(context.Context) ([]string, error) {
+func (t *tugRecording) Check(context.Context) ([]string, error) {
 	for turn, pulls := range t.Pulls {
 		if want := t.Rope[turn] + pulls[1] - pulls[0]; t.Rope[turn+1] != want {
 			return nil, fmt.Errorf("turn %d: the rope is at %d, but should be at %d", turn+1, t.Rope[turn+1], want)

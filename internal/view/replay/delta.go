@@ -35,35 +35,37 @@ type shape struct {
 	Text   string  `json:"text,omitempty"`
 }
 
-// A camera makes the deltas of one chunk.
-type camera struct {
+// A deltaEncoder makes the deltas of one chunk.
+type deltaEncoder struct {
 	game games.Info
 	// before is a copy, since a scene may draw into memory that it keeps.
 	before, now games.Frame
 }
 
-func newCamera(game games.Info, cells int) *camera {
-	return &camera{game: game, before: games.Frame{Cells: make([]uint8, cells)}}
+func newDeltaEncoder(game games.Info, cells int) *deltaEncoder {
+	return &deltaEncoder{game: game, before: games.Frame{Cells: make([]uint8, cells)}}
 }
 
-func (c *camera) shoot(scene games.Scene) (json.RawMessage, error) {
-	before, now := &c.before, &c.now
+func (e *deltaEncoder) encode(scene games.Scene) (json.RawMessage, error) {
+	before, now := &e.before, &e.now
 	scene.Draw(now)
 	if len(now.Cells) != len(before.Cells) {
 		return nil, fmt.Errorf("the game drew %d cells, where it should draw %d", len(now.Cells), len(before.Cells))
 	}
 	d := delta{Cells: patch(before.Cells, now.Cells), Focus: pointOf(now.Focus), Banner: now.Banner}
 	if score, ok := scene.Score(); ok {
-		d.Score = c.game.FormatScore(score)
+		d.Score = e.game.FormatScore(score)
 	}
 	if !slices.Equal(before.Shapes, now.Shapes) {
-		before.Shapes, d.Shapes = slices.Clone(now.Shapes), make([]shape, len(now.Shapes))
+		before.Shapes = slices.Clone(now.Shapes)
+		d.Shapes = make([]shape, len(now.Shapes))
 		for i, s := range now.Shapes {
 			d.Shapes[i] = shape{figureName(s.Figure), pointOf(s.At), pointOf(s.To), finite(s.Size), css(s.Ink), s.Text}
 		}
 	}
 	if !slices.Equal(before.Facts, now.Facts) {
-		before.Facts, d.Facts = slices.Clone(now.Facts), make([][2]string, len(now.Facts))
+		before.Facts = slices.Clone(now.Facts)
+		d.Facts = make([][2]string, len(now.Facts))
 		for i, fact := range now.Facts {
 			d.Facts[i] = [2]string{fact.Label, fact.Value}
 		}

@@ -15,25 +15,25 @@ import (
 // concurrently, and none waits while another's click is being played.
 type Live struct {
 	// blank has the game, its legend and its start, and no inputs.
-	blank   *Film
+	blank   *Playback
 	visible games.Visible
 
 	mu   sync.Mutex
-	now  *take
+	now  *history
 	best games.Scene
 }
 
-// A take is a line of play and a place in it. It never changes.
-type take struct {
-	// serial tells it from all earlier takes.
+// A history is the scenes so far and a place among them. It never changes.
+type history struct {
+	// serial is higher than that of any earlier history.
 	serial int
 	// scenes begin with the start. Those after the place can be redone.
 	scenes []games.Scene
 	place  int
 }
 
-// A Still is the present moment of a Live game.
-type Still struct {
+// A LiveFrame is the current state of a Live game.
+type LiveFrame struct {
 	Outline Outline `json:"outline"`
 	// Serial must come with a click, which is dropped if the game has gone on since.
 	Serial int `json:"serial"`
@@ -53,26 +53,26 @@ func IsClickable(problem games.Visible) bool {
 // NewLive starts a problem of which IsClickable is true.
 func NewLive(game games.Info, visible games.Visible) (*Live, error) {
 	start := visible.NewScene()
-	l := &Live{blank: &Film{game: game, legend: visible.Legend()}, visible: visible, now: &take{scenes: []games.Scene{start}}, best: start}
+	l := &Live{blank: &Playback{game: game, legend: visible.Legend()}, visible: visible, now: &history{scenes: []games.Scene{start}}, best: start}
 	return l, l.blank.measure(start)
 }
 
 // current also returns a scene of the caller's own.
-func (l *Live) current() (*take, games.Scene) {
+func (l *Live) current() (*history, games.Scene) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.now, l.now.scenes[l.now.place].Clone()
 }
 
-// Still draws the game.
-func (l *Live) Still() (_ Still, err error) {
+// LiveFrame draws the game.
+func (l *Live) LiveFrame() (_ LiveFrame, err error) {
 	defer problemfile.Contain(&err)
 	now, scene := l.current()
-	frame, err := newCamera(l.blank.game, l.blank.cells).shoot(scene)
-	return Still{Outline: l.blank.Outline(), Serial: now.serial, Undos: now.place, Redos: len(now.scenes) - 1 - now.place, Frame: frame}, err
+	frame, err := newDeltaEncoder(l.blank.game, l.blank.cells).encode(scene)
+	return LiveFrame{Outline: l.blank.Outline(), Serial: now.serial, Undos: now.place, Redos: len(now.scenes) - 1 - now.place, Frame: frame}, err
 }
 
-// Click plays a click on the Still with the serial, and drops what could have been redone.
+// Click plays a click on the LiveFrame with the serial, and drops what could have been redone.
 func (l *Live) Click(serial int, at games.Point) (err error) {
 	defer problemfile.Contain(&err)
 	before, scene := l.current()
@@ -129,7 +129,7 @@ func (l *Live) Follow(ctx context.Context, inputs []games.Input) error {
 }
 
 func (l *Live) replace(scenes []games.Scene, place int) {
-	l.now = &take{l.now.serial + 1, scenes, place}
+	l.now = &history{l.now.serial + 1, scenes, place}
 }
 
 // consider keeps the best scene or, until one has a score, the last.
@@ -140,7 +140,7 @@ func (l *Live) consider(scene games.Scene) {
 	}
 }
 
-// Answer is that of the present moment.
+// Answer returns the answer of the current scene.
 func (l *Live) Answer() []byte {
 	_, scene := l.current()
 	return scene.Answer()

@@ -30,15 +30,15 @@ type Look struct {
 	Ground string `json:"ground"`
 }
 
-// Outline describes the film.
-func (f *Film) Outline() Outline {
-	looks := make([]Look, len(f.legend.Looks))
-	for i, look := range f.legend.Looks {
+// Outline describes the playback.
+func (p *Playback) Outline() Outline {
+	looks := make([]Look, len(p.legend.Looks))
+	for i, look := range p.legend.Looks {
 		looks[i] = Look{look.Name, string(look.Glyph), figureName(look.Figure), css(look.Ink), css(look.Ground)}
 	}
 	return Outline{
-		Width: f.legend.Width, Height: f.legend.Height, Hexagonal: f.legend.Hexagonal, Cells: f.cells, Looks: looks,
-		Last: len(f.inputs), Span: f.span(), Fault: f.fault,
+		Width: p.legend.Width, Height: p.legend.Height, Hexagonal: p.legend.Hexagonal, Cells: p.cells, Looks: looks,
+		Last: len(p.inputs), Span: p.span(), Fault: p.fault,
 	}
 }
 

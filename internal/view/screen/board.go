@@ -37,14 +37,14 @@ func (z zoom) size() (columns, rows float64) {
 type board struct {
 	games.Legend
 	coloured bool
-	// looks has one for every number, whatever the legend lacks.
+	// looks has a look for every cell value, even if the legend lacks it.
 	looks [256]look
 }
 
 type look struct {
 	games.Look
-	// twin marks a look with the glyph of an earlier one, such as a rock under water.
-	twin bool
+	// repeatsGlyph marks a look with the glyph of an earlier one, such as a rock under water.
+	repeatsGlyph bool
 }
 
 // backdrop is the ground of a game that has only shapes.
@@ -59,7 +59,8 @@ func newBoard(legend games.Legend) *board {
 		b.looks[i].Look = games.Look{Name: "unknown", Glyph: '?', Figure: games.Letter, Ink: 0xffffff}
 		if i < len(legend.Looks) {
 			b.looks[i] = look{legend.Looks[i], seen[legend.Looks[i].Glyph]}
-			b.looks[i].Glyph, seen[legend.Looks[i].Glyph] = oneColumn(legend.Looks[i].Glyph), true
+			b.looks[i].Glyph = oneColumn(legend.Looks[i].Glyph)
+			seen[legend.Looks[i].Glyph] = true
 		}
 	}
 	return b
@@ -143,7 +144,8 @@ func (b *board) paint(c *canvas, frame *games.Frame, z zoom) {
 		}
 	}
 	for _, shape := range frame.Shapes {
-		shape.At, shape.To = b.unstagger(shape.At), b.unstagger(shape.To)
+		shape.At = b.unstagger(shape.At)
+		shape.To = b.unstagger(shape.To)
 		brush{c, z, shape.Ink}.draw(shape)
 	}
 }
@@ -176,7 +178,7 @@ func (b *board) tileAt(frame *games.Frame, z zoom, column, row int) tile {
 	}
 	l := b.lookAt(frame, x, y)
 	t := tile{l.Glyph, b.pen(l.Ink, l.Ground)}
-	t.underlined = l.twin && !b.coloured
+	t.underlined = l.repeatsGlyph && !b.coloured
 	if z <= zoomNarrow {
 		return t
 	}

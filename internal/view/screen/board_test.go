@@ -37,7 +37,7 @@ var drawing = sketch{
 func TestFlipBooksOfEachKindOfBoard(t *testing.T) {
 	const rule = "\n----------------------------------------\n"
 	flooded := mine(t, "R\\L\n\nWater 1\n")
-	for want, film := range map[string]Film{
+	for want, playback := range map[string]Playback{
 		"R\\L\nturn 0  lambdas 0/1  rocks falling 0  wet 0/10  score 0" + rule +
 			" RO\nturn 1  lambdas 1/1  rocks falling 0  wet 1/10  score 49" + rule +
 			"  R\nturn 2  lambdas 1/1  rocks falling 0  wet 1/10  score 73\nThe robot has left by the lift" + rule: {
@@ -47,7 +47,7 @@ func TestFlipBooksOfEachKindOfBoard(t *testing.T) {
 		strings.Repeat("⠤", 80) + "\n⣿⣿⣿⣿⣿⣿  ⢠⠒⠉⠉⠒⡄\n⣿⣿⣿⣿⣿⣿  ⡇    ⢸  ●    a?c\n⣿⣿⣿⣿⣿⣿  ⠘⠤⣀⣀⠤⠃" + rule: {Subject: drawing.subject()},
 	} {
 		var book, got strings.Builder
-		if err := FlipBook(t.Context(), &book, film); err != nil {
+		if err := FlipBook(t.Context(), &book, playback); err != nil {
 			t.Fatal(err)
 		}
 		for line := range strings.Lines(book.String()) {
@@ -90,7 +90,7 @@ func TestEveryViewFitsAnyWindow(t *testing.T) {
 	for _, subject := range []Subject{mine(t, hall), mine(t, field(200, 150)), comb.subject(), drawing.subject(), broken.subject()} {
 		subject.Title = strings.Repeat("地図\n", 30)
 		for _, size := range [][2]int{{1, 1}, {7, 3}, {40, 12}, {80, 24}, {131, 40}} {
-			for _, view := range []tea.Model{newReplay(Film{Subject: subject}), newPlayer(t.Context(), Session{Subject: subject, Warning: strings.Repeat("long ", 40)})} {
+			for _, view := range []tea.Model{newReplay(Playback{Subject: subject}), newPlayer(t.Context(), Session{Subject: subject, Warning: strings.Repeat("long ", 40)})} {
 				u := sitAt(t, view, size[0], size[1])
 				for i, key := range strings.Fields("esc w w + + + + - - - - - - - - J L m esc ? esc") {
 					u.press(key)

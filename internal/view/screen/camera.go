@@ -11,9 +11,9 @@ type camera struct {
 	canvas
 	board *board
 	zoom  zoom
-	// chosen is set once the user has zoomed, and roaming while they have scrolled
+	// zoomedByUser is set once the user has zoomed, and scrolledAway while the user has scrolled
 	// away from the focus.
-	chosen, roaming bool
+	zoomedByUser, scrolledAway bool
 	// hasCells is false for a game of shapes alone.
 	hasCells bool
 }
@@ -48,8 +48,8 @@ func (c *camera) whole(limit zoom) zoom {
 	return limit
 }
 
-// natural keeps every glyph legible, and cells square if that hides no columns.
-func (c *camera) natural() zoom {
+// defaultZoom keeps every glyph legible, and cells square if that hides no columns.
+func (c *camera) defaultZoom() zoom {
 	switch width, _ := c.board.extent(zoomSquare); {
 	case !c.hasCells:
 		return c.whole(c.closest())
@@ -62,25 +62,25 @@ func (c *camera) natural() zoom {
 // zoomBy reports whether there was a step to take.
 func (c *camera) zoomBy(step zoom) bool {
 	z := c.next(c.zoom, step)
-	if z > c.closest() || step < 0 && z < min(c.natural(), c.whole(zoomSquare)) {
+	if z > c.closest() || step < 0 && z < min(c.defaultZoom(), c.whole(zoomSquare)) {
 		return false
 	}
 	c.setZoom(z)
-	c.chosen = true
+	c.zoomedByUser = true
 	return true
 }
 
-// toggleWhole switches between the natural zoom and the one that fills the window,
-// and reports whether they differ.
+// toggleWhole switches between the default zoom and the one that fills the window, and reports
+// whether they differ.
 func (c *camera) toggleWhole() bool {
 	before := c.zoom
-	c.chosen = c.zoom == c.natural()
-	if c.chosen {
+	c.zoomedByUser = c.zoom == c.defaultZoom()
+	if c.zoomedByUser {
 		c.setZoom(c.whole(c.closest()))
 	} else {
-		c.setZoom(c.natural())
+		c.setZoom(c.defaultZoom())
 	}
-	c.chosen = c.chosen && c.zoom != before
+	c.zoomedByUser = c.zoomedByUser && c.zoom != before
 	return c.zoom != before
 }
 
@@ -98,24 +98,28 @@ func (c *camera) scroll(columns, rows int) bool {
 	if c.fits(c.zoom) {
 		return false
 	}
-	c.left = c.left + columns
-	c.top = c.top + rows
-	c.roaming = true
+	c.left += columns
+	c.top += rows
+	c.scrolledAway = true
 	return true
 }
 
-// aim settles the zoom and the place for a window's size and a frame.
+// aim sets the zoom and the place for a window's size and a frame.
 func (c *camera) aim(width, height int, frame *games.Frame) {
-	c.width, c.height, c.hasCells = width, height, c.board.hasCells(frame)
-	if !c.chosen {
-		c.setZoom(c.natural())
+	c.width = width
+	c.height = height
+	c.hasCells = c.board.hasCells(frame)
+	if !c.zoomedByUser {
+		c.setZoom(c.defaultZoom())
 	}
-	if !c.roaming {
+	if !c.scrolledAway {
 		column, row := c.board.locate(c.zoom, frame.Focus)
-		c.left, c.top = follow(c.left, width, column), follow(c.top, height, row)
+		c.left = follow(c.left, width, column)
+		c.top = follow(c.top, height, row)
 	}
 	columns, rows := c.board.extent(c.zoom)
-	c.left, c.top = confine(c.left, width, columns), confine(c.top, height, rows)
+	c.left = confine(c.left, width, columns)
+	c.top = confine(c.top, height, rows)
 }
 
 // follow scrolls as little as keeps the focus in the middle half of the window.

@@ -42,8 +42,8 @@ type canvas struct {
 
 // at returns the tile at a column and row of the board, or nil if it is out of sight.
 func (c *canvas) at(column, row int) *tile {
-	column = column - c.left
-	row = row - c.top
+	column -= c.left
+	row -= c.top
 	if column >= 0 && column < c.width && row >= 0 && row < c.height {
 		return &c.tiles[row*c.width+column]
 	}

@@ -11,17 +11,17 @@ import (
 
 const pageWidth, pageHeight = 80, 40
 
-// FlipBook writes a film as plain text: every frame, each with its facts and a
-// rule below it. It stops before an input that the game refuses.
-func FlipBook(ctx context.Context, out io.Writer, film Film) error {
-	scene := film.Problem.NewScene()
-	p := newPrinter(film.Subject)
+// FlipBook writes a playback as plain text: every frame, each with its facts and a rule below
+// it. It stops before an input that the game refuses.
+func FlipBook(ctx context.Context, out io.Writer, playback Playback) error {
+	scene := playback.Problem.NewScene()
+	p := newPrinter(playback.Subject)
 	for played := 0; ; played++ {
 		page := append(p.print(scene, math.MaxInt32, math.MaxInt32), strings.Repeat("-", pageWidth/2), "")
 		if _, err := io.WriteString(out, strings.Join(page, "\n")); err != nil {
 			return err
 		}
-		if more := played < len(film.Inputs) && ctx.Err() == nil && scene.Play(film.Inputs[played]) == nil; !more {
+		if more := played < len(playback.Inputs) && ctx.Err() == nil && scene.Play(playback.Inputs[played]) == nil; !more {
 			return ctx.Err()
 		}
 	}
@@ -36,9 +36,9 @@ type printer struct {
 }
 
 func newPrinter(subject Subject) *printer {
-	p := &printer{info: subject.Info, camera: camera{board: newBoard(subject.Problem.Legend()), chosen: true}}
+	p := &printer{info: subject.Info, camera: camera{board: newBoard(subject.Problem.Legend()), zoomedByUser: true}}
 	for i := range p.camera.board.looks {
-		p.camera.board.looks[i].twin = false
+		p.camera.board.looks[i].repeatsGlyph = false
 	}
 	return p
 }
@@ -47,10 +47,12 @@ func newPrinter(subject Subject) *printer {
 func (p *printer) print(scene games.Scene, width, height int) []string {
 	scene.Draw(&p.frame)
 	c := &p.camera
-	c.width, c.height, c.hasCells = min(width, pageWidth), min(height, pageHeight), c.board.hasCells(&p.frame)
+	c.width = min(width, pageWidth)
+	c.height = min(height, pageHeight)
+	c.hasCells = c.board.hasCells(&p.frame)
 	c.zoom = zoomNarrow
 	if !c.hasCells || c.board.Hexagonal {
-		c.zoom = c.natural()
+		c.zoom = c.defaultZoom()
 	}
 	columns, rows := c.board.extent(c.zoom)
 	c.aim(min(width, columns), min(height, rows), &p.frame)
@@ -70,7 +72,7 @@ func (p *printer) print(scene games.Scene, width, height int) []string {
 		lines = append(lines, p.frame.Banner)
 	}
 	for i := c.height; i < len(lines); i++ {
-		lines[i] = harmless(lines[i])
+		lines[i] = printable(lines[i])
 	}
 	return lines
 }

@@ -18,16 +18,16 @@ var commonHelp = []hint{
 }
 
 // helpPage shows as many hints as fit, from helpTop on.
-func (s *stage) helpPage(hints []hint) []string {
+func (v *viewport) helpPage(hints []hint) []string {
 	widest := 0
 	for _, h := range hints {
 		widest = max(widest, ansi.StringWidth(h.keys))
 	}
-	room := max(1, s.height-2)
+	room := max(1, v.height-2)
 	lines := []string{strong.Render("Keys")}
-	rest := hints[min(s.helpTop, len(hints)):]
+	rest := hints[min(v.helpTop, len(hints)):]
 	for _, h := range rest[:min(room, len(rest))] {
-		lines = append(lines, strings.Repeat(" ", widest-ansi.StringWidth(h.keys))+strong.Render(harmless(h.keys))+gap+harmless(h.does))
+		lines = append(lines, strings.Repeat(" ", widest-ansi.StringWidth(h.keys))+strong.Render(printable(h.keys))+gap+printable(h.does))
 	}
 	prompt := "Any key goes back"
 	if len(rest) > room {
@@ -37,7 +37,7 @@ func (s *stage) helpPage(hints []hint) []string {
 }
 
 // turnHelpPage takes a key while the help is shown.
-func (s *stage) turnHelpPage(key string, hints []hint) {
-	s.helpTop += max(1, s.height-2)
-	s.helping = s.helpTop < len(hints) && key != "q" && key != "esc"
+func (v *viewport) turnHelpPage(key string, hints []hint) {
+	v.helpTop += max(1, v.height-2)
+	v.showingHelp = v.helpTop < len(hints) && key != "q" && key != "esc"
 }

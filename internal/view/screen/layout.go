@@ -9,8 +9,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// A dressing is what a view adds to the stage.
-type dressing struct {
+// An overlay is what replay or play draws around the board.
+type overlay struct {
 	// status goes beside the score.
 	status string
 	// state goes before the bar.
@@ -19,10 +19,10 @@ type dressing struct {
 	// cut to fit, so the most useful come first.
 	keys  [][]hint
 	brief []hint
-	// modal means that not even the ways out work as usual.
+	// modal hides the hints for ? and q, which then do something else.
 	modal bool
 	help  []hint
-	// notice stands in if the stage has none.
+	// notice is shown if the viewport has no notice.
 	notice notice
 }
 
@@ -36,102 +36,102 @@ const (
 // boardTop is the row of the window below the heading.
 const boardTop = 1
 
-func (s *stage) view(dress func() dressing) tea.View {
-	s.tape.scene.Draw(&s.frame)
+func (v *viewport) view(makeOverlay func() overlay) tea.View {
+	v.timeline.scene.Draw(&v.frame)
 	// One row is kept for messages. A longer one covers the foot of the board.
-	s.camera.aim(s.width-s.panelRoom(), max(1, s.height-boardTop-1-len(s.footer(dress()))), &s.frame)
-	d := dress() // Which keys are of use depends on what the camera sees.
+	v.camera.aim(v.width-v.panelRoom(), max(1, v.height-boardTop-1-len(v.footer(makeOverlay()))), &v.frame)
+	o := makeOverlay() // Which keys are of use depends on what the camera sees.
 	view := tea.View{AltScreen: true, MouseMode: tea.MouseModeCellMotion}
 	var lines []string
-	if s.helping {
-		lines = s.helpPage(d.help)
+	if v.showingHelp {
+		lines = v.helpPage(o.help)
 	} else {
-		lines, view.Cursor = s.page(d)
+		lines, view.Cursor = v.page(o)
 	}
 	for i, line := range lines {
-		lines[i] = ansi.Truncate(line, s.width, "…")
+		lines[i] = ansi.Truncate(line, v.width, "…")
 	}
-	view.Content = strings.Join(lines[:min(len(lines), s.height)], "\n")
+	view.Content = strings.Join(lines[:min(len(lines), v.height)], "\n")
 	return view
 }
 
-func (s *stage) page(d dressing) (lines []string, cursor *tea.Cursor) {
-	c := &s.camera
-	c.board.paint(&c.canvas, &s.frame, c.zoom)
-	message := s.message(d.notice)
+func (v *viewport) page(o overlay) (lines []string, cursor *tea.Cursor) {
+	c := &v.camera
+	c.board.paint(&c.canvas, &v.frame, c.zoom)
+	message := v.message(o.notice)
 	message = message[:min(len(message), c.height+1)]
 	shown := c.height + 1 - len(message)
 
-	column, row := c.board.locate(c.zoom, s.frame.Focus)
+	column, row := c.board.locate(c.zoom, v.frame.Focus)
 	if c.hasCells && c.at(column, row) != nil && row-c.top < shown {
 		cursor = &tea.Cursor{Position: tea.Position{X: column - c.left, Y: boardTop + row - c.top}}
 	}
-	return slices.Concat([]string{s.heading(d)}, s.beside(c.lines()[:shown]), message, s.footer(d)), cursor
+	return slices.Concat([]string{v.heading(o)}, v.beside(c.lines()[:shown]), message, v.footer(o)), cursor
 }
 
-func (s *stage) heading(d dressing) string {
+func (v *viewport) heading(o overlay) string {
 	var right string
-	if !s.Unscored {
-		right = faint.Render("score ") + strong.Render(s.score())
+	if !v.Unscored {
+		right = faint.Render("score ") + strong.Render(v.score())
 	}
-	if d.status != "" {
-		right += gap + d.status
+	if o.status != "" {
+		right += gap + o.status
 	}
-	if s.height < barHeight && d.state != "" {
-		right = d.state + gap + right
+	if v.height < barHeight && o.state != "" {
+		right = o.state + gap + right
 	}
-	if arrows := s.camera.beyond(); arrows != "" {
+	if arrows := v.camera.beyond(); arrows != "" {
 		right = faint.Render(arrows) + gap + right
 	}
-	return apart(strong.Render(harmless(s.Title)), right, s.width)
+	return justify(strong.Render(printable(v.Title)), right, v.width)
 }
 
 // message is the notice or else the banner, in at least one line.
-func (s *stage) message(fallback notice) []string {
-	n := s.notice
+func (v *viewport) message(fallback notice) []string {
+	n := v.notice
 	if n.text == "" {
 		n = fallback
 	}
-	if n.text == "" && s.frame.Banner != "" {
-		return []string{centred(banner.Render(" "+harmless(s.frame.Banner)+" "), s.width)}
+	if n.text == "" && v.frame.Banner != "" {
+		return []string{centred(banner.Render(" "+printable(v.frame.Banner)+" "), v.width)}
 	}
 	style := lipgloss.NewStyle()
-	if n.grave {
+	if n.isWarning {
 		style = alarm
 	}
-	lines := wrapped(n.text, s.width)
+	lines := wrapped(n.text, v.width)
 	for i, line := range lines {
 		lines[i] = style.Render(line)
 	}
 	return lines
 }
 
-var waysOut = []hint{{"?", "keys"}, {"q", "quit"}}
+var helpAndQuit = []hint{{"?", "keys"}, {"q", "quit"}}
 
-func (s *stage) footer(d dressing) (lines []string) {
-	if s.height >= factsHeight {
+func (v *viewport) footer(o overlay) (lines []string) {
+	if v.height >= factsHeight {
 		var facts []string
-		for _, fact := range s.frame.Facts {
+		for _, fact := range v.frame.Facts {
 			facts = append(facts, labelled(fact.Label, fact.Value))
 		}
-		lines = flow(facts, s.width)
-		s.factRows = min(s.height/4, max(s.factRows, len(lines)))
-		lines = exactly(lines, s.factRows)
+		lines = flow(facts, v.width)
+		v.factRows = min(v.height/4, max(v.factRows, len(lines)))
+		lines = exactly(lines, v.factRows)
 	}
-	s.bar = bar{}
-	if s.height >= barHeight {
-		lines = append(lines, s.bar.draw(d.state, s.tape, s.width))
+	v.bar = bar{}
+	if v.height >= barHeight {
+		lines = append(lines, v.bar.draw(o.state, v.timeline, v.width))
 	}
-	if s.height < roomyHeight {
-		d.keys = [][]hint{d.brief}
+	if v.height < roomyHeight {
+		o.keys = [][]hint{o.brief}
 	}
-	s.bar.row = s.height - len(d.keys) - 1
-	for i, hints := range d.keys {
+	v.bar.row = v.height - len(o.keys) - 1
+	for i, hints := range o.keys {
 		var last []hint
-		if i == len(d.keys)-1 && !d.modal {
-			last = waysOut
+		if i == len(o.keys)-1 && !o.modal {
+			last = helpAndQuit
 		}
-		lines = append(lines, oneLine(render(hints), render(last), s.width))
+		lines = append(lines, oneLine(render(hints), render(last), v.width))
 	}
 	return lines
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// A bar shows where the tape is. It remembers where it was drawn, for the mouse.
+// A bar shows where the timeline is. It remembers where it was drawn, for the mouse.
 type bar struct{ row, left, length int }
 
-func (b *bar) draw(state string, t *tape, width int) string {
+func (b *bar) draw(state string, t *timeline, width int) string {
 	if state != "" {
 		state += " "
 	}
@@ -20,8 +20,8 @@ func (b *bar) draw(state string, t *tape, width int) string {
 	count := fmt.Sprintf(" %*d/%s", len(total), t.at, total)
 	b.left = ansi.StringWidth(state)
 	b.length = max(1, width-b.left-len(count))
-	knob := t.at * (b.length - 1) / max(1, len(t.inputs))
-	return state + accent.Render(strings.Repeat("━", knob)+"●") + faint.Render(strings.Repeat("─", b.length-1-knob)) + count
+	handle := t.at * (b.length - 1) / max(1, len(t.inputs))
+	return state + accent.Render(strings.Repeat("━", handle)+"●") + faint.Render(strings.Repeat("─", b.length-1-handle)) + count
 }
 
 // A mouse is what the held button is doing.
@@ -30,39 +30,39 @@ type mouse struct {
 	x, y               int
 }
 
-func (s *stage) point(message tea.MouseMsg) {
-	if s.helping {
+func (v *viewport) handleMouse(message tea.MouseMsg) {
+	if v.showingHelp {
 		return
 	}
 	now := message.Mouse()
 	switch message.(type) {
 	case tea.MouseWheelMsg:
-		s.roll(now)
+		v.handleWheel(now)
 	case tea.MouseReleaseMsg:
-		s.mouse = mouse{}
+		v.mouse = mouse{}
 	case tea.MouseClickMsg:
 		if now.Button == tea.MouseLeft {
-			onBar := s.bar.length > 0 && now.Y == s.bar.row
-			s.mouse = mouse{scrubbing: onBar && now.X >= s.bar.left, panning: !onBar, x: now.X, y: now.Y}
-			s.notice = notice{}
-			s.nameCell(now.X, now.Y)
+			onBar := v.bar.length > 0 && now.Y == v.bar.row
+			v.mouse = mouse{scrubbing: onBar && now.X >= v.bar.left, panning: !onBar, x: now.X, y: now.Y}
+			v.notice = notice{}
+			v.nameCell(now.X, now.Y)
 		}
 	case tea.MouseMotionMsg:
-		if s.mouse.panning {
-			s.camera.scroll(s.mouse.x-now.X, s.mouse.y-now.Y)
-			s.mouse.x = now.X
-			s.mouse.y = now.Y
-			s.notice = notice{}
+		if v.mouse.panning {
+			v.camera.scroll(v.mouse.x-now.X, v.mouse.y-now.Y)
+			v.mouse.x = now.X
+			v.mouse.y = now.Y
+			v.notice = notice{}
 		}
 	}
-	if s.mouse.scrubbing {
-		// Rounded up, so that the knob comes to rest under the pointer.
-		last := max(1, s.bar.length-1)
-		s.seek(((now.X-s.bar.left)*len(s.tape.inputs) + last - 1) / last)
+	if v.mouse.scrubbing {
+		// Rounded up, so that the handle comes to rest under the pointer.
+		last := max(1, v.bar.length-1)
+		v.seek(((now.X-v.bar.left)*len(v.timeline.inputs) + last - 1) / last)
 	}
 }
 
-func (s *stage) roll(wheel tea.Mouse) {
+func (v *viewport) handleWheel(wheel tea.Mouse) {
 	const notch = 3
 	step := 1
 	if wheel.Button == tea.MouseWheelUp || wheel.Button == tea.MouseWheelLeft {
@@ -70,19 +70,19 @@ func (s *stage) roll(wheel tea.Mouse) {
 	}
 	switch {
 	case wheel.Mod.Contains(tea.ModCtrl):
-		s.camera.zoomBy(zoom(-step))
+		v.camera.zoomBy(zoom(-step))
 	case wheel.Mod.Contains(tea.ModShift) || wheel.Button == tea.MouseWheelLeft || wheel.Button == tea.MouseWheelRight:
-		s.camera.scroll(2*notch*step, 0)
+		v.camera.scroll(2*notch*step, 0)
 	default:
-		s.camera.scroll(0, notch*step)
+		v.camera.scroll(0, notch*step)
 	}
 }
 
-func (s *stage) nameCell(windowX, windowY int) {
-	c := &s.camera
+func (v *viewport) nameCell(windowX, windowY int) {
+	c := &v.camera
 	column, row := c.left+windowX, c.top+windowY-boardTop
 	if x, y, ok := c.board.cellAt(c.zoom, column, row); ok && c.hasCells && c.at(column, row) != nil {
-		l := c.board.lookAt(&s.frame, x, y)
-		s.say("%c  %s", l.Glyph, l.Name)
+		l := c.board.lookAt(&v.frame, x, y)
+		v.say("%c  %s", l.Glyph, l.Name)
 	}
 }

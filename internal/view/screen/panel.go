@@ -10,8 +10,8 @@ import (
 // beside it does not jump as the figures change.
 type panel struct{ widths []int }
 
-// widestCell keeps one long entry from crowding out the other columns.
-const widestCell = 40
+// maxCellWidth keeps one long cell from crowding out the other columns.
+const maxCellWidth = 40
 
 func (p *panel) measure(rows [][]string) {
 	for _, row := range rows {
@@ -19,7 +19,7 @@ func (p *panel) measure(rows [][]string) {
 			if column == len(p.widths) {
 				p.widths = append(p.widths, 0)
 			}
-			p.widths[column] = max(p.widths[column], min(widestCell, ansi.StringWidth(harmless(cell))))
+			p.widths[column] = max(p.widths[column], min(maxCellWidth, ansi.StringWidth(printable(cell))))
 		}
 	}
 }
@@ -37,7 +37,7 @@ func (p *panel) lines(rows [][]string) []string {
 	for i, row := range rows {
 		var line strings.Builder
 		for column, cell := range row {
-			cell = ansi.Truncate(harmless(cell), widestCell, "…")
+			cell = ansi.Truncate(printable(cell), maxCellWidth, "…")
 			line.WriteString(gap + cell + strings.Repeat(" ", p.widths[column]-ansi.StringWidth(cell)))
 		}
 		lines[i] = strings.TrimRight(line.String(), " ")
@@ -47,25 +47,25 @@ func (p *panel) lines(rows [][]string) []string {
 
 // panelRoom is how much of the window's width the panel takes. It leaves the board
 // a square, which is twice as many columns as rows, or at least half.
-func (s *stage) panelRoom() int {
-	s.panel.measure(s.frame.Panel)
-	if s.panelHidden {
+func (v *viewport) panelRoom() int {
+	v.panel.measure(v.frame.Panel)
+	if v.panelHidden {
 		return 0
 	}
-	return min(s.panel.width(), max(s.width/2, s.width-2*s.height))
+	return min(v.panel.width(), max(v.width/2, v.width-2*v.height))
 }
 
 // beside puts the panel to the right of the board's lines, scrolled down by panelTop rows.
-func (s *stage) beside(board []string) []string {
-	if len(s.frame.Panel) == 0 || s.panelHidden || len(board) == 0 {
+func (v *viewport) beside(board []string) []string {
+	if len(v.frame.Panel) == 0 || v.panelHidden || len(board) == 0 {
 		return board
 	}
-	lines := s.panel.lines(s.frame.Panel)
+	lines := v.panel.lines(v.frame.Panel)
 	heading := lines[0]
 	rows := lines[1:]
 	room := len(board) - 1
-	s.panelTop = max(0, min(s.panelTop, len(rows)-room))
-	rows = rows[s.panelTop:]
+	v.panelTop = max(0, min(v.panelTop, len(rows)-room))
+	rows = rows[v.panelTop:]
 	if len(rows) > room && room > 0 {
 		rows = append(rows[:room-1], gap+faint.Render("… [ ] more"))
 	}
@@ -77,7 +77,7 @@ func (s *stage) beside(board []string) []string {
 }
 
 // scrollPanel moves by some pages, and reports whether there is a panel.
-func (s *stage) scrollPanel(pages int) bool {
-	s.panelTop += pages * max(1, s.camera.height-2)
-	return len(s.frame.Panel) > 0
+func (v *viewport) scrollPanel(pages int) bool {
+	v.panelTop += pages * max(1, v.camera.height-2)
+	return len(v.frame.Panel) > 0
 }

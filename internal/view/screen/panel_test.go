@@ -18,7 +18,7 @@ func TestAPanelStandsBesideTheBoardAndScrolls(t *testing.T) {
 	subject := match.subject()
 	subject.Unscored = true
 
-	u := sitAt(t, newReplay(Film{Subject: subject}), 80, 24).sees("ship heat�[2J", "#0 0", "[ ] more").misses("score", "#49")
+	u := sitAt(t, newReplay(Playback{Subject: subject}), 80, 24).sees("ship heat�[2J", "#0 0", "[ ] more").misses("score", "#49")
 	if !strings.ContainsAny(u.screen(), "⡏⡇⢸") {
 		t.Errorf("the box has no sides:\n%s", u.screen())
 	}
@@ -26,6 +26,6 @@ func TestAPanelStandsBesideTheBoardAndScrolls(t *testing.T) {
 	u.press("[ [ [").sees("#0")
 	u.press("t").misses("ship")
 	for _, size := range [][2]int{{1, 1}, {3, 4}, {200, 2}, {10, 100}} {
-		sitAt(t, newReplay(Film{Subject: subject}), size[0], size[1]).press("] [")
+		sitAt(t, newReplay(Playback{Subject: subject}), size[0], size[1]).press("] [")
 	}
 }

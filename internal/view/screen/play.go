@@ -36,7 +36,7 @@ type Result struct {
 	Answer []byte
 	// Picture is plain text that fits the window.
 	Picture []string
-	// Unseen is how a search or a sending ended, if that was too late for the screen.
+	// Unseen is how a search or an upload ended, if it ended after the screen closed.
 	Unseen string
 }
 
@@ -51,8 +51,8 @@ func Play(ctx context.Context, terminal Terminal, session Session) (result Resul
 }
 
 type player struct {
-	stage
-	errands
+	viewport
+	background
 	marks map[string]position
 	// prompt is the key that waits for a mark's name, if any does.
 	prompt string
@@ -73,11 +73,11 @@ const (
 )
 
 func newPlayer(ctx context.Context, session Session) *player {
-	p := &player{stage: newStage(session.Subject), errands: newErrands(ctx, session), marks: map[string]position{}}
-	p.tape.reached = p.noteScore
+	p := &player{viewport: newViewport(session.Subject), background: newBackground(ctx, session), marks: map[string]position{}}
+	p.timeline.reached = p.noteScore
 	p.noteScore()
-	if refusal := p.tape.load(session.Inputs); refusal != nil {
-		p.warn("Move %d is refused: %v", p.tape.at+1, refusal)
+	if refusal := p.timeline.load(session.Inputs); refusal != nil {
+		p.warn("Move %d is refused: %v", p.timeline.at+1, refusal)
 	} else if session.Warning != "" {
 		p.warn("%s", session.Warning)
 	}
@@ -85,8 +85,8 @@ func newPlayer(ctx context.Context, session Session) *player {
 }
 
 func (p *player) noteScore() {
-	if score, ok := p.tape.scene.Score(); ok && (!p.scored || p.Info.Direction.Better(score, p.bestScore)) {
-		p.best = p.tape.position()
+	if score, ok := p.timeline.scene.Score(); ok && (!p.scored || p.Info.Direction.Better(score, p.bestScore)) {
+		p.best = p.timeline.position()
 		p.bestScore = score
 		p.scored = true
 		if p.best.at > 0 {
@@ -95,15 +95,15 @@ func (p *player) noteScore() {
 	}
 }
 
-// finish plays the best position afresh, as a panic may have left the tape's scene broken.
+// finish plays the best position afresh, as a panic may have left the timeline's scene broken.
 func (p *player) finish() (result Result, err error) {
 	defer problemfile.Contain(&err)
-	if outcome := p.settle(); outcome != nil {
+	if outcome := p.awaitTask(); outcome != nil {
 		p.Update(outcome)
 		result.Unseen = p.notice.text
 	}
 	if !p.scored {
-		p.best = p.tape.position()
+		p.best = p.timeline.position()
 	}
 	scene := p.Problem.NewScene()
 	for _, input := range p.best.inputs[:p.best.at] {
@@ -123,12 +123,12 @@ func (p *player) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	switch message := message.(type) {
 	case tea.KeyPressMsg:
 		return p, p.press(message.String())
-	case pulse:
-		return p, p.pulse()
-	case searched:
-		p.takeFind(message)
-	case sent:
-		p.takeReceipt(message)
+	case redrawTick:
+		return p, p.scheduleRedraw()
+	case searchResult:
+		p.applySearchResult(message)
+	case sendResult:
+		p.showSendResult(message)
 	default:
 		p.update(message)
 	}
@@ -141,30 +141,30 @@ func (p *player) press(key string) tea.Cmd {
 	case key == "ctrl+c":
 		return tea.Quit
 	case p.searching():
-		p.errand.stop()
+		p.task.stop()
 		if key == "q" {
 			return tea.Quit
 		}
 		return nil
-	case p.helping:
+	case p.showingHelp:
 		p.turnHelpPage(key, p.help())
 		return nil
 	case p.prompt != "":
 		return p.answerPrompt(key)
 	}
-	for _, control := range p.tape.scene.Controls() {
+	for _, control := range p.timeline.scene.Controls() {
 		if slices.Contains(control.Keys, key) {
 			return p.play(control.Input)
 		}
 	}
-	if to, ok := p.wind(key); ok {
+	if to, ok := p.jumpTarget(key); ok {
 		return p.stepTo(to)
 	}
 	switch key {
 	case "-", "backspace":
-		return p.stepTo(p.tape.at - 1)
+		return p.stepTo(p.timeline.at - 1)
 	case "+", "=":
-		return p.stepTo(p.tape.at + 1)
+		return p.stepTo(p.timeline.at + 1)
 	case "m":
 		p.prompt = key
 		return nil
@@ -178,12 +178,12 @@ func (p *player) press(key string) tea.Cmd {
 	case "p":
 		return p.startSending()
 	}
-	return p.stage.press(key)
+	return p.viewport.press(key)
 }
 
 func (p *player) play(input games.Input) tea.Cmd {
-	p.camera.roaming = false
-	if err := p.tape.play(input); err != nil {
+	p.camera.scrolledAway = false
+	if err := p.timeline.play(input); err != nil {
 		p.warn("%v", err)
 		return bell
 	}
@@ -191,8 +191,8 @@ func (p *player) play(input games.Input) tea.Cmd {
 }
 
 func (p *player) stepTo(to int) tea.Cmd {
-	p.camera.roaming = false
-	return ringUnless(p.seek(to))
+	p.camera.scrolledAway = false
+	return bellUnless(p.seek(to))
 }
 
 func (p *player) answerPrompt(name string) tea.Cmd {
@@ -204,12 +204,12 @@ func (p *player) answerPrompt(name string) tea.Cmd {
 		p.warn("The mark %s sets itself; choose another key", name)
 		return bell
 	case prompt == "m":
-		p.marks[name] = p.tape.position()
+		p.marks[name] = p.timeline.position()
 		p.say("Marked as %s", name)
 	case known:
-		p.marks[backMark] = p.tape.position()
-		p.camera.roaming = false
-		p.tape.restore(mark)
+		p.marks[backMark] = p.timeline.position()
+		p.camera.scrolledAway = false
+		p.timeline.restore(mark)
 	default:
 		p.warn("There is no mark %s", name)
 		return bell

@@ -34,7 +34,7 @@ func TestMovingUndoingAndRedoing(t *testing.T) {
 	}
 	u.press("l right").sees("lambdas 1/2", "score 48", "undo")
 	u.press("h left j down k up . space").sees("turn 10", "score 40 best 48")
-	if answer := string(p.tape.scene.Answer()); answer != "RRLLDDUUWW\n" || u.underCursor() != 'R' {
+	if answer := string(p.timeline.scene.Answer()); answer != "RRLLDDUUWW\n" || u.underCursor() != 'R' {
 		t.Errorf("the route is %q, with the cursor on %q", answer, u.underCursor())
 	}
 	u.press("- backspace").sees("turn 8", "redo").press("=").sees(" 9/10")
@@ -101,15 +101,15 @@ func searchFor(t *testing.T, from, found string, err error) Session {
 
 // awaitErrand delivers its outcome.
 func awaitErrand(u *user, p *player) *user {
-	<-p.errand.done
-	return u.send(p.errand.outcome)
+	<-p.task.done
+	return u.send(p.task.outcome)
 }
 
 func TestASearchAddsMovesThatCanBeUndone(t *testing.T) {
 	u, p := playing(t, searchFor(t, "W\n", "WRRRRRR", nil))
 	u.press(".g").sees("Searching", "any key").press("l").sees("turn 1")
-	<-p.errand.done
-	u.send(pulse{}).sees("found 144")
+	<-p.task.done
+	u.send(redrawTick{}).sees("found 144")
 	awaitErrand(u, p).sees("scores 143 with 6 more moves", "best 143").misses("g search")
 	u.press("-").sees("turn 6").press("''").sees(" 1/7").press("++").sees("score 47")
 }
@@ -151,7 +151,7 @@ func TestSending(t *testing.T) {
 func TestHelpHasEveryKeyInAnyWindow(t *testing.T) {
 	u, p := playing(t, Session{Subject: mine(t, hall)})
 	var pages string
-	for u.send(tea.WindowSizeMsg{Width: 40, Height: 12}).press("?"); p.helping; u.press("l") {
+	for u.send(tea.WindowSizeMsg{Width: 40, Height: 12}).press("?"); p.showingHelp; u.press("l") {
 		pages += u.screen()
 	}
 	for _, h := range p.help() {

@@ -28,10 +28,10 @@ func (p *player) ownKeys() (hints []hint) {
 		hint
 		valid bool
 	}{
-		{hint{"-", "undo"}, p.tape.at > 0},
-		{hint{"+", "redo"}, !p.tape.atEnd()},
+		{hint{"-", "undo"}, p.timeline.at > 0},
+		{hint{"+", "redo"}, !p.timeline.atEnd()},
 		{hint{"g", "search"}, p.canSearch()},
-		{hint{"p", "send"}, p.errand == nil},
+		{hint{"p", "send"}, p.task == nil},
 		{hint{"m", "mark"}, true},
 		{hint{"'", "jump"}, len(p.marks) > 0},
 		{hint{"w", "whole"}, !p.camera.fits(p.camera.zoom)},
@@ -45,7 +45,7 @@ func (p *player) ownKeys() (hints []hint) {
 }
 
 func (p *player) help() (hints []hint) {
-	for _, control := range p.tape.scene.Controls() {
+	for _, control := range p.timeline.scene.Controls() {
 		hints = append(hints, hint{strings.Join(keysOf(control), " "), control.Help})
 	}
 	return slices.Concat(hints, []hint{
@@ -57,40 +57,42 @@ func (p *player) help() (hints []hint) {
 	}, commonHelp, []hint{{"q", "quit, with the best route"}})
 }
 
-func (p *player) View() tea.View { return p.view(p.dress) }
+func (p *player) View() tea.View { return p.view(p.overlay) }
 
-func (p *player) dress() dressing {
+func (p *player) overlay() overlay {
 	var moves []hint
 	var firstKeys []string
-	for _, control := range p.tape.scene.Controls() {
+	for _, control := range p.timeline.scene.Controls() {
 		if keys := keysOf(control); len(keys) > 0 {
 			moves = append(moves, hint{strings.Join(keys, " "), control.Help})
 			firstKeys = append(firstKeys, keys[0])
 		}
 	}
-	d := dressing{keys: [][]hint{moves, p.ownKeys()}, brief: p.ownKeys(), notice: notice{text: p.errandText()}}
+	o := overlay{keys: [][]hint{moves, p.ownKeys()}, brief: p.ownKeys(), notice: notice{text: p.taskText()}}
 	if len(moves) > 0 {
 		// Only names of several letters need spaces between them.
 		keys := strings.Join(firstKeys, "")
 		if len([]rune(keys)) > len(firstKeys) {
 			keys = strings.Join(firstKeys, " ")
 		}
-		d.brief = slices.Insert(d.brief, 0, hint{keys, "play"})
+		o.brief = slices.Insert(o.brief, 0, hint{keys, "play"})
 	}
 	if p.scored {
-		d.status = labelled("best", p.Info.FormatScore(p.bestScore))
+		o.status = labelled("best", p.Info.FormatScore(p.bestScore))
 	}
 	switch {
-	case p.helping:
-		d.help = p.help()
+	case p.showingHelp:
+		o.help = p.help()
 	case p.searching():
-		d.brief = []hint{{"any key", "stop here"}}
-		d.modal = true
+		o.brief = []hint{{"any key", "stop here"}}
+		o.modal = true
 	case p.prompt != "":
-		d.brief, d.modal, d.notice = []hint{{"Esc", "cancel"}}, true, notice{text: p.promptText()}
+		o.brief = []hint{{"Esc", "cancel"}}
+		o.modal = true
+		o.notice = notice{text: p.promptText()}
 	}
-	if d.modal {
-		d.keys = [][]hint{nil, d.brief}
+	if o.modal {
+		o.keys = [][]hint{nil, o.brief}
 	}
-	return d
+	return o
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A Film is what a replay shows. It need not come from an answer: any inputs
-// that the subject's scenes take will do.
-type Film struct {
+// A Playback is what a replay shows. It need not come from an answer: any inputs that the
+// subject's scenes take will do.
+type Playback struct {
 	Subject
 	Inputs []games.Input
 	// Verdict is shown at the end, unless there is a Fault.
@@ -21,41 +21,44 @@ type Film struct {
 	Fault   error
 }
 
-// Replay shows a film until the user quits or ctx ends. It stops before an input
-// that the game refuses.
-func Replay(ctx context.Context, terminal Terminal, film Film) error {
-	return terminal.run(ctx, newReplay(film))
+// Replay shows a playback until the user quits or ctx ends. It stops before an input that the
+// game refuses.
+func Replay(ctx context.Context, terminal Terminal, playback Playback) error {
+	return terminal.run(ctx, newReplay(playback))
 }
 
 type replay struct {
-	stage
+	viewport
 	ending  notice
 	playing bool
 	// speed is a place in speeds.
 	speed int
-	// beat numbers the timer that is in force; those before it are ignored.
-	beat beat
+	// tick numbers the current timer. Messages from earlier timers are ignored.
+	tick tick
 }
 
-type beat int
+type tick int
 
-// speeds are in inputs a second. Beyond beatsPerSecond, each beat plays several.
+// speeds are in inputs a second. Beyond ticksPerSecond, each tick plays several inputs.
 var speeds = []int{1, 2, 5, 10, 20, 40, 100, 200, 400, 1000, 2000, 4000, 10_000, 20_000}
 
-const beatsPerSecond = 20
+const ticksPerSecond = 20
 
-func newReplay(film Film) *replay {
-	r := &replay{stage: newStage(film.Subject), ending: notice{text: film.Verdict}, speed: slices.Index(speeds, 10)}
-	if refusal := r.tape.load(film.Inputs); refusal != nil {
-		r.ending = notice{fmt.Sprintf("Move %d is refused: %v", r.tape.at+1, refusal), true}
-	} else if film.Fault != nil {
-		r.ending = notice{film.Fault.Error(), true}
-	} else if r.tape.scene.Draw(&r.frame); r.frame.Banner != "" {
-		r.ending = notice{}
+func newReplay(playback Playback) *replay {
+	r := &replay{viewport: newViewport(playback.Subject), ending: notice{text: playback.Verdict}, speed: slices.Index(speeds, 10)}
+	if refusal := r.timeline.load(playback.Inputs); refusal != nil {
+		r.ending = notice{fmt.Sprintf("Move %d is refused: %v", r.timeline.at+1, refusal), true}
+	} else if playback.Fault != nil {
+		r.ending = notice{playback.Fault.Error(), true}
+	} else {
+		r.timeline.scene.Draw(&r.frame)
+		if r.frame.Banner != "" {
+			r.ending = notice{}
+		}
 	}
-	r.tape.seek(0)
-	const longestShow = 90 // seconds
-	for r.speed < len(speeds)-1 && len(r.tape.inputs) > longestShow*speeds[r.speed] {
+	r.timeline.seek(0)
+	const maxSeconds = 90 // seconds
+	for r.speed < len(speeds)-1 && len(r.timeline.inputs) > maxSeconds*speeds[r.speed] {
 		r.speed++
 	}
 	return r
@@ -64,20 +67,20 @@ func newReplay(film Film) *replay {
 func (r *replay) Init() tea.Cmd { return r.setPlaying(true) }
 
 func (r *replay) setPlaying(playing bool) tea.Cmd {
-	r.beat++
-	r.playing = playing && !r.tape.atEnd()
+	r.tick++
+	r.playing = playing && !r.timeline.atEnd()
 	if !r.playing {
 		return nil
 	}
-	next := r.beat
-	return tea.Tick(time.Second/time.Duration(min(speeds[r.speed], beatsPerSecond)), func(time.Time) tea.Msg { return next })
+	next := r.tick
+	return tea.Tick(time.Second/time.Duration(min(speeds[r.speed], ticksPerSecond)), func(time.Time) tea.Msg { return next })
 }
 
 func (r *replay) Update(message tea.Msg) (tea.Model, tea.Cmd) {
 	switch message := message.(type) {
-	case beat:
-		if message == r.beat {
-			r.seek(r.tape.at + max(1, speeds[r.speed]/beatsPerSecond))
+	case tick:
+		if message == r.tick {
+			r.seek(r.timeline.at + max(1, speeds[r.speed]/ticksPerSecond))
 			return r, r.setPlaying(true)
 		}
 	case tea.KeyPressMsg:
@@ -96,47 +99,47 @@ func (r *replay) press(key string) tea.Cmd {
 	if key == "ctrl+c" {
 		return tea.Quit
 	}
-	if r.helping {
+	if r.showingHelp {
 		r.turnHelpPage(key, replayHelp)
 		return nil
 	}
-	if to, ok := r.wind(key); ok {
+	if to, ok := r.jumpTarget(key); ok {
 		return r.stepTo(to)
 	}
 	switch key {
 	case "space":
-		if r.tape.atEnd() {
+		if r.timeline.atEnd() {
 			r.seek(0)
 		}
 		return r.setPlaying(!r.playing)
 	case "left", "h":
-		return r.stepTo(r.tape.at - 1)
+		return r.stepTo(r.timeline.at - 1)
 	case "right", "l":
-		return r.stepTo(r.tape.at + 1)
+		return r.stepTo(r.timeline.at + 1)
 	case "up", "k":
 		return r.changeSpeed(1)
 	case "down", "j":
 		return r.changeSpeed(-1)
 	case "+", "=":
-		return ringUnless(r.camera.zoomBy(1))
+		return bellUnless(r.camera.zoomBy(1))
 	case "-":
-		return ringUnless(r.camera.zoomBy(-1))
+		return bellUnless(r.camera.zoomBy(-1))
 	case "0":
-		return r.stage.press("w")
+		return r.viewport.press("w")
 	case "[":
-		return ringUnless(r.scrollPanel(-1))
+		return bellUnless(r.scrollPanel(-1))
 	case "]":
-		return ringUnless(r.scrollPanel(1))
+		return bellUnless(r.scrollPanel(1))
 	case "t":
 		r.panelHidden = !r.panelHidden
-		return ringUnless(len(r.frame.Panel) > 0)
+		return bellUnless(len(r.frame.Panel) > 0)
 	case "f":
-		r.camera.roaming = false
+		r.camera.scrolledAway = false
 		return nil
 	case "?":
 		r.setPlaying(false)
 	}
-	return r.stage.press(key)
+	return r.viewport.press(key)
 }
 
 func (r *replay) stepTo(to int) tea.Cmd {
@@ -158,28 +161,28 @@ var replayHelp = slices.Concat(
 	[]hint{{"f", "follow after scrolling"}, {"t [ ]", "hide or scroll a match's table"}, {"q", "quit"}},
 )
 
-func (r *replay) dress() dressing {
-	d := dressing{state: "▶", help: replayHelp, brief: []hint{{"space", "pause"}, {"←→", "step"}, {"↑↓", "speed"}, {"+-", "zoom"}}}
+func (r *replay) overlay() overlay {
+	o := overlay{state: "▶", help: replayHelp, brief: []hint{{"space", "pause"}, {"←→", "step"}, {"↑↓", "speed"}, {"+-", "zoom"}}}
 	if !r.playing {
-		d.state = "‖"
-		d.brief[0].does = "play "
+		o.state = "‖"
+		o.brief[0].does = "play "
 	}
-	d.state += fmt.Sprintf(" %d/s", speeds[r.speed])
-	if r.camera.roaming {
-		d.brief = slices.Insert(d.brief, 1, hint{"f", "follow"})
+	o.state += fmt.Sprintf(" %d/s", speeds[r.speed])
+	if r.camera.scrolledAway {
+		o.brief = slices.Insert(o.brief, 1, hint{"f", "follow"})
 	}
 	if !r.camera.fits(r.camera.zoom) {
-		d.brief = append(d.brief, hint{"w", "whole"}, hint{"HJKL", "scroll"})
+		o.brief = append(o.brief, hint{"w", "whole"}, hint{"HJKL", "scroll"})
 	}
-	d.keys = [][]hint{d.brief}
-	if r.tape.atEnd() {
-		d.notice = r.ending
+	o.keys = [][]hint{o.brief}
+	if r.timeline.atEnd() {
+		o.notice = r.ending
 	}
-	return d
+	return o
 }
 
 func (r *replay) View() tea.View {
-	view := r.view(r.dress)
+	view := r.view(r.overlay)
 	// Only in an overview is the focus hard to find without the cursor.
 	if r.camera.zoom >= zoomNarrow {
 		view.Cursor = nil

@@ -11,20 +11,20 @@ import (
 
 func watching(tb testing.TB, text, route string) (*user, *replay) {
 	subject := mine(tb, text)
-	r := newReplay(Film{Subject: subject, Inputs: inputsOf(tb, subject, route), Verdict: "the verdict"})
+	r := newReplay(Playback{Subject: subject, Inputs: inputsOf(tb, subject, route), Verdict: "the verdict"})
 	r.Init()
 	return sitAt(tb, r, 80, 24), r
 }
 
 func TestPlayingPausingAndSpeed(t *testing.T) {
 	u, r := watching(t, field(20, 20), strings.Repeat("RL", 100))
-	u.sees("▶ 10/s", " 0/200").send(r.beat).sees(" 1/200")
-	stale := r.beat
+	u.sees("▶ 10/s", " 0/200").send(r.tick).sees(" 1/200")
+	stale := r.tick
 	u.press("space").sees("‖", "space play").send(stale).sees(" 1/200")
-	u.press("space").send(stale).sees(" 1/200").send(r.beat).sees(" 2/200")
-	u.press("up up up").sees("100/s").send(r.beat).sees(" 7/200")
+	u.press("space").send(stale).sees(" 1/200").send(r.tick).sees(" 2/200")
+	u.press("up up up").sees("100/s").send(r.tick).sees(" 7/200")
 	u.press(strings.Repeat("down ", 7)).gets(bell).sees("▶ 1/s")
-	u.press("end left space").send(r.beat).sees("‖", "200/200", "the verdict")
+	u.press("end left space").send(r.tick).sees("‖", "200/200", "the verdict")
 	u.press("space").sees("▶", " 0/200").misses("verdict")
 	u.press("q").gets(tea.Quit).press("ctrl+c").gets(tea.Quit).press("z").gets(bell)
 }
@@ -41,7 +41,7 @@ func TestSteppingAndScrubbing(t *testing.T) {
 	above, _, _ := strings.Cut(u.screen(), "●")
 	row := strings.Count(above, "\n")
 	u.press("space").send(tea.MouseClickMsg{Button: tea.MouseLeft, X: 30, Y: row}).sees("‖")
-	if knob := []rune(strings.Split(u.screen(), "\n")[row])[30]; knob != '●' || r.tape.at == 0 {
+	if handle := []rune(strings.Split(u.screen(), "\n")[row])[30]; handle != '●' || r.timeline.at == 0 {
 		t.Errorf("the knob is not under the pointer:\n%s", u.screen())
 	}
 	u.send(tea.MouseMotionMsg{Button: tea.MouseLeft, X: 79, Y: 2}).sees("turn 200")
@@ -63,14 +63,14 @@ func TestZoomingAndPanning(t *testing.T) {
 }
 
 func TestAFaultEndsTheFilm(t *testing.T) {
-	film := Film{Subject: sketch{legend: games.Legend{Width: 1, Height: 1}}.subject(), Inputs: []games.Input{1, 1, 0, 1}}
-	sitAt(t, newReplay(film), 80, 24).misses("refused").press("end").sees(" 2/2", "Move 3 is refused: invalid answer: no cheating")
+	playback := Playback{Subject: sketch{legend: games.Legend{Width: 1, Height: 1}}.subject(), Inputs: []games.Input{1, 1, 0, 1}}
+	sitAt(t, newReplay(playback), 80, 24).misses("refused").press("end").sees(" 2/2", "Move 3 is refused: invalid answer: no cheating")
 	var book strings.Builder
-	if err := FlipBook(t.Context(), &book, film); err != nil || strings.Count(book.String(), "-\n") != 3 {
+	if err := FlipBook(t.Context(), &book, playback); err != nil || strings.Count(book.String(), "-\n") != 3 {
 		t.Errorf("the flip book is %q, %v", &book, err)
 	}
-	film.Inputs, film.Fault = nil, games.Invalid("it is unfinished")
-	sitAt(t, newReplay(film), 80, 24).sees("it is unfinished")
+	playback.Inputs, playback.Fault = nil, games.Invalid("it is unfinished")
+	sitAt(t, newReplay(playback), 80, 24).sees("it is unfinished")
 }
 
 func BenchmarkScrub(b *testing.B) {

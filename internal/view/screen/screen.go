@@ -1,12 +1,12 @@
 // Package screen shows any game's frames in a terminal: it replays answers, and
 // lets a person play. It knows nothing of farms or files.
 //
-//	replay.go, flipbook.go            a replay, on a terminal or as plain text
-//	play.go, playview.go, errands.go  playing by hand, with searches and sendings beside it
-//	stage.go, mouse.go, tape.go       what both share: keys, the mouse, and a line of inputs to wind
-//	layout.go, panel.go, help.go      what goes where in the window
-//	camera.go, board.go, shapes.go    the part of the board in sight, and its cells and shapes
-//	canvas.go, text.go                characters and lines
+//	replay.go, flipbook.go               a replay, on a terminal or as plain text
+//	play.go, playview.go, background.go  playing by hand, with searches and uploads in the background
+//	viewport.go, mouse.go, timeline.go   what both share: keys, the mouse, and seeking among the inputs
+//	layout.go, panel.go, help.go         what goes where in the window
+//	camera.go, board.go, shapes.go       the part of the board in sight, and its cells and shapes
+//	canvas.go, text.go                   characters and lines
 package screen
 
 import (
@@ -51,7 +51,7 @@ func (t Terminal) run(ctx context.Context, view tea.Model) error {
 
 var bell = tea.Raw("\a")
 
-func ringUnless(done bool) tea.Cmd {
+func bellUnless(done bool) tea.Cmd {
 	if done {
 		return nil
 	}

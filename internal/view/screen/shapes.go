@@ -31,7 +31,9 @@ func (b brush) draw(shape games.Shape) {
 	dots := func(p games.Point) games.Point {
 		return games.Point{X: (p.X + 0.5) * scale.X, Y: (p.Y + 0.5) * scale.Y}
 	}
-	at, to, radius := dots(shape.At), dots(shape.To), games.Point{X: shape.Size * scale.X / 2, Y: shape.Size * scale.Y / 2}
+	at := dots(shape.At)
+	to := dots(shape.To)
+	radius := games.Point{X: shape.Size * scale.X / 2, Y: shape.Size * scale.Y / 2}
 	const farthest = 1e12
 	switch {
 	case !(math.Abs(at.X)+math.Abs(at.Y)+math.Abs(to.X)+math.Abs(to.Y)+math.Abs(radius.X) < farthest):
@@ -108,7 +110,10 @@ func (b brush) line(from, to games.Point) {
 
 // box keeps just inside its size, so that one as large as the board is in sight.
 func (b brush) box(at, radius games.Point) {
-	left, right, top, bottom := at.X-radius.X+0.5, at.X+radius.X-0.5, at.Y-radius.Y+0.5, at.Y+radius.Y-0.5
+	left := at.X - radius.X + 0.5
+	right := at.X + radius.X - 0.5
+	top := at.Y - radius.Y + 0.5
+	bottom := at.Y + radius.Y - 0.5
 	corners := []games.Point{{X: left, Y: top}, {X: right, Y: top}, {X: right, Y: bottom}, {X: left, Y: bottom}}
 	for i, corner := range corners {
 		b.line(corner, corners[(i+1)%len(corners)])

@@ -24,11 +24,11 @@ const gap = "  "
 type hint struct{ keys, does string }
 
 func (h hint) String() string {
-	return strong.Render(harmless(h.keys)) + " " + faint.Render(harmless(h.does))
+	return strong.Render(printable(h.keys)) + " " + faint.Render(printable(h.does))
 }
 
 func labelled(label, value string) string {
-	return faint.Render(harmless(label)) + " " + harmless(value)
+	return faint.Render(printable(label)) + " " + printable(value)
 }
 
 func render(hints []hint) (items []string) {
@@ -59,8 +59,8 @@ func oneLine(items, last []string, width int) string {
 	}
 }
 
-// apart puts two texts at the ends of a line. The left one gives way.
-func apart(left, right string, width int) string {
+// justify puts two texts at the ends of a line. The left text is cut if both do not fit.
+func justify(left, right string, width int) string {
 	room := width - ansi.StringWidth(right)
 	left = ansi.Truncate(left, max(0, room-len(gap)), "…")
 	return left + strings.Repeat(" ", max(0, room-ansi.StringWidth(left))) + right
@@ -71,7 +71,7 @@ func centred(line string, width int) string {
 }
 
 func wrapped(text string, width int) []string {
-	return strings.Split(ansi.Wrap(harmless(text), max(1, width), ""), "\n")
+	return strings.Split(ansi.Wrap(printable(text), max(1, width), ""), "\n")
 }
 
 // exactly pads or cuts lines to a count.
@@ -79,8 +79,8 @@ func exactly(lines []string, count int) []string {
 	return append(lines, make([]string, count)...)[:count]
 }
 
-// harmless replaces what a terminal would obey rather than show.
-func harmless(text string) string {
+// printable replaces control characters, which a terminal would act on.
+func printable(text string) string {
 	return strings.Map(func(char rune) rune {
 		switch {
 		case unicode.IsSpace(char):

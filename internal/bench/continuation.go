@@ -12,22 +12,22 @@ import (
 	"github.com/evofarm/evofarm/internal/search"
 )
 
-// Onward is a trial in which every answer begins with the same moves.
-type Onward struct {
+// Continuation is a trial in which every answer begins with the same moves.
+type Continuation struct {
 	Options farm.Options
 	Budget  farm.Budget
-	Sheet   *problemfile.Loaded
-	// Problem is that of one of the sheet's parts.
+	Loaded  *problemfile.Loaded
+	// Problem is that of one of the file's parts.
 	Problem games.Problem
-	// Judged, unless it is nil, hears the score of each valid find, on any goroutine.
+	// Judged, unless it is nil, is called with the score of each valid answer, on any goroutine.
 	Judged func(score int64)
 }
 
 // From returns the best answer that it finds to begin with the moves of another,
 // which may be unfinished. It has found none if the error is api.ErrUnsolved.
 // The end of ctx only cuts the search short.
-func (o Onward) From(ctx context.Context, start []byte) (best []byte, err error) {
-	game, err := anchor(o.Sheet.Info, o.Problem, start, o.Judged)
+func (o Continuation) From(ctx context.Context, start []byte) (best []byte, err error) {
+	game, err := anchor(o.Loaded.Info, o.Problem, start, o.Judged)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func (o Onward) From(ctx context.Context, start []byte) (best []byte, err error)
 	found := false
 	result, err := Trial{
 		Options: o.Options,
-		Problem: api.Upload{File: o.Sheet.File, Game: o.Sheet.Info.Name},
+		Problem: api.Upload{File: o.Loaded.File, Game: o.Loaded.Info.Name},
 		Budget:  o.Budget,
 		Keep: func(ctx context.Context, f *farm.Farm, problem api.ProblemStatus) error {
 			submission, err := f.Submission(ctx, problem.FullName())

@@ -18,8 +18,8 @@ const (
 	variablePrefix = "EVOFARM_"
 )
 
-// A table finds the keys of a schema by name.
-type table struct {
+// A keyIndex finds the keys of a schema by name.
+type keyIndex struct {
 	keys       []key
 	byName     map[string]*key
 	byVariable map[string]*key
@@ -28,8 +28,8 @@ type table struct {
 	schema          Schema
 }
 
-func newTable(schema Schema) *table {
-	t := &table{
+func newKeyIndex(schema Schema) *keyIndex {
+	x := &keyIndex{
 		keys:       fixedKeys(schema),
 		byName:     map[string]*key{},
 		byVariable: map[string]*key{},
@@ -37,33 +37,33 @@ func newTable(schema Schema) *table {
 		schema:     schema,
 	}
 	for _, game := range schema.Games {
-		t.keys = append(t.keys, gameKeys(game)...)
-		t.sections = append(t.sections, gamesSection+"."+game.Name)
+		x.keys = append(x.keys, gameKeys(game)...)
+		x.sections = append(x.sections, gamesSection+"."+game.Name)
 	}
-	for i := range t.keys {
-		k := &t.keys[i]
-		t.byName[k.name], t.byVariable[variableName(k.name)] = k, k
-		t.names = append(t.names, k.name)
-		if dot := strings.LastIndex(k.name, "."); dot >= 0 && !t.isSection(k.name[:dot]) {
-			t.sections = append(t.sections, k.name[:dot])
+	for i := range x.keys {
+		k := &x.keys[i]
+		x.byName[k.name], x.byVariable[variableName(k.name)] = k, k
+		x.names = append(x.names, k.name)
+		if dot := strings.LastIndex(k.name, "."); dot >= 0 && !x.isSection(k.name[:dot]) {
+			x.sections = append(x.sections, k.name[:dot])
 		}
 	}
-	return t
+	return x
 }
 
-func (t *table) isSection(name string) bool {
-	return slices.Contains(t.sections, name)
+func (x *keyIndex) isSection(name string) bool {
+	return slices.Contains(x.sections, name)
 }
 
 // lacksGame reports whether a name is within a game that is not compiled in.
-func (t *table) lacksGame(name string) bool {
+func (x *keyIndex) lacksGame(name string) bool {
 	game := gameOf(name)
-	return game != "" && !slices.Contains(t.gameNames(), game)
+	return game != "" && !slices.Contains(x.gameNames(), game)
 }
 
-func (t *table) gameNames() []string {
-	names := make([]string, len(t.schema.Games))
-	for i, game := range t.schema.Games {
+func (x *keyIndex) gameNames() []string {
+	names := make([]string, len(x.schema.Games))
+	for i, game := range x.schema.Games {
 		names[i] = game.Name
 	}
 	return names
@@ -71,24 +71,24 @@ func (t *table) gameNames() []string {
 
 // unknown explains why a name is no key. Further names that are valid where it
 // was found may be given.
-func (t *table) unknown(name string, further ...string) error {
-	if t.isSection(name) {
-		inside := slices.IndexFunc(t.names, func(key string) bool { return strings.HasPrefix(key, name+".") })
+func (x *keyIndex) unknown(name string, further ...string) error {
+	if x.isSection(name) {
+		inside := slices.IndexFunc(x.names, func(key string) bool { return strings.HasPrefix(key, name+".") })
 		if inside < 0 {
 			return fmt.Errorf("%s has no keys; remove it", name)
 		}
-		return fmt.Errorf("is a section, not a key; set a key inside it, such as %s", t.names[inside])
+		return fmt.Errorf("is a section, not a key; set a key inside it, such as %s", x.names[inside])
 	}
-	candidates := slices.Concat(t.names, further)
+	candidates := slices.Concat(x.names, further)
 	if game := gameOf(name); game != "" {
-		// A slip within a game that has keys is never cured by another game's.
+		// For a key of a known game, suggest only keys of that game.
 		if own := slices.DeleteFunc(slices.Clone(candidates), func(key string) bool { return gameOf(key) != game }); len(own) > 0 {
 			candidates = own
 		}
 	}
 	closest := nearest(name, ".", candidates)
-	if t.lacksGame(name) {
-		return fmt.Errorf("unknown game (this program has: %s); did you mean %s?", strings.Join(t.gameNames(), ", "), closest)
+	if x.lacksGame(name) {
+		return fmt.Errorf("unknown game (this program has: %s); did you mean %s?", strings.Join(x.gameNames(), ", "), closest)
 	}
 	return fmt.Errorf("unknown key; did you mean %s?", closest)
 }
@@ -107,18 +107,19 @@ func variableName(key string) string {
 	return variablePrefix + strings.ToUpper(strings.ReplaceAll(key, ".", "_"))
 }
 
-// nearest finds the candidate that was most likely meant. Leaving out a key's
-// sections counts as less than any slip of the fingers.
+// nearest finds the candidate that was most likely meant. A name that only lacks its sections
+// is preferred to any misspelling.
 func nearest(name, separator string, candidates []string) string {
 	name = clip(name)
-	best, least := "", math.MaxInt
+	best := ""
+	minDistance := math.MaxInt
 	for _, candidate := range candidates {
 		if strings.HasSuffix(candidate, separator+name) {
 			return candidate
 		}
-		if distance := levenshtein.ComputeDistance(name, candidate); distance < least {
+		if distance := levenshtein.ComputeDistance(name, candidate); distance < minDistance {
 			best = candidate
-			least = distance
+			minDistance = distance
 		}
 	}
 	return best

@@ -16,10 +16,10 @@ import (
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
-func onward(t *testing.T, game games.Game, file games.File, settings ...string) Onward {
-	sheet, err := problemfile.Load(t.Context(), game, file, nil)
+func onward(t *testing.T, game games.Game, file games.File, settings ...string) Continuation {
+	loaded, err := problemfile.Load(t.Context(), game, file, nil)
 	check(t, err)
-	return Onward{Options: optionsFor(t, game, settings...), Budget: farm.Budget{Steps: 40_000, Threads: 1}, Sheet: sheet, Problem: sheet.Parts[0].Problem}
+	return Continuation{Options: optionsFor(t, game, settings...), Budget: farm.Budget{Steps: 40_000, Threads: 1}, Loaded: loaded, Problem: loaded.Parts[0].Problem}
 }
 
 func TestASearchFromAPositionKeepsItsWastefulMoves(t *testing.T) {
@@ -44,7 +44,7 @@ func TestASearchFromTheMiddleOfAFallIsPaced(t *testing.T) {
 	check(t, err)
 	const start = "ia! i"
 	o := onward(t, honeycomb.New(), games.File{Name: "apiary.json", Data: data})
-	game, err := anchor(o.Sheet.Info, o.Problem, []byte(start), nil)
+	game, err := anchor(o.Loaded.Info, o.Problem, []byte(start), nil)
 	check(t, err)
 	if _, paced := game.(anchoredGame).problem.(games.Paced); !paced {
 		t.Error("the beam would not pace itself")

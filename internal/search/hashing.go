@@ -8,8 +8,8 @@ func slotOf(key uint64, slots int) int {
 }
 
 // cleared returns a zeroed table of the least power of two that is at least size.
-func cleared[T any](table []T, size int) []T {
-	return append(table[:0], make([]T, 1<<bits.Len(uint(max(1, size-1))))...)
+func cleared[T any](slots []T, size int) []T {
+	return append(slots[:0], make([]T, 1<<bits.Len(uint(max(1, size-1))))...)
 }
 
 // seenStates remembers how well each recent state was reached. It forgets one
@@ -20,21 +20,21 @@ type seenStates struct {
 
 type seenState struct {
 	hash     uint64
-	standing float64
+	tieBreak float64
 }
 
-// mostSeen keeps the table near the processor.
-const mostSeen = 1 << 18
+// maxSeen limits the slots to 4 MB, so that they stay in the processor's cache.
+const maxSeen = 1 << 18
 
-func (s *seenStates) reset(size int) { s.slots = cleared(s.slots, min(size, mostSeen)) }
+func (s *seenStates) reset(size int) { s.slots = cleared(s.slots, min(size, maxSeen)) }
 
 // admit reports whether this is the best way to a state so far.
-func (s *seenStates) admit(hash uint64, standing float64) bool {
+func (s *seenStates) admit(hash uint64, tieBreak float64) bool {
 	slot := &s.slots[slotOf(hash, len(s.slots))]
-	if slot.hash == hash && slot.standing >= standing && *slot != (seenState{}) {
+	if slot.hash == hash && slot.tieBreak >= tieBreak && *slot != (seenState{}) {
 		return false
 	}
-	*slot = seenState{hash, standing}
+	*slot = seenState{hash, tieBreak}
 	return true
 }
 

@@ -10,32 +10,32 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// A run is what every strategy works with: the simulator, the budget, the best
+// A runner holds what every strategy needs during one job: the simulator, the budget, the best
 // so far and the survivors.
-type run struct {
+type runner struct {
 	Task
 	simulator games.Simulator
-	dice      dice
+	rng       rng
 	trails    trails
 	choices   []games.Choice
-	// base is the score whose worth is 0.
+	// base is the score whose fitness is 0.
 	base    int64
 	hasBase bool
 
 	steps, stepLimit int64
-	// alerts lets timers speak to the search, so that a step reads no clock.
+	// alerts has flags that timers set, so that a step reads no clock.
 	alerts      atomic.Uint32
 	reportTimer *time.Timer
 	// began and deadline are set only if the budget is time.
 	began, deadline time.Time
-	// untimed outlasts Task.Time, for work that is worth nothing unless it is finished.
+	// untimed does not end with Task.Time. It is for work that is useless unless it is finished.
 	untimed context.Context
 
 	best          best
 	copies        []int64
 	survivors     []population.Member
 	survivorBytes int
-	lesson        []byte
+	trialResults  []byte
 	// failure is why the strategy gave up, if it did.
 	failure error
 }
@@ -45,20 +45,20 @@ const (
 	reportAlert
 )
 
-// A best is the highest score of a run, or of a part of one. It may be below Task.Best.
+// A best is the best score of a job, or of a part of one. It may be below Task.Best.
 type best struct {
 	found bool
 	score int64
-	// The answer is whole or, if that is nil, at the end of the trail.
+	// If answer is nil, the answer is made from trail.
 	trail  trail
 	answer []byte
 	parent *population.Member
 }
 
-func newRun(task Task) *run {
-	r := &run{
+func newRunner(task Task) *runner {
+	r := &runner{
 		Task:      task,
-		dice:      dice(task.Origin.Seed),
+		rng:       rng(task.Origin.Seed),
 		trails:    newTrails(),
 		stepLimit: task.Steps,
 		copies:    make([]int64, len(task.Game.Events)),
@@ -78,8 +78,8 @@ const (
 	reportIntervalPerMove = 3 * time.Microsecond
 )
 
-// watch raises the alerts until the function that it returns is called.
-func (r *run) watch(ctx context.Context) (stop func()) {
+// watch sets the flags in alerts until the function that it returns is called.
+func (r *runner) watch(ctx context.Context) (stop func()) {
 	unwatch := context.AfterFunc(ctx, func() { r.alerts.Or(stopAlert) })
 	if r.Steps > 0 {
 		return func() { unwatch() }
@@ -94,14 +94,14 @@ func (r *run) watch(ctx context.Context) (stop func()) {
 }
 
 // more reports whether the search may take another step.
-func (r *run) more() bool {
-	return r.steps < r.stepLimit && (r.alerts.Load() == 0 || r.attend())
+func (r *runner) more() bool {
+	return r.steps < r.stepLimit && (r.alerts.Load() == 0 || r.handleAlerts())
 }
 
-func (r *run) hasBudget() bool { return r.Steps > 0 || !r.deadline.IsZero() }
+func (r *runner) hasBudget() bool { return r.Steps > 0 || !r.deadline.IsZero() }
 
 // progress is the share of the budget that is used. It may read the clock.
-func (r *run) progress() float64 {
+func (r *runner) progress() float64 {
 	switch {
 	case r.Steps > 0:
 		return float64(r.steps) / float64(r.Steps)
@@ -111,8 +111,8 @@ func (r *run) progress() float64 {
 	return min(1, float64(time.Since(r.began))/float64(max(1, r.deadline.Sub(r.began))))
 }
 
-// attend deals with the alerts, and reports whether to go on.
-func (r *run) attend() bool {
+// handleAlerts acts on the flags in alerts, and reports whether to go on.
+func (r *runner) handleAlerts() bool {
 	if r.alerts.And(^uint32(reportAlert))&stopAlert != 0 {
 		return false
 	}
@@ -120,22 +120,23 @@ func (r *run) attend() bool {
 	return true
 }
 
-// report passes on the best trace if it is news, and returns how long it was.
-func (r *run) report() (length int) {
+// report gives the best answer to Task.Improved if it beats Task.Best, and returns its length.
+func (r *runner) report() (length int) {
 	if !r.best.found || r.Best != nil && !r.Game.Direction.Better(r.best.score, *r.Best) {
 		return 0
 	}
 	r.Best = new(r.best.score)
 	find := Find{Answer: r.best.answer, Score: r.best.score, Origin: r.childOf(r.best.parent)}
 	if find.Answer == nil {
-		find.Answer, find.Origin = r.simulator.Answer(r.trails.moves(r.best.trail)), r.origin(r.best.trail)
+		find.Answer = r.simulator.Answer(r.trails.moves(r.best.trail))
+		find.Origin = r.origin(r.best.trail)
 	}
 	r.Improved(find)
 	return len(find.Answer)
 }
 
 // step makes a move, counts it and scores it.
-func (r *run) step(p *position, move games.Move) games.Events {
+func (r *runner) step(p *position, move games.Move) games.Events {
 	events := p.state.Apply(move)
 	p.trail = r.trails.extend(p.trail, move, events)
 	r.steps++
@@ -144,30 +145,30 @@ func (r *run) step(p *position, move games.Move) games.Events {
 }
 
 // spend counts work other than a step, up to the budget.
-func (r *run) spend(steps int) { r.steps = min(r.stepLimit, r.steps+int64(max(1, steps))) }
+func (r *runner) spend(steps int) { r.steps = min(r.stepLimit, r.steps+int64(max(1, steps))) }
 
 // countTry counts a try that may find no move, or a game with none would never use up the budget.
-func (r *run) countTry() { r.spend(1) }
+func (r *runner) countTry() { r.spend(1) }
 
-func (r *run) consider(p position) {
+func (r *runner) consider(p position) {
 	if score, ok := p.state.Score(); ok && r.beatsBest(score) {
 		r.best = best{found: true, score: score, trail: p.trail}
 	}
 }
 
-func (r *run) beatsBest(score int64) bool {
+func (r *runner) beatsBest(score int64) bool {
 	return !r.best.found || r.Game.Direction.Better(score, r.best.score)
 }
 
 // weightedMove draws one of a state's choices by its weight plus the given
 // share of its bonus. It is not ok if all of those are 0.
-func (r *run) weightedMove(state games.State, bonusShare float32) (move games.Move, ok bool) {
+func (r *runner) weightedMove(state games.State, bonusShare float32) (move games.Move, ok bool) {
 	r.choices = state.Choices(r.choices[:0])
 	var total float32
 	for _, choice := range r.choices {
 		total += choice.Weight + bonusShare*choice.Bonus
 	}
-	remaining := total * r.dice.fraction()
+	remaining := total * r.rng.fraction()
 	for _, choice := range r.choices {
 		if weight := choice.Weight + bonusShare*choice.Bonus; weight > 0 {
 			move = choice.Move
@@ -181,10 +182,10 @@ func (r *run) weightedMove(state games.State, bonusShare float32) (move games.Mo
 	return move, ok
 }
 
-// tidy frees the trails of forgotten positions once there are many. live must
-// yield the trail of every position that is still in use, each exactly once.
-func (r *run) tidy(live func(yield func(*trail))) {
-	if r.trails.crowded() {
+// compactTrails frees the trails of dropped positions once there are many. live must yield the
+// trail of every position that is still in use, each exactly once.
+func (r *runner) compactTrails(live func(yield func(*trail))) {
+	if r.trails.needsCompacting() {
 		r.trails.compact(func(yield func(*trail)) {
 			yield(&r.best.trail)
 			live(yield)

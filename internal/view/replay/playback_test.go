@@ -33,7 +33,7 @@ func load(t *testing.T, game games.Game, file games.File) games.Problem {
 	return problem
 }
 
-func openHive(t *testing.T, game toygame.Hive, size int, answer string) *Film {
+func openHive(t *testing.T, game toygame.Hive, size int, answer string) *Playback {
 	t.Helper()
 	f, err := Open(t.Context(), game.Info(), load(t, game, toygame.Comb("comb", size, size)), []byte(answer))
 	check(t, err)
@@ -41,15 +41,15 @@ func openHive(t *testing.T, game toygame.Hive, size int, answer string) *Film {
 }
 
 // A still is all that a viewer shows of one frame.
-type still struct {
+type shown struct {
 	games.Frame
 	score string
 }
 
 // decode reads a chunk by the format in the API's manual.
-func decode(t *testing.T, outline Outline, chunk Chunk) (stills []still) {
+func decode(t *testing.T, outline Outline, chunk Chunk) (stills []shown) {
 	t.Helper()
-	now := still{Frame: games.Frame{Cells: make([]uint8, outline.Cells)}}
+	now := shown{Frame: games.Frame{Cells: make([]uint8, outline.Cells)}}
 	at := func(p point) games.Point { return games.Point{X: p[0], Y: p[1]} }
 	figures := map[string]games.Figure{"letter": games.Letter, "square": games.Square, "disc": games.Disc, "ring": games.Ring, "line": games.Line}
 	for _, raw := range chunk.Frames {
@@ -85,11 +85,11 @@ func decode(t *testing.T, outline Outline, chunk Chunk) (stills []still) {
 }
 
 // wander plays at random, and returns the answer and what was drawn on the way.
-func wander(t *testing.T, game games.Info, problem games.Problem, random *rand.Rand) (answer []byte, stills []still) {
+func wander(t *testing.T, game games.Info, problem games.Problem, random *rand.Rand) (answer []byte, stills []shown) {
 	scene := problem.(games.Visible).NewScene()
 	length := random.IntN(1500)
 	for {
-		var now still
+		var now shown
 		scene.Draw(&now.Frame)
 		if score, ok := scene.Score(); ok {
 			now.score = game.FormatScore(score)
@@ -136,7 +136,7 @@ func TestChunksDecodeToTheFramesDrawn(t *testing.T) {
 }
 
 func TestAnInvalidAnswerPlaysUpToItsFault(t *testing.T) {
-	for answer, last := range map[string]int{"ffffff": 2, "s": 0, strings.Repeat("fs", leastStride/2) + "s": leastStride} {
+	for answer, last := range map[string]int{"ffffff": 2, "s": 0, strings.Repeat("fs", minStride/2) + "s": minStride} {
 		f := openHive(t, toygame.Hive{}, 3, answer)
 		if outline := f.Outline(); outline.Last != last || !strings.Contains(outline.Fault, "does not end in the comb") {
 			t.Errorf("%.9s: the last frame is %d, and the fault %q", answer, outline.Last, outline.Fault)
@@ -154,14 +154,14 @@ func TestAnInvalidAnswerPlaysUpToItsFault(t *testing.T) {
 func TestWorkAndMemoryAreBoundedOnAHugeFilm(t *testing.T) {
 	draws := 0
 	f := openHive(t, toygame.Hive{BeforeDraw: func(int) { draws++ }}, 1000, strings.Repeat("fs", 50_000))
-	if held := len(f.marks) * f.cells; held > markedCells || draws != 1 {
+	if held := len(f.checkpoints) * f.cells; held > checkpointCells || draws != 1 {
 		t.Errorf("opening drew %d frames, and keeps %d cells", draws, held)
 	}
-	for _, every := range []int{1, longestStep} {
+	for _, every := range []int{1, maxStep} {
 		draws = 0
 		chunk, err := f.Chunk(t.Context(), 50_001, every)
 		check(t, err)
-		if draws != len(chunk.Frames) || draws*f.cells > drawnCells || (draws-1)*every > playedInputs {
+		if draws != len(chunk.Frames) || draws*f.cells > maxDrawnCells || (draws-1)*every > maxChunkInputs {
 			t.Errorf("by %d: %d frames took %d draws", every, len(chunk.Frames), draws)
 		}
 	}
@@ -200,7 +200,7 @@ func TestAChunkOfBusyFramesIsCutShort(t *testing.T) {
 	noise := rand.NewChaCha8([32]byte{})
 	chunk, err := firstChunk(t, func(frame *games.Frame) { _, _ = noise.Read(frame.Cells) })
 	check(t, err)
-	if size := len(slices.Concat(chunk.Frames...)); size > deltaBytes+2*len(chunk.Frames[0])+1000 {
+	if size := len(slices.Concat(chunk.Frames...)); size > maxDeltaBytes+2*len(chunk.Frames[0])+1000 {
 		t.Errorf("%d frames take %d bytes", len(chunk.Frames), size)
 	}
 }

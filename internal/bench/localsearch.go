@@ -16,10 +16,10 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// A sprint is a search from scratch on one thread, with a farm's jobs and
-// population but no store, queue or judge. So it can be a few milliseconds long,
-// and many can run at once. Its scores are only claims.
-type sprint struct {
+// A localSearch is a search from scratch on one thread, with a farm's jobs and population but
+// no store, queue or judge. So it can be a few milliseconds long, and many can run at once.
+// Its scores are only claims.
+type localSearch struct {
 	game    games.Info
 	problem games.Problem
 	tuning  configs.Tuning
@@ -31,17 +31,17 @@ type sprint struct {
 }
 
 const (
-	// jobsInTurn lets each strategy build once on what the others found.
-	jobsInTurn = 2
+	// jobsPerStrategy lets each strategy build once on what the others found.
+	jobsPerStrategy = 2
 	// Timers are no finer than this.
-	shortestJob = time.Millisecond
-	// patience bounds a sprint's real time, as a multiple of its CPU time. A game
-	// may do its work in another process, where it is not counted.
-	patience = 5
+	minJobTime = time.Millisecond
+	// maxWallFactor bounds a search's real time, as a multiple of its CPU time. A game may do its
+	// work in another process, where it is not counted.
+	maxWallFactor = 5
 )
 
 // run searches until it has used some CPU time.
-func (s *sprint) run(ctx context.Context, budget time.Duration, seed uint64) (err error) {
+func (s *localSearch) run(ctx context.Context, budget time.Duration, seed uint64) (err error) {
 	defer problemfile.Contain(&err)
 	random := rand.New(rand.NewPCG(seed, 0))
 	strategies := search.For(s.problem, s.tuning.Strategy)
@@ -52,17 +52,17 @@ func (s *sprint) run(ctx context.Context, budget time.Duration, seed uint64) (er
 	left := budget
 	began := time.Now()
 	// The strategies take turns, with jobs as long as their shares allow.
-	for turn := 0; left >= shortestJob/2 && time.Since(began) < patience*budget; turn++ {
+	for turn := 0; left >= minJobTime/2 && time.Since(began) < maxWallFactor*budget; turn++ {
 		place := turn % len(strategies)
 		strategy := strategies[place]
 		length := time.Duration(float64(budget) * strategy.Share / shares)
-		if length < shortestJob && place > 0 {
+		if length < minJobTime && place > 0 {
 			continue
 		}
 		if !strategy.Greedy {
-			length /= jobsInTurn
+			length /= jobsPerStrategy
 		}
-		left -= cputime.Of(func() { err = s.job(ctx, strategy, max(shortestJob, min(length, left)), random) })
+		left -= cputime.Of(func() { err = s.job(ctx, strategy, max(minJobTime, min(length, left)), random) })
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func (s *sprint) run(ctx context.Context, budget time.Duration, seed uint64) (er
 	return nil
 }
 
-func (s *sprint) job(ctx context.Context, strategy search.Strategy, length time.Duration, random *rand.Rand) error {
+func (s *localSearch) job(ctx context.Context, strategy search.Strategy, length time.Duration, random *rand.Rand) error {
 	outcome, err := search.Run(ctx, search.Task{
 		Game:     s.game,
 		Problem:  s.problem,
@@ -91,8 +91,8 @@ func (s *sprint) job(ctx context.Context, strategy search.Strategy, length time.
 	return err
 }
 
-// score is nil if there is no answer. Its decimal point has no effect on a lead.
-func (s *sprint) score() *json.Number {
+// score is nil if there is no answer. The decimal point is left out, since a lead is a ratio.
+func (s *localSearch) score() *json.Number {
 	if s.best == nil {
 		return nil
 	}
