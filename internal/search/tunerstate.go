@@ -21,8 +21,8 @@ type restart struct {
 }
 
 // isOutdatedBy reports whether the search is to start again from the best member.
-func (from restart) isOutdatedBy(best *population.Member) bool {
-	return from.Number == 0 || best.Origin.Strategy != tuneName && best.ID() != from.StartMember
+func (r restart) isOutdatedBy(best *population.Member) bool {
+	return r.Number == 0 || best.Origin.Strategy != tuneName && best.ID() != r.StartMember
 }
 
 type tunerState struct {
@@ -37,8 +37,8 @@ type tunerResults struct {
 	Evidence  tuner.Evidence `cbor:"Evidence"`
 }
 
-func newTunerState(problem games.Tunable, from restart) tunerState {
-	return tunerState{from, tuner.New(problem.Parameters(), from.Start)}
+func newTunerState(problem games.Tunable, r restart) tunerState {
+	return tunerState{r, tuner.New(problem.Parameters(), r.Start)}
 }
 
 func readTunerState(problem games.Tunable, data []byte) tunerState {

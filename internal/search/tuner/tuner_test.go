@@ -13,7 +13,7 @@ import (
 // A fitness is one trial of some values.
 type fitness func(values []float64, seed uint64) float64
 
-// evolve is a farm on which each slot has one brood in hand.
+// evolve is a farm on which each slot has one batch running.
 func evolve(parameters []games.Parameter, try fitness, trials, slots int, random *rand.Rand) []float64 {
 	type job struct {
 		evidence  Evidence

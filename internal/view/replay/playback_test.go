@@ -151,7 +151,7 @@ func TestAnInvalidAnswerPlaysUpToItsFault(t *testing.T) {
 	}
 }
 
-func TestWorkAndMemoryAreBoundedOnAHugeFilm(t *testing.T) {
+func TestWorkAndMemoryAreBoundedOnAHugePlayback(t *testing.T) {
 	draws := 0
 	f := openHive(t, toygame.Hive{BeforeDraw: func(int) { draws++ }}, 1000, strings.Repeat("fs", 50_000))
 	if held := len(f.checkpoints) * f.cells; held > checkpointCells || draws != 1 {

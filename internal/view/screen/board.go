@@ -77,11 +77,11 @@ func (b *board) adapt(profile colorprofile.Profile) {
 		shown := profile.Convert(color.RGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 0xff})
 		return float64(color.GrayModel.Convert(shown).(color.Gray).Y) / 0xff
 	}
-	const leastContrast = 0.2
+	const minContrast = 0.2
 	for i, l := range b.Looks[:min(len(b.Looks), len(b.looks))] {
 		ground := brightness(l.Ground)
 		// Each theme has its own 16 colours, so of those only black is a safe ground.
-		legible := math.Abs(brightness(l.Ink)-ground) >= leastContrast && (profile != colorprofile.ANSI || ground == 0)
+		legible := math.Abs(brightness(l.Ink)-ground) >= minContrast && (profile != colorprofile.ANSI || ground == 0)
 		switch {
 		case legible || profile == colorprofile.TrueColor || l.Figure == games.Blank:
 			b.looks[i].Ink = l.Ink

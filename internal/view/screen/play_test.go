@@ -99,8 +99,8 @@ func searchFor(t *testing.T, from, found string, err error) Session {
 	return Session{Subject: mine(t, hall), Search: search, SearchTime: time.Hour}
 }
 
-// awaitErrand delivers its outcome.
-func awaitErrand(u *user, p *player) *user {
+// awaitTask delivers its outcome.
+func awaitTask(u *user, p *player) *user {
 	<-p.task.done
 	return u.send(p.task.outcome)
 }
@@ -110,7 +110,7 @@ func TestASearchAddsMovesThatCanBeUndone(t *testing.T) {
 	u.press(".g").sees("Searching", "any key").press("l").sees("turn 1")
 	<-p.task.done
 	u.send(redrawTick{}).sees("found 144")
-	awaitErrand(u, p).sees("scores 143 with 6 more moves", "best 143").misses("g search")
+	awaitTask(u, p).sees("scores 143 with 6 more moves", "best 143").misses("g search")
 	u.press("-").sees("turn 6").press("''").sees(" 1/7").press("++").sees("score 47")
 }
 
@@ -121,7 +121,7 @@ func TestASearchThatGainsNothingChangesNothing(t *testing.T) {
 		"No search: no room": searchFor(t, "RR\n", "", errors.New("no room")),
 	} {
 		u, p := playing(t, session)
-		awaitErrand(u.press("lll-g esc"), p).sees(want, " 2/3").press("+").sees("score 47")
+		awaitTask(u.press("lll-g esc"), p).sees(want, " 2/3").press("+").sees("score 47")
 	}
 }
 
@@ -138,9 +138,9 @@ func TestSending(t *testing.T) {
 	}})
 	u.press("lp").sees("Sending").press("l").sees("turn 2").press("p").gets(bell)
 	replies <- nil
-	awaitErrand(u, p).sees("Got R ")
+	awaitTask(u, p).sees("Got R ")
 	replies <- errors.New("there is no farm\x1b[2J")
-	awaitErrand(u.press("p"), p).sees("Not sent: there is no farm\uFFFD[2J")
+	awaitTask(u.press("p"), p).sees("Not sent: there is no farm\uFFFD[2J")
 	replies <- nil
 	u.press("pq")
 	if expectAnswer(t, p, "RR").Unseen != "Got RR\n" {

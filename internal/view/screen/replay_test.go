@@ -62,7 +62,7 @@ func TestZoomingAndPanning(t *testing.T) {
 	u.press("right").misses("R.").press("f").sees("R.")
 }
 
-func TestAFaultEndsTheFilm(t *testing.T) {
+func TestAFaultEndsThePlayback(t *testing.T) {
 	playback := Playback{Subject: sketch{legend: games.Legend{Width: 1, Height: 1}}.subject(), Inputs: []games.Input{1, 1, 0, 1}}
 	sitAt(t, newReplay(playback), 80, 24).misses("refused").press("end").sees(" 2/2", "Move 3 is refused: invalid answer: no cheating")
 	var book strings.Builder

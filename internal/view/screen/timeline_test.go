@@ -8,7 +8,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-func TestATapeIsAlwaysAtItsOwnInputs(t *testing.T) {
+func TestATimelineIsAlwaysAtItsOwnInputs(t *testing.T) {
 	subject := mine(t, field(100, 100))
 	random := rand.New(rand.NewPCG(1, 0))
 	timeline := newTimeline(subject.Problem.NewScene(), subject.Problem.Legend())
