@@ -15,7 +15,7 @@ import (
 // Templates is the folder of the starter templates.
 func Templates() string {
 	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(here), "..", "..", "..", "starter", "templates")
+	return filepath.Join(filepath.Dir(here), "..", "..", "..", "newgame", "templates")
 }
 
 // Template builds a copy of the "c" or "rust" template with its own Makefile, and
