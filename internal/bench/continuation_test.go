@@ -10,6 +10,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/honeycomb"
 	"github.com/evofarm/evofarm/games/lifter"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/problemfile"
@@ -46,7 +47,7 @@ func TestASearchFromTheMiddleOfAFallIsPaced(t *testing.T) {
 	o := onward(t, honeycomb.New(), games.File{Name: "apiary.json", Data: data})
 	game, err := anchor(o.Loaded.Info, o.Problem, []byte(start), nil)
 	check(t, err)
-	if _, paced := game.(anchoredGame).problem.(games.Paced); !paced {
+	if !ability.Of(game.(anchoredGame).problem).Paced {
 		t.Error("the beam would not pace itself")
 	}
 	o.Budget.Steps = 3000

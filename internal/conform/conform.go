@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 )
 
 // Check tries the game on valid problem files or recordings. It reports what is wrong with
@@ -96,26 +97,27 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (fo
 			return nil, err
 		}
 	}
-	if _, ok := problems[0].(games.Playable); ok {
+	abilities := ability.Of(problems[0])
+	if abilities.Playable {
 		if found, err = checkPlay(ctx, game.Info(), problems[0], problems[1]); err != nil {
 			return nil, err
 		}
 	}
-	if _, ok := problems[0].(games.Malleable); ok {
+	if abilities.Malleable {
 		changed, err := checkCandidates(ctx, game.Info(), problems)
 		if err != nil {
 			return nil, err
 		}
 		found = cmp.Or(found, changed)
 	}
-	if _, ok := problems[0].(games.Tunable); ok {
+	if abilities.Tunable {
 		tuned, err := checkTuning(ctx, problems)
 		if err != nil {
 			return nil, fmt.Errorf("parameters: %w", err)
 		}
 		found = cmp.Or(found, tuned)
 	}
-	if _, ok := problems[0].(games.Visible); ok {
+	if abilities.Visible {
 		return found, checkScenes(ctx, game.Info(), problems, found)
 	}
 	return found, nil

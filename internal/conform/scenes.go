@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
@@ -168,8 +169,8 @@ func (v *viewing) checkAnswer(ctx context.Context, now sight) error {
 	if err := sightOf(again).mustBe(now); err != nil {
 		return fmt.Errorf("the Inputs of the scene's Answer lead to another scene: %w", err)
 	}
-	if playable, ok := v.away.(games.Playable); ok {
-		if _, err := playable.NewSimulator(v.info.DefaultWeights()).Trace(now.answer); err != nil {
+	if ability.Of(v.away).Playable {
+		if _, err := v.away.(games.Playable).NewSimulator(v.info.DefaultWeights()).Trace(now.answer); err != nil {
 			return fmt.Errorf("a call of Trace refuses the scene's Answer %.200q: %w", now.answer, err)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 )
 
 // Anchor returns a problem that starts where an answer to another ends. Its traces
@@ -15,39 +16,37 @@ func Anchor(info games.Info, problem games.Problem, start []byte, judged func(sc
 	if remote, ok := problem.(Remote); ok {
 		return remote.Anchor(start, judged)
 	}
-	playable, ok := problem.(games.Playable)
-	if !ok {
+	abilities := ability.Of(problem)
+	if !abilities.Playable {
 		return nil, errors.New("this game has no moves that a search could go on from")
 	}
+	playable := problem.(games.Playable)
 	prefix, err := playable.NewSimulator(info.DefaultWeights()).Trace(start)
 	if err != nil {
 		return nil, err
 	}
-	anchored := &anchoredProblem{problem: problem, playable: playable, prefix: prefix, judged: judged}
-	// The states are the game's own, so it can still say how many moves they have left.
-	paced, isPaced := problem.(games.Paced)
-	switch malleable, isMalleable := problem.(games.Malleable); {
-	case isMalleable && isPaced:
-		return struct {
-			anchoredMalleable
-			games.Paced
-		}{anchoredMalleable{anchored, malleable}, paced}, nil
-	case isMalleable:
-		return anchoredMalleable{anchored, malleable}, nil
-	case isPaced:
-		return struct {
-			*anchoredProblem
-			games.Paced
-		}{anchored, paced}, nil
-	}
-	return anchored, nil
+	return &anchoredProblem{
+		problem:   problem,
+		playable:  playable,
+		abilities: ability.Set{Playable: true, Paced: abilities.Paced, Malleable: abilities.Malleable},
+		prefix:    prefix,
+		judged:    judged,
+	}, nil
 }
 
 type anchoredProblem struct {
-	problem  games.Problem
-	playable games.Playable
-	prefix   []games.Move
-	judged   func(int64)
+	problem   games.Problem
+	playable  games.Playable
+	abilities ability.Set
+	prefix    []games.Move
+	judged    func(int64)
+}
+
+func (p *anchoredProblem) Abilities() ability.Set { return p.abilities }
+
+// MovesLeft needs no correction for the prefix, since the states are the original problem's.
+func (p *anchoredProblem) MovesLeft(state games.State) int {
+	return p.problem.(games.Paced).MovesLeft(state)
 }
 
 func (p *anchoredProblem) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {

@@ -7,18 +7,13 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-type anchoredMalleable struct {
-	*anchoredProblem
-	malleable games.Malleable
-}
-
-func (p anchoredMalleable) NewCandidate(answer []byte, weights games.Weights, random *rand.Rand) (games.Candidate, error) {
+func (p *anchoredProblem) NewCandidate(answer []byte, weights games.Weights, random *rand.Rand) (games.Candidate, error) {
 	c := &anchoredCandidate{simulator: p.playable.NewSimulator(weights), prefix: p.prefix}
 	if answer == nil && len(p.prefix) > 0 {
 		answer = c.simulator.Answer(p.prefix)
 	}
 	var err error
-	if c.Candidate, err = p.malleable.NewCandidate(answer, weights, random); err != nil {
+	if c.Candidate, err = p.problem.(games.Malleable).NewCandidate(answer, weights, random); err != nil {
 		return nil, err
 	}
 	c.now = c.look()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -14,13 +15,10 @@ import (
 // fewer and fewer of those that hurt. A job is one cooling or several, each of
 // a parent or of a fresh candidate.
 var anneal = Strategy{
-	Name:      "anneal",
-	Share:     0.62,
-	SteeredBy: []configs.Group{configs.Moves, configs.Guide},
-	suits: func(problem games.Problem) bool {
-		_, ok := problem.(games.Malleable)
-		return ok
-	},
+	Name:       "anneal",
+	Share:      0.62,
+	SteeredBy:  []configs.Group{configs.Moves, configs.Guide},
+	suits:      func(abilities ability.Set) bool { return abilities.Malleable },
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 8 },
 	search: func(r *runner) {
 		random := rand.New(&r.rng)

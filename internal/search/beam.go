@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -22,10 +23,10 @@ var beam = Strategy{
 	whenPaced:  pacedBeam,
 	search: func(r *runner) {
 		b := &beamSearch{runner: r, scratch: r.start()}
-		paced, isPaced := r.Problem.(games.Paced)
+		isPaced := ability.Of(r.Problem).Paced
 		for r.more() {
 			if isPaced && r.hasBudget() {
-				b.pace(paced)
+				b.pace(r.Problem.(games.Paced))
 			} else {
 				b.widen()
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -63,8 +64,8 @@ func newRunner(task Task) *runner {
 		stepLimit: task.Steps,
 		copies:    make([]int64, len(task.Game.Events)),
 	}
-	if playable, ok := task.Problem.(games.Playable); ok {
-		r.simulator = playable.NewSimulator(task.Tuning.Weights)
+	if ability.Of(task.Problem).Playable {
+		r.simulator = task.Problem.(games.Playable).NewSimulator(task.Tuning.Weights)
 	}
 	if task.Steps == 0 {
 		r.stepLimit = math.MaxInt64

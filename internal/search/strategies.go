@@ -3,6 +3,7 @@ package search
 import (
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -22,7 +23,7 @@ type Strategy struct {
 	// that each job starts from recent state.
 	Optimiser Optimiser
 	// suits reports whether a problem has the parts that the strategy needs.
-	suits func(games.Problem) bool
+	suits func(ability.Set) bool
 	// candidates narrows a population to the members that are of use as parents, and says how many
 	// to draw. If candidates is nil, the best members are the parents.
 	candidates func(Draw) (population.Population, int)
@@ -48,20 +49,17 @@ func Names() []string {
 
 // For returns the strategies that a setting allows and that suit the problem.
 func For(problem games.Problem, setting string) []Strategy {
-	problem = likeness(problem)
+	abilities := abilitiesOf(problem)
 	var suitable []Strategy
 	for _, s := range strategies {
-		if _, paced := problem.(games.Paced); paced && s.whenPaced != nil {
+		if abilities.Paced && s.whenPaced != nil {
 			s = s.whenPaced(s)
 		}
-		if (setting == auto || setting == s.Name) && s.suits(problem) {
+		if (setting == auto || setting == s.Name) && s.suits(abilities) {
 			suitable = append(suitable, s)
 		}
 	}
 	return suitable
 }
 
-func playable(problem games.Problem) bool {
-	_, ok := problem.(games.Playable)
-	return ok
-}
+func playable(abilities ability.Set) bool { return abilities.Playable }

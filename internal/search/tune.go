@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/search/tuner"
 )
@@ -18,10 +19,7 @@ var tune = Strategy{
 	Name:      tuneName,
 	Share:     0.62,
 	Optimiser: tuneOptimiser{},
-	suits: func(problem games.Problem) bool {
-		_, ok := problem.(games.Tunable)
-		return ok
-	},
+	suits:     func(abilities ability.Set) bool { return abilities.Tunable },
 	search: func(r *runner) {
 		t := tuning{runner: r, problem: r.Problem.(games.Tunable), random: rand.New(&r.rng)}
 		r.failure = t.search()

@@ -40,15 +40,25 @@ func (g *localGame) Load(ctx context.Context, source games.Source) (games.Proble
 	}
 	g.loaded = append(g.loaded, p)
 	if g.judge != nil {
-		return p.As(g.module.Parts(), g.judge), nil
+		return commandJudged{Problem: p, judge: g.judge}, nil
 	}
-	return p.As(g.module.Parts(), p), nil
+	return p, nil
 }
 
 func (g *localGame) rest() {
 	for _, p := range g.loaded {
 		p.Rest()
 	}
+}
+
+// commandJudged is a module's problem whose answers a judge command scores.
+type commandJudged struct {
+	*guest.Problem
+	judge games.Problem
+}
+
+func (p commandJudged) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
+	return p.judge.Judge(ctx, answer)
 }
 
 // parentsJudge sends answers to the judge that takes the module's place.

@@ -20,7 +20,7 @@ func (s *server) carryOut(ctx context.Context, o order) (r report, err error) {
 	}
 	if o.Kind == describeOrder {
 		info, err := module.Describe(ctx)
-		return report{Info: &info, Parts: module.Parts()}, err
+		return report{Info: &info, Abilities: module.Abilities()}, err
 	}
 	p, err := s.shelf.take(o.Problem, func() (*guest.Problem, error) {
 		return module.Load(context.WithoutCancel(ctx), *s.want(report{Kind: fileReport}).File)
@@ -60,7 +60,7 @@ func (s *server) compiled() (module *guest.Module, err error) {
 }
 
 func (s *server) workOn(ctx context.Context, module *guest.Module, p *guest.Problem, o order) (r report, err error) {
-	problem := p.As(module.Parts(), p)
+	var problem games.Problem = p
 	if o.Anchor != nil {
 		if problem, err = search.Anchor(s.options.Info, problem, *o.Anchor, nil); err != nil {
 			return r, err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/population"
@@ -55,7 +56,7 @@ func (p *problem) Judge(ctx context.Context, answer []byte) (verdict games.Verdi
 	return verdict, err
 }
 
-func (p *problem) Likeness() games.Problem { return (*guest.Problem)(nil).As(p.game.parts, nil) }
+func (p *problem) RemoteAbilities() ability.Set { return p.game.abilities }
 
 func (p *problem) Search(ctx context.Context, task search.Task) (search.Outcome, error) {
 	e := p.errand(order{Kind: searchOrder, Task: packTask(task)})
@@ -90,7 +91,7 @@ func (p *problem) Anchor(start []byte, judged func(int64)) (games.Problem, error
 
 // Rewrite writes an answer's moves as a search would.
 func (p *problem) Rewrite(answer []byte) (rewritten []byte, ok bool) {
-	if !p.game.parts.States {
+	if !p.game.abilities.Playable {
 		return nil, false
 	}
 	trace, err := p.Read(answer)

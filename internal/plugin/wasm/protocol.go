@@ -8,6 +8,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
 	"github.com/evofarm/evofarm/internal/search"
@@ -81,16 +82,16 @@ type report struct {
 	Call    guest.Call `cbor:",omitzero"`
 	Failure *failure   `cbor:",omitzero"`
 
-	Info     *games.Info    `cbor:",omitzero"`
-	Parts    guest.Parts    `cbor:",omitzero"`
-	Warnings []string       `cbor:",omitzero"`
-	Legend   games.Legend   `cbor:",omitzero"`
-	Verdict  games.Verdict  `cbor:",omitzero"`
-	Find     search.Find    `cbor:",omitzero"`
-	Outcome  search.Outcome `cbor:",omitzero"`
-	Data     []byte         `cbor:",omitzero"`
-	Moves    []games.Move   `cbor:",omitzero"`
-	Picture  guest.Picture  `cbor:",omitzero"`
+	Info      *games.Info    `cbor:",omitzero"`
+	Abilities ability.Set    `cbor:",omitzero"`
+	Warnings  []string       `cbor:",omitzero"`
+	Legend    games.Legend   `cbor:",omitzero"`
+	Verdict   games.Verdict  `cbor:",omitzero"`
+	Find      search.Find    `cbor:",omitzero"`
+	Outcome   search.Outcome `cbor:",omitzero"`
+	Data      []byte         `cbor:",omitzero"`
+	Moves     []games.Move   `cbor:",omitzero"`
+	Picture   guest.Picture  `cbor:",omitzero"`
 }
 
 // A task is the part of a search.Task that can travel.

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
 )
 
@@ -42,10 +43,10 @@ type Options struct {
 
 // A Game is a module. It recognises no file, as its package's manifest does that.
 type Game struct {
-	options  Options
-	info     games.Info
-	parts    guest.Parts
-	children *pool
+	options   Options
+	info      games.Info
+	abilities ability.Set
+	children  *pool
 	// loads numbers the problems, which is how children know them again.
 	loads atomic.Uint64
 }
@@ -67,7 +68,7 @@ func Open(ctx context.Context, options Options) (*Game, error) {
 		return nil, fmt.Errorf("%s: %w", filepath.Base(options.Module), err)
 	}
 	g.info = *described.Info
-	g.parts = described.Parts
+	g.abilities = described.Abilities
 	return g, nil
 }
 
@@ -89,7 +90,7 @@ func (g *Game) Load(ctx context.Context, source games.Source) (games.Problem, er
 	if err != nil {
 		return nil, err
 	}
-	if g.parts.Frames {
+	if g.abilities.Visible {
 		return visibleProblem{p}, nil
 	}
 	return p, nil

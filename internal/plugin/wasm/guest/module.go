@@ -19,6 +19,7 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 )
 
 // Options say which module to run, and with what.
@@ -104,6 +105,11 @@ func (m *Module) compile(ctx context.Context, code []byte, cacheFolder string) (
 
 // Close frees the compiled code.
 func (m *Module) Close(ctx context.Context) error { return m.runtime.Close(ctx) }
+
+// Abilities follow from the module's exports. Paced and Visible come only with Playable.
+func (m *Module) Abilities() ability.Set {
+	return ability.Set{Playable: m.has[start], Paced: m.has[movesLeft], Visible: m.has[draw], Malleable: m.has[begin]}
+}
 
 func (m *Module) memoryCap() uint64 { return uint64(m.options.Megabytes) << 20 }
 

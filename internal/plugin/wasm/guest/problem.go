@@ -10,10 +10,11 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 )
 
 // A Problem is a file that a module has loaded. It has the methods of every
-// optional interface; As narrows those to the ones that the module supports.
+// optional interface; Abilities says which of them the module supports.
 type Problem struct {
 	module *Module
 	file   games.File
@@ -120,6 +121,9 @@ func (p *Problem) Rest() {
 	p.searcher = nil
 	p.viewer = nil
 }
+
+// Abilities implements ability.Declarer.
+func (p *Problem) Abilities() ability.Set { return p.module.Abilities() }
 
 // File is the one that was loaded.
 func (p *Problem) File() games.File { return p.file }
