@@ -1,6 +1,14 @@
 package plugin
 
-import "testing"
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/evofarm/evofarm/internal/codec"
+)
 
 // Farms have stored these. If this fails, the code is wrong and not the test.
 func TestFingerprintsNeverChange(t *testing.T) {
@@ -8,6 +16,20 @@ func TestFingerprintsNeverChange(t *testing.T) {
 	prints(t, p.Rules(), "68779591006202")
 	prints(t, p.Build(p.Manifest.Solvers[0]), "c4c5f193f7a4")
 	prints(t, p.Hash(), "8c8f0e5337e617bf72db1988ac774d6900f5890f184355e95d503384f5609341")
+}
+
+// The store, backups and the body of games/push hold packages in these encodings.
+func TestStoredFieldNamesNeverChange(t *testing.T) {
+	p, _ := whole.read(t)
+	asJSON, err := json.Marshal(p)
+	succeed(t, err)
+	asCBOR, err := cbor.Diagnose(codec.Encode(codec.Format{}, p)[1:])
+	succeed(t, err)
+	for path, encoded := range map[string]string{"testdata/package.json": string(asJSON), "testdata/package.cbor.txt": asCBOR} {
+		want, err := os.ReadFile(path)
+		succeed(t, err)
+		prints(t, encoded+"\n", string(want))
+	}
 }
 
 func TestFingerprintsFollowWhatTheyName(t *testing.T) {
