@@ -38,6 +38,12 @@ func TestTemplates(t *testing.T) {
 	}
 }
 
+// The newest wasi-sdk has libraries for wasm32-wasip1 only.
+func TestCTemplateBuildsWithOnlyTheNewerTarget(t *testing.T) {
+	wasmtest.UseWasip1Sysroot(t)
+	keepsTheContract(t, open(t, Options{Module: wasmtest.Template(t, "c")}))
+}
+
 func keepsTheContract(t *testing.T, game *Game) {
 	for _, source := range []games.Source{board(t, "small"), text("1"), text("11\n")} {
 		if err := game.Check(t.Context(), source); err != nil {

@@ -3,6 +3,8 @@
 package wasmtest
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -59,6 +61,24 @@ func C(tb testing.TB, source string, flags ...string) string {
 	run(tb, compiler, append(flags, "--target=wasm32-wasi", "-mexec-model=reactor", "-Wl,--stack-first", "-O1",
 		"-I", filepath.Join(Templates(), "c"), "-o", module, source)...)
 	return module
+}
+
+// UseWasip1Sysroot makes clang find Debian's C library as wasm32-wasip1 only, until the test ends.
+func UseWasip1Sysroot(tb testing.TB) {
+	tb.Helper()
+	NeedClang(tb)
+	clang, _ := exec.LookPath("clang") // NeedClang has found it.
+	sysroot := tb.TempDir()
+	script := fmt.Appendf(nil, "#!/bin/sh\nexec '%s' --sysroot='%s' \"$@\"\n", clang, sysroot)
+	err := os.WriteFile(filepath.Join(sysroot, "clang"), script, 0o700)
+	for _, kind := range []string{"include", "lib"} {
+		folder := filepath.Join(sysroot, kind)
+		err = errors.Join(err, os.Mkdir(folder, 0o700), os.Symlink("/usr/"+kind+"/wasm32-wasi", filepath.Join(folder, "wasm32-wasip1")))
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Setenv("PATH", sysroot+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
 // NeedClang ends a test unless C can be built.
