@@ -1,12 +1,14 @@
 package process
 
 import (
-	"bytes"
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
+
+	"github.com/prometheus/procfs"
 )
 
 const (
@@ -29,102 +31,89 @@ type census struct {
 
 func (c *census) take(g *group) map[int]member {
 	found := map[int]member{}
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
+		return found
+	}
+	all, _ := proc.AllProcs() // Without the list, the process group can still be killed.
 	strangers := make(map[int]bool, len(c.strangers))
-	pids := processIDs()
-	young := !c.late && latestID() >= g.leader
-	for _, pid := range pids {
-		if c.strangers[pid] || young && pid < g.leader {
-			strangers[pid] = true
+	lowerIsOlder := !c.late && latestID(proc) >= g.leader
+	for _, p := range all {
+		if p.PID == 1 || c.strangers[p.PID] || lowerIsOlder && p.PID < g.leader {
+			strangers[p.PID] = true
 			continue
 		}
-		m, groupID, ok := readStat(pid)
-		if !ok {
+		stat, err := p.Stat()
+		if err != nil {
+			continue // The process has ended.
+		}
+		_, known := g.members[p.PID]
+		_, childOfKnown := g.members[stat.PPID]
+		_, childOfFound := found[stat.PPID]
+		if known || childOfKnown || childOfFound || stat.PGRP == g.leader {
+			found[p.PID] = memberOf(stat)
 			continue
 		}
-		_, known := g.members[pid]
-		_, childOfKnown := g.members[m.parent]
-		_, childOfFound := found[m.parent]
-		if known || childOfKnown || childOfFound || groupID == g.leader {
-			found[pid] = m
+		environment, err := p.Environ()
+		if slices.Contains(environment, g.mark) {
+			found[p.PID] = memberOf(stat)
 			continue
 		}
-		// The environment of a process is empty for a moment while it execs.
-		environment, err := os.ReadFile(procFile(pid, "environ"))
-		if bytes.Contains(environment, []byte(g.mark)) {
-			found[pid] = m
-		} else if _, seen := c.strangers[pid]; seen || err != nil || len(environment) > 0 {
-			strangers[pid] = true
-		} else {
-			strangers[pid] = false
-		}
+		// An environment is empty for a moment during exec, so an empty one is read a second time.
+		_, readBefore := c.strangers[p.PID]
+		strangers[p.PID] = readBefore || err != nil || len(environment) > 0
 	}
 	c.strangers = strangers
 	c.late = true
 	return found
 }
 
-func procFile(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
-
-func processIDs() []int {
-	folder, err := os.Open("/proc")
-	if err != nil {
-		return nil
+// latestID is the process ID that was last given out, or 0 if the kernel does not say. IDs wrap round.
+func latestID(proc procfs.FS) int {
+	ids, _ := proc.SysctlInts("kernel.ns_last_pid")
+	if len(ids) == 0 {
+		return 0
 	}
-	names, _ := folder.Readdirnames(-1)
-	_ = folder.Close()
-	pids := make([]int, 0, len(names))
-	for _, name := range names {
-		if name[0] <= '9' {
-			pids = append(pids, int(number([]byte(name))))
-		}
-	}
-	return slices.DeleteFunc(pids, func(pid int) bool { return pid <= 1 })
+	return ids[0]
 }
 
-// latestID is the process ID that was last given out. They wrap round.
-func latestID() int {
-	load, _ := os.ReadFile("/proc/loadavg")
-	return int(number(bytes.TrimSpace(load[bytes.LastIndexByte(load, ' ')+1:])))
-}
-
-func readStat(pid int) (m member, groupID int, ok bool) {
-	stat, _ := os.ReadFile(procFile(pid, "stat"))
-	// The fields are those of proc_pid_stat(5) from the third; the second is a name that may hold anything.
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-	if len(fields) < 22 {
-		return member{}, 0, false
-	}
-	ticks := number(fields[11]) + number(fields[12]) + number(fields[13]) + number(fields[14])
+func memberOf(stat procfs.ProcStat) member {
+	ticks := int64(stat.UTime+stat.STime) + int64(stat.CUTime+stat.CSTime)
 	return member{
-		parent:   int(number(fields[1])),
+		parent:   stat.PPID,
 		cpu:      time.Duration(ticks) * clockTick,
-		resident: number(fields[21]) * int64(os.Getpagesize()),
-		zombie:   fields[0][0] == 'Z',
-	}, int(number(fields[2])), true
+		resident: int64(stat.ResidentMemory()),
+		zombie:   stat.State == "Z",
+	}
 }
 
 // shareOfMemory leaves out mapped files, which the kernel can drop, and divides shared pages among their users.
+// It reads smaps_rollup itself, because procfs does not report Pss_File.
 func shareOfMemory(pid int, m member) int64 {
 	rollup, err := os.ReadFile(procFile(pid, "smaps_rollup"))
 	if err != nil {
-		if m, _, alive := readStat(pid); alive {
-			return m.resident
-		}
-		return 0
+		return residentNow(pid)
 	}
 	kilobytes := map[string]int64{}
-	for line := range bytes.Lines(rollup) {
-		if fields := bytes.Fields(line); len(fields) == 3 {
-			kilobytes[string(fields[0])] = number(fields[1])
+	for line := range strings.Lines(string(rollup)) {
+		if fields := strings.Fields(line); len(fields) == 3 {
+			kilobytes[fields[0]], _ = strconv.ParseInt(fields[1], 10, 64)
 		}
 	}
 	return min(m.resident, (kilobytes["Pss:"]-kilobytes["Pss_File:"])<<10)
 }
 
+// residentNow is 0 for a process that has ended.
+func residentNow(pid int) int64 {
+	p, err := procfs.NewProc(pid)
+	if err != nil {
+		return 0
+	}
+	stat, _ := p.Stat()
+	return int64(stat.ResidentMemory())
+}
+
+func procFile(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
 // sacrificeFirst asks the kernel to kill this process rather than us.
 func sacrificeFirst(pid int) { _ = os.WriteFile(procFile(pid, "oom_score_adj"), []byte("1000"), 0) }
-
-func number(digits []byte) int64 {
-	n, _ := strconv.ParseInt(string(digits), 10, 64)
-	return n
-}
