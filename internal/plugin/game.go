@@ -39,7 +39,7 @@ func (i *Installed) openGame(ctx context.Context) (games.Game, error) {
 		}
 	}
 	if m.Split != nil {
-		return &partedGame{game: g}, nil
+		return &partedGame{game: g, splits: newSplitCache()}, nil
 	}
 	return g, nil
 }

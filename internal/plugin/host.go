@@ -7,8 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
 // ErrCommandsRefused marks what a Host could do only with AllowCommands.
@@ -33,8 +34,8 @@ type Host struct {
 	mu        sync.Mutex
 	closed    bool
 	temporary string
-	// recent has the latest last. One that drops out lives on for as long as it is referenced.
-	recent []*Installed
+	// recent has the latest packages by hash. An evicted package stays usable while it is referenced.
+	recent *simplelru.LRU[string, *Installed]
 	// held are the locks, folders and processes to give up at Close.
 	held map[*holding]struct{}
 }
@@ -61,19 +62,20 @@ func (h *Host) entry(p *Package) (installed *Installed, others []*Installed, err
 	hash := p.Hash()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if i := slices.IndexFunc(h.recent, func(other *Installed) bool { return other.hash == hash }); i >= 0 {
-		installed = h.recent[i]
-		h.recent = slices.Delete(h.recent, i, i+1)
-	} else {
-		place, err := h.leaseLocked(packagesFolder, hash, keptFolders)
-		if err != nil {
-			return nil, nil, err
-		}
-		installed = &Installed{Package: p, Folder: place.folder, host: h, hash: hash, turn: make(chan struct{}, 1)}
-		holdLocked(h, installed, place.release)
+	if h.recent == nil {
+		h.recent, _ = simplelru.NewLRU[string, *Installed](keptFolders, nil) // It fails only for a size below 1.
 	}
-	others = slices.Clone(h.recent)
-	h.recent = append(slices.Delete(h.recent, 0, max(0, len(h.recent)+1-keptFolders)), installed)
+	if installed, found := h.recent.Get(hash); found {
+		return installed, h.recent.Values()[:h.recent.Len()-1], nil
+	}
+	place, err := h.leaseLocked(packagesFolder, hash, keptFolders)
+	if err != nil {
+		return nil, nil, err
+	}
+	installed = &Installed{Package: p, Folder: place.folder, host: h, hash: hash, turn: make(chan struct{}, 1)}
+	holdLocked(h, installed, place.release)
+	others = h.recent.Values()
+	h.recent.Add(hash, installed)
 	return installed, others, nil
 }
 

@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -11,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/problemfile"
@@ -20,17 +18,12 @@ import (
 const (
 	mostParts       = 10000
 	longestPartName = 100
-	// rememberedBytes bounds the files and pieces that a game keeps.
-	rememberedBytes = 4 * LargestFile
 )
 
 // A partedGame is a game with split and join commands.
 type partedGame struct {
 	*game
-
-	mu sync.Mutex
-	// divisions has the latest last.
-	divisions []*division
+	splits *splitCache
 }
 
 // A division is a problem file as the split command left it.
@@ -86,7 +79,7 @@ func (g *partedGame) Parts(file games.File) ([]string, error) {
 
 // divide runs the split command once for all the parts of a file.
 func (g *partedGame) divide(ctx context.Context, file games.File) (*division, error) {
-	if d := g.recall(file); d != nil {
+	if d := g.splits.get(file); d != nil {
 		return d, nil
 	}
 	all, err := g.split(ctx, "problems", file, file)
@@ -101,34 +94,8 @@ func (g *partedGame) divide(ctx context.Context, file games.File) (*division, er
 	for _, piece := range pieces {
 		d.bytes += len(piece)
 	}
-	g.remember(d)
+	g.splits.add(d)
 	return d, nil
-}
-
-func (g *partedGame) recall(file games.File) *division {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for i, d := range slices.Backward(g.divisions) {
-		if d.file.Name == file.Name && bytes.Equal(d.file.Data, file.Data) {
-			g.divisions = append(slices.Delete(g.divisions, i, i+1), d)
-			return d
-		}
-	}
-	return nil
-}
-
-func (g *partedGame) remember(latest *division) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.divisions = append(g.divisions, latest)
-	total := 0
-	for i, d := range slices.Backward(g.divisions) {
-		total += d.bytes
-		if total > rememberedBytes {
-			g.divisions = slices.Delete(g.divisions, 0, i+1)
-			return
-		}
-	}
 }
 
 func (g *partedGame) Split(file games.File, submission []byte) (map[string][]byte, error) {

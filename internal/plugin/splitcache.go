@@ -1,0 +1,59 @@
+package plugin
+
+import (
+	"bytes"
+	"math"
+	"sync"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/evofarm/evofarm/games"
+)
+
+// splitCacheBytes bounds the files and pieces that one game keeps.
+const splitCacheBytes = 4 * LargestFile
+
+// A splitCache keeps the problem files that were split most recently.
+type splitCache struct {
+	mu     sync.Mutex
+	recent *simplelru.LRU[splitKey, *division]
+	bytes  int
+}
+
+// A splitKey has no hash of the content, because a file is looked up once for each of its parts.
+type splitKey struct {
+	name string
+	size int
+}
+
+func splitKeyOf(file games.File) splitKey { return splitKey{name: file.Name, size: len(file.Data)} }
+
+func newSplitCache() *splitCache {
+	c := &splitCache{}
+	// NewLRU fails only for a size below 1.
+	c.recent, _ = simplelru.NewLRU(math.MaxInt, func(_ splitKey, evicted *division) { c.bytes -= evicted.bytes })
+	return c
+}
+
+// get returns nil if the file is not in the cache.
+func (c *splitCache) get(file games.File) *division {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	d, found := c.recent.Get(splitKeyOf(file))
+	if !found || !bytes.Equal(d.file.Data, file.Data) {
+		return nil
+	}
+	return d
+}
+
+func (c *splitCache) add(d *division) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := splitKeyOf(d.file)
+	c.recent.Remove(key) // Add would replace an entry without subtracting its bytes.
+	c.recent.Add(key, d)
+	c.bytes += d.bytes
+	for c.bytes > splitCacheBytes {
+		c.recent.RemoveOldest()
+	}
+}
