@@ -37,8 +37,8 @@ func (p platform) notices() ([]byte, error) {
 	return joined, nil
 }
 
-// gatherNotices looks in each folder from a package's up to its library's root,
-// since a part that was copied in keeps a licence of its own.
+// gatherNotices looks in each folder from a package's up to its library's root, since code that was copied into a
+// library keeps its own licence.
 func gatherNotices(texts map[string][]byte, library, root, folder string) error {
 	found := false
 	for ; len(folder) >= len(root); folder = filepath.Dir(folder) {

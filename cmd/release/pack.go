@@ -21,7 +21,7 @@ func packTarGz(folder string, files []file) ([]byte, error) {
 	var packed bytes.Buffer
 	compressor := gzip.NewWriter(&packed)
 	archive := tar.NewWriter(compressor)
-	now := time.Now().Truncate(time.Second) // Rounded up, it would make tar warn of the future.
+	now := time.Now().Truncate(time.Second) // A time that is rounded up makes tar warn of a file from the future.
 	for _, f := range files {
 		if err := archive.WriteHeader(&tar.Header{Name: folder + "/" + f.path, Size: int64(len(f.data)), Mode: int64(f.mode), ModTime: now}); err != nil {
 			return nil, err

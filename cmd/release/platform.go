@@ -35,7 +35,9 @@ func (p platform) archive(version string, manual []file) (name string, data []by
 		return "", nil, err
 	}
 	folder := strings.Join([]string{"evofarm", version, p.os, p.arch}, "_")
-	programName, ending, pack := "evofarm", ".tar.gz", packTarGz
+	programName := "evofarm"
+	ending := ".tar.gz"
+	pack := packTarGz
 	if p.os == "windows" {
 		programName = "evofarm.exe"
 		ending = ".zip"
@@ -58,7 +60,7 @@ func (p platform) build(version string) ([]byte, error) {
 	return os.ReadFile(program)
 }
 
-// runGo asks for the oldest processors, whatever the builder's own settings are.
+// runGo targets the oldest processors of the platform, whatever GOAMD64 and GOARM64 are on this machine.
 func (p platform) runGo(args ...string) (string, error) {
 	command := exec.Command("go", args...)
 	command.Env = append(os.Environ(), "GOOS="+p.os, "GOARCH="+p.arch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0")

@@ -25,7 +25,7 @@ func Check(ctx context.Context, game games.Game, files ...games.File) error {
 	}
 	var faults []error
 	for _, file := range files {
-		if err := guarded(func() error { return checkFile(ctx, game, file) }); err != nil {
+		if err := catchPanic(func() error { return checkFile(ctx, game, file) }); err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", file.Name, err))
 		}
 	}
@@ -34,11 +34,11 @@ func Check(ctx context.Context, game games.Game, files ...games.File) error {
 
 // CheckGame is the part of Check that needs no file.
 func CheckGame(ctx context.Context, game games.Game) error {
-	if err := guarded(func() error { return checkInfo(game) }); err != nil {
+	if err := catchPanic(func() error { return checkInfo(game) }); err != nil {
 		return fmt.Errorf("the game's Info: %w", err)
 	}
 	if _, ok := game.(games.Competitive); ok {
-		if err := guarded(func() error { return checkMatches(ctx, game) }); err != nil {
+		if err := catchPanic(func() error { return checkMatches(ctx, game) }); err != nil {
 			return fmt.Errorf("matches: %w", err)
 		}
 	}
@@ -66,13 +66,13 @@ type Remote interface {
 
 // CheckProblem is Check for one problem.
 func CheckProblem(ctx context.Context, game games.Game, source games.Source) error {
-	return guarded(func() error {
+	return catchPanic(func() error {
 		_, err := checkProblem(ctx, game, source)
 		return err
 	})
 }
 
-// A solution is a valid answer that a random game came upon.
+// A solution is a valid answer that random play found.
 type solution struct {
 	answer []byte
 	score  int64
@@ -162,7 +162,7 @@ func judge(ctx context.Context, problem games.Problem, answer []byte) (result, e
 	return result{score: verdict.Score, ok: true}, nil
 }
 
-// checkClaim wants the judge to give an answer what a state, candidate or scene has.
+// checkClaim checks that the judge gives an answer the score that a state, candidate or scene claims.
 func checkClaim(ctx context.Context, problem games.Problem, answer []byte, claimant string, claimed result) error {
 	judged, err := judge(ctx, problem, answer)
 	if err != nil || judged == claimed {
@@ -184,14 +184,14 @@ func withCure(err error, cure string) error {
 	return fmt.Errorf("%w\n%s", err, cure)
 }
 
-// A trap is the panic of a WebAssembly module. It names the module's functions, and Go's would only hide them.
+// A trap is the panic of a WebAssembly module. It names the module's functions, so Go's stack is left out.
 type trap interface {
 	error
 	Trapped()
 }
 
-// guarded turns a panic into an error.
-func guarded(check func() error) (err error) {
+// catchPanic turns a panic into an error.
+func catchPanic(check func() error) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

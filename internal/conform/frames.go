@@ -16,16 +16,16 @@ import (
 )
 
 const (
-	mostLooks              = 256
-	white     games.Colour = 0xffffff
+	maxLooks              = 256
+	white    games.Colour = 0xffffff
 )
 
 func checkLegend(legend games.Legend) error {
 	if legend.Width < 1 || legend.Height < 1 {
 		return fmt.Errorf("it is %d by %d cells; even a game of shapes needs a size", legend.Width, legend.Height)
 	}
-	if len(legend.Looks) > mostLooks {
-		return fmt.Errorf("it has %d looks, and may have %d", len(legend.Looks), mostLooks)
+	if len(legend.Looks) > maxLooks {
+		return fmt.Errorf("it has %d looks, and may have %d", len(legend.Looks), maxLooks)
 	}
 	for i, look := range legend.Looks {
 		switch {

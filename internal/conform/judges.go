@@ -10,15 +10,14 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// CheckJudge wants one verdict, twice, on garbage, on a valid answer and on
-// damaged copies of that. Solvers that crash leave such things, and a judge that
-// fails on them holds up its problem.
+// CheckJudge judges garbage, a valid answer and damaged copies of that answer, each twice, and requires equal
+// verdicts. Solvers that crash leave such output, and a judge that fails on it blocks its problem.
 func CheckJudge(ctx context.Context, problem games.Problem, valid []byte) error {
 	answers := [][]byte{[]byte("\xff\x00\x80 garbage\n"), []byte("no answer\n"), []byte("-1 -1\n"), []byte("99999999999999999999 0\n")}
 	if len(valid) > 0 {
 		answers = append(answers, valid, valid[:len(valid)/2], valid[1:], slices.Concat(valid, valid))
 	}
-	return guarded(func() error {
+	return catchPanic(func() error {
 		for _, answer := range answers {
 			if err := judgeTwice(ctx, problem, problem, answer); err != nil {
 				return fmt.Errorf("judging %.80q: %w", answer, err)
@@ -47,7 +46,7 @@ func CheckJoin(ctx context.Context, game games.Game, file games.File, answers ma
 	if !ok {
 		return nil
 	}
-	return guarded(func() error {
+	return catchPanic(func() error {
 		split, err := joinAndSplit(multipart, file, answers)
 		if err != nil {
 			return err

@@ -128,17 +128,17 @@ func checkStandings(match games.Match, standings []games.Standing) error {
 	return nil
 }
 
-// absentee is the link to a program that has exited.
-type absentee struct{}
+// exitedLink is the link to a program that has exited.
+type exitedLink struct{}
 
-func (absentee) Send([]byte) {}
+func (exitedLink) Send([]byte) {}
 
-func (absentee) Receive(context.Context, time.Duration) ([]byte, error) {
+func (exitedLink) Receive(context.Context, time.Duration) ([]byte, error) {
 	return nil, errors.New("it has exited")
 }
 
 func checkForfeit(ctx context.Context, game games.Competitive, match games.Match) error {
-	match.Players[0] = games.Player{Name: "a program that has exited", Link: absentee{}}
+	match.Players[0] = games.Player{Name: "a program that has exited", Link: exitedLink{}}
 	result, err := playMatch(ctx, game, match)
 	if err != nil {
 		return err

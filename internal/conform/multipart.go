@@ -55,7 +55,7 @@ func checkSubmission(multipart games.Multipart, file games.File, answers map[str
 	return nil
 }
 
-// repeats gives the order of a map, which changes from range to range, a chance to show.
+// repeats is how often a call is repeated, to find results that depend on a map's random order.
 const repeats = 8
 
 func joinAndSplit(multipart games.Multipart, file games.File, answers map[string][]byte) (map[string][]byte, error) {

@@ -50,14 +50,15 @@ func valuesAt(parameters []games.Parameter, share func() float64) []float64 {
 	return values
 }
 
-// checkTuning judges once and tries four times, since either may play whole matches.
+// checkTuning judges only once and runs only four trials, since each may play whole matches.
 func checkTuning(ctx context.Context, loads [2]games.Problem) (*solution, error) {
-	home, away := loads[0].(games.Tunable), loads[1].(games.Tunable)
-	parameters := home.Parameters()
+	first := loads[0].(games.Tunable)
+	second := loads[1].(games.Tunable)
+	parameters := first.Parameters()
 	if err := checkParameters(parameters); err != nil {
 		return nil, err
 	}
-	if len(parameters) == 0 || !slices.Equal(parameters, away.Parameters()) {
+	if len(parameters) == 0 || !slices.Equal(parameters, second.Parameters()) {
 		return nil, errors.New("there must be at least one, and the same on a second load of the problem")
 	}
 	random := rand.New(rand.NewPCG(0, 0))
@@ -67,8 +68,8 @@ func checkTuning(ctx context.Context, loads [2]games.Problem) (*solution, error)
 		sets = append(sets, valuesAt(parameters, random.Float64))
 	}
 	for _, values := range sets {
-		answer := home.Answer(slices.Clone(values))
-		if read, err := away.Values(answer); err != nil {
+		answer := first.Answer(slices.Clone(values))
+		if read, err := second.Values(answer); err != nil {
 			return nil, fmt.Errorf("a call of Values refuses %.200q: %w", answer, err)
 		} else if !slices.Equal(read, values) {
 			return nil, fmt.Errorf("after Answer, Values gives %v, not %v", read, values)
@@ -76,11 +77,11 @@ func checkTuning(ctx context.Context, loads [2]games.Problem) (*solution, error)
 	}
 	values := sets[len(sets)-1]
 	for _, champion := range [][]float64{nil, defaults} {
-		if err := checkTrial(ctx, home, games.Trial{Values: values, Seed: random.Uint64(), Champion: champion}); err != nil {
+		if err := checkTrial(ctx, first, games.Trial{Values: values, Seed: random.Uint64(), Champion: champion}); err != nil {
 			return nil, fmt.Errorf("trying %v against the champion %v: %w", values, champion, err)
 		}
 	}
-	answer := home.Answer(defaults)
+	answer := first.Answer(defaults)
 	judged, err := judge(ctx, loads[0], answer)
 	if err == nil && !judged.ok {
 		err = fmt.Errorf("the judge refuses the defaults, %.200q", answer)
@@ -88,7 +89,7 @@ func checkTuning(ctx context.Context, loads [2]games.Problem) (*solution, error)
 	return &solution{answer, judged.score}, err
 }
 
-// checkTrial makes a trial twice at once, so that the race detector has something to see.
+// checkTrial runs a trial twice concurrently, so that the race detector can find shared state.
 func checkTrial(ctx context.Context, problem games.Tunable, trial games.Trial) error {
 	values := slices.Clone(trial.Values)
 	champion := slices.Clone(trial.Champion)
@@ -113,7 +114,7 @@ func checkTrial(ctx context.Context, problem games.Tunable, trial games.Trial) e
 func twiceAtOnce(do func(i int) error) error {
 	var both errgroup.Group
 	for i := range 2 {
-		both.Go(func() error { return guarded(func() error { return do(i) }) })
+		both.Go(func() error { return catchPanic(func() error { return do(i) }) })
 	}
 	return both.Wait()
 }

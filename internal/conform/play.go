@@ -18,8 +18,8 @@ const (
 	// then at every sparseStride-th and at the last.
 	denseSteps   = 64
 	sparseStride = 32
-	// lookahead is how far a copied or restored state is played on, to bring
-	// out what it lost that does not show at once.
+	// lookahead is how many moves a copied or restored state is played on, to find missing data that does not show at
+	// once.
 	lookahead = 16
 )
 
@@ -30,54 +30,54 @@ const (
 	hashCure     = "the hash must cover all that decides the future"
 )
 
-// A trial holds one playthrough to the contract.
-type trial struct {
+// A playCheck checks one playthrough against the contract.
+type playCheck struct {
 	*playthrough
 	problem games.Problem
-	// home made the playthrough; away belongs to another load of the problem.
-	home, away games.Simulator
+	// first made the playthrough, and second belongs to another load of the problem.
+	first, second games.Simulator
 }
 
 func checkPlay(ctx context.Context, info games.Info, problem, reloaded games.Problem) (found *solution, err error) {
-	t := trial{
+	c := playCheck{
 		problem: problem,
-		home:    problem.(games.Playable).NewSimulator(info.DefaultWeights()),
-		away:    reloaded.(games.Playable).NewSimulator(info.DefaultWeights()),
+		first:   problem.(games.Playable).NewSimulator(info.DefaultWeights()),
+		second:  reloaded.(games.Playable).NewSimulator(info.DefaultWeights()),
 	}
-	futures := futures{}
+	successors := successors{}
 	for seed := range uint64(gamesPerProblem) {
-		if t.playthrough, err = record(t.home, len(info.Events), rand.New(rand.NewPCG(seed, 0))); err != nil {
+		if c.playthrough, err = record(c.first, len(info.Events), rand.New(rand.NewPCG(seed, 0))); err != nil {
 			return nil, fmt.Errorf("random play: %w", err)
 		}
 		for _, check := range []struct {
 			name, cure string
 			run        func() error
 		}{
-			{"determinism", stateCure, t.checkDeterminism},
-			{"copies", copyCure, t.checkCopies},
-			{"snapshots", snapshotCure, t.checkSnapshots},
-			{"hashes", hashCure, func() error { return futures.check(t.playthrough) }},
-			{"answers", "", func() error { return t.checkAnswers(ctx) }},
+			{"determinism", stateCure, c.checkDeterminism},
+			{"copies", copyCure, c.checkCopies},
+			{"snapshots", snapshotCure, c.checkSnapshots},
+			{"hashes", hashCure, func() error { return successors.check(c.playthrough) }},
+			{"answers", "", func() error { return c.checkAnswers(ctx) }},
 		} {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if err := guarded(func() error { return withCure(check.run(), check.cure) }); err != nil {
+			if err := catchPanic(func() error { return withCure(check.run(), check.cure) }); err != nil {
 				return nil, fmt.Errorf("%s: %w", check.name, err)
 			}
 		}
-		if last := t.views[len(t.moves)].result; last.ok {
-			found = &solution{answer: t.home.Answer(t.moves), score: last.score}
+		if last := c.views[len(c.moves)].result; last.ok {
+			found = &solution{answer: c.first.Answer(c.moves), score: last.score}
 		}
 	}
 	return found, nil
 }
 
 // atSampledSteps replays the game and calls check on the way.
-func (t *trial) atSampledSteps(check func(state games.State, step int) error) error {
-	state := t.home.Start()
+func (c *playCheck) atSampledSteps(check func(state games.State, step int) error) error {
+	state := c.first.Start()
 	for step := 0; ; step++ {
-		last := step == len(t.moves)
+		last := step == len(c.moves)
 		if step < denseSteps || step%sparseStride == 0 || last {
 			if err := check(state, step); err != nil {
 				return err
@@ -86,88 +86,88 @@ func (t *trial) atSampledSteps(check func(state games.State, step int) error) er
 		if last {
 			return nil
 		}
-		state.Apply(t.moves[step])
+		state.Apply(c.moves[step])
 	}
 }
 
 // playOn follows the playthrough a little way from a step.
-func (t *trial) playOn(state games.State, step int) error {
-	return t.follow(state, step, min(step+lookahead, len(t.moves)))
+func (c *playCheck) playOn(state games.State, step int) error {
+	return c.follow(state, step, min(step+lookahead, len(c.moves)))
 }
 
-func (t *trial) checkDeterminism() error {
-	if err := t.follow(t.home.Start(), 0, len(t.moves)); err != nil {
+func (c *playCheck) checkDeterminism() error {
+	if err := c.follow(c.first.Start(), 0, len(c.moves)); err != nil {
 		return fmt.Errorf("played again: %w", err)
 	}
-	if err := t.follow(t.away.Start(), 0, len(t.moves)); err != nil {
+	if err := c.follow(c.second.Start(), 0, len(c.moves)); err != nil {
 		return fmt.Errorf("played on a second load of the problem: %w", err)
 	}
 	return nil
 }
 
-func (t *trial) checkCopies() error {
-	// The spares are reused, so each copy has leftovers to overwrite.
-	spare := t.home.Start()
-	witness := t.home.Start()
-	return t.atSampledSteps(func(state games.State, step int) error {
-		spare.CopyFrom(state)
-		witness.CopyFrom(spare)
-		if err := t.playOn(spare, step); err != nil {
+func (c *playCheck) checkCopies() error {
+	// Both copies are reused, so each CopyFrom has old data to overwrite.
+	firstCopy := c.first.Start()
+	secondCopy := c.first.Start()
+	return c.atSampledSteps(func(state games.State, step int) error {
+		firstCopy.CopyFrom(state)
+		secondCopy.CopyFrom(firstCopy)
+		if err := c.playOn(firstCopy, step); err != nil {
 			return fmt.Errorf("a copy made at step %d differs: %w", step, err)
 		}
-		if err := t.follow(state, step, step); err != nil {
+		if err := c.follow(state, step, step); err != nil {
 			return fmt.Errorf("moving a copy changed the original: %w", err)
 		}
-		if err := t.playOn(witness, step); err != nil {
+		if err := c.playOn(secondCopy, step); err != nil {
 			return fmt.Errorf("moving the original changed a copy made at step %d: %w", step, err)
 		}
 		return nil
 	})
 }
 
-func (t *trial) checkSnapshots() error {
-	if _, err := t.away.Restore(nil); err == nil {
+func (c *playCheck) checkSnapshots() error {
+	if _, err := c.second.Restore(nil); err == nil {
 		return errors.New("an empty snapshot is not refused")
 	}
 	const prefix = "kept"
-	return t.atSampledSteps(func(state games.State, step int) error {
+	return c.atSampledSteps(func(state games.State, step int) error {
 		snapshot, ok := bytes.CutPrefix(state.AppendSnapshot([]byte(prefix)), []byte(prefix))
 		if !ok {
-			return t.at(step, errors.New("a call of AppendSnapshot does not append to its buffer"))
+			return c.at(step, errors.New("a call of AppendSnapshot does not append to its buffer"))
 		}
 		// Not every format can tell that it was cut short, but none may panic.
-		_, _ = t.away.Restore(slices.Clone(snapshot[:len(snapshot)/2]))
+		_, _ = c.second.Restore(slices.Clone(snapshot[:len(snapshot)/2]))
 
-		restored, err := t.away.Restore(snapshot)
+		restored, err := c.second.Restore(snapshot)
 		if err != nil {
-			return t.at(step, fmt.Errorf("restoring: %w", err))
+			return c.at(step, fmt.Errorf("restoring: %w", err))
 		}
 		clear(snapshot) // the caller may reuse it
-		if err := t.playOn(restored, step); err != nil {
+		if err := c.playOn(restored, step); err != nil {
 			return fmt.Errorf("a state restored at step %d differs: %w", step, err)
 		}
 		return nil
 	})
 }
 
-func (t *trial) checkAnswers(ctx context.Context) error {
-	return t.atSampledSteps(func(_ games.State, step int) error {
-		if err := t.checkAnswer(ctx, t.home.Answer(t.moves[:step]), t.views[step].result); err != nil {
-			return t.at(step, err)
+func (c *playCheck) checkAnswers(ctx context.Context) error {
+	return c.atSampledSteps(func(_ games.State, step int) error {
+		if err := c.checkAnswer(ctx, c.first.Answer(c.moves[:step]), c.views[step].result); err != nil {
+			return c.at(step, err)
 		}
 		return nil
 	})
 }
 
-func (t *trial) checkAnswer(ctx context.Context, answer []byte, claimed result) error {
-	if err := checkClaim(ctx, t.problem, answer, "state", claimed); err != nil || !claimed.ok {
+func (c *playCheck) checkAnswer(ctx context.Context, answer []byte, claimed result) error {
+	if err := checkClaim(ctx, c.problem, answer, "state", claimed); err != nil || !claimed.ok {
 		return err
 	}
-	trace, err := t.away.Trace(answer)
+	trace, err := c.second.Trace(answer)
 	if err != nil {
 		return fmt.Errorf("a call of Trace refuses %.200q: %w", answer, err)
 	}
-	state := t.away.Start()
+	state := c.second.Start()
 	for i, move := range trace {
 		if state.Done() {
 			return fmt.Errorf("the Trace of %.200q goes on after the game ends at its move %d", answer, i)
@@ -180,8 +180,8 @@ func (t *trial) checkAnswer(ctx context.Context, answer []byte, claimed result) 
 	return nil
 }
 
-// futures holds the hash that followed each hash and move met so far.
-type futures map[transition]uint64
+// successors holds the hash that followed each hash and move met so far.
+type successors map[transition]uint64
 
 type transition struct {
 	hash uint64
@@ -190,7 +190,7 @@ type transition struct {
 
 // check finds hashes that leave out something that decides the future. It
 // passes over moves that end the game, as a hash may ignore a cap on turns.
-func (f futures) check(p *playthrough) error {
+func (f successors) check(p *playthrough) error {
 	for step, move := range p.moves {
 		key := transition{p.views[step].hash, move}
 		next := p.views[step+1]

@@ -27,7 +27,8 @@ func viewOf(state games.State) view {
 		v.choices = state.Choices(nil)
 	}
 	if hinted, ok := state.(games.Hinted); ok {
-		v.guide, v.niche = hinted.Guide(), hinted.Niche()
+		v.guide = hinted.Guide()
+		v.niche = hinted.Niche()
 	}
 	if sketched, ok := state.(games.Sketched); ok {
 		v.sketch = sketched.Sketch()
@@ -91,7 +92,8 @@ type playthrough struct {
 // ignores the weights, as rare moves need checking most.
 func record(sim games.Simulator, eventCount int, random *rand.Rand) (*playthrough, error) {
 	var p playthrough
-	for state := sim.Start(); ; {
+	state := sim.Start()
+	for {
 		v := viewOf(state)
 		if err := v.validate(state); err != nil {
 			return nil, p.at(len(p.moves), err)

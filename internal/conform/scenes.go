@@ -19,16 +19,16 @@ const (
 	maxInputs        = 256
 )
 
-// A sight is all that a scene shows.
-type sight struct {
+// A sceneView is all that a scene shows.
+type sceneView struct {
 	frame    games.Frame
 	controls string
 	answer   []byte
 	result   result
 }
 
-func sightOf(scene games.Scene) sight {
-	s := sight{controls: fmt.Sprint(scene.Controls()), answer: bytes.Clone(scene.Answer()), result: resultOf(scene.Score())}
+func sceneViewOf(scene games.Scene) sceneView {
+	s := sceneView{controls: fmt.Sprint(scene.Controls()), answer: bytes.Clone(scene.Answer()), result: resultOf(scene.Score())}
 	scene.Draw(&s.frame)
 	s.frame.Cells = slices.Clone(s.frame.Cells)
 	s.frame.Shapes = slices.Clone(s.frame.Shapes)
@@ -40,7 +40,7 @@ func sightOf(scene games.Scene) sight {
 	return s
 }
 
-func (s sight) mustBe(want sight) error {
+func (s sceneView) compare(want sceneView) error {
 	switch {
 	case !bytes.Equal(s.answer, want.answer):
 		return fmt.Errorf("its Answer is %.200q, not %.200q", s.answer, want.answer)
@@ -54,34 +54,34 @@ func (s sight) mustBe(want sight) error {
 	return nil
 }
 
-// A viewing holds a problem's scenes to the contract.
-type viewing struct {
+// A sceneCheck checks a problem's scenes against the contract.
+type sceneCheck struct {
 	info   games.Info
 	legend games.Legend
-	// home makes the scenes; away is another load of the problem.
-	home, away games.Problem
+	// first makes the scenes, and second is another load of the problem.
+	first, second games.Problem
 	// reused is drawn on again and again, as a viewer's frame is.
 	reused games.Frame
 }
 
 // checkScenes also replays a solution, unless that is nil.
 func checkScenes(ctx context.Context, info games.Info, problems [2]games.Problem, found *solution) error {
-	v := viewing{info: info, home: problems[0], away: problems[1], legend: problems[0].(games.Visible).Legend()}
-	if err := checkLegend(v.legend); err != nil {
+	c := sceneCheck{info: info, first: problems[0], second: problems[1], legend: problems[0].(games.Visible).Legend()}
+	if err := checkLegend(c.legend); err != nil {
 		return fmt.Errorf("the legend: %w", err)
 	}
-	if !reflect.DeepEqual(v.legend, v.away.(games.Visible).Legend()) {
+	if !reflect.DeepEqual(c.legend, c.second.(games.Visible).Legend()) {
 		return errors.New("the legend differs on a second load of the problem")
 	}
 	for seed := range uint64(scenesPerProblem) {
-		if err := v.playAtRandom(ctx, rand.New(rand.NewPCG(seed, 0))); err != nil {
+		if err := c.playAtRandom(ctx, rand.New(rand.NewPCG(seed, 0))); err != nil {
 			return fmt.Errorf("scenes: %w", err)
 		}
 	}
 	if found == nil {
 		return nil
 	}
-	scene, err := v.replay(found.answer)
+	scene, err := c.replay(found.answer)
 	if err == nil && resultOf(scene.Score()) != (result{found.score, true}) {
 		err = fmt.Errorf("the Inputs of %.200q lead to %v, not score %d", found.answer, resultOf(scene.Score()), found.score)
 	}
@@ -91,14 +91,14 @@ func checkScenes(ctx context.Context, info games.Info, problems [2]games.Problem
 	return nil
 }
 
-func (v *viewing) playAtRandom(ctx context.Context, random *rand.Rand) error {
-	scene := v.home.(games.Visible).NewScene()
+func (c *sceneCheck) playAtRandom(ctx context.Context, random *rand.Rand) error {
+	scene := c.first.(games.Visible).NewScene()
 	for step := 0; ctx.Err() == nil; step++ {
 		controls := scene.Controls()
 		last := len(controls) == 0 || step == maxInputs
-		err := errors.Join(checkControls(controls), v.checkDrawing(scene))
+		err := errors.Join(checkControls(controls), c.checkDrawing(scene))
 		if err == nil && (step < denseSteps || step%sparseStride == 0 || last) {
-			err = v.checkAnswer(ctx, sightOf(scene))
+			err = c.checkAnswer(ctx, sceneViewOf(scene))
 		}
 		if err == nil && !last {
 			scene, err = playWithClones(scene, controls[random.IntN(len(controls))].Input, random.IntN(2) == 0)
@@ -113,14 +113,14 @@ func (v *viewing) playAtRandom(ctx context.Context, random *rand.Rand) error {
 	return ctx.Err()
 }
 
-func (v *viewing) checkDrawing(scene games.Scene) error {
+func (c *sceneCheck) checkDrawing(scene games.Scene) error {
 	var fresh games.Frame
 	scene.Draw(&fresh)
-	if err := checkFrame(v.legend, &fresh); err != nil {
+	if err := checkFrame(c.legend, &fresh); err != nil {
 		return err
 	}
-	scene.Draw(&v.reused)
-	if !sameFrame(&fresh, &v.reused) {
+	scene.Draw(&c.reused)
+	if !sameFrame(&fresh, &c.reused) {
 		return errors.New("a call of Draw does not replace all that the frame held")
 	}
 	return nil
@@ -128,28 +128,28 @@ func (v *viewing) checkDrawing(scene games.Scene) error {
 
 // playWithClones makes an input in a scene and in a clone of it, and returns either.
 func playWithClones(scene games.Scene, input games.Input, keepClone bool) (games.Scene, error) {
-	before := sightOf(scene)
+	before := sceneViewOf(scene)
 	clone := scene.Clone()
-	witness := scene.Clone()
-	if err := sightOf(clone).mustBe(before); err != nil {
+	secondClone := scene.Clone()
+	if err := sceneViewOf(clone).compare(before); err != nil {
 		return nil, fmt.Errorf("a clone differs: %w", err)
 	}
 	refusal := clone.Play(input)
 	if refusal != nil && !errors.Is(refusal, games.ErrInvalid) {
 		return nil, fmt.Errorf("input %d is refused with an error not made by games.Invalid: %w", input, refusal)
 	}
-	if err := sightOf(scene).mustBe(before); err != nil {
+	if err := sceneViewOf(scene).compare(before); err != nil {
 		return nil, fmt.Errorf("playing in a clone changed the original: %w", err)
 	}
-	after := sightOf(clone)
-	if err := after.mustBe(before); refusal != nil && err != nil {
+	after := sceneViewOf(clone)
+	if err := after.compare(before); refusal != nil && err != nil {
 		return nil, fmt.Errorf("input %d is refused, but changes the scene: %w", input, err)
 	}
-	_ = scene.Play(input) // What it did shows in the sight.
-	if err := after.mustBe(sightOf(scene)); err != nil {
+	_ = scene.Play(input) // The comparison below finds any difference.
+	if err := after.compare(sceneViewOf(scene)); err != nil {
 		return nil, fmt.Errorf("a clone takes input %d differently: %w", input, err)
 	}
-	if err := sightOf(witness).mustBe(before); err != nil {
+	if err := sceneViewOf(secondClone).compare(before); err != nil {
 		return nil, fmt.Errorf("playing in the original changed a clone: %w", err)
 	}
 	if keepClone {
@@ -158,27 +158,27 @@ func playWithClones(scene games.Scene, input games.Input, keepClone bool) (games
 	return scene, nil
 }
 
-func (v *viewing) checkAnswer(ctx context.Context, now sight) error {
-	if err := checkClaim(ctx, v.home, now.answer, "scene", now.result); err != nil {
+func (c *sceneCheck) checkAnswer(ctx context.Context, now sceneView) error {
+	if err := checkClaim(ctx, c.first, now.answer, "scene", now.result); err != nil {
 		return err
 	}
-	again, err := v.replay(now.answer)
+	again, err := c.replay(now.answer)
 	if err != nil {
 		return err
 	}
-	if err := sightOf(again).mustBe(now); err != nil {
+	if err := sceneViewOf(again).compare(now); err != nil {
 		return fmt.Errorf("the Inputs of the scene's Answer lead to another scene: %w", err)
 	}
-	if ability.Of(v.away).Playable {
-		if _, err := v.away.(games.Playable).NewSimulator(v.info.DefaultWeights()).Trace(now.answer); err != nil {
+	if ability.Of(c.second).Playable {
+		if _, err := c.second.(games.Playable).NewSimulator(c.info.DefaultWeights()).Trace(now.answer); err != nil {
 			return fmt.Errorf("a call of Trace refuses the scene's Answer %.200q: %w", now.answer, err)
 		}
 	}
 	return nil
 }
 
-func (v *viewing) replay(answer []byte) (games.Scene, error) {
-	visible := v.away.(games.Visible)
+func (c *sceneCheck) replay(answer []byte) (games.Scene, error) {
+	visible := c.second.(games.Visible)
 	inputs, err := visible.Inputs(answer)
 	if err != nil {
 		return nil, fmt.Errorf("a call of Inputs refuses %.200q: %w", answer, err)

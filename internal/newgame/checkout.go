@@ -25,7 +25,7 @@ func OpenCheckout(folder string) (*Checkout, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, _ := os.ReadFile(filepath.Join(absolute, "go.mod")) // One that cannot be read is not ours.
+	module, _ := os.ReadFile(filepath.Join(absolute, "go.mod")) // An unreadable go.mod fails the check below.
 	requirements, isOurs := strings.CutPrefix(strings.ReplaceAll(string(module), "\r", ""), "module "+Module+"\n")
 	if !isOurs {
 		return nil, fmt.Errorf("%s is not a checkout of evofarm; name the folder that has its go.mod", folder)
@@ -54,7 +54,7 @@ func FindCheckout() *Checkout {
 
 // A Source is where a Go project takes evofarm from.
 type Source struct {
-	// Checkout, unless it is nil, is used as it lies.
+	// Checkout, unless it is nil, replaces the published module.
 	Checkout *Checkout
 	// Version is this program's, which the go command can fetch if it is a published one.
 	Version string

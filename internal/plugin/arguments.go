@@ -9,20 +9,20 @@ import (
 	"strings"
 )
 
-// takeArguments adds to a command's files those that its arguments name, alone or after an "=".
-func (s *source) takeArguments(c *Command) error {
+// includeArguments adds to a command's files those that its arguments name, alone or after an "=".
+func (s *source) includeArguments(c *Command) error {
 	for i, arg := range c.Args {
-		if _, after, isOption := strings.Cut(arg, "="); isOption && !s.holds(arg) {
+		if _, after, isOption := strings.Cut(arg, "="); isOption && !s.hasFile(arg) {
 			arg = after
 		}
 		if path.IsAbs(arg) || len(placeholdersOf(arg)) > 0 {
 			continue
 		}
 		mustBeFile := strings.HasPrefix(path.Clean(arg), "../") || i == 0 && strings.Contains(arg, "/") || i == 1 && isScript(c.Args[i])
-		if !mustBeFile && !s.holds(arg) {
+		if !mustBeFile && !s.hasFile(arg) {
 			continue
 		}
-		name, err := s.take(arg)
+		name, err := s.include(arg)
 		if err != nil {
 			return err
 		}
@@ -37,13 +37,13 @@ func (s *source) takeArguments(c *Command) error {
 	return nil
 }
 
-// isScript tells the argument of an interpreter, so that a misspelt one is caught before any run.
+// isScript recognises an interpreter's argument, so that a misspelt script is reported before any run.
 func isScript(arg string) bool {
 	return !strings.Contains(arg, "=") && slices.Contains([]string{".py", ".sh", ".js", ".rb", ".pl", ".lua", ".jl"}, path.Ext(arg))
 }
 
-// holds reports whether the folder has a file of that name, or a link that may be meant as one.
-func (s *source) holds(name string) bool {
+// hasFile reports whether the folder has a file of that name, or a broken link on the way to that name.
+func (s *source) hasFile(name string) bool {
 	name = path.Clean(name)
 	if !fs.ValidPath(name) {
 		return false

@@ -14,44 +14,44 @@ import (
 // keptFolders is how many unpacked packages stay on disk, beyond any that are in use.
 const keptFolders = 8
 
-// A lease keeps other processes, and this one, from removing a folder of the cache.
-type lease struct {
+// A cacheFolder is a folder of the cache with a shared lock, which stops any process from removing the folder.
+type cacheFolder struct {
 	folder string
 	lock   *flock.Flock
 }
 
-// takeLease makes a folder within parent if need be. Of the folders there that
-// nobody uses, it removes all but the latest few.
-func takeLease(parent, name string, kept int) (_ lease, err error) {
+// openCacheFolder creates and locks a folder within parent. It also removes the unlocked folders there, apart from
+// the newest kept.
+func openCacheFolder(parent, name string, kept int) (_ cacheFolder, err error) {
 	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return lease{}, err
+		return cacheFolder{}, err
 	}
 	// A lock's file can be removed safely only while nobody is about to lock it.
 	guard := flock.New(filepath.Join(parent, "lock"))
 	if err := guard.Lock(); err != nil {
-		return lease{}, err
+		return cacheFolder{}, err
 	}
 	defer func() { err = errors.Join(err, guard.Close()) }()
 
 	folder := filepath.Join(parent, name)
-	taken := lease{folder, lockOf(folder)}
+	taken := cacheFolder{folder, lockOf(folder)}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return lease{}, err
+		return cacheFolder{}, err
 	}
 	now := time.Now()
 	if err := errors.Join(os.Chtimes(folder, now, now), taken.lock.RLock()); err != nil {
-		return lease{}, errors.Join(err, taken.release())
+		return cacheFolder{}, errors.Join(err, taken.release())
 	}
-	sweep(parent, kept)
+	removeUnused(parent, kept)
 	return taken, nil
 }
 
 func lockOf(folder string) *flock.Flock { return flock.New(folder + ".lock") }
 
-func (l lease) release() error { return l.lock.Close() }
+func (l cacheFolder) release() error { return l.lock.Close() }
 
-// sweep leaves what it cannot remove for the next time.
-func sweep(parent string, kept int) {
+// removeUnused ignores errors: the next call tries again.
+func removeUnused(parent string, kept int) {
 	entries, _ := os.ReadDir(parent)
 	var folders []fs.FileInfo
 	for _, entry := range entries {

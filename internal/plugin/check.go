@@ -24,16 +24,16 @@ const (
 )
 
 const (
-	mostFiles       = 1000
-	mostSolvers     = 64
-	mostThreads     = 1024
-	longestName     = 40
-	longestPath     = 200
-	longestTime     = 24 * time.Hour
-	longestGrace    = 10 * time.Minute
-	mostDecimals    = 18      // An int64 then has a digit before the point.
+	maxFiles        = 1000
+	maxSolvers      = 64
+	maxThreads      = 1024
+	maxNameLength   = 40
+	maxPathLength   = 200
+	maxTime         = 24 * time.Hour
+	maxGrace        = 10 * time.Minute
+	maxDecimals     = 18      // An int64 then has a digit before the point.
 	moduleMegabytes = 4 << 10 // All that WebAssembly can address.
-	mostMegabytes   = 4 << 20
+	maxMegabytes    = 4 << 20
 )
 
 // A keyError is a fault in the value of one of the manifest's keys, such as
@@ -46,7 +46,7 @@ type keyError struct {
 func (e *keyError) Error() string { return e.key + ": " + e.cause.Error() }
 func (e *keyError) Unwrap() error { return e.cause }
 
-// faults keeps the first fault that it is told of.
+// faults keeps the first fault that is added.
 type faults struct{ first error }
 
 func (f *faults) add(key string, cause error) {
@@ -89,8 +89,8 @@ func isHash(text string) bool { return len(text) == 64 && strings.Trim(text, "01
 
 // CheckName refuses what could not name a game or a solver in commands and config keys.
 func CheckName(name string) error {
-	if name == "" || len(name) > longestName || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
-		return fmt.Errorf("%.60q cannot be a name; use up to %d lower-case letters, digits and underscores", name, longestName)
+	if name == "" || len(name) > maxNameLength || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_") != "" {
+		return fmt.Errorf("%.60q cannot be a name; use up to %d lower-case letters, digits and underscores", name, maxNameLength)
 	}
 	return nil
 }
@@ -104,22 +104,22 @@ func (m Manifest) check() error {
 		f.require(m.Split == nil && m.Join == nil && len(m.Problems) == 0 && m.AnswerEnding == "", "judge", "missing; a game needs a judge or a module")
 		f.require(len(m.Solvers) > 0, "judge", "missing; give a judge or a module, or solvers for a built-in game")
 	}
-	f.require(len(m.Solvers) <= mostSolvers, "solvers", "there are %d; keep to %d", len(m.Solvers), mostSolvers)
+	f.require(len(m.Solvers) <= maxSolvers, "solvers", "there are %d; keep to %d", len(m.Solvers), maxSolvers)
 	for i, solver := range m.Solvers {
 		key := fmt.Sprintf("solvers[%d]", i)
 		f.add(key+".name", CheckName(solver.Name))
-		twin := slices.ContainsFunc(m.Solvers[:i], func(other Solver) bool { return other.Name == solver.Name })
-		f.require(!twin, key+".name", "two solvers are named %s; rename one", solver.Name)
+		duplicate := slices.ContainsFunc(m.Solvers[:i], func(other Solver) bool { return other.Name == solver.Name })
+		f.require(!duplicate, key+".name", "two solvers are named %s; rename one", solver.Name)
 		solver.check(&f, key, solving)
-		f.require(1 <= solver.Threads && solver.Threads <= mostThreads, key+".threads", "give from 1 to %d", mostThreads)
-		f.require(0 <= solver.Grace && solver.Grace <= longestGrace, key+".grace", "give from 0s to 10m")
+		f.require(1 <= solver.Threads && solver.Threads <= maxThreads, key+".threads", "give from 1 to %d", maxThreads)
+		f.require(0 <= solver.Grace && solver.Grace <= maxGrace, key+".grace", "give from 0s to 10m")
 	}
 	return f.first
 }
 
 func (m Manifest) checkRules(f *faults) {
 	f.require(m.Direction == games.Maximise || m.Direction == games.Minimise, "direction", "give maximise or minimise")
-	f.require(0 <= m.Decimals && m.Decimals <= mostDecimals, "decimals", "give from 0 to %d", mostDecimals)
+	f.require(0 <= m.Decimals && m.Decimals <= maxDecimals, "decimals", "give from 0 to %d", maxDecimals)
 	f.require(len(m.Problems) > 0, "problems", `missing; give a pattern for the names of problem files, such as "*.txt"`)
 	for _, pattern := range m.Problems {
 		_, err := path.Match(pattern, "")
@@ -127,7 +127,7 @@ func (m Manifest) checkRules(f *faults) {
 			`%.60q is not a pattern for a file's name; write it like "*.txt", with no folder`, pattern)
 	}
 	ending := m.AnswerEnding
-	f.require(len(ending) > 1 && len(ending) <= longestName && ending[0] == '.' && !strings.Contains(ending, "/") && checkPath("a"+ending) == nil,
+	f.require(len(ending) > 1 && len(ending) <= maxNameLength && ending[0] == '.' && !strings.Contains(ending, "/") && checkPath("a"+ending) == nil,
 		"answer_ending", "give a file ending with its dot, such as .answer")
 	if m.Module != nil {
 		checkLimits(f, "module", m.Module.Time, m.Module.Megabytes, moduleMegabytes)
@@ -147,19 +147,19 @@ func (c Command) check(f *faults, key string, role role) {
 	system, processor, _ := strings.Cut(c.Platform, "/")
 	f.require(c.Platform == "" || slices.Contains(systems, system) && slices.Contains(processors, processor), key+".platform",
 		"%.60q is not a platform; write any, or SYSTEM/PROCESSOR such as linux/amd64, darwin/arm64 or windows/amd64", c.Platform)
-	checkLimits(f, key, c.Time, c.Megabytes, mostMegabytes)
+	checkLimits(f, key, c.Time, c.Megabytes, maxMegabytes)
 }
 
-func checkLimits(f *faults, key string, limit time.Duration, megabytes, most int) {
-	f.require(time.Millisecond <= limit && limit <= longestTime, key+".time", "give from 1ms to 24h")
-	f.require(1 <= megabytes && megabytes <= most, key+".memory", "give from 1MB to %dGB", most>>10)
+func checkLimits(f *faults, key string, limit time.Duration, megabytes, limitMegabytes int) {
+	f.require(time.Millisecond <= limit && limit <= maxTime, key+".time", "give from 1ms to 24h")
+	f.require(1 <= megabytes && megabytes <= limitMegabytes, key+".memory", "give from 1MB to %dGB", limitMegabytes>>10)
 }
 
 // checkPath accepts what names a file within a folder on every system.
 func checkPath(name string) error {
 	switch {
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || len(name) > longestPath:
-		return fmt.Errorf("%.60q is not a printable path of up to %d bytes; rename the file", name, longestPath)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || len(name) > maxPathLength:
+		return fmt.Errorf("%.60q is not a printable path of up to %d bytes; rename the file", name, maxPathLength)
 	case strings.ContainsAny(name, `\:`):
 		return fmt.Errorf("%s has a backslash or a colon; write paths within the folder, with forward slashes", name)
 	case name == "." || !fs.ValidPath(name) || !filepath.IsLocal(name):
@@ -168,15 +168,15 @@ func checkPath(name string) error {
 	return nil
 }
 
-// checkSize is given a file, and the bytes and number of all files so far.
+// checkSize takes one file's size, and the total size and count of all files so far.
 func checkSize(name string, size, total int64, count int) error {
 	switch {
 	case size < 0 || size > LargestFile:
 		return tooLarge(name)
 	case total > LargestPackage:
 		return fmt.Errorf("with %s the package is larger than the limit of %d MB; name fewer files", name, LargestPackage>>20)
-	case count > mostFiles:
-		return fmt.Errorf("with %s the package has more than %d files; name fewer, or put them in an archive", name, mostFiles)
+	case count > maxFiles:
+		return fmt.Errorf("with %s the package has more than %d files; name fewer, or put them in an archive", name, maxFiles)
 	}
 	return nil
 }
@@ -185,7 +185,7 @@ func tooLarge(name string) error {
 	return fmt.Errorf("%s is larger than the limit of %d MB; compress or divide it", name, LargestFile>>20)
 }
 
-// checkClashes finds paths that could not lie side by side on some worker's disk.
+// checkClashes finds paths that would collide on a disk that ignores case or normalises Unicode.
 func checkClashes(paths []string) error {
 	fold := func(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 	taken := map[string]string{}

@@ -16,15 +16,15 @@ import (
 	"github.com/evofarm/evofarm/internal/text/yamltext"
 )
 
-// A document is a manifest's YAML while it is read. Reading goes on after a
-// fault, with zero values, so that callers need look only once, at the end.
+// A document collects the key lines and the first fault while a manifest's yaml.Node is read. Reading goes on
+// after a fault, with zero values, so that callers check for a fault only once.
 type document struct {
 	faults
 	// lines has the line of each key that was given.
 	lines map[string]int
 }
 
-// A value is what one key was given.
+// A value is a yaml.Node with the full name of its key, such as solvers[1].time.
 type value struct {
 	*document
 	key  string
@@ -109,7 +109,7 @@ func suggest(name string, known []string) string {
 	return "use one of " + listed(known)
 }
 
-// items takes a lone value for a list of one.
+// items treats a single value as a list of one.
 func (v value) items() []value {
 	if v.isEmpty() {
 		return nil
@@ -143,7 +143,7 @@ func (v value) texts() []string {
 	return texts
 }
 
-func (v value) whole() int {
+func (v value) integer() int {
 	number, err := strconv.Atoi(v.text())
 	v.expect(err == nil, "%.60q is not a whole number; write digits only", v.node.Value)
 	return number
@@ -161,7 +161,7 @@ func (v value) megabytes() int {
 	unit := map[string]float64{"M": 1, "MB": 1, "MIB": 1, "G": 1 << 10, "GB": 1 << 10, "GIB": 1 << 10}[strings.TrimSpace(text[len(digits):])]
 	number, err := strconv.ParseFloat(digits, 64)
 	v.expect(err == nil && unit > 0 && number >= 0, "%.60q is not an amount of memory; write it like 512MB or 2GB", v.node.Value)
-	return int(min(number*unit, mostMegabytes+1))
+	return int(min(number*unit, maxMegabytes+1))
 }
 
 // oneOf returns the meaning of a word. The cure lists the usual words.

@@ -37,16 +37,16 @@ func (p *Package) Hash() string {
 	return HashOf(f)
 }
 
-// Rules is the game's rules version. It follows from all that can change a
-// score, so going back to earlier rules brings their version back too.
+// Rules is the game's rules version: a hash of all that can change a score. Going back to earlier rules gives the
+// earlier version.
 func (p *Package) Rules() int {
 	digest := sha256.Sum256(p.rules())
 	// A browser's numbers hold 53 bits.
 	return int(binary.BigEndian.Uint64(digest[:]) >> 16)
 }
 
-// rules leaves out time limits, since a judge that overruns gives no verdict.
-// One that is refused memory may well give a wrong one.
+// rules leaves out time limits, since a judge that times out gives no verdict. It includes memory limits, since a
+// judge that is short of memory may give a wrong verdict.
 func (p *Package) rules() fingerprint {
 	m := p.Manifest
 	var f fingerprint
@@ -79,9 +79,8 @@ func (p *Package) Build(solver Solver) string {
 	return HashOf(f)[:12]
 }
 
-// A fingerprint is the text that is hashed. Stored revisions depend on it, so
-// its labels and their order never change. A zero or an empty list leaves no
-// trace, which lets a later release add a field.
+// A fingerprint is the text that is hashed. Stored revisions depend on it, so its labels and their order never
+// change. A zero or an empty list adds no text, so a later release can add a field.
 type fingerprint []byte
 
 func (f *fingerprint) texts(label string, texts ...string) {

@@ -15,7 +15,7 @@ import (
 type game struct {
 	installed *Installed
 	info      games.Info
-	// commands is nil unless the rules run some.
+	// commands is nil unless the rules have a judge or split command.
 	commands *runner
 	// module is nil unless the package has one.
 	module *wasm.Game
@@ -39,7 +39,7 @@ func (i *Installed) openGame(ctx context.Context) (games.Game, error) {
 		}
 	}
 	if m.Split != nil {
-		return &partedGame{game: g, splits: newSplitCache()}, nil
+		return &multipartGame{game: g, splits: newSplitCache()}, nil
 	}
 	return g, nil
 }
@@ -87,15 +87,15 @@ func (p *judgedProblem) Judge(ctx context.Context, answer []byte) (games.Verdict
 func (p *judgedProblem) judge(ctx context.Context, answer []byte) (games.Verdict, error) {
 	m := p.game.installed.Manifest
 	run := p.game.commands.prepare(*m.Judge)
-	defer run.clear()
+	defer run.cleanUp()
 	run.values[Part] = p.source.Part
-	run.offer(Problem, p.source.File.Name, p.source.File.Data)
-	run.give(Answer, p.game.answerName(p.source.File), answer)
-	output, err := run.execute(ctx, largestVerdict)
+	run.addFile(Problem, p.source.File.Name, p.source.File.Data)
+	run.addFileOrStdin(Answer, p.game.answerName(p.source.File), answer)
+	output, err := run.execute(ctx, maxVerdictBytes)
 	verdict, fault := parseVerdict(output, m.Decimals)
 	switch {
 	case errors.Is(fault, games.ErrInvalid) && (err == nil || run.endedByItself()):
-		return games.Verdict{}, fault // Many a judge also exits with 1.
+		return games.Verdict{}, fault // Many judges also exit with 1 for an invalid answer.
 	case err != nil:
 		return games.Verdict{}, err
 	case fault != nil:

@@ -23,7 +23,7 @@ func load(t *testing.T, game games.Game) games.Problem {
 
 func TestScoresAreExact(t *testing.T) {
 	for _, score := range []int64{0, -1, 1<<53 + 1, math.MaxInt64, math.MinInt64} {
-		for _, decimals := range []int{0, 2, mostDecimals} {
+		for _, decimals := range []int{0, 2, maxDecimals} {
 			text := games.Info{Decimals: decimals}.FormatScore(score)
 			if got, err := parseScore(text, decimals); got != score || err != nil {
 				t.Errorf("%s is read as %d, %v", text, got, err)

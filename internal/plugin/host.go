@@ -36,11 +36,11 @@ type Host struct {
 	temporary string
 	// recent has the latest packages by hash. An evicted package stays usable while it is referenced.
 	recent *simplelru.LRU[string, *Installed]
-	// held are the locks, folders and processes to give up at Close.
-	held map[*holding]struct{}
+	// resources are the locks, folders and processes that Close releases.
+	resources map[*resource]struct{}
 }
 
-type holding struct{ release func() error }
+type resource struct{ release func() error }
 
 // Install checks a package and unpacks it. It asks only for contents that it lacks.
 func (h *Host) Install(ctx context.Context, p *Package, contents Contents) (*Installed, error) {
@@ -57,7 +57,7 @@ func (h *Host) Install(ctx context.Context, p *Package, contents Contents) (*Ins
 	return installed, nil
 }
 
-// entry finds or makes a package's place, and also returns the other recent ones.
+// entry finds or creates a package's Installed, and also returns the other recent packages.
 func (h *Host) entry(p *Package) (installed *Installed, others []*Installed, err error) {
 	hash := p.Hash()
 	h.mu.Lock()
@@ -68,63 +68,64 @@ func (h *Host) entry(p *Package) (installed *Installed, others []*Installed, err
 	if installed, found := h.recent.Get(hash); found {
 		return installed, h.recent.Values()[:h.recent.Len()-1], nil
 	}
-	place, err := h.leaseLocked(packagesFolder, hash, keptFolders)
+	place, err := h.cacheFolderLocked(packagesFolder, hash, keptFolders)
 	if err != nil {
 		return nil, nil, err
 	}
-	installed = &Installed{Package: p, Folder: place.folder, host: h, hash: hash, turn: make(chan struct{}, 1)}
-	holdLocked(h, installed, place.release)
+	installed = &Installed{Package: p, Folder: place.folder, host: h, hash: hash, lock: make(chan struct{}, 1)}
+	registerLocked(h, installed, place.release)
 	others = h.recent.Values()
 	h.recent.Add(hash, installed)
 	return installed, others, nil
 }
 
-func (h *Host) leaseLocked(kind, name string, kept int) (place lease, err error) {
+func (h *Host) cacheFolderLocked(kind, name string, kept int) (place cacheFolder, err error) {
 	if h.closed {
-		return lease{}, errClosed
+		return cacheFolder{}, errClosed
 	}
 	if h.Folder == "" && h.temporary == "" {
 		if h.temporary, err = os.MkdirTemp("", "evofarm-games-"); err != nil {
-			return lease{}, err
+			return cacheFolder{}, err
 		}
 	}
-	// Commands run in other folders, from which a relative path would lead astray.
+	// Commands run in other folders, so the path must be absolute.
 	parent, err := filepath.Abs(filepath.Join(h.Folder+h.temporary, kind))
 	if err != nil {
-		return lease{}, err
+		return cacheFolder{}, err
 	}
-	return takeLease(parent, name, kept)
+	return openCacheFolder(parent, name, kept)
 }
 
-// holdLocked calls release, which must not refer to owner, at Close or once
-// owner is garbage. Nobody else knows when the last problem of old rules is gone.
-func holdLocked[T any](h *Host, owner *T, release func() error) {
-	held := &holding{sync.OnceValue(release)}
-	if h.held == nil {
-		h.held = map[*holding]struct{}{}
+// registerLocked calls release at Close, or once owner has been garbage collected. release must not refer to
+// owner. References cannot be counted, because a games.Problem has no method to close it. The caller holds h.mu.
+func registerLocked[T any](h *Host, owner *T, release func() error) {
+	held := &resource{sync.OnceValue(release)}
+	if h.resources == nil {
+		h.resources = map[*resource]struct{}{}
 	}
-	h.held[held] = struct{}{}
-	runtime.AddCleanup(owner, func(held *holding) { go h.drop(held) }, held)
+	h.resources[held] = struct{}{}
+	runtime.AddCleanup(owner, func(held *resource) { go h.drop(held) }, held)
 }
 
-func (h *Host) drop(held *holding) {
-	_ = held.release() // What is left behind goes in a later sweep.
+func (h *Host) drop(held *resource) {
+	_ = held.release() // removeUnused later removes any folder that is left.
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	delete(h.held, held)
+	delete(h.resources, held)
 }
 
 // Close ends the games' processes and removes their temporary files.
 func (h *Host) Close() error {
 	h.mu.Lock()
-	held, temporary := h.held, h.temporary
+	all := h.resources
+	temporary := h.temporary
 	h.closed = true
-	h.held = nil
+	h.resources = nil
 	h.recent = nil
 	h.mu.Unlock()
 
 	var err error
-	for each := range held {
+	for each := range all {
 		err = errors.Join(err, each.release())
 	}
 	if temporary != "" {

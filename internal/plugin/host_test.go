@@ -113,11 +113,11 @@ func TestCacheIsBoundedButSparesWhatIsInUse(t *testing.T) {
 	for i := range 2 * keptFolders {
 		small.with("judge.sh", strconv.Itoa(i)).install(t, host)
 	}
-	const inUse = keptFolders + 2 // The first package has a lease on its files, and one on its runs.
+	const inUse = keptFolders + 2 // The first package has a lock on its files, and one on its runs.
 	for held := inUse + 1; held > inUse; time.Sleep(time.Millisecond) {
 		runtime.GC()
 		host.mu.Lock()
-		held = len(host.held)
+		held = len(host.resources)
 		host.mu.Unlock()
 	}
 	small.with("judge.sh", "last").install(t, host)

@@ -23,16 +23,16 @@ type Installed struct {
 
 	host *Host
 	hash string
-	// turn is a lock on the fields below that can be waited for under a context.
-	turn     chan struct{}
+	// lock guards the fields below. It is a channel so that a context can end the wait.
+	lock     chan struct{}
 	unpacked bool
 	game     games.Game
 }
 
-func (i *Installed) inTurn(ctx context.Context, do func() error) error {
+func (i *Installed) withLock(ctx context.Context, do func() error) error {
 	select {
-	case i.turn <- struct{}{}:
-		defer func() { <-i.turn }()
+	case i.lock <- struct{}{}:
+		defer func() { <-i.lock }()
 		return do()
 	case <-ctx.Done():
 		return ctx.Err()
@@ -43,9 +43,9 @@ func (i *Installed) path(name string) string {
 	return filepath.Join(i.Folder, filepath.FromSlash(name))
 }
 
-// unpackOnce trusts no file that it finds, since a crash may have left it.
+// unpackOnce checks the hash of each file that is already on disk, since a crash may have damaged it.
 func (i *Installed) unpackOnce(ctx context.Context, contents Contents) error {
-	return i.inTurn(ctx, func() error {
+	return i.withLock(ctx, func() error {
 		if i.unpacked {
 			return nil
 		}
@@ -92,7 +92,8 @@ func (i *Installed) fetch(ctx context.Context, file File, contents Contents) err
 	return atomicfile.Write(i.path(file.Path), content, file.permissions())
 }
 
-// reusing spares a large asset its journey when only a solver has changed.
+// reusing takes contents from other installed packages where it can, so that a change to a solver does not fetch a
+// large asset again.
 func reusing(others []*Installed, contents Contents) Contents {
 	return func(ctx context.Context, hash string) ([]byte, error) {
 		for _, other := range others {
@@ -106,8 +107,8 @@ func reusing(others []*Installed, contents Contents) Contents {
 	}
 }
 
-// Furnish copies the assets and a command's files into the folder where it is
-// to run. It then sees nothing that Rules or Build overlook, and can spoil nothing.
+// Furnish copies the assets and a command's files into the folder where the command will run. The command then
+// sees only files that Rules or Build cover, and cannot change the cached ones.
 func (i *Installed) Furnish(folder string, command Command) error {
 	for _, file := range i.Files {
 		if slices.Contains(i.Manifest.Assets, file.Path) || slices.Contains(command.Files, file.Path) {
@@ -137,7 +138,7 @@ func (i *Installed) copy(file File, destination string) error {
 
 // Game returns the package's rules as a game, the same one each time.
 func (i *Installed) Game(ctx context.Context) (game games.Game, err error) {
-	err = i.inTurn(ctx, func() (err error) {
+	err = i.withLock(ctx, func() (err error) {
 		if i.game == nil {
 			i.game, err = i.openGame(ctx)
 		}

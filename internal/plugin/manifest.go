@@ -61,7 +61,7 @@ func (m Manifest) Recognises(fileName string) bool {
 	})
 }
 
-// Info describes the package's game, but for what a module adds.
+// Info describes the package's game, without the events and weights that a module adds.
 func (p *Package) Info() games.Info {
 	m := p.Manifest
 	return games.Info{Name: m.Name, Rules: p.Rules(), Direction: m.Direction, Decimals: m.Decimals, AnswerEnding: m.AnswerEnding}
@@ -76,7 +76,7 @@ func (m Manifest) ruleCommands(yield func(role, *Command) bool) {
 	}
 }
 
-// paths are all that the manifest names, in order.
+// paths lists the files that the manifest names, sorted.
 func (m Manifest) paths() []string {
 	paths := slices.Clone(m.Assets)
 	if m.Module != nil {

@@ -9,9 +9,10 @@ import (
 )
 
 func (g *game) openModule(ctx context.Context) error {
-	i, m := g.installed, g.installed.Manifest
+	i := g.installed
+	m := i.Manifest
 	file, _ := i.file(m.Module.File)
-	compiled, err := i.host.lease(compiledFolder, file.Hash)
+	compiled, err := i.host.cacheFolder(compiledFolder, file.Hash)
 	if err != nil {
 		return err
 	}
@@ -28,30 +29,31 @@ func (g *game) openModule(ctx context.Context) error {
 	if g.module, err = wasm.Open(ctx, options); err != nil {
 		return errors.Join(err, compiled.release())
 	}
-	if err := i.host.holdModule(g.module, i.hash, compiled); err != nil {
+	if err := i.host.registerModule(g.module, i.hash, compiled); err != nil {
 		return errors.Join(err, g.module.Close(), compiled.release())
 	}
 	g.info = g.module.Info()
 	return nil
 }
 
-func (h *Host) lease(kind, name string) (lease, error) {
+func (h *Host) cacheFolder(kind, name string) (cacheFolder, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.leaseLocked(kind, name, keptFolders)
+	return h.cacheFolderLocked(kind, name, keptFolders)
 }
 
-// holdModule gives a module its own lease on its package, since its problems may outlive the Installed.
-func (h *Host) holdModule(module *wasm.Game, hash string, compiled lease) error {
+// registerModule gives a module its own lock on the package's folder, since its problems may outlive the
+// Installed.
+func (h *Host) registerModule(module *wasm.Game, hash string, compiled cacheFolder) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	files, err := h.leaseLocked(packagesFolder, hash, keptFolders)
+	files, err := h.cacheFolderLocked(packagesFolder, hash, keptFolders)
 	if err != nil {
 		return err
 	}
 	live := weak.Make(module)
-	holdLocked(h, module, func() (err error) {
-		// The children of one that is garbage are idle, and end by themselves.
+	registerLocked(h, module, func() (err error) {
+		// A module that has been collected needs no Close: its children are idle, and expire.
 		if module := live.Value(); module != nil {
 			err = module.Close()
 		}

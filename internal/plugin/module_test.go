@@ -33,7 +33,7 @@ func TestModulesAloneAndAmongCommands(t *testing.T) {
 		return *report.Score
 	}
 
-	host := &Host{} // A module needs no leave to run.
+	host := &Host{} // A module runs without AllowCommands.
 	game, err := alone.install(t, host).Game(t.Context())
 	succeed(t, err)
 	prints(t, score(game, board, "1 0\n0 0\n"), "1017")

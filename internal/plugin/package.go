@@ -9,9 +9,8 @@ import (
 	"strings"
 )
 
-// A Package is a manifest and the files that it names. Their contents travel
-// apart from it, by hash. The JSON names in it are also those of the store, of
-// messages and of backups.
+// A Package is a manifest and the files that it names. File contents are sent separately, by hash. The json tags
+// here and in the types below are also the names in the store, in messages and in backups, and must never change.
 type Package struct {
 	Manifest Manifest `json:"manifest"`
 	// Files are in the order of their paths.
@@ -27,7 +26,7 @@ type File struct {
 	Executable bool   `json:"executable"`
 }
 
-// HashOf names some content.
+// HashOf is the SHA-256 of some content, in hexadecimal.
 func HashOf(content []byte) string {
 	digest := sha256.Sum256(content)
 	return hex.EncodeToString(digest[:])

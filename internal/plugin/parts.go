@@ -16,18 +16,18 @@ import (
 )
 
 const (
-	mostParts       = 10000
-	longestPartName = 100
+	maxParts          = 10000
+	maxPartNameLength = 100
 )
 
-// A partedGame is a game with split and join commands.
-type partedGame struct {
+// A multipartGame is a game with split and join commands.
+type multipartGame struct {
 	*game
 	splits *splitCache
 }
 
-// A division is a problem file as the split command left it.
-type division struct {
+// A splitResult is a problem file with the pieces that the split command made of it.
+type splitResult struct {
 	file   games.File
 	names  []string
 	pieces map[string][]byte
@@ -37,50 +37,50 @@ type division struct {
 // ProblemFile is what a solver is given of a problem: the piece that a split
 // command made, or else the whole file.
 func ProblemFile(game games.Game, source games.Source) (games.File, error) {
-	if parted, ok := game.(*partedGame); ok {
-		return parted.piece(context.Background(), source)
+	if multipart, ok := game.(*multipartGame); ok {
+		return multipart.piece(context.Background(), source)
 	}
 	return source.File, nil
 }
 
-func (g *partedGame) Load(ctx context.Context, source games.Source) (problem games.Problem, err error) {
+func (g *multipartGame) Load(ctx context.Context, source games.Source) (problem games.Problem, err error) {
 	if source.File, err = g.piece(ctx, source); err != nil {
 		return nil, err
 	}
 	return g.game.Load(ctx, source)
 }
 
-func (g *partedGame) Check(ctx context.Context, source games.Source) (err error) {
+func (g *multipartGame) Check(ctx context.Context, source games.Source) (err error) {
 	if source.File, err = g.piece(ctx, source); err != nil {
 		return err
 	}
 	return g.game.Check(ctx, source)
 }
 
-func (g *partedGame) piece(ctx context.Context, source games.Source) (games.File, error) {
-	d, err := g.divide(ctx, source.File)
+func (g *multipartGame) piece(ctx context.Context, source games.Source) (games.File, error) {
+	result, err := g.splitProblem(ctx, source.File)
 	if err != nil {
 		return games.File{}, err
 	}
-	piece, found := d.pieces[source.Part]
+	piece, found := result.pieces[source.Part]
 	if !found {
 		return games.File{}, fmt.Errorf("the split command makes no part %q", source.Part)
 	}
 	return games.File{Name: source.File.Name, Data: piece}, nil
 }
 
-func (g *partedGame) Parts(file games.File) ([]string, error) {
-	d, err := g.divide(context.Background(), file)
+func (g *multipartGame) Parts(file games.File) ([]string, error) {
+	result, err := g.splitProblem(context.Background(), file)
 	if err != nil {
 		return nil, err
 	}
-	return slices.Clone(d.names), nil
+	return slices.Clone(result.names), nil
 }
 
-// divide runs the split command once for all the parts of a file.
-func (g *partedGame) divide(ctx context.Context, file games.File) (*division, error) {
-	if d := g.splits.get(file); d != nil {
-		return d, nil
+// splitProblem runs the split command once for all the parts of a file.
+func (g *multipartGame) splitProblem(ctx context.Context, file games.File) (*splitResult, error) {
+	if result := g.splits.get(file); result != nil {
+		return result, nil
 	}
 	all, err := g.split(ctx, "problems", file, file)
 	if err != nil {
@@ -90,26 +90,26 @@ func (g *partedGame) divide(ctx context.Context, file games.File) (*division, er
 	if len(pieces) == 0 {
 		return nil, fmt.Errorf("the split command wrote no file into %s", partFolder)
 	}
-	d := &division{file: file, names: slices.SortedFunc(maps.Keys(pieces), byNumber), pieces: pieces, bytes: len(file.Data)}
+	result := &splitResult{file: file, names: slices.SortedFunc(maps.Keys(pieces), byNumber), pieces: pieces, bytes: len(file.Data)}
 	for _, piece := range pieces {
-		d.bytes += len(piece)
+		result.bytes += len(piece)
 	}
-	g.splits.add(d)
-	return d, nil
+	g.splits.add(result)
+	return result, nil
 }
 
-func (g *partedGame) Split(file games.File, submission []byte) (map[string][]byte, error) {
+func (g *multipartGame) Split(file games.File, submission []byte) (map[string][]byte, error) {
 	all, err := g.SplitAll(file, submission)
 	return lastPieces(all), err
 }
 
-func (g *partedGame) SplitAll(file games.File, submission []byte) (map[string][][]byte, error) {
-	d, err := g.divide(context.Background(), file)
+func (g *multipartGame) SplitAll(file games.File, submission []byte) (map[string][][]byte, error) {
+	result, err := g.splitProblem(context.Background(), file)
 	if err != nil {
 		return nil, err
 	}
 	answers, err := g.split(context.Background(), "answers", file, games.File{Name: g.answerName(file), Data: submission})
-	maps.DeleteFunc(answers, func(part string, _ [][]byte) bool { _, ours := d.pieces[part]; return !ours })
+	maps.DeleteFunc(answers, func(part string, _ [][]byte) bool { _, ours := result.pieces[part]; return !ours })
 	return answers, err
 }
 
@@ -121,14 +121,15 @@ func lastPieces(all map[string][][]byte) map[string][]byte {
 	return last
 }
 
-// split divides whole, which is the problem file itself or a submission for it.
-func (g *partedGame) split(ctx context.Context, kind string, problem, whole games.File) (map[string][][]byte, error) {
+// split runs the split command on whole, which is the problem file or a submission for it.
+func (g *multipartGame) split(ctx context.Context, kind string, problem, whole games.File) (map[string][][]byte, error) {
 	run := g.commands.prepare(*g.installed.Manifest.Split)
-	defer run.clear()
-	run.values[splitKind], run.values[partFolder] = kind, run.subfolder(partFolder)
-	run.offer(Problem, problem.Name, problem.Data)
-	run.give(splitFile, whole.Name, whole.Data)
-	output, err := run.execute(ctx, largestVerdict)
+	defer run.cleanUp()
+	run.values[splitKind] = kind
+	run.values[partFolder] = run.subfolder(partFolder)
+	run.addFile(Problem, problem.Name, problem.Data)
+	run.addFileOrStdin(splitFile, whole.Name, whole.Data)
+	output, err := run.execute(ctx, maxVerdictBytes)
 	if _, refusal := parseVerdict(output, 0); errors.Is(refusal, games.ErrInvalid) && (err == nil || run.endedByItself()) {
 		if kind == "problems" {
 			refusal = errors.New(strings.TrimPrefix(refusal.Error(), games.ErrInvalid.Error()+": "))
@@ -151,16 +152,16 @@ func readPieces(folder string, repeats bool) (map[string][][]byte, error) {
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	if len(entries) > mostParts {
-		return nil, fmt.Errorf("it wrote %d parts; the limit is %d", len(entries), mostParts)
+	if len(entries) > maxParts {
+		return nil, fmt.Errorf("it wrote %d parts; the limit is %d", len(entries), maxParts)
 	}
 	pieces := make(map[string][][]byte, len(entries))
 	room := int64(LargestFile)
 	for _, entry := range entries {
 		name := entry.Name()
 		// A leading dash would pass for an option in {part}.
-		if checkPath(name) != nil || len(name) > longestPartName || strings.ContainsAny(name[:1], "-.") {
-			return nil, fmt.Errorf("%.60q cannot name a part; use up to %d letters, digits and underscores", name, longestPartName)
+		if checkPath(name) != nil || len(name) > maxPartNameLength || strings.ContainsAny(name[:1], "-.") {
+			return nil, fmt.Errorf("%.60q cannot name a part; use up to %d letters, digits and underscores", name, maxPartNameLength)
 		}
 		paths := []string{name}
 		if repeats && entry.IsDir() {
@@ -193,14 +194,14 @@ func filesIn(folder, part string) ([]string, error) {
 	return paths, err
 }
 
-func (g *partedGame) Join(file games.File, answers map[string][]byte) ([]byte, error) {
+func (g *multipartGame) Join(file games.File, answers map[string][]byte) ([]byte, error) {
 	run := g.commands.prepare(*g.installed.Manifest.Join)
-	defer run.clear()
+	defer run.cleanUp()
 	run.values[partFolder] = run.subfolder(partFolder)
 	for part, answer := range answers {
 		run.write(run.values[partFolder], part, answer)
 	}
-	run.offer(Problem, file.Name, file.Data)
+	run.addFile(Problem, file.Name, file.Data)
 	folder := run.subfolder(Answer)
 	name := filepath.Base(g.answerName(file))
 	run.values[Answer] = filepath.Join(folder, name)
@@ -218,12 +219,12 @@ func (g *partedGame) Join(file games.File, answers map[string][]byte) ([]byte, e
 }
 
 // Combine rounds a mean down. A sum beyond an int64 is no score.
-func (g *partedGame) Combine(file games.File, scores map[string]int64) (int64, bool) {
-	d, err := g.divide(context.Background(), file)
+func (g *multipartGame) Combine(file games.File, scores map[string]int64) (int64, bool) {
+	result, err := g.splitProblem(context.Background(), file)
 	if err != nil {
 		return 0, false
 	}
-	return g.installed.Manifest.Combined(d.names, scores)
+	return g.installed.Manifest.Combined(result.names, scores)
 }
 
 // byNumber orders names so that part9 comes before part10.

@@ -31,14 +31,14 @@ const (
 
 // A role is what a command is for.
 type role struct {
-	name          string
-	allows, wants []Placeholder
+	name             string
+	allows, requires []Placeholder
 }
 
 var (
 	judging   = role{name: "judge", allows: []Placeholder{Problem, Part, Answer}}
-	splitting = role{name: "split", allows: []Placeholder{splitKind, splitFile, partFolder, Problem}, wants: []Placeholder{partFolder}}
-	joining   = role{name: "join", allows: []Placeholder{partFolder, Problem, Answer}, wants: []Placeholder{partFolder}}
+	splitting = role{name: "split", allows: []Placeholder{splitKind, splitFile, partFolder, Problem}, requires: []Placeholder{partFolder}}
+	joining   = role{name: "join", allows: []Placeholder{partFolder, Problem, Answer}, requires: []Placeholder{partFolder}}
 	solving   = role{name: "solver", allows: []Placeholder{Problem, Part, Answer, Start, Checkpoint, Seed, Seconds, Milliseconds, Threads}}
 )
 
@@ -47,8 +47,7 @@ var braces = pattern.Lazy(`\{\{[a-z_]+\}\}|\{[a-z_]+\}`)
 
 func isDoubled(found string) bool { return strings.HasPrefix(found, "{{") }
 
-// Fill returns the arguments with values in place of placeholders. A value is
-// never read again, whatever it holds.
+// Fill returns the arguments with values in place of placeholders. Placeholders within a value are not replaced.
 func (c Command) Fill(values map[Placeholder]string) []string {
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
@@ -94,7 +93,7 @@ func (r role) checkArguments(args []string) error {
 			return fmt.Errorf("a %s has no %s; use one of %s, or write {%[2]s} for the text itself", r.name, placeholder, listed(r.allows))
 		}
 	}
-	for _, placeholder := range r.wants {
+	for _, placeholder := range r.requires {
 		if !slices.Contains(used, placeholder) {
 			return fmt.Errorf("it lacks %s; add that as an argument", placeholder)
 		}

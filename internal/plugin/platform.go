@@ -15,17 +15,17 @@ var (
 	processors = []string{"amd64", "arm64", "386", "arm", "riscv64", "ppc64le", "s390x", "loong64"}
 )
 
-// platform is that of the native files among paths.
+// platform returns the platform of the native programs and libraries among paths.
 func (s *source) platform(paths []string) (string, error) {
-	var platform, witness string
+	var platform, firstFile string
 	for _, name := range paths {
 		switch own := platformOf(s.contents[s.files[name].Hash]); {
 		case own == "" || own == platform:
 		case platform == "":
 			platform = own
-			witness = name
+			firstFile = name
 		default:
-			return "", fmt.Errorf("%s is for %s, but %s is for %s; remove one, or give a platform", witness, platform, name, own)
+			return "", fmt.Errorf("%s is for %s, but %s is for %s; remove one, or give a platform", firstFile, platform, name, own)
 		}
 	}
 	return platform, nil

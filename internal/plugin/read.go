@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	largestManifest = 64 << 10
+	maxManifestBytes = 64 << 10
 
 	defaultRulesTime        = time.Minute
 	defaultSolverTime       = 10 * time.Second
@@ -49,7 +49,7 @@ func folderOf(folderOrManifest string) string {
 }
 
 func (s *source) readPackage() (*Package, error) {
-	data, _, err := readRegular(s.folder, ManifestName, largestManifest)
+	data, _, err := readRegular(s.folder, ManifestName, maxManifestBytes)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		if alike, _ := fs.Glob(s.folder, "[Gg][Aa][Mm][Ee].[Yy]*"); len(alike) > 0 {
@@ -57,7 +57,7 @@ func (s *source) readPackage() (*Package, error) {
 		}
 		return nil, errors.New("there is no such file; `evofarm new` writes an example")
 	case errors.Is(err, errTooLarge):
-		return nil, fmt.Errorf("%w of %d KB; move long texts into files", err, largestManifest>>10)
+		return nil, fmt.Errorf("%w of %d KB; move long texts into files", err, maxManifestBytes>>10)
 	case err != nil:
 		return nil, withoutPath(err)
 	}
@@ -66,7 +66,8 @@ func (s *source) readPackage() (*Package, error) {
 		return nil, err
 	}
 	p := &Package{Manifest: s.manifest(top)}
-	if err = top.first; err == nil {
+	err = top.first
+	if err == nil {
 		for _, path := range p.Manifest.paths() {
 			p.Files = append(p.Files, s.files[path])
 		}
@@ -86,10 +87,10 @@ func (s *source) manifest(top value) Manifest {
 				"minimise": games.Minimise, "minimize": games.Minimise, "min": games.Minimise,
 			}, "maximise or minimise")
 		},
-		"decimals":      func(v value) { m.Decimals = v.whole() },
+		"decimals":      func(v value) { m.Decimals = v.integer() },
 		"problems":      func(v value) { m.Problems = v.texts() },
 		"answer_ending": func(v value) { m.AnswerEnding = v.text() },
-		"assets":        func(v value) { m.Assets = s.gather(v) },
+		"assets":        func(v value) { m.Assets = s.includeList(v) },
 		"module":        func(v value) { m.Module = s.module(v) },
 		"judge":         func(v value) { m.Judge = s.command(v, defaultRulesTime, readers{}) },
 		"split":         func(v value) { m.Split = s.command(v, defaultRulesTime, readers{}) },
@@ -108,7 +109,7 @@ func (s *source) manifest(top value) Manifest {
 	for _, key := range []string{"direction", "decimals", "problems", "answer_ending", "split", "join", "combine", "unsolved"} {
 		top.require(m.HasRules() || !top.has(key), key, "it needs a judge or a module; add one, or remove this key if the solvers are for a built-in game")
 	}
-	if unsolved != nil && 0 <= m.Decimals && m.Decimals <= mostDecimals {
+	if unsolved != nil && 0 <= m.Decimals && m.Decimals <= maxDecimals {
 		score, err := parseScore(unsolved.text(), m.Decimals)
 		top.add("unsolved", err)
 		m.Unsolved = &score
@@ -120,7 +121,7 @@ func (s *source) module(v value) *Module {
 	module := &Module{Megabytes: wasm.DefaultMegabytes, Time: wasm.DefaultCallTime}
 	readFile := func(v value) {
 		var err error
-		module.File, err = s.take(v.text())
+		module.File, err = s.include(v.text())
 		v.add(v.key, err)
 	}
 	if v.isSection() {
@@ -141,7 +142,7 @@ func (s *source) solver(v value) Solver {
 	v.expect(v.isSection(), "a solver needs a name and a command, each on its own line")
 	solver.Command = *s.command(v, defaultSolverTime, readers{
 		"name":    func(v value) { solver.Name = v.text() },
-		"threads": func(v value) { solver.Threads = v.whole() },
+		"threads": func(v value) { solver.Threads = v.integer() },
 		"grace":   func(v value) { solver.Grace = v.duration() },
 	})
 	v.require(v.has(v.key+".name"), v.key+".name", "missing; give the solver a name")
@@ -153,9 +154,9 @@ func (s *source) command(v value, limit time.Duration, keys readers) *Command {
 	c := &Command{Time: limit, Megabytes: defaultCommandMegabytes}
 	keys["command"] = func(v value) {
 		c.Args = arguments(v)
-		v.add(v.key, s.takeArguments(c))
+		v.add(v.key, s.includeArguments(c))
 	}
-	keys["files"] = func(v value) { c.Files = append(c.Files, s.gather(v)...) }
+	keys["files"] = func(v value) { c.Files = append(c.Files, s.includeList(v)...) }
 	keys["time"] = func(v value) { c.Time = v.duration() }
 	keys["memory"] = func(v value) { c.Megabytes = v.megabytes() }
 	keys["platform"] = func(v value) {

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// largestVerdict leaves a judge room for some chatter before its last line.
-	largestVerdict = 4 << 20
+	// maxVerdictBytes leaves room for other output before a judge's last line.
+	maxVerdictBytes = 4 << 20
 	// quotedLines is how much of standard error goes into an error.
 	quotedLines = 6
 )
@@ -33,15 +33,15 @@ type run struct {
 	crashed bool
 }
 
-// prepare must be followed by clear.
+// prepare creates a run's folder. The caller must call cleanUp.
 func (r *runner) prepare(command Command) *run {
 	r.running.RLock()
 	folder, err := os.MkdirTemp(r.folder, "")
 	return &run{runner: r, command: command, folder: folder, values: map[Placeholder]string{}, err: err}
 }
 
-func (r *run) clear() {
-	_ = os.RemoveAll(r.folder) // What resists goes with the workspace.
+func (r *run) cleanUp() {
+	_ = os.RemoveAll(r.folder) // Anything left is removed with the workspace.
 	r.runner.running.RUnlock()
 }
 
@@ -62,16 +62,16 @@ func (r *run) write(folder, name string, data []byte) string {
 	return path
 }
 
-// offer writes a file for a placeholder, if the command has that.
-func (r *run) offer(placeholder Placeholder, name string, data []byte) {
+// addFile writes a file for a placeholder, if the command uses that placeholder.
+func (r *run) addFile(placeholder Placeholder, name string, data []byte) {
 	if r.command.Uses(placeholder) {
 		r.values[placeholder] = r.write(r.subfolder(placeholder), name, data)
 	}
 }
 
-// give is offer, with standard input for a command that lacks the placeholder.
-func (r *run) give(placeholder Placeholder, name string, data []byte) {
-	r.offer(placeholder, name, data)
+// addFileOrStdin is like addFile, but uses standard input for a command that lacks the placeholder.
+func (r *run) addFileOrStdin(placeholder Placeholder, name string, data []byte) {
+	r.addFile(placeholder, name, data)
 	if !r.command.Uses(placeholder) {
 		r.stdin = data
 	}
@@ -105,7 +105,7 @@ func (r *run) endedByItself() bool {
 	return r.crashed && r.exit.Code > 0 && !r.exit.OutOfMemory && !r.exit.TooManyProcesses
 }
 
-// explain adds the end of standard error, on one line and without the folder that is about to vanish.
+// explain adds the end of standard error to err, on one line and without the run's temporary folder.
 func (r *run) explain(err error) error {
 	text := strings.TrimSpace(strings.ReplaceAll(r.exit.Stderr, r.folder+string(filepath.Separator), ""))
 	if text == "" {
@@ -123,8 +123,8 @@ func (r *run) explain(err error) error {
 	return err
 }
 
-// CureFor has advice if a command's standard error tells of a missing file. Such
-// a command works in its author's own folder, so the cause is hard to see.
+// CureFor returns advice if a command's standard error mentions a missing file. Such a command works in its
+// author's own folder, so the cause is hard to see.
 func CureFor(stderr string) string {
 	for _, sign := range []string{"No module named", "No such file", "Cannot find module"} {
 		if strings.Contains(stderr, sign) {

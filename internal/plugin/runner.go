@@ -17,8 +17,8 @@ type runner struct {
 
 // A workspace holds the folders of runs, and ends them all when it is closed.
 type workspace struct {
-	lease
-	// running is shared by the runs.
+	cacheFolder
+	// running is read-locked by each run, so that close can wait for them all.
 	running sync.RWMutex
 	// onClose is context.AfterFunc for the workspace's life.
 	onClose func(func()) (stop func() bool)
@@ -37,15 +37,15 @@ func (i *Installed) newRunner() (*runner, error) {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	// Keeping none clears away what killed processes have left.
-	place, err := h.leaseLocked(runsFolder, HashOf([]byte(rand.Text())), 0)
+	// Keeping 0 folders also removes those that killed processes have left.
+	place, err := h.cacheFolderLocked(runsFolder, HashOf([]byte(rand.Text())), 0)
 	if err != nil {
 		return nil, err
 	}
 	life, cancel := context.WithCancel(context.Background())
-	w := &workspace{lease: place, cancel: cancel, onClose: func(do func()) func() bool { return context.AfterFunc(life, do) }}
+	w := &workspace{cacheFolder: place, cancel: cancel, onClose: func(do func()) func() bool { return context.AfterFunc(life, do) }}
 	r := &runner{i, w}
-	holdLocked(h, r, w.close)
+	registerLocked(h, r, w.close)
 	return r, nil
 }
 

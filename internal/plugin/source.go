@@ -13,7 +13,7 @@ import (
 	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
-// A source is a package's folder, and the files that have been taken from it.
+// A source is a package's folder, and the files that have been read from it.
 type source struct {
 	// folder refuses links that lead out of it.
 	folder   fs.FS
@@ -53,8 +53,8 @@ func readRegular(folder fs.FS, name string, limit int64) ([]byte, fs.FileMode, e
 	return data, info.Mode(), errors.Join(err, file.Close())
 }
 
-// take adds a file to the package, and returns its path there.
-func (s *source) take(name string) (string, error) {
+// include adds a file to the package, and returns its path there.
+func (s *source) include(name string) (string, error) {
 	name = path.Clean(name)
 	if _, taken := s.files[name]; taken {
 		return name, nil
@@ -81,12 +81,12 @@ func (s *source) take(name string) (string, error) {
 	return name, nil
 }
 
-// gather takes the files, folders and patterns of a list.
-func (s *source) gather(list value) []string {
+// includeList adds the files, folders and patterns of a list to the package.
+func (s *source) includeList(list value) []string {
 	var paths []string
 	for _, item := range list.items() {
 		if pattern := item.text(); item.first == nil {
-			taken, err := s.takeAll(path.Clean(pattern))
+			taken, err := s.includeAll(path.Clean(pattern))
 			item.add(item.key, err)
 			paths = append(paths, taken...)
 		}
@@ -95,7 +95,7 @@ func (s *source) gather(list value) []string {
 	return slices.Compact(paths)
 }
 
-func (s *source) takeAll(pattern string) (paths []string, err error) {
+func (s *source) includeAll(pattern string) (paths []string, err error) {
 	if pattern == "." {
 		pattern = "*"
 	}
@@ -108,8 +108,8 @@ func (s *source) takeAll(pattern string) (paths []string, err error) {
 	}
 	visit := func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case entry == nil: // take says what is wrong with it.
-		case name != pattern && isLitter(entry.Name()):
+		case entry == nil: // include reports the error.
+		case name != pattern && isJunk(entry.Name()):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
@@ -117,7 +117,7 @@ func (s *source) takeAll(pattern string) (paths []string, err error) {
 		case entry.IsDir():
 			return err
 		}
-		name, err = s.take(name)
+		name, err = s.include(name)
 		paths = append(paths, name)
 		return err
 	}
@@ -132,7 +132,7 @@ func (s *source) takeAll(pattern string) (paths []string, err error) {
 	return paths, nil
 }
 
-// isLitter tells what tools leave behind, which would change a package's hash for nothing.
-func isLitter(name string) bool {
+// isJunk recognises files that editors and tools leave behind, which would needlessly change a package's hash.
+func isJunk(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || name == "__pycache__" || pattern.DesktopLitter().MatchString(name)
 }

@@ -16,7 +16,7 @@ const splitCacheBytes = 4 * LargestFile
 // A splitCache keeps the problem files that were split most recently.
 type splitCache struct {
 	mu     sync.Mutex
-	recent *simplelru.LRU[splitKey, *division]
+	recent *simplelru.LRU[splitKey, *splitResult]
 	bytes  int
 }
 
@@ -31,28 +31,28 @@ func splitKeyOf(file games.File) splitKey { return splitKey{name: file.Name, siz
 func newSplitCache() *splitCache {
 	c := &splitCache{}
 	// NewLRU fails only for a size below 1.
-	c.recent, _ = simplelru.NewLRU(math.MaxInt, func(_ splitKey, evicted *division) { c.bytes -= evicted.bytes })
+	c.recent, _ = simplelru.NewLRU(math.MaxInt, func(_ splitKey, evicted *splitResult) { c.bytes -= evicted.bytes })
 	return c
 }
 
 // get returns nil if the file is not in the cache.
-func (c *splitCache) get(file games.File) *division {
+func (c *splitCache) get(file games.File) *splitResult {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	d, found := c.recent.Get(splitKeyOf(file))
-	if !found || !bytes.Equal(d.file.Data, file.Data) {
+	result, found := c.recent.Get(splitKeyOf(file))
+	if !found || !bytes.Equal(result.file.Data, file.Data) {
 		return nil
 	}
-	return d
+	return result
 }
 
-func (c *splitCache) add(d *division) {
+func (c *splitCache) add(result *splitResult) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	key := splitKeyOf(d.file)
+	key := splitKeyOf(result.file)
 	c.recent.Remove(key) // Add would replace an entry without subtracting its bytes.
-	c.recent.Add(key, d)
-	c.bytes += d.bytes
+	c.recent.Add(key, result)
+	c.bytes += result.bytes
 	for c.bytes > splitCacheBytes {
 		c.recent.RemoveOldest()
 	}

@@ -10,7 +10,7 @@ func TestSplitCacheComparesContentAndEvictsTheOldest(t *testing.T) {
 	cache := newSplitCache()
 	add := func(name, content string) games.File {
 		file := games.File{Name: name, Data: []byte(content)}
-		cache.add(&division{file: file, bytes: splitCacheBytes / 2})
+		cache.add(&splitResult{file: file, bytes: splitCacheBytes / 2})
 		return file
 	}
 	has := func(file games.File) bool { return cache.get(file) != nil }

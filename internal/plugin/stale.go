@@ -20,15 +20,15 @@ func (p *Package) NewerSource(folder string) (newer string) {
 	if err != nil {
 		return ""
 	}
-	// What cannot be read is passed over, as this is only a hint.
+	// Errors are ignored, as the result is only a hint.
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, _ error) error {
 		if entry == nil || name == "." {
 			return nil
 		}
-		if entry.IsDir() && (isLitter(entry.Name()) || name == "target") {
+		if entry.IsDir() && (isJunk(entry.Name()) || name == "target") {
 			return fs.SkipDir
 		}
-		if _, travels := p.file(name); travels || isLitter(entry.Name()) || !slices.Contains(sourceEndings, path.Ext(name)) {
+		if _, packaged := p.file(name); packaged || isJunk(entry.Name()) || !slices.Contains(sourceEndings, path.Ext(name)) {
 			return nil
 		}
 		if info, _ := entry.Info(); info != nil && info.ModTime().After(module.ModTime()) {

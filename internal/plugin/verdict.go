@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	longestReason  = 500
-	longestOutcome = 40
+	maxReasonLength  = 500
+	maxOutcomeLength = 40
 )
 
 // parseVerdict reads the last line that a judge printed: a score and perhaps an
@@ -29,17 +29,17 @@ func parseVerdict(output []byte, decimals int) (games.Verdict, error) {
 	}
 	rest := strings.Join(words[1:], " ")
 	if first, attached, _ := strings.Cut(words[0], ":"); strings.EqualFold(first, "invalid") {
-		return games.Verdict{}, games.Invalid("%.*s", longestReason, cmp.Or(strings.TrimSpace(attached+" "+rest), "the judge gave no reason"))
+		return games.Verdict{}, games.Invalid("%.*s", maxReasonLength, cmp.Or(strings.TrimSpace(attached+" "+rest), "the judge gave no reason"))
 	}
 	// "1 234" or "3 moves 120 points" must not pass for a score of 1 or 3.
 	if !decimalNumber().MatchString(words[0]) || strings.ContainsFunc(rest, unicode.IsDigit) {
 		return games.Verdict{}, fmt.Errorf("it printed %.80q; %s", strings.Join(words, " "), cure)
 	}
 	score, err := parseScore(words[0], decimals)
-	return games.Verdict{Score: score, Outcome: fmt.Sprintf("%.*s", longestOutcome, rest)}, err
+	return games.Verdict{Score: score, Outcome: fmt.Sprintf("%.*s", maxOutcomeLength, rest)}, err
 }
 
-// printable keeps a command's words from driving a terminal.
+// printable replaces control characters, so that a command's output cannot control a terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {

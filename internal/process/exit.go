@@ -11,9 +11,9 @@ type Exit struct {
 	Code int
 	// Signal is a name such as SIGSEGV, or empty.
 	Signal string
-	// OutOfMemory and TooManyProcesses tell that it was killed for that.
+	// OutOfMemory and TooManyProcesses name the limit for which the program was killed.
 	OutOfMemory, TooManyProcesses bool
-	// Forced tells that Stop had to kill it or its forks.
+	// Forced is set if Stop had to kill the program or its forks.
 	Forced bool
 	// CPU includes that of its forks.
 	CPU time.Duration
@@ -29,7 +29,7 @@ func (e Exit) String() string {
 	case e.OutOfMemory:
 		return "killed for exceeding its memory"
 	case e.TooManyProcesses:
-		return fmt.Sprintf("killed for having over %d processes", mostProcesses)
+		return fmt.Sprintf("killed for having over %d processes", maxProcesses)
 	case e.Signal != "":
 		return "killed by " + e.Signal
 	}

@@ -12,22 +12,22 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// markName is a variable that forks inherit, by which they are found even if
-// they leave both their parent and the process group.
-const markName = "RUN_BY_EVOFARM"
+// markerName is an environment variable that forks inherit. It identifies a fork that has left both its parent and
+// the process group.
+const markerName = "RUN_BY_EVOFARM"
 
 // A group is a program and its forks.
 type group struct {
 	leader int
-	mark   string
-	census census
-	// members are those that the latest survey found.
+	marker string
+	scan   processScan
+	// members are the processes that the latest scan found.
 	members map[int]member
-	// departed is the CPU time of those that ended with no member to inherit it.
-	departed time.Duration
-	cpu      time.Duration
-	reaped   bool
-	insured  bool
+	// endedCPU is the CPU time of the ended members that no other member waited for.
+	endedCPU     time.Duration
+	cpu          time.Duration
+	leaderWaited bool
+	registered   bool
 }
 
 // A member is one process of a group.
@@ -39,26 +39,27 @@ type member struct {
 	zombie   bool
 }
 
-func startGroup(cmd *exec.Cmd, _ int) (*group, error) {
-	mark := markName + "=" + rand.Text()
-	cmd.Env = append(cmd.Env, mark)
+func startGroup(cmd *exec.Cmd) (*group, error) {
+	marker := markerName + "=" + rand.Text()
+	cmd.Env = append(cmd.Env, marker)
 	cmd.SysProcAttr = attributes()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	return &group{leader: cmd.Process.Pid, mark: mark}, nil
+	return &group{leader: cmd.Process.Pid, marker: marker}, nil
 }
 
-func (g *group) survey() usage {
-	found := g.census.take(g)
+func (g *group) measure() usage {
+	found := g.scan.findMembers(g)
 	for pid, was := range g.members {
 		_, stays := found[pid]
-		if _, inherited := g.members[was.parent]; !stays && !inherited && pid != g.leader {
-			g.departed += was.cpu
+		_, inherited := g.members[was.parent]
+		if !stays && !inherited && pid != g.leader {
+			g.endedCPU += was.cpu
 		}
 	}
 	g.members = found
-	use := usage{cpu: g.departed}
+	use := usage{cpu: g.endedCPU}
 	for pid, m := range found {
 		use.cpu += m.cpu
 		if !m.zombie {
@@ -73,7 +74,7 @@ func (g *group) survey() usage {
 	return use
 }
 
-// exceeds reports whether the group held more memory than limit at the latest survey.
+// exceeds reports whether the group held more memory than limit at the latest scan.
 func (g *group) exceeds(limit int64) bool {
 	var resident, own int64
 	for _, m := range g.members {
@@ -82,25 +83,25 @@ func (g *group) exceeds(limit int64) bool {
 	if resident <= limit {
 		return false
 	}
-	// Forks share pages, which that sum counts many times. The true figure costs more.
+	// Forks share pages, which the sum above counts many times. The exact figure is slower to read.
 	for pid, m := range g.members {
-		own += shareOfMemory(pid, m)
+		own += proportionalMemory(pid, m)
 	}
 	return own > limit
 }
 
 func (g *group) leaderEnded(state *os.ProcessState) {
-	g.reaped = true
+	g.leaderWaited = true
 	if state != nil {
-		g.departed += state.UserTime() + state.SystemTime()
+		g.endedCPU += state.UserTime() + state.SystemTime()
 	}
 }
 
 func (g *group) interrupt() {
-	g.survey()
+	g.measure()
 	_ = unix.Kill(-g.leader, unix.SIGINT)
 	for pid := range g.members {
-		// Many programs take a second interrupt as an order to give up their work.
+		// Skip the processes that the group's signal has reached: many programs quit at once on a second interrupt.
 		if id, err := unix.Getpgid(pid); err == nil && id != g.leader {
 			_ = unix.Kill(pid, unix.SIGINT)
 		}
@@ -109,7 +110,7 @@ func (g *group) interrupt() {
 
 // kill reports whether there was anything left to kill.
 func (g *group) kill() bool {
-	alive := g.survey().processes > 0
+	alive := g.measure().processes > 0
 	_ = unix.Kill(-g.leader, unix.SIGKILL)
 	for pid := range g.members {
 		_ = unix.Kill(pid, unix.SIGKILL)
@@ -117,24 +118,25 @@ func (g *group) kill() bool {
 	return alive
 }
 
-// sweep kills until nothing is left, or what is left is stuck in the kernel. It returns the group's CPU time.
-func (g *group) sweep() time.Duration {
+// killAll kills until no member is left, or the rest are stuck in the kernel. It returns the group's CPU time.
+func (g *group) killAll() time.Duration {
 	for pause := time.Millisecond; g.kill() && pause < time.Second/2; pause *= 2 {
 		time.Sleep(pause)
 	}
-	if g.insured {
-		undertaker.forget(g)
+	if g.registered {
+		reaper.unregister(g)
 	}
 	return g.cpu
 }
 
-// insure provides for the deaths that nobody chooses: ours, and one by the kernel when memory runs out.
-func (g *group) insure() {
-	if !g.insured {
-		g.insured = true
-		undertaker.remember(g)
-		if !g.reaped {
-			sacrificeFirst(g.leader)
+// registerWithReaper has the group killed if evofarm dies. It also makes the leader the kernel's first choice when
+// memory runs out.
+func (g *group) registerWithReaper() {
+	if !g.registered {
+		g.registered = true
+		reaper.register(g)
+		if !g.leaderWaited {
+			raiseOOMScore(g.leader)
 		}
 	}
 }

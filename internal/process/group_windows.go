@@ -10,15 +10,15 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-const watchEvery = 100 * time.Millisecond
+const scanInterval = 100 * time.Millisecond
 
-// A group is a job object, which holds a program and its forks and ends them with us.
+// A group is a job object, which holds a program and its forks and kills them when evofarm ends.
 type group struct {
 	leader *os.Process
 	job    windows.Handle
 }
 
-func startGroup(cmd *exec.Cmd, _ int) (*group, error) {
+func startGroup(cmd *exec.Cmd) (*group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ type accounting struct {
 	_, _, active, _    uint32
 }
 
-func (g *group) survey() usage {
+func (g *group) measure() usage {
 	var a accounting
 	_ = windows.QueryInformationJobObject(g.job, windows.JobObjectBasicAccountingInformation, uintptr(unsafe.Pointer(&a)), uint32(unsafe.Sizeof(a)), nil)
 	return usage{processes: int(a.active), cpu: time.Duration(a.user+a.kernel) * 100}
@@ -68,12 +68,12 @@ func (g *group) kill() {
 	_ = g.leader.Kill()
 }
 
-func (g *group) sweep() time.Duration {
-	cpu := g.survey().cpu
+func (g *group) killAll() time.Duration {
+	cpu := g.measure().cpu
 	_ = windows.CloseHandle(g.job)
 	return cpu
 }
 
-func (g *group) insure() {}
+func (g *group) registerWithReaper() {}
 
 func signalOf(*os.ProcessState) string { return "" }

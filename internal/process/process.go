@@ -1,6 +1,5 @@
-// Package process runs other people's programs so that nothing that they do
-// outlasts them or harms the caller. It guards against mistakes, and is no
-// sandbox: a program has all the rights of its user.
+// Package process runs users' programs, limits their memory and forks, and leaves none of their processes behind.
+// It guards against mistakes, and is no sandbox: a program has all the rights of its user.
 package process
 
 import (
@@ -18,8 +17,8 @@ import (
 	"time"
 )
 
-// mostProcesses is how many processes a program may have at once.
-const mostProcesses = 256
+// maxProcesses is how many processes a program may have at once.
+const maxProcesses = 256
 
 // A Spec says what to start.
 type Spec struct {
@@ -44,12 +43,12 @@ type Process struct {
 
 	mu    sync.Mutex
 	group *group
-	// graceful is set from the interrupt until the kill: forks may then outlive
-	// the program, which is often only a script around the one that matters.
+	// graceful is set from the interrupt until the kill. Forks may then outlive the program, which is often only a
+	// script that starts the real solver.
 	graceful bool
-	over     bool
+	ended    bool
 	exit     Exit
-	// counted is the part of its CPU time that is in spent.
+	// counted is the CPU time that has been added to spent.
 	counted time.Duration
 }
 
@@ -68,7 +67,7 @@ func Start(spec Spec) (*Process, error) {
 		cmd, err := p.launch(spec)
 		started <- err
 		if err == nil {
-			p.attend(cmd, spec.Megabytes)
+			p.wait(cmd, spec.Megabytes)
 		}
 	}()
 	if err := <-started; err != nil {
@@ -100,11 +99,12 @@ func StartPiped(spec Spec) (p *Process, input, output *os.File, err error) {
 
 func (p *Process) launch(spec Spec) (*exec.Cmd, error) {
 	stdin, stdout, stderr, err := p.streams.open(spec)
-	defer p.streams.handedOver()
+	defer p.streams.closeChildEnds()
 	if err != nil {
 		return nil, err
 	}
-	// A program that was just written is busy for as long as a fork of ours, made meanwhile, has it open.
+	// A newly written program gives ETXTBSY while another fork of evofarm, made during the write, still has the file
+	// open.
 	for pause := time.Millisecond; ; pause *= 2 {
 		cmd := exec.Command(spec.Args[0], spec.Args[1:]...)
 		cmd.Dir = spec.Folder
@@ -112,7 +112,7 @@ func (p *Process) launch(spec Spec) (*exec.Cmd, error) {
 		cmd.Stdout = stdout
 		cmd.Stderr = stderr
 		cmd.Env = append(WithoutSecrets(cmd.Environ()), spec.Env...)
-		p.group, err = startGroup(cmd, spec.Megabytes)
+		p.group, err = startGroup(cmd)
 		if !errors.Is(err, syscall.ETXTBSY) || pause > time.Second {
 			return cmd, err
 		}
@@ -121,9 +121,13 @@ func (p *Process) launch(spec Spec) (*exec.Cmd, error) {
 }
 
 // WithoutSecrets removes the EVOFARM_* variables, which may hold a token or a password.
-func WithoutSecrets(environment []string) []string { return slices.DeleteFunc(environment, isOurs) }
+func WithoutSecrets(environment []string) []string {
+	return slices.DeleteFunc(environment, isEvofarmVariable)
+}
 
-func isOurs(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "EVOFARM_") }
+func isEvofarmVariable(variable string) bool {
+	return strings.HasPrefix(strings.ToUpper(variable), "EVOFARM_")
+}
 
 // cause drops the wrapping that repeats the program's name.
 func cause(err error) error {
@@ -136,29 +140,30 @@ func cause(err error) error {
 	return err
 }
 
-// attend sees a program through to its end.
-func (p *Process) attend(cmd *exec.Cmd, megabytes int) {
-	go p.police(megabytes)
+// wait waits for the program to end, kills its forks and fills in the Exit.
+func (p *Process) wait(cmd *exec.Cmd, megabytes int) {
+	go p.enforceLimits(megabytes)
 	_ = cmd.Wait() // ProcessState tells how it went.
 	p.mu.Lock()
 	p.group.leaderEnded(cmd.ProcessState)
-	for p.graceful && p.group.survey().processes > 0 {
+	for p.graceful && p.group.measure().processes > 0 {
 		p.mu.Unlock()
-		time.Sleep(watchEvery / 5)
+		time.Sleep(scanInterval / 5)
 		p.mu.Lock()
 	}
-	p.exit.CPU = p.group.sweep()
+	p.exit.CPU = p.group.killAll()
 	p.count(p.exit.CPU)
-	p.exit.Code, p.exit.Signal = cmd.ProcessState.ExitCode(), signalOf(cmd.ProcessState)
-	p.over = true
+	p.exit.Code = cmd.ProcessState.ExitCode()
+	p.exit.Signal = signalOf(cmd.ProcessState)
+	p.ended = true
 	p.mu.Unlock()
 	p.exit.Stderr = p.streams.finish()
 	close(p.done)
 }
 
-// police kills a program that takes too much.
-func (p *Process) police(megabytes int) {
-	ticker := time.NewTicker(watchEvery)
+// enforceLimits kills a program that has too much memory or too many processes.
+func (p *Process) enforceLimits(megabytes int) {
+	ticker := time.NewTicker(scanInterval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -167,11 +172,11 @@ func (p *Process) police(megabytes int) {
 		case <-ticker.C:
 		}
 		p.whileRunning(func() {
-			p.group.insure()
-			use := p.group.survey()
+			p.group.registerWithReaper()
+			use := p.group.measure()
 			p.count(use.cpu)
 			switch {
-			case use.processes > mostProcesses:
+			case use.processes > maxProcesses:
 				p.exit.TooManyProcesses = true
 				p.kill()
 			case megabytes > 0 && p.group.exceeds(int64(megabytes)<<20):
@@ -185,7 +190,7 @@ func (p *Process) police(megabytes int) {
 func (p *Process) whileRunning(do func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.over {
+	if !p.ended {
 		do()
 	}
 }
@@ -229,16 +234,16 @@ func (p *Process) Stop(grace time.Duration) Exit {
 func (p *Process) CPU() time.Duration {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.over {
+	if p.ended {
 		return p.exit.CPU
 	}
-	return p.group.survey().cpu
+	return p.group.measure().cpu
 }
 
 var spent atomic.Int64
 
-// Spent is the processor time of all the programs that were ever started. Of a
-// running one it may lack the last half second.
+// Spent is the processor time of all the programs that were ever started. It may lack the last half second of a
+// running program.
 func Spent() time.Duration { return time.Duration(spent.Load()) }
 
 func (p *Process) count(cpu time.Duration) {
@@ -246,7 +251,7 @@ func (p *Process) count(cpu time.Duration) {
 	p.counted = cpu
 }
 
-// A usage is what a group takes.
+// A usage is a group's count of live processes and its CPU time.
 type usage struct {
 	processes int
 	cpu       time.Duration

@@ -17,12 +17,12 @@ const (
 	drainTime = time.Second
 )
 
-// streams are a program's pipes. Package exec would wait for them before it
-// told us that the program had ended, and so before its forks were killed.
+// streams are a program's pipes. With package exec's own pipes, Wait would not return while a fork held one open,
+// so that fork would never be killed.
 type streams struct {
-	ours, theirs []*os.File
-	copying      sync.WaitGroup
-	stderr       tail
+	parentEnds, childEnds []*os.File
+	copying               sync.WaitGroup
+	stderr                tail
 }
 
 // open returns the program's ends, each an *os.File or nil.
@@ -45,8 +45,8 @@ func (s *streams) feed(from io.Reader) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.ours = append(s.ours, w)
-	s.theirs = append(s.theirs, r)
+	s.parentEnds = append(s.parentEnds, w)
+	s.childEnds = append(s.childEnds, r)
 	go func() {
 		_, _ = io.Copy(w, from) // A program need not read its input.
 		_ = w.Close()
@@ -62,8 +62,8 @@ func (s *streams) collect(to io.Writer) (io.Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.ours = append(s.ours, r)
-	s.theirs = append(s.theirs, w)
+	s.parentEnds = append(s.parentEnds, r)
+	s.childEnds = append(s.childEnds, w)
 	s.copying.Go(func() {
 		_, _ = io.Copy(to, r) // If the writer refuses more, the program finds its pipe closed.
 		_ = r.Close()
@@ -71,7 +71,7 @@ func (s *streams) collect(to io.Writer) (io.Writer, error) {
 	return w, nil
 }
 
-func (s *streams) handedOver() { closeAll(s.theirs) }
+func (s *streams) closeChildEnds() { closeAll(s.childEnds) }
 
 // finish copies what is left in the pipes, and returns the end of standard error.
 func (s *streams) finish() string {
@@ -84,7 +84,7 @@ func (s *streams) finish() string {
 	case <-copied:
 	case <-time.After(drainTime):
 	}
-	closeAll(s.ours)
+	closeAll(s.parentEnds)
 	return s.stderr.String()
 }
 

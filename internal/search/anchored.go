@@ -9,9 +9,9 @@ import (
 	"github.com/evofarm/evofarm/internal/ability"
 )
 
-// Anchor returns a problem that starts where an answer to another ends. Its traces
-// count from there, but its answers are the other's, whole. judged, unless it is
-// nil, hears the score of each valid one.
+// Anchor returns a problem whose start is the position that the answer start reaches. Its traces begin at that
+// position, but its answers are complete answers to the original problem. judged, unless it is nil, gets the score
+// of each valid answer.
 func Anchor(info games.Info, problem games.Problem, start []byte, judged func(score int64)) (games.Problem, error) {
 	if remote, ok := problem.(Remote); ok {
 		return remote.Anchor(start, judged)
@@ -61,7 +61,7 @@ func (p *anchoredProblem) NewSimulator(weights games.Weights) games.Simulator {
 	return &anchoredSimulator{Simulator: p.playable.NewSimulator(weights), prefix: p.prefix}
 }
 
-// An anchoredSimulator hands out the other game's own states, so they keep their hints.
+// An anchoredSimulator returns the original game's own states, so they keep their hints.
 type anchoredSimulator struct {
 	games.Simulator
 	prefix []games.Move

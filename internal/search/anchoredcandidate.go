@@ -16,36 +16,35 @@ func (p *anchoredProblem) NewCandidate(answer []byte, weights games.Weights, ran
 	if c.Candidate, err = p.problem.(games.Malleable).NewCandidate(answer, weights, random); err != nil {
 		return nil, err
 	}
-	c.now = c.look()
+	c.now = c.match()
 	return c, nil
 }
 
-// An anchoredCandidate takes back every change that touches the prefix. The
-// game's own candidate knows nothing of it, and so needs no help from the game.
+// An anchoredCandidate undoes every change that alters the prefix, so a game's candidate needs no support for
+// anchoring.
 type anchoredCandidate struct {
 	games.Candidate
 	simulator games.Simulator
 	prefix    []games.Move
 
-	now, before footing
+	now, before prefixMatch
 	undone      bool
 }
 
-// A footing is an answer, and how many moves of the prefix it begins with, or -1
-// if it goes another way. A candidate may start with too few, since its answer
-// can stop where it scores best.
-type footing struct {
+// A prefixMatch is an answer with the number of the prefix's moves that it begins with, or -1 if it has a
+// different move. A candidate may start with too few, since its answer can stop where it scores best.
+type prefixMatch struct {
 	answer []byte
 	shared int
 }
 
-// look replays the answer only if it is new.
-func (c *anchoredCandidate) look() footing {
-	next := footing{answer: c.Answer()}
+// match replays the candidate's answer only if the answer has changed.
+func (c *anchoredCandidate) match() prefixMatch {
+	next := prefixMatch{answer: c.Answer()}
 	if c.now.answer != nil && bytes.Equal(next.answer, c.now.answer) {
 		return c.now
 	}
-	trace, _ := c.simulator.Trace(next.answer) // What cannot be read shares nothing.
+	trace, _ := c.simulator.Trace(next.answer) // An unreadable answer shares no moves.
 	for next.shared < min(len(trace), len(c.prefix)) && trace[next.shared] == c.prefix[next.shared] {
 		next.shared++
 	}
@@ -64,7 +63,10 @@ func (c *anchoredCandidate) Change(floor float64) (steps int) {
 	}
 	if c.Merit() < floor {
 		c.Undo()
-	} else if c.now = c.look(); c.now.shared < c.before.shared {
+		return steps
+	}
+	c.now = c.match()
+	if c.now.shared < c.before.shared {
 		c.Undo()
 	}
 	return steps

@@ -42,7 +42,7 @@ func (p *problem) solve(ctx context.Context, s plugin.Solver, finding *Finding) 
 			switch {
 			case err == nil:
 				p.keep(answer, score)
-				if finding.Score == nil || p.sheet.Info.Direction.Better(score, *finding.Score) {
+				if finding.Score == nil || p.loaded.Info.Direction.Better(score, *finding.Score) {
 					finding.Score = &score
 				}
 			case output.Final:
@@ -71,23 +71,23 @@ func (p *problem) solve(ctx context.Context, s plugin.Solver, finding *Finding) 
 	return fmt.Errorf("%w\n%s", fault, strings.Join(lines, "\n"))
 }
 
-// dealsInPieces tells a solver that reads and writes one part from one that deals in whole files.
-func (p *problem) dealsInPieces() bool { return p.Package.Manifest.Split != nil }
+// usesPieces reports whether solvers read and write one part, and not whole files.
+func (p *problem) usesPieces() bool { return p.Package.Manifest.Split != nil }
 
 func (p *problem) input() (input solver.Input, err error) {
-	input = solver.Input{Part: p.part.Name, Start: p.best, AnswerEnding: p.sheet.Info.AnswerEnding}
-	if input.Problem, err = plugin.ProblemFile(p.Game, p.source()); err == nil && p.bestScore != nil && !p.dealsInPieces() {
-		input.Start, err = p.sheet.Join(map[string][]byte{p.part.Name: p.best})
+	input = solver.Input{Part: p.part.Name, Start: p.best, AnswerEnding: p.loaded.Info.AnswerEnding}
+	if input.Problem, err = plugin.ProblemFile(p.Game, p.source()); err == nil && p.bestScore != nil && !p.usesPieces() {
+		input.Start, err = p.loaded.Join(map[string][]byte{p.part.Name: p.best})
 	}
 	return input, err
 }
 
 func (p *problem) judgeOutput(ctx context.Context, output []byte) (answer []byte, score int64, err error) {
-	if p.dealsInPieces() {
+	if p.usesPieces() {
 		verdict, err := p.part.Judge(ctx, output)
 		return output, verdict.Score, err
 	}
-	report, err := p.sheet.Judge(ctx, output)
+	report, err := p.loaded.Judge(ctx, output)
 	verdict, answered := report.Verdicts[p.part.Name]
 	if err == nil && !answered {
 		err = games.Invalid("it does not answer part %s", p.part.Name)

@@ -16,17 +16,18 @@ import (
 )
 
 const (
-	longestLine = 1 << 20
-	// mostUnread is how many messages a program may leave unread, beyond those that its pipe holds.
-	mostUnread = 1024
-	// lastWords is how long a program that has closed its output may take to exit, so that its code can be told.
-	lastWords = time.Second
+	maxLineBytes = 1 << 20
+	// maxUnread is how many messages a program may leave unread, beyond those that its pipe holds.
+	maxUnread = 1024
+	// exitWait is how long a program that has closed its output may take to exit, so that its exit code can be
+	// reported.
+	exitWait = time.Second
 )
 
 // A Bot is a running program. It is a games.Link.
 type Bot struct {
 	process *process.Process
-	// input and output are our ends of the program's.
+	// input and output are this process's ends of the program's standard input and output.
 	input, output *os.File
 	outgoing      chan []byte
 	incoming      chan line
@@ -34,18 +35,18 @@ type Bot struct {
 	copying       sync.WaitGroup
 
 	sent time.Time
-	// deaf is set once a message has had no room.
-	deaf bool
+	// inputFull is set once a message has not fitted in outgoing.
+	inputFull bool
 }
 
-// A line is stamped as it comes, since the game may be waiting for another player then.
+// A line has the time at which it arrived, since the game may be waiting for another player at that time.
 type line struct {
 	text []byte
 	at   time.Time
 	err  error
 }
 
-var errSilent = errors.New("it closed its output")
+var errOutputClosed = errors.New("it closed its output")
 
 // Start runs a command, with a cap on its memory unless that is zero.
 func Start(args []string, megabytes int) (*Bot, error) {
@@ -55,7 +56,7 @@ func Start(args []string, megabytes int) (*Bot, error) {
 	}
 	b := &Bot{
 		process: started, input: input, output: output, sent: time.Now(),
-		outgoing: make(chan []byte, mostUnread), incoming: make(chan line, 1), closed: make(chan struct{}),
+		outgoing: make(chan []byte, maxUnread), incoming: make(chan line, 1), closed: make(chan struct{}),
 	}
 	b.copying.Go(b.write)
 	b.copying.Go(b.read)
@@ -64,19 +65,19 @@ func Start(args []string, megabytes int) (*Bot, error) {
 
 func (b *Bot) write() {
 	for text := range b.outgoing {
-		_, _ = b.input.Write(text) // A program that has gone shows in its output.
+		_, _ = b.input.Write(text) // If the program has ended, read finds out.
 	}
 }
 
 func (b *Bot) read() {
 	lines := bufio.NewScanner(b.output)
-	lines.Buffer(nil, longestLine)
+	lines.Buffer(nil, maxLineBytes)
 	for {
-		next := line{err: errSilent}
+		next := line{err: errOutputClosed}
 		if lines.Scan() {
 			next = line{text: slices.Clone(lines.Bytes())}
 		} else if errors.Is(lines.Err(), bufio.ErrTooLong) {
-			next.err = fmt.Errorf("it wrote a line of over %d MB", longestLine>>20)
+			next.err = fmt.Errorf("it wrote a line of over %d MB", maxLineBytes>>20)
 		}
 		next.at = time.Now()
 		select {
@@ -87,18 +88,18 @@ func (b *Bot) read() {
 	}
 }
 
-// Send is games.Link's.
+// Send implements games.Link.
 func (b *Bot) Send(text []byte) {
 	b.sent = time.Now()
 	select {
 	case b.outgoing <- slices.Clone(text):
 	default:
-		b.deaf = true
+		b.inputFull = true
 	}
 }
 
-// Receive is games.Link's. It kills a program that forfeits, which might otherwise
-// take a core from those that play on.
+// Receive implements games.Link. It kills a program that forfeits, which might otherwise take a core from the
+// other players.
 func (b *Bot) Receive(ctx context.Context, limit time.Duration) ([]byte, error) {
 	text, err := b.nextLine(ctx, limit)
 	if err != nil {
@@ -108,7 +109,7 @@ func (b *Bot) Receive(ctx context.Context, limit time.Duration) ([]byte, error) 
 }
 
 func (b *Bot) nextLine(ctx context.Context, limit time.Duration) ([]byte, error) {
-	if b.deaf {
+	if b.inputFull {
 		return nil, errors.New("it does not read its input")
 	}
 	due := b.sent.Add(limit)
@@ -118,8 +119,8 @@ func (b *Bot) nextLine(ctx context.Context, limit time.Duration) ([]byte, error)
 		return nil, err
 	case !arrived || next.at.After(due):
 		return nil, fmt.Errorf("it did not answer within %s", limit)
-	case errors.Is(next.err, errSilent):
-		return nil, b.causeOfSilence(ctx)
+	case errors.Is(next.err, errOutputClosed):
+		return nil, b.explainClosedOutput(ctx)
 	}
 	return next.text, next.err
 }
@@ -142,20 +143,20 @@ func (b *Bot) await(ctx context.Context, due time.Time) (next line, arrived bool
 	}
 }
 
-func (b *Bot) causeOfSilence(ctx context.Context) error {
+func (b *Bot) explainClosedOutput(ctx context.Context) error {
 	select {
 	case <-b.process.Done():
-	case <-time.After(lastWords):
-		return errSilent
+	case <-time.After(exitWait):
+		return errOutputClosed
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	exit := b.process.Stop(0)
-	said := strings.TrimSpace(exit.Stderr)
-	if said == "" {
+	stderr := strings.TrimSpace(exit.Stderr)
+	if stderr == "" {
 		return fmt.Errorf("it ended (%s)", exit)
 	}
-	return fmt.Errorf("it ended (%s): %s", exit, strings.TrimSpace(said[strings.LastIndexByte(said, '\n')+1:]))
+	return fmt.Errorf("it ended (%s): %s", exit, strings.TrimSpace(stderr[strings.LastIndexByte(stderr, '\n')+1:]))
 }
 
 // Close kills the program and all its forks.

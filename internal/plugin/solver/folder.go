@@ -29,17 +29,17 @@ type run struct {
 	values map[plugin.Placeholder]string
 	files  []*outputFile
 	stdout *process.Output
-	// furnished is the size of what it was given.
-	furnished int64
-	// flooded is closed once it has written too much to files, and flood then says so.
+	// inputBytes is the folder's size before the solver starts.
+	inputBytes int64
+	// flooded is closed once the solver has written too much to files. sizeErr then has the cause.
 	flooded chan struct{}
-	flood   error
-	// whole is set if the solver had the chance to finish writing.
-	whole bool
+	sizeErr error
+	// complete is set if the solver had the chance to finish writing.
+	complete bool
 }
 
 func newRun(task Task) *run {
-	r := &run{Task: task, stdout: process.NewOutput(largestOutput), flooded: make(chan struct{})}
+	r := &run{Task: task, stdout: process.NewOutput(maxOutputBytes), flooded: make(chan struct{})}
 	r.values = map[plugin.Placeholder]string{
 		plugin.Problem:      path.Join(problemFolder, task.Problem.Name),
 		plugin.Part:         task.Part,
@@ -64,10 +64,10 @@ func (r *run) path(file plugin.Placeholder) string {
 }
 
 func (r *run) start() (*process.Process, error) {
-	if err := r.furnish(); err != nil {
+	if err := r.fillFolder(); err != nil {
 		return nil, fmt.Errorf("cannot prepare its folder: %w", err)
 	}
-	r.furnished = sizeOf(r.Folder)
+	r.inputBytes = sizeOf(r.Folder)
 	spec := process.Spec{Args: r.Solver.Fill(r.values), Folder: r.Folder, Megabytes: r.Solver.Megabytes}
 	if !r.Solver.Uses(plugin.Answer) {
 		spec.Stdout = r.stdout
@@ -83,7 +83,7 @@ func (r *run) start() (*process.Process, error) {
 	return process.Start(spec)
 }
 
-func (r *run) furnish() error {
+func (r *run) fillFolder() error {
 	if !filepath.IsLocal(r.Problem.Name) || strings.ContainsAny(r.Problem.Name+r.AnswerEnding, `/\`) {
 		return fmt.Errorf("%q with answers in %q is no name for a file", r.Problem.Name, r.AnswerEnding)
 	}
@@ -102,7 +102,7 @@ func (r *run) furnish() error {
 
 func sizeOf(folder string) (size int64) {
 	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
-		// Files come and go meanwhile.
+		// The solver may remove a file during the walk.
 		if err == nil && entry.Type().IsRegular() {
 			if info, err := entry.Info(); err == nil {
 				size += info.Size()
@@ -113,7 +113,7 @@ func sizeOf(folder string) (size int64) {
 	return size
 }
 
-// Line is the task's command for a shell. It needs only the names of the input.
+// Line is the task's command for a shell. It uses the names of the input files, and not their content.
 func (t Task) Line() string {
 	var words []string
 	if t.Folder != "" {

@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	largestOutput = plugin.LargestFile
-	// A checkpoint is read at most every shortestPause, and more seldom if passing it on takes long.
-	shortestPause = 250 * time.Millisecond
-	longestPause  = 10 * time.Second
+	maxOutputBytes = plugin.LargestFile
+	// A checkpoint is read at most every minPause, and more seldom if passing it on takes long.
+	minPause = 250 * time.Millisecond
+	maxPause = 10 * time.Second
 )
 
-var errTooLarge = fmt.Errorf("it wrote an answer of over %d MB", largestOutput>>20)
+var errTooLarge = fmt.Errorf("it wrote an answer of over %d MB", maxOutputBytes>>20)
 
-// An outputFile is one that a solver may rewrite at any moment.
+// An outputFile is a file that a solver may rewrite at any moment.
 type outputFile struct {
 	placeholder plugin.Placeholder
 	path        string
@@ -38,7 +38,7 @@ func (f *outputFile) read() ([]byte, fs.FileInfo, error) {
 		return nil, nil, err
 	case !info.Mode().IsRegular(): // Opening a named pipe would wait for ever.
 		return nil, nil, fs.ErrNotExist
-	case info.Size() > largestOutput:
+	case info.Size() > maxOutputBytes:
 		return nil, nil, errTooLarge
 	}
 	file, err := os.Open(f.path)
@@ -46,18 +46,19 @@ func (f *outputFile) read() ([]byte, fs.FileInfo, error) {
 		return nil, nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, largestOutput))
+	data, err := io.ReadAll(io.LimitReader(file, maxOutputBytes))
 	return data, info, err
 }
 
-func (f *outputFile) isAsSeen() bool {
+func (f *outputFile) isUnchanged() bool {
 	now, err := os.Stat(f.path)
 	return err == nil && f.seen != nil && now.Size() == f.seen.Size() && now.ModTime().Equal(f.seen.ModTime())
 }
 
-// news returns the file's content if that has changed. An empty file has only been opened for writing.
-func (f *outputFile) news() []byte {
-	if f.isAsSeen() {
+// readIfChanged returns the file's content if that has changed. It ignores an empty file, which has only been
+// opened for writing.
+func (f *outputFile) readIfChanged() []byte {
+	if f.isUnchanged() {
 		return nil
 	}
 	data, info, err := f.read()
@@ -65,7 +66,8 @@ func (f *outputFile) news() []byte {
 		return nil
 	}
 	before := f.digest
-	f.seen, f.digest = info, sha256.Sum256(data)
+	f.seen = info
+	f.digest = sha256.Sum256(data)
 	if f.digest == before {
 		return nil
 	}
@@ -74,18 +76,19 @@ func (f *outputFile) news() []byte {
 
 // watch passes on each version of the solver's files that it sees, until ctx ends.
 func (r *run) watch(ctx context.Context) {
-	for due := time.Now(); ; {
+	due := time.Now()
+	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(shortestPause):
+		case <-time.After(minPause):
 		}
 		began := time.Now()
 		if began.Before(due) {
 			continue
 		}
-		r.flood = r.excess()
-		if r.flood != nil {
+		r.sizeErr = r.checkSize()
+		if r.sizeErr != nil {
 			close(r.flooded)
 			return
 		}
@@ -93,59 +96,61 @@ func (r *run) watch(ctx context.Context) {
 			if r.Ready != nil && !r.Ready() {
 				break
 			}
-			if data := file.news(); data != nil {
+			if data := file.readIfChanged(); data != nil {
 				r.Wrote(ctx, Output{Data: data, Running: true})
 			}
 		}
-		due = began.Add(min(longestPause, 5*time.Since(began)))
+		due = began.Add(min(maxPause, 5*time.Since(began)))
 	}
 }
 
-// excess says how a solver's files are too large, if they are. Beyond its answers, they may take as much as its memory.
-func (r *run) excess() error {
+// checkSize reports files that are too large. Apart from its answers, a solver may write as many bytes as its
+// memory limit.
+func (r *run) checkSize() error {
 	for _, file := range r.files {
-		if info, err := os.Stat(file.path); err == nil && info.Size() > largestOutput {
+		if info, err := os.Stat(file.path); err == nil && info.Size() > maxOutputBytes {
 			return errTooLarge
 		}
 	}
-	if room := int64(r.Solver.Megabytes)<<20 + 2*largestOutput; r.Solver.Megabytes > 0 && sizeOf(r.Folder)-r.furnished > room {
+	if room := int64(r.Solver.Megabytes)<<20 + 2*maxOutputBytes; r.Solver.Megabytes > 0 && sizeOf(r.Folder)-r.inputBytes > room {
 		return fmt.Errorf("it filled its folder with over %d MB; more memory allows more", room>>20)
 	}
 	return nil
 }
 
-// collect passes on what an ended solver has left, and notes if that is too much or nothing.
+// collect passes on an ended solver's outputs, and changes the report if they are too large or missing.
 func (r *run) collect(ctx context.Context, report *Report) {
 	var outputs []Output
-	flood := cmp.Or(r.flood, r.excess())
+	sizeErr := cmp.Or(r.sizeErr, r.checkSize())
 	for _, file := range r.files {
 		data, _, err := file.read()
-		// Beside an answer file, a checkpoint is only ever a draft.
-		final := r.whole && (file.placeholder == plugin.Answer || len(r.files) == 1)
+		// If there is also an answer file, the checkpoint is never final.
+		final := r.complete && (file.placeholder == plugin.Answer || len(r.files) == 1)
 		if err == nil && (len(data) > 0 || final) {
 			outputs = append(outputs, Output{Data: data, Final: final})
 		}
 	}
 	switch data, whole := r.stdout.Bytes(); {
 	case !whole:
-		flood = errTooLarge
+		sizeErr = errTooLarge
 	case len(data) > 0 || report.End == Finished && len(r.files) == 0:
 		// Some games take the empty answer.
-		outputs = append(outputs, Output{Data: data, Final: r.whole})
+		outputs = append(outputs, Output{Data: data, Final: r.complete})
 	}
 	for _, output := range outputs {
 		r.Wrote(ctx, output)
 	}
 	switch {
-	case flood != nil && report.End != Stopped:
-		report.End, report.Cause = Crashed, flood.Error()
-		// The folder of a failed run may be kept, so it is put back as it was.
+	case sizeErr != nil && report.End != Stopped:
+		report.End = Crashed
+		report.Cause = sizeErr.Error()
+		// The folder of a failed run may be kept, so reset it to the input files.
 		if os.RemoveAll(r.Folder) == nil {
 			_ = os.Mkdir(r.Folder, 0o700)
-			_ = r.furnish()
+			_ = r.fillFolder()
 		}
 	case report.End == Finished && len(outputs) == 0 && len(r.Start) == 0:
-		// With a stored answer, that only means that it found none better.
+		// A solver that was given a stored answer may write nothing, to say that it found no better answer.
 		report.End = Silent
 		report.Cause = "it wrote no answer to " + r.values[r.files[len(r.files)-1].placeholder]
 	}

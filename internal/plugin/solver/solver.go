@@ -41,7 +41,7 @@ type Input struct {
 // An Output is something that a solver wrote as an answer.
 type Output struct {
 	Data []byte
-	// Final marks what it left at a good end. Anything else may be half written.
+	// Final marks output of a solver that ended normally. Any other output may be half written.
 	Final bool
 	// Running tells that the solver has not ended yet.
 	Running bool
@@ -77,10 +77,11 @@ type Report struct {
 }
 
 const (
-	// hastyGrace is all that a solver gets once its context ends, as by Ctrl-C.
-	hastyGrace = 400 * time.Millisecond
-	// slack is for a solver that is told its time and uses all of it: its clock starts later than ours.
-	slack = time.Second
+	// cancelGrace is the grace that a solver gets when its context ends, as by Ctrl-C.
+	cancelGrace = 400 * time.Millisecond
+	// startAllowance is extra time for a solver that is told its time and uses all of it, since the solver's clock
+	// starts later than evofarm's.
+	startAllowance = time.Second
 )
 
 // Timed reports whether a solver is told its time.
@@ -93,7 +94,7 @@ func Run(ctx context.Context, task Task) Report {
 	if err != nil {
 		return Report{End: Crashed, Cause: err.Error(), Reproduce: task.Line()}
 	}
-	defer context.AfterFunc(ctx, func() { p.Stop(min(hastyGrace, task.Solver.Grace)) })()
+	defer context.AfterFunc(ctx, func() { p.Stop(min(cancelGrace, task.Solver.Grace)) })()
 
 	watching, stopWatching := context.WithCancel(ctx)
 	ended := make(chan Report, 1)
@@ -108,24 +109,29 @@ func Run(ctx context.Context, task Task) Report {
 	return report
 }
 
-// await ends the process when it is due.
+// await waits for the solver, stops it at its deadline, and says how it ended.
 func (r *run) await(ctx context.Context, p *process.Process) (report Report) {
 	allowed := r.Solver.Time
 	if Timed(r.Solver) {
-		allowed += min(slack, r.Solver.Grace)
+		allowed += min(startAllowance, r.Solver.Grace)
 	}
 	var exit process.Exit
 	select {
 	case <-p.Done():
-		report.End, exit = Finished, p.Stop(0)
+		report.End = Finished
+		exit = p.Stop(0)
 	case <-r.flooded:
-		report.End, exit = Crashed, p.Stop(0)
+		report.End = Crashed
+		exit = p.Stop(0)
 	case <-r.stdout.Flooded():
-		report.End, exit = Crashed, p.Stop(0)
+		report.End = Crashed
+		exit = p.Stop(0)
 	case <-r.Recall:
-		report.End, exit = Stopped, p.Stop(r.Solver.Grace)
+		report.End = Stopped
+		exit = p.Stop(r.Solver.Grace)
 	case <-time.After(allowed):
-		report.End, exit = Interrupted, p.Stop(r.Solver.Grace)
+		report.End = Interrupted
+		exit = p.Stop(r.Solver.Grace)
 	}
 	report.Stderr = exit.Stderr
 	report.CPU = exit.CPU
@@ -137,14 +143,16 @@ func (r *run) await(ctx context.Context, p *process.Process) (report Report) {
 		report.End = Crashed
 		report.Cause = fmt.Sprintf("%v of %d MB", exit, r.Solver.Megabytes)
 	case exit.TooManyProcesses || report.End == Finished && !exit.Success():
-		report.End, report.Cause = Crashed, exit.String()
+		report.End = Crashed
+		report.Cause = exit.String()
 	case report.End == Interrupted && exit.Forced:
 		report.End = Killed
 		report.Cause = fmt.Sprintf("it was killed after its %v and %v of grace", r.Solver.Time, r.Solver.Grace)
 	case report.End == Interrupted:
-		report.Cause, r.whole = fmt.Sprintf("it gave no valid answer within its %v", r.Solver.Time), exit.Success()
+		report.Cause = fmt.Sprintf("it gave no valid answer within its %v", r.Solver.Time)
+		r.complete = exit.Success()
 	case report.End == Finished:
-		r.whole = true
+		r.complete = true
 	}
 	return report
 }

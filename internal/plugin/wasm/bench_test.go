@@ -49,14 +49,14 @@ func BenchmarkTemplates(b *testing.B) {
 	}
 }
 
-// BenchmarkErrands measures what an order costs beyond its work, in both processes.
-func BenchmarkErrands(b *testing.B) {
+// BenchmarkRequests measures the overhead of a request, in both processes.
+func BenchmarkRequests(b *testing.B) {
 	game := open(b, Options{Module: wasmtest.Template(b, "c")})
 	problem := must(game.Load(b.Context(), board(b, "large")))(b)
 	j := newJob(b, game, problem, "walk", 1)
 	scene := problem.(games.Visible).NewScene()
 	input := scene.Controls()[0].Input
-	for _, errand := range []struct {
+	for _, operation := range []struct {
 		name string
 		run  func() error
 	}{
@@ -64,10 +64,10 @@ func BenchmarkErrands(b *testing.B) {
 		{"judgement", func() error { return errorOf(problem.Judge(b.Context(), nil)) }},
 		{"input", func() error { return scene.Clone().Play(input) }},
 	} {
-		b.Run(errand.name, func(b *testing.B) {
+		b.Run(operation.name, func(b *testing.B) {
 			before := cputime.Process()
 			for b.Loop() {
-				if err := errand.run(); err != nil {
+				if err := operation.run(); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -9,19 +9,19 @@ import (
 )
 
 // check runs in the child.
-func (s *server) check(ctx context.Context, module *guest.Module, file games.File, outside bool) (err error) {
+func (s *server) check(ctx context.Context, module *guest.Module, file games.File, parentJudges bool) (err error) {
 	game := &localGame{module: module}
-	defer game.rest()
+	defer game.freeInstances()
 	if game.info, err = module.Describe(ctx); err != nil {
 		return err
 	}
-	if outside {
-		game.judge = parentsJudge{s}
+	if parentJudges {
+		game.judge = parentJudge{s}
 	}
 	return conform.CheckProblem(ctx, game, games.Source{File: file})
 }
 
-// A localGame is a module as a game like any other. It takes every file for its own.
+// A localGame presents a module to package conform, inside the child. It recognises every file.
 type localGame struct {
 	module *guest.Module
 	info   games.Info
@@ -45,9 +45,9 @@ func (g *localGame) Load(ctx context.Context, source games.Source) (games.Proble
 	return p, nil
 }
 
-func (g *localGame) rest() {
+func (g *localGame) freeInstances() {
 	for _, p := range g.loaded {
-		p.Rest()
+		p.FreeInstances()
 	}
 }
 
@@ -61,10 +61,10 @@ func (p commandJudged) Judge(ctx context.Context, answer []byte) (games.Verdict,
 	return p.judge.Judge(ctx, answer)
 }
 
-// parentsJudge sends answers to the judge that takes the module's place.
-type parentsJudge struct{ server *server }
+// parentJudge sends answers to the parent, which runs the judge command.
+type parentJudge struct{ server *server }
 
-func (j parentsJudge) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
-	reply := j.server.want(report{Kind: verdictReport, Data: answer})
+func (j parentJudge) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
+	reply := j.server.askParent(response{Kind: needVerdictResponse, Data: answer})
 	return reply.Verdict, reply.Failure.err()
 }

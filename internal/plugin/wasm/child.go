@@ -14,18 +14,18 @@ import (
 // childArgument is a flag, so that a binary that does not call ServeIfChild refuses it.
 const childArgument = "--serve-wasm-module"
 
-// A child is the parent's end of a process. One errand has it at a time.
+// A child is the parent's handle on a process that runs a module. One operation uses it at a time.
 type child struct {
 	process *process.Process
-	// orders are written apart, since a child that is stuck may not read them.
-	orders chan order
-	// reports is closed when the child has no more to say.
-	reports chan report
-	killed  chan struct{}
-	killing sync.Once
+	// requests are written by their own goroutine, because a stuck child may not read them.
+	requests chan request
+	// responses is closed when the child's output ends.
+	responses chan response
+	killed    chan struct{}
+	killing   sync.Once
 
-	briefed bool
-	// cpu is how much of its processor time has been counted.
+	hasOptions bool
+	// cpu is the child's processor time that has been charged so far.
 	cpu    time.Duration
 	expiry *time.Timer
 }
@@ -35,14 +35,14 @@ func startChild() (*child, error) {
 	if err != nil {
 		return nil, err
 	}
-	started, orders, reports, err := process.StartPiped(process.Spec{Args: []string{binary, childArgument}})
+	started, requests, responses, err := process.StartPiped(process.Spec{Args: []string{binary, childArgument}})
 	if err != nil {
 		return nil, err
 	}
-	// An errand has at most its order, a reply and a stop under way.
-	c := &child{process: started, orders: make(chan order, 3), reports: make(chan report), killed: make(chan struct{})}
-	go c.write(orders)
-	go c.read(reports)
+	// An operation has at most three requests waiting: its own, a supplyRequest and a stopRequest.
+	c := &child{process: started, requests: make(chan request, 3), responses: make(chan response), killed: make(chan struct{})}
+	go c.write(requests)
+	go c.read(responses)
 	return c, nil
 }
 
@@ -50,8 +50,8 @@ func (c *child) write(pipe *os.File) {
 	defer func() { _ = pipe.Close() }()
 	for {
 		select {
-		case o := <-c.orders:
-			_ = send(pipe, o) // The reports end too if it has died.
+		case req := <-c.requests:
+			_ = send(pipe, req) // If the child has died, read finds out.
 		case <-c.killed:
 			return
 		}
@@ -59,24 +59,25 @@ func (c *child) write(pipe *os.File) {
 }
 
 func (c *child) read(pipe *os.File) {
-	defer close(c.reports)
+	defer close(c.responses)
 	defer func() { _ = pipe.Close() }()
-	for buffered := bufio.NewReader(pipe); ; {
-		r, err := receive[report](buffered)
+	buffered := bufio.NewReader(pipe)
+	for {
+		resp, err := receive[response](buffered)
 		if err != nil {
 			return
 		}
 		select {
-		case c.reports <- r:
+		case c.responses <- resp:
 		case <-c.killed:
 			return
 		}
 	}
 }
 
-func (c *child) tell(o order) {
+func (c *child) enqueue(req request) {
 	select {
-	case c.orders <- o:
+	case c.requests <- req:
 	case <-c.killed:
 	}
 }
@@ -103,8 +104,8 @@ func (c *child) charge(total time.Duration) {
 	}
 }
 
-// postMortem says why the reports ended.
-func (c *child) postMortem() error {
+// exitError says why the child's output ended.
+func (c *child) exitError() error {
 	select {
 	case <-c.killed:
 		return errClosed

@@ -114,7 +114,7 @@ func (r rogue) loops() {
 			r.children.limits.call = time.Hour
 			r.children.limits.overrun = 0
 			j.Steps = 0
-			j.Time = 2 * pulse
+			j.Time = 2 * heartbeatInterval
 			return searching(j)
 		}},
 		{"judge spin", func(j *job) error { return errorOf(j.Problem.Judge(r.Context(), []byte("x"))) }},
@@ -122,7 +122,7 @@ func (r rogue) loops() {
 		{"no vice", func(*job) error { return r.Check(r.Context(), text("apply spin")) }},
 	} {
 		j := r.job(loop.vice)
-		r.children.limits.call = pulse
+		r.children.limits.call = heartbeatInterval
 		wantError(r.T, loop.run(j), "was killed; it may be stuck in a loop")
 		if r.living() != 0 {
 			r.Errorf("%s: its child lives on", loop.vice)
@@ -135,16 +135,16 @@ func (r rogue) loops() {
 func errorOf[T any](_ T, err error) error { return err }
 
 func TestAStuckCallIsNamedUnlessItMayHaveReturned(t *testing.T) {
-	var v vigil
+	var v watchdog
 	for _, number := range []uint64{1, 2, 2} {
 		v.tick()
-		v.hear(report{Kind: pulseReport, Call: guest.Call{Export: "evo_apply", Number: number}})
+		v.observe(response{Kind: heartbeatResponse, Call: guest.Call{Export: "evo_apply", Number: number}})
 	}
 	wantError(t, v.stuck("hangs"), "evo_apply hangs")
-	if v.stalled != pulse {
+	if v.stalled != heartbeatInterval {
 		t.Errorf("it has stalled for %s", v.stalled)
 	}
-	v.hear(report{Kind: pulseReport, Call: guest.Call{Export: "evo_apply", Number: 3}})
+	v.observe(response{Kind: heartbeatResponse, Call: guest.Call{Export: "evo_apply", Number: 3}})
 	v.tick()
 	wantError(t, v.stuck("hangs"), "the module hangs")
 }
@@ -160,7 +160,7 @@ func (r rogue) stops() {
 		r.Errorf("it leaves %d survivors, and used %s of %s", len(outcome.Survivors), outcome.RemoteCPU, used)
 	}
 
-	r.children.limits.stop = pulse
+	r.children.limits.stop = heartbeatInterval
 	j = r.job("start spin")
 	wantError(r.T, errorOf(search.Run(ctx, j.Task)), "did not stop when the search ended")
 	r.mustBeWell(j)

@@ -17,68 +17,68 @@ var errClosed = errors.New("the module has been closed")
 
 // limits are how long a pool waits for its children.
 type limits struct {
-	// call bounds one call into the module, and a whole order that has no budget of its own.
+	// call bounds one call into the module, and a whole request that has no budget of its own.
 	call time.Duration
-	// overrun is what a timed search gets beyond its time. It is less than a worker waits for a job.
+	// overrun is how far a timed search may exceed its time. It is less than a worker waits for a job.
 	overrun time.Duration
-	// stop is what an interrupted search gets to hand over its best. It is less than a worker waits when it stops.
+	// stop is how long an interrupted search has to send its best. It is less than a stopping worker waits.
 	stop time.Duration
 	// idle is how long a child with nothing to do is kept.
 	idle time.Duration
 }
 
-// A pool has a child for each order that is under way, and keeps them a while for the next.
+// A pool has one child for each running request, and keeps idle children a while for reuse.
 type pool struct {
 	module guest.Options
 	limits limits
-	// turns bounds the orders other than searches. A worker's slots bound those,
-	// and they must not keep a judge waiting.
-	turns *semaphore.Weighted
+	// concurrency bounds the requests other than searches. A worker's slots bound the searches, which must not keep a
+	// judge waiting.
+	concurrency *semaphore.Weighted
 
 	mu     sync.Mutex
 	closed bool
 	all    map[*child]bool
-	// idle has the latest last. That one goes first, so that a surplus ends.
+	// idle is a stack: the child used last is used next, so that surplus children expire.
 	idle []*child
 }
 
 func newPool(module guest.Options, call time.Duration) *pool {
 	return &pool{
-		module: module,
-		limits: limits{call: call, overrun: 5 * time.Second, stop: 500 * time.Millisecond, idle: 30 * time.Second},
-		turns:  semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0) + 1)),
-		all:    map[*child]bool{},
+		module:      module,
+		limits:      limits{call: call, overrun: 5 * time.Second, stop: 500 * time.Millisecond, idle: 30 * time.Second},
+		concurrency: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0) + 1)),
+		all:         map[*child]bool{},
 	}
 }
 
-// ask has a child carry out an order. The report's CPU is set even with an error.
-func (p *pool) ask(ctx context.Context, e errand) (report, error) {
-	if e.Kind != searchOrder {
-		if err := p.turns.Acquire(ctx, 1); err != nil {
-			return report{}, err
+// do runs an operation in a child. The response's CPU is set even with an error.
+func (p *pool) do(ctx context.Context, op operation) (response, error) {
+	if op.Kind != searchRequest {
+		if err := p.concurrency.Acquire(ctx, 1); err != nil {
+			return response{}, err
 		}
-		defer p.turns.Release(1)
+		defer p.concurrency.Release(1)
 	}
-	c, err := p.take()
+	c, err := p.acquire()
 	if err != nil {
-		return report{}, err
+		return response{}, err
 	}
-	if !c.briefed {
-		e.Module = &p.module
-		c.briefed = true
+	if !c.hasOptions {
+		op.Module = &p.module
+		c.hasOptions = true
 	}
 	before := c.cpu
-	last, err := c.attend(ctx, e, p.limits)
+	last, err := c.perform(ctx, op, p.limits)
 	if err != nil {
 		p.discard(c)
-		return report{CPU: c.cpu - before}, err
+		return response{CPU: c.cpu - before}, err
 	}
 	last.CPU = c.cpu - before
-	p.giveBack(c)
+	p.release(c)
 	return last, last.Failure.err()
 }
 
-func (p *pool) take() (*child, error) {
+func (p *pool) acquire() (*child, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
@@ -101,7 +101,7 @@ func (p *pool) take() (*child, error) {
 	return c, err
 }
 
-func (p *pool) giveBack(c *child) {
+func (p *pool) release(c *child) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.closed {
@@ -122,7 +122,7 @@ func (p *pool) expire(c *child) {
 	}
 }
 
-// discard is for a child that nobody else has.
+// discard kills a child. No other goroutine may be using the child.
 func (p *pool) discard(c *child) {
 	c.charge(c.kill().CPU)
 	p.mu.Lock()

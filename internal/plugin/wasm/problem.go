@@ -10,7 +10,7 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// A problem is a file, which any child can load again.
+// A problem is the parent's handle on a loaded file. It keeps the file, so that any child can load it.
 type problem struct {
 	game *Game
 	id   uint64
@@ -20,25 +20,27 @@ type problem struct {
 	warnings []string
 	legend   games.Legend
 
-	// anchor, unless it is nil, is the answer that searches go on from. judged hears their scores.
+	// anchor, unless it is nil, is the answer that searches continue from. judged gets the score of each valid answer.
 	anchor *[]byte
 	judged func(score int64)
 }
 
 var _ search.Remote = (*problem)(nil)
 
-func (p *problem) errand(o order) errand {
-	o.Problem = p.id
-	o.Anchor = p.anchor
-	return errand{order: o, file: &p.file, judge: p.judge}
+func (p *problem) operation(req request) operation {
+	req.Problem = p.id
+	req.Anchor = p.anchor
+	return operation{request: req, file: &p.file, judge: p.judge}
 }
 
-func (p *problem) ask(ctx context.Context, o order) (report, error) {
-	return p.game.children.ask(ctx, p.errand(o))
+func (p *problem) do(ctx context.Context, req request) (response, error) {
+	return p.game.children.do(ctx, p.operation(req))
 }
 
-// askAlways is for the methods that have no context. The game's time limit and Close still end it.
-func (p *problem) askAlways(o order) (report, error) { return p.ask(context.Background(), o) }
+// doWithoutContext is for the methods that have no context. The game's time limit and Close still end the request.
+func (p *problem) doWithoutContext(req request) (response, error) {
+	return p.do(context.Background(), req)
+}
 
 func (p *problem) Warnings() []string { return p.warnings }
 
@@ -46,8 +48,8 @@ func (p *problem) Judge(ctx context.Context, answer []byte) (verdict games.Verdi
 	if p.judge != nil {
 		verdict, err = p.judge.Judge(ctx, answer)
 	} else {
-		var judged report
-		judged, err = p.ask(ctx, order{Kind: judgeOrder, Data: answer})
+		var judged response
+		judged, err = p.do(ctx, request{Kind: judgeRequest, Data: answer})
 		verdict = judged.Verdict
 	}
 	if err == nil && p.judged != nil {
@@ -59,17 +61,17 @@ func (p *problem) Judge(ctx context.Context, answer []byte) (verdict games.Verdi
 func (p *problem) RemoteAbilities() ability.Set { return p.game.abilities }
 
 func (p *problem) Search(ctx context.Context, task search.Task) (search.Outcome, error) {
-	e := p.errand(order{Kind: searchOrder, Task: packTask(task)})
-	e.Deadline, _ = ctx.Deadline()
-	e.improved = task.Improved
-	searched, err := p.game.children.ask(ctx, e)
+	op := p.operation(request{Kind: searchRequest, Task: packTask(task)})
+	op.Deadline, _ = ctx.Deadline()
+	op.improved = task.Improved
+	searched, err := p.game.children.do(ctx, op)
 	searched.Outcome.RemoteCPU = searched.CPU
 	return searched.Outcome, err
 }
 
 // Adopt panics if the module fails, as it would with a game that is compiled in.
 func (p *problem) Adopt(task search.Task, answer []byte, score int64) (member population.Member, ok bool) {
-	adopted, err := p.askAlways(order{Kind: adoptOrder, Task: packTask(task), Data: answer, Verdict: games.Verdict{Score: score}})
+	adopted, err := p.doWithoutContext(request{Kind: adoptRequest, Task: packTask(task), Data: answer, Verdict: games.Verdict{Score: score}})
 	if err != nil {
 		panic(err)
 	}
@@ -83,7 +85,7 @@ func (p *problem) Anchor(start []byte, judged func(int64)) (games.Problem, error
 	anchored := *p
 	anchored.anchor = new(append([]byte{}, start...))
 	anchored.judged = judged
-	if _, err := anchored.askAlways(order{Kind: loadOrder}); err != nil {
+	if _, err := anchored.doWithoutContext(request{Kind: loadRequest}); err != nil {
 		return nil, err
 	}
 	return &anchored, nil
@@ -101,31 +103,31 @@ func (p *problem) Rewrite(answer []byte) (rewritten []byte, ok bool) {
 	return rewritten, err == nil
 }
 
-// These make a problem a guest.Stage.
+// The methods below implement guest.SceneSource.
 
-func (p *problem) Opening() ([]byte, error) {
-	r, err := p.askAlways(order{Kind: openingOrder})
-	return r.Data, err
+func (p *problem) StartState() ([]byte, error) {
+	resp, err := p.doWithoutContext(request{Kind: startStateRequest})
+	return resp.Data, err
 }
 
-func (p *problem) After(block []byte, move games.Move) ([]byte, error) {
-	r, err := p.askAlways(order{Kind: afterOrder, Data: block, Moves: []games.Move{move}})
-	return r.Data, err
+func (p *problem) NextState(block []byte, move games.Move) ([]byte, error) {
+	resp, err := p.doWithoutContext(request{Kind: nextStateRequest, Data: block, Moves: []games.Move{move}})
+	return resp.Data, err
 }
 
 func (p *problem) Picture(block []byte) (guest.Picture, error) {
-	r, err := p.askAlways(order{Kind: pictureOrder, Data: block})
-	return r.Picture, err
+	resp, err := p.doWithoutContext(request{Kind: pictureRequest, Data: block})
+	return resp.Picture, err
 }
 
 func (p *problem) Read(answer []byte) ([]games.Move, error) {
-	r, err := p.askAlways(order{Kind: readOrder, Data: answer})
-	return r.Moves, err
+	resp, err := p.doWithoutContext(request{Kind: readRequest, Data: answer})
+	return resp.Moves, err
 }
 
 func (p *problem) Write(trace []games.Move) ([]byte, error) {
-	r, err := p.askAlways(order{Kind: writeOrder, Moves: trace})
-	return r.Data, err
+	resp, err := p.doWithoutContext(request{Kind: writeRequest, Moves: trace})
+	return resp.Data, err
 }
 
 type visibleProblem struct{ *problem }

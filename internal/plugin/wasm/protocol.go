@@ -18,31 +18,31 @@ import (
 // Both ends of the pipe are one binary, so these messages may change freely.
 var messages = codec.Format{Name: "message of a module's process", Version: 1}
 
-type orderKind uint8
+type requestKind uint8
 
 const (
-	// Each of these is answered by a lastReport.
-	describeOrder orderKind = iota
-	loadOrder
-	judgeOrder
-	searchOrder
-	adoptOrder
-	checkOrder
-	openingOrder
-	afterOrder
-	pictureOrder
-	readOrder
-	writeOrder
-	// stopOrder ends a search early.
-	stopOrder
-	// replyOrder brings what a report wanted.
-	replyOrder
+	// The child ends each of these with a finalResponse.
+	describeRequest requestKind = iota
+	loadRequest
+	judgeRequest
+	searchRequest
+	adoptRequest
+	checkRequest
+	startStateRequest
+	nextStateRequest
+	pictureRequest
+	readRequest
+	writeRequest
+	// stopRequest ends a search early.
+	stopRequest
+	// supplyRequest carries the file or verdict that the child asked for.
+	supplyRequest
 )
 
-// An order goes from the parent to a child. Its kind decides which fields matter.
-type order struct {
-	Kind orderKind
-	// Module comes with a child's first order.
+// A request goes from the parent to a child. Its kind decides which fields matter.
+type request struct {
+	Kind requestKind
+	// Module comes with a child's first request.
 	Module   *guest.Options `cbor:",omitzero"`
 	Problem  uint64         `cbor:",omitzero"`
 	File     *games.File    `cbor:",omitzero"`
@@ -52,32 +52,32 @@ type order struct {
 	// Data is an answer or a state.
 	Data  []byte       `cbor:",omitzero"`
 	Moves []games.Move `cbor:",omitzero"`
-	// Outside means that the parent has the judge.
-	Outside bool          `cbor:",omitzero"`
-	Verdict games.Verdict `cbor:",omitzero"`
-	Failure *failure      `cbor:",omitzero"`
+	// ParentJudges is set if a judge command, run by the parent, replaces the module's judge.
+	ParentJudges bool          `cbor:",omitzero"`
+	Verdict      games.Verdict `cbor:",omitzero"`
+	Failure      *failure      `cbor:",omitzero"`
 }
 
-type reportKind uint8
+type responseKind uint8
 
 const (
-	lastReport reportKind = iota
-	// pulseReport says, every pulse, what the child is doing.
-	pulseReport
-	findReport
-	// These two want a reply.
-	fileReport
-	verdictReport
+	finalResponse responseKind = iota
+	// heartbeatResponse says, every heartbeatInterval, what the child is doing.
+	heartbeatResponse
+	findResponse
+	// After either of these, the child waits for a supplyRequest.
+	needFileResponse
+	needVerdictResponse
 )
 
-const pulse = 100 * time.Millisecond
+const heartbeatInterval = 100 * time.Millisecond
 
-// A report goes from a child to the parent.
-type report struct {
-	Kind reportKind
-	// CPU is what the child has used since it began. The pool makes it that of the errand.
+// A response goes from a child to the parent. One request may get many.
+type response struct {
+	Kind responseKind
+	// CPU is the child's total so far. pool.do replaces it with the time of one operation.
 	CPU time.Duration
-	// Loaded means that the problem is, so that the order's own work has begun.
+	// Loaded is set once the problem is loaded and the request's own work has begun.
 	Loaded  bool       `cbor:",omitzero"`
 	Call    guest.Call `cbor:",omitzero"`
 	Failure *failure   `cbor:",omitzero"`
@@ -94,7 +94,7 @@ type report struct {
 	Picture   guest.Picture  `cbor:",omitzero"`
 }
 
-// A task is the part of a search.Task that can travel.
+// A task is the part of a search.Task that can be encoded.
 type task struct {
 	Game    games.Info
 	Tuning  configs.Tuning
@@ -136,13 +136,13 @@ func (f *failure) err() error {
 	return f
 }
 
-func send[T order | report](pipe io.Writer, message T) error {
+func send[T request | response](pipe io.Writer, message T) error {
 	body := codec.Encode(messages, message)
 	_, err := pipe.Write(append(binary.LittleEndian.AppendUint32(make([]byte, 0, 4+len(body)), uint32(len(body))), body...))
 	return err
 }
 
-func receive[T order | report](pipe io.Reader) (message T, err error) {
+func receive[T request | response](pipe io.Reader) (message T, err error) {
 	var size [4]byte
 	if _, err := io.ReadFull(pipe, size[:]); err != nil {
 		return message, err

@@ -15,17 +15,18 @@ import (
 	"github.com/evofarm/evofarm/internal/process/cputime"
 )
 
-// ServeIfChild returns at once unless this process was started to run a module,
-// and then never. A program that opens modules calls it before all else.
+// ServeIfChild returns at once, unless this process was started to run a module: then it serves the parent and
+// exits. A program that opens modules must call it first.
 func ServeIfChild() {
 	if len(os.Args) != 2 || os.Args[1] != childArgument {
 		return
 	}
 	// A call into the module cannot be preempted, so the pipe needs a thread of its own.
 	runtime.GOMAXPROCS(2)
-	// A call that is stuck during a collection stops the pulses that would name it. This makes collections rare.
+	// A call that hangs during a garbage collection stops the heartbeats that would name the call. The ballast makes
+	// collections rare.
 	ballast := make([]byte, 16<<20)
-	s := &server{out: os.Stdout, work: make(chan assignment, 1), replies: make(chan order, 1), shelf: newShelf()}
+	s := &server{out: os.Stdout, work: make(chan pendingRequest, 1), supplies: make(chan request, 1), problems: newProblemCache()}
 	os.Stdout = os.Stderr
 	go s.run()
 	s.listen(bufio.NewReader(os.Stdin))
@@ -35,24 +36,24 @@ func ServeIfChild() {
 
 // A server is the child's end of the pipes.
 type server struct {
-	work    chan assignment
-	replies chan order
+	work     chan pendingRequest
+	supplies chan request
 
 	options guest.Options
 	// module is nil until it has been compiled.
-	module atomic.Pointer[guest.Module]
-	shelf  *shelf
+	module   atomic.Pointer[guest.Module]
+	problems *problemCache
 
 	mu  sync.Mutex
 	out io.Writer
-	// busy holds from an order until its last report, after which no pulse may come.
-	busy  bool
-	heart *time.Timer
+	// busy is set from a request until its final response. No heartbeat may be sent after that.
+	busy           bool
+	heartbeatTimer *time.Timer
 }
 
-type assignment struct {
-	order
-	// stopped ends with a stopOrder.
+type pendingRequest struct {
+	request
+	// stopped ends with a stopRequest.
 	stopped context.Context
 }
 
@@ -61,78 +62,78 @@ func (s *server) listen(pipe io.Reader) {
 	stop := func() {}
 	defer func() { stop() }()
 	for {
-		o, err := receive[order](pipe)
+		req, err := receive[request](pipe)
 		switch {
 		case err != nil:
 			return
-		case o.Kind == stopOrder:
+		case req.Kind == stopRequest:
 			stop()
-		case o.Kind == replyOrder:
-			s.replies <- o
+		case req.Kind == supplyRequest:
+			s.supplies <- req
 		default:
 			stop()
 			stopped, cancel := context.WithCancel(context.Background())
 			stop = cancel
-			s.work <- assignment{o, stopped}
+			s.work <- pendingRequest{req, stopped}
 		}
 	}
 }
 
 func (s *server) run() {
-	for a := range s.work {
+	for pending := range s.work {
 		s.begin()
-		last, err := s.contained(a)
+		last, err := s.handleRecovering(pending)
 		last.Failure = failureOf(err)
-		s.report(last)
+		s.respond(last)
 	}
 }
 
-func (s *server) contained(a assignment) (last report, err error) {
+func (s *server) handleRecovering(pending pendingRequest) (last response, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			last = report{}
+			last = response{}
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	return s.carryOut(a.stopped, a.order)
+	return s.handle(pending.stopped, pending.request)
 }
 
 func (s *server) begin() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.busy = true
-	if s.heart == nil {
-		s.heart = time.AfterFunc(pulse, s.beat)
+	if s.heartbeatTimer == nil {
+		s.heartbeatTimer = time.AfterFunc(heartbeatInterval, s.sendHeartbeat)
 	}
-	s.heart.Reset(pulse)
+	s.heartbeatTimer.Reset(heartbeatInterval)
 }
 
-func (s *server) beat() {
-	r := report{Kind: pulseReport}
+func (s *server) sendHeartbeat() {
+	resp := response{Kind: heartbeatResponse}
 	if module := s.module.Load(); module != nil {
-		r.Call = module.Running()
+		resp.Call = module.Running()
 	}
-	s.report(r)
+	s.respond(resp)
 }
 
-func (s *server) report(r report) {
+func (s *server) respond(resp response) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.busy {
 		return
 	}
-	s.busy = r.Kind != lastReport
+	s.busy = resp.Kind != finalResponse
 	if s.busy {
-		s.heart.Reset(pulse)
+		s.heartbeatTimer.Reset(heartbeatInterval)
 	} else {
-		s.heart.Stop()
+		s.heartbeatTimer.Stop()
 	}
-	r.CPU = cputime.Process()
-	_ = send(s.out, r) // If the parent has gone, listen ends too.
+	resp.CPU = cputime.Process()
+	_ = send(s.out, resp) // If the parent has gone, listen ends too.
 }
 
-// want asks the parent for something, and waits for it.
-func (s *server) want(r report) order {
-	s.report(r)
-	return <-s.replies
+// askParent sends a response that asks for a file or a verdict, and waits for the supplyRequest.
+func (s *server) askParent(resp response) request {
+	s.respond(resp)
+	return <-s.supplies
 }

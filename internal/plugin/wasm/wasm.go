@@ -1,8 +1,7 @@
 // Package wasm makes a game of a WebAssembly module. docs/writing-a-game.md defines the ABI.
 //
-// The module runs in child processes, which are this same binary, since only
-// killing a process stops a call that does not return. A child does one thing at
-// a time, and a whole search is one thing.
+// The module runs in child processes of this same binary, because only killing a process stops a call that does
+// not return. A child handles one request at a time, and a whole search is one request.
 package wasm
 
 import (
@@ -35,7 +34,7 @@ type Options struct {
 	Megabytes int
 	// CallTime bounds one call into the module, such as a judgement.
 	CallTime time.Duration
-	// CacheFolder, unless it is empty, keeps compiled code from child to child.
+	// CacheFolder, unless it is empty, keeps compiled code for later children.
 	CacheFolder string
 	// Judge, unless it is nil, loads what judges a problem in place of the module.
 	Judge func(context.Context, games.Source) (games.Problem, error)
@@ -47,22 +46,22 @@ type Game struct {
 	info      games.Info
 	abilities ability.Set
 	children  *pool
-	// loads numbers the problems, which is how children know them again.
+	// loads gives each problem the ID by which children cache it.
 	loads atomic.Uint64
 }
 
-// Open compiles a module and holds it to the ABI. The program must have called ServeIfChild.
+// Open compiles a module and checks it against the ABI. The program must have called ServeIfChild.
 func Open(ctx context.Context, options Options) (*Game, error) {
 	module := guest.Options{
-		Info:        options.Info,
-		Path:        options.Module,
-		Assets:      options.Assets,
-		Megabytes:   cmp.Or(options.Megabytes, DefaultMegabytes),
-		CacheFolder: options.CacheFolder,
-		Unjudged:    options.Judge != nil,
+		Info:          options.Info,
+		Path:          options.Module,
+		Assets:        options.Assets,
+		Megabytes:     cmp.Or(options.Megabytes, DefaultMegabytes),
+		CacheFolder:   options.CacheFolder,
+		JudgeOptional: options.Judge != nil,
 	}
 	g := &Game{options: options, children: newPool(module, cmp.Or(options.CallTime, DefaultCallTime))}
-	described, err := g.children.ask(ctx, errand{order: order{Kind: describeOrder}})
+	described, err := g.children.do(ctx, operation{request: request{Kind: describeRequest}})
 	if err != nil {
 		_ = g.Close()
 		return nil, fmt.Errorf("%s: %w", filepath.Base(options.Module), err)
@@ -72,7 +71,7 @@ func Open(ctx context.Context, options Options) (*Game, error) {
 	return g, nil
 }
 
-// Close kills the game's children. All that is asked of it afterwards fails.
+// Close kills the game's children. Every later call fails.
 func (g *Game) Close() error {
 	g.children.close()
 	return nil
@@ -103,17 +102,17 @@ func (g *Game) load(ctx context.Context, source games.Source) (p *problem, err e
 			return nil, err
 		}
 	}
-	loaded, err := p.ask(ctx, order{Kind: loadOrder})
+	loaded, err := p.do(ctx, request{Kind: loadRequest})
 	p.warnings = loaded.Warnings
 	p.legend = loaded.Legend
 	return p, err
 }
 
-// Check holds the module to the contract of package games on one problem, as package gametest does.
+// Check tests the module against the contract of package games on one problem, as package gametest does.
 func (g *Game) Check(ctx context.Context, source games.Source) error {
 	p, err := g.load(ctx, source)
 	if err == nil {
-		_, err = p.ask(ctx, order{Kind: checkOrder, Outside: p.judge != nil})
+		_, err = p.do(ctx, request{Kind: checkRequest, ParentJudges: p.judge != nil})
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 
 var charged atomic.Int64
 
-// Process is the processor time that all of this process's threads have used, and that it was charged with.
+// Process is the processor time of all this process's threads, plus the time given to Charge.
 func Process() time.Duration { return process() + time.Duration(charged.Load()) }
 
 // Charge adds the processor time that a child has used on this process's behalf.

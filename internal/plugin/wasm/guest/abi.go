@@ -13,8 +13,8 @@ import (
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 )
 
-// newestVersion is the newest ABI that this package speaks. A module names its own in
-// an export, so that it can be read before anything else is relied on.
+// newestVersion is the newest ABI that this package supports. A module gives its version in the name of an export,
+// so the version can be read without running any code.
 const newestVersion = 1
 
 const (
@@ -163,7 +163,7 @@ func checkABI(module wazero.CompiledModule, required ...export) (has [exportCoun
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(functions)) {
-		faults = append(faults, checkStranger(name))
+		faults = append(faults, checkUnknownExport(name))
 	}
 	for _, function := range module.ImportedFunctions() {
 		faults = append(faults, checkImport(function))
@@ -171,8 +171,8 @@ func checkABI(module wazero.CompiledModule, required ...export) (has [exportCoun
 	return has, errors.Join(faults...)
 }
 
-// checkStranger refuses an export that is not in the ABI, if it is meant to be.
-func checkStranger(name string) error {
+// checkUnknownExport refuses an export that has the ABI's prefix but is not in the ABI.
+func checkUnknownExport(name string) error {
 	const otherwise = "or make a function of your own static"
 	if strings.HasPrefix(name, exportPrefix) && !strings.HasPrefix(name, versionPrefix) {
 		return fmt.Errorf("it exports %q, which is not in the ABI; correct the name, %s", name, otherwise)
@@ -212,9 +212,9 @@ func checkImport(function api.FunctionDefinition) error {
 	if module == wasi_snapshot_preview1.ModuleName {
 		return nil
 	}
-	for _, service := range services() {
-		if module == hostModule && name == service.name {
-			return service.check("the import "+name, function)
+	for _, offered := range hostFunctions() {
+		if module == hostModule && name == offered.name {
+			return offered.check("the import "+name, function)
 		}
 	}
 	return fmt.Errorf("it imports %q from %q, which is not in the ABI; define that function, or do without it", name, module)

@@ -7,35 +7,36 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// The record that describes a candidate has its standing, and then the state of its dice.
+// A candidate's record has its standing (score, merit, scale and whether it is unscored), and then the state of
+// its random number generator.
 const (
 	standingBytes  = 32
 	candidateBytes = standingBytes + 8
 )
 
-// A candidate is the module's own, in whatever form it likes. An instance has
-// one at a time, so a problem's new candidate ends its last.
+// A candidate lives in the module's memory. An instance holds one at a time, so a problem's new candidate makes
+// its previous candidate unusable.
 type candidate struct {
 	*instance
-	record room
+	record region
 	// now and before are the standing since and before the latest change.
 	now, before [standingBytes]byte
 }
 
 // NewCandidate implements games.Malleable.
 func (p *Problem) NewCandidate(from []byte, weights games.Weights, random *rand.Rand) (_ games.Candidate, err error) {
-	defer contain(&err)
+	defer recoverFault(&err)
 	// A fresh instance lets a module allocate for each candidate, and never free.
-	if p.workshop != nil {
-		p.drop(p.workshop)
+	if p.candidateInstance != nil {
+		p.drop(p.candidateInstance)
 	}
-	p.workshop = p.instance()
-	c := &candidate{instance: p.workshop}
+	p.candidateInstance = p.instance()
+	c := &candidate{instance: p.candidateInstance}
 	c.setWeights(weights)
 	c.reserve(&c.record, candidateBytes)
 	var address, size uint64
 	if from != nil {
-		address, size = c.pass(&c.scratch, from)
+		address, size = c.copyIn(&c.scratch, from)
 	}
 	clear(c.bytes())
 	little.PutUint64(c.bytes()[standingBytes:], random.Uint64())
@@ -50,7 +51,8 @@ func (c *candidate) bytes() []byte { return c.memory.at(c.record.address, candid
 
 func (c *candidate) Change(floor float64) (steps int) {
 	steps = int(uint32(c.must(change, uint64(c.record.address), math.Float64bits(floor))))
-	c.before, c.now = c.now, [standingBytes]byte(c.bytes())
+	c.before = c.now
+	c.now = [standingBytes]byte(c.bytes())
 	return steps
 }
 

@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	mostCells = 16 << 20
-	mostLooks = 256
-	// mostItems bounds the shapes, facts, rows and controls of a frame together.
-	mostItems = 100_000
-	colours   = 0xffffff
+	maxCells = 16 << 20
+	maxLooks = 256
+	// maxItems bounds the shapes, facts, rows and controls of a frame together.
+	maxItems = 100_000
+	colours  = 0xffffff
 )
 
 // A Picture is all that a state shows.
@@ -26,23 +26,23 @@ type Picture struct {
 	Controls []games.Control
 }
 
-func frameServices() []service {
-	return []service{
+func frameHostFunctions() []hostFunction {
+	return []hostFunction{
 		{"board", "iii:", func(in *instance, a []uint64) {
 			width := uint64(uint32(a[0]))
 			height := uint64(uint32(a[1]))
-			if width*height == 0 || width*height > mostCells {
-				trap("its board is %d by %d; it must have from 1 to %d cells", width, height, mostCells)
+			if width*height == 0 || width*height > maxCells {
+				trap("its board is %d by %d; it must have from 1 to %d cells", width, height, maxCells)
 			}
-			l := &in.speech().legend
+			l := &in.results().legend
 			l.Width = int(width)
 			l.Height = int(height)
 			l.Hexagonal = uint32(a[2]) != 0
 		}},
 		{"look", "iiiiii:", func(in *instance, a []uint64) {
-			l := &in.speech().legend
-			limit(len(l.Looks)+1, mostLooks, "looks")
-			glyph := []rune(plain(string(rune(a[2])), ' '))[0]
+			l := &in.results().legend
+			checkLimit(len(l.Looks)+1, maxLooks, "looks")
+			glyph := []rune(printable(string(rune(a[2])), ' '))[0]
 			l.Looks = append(l.Looks, games.Look{Name: in.text(a), Glyph: glyph, Figure: figure(a[3], games.Ring), Ink: colour(a[4]), Ground: colour(a[5])})
 		}},
 		{"shape", "iFFFFFiii:", func(in *instance, a []uint64) {
@@ -60,7 +60,7 @@ func frameServices() []service {
 			f := &in.picture().Frame
 			row := strings.Split(in.rawText(a), "\t")
 			for i := range row {
-				row[i] = plain(row[i], ' ')
+				row[i] = printable(row[i], ' ')
 			}
 			f.Panel = append(f.Panel, row)
 		}},
@@ -71,11 +71,11 @@ func frameServices() []service {
 	}
 }
 
-// picture is where one more item of the frame goes.
+// picture counts one more item of the frame, and returns the picture to add the item to.
 func (in *instance) picture() *Picture {
-	s := in.speech()
+	s := in.results()
 	s.items++
-	limit(s.items, mostItems, "items of a frame")
+	checkLimit(s.items, maxItems, "items of a frame")
 	return &s.picture
 }
 
@@ -109,43 +109,43 @@ func (p *Problem) NewScene() games.Scene { return NewScene(p) }
 // Inputs implements games.Visible.
 func (p *Problem) Inputs(answer []byte) ([]games.Input, error) { return Inputs(p, answer) }
 
-func (p *Problem) viewing() *simulator {
+func (p *Problem) sceneSimulator() *simulator {
 	if p.viewer == nil {
 		p.viewer = p.newSimulator(games.Weights{})
 	}
 	return p.viewer
 }
 
-// Opening implements Stage.
-func (p *Problem) Opening() (block []byte, err error) {
-	defer contain(&err)
-	return p.viewing().first, nil
+// StartState implements SceneSource.
+func (p *Problem) StartState() (block []byte, err error) {
+	defer recoverFault(&err)
+	return p.sceneSimulator().first, nil
 }
 
-// After implements Stage.
-func (p *Problem) After(block []byte, move games.Move) (_ []byte, err error) {
-	defer contain(&err)
-	st := p.viewing().stateOf(bytes.Clone(block))
+// NextState implements SceneSource.
+func (p *Problem) NextState(block []byte, move games.Move) (_ []byte, err error) {
+	defer recoverFault(&err)
+	st := p.sceneSimulator().stateOf(bytes.Clone(block))
 	if _, ok := st.try(move); !ok {
 		return nil, st.simulator.refusal()
 	}
-	st.simulator.vacate()
+	st.simulator.releaseSlot()
 	return st.block, nil
 }
 
-// Picture implements Stage.
+// Picture implements SceneSource.
 func (p *Problem) Picture(block []byte) (_ Picture, err error) {
-	defer contain(&err)
-	s := p.viewing()
+	defer recoverFault(&err)
+	s := p.sceneSimulator()
 	cells := p.legend.Width * p.legend.Height
 	if len(p.legend.Looks) == 0 {
 		cells = 0
 	}
-	address := s.stateOf(block).moveIn()
+	address := s.stateOf(block).copyToSlot()
 	s.reserve(&s.scratch, cells+1)
 	clear(s.memory.at(s.scratch.address, cells))
 	s.must(draw, address, uint64(s.scratch.address), uint64(cells))
-	picture := s.speech().picture
+	picture := s.results().picture
 	picture.Frame.Cells = bytes.Clone(s.memory.at(s.scratch.address, cells))
 	if i := slices.IndexFunc(picture.Frame.Cells, func(look uint8) bool { return int(look) >= len(p.legend.Looks) }); i >= 0 {
 		return Picture{}, fmt.Errorf("%s gave cell %d the look %d, but %s has only %d", draw, i, picture.Frame.Cells[i], legend, len(p.legend.Looks))
@@ -153,14 +153,14 @@ func (p *Problem) Picture(block []byte) (_ Picture, err error) {
 	return picture, nil
 }
 
-// Read implements Stage.
+// Read implements SceneSource.
 func (p *Problem) Read(answer []byte) (_ []games.Move, err error) {
-	defer contain(&err)
-	return p.viewing().read(answer)
+	defer recoverFault(&err)
+	return p.sceneSimulator().read(answer)
 }
 
-// Write implements Stage.
+// Write implements SceneSource.
 func (p *Problem) Write(trace []games.Move) (_ []byte, err error) {
-	defer contain(&err)
-	return p.viewing().Answer(trace), nil
+	defer recoverFault(&err)
+	return p.sceneSimulator().Answer(trace), nil
 }

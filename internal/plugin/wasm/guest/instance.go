@@ -19,7 +19,7 @@ import (
 // An instance is a module with one memory.
 type instance struct {
 	*Module
-	// ctx never ends. It is how the services find the instance.
+	// ctx never ends. The host functions find the instance through it.
 	ctx       context.Context
 	live      api.Module
 	memory    memory
@@ -29,12 +29,12 @@ type instance struct {
 	// broken is set by a trap, after which the memory cannot be trusted.
 	broken bool
 
-	traits traits
+	declarations declarations
 	// name is that of the problem's file.
 	name string
-	// said is what the latest call passed to the services, or nil.
-	said    *speech
-	scratch room
+	// latest is what the latest call passed to the host functions, or nil.
+	latest  *callResults
+	scratch region
 }
 
 type instanceKey struct{}
@@ -47,8 +47,8 @@ func (f fault) Unwrap() error { return f.error }
 // Trapped tells package conform to leave out Go's stack.
 func (fault) Trapped() {}
 
-// contain turns a fault into an error. It must be deferred.
-func contain(err *error) {
+// recoverFault turns a fault into an error. It must be deferred.
+func recoverFault(err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case fault:
@@ -86,9 +86,9 @@ func (m *Module) describedInstance(ctx context.Context) *instance {
 }
 
 func (in *instance) close() {
-	const largestSpare = 64 << 20
+	const maxSpareBytes = 64 << 20
 	_ = in.live.Close(in.ctx) // It has no files whose closing could fail.
-	if size := cap(in.memory.bytes); size > cap(in.spare) && size <= largestSpare {
+	if size := cap(in.memory.bytes); size > cap(in.spare) && size <= maxSpareBytes {
 		in.spare = in.memory.bytes[:0]
 	}
 	in.memory.bytes = nil
@@ -100,32 +100,32 @@ func (in *instance) call(e export, arguments ...uint64) (result uint64, refused 
 		in.functions[e] = in.live.ExportedFunction(e.String())
 	}
 	copy(in.stack[:], arguments)
-	in.said = nil
+	in.latest = nil
 	in.enter(e)
 	err := in.functions[e].CallWithStack(in.ctx, in.stack[:])
 	in.leave()
 	if err != nil {
 		in.fail(e, err)
 	}
-	return in.stack[0], in.said != nil && in.said.refused
+	return in.stack[0], in.latest != nil && in.latest.refused
 }
 
-// must is call for where a refusal is a fault too.
+// must is like call, but also panics with a fault if the module refuses.
 func (in *instance) must(e export, arguments ...uint64) uint64 {
 	result, refused := in.call(e, arguments...)
 	if refused {
-		in.fail(e, errors.New(in.said.refusal))
+		in.fail(e, errors.New(in.latest.refusal))
 	}
 	return result
 }
 
 // refusal is the error for an answer or a move that the latest call refused.
-func (in *instance) refusal() error { return games.Invalid("%s", in.said.refusal) }
+func (in *instance) refusal() error { return games.Invalid("%s", in.latest.refusal) }
 
 func (in *instance) fail(e export, cause error) {
 	in.broken = true
 	text := fmt.Sprintf("%s failed: %s", e, explain(cause))
-	if printed := strings.TrimSpace(plain(string(in.printed), '\n')); printed != "" {
+	if printed := strings.TrimSpace(printable(string(in.printed), '\n')); printed != "" {
 		text += "\nit last printed: " + printed
 	}
 	panic(fault{errors.New(text)})
@@ -140,11 +140,11 @@ func explain(cause error) string {
 	if own, ok := errors.AsType[fault](cause); ok {
 		text = own.Error()
 	}
-	const mostCallers = 12
+	const maxCallers = 12
 	var callers []string
 	for line := range strings.Lines(trace) {
 		frame := strings.TrimPrefix(line, "\t")
-		if name, _, ok := strings.Cut(frame, "("); ok && frame != line && frame[0] != '\t' && len(callers) < mostCallers {
+		if name, _, ok := strings.Cut(frame, "("); ok && frame != line && frame[0] != '\t' && len(callers) < maxCallers {
 			callers = append(callers, name[strings.LastIndex(name, ".")+1:])
 		}
 	}
@@ -152,11 +152,11 @@ func explain(cause error) string {
 	if len(callers) > 0 {
 		text += ", in " + strings.Join(callers, " < ")
 	}
-	return plain(text, ' ')
+	return printable(text, ' ')
 }
 
-// plain makes a module's text safe to show, with lines ending in newline.
-func plain(text string, newline rune) string {
+// printable makes a module's text safe to show, and replaces each line break with newline.
+func printable(text string, newline rune) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n':
@@ -168,8 +168,8 @@ func plain(text string, newline rune) string {
 	}, strings.ToValidUTF8(text, "?"))
 }
 
-// reserve makes a room at least so large. An outgrown one is never freed, so it doubles.
-func (in *instance) reserve(r *room, size int) {
+// reserve grows a region to at least size. The ABI cannot free the old region, so the size doubles.
+func (in *instance) reserve(r *region, size int) {
 	if size <= r.size {
 		return
 	}
@@ -181,12 +181,12 @@ func (in *instance) reserve(r *room, size int) {
 	if address == 0 || uint64(address)+uint64(size) > uint64(len(in.memory.bytes)) {
 		in.fail(alloc, fmt.Errorf("it returned %d, which is not the address of %d bytes", address, size))
 	}
-	*r = room{address, size}
+	*r = region{address, size}
 }
 
-// pass copies a problem or an answer into a room, with a zero byte after it for C.
-func (in *instance) pass(r *room, data []byte) (address, size uint64) {
-	if in.traits.plainText {
+// copyIn copies a problem or an answer into a region, with a zero byte after it for C.
+func (in *instance) copyIn(r *region, data []byte) (address, size uint64) {
+	if in.declarations.plainText {
 		data = games.PlainText(data)
 	}
 	in.reserve(r, len(data)+1)

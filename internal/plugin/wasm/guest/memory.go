@@ -15,7 +15,7 @@ var little = binary.LittleEndian
 type memory struct {
 	bytes []byte
 	limit uint64
-	// used means that the capacity of bytes has what an earlier instance left.
+	// used is set if the spare capacity of bytes still has an earlier instance's data.
 	used bool
 }
 
@@ -38,7 +38,7 @@ func (m *memory) Reallocate(size uint64) []byte {
 
 func (m *memory) Free() {}
 
-// at returns a part of the memory, which is good until the next call into the module.
+// at returns a part of the memory, which is valid until the next call into the module.
 func (m *memory) at(address uint32, size int) []byte {
 	end := uint64(address) + uint64(size)
 	if end > uint64(len(m.bytes)) {
@@ -47,8 +47,8 @@ func (m *memory) at(address uint32, size int) []byte {
 	return m.bytes[address:end:end]
 }
 
-// A room is memory that the module has set aside for the host.
-type room struct {
+// A region is memory that the module has allocated for the host.
+type region struct {
 	address uint32
 	size    int
 }

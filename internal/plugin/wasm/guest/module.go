@@ -33,8 +33,8 @@ type Options struct {
 	Megabytes int
 	// CacheFolder, unless it is empty, keeps compiled code for other processes.
 	CacheFolder string
-	// Unjudged allows a module that has no judge.
-	Unjudged bool
+	// JudgeOptional allows a module that has no judge.
+	JudgeOptional bool
 }
 
 // A Module is a compiled game.
@@ -43,17 +43,17 @@ type Module struct {
 	runtime  wazero.Runtime
 	compiled wazero.CompiledModule
 	has      [exportCount]bool
-	// fingerprint keeps out the snapshots of other builds.
+	// fingerprint is mixed into checksums, so that snapshots of other builds are refused.
 	fingerprint uint64
-	// spare is the memory of a closed instance. New memory would be most of the cost of a judgement.
+	// spare is a closed instance's memory, kept for reuse. Allocating would be most of the cost of a judgement.
 	spare []byte
 
-	// calls counts the calls that have begun, above the export that is running.
+	// calls has the running export in its low exportBits and the call's number above them, or 0 between calls.
 	calls atomic.Uint64
 	begun uint64
 }
 
-// Compile reads a module and holds it to the ABI. It runs none of its code.
+// Compile reads a module and checks it against the ABI. It runs none of the module's code.
 func Compile(ctx context.Context, options Options) (*Module, error) {
 	code, err := os.ReadFile(options.Path)
 	if err != nil {
@@ -68,7 +68,7 @@ func Compile(ctx context.Context, options Options) (*Module, error) {
 		return nil, fmt.Errorf("it is not WebAssembly that can be run: %w", err)
 	}
 	required := []export{alloc, load, judge}
-	if options.Unjudged {
+	if options.JudgeOptional {
 		required = required[:2]
 	}
 	if m.has, err = checkABI(m.compiled, required...); err != nil {
@@ -95,7 +95,7 @@ func (m *Module) compile(ctx context.Context, code []byte, cacheFolder string) (
 		_, err = wasi_snapshot_preview1.Instantiate(ctx, m.runtime)
 	}
 	if err == nil {
-		err = offerServices(ctx, m.runtime)
+		err = exportHostFunctions(ctx, m.runtime)
 	}
 	if err != nil {
 		return errors.Join(err, m.Close(ctx))
@@ -115,13 +115,13 @@ func (m *Module) memoryCap() uint64 { return uint64(m.options.Megabytes) << 20 }
 
 // Describe returns the game's Info, with the module's events and weights.
 func (m *Module) Describe(ctx context.Context) (_ games.Info, err error) {
-	defer contain(&err)
+	defer recoverFault(&err)
 	in := m.describedInstance(ctx)
 	defer in.close()
 	info := m.options.Info
-	info.Events = in.traits.events
-	info.Moves = in.traits.moves.weights
-	info.Guide = in.traits.guide.weights
+	info.Events = in.declarations.events
+	info.Moves = in.declarations.moves.weights
+	info.Guide = in.declarations.guide.weights
 	return info, nil
 }
 

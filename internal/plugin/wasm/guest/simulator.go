@@ -20,13 +20,14 @@ type simulator struct {
 	// first is the state before any move.
 	first []byte
 
-	slot, list, hints room
-	// tenant is the state in the slot, or nil. While moved is set, its own block is out of date.
-	tenant *state
-	moved  bool
+	slot, list, hints region
+	// inSlot is the state in the slot, or nil. While dirty is set, that state's block is out of date.
+	inSlot *state
+	dirty  bool
 }
 
-// NewSimulator returns the last one again if it can, since each has an instance until Rest.
+// NewSimulator reuses the previous simulator if the weights are equal, since each simulator holds an instance
+// until FreeInstances.
 func (p *Problem) NewSimulator(weights games.Weights) games.Simulator {
 	if s := p.searcher; s == nil || !slices.Equal(s.weights.Moves, weights.Moves) || !slices.Equal(s.weights.Guide, weights.Guide) {
 		p.searcher = p.newSimulator(weights)
@@ -36,11 +37,11 @@ func (p *Problem) NewSimulator(weights games.Weights) games.Simulator {
 
 func (p *Problem) newSimulator(weights games.Weights) *simulator {
 	s := &simulator{problem: p, weights: weights}
-	s.renew()
+	s.reset()
 	return s
 }
 
-func (s *simulator) renew() {
+func (s *simulator) reset() {
 	const firstChoices = 256
 	*s = simulator{instance: s.problem.instance(), problem: s.problem, weights: s.weights}
 	s.setWeights(s.weights)
@@ -52,32 +53,32 @@ func (s *simulator) renew() {
 	s.first = bytes.Clone(s.slotBytes())
 }
 
-// mend replaces an instance that has trapped, so that a search can still write down its best.
-func (s *simulator) mend() {
+// replaceIfBroken replaces an instance that has trapped, so that a search can still write its best answer.
+func (s *simulator) replaceIfBroken() {
 	if s.broken {
 		s.problem.drop(s.instance)
-		s.renew()
+		s.reset()
 	}
 }
 
 func (s *simulator) slotBytes() []byte { return s.memory.at(s.slot.address, s.slot.size) }
 
-// vacate leaves the slot's content as it is, but no state depends on it.
-func (s *simulator) vacate() {
-	if s.moved {
-		copy(s.tenant.block, s.slotBytes())
+// releaseSlot copies the slot back to its state's block. The slot's content stays as it is.
+func (s *simulator) releaseSlot() {
+	if s.dirty {
+		copy(s.inSlot.block, s.slotBytes())
 	}
-	s.tenant = nil
-	s.moved = false
+	s.inSlot = nil
+	s.dirty = false
 }
 
-func (s *simulator) Start() games.State { return s.offer(s.stateOf(bytes.Clone(s.first))) }
+func (s *simulator) Start() games.State { return s.withHints(s.stateOf(bytes.Clone(s.first))) }
 
 func (s *simulator) stateOf(block []byte) *state {
 	return &state{simulator: s, block: block, head: headOf(block)}
 }
 
-func (s *simulator) offer(st *state) games.State {
+func (s *simulator) withHints(st *state) games.State {
 	if s.has[hint] {
 		return hintedState{st}
 	}
@@ -101,11 +102,11 @@ func (s *simulator) Restore(snapshot []byte) (games.State, error) {
 	}
 	block := make([]byte, len(s.first))
 	copy(block, snapshot[:size])
-	return s.offer(s.stateOf(block)), nil
+	return s.withHints(s.stateOf(block)), nil
 }
 
 func (s *simulator) Answer(trace []games.Move) []byte {
-	s.mend()
+	s.replaceIfBroken()
 	s.reserve(&s.scratch, 4*len(trace)+4)
 	moves := s.memory.at(s.scratch.address, 4*len(trace))
 	for i, move := range trace {
@@ -117,25 +118,25 @@ func (s *simulator) Answer(trace []games.Move) []byte {
 
 // output is the answer that the latest call wrote. It is never nil.
 func (in *instance) output() []byte {
-	if in.speech().answer == nil {
+	if in.results().answer == nil {
 		return []byte{}
 	}
-	return in.said.answer
+	return in.latest.answer
 }
 
 // read returns the moves of an answer, or those before the first that cannot be read.
 func (s *simulator) read(answer []byte) ([]games.Move, error) {
-	s.mend()
-	address, size := s.pass(&s.scratch, answer)
+	s.replaceIfBroken()
+	address, size := s.copyIn(&s.scratch, answer)
 	if _, refused := s.call(read, address, size); refused {
-		return s.said.moves, s.refusal()
+		return s.latest.moves, s.refusal()
 	}
-	return s.speech().moves, nil
+	return s.results().moves, nil
 }
 
 // Trace plays the moves too. With an error it returns those before the fault.
 func (s *simulator) Trace(answer []byte) (trace []games.Move, err error) {
-	defer contain(&err)
+	defer recoverFault(&err)
 	moves, unread := s.read(answer)
 	st := s.stateOf(bytes.Clone(s.first))
 	for i, move := range moves {
@@ -143,7 +144,7 @@ func (s *simulator) Trace(answer []byte) (trace []games.Move, err error) {
 			return trace, nil
 		}
 		if _, ok := st.try(move); !ok {
-			return trace, games.Invalid("move %d: %s", i+1, s.said.refusal)
+			return trace, games.Invalid("move %d: %s", i+1, s.latest.refusal)
 		}
 		trace = moves[:i+1]
 	}
@@ -152,6 +153,6 @@ func (s *simulator) Trace(answer []byte) (trace []games.Move, err error) {
 
 // MovesLeft implements games.Paced.
 func (p *Problem) MovesLeft(of games.State) int {
-	st := own(of)
-	return int(uint32(st.simulator.must(movesLeft, st.moveIn())))
+	st := asState(of)
+	return int(uint32(st.simulator.must(movesLeft, st.copyToSlot())))
 }

@@ -12,15 +12,15 @@ import (
 
 // The sizes of the ABI's records.
 const (
-	headBytes      = 16
-	listHeadBytes  = 8
-	choiceBytes    = 12
-	hintBytes      = 24
-	mostStateBytes = 64 << 20
-	mostChoices    = 16 << 20
+	headBytes     = 16
+	listHeadBytes = 8
+	choiceBytes   = 12
+	hintBytes     = 24
+	maxStateBytes = 64 << 20
+	maxChoices    = 16 << 20
 )
 
-// A head is how every state begins, so that most questions need no call.
+// A head is the start of every state's bytes. Done and Score read it without calling the module.
 type head struct {
 	score          int64
 	done, unscored bool
@@ -48,7 +48,7 @@ type hints struct {
 	niche, sketch uint64
 }
 
-func own(s games.State) *state {
+func asState(s games.State) *state {
 	if hinted, ok := s.(hintedState); ok {
 		return hinted.state
 	}
@@ -57,20 +57,20 @@ func own(s games.State) *state {
 
 // bytes returns the state, wherever it is.
 func (st *state) bytes() []byte {
-	if st.simulator.tenant == st {
+	if st.simulator.inSlot == st {
 		return st.simulator.slotBytes()
 	}
 	return st.block
 }
 
-// moveIn puts the state in the slot, and returns its address.
-func (st *state) moveIn() uint64 {
+// copyToSlot puts the state in the slot, and returns its address.
+func (st *state) copyToSlot() uint64 {
 	s := st.simulator
-	s.mend()
-	if s.tenant != st {
-		s.vacate()
+	s.replaceIfBroken()
+	if s.inSlot != st {
+		s.releaseSlot()
 		copy(s.slotBytes(), st.block)
-		s.tenant = st
+		s.inSlot = st
 	}
 	return uint64(s.slot.address)
 }
@@ -78,19 +78,19 @@ func (st *state) moveIn() uint64 {
 // CopyFrom copies straight into the slot, since a copy is mostly made to be moved.
 func (st *state) CopyFrom(other games.State) {
 	s := st.simulator
-	from := own(other)
+	from := asState(other)
 	if from == st {
 		return
 	}
-	resident := s.tenant == from
-	if s.tenant != st {
-		s.vacate()
+	resident := s.inSlot == from
+	if s.inSlot != st {
+		s.releaseSlot()
 	}
 	if !resident {
 		copy(s.slotBytes(), from.block)
 	}
-	s.tenant = st
-	s.moved = true
+	s.inSlot = st
+	s.dirty = true
 	st.head = from.head
 	st.hashed = false
 	st.hinted = false
@@ -98,17 +98,17 @@ func (st *state) CopyFrom(other games.State) {
 
 func (st *state) Choices(buffer []games.Choice) []games.Choice {
 	s := st.simulator
-	address := st.moveIn()
+	address := st.copyToSlot()
 	for {
-		room := (s.list.size - listHeadBytes) / choiceBytes
-		little.PutUint64(s.memory.at(s.list.address, listHeadBytes), uint64(room)<<32)
+		capacity := (s.list.size - listHeadBytes) / choiceBytes
+		little.PutUint64(s.memory.at(s.list.address, listHeadBytes), uint64(capacity)<<32)
 		s.must(choices, address, uint64(s.list.address))
 		list := s.memory.at(s.list.address, s.list.size)
 		count := int(little.Uint32(list))
-		if count > mostChoices {
-			s.fail(choices, fmt.Errorf("it gave more than %d choices", mostChoices))
+		if count > maxChoices {
+			s.fail(choices, fmt.Errorf("it gave more than %d choices", maxChoices))
 		}
-		if count > room {
+		if count > capacity {
 			s.reserve(&s.list, listHeadBytes+count*choiceBytes)
 			continue
 		}
@@ -123,22 +123,22 @@ func (st *state) Choices(buffer []games.Choice) []games.Choice {
 func (st *state) Apply(move games.Move) games.Events {
 	events, ok := st.try(move)
 	if s := st.simulator; !ok {
-		s.fail(apply, fmt.Errorf("it refused move %d, which was offered or played before: %s", move, s.said.refusal))
+		s.fail(apply, fmt.Errorf("it refused move %d, which was offered or played before: %s", move, s.latest.refusal))
 	}
 	return events
 }
 
-// try leaves a state that is of no more use, if the module refuses the move.
+// try applies a move. If the module refuses the move, the state is unusable.
 func (st *state) try(move games.Move) (events games.Events, ok bool) {
 	s := st.simulator
-	result, refused := s.call(apply, st.moveIn(), uint64(move))
-	s.moved = true
+	result, refused := s.call(apply, st.copyToSlot(), uint64(move))
+	s.dirty = true
 	st.head = headOf(s.slotBytes())
 	st.hashed = false
 	st.hinted = false
 	events = games.Events(result)
-	if !refused && uint64(events)>>len(s.traits.events) != 0 {
-		s.fail(apply, fmt.Errorf("it returned the events %#b, but %s declared only %d", events, describe, len(s.traits.events)))
+	if !refused && uint64(events)>>len(s.declarations.events) != 0 {
+		s.fail(apply, fmt.Errorf("it returned the events %#b, but %s declared only %d", events, describe, len(s.declarations.events)))
 	}
 	return events, !refused
 }
@@ -146,7 +146,7 @@ func (st *state) try(move games.Move) (events games.Events, ok bool) {
 func (st *state) Hash() uint64 {
 	if !st.hashed {
 		if s := st.simulator; s.has[hash] {
-			st.hash = s.must(hash, st.moveIn())
+			st.hash = s.must(hash, st.copyToSlot())
 		} else {
 			st.hash = xxhash.Sum64(st.bytes()[headBytes:])
 		}
@@ -163,23 +163,24 @@ func (st *state) AppendSnapshot(buffer []byte) []byte {
 // A hintedState is a state of a module that has evo_hint.
 type hintedState struct{ *state }
 
-func (st hintedState) ask() *hints {
+func (st hintedState) readHints() *hints {
 	if !st.hinted {
 		s := st.simulator
-		address := st.moveIn()
+		address := st.copyToSlot()
 		clear(s.memory.at(s.hints.address, hintBytes))
 		s.must(hint, address, uint64(s.hints.address))
 		record := s.memory.at(s.hints.address, hintBytes)
-		st.hinted, st.hints = true, hints{float64At(record), little.Uint64(record[8:]), little.Uint64(record[16:])}
+		st.hints = hints{guide: float64At(record), niche: little.Uint64(record[8:]), sketch: little.Uint64(record[16:])}
+		st.hinted = true
 	}
 	return &st.hints
 }
 
-func (st hintedState) Guide() float64 { return st.ask().guide }
-func (st hintedState) Niche() uint64  { return st.ask().niche }
+func (st hintedState) Guide() float64 { return st.readHints().guide }
+func (st hintedState) Niche() uint64  { return st.readHints().niche }
 
 func (st hintedState) Sketch() uint64 {
-	if sketch := st.ask().sketch; sketch != 0 {
+	if sketch := st.readHints().sketch; sketch != 0 {
 		return sketch
 	}
 	return st.Hash()

@@ -11,17 +11,18 @@ import (
 	"time"
 )
 
-// watchEvery is long because each look starts ps.
-const watchEvery = 500 * time.Millisecond
+// scanInterval is long because each scan starts ps.
+const scanInterval = 500 * time.Millisecond
 
 func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-// A census finds a group's members with ps. It misses a fork that leaves both its parent and the group between two looks.
-type census struct{ late bool }
+// A processScan finds a group's members with one run of ps. It misses a fork that leaves both its parent and the
+// group between two scans.
+type processScan struct{ checkAll bool }
 
-func (c *census) take(g *group) map[int]member {
+func (s *processScan) findMembers(g *group) map[int]member {
 	found := map[int]member{}
-	if g.reaped && len(g.members) == 0 && syscall.Kill(-g.leader, 0) != nil {
+	if g.leaderWaited && len(g.members) == 0 && syscall.Kill(-g.leader, 0) != nil {
 		return found
 	}
 	table, _ := exec.Command("/bin/ps", "-A", "-o", "pid=,ppid=,pgid=,rss=,state=,time=").Output()
@@ -35,7 +36,9 @@ func (c *census) take(g *group) map[int]member {
 		_, known := g.members[pid]
 		_, childOfKnown := g.members[m.parent]
 		if known || childOfKnown || groupID == g.leader {
-			m.resident, m.zombie, m.cpu = m.resident<<10, state[0] == 'Z', parseClock(clock)
+			m.resident <<= 10
+			m.zombie = state[0] == 'Z'
+			m.cpu = parseClock(clock)
 			found[pid] = m
 		}
 	}
@@ -52,6 +55,6 @@ func parseClock(clock string) time.Duration {
 	return time.Duration(seconds * float64(time.Second))
 }
 
-func shareOfMemory(_ int, m member) int64 { return m.resident }
+func proportionalMemory(_ int, m member) int64 { return m.resident }
 
-func sacrificeFirst(int) {}
+func raiseOOMScore(int) {}

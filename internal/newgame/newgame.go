@@ -72,8 +72,8 @@ func New(name, language string, source Source) (Project, error) {
 // Paths lists the files in order.
 func (p Project) Paths() []string { return slices.Sorted(maps.Keys(p)) }
 
-// Write puts the project in a folder, which may hold other files. If one of its
-// own is there already, it writes nothing.
+// Write puts the project in a folder, which may hold other files. If any of the project's files exists already,
+// Write writes nothing.
 func (p Project) Write(folder string) error {
 	place := func(path string) string { return filepath.Join(folder, filepath.FromSlash(path)) }
 	for _, path := range p.Paths() {

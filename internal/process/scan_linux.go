@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	// watchEvery lets a program pass its cap by the few hundred megabytes that it can touch in that time.
-	watchEvery = 100 * time.Millisecond
+	// scanInterval lets a program exceed its memory cap by the few hundred megabytes that it can fill between two
+	// scans.
+	scanInterval = 100 * time.Millisecond
 	// clockTick is the unit of times in /proc, on every architecture that Go supports.
 	clockTick = 10 * time.Millisecond
 )
@@ -22,25 +23,26 @@ func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// A census finds a group's members in /proc. It reads about a stranger only once.
-type census struct {
-	strangers map[int]bool
-	// late is set unless the group has only just started, when lower IDs than its leader's are older.
-	late bool
+// A processScan finds a group's members in /proc. It remembers unrelated processes, so that it reads each only
+// once.
+type processScan struct {
+	unrelated map[int]bool
+	// checkAll is false only for the first scan of a new group, which can skip the IDs below the leader's.
+	checkAll bool
 }
 
-func (c *census) take(g *group) map[int]member {
+func (s *processScan) findMembers(g *group) map[int]member {
 	found := map[int]member{}
 	proc, err := procfs.NewDefaultFS()
 	if err != nil {
 		return found
 	}
 	all, _ := proc.AllProcs() // Without the list, the process group can still be killed.
-	strangers := make(map[int]bool, len(c.strangers))
-	lowerIsOlder := !c.late && latestID(proc) >= g.leader
+	unrelated := make(map[int]bool, len(s.unrelated))
+	lowerIsOlder := !s.checkAll && latestID(proc) >= g.leader
 	for _, p := range all {
-		if p.PID == 1 || c.strangers[p.PID] || lowerIsOlder && p.PID < g.leader {
-			strangers[p.PID] = true
+		if p.PID == 1 || s.unrelated[p.PID] || lowerIsOlder && p.PID < g.leader {
+			unrelated[p.PID] = true
 			continue
 		}
 		stat, err := p.Stat()
@@ -55,16 +57,16 @@ func (c *census) take(g *group) map[int]member {
 			continue
 		}
 		environment, err := p.Environ()
-		if slices.Contains(environment, g.mark) {
+		if slices.Contains(environment, g.marker) {
 			found[p.PID] = memberOf(stat)
 			continue
 		}
 		// An environment is empty for a moment during exec, so an empty one is read a second time.
-		_, readBefore := c.strangers[p.PID]
-		strangers[p.PID] = readBefore || err != nil || len(environment) > 0
+		_, readBefore := s.unrelated[p.PID]
+		unrelated[p.PID] = readBefore || err != nil || len(environment) > 0
 	}
-	c.strangers = strangers
-	c.late = true
+	s.unrelated = unrelated
+	s.checkAll = true
 	return found
 }
 
@@ -87,9 +89,9 @@ func memberOf(stat procfs.ProcStat) member {
 	}
 }
 
-// shareOfMemory leaves out mapped files, which the kernel can drop, and divides shared pages among their users.
+// proportionalMemory leaves out mapped files, which the kernel can drop, and divides shared pages among their users.
 // It reads smaps_rollup itself, because procfs does not report Pss_File.
-func shareOfMemory(pid int, m member) int64 {
+func proportionalMemory(pid int, m member) int64 {
 	rollup, err := os.ReadFile(procFile(pid, "smaps_rollup"))
 	if err != nil {
 		return residentNow(pid)
@@ -115,5 +117,5 @@ func residentNow(pid int) int64 {
 
 func procFile(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
-// sacrificeFirst asks the kernel to kill this process rather than us.
-func sacrificeFirst(pid int) { _ = os.WriteFile(procFile(pid, "oom_score_adj"), []byte("1000"), 0) }
+// raiseOOMScore asks the kernel to kill the given process before evofarm when memory runs out.
+func raiseOOMScore(pid int) { _ = os.WriteFile(procFile(pid, "oom_score_adj"), []byte("1000"), 0) }

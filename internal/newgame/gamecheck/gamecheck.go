@@ -19,7 +19,7 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// A Checkup is of one game.
+// A Checkup runs the checks on one game.
 type Checkup struct {
 	Game games.Game
 	// Package is nil if the game is compiled in and has no solvers.
@@ -50,13 +50,13 @@ type Finding struct {
 // the last. Its error is for a file that does not load, or for the end of ctx.
 func (c Checkup) File(ctx context.Context, file games.File) error {
 	tuning := c.Config.Tuning(c.Game.Info().Name, problemfile.ProblemName(file.Name))
-	sheet, err := problemfile.Load(ctx, c.Game, file, tuning.Options)
+	loaded, err := problemfile.Load(ctx, c.Game, file, tuning.Options)
 	if err != nil {
 		return err
 	}
 	answers := map[string][]byte{}
-	for _, i := range slices.Compact([]int{0, len(sheet.Parts) / 2, len(sheet.Parts) - 1}) {
-		p := problem{Checkup: c, sheet: sheet, part: sheet.Parts[i], tuning: tuning}
+	for _, i := range slices.Compact([]int{0, len(loaded.Parts) / 2, len(loaded.Parts) - 1}) {
+		p := problem{Checkup: c, loaded: loaded, part: loaded.Parts[i], tuning: tuning}
 		p.check(ctx)
 		if p.bestScore != nil {
 			answers[p.part.Name] = p.best
@@ -67,13 +67,13 @@ func (c Checkup) File(ctx context.Context, file games.File) error {
 		if len(answers) > 0 {
 			finding = Finding{Check: "join", Fault: conform.CheckJoin(ctx, c.Game, file, answers), Note: "split undoes it"}
 		}
-		c.tell(ctx, finding)
+		c.reportFinding(ctx, finding)
 	}
 	return ctx.Err()
 }
 
-// tell drops what an interrupt has spoilt.
-func (c Checkup) tell(ctx context.Context, finding Finding) {
+// reportFinding drops a finding after ctx has ended, since the interrupt may have caused its fault.
+func (c Checkup) reportFinding(ctx context.Context, finding Finding) {
 	if ctx.Err() == nil {
 		c.Report(finding)
 	}
@@ -82,7 +82,7 @@ func (c Checkup) tell(ctx context.Context, finding Finding) {
 // A problem is one part under examination, with the best answer to it so far.
 type problem struct {
 	Checkup
-	sheet  *problemfile.Loaded
+	loaded *problemfile.Loaded
 	part   problemfile.Part
 	tuning configs.Tuning
 
@@ -90,7 +90,7 @@ type problem struct {
 	bestScore *int64
 }
 
-func (p *problem) source() games.Source { return games.Source{File: p.sheet.File, Part: p.part.Name} }
+func (p *problem) source() games.Source { return games.Source{File: p.loaded.File, Part: p.part.Name} }
 
 func (p *problem) check(ctx context.Context) {
 	try := func(name string, check func(*Finding) error) (passed bool) {
@@ -98,7 +98,7 @@ func (p *problem) check(ctx context.Context) {
 		if ctx.Err() == nil {
 			finding.Fault = check(&finding)
 		}
-		p.tell(ctx, finding)
+		p.reportFinding(ctx, finding)
 		return finding.Fault == nil
 	}
 	// A broken contract would show again in every other check, and less clearly.
@@ -128,17 +128,17 @@ func (p *problem) checkContract(ctx context.Context, finding *Finding) error {
 }
 
 func (p *problem) keep(answer []byte, score int64) {
-	if p.bestScore == nil || p.sheet.Info.Direction.Better(score, *p.bestScore) {
+	if p.bestScore == nil || p.loaded.Info.Direction.Better(score, *p.bestScore) {
 		p.best = answer
 		p.bestScore = &score
 	}
 }
 
-// search reaches positions that random play never does, so the judge gets another say.
+// search runs a strategy and judges its best answer. A search reaches positions that random play never does.
 func (p *problem) search(ctx context.Context, strategy string, finding *Finding) error {
 	var last *search.Find
 	task := search.Task{
-		Game: p.sheet.Info, Problem: p.part.Problem, Tuning: p.tuning, Time: p.SearchTime,
+		Game: p.loaded.Info, Problem: p.part.Problem, Tuning: p.tuning, Time: p.SearchTime,
 		Origin:   population.Origin{Strategy: strategy, Seed: 1},
 		Improved: func(find search.Find) { last = &find },
 	}
@@ -160,7 +160,7 @@ func (p *problem) search(ctx context.Context, strategy string, finding *Finding)
 	if err != nil {
 		return fmt.Errorf("it found %.200q: %w", last.Answer, err)
 	}
-	if format := p.sheet.Info.FormatScore; verdict.Score != last.Score {
+	if format := p.loaded.Info.FormatScore; verdict.Score != last.Score {
 		return fmt.Errorf("it claims %s, but the judge gives %s to %.200q", format(last.Score), format(verdict.Score), last.Answer)
 	}
 	finding.Score = &verdict.Score

@@ -16,37 +16,37 @@ import (
 	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
-// A service is a function that a module may import.
-type service struct {
+// A hostFunction is a function that a module may import.
+type hostFunction struct {
 	name string
 	signature
 	serve func(in *instance, arguments []uint64)
 }
 
-// What one call may say is bounded, so that a module cannot fill the host's memory.
+// The output of one call is bounded, so that a module cannot fill the host's memory.
 const (
-	mostAnswerBytes = 64 << 20
-	mostMoves       = 16 << 20
-	mostTextBytes   = 1 << 10
-	mostWarnings    = 20
-	mostWeights     = 256
+	maxAnswerBytes = 64 << 20
+	maxMoves       = 16 << 20
+	maxTextBytes   = 1 << 10
+	maxWarnings    = 20
+	maxWeights     = 256
 )
 
-// traits are what evo_describe declared.
-type traits struct {
+// declarations are what evo_describe declared.
+type declarations struct {
 	plainText    bool
 	events       []games.Weight
-	moves, guide dials
+	moves, guide weightGlobals
 }
 
-// dials are weights, and the address of each one's value.
-type dials struct {
+// weightGlobals are weights, with the address of the global that holds each value.
+type weightGlobals struct {
 	weights   []games.Weight
 	addresses []uint32
 }
 
-// A speech is what one call passed to the services.
-type speech struct {
+// callResults are what one call passed to the host functions.
+type callResults struct {
 	refused bool
 	refusal string
 	verdict games.Verdict
@@ -58,35 +58,36 @@ type speech struct {
 	items int
 }
 
-func (in *instance) speech() *speech {
-	if in.said == nil {
-		in.said = &speech{}
+func (in *instance) results() *callResults {
+	if in.latest == nil {
+		in.latest = &callResults{}
 	}
-	return in.said
+	return in.latest
 }
 
-var services = sync.OnceValue(func() []service {
-	return append(frameServices(), []service{
+var hostFunctions = sync.OnceValue(func() []hostFunction {
+	return append(frameHostFunctions(), []hostFunction{
 		{"refuse", "ii:", func(in *instance, a []uint64) {
-			if s := in.speech(); !s.refused {
-				s.refused, s.refusal = true, in.text(a)
+			if s := in.results(); !s.refused {
+				s.refused = true
+				s.refusal = in.text(a)
 			}
 		}},
 		{"warn", "ii:", func(in *instance, a []uint64) {
-			if v := &in.speech().verdict; len(v.Warnings) < mostWarnings {
+			if v := &in.results().verdict; len(v.Warnings) < maxWarnings {
 				v.Warnings = append(v.Warnings, in.text(a))
 			}
 		}},
-		{"outcome", "ii:", func(in *instance, a []uint64) { in.speech().verdict.Outcome = in.text(a) }},
+		{"outcome", "ii:", func(in *instance, a []uint64) { in.results().verdict.Outcome = in.text(a) }},
 		{"output", "ii:", func(in *instance, a []uint64) {
-			s := in.speech()
+			s := in.results()
 			bytes := in.bytes(a)
-			limit(len(s.answer)+len(bytes), mostAnswerBytes, "bytes of an answer")
+			checkLimit(len(s.answer)+len(bytes), maxAnswerBytes, "bytes of an answer")
 			s.answer = append(s.answer, bytes...)
 		}},
 		{"move", "i:", func(in *instance, a []uint64) {
-			s := in.speech()
-			limit(len(s.moves)+1, mostMoves, "moves")
+			s := in.results()
+			checkLimit(len(s.moves)+1, maxMoves, "moves")
 			s.moves = append(s.moves, games.Move(a[0]))
 		}},
 		{"file_name", "ii:i", func(in *instance, a []uint64) {
@@ -97,17 +98,17 @@ var services = sync.OnceValue(func() []service {
 		{"plain_text", ":", func(in *instance, _ []uint64) { in.describing().plainText = true }},
 		{"event", "iiiiF:", func(in *instance, a []uint64) {
 			t := in.describing()
-			limit(len(t.events)+1, games.MaxEvents, "events")
+			checkLimit(len(t.events)+1, games.MaxEvents, "events")
 			t.events = in.declare(t.events, a, api.DecodeF64(a[4]))
 		}},
-		{"move_weight", "iiiii:", func(in *instance, a []uint64) { in.addDial(&in.describing().moves, a) }},
-		{"guide_weight", "iiiii:", func(in *instance, a []uint64) { in.addDial(&in.describing().guide, a) }},
+		{"move_weight", "iiiii:", func(in *instance, a []uint64) { in.addWeightGlobal(&in.describing().moves, a) }},
+		{"guide_weight", "iiiii:", func(in *instance, a []uint64) { in.addWeightGlobal(&in.describing().guide, a) }},
 	}...)
 })
 
-func offerServices(ctx context.Context, runtime wazero.Runtime) error {
+func exportHostFunctions(ctx context.Context, runtime wazero.Runtime) error {
 	builder := runtime.NewHostModuleBuilder(hostModule)
-	for _, s := range services() {
+	for _, s := range hostFunctions() {
 		parameters, results := s.types()
 		serve := func(ctx context.Context, stack []uint64) { s.serve(ctx.Value(instanceKey{}).(*instance), stack) }
 		builder.NewFunctionBuilder().WithGoFunction(api.GoFunc(serve), parameters, results).Export(s.name)
@@ -118,9 +119,9 @@ func offerServices(ctx context.Context, runtime wazero.Runtime) error {
 
 func trap(format string, arguments ...any) { panic(fault{fmt.Errorf(format, arguments...)}) }
 
-func limit(count, most int, what string) {
-	if count > most {
-		trap("it gave more than %d %s", most, what)
+func checkLimit(count, maximum int, what string) {
+	if count > maximum {
+		trap("it gave more than %d %s", maximum, what)
 	}
 }
 
@@ -131,14 +132,14 @@ func (in *instance) bytes(arguments []uint64) []byte {
 
 func (in *instance) rawText(arguments []uint64) string {
 	bytes := in.bytes(arguments)
-	return string(bytes[:min(len(bytes), mostTextBytes)])
+	return string(bytes[:min(len(bytes), maxTextBytes)])
 }
 
 func (in *instance) text(arguments []uint64) string {
-	return plain(strings.TrimSuffix(in.rawText(arguments), "\n"), ' ')
+	return printable(strings.TrimSuffix(in.rawText(arguments), "\n"), ' ')
 }
 
-// asset copies an asset if the buffer has room for it, and returns its size, or -1 if there is none.
+// asset copies an asset if it fits in the buffer, and returns its size, or -1 if there is no such asset.
 func (in *instance) asset(name string, buffer []byte) int32 {
 	path, known := in.options.Assets[name]
 	if !known {
@@ -156,15 +157,15 @@ func (in *instance) asset(name string, buffer []byte) int32 {
 	return int32(min(info.Size(), math.MaxInt32))
 }
 
-func (in *instance) describing() *traits {
+func (in *instance) describing() *declarations {
 	if in.Running().Export != describe.String() {
 		trap("only %s may declare events, weights and plain text", describe)
 	}
-	return &in.traits
+	return &in.declarations
 }
 
-func (in *instance) addDial(d *dials, arguments []uint64) {
-	limit(len(d.weights)+1, mostWeights, "weights")
+func (in *instance) addWeightGlobal(d *weightGlobals, arguments []uint64) {
+	checkLimit(len(d.weights)+1, maxWeights, "weights")
 	address := uint32(arguments[4])
 	d.weights = in.declare(d.weights, arguments, float64At(in.memory.at(address, 8)))
 	d.addresses = append(d.addresses, address)
@@ -184,13 +185,13 @@ func (in *instance) declare(weights []games.Weight, arguments []uint64, value fl
 	return append(weights, weight)
 }
 
-// setWeights leaves the defaults of those that are not given.
+// setWeights leaves the default of any weight that is not given.
 func (in *instance) setWeights(weights games.Weights) {
-	set := func(d dials, values []float64) {
+	set := func(d weightGlobals, values []float64) {
 		for i := range min(len(d.addresses), len(values)) {
 			little.PutUint64(in.memory.at(d.addresses[i], 8), math.Float64bits(values[i]))
 		}
 	}
-	set(in.traits.moves, weights.Moves)
-	set(in.traits.guide, weights.Guide)
+	set(in.declarations.moves, weights.Moves)
+	set(in.declarations.guide, weights.Guide)
 }
