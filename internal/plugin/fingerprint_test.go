@@ -3,6 +3,7 @@ package plugin
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/fxamacker/cbor/v2"
@@ -71,4 +72,10 @@ func TestFingerprintsFollowWhatTheyName(t *testing.T) {
 			t.Errorf("%s: changes the hash: %t, the rules: %t, the build: %t", name, hash, rules, build)
 		}
 	}
+}
+
+func TestOrderOfPartsNeverChanges(t *testing.T) {
+	names := []string{"a10", "1b", "a9", "B", "10", "a01", "2"}
+	slices.SortFunc(names, byNumber)
+	prints(t, names, "[2 10 1b B a9 a01 a10]")
 }

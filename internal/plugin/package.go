@@ -3,10 +3,10 @@ package plugin
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
 // A Package is a manifest and the files that it names. File contents are sent separately, by hash. The json tags
@@ -27,10 +27,7 @@ type File struct {
 }
 
 // HashOf is the SHA-256 of some content, in hexadecimal.
-func HashOf(content []byte) string {
-	digest := sha256.Sum256(content)
-	return hex.EncodeToString(digest[:])
-}
+func HashOf(content []byte) string { return digest.Of(content) }
 
 // Contents returns the content that has a hash.
 type Contents func(ctx context.Context, hash string) ([]byte, error)

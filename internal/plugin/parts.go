@@ -228,6 +228,7 @@ func (g *multipartGame) Combine(file games.File, scores map[string]int64) (int64
 }
 
 // byNumber orders names so that part9 comes before part10.
+// It cannot be natural.Compare: stores and backups list the parts in this order, and a restore compares the lists.
 func byNumber(a, b string) int {
 	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
 	return cmp.Or(strings.Compare(stem(a), stem(b)), len(a)-len(b), strings.Compare(a, b))

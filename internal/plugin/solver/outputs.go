@@ -5,11 +5,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/files/bounded"
 	"github.com/evofarm/evofarm/internal/plugin"
 )
 
@@ -41,12 +41,7 @@ func (f *outputFile) read() ([]byte, fs.FileInfo, error) {
 	case info.Size() > maxOutputBytes:
 		return nil, nil, errTooLarge
 	}
-	file, err := os.Open(f.path)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxOutputBytes))
+	data, err := bounded.ReadFile(f.path, maxOutputBytes)
 	return data, info, err
 }
 
