@@ -88,8 +88,8 @@ func TestFaultsNameLineKeyAndCure(t *testing.T) {
 	for manifest, want := range map[string]string{
 		"":                                      `it is empty`,
 		"- a":                                   `line 1: it has no keys`,
-		"name: toy\nproblems: *toy":             `line 2: .*quote a value that has \*`,
-		"name: toy\nproblems: *.toy":            `line 2: .*quote a value that has \*`,
+		"name: toy\nproblems: *toy":             `line 2: .*quote a value that starts with \*`,
+		"name: toy\nproblems: *.toy":            `line 2: .*quote a value that starts with \*`,
 		"name: toy\n---\nname: other":           `line 2: a second document`,
 		"judge: run":                            `name: missing`,
 		"name: toy":                             `judge: missing; give a judge or a module, or solvers`,
