@@ -70,7 +70,7 @@ func (s *boltStore) open() (err error) {
 	if err != nil {
 		return err
 	}
-	s.db, err = bbolt.Open(s.path, 0o600, &bbolt.Options{Timeout: lockTimeout})
+	s.db, err = bbolt.Open(s.path, 0o600, &bbolt.Options{Timeout: lockTimeout, FreelistType: bbolt.FreelistMapType})
 	if err != nil {
 		if !existed && !errors.Is(err, bolterrors.ErrTimeout) {
 			_ = os.Remove(s.path) // On a full disk, half a new file would pass for a damaged one.
@@ -91,6 +91,9 @@ func (s *boltStore) noteFile() error {
 	if err != nil {
 		return err
 	}
+	if s.file != nil && file.Size() < s.file.Size() {
+		return errOverwritten // bbolt would crash on the pages that are cut off.
+	}
 	s.file = file
 	return s.view(func(tx *bbolt.Tx) error {
 		s.transaction = tx.ID()
@@ -104,12 +107,7 @@ func (s *boltStore) inspect() error {
 	if err := context.Cause(s.held); err != nil {
 		return err
 	}
-	before, transaction := s.file, s.transaction
-	file, err := os.Stat(s.path)
-	if err == nil && os.SameFile(file, before) && file.Size() < before.Size() {
-		// bbolt would crash on the pages that are cut off.
-		return s.loseTo(errOverwritten)
-	}
+	transaction := s.transaction
 	if err := s.noteFile(); err != nil {
 		return s.loseTo(err)
 	}
@@ -187,6 +185,17 @@ func (s *boltStore) Keys(_ context.Context, table Table) (keys []string, err err
 		})
 	})
 	return keys, err
+}
+
+func (s *boltStore) All(_ context.Context, table Table) (map[string][]byte, error) {
+	values := map[string][]byte{}
+	err := s.readTable(table, func(bucket *bbolt.Bucket) error {
+		return bucket.ForEach(func(key, value []byte) error {
+			values[string(key)] = bytes.Clone(value)
+			return nil
+		})
+	})
+	return values, err
 }
 
 func (s *boltStore) Write(ctx context.Context, changes ...Change) error {

@@ -16,7 +16,9 @@ import (
 // A redisLink is a pool of connections whose errors are plain and show no password.
 type redisLink struct{ client *redis.Client }
 
-func newLink(options redis.Options) redisLink { return redisLink{redis.NewClient(&options)} }
+func newLink(options redis.Options) redisLink {
+	return redisLink{redis.NewClient(withProgress(options))}
+}
 
 // ask returns as soon as ctx ends, which the client does only for a deadline.
 func ask[Reply any](ctx context.Context, link redisLink, request func(*redis.Client) (Reply, error)) (Reply, error) {
@@ -68,12 +70,11 @@ var refusals = []struct {
 	{"READONLY", "is a read-only replica", true},
 	{"MASTERDOWN", "is a replica that has lost its master", true},
 	{"NOREPLICAS", "has too few replicas to accept writes", true},
-	{"CLUSTERDOWN", "is in a cluster that is down", true},
-	{"TRYAGAIN", "is moving the farm's data", true},
 	{"BUSY", "is busy with a script", true},
 	{"max number of clients", "has too many clients", true},
 	{"NOAUTH", "wants a password; give it as redis://:PASSWORD@HOST:PORT", false},
 	{"WRONGPASS", "refuses the user name or password", false},
+	{"SELECT is not allowed in cluster mode", errCluster.Error(), false},
 	{"DB index", "has no database of that number", false},
 	{"Error compiling script", "is too old; version 7 or later is needed", false},
 }
@@ -86,7 +87,8 @@ func (l redisLink) explain(err error) error {
 	failure := &redisError{}
 	var cause string
 	if reply, replied := errors.AsType[redis.Error](err); replied {
-		failure.refused, failure.full = true, redis.HasErrorPrefix(reply, "OOM")
+		failure.refused = true
+		failure.full = redis.HasErrorPrefix(reply, "OOM")
 		cause, failure.passing = explainRefusal(reply, options.Password)
 	} else {
 		cause, failure.passing = explainSilence(err, options.Password)
@@ -105,6 +107,11 @@ func explainRefusal(reply redis.Error, password string) (cause string, passing b
 }
 
 func explainSilence(err error, password string) (cause string, passing bool) {
+	for _, unsupported := range []error{errSentinel, errCluster} {
+		if errors.Is(err, unsupported) {
+			return unsupported.Error(), false
+		}
+	}
 	if bad, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fmt.Sprintf("has a certificate that is not trusted (%v); SSL_CERT_FILE can name its authority", bad.Err), false
 	}

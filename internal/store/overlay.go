@@ -77,6 +77,19 @@ func (o *Overlay) Keys(ctx context.Context, table Table) ([]string, error) {
 	}), nil
 }
 
+// All implements Store.
+func (o *Overlay) All(ctx context.Context, table Table) (map[string][]byte, error) {
+	values, err := o.Store.All(ctx, table)
+	if err != nil {
+		return nil, err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	maps.Copy(values, o.held[table])
+	maps.DeleteFunc(values, func(_ string, value []byte) bool { return len(value) == 0 })
+	return values, nil
+}
+
 // Write implements Store.
 func (o *Overlay) Write(ctx context.Context, changes ...Change) error {
 	o.mu.Lock()

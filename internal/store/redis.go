@@ -13,8 +13,7 @@ import (
 	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
-// A table is one Redis hash. The tag keeps all of them in one cluster slot, so
-// that a script may write to several.
+// keyPrefix and a table's name are the key of the Redis hash that holds the table.
 const keyPrefix = "{evofarm}:"
 
 // ErrAddress means that a Redis address is malformed.
@@ -80,6 +79,18 @@ func (r RedisReader) Keys(ctx context.Context, table Table) ([]string, error) {
 	return keys, err
 }
 
+// All is Reader.All.
+func (r RedisReader) All(ctx context.Context, table Table) (map[string][]byte, error) {
+	fields, err := ask(ctx, r.link, func(client *redis.Client) (map[string]string, error) {
+		return client.HGetAll(ctx, keyPrefix+string(table)).Result()
+	})
+	values := make(map[string][]byte, len(fields))
+	for key, value := range fields {
+		values[key] = []byte(value)
+	}
+	return values, err
+}
+
 // Close drops the connections.
 func (r RedisReader) Close() error { return r.link.client.Close() }
 
@@ -96,11 +107,16 @@ func parseURL(url string) (*redis.Options, error) {
 	if !strings.Contains(url, "://") {
 		url = "redis://" + url
 	}
+	scheme, _, _ := strings.Cut(url, "://")
+	if err := refuseMode(scheme); err != nil {
+		return nil, fmt.Errorf("%w: it %w", ErrAddress, err)
+	}
 	options, err := redis.ParseURL(url)
 	// After a bare # in a password, what comes before would pass for the host.
 	if err != nil || strings.Contains(url, "#") {
 		return nil, ErrAddress // The parser's error would show the password.
 	}
+	options.OnConnect = checkMode
 	options.ContextTimeoutEnabled = true
 	// A write that the client sent twice could land again after a later one.
 	options.MaxRetries = -1
@@ -128,6 +144,13 @@ func (s redisStore) Keys(ctx context.Context, table Table) ([]string, error) {
 	return RedisReader{s.data}.Keys(ctx, table)
 }
 
+func (s redisStore) All(ctx context.Context, table Table) (map[string][]byte, error) {
+	if err := s.settleDoubts(ctx); err != nil {
+		return nil, err
+	}
+	return RedisReader{s.data}.All(ctx, table)
+}
+
 // writeScript has a first line that makes a full Redis refuse it before it
 // starts, because a script that fails midway keeps its earlier writes.
 var writeScript = redis.NewScript(`#!lua` + checkTenure + `
@@ -153,7 +176,7 @@ func (s redisStore) Write(ctx context.Context, changes ...Change) error {
 	for ctx.Err() == nil {
 		epoch, err := s.run(ctx, s.data, writeScript, keys, args...)
 		if errors.Is(err, errOutdated) {
-			continue // It was shut out along with another, and has changed nothing.
+			continue // Another write's failure ended this write's epoch. Nothing was changed.
 		}
 		if err != nil && !isRefusal(err) {
 			s.doubt(epoch)

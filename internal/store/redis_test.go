@@ -36,6 +36,72 @@ func TestOpeningSaysWhatIsWrongAndHidesThePassword(t *testing.T) {
 	}
 }
 
+func TestSentinelAndClusterAreRefusedByName(t *testing.T) {
+	t.Parallel()
+	_, busPort, _ := strings.Cut(testenv.FreeAddress(t), ":")
+	node := testenv.StartRedis(t, "--cluster-enabled", "yes", "--cluster-port", busPort).Address
+	sentinel := testenv.StartSentinel(t).Address
+	for url, want := range map[string]string{
+		node: "Redis Cluster", node + "/1": "Redis Cluster", "redis+cluster://" + node: "Redis Cluster",
+		sentinel: "Redis Sentinel", "redis+sentinel://" + sentinel: "Redis Sentinel",
+	} {
+		_, openErr := store.OpenRedis(t.Context(), url, store.RedisOptions{})
+		reader, readErr := store.ReadRedis(url)
+		if readErr == nil {
+			_, readErr = reader.Keys(t.Context(), "t")
+			_ = reader.Close()
+		}
+		for _, err := range []error{openErr, readErr} {
+			if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, store.ErrAway) {
+				t.Errorf("%s: got %v, want a lasting error with %q", url, err, want)
+			}
+		}
+	}
+}
+
+func TestAUserWhoMayNotAskForInfoCanOpenAStore(t *testing.T) {
+	write(t, newRig(t, "--rename-command", "INFO", ""), set("t", "k", "1"))
+}
+
+func TestALargeValueCrossesASlowLinkWhileTheLeaseHolds(t *testing.T) {
+	testenv.Slow(t)
+	r := newRig(t)
+	write(t, r, set("t", "k", "1"))
+	// Each way takes longer than both the lease and the client's timeout.
+	const bytesPerSecond = 500_000
+	value := strings.Repeat("x", 7*bytesPerSecond)
+	r.link.Throttle(bytesPerSecond)
+	crossed := make(chan error, 1)
+	var got []byte
+	go func() {
+		err := r.Write(t.Context(), set("t", "k", value))
+		if err == nil {
+			got, err = r.Get(t.Context(), "t", "k")
+		}
+		crossed <- err
+	}()
+	eventually(t, "the value to cross", func() bool {
+		if !r.leased() {
+			t.Fatal("the lease has run out")
+		}
+		return len(crossed) > 0
+	})
+	if err := <-crossed; err != nil || string(got) != value {
+		t.Errorf("got %d of %d bytes, and %v", len(got), len(value), err)
+	}
+}
+
+func TestASilentLinkEndsALargeTransfer(t *testing.T) {
+	t.Parallel()
+	link := testenv.NewProxy(t, testenv.StartRedis(t).Address)
+	s := opener(func() (store.Store, error) {
+		return store.OpenRedis(t.Context(), link.Address+"?write_timeout=500ms", store.RedisOptions{})
+	}).must(t)
+	write(t, s, set("t", "k", "1"))
+	link.Hold()
+	expectAway(t, s.Write(t.Context(), set("t", "k", strings.Repeat("x", 16<<20))), "does not answer")
+}
+
 func TestALinkThatBreaksAtAnyMomentMayPass(t *testing.T) {
 	t.Parallel()
 	link := testenv.NewProxy(t, "")

@@ -13,6 +13,8 @@ type Reader interface {
 	Get(ctx context.Context, table Table, key string) ([]byte, error)
 	// Keys lists a table's keys in order.
 	Keys(ctx context.Context, table Table) ([]string, error)
+	// All returns a whole table by key, in one request. It is for tables of small values.
+	All(ctx context.Context, table Table) (map[string][]byte, error)
 }
 
 // A Store has one writer: the coordinator that opened it. Its methods may be

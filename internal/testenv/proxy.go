@@ -4,6 +4,7 @@ import (
 	"net"
 	"sync"
 	"testing"
+	"time"
 )
 
 // A Proxy is a TCP link on loopback that a test can break.
@@ -16,6 +17,9 @@ type Proxy struct {
 	links            map[*link]bool
 	// backlog counts the pieces that are held back.
 	backlog sync.WaitGroup
+	// bytesPerSecond is 0 for no limit. busyUntil is when all that was read so far will have passed.
+	bytesPerSecond int
+	busyUntil      time.Time
 }
 
 // A link is one connection through the proxy.
@@ -55,6 +59,35 @@ func (p *Proxy) Aim(target string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.target = target
+}
+
+// Throttle makes all connections share one speed, in both directions together.
+func (p *Proxy) Throttle(bytesPerSecond int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.bytesPerSecond = bytesPerSecond
+	for l := range p.links {
+		l.limitBuffers()
+	}
+}
+
+// limitBuffers keeps the proxy from taking in at once what a slow link would take seconds to carry.
+func (l *link) limitBuffers() {
+	// A connection may be closed already.
+	_ = l.client.SetReadBuffer(64 << 10)
+	_ = l.server.SetReadBuffer(64 << 10)
+}
+
+// transitTime is how long some bytes take to pass, behind those that came before.
+func (p *Proxy) transitTime(bytes int) time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.bytesPerSecond == 0 {
+		return 0
+	}
+	wait := max(0, time.Until(p.busyUntil)) + time.Duration(bytes)*time.Second/time.Duration(p.bytesPerSecond)
+	p.busyUntil = time.Now().Add(wait)
+	return wait
 }
 
 // Cut resets every connection, and new ones too until Mend.
@@ -133,6 +166,9 @@ func (p *Proxy) connect(client *net.TCPConn) *link {
 	if p.holding {
 		l.gate = make(chan struct{})
 	}
+	if p.bytesPerSecond > 0 {
+		l.limitBuffers()
+	}
 	p.links[l] = true
 	return l
 }
@@ -141,6 +177,7 @@ func (p *Proxy) pump(l *link, from, to *net.TCPConn) {
 	buffer := make([]byte, 32<<10)
 	for ended := false; !ended; {
 		size, err := from.Read(buffer)
+		time.Sleep(p.transitTime(size))
 		sent := p.pass(l)
 		if err == nil {
 			_, err = to.Write(buffer[:size])

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -32,13 +33,29 @@ type RedisServer struct {
 // StartRedis is Redis for a test that does things to the server.
 func StartRedis(tb testing.TB, args ...string) *RedisServer {
 	tb.Helper()
+	folder := tb.TempDir()
+	durable := []string{"--dir", folder, "--save", "", "--appendonly", "yes", "--appendfsync", "always"}
+	return startRedis(tb, folder, slices.Concat(durable, args))
+}
+
+// StartSentinel starts a Redis Sentinel that watches nothing.
+func StartSentinel(tb testing.TB) *RedisServer {
+	tb.Helper()
+	folder := tb.TempDir()
+	config := filepath.Join(folder, "sentinel.conf")
+	if err := os.WriteFile(config, nil, 0o600); err != nil {
+		tb.Fatal(err)
+	}
+	return startRedis(tb, folder, []string{config, "--sentinel"})
+}
+
+func startRedis(tb testing.TB, folder string, args []string) *RedisServer {
+	tb.Helper()
 	_, err := exec.LookPath("redis-server")
 	if err != nil {
 		Missing(tb, "redis-server")
 	}
-	folder := tb.TempDir()
-	durable := []string{"--dir", folder, "--save", "", "--appendonly", "yes", "--appendfsync", "always"}
-	server := &RedisServer{Folder: folder, tb: tb, args: slices.Concat(durable, args)}
+	server := &RedisServer{Folder: folder, tb: tb, args: args}
 	tb.Cleanup(server.Kill)
 	// Another process may take a port between its choice and its use.
 	for range 5 {
@@ -73,7 +90,7 @@ func (s *RedisServer) Restart() {
 
 func (s *RedisServer) start() error {
 	host, port, _ := strings.Cut(s.Address, ":")
-	command := exec.Command("redis-server", append([]string{"--bind", host, "--port", port}, s.args...)...)
+	command := exec.Command("redis-server", slices.Concat(s.args, []string{"--bind", host, "--port", port})...)
 	output, err := command.StdoutPipe()
 	if err == nil {
 		err = command.Start()
@@ -85,7 +102,7 @@ func (s *RedisServer) start() error {
 
 	var log strings.Builder
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if strings.Contains(lines.Text(), "Ready to accept connections") {
+		if strings.Contains(lines.Text(), "Ready to accept connections") || strings.Contains(lines.Text(), "Sentinel ID is") {
 			go func() { _, _ = io.Copy(io.Discard, output) }()
 			return nil
 		}
