@@ -45,6 +45,13 @@ func (t tables) copyKeys(ctx context.Context, from store.Reader, to store.Store,
 	return b.flush(ctx)
 }
 
+func sizeOf(changes []store.Change) (bytes int) {
+	for _, change := range changes {
+		bytes += len(change.Key) + len(change.Value)
+	}
+	return bytes
+}
+
 type batch struct {
 	to      store.Store
 	written func([]Key)
@@ -56,9 +63,7 @@ type batch struct {
 func (b *batch) add(ctx context.Context, key Key, changes ...store.Change) error {
 	b.keys = append(b.keys, key)
 	b.changes = append(b.changes, changes...)
-	for _, change := range changes {
-		b.bytes += len(change.Key) + len(change.Value)
-	}
+	b.bytes += sizeOf(changes)
 	if b.bytes < batchBytes {
 		return nil
 	}

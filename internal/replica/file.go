@@ -66,6 +66,24 @@ func (f *file) Keys(ctx context.Context, table store.Table) (names []string, err
 	return names, nil
 }
 
+func (f *file) All(ctx context.Context, table store.Table) (values map[string][]byte, err error) {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	values = map[string][]byte{}
+	if f.bolt != nil {
+		if values, err = f.bolt.All(ctx, table); err != nil {
+			return nil, err
+		}
+	}
+	for key, value := range f.unwritten {
+		if key.Table == table {
+			values[key.Name] = value
+		}
+	}
+	maps.DeleteFunc(values, func(_ string, value []byte) bool { return value == nil })
+	return values, nil
+}
+
 // hold makes changes in memory, until the next flush.
 func (f *file) hold(changes ...store.Change) {
 	f.mu.Lock()

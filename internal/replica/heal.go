@@ -88,6 +88,9 @@ func (s *Store) heal(ctx context.Context, p *pair, damage string) (news bool, er
 		news = found.news
 		repair = m.describe(found, damage)
 	}
+	if err := s.readLastStamp(ctx, p.replica); err != nil {
+		return false, err
+	}
 	if err := s.noteRepair(ctx, p.replica, repair); err != nil {
 		return false, err
 	}
@@ -115,11 +118,11 @@ func (s *Store) watch() {
 		case <-replicaLost:
 		case <-retry.C:
 		}
-		if s.writing.Acquire(s.held, 1) != nil {
-			return
+		s.writing.Lock()
+		if s.held.Err() == nil {
+			s.mend(p)
 		}
-		s.mend(p)
-		s.writing.Release(1)
+		s.writing.Unlock()
 	}
 }
 

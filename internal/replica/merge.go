@@ -24,17 +24,22 @@ func (s side) has(key Key) bool { return s.records[key] != nil || s.values[key] 
 func readSide(ctx context.Context, tables tables, from store.Reader) (side, error) {
 	s := side{Reader: from, records: map[Key][]byte{}, values: map[Key]bool{}}
 	for _, table := range tables {
-		names, err := from.Keys(ctx, table.Name)
+		if table.Immutable {
+			names, err := from.Keys(ctx, table.Name)
+			if err != nil {
+				return s, err
+			}
+			for _, name := range names {
+				s.values[Key{table.Name, name}] = true
+			}
+			continue
+		}
+		records, err := from.All(ctx, table.Name)
 		if err != nil {
 			return s, err
 		}
-		for _, name := range names {
-			key := Key{table.Name, name}
-			if table.Immutable {
-				s.values[key] = true
-			} else if s.records[key], err = get(ctx, from, key); err != nil {
-				return s, err
-			}
+		for name, record := range records {
+			s.records[Key{table.Name, name}] = record
 		}
 	}
 	return s, nil

@@ -40,11 +40,7 @@ func (s *Store) noteRepair(ctx context.Context, replica *file, what string) erro
 		s.folder.Log.Warn(what)
 		repairs = append(repairs[max(0, len(repairs)+1-maxRepairs):], Repair{At: time.Now().UTC().Truncate(time.Second), What: what})
 		changes := []store.Change{repairsKey.set(codec.Encode(format, repairs))}
-		stamps, err := s.stampsFor(ctx, replica, changes)
-		if err != nil {
-			return err
-		}
-		replica.hold(slices.Concat(changes, stamps)...)
+		replica.hold(slices.Concat(changes, s.stampsFor(changes))...)
 		s.behind[repairsKey] = true
 	}
 	s.repairs.Store(&repairs)

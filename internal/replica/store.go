@@ -8,8 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/store"
 )
@@ -26,16 +24,19 @@ type Store struct {
 	pair    atomic.Pointer[pair]
 	repairs atomic.Pointer[[]Repair]
 
-	// writing lets one write or repair run at a time, and guards behind.
-	writing *semaphore.Weighted
+	// requests has no buffer, so a caller who gives up before a commit leaves nothing in it.
+	requests chan *request
+	// writing lets one commit or repair run at a time, and guards behind and lastStamp.
+	writing sync.Mutex
 	// behind has the keys that the store must take from the replica.
-	behind map[Key]bool
+	behind    map[Key]bool
+	lastStamp int64
 
 	// held ends, with the reason, when the Store is lost or closed.
-	held      context.Context
-	lose      context.CancelCauseFunc
-	watching  sync.WaitGroup
-	closeOnce func() error
+	held       context.Context
+	lose       context.CancelCauseFunc
+	background sync.WaitGroup
+	closeOnce  func() error
 }
 
 // A pair is the store and the replica, until either is lost and opened again.
@@ -57,13 +58,14 @@ func (p *pair) isLost() bool { return isClosed(p.primary.Lost()) || isClosed(p.r
 // Open opens the store at a place, and merges it with its replica. It calls open
 // again whenever the store has lost data.
 func (f Folder) Open(ctx context.Context, place Place, open func(context.Context) (store.Store, error)) (*Store, error) {
-	s := &Store{folder: f, tables: tablesOf(f.Schema), place: place, open: open, writing: semaphore.NewWeighted(1)}
+	s := &Store{folder: f, tables: tablesOf(f.Schema), place: place, open: open, requests: make(chan *request)}
 	if err := s.openPair(ctx); err != nil {
 		return nil, err
 	}
 	s.held, s.lose = context.WithCancelCause(context.Background())
 	s.closeOnce = sync.OnceValue(s.close)
-	s.watching.Go(s.watch)
+	s.background.Go(s.watch)
+	s.background.Go(s.commitRequests)
 	return s, nil
 }
 
@@ -107,7 +109,7 @@ func (s *Store) Get(ctx context.Context, table store.Table, name string) (value 
 		if i := s.tables.index(table); err != nil || i < 0 || !s.tables[i].Immutable {
 			return err
 		}
-		// A merge compares records, but not these, which are too many to read.
+		// A merge does not read immutable values, so damage to one is first found here.
 		if errors.Is(s.folder.Schema.Check(Key{table, name}, value), codec.ErrDamaged) {
 			value, err = p.primary.Get(ctx, table, name)
 			if err == nil {
@@ -128,7 +130,16 @@ func (s *Store) Keys(ctx context.Context, table store.Table) (names []string, er
 	return names, err
 }
 
-// Write is store.Store.Write.
+// All is store.Reader.All.
+func (s *Store) All(ctx context.Context, table store.Table) (values map[string][]byte, err error) {
+	err = s.withPair(ctx, func(p *pair) error {
+		values, err = s.readerOf(p, table).All(ctx, table)
+		return err
+	})
+	return values, err
+}
+
+// Write is store.Store.Write. Concurrent calls share one write to each copy.
 func (s *Store) Write(ctx context.Context, changes ...store.Change) error {
 	copied := slices.DeleteFunc(slices.Clone(changes), func(change store.Change) bool { return s.tables.index(change.Table) < 0 })
 	return s.withPair(ctx, func(p *pair) error {
@@ -138,59 +149,11 @@ func (s *Store) Write(ctx context.Context, changes ...store.Change) error {
 		if len(copied) == 0 {
 			return p.primary.Write(ctx, changes...)
 		}
-		if err := s.writing.Acquire(ctx, 1); err != nil {
-			return err
-		}
-		defer s.writing.Release(1)
-		if p != s.pair.Load() {
-			return errReplaced
-		}
-		return s.write(ctx, p, changes, copied)
+		return s.submit(ctx, changes, copied)
 	})
 }
 
-var errReplaced = errors.New("the store was opened again meanwhile; try again")
-
-// write is for the holder of writing. copied are those of the changes that the replica takes.
-func (s *Store) write(ctx context.Context, p *pair, changes, copied []store.Change) error {
-	if err := s.catchUp(ctx, p); err != nil {
-		return err
-	}
-	stamps, err := s.stampsFor(ctx, p.replica, copied)
-	if err != nil {
-		return err
-	}
-	if err := p.primary.Write(ctx, slices.Concat(changes, stamps)...); err != nil {
-		for _, change := range copied {
-			s.behind[Key{change.Table, change.Key}] = true
-		}
-		return err
-	}
-	p.replica.hold(slices.Concat(copied, stamps)...)
-	p.replica.flush()
-	return nil
-}
-
-func (s *Store) stampsFor(ctx context.Context, replica *file, changes []store.Change) (stamps []store.Change, err error) {
-	for _, change := range changes {
-		key := Key{change.Table, change.Key}
-		if !s.tables.isRecord(key) {
-			continue
-		}
-		var stamp []byte
-		if len(change.Value) > 0 {
-			previous, err := read[int64](ctx, replica, stampKey(key))
-			if err != nil {
-				return nil, err
-			}
-			stamp = codec.Encode(format, nextStamp(previous))
-		}
-		stamps = append(stamps, stampKey(key).set(stamp))
-	}
-	return stamps, nil
-}
-
-// catchUp is for the holder of writing.
+// catchUp gives the store the replica's values for the keys in behind. The caller holds writing.
 func (s *Store) catchUp(ctx context.Context, p *pair) error {
 	return s.tables.copyKeys(ctx, p.replica, p.primary, slices.Collect(maps.Keys(s.behind)), func(written []Key) {
 		for _, key := range written {
@@ -226,11 +189,7 @@ func (s *Store) Close() error { return s.closeOnce() }
 func (s *Store) close() error {
 	wasHeld := s.held.Err() == nil
 	s.lose(errClosed)
-	s.watching.Wait()
-	if err := s.writing.Acquire(context.Background(), 1); err != nil {
-		return err
-	}
-	defer s.writing.Release(1)
+	s.background.Wait()
 	var err error
 	if p := s.pair.Load(); wasHeld && isClosed(p.replica.lost()) {
 		err = s.reopen(context.Background(), p)
