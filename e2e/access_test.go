@@ -47,7 +47,9 @@ func TestAGeneratedTokenGuardsTheFarmAndIsNeverShown(t *testing.T) {
 
 	stranger.run("status", "--farm", farm.api).exits(1).says("EVOFARM_TOKEN")
 	s.with("EVOFARM_TOKEN=wrong").run("status", "--farm", farm.api).exits(1).says("EVOFARM_TOKEN")
-	stranger.run("health", farm.api).exits(0).prints("ok")
+	if health := stranger.run("health", farm.api).exits(0); !strings.HasPrefix(health.stdout, "ok\n") {
+		t.Errorf("health prints %q", health.stdout)
+	}
 	if status, _ := get(t, farm.api+"/metrics", ""); status != http.StatusUnauthorized {
 		t.Errorf("a stranger gets the metrics with %d", status)
 	}

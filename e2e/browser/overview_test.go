@@ -56,7 +56,7 @@ func TestAScoreRisesWithoutAReloadAndOutlastsTheFarm(t *testing.T) {
 	f.add(example(t, "quarry"))
 	f.answer("quarry", "A")
 	page.open(f.link())
-	page.awaitText("#alerts", "No worker is connected")
+	page.awaitText("#alerts", "No job can run")
 	page.await(`document.querySelector('#problems td.score').textContent === '0'`)
 	eval[bool](page, "window.sameDocument = true")
 

@@ -53,10 +53,15 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 		status.Problems, status.Steps = problems, problems.steps()
 	}
 	if !c.running {
-		status.Solvers = nil // Their runs are counted only while it does.
+		// These describe the work of a running farm.
+		status.Solvers = nil
+		status.Stalled = ""
 	}
 	lines := append(problems.table(), fmt.Sprintf("%d of %s solved; %s, %s",
 		problems.solved(), plural.Of(len(problems), "problem"), plural.Of(status.Workers, "worker"), plural.Of(status.Threads, "thread")))
+	if status.Stalled != "" {
+		lines = append(lines, "no job can run: "+status.Stalled)
+	}
 	tables := [][]string{lines, problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),
 		problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
 	if c.running && status.Config.File != "" || len(status.Config.Amendments)+len(idleKeys(status.Config)) > 0 {

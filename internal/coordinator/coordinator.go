@@ -74,6 +74,7 @@ type Coordinator struct {
 	changed chan struct{}
 
 	timelineCache timelineCache
+	subscribers   subscribers
 
 	// mu guards these, and the fields of files and problems that say so. It is
 	// never held while judging or waiting for the store or the queue.
@@ -96,8 +97,6 @@ type Coordinator struct {
 	configIgnored []string
 	// planned has the only files that get jobs, as GAME/NAME, or is nil if all do.
 	planned map[string]bool
-	// news counts the changes to files and their bests.
-	news uint64
 }
 
 // Open reads a farm from its store, or starts a new one there.

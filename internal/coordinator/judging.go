@@ -97,7 +97,7 @@ func (c *Coordinator) record(ctx context.Context, p *problem, answer judged) err
 		c.credit(p, best)
 		p.best = best
 		p.history = after.History
-		c.news++
+		c.subscribers.notify(fileKeyOf(p.ref).String())
 		c.review(c.fileOf(p.ref))
 		c.log.Info("new best", "problem", p.ref.String(), "score", p.info.FormatScore(best.Score), "strategy", best.Origin.Strategy)
 	}

@@ -38,6 +38,8 @@ type Overview struct {
 	Solvers    []SolverStatus `json:"solvers,omitempty"`
 	// Config leaves out the amendments, of which there may be thousands.
 	Config ConfigStatus `json:"config"`
+	// Stalled says why no job can run, if that is so.
+	Stalled string `json:"stalled,omitempty"`
 	StoreStatus
 	// Failing counts the problems whose jobs fail, and Failures has some of them.
 	Failing  int            `json:"failing"`
@@ -77,6 +79,7 @@ func (c *Coordinator) Overview(query OverviewQuery) (Overview, error) {
 	o := Overview{Farm: c.id, Now: time.Now(), Games: []GameTotal{}, Failures: []NamedFailure{}, Config: c.configStatus(), PageSize: rowsInAPage}
 	o.Config.Amendments = nil
 	o.StoreStatus = c.StoreStatus()
+	o.Stalled = c.Stalled()
 	for _, s := range standings {
 		o.Steps = o.Steps + s.work.Steps
 		o.CPUSeconds = o.CPUSeconds + s.work.CPUSeconds

@@ -145,7 +145,7 @@ func (c *Coordinator) publish(f *problemFile, record fileRecord, current revisio
 		c.inOrder = nil
 	}
 	c.gamesInUse[f.key.game] = current.sheet.Info
-	c.news++
+	c.subscribers.notify(f.key.String())
 	c.review(f)
 }
 

@@ -22,6 +22,7 @@ func (c *Coordinator) Status(context.Context) (Status, error) {
 	status.Threads = labour.threads
 	status.Jobs = labour.jobs
 	status.Solvers = labour.solvers
+	status.Stalled = c.Stalled()
 	return status, nil
 }
 
@@ -44,13 +45,6 @@ func (c *Coordinator) labour() labour {
 	}
 	l.jobs.Running = len(c.jobs)
 	return l
-}
-
-// News is a number that changes whenever a file or a best does.
-func (c *Coordinator) News() uint64 {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.news
 }
 
 // StepsDone counts the steps since Open. Unlike a problem's count, it outlasts a new revision.

@@ -24,6 +24,8 @@ type Status struct {
 	Config     ConfigStatus   `json:"config"`
 	// Solvers has the outside solvers of the games in use.
 	Solvers []SolverStatus `json:"solvers,omitempty"`
+	// Stalled says why no job can run, if that is so.
+	Stalled string `json:"stalled,omitempty"`
 	StoreStatus
 }
 

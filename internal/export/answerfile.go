@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
 // An answerFile is one problem's file in the folder, beside the farm's answer.
@@ -74,7 +75,7 @@ func (file *answerFile) read() error {
 	}
 	file.exists = true
 	file.data = data
-	file.vouched = file.listed.SHA256 == hashOf(data)
+	file.vouched = file.listed.SHA256 == digest.Of(data)
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/pattern"
@@ -102,7 +103,7 @@ func (f *Folder) keepCopy(baseName string, data []byte) (string, error) {
 	if err := os.MkdirAll(f.pathOf(copiesFolder), folderPermissions); err != nil {
 		return "", err
 	}
-	path := filepath.Join(f.path, copiesFolder, hashOf(data)[:12]+"-"+baseName)
+	path := filepath.Join(f.path, copiesFolder, digest.Of(data)[:12]+"-"+baseName)
 	return path, atomicfile.Write(path, data, filePermissions)
 }
 

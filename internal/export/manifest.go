@@ -1,8 +1,6 @@
 package export
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
@@ -63,17 +62,12 @@ func (r record) sameAnswer(other record) bool {
 func recordOf(farm string, submission api.Submission) record {
 	r := record{
 		Farm: farm, Problem: submission.Problem.FullName(), Revision: submission.Problem.Revision,
-		SHA256: hashOf(submission.Data), Parts: submission.PartScores, Builds: submission.Builds,
+		SHA256: digest.Of(submission.Data), Parts: submission.PartScores, Builds: submission.Builds,
 	}
 	if submission.Problem.Score != nil {
 		r.Score = *submission.Problem.Score
 	}
 	return r
-}
-
-func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }
 
 var errDamaged = errors.New("the manifest is damaged")

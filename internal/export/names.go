@@ -34,17 +34,24 @@ func (n fileNames) addUser(baseName, game string) {
 	n.users[lower][game] = true
 }
 
-// choose keeps the name that the manifest lists, so that a file never moves.
-func (n fileNames) choose(problem api.ProblemStatus, baseName string) string {
-	inGameFolder := problem.Game + "/" + baseName
-	for _, name := range []string{baseName, inGameFolder} {
+// listed returns the name that the manifest gives a problem's file, or "".
+func (n fileNames) listed(problem api.ProblemStatus, baseName string) string {
+	for _, name := range []string{baseName, problem.Game + "/" + baseName} {
 		if n.records[name].Problem == problem.FullName() {
 			return name
 		}
 	}
+	return ""
+}
+
+// choose keeps the name that the manifest lists, so that a file never moves.
+func (n fileNames) choose(problem api.ProblemStatus, baseName string) string {
+	if name := n.listed(problem, baseName); name != "" {
+		return name
+	}
 	for game := range n.users[strings.ToLower(baseName)] {
 		if game != problem.Game {
-			return inGameFolder
+			return problem.Game + "/" + baseName
 		}
 	}
 	return baseName

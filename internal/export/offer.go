@@ -19,7 +19,7 @@ func (f *Folder) Offer(ctx context.Context, farm Farm, problems []api.ProblemSta
 		return err
 	}
 	p := &pull{Folder: f, farm: farm, log: log}
-	if err := p.prepare(ctx, listed); err != nil {
+	if err := p.prepare(ctx, listed, problems); err != nil {
 		return err
 	}
 	for _, problem := range problems {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/api"
@@ -103,7 +104,7 @@ func (p *pull) run(ctx context.Context, problems []api.ProblemStatus) ([]Result,
 		return nil, err
 	}
 	before := maps.Clone(listed.Answers)
-	if err := p.prepare(ctx, listed); err != nil {
+	if err := p.prepare(ctx, listed, problems); err != nil {
 		return nil, err
 	}
 
@@ -134,12 +135,8 @@ func (p *pull) run(ctx context.Context, problems []api.ProblemStatus) ([]Result,
 	return results, ctx.Err()
 }
 
-// prepare reads what holds for all problems.
-func (p *pull) prepare(ctx context.Context, listed manifest) error {
-	status, err := p.farm.Status(ctx)
-	if err != nil {
-		return err
-	}
+// prepare reads the farm's games, and what is needed to name the problems' files.
+func (p *pull) prepare(ctx context.Context, listed manifest, problems []api.ProblemStatus) error {
 	all, err := p.farm.Games(ctx)
 	if err != nil {
 		return err
@@ -149,8 +146,20 @@ func (p *pull) prepare(ctx context.Context, listed manifest) error {
 		p.farmGames[game.Name] = game
 	}
 	p.records = listed.Answers
-	p.names = newFileNames(listed.Answers, status.Problems, p.farmGames)
 	p.taken = map[string]string{}
+	p.names = fileNames{records: listed.Answers}
+	needsName := func(problem api.ProblemStatus) bool {
+		return p.names.listed(problem, problem.Name+p.farmGames[problem.Game].AnswerEnding) == ""
+	}
+	if !slices.ContainsFunc(problems, needsName) {
+		return nil
+	}
+	// Status is costly on a large farm, and only a new file's name depends on the other problems.
+	status, err := p.farm.Status(ctx)
+	if err != nil {
+		return err
+	}
+	p.names = newFileNames(listed.Answers, status.Problems, p.farmGames)
 	return nil
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
@@ -31,7 +32,7 @@ func TestOwnFileFollowsTheFarm(t *testing.T) {
 	f.pull(farm, Created, "40")
 
 	listed, err := f.readManifest()
-	want := record{Farm: "ours", Problem: "tour/a", Revision: "r1", Score: "40", SHA256: hashOf([]byte("40"))}
+	want := record{Farm: "ours", Problem: "tour/a", Revision: "r1", Score: "40", SHA256: digest.Of([]byte("40"))}
 	if err != nil || !listed.Answers[answerFileName].sameAnswer(want) {
 		t.Errorf("the manifest is %+v (%v), want %+v", listed, err, want)
 	}

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
 // clearStale moves aside the files that this farm wrote when the answers of a
@@ -46,7 +48,7 @@ func (p *pull) moveAside(name, reason string) (moved bool, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
-	moved = err == nil && hashOf(data) == p.records[name].SHA256
+	moved = err == nil && digest.Of(data) == p.records[name].SHA256
 	if moved {
 		copyPath, err := p.keepCopy(path.Base(name), data)
 		if err == nil {

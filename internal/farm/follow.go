@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/files/watch"
 	"github.com/evofarm/evofarm/internal/known"
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -32,7 +31,7 @@ func (f *Farm) follow(ctx context.Context, knownFile *known.File) {
 	w := &follower{farm: f, options: f.options, known: knownFile, config: f.options.watchConfig()}
 	f.follower = w
 	w.reconfigure(ctx)
-	f.closers.addStop(regularly(watch.Interval, func(ctx context.Context) {
+	f.closers.addStop(regularly.Do(context.Background(), watch.Interval, func(ctx context.Context) {
 		w.pollConfig(ctx)
 		w.pollKnown()
 	}))
@@ -123,30 +122,5 @@ func (w *follower) pollKnown() {
 	} else if scores != nil {
 		w.farm.SetKnown(scores)
 		w.options.Log.Info("read the known scores again", "file", w.options.Config.Known)
-	}
-}
-
-// regularly does something after each pause, until stop is called.
-func regularly(pause time.Duration, do func(context.Context)) (stop func()) {
-	ctx, cancel := context.WithCancel(context.Background())
-	var doing sync.WaitGroup
-	doing.Go(func() {
-		for sleep(ctx, pause) {
-			do(ctx)
-		}
-	})
-	return func() {
-		cancel()
-		doing.Wait()
-	}
-}
-
-// sleep reports whether ctx has lasted.
-func sleep(ctx context.Context, length time.Duration) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(length):
-		return true
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/files/watch"
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -29,6 +30,10 @@ func (f *Farm) health() (warnings []string, fault error) {
 	}
 	if conn := f.conn.Load(); conn != nil {
 		fault = conn.Fault()
+	}
+	// A stalled farm is healthy, because Compose and scripts start workers only after this check passes.
+	if stalled := f.Stalled(); stalled != "" {
+		warnings = append(warnings, "no job can run: "+stalled)
 	}
 	return warnings, fault
 }
@@ -90,7 +95,7 @@ func CheckHealth(ctx context.Context, options Options, address string) (warnings
 // farm would not otherwise notice aloud.
 func (f *Farm) logStoreFaults() (stop func()) {
 	var failing, copyFailing bool
-	return regularly(watch.Interval, func(context.Context) {
+	return regularly.Do(context.Background(), watch.Interval, func(context.Context) {
 		err := f.store.Fault()
 		switch {
 		case err != nil && !failing:

@@ -3,6 +3,7 @@ package farm
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/evofarm/evofarm/internal/store"
@@ -29,5 +30,17 @@ func TestHealthTellsOfAStoreFaultButNotItsAddress(t *testing.T) {
 	check(t, err)
 	if _, err := CheckHealth(t.Context(), options, ""); err == nil || err.Error() != "unhealthy: "+errStoreFault.Error() {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFarmWithNoWorkerIsHealthyAndSaysThatNoJobCanRun(t *testing.T) {
+	t.Parallel()
+	options := optionsFor(t, toygame.Tour{}, "listen="+anyPort, "nats_listen="+anyPort)
+	f, _, _ := serveFarm(t, options)
+	add(t, f, town)
+	warnings, err := CheckHealth(t.Context(), options, "")
+	check(t, err)
+	if len(warnings) != 1 || !strings.HasPrefix(warnings[0], "no job can run: ") || !strings.Contains(warnings[0], "worker") {
+		t.Errorf("got the warnings %q", warnings)
 	}
 }

@@ -8,16 +8,15 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // mirrorOf returns a mirror that is up to date.
 func mirrorOf(t *testing.T, f *Farm) *mirror {
 	t.Helper()
-	folder, err := export.Open(f.options.MirrorFolder(), f.options.Games, "--mirror")
+	m, err := f.openMirror()
 	check(t, err)
-	m := &mirror{farm: f, folder: folder, written: map[string]mirrored{}}
+	t.Cleanup(m.unsubscribe)
 	m.update(t.Context())
 	return m
 }
@@ -32,6 +31,7 @@ func TestTheMirrorWritesAgainWhatIsTakenAway(t *testing.T) {
 	answer := filepath.Join(options.MirrorFolder(), "town.tour")
 	for _, taken := range []string{answer, options.MirrorFolder()} {
 		check(t, os.Rename(taken, filepath.Join(t.TempDir(), "handed in")))
+		m.markMissing()
 		m.update(t.Context())
 		if got, err := os.ReadFile(answer); err != nil || string(got) != string(best(t, f, "town").Data) {
 			t.Errorf("without %s, the mirror has %q, %v", taken, got, err)
@@ -90,5 +90,26 @@ func TestTheMirrorFollowsARestoreThatImprovesAnEarlierPart(t *testing.T) {
 	got, err := os.ReadFile(filepath.Join(f.options.MirrorFolder(), best(t, f, "isle").FileName))
 	if want := "north: 1 2 3 0\nsouth: 2 1 3 0\n"; err != nil || string(got) != want {
 		t.Errorf("the mirror has %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestTheMirrorRetriesOnlyWhatItCouldNotWrite(t *testing.T) {
+	t.Parallel()
+	options := optionsFor(t, toygame.Tour{})
+	f := openFarm(t, options)
+	m := mirrorOf(t, f)
+	blocked := filepath.Join(options.MirrorFolder(), "town.tour")
+	check(t, os.Mkdir(blocked, 0o755))
+	solve(t, f, 10_000, town, toygame.Cities("village", 5, 2))
+
+	m.update(t.Context())
+	if len(m.stale) != 1 || !m.stale["tour/town"] {
+		t.Errorf("%v are stale, want only tour/town", m.stale)
+	}
+	check(t, os.Remove(blocked))
+	m.update(t.Context())
+	got, err := os.ReadFile(blocked)
+	if err != nil || !bytes.Equal(got, best(t, f, "town").Data) || len(m.stale) > 0 {
+		t.Errorf("the mirror has %q, %v, and %v are stale", got, err, m.stale)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 )
@@ -91,7 +92,7 @@ func (o Options) reachRedis(ctx context.Context, intent Intent) (Connection, err
 func (o Options) visitRedis(ctx context.Context, create bool) (Connection, error) {
 	deadline := time.Now().Add(store.LeaseTime + standbyPause)
 	f, err := o.openStoppedOnRedis(ctx, create)
-	for errors.Is(err, store.ErrInUse) && time.Now().Before(deadline) && sleep(ctx, standbyPause) {
+	for errors.Is(err, store.ErrInUse) && time.Now().Before(deadline) && regularly.Sleep(ctx, standbyPause) {
 		f, err = o.openStoppedOnRedis(ctx, create)
 	}
 	if errors.Is(err, store.ErrInUse) {

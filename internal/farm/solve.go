@@ -12,6 +12,7 @@ import (
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/worker"
 )
 
@@ -86,11 +87,12 @@ func (f *Farm) solve(ctx context.Context, services *closers, outbox *worker.Outb
 		var giveUp context.CancelFunc
 		ctx, giveUp = context.WithCancel(ctx)
 		defer giveUp()
-		defer regularly(time.Second, func(context.Context) {
+		stopChecking := regularly.Do(ctx, time.Second, func(context.Context) {
 			if f.overlay.Refusal() != nil {
 				giveUp()
 			}
-		})()
+		})
+		defer stopChecking()
 	}
 
 	searching, finish := context.WithCancel(ctx)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/store"
 )
@@ -45,14 +46,14 @@ func (s *standby) wait(ctx context.Context, options Options, cause error) (seize
 	if errors.Is(cause, errDeposed) {
 		s.holder = ""
 	}
-	if !sleep(ctx, standbyPause) || s.holder == "" {
+	if !regularly.Sleep(ctx, standbyPause) || s.holder == "" {
 		return false
 	}
 	id, err := options.farmInRedis(ctx)
 	s.suspect = s.suspect || errors.Is(cause, store.ErrAway) || err != nil || id == ""
 	if s.suspect && err == nil {
 		s.suspect = false
-		sleep(ctx, leaderGrace)
+		regularly.Sleep(ctx, leaderGrace)
 	}
 	return false
 }

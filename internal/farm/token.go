@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,9 +14,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/gofrs/flock"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
+	"github.com/evofarm/evofarm/internal/files/bounded"
+	"github.com/evofarm/evofarm/internal/regularly"
 )
 
 // A TokenRule says what to do about a token file that does not exist.
@@ -78,10 +78,8 @@ func (o Options) obtainToken(ctx context.Context, path string, rule TokenRule) (
 	}
 	o.Log.Info("waiting for the token file", "file", path)
 	for errors.Is(err, errNoTokenFile) {
-		select {
-		case <-ctx.Done():
+		if !regularly.Sleep(ctx, tokenPoll) {
 			return "", ctx.Err()
-		case <-time.After(tokenPoll):
 		}
 		token, err = readToken(path)
 	}
@@ -89,19 +87,14 @@ func (o Options) obtainToken(ctx context.Context, path string, rule TokenRule) (
 }
 
 func readToken(path string) (string, error) {
-	var content []byte
-	file, err := os.Open(path)
-	if err == nil {
-		content, err = io.ReadAll(io.LimitReader(file, largestTokenFile+1))
-		err = errors.Join(err, file.Close())
-	}
+	content, err := bounded.ReadFile(path, largestTokenFile)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", errNoTokenFile
+	case errors.Is(err, bounded.ErrTooLarge):
+		return "", fmt.Errorf("is over %d KB; it should hold the token and nothing else", largestTokenFile>>10)
 	case err != nil:
 		return "", fmt.Errorf("cannot be read (%w); let this user read it, or set EVOFARM_TOKEN", err)
-	case len(content) > largestTokenFile:
-		return "", fmt.Errorf("is over %d KB; it should hold the token and nothing else", largestTokenFile>>10)
 	}
 	return cleanToken(string(games.PlainText(content)))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/worker"
 )
 
@@ -76,14 +77,11 @@ func (o Options) latestLogin(current natsLogin) natsLogin {
 // untilLoginChanges returns a context that ends when a farm with another token starts at the worker's address.
 func (o Options) untilLoginChanges(ctx context.Context, login natsLogin) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
-	go func() {
-		defer cancel()
-		for sleep(ctx, loginPoll) {
-			if o.latestLogin(login) != login {
-				return
-			}
+	regularly.Do(ctx, loginPoll, func(context.Context) {
+		if o.latestLogin(login) != login {
+			cancel()
 		}
-	}()
+	})
 	return ctx, cancel
 }
 

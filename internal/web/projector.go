@@ -7,10 +7,10 @@ import (
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/sync/semaphore"
-
+	"github.com/evofarm/evofarm/internal/abandon"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/view/replay"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -93,20 +93,12 @@ func drawn[Result any](ctx context.Context, drawing *semaphore.Weighted, work fu
 	if drawing.Acquire(ctx, 1) != nil {
 		return none, context.Cause(ctx)
 	}
-	var result Result
-	done := make(chan error, 1)
-	go func() {
+	result, err := abandon.Call(ctx, func() (Result, error) {
 		defer drawing.Release(1)
-		var err error
-		result, err = work(ctx)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		if ctx.Err() == nil {
-			return result, err
-		}
-	case <-ctx.Done():
+		return work(ctx)
+	})
+	if ctx.Err() != nil {
+		return none, context.Cause(ctx)
 	}
-	return none, context.Cause(ctx)
+	return result, err
 }

@@ -2,13 +2,12 @@ package web
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/view/replay"
 )
@@ -38,7 +37,7 @@ func recordingEndpoint(p *projector, programGames problemfile.Catalogue) http.Ha
 			if err != nil {
 				return filmReply{}, err
 			}
-			reply := filmReply{Hash: fmt.Sprintf("%x", sha256.Sum256(body)), File: file.Name, Outcome: recording.Outcome(), Outline: opened.Outline()}
+			reply := filmReply{Hash: digest.Of(body), File: file.Name, Outcome: recording.Outcome(), Outline: opened.Outline()}
 			p.matches.Add(reply.Hash, recordedMatch{opened, reply})
 			return reply, nil
 		})

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/access"
+	"github.com/evofarm/evofarm/internal/regularly"
 )
 
 // httpClient takes the token only where the user sent it. With a fingerprint, it trusts that key alone.
@@ -33,19 +34,11 @@ func proxyFor(r *http.Request) (*url.URL, error) {
 // would not do, since a judge or an upload may rightly take minutes.
 func (c *Client) whileAlive(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	ticks := time.Tick(c.patience / 3)
-	go func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticks:
-			}
-			if err := c.ping(ctx); errors.Is(err, ErrSilent) {
-				cancel(ErrSilent)
-			}
+	regularly.Do(ctx, c.patience/3, func(ctx context.Context) {
+		if err := c.ping(ctx); errors.Is(err, ErrSilent) {
+			cancel(ErrSilent)
 		}
-	}()
+	})
 	return ctx, func() { cancel(nil) }
 }
 

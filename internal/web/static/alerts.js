@@ -60,7 +60,7 @@ function repairAlert({ at, what }, index) {
 }
 
 /** @param {import('./types.js').Overview} overview */
-export function farmAlerts({ store_fault, copy_fault, repairs = [], config, failures, failing, workers, games }) {
+export function farmAlerts({ store_fault, copy_fault, stalled, repairs = [], config, failures, failing, workers, games }) {
   /** @type {Alert[]} */
   const all = [];
   if (store_fault) all.push({ key: 'store', title: 'Nothing can be stored', text: store_fault });
@@ -73,8 +73,10 @@ export function farmAlerts({ store_fault, copy_fault, repairs = [], config, fail
     all.push({ key: 'more', title: `Jobs fail on ${counted(failing, 'problem')} in all`, text: '', link: overviewLink({ state: 'failing' }) });
   }
   if (config.need_restart) all.push({ key: 'restart', tone: 'warning', title: 'These keys wait for a restart', text: config.need_restart.join(', ') });
-  if (workers === 0 && games.length > 0) {
-    all.push({ key: 'idle', tone: 'warning', title: 'No worker is connected', text: 'Nothing is searched. “evofarm invite” prints the command that starts one.' });
+  // The page of a farm with no problems already says how to add some.
+  if (stalled && games.length > 0) {
+    const advice = workers === 0 ? '. “evofarm invite” prints the command that starts a worker.' : '';
+    all.push({ key: 'stalled', tone: 'warning', title: 'No job can run', text: stalled + advice });
   }
   return all;
 }

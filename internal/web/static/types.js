@@ -20,6 +20,7 @@
  * @property {{revision: string, file?: string, refused?: string, ignored?: string[], need_restart?: string[]}} config
  * @property {string} [store_fault]
  * @property {string} [copy_fault]
+ * @property {string} [stalled] why no job can run
  * @property {Repair[]} [repairs]
  * @property {number} failing
  * @property {(Failure & {name: string})[]} failures
