@@ -178,7 +178,7 @@ func TestAGamesPageHasTheFarmsGuards(t *testing.T) {
 		status                     int
 	}{
 		{route: "step?by=-1", status: http.StatusUnauthorized},
-		{route: "step?by=-1", token: "sesame", host: "stranger.example", status: http.StatusForbidden},
+		{route: "step?by=-1", host: "stranger.example", status: http.StatusForbidden},
 		{route: "step?by=-1", token: "sesame", origin: "http://stranger.example", status: http.StatusForbidden},
 		{route: "click?serial=1&x=NaN&y=0", token: "sesame", status: http.StatusBadRequest},
 		{route: "step?by=-999", token: "sesame", status: http.StatusOK},

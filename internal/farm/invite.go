@@ -1,11 +1,14 @@
 package farm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 
@@ -38,7 +41,7 @@ func (c Connection) Invite(ctx context.Context, host string) (Invitation, error)
 		return Invitation{}, errors.New("the farm is run by solve, which takes no other workers; run it with coordinator")
 	}
 	isDirect := func(address string) bool { return leadsDirectly(ctx, address, client.URL(), addresses.API.Fingerprint) }
-	invitation := invite(addresses, client.URL(), host, guessHost, isDirect)
+	invitation := invite(addresses, client.URL(), host, ownHost, isDirect)
 	invitation.Token = client.Token()
 	invitation.WorkerToken = access.WorkerToken(client.Token())
 	if addresses.NATSWantsFarmToken {
@@ -47,6 +50,19 @@ func (c Connection) Invite(ctx context.Context, host string) (Invitation, error)
 			"for a token that can only work, start that server with the file that the key nats_config writes")
 	}
 	return invitation, nil
+}
+
+// ownHost returns this machine's first IPv4 address that others could use, or else its name.
+func ownHost() string {
+	networks, _ := net.InterfaceAddrs() // With no list, the name is used.
+	for _, network := range networks {
+		prefix, err := netip.ParsePrefix(network.String())
+		if err == nil && prefix.Addr().Is4() && prefix.Addr().IsGlobalUnicast() {
+			return prefix.Addr().String()
+		}
+	}
+	name, _ := os.Hostname()
+	return cmp.Or(name, "localhost")
 }
 
 // leadsDirectly tells the farm's own port, published or not, from an HTTP proxy,
@@ -94,7 +110,7 @@ func invite(farm web.Addresses, reached, host string, guess func() string, isDir
 		in.URL = atHost(farm.API.URL, host)
 		in.check("the API", farm.API)
 		if err := farm.CheckHost(host); err != nil {
-			in.warn("%v", err)
+			in.warn("pull will work, but not the dashboard: %v", err)
 		}
 	}
 	if farm.API.Fingerprint != "" && (direct || isDirect(in.URL)) {

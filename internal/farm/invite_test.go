@@ -67,23 +67,3 @@ func TestInvitations(t *testing.T) {
 		}
 	}
 }
-
-func TestLikeliestAddress(t *testing.T) {
-	t.Parallel()
-	const useless = "lo=127.0.0.1 docker0=172.17.0.1 eth0=fe80::1 "
-	for own, want := range map[string]string{
-		useless:                           "",
-		useless + "tailscale0=100.64.0.1": "100.64.0.1",
-		useless + "wg0=10.8.0.2 eth0=2001:db8::1 eth0=192.0.2.1":         "192.0.2.1",
-		useless + "eth0=192.0.2.1 wlan0=192.168.1.20 wlan1=192.168.2.20": "192.168.1.20",
-	} {
-		var addresses []networkAddress
-		for pair := range strings.FieldsSeq(own) {
-			device, ip, _ := strings.Cut(pair, "=")
-			addresses = append(addresses, networkAddress{device, netip.MustParseAddr(ip)})
-		}
-		if got := likeliest(addresses); got != want {
-			t.Errorf("%s: got %q, want %q", own, got, want)
-		}
-	}
-}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -25,7 +26,7 @@ type Addresses struct {
 	NATSWantsFarmToken bool `json:"nats_wants_farm_token,omitempty"`
 }
 
-// CheckHost returns the error that the farm would give a request for a host.
+// CheckHost returns the error that the farm would give a browser that names a host.
 func (a Addresses) CheckHost(host string) error { return hostRule{a.Names}.check(host) }
 
 // A Door is one address of a farm.
@@ -82,5 +83,8 @@ func CheckPin(ctx context.Context, address, fingerprint string) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, dialTime, ErrSilent)
 	defer cancel()
 	_, err = call[session](ctx, c, http.MethodGet, sessionPath, nil, nil)
+	if errors.Is(err, errForeignHost) {
+		return nil // The refusal came over the pinned connection.
+	}
 	return err
 }

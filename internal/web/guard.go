@@ -11,10 +11,10 @@ import (
 	"github.com/evofarm/evofarm/internal/access"
 )
 
-// guard turns away, before any of its body is read, a request that is addressed
-// to a stranger, comes from another site's page, or lacks the token.
+// guard refuses a request that names an unknown host, comes from another site's
+// page, or lacks the token. It does so before any of the body is read.
 func guard(next http.Handler, site Site) http.HandlerFunc {
-	hosts := hostRule{site.names()}
+	checkHost := site.hostCheck()
 	origins := http.NewCrossOriginProtection()
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -22,8 +22,8 @@ func guard(next http.Handler, site Site) http.HandlerFunc {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		// A page on another port of this host would send the cookie.
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
-		switch err := hosts.check(r.Host); {
-		case err != nil:
+		switch err := checkHost(r); {
+		case err != nil && r.URL.Path != healthPath:
 			refuse(w, err)
 		case origins.Check(r) != nil:
 			refuse(w, fmt.Errorf("%w; use the evofarm command", errCrossOrigin))
@@ -47,9 +47,9 @@ func isPublic(path string) bool {
 
 // refusal is nil if a request has the token or a cookie that allows it, or needs neither.
 func (s Site) refusal(r *http.Request) error {
-	scheme, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	_, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
-	case s.Token == "", strings.EqualFold(scheme, "Bearer") && matches(credentials, s.Token), s.pass.shownBy(r):
+	case s.Token == "", s.hasBearerToken(r), s.pass.shownBy(r):
 		return nil
 	case s.linkPass.shownBy(r) && linkAllows(r):
 		return nil
@@ -57,6 +57,24 @@ func (s Site) refusal(r *http.Request) error {
 		return errWorkerToken
 	}
 	return ErrRefused
+}
+
+// hasBearerToken reports whether the request's Authorization header has the site's token.
+func (s Site) hasBearerToken(r *http.Request) bool {
+	scheme, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return s.Token != "" && strings.EqualFold(scheme, "Bearer") && matches(credentials, s.Token)
+}
+
+// hostCheck returns the check against DNS rebinding. A request that has the token
+// may name any host, such as a Compose service: a foreign page lacks the token.
+func (s Site) hostCheck() func(*http.Request) error {
+	hosts := hostRule{s.names()}
+	return func(r *http.Request) error {
+		if s.hasBearerToken(r) {
+			return nil
+		}
+		return hosts.check(r.Host)
+	}
 }
 
 // matches compares hashes, so that its time does not even tell the secret's length.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -55,9 +56,8 @@ func TestHosts(t *testing.T) {
 		"localhost.example": never, "127.0.0.1.example": never, "sub.farm.example": never, "": never,
 	} {
 		for _, site.Token = range []string{"", "sesame"} {
-			request := httptest.NewRequest(http.MethodGet, "/api/v1/farm", nil)
+			request := httptest.NewRequest(http.MethodGet, "/api/v1/session", nil)
 			request.Host = host
-			request.Header.Set("Authorization", "Bearer sesame")
 			got := refusalOf(t, web.Handler(farm, site), request)
 			if cure == always {
 				if got.status != http.StatusOK {
@@ -65,6 +65,42 @@ func TestHosts(t *testing.T) {
 				}
 			} else if got.status != http.StatusForbidden || got.Cause != "host" || !strings.Contains(got.Message, cure) {
 				t.Errorf("%q, token %q: got %+v, want a refusal that names %s", host, site.Token, got, cure)
+			}
+		}
+	}
+}
+
+func TestOnlyTheRightTokenLetsARequestNameAnyHost(t *testing.T) {
+	farm := newFarm(t)
+	for _, test := range []struct {
+		token, header string
+		status        int
+	}{
+		{"sesame", "Bearer sesame", http.StatusOK},
+		{"sesame", "Bearer wrong", http.StatusForbidden},
+		{"sesame", "", http.StatusForbidden},
+		{"", "Bearer ", http.StatusForbidden},
+	} {
+		for _, path := range []string{"/metrics", "/api/v1/status"} {
+			request := httptest.NewRequest(http.MethodGet, "http://coordinator:7170"+path, nil)
+			request.Header.Set("Authorization", test.header)
+			response := httptest.NewRecorder()
+			web.Handler(farm, web.Site{Token: test.token}).ServeHTTP(response, request)
+			if response.Code != test.status {
+				t.Errorf("%s, %+v: got %d", path, test, response.Code)
+			}
+		}
+	}
+}
+
+func TestHealthUnderAnUnknownHostGivesNoDetail(t *testing.T) {
+	for fault, status := range map[error]int{nil: http.StatusOK, errors.New("a detail"): http.StatusServiceUnavailable} {
+		handler := web.HealthHandler(web.Site{Health: func() ([]string, error) { return []string{"a detail"}, fault }})
+		for host, wantDetail := range map[string]bool{"localhost": true, "coordinator": false} {
+			response := httptest.NewRecorder()
+			handler.ServeHTTP(response, httptest.NewRequest(http.MethodGet, "http://"+host+"/healthz", nil))
+			if response.Code != status || strings.Contains(response.Body.String(), "a detail") != wantDetail {
+				t.Errorf("%s, %v: got %d %s", host, fault, response.Code, response.Body)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -16,6 +17,8 @@ type health struct {
 
 const healthy = "ok"
 
+var errCauseHidden = errors.New("to see the cause, ask by IP address, or add this host name to EVOFARM_HOSTS")
+
 // HealthHandler serves a site's health and nothing else.
 func HealthHandler(site Site) http.Handler {
 	mux := http.NewServeMux()
@@ -23,12 +26,21 @@ func HealthHandler(site Site) http.Handler {
 	return guard(route(mux), site)
 }
 
+// healthEndpoint replies under any host name, since monitors have no token. A
+// request that fails the host check learns only whether the process is healthy.
 func healthEndpoint(site Site) http.Handler {
-	return endpoint(func(*http.Request, []byte) (health, error) {
+	checkHost := site.hostCheck()
+	return endpoint(func(r *http.Request, _ []byte) (health, error) {
 		if site.Health == nil {
 			return health{Status: healthy}, nil
 		}
 		warnings, err := site.Health()
+		if checkHost(r) != nil {
+			warnings = nil
+			if err != nil {
+				err = errCauseHidden
+			}
+		}
 		if err != nil {
 			return health{}, fmt.Errorf("%w: %w", errUnhealthy, err)
 		}
