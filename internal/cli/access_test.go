@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -10,28 +11,27 @@ import (
 	"github.com/evofarm/evofarm/configs"
 )
 
-func serviceLog(settings configs.Log) (*app, *strings.Builder) {
-	var out strings.Builder
-	a := &app{Process: Process{Stderr: &out}, console: &console{out: &out}}
-	a.logAsService()
-	a.followLogSettings(settings)
-	return a, &out
+func serviceLog(settings configs.Log) (*output, *strings.Builder) {
+	var stderr strings.Builder
+	o := newOutput(io.Discard, &stderr)
+	o.useServiceLog(settings)
+	return o, &stderr
 }
 
 func TestATextRecordIsOneLine(t *testing.T) {
-	a, out := serviceLog(configs.Log{Format: "text", Level: "warn"})
-	a.log.Info("unseen")
-	a.log.Warn("a\r\nb", "k\ney", "x=\u2028", "error", errors.Join(errors.New("one"), errors.New("two")), "name", "\x1b[2J")
+	o, out := serviceLog(configs.Log{Format: "text", Level: "warn"})
+	o.log.Info("unseen")
+	o.log.Warn("a\r\nb", "k\ney", "x=\u2028", "error", errors.Join(errors.New("one"), errors.New("two")), "name", "\x1b[2J")
 	if got, want := out.String()[len(time.DateTime):], ` warning: a\r\nb k\ney="x=\u2028" error="one\ntwo" name="\x1b[2J"`+"\n"; got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
 
 func TestAJSONLogTakesInNotesAndErrors(t *testing.T) {
-	a, out := serviceLog(configs.Log{Format: "json", Level: "debug"})
-	a.log.Debug("seen", "took", time.Second, "score", json.Number("2.50"))
-	a.console.print("a note")
-	a.fail(errors.New("one\ntwo"))
+	o, out := serviceLog(configs.Log{Format: "json", Level: "debug"})
+	o.log.Debug("seen", "took", time.Second, "score", json.Number("2.50"))
+	o.console.print("a note")
+	o.fail(errors.New("one\ntwo"))
 	var got []string
 	for line := range strings.Lines(out.String()) {
 		_, rest, _ := strings.Cut(line, ",")

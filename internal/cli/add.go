@@ -7,10 +7,22 @@ import (
 
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/input"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/web"
 	"github.com/spf13/cobra"
 )
 
-func (a *app) addCommand() *cobra.Command {
+type addCommand struct {
+	out      *output
+	games    *knownGames
+	settings *settings
+	files    *fileReader
+	farms    *connector
+}
+
+func newAddCommand(p parts) *cobra.Command {
+	c := &addCommand{out: p.out, games: p.games, settings: p.settings, files: p.files, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "add PATH...",
 		Short: "Give problems to a farm",
@@ -23,10 +35,10 @@ Problems of different games may share a name.`,
 		Example: `  evofarm add maps
   evofarm add maps/late.map --farm http://` + farm.DefaultListen,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
-		RunE: func(command *cobra.Command, paths []string) error { return a.add(command.Context(), paths) },
+		RunE: func(command *cobra.Command, paths []string) error { return c.add(command.Context(), paths) },
 	}
-	a.farmFlags(command, allowCommands)
-	a.farmGameFlag(command)
+	c.farms.addFlags(command, allowCommands)
+	c.games.addNameFlag(command)
 	return command
 }
 
@@ -40,36 +52,36 @@ type addedProblem struct {
 	Change api.Change `json:"change"`
 }
 
-func (a *app) add(ctx context.Context, paths []string) error {
-	options, err := a.loadOptions()
+func (c *addCommand) add(ctx context.Context, paths []string) error {
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
 	// Only the farm knows its pushed games, but none is to be started for unusable files.
-	connection, err := a.reach(ctx, options, farm.Intent{})
+	connection, err := c.farms.reach(ctx, options, farm.Intent{})
 	absent := errors.Is(err, farm.ErrNoFarm)
 	if err == nil {
-		defer a.closing(connection.Close)
-		err = a.learnGames(ctx, connection)
+		defer c.out.closing(connection.Close)
+		err = c.games.askFarm(ctx, connection)
 	}
 	if err != nil && !absent {
 		return err
 	}
-	if err := a.checkGameName(); err != nil {
+	if err := c.games.CheckChosen(); err != nil {
 		return err
 	}
-	files, err := a.gatherProblems(ctx, options.Config, paths)
+	files, err := c.files.gatherProblems(ctx, options.Config, paths)
 	if err != nil {
 		return err
 	}
 	if absent {
-		if connection, err = a.reach(ctx, options, farm.Intent{Create: true}); err != nil {
+		if connection, err = c.farms.reach(ctx, options, farm.Intent{Create: true}); err != nil {
 			return err
 		}
-		defer a.closing(connection.Close)
+		defer c.out.closing(connection.Close)
 	}
 
-	all, err := a.addProblems(ctx, connection, files)
+	all, err := addProblems(ctx, c.out, connection, files)
 	result := addReport{Farm: connection.ID(), Problems: []addedProblem{}}
 	var rows [][]string
 	for _, added := range all {
@@ -77,5 +89,27 @@ func (a *app) add(ctx context.Context, paths []string) error {
 		rows = append(rows, []string{added.Problem.Name, added.Problem.Game, scoreText(added.Problem.Score), string(added.Change)})
 	}
 	columns := []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"CHANGE", left}}
-	return errors.Join(err, report(a, result, tabulate(columns, rows)))
+	return errors.Join(err, report(c.out, result, tabulate(columns, rows)))
+}
+
+// addProblems gives files to a farm. It reports those that the farm finds
+// unusable, and stops at any other error.
+func addProblems(ctx context.Context, out *output, service web.Service, files []input.Problem) ([]api.Added, error) {
+	all := []api.Added{}
+	for _, file := range files {
+		added, err := service.Add(ctx, file.Upload)
+		if errors.Is(err, problemfile.ErrUnusable) {
+			out.fail(file.Wrap(err))
+			continue
+		}
+		if err != nil {
+			return all, file.Wrap(err)
+		}
+		out.warnOf(file.Source, added.Warnings)
+		if added.Change == api.Revised {
+			out.console.printf("%s has changed; its earlier answers were judged again", file.Label())
+		}
+		all = append(all, added)
+	}
+	return all, nil
 }

@@ -14,11 +14,20 @@ import (
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
 
-func (a *app) backupCommand() *cobra.Command {
+type backupCommand struct {
+	process  Process
+	out      *output
+	settings *settings
+	farms    *connector
+}
+
+func newBackupCommand(p parts) *cobra.Command {
+	c := &backupCommand{process: p.process, out: p.out, settings: p.settings, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Write a whole farm to one zip of plain files",
@@ -33,15 +42,10 @@ name. With - the zip goes to standard output.`,
   evofarm backup farm.zip --redis redis://127.0.0.1:6379
   docker-compose exec -T coordinator evofarm backup - > farm-$(date +%F-%H%M).zip`,
 		Args: needs(1, 1, "the name of the zip to write, or - for standard output"),
-		RunE: func(command *cobra.Command, args []string) error { return a.backup(command.Context(), args[0]) },
+		RunE: func(command *cobra.Command, args []string) error { return c.backup(command.Context(), args[0]) },
 	}
-	a.moveFlags(command)
+	c.farms.addBackupFlags(command)
 	return command
-}
-
-func (a *app) moveFlags(command *cobra.Command) {
-	a.farmFlags(command, "redis", allowCommands)
-	command.Flags().Lookup("redis").Usage = "`URL` of the Redis of a farm whose coordinator is not running"
 }
 
 type backupReport struct {
@@ -54,22 +58,22 @@ type backupReport struct {
 	Kept string `json:"kept,omitempty"`
 }
 
-func (a *app) backup(ctx context.Context, path string) error {
-	options, err := a.loadOptions()
+func (c *backupCommand) backup(ctx context.Context, path string) error {
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
-	target, err := a.backupTarget(path)
+	target, err := c.backupTarget(path)
 	if err != nil {
 		return err
 	}
-	connection, err := a.reach(ctx, options, farm.Intent{Moving: true})
+	connection, err := c.farms.reach(ctx, options, farm.Intent{Moving: true})
 	if err != nil {
 		return err
 	}
-	defer a.closing(connection.Close)
-	if path == stdinPath {
-		return connection.Backup(ctx, a.Stdout)
+	defer c.out.closing(connection.Close)
+	if path == input.Stdin {
+		return connection.Backup(ctx, c.process.Stdout)
 	}
 
 	// A draft that has not grown for so long is that of a backup that was killed.
@@ -79,7 +83,7 @@ func (a *app) backup(ctx context.Context, path string) error {
 		if err := connection.Backup(ctx, draft); err != nil {
 			return err
 		}
-		archive, err := a.readBack(ctx, draft, &result)
+		archive, err := c.readBack(ctx, draft, &result)
 		if err != nil {
 			return err
 		}
@@ -87,17 +91,17 @@ func (a *app) backup(ctx context.Context, path string) error {
 		if err := draft.Sync(); err != nil {
 			return err
 		}
-		result.Kept, err = a.keepEarlier(target, archive)
+		result.Kept, err = c.keepEarlier(target, archive)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return report(a, result, []string{fmt.Sprintf("%s: %s, %d with an answer, in %.1f MB", path, plural.Of(result.Problems, "problem"), result.Solved, max(0.1, float64(result.Bytes)/(1<<20)))})
+	return report(c.out, result, []string{fmt.Sprintf("%s: %s, %d with an answer, in %.1f MB", path, plural.Of(result.Problems, "problem"), result.Solved, max(0.1, float64(result.Bytes)/(1<<20)))})
 }
 
 // readBack makes sure that what arrived is whole.
-func (a *app) readBack(ctx context.Context, draft *os.File, r *backupReport) (*backup.Reader, error) {
+func (c *backupCommand) readBack(ctx context.Context, draft *os.File, r *backupReport) (*backup.Reader, error) {
 	archive, size, err := backup.OpenFile("the new backup", draft)
 	if err == nil {
 		err = archive.Verify(ctx)
@@ -108,9 +112,9 @@ func (a *app) readBack(ctx context.Context, draft *os.File, r *backupReport) (*b
 	}
 	r.Problems = len(archive.Problems)
 	r.Bytes = size
-	a.warn(archive.Warnings...)
+	c.out.warn(archive.Warnings...)
 	for _, listing := range archive.Problems {
-		a.warnOfLeftOut(listing)
+		warnOfLeftOut(c.out, listing)
 		if listing.Best != "" {
 			r.Solved++
 		}
@@ -119,7 +123,7 @@ func (a *app) readBack(ctx context.Context, draft *os.File, r *backupReport) (*b
 }
 
 // keepEarlier gives the backup at path another name if it has a best that a new archive lacks, and returns that name.
-func (a *app) keepEarlier(path string, archive *backup.Reader) (string, error) {
+func (c *backupCommand) keepEarlier(path string, archive *backup.Reader) (string, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
 		return "", nil
@@ -148,7 +152,7 @@ func (a *app) keepEarlier(path string, archive *backup.Reader) (string, error) {
 	if err := os.Rename(path, kept); err != nil {
 		return "", fmt.Errorf("the earlier backup %s, and cannot be moved aside: %w; choose another name", reason, err)
 	}
-	a.log.Warn(fmt.Sprintf("the earlier backup %s, so it is kept as %s; evofarm restore puts its answers into the farm", reason, kept))
+	c.out.log.Warn(fmt.Sprintf("the earlier backup %s, so it is kept as %s; evofarm restore puts its answers into the farm", reason, kept))
 	return kept, nil
 }
 
@@ -166,20 +170,20 @@ func lackingFrom(archive *backup.Reader, path string) (string, error) {
 	return archive.Lacks(earlier)
 }
 
-func (a *app) warnOfLeftOut(listing backup.Listing) {
+func warnOfLeftOut(out *output, listing backup.Listing) {
 	if listing.PopulationsLeftOut > 0 {
-		a.log.Warn(fmt.Sprintf("%s: the backup has all its answers, but had no room for %s", listing.Name, plural.Of(listing.PopulationsLeftOut, "population")))
+		out.log.Warn(fmt.Sprintf("%s: the backup has all its answers, but had no room for %s", listing.Name, plural.Of(listing.PopulationsLeftOut, "population")))
 	}
 }
 
 // backupTarget returns the file that a path leads to, if a backup may go there.
-func (a *app) backupTarget(path string) (string, error) {
+func (c *backupCommand) backupTarget(path string) (string, error) {
 	switch {
-	case path == stdinPath && a.asJSON:
+	case path == input.Stdin && c.out.asJSON:
 		return "", usagef("the zip takes standard output, so leave out --json or name a file")
-	case path == stdinPath && isTerminal(a.Stdout):
+	case path == input.Stdin && isTerminal(c.process.Stdout):
 		return "", usagef("a zip cannot go to a terminal; redirect it to a file, and give docker-compose exec its -T")
-	case path == stdinPath:
+	case path == input.Stdin:
 		return path, nil
 	}
 	switch info, err := os.Stat(path); {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"sync/atomic"
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
@@ -15,7 +16,16 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) benchCommand() *cobra.Command {
+type benchCommand struct {
+	out        *output
+	games      *knownGames
+	settings   *settings
+	files      *fileReader
+	mustFinish *atomic.Bool
+}
+
+func newBenchCommand(p parts) *cobra.Command {
+	c := &benchCommand{out: p.out, games: p.games, settings: p.settings, files: p.files, mustFinish: p.mustFinish}
 	command := &cobra.Command{
 		Use:   "bench PATH...",
 		Short: "Measure the search on each problem against its known score",
@@ -28,14 +38,14 @@ a problem then stops at its record. Ctrl-C prints what there is so far.`,
 		Example: `  evofarm bench examples/lifter --time 2s
   evofarm bench maps --known best-known.tsv --threads 2 --out routes --json`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
-		RunE: func(command *cobra.Command, paths []string) error { return a.bench(command.Context(), paths) },
+		RunE: func(command *cobra.Command, paths []string) error { return c.bench(command.Context(), paths) },
 	}
-	a.settingFlags(command, "known", "time", "steps", "threads", "seed", "strategy", "out")
+	c.settings.addFlags(command, "known", "time", "steps", "threads", "seed", "strategy", "out")
 	command.Flag("time").Usage = "search for this `DURATION` on each problem file (default 10s)"
 	command.Flag("steps").Usage = "search for `N` steps on each problem file; repeatable with one thread"
 	command.Flag("out").Usage = "`DIR` to which answers are written (default: they are not kept)"
-	a.gameFlag(command)
-	a.jsonFlag(command)
+	c.games.addFlag(command)
+	c.out.jsonFlag(command)
 	return command
 }
 
@@ -77,8 +87,8 @@ func benched(mark bench.Mark) benchedProblem {
 	return problem
 }
 
-func (a *app) bench(ctx context.Context, paths []string) error {
-	options, err := a.loadOptions()
+func (c *benchCommand) bench(ctx context.Context, paths []string) error {
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
@@ -86,38 +96,38 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	files, err := a.gatherProblems(ctx, options.Config, paths)
+	files, err := c.files.gatherProblems(ctx, options.Config, paths)
 	if err != nil {
 		return err
 	}
-	inNaturalOrder(files)
+	sortByName(files)
 	t := bench.Trial{Options: options, Budget: farm.BudgetOf(options.Config)}
 	t.Budget.Threads = threadsOrCores(t.Budget.Threads)
 	// The out of a config file is where the real farm's answers are.
-	if a.hasFlag("out") {
-		if t.Keep, err = a.keepIn(options.Config.Out); err != nil {
+	if c.settings.hasFlag("out") {
+		if t.Keep, err = c.keepIn(options.Config.Out); err != nil {
 			return err
 		}
 	}
 
-	a.finishing.Store(true)
-	a.console.printf("benchmarking %s, each for %s on %s",
+	c.mustFinish.Store(true)
+	c.out.console.printf("benchmarking %s, each for %s on %s",
 		plural.Of(len(files), "problem"), budgetText(t.Budget), plural.Of(t.Budget.Threads, "thread"))
-	table := newBenchTable(files, records, a.strategies())
+	table := newBenchTable(files, records, c.games.strategies())
 	result := benchReport{Problems: []benchedProblem{}, Threads: t.Budget.Threads}
 	var marks []bench.Mark
-	a.printNow(table.header())
+	c.out.printNow(table.header())
 	for _, file := range files {
 		t.Problem = file.Upload
 		mark, err := t.Bench(ctx, records)
 		if err != nil && !interrupted(ctx, err) {
-			a.fail(file.blame(err))
+			c.out.fail(file.Wrap(err))
 		}
 		if err == nil {
-			a.warnOf(file.input, mark.Warnings)
+			c.out.warnOf(file.Source, mark.Warnings)
 			marks = append(marks, mark)
 			result.Problems = append(result.Problems, benched(mark))
-			a.printNow(table.row(benched(mark)))
+			c.out.printNow(table.row(benched(mark)))
 		}
 		result.Interrupted = ctx.Err() != nil
 		if result.Interrupted {
@@ -126,28 +136,28 @@ func (a *app) bench(ctx context.Context, paths []string) error {
 	}
 	result.Summary = bench.Summarise(marks)
 	if !table.hasKnown {
-		a.warnOfUnmatchedKnown(options.Config)
+		warnOfUnmatchedKnown(c.out, options.Config)
 	}
-	return errors.Join(report(a, result, []string{summaryLine(result.Summary)}), ctx.Err())
+	return errors.Join(report(c.out, result, []string{summaryLine(result.Summary)}), ctx.Err())
 }
 
 // warnOfUnmatchedKnown is for a command none of whose problems has a known score.
-func (a *app) warnOfUnmatchedKnown(config *configs.Config) {
+func warnOfUnmatchedKnown(out *output, config *configs.Config) {
 	if config.Known != "" {
-		a.log.Warn(config.Known + " has no score for any of these problems; check the names in it, which must have no folder")
+		out.log.Warn(config.Known + " has no score for any of these problems; check the names in it, which must have no folder")
 	}
 }
 
 // keepIn returns what saves a trial's answer, unless the folder has a better one.
-func (a *app) keepIn(out string) (func(context.Context, *farm.Farm, api.ProblemStatus) error, error) {
-	folder, err := export.Open(out, a.games, "--out")
+func (c *benchCommand) keepIn(out string) (func(context.Context, *farm.Farm, api.ProblemStatus) error, error) {
+	folder, err := export.Open(out, c.games.All, "--out")
 	return func(ctx context.Context, f *farm.Farm, problem api.ProblemStatus) error {
-		results, err := folder.Save(ctx, f, []api.ProblemStatus{problem}, a.log)
+		results, err := folder.Save(ctx, f, []api.ProblemStatus{problem}, c.out.log)
 		for _, pulled := range results {
 			err = errors.Join(err, pulled.Err)
 		}
 		if err != nil {
-			a.fail(err) // The measurement stands all the same.
+			c.out.fail(err) // The measurement stands all the same.
 		}
 		return nil
 	}, err

@@ -6,9 +6,11 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/evofarm/evofarm/internal/bench"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/plural"
+	"github.com/evofarm/evofarm/internal/text/printable"
 )
 
 const ancestorMark = ", from "
@@ -20,14 +22,14 @@ type benchTable struct {
 	hasKnown                           bool
 }
 
-func newBenchTable(files []problemFile, records known.Scores, strategies []string) benchTable {
+func newBenchTable(files []input.Problem, records known.Scores, strategies []string) benchTable {
 	t := benchTable{nameWidth: len("PROBLEM"), scoreWidth: 10}
 	for _, name := range strategies {
 		t.finderWidth = max(t.finderWidth, len(name+ancestorMark+name))
 	}
 	for _, file := range files {
 		record, listed := records.Of(file.Game, file.File.Name)
-		t.nameWidth = max(t.nameWidth, lipgloss.Width(printable(problemfile.ProblemName(file.File.Name))))
+		t.nameWidth = max(t.nameWidth, lipgloss.Width(printable.Text(problemfile.ProblemName(file.File.Name))))
 		t.scoreWidth = max(t.scoreWidth, len(record)+1)
 		t.hasKnown = t.hasKnown || listed
 	}
@@ -55,7 +57,7 @@ func (t benchTable) row(p benchedProblem) string {
 	case p.Rest != "":
 		outcome += " (" + string(p.Rest) + ")"
 	}
-	return t.line(printable(p.Name), scoreText(p.Score), scoreText(p.Known), ratio, rounded(p.StepsPerCPUSecond), bestAt, finder, strings.TrimSpace(outcome))
+	return t.line(printable.Text(p.Name), scoreText(p.Score), scoreText(p.Known), ratio, rounded(p.StepsPerCPUSecond), bestAt, finder, strings.TrimSpace(outcome))
 }
 
 // ratioText never rounds a near miss up to a match.

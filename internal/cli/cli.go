@@ -6,17 +6,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"log/slog"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/gamekit/arguments"
-	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/spf13/cobra"
 )
@@ -42,36 +39,26 @@ func (p Process) variable(name string) string {
 	return ""
 }
 
-// An app is one run of one command.
-type app struct {
-	Process
-	// games has those that are compiled in, and then those from --game or a farm.
-	games, compiled problemfile.Catalogue
-	// hasPatterns has the games whose problems are known by their files' names.
-	hasPatterns map[string]bool
-	// solvers names those from --game or a farm.
-	solvers []string
-	// knowsAllGames makes a key of any other game a fault in the config.
-	knowsAllGames bool
-	// own and host are nil unless --game names a folder.
-	own  *farm.Own
-	host *plugin.Host
+// parts are what the commands of one run share. Each command keeps only those that it uses.
+type parts struct {
+	process  Process
+	out      *output
+	games    *knownGames
+	settings *settings
+	files    *fileReader
+	farms    *connector
+	// mustFinish is set by a command that has work to save when it is interrupted.
+	// Run then waits for that command, which must stop in good time by itself.
+	mustFinish *atomic.Bool
+}
 
-	console *console
-	log     *slog.Logger
-	logMode logMode
-
-	// These are set by the flags that commands share.
-	configFile string
-	settings   []configs.Setting
-	gameName   string
-	asJSON     bool
-
-	// exitCode is the gravest among the failures so far.
-	exitCode int
-	// finishing is set once a command has work to hand over when it is
-	// interrupted. It then sees to stopping in good time by itself.
-	finishing atomic.Bool
+func newParts(process Process, compiled problemfile.Catalogue) parts {
+	p := parts{process: process, out: newOutput(process.Stdout, process.Stderr), mustFinish: new(atomic.Bool)}
+	p.games = &knownGames{Games: input.Games{Compiled: compiled, All: compiled}, out: p.out}
+	p.settings = &settings{process: process, out: p.out, games: p.games}
+	p.files = &fileReader{stdin: process.Stdin, out: p.out, games: p.games}
+	p.farms = &connector{out: p.out, settings: p.settings}
+	return p
 }
 
 // abandonAfter is how long an interrupted command may stay blocked, as on a
@@ -81,14 +68,18 @@ const abandonAfter = time.Second
 // Run carries out a command line and returns its exit code. ctx ends when the
 // user interrupts. The process must end when Run returns.
 func Run(ctx context.Context, process Process, all ...games.Game) int {
-	a := &app{Process: process, console: &console{out: process.Stderr}}
-	a.log = slog.New(&logHandler{console: a.console, level: slog.LevelWarn})
+	compiled, err := problemfile.New(all...)
+	p := newParts(process, compiled)
+	if err != nil {
+		p.out.fail(err)
+		return p.out.exitCode
+	}
 	done := make(chan int, 1)
 	go func() {
-		if err := a.execute(ctx, all); err != nil {
-			a.fail(err)
+		if err := execute(ctx, p); err != nil {
+			p.out.fail(err)
 		}
-		done <- a.exitCode
+		done <- p.out.exitCode
 	}()
 
 	select {
@@ -101,24 +92,15 @@ func Run(ctx context.Context, process Process, all ...games.Game) int {
 		return code
 	case <-time.After(abandonAfter):
 	}
-	if a.finishing.Load() {
+	if p.mustFinish.Load() {
 		return <-done
 	}
 	return exitFailure
 }
 
-func (a *app) execute(ctx context.Context, all []games.Game) (err error) {
-	if a.games, err = problemfile.New(all...); err != nil {
-		return err
-	}
-	a.compiled = a.games
-	a.hasPatterns = map[string]bool{}
-	defer func() {
-		if a.host != nil {
-			a.closing(a.host.Close)
-		}
-	}()
-	root := a.rootCommand()
+func execute(ctx context.Context, p parts) error {
+	defer p.out.closing(p.games.close)
+	root := newRootCommand(p)
 	parsed := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
 
@@ -132,7 +114,10 @@ func (a *app) execute(ctx context.Context, all []games.Game) (err error) {
 	return err
 }
 
-func (a *app) rootCommand() *cobra.Command {
+// Commands returns the tree of commands, to be read and not run.
+func Commands() *cobra.Command { return newRootCommand(newParts(Process{}, nil)) }
+
+func newRootCommand(p parts) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "evofarm",
 		Short: "Search for the best answers to puzzle and contest problems",
@@ -148,11 +133,11 @@ unusable file.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetArgs(append([]string{}, a.Args...)) // Given nil, cobra reads os.Args.
+	root.SetArgs(append([]string{}, p.process.Args...)) // Given nil, cobra reads os.Args.
 	root.Flags().Bool("version", false, "print the program's version")
 	root.SetVersionTemplate("evofarm {{.Version}}\n")
-	root.SetOut(a.Stdout)
-	root.SetErr(a.Stderr)
+	root.SetOut(p.process.Stdout)
+	root.SetErr(p.process.Stderr)
 
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title})
@@ -162,13 +147,15 @@ unusable file.`,
 			root.AddCommand(command)
 		}
 	}
-	group("Search:", a.solveCommand(), a.coordinatorCommand(), a.workerCommand(), a.contestCommand())
-	group("Measure the search:", a.benchCommand(), a.compareCommand(), a.tuneCommand())
-	group("Talk to a farm, running or not:", a.addCommand(), a.removeCommand(), a.statusCommand(), a.pullCommand(), a.importCommand(), a.revokeCommand(), a.backupCommand(), a.restoreCommand(), a.resetCommand())
-	group("Talk to a running farm:", a.inviteCommand(), a.healthCommand())
-	group("Watch and play:", a.matchCommand(), a.replayCommand(), a.playCommand())
-	group("Bring your own game:", a.newCommand(), a.gameCommand())
-	group("Without a farm:", a.initCommand(), a.scoreCommand(), a.configCommand(), a.versionCommand())
+	group("Search:", newSolveCommand(p), newCoordinatorCommand(p), newWorkerCommand(p), newContestCommand(p))
+	group("Measure the search:", newBenchCommand(p), newCompareCommand(p), newTuneCommand(p))
+	group("Talk to a farm, running or not:",
+		newAddCommand(p), newRemoveCommand(p), newStatusCommand(p), newPullCommand(p), newImportCommand(p),
+		newRevokeCommand(p), newBackupCommand(p), newRestoreCommand(p), newResetCommand(p))
+	group("Talk to a running farm:", newInviteCommand(p), newHealthCommand(p))
+	group("Watch and play:", newMatchCommand(p), newReplayCommand(p), newPlayCommand(p))
+	group("Bring your own game:", newNewCommand(p), newGameCommand(p))
+	group("Without a farm:", newInitCommand(p), newScoreCommand(p), newConfigCommand(p), newVersionCommand(p))
 	addHelpCommands(root)
 	return root
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
@@ -14,6 +15,7 @@ import (
 	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/gamekit/arguments"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
@@ -28,7 +30,17 @@ const (
 
 var sideLetters = [2]string{"A", "B"}
 
-func (a *app) compareCommand() *cobra.Command {
+type compareCommand struct {
+	process    Process
+	out        *output
+	games      *knownGames
+	settings   *settings
+	files      *fileReader
+	mustFinish *atomic.Bool
+}
+
+func newCompareCommand(p parts) *cobra.Command {
+	c := &compareCommand{process: p.process, out: p.out, games: p.games, settings: p.settings, files: p.files, mustFinish: p.mustFinish}
 	runs := defaultRuns
 	command := &cobra.Command{
 		Use:   "compare A B PATH...",
@@ -46,96 +58,96 @@ Ctrl-C prints the result of the pairs so far.`,
   evofarm compare mine.yaml beam maps --time 5s --runs 10 --json`,
 		Args: needs(3, math.MaxInt, "two configs, and then problem files or folders"),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.compare(command.Context(), [2]string(args[:2]), args[2:], runs)
+			return c.compare(command.Context(), [2]string(args[:2]), args[2:], runs)
 		},
 	}
 	flags := command.Flags()
-	flags.Var(settingFlag{"time", &a.settings}, "time", "CPU time of each run, over all its threads, as a `DURATION` (default "+defaultRunTime.String()+")")
+	flags.Var(c.settings.flag("time"), "time", "CPU time of each run, over all its threads, as a `DURATION` (default "+defaultRunTime.String()+")")
 	flags.Var(arguments.Whole(&runs, 1, mostRuns), "runs", "solve each problem `N` times with each config")
-	flags.Var(settingFlag{"threads", &a.settings}, "threads", keyFlagHelp["threads"])
-	flags.Var(settingFlag{"seed", &a.settings}, "seed", "random seed `N`, from which those of the runs follow (default: a fresh one)")
-	flags.Var(settingFlag{"set", &a.settings}, "set", "override a config key on both sides, as `KEY=VALUE`; may be repeated")
-	a.gameFlag(command)
-	a.jsonFlag(command)
+	flags.Var(c.settings.flag("threads"), "threads", keyFlagHelp["threads"])
+	flags.Var(c.settings.flag("seed"), "seed", "random seed `N`, from which those of the runs follow (default: a fresh one)")
+	flags.Var(c.settings.flag("set"), "set", "override a config key on both sides, as `KEY=VALUE`; may be repeated")
+	c.games.addFlag(command)
+	c.out.jsonFlag(command)
 	return command
 }
 
-func (a *app) compare(ctx context.Context, names [2]string, paths []string, runs int) error {
-	c, err := a.loadComparison(names)
+func (c *compareCommand) compare(ctx context.Context, names [2]string, paths []string, runs int) error {
+	comparison, err := c.loadComparison(names)
 	if err != nil {
 		return err
 	}
-	files, err := a.gatherProblems(ctx, c.Sides[0].Config, paths)
+	files, err := c.files.gatherProblems(ctx, comparison.Sides[0].Config, paths)
 	if err != nil {
 		return err
 	}
-	inNaturalOrder(files)
+	sortByName(files)
 	for _, file := range files {
-		c.Problems = append(c.Problems, file.Upload)
+		comparison.Problems = append(comparison.Problems, file.Upload)
 	}
-	c.Runs, c.Paired = runs, a.showPairs(files, runs)
+	comparison.Runs, comparison.Paired = runs, c.showPairs(files, runs)
 
-	a.finishing.Store(true)
-	a.console.printf("comparing %s (A) with %s (B): %s of %s of CPU on each of %s, %s in all; %s, seed %d",
-		names[0], names[1], plural.Of(runs, "run"), c.Budget.CPU, plural.Of(len(files), "problem"),
-		c.Budget.CPU*time.Duration(2*runs*len(files)), plural.Of(c.Budget.Threads, "thread"), c.Budget.Seed)
-	all, err := c.Run(ctx)
-	result := newComparisonReport(names, c, all)
+	c.mustFinish.Store(true)
+	c.out.console.printf("comparing %s (A) with %s (B): %s of %s of CPU on each of %s, %s in all; %s, seed %d",
+		names[0], names[1], plural.Of(runs, "run"), comparison.Budget.CPU, plural.Of(len(files), "problem"),
+		comparison.Budget.CPU*time.Duration(2*runs*len(files)), plural.Of(comparison.Budget.Threads, "thread"), comparison.Budget.Seed)
+	all, err := comparison.Run(ctx)
+	result := newComparisonReport(names, comparison, all)
 	if result.Lead.Pairs() == 0 {
 		return err
 	}
 	result.Interrupted = interrupted(ctx, err)
 	if result.unequalCPU() {
-		a.log.Warn("the sides did not use equal CPU time; one rested early, or overran a short --time")
+		c.out.log.Warn("the sides did not use equal CPU time; one rested early, or overran a short --time")
 	}
-	return errors.Join(report(a, result, result.lines()), err)
+	return errors.Join(report(c.out, result, result.lines()), err)
 }
 
-func (a *app) loadComparison(names [2]string) (c bench.Comparison, err error) {
-	a.configFile = defaultsPreset
-	shared, err := a.loadOptions()
+func (c *compareCommand) loadComparison(names [2]string) (comparison bench.Comparison, err error) {
+	c.settings.configFile = defaultsPreset
+	shared, err := c.settings.loadOptions()
 	if err != nil {
-		return c, err
+		return comparison, err
 	}
 	config := shared.Config
-	if a.hasFlag("steps") {
-		return c, usagef("steps cost each strategy a different time, so they compare nothing; give --time")
+	if c.settings.hasFlag("steps") {
+		return comparison, usagef("steps cost each strategy a different time, so they compare nothing; give --time")
 	}
-	c.Budget = farm.Budget{CPU: defaultRunTime, Threads: threadsOrCores(config.Threads), Seed: cmp.Or(config.Seed, freshSeed())}
+	comparison.Budget = farm.Budget{CPU: defaultRunTime, Threads: threadsOrCores(config.Threads), Seed: cmp.Or(config.Seed, freshSeed())}
 	if config.IsGiven("time") {
-		c.Budget.CPU = config.Time
+		comparison.Budget.CPU = config.Time
 	}
 	for side, name := range names {
-		c.Sides[side] = shared
-		if c.Sides[side].Config, err = a.loadSide(name); err != nil {
-			return c, usagef("side %s: %w", sideLetters[side], err)
+		comparison.Sides[side] = shared
+		if comparison.Sides[side].Config, err = c.loadSide(name); err != nil {
+			return comparison, usagef("side %s: %w", sideLetters[side], err)
 		}
 	}
-	if one, other := c.Sides[0].Config, c.Sides[1].Config; one.Revision() == other.Revision() && one.Known == other.Known && one.KnownColumn == other.KnownColumn {
-		a.log.Warn("A and B search with the same settings, so any difference is luck")
+	if one, other := comparison.Sides[0].Config, comparison.Sides[1].Config; one.Revision() == other.Revision() && one.Known == other.Known && one.KnownColumn == other.KnownColumn {
+		c.out.log.Warn("A and B search with the same settings, so any difference is luck")
 	}
-	return c, nil
+	return comparison, nil
 }
 
-func (a *app) loadSide(name string) (*configs.Config, error) {
+func (c *compareCommand) loadSide(name string) (*configs.Config, error) {
 	if name == "" {
 		return nil, errors.New("is empty; give a config file, a preset or a strategy")
 	}
-	sources := configs.Sources{File: name, Environment: a.Environment, Flags: a.settings}
-	if info, err := os.Stat(name); (err != nil || info.IsDir()) && slices.Contains(a.strategies(), name) {
+	sources := configs.Sources{File: name, Environment: c.process.Environment, Flags: c.settings.flags}
+	if info, err := os.Stat(name); (err != nil || info.IsDir()) && slices.Contains(c.games.strategies(), name) {
 		sources.File = ""
-		sources.Flags = append(slices.Clone(a.settings), configs.Setting{Key: "strategy", Value: name})
+		sources.Flags = append(slices.Clone(c.settings.flags), configs.Setting{Key: "strategy", Value: name})
 	}
-	return configs.Load(configs.Schema{Games: a.games.Infos(), Strategies: a.strategies()}, sources)
+	return configs.Load(configs.Schema{Games: c.games.All.Infos(), Strategies: c.games.strategies()}, sources)
 }
 
 // showPairs returns what reports each pair on standard error.
-func (a *app) showPairs(files []problemFile, runs int) func(int, bench.Pair) {
+func (c *compareCommand) showPairs(files []input.Problem, runs int) func(int, bench.Pair) {
 	done := 0
 	return func(problem int, pair bench.Pair) {
 		done++
 		if done <= len(files) {
-			a.warnOf(files[problem].input, pair.Sides[0].Warnings)
+			c.out.warnOf(files[problem].Source, pair.Sides[0].Warnings)
 		}
 		var scores [2]string
 		for side, result := range pair.Sides {
@@ -144,6 +156,6 @@ func (a *app) showPairs(files []problemFile, runs int) func(int, bench.Pair) {
 				scores[side] += " (" + string(result.Rest) + ")"
 			}
 		}
-		a.console.printf("%d/%d  %s: A %s, B %s", done, runs*len(files), pair.Sides[0].Name, scores[0], scores[1])
+		c.out.console.printf("%d/%d  %s: A %s, B %s", done, runs*len(files), pair.Sides[0].Name, scores[0], scores[1])
 	}
 }

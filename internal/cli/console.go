@@ -3,11 +3,10 @@ package cli
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/evofarm/evofarm/internal/text/printable"
 )
 
 const (
@@ -31,7 +30,7 @@ type console struct {
 func (c *console) print(lines ...string) {
 	var text strings.Builder
 	for _, line := range lines {
-		text.WriteString(printable(line) + "\n")
+		text.WriteString(printable.Text(line) + "\n")
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -65,22 +64,4 @@ func (c *console) draw(messages string, frame []string) {
 	}
 	fmt.Fprint(c.out, text.String(), showCursor)
 	c.frame = frame
-}
-
-// printable spells out whatever a terminal would obey rather than show.
-func printable(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		char, size := utf8.DecodeRuneInString(text)
-		switch {
-		case char == '\t':
-			out.WriteByte(' ')
-		case char == utf8.RuneError && size == 1, unicode.In(char, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			out.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
-		default:
-			out.WriteRune(char)
-		}
-		text = text[size:]
-	}
-	return out.String()
 }

@@ -8,16 +8,27 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/spf13/cobra"
 )
 
-func (a *app) contestCommand() *cobra.Command {
+type contestCommand struct {
+	process    Process
+	out        *output
+	games      *knownGames
+	settings   *settings
+	mustFinish *atomic.Bool
+}
+
+func newContestCommand(p parts) *cobra.Command {
+	c := &contestCommand{process: p.process, out: p.out, games: p.games, settings: p.settings, mustFinish: p.mustFinish}
 	return &cobra.Command{
 		Use:   "contest GAME [ARG...]",
 		Short: "Behave as an entry to a game's original contest",
@@ -25,24 +36,24 @@ func (a *app) contestCommand() *cobra.Command {
 writes its output. It leaves no files. "evofarm contest GAME --help" describes
 a game's flags. The search is tuned by EVOFARM_CONFIG and other variables.
 
-Games with a contest: ` + a.contestants() + ".",
+Games with a contest: ` + c.contestants() + ".",
 		Example: `  evofarm contest lifter --time 10s < maps/contest1.map
   evofarm contest honeycomb -f problem_0.json -t 30 -m 256 -p 'ei!'`,
-		Args:                  needs(1, math.MaxInt, "the name of a game: "+a.contestants()),
+		Args:                  needs(1, math.MaxInt, "the name of a game: "+c.contestants()),
 		DisableFlagParsing:    true,
 		DisableFlagsInUseLine: true,
 		RunE: func(command *cobra.Command, args []string) error {
 			if args[0] == "-h" || args[0] == "--help" {
 				return command.Help()
 			}
-			return a.contest(command.Context(), args[0], args[1:])
+			return c.contest(command.Context(), args[0], args[1:])
 		},
 	}
 }
 
-func (a *app) contestants() string {
+func (c *contestCommand) contestants() string {
 	var names []string
-	for _, game := range a.games {
+	for _, game := range c.games.All {
 		if _, ok := game.(games.Contestant); ok {
 			names = append(names, game.Info().Name)
 		}
@@ -50,19 +61,19 @@ func (a *app) contestants() string {
 	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
-func (a *app) contest(ctx context.Context, name string, args []string) error {
-	game, err := a.games.Game(name)
+func (c *contestCommand) contest(ctx context.Context, name string, args []string) error {
+	game, err := c.games.All.Game(name)
 	if err != nil {
 		return usageError{err}
 	}
 	contestant, ok := game.(games.Contestant)
 	if !ok {
-		return usagef("the game %s has no contest; those that have one are: %s", name, a.contestants())
+		return usagef("the game %s has no contest; those that have one are: %s", name, c.contestants())
 	}
 	solving := false
 	began := time.Now()
 	err = contestant.Enter(ctx, games.Entry{
-		Args: args, Stdin: a.Stdin, Stdout: a.Stdout, Stderr: a.Stderr,
+		Args: args, Stdin: c.process.Stdin, Stdout: c.process.Stdout, Stderr: c.process.Stderr,
 		Solve: func(ctx context.Context, task games.Task) ([][]byte, error) {
 			solving = true
 			var searchEnd time.Time
@@ -71,7 +82,7 @@ func (a *app) contest(ctx context.Context, name string, args []string) error {
 				ctx, cancel, searchEnd = withinTime(ctx, began, task.Limit)
 				defer cancel()
 			}
-			return a.solveTask(ctx, name, task, searchEnd)
+			return c.solveTask(ctx, name, task, searchEnd)
 		},
 	})
 	switch {
@@ -86,40 +97,40 @@ func (a *app) contest(ctx context.Context, name string, args []string) error {
 
 // solveTask returns the bests so far along with any error. An interrupt is not one.
 // searchEnd, unless zero, replaces the task's Time.
-func (a *app) solveTask(ctx context.Context, game string, task games.Task, searchEnd time.Time) ([][]byte, error) {
+func (c *contestCommand) solveTask(ctx context.Context, game string, task games.Task, searchEnd time.Time) ([][]byte, error) {
 	answers := make([][]byte, len(task.Files))
-	a.settings = withinMemory(task)
+	c.settings.flags = withinMemory(task)
 	for name, values := range task.Options {
 		list, err := json.Marshal(append([]string{}, values...))
 		if err != nil {
 			return answers, err
 		}
-		a.settings = append(a.settings, configs.Setting{Key: fmt.Sprintf("games.%s.options.%s", game, name), Value: string(list), Flag: "contest " + game})
+		c.settings.flags = append(c.settings.flags, configs.Setting{Key: fmt.Sprintf("games.%s.options.%s", game, name), Value: string(list), Flag: "contest " + game})
 	}
-	options, err := a.loadOptions()
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return answers, err
 	}
 
-	a.finishing.Store(true)
+	c.mustFinish.Store(true)
 	options, remove, err := options.Temporary("contest")
 	if err != nil {
 		return answers, err
 	}
-	defer a.closing(remove)
-	if err := a.searchTask(ctx, options, game, task, searchEnd, answers); !interrupted(ctx, err) {
+	defer c.out.closing(remove)
+	if err := c.searchTask(ctx, options, game, task, searchEnd, answers); !interrupted(ctx, err) {
 		return answers, err
 	}
 	return answers, nil
 }
 
 // searchTask fills in the answers, by the order of the task's files.
-func (a *app) searchTask(ctx context.Context, options farm.Options, game string, task games.Task, searchEnd time.Time, answers [][]byte) error {
+func (c *contestCommand) searchTask(ctx context.Context, options farm.Options, game string, task games.Task, searchEnd time.Time, answers [][]byte) error {
 	f, err := farm.Open(ctx, options)
 	if err != nil {
 		return err
 	}
-	defer a.closing(f.Close)
+	defer c.out.closing(f.Close)
 	var problems []api.ProblemStatus
 	for _, file := range task.Files {
 		added, err := f.Add(ctx, api.Upload{File: file, Game: game})
@@ -129,7 +140,7 @@ func (a *app) searchTask(ctx context.Context, options farm.Options, game string,
 		if added.Change == api.Revised {
 			return usagef("two different files have the problem name %s; rename one of them", added.Problem.Name)
 		}
-		a.warnOf(input{path: file.Name}, added.Warnings)
+		c.out.warnOf(input.Source{Path: file.Name}, added.Warnings)
 		problems = append(problems, added.Problem)
 	}
 

@@ -2,13 +2,22 @@ package cli
 
 import (
 	"context"
-
-	"github.com/spf13/cobra"
+	"sync/atomic"
 
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/input"
+	"github.com/spf13/cobra"
 )
 
-func (a *app) coordinatorCommand() *cobra.Command {
+type coordinatorCommand struct {
+	out        *output
+	games      *knownGames
+	settings   *settings
+	mustFinish *atomic.Bool
+}
+
+func newCoordinatorCommand(p parts) *cobra.Command {
+	c := &coordinatorCommand{out: p.out, games: p.games, settings: p.settings, mustFinish: p.mustFinish}
 	command := &cobra.Command{
 		Use:   "coordinator [PATH...]",
 		Short: "Serve a farm for workers to join",
@@ -31,41 +40,29 @@ Other users can read a command line, so give a URL that has a password in
 EVOFARM_REDIS, EVOFARM_NATS or the config file.`,
 		Example: `  evofarm coordinator examples/lifter
   evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
-		RunE: a.service(a.coordinate),
+		RunE: asService(c.out, c.settings, c.coordinate),
 	}
-	a.settingFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "health-listen", "data", "mirror", "strategy", "seed", "known", allowCommands)
-	a.farmGameFlag(command)
+	c.settings.addFlags(command, "listen", "redis", "nats", "nats-listen", "token-file", "health-listen", "data", "mirror", "strategy", "seed", "known", allowCommands)
+	c.games.addNameFlag(command)
 	return command
 }
 
-// service makes a command for which an interrupt is the normal end.
-func (a *app) service(serve func(ctx context.Context, options farm.Options, args []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		a.logAsService()
-		options, err := a.loadOptions()
-		if err != nil {
-			return err
-		}
-		a.warnOfSecretsInFlags()
-		ctx := command.Context()
-		if err := serve(ctx, options, args); !interrupted(ctx, err) {
-			return err
-		}
-		return nil
-	}
-}
-
-func (a *app) coordinate(ctx context.Context, options farm.Options, paths []string) error {
+func (c *coordinatorCommand) coordinate(ctx context.Context, options farm.Options, paths []string) error {
 	if err := options.SettleToken(ctx, farm.MakeToken); err != nil {
 		return err
 	}
-	problems, err := a.watchProblems(ctx, options, paths)
+	config := options.Config
+	watcher, err := input.NewWatcher(ctx, input.WatchOptions{
+		Paths: paths, Avoid: []string{config.Data, config.Out, options.MirrorFolder()},
+		Games: c.games.Games, MayLackGames: config.Redis != "" || options.HasStore(ctx),
+		Config: config, Log: options.Log, Report: c.out.fileReporter(),
+	})
 	if err != nil {
 		return err
 	}
 	return farm.Coordinate(ctx, options, func(ctx context.Context, f *farm.Farm) error {
-		a.finishing.Store(false)
-		stopWatching, err := problems.feed(ctx, f)
+		c.mustFinish.Store(false)
+		stopWatching, err := watcher.Feed(ctx, f)
 		if err != nil {
 			return err
 		}
@@ -74,13 +71,13 @@ func (a *app) coordinate(ctx context.Context, options farm.Options, paths []stri
 		if err != nil {
 			return err
 		}
-		a.warnOfIdleKeys(status.Config)
-		if err := a.warnOfIdleGames(ctx, f); err != nil {
+		warnOfIdleKeys(c.out, status.Config)
+		if err := c.warnOfIdleGames(ctx, f); err != nil {
 			return err
 		}
-		a.finishing.Store(true)
+		c.mustFinish.Store(true)
 		return f.Serve(ctx, func(addresses farm.Addresses) {
-			log := a.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", f.SignInLink(addresses.API))
+			log := c.out.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", f.SignInLink(addresses.API))
 			if addresses.NATS != "" {
 				log = log.With("nats", addresses.NATS)
 			}
@@ -90,11 +87,11 @@ func (a *app) coordinate(ctx context.Context, options farm.Options, paths []stri
 }
 
 // warnOfIdleGames tells of the pushed games whose rules cannot run here.
-func (a *app) warnOfIdleGames(ctx context.Context, f *farm.Farm) error {
+func (c *coordinatorCommand) warnOfIdleGames(ctx context.Context, f *farm.Farm) error {
 	all, err := f.Games(ctx)
 	for _, game := range all {
 		if game.Fault != "" {
-			a.log.Warn("a game's problems rest", "game", game.Name, "error", game.Fault)
+			c.out.log.Warn("a game's problems rest", "game", game.Name, "error", game.Fault)
 		}
 	}
 	return err

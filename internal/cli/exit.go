@@ -32,23 +32,23 @@ func exitCodeOf(err error) int {
 }
 
 // fail reports an error and makes the exit code tell of it. The command may go on.
-func (a *app) fail(err error) {
-	a.exitCode = max(a.exitCode, exitCodeOf(err))
-	a.printError(err)
+func (o *output) fail(err error) {
+	o.exitCode = max(o.exitCode, exitCodeOf(err))
+	o.printError(err)
 }
 
 // closing reports the error of a deferred Close.
-func (a *app) closing(closer func() error) {
+func (o *output) closing(closer func() error) {
 	if err := closer(); err != nil {
-		a.fail(err)
+		o.fail(err)
 	}
 }
 
-func (a *app) printError(err error) {
+func (o *output) printError(err error) {
 	text := strings.TrimSpace(err.Error())
-	if a.logMode.json {
-		a.log.Error(text)
+	if o.jsonLog {
+		o.log.Error(text)
 		return
 	}
-	a.console.print(strings.Split("evofarm: "+text, "\n")...)
+	o.console.print(strings.Split("evofarm: "+text, "\n")...)
 }

@@ -22,7 +22,7 @@ func rounded(count int64) string {
 		if value < 999.95 {
 			break
 		}
-		value = value / 1000
+		value /= 1000
 		unit = next
 	}
 	if unit == "" {

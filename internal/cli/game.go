@@ -2,7 +2,7 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func (a *app) gameCommand() *cobra.Command {
+func newGameCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "game",
 		Short: "Check a game or solvers of your own, and give them to a farm",
@@ -14,7 +14,7 @@ it, or both. "evofarm new" writes one to start from.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(a.gameCheckCommand(), a.gamePushCommand(), a.gameListCommand())
+	command.AddCommand(newGameCheckCommand(p), newGamePushCommand(p), newGameListCommand(p))
 	for _, each := range command.Commands() {
 		each.Flags().SortFlags = false
 	}

@@ -12,21 +12,30 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/conform"
 	"github.com/evofarm/evofarm/internal/gamekit/arguments"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/newgame/gamecheck"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/plural"
+	"github.com/evofarm/evofarm/internal/text/printable"
+	"github.com/spf13/cobra"
 )
 
 // checkedInFolders is how many of the problems in folders are checked.
 const checkedInFolders = 3
 
-func (a *app) gameCheckCommand() *cobra.Command {
+type gameCheckCommand struct {
+	out      *output
+	games    *knownGames
+	settings *settings
+	files    *fileReader
+}
+
+func newGameCheckCommand(p parts) *cobra.Command {
+	c := &gameCheckCommand{out: p.out, games: p.games, settings: p.settings, files: p.files}
 	check := gamecheck.Checkup{SearchTime: 200 * time.Millisecond, SolverTime: time.Second}
 	command := &cobra.Command{
 		Use:   "check [DIR] [PROBLEM...]",
@@ -43,13 +52,13 @@ The exit code is 1 if a check fails.`,
 		Example: `  evofarm game check
   evofarm game check mygame inputs/hard.txt --solver-time 30s`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			return a.checkGame(command.Context(), check, paths)
+			return c.checkGame(command.Context(), check, paths)
 		},
 	}
 	command.Flags().Var(arguments.Duration(&check.SearchTime), "search-time", "run each strategy for this `DURATION`")
 	command.Flags().Var(arguments.Duration(&check.SolverTime), "solver-time", "give at most this `DURATION` to a solver that takes {seconds} or {milliseconds}")
-	a.settingFlags(command)
-	a.jsonFlag(command)
+	c.settings.addFlags(command)
+	c.out.jsonFlag(command)
 	return command
 }
 
@@ -69,9 +78,9 @@ type checkRow struct {
 	Detail string       `json:"detail,omitempty"`
 }
 
-func (a *app) checkGame(ctx context.Context, check gamecheck.Checkup, paths []string) (err error) {
+func (c *gameCheckCommand) checkGame(ctx context.Context, check gamecheck.Checkup, paths []string) (err error) {
 	host := &plugin.Host{AllowCommands: true}
-	defer a.closing(host.Close)
+	defer c.out.closing(host.Close)
 	folder := "."
 	if len(paths) > 0 && isPackage(paths[0]) {
 		folder = strings.TrimSuffix(paths[0], plugin.ManifestName)
@@ -79,35 +88,35 @@ func (a *app) checkGame(ctx context.Context, check gamecheck.Checkup, paths []st
 	}
 	folder = filepath.Clean(folder)
 	if isPackage(folder) {
-		if check.Package, err = a.adoptForCheck(ctx, host, folder); err != nil {
+		if check.Package, err = c.adoptForCheck(ctx, host, folder); err != nil {
 			return err
 		}
 	}
 	if len(paths) == 0 {
 		paths = []string{filepath.Join(folder, "problems")}
 		if _, err := os.Stat(paths[0]); err != nil {
-			return usagef("there is no folder %s; name some problems, after the folder of %s if the game has one", printable(paths[0]), plugin.ManifestName)
+			return usagef("there is no folder %s; name some problems, after the folder of %s if the game has one", printable.Text(paths[0]), plugin.ManifestName)
 		}
 	}
-	options, err := a.loadOptions()
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
 	check.Config = options.Config
-	files, err := a.gatherProblems(ctx, check.Config, paths)
+	files, err := c.files.gatherProblems(ctx, check.Config, paths)
 	if err != nil {
-		if p := check.Package; p != nil && p.Manifest.HasRules() && a.exitCode == 0 && ctx.Err() == nil {
+		if p := check.Package; p != nil && p.Manifest.HasRules() && c.out.exitCode == 0 && ctx.Err() == nil {
 			err = fmt.Errorf("%w; %s says that problems are named %s", err, plugin.ManifestName, strings.Join(p.Manifest.Problems, " or "))
 		}
 		return err
 	}
 	var result checkReport
-	for _, file := range a.smallestInFolders(files) {
-		if err := a.checkProblemFile(ctx, check, file, &result); err != nil {
+	for _, file := range c.smallestInFolders(files) {
+		if err := c.checkProblemFile(ctx, check, file, &result); err != nil {
 			return err
 		}
 	}
-	if err := report(a, result, nil); err != nil || result.Failed == 0 {
+	if err := report(c.out, result, nil); err != nil || result.Failed == 0 {
 		return err
 	}
 	return fmt.Errorf("%d of %s failed", result.Failed, plural.Of(len(result.Checks), "check"))
@@ -119,8 +128,8 @@ func isPackage(path string) bool {
 }
 
 // adoptForCheck makes a package's game, or the one that its solvers are for, the program's only one.
-func (a *app) adoptForCheck(ctx context.Context, host *plugin.Host, folder string) (*plugin.Installed, error) {
-	p, contents, err := a.readPackage(folder)
+func (c *gameCheckCommand) adoptForCheck(ctx context.Context, host *plugin.Host, folder string) (*plugin.Installed, error) {
+	p, contents, err := readPackage(c.out, folder)
 	if err != nil {
 		return nil, err
 	}
@@ -131,33 +140,33 @@ func (a *app) adoptForCheck(ctx context.Context, host *plugin.Host, folder strin
 	var game games.Game
 	if p.Manifest.HasRules() {
 		game, err = installed.Game(ctx)
-	} else if game, err = a.games.Game(p.Manifest.Name); err != nil {
+	} else if game, err = c.games.All.Game(p.Manifest.Name); err != nil {
 		err = usagef("%s has no judge or module, and %w", filepath.Join(folder, plugin.ManifestName), err)
 	}
-	a.games = problemfile.Catalogue{game}
+	c.games.All = problemfile.Catalogue{game}
 	return installed, err
 }
 
-func (a *app) smallestInFolders(files []problemFile) (chosen []problemFile) {
-	slices.SortStableFunc(files, func(a, b problemFile) int { return cmp.Compare(len(a.File.Data), len(b.File.Data)) })
-	var skipped []input
+func (c *gameCheckCommand) smallestInFolders(files []input.Problem) (chosen []input.Problem) {
+	slices.SortStableFunc(files, func(a, b input.Problem) int { return cmp.Compare(len(a.File.Data), len(b.File.Data)) })
+	var skipped []input.Source
 	room := checkedInFolders
 	for _, file := range files {
-		if file.inFolder {
+		if file.InFolder {
 			room--
 		}
-		if file.inFolder && room < 0 {
-			skipped = append(skipped, file.input)
+		if file.InFolder && room < 0 {
+			skipped = append(skipped, file.Source)
 		} else {
 			chosen = append(chosen, file)
 		}
 	}
-	a.noteSkipped(skipped, "to save time; name one to check it")
+	c.out.noteSkipped(skipped, "to save time; name one to check it")
 	return chosen
 }
 
-func (a *app) checkProblemFile(ctx context.Context, check gamecheck.Checkup, file problemFile, result *checkReport) (err error) {
-	if check.Game, err = a.games.Game(file.Game); err != nil {
+func (c *gameCheckCommand) checkProblemFile(ctx context.Context, check gamecheck.Checkup, file input.Problem, result *checkReport) (err error) {
+	if check.Game, err = c.games.All.Game(file.Game); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(result.Checks, func(row checkRow) bool { return row.Game == file.Game }) {
@@ -173,12 +182,12 @@ func (a *app) checkProblemFile(ctx context.Context, check gamecheck.Checkup, fil
 			result.Failed++
 		}
 		lines := row.lines()
-		if now := strings.TrimSuffix(file.label()+", part "+row.Part, ", part "); now != heading {
+		if now := strings.TrimSuffix(file.Label()+", part "+row.Part, ", part "); now != heading {
 			heading = now
 			lines = append([]string{now}, lines...)
 		}
-		if !a.asJSON {
-			_ = report(a, row, lines) // The exit code tells the result too.
+		if !c.out.asJSON {
+			_ = c.out.printLines(lines) // The exit code tells the result too.
 		}
 	}
 	return check.File(ctx, file.File)

@@ -11,7 +11,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) gameListCommand() *cobra.Command {
+type gameListCommand struct {
+	out   *output
+	farms *connector
+}
+
+func newGameListCommand(p parts) *cobra.Command {
+	c := &gameListCommand{out: p.out, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "list",
 		Short: "Show a farm's games, rules versions and solver builds",
@@ -20,9 +26,9 @@ rules. Below them come the builds of the solvers that have been pushed, the
 latest first. A build is what revoke --build takes.`,
 		Example: `  evofarm game list --json`,
 		Args:    noArguments,
-		RunE:    a.withFarm(func(ctx context.Context, c conversation, _ []string) error { return a.listGames(ctx, c) }),
+		RunE:    c.farms.withFarm(c.listGames),
 	}
-	a.farmFlags(command, allowCommands)
+	c.farms.addFlags(command, allowCommands)
 	return command
 }
 
@@ -31,8 +37,8 @@ type gamesReport struct {
 	Games []api.GameStatus `json:"games"`
 }
 
-func (a *app) listGames(ctx context.Context, c conversation) error {
-	all, err := c.Games(ctx)
+func (c *gameListCommand) listGames(ctx context.Context, f reachedFarm, _ []string) error {
+	all, err := f.Games(ctx)
 	if err != nil {
 		return err
 	}
@@ -55,7 +61,7 @@ func (a *app) listGames(ctx context.Context, c conversation) error {
 			notes = append(notes, fmt.Sprintf("%s has %s", game.Name, plural.Of(game.RevokedAnswers, "revoked answer")))
 		}
 	}
-	return report(a, gamesReport{c.ID(), all}, paragraphs(tabulate(gameColumns, rows), tabulate(buildColumns, builds), notes))
+	return report(c.out, gamesReport{f.ID(), all}, paragraphs(tabulate(gameColumns, rows), tabulate(buildColumns, builds), notes))
 }
 
 var (

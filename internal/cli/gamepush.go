@@ -13,7 +13,14 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) gamePushCommand() *cobra.Command {
+type gamePushCommand struct {
+	out      *output
+	settings *settings
+	farms    *connector
+}
+
+func newGamePushCommand(p parts) *cobra.Command {
+	c := &gamePushCommand{out: p.out, settings: p.settings, farms: p.farms}
 	var dryRun, force bool
 	command := &cobra.Command{
 		Use:   "push [DIR]",
@@ -29,18 +36,18 @@ Rules that cannot load a problem, or whose judge fails, change nothing.`,
   evofarm game push --dry-run`,
 		Args: needs(0, 1, "one folder that has a game.yaml"),
 		RunE: func(command *cobra.Command, args []string) error {
-			push, err := a.readPush(command.Context(), append(args, ".")[0])
+			push, err := readPush(command.Context(), c.out, append(args, ".")[0])
 			if err != nil {
 				return err
 			}
 			push.DryRun = dryRun
 			push.Force = force
-			return a.push(command.Context(), push)
+			return c.push(command.Context(), push)
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "show which scores would move, and change nothing")
 	command.Flags().BoolVar(&force, "force", false, "rest the problems that the rules cannot load, and reject the answers on which the judge fails")
-	a.farmFlags(command)
+	c.farms.addFlags(command)
 	return command
 }
 
@@ -51,17 +58,17 @@ type pushReport struct {
 	Sent int `json:"sent"`
 }
 
-func (a *app) push(ctx context.Context, push api.Push) error {
-	options, err := a.loadOptions()
+func (c *gamePushCommand) push(ctx context.Context, push api.Push) error {
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
 	options.Own = &farm.Own{Push: push}
-	connection, err := a.reach(ctx, options, farm.Intent{Create: !push.DryRun})
+	connection, err := c.farms.reach(ctx, options, farm.Intent{Create: !push.DryRun})
 	if err != nil {
 		return err
 	}
-	defer a.closing(connection.Close)
+	defer c.out.closing(connection.Close)
 
 	lacks, err := connection.Lacks(ctx, slices.Collect(maps.Keys(push.Contents)))
 	if err != nil {
@@ -70,23 +77,23 @@ func (a *app) push(ctx context.Context, push api.Push) error {
 	maps.DeleteFunc(push.Contents, func(hash string, _ []byte) bool { return !slices.Contains(lacks, hash) })
 	pushed, err := connection.Push(ctx, push)
 	if err != nil && ctx.Err() != nil && !push.DryRun {
-		a.console.print("no answer is lost; the farm has either the old package or the new, and pushing again settles it")
+		c.out.console.print("no answer is lost; the farm has either the old package or the new, and pushing again settles it")
 	}
 	if err != nil {
 		return err
 	}
 	lines := append(rescoredTable(pushed.Problems), pushSummary(pushed, len(push.Contents), len(push.Package.Files))...)
-	return errors.Join(report(a, pushReport{connection.ID(), pushed, len(push.Contents)}, lines), a.notePush(pushed))
+	return errors.Join(report(c.out, pushReport{connection.ID(), pushed, len(push.Contents)}, lines), notePush(c.out, pushed))
 }
 
 // notePush tells of what went wrong, and returns an error if that stopped the push.
-func (a *app) notePush(pushed api.Pushed) error {
-	a.warn(pushed.Warnings...)
+func notePush(out *output, pushed api.Pushed) error {
+	out.warn(pushed.Warnings...)
 	// Broken rules fail in the same way on every problem.
 	const mostShown = 3
 	failures := slices.DeleteFunc(slices.Clone(pushed.Problems), func(p api.Rescored) bool { return p.Error == "" })
 	for _, failure := range failures[:min(len(failures), mostShown)] {
-		a.log.Warn(failure.Error)
+		out.log.Warn(failure.Error)
 	}
 	if pushed.Change == api.Failed {
 		return fmt.Errorf("the rules fail on %s, so nothing was changed; mend them, or go ahead with game push --force", plural.Of(len(failures), "problem"))

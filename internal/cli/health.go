@@ -6,7 +6,13 @@ import (
 	"github.com/evofarm/evofarm/internal/farm"
 )
 
-func (a *app) healthCommand() *cobra.Command {
+type healthCommand struct {
+	out      *output
+	settings *settings
+}
+
+func newHealthCommand(p parts) *cobra.Command {
+	c := &healthCommand{out: p.out, settings: p.settings}
 	command := &cobra.Command{
 		Use:   "health [URL]",
 		Short: "Check that a coordinator or worker is healthy",
@@ -20,7 +26,7 @@ one at --health-listen or, unless --data is given, the default address.`,
   evofarm health http://` + farm.DefaultListen,
 		Args: needs(0, 1, "at most one URL"),
 		RunE: func(command *cobra.Command, args []string) error {
-			options, err := a.loadOptions()
+			options, err := c.settings.loadOptions()
 			if err != nil {
 				return err
 			}
@@ -32,12 +38,12 @@ one at --health-listen or, unless --data is given, the default address.`,
 			if err != nil {
 				return err
 			}
-			return report(a, healthReport{Healthy: true, Warnings: warnings}, append([]string{"ok"}, warnings...))
+			return report(c.out, healthReport{Healthy: true, Warnings: warnings}, append([]string{"ok"}, warnings...))
 		},
 	}
-	a.settingFlags(command, "farm", "data", "health-listen")
+	c.settings.addFlags(command, "farm", "data", "health-listen")
 	command.Flag("health-listen").Usage = "`HOST:PORT` at which a worker or coordinator serves /healthz"
-	a.jsonFlag(command)
+	c.out.jsonFlag(command)
 	return command
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 func everyCommand() []*cobra.Command {
-	root := (&app{Process: Process{Stdout: io.Discard, Stderr: io.Discard}}).rootCommand()
+	root := newRootCommand(newParts(Process{Stdout: io.Discard, Stderr: io.Discard}, nil))
 	root.InitDefaultHelpCmd()
 	all := []*cobra.Command{root}
 	for i := 0; i < len(all); i++ {

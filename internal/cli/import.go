@@ -13,12 +13,22 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/export"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/printable"
 	"github.com/spf13/cobra"
 	"golang.org/x/text/unicode/norm"
 )
 
-func (a *app) importCommand() *cobra.Command {
+type importCommand struct {
+	out   *output
+	games *knownGames
+	files *fileReader
+	farms *connector
+}
+
+func newImportCommand(p parts) *cobra.Command {
+	c := &importCommand{out: p.out, games: p.games, files: p.files, farms: p.farms}
 	var as string
 	command := &cobra.Command{
 		Use:   "import PATH...",
@@ -40,12 +50,12 @@ named after its game, as pull does.`,
 			needs(1, math.MaxInt, "answer files or folders"),
 			func(_ *cobra.Command, paths []string) error { return checkImportPaths(paths, as) },
 		),
-		RunE: a.withFarm(func(ctx context.Context, c conversation, paths []string) error {
-			return a.importAnswers(ctx, c, paths, as)
+		RunE: c.farms.withFarm(func(ctx context.Context, f reachedFarm, paths []string) error {
+			return c.importAnswers(ctx, f, paths, as)
 		}),
 	}
 	command.Flags().StringVar(&as, "as", "", "`NAME` of the problem that the one file answers")
-	a.farmFlags(command, allowCommands)
+	c.farms.addFlags(command, allowCommands)
 	return command
 }
 
@@ -53,7 +63,7 @@ func checkImportPaths(paths []string, as string) error {
 	if as == "" {
 		return nil
 	}
-	if len(paths) > 1 || isFolder(paths[0]) {
+	if len(paths) > 1 || input.IsFolder(paths[0]) {
 		return errors.New("--as takes a single file")
 	}
 	return nil
@@ -81,40 +91,42 @@ type refusedAnswer struct {
 
 var errProblemFile = errors.New("it is a problem, not an answer; give it to the farm with add")
 
-func (a *app) importAnswers(ctx context.Context, c conversation, paths []string, as string) error {
-	status, err := c.Status(ctx)
+func (c *importCommand) importAnswers(ctx context.Context, f reachedFarm, paths []string, as string) error {
+	status, err := f.Status(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.learnGames(ctx, c); err != nil {
+	if err := c.games.askFarm(ctx, f); err != nil {
 		return err
 	}
 	roster := problemfile.Roster{}
 	for _, problem := range status.Problems {
 		roster[problem.Game] = append(roster[problem.Game], problem.Name)
 	}
-	result := importReport{Farm: c.ID(), Answers: []importedAnswer{}, Refused: []refusedAnswer{}}
-	var skipped []input
+	result := importReport{Farm: f.ID(), Answers: []importedAnswer{}, Refused: []refusedAnswer{}}
+	var skipped []input.Source
 	listing := export.Listing{}
-	for in, err := range walk(paths, c.config.Data) {
+	for _, entry := range input.Walk(paths, f.config.Data) {
+		in := entry.Source
+		err := entry.Err
 		if err == nil {
 			var answers []importedAnswer
-			answers, err = a.importFile(ctx, c, in, roster, listing, as)
+			answers, err = c.importFile(ctx, f, in, roster, listing, as)
 			result.Answers = append(result.Answers, answers...)
 		}
 		switch {
 		case interrupted(ctx, err):
 			return err
-		case in.inFolder && errors.Is(err, errProblemFile):
+		case in.InFolder && errors.Is(err, errProblemFile):
 			skipped = append(skipped, in)
 		case err != nil:
-			a.fail(in.blame(err))
-			result.Refused = append(result.Refused, refusedAnswer{in.path, in.blame(err).Error()})
+			c.out.fail(in.Wrap(err))
+			result.Refused = append(result.Refused, refusedAnswer{in.Path, in.Wrap(err).Error()})
 		}
 	}
-	a.noteSkipped(skipped, "holding problems, not answers")
+	c.out.noteSkipped(skipped, "holding problems, not answers")
 	if len(result.Answers)+len(result.Refused) == 0 {
-		return usagef("found no answer in %s", printable(strings.Join(paths, ", ")))
+		return usagef("found no answer in %s", printable.Text(strings.Join(paths, ", ")))
 	}
 
 	var rows [][]string
@@ -125,57 +137,57 @@ func (a *app) importAnswers(ctx context.Context, c conversation, paths []string,
 		}
 		rows = append(rows, []string{answer.Name, scoreText(answer.Score), verdict, answer.File})
 	}
-	return report(a, result, tabulate([]column{{"PROBLEM", left}, {"SCORE", right}, {"RESULT", left}, {"FILE", left}}, rows))
+	return report(c.out, result, tabulate([]column{{"PROBLEM", left}, {"SCORE", right}, {"RESULT", left}, {"FILE", left}}, rows))
 }
 
 // importFile may return both answers and an error, for a file that answers several problems.
-func (a *app) importFile(ctx context.Context, c conversation, in input, roster problemfile.Roster, listing export.Listing, name string) ([]importedAnswer, error) {
-	file, err := a.readAnswer(ctx, in)
+func (c *importCommand) importFile(ctx context.Context, f reachedFarm, in input.Source, roster problemfile.Roster, listing export.Listing, name string) ([]importedAnswer, error) {
+	file, err := c.files.readAnswer(ctx, in)
 	if err != nil {
 		return nil, err
 	}
 	if name == "" {
-		if a.games.IsProblem(file) {
+		if c.games.All.IsProblem(file) {
 			return nil, usageError{errProblemFile}
 		}
-		switch bundle, err := a.games.Bundle(file); {
+		switch bundle, err := c.games.All.Bundle(file); {
 		case err != nil:
 			return nil, err
 		case bundle != nil:
 			var all []importedAnswer
 			err := bundle.Offer(roster[bundle.Game.Name], func(name string) error {
-				answers, err := a.importAs(ctx, c, in, file, roster, name)
+				answers, err := c.importAs(ctx, f, in, file, roster, name)
 				all = append(all, answers...)
 				return err
 			})
 			return all, err
 		}
-		if name, err = a.problemAnswered(in, roster, listing); err != nil {
+		if name, err = c.problemAnswered(in, roster, listing); err != nil {
 			return nil, err
 		}
 	}
-	return a.importAs(ctx, c, in, file, roster, name)
+	return c.importAs(ctx, f, in, file, roster, name)
 }
 
 // namedProblem prefers the game that a pull's manifest gives for the file, or else
 // the game that the file's folder is named after.
-func (a *app) namedProblem(in input, roster problemfile.Roster, listing export.Listing) (string, error) {
-	listed, shared := listing.Game(in.path)
-	game := cmp.Or(listed, in.folderName())
-	name, err := a.games.AnsweredBy(in.name(), problemfile.Roster{game: roster[game]})
+func (c *importCommand) namedProblem(in input.Source, roster problemfile.Roster, listing export.Listing) (string, error) {
+	listed, shared := listing.Game(in.Path)
+	game := cmp.Or(listed, in.FolderName())
+	name, err := c.games.All.AnsweredBy(in.Name(), problemfile.Roster{game: roster[game]})
 	switch {
 	case err == nil:
 		return name, nil
 	case shared:
 		return "", fmt.Errorf("%w: it answers a problem of %s that the farm lacks; add that first", problemfile.ErrUnknownProblem, game)
 	}
-	return a.games.AnsweredBy(in.name(), roster)
+	return c.games.All.AnsweredBy(in.Name(), roster)
 }
 
 // problemAnswered goes by the file's name, which standard input lacks.
-func (a *app) problemAnswered(in input, roster problemfile.Roster, listing export.Listing) (string, error) {
-	if in.path != stdinPath {
-		name, err := a.namedProblem(in, roster, listing)
+func (c *importCommand) problemAnswered(in input.Source, roster problemfile.Roster, listing export.Listing) (string, error) {
+	if in.Path != input.Stdin {
+		name, err := c.namedProblem(in, roster, listing)
 		if err != nil {
 			return "", fmt.Errorf("%w; --as names the problem of one file", err)
 		}
@@ -187,14 +199,14 @@ func (a *app) problemAnswered(in input, roster problemfile.Roster, listing expor
 	return "", usagef("say which problem it answers, with --as NAME")
 }
 
-func (a *app) importAs(ctx context.Context, c conversation, in input, file games.File, roster problemfile.Roster, name string) ([]importedAnswer, error) {
-	judgement, err := c.Import(ctx, name, file.Data)
+func (c *importCommand) importAs(ctx context.Context, f reachedFarm, in input.Source, file games.File, roster problemfile.Roster, name string) ([]importedAnswer, error) {
+	judgement, err := f.Import(ctx, name, file.Data)
 	if err != nil {
 		return nil, err
 	}
-	a.warnOf(in, judgement.Warnings)
+	c.out.warnOf(in, judgement.Warnings)
 	game, name := splitName(name, roster)
-	return []importedAnswer{{in.path, name, game, judgement.Score, judgement.Outcome, judgement.Better}}, nil
+	return []importedAnswer{{in.Path, name, game, judgement.Score, judgement.Outcome, judgement.Better}}, nil
 }
 
 // splitName takes NAME or GAME/NAME, of a problem that the farm has accepted.

@@ -22,7 +22,14 @@ const (
 	initialConfig  = "farm.yaml"
 )
 
-func (a *app) initCommand() *cobra.Command {
+type initCommand struct {
+	process Process
+	out     *output
+	games   *knownGames
+}
+
+func newInitCommand(p parts) *cobra.Command {
+	c := &initCommand{process: p.process, out: p.out, games: p.games}
 	return &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write the examples and a commented config into a folder",
@@ -32,20 +39,20 @@ files is there already, it writes nothing.`,
 		Example: `  evofarm init
   evofarm init contest`,
 		Args: needs(0, 1, "at most one folder"),
-		RunE: func(_ *cobra.Command, args []string) error { return a.initialise(filepath.Clean(append(args, ".")[0])) },
+		RunE: func(_ *cobra.Command, args []string) error { return c.initialise(filepath.Clean(append(args, ".")[0])) },
 	}
 }
 
-func (a *app) initialise(folder string) error {
+func (c *initCommand) initialise(folder string) error {
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		return usagef("%s is not a folder; choose another name", folder)
 	}
-	config, err := a.defaultConfigFile()
+	config, err := c.defaultConfigFile()
 	if err != nil {
 		return err
 	}
 	project := newgame.Project{initialConfig: config}
-	examples, err := a.includeExamples(project)
+	examples, err := c.includeExamples(project)
 	if err != nil {
 		return err
 	}
@@ -65,12 +72,12 @@ func (a *app) initialise(folder string) error {
 		lines = append(lines, "  cd "+posixWord(filepath.ToSlash(folder)))
 	}
 	lines = append(lines, "  "+programWord()+" solve "+problems+" --config "+initialConfig)
-	return report(a, struct{}{}, lines)
+	return report(c.out, struct{}{}, lines)
 }
 
 // defaultConfigFile ignores the variables, whose values would otherwise outlast them.
-func (a *app) defaultConfigFile() ([]byte, error) {
-	config, err := configs.Load(configs.Schema{Games: a.games.Infos(), Strategies: a.strategies()}, configs.Sources{})
+func (c *initCommand) defaultConfigFile() ([]byte, error) {
+	config, err := configs.Load(configs.Schema{Games: c.games.All.Infos(), Strategies: c.games.strategies()}, configs.Sources{})
 	if err != nil {
 		return nil, err
 	}
@@ -80,13 +87,13 @@ func (a *app) defaultConfigFile() ([]byte, error) {
 }
 
 // includeExamples adds those of this program's games, and returns their folders.
-func (a *app) includeExamples(project newgame.Project) (folders []string, err error) {
-	if a.Examples == nil {
+func (c *initCommand) includeExamples(project newgame.Project) (folders []string, err error) {
+	if c.process.Examples == nil {
 		return nil, nil
 	}
-	for _, game := range a.games {
+	for _, game := range c.games.All {
 		folder := path.Join(examplesFolder, game.Info().Name)
-		files, err := filesIn(a.Examples, folder)
+		files, err := filesIn(c.process.Examples, folder)
 		if err != nil {
 			return nil, err
 		}

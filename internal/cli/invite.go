@@ -10,7 +10,14 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) inviteCommand() *cobra.Command {
+type inviteCommand struct {
+	out      *output
+	settings *settings
+	farms    *connector
+}
+
+func newInviteCommand(p parts) *cobra.Command {
+	c := &inviteCommand{out: p.out, settings: p.settings, farms: p.farms}
 	var host string
 	var powerShell bool
 	command := &cobra.Command{
@@ -29,14 +36,14 @@ which it was reached or on which it listens, or else this machine's likeliest.`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if powerShell {
-				return a.invite(command.Context(), host, powerShellLine)
+				return c.invite(command.Context(), host, powerShellLine)
 			}
-			return a.invite(command.Context(), host, posixLine)
+			return c.invite(command.Context(), host, posixLine)
 		},
 	}
 	command.Flags().StringVar(&host, "host", "", "`NAME` or address by which teammates know the farm's machine")
 	command.Flags().BoolVar(&powerShell, "powershell", false, "write the lines for PowerShell, not for a POSIX shell")
-	a.farmFlags(command)
+	c.farms.addFlags(command)
 	return command
 }
 
@@ -53,26 +60,26 @@ type inviteReport struct {
 
 var hostName = pattern.Lazy(`^(\w[\w.-]*)?$`)
 
-func (a *app) invite(ctx context.Context, host string, line func(token, command, url string) string) error {
+func (c *inviteCommand) invite(ctx context.Context, host string, line func(token, command, url string) string) error {
 	if ip, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil && !ip.IsUnspecified() {
 		host = ip.String()
 	} else if err == nil || !hostName().MatchString(host) {
 		return usagef("--host takes one machine's name or address, with no scheme or port, such as 192.168.1.20; the key advertise sets other ports")
 	}
-	options, err := a.loadOptions()
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
-	connection, err := a.reach(ctx, options, farm.Intent{})
+	connection, err := c.farms.reach(ctx, options, farm.Intent{})
 	if err != nil {
 		return err
 	}
-	defer a.closing(connection.Close)
+	defer c.out.closing(connection.Close)
 	invitation, err := connection.Invite(ctx, host)
 	if err != nil {
 		return err
 	}
-	a.warn(invitation.Warnings...)
+	c.out.warn(invitation.Warnings...)
 	result := inviteReport{
 		Farm: connection.ID(), URL: invitation.URL, NATS: invitation.NATS, Token: invitation.Token, WorkerToken: invitation.WorkerToken,
 		Worker:   line(invitation.WorkerToken, "evofarm worker --nats", invitation.NATS),
@@ -81,5 +88,5 @@ func (a *app) invite(ctx context.Context, host string, line func(token, command,
 	}
 	// Each line stands alone, since the first keeps its terminal. There are no
 	// comments, which zsh takes for commands when they are pasted.
-	return report(a, result, []string{result.Worker, result.Pull})
+	return report(c.out, result, []string{result.Worker, result.Pull})
 }

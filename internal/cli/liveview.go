@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"charm.land/lipgloss/v2"
-
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/text/printable"
 )
 
 // A liveView draws a run's table and progress bar to fit a window.
@@ -44,7 +44,7 @@ func (v liveView) table(problems standings, height int) []string {
 	var rows [][]string
 	for _, problem := range shown {
 		// A long name must not push the score out of the window.
-		problem.Name = clip(printable(problem.Name), v.width/3)
+		problem.Name = clip(printable.Text(problem.Name), v.width/3)
 		rows = append(rows, standingsRow(problem))
 	}
 	lines := tabulate(standingsColumns, rows)

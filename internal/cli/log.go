@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/evofarm/evofarm/internal/text/printable"
 )
 
 // A logHandler writes each record as one line for people to read.
@@ -42,7 +44,7 @@ func (h *logHandler) Handle(_ context.Context, record slog.Record) error {
 
 func (h *logHandler) format(attribute slog.Attr) string {
 	value := attribute.Value.Resolve().String()
-	if value == "" || strings.ContainsAny(value, ` "=`) || printable(value) != value {
+	if value == "" || strings.ContainsAny(value, ` "=`) || printable.Text(value) != value {
 		value = strconv.Quote(value)
 	}
 	return " " + h.group + attribute.Key + "=" + value

@@ -39,7 +39,14 @@ type matchFlags struct {
 	conditions                  []string
 }
 
-func (a *app) matchCommand() *cobra.Command {
+type matchCommand struct {
+	out   *output
+	games *knownGames
+	files *fileReader
+}
+
+func newMatchCommand(p parts) *cobra.Command {
+	c := &matchCommand{out: p.out, games: p.games, files: p.files}
 	f := matchFlags{megabytes: defaultBotMegabytes}
 	command := &cobra.Command{
 		Use:   "match GAME BOT...",
@@ -68,7 +75,7 @@ Ctrl-C prints the result of the games so far.`,
 					f.matches = 1
 				}
 			}
-			return a.match(command.Context(), args[0], args[1:], f)
+			return c.match(command.Context(), args[0], args[1:], f)
 		},
 	}
 	flags := command.Flags()
@@ -78,17 +85,17 @@ Ctrl-C prints the result of the games so far.`,
 	flags.StringVar(&f.record, "record", "", "write the first game to `FILE`, or every game if its name has "+seedMark+"; .gz compresses")
 	flags.Var(arguments.Threads(&f.threads), "threads", "play `N` games at once (default: as many as leave each outside bot a core)")
 	flags.Var(arguments.Whole(&f.megabytes, 0, mostBotMegabytes), "megabytes", "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
-	a.jsonFlag(command)
+	c.out.jsonFlag(command)
 	return command
 }
 
-func (a *app) match(ctx context.Context, gameName string, bots []string, f matchFlags) error {
-	game, err := a.competitiveGame(gameName)
+func (c *matchCommand) match(ctx context.Context, gameName string, bots []string, f matchFlags) error {
+	game, err := c.competitiveGame(gameName)
 	if err != nil {
 		return err
 	}
 	if len(bots) == 0 {
-		return report(a, describeSport(game.Sport()), sportLines(game.Sport()))
+		return report(c.out, describeSport(game.Sport()), sportLines(game.Sport()))
 	}
 	series := match.Series{Game: game, Matches: f.matches, FirstSeed: f.seed, Megabytes: f.megabytes}
 	if err := f.check(game); err != nil {
@@ -97,7 +104,7 @@ func (a *app) match(ctx context.Context, gameName string, bots []string, f match
 	if series.Conditions, err = readConditions(game.Sport().Conditions, f.conditions); err != nil {
 		return err
 	}
-	if series.Entrants, err = a.readEntrants(ctx, game, bots); err != nil {
+	if series.Entrants, err = c.readEntrants(ctx, game, bots); err != nil {
 		return err
 	}
 	series.Threads = cmp.Or(f.threads, unhurriedThreads(series.Entrants))
@@ -113,17 +120,17 @@ func (a *app) match(ctx context.Context, gameName string, bots []string, f match
 		table.Add(played)
 		if time.Since(shown) > quietInterval {
 			shown = time.Now()
-			a.console.printf("%d/%d games: %s has won %d", table.Matches, f.matches, table.Bots[0].Name, table.Bots[0].Wins)
+			c.out.console.printf("%d/%d games: %s has won %d", table.Matches, f.matches, table.Bots[0].Name, table.Bots[0].Wins)
 		}
 		return f.save(played)
 	}
-	a.console.printf("playing %s of %s, %d at a time, from seed %d", plural.Of(f.matches, "game"), gameName, min(series.Threads, f.matches), f.seed)
+	c.out.console.printf("playing %s of %s, %d at a time, from seed %d", plural.Of(f.matches, "game"), gameName, min(series.Threads, f.matches), f.seed)
 	err = series.Run(ctx)
 	if table.Matches == 0 {
 		return err
 	}
 	result := matchReport{Game: gameName, Seed: f.seed, Table: table, Interrupted: interrupted(ctx, err)}
-	return errors.Join(report(a, result, result.lines()), err)
+	return errors.Join(report(c.out, result, result.lines()), err)
 }
 
 func (f matchFlags) check(game games.Competitive) error {

@@ -11,14 +11,15 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/gamekit/league"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/match"
 	"github.com/evofarm/evofarm/internal/plugin/bot"
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
-func (a *app) competitiveGame(name string) (league.Game, error) {
+func (c *matchCommand) competitiveGame(name string) (league.Game, error) {
 	var names []string
-	for _, game := range a.games {
+	for _, game := range c.games.All {
 		if competitive, ok := game.(league.Game); ok {
 			if game.Info().Name == name {
 				return competitive, nil
@@ -32,10 +33,10 @@ func (a *app) competitiveGame(name string) (league.Game, error) {
 	return nil, usagef("%q is not a game with matches; those are: %s", name, strings.Join(names, ", "))
 }
 
-func (a *app) readEntrants(ctx context.Context, game league.Game, bots []string) (entrants []match.Entrant, err error) {
+func (c *matchCommand) readEntrants(ctx context.Context, game league.Game, bots []string) (entrants []match.Entrant, err error) {
 	sport := game.Sport()
 	for _, given := range bots {
-		entrant, err := a.readEntrant(ctx, game, given)
+		entrant, err := c.readEntrant(ctx, game, given)
 		if err != nil {
 			return nil, err
 		}
@@ -51,18 +52,18 @@ func (a *app) readEntrants(ctx context.Context, game league.Game, bots []string)
 	return entrants, nil
 }
 
-func (a *app) readEntrant(ctx context.Context, game league.Game, given string) (entrant match.Entrant, err error) {
+func (c *matchCommand) readEntrant(ctx context.Context, game league.Game, given string) (entrant match.Entrant, err error) {
 	var builtIn bool
 	entrant.Player, builtIn = league.BuiltIn(game, given)
 	if builtIn {
 		return entrant, nil
 	}
-	if file, isParameters, err := a.readIfParameters(ctx, input{path: given}); isParameters {
+	if file, isParameters, err := c.readIfParameters(ctx, input.Source{Path: given}); isParameters {
 		if err == nil {
 			entrant.Player, err = league.ReadPlayer(game, file.Data)
 		}
 		if err != nil {
-			return entrant, usageError{input{path: given}.blame(err)}
+			return entrant, usageError{input.Source{Path: given}.Wrap(err)}
 		}
 		return entrant, nil
 	}
@@ -74,15 +75,15 @@ func (a *app) readEntrant(ctx context.Context, game league.Game, given string) (
 }
 
 // readIfParameters tells a parameter file by its ending, or else by its first character.
-func (a *app) readIfParameters(ctx context.Context, in input) (file games.File, isParameters bool, err error) {
-	named := filepath.Ext(strings.TrimSuffix(strings.ToLower(in.path), ".txt")) == ".json"
-	if info, err := os.Stat(in.path); err != nil || !info.Mode().IsRegular() || info.Size() > problemfile.LargestFile {
+func (c *matchCommand) readIfParameters(ctx context.Context, in input.Source) (file games.File, isParameters bool, err error) {
+	named := filepath.Ext(strings.TrimSuffix(strings.ToLower(in.Path), ".txt")) == ".json"
+	if info, err := os.Stat(in.Path); err != nil || !info.Mode().IsRegular() || info.Size() > problemfile.LargestFile {
 		// With a space in it, it may be a command whose last argument is such a file.
-		if !named || strings.Contains(in.path, " ") {
+		if !named || strings.Contains(in.Path, " ") {
 			return file, false, nil
 		}
 	}
-	file, err = a.read(ctx, in)
+	file, err = c.files.read(ctx, in)
 	return file, named || bytes.HasPrefix(bytes.TrimSpace(games.PlainText(file.Data)), []byte("{")), err
 }
 

@@ -17,7 +17,13 @@ import (
 
 type newFlags struct{ language, folder, source string }
 
-func (a *app) newCommand() *cobra.Command {
+type newCommand struct {
+	out   *output
+	games *knownGames
+}
+
+func newNewCommand(p parts) *cobra.Command {
+	c := &newCommand{out: p.out, games: p.games}
 	var flags newFlags
 	command := &cobra.Command{
 		Use:   "new NAME --lang " + strings.Join(newgame.Languages(), "|"),
@@ -30,7 +36,7 @@ and Python runs as commands; "game push" sends those to a running farm.`,
 		Example: `  evofarm new mygame --lang rust
   evofarm new mygame --lang go --source ~/evofarm`,
 		Args: needs(1, 1, "the game's name"),
-		RunE: func(_ *cobra.Command, args []string) error { return a.newProject(args[0], flags) },
+		RunE: func(_ *cobra.Command, args []string) error { return c.newProject(args[0], flags) },
 	}
 	command.Flags().StringVar(&flags.language, "lang", "", "the `LANGUAGE`: "+strings.Join(newgame.Languages(), ", "))
 	command.Flags().StringVar(&flags.folder, "out", "", "`DIR` to which the project is written (default NAME)")
@@ -38,12 +44,12 @@ and Python runs as commands; "game push" sends those to a running farm.`,
 	return command
 }
 
-func (a *app) newProject(name string, flags newFlags) error {
+func (c *newCommand) newProject(name string, flags newFlags) error {
 	if err := plugin.CheckName(name); err != nil {
 		return usagef("%w, and give the folder with --out", err)
 	}
 	language := strings.ToLower(flags.language)
-	if _, err := a.games.Game(name); err == nil && language != "go" {
+	if _, err := c.games.All.Game(name); err == nil && language != "go" {
 		return usagef("%s is a built-in game; choose another name", name)
 	}
 	var checkout *newgame.Checkout
@@ -80,5 +86,5 @@ func (a *app) newProject(name string, flags newFlags) error {
 	} else if language == "go" {
 		lines = append(lines, "to fetch evofarm's source, run go mod tidy in "+folder)
 	}
-	return report(a, struct{}{}, lines)
+	return report(c.out, struct{}{}, lines)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // playInBrowser serves a game that is played by clicks, until it is interrupted.
-func (a *app) playInBrowser(ctx context.Context, options farm.Options, v viewing, session screen.Session) error {
+func (c *playCommand) playInBrowser(ctx context.Context, options farm.Options, v viewing, session screen.Session) error {
 	live, err := replay.NewLive(session.Info, session.Problem)
 	if err == nil {
 		err = live.Follow(ctx, session.Inputs)
@@ -22,38 +22,38 @@ func (a *app) playInBrowser(ctx context.Context, options farm.Options, v viewing
 		return err
 	}
 	if session.Warning != "" {
-		a.console.print(session.Warning)
+		c.out.console.print(session.Warning)
 	}
 	// The config's own address is the farm's.
 	listen := "127.0.0.1:0"
-	chosen := a.hasFlag("listen") && options.Config.Listen != ""
+	chosen := c.settings.hasFlag("listen") && options.Config.Listen != ""
 	if chosen {
 		listen = options.Config.Listen
 	}
 	game := web.Playing{Live: live, Title: v.title(), FileName: v.name() + session.Info.AnswerEnding}
 	err = farm.HostPlay(ctx, options, listen, game, func(lasting, once string) {
-		a.finishing.Store(true)
-		a.console.printf("the game is at %s", lasting)
-		a.console.print("Ctrl-C ends it, and prints the best answer that was reached")
-		if !chosen && isTerminal(a.Stderr) {
-			a.openBrowser(once)
+		c.mustFinish.Store(true)
+		c.out.console.printf("the game is at %s", lasting)
+		c.out.console.print("Ctrl-C ends it, and prints the best answer that was reached")
+		if !chosen && isTerminal(c.process.Stderr) {
+			c.process.openBrowser(once)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	return a.reportPlay(ctx, v, screen.Result{Answer: live.Best()})
+	return c.reportPlay(ctx, v, screen.Result{Answer: live.Best()})
 }
 
 // openBrowser may fail without a word, since the address has been printed.
-func (a *app) openBrowser(url string) {
+func (p Process) openBrowser(url string) {
 	var opener *exec.Cmd
 	switch {
 	case runtime.GOOS == "darwin":
 		opener = exec.Command("open", url)
 	case runtime.GOOS == "windows":
 		opener = exec.Command("rundll32", "url.dll,FileProtocolHandler", url)
-	case a.variable("DISPLAY") != "" || a.variable("WAYLAND_DISPLAY") != "":
+	case p.variable("DISPLAY") != "" || p.variable("WAYLAND_DISPLAY") != "":
 		// In a session of its own, a new browser outlives the Ctrl-C that ends the game.
 		opener = exec.Command("setsid", "xdg-open", url)
 	default:

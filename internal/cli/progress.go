@@ -3,10 +3,10 @@ package cli
 import (
 	"context"
 	"os"
-	"sync"
 	"time"
 
 	"charm.land/lipgloss/v2"
+	"github.com/evofarm/evofarm/internal/regularly"
 	"golang.org/x/term"
 )
 
@@ -15,58 +15,51 @@ const (
 	lineInterval  = time.Second
 	// quietInterval is the longest wait for a line while no score changes.
 	quietInterval = 10 * time.Second
-	// restFactor holds the view to a small share of one core, however many
-	// problems there are.
-	restFactor = 50
+	// progressShare is the share of one core that the view may take, however many problems there are.
+	progressShare = 0.02
 )
 
 // showProgress follows a run on standard error until stop is called.
-func (a *app) showProgress(r *run) (stop func()) {
-	show := a.plainView()
+func (c *solveCommand) showProgress(r *run) (stop func()) {
+	show := c.plainView()
 	interval := lineInterval
-	if terminal, ok := a.Stderr.(*os.File); ok && isTerminal(terminal) && a.variable("TERM") != "dumb" {
+	if terminal, ok := c.process.Stderr.(*os.File); ok && isTerminal(terminal) && c.process.variable("TERM") != "dumb" {
 		lipgloss.EnableLegacyWindowsANSI(terminal)
-		show = func(now progress) { a.console.show(a.liveViewOn(terminal).frame(now)) }
+		show = func(now progress) { c.out.console.show(c.liveViewOn(terminal).frame(now)) }
 		interval = frameInterval
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	var showing sync.WaitGroup
-	showing.Go(func() {
-		for pause := interval; ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(pause):
-			}
-			began := time.Now()
+	throttle := regularly.Throttle{Share: progressShare}
+	stopShowing := regularly.Do(context.Background(), interval, func(ctx context.Context) {
+		if !throttle.Due() {
+			return
+		}
+		throttle.Run(func() {
 			if now, err := r.progress(ctx); err == nil {
 				show(now)
 			}
-			pause = max(interval, min(quietInterval, restFactor*time.Since(began)))
-		}
+		})
 	})
 	return func() {
-		cancel()
-		showing.Wait()
-		a.console.show(nil)
+		stopShowing()
+		c.out.console.show(nil)
 	}
 }
 
 // plainView prints a line when the scores have changed, and now and then besides.
-func (a *app) plainView() func(progress) {
+func (c *solveCommand) plainView() func(progress) {
 	var lastSummary string
 	var lastAt time.Duration
 	return func(now progress) {
 		if summary := now.problems.summary(); summary != lastSummary || now.elapsed-lastAt >= quietInterval {
 			lastSummary = summary
 			lastAt = now.elapsed
-			a.console.print(now.line())
+			c.out.console.print(now.line())
 		}
 	}
 }
 
-func (a *app) liveViewOn(terminal *os.File) liveView {
-	view := liveView{styled: a.variable("NO_COLOR") == ""}
+func (c *solveCommand) liveViewOn(terminal *os.File) liveView {
+	view := liveView{styled: c.process.variable("NO_COLOR") == ""}
 	var err error
 	if view.width, view.height, err = term.GetSize(int(terminal.Fd())); err != nil || view.width == 0 || view.height == 0 {
 		view.width = 80

@@ -11,7 +11,14 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) pullCommand() *cobra.Command {
+type pullCommand struct {
+	out   *output
+	games *knownGames
+	farms *connector
+}
+
+func newPullCommand(p parts) *cobra.Command {
+	c := &pullCommand{out: p.out, games: p.games, farms: p.farms}
 	var changedOnly bool
 	var tag string
 	command := &cobra.Command{
@@ -28,11 +35,11 @@ If two games have answers of one name, those go to a folder for each game.`,
 		Example: `  evofarm pull --out routes
   evofarm pull --changed --json`,
 		Args: noArguments,
-		RunE: a.withFarm(func(ctx context.Context, c conversation, _ []string) error { return a.pull(ctx, c, changedOnly, tag) }),
+		RunE: c.farms.withFarm(func(ctx context.Context, f reachedFarm, _ []string) error { return c.pull(ctx, f, changedOnly, tag) }),
 	}
 	command.Flags().BoolVar(&changedOnly, "changed", false, "list only the answers that differ from the manifest")
 	command.Flags().StringVar(&tag, "tag", "", "`TEXT` with which to label the answers, in a game that has tags")
-	a.farmFlags(command, "out", allowCommands)
+	c.farms.addFlags(command, "out", allowCommands)
 	return command
 }
 
@@ -53,29 +60,29 @@ type pulledAnswer struct {
 	Action   export.Action `json:"action"`
 }
 
-func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag string) error {
-	status, err := c.Status(ctx)
+func (c *pullCommand) pull(ctx context.Context, f reachedFarm, changedOnly bool, tag string) error {
+	status, err := f.Status(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.learnGames(ctx, c); err != nil {
+	if err := c.games.askFarm(ctx, f); err != nil {
 		return err
 	}
-	folder, err := export.Open(c.config.Out, a.games, "--out")
+	folder, err := export.Open(f.config.Out, c.games.All, "--out")
 	if err != nil {
 		return err
 	}
-	results, err := folder.Pull(ctx, taggingFarm{c, a.games, tag}, status.Problems, a.log)
-	a.warnOfGaps(results)
+	results, err := folder.Pull(ctx, taggingFarm{f, c.games.All, tag}, status.Problems, c.out.log)
+	warnOfGaps(c.out, results)
 
-	result := pullReport{Farm: c.ID(), Answers: []pulledAnswer{}, Unsolved: []string{}}
+	result := pullReport{Farm: f.ID(), Answers: []pulledAnswer{}, Unsolved: []string{}}
 	var rows [][]string
 	for _, pulled := range results {
 		problem := pulled.Problem
 		listed := !changedOnly || pulled.Action.Changed()
 		switch {
 		case pulled.Err != nil:
-			a.fail(pulled.Err)
+			c.out.fail(pulled.Err)
 		case pulled.Action == export.Removed:
 			result.Removed = append(result.Removed, problem.Name)
 			fallthrough
@@ -89,23 +96,23 @@ func (a *app) pull(ctx context.Context, c conversation, changedOnly bool, tag st
 		}
 	}
 	if changedOnly && len(result.Unsolved) > 0 {
-		a.console.print("unsolved: " + strings.Join(result.Unsolved, ", "))
+		c.out.console.print("unsolved: " + strings.Join(result.Unsolved, ", "))
 	}
 	if len(rows) == 0 && err == nil {
-		a.console.print("nothing new to write")
+		c.out.console.print("nothing new to write")
 	}
 	columns := []column{{"PROBLEM", left}, {"SCORE", right}, {"ACTION", left}, {"FILE", left}}
-	return errors.Join(err, report(a, result, tabulate(columns, rows)))
+	return errors.Join(err, report(c.out, result, tabulate(columns, rows)))
 }
 
 // warnOfGaps points out the files that have parts missing, and those that the farm lacks.
-func (a *app) warnOfGaps(results []export.Result) {
+func warnOfGaps(out *output, results []export.Result) {
 	for _, pulled := range results {
 		if pulled.OfferErr != nil {
-			a.log.Warn(pulled.OfferErr.Error())
+			out.log.Warn(pulled.OfferErr.Error())
 		}
 		if missing := pulled.Problem.UnsolvedParts; pulled.Path != "" && pulled.Action != export.Kept && len(missing) > 0 {
-			a.log.Warn(pulled.Path + " has no answer yet for " + plural.Of(len(missing), "part") + ": " + strings.Join(missing, ", "))
+			out.log.Warn(pulled.Path + " has no answer yet for " + plural.Of(len(missing), "part") + ": " + strings.Join(missing, ", "))
 		}
 	}
 }

@@ -7,7 +7,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) removeCommand() *cobra.Command {
+type removeCommand struct {
+	out   *output
+	farms *connector
+}
+
+func newRemoveCommand(p parts) *cobra.Command {
+	c := &removeCommand{out: p.out, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "remove NAME...",
 		Short: "Rest problems, and keep their answers",
@@ -15,9 +21,9 @@ func (a *app) removeCommand() *cobra.Command {
 and add resumes them. A name is as status shows it, or GAME/NAME.`,
 		Example: `  evofarm remove contest1 contest2`,
 		Args:    needs(1, math.MaxInt, "the names of problems"),
-		RunE:    a.withFarm(a.remove),
+		RunE:    c.farms.withFarm(c.remove),
 	}
-	a.farmFlags(command)
+	c.farms.addFlags(command)
 	return command
 }
 
@@ -26,19 +32,19 @@ type removeReport struct {
 	Removed []string `json:"removed"`
 }
 
-func (a *app) remove(ctx context.Context, c conversation, names []string) error {
-	result := removeReport{Farm: c.ID(), Removed: []string{}}
+func (c *removeCommand) remove(ctx context.Context, f reachedFarm, names []string) error {
+	result := removeReport{Farm: f.ID(), Removed: []string{}}
 	var lines []string
 	for _, name := range names {
-		switch err := c.Remove(ctx, name); {
+		switch err := f.Remove(ctx, name); {
 		case interrupted(ctx, err):
 			return err
 		case err != nil:
-			a.fail(err)
+			c.out.fail(err)
 		default:
 			result.Removed = append(result.Removed, name)
 			lines = append(lines, name+" is resting; its answers are kept")
 		}
 	}
-	return report(a, result, lines)
+	return report(c.out, result, lines)
 }

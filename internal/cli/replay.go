@@ -6,12 +6,23 @@ import (
 	"fmt"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/printable"
 	"github.com/evofarm/evofarm/internal/view/screen"
 	"github.com/spf13/cobra"
 )
 
-func (a *app) replayCommand() *cobra.Command {
+type replayCommand struct {
+	process  Process
+	out      *output
+	games    *knownGames
+	settings *settings
+	files    *fileReader
+}
+
+func newReplayCommand(p parts) *cobra.Command {
+	c := &replayCommand{process: p.process, out: p.out, games: p.games, settings: p.settings, files: p.files}
 	var part string
 	var check bool
 	command := &cobra.Command{
@@ -33,47 +44,47 @@ A recording is a file from match --record or from a contest, gzipped or not.
   evofarm replay duel.hlt --listen 127.0.0.1:7171`,
 		Args: needs(1, 2, "a problem file and an answer file, or a recording"),
 		RunE: func(command *cobra.Command, paths []string) error {
-			switch listen := a.hasFlag("listen"); {
+			switch listen := c.settings.hasFlag("listen"); {
 			case check && listen:
 				return usagef("give either --check or --listen, not both")
 			case len(paths) == 1 && part != "":
 				return usagef("--part is for a problem and an answer; a recording has no parts")
 			case len(paths) == 1:
-				return a.replayRecording(command.Context(), input{path: paths[0]}, check)
+				return c.replayRecording(command.Context(), input.Source{Path: paths[0]}, check)
 			case check || listen:
 				return usagef("--check and --listen take one recording; score judges an answer")
 			}
-			return a.replayAnswer(command.Context(), input{path: paths[0]}, input{path: paths[1]}, part)
+			return c.replayAnswer(command.Context(), input.Source{Path: paths[0]}, input.Source{Path: paths[1]}, part)
 		},
 	}
 	partFlag(command, &part)
 	command.Flags().BoolVar(&check, "check", false, "play a recording again, and compare every frame")
-	command.Flags().Var(settingFlag{"listen", &a.settings}, "listen", "`HOST:PORT` on which to show a recording to a browser")
-	a.settingFlags(command)
-	a.gameFlag(command)
+	command.Flags().Var(c.settings.flag("listen"), "listen", "`HOST:PORT` on which to show a recording to a browser")
+	c.settings.addFlags(command)
+	c.games.addFlag(command)
 	return command
 }
 
-func (a *app) replayAnswer(ctx context.Context, problem, answer input, part string) (err error) {
-	if problem.path == stdinPath && answer.path == stdinPath {
+func (c *replayCommand) replayAnswer(ctx context.Context, problem, answer input.Source, part string) (err error) {
+	if problem.Path == input.Stdin && answer.Path == input.Stdin {
 		return errBothOnStdin
 	}
 	defer problemfile.Contain(&err)
-	options, err := a.loadOptions()
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
-	v, err := a.view(ctx, options.Config, problem, part)
+	v, err := c.files.view(ctx, options.Config, problem, part)
 	if err != nil {
 		return err
 	}
-	submission, err := a.readAnswer(ctx, answer)
+	submission, err := c.files.readAnswer(ctx, answer)
 	if err != nil {
-		return answer.blame(err)
+		return answer.Wrap(err)
 	}
 	moves, err := v.answerIn(submission.Data, part != "")
 	if err != nil {
-		return answer.blame(err)
+		return answer.Wrap(err)
 	}
 	var film screen.Playback
 	if film.Subject, err = v.subject(); err != nil {
@@ -82,28 +93,28 @@ func (a *app) replayAnswer(ctx context.Context, problem, answer input, part stri
 
 	verdict, err := v.part.Judge(ctx, moves)
 	if err != nil && !errors.Is(err, games.ErrInvalid) {
-		return answer.blame(err)
+		return answer.Wrap(err)
 	}
-	a.warnOf(answer, verdict.Warnings)
+	c.out.warnOf(answer, verdict.Warnings)
 	film.Verdict = v.verdictText(verdict)
 	film.Fault = err
 	if film.Inputs, err = film.Problem.Inputs(moves); film.Fault == nil {
 		film.Fault = err
 	}
-	if err := a.showFilm(ctx, film); err != nil {
+	if err := c.showFilm(ctx, film); err != nil {
 		return err
 	}
 	if film.Fault != nil {
-		return answer.blame(film.Fault)
+		return answer.Wrap(film.Fault)
 	}
-	_, err = fmt.Fprintln(a.Stdout, printable(film.Verdict))
+	_, err = fmt.Fprintln(c.process.Stdout, printable.Text(film.Verdict))
 	return err
 }
 
-func (a *app) showFilm(ctx context.Context, film screen.Playback) error {
-	terminal, release, ok := a.openTerminal(a.Stdout)
+func (c *replayCommand) showFilm(ctx context.Context, film screen.Playback) error {
+	terminal, release, ok := c.process.openTerminal(c.process.Stdout)
 	if !ok {
-		return screen.FlipBook(ctx, a.Stdout, film)
+		return screen.FlipBook(ctx, c.process.Stdout, film)
 	}
 	defer release()
 	return errors.Join(screen.Replay(ctx, terminal, film), ctx.Err())

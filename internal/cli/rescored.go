@@ -12,8 +12,8 @@ func scoreMoved(p api.Rescored) bool { return scoreText(p.Before) != scoreText(p
 func rescoredSummary(all []api.Rescored) string {
 	var moved, answers, rejected int
 	for _, p := range all {
-		answers = answers + p.Answers
-		rejected = rejected + p.Rejected
+		answers += p.Answers
+		rejected += p.Rejected
 		if scoreMoved(p) {
 			moved++
 		}

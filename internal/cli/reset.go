@@ -6,7 +6,14 @@ import (
 	"github.com/evofarm/evofarm/internal/farm"
 )
 
-func (a *app) resetCommand() *cobra.Command {
+type resetCommand struct {
+	out      *output
+	settings *settings
+	farms    *connector
+}
+
+func newResetCommand(p parts) *cobra.Command {
+	c := &resetCommand{out: p.out, settings: p.settings, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "reset",
 		Short: "Start afresh with a new, empty farm",
@@ -20,18 +27,18 @@ better files to the new farm. Move them away if you do not want that.`,
   evofarm reset --redis redis://127.0.0.1:6379`,
 		Args: noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			options, err := a.loadOptions()
+			options, err := c.settings.loadOptions()
 			if err != nil {
 				return err
 			}
-			result, err := farm.Reset(command.Context(), options, a.intent(options, farm.Intent{}))
+			result, err := farm.Reset(command.Context(), options, c.farms.intent(options, farm.Intent{}))
 			if err != nil {
 				return err
 			}
-			return report(a, result, []string{"farm " + result.Farm + " is new and empty; farm " + result.Former + " is saved in " + result.Backup})
+			return report(c.out, result, []string{"farm " + result.Farm + " is new and empty; farm " + result.Former + " is saved in " + result.Backup})
 		},
 	}
-	a.settingFlags(command, "data", "redis", "mirror")
-	a.jsonFlag(command)
+	c.settings.addFlags(command, "data", "redis", "mirror")
+	c.out.jsonFlag(command)
 	return command
 }

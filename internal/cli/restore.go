@@ -10,12 +10,21 @@ import (
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/backup"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/evofarm/evofarm/internal/web"
 	"github.com/spf13/cobra"
 )
 
-func (a *app) restoreCommand() *cobra.Command {
+type restoreCommand struct {
+	process  Process
+	out      *output
+	settings *settings
+	farms    *connector
+}
+
+func newRestoreCommand(p parts) *cobra.Command {
+	c := &restoreCommand{process: p.process, out: p.out, settings: p.settings, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "restore FILE",
 		Short: "Put a backup into a farm, and lose nothing of either",
@@ -30,10 +39,10 @@ it, and no best falls. Restoring again changes nothing.`,
   docker-compose exec -T coordinator evofarm restore - < farm.zip`,
 		Args: needs(1, 1, "the zip that backup wrote, or - for standard input"),
 		RunE: func(command *cobra.Command, args []string) error {
-			return a.restore(command.Context(), input{path: args[0]})
+			return c.restore(command.Context(), input.Source{Path: args[0]})
 		},
 	}
-	a.moveFlags(command)
+	c.farms.addBackupFlags(command)
 	return command
 }
 
@@ -47,17 +56,17 @@ type restoreReport struct {
 	Problems []api.Restored `json:"problems"`
 }
 
-func (a *app) restore(ctx context.Context, in input) error {
-	options, err := a.loadOptions()
+func (c *restoreCommand) restore(ctx context.Context, in input.Source) error {
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
-	file, release, err := a.openSeekable(in)
+	file, release, err := c.openSeekable(in)
 	if err != nil {
 		return err
 	}
 	defer release()
-	archive, _, err := backup.OpenFile(in.label(), file)
+	archive, _, err := backup.OpenFile(in.Label(), file)
 	if err == nil {
 		err = archive.Check(ctx)
 	}
@@ -65,25 +74,25 @@ func (a *app) restore(ctx context.Context, in input) error {
 		return err
 	}
 	if strays := archive.Strays(); len(strays) > 0 {
-		a.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", plural.Of(len(strays), "file"), strays[0]))
+		c.out.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", plural.Of(len(strays), "file"), strays[0]))
 	}
-	a.warn(archive.Warnings...)
-	connection, err := a.reach(ctx, options, farm.Intent{Create: true, Moving: true, ID: archive.ID})
+	c.out.warn(archive.Warnings...)
+	connection, err := c.farms.reach(ctx, options, farm.Intent{Create: true, Moving: true, ID: archive.ID})
 	if err != nil {
 		return err
 	}
-	defer a.closing(connection.Close)
+	defer c.out.closing(connection.Close)
 
 	result := restoreReport{Farm: connection.ID(), From: archive.ID, Problems: []api.Restored{}}
-	if err = a.restoreAll(ctx, connection, archive, &result); err != nil && ctx.Err() == nil {
+	if err = c.restoreAll(ctx, connection, archive, &result); err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w\nit has done %d of %s; restoring again completes the rest", err, len(result.Problems), plural.Of(len(archive.Problems), "problem"))
 	}
-	return errors.Join(err, report(a, result, result.lines()))
+	return errors.Join(err, report(c.out, result, result.lines()))
 }
 
 // restoreAll begins with the games, which have keys, and the settings, since scoring
 // options decide a problem's revision.
-func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Reader, result *restoreReport) error {
+func (c *restoreCommand) restoreAll(ctx context.Context, to web.Backups, archive *backup.Reader, result *restoreReport) error {
 	for _, listing := range archive.Games {
 		game, err := archive.Game(listing)
 		if err != nil {
@@ -94,14 +103,14 @@ func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Re
 			return fmt.Errorf("restoring the game %s: %w", listing.Name, err)
 		}
 		result.Games = append(result.Games, restored)
-		a.warnAbout(restored.Name, restored.Warnings)
+		c.out.warnAbout(restored.Name, restored.Warnings)
 	}
 	settings, err := to.RestoreSettings(ctx, archive.Farm)
 	if err != nil {
 		return err
 	}
 	result.Settings = settings.Added
-	a.warn(settings.Warnings...)
+	c.out.warn(settings.Warnings...)
 	for _, listing := range archive.Problems {
 		problem, err := archive.Problem(listing)
 		if err != nil {
@@ -112,10 +121,10 @@ func (a *app) restoreAll(ctx context.Context, to web.Backups, archive *backup.Re
 			return fmt.Errorf("restoring %s: %w", listing.Name, err)
 		}
 		result.Problems = append(result.Problems, restored)
-		a.warnOfLeftOut(listing)
-		a.warnAbout(restored.Name, restored.Warnings)
+		warnOfLeftOut(c.out, listing)
+		c.out.warnAbout(restored.Name, restored.Warnings)
 		if restored.Change == api.Failed {
-			a.fail(errors.New(restored.Error))
+			c.out.fail(errors.New(restored.Error))
 		}
 	}
 	return nil
@@ -141,18 +150,18 @@ func (r restoreReport) lines() []string {
 }
 
 // openSeekable copies a pipe to a temporary file.
-func (a *app) openSeekable(in input) (_ *os.File, release func(), _ error) {
-	stream := a.Stdin
-	if in.path != stdinPath {
-		file, err := os.Open(in.path)
+func (c *restoreCommand) openSeekable(in input.Source) (_ *os.File, release func(), _ error) {
+	stream := c.process.Stdin
+	if in.Path != input.Stdin {
+		file, err := os.Open(in.Path)
 		if err != nil {
-			return nil, nil, in.blame(in.unreadable(err))
+			return nil, nil, in.Wrap(in.Unreadable(err))
 		}
 		switch info, err := file.Stat(); {
 		case err == nil && info.Mode().IsRegular():
 			return file, func() { _ = file.Close() }, nil
 		case err == nil && info.IsDir():
-			return nil, nil, errors.Join(usagef("%s: a folder; restore takes a zip, so zip an unpacked backup again", in.label()), file.Close())
+			return nil, nil, errors.Join(usagef("%s: a folder; restore takes a zip, so zip an unpacked backup again", in.Label()), file.Close())
 		}
 		defer func() { _ = file.Close() }()
 		stream = file
@@ -160,5 +169,5 @@ func (a *app) openSeekable(in input) (_ *os.File, release func(), _ error) {
 	if isTerminal(stream) {
 		return nil, nil, usagef("a zip cannot come from a terminal; redirect one from a file, and give docker-compose exec its -T")
 	}
-	return backup.Spool(in.label(), stream)
+	return backup.Spool(in.Label(), stream)
 }

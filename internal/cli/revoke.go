@@ -10,7 +10,13 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) revokeCommand() *cobra.Command {
+type revokeCommand struct {
+	out   *output
+	farms *connector
+}
+
+func newRevokeCommand(p parts) *cobra.Command {
+	c := &revokeCommand{out: p.out, farms: p.farms}
 	var revocation api.Revocation
 	command := &cobra.Command{
 		Use:   "revoke {NAME | --build BUILD}",
@@ -30,9 +36,9 @@ The best of those withdrawn stay among the rejects, so --undo can bring them bac
 			}
 			return nil
 		},
-		RunE: a.withFarm(func(ctx context.Context, c conversation, args []string) error {
+		RunE: c.farms.withFarm(func(ctx context.Context, f reachedFarm, args []string) error {
 			revocation.Name = strings.Join(args, "")
-			return a.revoke(ctx, c, revocation)
+			return c.revoke(ctx, f, revocation)
 		}),
 	}
 	flags := command.Flags()
@@ -42,7 +48,7 @@ The best of those withdrawn stay among the rejects, so --undo can bring them bac
 	flags.BoolVar(&revocation.Undo, "undo", false, "lift the revocation; with no --answer, all of the problem's")
 	command.MarkFlagsMutuallyExclusive("build", "answer")
 	command.MarkFlagsMutuallyExclusive("build", "part")
-	a.farmFlags(command, allowCommands)
+	c.farms.addFlags(command, allowCommands)
 	return command
 }
 
@@ -51,8 +57,8 @@ type revokeReport struct {
 	api.Revoked
 }
 
-func (a *app) revoke(ctx context.Context, c conversation, revocation api.Revocation) error {
-	revoked, err := c.Revoke(ctx, revocation)
+func (c *revokeCommand) revoke(ctx context.Context, f reachedFarm, revocation api.Revocation) error {
+	revoked, err := f.Revoke(ctx, revocation)
 	if err != nil {
 		return err
 	}
@@ -67,5 +73,5 @@ func (a *app) revoke(ctx context.Context, c conversation, revocation api.Revocat
 	if revoked.Build != "" {
 		lines = append(lines, fmt.Sprintf("the build %s of %s %s", revoked.Build, revoked.Solver, done))
 	}
-	return report(a, revokeReport{c.ID(), revoked}, lines)
+	return report(c.out, revokeReport{f.ID(), revoked}, lines)
 }

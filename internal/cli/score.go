@@ -5,11 +5,20 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/spf13/cobra"
 )
 
-func (a *app) scoreCommand() *cobra.Command {
+type scoreCommand struct {
+	out      *output
+	games    *knownGames
+	settings *settings
+	files    *fileReader
+}
+
+func newScoreCommand(p parts) *cobra.Command {
+	c := &scoreCommand{out: p.out, games: p.games, settings: p.settings, files: p.files}
 	command := &cobra.Command{
 		Use:   "score PROBLEM ANSWER",
 		Short: "Print the judge's score of an answer",
@@ -22,12 +31,12 @@ count is judged, which is the last. The exit code is 1 if the answer is invalid.
   echo DLLDA | evofarm score maps/contest1.map -`,
 		Args: needs(2, 2, "a problem file and an answer file"),
 		RunE: func(command *cobra.Command, paths []string) error {
-			return a.score(command.Context(), input{path: paths[0]}, input{path: paths[1]})
+			return c.score(command.Context(), input.Source{Path: paths[0]}, input.Source{Path: paths[1]})
 		},
 	}
-	a.settingFlags(command)
-	a.gameFlag(command)
-	a.jsonFlag(command)
+	c.settings.addFlags(command)
+	c.games.addFlag(command)
+	c.out.jsonFlag(command)
 	return command
 }
 
@@ -39,33 +48,33 @@ type scoreReport struct {
 	Warnings []string    `json:"warnings,omitempty"`
 }
 
-func (a *app) score(ctx context.Context, problem, answer input) error {
-	if problem.path == stdinPath && answer.path == stdinPath {
+func (c *scoreCommand) score(ctx context.Context, problem, answer input.Source) error {
+	if problem.Path == input.Stdin && answer.Path == input.Stdin {
 		return errBothOnStdin
 	}
-	options, err := a.loadOptions()
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
-	sheet, err := a.readProblem(ctx, options.Config, problem)
+	sheet, err := c.files.readProblem(ctx, options.Config, problem)
 	if err != nil {
 		return err
 	}
 
-	submission, err := a.readAnswer(ctx, answer)
+	submission, err := c.files.readAnswer(ctx, answer)
 	if err != nil {
-		return answer.blame(err)
+		return answer.Wrap(err)
 	}
 	verdict, err := sheet.Judge(ctx, submission.Data)
 	if err != nil {
-		return answer.blame(err)
+		return answer.Wrap(err)
 	}
-	a.warnOf(answer, verdict.Warnings)
+	c.out.warnOf(answer, verdict.Warnings)
 	if verdict.Score == nil {
-		return answer.blame(errors.New("it has no score, as it leaves parts of the problem unanswered"))
+		return answer.Wrap(errors.New("it has no score, as it leaves parts of the problem unanswered"))
 	}
 	score := sheet.Info.FormatScore(*verdict.Score)
-	return report(a, scoreReport{
+	return report(c.out, scoreReport{
 		Name:     problemfile.ProblemName(sheet.File.Name),
 		Game:     sheet.Info.Name,
 		Score:    json.Number(score),

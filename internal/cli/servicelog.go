@@ -10,43 +10,17 @@ import (
 	"github.com/evofarm/evofarm/configs"
 )
 
-// A logMode is what has been decided about a command's log.
-type logMode struct {
-	// unsettled is set from the start of a service until its config is loaded.
-	unsettled bool
-	json      bool
-}
-
-// logAsService suits a command that runs for long with nobody watching. It heeds
-// a flag or variable for the format at once, as the config may not load.
-func (a *app) logAsService() {
-	early := configs.Log{Format: a.variable("EVOFARM_LOG_FORMAT")}
-	for _, setting := range a.settings {
-		if setting.Key == "log.format" {
-			early.Format = setting.Value
-		}
-	}
-	a.setServiceLog(early)
-	a.logMode.unsettled = true
-}
-
-// followLogSettings applies the first config that a service loads.
-func (a *app) followLogSettings(settings configs.Log) {
-	if a.logMode.unsettled {
-		a.setServiceLog(settings)
-	}
-}
-
-func (a *app) setServiceLog(settings configs.Log) {
+// useServiceLog switches to the log of a command that runs for long with nobody watching.
+func (o *output) useServiceLog(settings configs.Log) {
 	var level slog.Level
 	_ = level.UnmarshalText([]byte(cmp.Or(settings.Level, "info"))) // Package configs has checked it.
-	a.logMode = logMode{json: settings.Format == "json"}
-	if a.logMode.json {
-		a.log = slog.New(slog.NewJSONHandler(a.Stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: asText}))
-		a.console.out = noteLog{a.log}
+	o.jsonLog = settings.Format == "json"
+	if o.jsonLog {
+		o.log = slog.New(slog.NewJSONHandler(o.stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: asText}))
+		o.console.out = noteLog{o.log}
 	} else {
-		a.log = slog.New(&logHandler{console: a.console, level: level, stamped: true})
-		a.console.out = a.Stderr
+		o.log = slog.New(&logHandler{console: o.console, level: level, stamped: true})
+		o.console.out = o.stderr
 	}
 }
 

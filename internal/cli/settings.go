@@ -12,6 +12,17 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// settings collects a command's flags for config keys, and loads the config.
+type settings struct {
+	process Process
+	out     *output
+	games   *knownGames
+	// configFile is the value of --config.
+	configFile string
+	// flags has the values of the other flags, in the order given.
+	flags []configs.Setting
+}
+
 // allowCommands is the one key whose flag takes no value.
 const allowCommands = "allow-commands"
 
@@ -66,55 +77,56 @@ func (f settingFlag) Set(value string) error {
 	return nil
 }
 
-// settingFlags gives a command the named flags, and --config and --set.
-func (a *app) settingFlags(command *cobra.Command, names ...string) {
+// flag returns the value of a flag that sets the config key of its name.
+func (s *settings) flag(name string) settingFlag { return settingFlag{name, &s.flags} }
+
+// addFlags gives a command the named flags, and --config and --set.
+func (s *settings) addFlags(command *cobra.Command, names ...string) {
 	flags := command.Flags()
 	for _, name := range names {
-		if flag := flags.VarPF(settingFlag{name, &a.settings}, name, "", keyFlagHelp[name]); name == allowCommands {
+		flag := flags.VarPF(s.flag(name), name, "", keyFlagHelp[name])
+		if name == allowCommands {
 			flag.NoOptDefVal = "true"
 		}
 	}
-	flags.StringVar(&a.configFile, "config", "", "config `FILE`, or the name of a preset")
-	flags.Var(settingFlag{"set", &a.settings}, "set", "override any config key, as `KEY=VALUE`; may be repeated")
-}
-
-func (a *app) jsonFlag(command *cobra.Command) {
-	command.Flags().BoolVar(&a.asJSON, "json", false, "print the result as JSON")
+	flags.StringVar(&s.configFile, "config", "", "config `FILE`, or the name of a preset")
+	flags.Var(s.flag("set"), "set", "override any config key, as `KEY=VALUE`; may be repeated")
 }
 
 // loadOptions reads the settings from flags, variables and the config file.
-func (a *app) loadOptions() (farm.Options, error) {
-	if a.knowsAllGames {
-		if err := a.checkGameName(); err != nil {
+func (s *settings) loadOptions() (farm.Options, error) {
+	if s.games.complete {
+		if err := s.games.CheckChosen(); err != nil {
 			return farm.Options{}, err
 		}
 	}
-	config, err := a.loadConfig()
+	config, err := s.loadConfig()
 	if err != nil {
 		return farm.Options{}, err
 	}
-	a.followLogSettings(config.Log)
-	a.warn(config.Warnings...)
-	return farm.Options{Games: a.compiled, Own: a.own, Host: a.host, Config: config, Log: a.log}, nil
+	return s.optionsWith(config), nil
 }
 
-func (a *app) loadConfig() (*configs.Config, error) {
-	flags, err := withImplied(a.settings)
+// optionsWith prints a config's warnings, and returns the options of a farm with that config.
+func (s *settings) optionsWith(config *configs.Config) farm.Options {
+	s.out.warn(config.Warnings...)
+	return farm.Options{Games: s.games.Compiled, Own: s.games.own, Host: s.games.host, Config: config, Log: s.out.log}
+}
+
+func (s *settings) loadConfig() (*configs.Config, error) {
+	flags, err := withImplied(s.flags)
 	if err != nil {
 		return nil, err
 	}
 	config, err := configs.Load(
-		configs.Schema{Games: a.games.Infos(), Strategies: a.strategies(), Open: !a.knowsAllGames},
-		configs.Sources{File: cmp.Or(a.configFile, a.variable("EVOFARM_CONFIG")), Environment: a.Environment, Flags: flags},
+		configs.Schema{Games: s.games.All.Infos(), Strategies: s.games.strategies(), Open: !s.games.complete},
+		configs.Sources{File: s.configName(), Environment: s.process.Environment, Flags: flags},
 	)
 	if err != nil {
 		return nil, usageError{err}
 	}
 	return config, nil
 }
-
-// strategies lists the values that the strategy setting may have.
-func (a *app) strategies() []string { return append(search.Names(), a.solvers...) }
 
 // withImplied clears the keys that would otherwise let a variable or the file
 // defeat a flag: steps outranks time, and farm outranks data.
@@ -137,14 +149,25 @@ func withImplied(flags []configs.Setting) ([]configs.Setting, error) {
 }
 
 // warnOfSecretsInFlags is for a process that runs for long, since every user of the machine can read its command line.
-func (a *app) warnOfSecretsInFlags() {
-	for _, flag := range a.settings {
+func (s *settings) warnOfSecretsInFlags() {
+	for _, flag := range s.flags {
 		if flag.HoldsSecret() {
-			a.log.Warn("other users can read the secret in " + flag.Flag + " with ps; give the value in EVOFARM_" + strings.ToUpper(flag.Key) + " or in the config file")
+			s.out.log.Warn("other users can read the secret in " + flag.Flag + " with ps; give the value in EVOFARM_" + strings.ToUpper(flag.Key) + " or in the config file")
 		}
 	}
 }
 
-func (a *app) hasFlag(key string) bool {
-	return slices.ContainsFunc(a.settings, func(flag configs.Setting) bool { return flag.Key == key })
+// hasFlag reports whether the command line sets a key, even to nothing.
+func (s *settings) hasFlag(key string) bool {
+	return slices.ContainsFunc(s.flags, func(flag configs.Setting) bool { return flag.Key == key })
+}
+
+// hasFlagValue reports whether the command line itself gives a key a value.
+func (s *settings) hasFlagValue(key string) bool {
+	return slices.ContainsFunc(s.flags, func(flag configs.Setting) bool { return flag.Key == key && flag.Value != "" })
+}
+
+// configName is the config file or preset that the user named, or empty.
+func (s *settings) configName() string {
+	return cmp.Or(s.configFile, s.process.variable("EVOFARM_CONFIG"))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/api"
@@ -15,7 +16,17 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func (a *app) solveCommand() *cobra.Command {
+type solveCommand struct {
+	process    Process
+	out        *output
+	games      *knownGames
+	settings   *settings
+	files      *fileReader
+	mustFinish *atomic.Bool
+}
+
+func newSolveCommand(p parts) *cobra.Command {
+	c := &solveCommand{process: p.process, out: p.out, games: p.games, settings: p.settings, files: p.files, mustFinish: p.mustFinish}
 	command := &cobra.Command{
 		Use:   "solve PATH...",
 		Short: "Solve problems with a whole farm in this process",
@@ -35,11 +46,11 @@ commands may run. If the rules have changed, the kept answers are judged again.`
   evofarm solve maps/big.map --time 5m --out routes
   evofarm solve maps --steps 1000000 --threads 1 --seed 7 --data fresh --json`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
-		RunE: func(command *cobra.Command, paths []string) error { return a.solve(command.Context(), paths) },
+		RunE: func(command *cobra.Command, paths []string) error { return c.solve(command.Context(), paths) },
 	}
-	a.settingFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "listen", "token-file", allowCommands)
-	command.Flags().StringVar(&a.gameName, "game", "", gameOrFolderHelp)
-	a.jsonFlag(command)
+	c.settings.addFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "listen", "token-file", allowCommands)
+	command.Flags().StringVar(&c.games.Chosen, "game", "", gameOrFolderHelp)
+	c.out.jsonFlag(command)
 	return command
 }
 
@@ -60,45 +71,45 @@ type solvedProblem struct {
 	Action export.Action `json:"action"`
 }
 
-func (a *app) solve(ctx context.Context, paths []string) error {
-	prepared, err := a.prepareSolve(ctx)
-	defer a.closing(prepared.Close)
+func (c *solveCommand) solve(ctx context.Context, paths []string) error {
+	prepared, err := c.prepareSolve(ctx)
+	defer c.out.closing(prepared.Close)
 	if err != nil {
 		return err
 	}
 	config := prepared.options.Config
-	files, err := a.gatherProblems(ctx, config, paths)
+	files, err := c.files.gatherProblems(ctx, config, paths)
 	if err != nil {
 		return err
 	}
-	folder, err := export.Open(config.Out, a.games, "--out")
+	folder, err := export.Open(config.Out, c.games.All, "--out")
 	if err != nil {
 		return err
 	}
-	f, err := a.ready(ctx, prepared)
+	f, err := c.ready(ctx, prepared)
 	if err != nil {
 		return err
 	}
-	added, err := a.addProblems(ctx, f, files)
+	added, err := addProblems(ctx, c.out, f, files)
 	if err != nil || len(added) == 0 {
 		return err
 	}
 
 	r := newRun(f, added, farm.BudgetOf(config))
 	if !slices.ContainsFunc(r.before, func(problem api.ProblemStatus) bool { return problem.Known != nil }) {
-		a.warnOfUnmatchedKnown(config)
+		warnOfUnmatchedKnown(c.out, config)
 	}
 	if r.takesFiles() {
-		if err := folder.Offer(ctx, f, r.before, a.log); err != nil {
+		if err := folder.Offer(ctx, f, r.before, c.out.log); err != nil {
 			return err
 		}
 	}
 
-	a.finishing.Store(true)
+	c.mustFinish.Store(true)
 	r.began = time.Now()
-	a.console.printf("farm %s, in %s: solving %s for %s on %s",
+	c.out.console.printf("farm %s, in %s: solving %s for %s on %s",
 		f.ID(), config.Data, plural.Of(len(added), "problem"), budgetText(r.budget), plural.Of(r.budget.Threads, "thread"))
-	stopShowing := a.showProgress(r)
+	stopShowing := c.showProgress(r)
 	searchErr := f.Solve(ctx, r.before, r.budget)
 	stopShowing()
 	if interrupted(ctx, searchErr) {
@@ -109,23 +120,23 @@ func (a *app) solve(ctx context.Context, paths []string) error {
 	ctx = context.WithoutCancel(ctx)
 	end, err := r.progress(ctx)
 	if err == nil && errors.Is(searchErr, farm.ErrNotStored) {
-		return errors.Join(searchErr, a.handOverUnstored(ctx, r, end, folder, config.Out))
+		return errors.Join(searchErr, c.handOverUnstored(ctx, r, end, folder, config.Out))
 	}
 	if err != nil || searchErr != nil && end.steps == 0 {
 		return errors.Join(searchErr, err)
 	}
-	return errors.Join(searchErr, a.handOver(ctx, r, end, folder, config.Out))
+	return errors.Join(searchErr, c.handOver(ctx, r, end, folder, config.Out))
 }
 
 // handOver writes the answers of a run that has ended, and prints its result.
-func (a *app) handOver(ctx context.Context, r *run, end progress, folder *export.Folder, out string) error {
-	someRefused := a.exitCode != 0
+func (c *solveCommand) handOver(ctx context.Context, r *run, end progress, folder *export.Folder, out string) error {
+	someRefused := c.out.exitCode != 0
 	write := folder.Save
 	if r.takesFiles() {
 		write = folder.Pull
 	}
-	results, pullErr := write(ctx, r.farm, end.problems, a.log)
-	a.warnOfGaps(results)
+	results, pullErr := write(ctx, r.farm, end.problems, c.out.log)
+	warnOfGaps(c.out, results)
 	result := solveReport{
 		Farm:     r.farm.ID(),
 		Problems: []solvedProblem{},
@@ -140,20 +151,20 @@ func (a *app) handOver(ctx context.Context, r *run, end progress, folder *export
 	answers := 0
 	for _, pulled := range results {
 		if pulled.Err != nil {
-			a.fail(pulled.Err)
+			c.out.fail(pulled.Err)
 		}
 		if pulled.Path != "" {
 			answers++
 		}
 		result.Problems = append(result.Problems, solvedProblem{pulled.Problem, pulled.Path, pulled.Action})
 	}
-	reportErr := report(a, result, end.problems.table())
-	a.console.printf("%s steps in %.1fs; %s in %s", rounded(end.steps), end.elapsed.Seconds(), plural.Of(answers, "answer"), out)
+	reportErr := report(c.out, result, end.problems.table())
+	c.out.console.printf("%s steps in %.1fs; %s in %s", rounded(end.steps), end.elapsed.Seconds(), plural.Of(answers, "answer"), out)
 	if why := end.problems.whyAllRest(); why != "" {
-		a.console.printf("the search is over, as every problem rests (%s)", why)
+		c.out.console.printf("the search is over, as every problem rests (%s)", why)
 	}
 	if someRefused {
-		a.console.print("some files could not be used; see the errors above")
+		c.out.console.print("some files could not be used; see the errors above")
 	}
 	return errors.Join(pullErr, reportErr, end.problems.failure())
 }

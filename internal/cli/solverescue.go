@@ -13,8 +13,8 @@ import (
 
 // handOverUnstored is handOver for a farm whose latest bests are in its memory.
 // If --out cannot take them all, they go to another folder.
-func (a *app) handOverUnstored(ctx context.Context, r *run, end progress, folder *export.Folder, out string) error {
-	err := a.handOver(ctx, r, end, folder, out)
+func (c *solveCommand) handOverUnstored(ctx context.Context, r *run, end progress, folder *export.Folder, out string) error {
+	err := c.handOver(ctx, r, end, folder, out)
 	if holdsAll(ctx, r, end, folder) {
 		return err
 	}
@@ -23,8 +23,8 @@ func (a *app) handOverUnstored(ctx context.Context, r *run, end progress, folder
 		parents = slices.Insert(parents, 0, filepath.Join(cache, "evofarm"))
 	}
 	for _, parent := range parents {
-		if path, ok := a.saveUnder(ctx, r, end, parent); ok {
-			a.console.printf("%s could not take every answer, so they are all in %s; move them to a safe place", out, path)
+		if path, ok := c.saveUnder(ctx, r, end, parent); ok {
+			c.out.console.printf("%s could not take every answer, so they are all in %s; move them to a safe place", out, path)
 			return err
 		}
 	}
@@ -32,7 +32,7 @@ func (a *app) handOverUnstored(ctx context.Context, r *run, end progress, folder
 }
 
 // saveUnder writes a run's answers to a new folder, and reports whether it took them all.
-func (a *app) saveUnder(ctx context.Context, r *run, end progress, parent string) (path string, ok bool) {
+func (c *solveCommand) saveUnder(ctx context.Context, r *run, end progress, parent string) (path string, ok bool) {
 	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return "", false
 	}
@@ -40,12 +40,12 @@ func (a *app) saveUnder(ctx context.Context, r *run, end progress, parent string
 	if err != nil {
 		return "", false
 	}
-	folder, err := export.Open(path, a.games, "--out")
+	folder, err := export.Open(path, c.games.All, "--out")
 	if err == nil && holdsAll(ctx, r, end, folder) {
 		return path, true
 	}
 	if os.Remove(path) != nil {
-		a.console.printf("%s may hold some of the answers", path)
+		c.out.console.printf("%s may hold some of the answers", path)
 	}
 	return "", false
 }

@@ -13,7 +13,13 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-func (a *app) statusCommand() *cobra.Command {
+type statusCommand struct {
+	out   *output
+	farms *connector
+}
+
+func newStatusCommand(p parts) *cobra.Command {
+	c := &statusCommand{out: p.out, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "status [NAME...]",
 		Short: "Show a farm's problems, scores and workers",
@@ -28,9 +34,9 @@ or GAME/NAME. With --json it gives every count for each problem.`,
 		Example: `  evofarm status
   evofarm status contest1 contest2
   evofarm status --farm http://` + farm.DefaultListen + ` --json`,
-		RunE: a.withFarm(a.status),
+		RunE: c.farms.withFarm(c.status),
 	}
-	a.farmFlags(command, allowCommands)
+	c.farms.addFlags(command, allowCommands)
 	return command
 }
 
@@ -39,20 +45,20 @@ type statusReport struct {
 	Totals map[string]*json.Number `json:"totals"`
 }
 
-func (a *app) status(ctx context.Context, c conversation, names []string) error {
-	status, err := c.Status(ctx)
+func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []string) error {
+	status, err := f.Status(ctx)
 	if err != nil {
 		return err
 	}
 	problems := standings(status.Problems)
 	if len(names) > 0 {
-		problems = a.pick(problems, names)
+		problems = c.pick(problems, names)
 		if len(problems) == 0 {
 			return nil // Each name has had its error.
 		}
 		status.Problems, status.Steps = problems, problems.steps()
 	}
-	if !c.running {
+	if !f.Running {
 		// These describe the work of a running farm.
 		status.Solvers = nil
 		status.Stalled = ""
@@ -64,7 +70,7 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 	}
 	tables := [][]string{lines, problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),
 		problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
-	if c.running && status.Config.File != "" || len(status.Config.Amendments)+len(idleKeys(status.Config)) > 0 {
+	if f.Running && status.Config.File != "" || len(status.Config.Amendments)+len(idleKeys(status.Config)) > 0 {
 		tables = append(tables, configLines(status.Config))
 	}
 	if status.StoreFault != "" {
@@ -74,11 +80,11 @@ func (a *app) status(ctx context.Context, c conversation, names []string) error 
 		tables = append(tables, []string{status.CopyFault})
 	}
 	tables = append(tables, repairLines(status.Repairs))
-	return report(a, statusReport{status, problems.totals()}, paragraphs(tables...))
+	return report(c.out, statusReport{status, problems.totals()}, paragraphs(tables...))
 }
 
 // pick keeps the named problems, and reports the names that match none.
-func (a *app) pick(problems standings, names []string) standings {
+func (c *statusCommand) pick(problems standings, names []string) standings {
 	picked := map[string]bool{}
 	for _, name := range names {
 		composed := norm.NFC.String(name)
@@ -90,7 +96,7 @@ func (a *app) pick(problems standings, names []string) standings {
 			}
 		}
 		if !found {
-			a.fail(fmt.Errorf("%w %q: status with no name lists the farm's problems", api.ErrUnknownProblem, name))
+			c.out.fail(fmt.Errorf("%w %q: status with no name lists the farm's problems", api.ErrUnknownProblem, name))
 		}
 	}
 	return slices.DeleteFunc(problems, func(problem api.ProblemStatus) bool { return !picked[problem.FullName()] })

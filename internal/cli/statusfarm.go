@@ -86,8 +86,8 @@ func configTroubles(config api.ConfigStatus) []string {
 }
 
 // warnOfIdleKeys tells of the settings that do nothing, for want of their game or key.
-func (a *app) warnOfIdleKeys(config api.ConfigStatus) {
-	a.warn(idleKeys(config)...)
+func warnOfIdleKeys(out *output, config api.ConfigStatus) {
+	out.warn(idleKeys(config)...)
 }
 
 func idleKeys(config api.ConfigStatus) (lines []string) {

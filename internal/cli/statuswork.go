@@ -20,7 +20,7 @@ func (s standings) strategyTable() []string {
 	for _, problem := range s {
 		for strategy, work := range problem.Strategies {
 			sums[strategy] = sums[strategy].Plus(work)
-			cpu = cpu + work.CPUSeconds
+			cpu += work.CPUSeconds
 		}
 	}
 	var rows [][]string

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/evofarm/evofarm/internal/text/printable"
 )
 
 type column struct {
@@ -29,7 +30,7 @@ func tabulate(columns []column, rows [][]string) []string {
 		cells := []string{column.title}
 		width := 0
 		for _, row := range rows {
-			cell := printable(row[i])
+			cell := printable.Text(row[i])
 			cells = append(cells, cell)
 			width = max(width, lipgloss.Width(cell))
 		}

@@ -18,18 +18,18 @@ func isTerminal[Stream any](stream Stream) bool {
 
 // openTerminal draws on the first of some outputs that is a terminal. If standard
 // input is not one too, as when it brought a file, it opens the keyboard apart.
-func (a *app) openTerminal(outputs ...io.Writer) (terminal screen.Terminal, release func(), ok bool) {
-	terminal = screen.Terminal{Environment: a.Environment, NoColour: a.variable("NO_COLOR") != ""}
+func (p Process) openTerminal(outputs ...io.Writer) (terminal screen.Terminal, release func(), ok bool) {
+	terminal = screen.Terminal{Environment: p.Environment, NoColour: p.variable("NO_COLOR") != ""}
 	for _, output := range slices.Backward(outputs) {
 		if isTerminal(output) {
 			terminal.Display = output.(*os.File)
 		}
 	}
-	if terminal.Display == nil || a.variable("TERM") == "dumb" {
+	if terminal.Display == nil || p.variable("TERM") == "dumb" {
 		return terminal, nil, false
 	}
-	if isTerminal(a.Stdin) {
-		terminal.Keyboard = a.Stdin.(*os.File)
+	if isTerminal(p.Stdin) {
+		terminal.Keyboard = p.Stdin.(*os.File)
 		return terminal, func() {}, true
 	}
 	keyboard, display, err := tea.OpenTTY()

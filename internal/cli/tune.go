@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/bench"
@@ -33,7 +34,16 @@ type tuneFlags struct {
 	trialTime time.Duration
 }
 
-func (a *app) tuneCommand() *cobra.Command {
+type tuneCommand struct {
+	out        *output
+	games      *knownGames
+	settings   *settings
+	files      *fileReader
+	mustFinish *atomic.Bool
+}
+
+func newTuneCommand(p parts) *cobra.Command {
+	c := &tuneCommand{out: p.out, games: p.games, settings: p.settings, files: p.files, mustFinish: p.mustFinish}
 	var given tuneFlags
 	command := &cobra.Command{
 		Use:   "tune PATH...",
@@ -49,16 +59,16 @@ To tune a bot's parameters, give its problem file to solve.`,
 		Example: `  evofarm tune examples/lifter --config evobot --time 1m
   evofarm tune maps --strategy beam --time 10m --trial-time 200ms --out beam.yaml`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
-		RunE: func(command *cobra.Command, paths []string) error { return a.tune(command.Context(), paths, given) },
+		RunE: func(command *cobra.Command, paths []string) error { return c.tune(command.Context(), paths, given) },
 	}
 	flags := command.Flags()
-	flags.Var(settingFlag{"time", &a.settings}, "time", "`DURATION` of it all, with the comparison (default 2m)")
+	flags.Var(c.settings.flag("time"), "time", "`DURATION` of it all, with the comparison (default 2m)")
 	flags.Var(arguments.Duration(&given.trialTime), "trial-time", "CPU time of each short search, as a `DURATION` (default: to fit 4000 of them)")
 	flags.StringVar(&given.out, "out", "tuned.yaml", "`FILE` to which the config is written")
 	flags.BoolVar(&given.replace, "replace", false, "write over that file if it exists")
-	a.settingFlags(command, "threads", "seed", "strategy")
-	a.gameFlag(command)
-	a.jsonFlag(command)
+	c.settings.addFlags(command, "threads", "seed", "strategy")
+	c.games.addFlag(command)
+	c.out.jsonFlag(command)
 	return command
 }
 
@@ -77,50 +87,53 @@ func (f tuneFlags) check() error {
 	return nil
 }
 
-func (a *app) tune(ctx context.Context, paths []string, given tuneFlags) error {
+func (c *tuneCommand) tune(ctx context.Context, paths []string, given tuneFlags) error {
 	if err := given.check(); err != nil {
 		return err
 	}
-	options, err := a.loadOptions()
+	options, err := c.settings.loadOptions()
 	if err != nil {
 		return err
 	}
 	config := options.Config
-	if a.hasFlag("steps") {
+	if c.settings.hasFlag("steps") {
 		return usagef("weights change what a step costs, so steps compare nothing; give --time")
 	}
 	r := &tuneRun{
-		app: a, options: options, length: defaultTuneTime,
-		start:   cmp.Or(a.configFile, a.variable("EVOFARM_CONFIG"), defaultsPreset),
+		out: c.out, options: options, length: defaultTuneTime,
+		start:   cmp.Or(c.settings.configName(), defaultsPreset),
 		threads: threadsOrCores(config.Threads),
 		result:  tuneReport{File: given.out, Seed: cmp.Or(config.Seed, freshSeed())},
 	}
 	// A config's own time is that of a search.
-	if a.hasFlag("time") {
+	if c.settings.hasFlag("time") {
 		r.length = config.Time
 	}
 	fitted := time.Duration((1 - verdictShare) * float64(r.length) / wantedTrials * float64(r.threads))
 	r.trialTime = cmp.Or(given.trialTime, min(max(fitted, shortestTrial), longestTrial).Round(time.Millisecond))
-	if err := r.load(ctx, paths); errors.Is(err, bench.ErrNoWeights) {
+	err = c.loadProblems(ctx, r, paths)
+	if errors.Is(err, bench.ErrNoWeights) {
 		return usagef("%w with the strategy %s; to tune a bot's parameters, give its problem to solve", err, config.Tuning("", "").Strategy)
-	} else if err != nil {
-		return err
 	}
-	return r.run(ctx)
-}
-
-func (r *tuneRun) load(ctx context.Context, paths []string) error {
-	files, err := r.gatherProblems(ctx, r.options.Config, paths)
 	if err != nil {
 		return err
 	}
-	inNaturalOrder(files)
+	c.mustFinish.Store(true)
+	return r.run(ctx)
+}
+
+func (c *tuneCommand) loadProblems(ctx context.Context, r *tuneRun, paths []string) error {
+	files, err := c.files.gatherProblems(ctx, r.options.Config, paths)
+	if err != nil {
+		return err
+	}
+	sortByName(files)
 	sheets := make([]*problemfile.Loaded, len(files))
 	for i, file := range files {
-		if sheets[i], err = r.loadProblem(ctx, r.options.Config, file.File, file.Game); err != nil {
+		if sheets[i], err = c.games.Load(ctx, r.options.Config, file.File, file.Game); err != nil {
 			return err
 		}
-		r.warnOf(file.input, sheets[i].Warnings)
+		c.out.warnOf(file.Source, sheets[i].Warnings)
 		r.problems = append(r.problems, file.Upload)
 	}
 	if r.options.Known, err = r.options.ReadKnown(); err != nil {

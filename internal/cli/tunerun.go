@@ -13,6 +13,7 @@ import (
 	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
@@ -30,7 +31,7 @@ const (
 
 // A tuneRun is one run of the tune command.
 type tuneRun struct {
-	*app
+	out     *output
 	options farm.Options
 	// start names the config that it begins with.
 	start             string
@@ -56,12 +57,11 @@ type tuneReport struct {
 }
 
 func (r *tuneRun) run(ctx context.Context) error {
-	r.finishing.Store(true)
 	// A file that cannot be written is better found now than at the end.
 	if err := r.save(); err != nil {
 		return usageError{err}
 	}
-	r.console.printf("tuning %s on %s for %s: trials of %s of CPU, %s, seed %d",
+	r.out.console.printf("tuning %s on %s for %s: trials of %s of CPU, %s, seed %d",
 		r.start, plural.Of(len(r.problems), "problem"), r.length, r.trialTime, plural.Of(r.threads, "thread"), r.result.Seed)
 	verdictTime := time.Duration(verdictShare * float64(r.length))
 	if err := errors.Join(r.evolve(ctx, r.length-verdictTime), r.save()); err != nil {
@@ -72,28 +72,21 @@ func (r *tuneRun) run(ctx context.Context) error {
 		err = r.compareWithStart(ctx, verdictTime)
 	}
 	r.result.Interrupted = ctx.Err() != nil
-	return errors.Join(r.save(), report(r.app, r.result, r.lines()), err, ctx.Err())
+	return errors.Join(r.save(), report(r.out, r.result, r.lines()), err, ctx.Err())
 }
 
 func (r *tuneRun) evolve(ctx context.Context, length time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, length)
 	defer cancel()
-	done := make(chan error)
 	began := time.Now()
-	saving := time.NewTicker(saveInterval)
-	defer saving.Stop()
-	go func() { done <- r.tuning.Run(ctx, r.trialTime, r.threads, r.result.Seed) }()
-	for {
-		select {
-		case err := <-done:
-			return err
-		case <-saving.C:
-			if err := r.save(); err != nil {
-				r.log.Warn("cannot write the weights so far", "error", err)
-			}
-			r.console.printf("%s: %s", time.Since(began).Round(time.Second), r.trialsText())
+	stopSaving := regularly.Do(ctx, saveInterval, func(context.Context) {
+		if err := r.save(); err != nil {
+			r.out.log.Warn("cannot write the weights so far", "error", err)
 		}
-	}
+		r.out.console.printf("%s: %s", time.Since(began).Round(time.Second), r.trialsText())
+	})
+	defer stopSaving()
+	return r.tuning.Run(ctx, r.trialTime, r.threads, r.result.Seed)
 }
 
 // compareWithStart goes round the problems until the time is up.
@@ -105,7 +98,7 @@ func (r *tuneRun) compareWithStart(ctx context.Context, length time.Duration) er
 		Budget: farm.Budget{CPU: max(shortestRun, min(trialsInRun*r.trialTime, affordable)).Round(time.Millisecond), Threads: r.threads, Seed: r.result.Seed + 1},
 	}
 	c.Sides[0].Config = r.tuned
-	r.console.printf("comparing %s with %s for %s, in runs of %s of CPU", r.result.File, r.start, length, c.Budget.CPU)
+	r.out.console.printf("comparing %s with %s for %s, in runs of %s of CPU", r.result.File, r.start, length, c.Budget.CPU)
 	timed, cancel := context.WithTimeout(ctx, length)
 	defer cancel()
 	all, err := c.Run(timed)

@@ -10,7 +10,13 @@ import (
 	"github.com/evofarm/evofarm/internal/newgame"
 )
 
-func (a *app) versionCommand() *cobra.Command {
+type versionCommand struct {
+	out   *output
+	games *knownGames
+}
+
+func newVersionCommand(p parts) *cobra.Command {
+	c := &versionCommand{out: p.out, games: p.games}
 	command := &cobra.Command{
 		Use:   "version",
 		Short: "Print the program's version and its games",
@@ -18,9 +24,9 @@ func (a *app) versionCommand() *cobra.Command {
 A worker takes only the jobs of games whose rules are the coordinator's.`,
 		Example: `  evofarm version`,
 		Args:    noArguments,
-		RunE:    func(*cobra.Command, []string) error { return a.version() },
+		RunE:    func(*cobra.Command, []string) error { return c.version() },
 	}
-	a.jsonFlag(command)
+	c.out.jsonFlag(command)
 	return command
 }
 
@@ -32,14 +38,14 @@ type versionReport struct {
 	Games map[string]int `json:"games"`
 }
 
-func (a *app) version() error {
+func (c *versionCommand) version() error {
 	result := versionReport{Version: programVersion(), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Games: map[string]int{}}
 	lines := []string{fmt.Sprintf("evofarm %s (%s, %s)", result.Version, result.Go, result.Platform)}
-	for _, game := range a.games.Infos() {
+	for _, game := range c.games.All.Infos() {
 		result.Games[game.Name] = game.Rules
 		lines = append(lines, fmt.Sprintf("game %s, rules %d", game.Name, game.Rules))
 	}
-	return report(a, result, lines)
+	return report(c.out, result, lines)
 }
 
 // releaseVersion is set by cmd/release, through the linker.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/view/screen"
 	"github.com/spf13/cobra"
@@ -15,7 +16,7 @@ import (
 
 // A viewing is a problem file that is to be shown, and the part of it that is meant.
 type viewing struct {
-	in    input
+	in    input.Source
 	sheet *problemfile.Loaded
 	// format is nil unless the game's files have parts.
 	format games.Multipart
@@ -27,12 +28,12 @@ func partFlag(command *cobra.Command, part *string) {
 }
 
 // view loads a problem. Its part is the named one, or else the first.
-func (a *app) view(ctx context.Context, config *configs.Config, problem input, part string) (viewing, error) {
-	sheet, err := a.readProblem(ctx, config, problem)
+func (r *fileReader) view(ctx context.Context, config *configs.Config, problem input.Source, part string) (viewing, error) {
+	sheet, err := r.readProblem(ctx, config, problem)
 	if err != nil {
 		return viewing{}, err
 	}
-	game, err := a.games.Game(sheet.Info.Name)
+	game, err := r.games.All.Game(sheet.Info.Name)
 	if err != nil {
 		return viewing{}, err
 	}
@@ -46,9 +47,9 @@ func (a *app) view(ctx context.Context, config *configs.Config, problem input, p
 	case i >= 0 || part == "":
 		v.part = sheet.Parts[max(0, i)]
 	case v.format == nil:
-		return v, problem.blame(usagef("it has no parts; leave out --part"))
+		return v, problem.Wrap(usagef("it has no parts; leave out --part"))
 	default:
-		return v, problem.blame(usagef("it has no part %q; its parts are %s", part, strings.Join(names, ", ")))
+		return v, problem.Wrap(usagef("it has no part %q; its parts are %s", part, strings.Join(names, ", ")))
 	}
 	return v, nil
 }
@@ -91,7 +92,7 @@ func (v viewing) subject() (screen.Subject, error) {
 		if _, isBot := v.part.Problem.(games.Tunable); isBot {
 			cure += `; to watch a bot, replay a file from "match --record"`
 		}
-		return screen.Subject{}, v.in.blame(usagef("the game %s cannot be drawn; %s", name, cure))
+		return screen.Subject{}, v.in.Wrap(usagef("the game %s cannot be drawn; %s", name, cure))
 	}
 	return screen.Subject{Title: v.title(), Info: v.sheet.Info, Problem: visible}, nil
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"charm.land/lipgloss/v2"
-
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/text/printable"
 )
 
 func TestPrintable(t *testing.T) {
@@ -20,7 +20,7 @@ func TestPrintable(t *testing.T) {
 		"\u009b \x9b":    `\u009b \x9b`,
 		"map\u202eetuor": `map\u202eetuor`,
 	} {
-		if got := printable(text); got != want {
+		if got := printable.Text(text); got != want {
 			t.Errorf("%q becomes %q, want %q", text, got, want)
 		}
 	}

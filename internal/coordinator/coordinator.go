@@ -62,7 +62,6 @@ type Coordinator struct {
 	settings atomic.Pointer[settings]
 	// library is replaced whole, by whoever holds adding.
 	library atomic.Pointer[library]
-	edition atomic.Uint64
 	// restored is farmRecord.Restored. It is replaced whole, by whoever holds configuring.
 	restored atomic.Pointer[[]string]
 

@@ -71,9 +71,6 @@ func (l *library) contents() map[string]int64 {
 
 func (c *Coordinator) games() problemfile.Catalogue { return c.library.Load().games }
 
-// Edition is a number that changes with every push, revocation and merged backup.
-func (c *Coordinator) Edition() uint64 { return c.edition.Load() }
-
 // resumeGames opens the rules of every pushed game that may run here.
 func (c *Coordinator) resumeGames(ctx context.Context, compiled problemfile.Catalogue) error {
 	resumed := newLibrary(compiled)
@@ -149,7 +146,6 @@ func (c *Coordinator) install(name string, record gameRecord, rules games.Game) 
 
 // announce tells those who follow the farm of a push, revocation or restore.
 func (c *Coordinator) announce() {
-	c.edition.Add(1)
 	c.timelineCache.forget()
 	c.subscribers.notify("")
 }
