@@ -60,7 +60,7 @@ func TestARecordedMatchIsWatchedWithItsTable(t *testing.T) {
 	address := make(chan string)
 	defer background(t, func(ctx context.Context) error {
 		defer close(address)
-		return farm.Exhibit(ctx, options, tugOfWar(t, 7), "", func(url string) { address <- url })
+		return farm.ServeRecording(ctx, options, tugOfWar(t, 7), "", func(url string) { address <- url })
 	})()
 	v.open(<-address)
 	v.awaitText(".replay-about", "The rope ends at 7")

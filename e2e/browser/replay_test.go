@@ -168,10 +168,10 @@ func TestAHugeReplayFetchesLittle(t *testing.T) {
 		t.Errorf("it asked for frames %d times", asked)
 	}
 	kept := eval[[]bool](v.tab, `(async () => {
-		const [{fetchFilm}, {Reel}] = await Promise.all([import('./static/replay-film.js'), import('./static/replay-reel.js')]);
-		const {signal} = new AbortController(), reel = new Reel(await fetchFilm({name: 'gallery'}, signal), signal, 4 << 20);
-		for (let n = 99_996; n < 100_000; n++) await reel.fetch(n, 1000);
-		return [reel.holds(99_996), reel.holds(99_999)];
+		const [{fetchFilm}, {FrameCache}] = await Promise.all([import('./static/replay-film.js'), import('./static/replay-cache.js')]);
+		const {signal} = new AbortController(), cache = new FrameCache(await fetchFilm({name: 'gallery'}, signal), signal, 4 << 20);
+		for (let n = 99_996; n < 100_000; n++) await cache.fetch(n, 1000);
+		return [cache.holds(99_996), cache.holds(99_999)];
 	})()`)
 	if kept[0] || !kept[1] {
 		t.Errorf("of four large chunks, whether the first and the last are kept: %v", kept)

@@ -57,7 +57,7 @@ func (c *addCommand) add(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	// Only the farm knows its pushed games, but none is to be started for unusable files.
+	// Ask an existing farm for its pushed games first. A new farm is created only if some file is usable.
 	connection, err := c.farms.reach(ctx, options, farm.Intent{})
 	absent := errors.Is(err, farm.ErrNoFarm)
 	if err == nil {

@@ -67,7 +67,7 @@ func (c *backupCommand) backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	connection, err := c.farms.reach(ctx, options, farm.Intent{Moving: true})
+	connection, err := c.farms.reach(ctx, options, farm.Intent{BackupOrRestore: true})
 	if err != nil {
 		return err
 	}
@@ -76,8 +76,8 @@ func (c *backupCommand) backup(ctx context.Context, path string) error {
 		return connection.Backup(ctx, c.process.Stdout)
 	}
 
-	// A draft that has not grown for so long is that of a backup that was killed.
-	_ = atomicfile.RemoveDrafts(filepath.Dir(target), time.Hour) // The write below tells of a bad folder.
+	// A temporary file that has not grown for an hour was left by a backup that was killed.
+	_ = atomicfile.RemoveDrafts(filepath.Dir(target), time.Hour) // The write below reports a bad folder.
 	result := backupReport{Farm: connection.ID(), File: path}
 	err = atomicfile.WriteWith(target, 0o644, func(draft *os.File) error {
 		if err := connection.Backup(ctx, draft); err != nil {
@@ -100,14 +100,14 @@ func (c *backupCommand) backup(ctx context.Context, path string) error {
 	return report(c.out, result, []string{fmt.Sprintf("%s: %s, %d with an answer, in %.1f MB", path, plural.Of(result.Problems, "problem"), result.Solved, max(0.1, float64(result.Bytes)/(1<<20)))})
 }
 
-// readBack makes sure that what arrived is whole.
+// readBack verifies the new backup, and fills in the report's counts.
 func (c *backupCommand) readBack(ctx context.Context, draft *os.File, r *backupReport) (*backup.Reader, error) {
 	archive, size, err := backup.OpenFile("the new backup", draft)
 	if err == nil {
 		err = archive.Verify(ctx)
 	}
 	if err != nil {
-		// It is a failure, not a fault in a file of the user's.
+		// Drop the error's type, so that the exit code is 1 and not that for an unusable file.
 		return nil, cmp.Or(ctx.Err(), errors.New(err.Error()))
 	}
 	r.Problems = len(archive.Problems)

@@ -74,7 +74,7 @@ type benchedProblem struct {
 	Interrupted       bool         `json:"interrupted,omitempty"`
 }
 
-func benched(mark bench.Mark) benchedProblem {
+func benchedProblemOf(mark bench.Mark) benchedProblem {
 	problem := benchedProblem{
 		Name: mark.Name, Game: mark.Game, Score: mark.Score, Outcome: mark.Outcome,
 		Known: mark.Record, Ratio: mark.Ratio, Matched: mark.Matched,
@@ -103,7 +103,7 @@ func (c *benchCommand) bench(ctx context.Context, paths []string) error {
 	sortByName(files)
 	t := bench.Trial{Options: options, Budget: farm.BudgetOf(options.Config)}
 	t.Budget.Threads = threadsOrCores(t.Budget.Threads)
-	// The out of a config file is where the real farm's answers are.
+	// Only the flag counts: the key out in a config file names the folder of the user's real farm.
 	if c.settings.hasFlag("out") {
 		if t.Keep, err = c.keepIn(options.Config.Out); err != nil {
 			return err
@@ -126,8 +126,8 @@ func (c *benchCommand) bench(ctx context.Context, paths []string) error {
 		if err == nil {
 			c.out.warnOf(file.Source, mark.Warnings)
 			marks = append(marks, mark)
-			result.Problems = append(result.Problems, benched(mark))
-			c.out.printNow(table.row(benched(mark)))
+			result.Problems = append(result.Problems, benchedProblemOf(mark))
+			c.out.printNow(table.row(benchedProblemOf(mark)))
 		}
 		result.Interrupted = ctx.Err() != nil
 		if result.Interrupted {
@@ -148,7 +148,7 @@ func warnOfUnmatchedKnown(out *output, config *configs.Config) {
 	}
 }
 
-// keepIn returns what saves a trial's answer, unless the folder has a better one.
+// keepIn returns a function that saves a trial's answer, unless the folder has a better one.
 func (c *benchCommand) keepIn(out string) (func(context.Context, *farm.Farm, api.ProblemStatus) error, error) {
 	folder, err := export.Open(out, c.games.All, "--out")
 	return func(ctx context.Context, f *farm.Farm, problem api.ProblemStatus) error {
@@ -157,7 +157,7 @@ func (c *benchCommand) keepIn(out string) (func(context.Context, *farm.Farm, api
 			err = errors.Join(err, pulled.Err)
 		}
 		if err != nil {
-			c.out.fail(err) // The measurement stands all the same.
+			c.out.fail(err) // The measurement is still valid.
 		}
 		return nil
 	}, err

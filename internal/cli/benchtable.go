@@ -41,7 +41,10 @@ func (t benchTable) header() string {
 }
 
 func (t benchTable) row(p benchedProblem) string {
-	ratio, bestAt, finder, outcome := "-", "-", p.Strategy, p.Outcome
+	ratio := "-"
+	bestAt := "-"
+	finder := p.Strategy
+	outcome := p.Outcome
 	if p.Ratio != nil {
 		ratio = ratioText(*p.Ratio, p.Matched)
 	}

@@ -160,10 +160,10 @@ unusable file.`,
 	return root
 }
 
-// needs accepts from least to most arguments, and otherwise says what to give.
-func needs(least, most int, what string) cobra.PositionalArgs {
+// needs accepts from minimum to maximum arguments, and otherwise says what to give.
+func needs(minimum, maximum int, what string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
+		if len(args) < minimum || len(args) > maximum {
 			return fmt.Errorf("%s takes %s", command.Name(), what)
 		}
 		return nil

@@ -22,9 +22,9 @@ import (
 
 const (
 	defaultRuns    = 6
-	mostRuns       = 10_000
+	maxRuns        = 10_000
 	defaultRunTime = 2 * time.Second
-	// defaultsPreset stands in for EVOFARM_CONFIG, which has no say in a comparison.
+	// defaultsPreset replaces EVOFARM_CONFIG, which must not affect a comparison.
 	defaultsPreset = "default"
 )
 
@@ -63,7 +63,7 @@ Ctrl-C prints the result of the pairs so far.`,
 	}
 	flags := command.Flags()
 	flags.Var(c.settings.flag("time"), "time", "CPU time of each run, over all its threads, as a `DURATION` (default "+defaultRunTime.String()+")")
-	flags.Var(arguments.Whole(&runs, 1, mostRuns), "runs", "solve each problem `N` times with each config")
+	flags.Var(arguments.Whole(&runs, 1, maxRuns), "runs", "solve each problem `N` times with each config")
 	flags.Var(c.settings.flag("threads"), "threads", keyFlagHelp["threads"])
 	flags.Var(c.settings.flag("seed"), "seed", "random seed `N`, from which those of the runs follow (default: a fresh one)")
 	flags.Var(c.settings.flag("set"), "set", "override a config key on both sides, as `KEY=VALUE`; may be repeated")
@@ -85,7 +85,8 @@ func (c *compareCommand) compare(ctx context.Context, names [2]string, paths []s
 	for _, file := range files {
 		comparison.Problems = append(comparison.Problems, file.Upload)
 	}
-	comparison.Runs, comparison.Paired = runs, c.showPairs(files, runs)
+	comparison.Runs = runs
+	comparison.Paired = c.showPairs(files, runs)
 
 	c.mustFinish.Store(true)
 	c.out.console.printf("comparing %s (A) with %s (B): %s of %s of CPU on each of %s, %s in all; %s, seed %d",
@@ -141,7 +142,7 @@ func (c *compareCommand) loadSide(name string) (*configs.Config, error) {
 	return configs.Load(configs.Schema{Games: c.games.All.Infos(), Strategies: c.games.strategies()}, sources)
 }
 
-// showPairs returns what reports each pair on standard error.
+// showPairs returns a function that reports each pair on standard error.
 func (c *compareCommand) showPairs(files []input.Problem, runs int) func(int, bench.Pair) {
 	done := 0
 	return func(problem int, pair bench.Pair) {

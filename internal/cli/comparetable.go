@@ -110,7 +110,7 @@ func (r comparisonReport) verdictText() string {
 	return string(bench.Unclear) + ". " + advice
 }
 
-// setMean gives it one more decimal than the scores.
+// setMean gives the mean one more decimal than the scores.
 func (s *sideScores) setMean(mean *big.Rat, solved int) {
 	decimals := 0
 	for _, score := range s.Scores {
@@ -133,7 +133,7 @@ func (s sideScores) text() string {
 	return text
 }
 
-// percent never shows a lead as zero unless it is.
+// percent never rounds a small lead to zero.
 func percent(lead float64) string {
 	switch {
 	case lead == 0:

@@ -61,7 +61,7 @@ func (c *configCommand) printConfig(ctx context.Context) error {
 			c.out.log.Warn("these are this command's own settings, not a farm's", "error", err)
 		}
 	}
-	warnOfIdleKeys(c.out, api.ConfigStatus{Awaited: options.Config.Awaited})
+	warnOfUnusedKeys(c.out, api.ConfigStatus{Awaited: options.Config.Awaited})
 	if c.out.asJSON {
 		return options.Config.WriteJSON(c.process.Stdout)
 	}
@@ -73,6 +73,6 @@ func (c *configCommand) printFarmConfig(ctx context.Context, connection farm.Con
 	if err != nil {
 		return err
 	}
-	c.out.console.print(configTroubles(settings.Status)...)
+	c.out.console.print(configWarnings(settings.Status)...)
 	return report(c.out, settings.JSON, strings.Split(strings.TrimSuffix(settings.Commented, "\n"), "\n"))
 }

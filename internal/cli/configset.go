@@ -98,7 +98,7 @@ func (c *amendCommand) amend(ctx context.Context, change api.SettingsChange) err
 
 // author is how teammates will know who changed a setting.
 func author() string {
-	host, _ := os.Hostname() // Without it, the user's name will do.
+	host, _ := os.Hostname() // With no host name, the user's name is enough.
 	if current, err := user.Current(); err == nil {
 		return strings.TrimSuffix(current.Username+"@"+host, "@")
 	}

@@ -49,7 +49,8 @@ func (c *connector) reach(ctx context.Context, options farm.Options, intent farm
 	if intent.RedisFlag && c.settings.hasFlagValue("farm") {
 		return connection, usagef("give either --farm, for a running farm, or --redis, for a stopped one")
 	}
-	if connection, err = farm.Reach(ctx, options, intent); err == nil {
+	connection, err = farm.Reach(ctx, options, intent)
+	if err == nil {
 		c.out.console.printf("farm %s, %s", connection.ID(), connection.Place)
 	}
 	return connection, err
@@ -74,7 +75,7 @@ func (c *connector) withFarm(run func(ctx context.Context, f reachedFarm, args [
 	}
 }
 
-// copyMirror is all that pull can do for a farm that does not open.
+// copyMirror lets pull copy the mirrored answers of a farm whose store is damaged.
 func (c *connector) copyMirror(options farm.Options) error {
 	copied, err := export.CopyMissing(options.MirrorFolder(), options.Config.Out)
 	if copied > 0 {

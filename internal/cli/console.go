@@ -13,8 +13,8 @@ const (
 	hideCursor = "\x1b[?25l"
 	showCursor = "\x1b[?25h"
 	cursorUp   = "\x1b[%dA"
-	// eraseBelow starts one column in. From the window's corner, tmux would take
-	// it for a clear, and save every frame to its history.
+	// eraseBelow starts one column in. From the window's corner, tmux would treat
+	// the sequence as clearing the screen, and save every frame to its history.
 	eraseBelow = "\r \x1b[J\r"
 )
 
@@ -47,7 +47,7 @@ func (c *console) show(frame []string) {
 }
 
 // draw hides the cursor only within its one write, so that not even a kill or
-// Ctrl-Z leaves the terminal without it.
+// Ctrl-Z leaves the terminal without a cursor.
 func (c *console) draw(messages string, frame []string) {
 	if len(c.frame)+len(frame) == 0 {
 		fmt.Fprint(c.out, messages)

@@ -89,13 +89,13 @@ func (c *contestCommand) contest(ctx context.Context, name string, args []string
 	case err == nil || interrupted(ctx, err):
 		return nil
 	case !solving:
-		// Until then, an entry only reads its arguments and input.
+		// Before it calls Solve, an entry only reads its arguments and input.
 		return usageError{err}
 	}
 	return err
 }
 
-// solveTask returns the bests so far along with any error. An interrupt is not one.
+// solveTask returns the bests so far along with any error. An interrupt is not an error.
 // searchEnd, unless zero, replaces the task's Time.
 func (c *contestCommand) solveTask(ctx context.Context, game string, task games.Task, searchEnd time.Time) ([][]byte, error) {
 	answers := make([][]byte, len(task.Files))

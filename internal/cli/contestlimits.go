@@ -10,7 +10,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// withinMemory sets the collector's limit, and returns settings that fit inside it.
+// withinMemory sets the garbage collector's limit, and returns settings that fit within that limit.
 func withinMemory(task games.Task) (settings []configs.Setting) {
 	if task.Megabytes == 0 {
 		return nil
@@ -27,19 +27,19 @@ func withinMemory(task games.Task) (settings []configs.Setting) {
 	return settings
 }
 
-// heapMegabytes is the collector's part of a limit.
+// heapMegabytes is the part of a memory limit that the Go heap may use.
 func heapMegabytes(limit int) int {
 	const (
 		// The program's own pages and the store's mapped file are outside Go's count.
 		program = 40
 		// With less, the collector would run all the time, and no answer be found.
-		least = 20
+		minimum = 20
 	)
-	return max(least, (limit-program)*3/4)
+	return max(minimum, (limit-program)*3/4)
 }
 
 // withinTime returns a context that ends when the answers must be handed over,
-// and when the search is to end, so that its last finds are judged by then.
+// and when the search is to end, so that its last answers are judged in time.
 func withinTime(ctx context.Context, began time.Time, limit time.Duration) (_ context.Context, _ context.CancelFunc, searchEnd time.Time) {
 	toWrite := min(limit/5, 300*time.Millisecond+limit/100)
 	toJudge := min(limit/5, 300*time.Millisecond+limit/50)

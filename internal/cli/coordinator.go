@@ -48,7 +48,7 @@ EVOFARM_REDIS, EVOFARM_NATS or the config file.`,
 }
 
 func (c *coordinatorCommand) coordinate(ctx context.Context, options farm.Options, paths []string) error {
-	if err := options.SettleToken(ctx, farm.MakeToken); err != nil {
+	if err := options.ResolveToken(ctx, farm.MakeToken); err != nil {
 		return err
 	}
 	config := options.Config
@@ -71,8 +71,8 @@ func (c *coordinatorCommand) coordinate(ctx context.Context, options farm.Option
 		if err != nil {
 			return err
 		}
-		warnOfIdleKeys(c.out, status.Config)
-		if err := c.warnOfIdleGames(ctx, f); err != nil {
+		warnOfUnusedKeys(c.out, status.Config)
+		if err := c.warnOfUnusableGames(ctx, f); err != nil {
 			return err
 		}
 		c.mustFinish.Store(true)
@@ -86,8 +86,8 @@ func (c *coordinatorCommand) coordinate(ctx context.Context, options farm.Option
 	})
 }
 
-// warnOfIdleGames tells of the pushed games whose rules cannot run here.
-func (c *coordinatorCommand) warnOfIdleGames(ctx context.Context, f *farm.Farm) error {
+// warnOfUnusableGames warns of the pushed games whose rules cannot run here.
+func (c *coordinatorCommand) warnOfUnusableGames(ctx context.Context, f *farm.Farm) error {
 	all, err := f.Games(ctx)
 	for _, game := range all {
 		if game.Fault != "" {

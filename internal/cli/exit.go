@@ -31,7 +31,7 @@ func exitCodeOf(err error) int {
 	return exitFailure
 }
 
-// fail reports an error and makes the exit code tell of it. The command may go on.
+// fail prints an error and raises the exit code. The command may go on.
 func (o *output) fail(err error) {
 	o.exitCode = max(o.exitCode, exitCodeOf(err))
 	o.printError(err)

@@ -187,7 +187,7 @@ func (c *gameCheckCommand) checkProblemFile(ctx context.Context, check gamecheck
 			lines = append([]string{now}, lines...)
 		}
 		if !c.out.asJSON {
-			_ = c.out.printLines(lines) // The exit code tells the result too.
+			_ = c.out.printLines(lines) // If this fails, the exit code still gives the result.
 		}
 	}
 	return check.File(ctx, file.File)
@@ -199,7 +199,8 @@ func checkRowOf(finding gamecheck.Finding, game games.Info, name string) checkRo
 		row.Score = new(json.Number(game.FormatScore(*finding.Score)))
 	}
 	if finding.Fault != nil {
-		row.Result, row.Detail = "failed", finding.Fault.Error()
+		row.Result = "failed"
+		row.Detail = finding.Fault.Error()
 	} else if finding.Skipped {
 		row.Result = "skipped"
 	}

@@ -86,13 +86,13 @@ func (c *gamePushCommand) push(ctx context.Context, push api.Push) error {
 	return errors.Join(report(c.out, pushReport{connection.ID(), pushed, len(push.Contents)}, lines), notePush(c.out, pushed))
 }
 
-// notePush tells of what went wrong, and returns an error if that stopped the push.
+// notePush prints a push's warnings and failures, and returns an error if the push was refused.
 func notePush(out *output, pushed api.Pushed) error {
 	out.warn(pushed.Warnings...)
 	// Broken rules fail in the same way on every problem.
-	const mostShown = 3
+	const maxShown = 3
 	failures := slices.DeleteFunc(slices.Clone(pushed.Problems), func(p api.Rescored) bool { return p.Error == "" })
-	for _, failure := range failures[:min(len(failures), mostShown)] {
+	for _, failure := range failures[:min(len(failures), maxShown)] {
 		out.log.Warn(failure.Error)
 	}
 	if pushed.Change == api.Failed {

@@ -17,7 +17,8 @@ func addHelpCommands(root *cobra.Command) {
 		Example: "  evofarm help solve\n  evofarm help game push",
 		Args: func(_ *cobra.Command, names []string) (err error) {
 			var unknown []string
-			if topic, unknown, err = root.Find(names); err == nil && len(unknown) > 0 && topic.HasSubCommands() {
+			topic, unknown, err = root.Find(names)
+			if err == nil && len(unknown) > 0 && topic.HasSubCommands() {
 				err = fmt.Errorf("unknown command %q for %q", unknown[0], topic.CommandPath())
 			}
 			return err

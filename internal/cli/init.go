@@ -62,7 +62,8 @@ func (c *initCommand) initialise(folder string) error {
 		return usagef("%w; choose another folder", err)
 	}
 
-	wrote, problems := initialConfig, "PROBLEMS"
+	wrote := initialConfig
+	problems := "PROBLEMS"
 	if len(examples) > 0 {
 		wrote += fmt.Sprintf(" and the examples of %s", plural.Of(len(examples), "game"))
 		problems = examples[0]
@@ -75,7 +76,7 @@ func (c *initCommand) initialise(folder string) error {
 	return report(c.out, struct{}{}, lines)
 }
 
-// defaultConfigFile ignores the variables, whose values would otherwise outlast them.
+// defaultConfigFile ignores environment variables, so that their values are not written into the file.
 func (c *initCommand) defaultConfigFile() ([]byte, error) {
 	config, err := configs.Load(configs.Schema{Games: c.games.All.Infos(), Strategies: c.games.strategies()}, configs.Sources{})
 	if err != nil {
@@ -86,7 +87,7 @@ func (c *initCommand) defaultConfigFile() ([]byte, error) {
 	return file.Bytes(), err
 }
 
-// includeExamples adds those of this program's games, and returns their folders.
+// includeExamples adds the examples of this program's games, and returns their folders.
 func (c *initCommand) includeExamples(project newgame.Project) (folders []string, err error) {
 	if c.process.Examples == nil {
 		return nil, nil
@@ -97,7 +98,7 @@ func (c *initCommand) includeExamples(project newgame.Project) (folders []string
 		if err != nil {
 			return nil, err
 		}
-		// Someone's own game may have only the name of a built-in one.
+		// A user's game may have the name of a built-in one, but other problem files.
 		if !slices.ContainsFunc(files, game.Recognise) {
 			continue
 		}

@@ -86,7 +86,7 @@ func (c *inviteCommand) invite(ctx context.Context, host string, line func(token
 		Pull:     line(invitation.Token, "evofarm pull --farm", invitation.URL),
 		Warnings: append([]string{}, invitation.Warnings...),
 	}
-	// Each line stands alone, since the first keeps its terminal. There are no
+	// Each line sets its own token, since the worker occupies its terminal. There are no
 	// comments, which zsh takes for commands when they are pasted.
 	return report(c.out, result, []string{result.Worker, result.Pull})
 }

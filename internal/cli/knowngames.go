@@ -60,7 +60,7 @@ func (g *knownGames) addNameFlag(command *cobra.Command) {
 	}
 }
 
-// namesFolder lets a compiled-in game's name win over a folder's; ./NAME means the folder.
+// namesFolder reports whether --game names a folder. A compiled-in game's name wins; ./NAME means the folder.
 func (g *knownGames) namesFolder() bool {
 	if _, err := g.Compiled.Game(g.Chosen); g.Chosen == "" || err == nil {
 		return false
@@ -69,7 +69,7 @@ func (g *knownGames) namesFolder() bool {
 	return err == nil || plugin.CheckName(g.Chosen) != nil
 }
 
-// readPackage warns of a module that someone forgot to build.
+// readPackage reads a package, and warns if its module is older than its source.
 func readPackage(out *output, folder string) (*plugin.Package, plugin.Contents, error) {
 	p, contents, err := plugin.Read(folder)
 	if err != nil {
@@ -127,7 +127,7 @@ func (g *knownGames) openOwn(ctx context.Context, cache string) error {
 }
 
 // askFarm adds a farm's solvers, and the games that only the farm has.
-func (g *knownGames) askFarm(ctx context.Context, from web.Library) error {
+func (g *knownGames) askFarm(ctx context.Context, from web.GameService) error {
 	all, err := from.Games(ctx)
 	for _, game := range all {
 		for _, build := range game.Builds {

@@ -48,7 +48,7 @@ func (v liveView) table(problems standings, height int) []string {
 		rows = append(rows, standingsRow(problem))
 	}
 	lines := tabulate(standingsColumns, rows)
-	// A number that is cut short would mislead, so columns go whole.
+	// A number that is cut short would mislead, so whole columns are dropped.
 	for count := len(standingsColumns) - 1; count > 1 && lipgloss.Width(strings.Join(lines, "\n")) >= v.width; count-- {
 		lines = tabulate(standingsColumns[:count], rows)
 	}
@@ -61,7 +61,7 @@ func (v liveView) table(problems standings, height int) []string {
 	return lines
 }
 
-// latestImproved picks the problems where there is most to see, and keeps their order.
+// latestImproved picks the problems that improved last, and keeps their order.
 func latestImproved(problems standings, count int) standings {
 	byRecency := slices.Clone(problems)
 	slices.SortStableFunc(byRecency, func(a, b api.ProblemStatus) int { return b.Improved.Compare(a.Improved) })
@@ -73,8 +73,8 @@ func latestImproved(problems standings, count int) standings {
 }
 
 func (v liveView) bar(now progress) string {
-	const longestBar = 30
-	length := min(longestBar, v.width/4)
+	const maxBarLength = 30
+	length := min(maxBarLength, v.width/4)
 	filled := int(now.spent * float64(length))
 	words := now.line()
 	for length+1+len(words) >= v.width && strings.Contains(words, ", ") {

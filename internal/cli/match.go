@@ -26,9 +26,9 @@ import (
 const (
 	defaultMatches      = 100
 	defaultBotMegabytes = 2048
-	mostBotMegabytes    = 1 << 30
-	mostMatches         = 10_000_000
-	// seedMark, in the name of a recording, asks for one of each match.
+	maxBotMegabytes     = 1 << 30
+	maxMatches          = 10_000_000
+	// seedMark, in the name of a recording, asks for a file for each match.
 	seedMark = "{seed}"
 )
 
@@ -79,12 +79,12 @@ Ctrl-C prints the result of the games so far.`,
 		},
 	}
 	flags := command.Flags()
-	flags.Var(arguments.Whole(&f.matches, 1, mostMatches), "games", fmt.Sprintf("play `N` games (default %d, but 1 if only one is recorded)", defaultMatches))
+	flags.Var(arguments.Whole(&f.matches, 1, maxMatches), "games", fmt.Sprintf("play `N` games (default %d, but 1 if only one is recorded)", defaultMatches))
 	flags.Var(arguments.Whole(&f.seed, 0, math.MaxUint64), "seed", "random seed `N` of the first game (default: a fresh one)")
 	flags.StringArrayVar(&f.conditions, "with", nil, "set a condition of the game, as `NAME=N`; may be repeated")
 	flags.StringVar(&f.record, "record", "", "write the first game to `FILE`, or every game if its name has "+seedMark+"; .gz compresses")
 	flags.Var(arguments.Threads(&f.threads), "threads", "play `N` games at once (default: as many as leave each outside bot a core)")
-	flags.Var(arguments.Whole(&f.megabytes, 0, mostBotMegabytes), "megabytes", "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
+	flags.Var(arguments.Whole(&f.megabytes, 0, maxBotMegabytes), "megabytes", "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
 	c.out.jsonFlag(command)
 	return command
 }
@@ -107,7 +107,7 @@ func (c *matchCommand) match(ctx context.Context, gameName string, bots []string
 	if series.Entrants, err = c.readEntrants(ctx, game, bots); err != nil {
 		return err
 	}
-	series.Threads = cmp.Or(f.threads, unhurriedThreads(series.Entrants))
+	series.Threads = cmp.Or(f.threads, defaultMatchThreads(series.Entrants))
 	if strings.Contains(f.record, seedMark) {
 		series.Recorded = f.matches
 	} else if f.record != "" {
@@ -147,8 +147,8 @@ func (f matchFlags) check(game games.Competitive) error {
 	return nil
 }
 
-// unhurriedThreads keeps outside bots, which play against the clock, from waiting for a core.
-func unhurriedThreads(entrants []match.Entrant) int {
+// defaultMatchThreads keeps outside bots, which play against the clock, from waiting for a core.
+func defaultMatchThreads(entrants []match.Entrant) int {
 	programs := 0
 	for _, entrant := range entrants {
 		if entrant.Command != nil {
@@ -167,7 +167,7 @@ func (f matchFlags) save(played match.Played) error {
 	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		var packed bytes.Buffer
 		packer := gzip.NewWriter(&packed)
-		_, _ = packer.Write(data) // A buffer takes all.
+		_, _ = packer.Write(data) // Writing to a buffer cannot fail.
 		_ = packer.Close()
 		data = packed.Bytes()
 	}

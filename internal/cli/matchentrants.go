@@ -78,7 +78,7 @@ func (c *matchCommand) readEntrant(ctx context.Context, game league.Game, given 
 func (c *matchCommand) readIfParameters(ctx context.Context, in input.Source) (file games.File, isParameters bool, err error) {
 	named := filepath.Ext(strings.TrimSuffix(strings.ToLower(in.Path), ".txt")) == ".json"
 	if info, err := os.Stat(in.Path); err != nil || !info.Mode().IsRegular() || info.Size() > problemfile.LargestFile {
-		// With a space in it, it may be a command whose last argument is such a file.
+		// A path with a space may be a command whose last argument is such a file.
 		if !named || strings.Contains(in.Path, " ") {
 			return file, false, nil
 		}

@@ -61,7 +61,7 @@ position and the judge's score go to standard error.`,
 	partFlag(command, &flags.part)
 	c.settings.addFlags(command, "time", "farm", "data", "token-file", "listen")
 	command.Flags().Lookup("listen").Usage = "`HOST:PORT` on which to serve a game of clicks (default: a free port of 127.0.0.1)"
-	command.Flags().Lookup("time").Usage = "search from a position for this `DURATION` (default " + onwardTime.String() + ")"
+	command.Flags().Lookup("time").Usage = "search from a position for this `DURATION` (default " + defaultPlaySearchTime.String() + ")"
 	c.games.addFlag(command)
 	return command
 }
@@ -92,7 +92,7 @@ func (c *playCommand) play(ctx context.Context, problem input.Source, flags play
 	if c.settings.hasFlag("listen") {
 		return usagef("the game %s is played in a terminal; leave out --listen", session.Info.Name)
 	}
-	newAide(options, v).equip(&session)
+	newPlayHelper(options, v).attachTo(&session)
 
 	terminal, release, ok := c.process.openTerminal(c.process.Stderr, c.process.Stdout)
 	if !ok {
@@ -107,9 +107,10 @@ func (c *playCommand) play(ctx context.Context, problem input.Source, flags play
 	return errors.Join(err, c.reportPlay(ctx, v, result))
 }
 
-// openSession starts from the answer that the flags name, if any. That may choose the viewing's part.
-func (c *playCommand) openSession(ctx context.Context, options farm.Options, v *viewing, flags playFlags) (session screen.Session, err error) {
-	if session.Subject, err = v.subject(); err != nil || flags.from == "" && !flags.fromBest {
+// openSession starts from the answer that the flags name, if any. That answer may change v's part.
+func (c *playCommand) openSession(ctx context.Context, options farm.Options, v *shownProblem, flags playFlags) (session screen.Session, err error) {
+	session.Subject, err = v.subject()
+	if err != nil || flags.from == "" && !flags.fromBest {
 		return session, err
 	}
 	from := input.Source{Path: flags.from}
@@ -121,7 +122,7 @@ func (c *playCommand) openSession(ctx context.Context, options farm.Options, v *
 		}
 		from.Path = "the farm's best"
 		submission.Data = best.Data
-		if best.Problem.Revision != api.RevisionOf(v.sheet) {
+		if best.Problem.Revision != api.RevisionOf(v.loaded) {
 			session.Warning = "The farm has another revision of " + v.name() + ", so its best may play differently here"
 		}
 	} else if submission, err = c.files.readAnswer(ctx, from); err != nil {
@@ -137,14 +138,14 @@ func (c *playCommand) openSession(ctx context.Context, options farm.Options, v *
 	if session.Inputs, err = session.Problem.Inputs(answer); err != nil {
 		return session, from.Wrap(err)
 	}
-	// An answer to go on from need not be valid yet.
+	// The starting answer need not be valid yet.
 	if verdict, _ := v.part.Judge(ctx, answer); session.Warning == "" && len(verdict.Warnings) > 0 {
 		session.Warning = from.Label() + ": " + strings.Join(verdict.Warnings, "; ")
 	}
 	return session, nil
 }
 
-func (c *playCommand) farmsBest(ctx context.Context, options farm.Options, v viewing) (api.Submission, error) {
+func (c *playCommand) farmsBest(ctx context.Context, options farm.Options, v shownProblem) (api.Submission, error) {
 	connection, err := c.farms.reach(ctx, options, farm.Intent{})
 	if err != nil {
 		return api.Submission{}, err
@@ -154,12 +155,12 @@ func (c *playCommand) farmsBest(ctx context.Context, options farm.Options, v vie
 }
 
 // reportPlay writes the answer before it is judged, so that no judge can lose it.
-func (c *playCommand) reportPlay(ctx context.Context, v viewing, result screen.Result) error {
+func (c *playCommand) reportPlay(ctx context.Context, v shownProblem, result screen.Result) error {
 	if result.Unseen != "" {
 		c.out.console.print(result.Unseen)
 	}
 	c.out.console.print(result.Picture...)
-	submission, err := v.sheet.Join(map[string][]byte{v.part.Name: result.Answer})
+	submission, err := v.loaded.Join(map[string][]byte{v.part.Name: result.Answer})
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // playInBrowser serves a game that is played by clicks, until it is interrupted.
-func (c *playCommand) playInBrowser(ctx context.Context, options farm.Options, v viewing, session screen.Session) error {
+func (c *playCommand) playInBrowser(ctx context.Context, options farm.Options, v shownProblem, session screen.Session) error {
 	live, err := replay.NewLive(session.Info, session.Problem)
 	if err == nil {
 		err = live.Follow(ctx, session.Inputs)
@@ -24,14 +24,14 @@ func (c *playCommand) playInBrowser(ctx context.Context, options farm.Options, v
 	if session.Warning != "" {
 		c.out.console.print(session.Warning)
 	}
-	// The config's own address is the farm's.
+	// The key listen in a config file is the farm's address, so only the flag counts.
 	listen := "127.0.0.1:0"
 	chosen := c.settings.hasFlag("listen") && options.Config.Listen != ""
 	if chosen {
 		listen = options.Config.Listen
 	}
-	game := web.Playing{Live: live, Title: v.title(), FileName: v.name() + session.Info.AnswerEnding}
-	err = farm.HostPlay(ctx, options, listen, game, func(lasting, once string) {
+	game := web.BrowserGame{Live: live, Title: v.title(), FileName: v.name() + session.Info.AnswerEnding}
+	err = farm.ServePlay(ctx, options, listen, game, func(lasting, once string) {
 		c.mustFinish.Store(true)
 		c.out.console.printf("the game is at %s", lasting)
 		c.out.console.print("Ctrl-C ends it, and prints the best answer that was reached")
@@ -45,7 +45,7 @@ func (c *playCommand) playInBrowser(ctx context.Context, options farm.Options, v
 	return c.reportPlay(ctx, v, screen.Result{Answer: live.Best()})
 }
 
-// openBrowser may fail without a word, since the address has been printed.
+// openBrowser ignores failures, since the address has been printed.
 func (p Process) openBrowser(url string) {
 	var opener *exec.Cmd
 	switch {

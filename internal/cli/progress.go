@@ -20,7 +20,7 @@ const (
 )
 
 // showProgress follows a run on standard error until stop is called.
-func (c *solveCommand) showProgress(r *run) (stop func()) {
+func (c *solveCommand) showProgress(r *solveRun) (stop func()) {
 	show := c.plainView()
 	interval := lineInterval
 	if terminal, ok := c.process.Stderr.(*os.File); ok && isTerminal(terminal) && c.process.variable("TERM") != "dumb" {
@@ -61,7 +61,8 @@ func (c *solveCommand) plainView() func(progress) {
 func (c *solveCommand) liveViewOn(terminal *os.File) liveView {
 	view := liveView{styled: c.process.variable("NO_COLOR") == ""}
 	var err error
-	if view.width, view.height, err = term.GetSize(int(terminal.Fd())); err != nil || view.width == 0 || view.height == 0 {
+	view.width, view.height, err = term.GetSize(int(terminal.Fd()))
+	if err != nil || view.width == 0 || view.height == 0 {
 		view.width = 80
 		view.height = 24
 	}

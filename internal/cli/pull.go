@@ -47,7 +47,7 @@ type pullReport struct {
 	Farm     string         `json:"farm"`
 	Answers  []pulledAnswer `json:"answers"`
 	Unsolved []string       `json:"unsolved"`
-	// Removed has those of them whose files were taken away.
+	// Removed has the unsolved problems whose files were moved aside.
 	Removed []string `json:"removed,omitempty"`
 }
 

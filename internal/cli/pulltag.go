@@ -18,10 +18,11 @@ type taggingFarm struct {
 
 func (f taggingFarm) Submission(ctx context.Context, name string) (submission api.Submission, err error) {
 	defer problemfile.Contain(&err)
-	if submission, err = f.Farm.Submission(ctx, name); err != nil || f.tag == "" {
+	submission, err = f.Farm.Submission(ctx, name)
+	if err != nil || f.tag == "" {
 		return submission, err
 	}
-	game, _ := f.games.Game(submission.Problem.Game) // One that this program lacks has no tags.
+	game, _ := f.games.Game(submission.Problem.Game) // A game that this program lacks has no tags.
 	if tagged, ok := game.(games.Tagged); ok {
 		submission.Data, err = tagged.Tag(submission.Data, f.tag)
 	}

@@ -86,8 +86,8 @@ func (c *replayCommand) replayAnswer(ctx context.Context, problem, answer input.
 	if err != nil {
 		return answer.Wrap(err)
 	}
-	var film screen.Playback
-	if film.Subject, err = v.subject(); err != nil {
+	var playback screen.Playback
+	if playback.Subject, err = v.subject(); err != nil {
 		return err
 	}
 
@@ -96,26 +96,27 @@ func (c *replayCommand) replayAnswer(ctx context.Context, problem, answer input.
 		return answer.Wrap(err)
 	}
 	c.out.warnOf(answer, verdict.Warnings)
-	film.Verdict = v.verdictText(verdict)
-	film.Fault = err
-	if film.Inputs, err = film.Problem.Inputs(moves); film.Fault == nil {
-		film.Fault = err
+	playback.Verdict = v.verdictText(verdict)
+	playback.Fault = err
+	playback.Inputs, err = playback.Problem.Inputs(moves)
+	if playback.Fault == nil {
+		playback.Fault = err
 	}
-	if err := c.showFilm(ctx, film); err != nil {
+	if err := c.showPlayback(ctx, playback); err != nil {
 		return err
 	}
-	if film.Fault != nil {
-		return answer.Wrap(film.Fault)
+	if playback.Fault != nil {
+		return answer.Wrap(playback.Fault)
 	}
-	_, err = fmt.Fprintln(c.process.Stdout, printable.Text(film.Verdict))
+	_, err = fmt.Fprintln(c.process.Stdout, printable.Text(playback.Verdict))
 	return err
 }
 
-func (c *replayCommand) showFilm(ctx context.Context, film screen.Playback) error {
+func (c *replayCommand) showPlayback(ctx context.Context, playback screen.Playback) error {
 	terminal, release, ok := c.process.openTerminal(c.process.Stdout)
 	if !ok {
-		return screen.FlipBook(ctx, c.process.Stdout, film)
+		return screen.FlipBook(ctx, c.process.Stdout, playback)
 	}
 	defer release()
-	return errors.Join(screen.Replay(ctx, terminal, film), ctx.Err())
+	return errors.Join(screen.Replay(ctx, terminal, playback), ctx.Err())
 }

@@ -35,16 +35,16 @@ func (c *replayCommand) replayRecording(ctx context.Context, in input.Source, ch
 	case check:
 		return c.checkRecording(ctx, in, recording)
 	case c.settings.hasFlag("listen"):
-		return c.exhibit(ctx, options, file)
+		return c.serveRecording(ctx, options, file)
 	}
-	film := screen.Playback{Subject: screen.Subject{Title: recording.Name, Info: recording.Info, Problem: recording, Unscored: true}, Verdict: recording.Outcome()}
-	if film.Inputs, err = recording.Inputs(nil); err != nil {
+	playback := screen.Playback{Subject: screen.Subject{Title: recording.Name, Info: recording.Info, Problem: recording, Unscored: true}, Verdict: recording.Outcome()}
+	if playback.Inputs, err = recording.Inputs(nil); err != nil {
 		return err
 	}
-	if err := c.showFilm(ctx, film); err != nil {
+	if err := c.showPlayback(ctx, playback); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(c.process.Stdout, printable.Text(film.Verdict))
+	_, err = fmt.Fprintln(c.process.Stdout, printable.Text(playback.Verdict))
 	return err
 }
 
@@ -60,8 +60,8 @@ func (c *replayCommand) checkRecording(ctx context.Context, in input.Source, rec
 	return err
 }
 
-func (c *replayCommand) exhibit(ctx context.Context, options farm.Options, file games.File) error {
-	return farm.Exhibit(ctx, options, file, c.games.Chosen, func(url string) {
+func (c *replayCommand) serveRecording(ctx context.Context, options farm.Options, file games.File) error {
+	return farm.ServeRecording(ctx, options, file, c.games.Chosen, func(url string) {
 		fmt.Fprintln(c.process.Stdout, url)
 		c.out.console.print("open that address in a browser; Ctrl-C ends it")
 	})

@@ -77,14 +77,15 @@ func (c *restoreCommand) restore(ctx context.Context, in input.Source) error {
 		c.out.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", plural.Of(len(strays), "file"), strays[0]))
 	}
 	c.out.warn(archive.Warnings...)
-	connection, err := c.farms.reach(ctx, options, farm.Intent{Create: true, Moving: true, ID: archive.ID})
+	connection, err := c.farms.reach(ctx, options, farm.Intent{Create: true, BackupOrRestore: true, ID: archive.ID})
 	if err != nil {
 		return err
 	}
 	defer c.out.closing(connection.Close)
 
 	result := restoreReport{Farm: connection.ID(), From: archive.ID, Problems: []api.Restored{}}
-	if err = c.restoreAll(ctx, connection, archive, &result); err != nil && ctx.Err() == nil {
+	err = c.restoreAll(ctx, connection, archive, &result)
+	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w\nit has done %d of %s; restoring again completes the rest", err, len(result.Problems), plural.Of(len(archive.Problems), "problem"))
 	}
 	return errors.Join(err, report(c.out, result, result.lines()))

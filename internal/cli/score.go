@@ -56,7 +56,7 @@ func (c *scoreCommand) score(ctx context.Context, problem, answer input.Source) 
 	if err != nil {
 		return err
 	}
-	sheet, err := c.files.readProblem(ctx, options.Config, problem)
+	loaded, err := c.files.readProblem(ctx, options.Config, problem)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (c *scoreCommand) score(ctx context.Context, problem, answer input.Source) 
 	if err != nil {
 		return answer.Wrap(err)
 	}
-	verdict, err := sheet.Judge(ctx, submission.Data)
+	verdict, err := loaded.Judge(ctx, submission.Data)
 	if err != nil {
 		return answer.Wrap(err)
 	}
@@ -73,10 +73,10 @@ func (c *scoreCommand) score(ctx context.Context, problem, answer input.Source) 
 	if verdict.Score == nil {
 		return answer.Wrap(errors.New("it has no score, as it leaves parts of the problem unanswered"))
 	}
-	score := sheet.Info.FormatScore(*verdict.Score)
+	score := loaded.Info.FormatScore(*verdict.Score)
 	return report(c.out, scoreReport{
-		Name:     problemfile.ProblemName(sheet.File.Name),
-		Game:     sheet.Info.Name,
+		Name:     problemfile.ProblemName(loaded.File.Name),
+		Game:     loaded.Info.Name,
 		Score:    json.Number(score),
 		Outcome:  verdict.Outcome,
 		Warnings: verdict.Warnings,

@@ -13,11 +13,11 @@ import (
 // useServiceLog switches to the log of a command that runs for long with nobody watching.
 func (o *output) useServiceLog(settings configs.Log) {
 	var level slog.Level
-	_ = level.UnmarshalText([]byte(cmp.Or(settings.Level, "info"))) // Package configs has checked it.
+	_ = level.UnmarshalText([]byte(cmp.Or(settings.Level, "info"))) // Package configs has checked the level.
 	o.jsonLog = settings.Format == "json"
 	if o.jsonLog {
 		o.log = slog.New(slog.NewJSONHandler(o.stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: asText}))
-		o.console.out = noteLog{o.log}
+		o.console.out = consoleToLog{o.log}
 	} else {
 		o.log = slog.New(&logHandler{console: o.console, level: level, stamped: true})
 		o.console.out = o.stderr
@@ -35,10 +35,10 @@ func asText(_ []string, attribute slog.Attr) slog.Attr {
 	return attribute
 }
 
-// A noteLog makes a record of each line that is printed on the console.
-type noteLog struct{ log *slog.Logger }
+// consoleToLog makes a log record of each line that is printed on the console.
+type consoleToLog struct{ log *slog.Logger }
 
-func (n noteLog) Write(text []byte) (int, error) {
+func (n consoleToLog) Write(text []byte) (int, error) {
 	for line := range strings.Lines(string(text)) {
 		n.log.Info(strings.TrimSuffix(line, "\n"))
 	}

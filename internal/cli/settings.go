@@ -128,8 +128,8 @@ func (s *settings) loadConfig() (*configs.Config, error) {
 	return config, nil
 }
 
-// withImplied clears the keys that would otherwise let a variable or the file
-// defeat a flag: steps outranks time, and farm outranks data.
+// withImplied clears the keys with which a variable or the file would
+// override a flag: steps outranks time, and farm outranks data.
 func withImplied(flags []configs.Setting) ([]configs.Setting, error) {
 	given := map[string]configs.Setting{}
 	for _, flag := range flags {

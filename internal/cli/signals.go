@@ -23,7 +23,7 @@ func UntilSignal() context.Context {
 
 func stopSignals() []os.Signal {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	// To listen for a hang-up would undo nohup(1).
+	// Under nohup(1), SIGHUP must stay ignored.
 	if !signal.Ignored(syscall.SIGHUP) {
 		signals = append(signals, syscall.SIGHUP)
 	}

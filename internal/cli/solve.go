@@ -86,7 +86,7 @@ func (c *solveCommand) solve(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	f, err := c.ready(ctx, prepared)
+	f, err := c.openWithOwnPackage(ctx, prepared)
 	if err != nil {
 		return err
 	}
@@ -95,7 +95,7 @@ func (c *solveCommand) solve(ctx context.Context, paths []string) error {
 		return err
 	}
 
-	r := newRun(f, added, farm.BudgetOf(config))
+	r := newSolveRun(f, added, farm.BudgetOf(config))
 	if !slices.ContainsFunc(r.before, func(problem api.ProblemStatus) bool { return problem.Known != nil }) {
 		warnOfUnmatchedKnown(c.out, config)
 	}
@@ -116,20 +116,20 @@ func (c *solveCommand) solve(ctx context.Context, paths []string) error {
 		searchErr = nil
 	}
 
-	// The answers are written even, and above all, after an interrupt.
+	// The answers must also be written after an interrupt.
 	ctx = context.WithoutCancel(ctx)
 	end, err := r.progress(ctx)
 	if err == nil && errors.Is(searchErr, farm.ErrNotStored) {
-		return errors.Join(searchErr, c.handOverUnstored(ctx, r, end, folder, config.Out))
+		return errors.Join(searchErr, c.saveUnstored(ctx, r, end, folder, config.Out))
 	}
 	if err != nil || searchErr != nil && end.steps == 0 {
 		return errors.Join(searchErr, err)
 	}
-	return errors.Join(searchErr, c.handOver(ctx, r, end, folder, config.Out))
+	return errors.Join(searchErr, c.saveAndReport(ctx, r, end, folder, config.Out))
 }
 
-// handOver writes the answers of a run that has ended, and prints its result.
-func (c *solveCommand) handOver(ctx context.Context, r *run, end progress, folder *export.Folder, out string) error {
+// saveAndReport writes the answers of a run that has ended, and prints its result.
+func (c *solveCommand) saveAndReport(ctx context.Context, r *solveRun, end progress, folder *export.Folder, out string) error {
 	someRefused := c.out.exitCode != 0
 	write := folder.Save
 	if r.takesFiles() {
@@ -144,7 +144,7 @@ func (c *solveCommand) handOver(ctx context.Context, r *run, end progress, folde
 		Steps:    end.problems.steps(),
 		RunSteps: end.steps,
 		Seconds:  end.elapsed.Round(time.Millisecond).Seconds(),
-		// The farm counts none by now: its one worker left when the run ended.
+		// The farm counts no workers by now: its one worker left when the run ended.
 		Workers: 1,
 		Threads: r.budget.Threads,
 	}

@@ -7,15 +7,15 @@ import (
 	"github.com/evofarm/evofarm/internal/farm"
 )
 
-// A solveFarm is opened as late as can be, so that unusable input leaves no store behind.
-type solveFarm struct {
+// A lazyFarm is opened as late as possible, so that unusable input leaves no store behind.
+type lazyFarm struct {
 	options farm.Options
 	open    func() (*farm.Farm, error)
 	// opened is nil until open has succeeded.
 	opened *farm.Farm
 }
 
-func (s *solveFarm) Close() error {
+func (s *lazyFarm) Close() error {
 	if s.opened == nil {
 		return nil
 	}
@@ -24,8 +24,8 @@ func (s *solveFarm) Close() error {
 
 // prepareSolve finds out which games there are: the user's own, and those that
 // have been pushed to the data folder. Its result must be closed even after an error.
-func (c *solveCommand) prepareSolve(ctx context.Context) (s *solveFarm, err error) {
-	s = &solveFarm{}
+func (c *solveCommand) prepareSolve(ctx context.Context) (s *lazyFarm, err error) {
+	s = &lazyFarm{}
 	s.open = sync.OnceValues(func() (_ *farm.Farm, err error) {
 		s.opened, err = farm.Open(ctx, s.options)
 		return s.opened, err
@@ -33,7 +33,7 @@ func (c *solveCommand) prepareSolve(ctx context.Context) (s *solveFarm, err erro
 	if s.options, err = c.settings.loadOptions(); err != nil {
 		return s, err
 	}
-	if err := s.options.SettleToken(ctx, farm.MakeToken); err != nil {
+	if err := s.options.ResolveToken(ctx, farm.MakeToken); err != nil {
 		return s, err
 	}
 	if err := c.games.openOwn(ctx, s.options.GamesFolder()); err != nil {
@@ -52,7 +52,7 @@ func (c *solveCommand) prepareSolve(ctx context.Context) (s *solveFarm, err erro
 			return s, err
 		}
 	}
-	// An outline has no keys, so with one it is left to the farm to check them.
+	// The stub of a pushed game lacks the game's config keys, so the farm checks those.
 	c.games.complete = c.games.own != nil || len(c.games.All) == len(c.games.Compiled)
 	if c.games.complete {
 		if _, err := c.settings.loadConfig(); err != nil {
@@ -62,15 +62,15 @@ func (c *solveCommand) prepareSolve(ctx context.Context) (s *solveFarm, err erro
 	return s, c.games.CheckChosen()
 }
 
-// ready opens the farm, and gives it the user's own package.
-func (c *solveCommand) ready(ctx context.Context, s *solveFarm) (*farm.Farm, error) {
+// openWithOwnPackage opens the farm, and gives it the user's own package.
+func (c *solveCommand) openWithOwnPackage(ctx context.Context, s *lazyFarm) (*farm.Farm, error) {
 	f, err := s.open()
 	if err != nil {
 		return nil, err
 	}
 	if c.games.own == nil {
 		status, err := f.Status(ctx)
-		warnOfIdleKeys(c.out, status.Config)
+		warnOfUnusedKeys(c.out, status.Config)
 		return f, err
 	}
 	// The files may have changed with the rules, and are added next.

@@ -9,8 +9,8 @@ import (
 	"github.com/evofarm/evofarm/internal/farm"
 )
 
-// A run is one search on some of a farm's problems.
-type run struct {
+// A solveRun is one search on some of a farm's problems.
+type solveRun struct {
 	farm   *farm.Farm
 	budget farm.Budget
 	began  time.Time
@@ -19,9 +19,9 @@ type run struct {
 	named  map[string]bool
 }
 
-func newRun(f *farm.Farm, added []api.Added, budget farm.Budget) *run {
+func newSolveRun(f *farm.Farm, added []api.Added, budget farm.Budget) *solveRun {
 	budget.Threads = threadsOrCores(budget.Threads)
-	r := &run{farm: f, budget: budget, named: map[string]bool{}}
+	r := &solveRun{farm: f, budget: budget, named: map[string]bool{}}
 	for _, file := range added {
 		r.before = append(r.before, file.Problem)
 		r.named[file.Problem.FullName()] = true
@@ -31,7 +31,7 @@ func newRun(f *farm.Farm, added []api.Added, budget farm.Budget) *run {
 
 // takesFiles reports whether the farm is given the better files of --out. A run in
 // steps must be repeatable, whatever lies there.
-func (r *run) takesFiles() bool { return r.budget.Steps == 0 }
+func (r *solveRun) takesFiles() bool { return r.budget.Steps == 0 }
 
 // progress is a run at one moment.
 type progress struct {
@@ -43,7 +43,7 @@ type progress struct {
 	spent float64
 }
 
-func (r *run) progress(ctx context.Context) (progress, error) {
+func (r *solveRun) progress(ctx context.Context) (progress, error) {
 	status, err := r.farm.Status(ctx)
 	now := progress{elapsed: time.Since(r.began), steps: r.farm.StepsDone()}
 	now.problems = slices.DeleteFunc(status.Problems, func(problem api.ProblemStatus) bool { return !r.named[problem.FullName()] })

@@ -80,7 +80,7 @@ func (s standings) summary() string {
 	return strings.Join(phrases, ", ")
 }
 
-// whyAllRest reads like "1 paused, 2 target reached". It is empty if any problem is awake.
+// whyAllRest reads like "1 paused, 2 target reached". It is empty unless every problem rests.
 func (s standings) whyAllRest() string {
 	counts := map[api.Rest]int{}
 	for _, problem := range s {
@@ -96,7 +96,7 @@ func (s standings) whyAllRest() string {
 	return strings.Join(phrases, ", ")
 }
 
-// failure tells of the problems that are set aside, or have failed jobs and no answer at all.
+// failure returns an error that counts the problems that are set aside, or have failed jobs and no answer at all.
 func (s standings) failure() error {
 	failed := slices.DeleteFunc(slices.Clone(s), func(problem api.ProblemStatus) bool {
 		return problem.Rest != api.SetAside && (problem.Solved > 0 || len(problem.Failures) == 0)

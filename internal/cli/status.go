@@ -54,9 +54,10 @@ func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []strin
 	if len(names) > 0 {
 		problems = c.pick(problems, names)
 		if len(problems) == 0 {
-			return nil // Each name has had its error.
+			return nil // pick has reported each name.
 		}
-		status.Problems, status.Steps = problems, problems.steps()
+		status.Problems = problems
+		status.Steps = problems.steps()
 	}
 	if !f.Running {
 		// These describe the work of a running farm.
@@ -70,7 +71,7 @@ func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []strin
 	}
 	tables := [][]string{lines, problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),
 		problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
-	if f.Running && status.Config.File != "" || len(status.Config.Amendments)+len(idleKeys(status.Config)) > 0 {
+	if f.Running && status.Config.File != "" || len(status.Config.Amendments)+len(unusedKeys(status.Config)) > 0 {
 		tables = append(tables, configLines(status.Config))
 	}
 	if status.StoreFault != "" {

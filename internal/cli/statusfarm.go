@@ -12,16 +12,17 @@ import (
 var workerColumns = []column{{"WORKER", left}, {"BUSY", right}, {"JOBS", right}, {"STEPS/CPU-S", right},
 	{"FAILED", right}, {"INVALID", right}, {"MISSCORED", right}, {"NOTE", left}}
 
-// mostWorkerRows keeps a large farm's status readable. A worker in trouble is always shown.
-const mostWorkerRows = 20
+// maxWorkerRows keeps a large farm's status readable. A worker in trouble is always shown.
+const maxWorkerRows = 20
 
 func workerTable(workers []api.WorkerStatus) []string {
 	var rows [][]string
 	for _, w := range workers {
-		if len(workers) > mostWorkerRows && w.State == api.Working && w.FailedJobs+w.InvalidAnswers+w.MisscoredAnswers == 0 {
+		if len(workers) > maxWorkerRows && w.State == api.Working && w.FailedJobs+w.InvalidAnswers+w.MisscoredAnswers == 0 {
 			continue
 		}
-		speed, note := "-", w.Note
+		speed := "-"
+		note := w.Note
 		if w.CPUSeconds > 0 {
 			speed = rounded(int64(float64(w.Steps) / w.CPUSeconds))
 		}
@@ -57,7 +58,7 @@ func (s standings) failureTable() []string {
 
 var amendmentColumns = []column{{"FROM CONFIG SET", left}, {"MATCH", left}, {"VALUE", left}, {"IN PLACE OF", left}, {"BY", left}, {"AT", left}}
 
-// configLines tell which settings are in force.
+// configLines say which settings are in force.
 func configLines(config api.ConfigStatus) []string {
 	heading := "config revision " + config.Revision
 	if config.File != "" {
@@ -67,12 +68,12 @@ func configLines(config api.ConfigStatus) []string {
 	for _, a := range config.Amendments {
 		rows = append(rows, []string{a.Key, a.Match, a.Value, a.Replaces, a.By, localTime(a.At)})
 	}
-	lines := append([]string{heading}, configTroubles(config)...)
+	lines := append([]string{heading}, configWarnings(config)...)
 	return append(lines, tabulate(amendmentColumns, rows)...)
 }
 
-func configTroubles(config api.ConfigStatus) []string {
-	lines := idleKeys(config)
+func configWarnings(config api.ConfigStatus) []string {
+	lines := unusedKeys(config)
 	if config.Refused != "" {
 		lines = append(lines, "the config file's latest version is refused, and the earlier one stays in force:")
 		for fault := range strings.SplitSeq(config.Refused, "\n") {
@@ -85,12 +86,12 @@ func configTroubles(config api.ConfigStatus) []string {
 	return lines
 }
 
-// warnOfIdleKeys tells of the settings that do nothing, for want of their game or key.
-func warnOfIdleKeys(out *output, config api.ConfigStatus) {
-	out.warn(idleKeys(config)...)
+// warnOfUnusedKeys warns of the settings whose game or key does not exist.
+func warnOfUnusedKeys(out *output, config api.ConfigStatus) {
+	out.warn(unusedKeys(config)...)
 }
 
-func idleKeys(config api.ConfigStatus) (lines []string) {
+func unusedKeys(config api.ConfigStatus) (lines []string) {
 	for _, game := range config.Awaited {
 		lines = append(lines, "there is no game "+game+" yet, so the keys in games."+game+" are not checked or used")
 	}

@@ -22,7 +22,7 @@ func solverTable(solvers []api.SolverStatus) []string {
 // stderrLines is how much of a solver's standard error is shown; --json has more.
 const stderrLines = 10
 
-// solverFailureLines tell more of one failure for each solver and kind, since a
+// solverFailureLines give the details of one failure for each solver and kind, since a
 // broken solver fails in the same way on every problem.
 func (s standings) solverFailureLines() []string {
 	var lines []string

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -17,7 +18,7 @@ func isTerminal[Stream any](stream Stream) bool {
 }
 
 // openTerminal draws on the first of some outputs that is a terminal. If standard
-// input is not one too, as when it brought a file, it opens the keyboard apart.
+// input is not one too, as when it brought a file, it opens /dev/tty for the keys.
 func (p Process) openTerminal(outputs ...io.Writer) (terminal screen.Terminal, release func(), ok bool) {
 	terminal = screen.Terminal{Environment: p.Environment, NoColour: p.variable("NO_COLOR") != ""}
 	for _, output := range slices.Backward(outputs) {
@@ -34,5 +35,5 @@ func (p Process) openTerminal(outputs ...io.Writer) (terminal screen.Terminal, r
 	}
 	keyboard, display, err := tea.OpenTTY()
 	terminal.Keyboard = keyboard
-	return terminal, func() { _, _ = keyboard.Close(), display.Close() }, err == nil
+	return terminal, func() { _ = errors.Join(keyboard.Close(), display.Close()) }, err == nil
 }

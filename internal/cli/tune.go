@@ -23,9 +23,10 @@ const (
 	defaultTuneTime = 2 * time.Minute
 	// verdictShare of the time goes to the comparison.
 	verdictShare = 0.25
-	// wantedTrials is about what a dozen weights need.
-	wantedTrials                = 4000
-	shortestTrial, longestTrial = 5 * time.Millisecond, 2 * time.Second
+	// wantedTrials is about how many trials a dozen weights need.
+	wantedTrials = 4000
+	minTrialTime = 5 * time.Millisecond
+	maxTrialTime = 2 * time.Second
 )
 
 type tuneFlags struct {
@@ -105,12 +106,12 @@ func (c *tuneCommand) tune(ctx context.Context, paths []string, given tuneFlags)
 		threads: threadsOrCores(config.Threads),
 		result:  tuneReport{File: given.out, Seed: cmp.Or(config.Seed, freshSeed())},
 	}
-	// A config's own time is that of a search.
+	// The key time in a config file is a search's budget, so only the flag counts.
 	if c.settings.hasFlag("time") {
 		r.length = config.Time
 	}
 	fitted := time.Duration((1 - verdictShare) * float64(r.length) / wantedTrials * float64(r.threads))
-	r.trialTime = cmp.Or(given.trialTime, min(max(fitted, shortestTrial), longestTrial).Round(time.Millisecond))
+	r.trialTime = cmp.Or(given.trialTime, min(max(fitted, minTrialTime), maxTrialTime).Round(time.Millisecond))
 	err = c.loadProblems(ctx, r, paths)
 	if errors.Is(err, bench.ErrNoWeights) {
 		return usagef("%w with the strategy %s; to tune a bot's parameters, give its problem to solve", err, config.Tuning("", "").Strategy)
@@ -128,17 +129,17 @@ func (c *tuneCommand) loadProblems(ctx context.Context, r *tuneRun, paths []stri
 		return err
 	}
 	sortByName(files)
-	sheets := make([]*problemfile.Loaded, len(files))
+	loaded := make([]*problemfile.Loaded, len(files))
 	for i, file := range files {
-		if sheets[i], err = c.games.Load(ctx, r.options.Config, file.File, file.Game); err != nil {
+		if loaded[i], err = c.games.Load(ctx, r.options.Config, file.File, file.Game); err != nil {
 			return err
 		}
-		c.out.warnOf(file.Source, sheets[i].Warnings)
+		c.out.warnOf(file.Source, loaded[i].Warnings)
 		r.problems = append(r.problems, file.Upload)
 	}
 	if r.options.Known, err = r.options.ReadKnown(); err != nil {
 		return fmt.Errorf("for the comparison: %w", err)
 	}
-	r.tuning, err = bench.NewTuning(r.options.Config, sheets)
+	r.tuning, err = bench.NewTuning(r.options.Config, loaded)
 	return err
 }

@@ -71,6 +71,6 @@ func TestTuneSaysWhyItHasNoVerdict(t *testing.T) {
 		result.File = "tuned.yaml"
 		return strings.Join((&tuneRun{start: "evobot", result: result}).lines(), "\n")
 	}
-	contains(t, text(tuneReport{Trials: 6, TellingTrials: 6}), "No weight has changed", "a longer --time")
-	contains(t, text(tuneReport{Trials: 600, TellingTrials: 6}), "most tied, so try harder problems")
+	contains(t, text(tuneReport{Trials: 6, InformativeTrials: 6}), "No weight has changed", "a longer --time")
+	contains(t, text(tuneReport{Trials: 600, InformativeTrials: 6}), "most tied, so try harder problems")
 }

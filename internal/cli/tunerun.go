@@ -21,9 +21,9 @@ const (
 	// A run of the comparison is this many trials long, if there is time, so that
 	// weights which only make a quick start do not pass.
 	trialsInRun = 5
-	// Below shortestRun, a temporary farm's own cost would be most of it.
-	shortestRun = 50 * time.Millisecond
-	// wantedPairs leaves a fair chance of a verdict.
+	// Below minRunTime, starting a temporary farm would take most of a run.
+	minRunTime = 50 * time.Millisecond
+	// wantedPairs is enough pairs for a fair chance of a verdict.
 	wantedPairs = 60
 	// saveInterval is how often the weights so far are written.
 	saveInterval = 10 * time.Second
@@ -33,7 +33,7 @@ const (
 type tuneRun struct {
 	out     *output
 	options farm.Options
-	// start names the config that it begins with.
+	// start names the config from which tuning begins.
 	start             string
 	length, trialTime time.Duration
 	threads           int
@@ -45,19 +45,19 @@ type tuneRun struct {
 }
 
 type tuneReport struct {
-	File          string         `json:"file"`
-	Changes       []bench.Change `json:"changes"`
-	Trials        int64          `json:"trials"`
-	TellingTrials int64          `json:"telling_trials"`
-	TrialSeconds  float64        `json:"trial_cpu_seconds"`
-	Seed          uint64         `json:"seed,string"`
+	File              string         `json:"file"`
+	Changes           []bench.Change `json:"changes"`
+	Trials            int64          `json:"trials"`
+	InformativeTrials int64          `json:"telling_trials"`
+	TrialSeconds      float64        `json:"trial_cpu_seconds"`
+	Seed              uint64         `json:"seed,string"`
 	// Comparison has the tuned config as A. It is nil if no pair was run.
 	Comparison  *comparisonReport `json:"comparison"`
 	Interrupted bool              `json:"interrupted"`
 }
 
 func (r *tuneRun) run(ctx context.Context) error {
-	// A file that cannot be written is better found now than at the end.
+	// Write the file now, so that a bad path fails before the tuning.
 	if err := r.save(); err != nil {
 		return usageError{err}
 	}
@@ -93,9 +93,9 @@ func (r *tuneRun) evolve(ctx context.Context, length time.Duration) error {
 func (r *tuneRun) compareWithStart(ctx context.Context, length time.Duration) error {
 	affordable := length * time.Duration(r.threads) / time.Duration(2*max(wantedPairs, len(r.problems)))
 	c := bench.Comparison{
-		Sides: [2]farm.Options{r.options, r.options}, Problems: r.problems, Runs: mostRuns,
-		// The trials' seeds follow from the run's own, so these must follow from another.
-		Budget: farm.Budget{CPU: max(shortestRun, min(trialsInRun*r.trialTime, affordable)).Round(time.Millisecond), Threads: r.threads, Seed: r.result.Seed + 1},
+		Sides: [2]farm.Options{r.options, r.options}, Problems: r.problems, Runs: maxRuns,
+		// The comparison must not reuse the seeds of the trials.
+		Budget: farm.Budget{CPU: max(minRunTime, min(trialsInRun*r.trialTime, affordable)).Round(time.Millisecond), Threads: r.threads, Seed: r.result.Seed + 1},
 	}
 	c.Sides[0].Config = r.tuned
 	r.out.console.printf("comparing %s with %s for %s, in runs of %s of CPU", r.result.File, r.start, length, c.Budget.CPU)
@@ -119,9 +119,11 @@ func (r *tuneRun) save() error {
 	if err != nil {
 		return err
 	}
-	r.tuned, r.result.Changes, r.result.TrialSeconds = tuned, changes, r.trialTime.Seconds()
+	r.tuned = tuned
+	r.result.Changes = changes
+	r.result.TrialSeconds = r.trialTime.Seconds()
 	r.result.Trials = progress.Trials
-	r.result.TellingTrials = progress.Informative
+	r.result.InformativeTrials = progress.Informative
 	heading := []string{fmt.Sprintf("Tuned from %s on %s, in %d trials of %s.", r.start, plural.Of(len(r.problems), "problem"), progress.Trials, r.trialTime)}
 	if c := r.result.Comparison; c != nil {
 		heading = append(heading, fmt.Sprintf("Its mean lead there is %s (95%% interval %s to %s).", percent(c.Lead.Mean), percent(c.Lead.Low), percent(c.Lead.High)))
@@ -130,7 +132,7 @@ func (r *tuneRun) save() error {
 }
 
 func (r *tuneRun) trialsText() string {
-	return fmt.Sprintf("%s, of which %d told weights apart", plural.Of(int(r.result.Trials), "trial"), r.result.TellingTrials)
+	return fmt.Sprintf("%s, of which %d told weights apart", plural.Of(int(r.result.Trials), "trial"), r.result.InformativeTrials)
 }
 
 func weightText(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }
@@ -141,7 +143,7 @@ func (r *tuneRun) lines() []string {
 	result := r.result
 	if len(result.Changes) == 0 {
 		advice := "try a longer --time or a shorter --trial-time"
-		if result.Trials > 2*result.TellingTrials {
+		if result.Trials > 2*result.InformativeTrials {
 			advice = "most tied, so try harder problems, or another length of --trial-time"
 		}
 		return []string{fmt.Sprintf("No weight has changed in %s after %s; %s.", result.File, r.trialsText(), advice)}

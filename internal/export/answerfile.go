@@ -25,8 +25,8 @@ type answerFile struct {
 
 	exists bool
 	data   []byte
-	// vouched means that listed describes data.
-	vouched bool
+	// matchesManifest means that listed describes data.
+	matchesManifest bool
 }
 
 // locate reads the farm's answer, and chooses its file.
@@ -75,7 +75,7 @@ func (file *answerFile) read() error {
 	}
 	file.exists = true
 	file.data = data
-	file.vouched = file.listed.SHA256 == digest.Of(data)
+	file.matchesManifest = file.listed.SHA256 == digest.Of(data)
 	return nil
 }
 
@@ -94,11 +94,11 @@ func (file *answerFile) checkUnchanged() error {
 }
 
 func (file *answerFile) answersThisRevision() bool {
-	return file.vouched && file.listed.Problem == file.problem.FullName() && file.listed.Revision == file.problem.Revision
+	return file.matchesManifest && file.listed.Problem == file.problem.FullName() && file.listed.Revision == file.problem.Revision
 }
 
 func (file *answerFile) answersOtherRevision() bool {
-	return file.vouched && !file.answersThisRevision()
+	return file.matchesManifest && !file.answersThisRevision()
 }
 
 // isSuperseded reports whether the manifest shows that the farm's answer is at
@@ -119,7 +119,7 @@ func (file *answerFile) isSuperseded() bool {
 }
 
 // beats compares two scores, of which nil is the worst. A score that is not a
-// number proves nothing, so it counts in favour of a, the file's.
+// number cannot be compared, so a, which is the file's score, is taken to be better.
 func (file *answerFile) beats(a, b *json.Number) bool {
 	if a == nil || b == nil {
 		return a != nil
@@ -135,10 +135,10 @@ func (file *answerFile) beats(a, b *json.Number) bool {
 	return first.Cmp(second) > 0
 }
 
-// hasRevokedBuild goes by the manifest, since the farm may have thinned the
-// file's answer away before the build was revoked.
+// hasRevokedBuild reads the manifest, since the farm may have dropped the
+// file's answer before the build was revoked.
 func (file *answerFile) hasRevokedBuild() bool {
-	return file.vouched && slices.ContainsFunc(file.game.Builds, func(build api.BuildStatus) bool {
+	return file.matchesManifest && slices.ContainsFunc(file.game.Builds, func(build api.BuildStatus) bool {
 		return build.Revoked && slices.Contains(file.listed.Builds, build.Build)
 	})
 }

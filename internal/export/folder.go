@@ -24,7 +24,7 @@ const (
 	// copiesFolder holds the files that were replaced or removed.
 	copiesFolder = ".evofarm-replaced"
 
-	// A younger draft may belong to another command that is writing to the folder.
+	// A newer temporary file may belong to another command that is writing to the folder.
 	abandonedAfter = time.Minute
 
 	filePermissions   = 0o644
@@ -39,7 +39,7 @@ type Folder struct {
 }
 
 // Open makes the folder if need be, and checks that a Pull could write to it.
-// It clears away the drafts of pulls that were killed. flag is the one that named the folder.
+// It removes the temporary files of pulls that were killed. flag is the one that named the folder.
 func Open(path string, all problemfile.Catalogue, flag string) (*Folder, error) {
 	f := &Folder{path: path, games: all, flag: flag}
 	if err := f.probe(); err != nil {
@@ -56,7 +56,7 @@ func Open(path string, all problemfile.Catalogue, flag string) (*Folder, error) 
 		}
 	}
 	for folder := range folders {
-		_ = atomicfile.RemoveDrafts(folder, abandonedAfter) // A draft that stays does no harm.
+		_ = atomicfile.RemoveDrafts(folder, abandonedAfter) // A temporary file that stays does no harm.
 	}
 	return f, nil
 }

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 )
 
-// A Listing tells which game's answer a pulled file is. It has the manifests that
-// it has read, by folder.
+// A Listing tells which game's answer a pulled file is. It caches the manifests,
+// by folder.
 type Listing map[string]manifest
 
 // Game returns the game that a manifest gives for a file, or "" if none lists the
@@ -31,7 +31,7 @@ func (l Listing) Game(filePath string) (game string, shared bool) {
 
 func (l Listing) records(folder string) map[string]record {
 	if _, read := l[folder]; !read {
-		l[folder], _ = (&Folder{path: folder}).readManifest() // One that cannot be read lists nothing.
+		l[folder], _ = (&Folder{path: folder}).readManifest() // An unreadable manifest lists nothing.
 	}
 	return l[folder].Answers
 }

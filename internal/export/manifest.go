@@ -20,7 +20,7 @@ const (
 )
 
 // A manifest records what was written to a folder. It is safe to lose: a file
-// that it does not vouch for is judged before it is replaced.
+// that does not match its record is judged before it is replaced.
 type manifest struct {
 	Format int `json:"format"`
 	// Answers are by file name, which may follow "GAME/".
@@ -36,7 +36,7 @@ type record struct {
 	Score json.Number `json:"score,omitempty"`
 	// SHA256 is empty if the record only says which problem has the file's name.
 	SHA256 string `json:"sha256"`
-	// Parts and Builds are as in a api.Submission.
+	// Parts and Builds are as in api.Submission.
 	Parts  map[string]json.Number `json:"parts,omitempty"`
 	Builds []string               `json:"builds,omitempty"`
 	// EarlierBest means that the file was the best of an earlier revision too.

@@ -35,7 +35,7 @@ const (
 	// Updated means that the answer, or its record in the manifest, was out of date.
 	Updated   Action = "updated"
 	Unchanged Action = "unchanged"
-	// Replaced means that a foreign file gave way to the farm's answer.
+	// Replaced means that the farm's answer replaced a foreign file.
 	Replaced Action = "replaced"
 	// Kept means that the file was better than the farm's answer, and stays as it is.
 	Kept     Action = "kept"
@@ -45,7 +45,7 @@ const (
 	Failed  Action = "failed"
 )
 
-// Changed reports whether what there is to hand in is not what it was.
+// Changed reports whether the action changed what there is to hand in.
 func (a Action) Changed() bool { return a == Created || a == Updated || a == Replaced || a == Removed }
 
 // A Result is the outcome for one problem.
@@ -126,7 +126,7 @@ func (p *pull) run(ctx context.Context, problems []api.ProblemStatus) ([]Result,
 	}
 	p.flush()
 	p.clearStale(results)
-	// The manifest comes last, so that it never vouches for a file that is not there.
+	// The manifest comes last, so that it never lists a file that is not there.
 	if damaged || !reflect.DeepEqual(before, listed.Answers) {
 		if err := listed.write(manifestPath); err != nil {
 			return results, err
@@ -196,7 +196,7 @@ func (p *pull) plan(ctx context.Context, problem api.ProblemStatus) (plan, error
 		return plan{}, err
 	}
 	if earlier, taken := p.taken[strings.ToLower(file.name)]; taken {
-		// Only the folder can tell whether letter case counts, once the file is there.
+		// Write the earlier file first: only the file system knows whether it ignores letter case.
 		p.flush()
 		if sameFile(earlier, file.path) {
 			return plan{}, fmt.Errorf("%s already holds another problem's answer; rename one of the problems", earlier)
@@ -217,13 +217,13 @@ func (p *pull) plan(ctx context.Context, problem api.ProblemStatus) (plan, error
 	case file.isSuperseded():
 		return p.replace(file, verdict{score: file.listed.score()})
 	}
-	return p.weigh(ctx, file)
+	return p.compare(ctx, file)
 }
 
 // confirm records a file that holds the farm's answer already.
 func (p *pull) confirm(file *answerFile) Action {
 	next := recordOf(p.farm.ID(), *file.best)
-	next.EarlierBest = file.answersOtherRevision() || file.vouched && file.listed.EarlierBest
+	next.EarlierBest = file.answersOtherRevision() || file.matchesManifest && file.listed.EarlierBest
 	p.records[file.name] = next
 	if next.sameAnswer(file.listed) {
 		return Unchanged

@@ -70,7 +70,7 @@ func TestAWorkerFindsOnlyARunningFarmOnThisMachine(t *testing.T) {
 	f, addresses, stop := serveFarm(t, servingOptions(t))
 	worker := optionsFor(t, toygame.Tour{})
 	token, fingerprint, found := worker.localWorkerToken(addresses.NATS)
-	if !found || token != access.WorkerToken(f.settled.token) || fingerprint != f.settled.fingerprint() {
+	if !found || token != access.WorkerToken(f.cachedCredentials.token) || fingerprint != f.cachedCredentials.fingerprint() {
 		t.Errorf("got %q, %q, %v", token, fingerprint, found)
 	}
 	// The look-up connects to nothing.

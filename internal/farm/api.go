@@ -37,7 +37,7 @@ type address struct {
 
 const addressFormat = 1
 
-// A queueLink is the way to a farm's workers. It is zero if they are in this process.
+// A queueLink is a farm's connection to NATS. It is zero if the workers are in this process.
 type queueLink struct {
 	conn *queue.Conn
 	// embeddedURL is empty if the server is an outside one.
@@ -63,7 +63,7 @@ func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url s
 		return "", err
 	}
 	site := web.Site{Token: secrets.token, Links: &f.links, Listen: listen, Hosts: f.options.Config.Hosts, Games: f.options.Games, Health: f.health}
-	site.API, site.NATS = f.options.doors(listener.Addr(), link, secrets.fingerprint())
+	site.API, site.NATS = f.options.publicAddresses(listener.Addr(), link, secrets.fingerprint())
 	if link.conn != nil && f.options.givesNATSTheToken() {
 		site.NATSWantsFarmToken = link.conn.DemandsCredentials
 	}
@@ -88,7 +88,7 @@ func (f *Farm) SignInLink(url string) string { return f.links.Once(url) }
 
 // writeAddress keeps the address in the data folder and, if it is to be shared, in the user's state folder.
 func (o Options) writeAddress(services *closers, own address, share bool) error {
-	own.Machine, _ = os.Hostname() // Readers would lack the name too.
+	own.Machine, _ = os.Hostname() // If this fails, it also fails for the readers, so the names still match.
 	content, err := json.Marshal(own)
 	if err != nil {
 		return err
@@ -106,14 +106,14 @@ func (o Options) writeAddress(services *closers, own address, share bool) error 
 	return nil
 }
 
-// doors says where teammates reach the farm: as advertised, or else where it listens.
-func (o Options) doors(listener net.Addr, link queueLink, fingerprint string) (api web.Door, nats []web.Door) {
-	api = web.Door{URL: "http://" + listener.String(), Key: "listen"}
-	for _, door := range web.Doors("advertise", "http", o.Config.Advertise) {
-		if strings.HasPrefix(door.URL, "http") {
-			api = door
+// publicAddresses says where teammates reach the farm: as advertised, or else where it listens.
+func (o Options) publicAddresses(listener net.Addr, link queueLink, fingerprint string) (api web.Address, nats []web.Address) {
+	api = web.Address{URL: "http://" + listener.String(), Key: "listen"}
+	for _, addr := range web.ParseAddresses("advertise", "http", o.Config.Advertise) {
+		if strings.HasPrefix(addr.URL, "http") {
+			api = addr
 		} else {
-			nats = append(nats, door)
+			nats = append(nats, addr)
 		}
 	}
 	api.Fingerprint = fingerprint
@@ -122,12 +122,12 @@ func (o Options) doors(listener net.Addr, link queueLink, fingerprint string) (a
 		return api, nil
 	case nats != nil:
 	case link.embeddedURL != "":
-		nats = web.Doors("nats_listen", "nats", link.embeddedURL)
+		nats = web.ParseAddresses("nats_listen", "nats", link.embeddedURL)
 	default:
-		nats = web.Doors("nats", "nats", o.Config.NATS)
+		nats = web.ParseAddresses("nats", "nats", o.Config.NATS)
 	}
-	for i, door := range nats {
-		if o.ownsNATS() && !strings.HasPrefix(door.URL, "ws") {
+	for i, addr := range nats {
+		if o.ownsNATS() && !strings.HasPrefix(addr.URL, "ws") {
 			nats[i].Fingerprint = fingerprint
 		}
 	}
@@ -136,8 +136,8 @@ func (o Options) doors(listener net.Addr, link queueLink, fingerprint string) (a
 
 // givesNATSTheToken reports whether the coordinator signs in to an outside server with the farm's token itself.
 func (o Options) givesNATSTheToken() bool {
-	hasCredentials := func(door web.Door) bool { return door.NeedsCredentials }
-	return !o.ownsNATS() && o.Config.Token != "" && !slices.ContainsFunc(web.Doors("nats", "nats", o.Config.NATS), hasCredentials)
+	hasCredentials := func(addr web.Address) bool { return addr.NeedsCredentials }
+	return !o.ownsNATS() && o.Config.Token != "" && !slices.ContainsFunc(web.ParseAddresses("nats", "nats", o.Config.NATS), hasCredentials)
 }
 
 // listenWithTLS opens the address of --listen, for both HTTPS and plain HTTP.
@@ -150,7 +150,7 @@ func (o Options) listenWithTLS(address string, secrets credentials) (net.Listene
 	if err != nil {
 		return nil, err
 	}
-	if !web.IsLoopback(address) && len(secrets.token) < shortestSafeToken {
+	if !web.IsLoopback(address) && len(secrets.token) < minSafeTokenLength {
 		o.Log.Warn("the token is short, so another machine could guess it; unset it, and the farm makes a safe one")
 	}
 	return web.AllowTLS(listener, config), nil

@@ -8,7 +8,7 @@ import (
 	"github.com/evofarm/evofarm/internal/access"
 )
 
-// credentials are what a serving farm demands and shows.
+// credentials are the token that a serving farm demands, and its certificate.
 type credentials struct {
 	token       string
 	certificate tls.Certificate
@@ -21,12 +21,12 @@ func credentialsOf(token string) (credentials, error) {
 
 func (c credentials) fingerprint() string { return access.Fingerprint(c.certificate.Leaf) }
 
-// credentials has the config's token or else the data folder's, which it
-// generates if need be. The config's Token stays empty then, so that the
+// credentials uses the config's token or else the data folder's, which it
+// generates if necessary. The config's Token stays empty then, so that the
 // generated token is not sent to an outside NATS server.
 func (f *Farm) credentials(ctx context.Context) (credentials, error) {
-	if f.settled != nil {
-		return *f.settled, nil
+	if f.cachedCredentials != nil {
+		return *f.cachedCredentials, nil
 	}
 	config := f.options.Config
 	token := config.Token
@@ -39,10 +39,10 @@ func (f *Farm) credentials(ctx context.Context) (credentials, error) {
 	if access.IsWorkerToken(token) {
 		return credentials{}, fmt.Errorf("%w: the token is a worker's, and cannot run a farm; unset EVOFARM_TOKEN, or give the farm's own token", ErrSettings)
 	}
-	settled, err := credentialsOf(token)
+	made, err := credentialsOf(token)
 	if err != nil {
 		return credentials{}, err
 	}
-	f.settled = &settled
-	return settled, nil
+	f.cachedCredentials = &made
+	return made, nil
 }

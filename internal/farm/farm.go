@@ -2,10 +2,10 @@
 // things that the commands run.
 //
 // A Farm (farm.go) searches by itself (solve.go) or for workers (serve.go,
-// work.go), as long as it holds the store (tenure.go). Beside that it serves
-// the API and its health, follows its files and mirrors its bests. Commands
-// find a farm through reach.go and backup.go; play.go and exhibit.go serve a
-// single page.
+// work.go), as long as it holds the store (leadership.go). It also serves the API
+// and its health, watches its config (configwatch.go) and mirrors its bests
+// (mirror.go). Package input watches its problem folders. Commands find a farm
+// through reach.go; play.go and recording.go serve a single page.
 package farm
 
 import (
@@ -49,21 +49,21 @@ type Options struct {
 	Games problemfile.Catalogue
 	// Host runs pushed games and solvers. If it is nil, each farm or worker has one of its own.
 	Host *plugin.Host
-	// Own is nil unless the command was given a package's folder. A farm has it only once it is pushed.
+	// Own is nil unless the command was given a package's folder. The farm has that package only after a push.
 	Own    *Own
 	Config *configs.Config
 	Log    *slog.Logger
 	// Known, unless it is nil, takes the place of the config's file of known scores.
-	// The farm then follows no file, and keeps the settings with which it was opened.
+	// The farm then watches no file, and keeps the settings with which it was opened.
 	Known known.Scores
 
-	// waited marks a coordinator that has been a standby. It started with sound
-	// files, so a fault in them since must not keep it from taking over.
-	waited bool
+	// wasStandby marks a coordinator that has been a standby. Its files were valid
+	// at its start, so a later error in them must not keep it from taking over.
+	wasStandby bool
 	// seize makes a standby take Redis from the coordinator that has it.
 	seize bool
-	// visiting marks a command that opens a stopped farm, and will not search.
-	visiting bool
+	// noSearch marks a command that opens a stopped farm, and will not search.
+	noSearch bool
 	// temporary marks a farm that is thrown away, and so needs no private copy.
 	temporary bool
 	// Listening, unless it is nil, is told a link that signs in to a dashboard that people can reach.
@@ -75,8 +75,8 @@ func (o Options) path(name string) string { return filepath.Join(o.Config.Data, 
 // ErrSettings marks settings that cannot work, alone or together. It is wrong usage.
 var ErrSettings = errors.New("wrong settings")
 
-// A Farm is a coordinator on its store, in this process. It can be asked
-// anything at once; Solve or Serve makes it search.
+// A Farm is a coordinator on its store, in this process. It answers requests
+// as soon as it is open, and searches only during Solve or Serve.
 type Farm struct {
 	*coordinator.Coordinator
 	options Options
@@ -84,13 +84,13 @@ type Farm struct {
 	// overlay is the store as the coordinator sees it.
 	overlay *store.Overlay
 	closers closers
-	// follower is nil if the farm follows no file.
-	follower *follower
+	// configWatcher is nil if the farm watches no file.
+	configWatcher *configWatcher
 	// conn is nil until the farm serves workers in other processes.
 	conn atomic.Pointer[queue.Conn]
-	// settled is nil until the farm needs its credentials.
-	settled *credentials
-	links   web.Links
+	// cachedCredentials is nil until the farm needs its credentials.
+	cachedCredentials *credentials
+	links             web.Links
 }
 
 // Open opens or creates the farm in the data folder, and judges the claims that
@@ -107,7 +107,7 @@ func open(ctx context.Context, options Options, openStore func(context.Context) 
 		}
 	}()
 	knownFile, knownScores, knownErr := options.openKnown()
-	if knownErr != nil && !options.waited {
+	if knownErr != nil && !options.wasStandby {
 		return nil, knownErr
 	}
 	if err := f.lock(ctx); err != nil {
@@ -129,7 +129,7 @@ func open(ctx context.Context, options Options, openStore func(context.Context) 
 		options.Log.Warn("going on without known scores", "error", knownErr)
 	}
 	if options.Known == nil {
-		f.follow(ctx, knownFile)
+		f.watchFiles(ctx, knownFile)
 	}
 	if err := f.judgePending(ctx); err != nil {
 		return nil, err
@@ -137,18 +137,18 @@ func open(ctx context.Context, options Options, openStore func(context.Context) 
 	return f, nil
 }
 
-// lockPatience lets a short command on the same folder finish.
-const lockPatience = 2 * time.Second
+// lockTimeout lets a short command on the same folder finish.
+const lockTimeout = 2 * time.Second
 
 func (f *Farm) lock(ctx context.Context) error {
 	folder := f.options.Config.Data
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return f.options.unusableData(err)
 	}
-	patience, cancel := context.WithTimeout(ctx, lockPatience)
+	waiting, cancel := context.WithTimeout(ctx, lockTimeout)
 	defer cancel()
 	lock := flock.New(f.options.path(lockFile))
-	_, err := lock.TryLockContext(patience, 20*time.Millisecond)
+	_, err := lock.TryLockContext(waiting, 20*time.Millisecond)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return fmt.Errorf("%s: %w; give it problems with add, or choose another folder with --data", folder, store.ErrInUse)
 	}
@@ -167,7 +167,7 @@ func (o Options) unusableData(cause error) error {
 }
 
 // lastSaveTime bounds the wait for the store, so that a stop is always quick.
-// Bests are stored as they are found; only the populations are at stake.
+// Bests are stored as they are found; only the latest members of populations can be lost.
 const lastSaveTime = 700 * time.Millisecond
 
 // Close saves the populations and frees the store.

@@ -16,7 +16,7 @@ import (
 // in this process even if those of no other may.
 type Own struct {
 	Push api.Push
-	// Game is nil if it has only solvers, or has not been opened.
+	// Game is nil if the package has only solvers, or has not been opened.
 	Game games.Game
 }
 
@@ -31,7 +31,7 @@ func (o Options) AllGames() problemfile.Catalogue {
 // GamesFolder is where packages are unpacked.
 func (o Options) GamesFolder() string { return o.path(gamesFolder) }
 
-// ensureHost makes a host unless there is one. With an empty folder it keeps nothing.
+// ensureHost makes a host unless there is one. With an empty folder, the host leaves nothing on disk.
 func (o *Options) ensureHost(services *closers, folder string) {
 	if o.Host == nil {
 		o.Host = &plugin.Host{Folder: folder, AllowCommands: o.Config.AllowCommands || o.Own != nil}

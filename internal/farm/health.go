@@ -13,10 +13,10 @@ import (
 	"github.com/evofarm/evofarm/internal/web"
 )
 
-// errStoreFault stands for the store's own error, which may name its address.
+// errStoreFault replaces the store's own error, which may name the store's address.
 var errStoreFault = errors.New("the store takes no writes; evofarm status says why")
 
-// health says, in words that anyone may read, why the farm cannot work, and what has happened to its store.
+// health returns the farm's warnings, and a fault if the farm cannot work. The texts are public, so they hold no secret.
 func (f *Farm) health() (warnings []string, fault error) {
 	status := f.StoreStatus()
 	if status.StoreFault != "" {
@@ -40,14 +40,14 @@ func (f *Farm) health() (warnings []string, fault error) {
 
 var errStoreAway = errors.New("the store cannot be reached; the log says why")
 
-// A post is a coordinator's health from one tenure to the next. A standby is healthy.
-type post struct {
-	// farm is nil while it waits.
+// A healthState is a coordinator's health, both while it has the store and while it waits. A standby is healthy.
+type healthState struct {
+	// farm is nil while the coordinator waits for the store.
 	farm      atomic.Pointer[Farm]
 	storeAway atomic.Bool
 }
 
-func (p *post) health() ([]string, error) {
+func (p *healthState) health() ([]string, error) {
 	if f := p.farm.Load(); f != nil {
 		return f.health()
 	}
@@ -91,8 +91,8 @@ func CheckHealth(ctx context.Context, options Options, address string) (warnings
 	return web.CheckHealth(ctx, cmp.Or(config.HealthListen, config.Listen, DefaultListen))
 }
 
-// logStoreFaults tells when the store goes and when it is back, which an idle
-// farm would not otherwise notice aloud.
+// logStoreFaults logs when the store fails and when it works again. An idle
+// farm writes nothing, and would otherwise log neither.
 func (f *Farm) logStoreFaults() (stop func()) {
 	var failing, copyFailing bool
 	return regularly.Do(context.Background(), watch.Interval, func(context.Context) {

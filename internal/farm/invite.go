@@ -22,7 +22,7 @@ type Invitation struct {
 	URL, NATS string
 	// Token allows everything, and WorkerToken is the least with which a worker can join.
 	Token, WorkerToken string
-	// Warnings say why it may not work, and what to do about that.
+	// Warnings say why the invitation may not work, and what to do about that.
 	Warnings []string
 }
 
@@ -103,7 +103,7 @@ func invite(farm web.Addresses, reached, host string, guess func() string, isDir
 
 	direct := farm.API.Key == "listen"
 	if direct && !web.IsLoopback(reached) && web.HostOf(reached) == web.HostOf(host) {
-		// It is known to work, and may lead through a proxy.
+		// The URL that reached the farm is known to work, and may lead through a proxy.
 		in.URL = reached
 		direct = false
 	} else {
@@ -120,19 +120,19 @@ func invite(farm web.Addresses, reached, host string, guess func() string, isDir
 	}
 
 	var servers []string
-	for _, door := range farm.NATS {
-		server := door.URL
+	for _, addr := range farm.NATS {
+		server := addr.URL
 		// An outside server may be on another machine.
-		if web.IsWildcard(door.URL) || web.IsLoopback(door.URL) || web.HostOf(door.URL) == web.HostOf(farm.API.URL) {
-			server = atHost(door.URL, host)
-		} else if name := web.HostOf(door.URL); door.Key == "nats" && !strings.ContainsAny(name, ".:") {
+		if web.IsWildcard(addr.URL) || web.IsLoopback(addr.URL) || web.HostOf(addr.URL) == web.HostOf(farm.API.URL) {
+			server = atHost(addr.URL, host)
+		} else if name := web.HostOf(addr.URL); addr.Key == "nats" && !strings.ContainsAny(name, ".:") {
 			in.warn("%q is the coordinator's name for NATS; if teammates know it by another, give its URL in the key advertise", name)
 		}
-		if door.Fingerprint != "" {
-			server = encrypted(server, "tls", door.Fingerprint)
+		if addr.Fingerprint != "" {
+			server = encrypted(server, "tls", addr.Fingerprint)
 		}
 		servers = append(servers, server)
-		in.check("NATS", door)
+		in.check("NATS", addr)
 	}
 	in.NATS = strings.Join(servers, ",")
 	if slices.ContainsFunc(servers, isPlainNATS) {
@@ -163,23 +163,23 @@ func (in *Invitation) warn(format string, args ...any) {
 	in.Warnings = append(in.Warnings, fmt.Sprintf(format, args...))
 }
 
-// check warns of a door that will not let a teammate in.
-func (in *Invitation) check(server string, door web.Door) {
-	if door.NeedsCredentials {
+// check warns of an address that a teammate cannot use.
+func (in *Invitation) check(server string, addr web.Address) {
+	if addr.NeedsCredentials {
 		in.warn("the URL of %s has credentials, which are left out; hand them over yourself", server)
 	}
-	parsed, err := url.Parse(door.URL)
-	if err != nil || !web.IsLoopback(door.URL) {
+	parsed, err := url.Parse(addr.URL)
+	if err != nil || !web.IsLoopback(addr.URL) {
 		return
 	}
 	open := web.WithHost(parsed.Host, "0.0.0.0")
-	switch door.Key {
+	switch addr.Key {
 	case "nats":
 		in.warn("the coordinator reaches NATS at %s; for other machines, that server must listen beyond loopback too", parsed.Host)
 	case "advertise":
 		in.warn("%s is published only on %s, which other machines cannot reach; publish and advertise it on %s", server, parsed.Host, open)
 	default:
 		in.warn("%s listens only on %s, which other machines cannot reach; restart the coordinator with --%s %s",
-			server, parsed.Host, strings.ReplaceAll(door.Key, "_", "-"), open)
+			server, parsed.Host, strings.ReplaceAll(addr.Key, "_", "-"), open)
 	}
 }

@@ -54,7 +54,7 @@ func TestInvitations(t *testing.T) {
 			link.embeddedURL = cmp.Or(test.embedded, "nats://0.0.0.0:4222")
 		}
 		farm := web.Addresses{Hosts: options.Config.Hosts, Names: options.Config.Hosts, NeedsToken: true}
-		farm.API, farm.NATS = options.doors(net.TCPAddrFromAddrPort(netip.MustParseAddrPort(cmp.Or(test.listen, "[::]:7170"))), link, "f")
+		farm.API, farm.NATS = options.publicAddresses(net.TCPAddrFromAddrPort(netip.MustParseAddrPort(cmp.Or(test.listen, "[::]:7170"))), link, "f")
 		got := invite(farm, cmp.Or(test.reached, "http://127.0.0.1:7170"), test.host, func() string { return "192.0.2.9" }, looksDirect)
 		if got.URL+" "+got.NATS != test.want || len(got.Warnings) != len(test.warnings) {
 			t.Errorf("%s: got %+v, want %s and %q", name, got, test.want, test.warnings)

@@ -26,15 +26,15 @@ func (o Options) openKnown() (*known.File, known.Scores, error) {
 	return nil, known.Scores{}, nil
 }
 
-// forVisit is for a command that will not search, and which a broken file of
-// known scores must not keep from the answers.
-func (o Options) forVisit() Options {
+// withoutSearch is for a command that will not search. A broken file of known
+// scores is then only a warning, so that the answers can still be read.
+func (o Options) withoutSearch() Options {
 	scores, err := o.ReadKnown()
 	if err != nil {
 		o.Log.Warn("going on without known scores", "error", err)
 		scores = known.Scores{}
 	}
 	o.Known = scores
-	o.visiting = true
+	o.noSearch = true
 	return o
 }

@@ -87,7 +87,7 @@ func isLocked(path string) bool {
 // runningFarms lists the data folder's farm, and the others that this user runs on this machine.
 func (o Options) runningFarms() []address {
 	var running []address
-	if own, noted := o.ownAddress(); noted && o.dataInUse() {
+	if own, recorded := o.ownAddress(); recorded && o.dataInUse() {
 		running = append(running, own)
 	}
 	folder, err := stateFolder()

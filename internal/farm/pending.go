@@ -33,7 +33,7 @@ var ErrNotStored = errors.New("the farm may not have stored this run's latest be
 func (f *Farm) finishSolve(ctx context.Context, outbox *worker.Outbox, budget Budget) error {
 	var deliverErr, err error
 	if ctx.Err() == nil {
-		// With no interrupt to hurry for, a slow judge or disk gets all the time it needs.
+		// Without an interrupt, there is no time limit for a slow judge or disk.
 		deliverErr = outbox.Deliver(ctx, f.Coordinator)
 		err = errors.Join(f.JudgeNominees(ctx), f.Save(ctx))
 	}
@@ -44,7 +44,7 @@ func (f *Farm) finishSolve(ctx context.Context, outbox *worker.Outbox, budget Bu
 	unsettled := outbox.Unsettled()
 	closeErr := outbox.Close()
 	cause := deliverErr
-	// A refusal matters if it has left something undone. It also ends a run in steps early.
+	// A write that the store refused matters only if it left something unsaved, or ended a run in steps early.
 	if len(unsettled) > 0 || err != nil || budget.Steps > 0 {
 		cause = cmp.Or(cause, f.overlay.Refusal())
 	}

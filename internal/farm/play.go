@@ -9,12 +9,12 @@ import (
 	"github.com/evofarm/evofarm/internal/web"
 )
 
-// HostPlay serves a game's page until ctx ends. It calls ready with two links
+// ServePlay serves a game's page until ctx ends. It calls ready with two links
 // that sign in: one to print, and one for a command line, which works only once.
-func HostPlay(ctx context.Context, options Options, listen string, game web.Playing, ready func(lasting, once string)) (err error) {
+func ServePlay(ctx context.Context, options Options, listen string, game web.BrowserGame, ready func(lasting, once string)) (err error) {
 	var services closers
 	defer func() { err = errors.Join(err, services.close()) }()
-	if err := options.SettleToken(ctx, MakeToken); err != nil {
+	if err := options.ResolveToken(ctx, MakeToken); err != nil {
 		return err
 	}
 	secrets, err := credentialsOf(cmp.Or(options.Config.Token, rand.Text()))
@@ -27,7 +27,7 @@ func HostPlay(ctx context.Context, options Options, listen string, game web.Play
 	}
 	site := web.Site{
 		Token: secrets.token, Links: &web.Links{}, Listen: listen, Hosts: options.Config.Hosts,
-		API: web.Door{URL: "http://" + listener.Addr().String()},
+		API: web.Address{URL: "http://" + listener.Addr().String()},
 	}
 	url := options.serveHTTP(&services, listener, web.PlayHandler(game, site))
 	ready(site.Links.Lasting(url), site.Links.Once(url))

@@ -35,8 +35,8 @@ type Intent struct {
 	Running bool
 	// RedisFlag and DataFlag say that these were named on the command line itself.
 	RedisFlag, DataFlag bool
-	// Moving marks a backup or restore, for which --data alone means the embedded store.
-	Moving bool
+	// BackupOrRestore marks a backup or restore, for which --data alone means the embedded store.
+	BackupOrRestore bool
 	// ID, unless it is empty, becomes that of a stopped farm that has no problems.
 	ID string
 }
@@ -50,12 +50,12 @@ var ErrNoFarm = errors.New("there is no farm")
 // Reach finds the farm at the config's address, or else that in its Redis, or else
 // that of the data folder, or else one that runs at the default address.
 func Reach(ctx context.Context, options Options, intent Intent) (connection Connection, err error) {
-	if err := options.SettleToken(ctx, ReadToken); err != nil {
+	if err := options.ResolveToken(ctx, ReadToken); err != nil {
 		return Connection{}, err
 	}
-	switch onRedis, doubt := options.meansRedis(ctx, intent); {
-	case doubt != nil:
-		return Connection{}, doubt
+	switch onRedis, ambiguous := options.meansRedis(ctx, intent); {
+	case ambiguous != nil:
+		return Connection{}, ambiguous
 	case onRedis:
 		connection, err = options.reachRedis(ctx, intent)
 	default:
@@ -108,9 +108,9 @@ func reachWithoutRedis(ctx context.Context, options Options, intent Intent) (Con
 		return Connection{}, fmt.Errorf("%w in %s; start one with solve or coordinator, or name one with --farm or --data", ErrNoFarm, config.Data)
 	}
 
-	f, err := Open(ctx, options.forVisit())
+	f, err := Open(ctx, options.withoutSearch())
 	if errors.Is(err, store.ErrInUse) {
-		// It was just starting.
+		// Another process has just started this farm.
 		if client, _ := options.dialOwn(ctx); client != nil {
 			return remote(client), nil
 		}
@@ -129,12 +129,12 @@ func remote(client *web.Client) Connection {
 // and an error if it hangs. After a crash the folder's address is stale, and
 // another farm may have its port.
 func (o Options) dialOwn(ctx context.Context) (*web.Client, error) {
-	own, noted := o.ownAddress()
+	own, recorded := o.ownAddress()
 	if own.Format > addressFormat {
 		return nil, fmt.Errorf("%s has format %d, and was %w; this one reads format %d, so upgrade it",
 			o.path(addressFile), own.Format, codec.ErrNewer, addressFormat)
 	}
-	if !noted {
+	if !recorded {
 		return nil, nil
 	}
 	client, err := web.Dial(ctx, own.pinned(own.URL), own.Token)
@@ -147,10 +147,10 @@ func (o Options) dialOwn(ctx context.Context) (*web.Client, error) {
 	return nil, nil
 }
 
-func (o Options) ownAddress() (own address, noted bool) {
-	note, err := os.ReadFile(o.path(addressFile))
-	noted = err == nil && json.Unmarshal(note, &own) == nil
-	return own, noted
+func (o Options) ownAddress() (own address, recorded bool) {
+	content, err := os.ReadFile(o.path(addressFile))
+	recorded = err == nil && json.Unmarshal(content, &own) == nil
+	return own, recorded
 }
 
 func (o Options) dataInUse() bool {

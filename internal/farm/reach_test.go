@@ -28,8 +28,8 @@ func stoppedSite(t *testing.T, staleURL string) site {
 	f := openFarm(t, options)
 	check(t, f.Close())
 	if staleURL != "" {
-		note, err := json.Marshal(address{Format: addressFormat, Farm: f.ID(), URL: staleURL})
-		check(t, errors.Join(err, os.WriteFile(options.path(addressFile), note, 0o600)))
+		content, err := json.Marshal(address{Format: addressFormat, Farm: f.ID(), URL: staleURL})
+		check(t, errors.Join(err, os.WriteFile(options.path(addressFile), content, 0o600)))
 	}
 	return site{id: f.ID(), data: sameData(options)}
 }

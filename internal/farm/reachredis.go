@@ -21,7 +21,7 @@ func (o Options) meansRedis(ctx context.Context, intent Intent) (bool, error) {
 		return false, nil
 	case intent.RedisFlag || !intent.DataFlag || o.hasRunOnRedis(ctx):
 		return true, nil
-	case intent.Moving:
+	case intent.BackupOrRestore:
 		return false, nil
 	case o.HasStore(ctx):
 		return false, fmt.Errorf("%w: the config names a Redis, but the farm in %s has an embedded store; leave out --data for the first, or add --set redis= for the second",
@@ -36,17 +36,17 @@ func (o Options) hasRunOnRedis(ctx context.Context) bool {
 		own, _ := o.ownAddress()
 		return own.Redis != ""
 	}
-	places, _ := o.replicas().Places(ctx) // Opening the farm tells of an error.
+	places, _ := o.replicas().Places(ctx) // Opening the farm reports any error.
 	return slices.ContainsFunc(places, func(place replica.Place) bool { return place != replica.Embedded })
 }
 
 // checkNotOnRedis keeps a command that names no Redis from an old embedded store,
 // if the farm that last ran in the data folder is on Redis.
 func (o Options) checkNotOnRedis(ctx context.Context, intent Intent) error {
-	if intent.DataFlag && (intent.Moving || o.HasStore(ctx)) || o.Config.IsGiven("redis") && o.Config.Redis == "" {
+	if intent.DataFlag && (intent.BackupOrRestore || o.HasStore(ctx)) || o.Config.IsGiven("redis") && o.Config.Redis == "" {
 		return nil
 	}
-	places, _ := o.replicas().Places(ctx) // Opening the farm tells of an error.
+	places, _ := o.replicas().Places(ctx) // Opening the farm reports any error.
 	if len(places) == 0 || places[0] == replica.Embedded {
 		return nil
 	}
@@ -64,7 +64,7 @@ func (o Options) reachRedis(ctx context.Context, intent Intent) (Connection, err
 		return Connection{}, err
 	}
 	own, ownErr := o.dialOwn(ctx)
-	if noted, _ := o.ownAddress(); noted.Redis == place {
+	if recorded, _ := o.ownAddress(); recorded.Redis == place {
 		if ownErr != nil {
 			return Connection{}, ownErr
 		}
@@ -85,11 +85,11 @@ func (o Options) reachRedis(ctx context.Context, intent Intent) (Connection, err
 	if intent.Running {
 		return Connection{}, ErrNotRunning
 	}
-	return o.visitRedis(ctx, id != "" || intent.Create)
+	return o.connectToStoppedOnRedis(ctx, id != "" || intent.Create)
 }
 
-// visitRedis waits for the lease of a coordinator that has just died.
-func (o Options) visitRedis(ctx context.Context, create bool) (Connection, error) {
+// connectToStoppedOnRedis waits for the lease of a coordinator that has just died.
+func (o Options) connectToStoppedOnRedis(ctx context.Context, create bool) (Connection, error) {
 	deadline := time.Now().Add(store.LeaseTime + standbyPause)
 	f, err := o.openStoppedOnRedis(ctx, create)
 	for errors.Is(err, store.ErrInUse) && time.Now().Before(deadline) && regularly.Sleep(ctx, standbyPause) {
@@ -113,7 +113,7 @@ func (o Options) openStoppedOnRedis(ctx context.Context, create bool) (*Farm, er
 	if !o.dataInUse() {
 		places, _ := o.replicas().Places(ctx) // The farm can be reached without its copy.
 		if slices.Contains(places, place) {
-			return open(ctx, o.forVisit(), o.openRedis)
+			return open(ctx, o.withoutSearch(), o.openRedis)
 		}
 	}
 	if !create {
@@ -123,7 +123,7 @@ func (o Options) openStoppedOnRedis(ctx context.Context, create bool) (*Farm, er
 	if err != nil {
 		return nil, err
 	}
-	f := &Farm{options: o.forVisit(), store: stored}
+	f := &Farm{options: o.withoutSearch(), store: stored}
 	f.closers.add(stored.Close)
 	f.options.ensureHost(&f.closers, "")
 	if f.Coordinator, err = f.options.openCoordinator(ctx, stored); err != nil {

@@ -16,8 +16,8 @@ import (
 	"github.com/evofarm/evofarm/internal/store"
 )
 
-// WasReset is the result of Reset.
-type WasReset struct {
+// ResetResult is the result of Reset.
+type ResetResult struct {
 	// Farm is the new farm's ID, and Former the old one's.
 	Farm   string `json:"farm"`
 	Former string `json:"former"`
@@ -26,7 +26,7 @@ type WasReset struct {
 }
 
 // Reset puts a new, empty farm in the place of a stopped one, of which it first writes a backup.
-func Reset(ctx context.Context, options Options, intent Intent) (result WasReset, err error) {
+func Reset(ctx context.Context, options Options, intent Intent) (result ResetResult, err error) {
 	openStore, err := options.storeToReset(ctx, intent)
 	if err != nil {
 		return result, err
@@ -34,16 +34,16 @@ func Reset(ctx context.Context, options Options, intent Intent) (result WasReset
 	if options.dataInUse() {
 		return result, fmt.Errorf("the farm in %s is running; stop it first", options.Config.Data)
 	}
-	old, err := open(ctx, options.forVisit(), openStore)
+	old, err := open(ctx, options.withoutSearch(), openStore)
 	if err != nil {
 		return result, err
 	}
 	result.Former = old.ID()
 	result.Backup = options.path(fmt.Sprintf("farm-%s-%s.zip", old.ID(), time.Now().Format("20060102-150405")))
-	if err := errors.Join(old.retire(ctx, result.Backup), old.closers.close()); err != nil {
+	if err := errors.Join(old.backUpAndErase(ctx, result.Backup), old.closers.close()); err != nil {
 		return result, err
 	}
-	fresh, err := open(ctx, options.forVisit(), openStore)
+	fresh, err := open(ctx, options.withoutSearch(), openStore)
 	if err != nil {
 		return result, err
 	}
@@ -70,13 +70,13 @@ func (o Options) storeToReset(ctx context.Context, intent Intent) (func(context.
 	return o.openEmbedded, nil
 }
 
-// retire saves all that the farm has, and then gives up its store.
-func (f *Farm) retire(ctx context.Context, backupPath string) error {
+// backUpAndErase writes a backup, and then empties the farm's store.
+func (f *Farm) backUpAndErase(ctx context.Context, backupPath string) error {
 	err := atomicfile.WriteWith(backupPath, 0o644, func(zip *os.File) error { return f.Backup(ctx, zip) })
 	if err != nil {
 		return fmt.Errorf("nothing was reset, because the backup failed: %w", err)
 	}
-	// The new farm would take the mirror's answers back.
+	// Move the mirror's answers aside, or the new farm would import them.
 	if err := export.SetAside(f.options.MirrorFolder(), strings.TrimSuffix(filepath.Base(backupPath), ".zip")); err != nil {
 		return err
 	}

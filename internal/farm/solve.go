@@ -103,7 +103,7 @@ func (f *Farm) solve(ctx context.Context, services *closers, outbox *worker.Outb
 	}
 	var working sync.WaitGroup
 	working.Go(func() {
-		// It fails only if it can restart.
+		// Run fails only with CanRestart.
 		_ = worker.Run(searching, worker.Options{Conn: conn, Games: f.options.Games, Host: f.options.Host, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
 	})
 	f.Dispatch(ctx, conn, plan)

@@ -43,7 +43,7 @@ func (s *standby) wait(ctx context.Context, options Options, cause error) (seize
 			s.holder = cause.Error()
 		}
 	}
-	if errors.Is(cause, errDeposed) {
+	if errors.Is(cause, errStoreLost) {
 		s.holder = ""
 	}
 	if !regularly.Sleep(ctx, standbyPause) || s.holder == "" {

@@ -15,7 +15,7 @@ import (
 func (o Options) schema() coordinator.Schema { return coordinator.Schema{Games: o.Games} }
 
 func (o Options) replicas() replica.Folder {
-	return replica.Folder{Path: o.path(replicaFolder), Schema: o.schema(), Log: o.Log, Visiting: o.visiting}
+	return replica.Folder{Path: o.path(replicaFolder), Schema: o.schema(), Log: o.Log, Visiting: o.noSearch}
 }
 
 // HasStore reports whether the data folder holds a farm with an embedded store,
@@ -24,7 +24,7 @@ func (o Options) HasStore(ctx context.Context) bool {
 	if _, err := os.Stat(o.path(storeFile)); err == nil {
 		return true
 	}
-	// Whoever opens the farm is told of an error.
+	// Opening the farm reports any error.
 	places, err := o.replicas().Places(ctx)
 	return err != nil || slices.Contains(places, replica.Embedded)
 }

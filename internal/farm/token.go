@@ -34,14 +34,14 @@ const (
 )
 
 const (
-	shortestSafeToken = 16
-	largestTokenFile  = 2 << 10
-	tokenPoll         = 100 * time.Millisecond
+	minSafeTokenLength = 16
+	maxTokenFileSize   = 2 << 10
+	tokenPoll          = 100 * time.Millisecond
 )
 
-// SettleToken fills in the config's token from the token file, unless it has
+// ResolveToken fills in the config's token from the token file, unless it has
 // one. It must come before any other use of the config's token.
-func (o Options) SettleToken(ctx context.Context, rule TokenRule) (err error) {
+func (o Options) ResolveToken(ctx context.Context, rule TokenRule) (err error) {
 	config := o.Config
 	switch {
 	case config.Token != "":
@@ -64,7 +64,7 @@ func (o Options) tokenFromFile(ctx context.Context, path string, rule TokenRule)
 	return token, err
 }
 
-// obtainToken has errors that follow the file's name.
+// obtainToken returns errors that continue a sentence which starts with the file's name.
 func (o Options) obtainToken(ctx context.Context, path string, rule TokenRule) (string, error) {
 	token, err := readToken(path)
 	if !errors.Is(err, errNoTokenFile) || rule == ReadToken {
@@ -87,19 +87,19 @@ func (o Options) obtainToken(ctx context.Context, path string, rule TokenRule) (
 }
 
 func readToken(path string) (string, error) {
-	content, err := bounded.ReadFile(path, largestTokenFile)
+	content, err := bounded.ReadFile(path, maxTokenFileSize)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return "", errNoTokenFile
 	case errors.Is(err, bounded.ErrTooLarge):
-		return "", fmt.Errorf("is over %d KB; it should hold the token and nothing else", largestTokenFile>>10)
+		return "", fmt.Errorf("is over %d KB; it should hold the token and nothing else", maxTokenFileSize>>10)
 	case err != nil:
 		return "", fmt.Errorf("cannot be read (%w); let this user read it, or set EVOFARM_TOKEN", err)
 	}
 	return cleanToken(string(games.PlainText(content)))
 }
 
-// cleanToken leaves what survives an HTTP header, and being printed and pasted.
+// cleanToken trims a token, and checks that it can be put in an HTTP header, printed and pasted.
 // Its errors never repeat the text.
 func cleanToken(text string) (string, error) {
 	token := strings.TrimSpace(text)
@@ -124,13 +124,15 @@ func (o Options) generateToken(ctx context.Context, path string) error {
 	}
 	_, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = atomicfile.Write(path, []byte(rand.Text()+"\n"), 0o600); err == nil {
+		err = atomicfile.Write(path, []byte(rand.Text()+"\n"), 0o600)
+		if err == nil {
 			o.Log.Info("generated a token", "file", path)
 		}
 	}
-	if err = errors.Join(err, lock.Unlock()); err == nil {
+	err = errors.Join(err, lock.Unlock())
+	if err == nil {
 		// Now that the token exists, whoever locks a new file of this name finds it.
-		_ = os.Remove(lock.Path()) // A rival may have removed it.
+		_ = os.Remove(lock.Path()) // Another process may have removed it.
 	}
 	return err
 }

@@ -25,7 +25,7 @@ func TestATokenFileIsForgivenItsEncoding(t *testing.T) {
 	for _, content := range []string{"abc", "\uFEFF abc \r\n\r\n", "\xFF\xFEa\x00b\x00c\x00\r\x00\n\x00", "\x00a\x00b\x00c", "\n\tabc\n"} {
 		check(t, os.WriteFile(path, []byte(content), 0o600))
 		options := tokenOptions(t, path)
-		if err := options.SettleToken(t.Context(), ReadToken); err != nil || options.Config.Token != "abc" {
+		if err := options.ResolveToken(t.Context(), ReadToken); err != nil || options.Config.Token != "abc" {
 			t.Errorf("%q gives %q, %v", content, options.Config.Token, err)
 		}
 	}
@@ -39,7 +39,7 @@ func TestABadTokenFileIsRefusedAndLeftAlone(t *testing.T) {
 	} {
 		check(t, os.WriteFile(path, []byte(content), 0o600))
 		for _, rule := range []TokenRule{ReadToken, MakeToken, AwaitToken} {
-			err := tokenOptions(t, path).SettleToken(t.Context(), rule)
+			err := tokenOptions(t, path).ResolveToken(t.Context(), rule)
 			if !errors.Is(err, ErrSettings) || !strings.Contains(err.Error(), path) || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "sesame") {
 				t.Errorf("%q: got %v, want %q", content, err, want)
 			}
@@ -49,7 +49,7 @@ func TestABadTokenFileIsRefusedAndLeftAlone(t *testing.T) {
 		}
 	}
 	for path, want := range map[string]string{path + ".absent": "does not exist", t.TempDir(): "cannot be read"} {
-		if err := tokenOptions(t, path).SettleToken(t.Context(), ReadToken); !errors.Is(err, ErrSettings) || !strings.Contains(err.Error(), want) {
+		if err := tokenOptions(t, path).ResolveToken(t.Context(), ReadToken); !errors.Is(err, ErrSettings) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -59,7 +59,7 @@ func TestAGivenTokenWinsOverTheFile(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	options := tokenOptions(t, filepath.Join(folder, "token"), "token=sesame\r\n")
-	check(t, options.SettleToken(t.Context(), MakeToken))
+	check(t, options.ResolveToken(t.Context(), MakeToken))
 	if files, _ := os.ReadDir(folder); options.Config.Token != "sesame" || len(files) > 0 {
 		t.Errorf("got %q and %v", options.Config.Token, files)
 	}
@@ -76,7 +76,7 @@ func TestRivalsAndWaitersAgreeOnOneToken(t *testing.T) {
 		all = append(all, options)
 		settling.Go(func() {
 			<-start
-			if err := options.SettleToken(t.Context(), rule); err != nil {
+			if err := options.ResolveToken(t.Context(), rule); err != nil {
 				t.Error(err)
 			}
 		})
@@ -102,7 +102,7 @@ func TestTheWaitForATokenCanBeInterrupted(t *testing.T) {
 	t.Parallel()
 	ctx, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	if err := tokenOptions(t, filepath.Join(t.TempDir(), "token")).SettleToken(ctx, AwaitToken); !errors.Is(err, context.Canceled) || errors.Is(err, ErrSettings) {
+	if err := tokenOptions(t, filepath.Join(t.TempDir(), "token")).ResolveToken(ctx, AwaitToken); !errors.Is(err, context.Canceled) || errors.Is(err, ErrSettings) {
 		t.Errorf("got %v", err)
 	}
 }

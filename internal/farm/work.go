@@ -20,7 +20,7 @@ func Work(ctx context.Context, options Options) (err error) {
 	if options.Config.NATS == "" {
 		return fmt.Errorf("%w: a worker needs its farm's address, such as --nats nats://%s", ErrSettings, DefaultNATSListen)
 	}
-	if err := options.SettleToken(ctx, AwaitToken); err != nil {
+	if err := options.ResolveToken(ctx, AwaitToken); err != nil {
 		return err
 	}
 	var services closers

@@ -14,11 +14,11 @@ const addressesPath = "/api/v1/addresses"
 
 // Addresses say where and how teammates reach a farm. They hold no secret.
 type Addresses struct {
-	API Door `json:"api"`
+	API Address `json:"api"`
 	// NATS is empty if the farm takes no workers.
-	NATS []Door `json:"nats"`
-	// Hosts is the farm's key of that name, and Names are all those, beside
-	// localhost, to which its API answers.
+	NATS []Address `json:"nats"`
+	// Hosts is the value of the config key hosts. Names are all the host names,
+	// beside localhost, to which the API answers without a token.
 	Hosts      []string `json:"hosts"`
 	Names      []string `json:"names"`
 	NeedsToken bool     `json:"needs_token"`
@@ -29,34 +29,34 @@ type Addresses struct {
 // CheckHost returns the error that the farm would give a browser that names a host.
 func (a Addresses) CheckHost(host string) error { return hostRule{a.Names}.check(host) }
 
-// A Door is one address of a farm.
-type Door struct {
+// An Address is one address of a farm.
+type Address struct {
 	// URL may have a wildcard for its host.
 	URL string `json:"url"`
-	// Key is the config key that decides it.
+	// Key is the config key that sets the address.
 	Key string `json:"key"`
-	// NeedsCredentials is set if some were left out of URL.
+	// NeedsCredentials is set if credentials were left out of URL.
 	NeedsCredentials bool `json:"needs_credentials,omitempty"`
 	// Fingerprint is that of the farm's certificate, if the server behind URL has it.
 	Fingerprint string `json:"fingerprint,omitempty"`
 }
 
-// Doors reads a key's URLs, with commas between. The scheme is for those that have none.
-func Doors(key, scheme, urls string) (doors []Door) {
+// ParseAddresses reads a key's URLs, with commas between. A URL with no scheme gets the given one.
+func ParseAddresses(key, scheme, urls string) (addresses []Address) {
 	for address := range strings.SplitSeq(urls, ",") {
 		address = strings.TrimSpace(address)
 		if !strings.Contains(address, "://") {
 			address = scheme + "://" + address
 		}
 		if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
-			doors = append(doors, Door{URL: withoutCredentials(parsed), Key: key, NeedsCredentials: parsed.User != nil || parsed.RawQuery != ""})
+			addresses = append(addresses, Address{URL: withoutCredentials(parsed), Key: key, NeedsCredentials: parsed.User != nil || parsed.RawQuery != ""})
 		}
 	}
-	return doors
+	return addresses
 }
 
 func addressesEndpoint(site Site) http.Handler {
-	reply := Addresses{API: site.API, NATS: append([]Door{}, site.NATS...), Hosts: []string{}, Names: site.names(), NeedsToken: site.Token != ""}
+	reply := Addresses{API: site.API, NATS: append([]Address{}, site.NATS...), Hosts: []string{}, Names: site.names(), NeedsToken: site.Token != ""}
 	for _, address := range site.Hosts {
 		if host := HostOf(address); host != "" {
 			reply.Hosts = append(reply.Hosts, host)

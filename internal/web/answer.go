@@ -31,7 +31,7 @@ func answerEndpoint(farm Farm) http.HandlerFunc {
 			return
 		}
 		name := answerFileName(answer, r.URL.Query().Get("hash") != "")
-		boundReply(w)
+		setWriteDeadline(w)
 		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Header().Set("Content-Length", strconv.Itoa(len(data)))
 		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
@@ -40,7 +40,7 @@ func answerEndpoint(farm Farm) http.HandlerFunc {
 }
 
 // answerFileName gives the plain name only to a whole file's best, so that
-// nothing less is handed in by mistake. It is a valid name on any system.
+// no part or older answer is handed in by mistake. It is a valid name on any system.
 func answerFileName(answer api.KeptAnswer, byHash bool) string {
 	name := answer.Name
 	if answer.Part.Name != "" {

@@ -37,7 +37,7 @@ func serveBackups(mux *http.ServeMux, farm Backups) {
 		reply := &zipReply{to: w}
 		switch err := farm.Backup(r.Context(), reply); {
 		case err != nil && reply.begun:
-			// Only a broken connection tells every client that this is not the end.
+			// Break the connection, so that no client takes the partial zip for a whole one.
 			panic(http.ErrAbortHandler)
 		case err != nil:
 			fail(w, err)
@@ -78,7 +78,7 @@ func errNotOne(kind string) error {
 // archiveEndpoint is endpoint for a body that is a backup of any size.
 func archiveEndpoint[Reply any](handle func(context.Context, *backup.Reader) (Reply, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		file, release, err := backup.Spool(uploadName, patientBody(w, r))
+		file, release, err := backup.Spool(uploadName, bodyWithIdleTimeout(w, r))
 		if err != nil {
 			refuse(w, err)
 			return
@@ -98,15 +98,15 @@ func archiveEndpoint[Reply any](handle func(context.Context, *backup.Reader) (Re
 	}
 }
 
-// patientBody waits for a request's body for as long as more of it arrives.
-func patientBody(w http.ResponseWriter, r *http.Request) io.Reader {
+// bodyWithIdleTimeout waits for a request's body for as long as more of it arrives.
+func bodyWithIdleTimeout(w http.ResponseWriter, r *http.Request) io.Reader {
 	ended := r.ContentLength == 0
 	return readerFunc(func(buffer []byte) (int, error) {
 		// With no body left to read, a deadline would end the request's context.
 		if ended {
 			return 0, io.EOF
 		}
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime)) // Else the server's stays.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime)) // If this fails, the server's own deadline applies.
 		count, err := r.Body.Read(buffer)
 		ended = errors.Is(err, io.EOF)
 		if err != nil && !ended {
@@ -116,7 +116,7 @@ func patientBody(w http.ResponseWriter, r *http.Request) io.Reader {
 	})
 }
 
-// A zipReply sends its header with its first bytes, so that an early error can still be told.
+// A zipReply sends its header with its first bytes, so that an early error can still be sent as JSON.
 type zipReply struct {
 	to    http.ResponseWriter
 	begun bool
@@ -127,7 +127,7 @@ func (z *zipReply) Write(data []byte) (int, error) {
 		z.begun = true
 		z.to.Header().Set("Content-Type", "application/zip")
 	}
-	boundReply(z.to)
+	setWriteDeadline(z.to)
 	return z.to.Write(data)
 }
 

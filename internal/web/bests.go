@@ -22,7 +22,7 @@ func bestsEndpoint(farm Service) http.HandlerFunc {
 			fail(w, err)
 			return
 		}
-		boundReply(w)
+		setWriteDeadline(w)
 		w.Header().Set("Content-Type", "application/zip")
 		w.Header().Set("Content-Disposition", "attachment; filename=bests.zip")
 		archive := zip.NewWriter(w)
@@ -32,7 +32,7 @@ func bestsEndpoint(farm Service) http.HandlerFunc {
 			w.Header().Del("Content-Disposition")
 			fail(w, cmp.Or(err, fmt.Errorf("the farm has %w", api.ErrUnsolved)))
 		case err != nil || archive.Close() != nil:
-			// A download that fails is better than a zip that seems whole, and is handed in.
+			// Break the connection, so that a partial zip is not handed in.
 			panic(http.ErrAbortHandler)
 		}
 	}

@@ -26,11 +26,11 @@ type Client struct {
 	http  *http.Client
 	// pinned means TLS, even if the scheme of base is http.
 	pinned bool
-	// patience is how long the farm may take over a question that needs no work.
-	patience time.Duration
+	// timeout is how long the farm may take to answer a request that needs no judge.
+	timeout time.Duration
 }
 
-// dialTime is how long a farm has to say who it is.
+// dialTime is how long a farm may take over its first reply.
 const dialTime = 5 * time.Second
 
 // ErrSilent means that something may be listening, but does not reply.
@@ -51,7 +51,7 @@ func newClient(address, token string) (*Client, error) {
 	if IsWildcard(base.Host) {
 		base.Host = WithHost(base.Host, "127.0.0.1")
 	}
-	return &Client{base: base, token: token, http: httpClient(fingerprint), pinned: fingerprint != "", patience: 30 * time.Second}, nil
+	return &Client{base: base, token: token, http: httpClient(fingerprint), pinned: fingerprint != "", timeout: 30 * time.Second}, nil
 }
 
 // Dial checks that a farm answers at a URL or HOST:PORT, which may have a pin.
@@ -87,7 +87,7 @@ func (c *Client) Token() string { return c.token }
 func (c *Client) ID() string { return c.id }
 
 // call sends a request and decodes the reply. It waits for as long as the farm
-// shows signs of life.
+// answers the checks of whileAlive.
 func call[Reply any](ctx context.Context, c *Client, method, path string, query url.Values, body []byte) (Reply, error) {
 	return callWith[Reply](ctx, c, method, path, query, bytes.NewReader(body))
 }

@@ -30,7 +30,7 @@ func TestAHungFarmIsGivenUp(t *testing.T) {
 		}
 		farm.ServeHTTP(w, r)
 	})), ""))(t)
-	client.SetPatience(50 * time.Millisecond)
+	client.SetTimeout(50 * time.Millisecond)
 	if _, err := client.Status(t.Context()); !errors.Is(err, web.ErrSilent) {
 		t.Errorf("status got %v", err)
 	}
@@ -54,7 +54,7 @@ func TestASlowRequestToALiveFarmIsWaitedFor(t *testing.T) {
 		}
 		farm.ServeHTTP(w, r)
 	})), ""))(t)
-	client.SetPatience(time.Second)
+	client.SetTimeout(time.Second)
 	if err := client.Remove(t.Context(), "absent"); err == nil || !strings.Contains(err.Error(), "unknown problem") {
 		t.Errorf("got %v", err)
 	}

@@ -6,7 +6,8 @@
 //	settings.go, games.go, backup.go     its settings, its games, and all of it at once
 //	addresses.go, health.go, metrics.go  what teammates and monitors ask
 //	dashboard.go, bests.go, session.go   what the dashboard asks
-//	film.go, recording.go, projector.go  replays, and the films kept open for them
+//	film.go, recording.go                replays of answers and of recorded matches
+//	replaycache.go                       the replays that are kept open
 //	play.go                              a game of clicks, which needs no farm
 //
 // The rest is shared:

@@ -35,7 +35,7 @@ func uploadEndpoint[Reply any](limit int64, handle func(r *http.Request, body []
 	return func(w http.ResponseWriter, r *http.Request) {
 		// With no body to read, a deadline would end the request's context.
 		if r.ContentLength != 0 {
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime * time.Duration(limit/problemfile.LargestFile))) // Else the server's stays.
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(transferTime * time.Duration(limit/problemfile.LargestFile))) // If this fails, the server's own deadline applies.
 		}
 		next(w, r)
 	}
@@ -74,7 +74,7 @@ func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, erro
 	return nil, fmt.Errorf("%w: %s takes at most %s", errTooLarge, r.URL.Path, size)
 }
 
-// decodeStrictly is for a body in which a misspelt field would widen the request:
+// decodeStrictly refuses unknown fields. A misspelt field would otherwise widen a request:
 // from one answer to the best, or from one problem to all.
 func decodeStrictly[Request any](body []byte) (request Request, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(body))
@@ -103,13 +103,13 @@ func fail(w http.ResponseWriter, err error) {
 }
 
 func respond[Body any](w http.ResponseWriter, status int, body Body) {
-	boundReply(w)
+	setWriteDeadline(w)
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // The client has gone.
 }
 
-// boundReply drops a client that never takes its reply.
-func boundReply(w http.ResponseWriter) {
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTime)) // It has gone already.
+// setWriteDeadline drops a client that never reads its reply.
+func setWriteDeadline(w http.ResponseWriter) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTime)) // This fails only if the client has gone.
 }

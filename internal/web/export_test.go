@@ -2,5 +2,5 @@ package web
 
 import "time"
 
-// SetPatience spares a test the wait for a silent farm.
-func (c *Client) SetPatience(patience time.Duration) { c.patience = patience }
+// SetTimeout shortens a test's wait for a silent farm.
+func (c *Client) SetTimeout(timeout time.Duration) { c.timeout = timeout }

@@ -18,7 +18,7 @@ const (
 	framesPath = "/api/v1/frames"
 )
 
-// A filmReply pins an answer, so that a replay outlasts a new best.
+// A filmReply names its answer by hash, so that the replay goes on after a new best.
 type filmReply struct {
 	Name     string `json:"name"`
 	Part     string `json:"part"`
@@ -26,25 +26,25 @@ type filmReply struct {
 	Hash     string `json:"hash"`
 	// Score is the judge's, and empty for an invalid answer.
 	Score string `json:"score,omitempty"`
-	// A recorded match has these, and its hash, in place of all the above.
+	// A recorded match has only File, Outcome and Hash.
 	File    string `json:"file,omitempty"`
 	Outcome string `json:"outcome,omitempty"`
 	replay.Outline
 }
 
 func serveFilms(mux *http.ServeMux, farm Farm, programGames problemfile.Catalogue) {
-	projector := newProjector(farm)
-	mux.Handle("POST "+recordingPath, recordingEndpoint(projector, programGames))
+	replays := newReplayCache(farm)
+	mux.Handle("POST "+recordingPath, recordingEndpoint(replays, programGames))
 	mux.Handle("GET "+filmPath, endpoint(func(r *http.Request, _ []byte) (filmReply, error) {
 		if hash := r.URL.Query().Get("hash"); nameIn(r) == "" && hash != "" {
-			held, err := projector.match(hash)
+			held, err := replays.match(hash)
 			return held.reply, err
 		}
 		answer, err := answerIn(r, farm)
 		if err != nil {
 			return filmReply{}, err
 		}
-		opened, err := projector.open(r.Context(), answer)
+		opened, err := replays.open(r.Context(), answer)
 		if err != nil {
 			return filmReply{}, err
 		}
@@ -57,7 +57,7 @@ func serveFilms(mux *http.ServeMux, farm Farm, programGames problemfile.Catalogu
 		return reply, nil
 	}))
 	mux.HandleFunc("GET "+framesPath, func(w http.ResponseWriter, r *http.Request) {
-		if chunk, err := chunkIn(r, projector); err != nil {
+		if chunk, err := chunkIn(r, replays); err != nil {
 			fail(w, err)
 		} else {
 			sendChunk(w, r, chunk)
@@ -65,7 +65,7 @@ func serveFilms(mux *http.ServeMux, farm Farm, programGames problemfile.Catalogu
 	})
 }
 
-func chunkIn(r *http.Request, projector *projector) (replay.Chunk, error) {
+func chunkIn(r *http.Request, replays *replayCache) (replay.Chunk, error) {
 	query := r.URL.Query()
 	id := filmID{query.Get("name"), query.Get("part"), query.Get("revision"), query.Get("hash")}
 	from, badFrom := strconv.Atoi(cmp.Or(query.Get("from"), "0"))
@@ -73,7 +73,7 @@ func chunkIn(r *http.Request, projector *projector) (replay.Chunk, error) {
 	if badFrom != nil || badEvery != nil || id.revision == "" && id.name != "" || id.hash == "" {
 		return replay.Chunk{}, fmt.Errorf("%w: give the revision and hash from %s, and whole numbers for from and every", replay.ErrRange, filmPath)
 	}
-	return projector.chunk(r.Context(), id, from, every)
+	return replays.chunk(r.Context(), id, from, every)
 }
 
 // sendChunk compresses, as frames are much alike and a viewer may be far away.
@@ -82,7 +82,7 @@ func sendChunk(w http.ResponseWriter, r *http.Request, chunk replay.Chunk) {
 		respond(w, http.StatusOK, chunk)
 		return
 	}
-	boundReply(w)
+	setWriteDeadline(w)
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Encoding", "gzip")
 	packed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed) // The level is valid.

@@ -12,8 +12,8 @@ import (
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
-// Library is the part of a Service that manages games and solvers.
-type Library interface {
+// GameService is the part of a Service that manages games and solvers.
+type GameService interface {
 	Games(ctx context.Context) ([]api.GameStatus, error)
 	Lacks(ctx context.Context, hashes []string) ([]string, error)
 	Push(ctx context.Context, push api.Push) (api.Pushed, error)
@@ -31,13 +31,13 @@ const (
 var pushFormat = codec.Format{Name: "push", Version: 1}
 
 const (
-	// largestPush leaves room for the manifest.
-	largestPush = plugin.LargestPackage + 16<<20
-	// largestHashList is ample for a package's files.
-	largestHashList = 1 << 20
+	// maxPushSize leaves room for the manifest.
+	maxPushSize = plugin.LargestPackage + 16<<20
+	// maxHashListSize is ample for a package's files.
+	maxHashListSize = 1 << 20
 )
 
-// Lists travel in objects, which can gain fields.
+// Lists are wrapped in objects, so that fields can be added later.
 type (
 	gameList struct {
 		Games []api.GameStatus `json:"games"`
@@ -47,12 +47,12 @@ type (
 	}
 )
 
-func serveGames(mux *http.ServeMux, farm Library) {
+func serveGames(mux *http.ServeMux, farm GameService) {
 	mux.Handle("GET "+gamesPath, endpoint(func(r *http.Request, _ []byte) (gameList, error) {
 		all, err := farm.Games(r.Context())
 		return gameList{all}, err
 	}))
-	mux.Handle("POST "+lacksPath, bounded(largestHashList, func(r *http.Request, body []byte) (hashList, error) {
+	mux.Handle("POST "+lacksPath, bounded(maxHashListSize, func(r *http.Request, body []byte) (hashList, error) {
 		var asked hashList
 		if err := json.Unmarshal(body, &asked); err != nil {
 			return hashList{}, fmt.Errorf(`%w: the body is not {"hashes": [...]}: %w`, api.ErrQuery, err)
@@ -60,7 +60,7 @@ func serveGames(mux *http.ServeMux, farm Library) {
 		lacking, err := farm.Lacks(r.Context(), asked.Hashes)
 		return hashList{append([]string{}, lacking...)}, err
 	}))
-	mux.Handle("POST "+pushPath, uploadEndpoint(largestPush, func(r *http.Request, body []byte) (api.Pushed, error) {
+	mux.Handle("POST "+pushPath, uploadEndpoint(maxPushSize, func(r *http.Request, body []byte) (api.Pushed, error) {
 		push, err := codec.Decode[api.Push](pushFormat, body)
 		if err != nil {
 			return api.Pushed{}, problemfile.Unusable(uploadName, err)

@@ -49,9 +49,9 @@ func isPublic(path string) bool {
 func (s Site) refusal(r *http.Request) error {
 	_, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
-	case s.Token == "", s.hasBearerToken(r), s.pass.shownBy(r):
+	case s.Token == "", s.hasBearerToken(r), s.tokenCookie.sentWith(r):
 		return nil
-	case s.linkPass.shownBy(r) && linkAllows(r):
+	case s.linkCookie.sentWith(r) && linkAllows(r):
 		return nil
 	case access.IsWorkerToken(strings.TrimSpace(credentials)):
 		return errWorkerToken

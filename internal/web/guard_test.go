@@ -47,7 +47,7 @@ func refusalOf(t *testing.T, handler http.Handler, request *http.Request) refusa
 func TestHosts(t *testing.T) {
 	farm := newFarm(t)
 	machine := must(os.Hostname())(t)
-	site := web.Site{Listen: "bound.example:1", Hosts: []string{"Farm.Example", "http://pasted.example:7170/", ""}, API: web.Door{URL: "https://public.example"}}
+	site := web.Site{Listen: "bound.example:1", Hosts: []string{"Farm.Example", "http://pasted.example:7170/", ""}, API: web.Address{URL: "https://public.example"}}
 	const never, always = "EVOFARM_HOSTS", ""
 	for host, cure := range map[string]string{
 		"localhost:1": always, "LOCALHOST.": always, "[::1]": always, "127.0.0.2:1": always, machine + ":1": always,

@@ -56,13 +56,13 @@ func (l *Links) redeem(code string) (valid bool) {
 	return time.Now().Before(expires)
 }
 
-// signInEndpoint leads to the page in any case, which asks for the token if the link was spent.
+// signInEndpoint leads to the page in any case, which asks for the token if the link was used already.
 func signInEndpoint(site Site, cookieLife time.Duration) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		// A browser that is signed in spends the link too, so that no reader of the log can.
+		// A browser that is signed in uses up the link too, so that no reader of the log can use it.
 		valid := site.Links != nil && site.Links.redeem(r.URL.Query().Get("code"))
-		if valid && !site.pass.shownBy(r) {
-			http.SetCookie(w, site.linkPass.cookie(r, cookieLife))
+		if valid && !site.tokenCookie.sentWith(r) {
+			http.SetCookie(w, site.linkCookie.cookie(r, cookieLife))
 		}
 		// http.Redirect would make the path absolute, which is wrong behind a proxy that adds a prefix.
 		w.Header().Set("Location", "./")

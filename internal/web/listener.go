@@ -17,12 +17,12 @@ const tlsHandshakeRecord = 0x16
 type dualListener struct {
 	net.Listener
 	config   *tls.Config
-	accepted chan acceptance
+	accepted chan acceptResult
 	open     context.Context
 	close    context.CancelFunc
 }
 
-type acceptance struct {
+type acceptResult struct {
 	conn net.Conn
 	err  error
 }
@@ -30,7 +30,7 @@ type acceptance struct {
 // AllowTLS lets the clients of a listener choose between TLS and no encryption.
 func AllowTLS(listener net.Listener, config *tls.Config) net.Listener {
 	open, cancel := context.WithCancel(context.Background())
-	dual := &dualListener{Listener: listener, config: config, accepted: make(chan acceptance), open: open, close: cancel}
+	dual := &dualListener{Listener: listener, config: config, accepted: make(chan acceptResult), open: open, close: cancel}
 	go dual.acceptAll()
 	return dual
 }
@@ -38,20 +38,20 @@ func AllowTLS(listener net.Listener, config *tls.Config) net.Listener {
 func (l *dualListener) acceptAll() {
 	for l.open.Err() == nil {
 		if conn, err := l.Listener.Accept(); err != nil {
-			l.offer(acceptance{err: err})
+			l.offer(acceptResult{err: err})
 		} else {
-			go l.admit(conn)
+			go l.handshake(conn)
 		}
 	}
 }
 
-// admit drops a failed handshake without a word, since every browser fails one before it accepts the certificate.
-func (l *dualListener) admit(raw net.Conn) {
+// handshake does not log a failure, since every browser fails a handshake before it accepts the certificate.
+func (l *dualListener) handshake(raw net.Conn) {
 	ctx, cancel := context.WithTimeout(l.open, headerTime)
 	defer cancel()
 	stop := context.AfterFunc(ctx, func() { _ = raw.SetDeadline(time.Now()) })
 	conn, err := l.negotiate(raw)
-	if !stop() || err != nil || !l.offer(acceptance{conn: conn}) {
+	if !stop() || err != nil || !l.offer(acceptResult{conn: conn}) {
 		_ = raw.Close()
 	}
 }
@@ -69,7 +69,7 @@ func (l *dualListener) negotiate(raw net.Conn) (net.Conn, error) {
 	return secure, secure.Handshake()
 }
 
-func (l *dualListener) offer(next acceptance) (taken bool) {
+func (l *dualListener) offer(next acceptResult) (taken bool) {
 	select {
 	case l.accepted <- next:
 		return true

@@ -20,7 +20,7 @@ func metricsEndpoint(farm Service) http.HandlerFunc {
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), statusCollector{farm})
 	handler := promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 	return func(w http.ResponseWriter, r *http.Request) {
-		boundReply(w)
+		setWriteDeadline(w)
 		handler.ServeHTTP(w, r)
 	}
 }
@@ -44,7 +44,7 @@ var (
 	threadsMetric     = gauge("threads", "Threads of the connected workers.")
 	jobsRunningMetric = gauge("jobs_running", "Jobs that are queued or in a worker's hands.")
 	jobsMetric        = counter("jobs_total", "Jobs that have ended since the coordinator started.", "outcome")
-	// These two fall when one problem is revised, which a counter may not.
+	// These two are gauges, since they fall when a problem is revised.
 	stepsMetric         = gauge("steps", "Steps spent on the current revisions of all problems.")
 	cpuMetric           = gauge("cpu_seconds", "Workers' CPU time spent on the current revisions of all problems.")
 	bestMetric          = gauge("problem_best_score", "Score of a solved problem's best answer.", "game", "problem")

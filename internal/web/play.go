@@ -16,8 +16,8 @@ import (
 
 const playPath = "/api/v1/play"
 
-// Playing is a game that is played in a browser.
-type Playing struct {
+// BrowserGame is a game that is played in a browser.
+type BrowserGame struct {
 	*replay.Live
 	// Title names the problem, and FileName a saved answer.
 	Title, FileName string
@@ -34,15 +34,15 @@ type savedGame struct {
 }
 
 // PlayHandler serves one game's page and nothing else, behind the guards of a farm.
-func PlayHandler(game Playing, site Site) http.Handler {
+func PlayHandler(game BrowserGame, site Site) http.Handler {
 	if site.Token != "" {
 		// Two games at once have different tokens, and so need different cookies.
-		site.pass, site.linkPass = passesFor("play"+portOf(site.API.URL), site.Token)
+		site.tokenCookie, site.linkCookie = cookiesFor("play"+portOf(site.API.URL), site.Token)
 	}
 	mux := http.NewServeMux()
 	serveAssets(mux, "/static/play.html")
 	serveSessions(mux, site, untilBrowserCloses)
-	// Whatever is done, the reply is the game as it then stands.
+	// Every action replies with the game's new state.
 	after := func(act func(r *http.Request, body []byte) error) func(*http.Request, []byte) (playReply, error) {
 		return func(r *http.Request, body []byte) (playReply, error) {
 			if err := act(r, body); err != nil {

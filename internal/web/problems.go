@@ -49,7 +49,7 @@ func serveProblems(mux *http.ServeMux, farm Farm) {
 
 // Status is Coordinator.Status.
 func (c *Client) Status(ctx context.Context) (api.Status, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.patience, ErrSilent)
+	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, ErrSilent)
 	defer cancel()
 	return call[api.Status](ctx, c, http.MethodGet, statusPath, nil, nil)
 }

@@ -23,11 +23,11 @@ type recordedMatch struct {
 }
 
 // recordingEndpoint opens the recording that is the request's body.
-func recordingEndpoint(p *projector, programGames problemfile.Catalogue) http.HandlerFunc {
+func recordingEndpoint(c *replayCache, programGames problemfile.Catalogue) http.HandlerFunc {
 	return fileEndpoint(func(r *http.Request, body []byte) (filmReply, error) {
 		file := fileIn(r, body)
 		game := r.URL.Query().Get("game")
-		return drawn(r.Context(), p.drawing, func(ctx context.Context) (_ filmReply, err error) {
+		return render(r.Context(), c.renderSlots, func(ctx context.Context) (_ filmReply, err error) {
 			defer problemfile.Contain(&err)
 			recording, err := programGames.Recording(ctx, file, game)
 			if err != nil {
@@ -38,14 +38,14 @@ func recordingEndpoint(p *projector, programGames problemfile.Catalogue) http.Ha
 				return filmReply{}, err
 			}
 			reply := filmReply{Hash: digest.Of(body), File: file.Name, Outcome: recording.Outcome(), Outline: opened.Outline()}
-			p.matches.Add(reply.Hash, recordedMatch{opened, reply})
+			c.matches.Add(reply.Hash, recordedMatch{opened, reply})
 			return reply, nil
 		})
 	})
 }
 
-func (p *projector) match(hash string) (recordedMatch, error) {
-	if held, ok := p.matches.Get(hash); ok {
+func (c *replayCache) match(hash string) (recordedMatch, error) {
+	if held, ok := c.matches.Get(hash); ok {
 		return held, nil
 	}
 	return recordedMatch{}, errUnknownRecording

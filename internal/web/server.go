@@ -23,25 +23,25 @@ type Site struct {
 	Listen string
 	Hosts  []string
 	// API and NATS are where teammates reach the farm.
-	API  Door
-	NATS []Door
-	// NATSWantsFarmToken, unless it is nil, gives the field of Addresses.
+	API  Address
+	NATS []Address
+	// NATSWantsFarmToken, unless it is nil, gives the value of Addresses.NATSWantsFarmToken.
 	NATSWantsFarmToken func() bool
-	// Health, unless it is nil, says why the process is unhealthy, and what else
-	// deserves a look. Anyone may read that.
+	// Health, unless it is nil, returns warnings, and a fault if the process is
+	// unhealthy. Reading them needs no token.
 	Health func() (warnings []string, fault error)
 	// Games are those whose recorded matches can be watched.
 	Games problemfile.Catalogue
 
 	// The cookies of a browser that signed in with the token, and with a link.
 	// They are zero unless there is both a page and a token.
-	pass, linkPass pass
+	tokenCookie, linkCookie sessionCookie
 }
 
 // Handler serves a farm.
 func Handler(farm Farm, site Site) http.Handler {
 	if site.Token != "" {
-		site.pass, site.linkPass = passesFor(farm.ID(), site.Token)
+		site.tokenCookie, site.linkCookie = cookiesFor(farm.ID(), site.Token)
 	}
 	mux := http.NewServeMux()
 	serveAssets(mux, "/")

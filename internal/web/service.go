@@ -10,7 +10,7 @@ import (
 // this process or a Client of another. A name is NAME or GAME/NAME.
 type Service interface {
 	Backups
-	Library
+	GameService
 	ID() string
 	Status(ctx context.Context) (api.Status, error)
 	Add(ctx context.Context, upload api.Upload) (api.Added, error)

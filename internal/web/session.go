@@ -20,29 +20,29 @@ const (
 	untilBrowserCloses time.Duration = 0
 )
 
-// A pass is the cookie of a browser that has signed in. Cookies ignore ports, so
+// A sessionCookie is the cookie of a browser that has signed in. Cookies ignore ports, so
 // it is named after its farm, and is not the token itself, which also opens NATS.
 // It outlasts restarts, and ends when the token changes.
-type pass struct{ name, value string }
+type sessionCookie struct{ name, value string }
 
-func passesFor(farm, token string) (byToken, byLink pass) {
+func cookiesFor(farm, token string) (byToken, byLink sessionCookie) {
 	name := "evofarm_" + farm
-	sign := func(text string) pass {
+	sign := func(text string) sessionCookie {
 		mac := hmac.New(sha256.New, []byte(token))
 		mac.Write([]byte(text))
-		return pass{name, hex.EncodeToString(mac.Sum(nil))}
+		return sessionCookie{name, hex.EncodeToString(mac.Sum(nil))}
 	}
 	return sign(name), sign(name + " by link")
 }
 
-func (p pass) shownBy(r *http.Request) bool {
-	return slices.ContainsFunc(r.CookiesNamed(p.name), func(cookie *http.Cookie) bool { return matches(cookie.Value, p.value) })
+func (c sessionCookie) sentWith(r *http.Request) bool {
+	return slices.ContainsFunc(r.CookiesNamed(c.name), func(cookie *http.Cookie) bool { return matches(cookie.Value, c.value) })
 }
 
 // cookie is Secure if the page came over TLS, directly or through a proxy.
-func (p pass) cookie(r *http.Request, life time.Duration) *http.Cookie {
+func (c sessionCookie) cookie(r *http.Request, life time.Duration) *http.Cookie {
 	return &http.Cookie{
-		Name: p.name, Value: p.value, Path: "/", MaxAge: int(life.Seconds()),
+		Name: c.name, Value: c.value, Path: "/", MaxAge: int(life.Seconds()),
 		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: r.TLS != nil || strings.HasPrefix(r.Header.Get("Origin"), "https://"),
 	}
 }
@@ -68,14 +68,14 @@ func serveSessions(mux *http.ServeMux, site Site, cookieLife time.Duration) {
 				return session{}, fmt.Errorf("that is the wrong token: %w", ErrRefused)
 			}
 			if needsToken {
-				http.SetCookie(w, site.pass.cookie(r, cookieLife))
+				http.SetCookie(w, site.tokenCookie.cookie(r, cookieLife))
 			}
 			return session{needsToken, true}, nil
 		})(w, r)
 	})
 	mux.HandleFunc("DELETE "+sessionPath, func(w http.ResponseWriter, r *http.Request) {
 		if needsToken {
-			http.SetCookie(w, pass{name: site.pass.name}.cookie(r, -time.Second))
+			http.SetCookie(w, sessionCookie{name: site.tokenCookie.name}.cookie(r, -time.Second))
 		}
 		respond(w, http.StatusOK, session{needsToken, !needsToken})
 	})

@@ -30,17 +30,17 @@ func TestTheCookieStandsInForTheToken(t *testing.T) {
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode || cookie.Name != "evofarm_"+farm.ID() || strings.Contains(cookie.Value, "sesame") {
 		t.Errorf("the cookie is %s", cookie)
 	}
-	pass := cookie.Name + "=" + cookie.Value
+	sessionCookie := cookie.Name + "=" + cookie.Value
 	for name, test := range map[string]struct {
 		got  *httptest.ResponseRecorder
 		want int
 	}{
-		"a read":          {visit(handler, "GET", "/api/v1/overview", "", "Cookie", pass), 200},
-		"a write":         {visit(handler, "POST", "/api/v1/config", "{}", "Cookie", pass, "Origin", "http://localhost"), 200},
-		"after a restart": {visit(web.Handler(farm, web.Site{Token: "sesame"}), "GET", "/api/v1/overview", "", "Cookie", pass), 200},
-		"another port":    {visit(handler, "POST", "/api/v1/config", "{}", "Cookie", pass, "Origin", "http://localhost:8000"), 403},
-		"a new token":     {visit(web.Handler(farm, web.Site{Token: "new"}), "GET", "/api/v1/overview", "", "Cookie", pass), 401},
-		"another farm":    {visit(web.Handler(newFarm(t), web.Site{Token: "sesame"}), "GET", "/api/v1/overview", "", "Cookie", pass), 401},
+		"a read":          {visit(handler, "GET", "/api/v1/overview", "", "Cookie", sessionCookie), 200},
+		"a write":         {visit(handler, "POST", "/api/v1/config", "{}", "Cookie", sessionCookie, "Origin", "http://localhost"), 200},
+		"after a restart": {visit(web.Handler(farm, web.Site{Token: "sesame"}), "GET", "/api/v1/overview", "", "Cookie", sessionCookie), 200},
+		"another port":    {visit(handler, "POST", "/api/v1/config", "{}", "Cookie", sessionCookie, "Origin", "http://localhost:8000"), 403},
+		"a new token":     {visit(web.Handler(farm, web.Site{Token: "new"}), "GET", "/api/v1/overview", "", "Cookie", sessionCookie), 401},
+		"another farm":    {visit(web.Handler(newFarm(t), web.Site{Token: "sesame"}), "GET", "/api/v1/overview", "", "Cookie", sessionCookie), 401},
 		"an empty cookie": {visit(handler, "GET", "/api/v1/overview", "", "Cookie", cookie.Name+"="), 401},
 		"no dashboard":    {visit(web.HealthHandler(web.Site{Token: "sesame"}), "GET", "/metrics", "", "Cookie", "="), 401},
 		"through a file":  {visit(handler, "GET", "/static/../api/v1/overview", ""), 401},

@@ -39,10 +39,10 @@ type asset struct {
 }
 
 func loadAssets() map[string]asset {
-	names, _ := fs.Glob(static, "static/*.*") // The pattern is sound.
+	names, _ := fs.Glob(static, "static/*.*") // The pattern is valid.
 	loaded := map[string]asset{}
 	for _, name := range names {
-		data, _ := static.ReadFile(name) // It is in memory.
+		data, _ := static.ReadFile(name) // An embedded file can always be read.
 		hash := sha256.Sum256(data)
 		urlPath := strings.TrimSuffix("/"+name, "static/index.html")
 		loaded[urlPath] = asset{data, contentTypes[path.Ext(name)], fmt.Sprintf(`"%x"`, hash[:8])}
@@ -54,7 +54,8 @@ func loadAssets() map[string]asset {
 func serveAssets(mux *http.ServeMux, home string) {
 	for urlPath, file := range assets() {
 		if urlPath == "/" {
-			urlPath, file = "/{$}", assets()[home]
+			urlPath = "/{$}"
+			file = assets()[home]
 		}
 		mux.Handle("GET "+urlPath, file)
 	}
@@ -62,7 +63,7 @@ func serveAssets(mux *http.ServeMux, home string) {
 
 // ServeHTTP lets a browser keep the file, but makes it ask first, so that an upgrade shows at once.
 func (a asset) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	boundReply(w)
+	setWriteDeadline(w)
 	w.Header().Set("Content-Type", a.contentType)
 	w.Header().Set("Cache-Control", "no-cache")
 	w.Header().Set("ETag", a.tag)

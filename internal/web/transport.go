@@ -11,7 +11,7 @@ import (
 	"github.com/evofarm/evofarm/internal/regularly"
 )
 
-// httpClient takes the token only where the user sent it. With a fingerprint, it trusts that key alone.
+// httpClient follows no redirects, so the token goes only to the given address. With a fingerprint, it trusts that key alone.
 func httpClient(fingerprint string) *http.Client {
 	transport := &http.Transport{Proxy: proxyFor, IdleConnTimeout: time.Minute}
 	if fingerprint != "" {
@@ -20,8 +20,8 @@ func httpClient(fingerprint string) *http.Client {
 	return &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 }
 
-// proxyFor follows HTTP_PROXY and its kin, except to this machine. The standard
-// library spares only some of the ways to write that.
+// proxyFor follows HTTP_PROXY and HTTPS_PROXY, except to this machine. The standard
+// library exempts only loopback addresses.
 func proxyFor(r *http.Request) (*url.URL, error) {
 	proxy, err := http.ProxyFromEnvironment(r)
 	if proxy != nil && IsThisMachine(r.URL.Host) {
@@ -30,11 +30,11 @@ func proxyFor(r *http.Request) (*url.URL, error) {
 	return proxy, err
 }
 
-// whileAlive returns a context that ends if the farm falls silent. A time limit
-// would not do, since a judge or an upload may rightly take minutes.
+// whileAlive returns a context that ends if the farm stops replying. A time limit
+// would be wrong, since a judge or an upload may take minutes.
 func (c *Client) whileAlive(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	regularly.Do(ctx, c.patience/3, func(ctx context.Context) {
+	regularly.Do(ctx, c.timeout/3, func(ctx context.Context) {
 		if err := c.ping(ctx); errors.Is(err, ErrSilent) {
 			cancel(ErrSilent)
 		}
@@ -43,7 +43,7 @@ func (c *Client) whileAlive(ctx context.Context) (_ context.Context, stop func()
 }
 
 func (c *Client) ping(ctx context.Context) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, c.patience, ErrSilent)
+	ctx, cancel := context.WithTimeoutCause(ctx, c.timeout, ErrSilent)
 	defer cancel()
 	response, err := c.send(ctx, http.MethodGet, farmPath, nil, nil)
 	if err != nil {

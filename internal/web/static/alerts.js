@@ -1,5 +1,5 @@
 // @ts-check
-// What is wrong with the farm, above all else on a page.
+// Alerts about the farm, at the top of a page.
 
 import { el, keyedList, setAttribute, setText, show } from './dom.js';
 import { counted } from './format.js';

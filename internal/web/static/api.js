@@ -99,7 +99,7 @@ export async function request(url, options) {
 export async function respond(url, options) {
   const response = await fetch(url, options).catch(gone);
   if (response.ok) return response;
-  // What is not in the farm's form is a proxy's.
+  // An error that is not in the farm's JSON comes from a proxy.
   const failure = await response.json().catch(gone);
   if (!failure?.error) gone();
   throw new FarmError(failure.error, failure.cause ?? '');

@@ -12,8 +12,8 @@ import { table, text } from './table.js';
 /** @typedef {import('./types.js').Detail} Detail */
 /** @typedef {import('./types.js').Find & {against?: string, detail: Detail}} ShownFind */
 
-/** The farm can be set to keep thousands. */
-const mostRows = 200;
+/** Limits the rows, since the farm can be set to keep thousands of answers. */
+const maxRows = 200;
 
 /** @param {HTMLElement} cell */
 function linksCell(cell) {
@@ -48,7 +48,7 @@ export function historyPanel() {
   return {
     element: panel('history', 'History of bests', [], list.element),
     update(detail) {
-      list.update(detail.history.map((find, i) => ({ ...find, against: detail.history[i - 1]?.score, detail })).reverse().slice(0, mostRows));
+      list.update(detail.history.map((find, i) => ({ ...find, against: detail.history[i - 1]?.score, detail })).reverse().slice(0, maxRows));
     },
   };
 }
@@ -59,7 +59,7 @@ export function runnersUpPanel() {
   return {
     element: panel('runners-up', 'Runners-up', [], list.element),
     update(detail) {
-      list.update(detail.runners_up.slice(0, mostRows).map((find) => ({ ...find, against: detail.history.at(-1)?.score, detail })));
+      list.update(detail.runners_up.slice(0, maxRows).map((find) => ({ ...find, against: detail.history.at(-1)?.score, detail })));
     },
   };
 }

@@ -29,7 +29,7 @@ export function duration(seconds) {
 }
 
 /**
- * Goes by the farm's clock, which may not be the browser's.
+ * Uses the farm's clock, which may not be the browser's.
  * @param {string} then
  * @param {string} now
  */

@@ -5,9 +5,10 @@ import { messageOf, reasonOf } from './api.js';
 import { byId, setText, show } from './dom.js';
 import { clock } from './format.js';
 
-const [briskly, slowly] = [2000, 5000];
+const normalInterval = 2000;
+const slowInterval = 5000;
 
-let interval = briskly;
+let interval = normalInterval;
 let load = async () => {};
 let refused = () => {};
 let timer = 0;
@@ -20,13 +21,13 @@ let latest = 0;
 export function follow(next, onRefusal) {
   load = next;
   refused = onRefusal;
-  interval = briskly;
+  interval = normalInterval;
   refresh();
 }
 
-/** Is for a page that is dear to draw, since the browser often shares its cores with the search. */
+/** Updates less often. This is for a page that is costly to draw, since the browser often shares its cores with the search. */
 export function slowDown() {
-  interval = slowly;
+  interval = slowInterval;
 }
 
 /** Loads now, and goes on for as long as the tab can be seen. */

@@ -25,7 +25,7 @@ const pages = new Map([['/problem', problemPage], ['/replay', replayPage], ['/ma
 /** @type {Page | null} */
 let page = null;
 
-/** Returns a new root, so that a late reply to the old page shows nowhere. */
+/** Returns a new root element, so that a late reply to the old page is not shown. */
 function clear() {
   page?.destroy?.();
   page = null;

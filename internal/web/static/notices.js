@@ -1,9 +1,9 @@
 // @ts-check
-// The corner in which actions report. It stays until it is closed.
+// The panel that shows the results of actions. It stays until it is closed.
 
 import { el, setText, show } from './dom.js';
 
-const mostOfATone = 100;
+const maxNoticesPerTone = 100;
 
 const [summary, list, close] = [el('h2', { role: 'status' }), el('ul', { tabindex: '0' }), el('button', {}, 'Close')];
 const box = el('aside', { id: 'notices', class: 'panel', 'aria-label': 'Results', hidden: '' }, el('header', {}, summary, close), list);
@@ -40,5 +40,5 @@ export function announce(text) {
  */
 export function note(tone, subject, text) {
   list.prepend(el('li', { 'data-tone': tone }, el('b', {}, subject), el('span', { class: tone }, text)));
-  list.querySelectorAll(`[data-tone=${tone}]`)[mostOfATone]?.remove();
+  list.querySelectorAll(`[data-tone=${tone}]`)[maxNoticesPerTone]?.remove();
 }

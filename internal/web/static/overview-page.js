@@ -14,7 +14,7 @@ import { totalPanel } from './totals.js';
 import { uploadButton } from './upload.js';
 import { workersPanel } from './workers.js';
 
-/** With more, a whole page of rows can change between two updates. */
+/** With more problems than this, a whole page of rows can change between two updates. */
 const manyProblems = 500;
 
 /**

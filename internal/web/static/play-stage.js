@@ -7,13 +7,13 @@ import { Board } from './replay-board.js';
 import { element, watchSize } from './replay-dom.js';
 import { listenToGestures } from './replay-gestures.js';
 import { paintOverlay } from './replay-overlay.js';
-import { applyPatch } from './replay-reel.js';
+import { applyPatch } from './replay-cache.js';
 import { View } from './replay-view.js';
 
 /** @typedef {import('./replay-film.js').Delta} Delta */
 /** @typedef {import('./replay-film.js').Film} Film */
 /** @typedef {import('./replay-film.js').Point} Point */
-/** @typedef {{title: string, outline: Film, serial: number, undos: number, redos: number, frame: Delta}} Still */
+/** @typedef {{title: string, outline: Film, serial: number, undos: number, redos: number, frame: Delta}} LiveFrame */
 
 export class Stage {
   #facts = element('dl', 'facts');

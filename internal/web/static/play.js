@@ -7,7 +7,7 @@ import { downloadButton, fileIn } from './download.js';
 import { Stage } from './play-stage.js';
 import { currentSession, signInByLink, signInForm } from './signin.js';
 
-/** @typedef {import('./play-stage.js').Still} Still */
+/** @typedef {import('./play-stage.js').LiveFrame} LiveFrame */
 
 /** @param {unknown} [trouble] with none, the last complaint goes */
 function complain(trouble) {
@@ -16,14 +16,14 @@ function complain(trouble) {
   show(byId('outage'), trouble !== undefined);
 }
 
-/** @param {Still} first */
+/** @param {LiveFrame} first */
 function play(first) {
   let still = first;
   const stage = new Stage(first.outline, ([x, y]) => act(() => post('play/click', { serial: `${still.serial}`, x: `${x}`, y: `${y}` })));
 
   /**
-   * What is asked while a reply is awaited was meant for a picture that is about to go.
-   * @param {() => Promise<Still>} request
+   * Drops an action while a request is pending, since the user aimed it at the old frame.
+   * @param {() => Promise<LiveFrame>} request
    */
   async function act(request) {
     if (stage.busy) return;

@@ -57,7 +57,7 @@ export function drawFigure(pen, figure, [x, y], size, ink, text, heavy = false) 
 }
 
 /**
- * Makes the outline of a cell the pen's path.
+ * Makes the outline of a cell the canvas's current path.
  * @param {CanvasRenderingContext2D} pen
  * @param {View} view
  * @param {Point} middle

@@ -15,7 +15,7 @@ import { apiURL, getWithin } from './api.js';
  * @typedef {{cells?: string, shapes?: Shape[], facts?: Fact[], panel?: string[][], focus: Point, score?: string, banner?: string}} Delta
  */
 
-/** The farm gives up on a replay after a minute, so a longer silence is its own. */
+/** The farm gives up on a replay after a minute, so a longer wait means that the farm is not replying. */
 const patienceMs = 75_000;
 
 /** @param {AnswerName} answer */

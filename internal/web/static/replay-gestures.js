@@ -82,7 +82,7 @@ export function listenToGestures(surface, on, signal) {
   surface.addEventListener('pointermove', move, { signal });
   surface.addEventListener('pointerup', release, { signal });
   surface.addEventListener('pointercancel', (event) => pressed.delete(event.pointerId), { signal });
-  // A finger leaves as it lifts, but what it tapped should stay named.
+  // Lifting a finger fires pointerleave, but the tapped cell's label should stay.
   surface.addEventListener('pointerleave', (event) => event.pointerType === 'touch' || on.point(undefined), { signal });
   if (!on.tap) surface.addEventListener('dblclick', (event) => on.zoom(2, placeOf(event)), { signal });
   surface.addEventListener('wheel', roll, { signal, passive: false });

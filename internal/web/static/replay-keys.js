@@ -19,7 +19,7 @@ const commandOf = {
 };
 
 /**
- * What is shown of them.
+ * The keys as the help shows them.
  * @type {[keys: string[], help: string][]}
  */
 export const keyHelp = [

@@ -97,7 +97,7 @@ export class Panel {
     this.#showFacts(this.#film.name ? [['score', grouped(frame?.score || undefined)], ...facts] : facts);
     this.#table.show(frame?.panel ?? []);
     this.#banner.classList.toggle('replay-fault', faulty);
-    // The banner keeps clear of what it is about.
+    // The banner must not cover the cell that it describes.
     this.#banner.classList.toggle('replay-raised', frame !== undefined && view.place(frame.focus)[1] > view.height * 0.75);
     this.stage.classList.toggle('replay-zoomed', !view.fitted);
     this.stage.ariaBusy = `${waiting}`;

@@ -1,16 +1,16 @@
 // @ts-check
 // The clock of a replay: which frame is due, and which to fetch next.
 
-import { Reel } from './replay-reel.js';
+import { FrameCache } from './replay-cache.js';
 
 /** @typedef {import('./replay-film.js').Film} Film */
-/** @typedef {import('./replay-reel.js').Frame} Frame */
+/** @typedef {import('./replay-cache.js').Frame} Frame */
 
 /** In inputs a second. */
 export const speeds = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000];
-/** Fast play fetches only about so many frames for each second. */
+/** Fast play fetches about this many frames for each second. */
 const fetchedPerSecond = 50;
-/** A longer pause between two paintings, as in a hidden tab, is not made up for. */
+/** A longer pause between two paintings, as in a hidden tab, is not caught up. */
 const longestTickMs = 100;
 
 export class Player {
@@ -19,18 +19,18 @@ export class Player {
   /** Where the replay should be, which is between two frames while it plays. */
   position = 0;
   /**
-   * What is on show. It lags behind the position while that is fetched.
+   * The frame that is shown. It lags behind the position during a fetch.
    * @type {Frame | undefined}
    */
   frame;
   /**
-   * Why the frame that is due cannot be had.
+   * Why the frame that is due cannot be fetched.
    * @type {unknown}
    */
   trouble;
 
   #last;
-  #reel;
+  #cache;
   #changed;
   #fetching = false;
   /** Fetching ahead stops at its first failure, which matters only once that frame is due. */
@@ -45,7 +45,7 @@ export class Player {
    */
   constructor(film, signal, changed) {
     this.#last = film.last;
-    this.#reel = new Reel(film, signal);
+    this.#cache = new FrameCache(film, signal);
     this.#changed = changed;
     this.speed = speeds.find((speed) => speed >= 10 && film.last / speed <= 60) ?? Math.max(...speeds);
   }
@@ -99,8 +99,8 @@ export class Player {
     if (this.#fetching || this.trouble) return;
     if (this.frame?.n !== due) return void this.#fetch(due, this.#every());
     if (!this.#looksAhead) return;
-    const missing = this.#reel.firstGap();
-    const ahead = this.playing ? this.#reel.gapAfter(due, this.#every()) : undefined;
+    const missing = this.#cache.firstGap();
+    const ahead = this.playing ? this.#cache.gapAfter(due, this.#every()) : undefined;
     if (ahead !== undefined) this.#fetch(ahead, this.#every());
     else if (missing !== undefined) this.#fetch(missing, 1);
   }
@@ -109,16 +109,16 @@ export class Player {
     return this.playing ? Math.max(1, Math.round(this.speed / fetchedPerSecond)) : 1;
   }
 
-  /** Fast play makes do with every so many frames, where it lacks those between. */
+  /** Fast play skips frames that have not been fetched. */
   #due() {
     const n = Math.floor(this.position);
-    if (!this.playing || n === this.#last || this.#reel.holds(n)) return n;
+    if (!this.playing || n === this.#last || this.#cache.holds(n)) return n;
     return Math.max(n - (n % this.#every()), Math.min(n, this.frame?.n ?? 0));
   }
 
   /** @param {number} n */
   #show(n) {
-    if (this.frame?.n !== n) this.frame = this.#reel.frame(n) ?? this.frame;
+    if (this.frame?.n !== n) this.frame = this.#cache.frame(n) ?? this.frame;
   }
 
   /**
@@ -130,7 +130,7 @@ export class Player {
     const wasDue = this.waiting;
     this.#fetching = true;
     try {
-      await this.#reel.fetch(n, every);
+      await this.#cache.fetch(n, every);
       // A scrub has moved on by now, but should not look frozen.
       if (wasDue && this.waiting) this.#show(n);
       this.#looksAhead = true;

@@ -79,7 +79,7 @@ export function showFilm(parent, film, signal, explain) {
   }
 
   /**
-   * Whoever steers the view wants it to stay.
+   * Once the user moves the view, it stops following the focus.
    * @param {number} dx
    * @param {number} dy
    */

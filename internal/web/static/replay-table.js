@@ -25,7 +25,7 @@ export class Table {
       while (cells.length < row.length) lines[i].append(element(i === 0 ? 'th' : 'td', ''));
       row.forEach((text, column) => setText(cells[column], text));
     });
-    // It only grows, or the board would jump as the figures change.
+    // The table only grows, or the board would jump as the figures change.
     this.#widest = Math.max(this.#widest, this.#table.offsetWidth);
     this.#table.style.minWidth = `${this.#widest}px`;
   }

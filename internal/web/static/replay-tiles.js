@@ -49,7 +49,7 @@ export class Tiles {
   #pen;
 
   /**
-   * The tiles are good while the view's cells keep their size.
+   * The tiles are valid while the view's cells keep their size.
    * @param {Look[]} looks
    * @param {View} view
    */

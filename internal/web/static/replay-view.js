@@ -140,7 +140,7 @@ export class View {
   }
 
   #largest() {
-    // Shapes may be of any size, so without cells only the board can say how close is close.
+    // Shapes may be of any size, so with no cells the board's size sets the zoom limit.
     return this.#film.cells ? largestCell * this.density : this.#fittedCell * 1000;
   }
 

@@ -9,7 +9,7 @@ import { showFilm } from './replay-screen.js';
 /** @typedef {import('./replay-film.js').AnswerName} AnswerName */
 
 /**
- * By the API's cause.
+ * The keys are the API's error causes.
  * @type {Record<string, string | undefined>}
  */
 const plainWords = {

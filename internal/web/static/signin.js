@@ -1,5 +1,5 @@
 // @ts-check
-// Trading the farm's token for a cookie.
+// Signing in: the farm's token is exchanged for a cookie.
 
 import { apiURL, get, messageOf, post, reasonOf, request } from './api.js';
 import { el, setText, show } from './dom.js';
@@ -22,14 +22,14 @@ function takeLinkedToken() {
   try {
     return decodeURIComponent(token);
   } catch {
-    return token; // It has a % of its own.
+    return token; // The token holds a literal %.
   }
 }
 
 /** @param {unknown} error */
 const complaintOf = (error) => (reasonOf(error) === 'token' ? 'That is not this farm’s token.' : `Cannot sign in: ${messageOf(error)}.`);
 
-/** Signs in if the address is a #token= link. Returns the complaint about that, if there is one. */
+/** Signs in if the address is a #token= link. Returns the error message, if there is one. */
 export async function signInByLink() {
   const token = takeLinkedToken();
   return token ? signIn(token).then(() => '', complaintOf) : '';

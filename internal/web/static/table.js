@@ -1,5 +1,5 @@
 // @ts-check
-// Tables whose rows and cells last, so that an update loses no focus or selection.
+// Tables that reuse their rows and cells, so that an update loses no focus or selection.
 
 import { el, keyedList, setAttribute, setText, show } from './dom.js';
 

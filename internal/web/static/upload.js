@@ -9,7 +9,7 @@ import { announce, note, report } from './notices.js';
 import { bareName, matchLink, problemLink } from './routes.js';
 import { grouped } from './scores.js';
 
-/** The farm hangs up on a larger one, and a browser would then hide its reason. */
+/** The farm closes the connection on a larger file, and a browser would then hide the reason. */
 const largestFile = 64 << 20;
 
 /** @param {File} file */
@@ -129,7 +129,7 @@ function fileButton(label, kind, attributes, picked) {
   button.addEventListener('click', () => picker.click());
   picker.addEventListener('change', () => {
     picked([...(picker.files ?? [])]);
-    picker.value = ''; // Or the same file could not be picked again.
+    picker.value = ''; // Otherwise the same file could not be picked again.
   });
   return el('span', { class: kind }, button, picker);
 }

@@ -16,13 +16,13 @@ import { fetchFrames } from './replay-film.js';
  * @typedef {{from: number, to: number, every: number, steps: Step[], size: number}} Chunk
  */
 
-/** A film of up to so many chunks is fetched whole, so that scrubbing never waits. */
+/** A film of up to this many chunks is fetched whole, so that scrubbing never waits. */
 const fewChunks = 48;
 const noChange = new Uint8Array();
 
-export class Reel {
+export class FrameCache {
   /**
-   * The latest used comes last.
+   * The most recently used chunk comes last.
    * @type {Set<Chunk>}
    */
   #chunks = new Set();
@@ -58,7 +58,7 @@ export class Reel {
   }
 
   /**
-   * The frame's cells are good until the next call.
+   * The frame's cells are valid until the next call.
    * @param {number} n
    * @returns {Frame | undefined}
    */
@@ -92,7 +92,7 @@ export class Reel {
     this.#chunks.add({ from, to, every, steps: stepsOf(deltas), size });
     this.#size += size;
     for (const oldest of this.#chunks) {
-      // Three are the one on show, the next, and the one just asked for.
+      // Keep three chunks: the one that is shown, the next, and the one just fetched.
       if (this.#size <= this.#budget || this.#chunks.size <= 3) break;
       this.#chunks.delete(oldest);
       this.#size -= oldest.size;
@@ -100,7 +100,7 @@ export class Reel {
   }
 
   /**
-   * The frame that playing on from n will lack, if that is just past its chunk.
+   * The first frame after n's chunk, if that frame has not been fetched.
    * @param {number} n
    * @param {number} every
    */

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// A viewing is a problem file that is to be shown, and the part of it that is meant.
-type viewing struct {
-	in    input.Source
-	sheet *problemfile.Loaded
+// A shownProblem is a problem file for replay or play, and the chosen part.
+type shownProblem struct {
+	in     input.Source
+	loaded *problemfile.Loaded
 	// format is nil unless the game's files have parts.
 	format games.Multipart
 	part   problemfile.Part
@@ -28,24 +28,24 @@ func partFlag(command *cobra.Command, part *string) {
 }
 
 // view loads a problem. Its part is the named one, or else the first.
-func (r *fileReader) view(ctx context.Context, config *configs.Config, problem input.Source, part string) (viewing, error) {
-	sheet, err := r.readProblem(ctx, config, problem)
+func (r *fileReader) view(ctx context.Context, config *configs.Config, problem input.Source, part string) (shownProblem, error) {
+	loaded, err := r.readProblem(ctx, config, problem)
 	if err != nil {
-		return viewing{}, err
+		return shownProblem{}, err
 	}
-	game, err := r.games.All.Game(sheet.Info.Name)
+	game, err := r.games.All.Game(loaded.Info.Name)
 	if err != nil {
-		return viewing{}, err
+		return shownProblem{}, err
 	}
-	v := viewing{in: problem, sheet: sheet}
+	v := shownProblem{in: problem, loaded: loaded}
 	v.format, _ = game.(games.Multipart)
 	var names []string
-	for _, p := range sheet.Parts {
+	for _, p := range loaded.Parts {
 		names = append(names, p.Name)
 	}
 	switch i := slices.Index(names, part); {
 	case i >= 0 || part == "":
-		v.part = sheet.Parts[max(0, i)]
+		v.part = loaded.Parts[max(0, i)]
 	case v.format == nil:
 		return v, problem.Wrap(usagef("it has no parts; leave out --part"))
 	default:
@@ -55,17 +55,17 @@ func (r *fileReader) view(ctx context.Context, config *configs.Config, problem i
 }
 
 // answerIn picks the part's answer out of a submission. Unless the part was
-// chosen, the first that has one becomes the viewing's.
-func (v *viewing) answerIn(submission []byte, chosen bool) (answer []byte, err error) {
+// chosen, the first that has one becomes v's part.
+func (v *shownProblem) answerIn(submission []byte, chosen bool) (answer []byte, err error) {
 	if v.format == nil {
 		return submission, nil
 	}
 	defer problemfile.Contain(&err)
-	answers, err := v.format.Split(v.sheet.File, submission)
+	answers, err := v.format.Split(v.loaded.File, submission)
 	if err != nil {
 		return nil, err
 	}
-	for _, part := range v.sheet.Parts {
+	for _, part := range v.loaded.Parts {
 		if answer, present := answers[part.Name]; present && (!chosen || part.Name == v.part.Name) {
 			v.part = part
 			return answer, nil
@@ -74,32 +74,33 @@ func (v *viewing) answerIn(submission []byte, chosen bool) (answer []byte, err e
 	return nil, errors.New("it holds no answer to " + v.title())
 }
 
-func (v viewing) name() string { return problemfile.ProblemName(v.sheet.File.Name) }
+func (v shownProblem) name() string { return problemfile.ProblemName(v.loaded.File.Name) }
 
-func (v viewing) fullName() string { return v.sheet.Info.Name + "/" + v.name() }
+func (v shownProblem) fullName() string { return v.loaded.Info.Name + "/" + v.name() }
 
-func (v viewing) title() string {
+func (v shownProblem) title() string {
 	if v.part.Name == "" {
 		return v.name()
 	}
 	return v.name() + ", part " + v.part.Name
 }
 
-func (v viewing) subject() (screen.Subject, error) {
+func (v shownProblem) subject() (screen.Subject, error) {
 	visible, ok := v.part.Problem.(games.Visible)
 	if !ok {
-		name, cure := v.sheet.Info.Name, "score judges its answers"
+		name := v.loaded.Info.Name
+		cure := "score judges its answers"
 		if _, isBot := v.part.Problem.(games.Tunable); isBot {
 			cure += `; to watch a bot, replay a file from "match --record"`
 		}
 		return screen.Subject{}, v.in.Wrap(usagef("the game %s cannot be drawn; %s", name, cure))
 	}
-	return screen.Subject{Title: v.title(), Info: v.sheet.Info, Problem: visible}, nil
+	return screen.Subject{Title: v.title(), Info: v.loaded.Info, Problem: visible}, nil
 }
 
 // verdictText is the outcome, if the game names one, and the score.
-func (v viewing) verdictText(verdict games.Verdict) string {
-	text := "score " + v.sheet.Info.FormatScore(verdict.Score)
+func (v shownProblem) verdictText(verdict games.Verdict) string {
+	text := "score " + v.loaded.Info.FormatScore(verdict.Score)
 	if verdict.Outcome != "" {
 		text = verdict.Outcome + ", " + text
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
 
-// A verdict is what a file is worth under the farm's revision.
+// A verdict is the judge's result for a file, under the farm's revision.
 type verdict struct {
 	score *json.Number
-	// fault says why the file as a whole has no worth, and is empty if it is valid.
+	// fault says why the file as a whole is not valid, and is empty if it is valid.
 	fault string
 	// better means that some part beats the farm's.
 	better bool
@@ -27,7 +27,7 @@ func (p *pull) judge(ctx context.Context, file *answerFile) (verdict, error) {
 	if file.hasRevokedBuild() {
 		return verdict{fault: "comes from a revoked build"}, nil
 	}
-	if !file.vouched && p.holdsProblem(games.File{Name: file.baseName(), Data: file.data}) {
+	if !file.matchesManifest && p.holdsProblem(games.File{Name: file.baseName(), Data: file.data}) {
 		return verdict{}, problemfile.Unusable(file.path, fmt.Errorf("%w; choose another folder with %s", errProblemFile, p.flag))
 	}
 	judgement, err := p.farm.Judge(ctx, file.problem.FullName(), file.data)
@@ -43,8 +43,8 @@ func (p *pull) judge(ctx context.Context, file *answerFile) (verdict, error) {
 	return verdict{}, fmt.Errorf("%s is left alone, as it could not be judged: %w", file.path, err)
 }
 
-// weigh judges a file, and keeps it, merges it with the farm's answer or replaces it.
-func (p *pull) weigh(ctx context.Context, file *answerFile) (plan, error) {
+// compare judges a file, and keeps it, merges it with the farm's answer or replaces it.
+func (p *pull) compare(ctx context.Context, file *answerFile) (plan, error) {
 	found, err := p.judge(ctx, file)
 	if errors.Is(err, errProblemFile) && file.best == nil {
 		return file.leave(Unsolved), nil
@@ -73,12 +73,12 @@ func (p *pull) weigh(ctx context.Context, file *answerFile) (plan, error) {
 		return file.leave(Kept), nil
 	case found.fault == "" && (file.best == nil || file.beats(found.score, file.problem.Score)):
 		return p.keep(file), nil
-	case found.better && !file.vouched && found.score != nil && !file.beats(file.problem.Score, found.score):
-		// The farm only spells the file's answer in another way.
+	case found.better && !file.matchesManifest && found.score != nil && !file.beats(file.problem.Score, found.score):
+		// The farm has the file's answer, only written in another way.
 		return p.keep(file), nil
 	case file.best != nil:
 		return p.replace(file, found)
-	case !file.vouched:
+	case !file.matchesManifest:
 		return file.leave(Unsolved), nil
 	}
 	_, err = p.moveAside(file.name, file.reason(found))
@@ -108,10 +108,10 @@ func (p *pull) keepUnoffered(file *answerFile, found verdict) (plan, error) {
 }
 
 // replace plans to write the farm's answer. It keeps a copy of the file, unless
-// that is only a farm's lesser answer to the same revision.
+// that is only a farm's worse answer to the same revision.
 func (p *pull) replace(file *answerFile, found verdict) (plan, error) {
 	action := Replaced
-	if file.vouched && file.listed.Farm == p.farm.ID() {
+	if file.matchesManifest && file.listed.Farm == p.farm.ID() {
 		action = Updated
 	}
 	next := file.overwrite(action)
@@ -130,10 +130,10 @@ func (p *pull) replace(file *answerFile, found verdict) (plan, error) {
 	return next, nil
 }
 
-// reason says why a file gives way.
+// reason says why a file is replaced or removed.
 func (file *answerFile) reason(found verdict) string {
 	switch {
-	case file.answersOtherRevision() || file.vouched && file.listed.EarlierBest && found.fault == "":
+	case file.answersOtherRevision() || file.matchesManifest && file.listed.EarlierBest && found.fault == "":
 		return "was written for an earlier revision, or for another problem of that name"
 	case found.fault != "":
 		return found.fault

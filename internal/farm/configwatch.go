@@ -14,10 +14,10 @@ import (
 	"github.com/evofarm/evofarm/internal/store"
 )
 
-// A follower keeps a farm in step with its config file and its known scores.
-type follower struct {
+// A configWatcher applies changes to a farm's config file and its file of known scores.
+type configWatcher struct {
 	farm *Farm
-	// options have the config that is in force, beneath any amendments.
+	// options have the config that is in force, without the values from config set.
 	options Options
 	// Either file is nil if there is none.
 	config *watch.File
@@ -26,10 +26,10 @@ type follower struct {
 	unfinished bool
 }
 
-// follow takes up each sound new version of the farm's files, until the farm is closed.
-func (f *Farm) follow(ctx context.Context, knownFile *known.File) {
-	w := &follower{farm: f, options: f.options, known: knownFile, config: f.options.watchConfig()}
-	f.follower = w
+// watchFiles applies each valid new version of the farm's files, until the farm is closed.
+func (f *Farm) watchFiles(ctx context.Context, knownFile *known.File) {
+	w := &configWatcher{farm: f, options: f.options, known: knownFile, config: f.options.watchConfig()}
+	f.configWatcher = w
 	w.reconfigure(ctx)
 	f.closers.addStop(regularly.Do(context.Background(), watch.Interval, func(ctx context.Context) {
 		w.pollConfig(ctx)
@@ -53,7 +53,7 @@ func (o Options) reloaded(version watch.Version) (_ Options, err error) {
 	return o, err
 }
 
-func (w *follower) pollConfig(ctx context.Context) {
+func (w *configWatcher) pollConfig(ctx context.Context) {
 	if w.unfinished {
 		w.reconfigure(ctx)
 	}
@@ -76,7 +76,7 @@ func (w *follower) pollConfig(ctx context.Context) {
 	}
 }
 
-func (w *follower) take(ctx context.Context, version watch.Version) error {
+func (w *configWatcher) take(ctx context.Context, version watch.Version) error {
 	next, err := w.options.reloaded(version)
 	if err != nil {
 		return err
@@ -92,7 +92,7 @@ func (w *follower) take(ctx context.Context, version watch.Version) error {
 	if errors.Is(err, api.ErrSetting) {
 		return fmt.Errorf("%s: %w", next.Config.File(), err)
 	}
-	w.note(ctx, err)
+	w.recordOutcome(ctx, err)
 	if knownFile != w.known {
 		w.farm.SetKnown(scores)
 	}
@@ -101,19 +101,19 @@ func (w *follower) take(ctx context.Context, version watch.Version) error {
 	return nil
 }
 
-func (w *follower) reconfigure(ctx context.Context) {
-	w.note(ctx, w.farm.Reconfigure(ctx, w.options.Config))
+func (w *configWatcher) reconfigure(ctx context.Context) {
+	w.recordOutcome(ctx, w.farm.Reconfigure(ctx, w.options.Config))
 }
 
-// note takes the outcome of putting a sound config in force.
-func (w *follower) note(ctx context.Context, err error) {
+// recordOutcome logs an error from applying a valid config, and notes whether to try again.
+func (w *configWatcher) recordOutcome(ctx context.Context, err error) {
 	if err != nil && !w.unfinished && ctx.Err() == nil {
 		w.options.Log.Warn("the config is in force, but not all that follows from it is stored", "error", err)
 	}
 	w.unfinished = errors.Is(err, store.ErrAway)
 }
 
-func (w *follower) pollKnown() {
+func (w *configWatcher) pollKnown() {
 	if w.known == nil {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/evofarm/evofarm/internal/store"
 )
 
-var errDeposed = errors.New("the store must be opened again")
+var errStoreLost = errors.New("the store must be opened again")
 
 // Coordinate calls serve with the open farm. On Redis it first waits for as
 // long as that is away or another coordinator's. If it later loses the store,
@@ -20,20 +20,20 @@ var errDeposed = errors.New("the store must be opened again")
 func Coordinate(ctx context.Context, options Options, serve func(context.Context, *Farm) error) (err error) {
 	var services closers
 	defer func() { err = errors.Join(err, services.close()) }()
-	var state post
+	var state healthState
 	if err := options.serveHealth(&services, state.health); err != nil {
 		return err
 	}
 	var waiting standby
 	for reason := ""; ; {
-		err := tenure(ctx, &options, func(ctx context.Context, f *Farm) error {
+		err := lead(ctx, &options, func(ctx context.Context, f *Farm) error {
 			state.farm.Store(f)
 			defer state.farm.Store(nil)
 			return serve(ctx, f)
 		})
 		state.storeAway.Store(errors.Is(err, store.ErrAway))
-		passing := options.Config.Redis != "" && (errors.Is(err, store.ErrInUse) || errors.Is(err, store.ErrAway))
-		if !passing && !errors.Is(err, errDeposed) {
+		temporary := options.Config.Redis != "" && (errors.Is(err, store.ErrInUse) || errors.Is(err, store.ErrAway))
+		if !temporary && !errors.Is(err, errStoreLost) {
 			return err
 		}
 		if ctx.Err() == nil && reason != err.Error() {
@@ -45,12 +45,12 @@ func Coordinate(ctx context.Context, options Options, serve func(context.Context
 			return nil
 		}
 		options = options.refreshed()
-		options.waited = true
+		options.wasStandby = true
 	}
 }
 
-// refreshed has the config file as it is now, if that is sound. A coordinator
-// may have waited for days, and must not take over with the weights of then.
+// refreshed reloads the config file, if it is valid. A standby may have
+// waited for days, and must not take over with old settings.
 func (o Options) refreshed() Options {
 	if content, ok := o.Config.FileContent(); ok && isRegular(o.Config.File()) {
 		if _, version := watch.Open(o.Config.File(), configs.LargestFile); version.Content != string(content) {
@@ -67,8 +67,9 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// tenure leaves in options the last config that was in force, since the file may be broken by then.
-func tenure(ctx context.Context, options *Options, serve func(context.Context, *Farm) error) error {
+// lead opens the farm, and calls serve until the store is lost. It leaves the last
+// config that was in force in options, since the file may be broken by the next call.
+func lead(ctx context.Context, options *Options, serve func(context.Context, *Farm) error) error {
 	f, err := openToServe(ctx, *options)
 	if err != nil {
 		return err
@@ -78,15 +79,17 @@ func tenure(ctx context.Context, options *Options, serve func(context.Context, *
 	go func() {
 		select {
 		case <-f.store.Lost():
-			release(fmt.Errorf("%w: %s", errDeposed, f.StoreStatus().StoreFault))
+			release(fmt.Errorf("%w: %s", errStoreLost, f.StoreStatus().StoreFault))
 		case <-held.Done():
 		}
 	}()
-	if err = serve(held, f); errors.Is(context.Cause(held), errDeposed) {
+	err = serve(held, f)
+	if errors.Is(context.Cause(held), errStoreLost) {
 		err = context.Cause(held)
 	}
-	if err = errors.Join(err, f.Close()); f.follower != nil {
-		options.Config = f.follower.options.Config
+	err = errors.Join(err, f.Close())
+	if f.configWatcher != nil {
+		options.Config = f.configWatcher.options.Config
 	}
 	return err
 }
@@ -107,7 +110,7 @@ func openToServe(ctx context.Context, options Options) (f *Farm, err error) {
 		return nil, err
 	}
 	switch err := f.ApplyOptions(ctx); {
-	case options.waited && errors.Is(err, problemfile.ErrUnusable):
+	case options.wasStandby && errors.Is(err, problemfile.ErrUnusable):
 		options.Log.Warn("some problems keep their earlier scoring options", "error", err)
 	case err != nil:
 		return nil, errors.Join(err, f.Close())

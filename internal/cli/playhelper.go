@@ -15,27 +15,27 @@ import (
 	"github.com/evofarm/evofarm/internal/view/screen"
 )
 
-// onwardTime is how long a search from a position takes, unless the time is set.
-const onwardTime = 3 * time.Second
+// defaultPlaySearchTime is how long a search from a position takes, unless the time is set.
+const defaultPlaySearchTime = 3 * time.Second
 
-// An aide does what a player asks of the search and the farm.
-type aide struct {
-	viewing
+// A playHelper searches from a player's position, and sends positions to the farm.
+type playHelper struct {
+	shownProblem
 	options farm.Options
 	budget  farm.Budget
 }
 
-func newAide(options farm.Options, v viewing) aide {
-	// A log would write across the screen. What matters comes back as an error.
+func newPlayHelper(options farm.Options, v shownProblem) playHelper {
+	// A log would write across the screen. Errors are returned and shown there.
 	options.Log = slog.New(slog.DiscardHandler)
-	budget := farm.Budget{Time: onwardTime, Threads: options.Config.Threads, Seed: options.Config.Seed}
+	budget := farm.Budget{Time: defaultPlaySearchTime, Threads: options.Config.Threads, Seed: options.Config.Seed}
 	if options.Config.IsGiven("time") {
 		budget.Time = options.Config.Time
 	}
-	return aide{v, options, budget}
+	return playHelper{v, options, budget}
 }
 
-func (h aide) equip(session *screen.Session) {
+func (h playHelper) attachTo(session *screen.Session) {
 	session.Send = h.send
 	if search.HasMoves(h.part.Problem) {
 		session.Search = h.search
@@ -43,8 +43,8 @@ func (h aide) equip(session *screen.Session) {
 	}
 }
 
-func (h aide) search(ctx context.Context, from []byte, scored func(int64)) (found []byte, ok bool, err error) {
-	found, err = bench.Continuation{Options: h.options, Budget: h.budget, Loaded: h.sheet, Problem: h.part.Problem, Judged: scored}.From(ctx, from)
+func (h playHelper) search(ctx context.Context, from []byte, scored func(int64)) (found []byte, ok bool, err error) {
+	found, err = bench.Continuation{Options: h.options, Budget: h.budget, Loaded: h.loaded, Problem: h.part.Problem, Judged: scored}.From(ctx, from)
 	if errors.Is(err, api.ErrUnsolved) {
 		return nil, false, nil
 	}
@@ -52,12 +52,12 @@ func (h aide) search(ctx context.Context, from []byte, scored func(int64)) (foun
 }
 
 // send looks for the farm each time, since one may start meanwhile, and a stopped one must not stay locked.
-func (h aide) send(ctx context.Context, answer []byte) (receipt string, err error) {
+func (h playHelper) send(ctx context.Context, answer []byte) (receipt string, err error) {
 	connection, err := farm.Reach(ctx, h.options, farm.Intent{DataChosen: h.options.Config.IsGiven("data")})
 	if err != nil {
 		return "", err
 	}
-	suggestion := api.Suggestion{Name: h.fullName(), Part: h.part.Name, Revision: api.RevisionOf(h.sheet), Answer: answer}
+	suggestion := api.Suggestion{Name: h.fullName(), Part: h.part.Name, Revision: api.RevisionOf(h.loaded), Answer: answer}
 	suggested, err := connection.Suggest(ctx, suggestion)
 	if errors.Is(err, api.ErrUnknownProblem) {
 		err = fmt.Errorf("farm %s does not have %s; give it the file with add", connection.ID(), h.title())

@@ -11,10 +11,10 @@ import (
 	"github.com/evofarm/evofarm/internal/export"
 )
 
-// handOverUnstored is handOver for a farm whose latest bests are in its memory.
+// saveUnstored is saveAndReport for a farm whose latest bests are in its memory.
 // If --out cannot take them all, they go to another folder.
-func (c *solveCommand) handOverUnstored(ctx context.Context, r *run, end progress, folder *export.Folder, out string) error {
-	err := c.handOver(ctx, r, end, folder, out)
+func (c *solveCommand) saveUnstored(ctx context.Context, r *solveRun, end progress, folder *export.Folder, out string) error {
+	err := c.saveAndReport(ctx, r, end, folder, out)
 	if holdsAll(ctx, r, end, folder) {
 		return err
 	}
@@ -32,7 +32,7 @@ func (c *solveCommand) handOverUnstored(ctx context.Context, r *run, end progres
 }
 
 // saveUnder writes a run's answers to a new folder, and reports whether it took them all.
-func (c *solveCommand) saveUnder(ctx context.Context, r *run, end progress, parent string) (path string, ok bool) {
+func (c *solveCommand) saveUnder(ctx context.Context, r *solveRun, end progress, parent string) (path string, ok bool) {
 	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return "", false
 	}
@@ -51,8 +51,8 @@ func (c *solveCommand) saveUnder(ctx context.Context, r *run, end progress, pare
 }
 
 // holdsAll writes a run's answers to a folder, and reports whether none failed.
-func holdsAll(ctx context.Context, r *run, end progress, folder *export.Folder) bool {
-	// An error that leaves every result sound concerns only the manifest.
+func holdsAll(ctx context.Context, r *solveRun, end progress, folder *export.Folder) bool {
+	// If no result has an error, only the manifest failed, and the answers are saved.
 	results, _ := folder.Save(ctx, r.farm, end.problems, slog.New(slog.DiscardHandler))
 	return len(results) == len(end.problems) && !slices.ContainsFunc(results, func(result export.Result) bool { return result.Err != nil })
 }

@@ -9,12 +9,12 @@ import (
 	"github.com/evofarm/evofarm/internal/known"
 )
 
-// Exhibit shows a recorded match on the dashboard of a temporary farm, until
+// ServeRecording shows a recorded match on the dashboard of a temporary farm, until
 // ctx ends. It calls ready with a link to the page, which signs in.
-func Exhibit(ctx context.Context, options Options, file games.File, game string, ready func(url string)) (err error) {
+func ServeRecording(ctx context.Context, options Options, file games.File, game string, ready func(url string)) (err error) {
 	var services closers
 	defer func() { err = errors.Join(err, services.close()) }()
-	if err := options.SettleToken(ctx, MakeToken); err != nil {
+	if err := options.ResolveToken(ctx, MakeToken); err != nil {
 		return err
 	}
 	private := *options.Config
