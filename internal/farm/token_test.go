@@ -22,7 +22,7 @@ func tokenOptions(t *testing.T, path string, settings ...string) Options {
 func TestATokenFileIsForgivenItsEncoding(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "token")
-	for _, content := range []string{"abc", "\uFEFF abc \r\n\r\n", "\xFF\xFEa\x00b\x00c\x00\r\x00\n\x00", "\x00a\x00b\x00c", "\n\tabc\n"} {
+	for _, content := range []string{"abc", "\uFEFF abc \r\n\r\n", "\xFF\xFEa\x00b\x00c\x00\r\x00\n\x00", "\xFE\xFF\x00a\x00b\x00c", "\n\tabc\n"} {
 		check(t, os.WriteFile(path, []byte(content), 0o600))
 		options := tokenOptions(t, path)
 		if err := options.ResolveToken(t.Context(), ReadToken); err != nil || options.Config.Token != "abc" {
