@@ -48,11 +48,15 @@ linters:
           list-mode: lax
           allow:
             - github.com/evofarm/evofarm/games$
+            - github.com/evofarm/evofarm/internal/abandon$
+            - github.com/evofarm/evofarm/internal/digest$
+            - github.com/evofarm/evofarm/internal/files/bounded$
             - github.com/evofarm/evofarm/internal/gamekit/arguments$
             - github.com/evofarm/evofarm/internal/gamekit/jsonfield$
             - github.com/evofarm/evofarm/internal/gamekit/league$
             - github.com/evofarm/evofarm/internal/text/pattern$
             - github.com/evofarm/evofarm/internal/text/plural$
+            - github.com/evofarm/evofarm/internal/text/textcheck$
             - github.com/evofarm/evofarm/internal/text/yamltext$
           deny:
             - pkg: github.com/evofarm/evofarm/

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // An assignment is a key's value and where it came from.
@@ -20,14 +22,14 @@ const maxFaults = 100
 // A checker turns what users gave into assignments, and gathers the faults so
 // that all can be reported at once.
 type checker struct {
-	table  *table
-	faults []error
-	// awaited are the games that have keys given, but are not in the table.
+	keyIndex *keyIndex
+	faults   []error
+	// awaited are the games that have keys given, but are not in the schema.
 	awaited []string
 }
 
 // assign checks a value for a key. within goes before the key's name in messages.
-func (c *checker) assign(k *key, given *node, from, within string) (assignment, bool) {
+func (c *checker) assign(k *key, given *yaml.Node, from, within string) (assignment, bool) {
 	v, err := k.parse(given)
 	if err != nil {
 		c.refuseKey(from, within+k.name, err)

@@ -1,19 +1,19 @@
 package configs
 
 import (
-	"bytes"
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/files/bounded"
+	"github.com/evofarm/evofarm/internal/text/textcheck"
 )
 
 // LargestFile is the most bytes that a config file may have.
@@ -45,25 +45,15 @@ func openFile(name string) (file, error) {
 	case err == nil && info.IsDir():
 		return file{}, errors.New("is a folder; name the config file inside it")
 	}
-	data, err := readAtMost(name, LargestFile+1)
+	data, err := bounded.ReadFile(name, LargestFile)
+	if errors.Is(err, bounded.ErrTooLarge) {
+		return file{}, errors.New("is larger than 1 MB, the limit for a config file; check that it is the right file")
+	}
 	if err != nil {
 		return file{}, fmt.Errorf("cannot be read: %w", err)
 	}
-	if len(data) > LargestFile {
-		return file{}, errors.New("is larger than 1 MB, the limit for a config file; check that it is the right file")
-	}
 	ending := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".txt")) // Notepad adds that.
 	return file{name: name, ending: ending, data: data}, nil
-}
-
-// readAtMost does not trust the file's size, because a pipe has none.
-func readAtMost(path string, limit int64) ([]byte, error) {
-	opened, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	data, err := io.ReadAll(io.LimitReader(opened, limit))
-	return data, errors.Join(err, opened.Close())
 }
 
 func presetNames() []string {
@@ -75,10 +65,10 @@ func presetNames() []string {
 	return names
 }
 
-func (f file) parse() (*node, error) {
+func (f file) parse() (*yaml.Node, *textcheck.Fault) {
 	text := games.PlainText(f.data)
-	if offset := firstNonText(text); offset >= 0 {
-		return nil, &syntaxError{lineAt(text, offset), "a byte that is not text", "save the file as UTF-8"}
+	if fault := textcheck.Printable(text); fault != nil {
+		return nil, fault
 	}
 	switch f.ending {
 	case ".toml":
@@ -87,23 +77,6 @@ func (f file) parse() (*node, error) {
 		return parseJSON(text)
 	}
 	return parseYAML(text)
-}
-
-// firstNonText finds broken UTF-8 or a control character, which the parsers
-// would report without a line or replace in silence. It gives -1 if there is none.
-func firstNonText(text []byte) int {
-	for offset := 0; offset < len(text); {
-		r, size := utf8.DecodeRune(text[offset:])
-		if r == utf8.RuneError && size == 1 || unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return offset
-		}
-		offset += size
-	}
-	return -1
-}
-
-func lineAt(text []byte, offset int) int {
-	return 1 + bytes.Count(text[:max(0, offset)], []byte("\n"))
 }
 
 // place names a line of the file, or the whole of it if the line is 0.

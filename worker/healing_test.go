@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
-	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/plugin/solver"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"

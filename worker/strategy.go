@@ -64,7 +64,7 @@ func (r *strategyRunner) measure(ctx context.Context, job wire.Job) wire.Report 
 	var outcome search.Outcome
 	var err error
 	cpu := cputime.Of(func() { outcome, err = r.search(ctx, job) })
-	report := wire.Report{Members: outcome.Survivors, Steps: outcome.Steps, CPU: cpu + outcome.RemoteCPU, Copies: outcome.Copies, TrialResults: outcome.Lesson}
+	report := wire.Report{Members: outcome.Survivors, Steps: outcome.Steps, CPU: cpu + outcome.RemoteCPU, Copies: outcome.Copies, TrialResults: outcome.TrialResults}
 	if err != nil && ctx.Err() == nil {
 		report.Failure = err.Error()
 	}

@@ -102,15 +102,15 @@ func (r comparisonReport) verdictText() string {
 		return fmt.Sprintf("%s is better than %s on these problems.", r.B.Config, r.A.Config)
 	case lead.Ties == lead.Pairs():
 		advice = "Every pair tied; try harder problems or a shorter --time."
-	case lead.Wins+lead.Losses < bench.FewestWins:
-		advice = fmt.Sprintf("A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", bench.FewestWins, 4*r.Runs)
+	case lead.Wins+lead.Losses < bench.MinWins:
+		advice = fmt.Sprintf("A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", bench.MinWins, 4*r.Runs)
 	default:
 		advice = fmt.Sprintf("To halve the interval, try --runs %d, or four times the problems.", 4*r.Runs)
 	}
 	return string(bench.Unclear) + ". " + advice
 }
 
-// setMean gives it one more decimal than the scores.
+// setMean gives the mean one more decimal than the scores.
 func (s *sideScores) setMean(mean *big.Rat, solved int) {
 	decimals := 0
 	for _, score := range s.Scores {
@@ -133,7 +133,7 @@ func (s sideScores) text() string {
 	return text
 }
 
-// percent never shows a lead as zero unless it is.
+// percent never rounds a small lead to zero.
 func percent(lead float64) string {
 	switch {
 	case lead == 0:

@@ -3,19 +3,18 @@ package cli
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/evofarm/evofarm/internal/text/printable"
 )
 
 const (
 	hideCursor = "\x1b[?25l"
 	showCursor = "\x1b[?25h"
 	cursorUp   = "\x1b[%dA"
-	// eraseBelow starts one column in. From the window's corner, tmux would take
-	// it for a clear, and save every frame to its history.
+	// eraseBelow starts one column in. From the window's corner, tmux would treat
+	// the sequence as clearing the screen, and save every frame to its history.
 	eraseBelow = "\r \x1b[J\r"
 )
 
@@ -31,7 +30,7 @@ type console struct {
 func (c *console) print(lines ...string) {
 	var text strings.Builder
 	for _, line := range lines {
-		text.WriteString(printable(line) + "\n")
+		text.WriteString(printable.Text(line) + "\n")
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -48,7 +47,7 @@ func (c *console) show(frame []string) {
 }
 
 // draw hides the cursor only within its one write, so that not even a kill or
-// Ctrl-Z leaves the terminal without it.
+// Ctrl-Z leaves the terminal without a cursor.
 func (c *console) draw(messages string, frame []string) {
 	if len(c.frame)+len(frame) == 0 {
 		fmt.Fprint(c.out, messages)
@@ -65,22 +64,4 @@ func (c *console) draw(messages string, frame []string) {
 	}
 	fmt.Fprint(c.out, text.String(), showCursor)
 	c.frame = frame
-}
-
-// printable spells out whatever a terminal would obey rather than show.
-func printable(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		char, size := utf8.DecodeRuneInString(text)
-		switch {
-		case char == '\t':
-			out.WriteByte(' ')
-		case char == utf8.RuneError && size == 1, unicode.In(char, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			out.WriteString(strings.Trim(strconv.QuoteToASCII(text[:size]), `"`))
-		default:
-			out.WriteRune(char)
-		}
-		text = text[size:]
-	}
-	return out.String()
 }

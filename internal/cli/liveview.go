@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"charm.land/lipgloss/v2"
-
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/text/printable"
 )
 
 // A liveView draws a run's table and progress bar to fit a window.
@@ -44,11 +44,11 @@ func (v liveView) table(problems standings, height int) []string {
 	var rows [][]string
 	for _, problem := range shown {
 		// A long name must not push the score out of the window.
-		problem.Name = clip(printable(problem.Name), v.width/3)
+		problem.Name = clip(printable.Text(problem.Name), v.width/3)
 		rows = append(rows, standingsRow(problem))
 	}
 	lines := tabulate(standingsColumns, rows)
-	// A number that is cut short would mislead, so columns go whole.
+	// A number that is cut short would mislead, so whole columns are dropped.
 	for count := len(standingsColumns) - 1; count > 1 && lipgloss.Width(strings.Join(lines, "\n")) >= v.width; count-- {
 		lines = tabulate(standingsColumns[:count], rows)
 	}
@@ -61,7 +61,7 @@ func (v liveView) table(problems standings, height int) []string {
 	return lines
 }
 
-// latestImproved picks the problems where there is most to see, and keeps their order.
+// latestImproved picks the problems that improved last, and keeps their order.
 func latestImproved(problems standings, count int) standings {
 	byRecency := slices.Clone(problems)
 	slices.SortStableFunc(byRecency, func(a, b api.ProblemStatus) int { return b.Improved.Compare(a.Improved) })
@@ -73,8 +73,8 @@ func latestImproved(problems standings, count int) standings {
 }
 
 func (v liveView) bar(now progress) string {
-	const longestBar = 30
-	length := min(longestBar, v.width/4)
+	const maxBarLength = 30
+	length := min(maxBarLength, v.width/4)
 	filled := int(now.spent * float64(length))
 	words := now.line()
 	for length+1+len(words) >= v.width && strings.Contains(words, ", ") {

@@ -26,9 +26,9 @@ import (
 const (
 	defaultMatches      = 100
 	defaultBotMegabytes = 2048
-	mostBotMegabytes    = 1 << 30
-	mostMatches         = 10_000_000
-	// seedMark, in the name of a recording, asks for one of each match.
+	maxBotMegabytes     = 1 << 30
+	maxMatches          = 10_000_000
+	// seedMark, in the name of a recording, asks for a file for each match.
 	seedMark = "{seed}"
 )
 
@@ -39,7 +39,14 @@ type matchFlags struct {
 	conditions                  []string
 }
 
-func (a *app) matchCommand() *cobra.Command {
+type matchCommand struct {
+	out   *output
+	games *knownGames
+	files *fileReader
+}
+
+func newMatchCommand(p parts) *cobra.Command {
+	c := &matchCommand{out: p.out, games: p.games, files: p.files}
 	f := matchFlags{megabytes: defaultBotMegabytes}
 	command := &cobra.Command{
 		Use:   "match GAME BOT...",
@@ -68,27 +75,27 @@ Ctrl-C prints the result of the games so far.`,
 					f.matches = 1
 				}
 			}
-			return a.match(command.Context(), args[0], args[1:], f)
+			return c.match(command.Context(), args[0], args[1:], f)
 		},
 	}
 	flags := command.Flags()
-	flags.Var(arguments.Whole(&f.matches, 1, mostMatches), "games", fmt.Sprintf("play `N` games (default %d, but 1 if only one is recorded)", defaultMatches))
+	flags.Var(arguments.Whole(&f.matches, 1, maxMatches), "games", fmt.Sprintf("play `N` games (default %d, but 1 if only one is recorded)", defaultMatches))
 	flags.Var(arguments.Whole(&f.seed, 0, math.MaxUint64), "seed", "random seed `N` of the first game (default: a fresh one)")
 	flags.StringArrayVar(&f.conditions, "with", nil, "set a condition of the game, as `NAME=N`; may be repeated")
 	flags.StringVar(&f.record, "record", "", "write the first game to `FILE`, or every game if its name has "+seedMark+"; .gz compresses")
 	flags.Var(arguments.Threads(&f.threads), "threads", "play `N` games at once (default: as many as leave each outside bot a core)")
-	flags.Var(arguments.Whole(&f.megabytes, 0, mostBotMegabytes), "megabytes", "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
-	a.jsonFlag(command)
+	flags.Var(arguments.Whole(&f.megabytes, 0, maxBotMegabytes), "megabytes", "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
+	c.out.jsonFlag(command)
 	return command
 }
 
-func (a *app) match(ctx context.Context, gameName string, bots []string, f matchFlags) error {
-	game, err := a.competitiveGame(gameName)
+func (c *matchCommand) match(ctx context.Context, gameName string, bots []string, f matchFlags) error {
+	game, err := c.competitiveGame(gameName)
 	if err != nil {
 		return err
 	}
 	if len(bots) == 0 {
-		return report(a, describeSport(game.Sport()), sportLines(game.Sport()))
+		return report(c.out, describeSport(game.Sport()), sportLines(game.Sport()))
 	}
 	series := match.Series{Game: game, Matches: f.matches, FirstSeed: f.seed, Megabytes: f.megabytes}
 	if err := f.check(game); err != nil {
@@ -97,10 +104,10 @@ func (a *app) match(ctx context.Context, gameName string, bots []string, f match
 	if series.Conditions, err = readConditions(game.Sport().Conditions, f.conditions); err != nil {
 		return err
 	}
-	if series.Entrants, err = a.readEntrants(ctx, game, bots); err != nil {
+	if series.Entrants, err = c.readEntrants(ctx, game, bots); err != nil {
 		return err
 	}
-	series.Threads = cmp.Or(f.threads, unhurriedThreads(series.Entrants))
+	series.Threads = cmp.Or(f.threads, defaultMatchThreads(series.Entrants))
 	if strings.Contains(f.record, seedMark) {
 		series.Recorded = f.matches
 	} else if f.record != "" {
@@ -113,17 +120,17 @@ func (a *app) match(ctx context.Context, gameName string, bots []string, f match
 		table.Add(played)
 		if time.Since(shown) > quietInterval {
 			shown = time.Now()
-			a.console.printf("%d/%d games: %s has won %d", table.Matches, f.matches, table.Bots[0].Name, table.Bots[0].Wins)
+			c.out.console.printf("%d/%d games: %s has won %d", table.Matches, f.matches, table.Bots[0].Name, table.Bots[0].Wins)
 		}
 		return f.save(played)
 	}
-	a.console.printf("playing %s of %s, %d at a time, from seed %d", plural.Of(f.matches, "game"), gameName, min(series.Threads, f.matches), f.seed)
+	c.out.console.printf("playing %s of %s, %d at a time, from seed %d", plural.Of(f.matches, "game"), gameName, min(series.Threads, f.matches), f.seed)
 	err = series.Run(ctx)
 	if table.Matches == 0 {
 		return err
 	}
 	result := matchReport{Game: gameName, Seed: f.seed, Table: table, Interrupted: interrupted(ctx, err)}
-	return errors.Join(report(a, result, result.lines()), err)
+	return errors.Join(report(c.out, result, result.lines()), err)
 }
 
 func (f matchFlags) check(game games.Competitive) error {
@@ -140,8 +147,8 @@ func (f matchFlags) check(game games.Competitive) error {
 	return nil
 }
 
-// unhurriedThreads keeps outside bots, which play against the clock, from waiting for a core.
-func unhurriedThreads(entrants []match.Entrant) int {
+// defaultMatchThreads keeps outside bots, which play against the clock, from waiting for a core.
+func defaultMatchThreads(entrants []match.Entrant) int {
 	programs := 0
 	for _, entrant := range entrants {
 		if entrant.Command != nil {
@@ -160,7 +167,7 @@ func (f matchFlags) save(played match.Played) error {
 	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		var packed bytes.Buffer
 		packer := gzip.NewWriter(&packed)
-		_, _ = packer.Write(data) // A buffer takes all.
+		_, _ = packer.Write(data) // Writing to a buffer cannot fail.
 		_ = packer.Close()
 		data = packed.Bytes()
 	}

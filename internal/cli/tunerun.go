@@ -13,6 +13,7 @@ import (
 	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
@@ -20,9 +21,9 @@ const (
 	// A run of the comparison is this many trials long, if there is time, so that
 	// weights which only make a quick start do not pass.
 	trialsInRun = 5
-	// Below shortestRun, a temporary farm's own cost would be most of it.
-	shortestRun = 50 * time.Millisecond
-	// wantedPairs leaves a fair chance of a verdict.
+	// Below minRunTime, starting a temporary farm would take most of a run.
+	minRunTime = 50 * time.Millisecond
+	// wantedPairs is enough pairs for a fair chance of a verdict.
 	wantedPairs = 60
 	// saveInterval is how often the weights so far are written.
 	saveInterval = 10 * time.Second
@@ -30,9 +31,9 @@ const (
 
 // A tuneRun is one run of the tune command.
 type tuneRun struct {
-	*app
+	out     *output
 	options farm.Options
-	// start names the config that it begins with.
+	// start names the config from which tuning begins.
 	start             string
 	length, trialTime time.Duration
 	threads           int
@@ -44,24 +45,23 @@ type tuneRun struct {
 }
 
 type tuneReport struct {
-	File          string         `json:"file"`
-	Changes       []bench.Change `json:"changes"`
-	Trials        int64          `json:"trials"`
-	TellingTrials int64          `json:"telling_trials"`
-	TrialSeconds  float64        `json:"trial_cpu_seconds"`
-	Seed          uint64         `json:"seed,string"`
+	File              string         `json:"file"`
+	Changes           []bench.Change `json:"changes"`
+	Trials            int64          `json:"trials"`
+	InformativeTrials int64          `json:"telling_trials"`
+	TrialSeconds      float64        `json:"trial_cpu_seconds"`
+	Seed              uint64         `json:"seed,string"`
 	// Comparison has the tuned config as A. It is nil if no pair was run.
 	Comparison  *comparisonReport `json:"comparison"`
 	Interrupted bool              `json:"interrupted"`
 }
 
 func (r *tuneRun) run(ctx context.Context) error {
-	r.finishing.Store(true)
-	// A file that cannot be written is better found now than at the end.
+	// Write the file now, so that a bad path fails before the tuning.
 	if err := r.save(); err != nil {
 		return usageError{err}
 	}
-	r.console.printf("tuning %s on %s for %s: trials of %s of CPU, %s, seed %d",
+	r.out.console.printf("tuning %s on %s for %s: trials of %s of CPU, %s, seed %d",
 		r.start, plural.Of(len(r.problems), "problem"), r.length, r.trialTime, plural.Of(r.threads, "thread"), r.result.Seed)
 	verdictTime := time.Duration(verdictShare * float64(r.length))
 	if err := errors.Join(r.evolve(ctx, r.length-verdictTime), r.save()); err != nil {
@@ -72,40 +72,33 @@ func (r *tuneRun) run(ctx context.Context) error {
 		err = r.compareWithStart(ctx, verdictTime)
 	}
 	r.result.Interrupted = ctx.Err() != nil
-	return errors.Join(r.save(), report(r.app, r.result, r.lines()), err, ctx.Err())
+	return errors.Join(r.save(), report(r.out, r.result, r.lines()), err, ctx.Err())
 }
 
 func (r *tuneRun) evolve(ctx context.Context, length time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, length)
 	defer cancel()
-	done := make(chan error)
 	began := time.Now()
-	saving := time.NewTicker(saveInterval)
-	defer saving.Stop()
-	go func() { done <- r.tuning.Run(ctx, r.trialTime, r.threads, r.result.Seed) }()
-	for {
-		select {
-		case err := <-done:
-			return err
-		case <-saving.C:
-			if err := r.save(); err != nil {
-				r.log.Warn("cannot write the weights so far", "error", err)
-			}
-			r.console.printf("%s: %s", time.Since(began).Round(time.Second), r.trialsText())
+	stopSaving := regularly.Do(ctx, saveInterval, func(context.Context) {
+		if err := r.save(); err != nil {
+			r.out.log.Warn("cannot write the weights so far", "error", err)
 		}
-	}
+		r.out.console.printf("%s: %s", time.Since(began).Round(time.Second), r.trialsText())
+	})
+	defer stopSaving()
+	return r.tuning.Run(ctx, r.trialTime, r.threads, r.result.Seed)
 }
 
 // compareWithStart goes round the problems until the time is up.
 func (r *tuneRun) compareWithStart(ctx context.Context, length time.Duration) error {
 	affordable := length * time.Duration(r.threads) / time.Duration(2*max(wantedPairs, len(r.problems)))
 	c := bench.Comparison{
-		Sides: [2]farm.Options{r.options, r.options}, Problems: r.problems, Runs: mostRuns,
-		// The trials' seeds follow from the run's own, so these must follow from another.
-		Budget: farm.Budget{CPU: max(shortestRun, min(trialsInRun*r.trialTime, affordable)).Round(time.Millisecond), Threads: r.threads, Seed: r.result.Seed + 1},
+		Sides: [2]farm.Options{r.options, r.options}, Problems: r.problems, Runs: maxRuns,
+		// The comparison must not reuse the seeds of the trials.
+		Budget: farm.Budget{CPU: max(minRunTime, min(trialsInRun*r.trialTime, affordable)).Round(time.Millisecond), Threads: r.threads, Seed: r.result.Seed + 1},
 	}
 	c.Sides[0].Config = r.tuned
-	r.console.printf("comparing %s with %s for %s, in runs of %s of CPU", r.result.File, r.start, length, c.Budget.CPU)
+	r.out.console.printf("comparing %s with %s for %s, in runs of %s of CPU", r.result.File, r.start, length, c.Budget.CPU)
 	timed, cancel := context.WithTimeout(ctx, length)
 	defer cancel()
 	all, err := c.Run(timed)
@@ -126,9 +119,11 @@ func (r *tuneRun) save() error {
 	if err != nil {
 		return err
 	}
-	r.tuned, r.result.Changes, r.result.TrialSeconds = tuned, changes, r.trialTime.Seconds()
+	r.tuned = tuned
+	r.result.Changes = changes
+	r.result.TrialSeconds = r.trialTime.Seconds()
 	r.result.Trials = progress.Trials
-	r.result.TellingTrials = progress.Telling
+	r.result.InformativeTrials = progress.Informative
 	heading := []string{fmt.Sprintf("Tuned from %s on %s, in %d trials of %s.", r.start, plural.Of(len(r.problems), "problem"), progress.Trials, r.trialTime)}
 	if c := r.result.Comparison; c != nil {
 		heading = append(heading, fmt.Sprintf("Its mean lead there is %s (95%% interval %s to %s).", percent(c.Lead.Mean), percent(c.Lead.Low), percent(c.Lead.High)))
@@ -137,7 +132,7 @@ func (r *tuneRun) save() error {
 }
 
 func (r *tuneRun) trialsText() string {
-	return fmt.Sprintf("%s, of which %d told weights apart", plural.Of(int(r.result.Trials), "trial"), r.result.TellingTrials)
+	return fmt.Sprintf("%s, of which %d told weights apart", plural.Of(int(r.result.Trials), "trial"), r.result.InformativeTrials)
 }
 
 func weightText(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }
@@ -148,7 +143,7 @@ func (r *tuneRun) lines() []string {
 	result := r.result
 	if len(result.Changes) == 0 {
 		advice := "try a longer --time or a shorter --trial-time"
-		if result.Trials > 2*result.TellingTrials {
+		if result.Trials > 2*result.InformativeTrials {
 			advice = "most tied, so try harder problems, or another length of --trial-time"
 		}
 		return []string{fmt.Sprintf("No weight has changed in %s after %s; %s.", result.File, r.trialsText(), advice)}

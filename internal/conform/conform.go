@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 )
 
 // Check tries the game on valid problem files or recordings. It reports what is wrong with
@@ -24,7 +25,7 @@ func Check(ctx context.Context, game games.Game, files ...games.File) error {
 	}
 	var faults []error
 	for _, file := range files {
-		if err := guarded(func() error { return checkFile(ctx, game, file) }); err != nil {
+		if err := catchPanic(func() error { return checkFile(ctx, game, file) }); err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", file.Name, err))
 		}
 	}
@@ -33,11 +34,11 @@ func Check(ctx context.Context, game games.Game, files ...games.File) error {
 
 // CheckGame is the part of Check that needs no file.
 func CheckGame(ctx context.Context, game games.Game) error {
-	if err := guarded(func() error { return checkInfo(game) }); err != nil {
+	if err := catchPanic(func() error { return checkInfo(game) }); err != nil {
 		return fmt.Errorf("the game's Info: %w", err)
 	}
 	if _, ok := game.(games.Competitive); ok {
-		if err := guarded(func() error { return checkMatches(ctx, game) }); err != nil {
+		if err := catchPanic(func() error { return checkMatches(ctx, game) }); err != nil {
 			return fmt.Errorf("matches: %w", err)
 		}
 	}
@@ -65,13 +66,13 @@ type Remote interface {
 
 // CheckProblem is Check for one problem.
 func CheckProblem(ctx context.Context, game games.Game, source games.Source) error {
-	return guarded(func() error {
+	return catchPanic(func() error {
 		_, err := checkProblem(ctx, game, source)
 		return err
 	})
 }
 
-// A solution is a valid answer that a random game came upon.
+// A solution is a valid answer that random play found.
 type solution struct {
 	answer []byte
 	score  int64
@@ -96,26 +97,27 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (fo
 			return nil, err
 		}
 	}
-	if _, ok := problems[0].(games.Playable); ok {
+	abilities := ability.Of(problems[0])
+	if abilities.Playable {
 		if found, err = checkPlay(ctx, game.Info(), problems[0], problems[1]); err != nil {
 			return nil, err
 		}
 	}
-	if _, ok := problems[0].(games.Malleable); ok {
+	if abilities.Malleable {
 		changed, err := checkCandidates(ctx, game.Info(), problems)
 		if err != nil {
 			return nil, err
 		}
 		found = cmp.Or(found, changed)
 	}
-	if _, ok := problems[0].(games.Tunable); ok {
+	if abilities.Tunable {
 		tuned, err := checkTuning(ctx, problems)
 		if err != nil {
 			return nil, fmt.Errorf("parameters: %w", err)
 		}
 		found = cmp.Or(found, tuned)
 	}
-	if _, ok := problems[0].(games.Visible); ok {
+	if abilities.Visible {
 		return found, checkScenes(ctx, game.Info(), problems, found)
 	}
 	return found, nil
@@ -160,7 +162,7 @@ func judge(ctx context.Context, problem games.Problem, answer []byte) (result, e
 	return result{score: verdict.Score, ok: true}, nil
 }
 
-// checkClaim wants the judge to give an answer what a state, candidate or scene has.
+// checkClaim checks that the judge gives an answer the score that a state, candidate or scene claims.
 func checkClaim(ctx context.Context, problem games.Problem, answer []byte, claimant string, claimed result) error {
 	judged, err := judge(ctx, problem, answer)
 	if err != nil || judged == claimed {
@@ -182,14 +184,14 @@ func withCure(err error, cure string) error {
 	return fmt.Errorf("%w\n%s", err, cure)
 }
 
-// A trap is the panic of a WebAssembly module. It names the module's functions, and Go's would only hide them.
+// A trap is the panic of a WebAssembly module. It names the module's functions, so Go's stack is left out.
 type trap interface {
 	error
 	Trapped()
 }
 
-// guarded turns a panic into an error.
-func guarded(check func() error) (err error) {
+// catchPanic turns a panic into an error.
+func catchPanic(check func() error) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/pattern"
@@ -23,7 +24,7 @@ const (
 	// copiesFolder holds the files that were replaced or removed.
 	copiesFolder = ".evofarm-replaced"
 
-	// A younger draft may belong to another command that is writing to the folder.
+	// A newer temporary file may belong to another command that is writing to the folder.
 	abandonedAfter = time.Minute
 
 	filePermissions   = 0o644
@@ -38,7 +39,7 @@ type Folder struct {
 }
 
 // Open makes the folder if need be, and checks that a Pull could write to it.
-// It clears away the drafts of pulls that were killed. flag is the one that named the folder.
+// It removes the temporary files of pulls that were killed. flag is the one that named the folder.
 func Open(path string, all problemfile.Catalogue, flag string) (*Folder, error) {
 	f := &Folder{path: path, games: all, flag: flag}
 	if err := f.probe(); err != nil {
@@ -55,7 +56,7 @@ func Open(path string, all problemfile.Catalogue, flag string) (*Folder, error) 
 		}
 	}
 	for folder := range folders {
-		_ = atomicfile.RemoveDrafts(folder, abandonedAfter) // A draft that stays does no harm.
+		_ = atomicfile.RemoveDrafts(folder, abandonedAfter) // A temporary file that stays does no harm.
 	}
 	return f, nil
 }
@@ -102,7 +103,7 @@ func (f *Folder) keepCopy(baseName string, data []byte) (string, error) {
 	if err := os.MkdirAll(f.pathOf(copiesFolder), folderPermissions); err != nil {
 		return "", err
 	}
-	path := filepath.Join(f.path, copiesFolder, hashOf(data)[:12]+"-"+baseName)
+	path := filepath.Join(f.path, copiesFolder, digest.Of(data)[:12]+"-"+baseName)
 	return path, atomicfile.Write(path, data, filePermissions)
 }
 

@@ -1,8 +1,6 @@
 package export
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
@@ -21,7 +20,7 @@ const (
 )
 
 // A manifest records what was written to a folder. It is safe to lose: a file
-// that it does not vouch for is judged before it is replaced.
+// that does not match its record is judged before it is replaced.
 type manifest struct {
 	Format int `json:"format"`
 	// Answers are by file name, which may follow "GAME/".
@@ -37,7 +36,7 @@ type record struct {
 	Score json.Number `json:"score,omitempty"`
 	// SHA256 is empty if the record only says which problem has the file's name.
 	SHA256 string `json:"sha256"`
-	// Parts and Builds are as in a api.Submission.
+	// Parts and Builds are as in api.Submission.
 	Parts  map[string]json.Number `json:"parts,omitempty"`
 	Builds []string               `json:"builds,omitempty"`
 	// EarlierBest means that the file was the best of an earlier revision too.
@@ -63,17 +62,12 @@ func (r record) sameAnswer(other record) bool {
 func recordOf(farm string, submission api.Submission) record {
 	r := record{
 		Farm: farm, Problem: submission.Problem.FullName(), Revision: submission.Problem.Revision,
-		SHA256: hashOf(submission.Data), Parts: submission.PartScores, Builds: submission.Builds,
+		SHA256: digest.Of(submission.Data), Parts: submission.PartScores, Builds: submission.Builds,
 	}
 	if submission.Problem.Score != nil {
 		r.Score = *submission.Problem.Score
 	}
 	return r
-}
-
-func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }
 
 var errDamaged = errors.New("the manifest is damaged")

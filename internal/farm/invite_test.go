@@ -54,7 +54,7 @@ func TestInvitations(t *testing.T) {
 			link.embeddedURL = cmp.Or(test.embedded, "nats://0.0.0.0:4222")
 		}
 		farm := web.Addresses{Hosts: options.Config.Hosts, Names: options.Config.Hosts, NeedsToken: true}
-		farm.API, farm.NATS = options.doors(net.TCPAddrFromAddrPort(netip.MustParseAddrPort(cmp.Or(test.listen, "[::]:7170"))), link, "f")
+		farm.API, farm.NATS = options.publicAddresses(net.TCPAddrFromAddrPort(netip.MustParseAddrPort(cmp.Or(test.listen, "[::]:7170"))), link, "f")
 		got := invite(farm, cmp.Or(test.reached, "http://127.0.0.1:7170"), test.host, func() string { return "192.0.2.9" }, looksDirect)
 		if got.URL+" "+got.NATS != test.want || len(got.Warnings) != len(test.warnings) {
 			t.Errorf("%s: got %+v, want %s and %q", name, got, test.want, test.warnings)
@@ -64,26 +64,6 @@ func TestInvitations(t *testing.T) {
 			if !strings.Contains(warning, test.warnings[i]) || strings.Contains(warning, "secret") {
 				t.Errorf("%s: got %q, want %q", name, warning, test.warnings[i])
 			}
-		}
-	}
-}
-
-func TestLikeliestAddress(t *testing.T) {
-	t.Parallel()
-	const useless = "lo=127.0.0.1 docker0=172.17.0.1 eth0=fe80::1 "
-	for own, want := range map[string]string{
-		useless:                           "",
-		useless + "tailscale0=100.64.0.1": "100.64.0.1",
-		useless + "wg0=10.8.0.2 eth0=2001:db8::1 eth0=192.0.2.1":         "192.0.2.1",
-		useless + "eth0=192.0.2.1 wlan0=192.168.1.20 wlan1=192.168.2.20": "192.168.1.20",
-	} {
-		var addresses []networkAddress
-		for pair := range strings.FieldsSeq(own) {
-			device, ip, _ := strings.Cut(pair, "=")
-			addresses = append(addresses, networkAddress{device, netip.MustParseAddr(ip)})
-		}
-		if got := likeliest(addresses); got != want {
-			t.Errorf("%s: got %q, want %q", own, got, want)
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"log/slog"
 
+	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/access"
-	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/queue"
 )
 

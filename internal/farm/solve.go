@@ -10,8 +10,9 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
+	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/api"
-	"github.com/evofarm/evofarm/internal/coordinator"
+	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/worker"
 )
 
@@ -86,11 +87,12 @@ func (f *Farm) solve(ctx context.Context, services *closers, outbox *worker.Outb
 		var giveUp context.CancelFunc
 		ctx, giveUp = context.WithCancel(ctx)
 		defer giveUp()
-		defer regularly(time.Second, func(context.Context) {
+		stopChecking := regularly.Do(ctx, time.Second, func(context.Context) {
 			if f.overlay.Refusal() != nil {
 				giveUp()
 			}
-		})()
+		})
+		defer stopChecking()
 	}
 
 	searching, finish := context.WithCancel(ctx)
@@ -101,7 +103,7 @@ func (f *Farm) solve(ctx context.Context, services *closers, outbox *worker.Outb
 	}
 	var working sync.WaitGroup
 	working.Go(func() {
-		// It fails only if it can restart.
+		// Run fails only with CanRestart.
 		_ = worker.Run(searching, worker.Options{Conn: conn, Games: f.options.Games, Host: f.options.Host, Outbox: outbox, Threads: budget.threads(), Log: f.options.Log})
 	})
 	f.Dispatch(ctx, conn, plan)

@@ -3,15 +3,14 @@ package plugin
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
-// A Package is a manifest and the files that it names. Their contents travel
-// apart from it, by hash. The JSON names in it are also those of the store, of
-// messages and of backups.
+// A Package is a manifest and the files that it names. File contents are sent separately, by hash. The json tags
+// here and in the types below are also the names in the store, in messages and in backups, and must never change.
 type Package struct {
 	Manifest Manifest `json:"manifest"`
 	// Files are in the order of their paths.
@@ -27,11 +26,8 @@ type File struct {
 	Executable bool   `json:"executable"`
 }
 
-// HashOf names some content.
-func HashOf(content []byte) string {
-	digest := sha256.Sum256(content)
-	return hex.EncodeToString(digest[:])
-}
+// HashOf is the SHA-256 of some content, in hexadecimal.
+func HashOf(content []byte) string { return digest.Of(content) }
 
 // Contents returns the content that has a hash.
 type Contents func(ctx context.Context, hash string) ([]byte, error)

@@ -6,11 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/files/bounded"
 )
 
 // ErrNoRecording marks the unusable files that no game takes for a recording.
@@ -19,8 +19,8 @@ var ErrNoRecording = errors.New("not a recorded match of any known game")
 // ErrRecording refuses a recording where a problem or an answer is wanted.
 var ErrRecording = errors.New("it is a recorded match, not a problem or an answer; watch it with replay")
 
-// largestRecording bounds one that is unpacked.
-const largestRecording = 4 * LargestFile
+// maxRecordingSize bounds one that is unpacked.
+const maxRecordingSize = 4 * LargestFile
 
 // A Recording is a loaded file of one match. It is a games.Visible, so that
 // whatever shows answers can show it: every input turns to the next frame.
@@ -60,7 +60,7 @@ func (c Catalogue) readRecording(ctx context.Context, file games.File, name stri
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = withForm(err, plain.Data) }()
+	defer func() { err = withEncoding(err, plain.Data) }()
 	var names []string
 	for _, game := range c {
 		recorded, ok := game.(games.Recorded)
@@ -80,7 +80,7 @@ func (c Catalogue) readRecording(ctx context.Context, file games.File, name stri
 	if len(names) == 0 {
 		return nil, ErrNoRecording
 	}
-	if cause := brokenText(plain); cause != "" {
+	if cause := Flaw(plain); cause != "" {
 		return nil, fmt.Errorf("%w (%s); %s", ErrNoRecording, strings.Join(names, ", "), cause)
 	}
 	return nil, fmt.Errorf("%w (%s)", ErrNoRecording, strings.Join(names, ", "))
@@ -92,13 +92,13 @@ func gunzip(file games.File) (games.File, error) {
 	}
 	unpacker, err := gzip.NewReader(bytes.NewReader(file.Data))
 	if err == nil {
-		file.Data, err = io.ReadAll(io.LimitReader(unpacker, largestRecording+1))
+		file.Data, err = bounded.Read(unpacker, maxRecordingSize)
 	}
 	switch {
+	case errors.Is(err, bounded.ErrTooLarge):
+		return file, fmt.Errorf("unpacked, it is larger than the limit of %d MB", maxRecordingSize>>20)
 	case err != nil:
 		return file, fmt.Errorf("it is gzipped, but damaged or cut short: %w", err)
-	case len(file.Data) > largestRecording:
-		return file, fmt.Errorf("unpacked, it is larger than the limit of %d MB", largestRecording>>20)
 	}
 	file.Name = strings.TrimSuffix(file.Name, ".gz")
 	return file, nil

@@ -6,48 +6,47 @@ import (
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 )
 
-// Anchor returns a problem that starts where an answer to another ends. Its traces
-// count from there, but its answers are the other's, whole. judged, unless it is
-// nil, hears the score of each valid one.
+// Anchor returns a problem whose start is the position that the answer start reaches. Its traces begin at that
+// position, but its answers are complete answers to the original problem. judged, unless it is nil, gets the score
+// of each valid answer.
 func Anchor(info games.Info, problem games.Problem, start []byte, judged func(score int64)) (games.Problem, error) {
 	if remote, ok := problem.(Remote); ok {
 		return remote.Anchor(start, judged)
 	}
-	playable, ok := problem.(games.Playable)
-	if !ok {
+	abilities := ability.Of(problem)
+	if !abilities.Playable {
 		return nil, errors.New("this game has no moves that a search could go on from")
 	}
+	playable := problem.(games.Playable)
 	prefix, err := playable.NewSimulator(info.DefaultWeights()).Trace(start)
 	if err != nil {
 		return nil, err
 	}
-	anchored := &anchoredProblem{problem: problem, playable: playable, prefix: prefix, judged: judged}
-	// The states are the game's own, so it can still say how many moves they have left.
-	paced, isPaced := problem.(games.Paced)
-	switch malleable, isMalleable := problem.(games.Malleable); {
-	case isMalleable && isPaced:
-		return struct {
-			anchoredMalleable
-			games.Paced
-		}{anchoredMalleable{anchored, malleable}, paced}, nil
-	case isMalleable:
-		return anchoredMalleable{anchored, malleable}, nil
-	case isPaced:
-		return struct {
-			*anchoredProblem
-			games.Paced
-		}{anchored, paced}, nil
-	}
-	return anchored, nil
+	return &anchoredProblem{
+		problem:   problem,
+		playable:  playable,
+		abilities: ability.Set{Playable: true, Paced: abilities.Paced, Malleable: abilities.Malleable},
+		prefix:    prefix,
+		judged:    judged,
+	}, nil
 }
 
 type anchoredProblem struct {
-	problem  games.Problem
-	playable games.Playable
-	prefix   []games.Move
-	judged   func(int64)
+	problem   games.Problem
+	playable  games.Playable
+	abilities ability.Set
+	prefix    []games.Move
+	judged    func(int64)
+}
+
+func (p *anchoredProblem) Abilities() ability.Set { return p.abilities }
+
+// MovesLeft needs no correction for the prefix, since the states are the original problem's.
+func (p *anchoredProblem) MovesLeft(state games.State) int {
+	return p.problem.(games.Paced).MovesLeft(state)
 }
 
 func (p *anchoredProblem) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
@@ -62,7 +61,7 @@ func (p *anchoredProblem) NewSimulator(weights games.Weights) games.Simulator {
 	return &anchoredSimulator{Simulator: p.playable.NewSimulator(weights), prefix: p.prefix}
 }
 
-// An anchoredSimulator hands out the other game's own states, so they keep their hints.
+// An anchoredSimulator returns the original game's own states, so they keep their hints.
 type anchoredSimulator struct {
 	games.Simulator
 	prefix []games.Move

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/coordinator"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/backup"
-	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"

@@ -2,13 +2,12 @@ package web
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/view/replay"
 )
@@ -19,16 +18,16 @@ var errUnknownRecording = errors.New("the farm holds only the latest few recordi
 
 // A recordedMatch is a film that belongs to no problem. Its hash alone names it.
 type recordedMatch struct {
-	film  *replay.Film
+	film  *replay.Playback
 	reply filmReply
 }
 
 // recordingEndpoint opens the recording that is the request's body.
-func recordingEndpoint(p *projector, programGames problemfile.Catalogue) http.HandlerFunc {
+func recordingEndpoint(c *replayCache, programGames problemfile.Catalogue) http.HandlerFunc {
 	return fileEndpoint(func(r *http.Request, body []byte) (filmReply, error) {
 		file := fileIn(r, body)
 		game := r.URL.Query().Get("game")
-		return drawn(r.Context(), p.drawing, func(ctx context.Context) (_ filmReply, err error) {
+		return render(r.Context(), c.renderSlots, func(ctx context.Context) (_ filmReply, err error) {
 			defer problemfile.Contain(&err)
 			recording, err := programGames.Recording(ctx, file, game)
 			if err != nil {
@@ -38,15 +37,15 @@ func recordingEndpoint(p *projector, programGames problemfile.Catalogue) http.Ha
 			if err != nil {
 				return filmReply{}, err
 			}
-			reply := filmReply{Hash: fmt.Sprintf("%x", sha256.Sum256(body)), File: file.Name, Outcome: recording.Outcome(), Outline: opened.Outline()}
-			p.matches.Add(reply.Hash, recordedMatch{opened, reply})
+			reply := filmReply{Hash: digest.Of(body), File: file.Name, Outcome: recording.Outcome(), Outline: opened.Outline()}
+			c.matches.Add(reply.Hash, recordedMatch{opened, reply})
 			return reply, nil
 		})
 	})
 }
 
-func (p *projector) match(hash string) (recordedMatch, error) {
-	if held, ok := p.matches.Get(hash); ok {
+func (c *replayCache) match(hash string) (recordedMatch, error) {
+	if held, ok := c.matches.Get(hash); ok {
 		return held, nil
 	}
 	return recordedMatch{}, errUnknownRecording

@@ -63,7 +63,7 @@ type tunedProblem struct {
 
 func tunedOf(problems []*problem) (tuned []tunedProblem) {
 	for _, p := range problems {
-		if learner := p.stats.Learner(); learner != nil {
+		if learner := p.stats.Optimiser(); learner != nil {
 			tuned = append(tuned, tunedProblem{p.view(), learner.Kind})
 		}
 	}
@@ -197,7 +197,7 @@ func (d *Dispatcher) offerCandidate(ctx context.Context, c *candidates, tunerSta
 	defer problemfile.Contain(&err)
 	began := time.Now()
 	part := c.tuned.view.part
-	data := c.tuned.strategy.Learner.Nominee(part.Problem, tunerState)
+	data := c.tuned.strategy.Optimiser.BestAnswer(part.Problem, tunerState)
 	hash := records.Hash(data)
 	if hash == c.lastHash {
 		return nil

@@ -87,7 +87,7 @@ func (s *state) accept(sender string, report wire.Report, now time.Time) (*accep
 		mayBeRevoked: j.began.Before(p.file.revoked) || j.takenOver && s.inForce.Records[p.ref.Game].HasRevocations(),
 		distrusted:   w.invalid.isRecent(now),
 	}
-	if strategy := p.stats.Strategy(accepted.strategy); strategy != nil && strategy.Kind.Learner != nil && w.sidelined == "" {
+	if strategy := p.stats.Strategy(accepted.strategy); strategy != nil && strategy.Kind.Optimiser != nil && w.sidelined == "" {
 		accepted.learner = new(strategy.Kind)
 	}
 	return accepted, nil

@@ -127,7 +127,7 @@ func (s *searchState) learn(v view, strategy search.Strategy, results []byte) (e
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	tuner := s.learnt.Tuners[strategy.Name]
-	tuner.Data = strategy.Learner.Learn(v.part.Problem, tuner.Data, results)
+	tuner.Data = strategy.Optimiser.Learn(v.part.Problem, tuner.Data, results)
 	s.learnt.Tuners[strategy.Name] = tuner
 	return nil
 }

@@ -29,7 +29,7 @@ func (s *state) startStrategy(w *worker, p *problem, strategy *schedule.Strategy
 	job := s.newJob(p, population.Origin{Strategy: strategy.Kind.Name}, 1)
 	job.Package = s.rulesPackage(p.ref.Game)
 	job.Tuning = p.file.tuning
-	if strategy.Kind.Learner != nil {
+	if strategy.Kind.Optimiser != nil {
 		job.Tuning.Job.Steps = min(job.Tuning.Job.Steps, tunerSteps)
 	}
 	s.giveRound(&job, w, p, strategy)

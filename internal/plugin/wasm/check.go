@@ -9,19 +9,19 @@ import (
 )
 
 // check runs in the child.
-func (s *server) check(ctx context.Context, module *guest.Module, file games.File, outside bool) (err error) {
+func (s *server) check(ctx context.Context, module *guest.Module, file games.File, parentJudges bool) (err error) {
 	game := &localGame{module: module}
-	defer game.rest()
+	defer game.freeInstances()
 	if game.info, err = module.Describe(ctx); err != nil {
 		return err
 	}
-	if outside {
-		game.judge = parentsJudge{s}
+	if parentJudges {
+		game.judge = parentJudge{s}
 	}
 	return conform.CheckProblem(ctx, game, games.Source{File: file})
 }
 
-// A localGame is a module as a game like any other. It takes every file for its own.
+// A localGame presents a module to package conform, inside the child. It recognises every file.
 type localGame struct {
 	module *guest.Module
 	info   games.Info
@@ -40,21 +40,31 @@ func (g *localGame) Load(ctx context.Context, source games.Source) (games.Proble
 	}
 	g.loaded = append(g.loaded, p)
 	if g.judge != nil {
-		return p.As(g.module.Parts(), g.judge), nil
+		return commandJudged{Problem: p, judge: g.judge}, nil
 	}
-	return p.As(g.module.Parts(), p), nil
+	return p, nil
 }
 
-func (g *localGame) rest() {
+func (g *localGame) freeInstances() {
 	for _, p := range g.loaded {
-		p.Rest()
+		p.FreeInstances()
 	}
 }
 
-// parentsJudge sends answers to the judge that takes the module's place.
-type parentsJudge struct{ server *server }
+// commandJudged is a module's problem whose answers a judge command scores.
+type commandJudged struct {
+	*guest.Problem
+	judge games.Problem
+}
 
-func (j parentsJudge) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
-	reply := j.server.want(report{Kind: verdictReport, Data: answer})
+func (p commandJudged) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
+	return p.judge.Judge(ctx, answer)
+}
+
+// parentJudge sends answers to the parent, which runs the judge command.
+type parentJudge struct{ server *server }
+
+func (j parentJudge) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
+	reply := j.server.askParent(response{Kind: needVerdictResponse, Data: answer})
 	return reply.Verdict, reply.Failure.err()
 }
