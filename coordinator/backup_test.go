@@ -178,7 +178,8 @@ func TestARestoredStoreIsTheSame(t *testing.T) {
 			to.expectBest("street", inOrder, "6")
 			to.expectNothingMore(archive)
 			for _, table := range storedTables() {
-				if len(to.keys(table)) == 0 {
+				// Only a population of many megabytes needs the members table.
+				if len(to.keys(table)) == 0 && table != records.MembersTable {
 					t.Errorf("the test has put nothing in %s", table)
 				}
 			}

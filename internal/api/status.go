@@ -27,8 +27,6 @@ type Status struct {
 	// Stalled says why no job can run, if that is so.
 	Stalled string `json:"stalled,omitempty"`
 	StoreStatus
-	// Stalled says why no job can run, if that is so.
-	Stalled string `json:"stalled,omitempty"`
 }
 
 // JobCounts are counted from the coordinator's start.

@@ -124,6 +124,7 @@ func open(ctx context.Context, options Options, openStore func(context.Context) 
 	if f.Coordinator, err = f.options.openCoordinator(ctx, f.overlay); err != nil {
 		return nil, err
 	}
+	f.closers.addStop(f.Coordinator.Close)
 	f.SetKnown(knownScores)
 	if knownErr != nil {
 		options.Log.Warn("going on without known scores", "error", knownErr)

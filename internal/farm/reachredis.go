@@ -129,6 +129,7 @@ func (o Options) openStoppedOnRedis(ctx context.Context, create bool) (*Farm, er
 	if f.Coordinator, err = f.options.openCoordinator(ctx, stored); err != nil {
 		return nil, errors.Join(err, f.closers.close())
 	}
+	f.closers.addStop(f.Coordinator.Close)
 	f.SetKnown(f.options.Known)
 	return f, nil
 }

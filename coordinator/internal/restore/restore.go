@@ -67,6 +67,7 @@ func (farm Farm) Problem(ctx context.Context, archived backup.Problem) (api.Rest
 		return result, farm.erasePopulations(ctx, stored)
 	}
 	if err != nil {
+		_ = farm.erasePopulations(context.WithoutCancel(ctx), stored) // What stays costs only room.
 		return result, err
 	}
 	gained := len(stored) > 0
