@@ -3,10 +3,14 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/redis/go-redis/v9"
 
 	"github.com/evofarm/evofarm/internal/testenv"
 )
@@ -109,4 +113,100 @@ func TestCommandsNeverFallBackOnAnOldEmbeddedStore(t *testing.T) {
 	}
 	// A look at the old farm must not make it the one that commands mean.
 	s.run("status").exits(2).says("is on Redis")
+}
+
+func TestAFarmThatWasResetIsNotErasedWhenItIsBroughtBack(t *testing.T) {
+	t.Run("its file", func(t *testing.T) {
+		s := newSandbox(t)
+		old := s.mirroredHall()
+		store := s.read(".evofarm/farm.db")
+		s.run("reset").exits(0)
+		s.write(".evofarm/farm.db", store)
+		s.expectHall(old)
+	})
+	t.Run("its backup, from another folder", func(t *testing.T) {
+		s := newSandbox(t).with("EVOFARM_REDIS=" + testenv.Redis(t))
+		old := s.mirroredHall()
+		s.run("reset").exits(0)
+		backups, err := filepath.Glob(s.path(".evofarm/farm-*.zip"))
+		check(t, err)
+		s.with("EVOFARM_DATA=elsewhere").run("restore", backups[0]).exits(0)
+		s.coordinator()
+		s.expectHall(old)
+	})
+}
+
+func TestANewFarmTakesNothingFromTheMirrorOfOneThatWasReset(t *testing.T) {
+	s := newSandbox(t)
+	s.mirroredHall("--mirror", "mirror")
+	s.run("reset").exits(0)
+	s.coordinator("maps", "--mirror", "mirror").stop(os.Interrupt).exits(0)
+	if scores := s.status().scores(); len(scores) > 0 {
+		t.Errorf("the new farm has %v", scores)
+	}
+}
+
+func TestACopyOfARunningFarmsFolderIsAnotherFarm(t *testing.T) {
+	s := newSandbox(t)
+	id := s.mirroredHall()
+	s.coordinator()
+	check(t, os.CopyFS(s.path("copy"), os.DirFS(s.path(".evofarm"))))
+	s.run("revoke", "hall", "--data", "copy").exits(0)
+	s.expectHall(id)
+}
+
+func TestARunningFarmIsFoundAfterItsDataFolderIsMoved(t *testing.T) {
+	s := newSandbox(t)
+	id := s.mirroredHall()
+	s.coordinator()
+	token := s.read(".evofarm/token")
+	check(t, os.Rename(s.path(".evofarm"), s.path("moved")))
+	eventually(t, "the farm has its folder again", func() bool {
+		_, noAddress := os.Stat(s.path(".evofarm/address.json"))
+		kept, _ := os.ReadFile(s.path(".evofarm/token"))
+		return noAddress == nil && string(kept) == token
+	})
+	s.expectHall(id, "--data", ".evofarm")
+}
+
+func TestNoSearchUsesTheOldStoreOfAFarmThatHasMovedToRedis(t *testing.T) {
+	s := newSandbox(t)
+	s.mirroredHall()
+	redis := testenv.Redis(t)
+	s.run("backup", "farm.zip").exits(0)
+	s.run("restore", "farm.zip", "--redis", redis).exits(0)
+	s.coordinator("--redis", redis).stop(os.Interrupt).exits(0)
+	s.run("solve", "maps", "--steps", "10").exits(2).says("has moved to Redis")
+	s.run("coordinator").exits(2).says("has moved to Redis")
+	s.run("solve", "maps", "--steps", "10", "--set", "redis=").exits(0)
+}
+
+func TestARevocationFromAnotherFolderOutlastsARollback(t *testing.T) {
+	server := testenv.StartRedis(t, "--appendonly", "no")
+	s := newSandbox(t).with("EVOFARM_REDIS=" + server.Address)
+	s.mirroredHall()
+	admin := redis.NewClient(&redis.Options{Addr: server.Address})
+	check(t, errors.Join(admin.Save(t.Context()).Err(), admin.Close()))
+	s.with("EVOFARM_DATA=elsewhere").run("revoke", "hall").exits(0)
+	s.coordinator().stop(os.Interrupt).exits(0)
+	server.Kill()
+	server.Restart()
+	if scores := s.status().scores(); len(scores) > 0 {
+		t.Errorf("the farm has %v", scores)
+	}
+}
+
+func TestAFarmOnANewRedisSaysWhereTheEarlierOneIs(t *testing.T) {
+	s := newSandbox(t)
+	old := s.with("EVOFARM_REDIS=" + testenv.Redis(t)).mirroredHall()
+	fresh := s.with("EVOFARM_REDIS=" + testenv.Redis(t))
+	fresh.coordinator().stop(os.Interrupt).exits(0)
+	copied := regexp.MustCompile(old + ", is whole in (replica/\\w+.db)").FindStringSubmatch(fresh.run("status").exits(0).stdout)
+	if copied == nil {
+		t.Fatal("status does not name the earlier farm's file")
+	}
+	s.write("moved/farm.db", s.read(".evofarm/"+copied[1]))
+	s.run("backup", "farm.zip", "--data", "moved").exits(0)
+	fresh.run("restore", "farm.zip").exits(0)
+	fresh.expectHall(old)
 }

@@ -33,7 +33,7 @@ of it. If there is no farm, it starts a stopped one in --data or --redis, which
 is then the farm that was backed up. With - the zip comes from standard input.
 
 A problem that the farm has keeps its file. The backup's answers are judged for
-it, and no best falls. Restoring again changes nothing.`,
+it. A best falls only if the backup has revoked it. Restoring again changes nothing.`,
 		Example: `  evofarm restore farm.zip --data moved
   evofarm restore farm.zip --redis redis://127.0.0.1:6379
   docker-compose exec -T coordinator evofarm restore - < farm.zip`,

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
 )
@@ -44,10 +45,20 @@ func CopyMissing(from, to string) (copied int, err error) {
 	return copied, nil
 }
 
-// SetAside moves a folder's answers and manifest among the replaced files, under a name.
-func SetAside(path, name string) error {
+// SetAside moves a folder's answers and manifest among the replaced files, if they came from one of some farms.
+func SetAside(path string, farms []string) error {
+	listed, _ := (&Folder{path: path}).readManifest() // Whoever opens the folder is told of an error.
+	var name string
+	for _, answer := range listed.Answers {
+		if slices.Contains(farms, answer.Farm) {
+			name = "farm-" + answer.Farm + "-" + time.Now().Format("20060102-150405")
+		}
+	}
+	if name == "" {
+		return nil
+	}
 	names, err := listedFiles(path)
-	if err != nil || len(names) == 0 {
+	if err != nil {
 		return err
 	}
 	for _, file := range append(names, manifestFile) {

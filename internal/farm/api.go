@@ -76,6 +76,7 @@ func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url s
 	if err := f.options.writeAddress(services, own, !private); err != nil {
 		return "", errors.Join(err, listener.Close())
 	}
+	services.addStop(f.keepReachable())
 	url = f.options.serveHTTP(services, listener, web.Handler(f.Coordinator, site))
 	if !private && f.options.Listening != nil {
 		f.options.Listening(f.SignInLink(url))

@@ -84,6 +84,8 @@ type Farm struct {
 	// overlay is the store as the coordinator sees it.
 	overlay *store.Overlay
 	closers closers
+	// dataLock is nil for a visit to a Redis whose data folder is elsewhere.
+	dataLock *flock.Flock
 	// configWatcher is nil if the farm watches no file.
 	configWatcher *configWatcher
 	// conn is nil until the farm serves workers in other processes.
@@ -158,6 +160,7 @@ func (f *Farm) lock(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	f.dataLock = lock
 	f.closers.add(lock.Unlock)
 	return nil
 }

@@ -57,6 +57,9 @@ func (f *Farm) openMirror() (*mirror, error) {
 
 // keepMirror keeps the mirror up to date until services close.
 func (f *Farm) keepMirror(services *closers) error {
+	if err := f.clearFormerMirror(context.Background()); err != nil {
+		return err
+	}
 	m, err := f.openMirror()
 	if err != nil {
 		return err

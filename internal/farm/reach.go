@@ -134,7 +134,8 @@ func (o Options) dialOwn(ctx context.Context) (*web.Client, error) {
 		return nil, fmt.Errorf("%s has format %d, and was %w; this one reads format %d, so upgrade it",
 			o.path(addressFile), own.Format, codec.ErrNewer, addressFormat)
 	}
-	if !recorded {
+	// A copy of a running farm's folder has its address too, but not its lock.
+	if !recorded || o.dataIsFree() {
 		return nil, nil
 	}
 	client, err := web.Dial(ctx, own.pinned(own.URL), own.Token)
@@ -153,9 +154,19 @@ func (o Options) ownAddress() (own address, recorded bool) {
 	return own, recorded
 }
 
+// If the lock cannot be tried, neither dataInUse nor dataIsFree is true.
 func (o Options) dataInUse() bool {
+	free, err := o.tryDataLock()
+	return err == nil && !free
+}
+
+func (o Options) dataIsFree() bool {
+	free, _ := o.tryDataLock() // It is false after an error.
+	return free
+}
+
+func (o Options) tryDataLock() (free bool, err error) {
 	lock := flock.New(o.path(lockFile))
 	defer func() { _ = lock.Close() }()
-	free, err := lock.TryRLock()
-	return err == nil && !free
+	return lock.TryRLock()
 }

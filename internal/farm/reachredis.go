@@ -57,6 +57,19 @@ func (o Options) checkNotOnRedis(ctx context.Context, intent Intent) error {
 	return fmt.Errorf("%w: the farm that last ran in %s is on Redis, and is stopped; %s", ErrSettings, o.Config.Data, advice)
 }
 
+// checkNotMoved keeps a search from the embedded store of a farm that has since run on Redis.
+func (o Options) checkNotMoved(ctx context.Context) error {
+	if o.noSearch || o.temporary || o.Config.IsGiven("redis") && o.Config.Redis == "" {
+		return nil
+	}
+	place, err := o.replicas().MovedTo(ctx)
+	if err != nil || place == replica.Embedded {
+		return err
+	}
+	return fmt.Errorf("%w: the farm in %s has moved to Redis, so its embedded store is out of date; run coordinator --redis redis://%s, "+
+		"choose another folder with --data, or add --set redis= to go on with the old store", ErrSettings, o.Config.Data, place)
+}
+
 // reachRedis finds the coordinator of the farm in the config's Redis, or else opens that farm here.
 func (o Options) reachRedis(ctx context.Context, intent Intent) (Connection, error) {
 	place, err := o.redisPlace()
@@ -126,7 +139,11 @@ func (o Options) openStoppedOnRedis(ctx context.Context, create bool) (*Farm, er
 	f := &Farm{options: o.withoutSearch(), store: stored}
 	f.closers.add(stored.Close)
 	f.options.ensureHost(&f.closers, "")
-	if f.Coordinator, err = f.options.openCoordinator(ctx, stored); err != nil {
+	stamped, err := replica.Stamped(ctx, stored, o.schema())
+	if err == nil {
+		f.Coordinator, err = f.options.openCoordinator(ctx, stamped)
+	}
+	if err != nil {
 		return nil, errors.Join(err, f.closers.close())
 	}
 	f.SetKnown(f.options.Known)

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
@@ -48,7 +47,7 @@ func Reset(ctx context.Context, options Options, intent Intent) (result ResetRes
 		return result, err
 	}
 	result.Farm = fresh.ID()
-	return result, fresh.Close()
+	return result, errors.Join(fresh.clearFormerMirror(ctx), fresh.Close())
 }
 
 func (o Options) storeToReset(ctx context.Context, intent Intent) (func(context.Context) (store.Store, error), error) {
@@ -76,13 +75,23 @@ func (f *Farm) backUpAndErase(ctx context.Context, backupPath string) error {
 	if err != nil {
 		return fmt.Errorf("nothing was reset, because the backup failed: %w", err)
 	}
-	// Move the mirror's answers aside, or the new farm would import them.
-	if err := export.SetAside(f.options.MirrorFolder(), strings.TrimSuffix(filepath.Base(backupPath), ".zip")); err != nil {
-		return err
-	}
 	replicated, ok := f.store.(*replica.Store)
 	if !ok {
 		return errors.New("a temporary farm cannot be reset")
 	}
 	return coordinator.Reset(ctx, replicated)
+}
+
+// clearFormerMirror keeps a farm from taking back the mirrored answers of one that was reset.
+func (f *Farm) clearFormerMirror(ctx context.Context) error {
+	replicated, ok := f.store.(*replica.Store)
+	if !ok {
+		return nil
+	}
+	former, err := replicated.Former(ctx)
+	if err != nil {
+		return err
+	}
+	// A restore may have given this farm a former ID.
+	return export.SetAside(f.options.MirrorFolder(), slices.DeleteFunc(former, func(id string) bool { return id == f.ID() }))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/replica"
@@ -35,6 +36,9 @@ func (o Options) openEmbedded(ctx context.Context) (store.Store, error) {
 	if o.temporary {
 		return open(ctx)
 	}
+	if err := o.checkNotMoved(ctx); err != nil {
+		return nil, err
+	}
 	stored, err := o.replicas().Open(ctx, replica.Embedded, open)
 	if _, damaged := errors.AsType[*store.DamagedError](err); damaged {
 		return nil, o.adviseOnDamage(err)
@@ -61,7 +65,7 @@ func (o Options) redisPlace() (replica.Place, error) {
 	if err != nil {
 		return "", fmt.Errorf("%w: %w", ErrSettings, err)
 	}
-	return replica.Place(address), nil
+	return replica.Place(strings.Replace(address, "localhost:", "127.0.0.1:", 1)), nil
 }
 
 // openRedis opens the store in the config's Redis.

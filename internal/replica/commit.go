@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/evofarm/evofarm/internal/codec"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -180,26 +179,5 @@ func whileAnyWaits(parent context.Context, group []*request) (context.Context, c
 // stampsFor returns the changes to the stamps of the changed records. The caller holds writing.
 func (s *Store) stampsFor(changes []store.Change) (stamps []store.Change) {
 	s.lastStamp = nextStamp(s.lastStamp)
-	stamp := codec.Encode(format, s.lastStamp)
-	for _, change := range changes {
-		key := Key{change.Table, change.Key}
-		switch {
-		case !s.tables.isRecord(key):
-		case len(change.Value) == 0:
-			stamps = append(stamps, stampKey(key).set(nil))
-		default:
-			stamps = append(stamps, stampKey(key).set(stamp))
-		}
-	}
-	return stamps
-}
-
-// readLastStamp makes later stamps pass all that the replica has, even those from a clock that was ahead.
-func (s *Store) readLastStamp(ctx context.Context, replica *file) error {
-	stamps, err := replica.All(ctx, stampsTable)
-	for _, encoded := range stamps {
-		stamp, _ := codec.Decode[int64](format, encoded) // A damaged stamp counts as 0.
-		s.lastStamp = max(s.lastStamp, stamp)
-	}
-	return err
+	return s.tables.stamps(changes, s.lastStamp)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -39,6 +40,8 @@ type placeRecord struct {
 	Opened time.Time `cbor:"opened"`
 	// Ran is when it was last opened other than for a visit.
 	Ran time.Time `cbor:"ran"`
+	// Resetting means that Reset has made the replica, and its store is not emptied yet.
+	Resetting bool `cbor:"resetting,omitempty"`
 }
 
 // A listing is an open replica, and what it says of itself.
@@ -46,7 +49,11 @@ type listing struct {
 	*file
 	placeRecord
 	farm   string
-	former []string
+	former formerFarms
+	// mustErase means that the store still has the farm that Reset has replaced.
+	mustErase bool
+	// notice tells of a farm that ran here before, and that the store no longer has.
+	notice string
 }
 
 // Places lists the places of the folder's farms, the latest to have run first.
@@ -101,7 +108,7 @@ func (f Folder) describe(ctx context.Context, replica *file) (l listing, err err
 	if l.placeRecord, err = read[placeRecord](ctx, replica, placeKey); err != nil {
 		return l, err
 	}
-	if l.former, err = read[[]string](ctx, replica, formerKey); err != nil {
+	if l.former, err = read[formerFarms](ctx, replica, formerKey); err != nil {
 		return l, err
 	}
 	l.farm, err = FarmID(ctx, f.Schema, replica)
@@ -115,38 +122,48 @@ func closeAll(all []listing) (err error) {
 	return err
 }
 
-// openFor returns the replica for a store at a place that has a farm, or has "".
-// If there is none, the result is a new one, which is not on disk yet.
-func (f Folder) openFor(ctx context.Context, place Place, farm string) (listing, error) {
+// openFor returns the replica for a store at a place. If there is none, the
+// result is a new one, which is not on disk yet.
+func (f Folder) openFor(ctx context.Context, place Place, primary store.Reader) (listing, error) {
+	farm, err := FarmID(ctx, f.Schema, primary)
+	if err != nil {
+		return listing{}, err
+	}
 	all, err := f.openAll(ctx)
 	if err != nil {
 		return listing{}, errors.Join(err, closeAll(all))
 	}
+	// A Redis may change its address. A backup may give a Redis the embedded farm's ID.
+	sameKind := func(l listing) bool { return (l.Place == Embedded) == (place == Embedded) }
+	chosen := slices.IndexFunc(all, func(l listing) bool { return farm != "" && l.farm == farm && sameKind(l) })
 	latest := slices.IndexFunc(all, func(l listing) bool { return l.Place == place })
-	chosen := slices.IndexFunc(all, func(l listing) bool {
-		// A Redis may change its address. A backup may give a Redis the embedded farm's ID.
-		return farm != "" && l.farm == farm && (l.Place == Embedded) == (place == Embedded)
-	})
-	if latest >= 0 && (farm == "" || all[latest].farm == "" || all[latest].replaces(farm)) {
-		chosen = latest
-	}
-	if latest >= 0 && chosen != latest && all[latest].farm != farm {
-		f.Log.Warn("the store has another farm than before; the earlier farm stays in its private copy",
-			"farm", farm, "earlier", all[latest].farm, "file", all[latest].path)
+	if latest >= 0 {
+		if all[latest].mustErase, err = all[latest].replaces(ctx, farm, primary); err != nil {
+			return listing{}, errors.Join(err, closeAll(all))
+		}
+		if farm == "" || all[latest].farm == "" || all[latest].mustErase {
+			chosen = latest
+		}
 	}
 	result := listing{file: f.newFile()}
+	earlier := latest
 	if chosen >= 0 {
 		result = all[chosen]
-		all = slices.Delete(all, chosen, chosen+1)
+	} else if latest < 0 {
+		earlier = slices.IndexFunc(all, sameKind)
 	}
-	if chosen < 0 || chosen != latest || !f.Visiting {
+	if earlier >= 0 && earlier != chosen && all[earlier].farm != farm {
+		result.notice = fmt.Sprintf("this is not the farm that last used this data folder; that farm, %s, is whole in %s, "+
+			"and docs/losses.md says how to restore it", all[earlier].farm, filepath.Join(filepath.Base(f.Path), filepath.Base(all[earlier].path)))
+	}
+	if chosen < 0 || chosen != latest || !f.Visiting || result.Resetting {
 		result.hold(f.placeChange(place, result.Ran))
+	}
+	if chosen >= 0 {
+		all = slices.Delete(all, chosen, chosen+1)
 	}
 	return result, closeAll(all)
 }
-
-// replaces reports whether Reset made this replica's farm in the place of another.
-func (l listing) replaces(farm string) bool { return farm != l.farm && slices.Contains(l.former, farm) }
 
 func (f Folder) newFile() *file {
 	return newFile(filepath.Join(f.Path, strings.ToLower(rand.Text()[:8])+fileEnding), tablesOf(f.Schema), nil)
@@ -158,4 +175,15 @@ func (f Folder) placeChange(place Place, ran time.Time) store.Change {
 		record.Ran = record.Opened
 	}
 	return placeKey.set(codec.Encode(format, record))
+}
+
+// MovedTo returns the Redis on which the embedded farm has run since it last ran here. It is Embedded if there is none.
+func (f Folder) MovedTo(ctx context.Context) (Place, error) {
+	all, err := f.openAll(ctx)
+	place := Embedded
+	if i := slices.IndexFunc(all, func(l listing) bool { return l.Place == Embedded }); i >= 0 {
+		twins := slices.DeleteFunc(slices.Clone(all), func(l listing) bool { return l.farm != all[i].farm })
+		place = slices.MaxFunc(twins, func(a, b listing) int { return a.Ran.Compare(b.Ran) }).Place
+	}
+	return place, errors.Join(err, closeAll(all))
 }

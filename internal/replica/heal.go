@@ -30,20 +30,19 @@ func (s *Store) openPair(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	farm, err := FarmID(ctx, s.folder.Schema, primary)
-	if err != nil {
-		return errors.Join(err, primary.Close())
-	}
-	replica, err := s.folder.openFor(ctx, s.place, farm)
+	replica, err := s.folder.openFor(ctx, s.place, primary)
 	if err != nil {
 		return errors.Join(err, primary.Close())
 	}
 	p := newPair(primary, replica.file)
-	if replica.replaces(farm) {
+	if replica.mustErase {
 		err = s.erase(ctx, primary)
 	}
 	if err == nil {
 		_, err = s.heal(ctx, p, damage)
+	}
+	if err == nil && replica.notice != "" {
+		err = s.noteRepair(ctx, p.replica, replica.notice)
 	}
 	if err != nil {
 		return errors.Join(err, primary.Close(), replica.close())
@@ -88,9 +87,11 @@ func (s *Store) heal(ctx context.Context, p *pair, damage string) (news bool, er
 		news = found.news
 		repair = m.describe(found, damage)
 	}
-	if err := s.readLastStamp(ctx, p.replica); err != nil {
+	latest, err := latestStamp(ctx, p.replica)
+	if err != nil {
 		return false, err
 	}
+	s.lastStamp = max(s.lastStamp, latest)
 	if err := s.noteRepair(ctx, p.replica, repair); err != nil {
 		return false, err
 	}

@@ -96,7 +96,7 @@ func (m *merge) mergeRecord(ctx context.Context, key Key, private bool) error {
 	if err != nil {
 		return err
 	}
-	// A command that has no replica leaves the stamp as it was, so the store wins a tie.
+	// An earlier release writes no stamps, so the store wins a tie.
 	versions := Versions{Store: stored, Replica: copied}
 	versions.ReplicaIsLater = stored == nil || copied != nil && copiedStamp > storedStamp
 	if !private && copied != nil && versions.ReplicaIsLater {

@@ -72,7 +72,7 @@ const (
 
 var (
 	repairsKey = Key{notesTable, "repairs"}
-	// formerKey lists the IDs of the farms that this one has replaced by Reset.
+	// formerKey has the formerFarms.
 	formerKey = Key{notesTable, "former"}
 	placeKey  = Key{placeTable, "place"}
 )

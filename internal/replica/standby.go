@@ -18,22 +18,21 @@ func (f Folder) StandBy(ctx context.Context, place Place, primary store.Reader) 
 	if id == nil {
 		return false, errStarting
 	}
-	farm, err := f.Schema.ID(id)
-	if err != nil {
-		return false, err
-	}
-	replica, err := f.openFor(ctx, place, farm)
+	replica, err := f.openFor(ctx, place, primary)
 	if err != nil {
 		return false, err
 	}
 	defer func() { err = errors.Join(err, replica.close()) }()
+	if replica.notice != "" {
+		f.Log.Warn(replica.notice)
+	}
 	if replica.farm == "" {
 		replica.hold(f.Schema.IDKey().set(id))
 		replica.flush()
 		return false, replica.diskFault()
 	}
-	if replica.replaces(farm) {
-		return true, nil
+	if replica.mustErase {
+		return false, nil // The other coordinator still runs the farm that was reset here.
 	}
 	replica.flush()
 	// Only records count: the other coordinator may delete an answer between two reads.
