@@ -23,7 +23,7 @@ func (p *Problem) JobTime(chosen *Strategy, limits configs.Job) time.Duration {
 	}
 	wanted := max(p.stalled/8, p.spent/16)
 	switch {
-	case chosen.Kind.Learner != nil:
+	case chosen.Kind.Optimiser != nil:
 		wanted = min(p.spent/512, maxTuningTime)
 	case chosen.Kind.Greedy:
 		// Most of the time so far then goes to the last job, whenever the run ends.

@@ -53,7 +53,7 @@ func (p *Problem) Strategy(name string) *Strategy {
 // Learner returns the problem's strategy that keeps a tuner state, or nil.
 func (p *Problem) Learner() *Strategy {
 	for _, s := range p.Strategies {
-		if s.Kind.Learner != nil {
+		if s.Kind.Optimiser != nil {
 			return s
 		}
 	}

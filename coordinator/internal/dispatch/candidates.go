@@ -63,7 +63,7 @@ type tunedProblem struct {
 
 func tunedOf(problems []*problem) (tuned []tunedProblem) {
 	for _, p := range problems {
-		if learner := p.stats.Optimiser(); learner != nil {
+		if learner := p.stats.Learner(); learner != nil {
 			tuned = append(tuned, tunedProblem{p.view(), learner.Kind})
 		}
 	}
