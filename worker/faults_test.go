@@ -25,8 +25,8 @@ func hangsOnce(t *testing.T) toygame.Tour {
 func (d *desk) expectOverrun(t *testing.T) {
 	t.Helper()
 	d.assignFor(t, "stuck", 0, 200*time.Millisecond)
-	if result := <-d.results; result.Job != "stuck" || !strings.Contains(result.Failure, "overran") || result.Worker == "" {
-		t.Errorf("the result is %+v", result)
+	if report := <-d.reports; report.Job.ID != "stuck" || !strings.Contains(report.Failure, "overran") || report.Job.Origin.Worker == "" {
+		t.Errorf("the report is %+v", report)
 	}
 }
 
@@ -34,8 +34,8 @@ func TestAJobThatOverrunsIsReportedAndFreesItsSlot(t *testing.T) {
 	d := newDesk(t, hangsOnce(t), func(o *Options) { o.Overrun = 50 * time.Millisecond })
 	d.expectOverrun(t)
 	d.assign(t, "sound", 100)
-	if result := <-d.results; result.Steps != 100 {
-		t.Errorf("the next job's result is %+v", result)
+	if report := <-d.reports; report.Steps != 100 {
+		t.Errorf("the next job's report is %+v", report)
 	}
 }
 
@@ -47,13 +47,13 @@ func TestAWorkerThatCanRestartEndsToFreeAStuckCore(t *testing.T) {
 	}
 }
 
-func TestARecalledJobEndsWithItsSurvivors(t *testing.T) {
+func TestAStoppedJobEndsWithItsMembers(t *testing.T) {
 	d := newDesk(t, toygame.Tour{})
 	d.assign(t, "endless", 0)
 	<-d.claims
-	d.welcome.Store(&wire.HeartbeatReply{Recalled: []string{"unknown", "endless"}})
-	if result := <-d.results; result.Failure != "" || len(result.Survivors) == 0 {
-		t.Errorf("it ends with %q and %d survivors", result.Failure, len(result.Survivors))
+	d.reply.Store(&wire.HeartbeatReply{Stop: []string{"unknown", "endless"}})
+	if report := <-d.reports; report.Failure != "" || len(report.Members) == 0 {
+		t.Errorf("it ends with %q and %d survivors", report.Failure, len(report.Members))
 	}
 }
 

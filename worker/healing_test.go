@@ -77,7 +77,7 @@ func (f *testFarm) Claim(ctx context.Context, claim wire.Claim) (wire.Receipt, e
 func (f *testFarm) add(content string) wire.Job {
 	added, err := f.Add(f.t.Context(), api.Upload{File: games.File{Name: "town.txt", Data: []byte(content)}})
 	check(f.t, err)
-	return wire.Job{Farm: f.ID(), Problem: wire.Ref{Game: "numbers", Name: "town", Revision: added.Problem.Revision}}
+	return wire.Job{JobHeader: wire.JobHeader{Farm: f.ID(), Problem: wire.Ref{Game: "numbers", Name: "town", Revision: added.Problem.Revision}}}
 }
 
 // expect delivers, and checks what was sent and the farm's best afterwards.
@@ -232,15 +232,15 @@ func TestAnOutboxBesideTheStoreKeepsNoAcknowledgedAnswer(t *testing.T) {
 
 func TestAWorkerOffersItsBestsToANewlyOpenedCoordinator(t *testing.T) {
 	d := newDesk(t, toygame.Tour{})
-	<-d.hellos
-	<-d.hellos // The first Welcome has been read.
+	<-d.heartbeats
+	<-d.heartbeats // The first reply has been read.
 	held := newHeldClaim(storedClaim{Answer: []byte("kept")})
 	held.receipt = &storedReceipt{Bests: []storedBest{{}}}
 	d.outbox.mu.Lock()
 	held.checked = d.outbox.epoch
 	d.outbox.claims[held.name] = held
 	d.outbox.mu.Unlock()
-	d.welcome.Store(&wire.HeartbeatReply{Opening: "next"})
+	d.reply.Store(&wire.HeartbeatReply{Opening: "next"})
 	if claim := <-d.claims; string(claim.Answer) != "kept" || !claim.Acknowledged {
 		t.Errorf("it sends %+v", claim)
 	}

@@ -12,14 +12,14 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-func TestEveryDraftWaitsOnDiskBesideTheBest(t *testing.T) {
+func TestEveryOutputWaitsOnDiskBesideTheBest(t *testing.T) {
 	root := t.TempDir()
 	log := slog.New(slog.DiscardHandler)
 	outbox, err := OpenOutbox(root, log)
 	check(t, err)
 	problem := wire.Ref{Game: "tour", Name: "town"}
 	retainClaim(t, outbox, wire.Claim{Problem: problem, Answer: []byte("best"), Score: -5}, nil)
-	c := &outputSender{worker: &worker{Options: Options{Outbox: outbox, Log: log}}, job: wire.Job{ID: "long", Problem: problem}}
+	c := &outputSender{worker: &worker{Options: Options{Outbox: outbox, Log: log}}, job: wire.JobHeader{ID: "long", Problem: problem}}
 	for i := range 9 {
 		c.send(t.Context(), solver.Output{Data: fmt.Append(nil, i)})
 	}
@@ -51,7 +51,7 @@ func TestFewerOutputsAreReadWhileManyWait(t *testing.T) {
 		if now := start.Add(elapsed); c.ready(now) {
 			held := newHeldClaim(storedClaim{Answer: fmt.Append(nil, elapsed), Output: &storedOutput{}, Found: now})
 			held.written = true
-			c.Outbox.claims[held.name] = held
+			c.worker.Outbox.claims[held.name] = held
 			c.sent = append(c.sent, held)
 		}
 	}

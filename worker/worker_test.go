@@ -21,17 +21,21 @@ import (
 
 // A desk is the coordinator's end of the queue, with one worker at the other.
 type desk struct {
-	conn    *queue.Conn
-	toys    problemfile.Catalogue
-	outbox  *Outbox
-	hellos  <-chan wire.Heartbeat
-	sources <-chan wire.Ref
-	claims  <-chan wire.Claim
-	results <-chan wire.Result
+	conn       *queue.Conn
+	toys       problemfile.Catalogue
+	outbox     *Outbox
+	heartbeats <-chan wire.Heartbeat
+	sources    <-chan wire.Ref
+	claims     <-chan wire.Claim
+	reports    <-chan wire.Report
 	// refusals is how many more claims will get an error.
 	refusals atomic.Int32
-	// welcome answers every Heartbeat.
-	welcome atomic.Pointer[wire.HeartbeatReply]
+	// missedReports is the same for reports, and pendings for claims that get no verdict yet.
+	missedReports, pendings atomic.Int32
+	// orders answer the next reports. With none left, the reply is Stop.
+	orders chan wire.ReportReply
+	// reply answers every Heartbeat.
+	reply atomic.Pointer[wire.HeartbeatReply]
 	// stop interrupts the worker and waits for it. ended has the result of Run.
 	stop  func()
 	ended chan error
@@ -58,10 +62,20 @@ func newDesk(t *testing.T, game toygame.Tour, adjust ...func(*Options)) *desk {
 	check(t, err)
 	t.Cleanup(conn.Close)
 
-	d := &desk{conn: conn, toys: problemfile.Catalogue{game}, outbox: openOutbox(t, t.TempDir())}
-	d.welcome.Store(&wire.HeartbeatReply{})
-	d.hellos = listen(t, queue.Heartbeats, conn, func() (wire.HeartbeatReply, error) { return *d.welcome.Load(), nil })
-	d.results = listen(t, queue.Results, conn, func() (wire.Ack, error) { return wire.Ack{}, nil })
+	d := &desk{conn: conn, toys: problemfile.Catalogue{game}, outbox: openOutbox(t, t.TempDir()), orders: make(chan wire.ReportReply, 8)}
+	d.reply.Store(&wire.HeartbeatReply{})
+	d.heartbeats = listen(t, queue.Heartbeats, conn, func() (wire.HeartbeatReply, error) { return *d.reply.Load(), nil })
+	d.reports = listen(t, queue.Reports, conn, func() (wire.ReportReply, error) {
+		if d.missedReports.Add(-1) >= 0 {
+			return wire.ReportReply{}, errors.New("the job is not known yet")
+		}
+		select {
+		case order := <-d.orders:
+			return order, nil
+		default:
+			return wire.ReportReply{Order: wire.Stop}, nil
+		}
+	})
 	wait, err := queue.Inventories.Serve(t.Context(), conn, recipient(nil).Needs)
 	check(t, err)
 	t.Cleanup(wait)
@@ -69,6 +83,10 @@ func newDesk(t *testing.T, game toygame.Tour, adjust ...func(*Options)) *desk {
 	d.claims = listen(t, queue.Claims, conn, func() (wire.Receipt, error) {
 		if d.refusals.Add(-1) >= 0 {
 			return wire.Receipt{}, errors.New("the store is away")
+		}
+		if left := d.pendings.Add(-1); left >= 0 {
+			// The last one is as from a new coordinator, which does not know the ticket.
+			return wire.Receipt{Pending: true, Ticket: strings.Repeat("T", int(left))}, nil
 		}
 		return wire.Receipt{Settled: true}, nil
 	})
@@ -97,12 +115,11 @@ func (d *desk) assign(t *testing.T, id string, steps int64) { d.assignFor(t, id,
 
 func (d *desk) assignFor(t *testing.T, id string, steps int64, length time.Duration) {
 	check(t, d.conn.SendJob(t.Context(), d.conn.Address(), wire.Job{
-		ID:      id,
-		Problem: wire.Ref{Game: "tour", Name: "town"},
-		Tuning:  toyconfig.Load(t, d.toys).Tuning("tour", "town"),
-		Origin:  population.Origin{Strategy: "evolve", Seed: 1},
-		Steps:   steps,
-		Time:    length,
+		JobHeader: wire.JobHeader{
+			ID: id, Problem: wire.Ref{Game: "tour", Name: "town"}, Origin: population.Origin{Strategy: "evolve", Seed: 1}, Threads: 1, Time: length,
+		},
+		Tuning: toyconfig.Load(t, d.toys).Tuning("tour", "town"),
+		Steps:  steps,
 	}))
 }
 
@@ -110,18 +127,53 @@ func TestAJobInStepsEndsOnlyOnceItsClaimIsSettled(t *testing.T) {
 	d := newDesk(t, toygame.Tour{})
 	d.refusals.Store(2)
 	d.assign(t, "first", 5000)
-	result := <-d.results
-	if result.Job != "first" || result.Steps != 5000 || len(result.Survivors) == 0 || len(d.claims) != 3 || !d.outbox.idle() {
-		t.Errorf("after %d offers, job %q ended with %d steps and %d survivors", len(d.claims), result.Job, result.Steps, len(result.Survivors))
+	report := <-d.reports
+	if report.Job.ID != "first" || report.Steps != 5000 || len(report.Members) == 0 || len(d.claims) != 3 || !d.outbox.idle() {
+		t.Errorf("after %d offers, job %q ended with %d steps and %d survivors", len(d.claims), report.Job.ID, report.Steps, len(report.Members))
 	}
-	if claim, hello := <-d.claims, <-d.hellos; claim.Origin.Worker != hello.Worker || claim.Origin.Seed != 1 {
-		t.Errorf("the claim of %s has the origin %+v", hello.Worker, claim.Origin)
+	if claim, heartbeat := <-d.claims, <-d.heartbeats; claim.Origin.Worker != heartbeat.Worker || claim.Origin.Seed != 1 {
+		t.Errorf("the claim of %s has the origin %+v", heartbeat.Worker, claim.Origin)
 	}
 
 	d.assign(t, "second", 1)
-	<-d.results
+	<-d.reports
 	if len(d.sources) != 1 {
 		t.Errorf("the problem was fetched %d times", len(d.sources))
+	}
+}
+
+func TestAPendingClaimIsAskedForWithoutItsBytes(t *testing.T) {
+	d := newDesk(t, toygame.Tour{})
+	d.pendings.Store(2)
+	d.assign(t, "first", 5000)
+	<-d.reports
+	if len(d.claims) != 3 || !d.outbox.idle() {
+		t.Fatalf("the job ended after %d offers", len(d.claims))
+	}
+	first, second, third := <-d.claims, <-d.claims, <-d.claims
+	if len(first.Answer) == 0 || second.Ticket != "T" || len(second.Answer) > 0 || third.Ticket != "" || !slices.Equal(third.Answer, first.Answer) {
+		t.Errorf("the claims are %+v, %+v and %+v", first, second, third)
+	}
+}
+
+func TestAJobRunsInRoundsAsItIsTold(t *testing.T) {
+	d := newDesk(t, toygame.Tour{})
+	d.assign(t, "scout", 2000)
+	parent := (<-d.reports).Members[0]
+	d.missedReports.Store(1)
+	d.orders <- wire.ReportReply{Order: wire.TakeMembers, Seed: 2, Parents: []population.Parent{{Member: parent, Copies: 1}}}
+	d.orders <- wire.ReportReply{Order: wire.GoOn, Seed: 3}
+	d.assign(t, "long", 20_000)
+	for _, round := range []int{0, 0, 1, 2} {
+		report := <-d.reports
+		descends := slices.ContainsFunc(report.Members, func(m population.Member) bool { return m.Origin.Parent == parent.ID() })
+		if job := report.Job; job.ID != "long" || job.Round != round || job.Origin.Seed != uint64(1+round) || report.Last || descends != (round > 0) {
+			t.Errorf("round %d is reported as %+v, with children of the given parent: %t", round, job, descends)
+		}
+	}
+	d.assign(t, "next", 1)
+	if report := <-d.reports; report.Job.ID != "next" || len(d.sources) != 1 {
+		t.Errorf("after Stop comes %+v, and the problem was fetched %d times", report.Job, len(d.sources))
 	}
 }
 
@@ -132,7 +184,7 @@ func TestAllSlotsShareOneFetchOfAProblem(t *testing.T) {
 		d.assign(t, strconv.Itoa(slot), 1)
 	}
 	for range slots {
-		<-d.results
+		<-d.reports
 	}
 	if len(d.sources) != 1 {
 		t.Errorf("the problem was fetched %d times", len(d.sources))
@@ -143,17 +195,17 @@ func TestAWorkerReportsWhileItRunsAndAsItLeaves(t *testing.T) {
 	d := newDesk(t, toygame.Tour{})
 	d.assign(t, "endless", 0)
 	<-d.claims
-	for hello := range d.hellos {
-		if slices.Contains(hello.Running, "endless") {
+	for heartbeat := range d.heartbeats {
+		if slices.ContainsFunc(heartbeat.Running, func(job wire.JobHeader) bool { return job.ID == "endless" }) {
 			break
 		}
 	}
 	d.stop()
-	if result := <-d.results; result.Steps == 0 || result.CPU == 0 || result.Failure != "" || !d.outbox.idle() {
-		t.Errorf("the job ended after %d steps and %v with %q", result.Steps, result.CPU, result.Failure)
+	if report := <-d.reports; report.Steps == 0 || report.CPU == 0 || report.Failure != "" || !d.outbox.idle() {
+		t.Errorf("the job ended after %d steps and %v with %q", report.Steps, report.CPU, report.Failure)
 	}
-	for hello := range d.hellos {
-		if hello.Leaving {
+	for heartbeat := range d.heartbeats {
+		if heartbeat.Leaving {
 			break
 		}
 	}
@@ -167,12 +219,12 @@ func TestAPanicFailsTheJobButKeepsItsBest(t *testing.T) {
 		}
 	}})
 	d.assign(t, "doomed", 10_000)
-	if result := <-d.results; !strings.Contains(result.Failure, "a flat tyre") || len(d.claims) != 1 {
-		t.Errorf("after %d claims, the failure is %q", len(d.claims), result.Failure)
+	if report := <-d.reports; !strings.Contains(report.Failure, "a flat tyre") || len(d.claims) != 1 {
+		t.Errorf("after %d claims, the failure is %q", len(d.claims), report.Failure)
 	}
 	d.assign(t, "sound", 100)
-	if result := <-d.results; result.Failure != "" {
-		t.Errorf("the next job failed: %s", result.Failure)
+	if report := <-d.reports; report.Failure != "" {
+		t.Errorf("the next job failed: %s", report.Failure)
 	}
 }
 
@@ -186,8 +238,8 @@ func TestAStuckGameDoesNotHoldUpAStop(t *testing.T) {
 	d.assign(t, "stuck", 0)
 	<-stuck
 	d.stop()
-	if len(d.results) > 0 {
-		t.Error("the stuck job has a result")
+	if len(d.reports) > 0 {
+		t.Error("the stuck job has a report")
 	}
 	if strings.Contains(log.String(), "not acknowledged") {
 		t.Errorf("with no best to send, it says %s", &log)

@@ -17,7 +17,7 @@ func TestAJobGoesOnlyToItsWorker(t *testing.T) {
 	workers := []*Conn{asWorker(t, url, workerToken), asWorker(t, url, workerToken), asWorker(t, url, farmToken)}
 	for _, worker := range workers {
 		check(t, worker.nats.Flush())
-		check(t, coordinator.SendJob(t.Context(), worker.Address(), wire.Job{ID: worker.Address()}))
+		check(t, coordinator.SendJob(t.Context(), worker.Address(), wire.Job{JobHeader: wire.JobHeader{ID: worker.Address()}}))
 	}
 	for _, worker := range workers {
 		if delivery := <-worker.Deliveries(); delivery.ID != worker.Address() {

@@ -102,7 +102,7 @@ func expectWork(t *testing.T, coordinator, worker *Conn, size int) {
 	text := textOf(size)
 	source, err := Sources.Call(t.Context(), worker, wire.Ref{Name: text})
 	check(t, err)
-	check(t, coordinator.SendJob(t.Context(), worker.Address(), wire.Job{ID: "job", Package: text}))
+	check(t, coordinator.SendJob(t.Context(), worker.Address(), wire.Job{JobHeader: wire.JobHeader{ID: "job"}, Package: text}))
 	delivery := <-worker.Deliveries()
 	job, err := delivery.Job(t.Context())
 	check(t, err)
