@@ -4,6 +4,7 @@ package load
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -113,9 +114,27 @@ func (f *farm) slowestStatus() (slowest time.Duration) {
 	return slowest
 }
 
+// reconfigure changes a setting. It returns how long it took until no slot worked under the
+// old settings, and until nine slots in ten worked under the new.
+func (f *farm) reconfigure(fleet *fleet, slots int) (stopped, resumed time.Duration) {
+	old := f.status().Config.Revision
+	began := time.Now()
+	check(f.tb, f.command("config", "set", "priority=2").Run())
+	for tick := time.Tick(100 * time.Millisecond); stopped == 0 || resumed == 0; <-tick {
+		outdated, others := fleet.searchingUnder(old)
+		if outdated == 0 {
+			stopped = cmp.Or(stopped, time.Since(began))
+		}
+		if 10*others >= 9*slots {
+			resumed = cmp.Or(resumed, time.Since(began))
+		}
+	}
+	return stopped, resumed
+}
+
 // fill runs jobs until every problem has an answer and a full population.
 func (f *farm) fill() {
-	defer f.hire(32, 0).dismiss()
+	defer f.hire(32, noTime).dismiss()
 	wanting := func(p api.ProblemStatus) bool { return p.Score == nil || p.Members < f.script.populationSize }
 	for tick := time.Tick(time.Second); slices.ContainsFunc(f.status().Problems, wanting); {
 		<-tick

@@ -51,10 +51,10 @@ func rehearse(tb testing.TB, mine []byte) *script {
 	return s
 }
 
-func (s *script) result(job wire.Job, worker string) wire.Result {
+func (s *script) report(job wire.Job) wire.Report {
 	outcomes := s.outcomes[job.Origin.Strategy]
 	outcome := outcomes[rand.IntN(len(outcomes))]
-	return wire.Result{Job: job.ID, Worker: worker, Survivors: outcome.Survivors, Steps: outcome.Steps, Copies: outcome.Copies, CPU: job.Time}
+	return wire.Report{Job: job.JobHeader, Members: outcome.Survivors, Steps: outcome.Steps, Copies: outcome.Copies, CPU: job.Time}
 }
 
 // jobsPerBest is far fewer than a real farm needs after its first minutes.

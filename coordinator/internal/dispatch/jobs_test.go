@@ -174,9 +174,9 @@ func TestAJobGoesOnInRoundsWithFreshParents(t *testing.T) {
 	}
 	job.job = job.job.Next(reply)
 	r.claim(ref, swapped, 8)
-	reply = r.endRound(job, wire.Report{Steps: 2})
-	if reply.Order != wire.TakeMembers || len(reply.Parents) != 1 || *reply.Parents[0].Member.Score != 8 || *reply.Best != 8 {
-		t.Fatalf("with a new best, the job is told %+v", reply)
+	reply = r.endRound(job, wire.Report{Steps: 2, Members: []population.Member{{Hash: 1}}})
+	if reply.Order != wire.TakeMembers || len(reply.Parents) != 1 || reply.Parents[0].Member.Hash != 1 || *reply.Best != 8 {
+		t.Fatalf("with a new member and a new best, the job is told %+v", reply)
 	}
 	r.expectJobs(0)
 
