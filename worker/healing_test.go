@@ -170,7 +170,7 @@ func TestASolversBestIsKeptAtItsJudgedScore(t *testing.T) {
 	root := t.TempDir()
 	farm := newFarm(t)
 	outbox := openOutbox(t, root)
-	c := &outputSender{worker: &worker{Options: Options{Outbox: outbox}}, job: farm.add("a")}
+	c := &outputSender{worker: &worker{Options: Options{Outbox: outbox}}, job: farm.add("a").JobHeader}
 	older := farm.snapshot()
 	for _, output := range []string{"30", "20", "5", "25"} {
 		c.send(t.Context(), solver.Output{Data: []byte(output)})
@@ -238,7 +238,7 @@ func TestAWorkerOffersItsBestsToANewlyOpenedCoordinator(t *testing.T) {
 	held.receipt = &storedReceipt{Bests: []storedBest{{}}}
 	d.outbox.mu.Lock()
 	held.checked = d.outbox.epoch
-	d.outbox.claims[held.name] = held
+	d.outbox.add(held)
 	d.outbox.mu.Unlock()
 	d.reply.Store(&wire.HeartbeatReply{Opening: "next"})
 	if claim := <-d.claims; string(claim.Answer) != "kept" || !claim.Acknowledged {

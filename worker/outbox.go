@@ -36,6 +36,10 @@ type Outbox struct {
 	mu sync.Mutex
 	// claims are by their names.
 	claims map[string]*heldClaim
+	// byFile and active spare each job a visit to every claim, as there may be a best for
+	// each of the farm's problems. active has at least those that are not at rest.
+	byFile map[fileKey]map[*heldClaim]bool
+	active map[*heldClaim]bool
 	// epoch rises whenever the farm may have gone back in time. It is never 0.
 	epoch int
 }
@@ -104,13 +108,13 @@ func (o *Outbox) retain(claim wire.Claim, direction games.Direction, judge judge
 	defer o.mu.Unlock()
 	defer o.wake()
 	if same := o.claims[held.name]; same != nil {
-		same.checked = 0
+		o.askAbout(same)
 		return same, nil
 	}
 	outranked := held.Output == nil && slices.ContainsFunc(o.waitingIn(held.backlogKey()), func(rival *heldClaim) bool {
 		return rival.Output == nil && rival.written && !direction.Better(held.Score, rival.Score)
 	})
-	o.claims[held.name] = held
+	o.add(held)
 	if outranked {
 		return held, nil
 	}
@@ -127,7 +131,7 @@ func (o *Outbox) wake() {
 // waitingIn lists a problem's claims that are not settled. The caller holds mu.
 func (o *Outbox) waitingIn(c backlogKey) []*heldClaim {
 	var waiting []*heldClaim
-	for _, held := range o.claims {
+	for held := range o.byFile[fileKeyOf(c.problem)] {
 		if held.receipt == nil && held.backlogKey() == c {
 			waiting = append(waiting, held)
 		}
@@ -146,7 +150,7 @@ func (o *Outbox) isSettled(held *heldClaim) bool {
 func (o *Outbox) count() (waiting, inMemory int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, held := range o.claims {
+	for held := range o.activeClaims {
 		if held.receipt == nil {
 			waiting++
 		}
@@ -180,12 +184,9 @@ func (o *Outbox) writeAll() error {
 	return first
 }
 
-// sorted lists the claims with the most promising of each problem first. The caller holds mu.
+// sorted lists the active claims, with the most promising of each problem first. The caller holds mu.
 func (o *Outbox) sorted() []*heldClaim {
-	all := make([]*heldClaim, 0, len(o.claims))
-	for _, held := range o.claims {
-		all = append(all, held)
-	}
+	all := slices.Collect(o.activeClaims)
 	slices.SortFunc(all, func(a, b *heldClaim) int {
 		return cmp.Or(cmp.Compare(b.rank(), a.rank()), b.Found.Compare(a.Found))
 	})
@@ -203,7 +204,7 @@ func (h *heldClaim) rank() int64 {
 // forget drops a claim and its files. The caller holds mu.
 func (o *Outbox) forget(held *heldClaim) {
 	if o.claims[held.name] == held {
-		delete(o.claims, held.name)
+		o.remove(held)
 		o.removeFiles(held)
 	}
 }

@@ -180,7 +180,7 @@ func TestNoDeclinedClaimIsDropped(t *testing.T) {
 	var scores []int64
 	for score := range int64(summariesPerMessage + 3) {
 		held := newHeldClaim(storedClaim{Problem: storedRef{Name: strconv.FormatInt(score, 10)}, Score: score})
-		outbox.claims[held.name] = held
+		outbox.add(held)
 		scores = append(scores, score)
 	}
 	expectOffers(t, outbox, false, scores...)

@@ -48,7 +48,7 @@ func (o *Outbox) Deliver(ctx context.Context, farm Recipient) error {
 func (o *Outbox) idle() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, held := range o.claims {
+	for held := range o.activeClaims {
 		if held.wanted || held.checked != o.epoch {
 			return false
 		}
@@ -60,7 +60,7 @@ func (o *Outbox) idle() bool {
 func (o *Outbox) hasUnsent() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, held := range o.claims {
+	for held := range o.activeClaims {
 		if held.wanted {
 			return true
 		}
@@ -73,6 +73,9 @@ func (o *Outbox) askAgain() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.epoch++
+	for _, held := range o.claims {
+		o.activate(held)
+	}
 	o.wake()
 }
 
@@ -80,13 +83,13 @@ func (o *Outbox) askAgain() {
 func (o *Outbox) compareWith(job wire.Job) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, held := range o.claims {
+	for held := range o.byFile[fileKeyOf(job.Problem)] {
 		if held.receipt == nil || held.receipt.Farm != job.Farm {
 			continue
 		}
 		for _, best := range held.receipt.Bests {
 			if best.Problem.ref() == job.Problem && (job.Best == nil || held.receipt.Direction.Better(best.Score, *job.Best)) {
-				held.checked = 0
+				o.askAbout(held)
 				o.wake()
 			}
 		}
@@ -103,7 +106,7 @@ func (o *Outbox) questions(epoch int) []question {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var questions []question
-	for _, held := range o.claims {
+	for held := range o.activeClaims {
 		if held.wanted || held.checked == epoch {
 			continue
 		}
@@ -150,10 +153,11 @@ func (o *Outbox) ask(ctx context.Context, farm Recipient, epoch int) error {
 		case wire.NeedCopy, wire.NeedElsewhere:
 		case wire.NeedNow:
 			q.held.wanted = true
+			o.activate(q.held)
 		case wire.NeedNever:
 			o.dropBests(q.held, func(best storedBest) bool { return best.Problem.ref() == q.summary.Best.Problem })
 		default:
-			q.held.checked = 0
+			o.askAbout(q.held)
 		}
 	}
 	return nil
@@ -233,7 +237,7 @@ func (o *Outbox) claimToSend(held *heldClaim) (claim wire.Claim, ok bool) {
 	stored, err := o.load(held)
 	if err != nil {
 		o.log.Warn(unreadableWarning, "file", o.path(held), "error", err)
-		delete(o.claims, held.name)
+		o.remove(held)
 		return claim, false
 	}
 	claim = stored.claim()
@@ -255,7 +259,7 @@ func (o *Outbox) takeReceipt(held *heldClaim, sent wire.Claim, receipt wire.Rece
 	held.noteReceipt()
 	held.wanted = false
 	held.declined = !receipt.Settled
-	held.checked = 0
+	o.askAbout(held)
 	if !receipt.Settled || o.claims[held.name] != held {
 		return
 	}
@@ -276,14 +280,14 @@ func (o *Outbox) dropBeatenBy(winner *heldClaim) {
 	for _, best := range winner.receipt.Bests {
 		scores[best.Problem] = best.Score
 	}
-	for _, held := range o.claims {
+	for held := range o.byFile[fileKeyOf(winner.Problem.ref())] {
 		if held == winner || held.receipt == nil || held.receipt.Farm != winner.receipt.Farm {
 			continue
 		}
 		o.dropBests(held, func(best storedBest) bool {
 			score, shared := scores[best.Problem]
 			if shared && held.receipt.Direction.Better(best.Score, score) {
-				held.checked = 0
+				o.askAbout(held)
 				return false
 			}
 			return shared

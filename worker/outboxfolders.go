@@ -19,7 +19,8 @@ import (
 func OpenOutbox(root string, log *slog.Logger) (*Outbox, error) {
 	o := &Outbox{
 		log: log, filled: make(chan struct{}, 1), delivering: semaphore.NewWeighted(1),
-		claims: map[string]*heldClaim{}, epoch: 1, unreadable: map[string]bool{},
+		claims: map[string]*heldClaim{}, byFile: map[fileKey]map[*heldClaim]bool{}, active: map[*heldClaim]bool{},
+		epoch: 1, unreadable: map[string]bool{},
 	}
 	var err error
 	for number := 0; o.lock == nil && err == nil; number++ {
@@ -122,7 +123,7 @@ func (o *Outbox) adopt(path string) error {
 		}
 		return nil
 	}
-	o.claims[held.name] = held
+	o.add(held)
 	if path != o.path(held) {
 		if os.Rename(path, o.path(held)) != nil {
 			held.otherFile = path

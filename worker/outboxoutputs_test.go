@@ -51,7 +51,7 @@ func TestFewerOutputsAreReadWhileManyWait(t *testing.T) {
 		if now := start.Add(elapsed); c.ready(now) {
 			held := newHeldClaim(storedClaim{Answer: fmt.Append(nil, elapsed), Output: &storedOutput{}, Found: now})
 			held.written = true
-			c.worker.Outbox.claims[held.name] = held
+			c.worker.Outbox.add(held)
 			c.sent = append(c.sent, held)
 		}
 	}

@@ -48,9 +48,9 @@ const (
 	// member was built on. Without it, the strategy that polishes would get all the time.
 	ancestorCredit = 0.5
 
-	// Every share depends on the average rate of gain. All due times are worked out
-	// again after a number of turns that keeps this to refreshedPerTurn for each turn.
-	refreshedPerTurn = 32
+	// Every share depends on the average rate of gain. Up to alwaysRefreshed due times are worked
+	// out again before each turn. More wait until that costs about refreshedPerTurn for each turn.
+	alwaysRefreshed, refreshedPerTurn = 32, 4
 )
 
 // A place is where an item stands in a dueHeap.
@@ -150,7 +150,7 @@ func (q *queues[T]) all(yield func(T) bool) {
 	}
 }
 
-func (q *queues[T]) needsRefresh() bool { return q.turns >= q.count/refreshedPerTurn }
+func (q *queues[T]) needsRefresh() bool { return q.turns >= (q.count-alwaysRefreshed)/refreshedPerTurn }
 
 func (q *queues[T]) refresh(due func(T) float64) {
 	for _, h := range q.heaps {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/plugin/solver"
+	"github.com/evofarm/evofarm/internal/process/cputime"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
@@ -40,9 +41,11 @@ func BenchmarkChooseJob(b *testing.B) {
 				for range problems {
 					oneJob()
 				}
+				before := cputime.Process()
 				for b.Loop() {
 					oneJob()
 				}
+				b.ReportMetric(float64(cputime.Process()-before)/float64(b.N), "cpu-ns/op")
 			})
 		}
 	}
