@@ -54,7 +54,7 @@ func TestAnInvalidAnswerDoesNotCostItsWorkersTrialResults(t *testing.T) {
 	job := next.job
 	outcome, err := search.Run(t.Context(), search.Task{Game: r.part().Info, Problem: r.part().Problem, Tuning: job.Tuning, Origin: job.Origin, Steps: job.Steps})
 	check(t, err)
-	r.finish(next, wire.Report{Steps: outcome.Steps, TrialResults: outcome.Lesson})
+	r.finish(next, wire.Report{Steps: outcome.Steps, TrialResults: outcome.TrialResults})
 	if learnt := r.nextJob().job.TunerState; len(learnt) == 0 || r.worker("laptop").InvalidAnswers != 1 {
 		t.Errorf("the next job has a tuner state of %d bytes, and the worker is %+v", len(learnt), r.worker("laptop"))
 	}

@@ -190,7 +190,7 @@ func TestAShortBudgetReachesEveryProblem(t *testing.T) {
 
 func TestAProblemThatAwaitsItsFirstVerdictGetsAnEvenShare(t *testing.T) {
 	g := newRig(t, dial{}, evenJobs...).gym(Plan{}, map[string]int64{"a": 100, "z": unsolved})
-	g.state.find(g.refs["z"]).stats.Strategies[0].Kind.Learner = struct{ search.Learner }{}
+	g.state.find(g.refs["z"]).stats.Strategies[0].Kind.Optimiser = struct{ search.Optimiser }{}
 	expectShares(t, g.run(100, nil), map[string]float64{"a": 0.5, "z": 0.5})
 }
 
