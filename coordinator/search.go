@@ -39,6 +39,11 @@ func (c *Coordinator) Claim(ctx context.Context, claim wire.Claim) (wire.Receipt
 	return c.dispatcher.Claim(ctx, claim)
 }
 
+// Needs tells an outbox what to do with the answers that it holds.
+func (c *Coordinator) Needs(ctx context.Context, inventory wire.Inventory) (wire.Needs, error) {
+	return c.dispatcher.Needs(ctx, inventory)
+}
+
 // JudgeCandidates judges what the tuner has learnt since its last answers. It is for the end of a run, after Dispatch.
 func (c *Coordinator) JudgeCandidates(ctx context.Context) error {
 	return c.dispatcher.JudgeCandidates(ctx)

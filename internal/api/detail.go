@@ -14,6 +14,8 @@ type Detail struct {
 	Revision  string        `json:"revision"`
 	Failures  []Failure     `json:"failures,omitempty"`
 	Parts     []PartSummary `json:"parts"`
+	// StoreFault says why nothing can be stored, if that is so.
+	StoreFault string `json:"store_fault,omitempty"`
 
 	// The rest concerns this part alone.
 	Part string `json:"part"`

@@ -85,8 +85,12 @@ func TestARunningFarmRemembersTheFarmsOfABackup(t *testing.T) {
 	farm := emptyFarm(t)
 	_, err := clientOf(t, farm).RestoreSettings(t.Context(), backup.Farm{ID: "lost", Restored: []string{"first", farm.ID()}})
 	expectNoError(t, err)
-	if got, want := farm.Farms(), []string{farm.ID(), "lost", "first"}; !slices.Equal(got, want) {
-		t.Errorf("the farms are %q, want %q", got, want)
+	var data bytes.Buffer
+	expectNoError(t, farm.Backup(t.Context(), &data))
+	archive, err := backup.Open("farm.zip", bytes.NewReader(data.Bytes()), int64(data.Len()))
+	expectNoError(t, err)
+	if want := []string{"lost", "first"}; !slices.Equal(archive.Restored, want) {
+		t.Errorf("the farms are %q, want %q", archive.Restored, want)
 	}
 }
 

@@ -26,7 +26,8 @@ func (r *Reporter) Detail(f *bests.File, part string) (api.Detail, error) {
 	learnt, _ := r.dispatcher.Population(p.Ref) // A part that has just been revised shows none.
 	d := api.Detail{
 		Now: time.Now(), Problem: r.rowOf(described), Minimises: p.Info.Direction == games.Minimise, Revision: f.Revision(),
-		Failures: described.Failures, Part: part, History: findsOf(p.Info, p.Ledger.History), RunnersUp: findsOf(p.Info, p.Ledger.RunnersUp),
+		StoreFault: r.storeStatus().StoreFault, Failures: described.Failures,
+		Part: part, History: findsOf(p.Info, p.Ledger.History), RunnersUp: findsOf(p.Info, p.Ledger.RunnersUp),
 		Spread: spreadOf(p.Info, learnt.Members), Strategies: gainsOf(p, learnt.Work),
 	}
 	d.Events, d.Overall, d.Recent = r.dispatcher.Events(p.Ref)

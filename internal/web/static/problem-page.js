@@ -27,8 +27,8 @@ export function problemPage(root, query) {
   /** @param {import('./types.js').Detail} detail */
   function update(detail) {
     if (!heading.isConnected) root.append(...content);
-    const unread = detail.store_fault ? [{ key: 'store', title: 'The runners-up cannot be read', text: detail.store_fault }] : [];
-    trouble.update([...unread, ...(detail.failures ?? []).map((failure) => failureAlert(name, failure))]);
+    const storeAlerts = detail.store_fault ? [{ key: 'store', title: 'Nothing can be stored', text: detail.store_fault }] : [];
+    trouble.update([...storeAlerts, ...(detail.failures ?? []).map((failure) => failureAlert(name, failure))]);
     for (const view of views) view.update(detail);
   }
 
