@@ -3,21 +3,21 @@ package lifter
 // updateWithGrowth is the update of a turn on which the beards spread.
 func (s *state) updateWithGrowth() {
 	s.planFalls()
-	s.planSprouts()
-	// Where a rock and a beard reach one cell, the later in the order of the
-	// update keeps it. Only a beard to the upper right comes after a rock.
+	s.planGrowth()
+	// When a rock and a beard reach the same cell, the one that the update visits later
+	// gets the cell. Only a beard to the upper right is visited after the rock.
 	for i, f := range s.sim.falls {
 		if s.cell(f.to+s.sim.up+1) == beard {
-			s.sim.falls[i].arrives = beard
+			s.sim.falls[i].becomes = beard
 		}
 	}
 	s.moveRocks()
-	for _, at := range s.sim.sprouts {
+	for _, at := range s.sim.newBeards {
 		if s.cell(at) == empty {
 			s.set(at, beard)
 		}
 	}
-	for _, at := range s.sim.sprouts {
+	for _, at := range s.sim.newBeards {
 		if s.cell(at) == beard {
 			s.beards++
 			s.extendFrontier(at)
@@ -25,16 +25,17 @@ func (s *state) updateWithGrowth() {
 	}
 }
 
-// planSprouts empties the frontier, keeping the cells that a beard will reach.
-func (s *state) planSprouts() {
-	candidates := s.frontier.drain(s.sim.sprouts[:0], s.sim.now)
-	sprouts := candidates[:0]
+// planGrowth empties the frontier, and lists in newBeards the cells into which a beard
+// will grow.
+func (s *state) planGrowth() {
+	candidates := s.frontier.drain(s.sim.newBeards[:0], s.sim.now)
+	newBeards := candidates[:0]
 	for _, at := range candidates {
 		if s.cell(at) == empty && s.nextToBeard(at) {
-			sprouts = append(sprouts, at)
+			newBeards = append(newBeards, at)
 		}
 	}
-	s.sim.sprouts = sprouts
+	s.sim.newBeards = newBeards
 }
 
 // extendFrontier adds the empty cells around a beard.

@@ -13,10 +13,10 @@ import (
 // walkLength is the most steps that a random walk takes from the start.
 const walkLength = 200
 
-// dice is xorshift64, which a driver in any language can match move for move.
-type dice uint64
+// xorshift is xorshift64, which a driver in any language can match move for move.
+type xorshift uint64
 
-func (d *dice) roll() uint32 {
+func (d *xorshift) roll() uint32 {
 	*d ^= *d << 13
 	*d ^= *d >> 7
 	*d ^= *d << 17
@@ -24,10 +24,10 @@ func (d *dice) roll() uint32 {
 }
 
 // move is any of the four steps or a wait, useful or not.
-func (d *dice) move() games.Move { return games.Move(uint64(d.roll()) * 5 >> 32) }
+func (d *xorshift) move() games.Move { return games.Move(uint64(d.roll()) * 5 >> 32) }
 
 // pick draws a choice by its weight, or waits if there is none.
-func (d *dice) pick(choices []games.Choice) games.Move {
+func (d *xorshift) pick(choices []games.Choice) games.Move {
 	var total float32
 	for _, choice := range choices {
 		total += choice.Weight
@@ -47,12 +47,12 @@ func (d *dice) pick(choices []games.Choice) games.Move {
 func hugeMap(extra string) string {
 	const side = 1000
 	palette := strings.Repeat(".", 22) + `    ###\\*` + extra
-	random := rand.New(rand.NewPCG(1, 2))
+	rng := rand.New(rand.NewPCG(1, 2))
 	rows := make([][]byte, side)
 	for y := range rows {
 		rows[y] = make([]byte, side)
 		for x := range rows[y] {
-			rows[y][x] = palette[random.IntN(len(palette))]
+			rows[y][x] = palette[rng.IntN(len(palette))]
 			if y > 0 && rows[y-1][x] == '*' {
 				rows[y][x] = '.'
 			}
@@ -88,7 +88,7 @@ func benchmarkWalks(b *testing.B, p *problem, weighted bool) {
 	pool := [2]games.State{sim.Start(), sim.Start()}
 	current := start
 	steps := 0
-	random := dice(1)
+	rng := xorshift(1)
 	var choices []games.Choice
 	var sum int64
 	b.ReportAllocs()
@@ -98,17 +98,17 @@ func benchmarkWalks(b *testing.B, p *problem, weighted bool) {
 		next.CopyFrom(current)
 		if weighted {
 			choices = next.Choices(choices[:0])
-			next.Apply(random.pick(choices))
+			next.Apply(rng.pick(choices))
 		} else {
-			next.Apply(random.move())
+			next.Apply(rng.move())
 		}
 		current = next
-		steps = steps + 1
+		steps++
 		if steps == walkLength || next.Done() {
 			score, _ := next.Score()
 			current = start
 			steps = 0
-			sum = sum + score
+			sum += score
 		}
 	}
 	// With a fixed count of steps, equal sums show that two simulators walked alike.
@@ -127,10 +127,10 @@ func BenchmarkOracleWalk(b *testing.B) {
 	benchmarkMaps(b, func(b *testing.B, p *problem) {
 		start := newOracle(p.mine)
 		current := start
-		random := dice(1)
+		rng := xorshift(1)
 		for b.Loop() {
 			current = current.clone()
-			current.play(moveLetters[random.move()])
+			current.play(moveLetters[rng.move()])
 			if current.turn == walkLength || current.ending != "" {
 				current = start
 			}

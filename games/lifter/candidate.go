@@ -6,141 +6,144 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A candidate is a route that is improved by editing its list of goals. An edit
-// is replayed from its first change, and what is left is completed greedily.
+// A candidate is a route that is improved by editing its list of waypoints. An edit is
+// replayed from the first changed turn, and the rest of the route is completed
+// greedily.
 type candidate struct {
-	random      *rand.Rand
-	atlas       *atlas
-	pilot       pilot
+	rng         *rand.Rand
+	distances   *distanceTable
+	builder     routeBuilder
 	checkpoints checkpoints
-	ambition    ambition
+	objective   objective
 
-	route   itinerary
-	current appraisal
-	// missing is the loot and the horocks that the route, or a recent one, leaves
-	// behind. sinceMissing counts the steps since the mine was searched for them.
-	missing      []place
-	sinceMissing int
-	// endingsOwed is how many steps are to go to new endings before any other edit.
-	endingsOwed int
+	route   routeLog
+	current evaluation
+	// missing lists the items and horocks that this route, or a recent one, does not
+	// collect. stepsSinceScan counts the steps since scanMissing made the list.
+	missing        []place
+	stepsSinceScan int
+	// endingBudget is how many steps must be spent on new endings before any other edit.
+	endingBudget int
 
-	// A pending change is the route up to edit.keep, and then the pilot's log.
+	// While pending is true, the latest route is route up to edit.keep, followed by
+	// builder.log.
 	pending bool
 	edit    edit
-	trial   appraisal
+	trial   evaluation
 }
 
-func (p *problem) NewCandidate(answer []byte, weights games.Weights, random *rand.Rand) (games.Candidate, error) {
+func (p *problem) NewCandidate(answer []byte, weights games.Weights, rng *rand.Rand) (games.Candidate, error) {
 	sim := p.newSimulator(weights)
 	c := &candidate{
-		random:       random,
-		atlas:        sim.atlas,
-		pilot:        pilot{state: sim.newState(), finder: newFinder(sim.atlas), random: random},
-		checkpoints:  newCheckpoints(sim),
-		route:        itinerary{turns: []turn{{at: sim.robot}}, stops: []stop{{at: sim.robot}}},
-		sinceMissing: len(sim.cells),
-		pending:      true,
+		rng:            rng,
+		distances:      sim.distances,
+		builder:        routeBuilder{state: sim.newState(), finder: newPathFinder(sim.distances), rng: rng},
+		checkpoints:    newCheckpoints(sim),
+		route:          routeLog{turns: []turn{{at: sim.robot}}, waypoints: []waypoint{{at: sim.robot}}},
+		stepsSinceScan: len(sim.cells),
+		pending:        true,
 	}
-	c.ambition = randomAmbition(c.pilot.state, random)
-	c.pilot.takeOver(c.route.stops[0])
+	c.objective = randomObjective(c.builder.state, rng)
+	c.builder.reset(c.route.waypoints[0])
 	commands, _ := readRoute(answer)
-	for i := 0; i < len(commands) && !c.pilot.Done(); i++ {
-		c.pilot.play(moveOf(commands[i]))
+	for i := 0; i < len(commands) && !c.builder.Done(); i++ {
+		c.builder.play(moveOf(commands[i]))
 	}
-	c.trial = c.appraise(false)
+	c.trial = c.evaluate(false)
 	c.trial.finished = c.trial.won
 	c.commit()
 	return c, nil
 }
 
-// Change leaves the candidate as it was if its edit comes to nothing.
+// Change leaves the candidate unchanged if the edit fails.
 func (c *candidate) Change(floor float64) (steps int) {
 	c.commit()
-	c.propose(int32(max(0, min(c.current.merit-floor, noLimit/2))))
+	c.propose(int32(max(0, min(c.current.fitness-floor, noLimit/2))))
 
-	p := &c.pilot
-	steps = c.checkpoints.restore(p.state, &c.route, c.edit.keep)
-	p.takeOver(c.route.stops[c.route.stopFrom(c.edit.keep+1)-1])
-	if c.perform() {
+	b := &c.builder
+	steps = c.checkpoints.restore(b.state, &c.route, c.edit.keep)
+	b.reset(c.route.waypoints[c.route.waypointFrom(c.edit.keep+1)-1])
+	if c.applyEdit() {
 		c.trial, c.pending = c.complete()
 	}
-	// If going on greedily does not pay, it is not tried again.
+	// Continue the greedy completion only once: if that is undone, a repeat will not help.
 	c.current.finished = true
 
-	steps += 1 + len(p.log.turns) + p.work()
-	c.sinceMissing += steps
-	c.shareWithEndings(steps)
+	steps += 1 + len(b.log.turns) + b.work()
+	c.stepsSinceScan += steps
+	c.updateEndingBudget(steps)
 	return steps
 }
 
-// shareWithEndings gives half of a long route's steps to new endings. Such a
-// route has usually stopped where the robot shut itself in, and one way out is
-// worth more than any number of costly edits further back.
-func (c *candidate) shareWithEndings(steps int) {
+// updateEndingBudget reserves half of a long route's steps for new endings. A long
+// route usually ends where the robot has trapped itself, and one escape gains more than
+// many expensive edits of earlier turns.
+func (c *candidate) updateEndingBudget(steps int) {
 	switch {
-	case c.latest().home || c.route.lastTurn() < cheapReplay:
-		c.endingsOwed = 0
-	case c.endingsOwed > 0:
-		c.endingsOwed = max(0, c.endingsOwed-steps)
+	case c.latest().atLift || c.route.lastTurn() < cheapReplayTurns:
+		c.endingBudget = 0
+	case c.endingBudget > 0:
+		c.endingBudget = max(0, c.endingBudget-steps)
 	default:
-		c.endingsOwed = steps
+		c.endingBudget = steps
 	}
 }
 
 func (c *candidate) Undo() { c.pending = false }
 
-// longestTail bounds the moves after the last stop. They cost nothing, so that
-// several changes can add up to a way to the next lambda.
-const longestTail = 48
+// maxTailLength limits the moves after the last waypoint. These moves do not lower the
+// fitness, so that several changes together can build a path to the next lambda.
+const maxTailLength = 48
 
 func (c *candidate) commit() {
 	if !c.pending {
 		return
 	}
-	keep, log := c.edit.keep, &c.pilot.log
-	c.route.stops = append(c.route.stops[:c.route.stopFrom(keep+1)], log.stops...)
+	keep := c.edit.keep
+	log := &c.builder.log
+	c.route.waypoints = append(c.route.waypoints[:c.route.waypointFrom(keep+1)], log.waypoints...)
 	c.route.turns = append(c.route.turns[:keep+1], log.turns...)
 	end := c.route.lastTurn()
-	if c.pilot.Done() && end > c.route.lastStop().turn {
+	if c.builder.Done() && end > c.route.lastWaypoint().turn {
 		end-- // Nothing can follow the move that ended the game.
 	}
-	end = min(end, c.route.lastStop().turn+longestTail)
+	end = min(end, c.route.lastWaypoint().turn+maxTailLength)
 	c.route.turns = c.route.turns[:end+1]
-	c.checkpoints.changedAfter(min(keep, end))
+	c.checkpoints.invalidateAfter(min(keep, end))
 	c.pending = false
 	c.current = c.trial
-	c.listMissing()
+	c.scanMissing()
 }
 
-func (c *candidate) listMissing() {
-	cells := c.pilot.grid.data
+func (c *candidate) scanMissing() {
+	cells := c.builder.grid.data
 	if c.current.won {
 		c.missing = nil
-	} else if c.sinceMissing >= len(cells) {
+	} else if c.stepsSinceScan >= len(cells) {
 		c.missing = c.missing[:0]
-		c.sinceMissing = 0
+		c.stepsSinceScan = 0
 		for at, content := range cells {
-			if content.isLoot() || content == horock {
+			if content.isItem() || content == horock {
 				c.missing = append(c.missing, place(at))
 			}
 		}
 	}
 }
 
-func (c *candidate) latest() *appraisal {
+func (c *candidate) latest() *evaluation {
 	if c.pending {
 		return &c.trial
 	}
 	return &c.current
 }
 
-func (c *candidate) Merit() float64 { return c.latest().merit }
+func (c *candidate) Merit() float64 { return c.latest().fitness }
 
-// Scale is one move once the mine is won. A long route has so many ways to get
-// worse that it must be kept cooler.
+// Scale is one move once the route wins. Most edits make a long route worse, so a long
+// route needs a lower temperature.
 func (c *candidate) Scale() float64 {
 	const longRoute = 200
-	scale := c.ambition.scale
+	scale := c.objective.scale
 	if c.latest().won {
 		scale = 1
 	}
@@ -149,13 +152,13 @@ func (c *candidate) Scale() float64 {
 
 func (c *candidate) Score() (score int64, ok bool) { return c.latest().last.bestScore, true }
 
-// Answer aborts where that scores best.
+// Answer cuts the route at the turn where an abort scores best.
 func (c *candidate) Answer() []byte {
 	kept := c.route.turns
 	added := []turn(nil)
 	if c.pending {
 		kept = kept[:c.edit.keep+1]
-		added = c.pilot.log.turns
+		added = c.builder.log.turns
 	}
 	answer := make([]byte, 0, len(kept)+len(added))
 	for _, turns := range [...][]turn{kept[1:], added} {

@@ -6,38 +6,38 @@ import (
 	"testing"
 )
 
-// Every change is kept or undone by chance, so the routes get far stranger than
-// a search would let them.
+// Every change is kept or undone at random, so the routes vary far more than in a real
+// search.
 func TestACandidateAlwaysScoresWhatTheJudgeSays(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 7))
+	rng := rand.New(rand.NewPCG(7, 7))
 	for round := range 400 {
-		width := 4 + random.IntN(11)
-		height := 2 + random.IntN(9)
+		width := 4 + rng.IntN(11)
+		height := 2 + rng.IntN(9)
 		if round%50 == 0 {
 			width = 100
-			height = 80 // Too large for an atlas or a survey.
+			height = 80 // Too large for a distance table or an analysis.
 		}
-		text := randomMap(random, width, height)
+		text := randomMap(rng, width, height)
 		p := load(t, text)
-		start := make([]byte, random.IntN(2)*random.IntN(60))
+		start := make([]byte, rng.IntN(2)*rng.IntN(60))
 		for i := range start {
-			start[i] = moveLetters[random.IntN(len(moveLetters))]
+			start[i] = moveLetters[rng.IntN(len(moveLetters))]
 		}
-		candidate, err := p.NewCandidate(start, New().Info().DefaultWeights(), random)
+		candidate, err := p.NewCandidate(start, New().Info().DefaultWeights(), rng)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for range 150 {
-			merit := candidate.Merit()
+			fitness := candidate.Merit()
 			answer := candidate.Answer()
-			candidate.Change(merit - 100*random.Float64())
+			candidate.Change(fitness - 100*rng.Float64())
 			score, _ := candidate.Score()
 			if verdict, err := p.Judge(t.Context(), candidate.Answer()); err != nil || verdict.Score != score {
 				t.Fatalf("%s claims %d; the judge says %d, %v, in\n%s", candidate.Answer(), score, verdict.Score, err, text)
 			}
-			if random.IntN(3) == 0 {
+			if rng.IntN(3) == 0 {
 				candidate.Undo()
-				if candidate.Merit() != merit || string(candidate.Answer()) != string(answer) {
+				if candidate.Merit() != fitness || string(candidate.Answer()) != string(answer) {
 					t.Fatalf("undoing gives %s, not %s, in\n%s", candidate.Answer(), answer, text)
 				}
 			}
@@ -46,17 +46,17 @@ func TestACandidateAlwaysScoresWhatTheJudgeSays(t *testing.T) {
 }
 
 func TestCheckpointsOutlastARouteThatOutgrowsThem(t *testing.T) {
-	p := newPilot(t, hugeMap(""), 1)
-	p.takeOver(stop{at: p.robot})
+	p := newBuilder(t, hugeMap(""), 1)
+	p.reset(waypoint{at: p.robot})
 	start := turn{at: p.robot, gridHash: p.gridHash}
-	p.finish(2000)
-	route := itinerary{turns: append([]turn{start}, p.log.turns...)}
+	p.finishGreedily(2000)
+	route := routeLog{turns: append([]turn{start}, p.log.turns...)}
 	saved := newCheckpoints(p.sim)
-	if int(route.lastTurn()) < 2*saved.most*shortestStride {
-		t.Fatalf("a route of %d turns does not outgrow %d checkpoints", route.lastTurn(), saved.most)
+	if int(route.lastTurn()) < 2*saved.maxStates*minStride {
+		t.Fatalf("a route of %d turns does not outgrow %d checkpoints", route.lastTurn(), saved.maxStates)
 	}
 	for i := range int32(300) {
-		turn := p.random.Int32N(route.lastTurn()*(i+1)/300 + 1)
+		turn := p.rng.Int32N(route.lastTurn()*(i+1)/300 + 1)
 		saved.restore(p.state, &route, turn)
 		if p.gridHash != route.turns[turn].gridHash || p.turn != turn {
 			t.Fatalf("turn %d is restored wrongly, with a stride of %d", turn, saved.stride)

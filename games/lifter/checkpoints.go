@@ -1,35 +1,35 @@
 package lifter
 
-// checkpoints keep states along a route, so that a change is replayed from near
-// where it begins. They are made when they are first needed.
+// checkpoints cache states along a route, so that a replay can start near the first
+// changed turn. restore makes each state when it is first needed.
 type checkpoints struct {
-	// states[i] is the state after turn i*stride. Only the first few are valid.
-	states []*state
-	valid  int
-	stride int32
-	most   int
+	// states[i] is the state after turn i*stride. Only states[:valid] match the route.
+	states    []*state
+	valid     int
+	stride    int32
+	maxStates int
 }
 
 const (
 	// A shorter stride costs more in copies than it saves in replay.
-	shortestStride  = 6
+	minStride       = 6
 	checkpointBytes = 48 << 20
-	mostCheckpoints = 512
+	maxCheckpoints  = 512
 )
 
 func newCheckpoints(sim *simulator) checkpoints {
-	most := min(mostCheckpoints, max(2, checkpointBytes/len(sim.cells)))
-	return checkpoints{states: []*state{sim.newState()}, valid: 1, stride: shortestStride, most: most}
+	maxStates := min(maxCheckpoints, max(2, checkpointBytes/len(sim.cells)))
+	return checkpoints{states: []*state{sim.newState()}, valid: 1, stride: minStride, maxStates: maxStates}
 }
 
-// changedAfter forgets the states that came after a turn.
-func (c *checkpoints) changedAfter(turn int32) { c.valid = min(c.valid, int(turn/c.stride)+1) }
+// invalidateAfter discards the states that come after turn.
+func (c *checkpoints) invalidateAfter(turn int32) { c.valid = min(c.valid, int(turn/c.stride)+1) }
 
-// restore puts into s the state after a turn of the route, and returns how many
-// moves that took.
-func (c *checkpoints) restore(s *state, route *itinerary, turn int32) (replayed int) {
-	for int(turn/c.stride) >= c.most {
-		c.thin()
+// restore sets s to the state after the given turn of route, and returns how many moves
+// it replayed.
+func (c *checkpoints) restore(s *state, route *routeLog, turn int32) (replayed int) {
+	for int(turn/c.stride) >= c.maxStates {
+		c.doubleStride()
 	}
 	s.CopyFrom(c.states[min(c.valid-1, int(turn/c.stride))])
 	for ; s.turn < turn; replayed++ {
@@ -45,8 +45,8 @@ func (c *checkpoints) restore(s *state, route *itinerary, turn int32) (replayed 
 	return replayed
 }
 
-// thin doubles the stride, for a route that has outgrown the checkpoints.
-func (c *checkpoints) thin() {
+// doubleStride keeps every second state, for a route that needs more than maxStates.
+func (c *checkpoints) doubleStride() {
 	c.stride = 2 * c.stride
 	c.valid = (c.valid + 1) / 2
 	for i := range c.valid {

@@ -6,7 +6,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// moveWeights holds the values in force for Info.Moves.
+// moveWeights holds the configured values for Info.Moves.
 type moveWeights [moveWeightCount]float32
 
 // maxWeight keeps products and sums of weights finite in a float32.
@@ -21,8 +21,8 @@ func newMoveWeights(configured []float64) (weights moveWeights) {
 	return weights
 }
 
-// stepWeights holds the weight of each step, by the previous move and by
-// whether that collected a lambda.
+// stepWeights holds the weight of each step, indexed by the previous move and by
+// whether the previous move collected a lambda.
 type stepWeights [len(moveLetters)][2][moveWait]float32
 
 func newStepWeights(weights moveWeights) (table stepWeights) {
@@ -42,12 +42,12 @@ func newStepWeights(weights moveWeights) (table stepWeights) {
 	return table
 }
 
-// Choices lists the moves that achieve something, fatal ones included, with the
-// weights of Jed Davis's randbot and the bonus of his evobot.
+// Choices lists the moves that have an effect, fatal ones included, with the weights of
+// Jed Davis's randbot and the bonus of his evobot.
 func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	weights := &s.sim.weights
-	// Each step is written down, and counted only if it is useful: unlike a
-	// branch, that costs the same however unpredictable the mine is.
+	// Write every step to buffer, and advance listed only for a possible step. This avoids
+	// a branch that the processor cannot predict.
 	listed := len(buffer)
 	stepWeights := &s.sim.stepWeights[s.previous][bit(s.tookLambda)]
 	buffer = slices.Grow(buffer, len(moveLetters))[:listed+len(stepWeights)]
@@ -64,7 +64,7 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	if s.rockMoved {
 		buffer = append(buffer, games.Choice{Move: moveWait, Weight: weights[weightWait]})
 	} else if s.beards > 0 || s.hasAllLambdas() && !s.liftOpen() {
-		// The bots never wait for a beard or the lift, but a best route may.
+		// Jed Davis's bots never wait for a beard or the lift, but the best route may need to.
 		buffer = append(buffer, games.Choice{Move: moveWait})
 	}
 	if s.razors > 0 && s.nextToBeard(s.robot) {

@@ -26,7 +26,7 @@ Flags:
   --threads N       run N jobs at once (default: one for each core)
 `
 
-// Enter prints a route whenever it is interrupted, if only the empty one.
+// Enter always prints a route when it is interrupted. The route may be empty.
 func (game) Enter(ctx context.Context, entry games.Entry) error {
 	var task games.Task
 	flags := arguments.NewContest("lifter", contestHelp)
@@ -69,8 +69,8 @@ func refuseArguments(others []string) error {
 	return nil
 }
 
-// readMap returns as soon as ctx ends. A blocked read cannot be cancelled, so
-// it is left behind, to end with the input or the process.
+// readMap returns as soon as ctx ends. A blocked read cannot be cancelled, so the
+// reading goroutine stays until the input or the process ends.
 func readMap(ctx context.Context, input io.Reader) ([]byte, error) {
 	var data []byte
 	done := make(chan error, 1)

@@ -2,29 +2,29 @@ package lifter
 
 // An edit describes a new route by the parts of the old one.
 type edit struct {
-	// keep is the last turn that stays as it is.
+	// keep is the last turn that the edit does not change.
 	keep int32
-	// errand is something new to do first.
-	errand errand
-	// stretches are then driven in order.
-	stretches []stretch
-	// deadline is the turn by which the new route must end to be worth having.
-	// With one, the edit is also given up at the first stop that it misses.
+	// detour is played first, after the turn keep.
+	detour detour
+	// segments are played in order, after the detour.
+	segments []segment
+	// deadline is the last turn at which the new route may end. Unless deadline is noLimit,
+	// the edit also fails at the first waypoint that the robot cannot reach.
 	deadline int32
 }
 
-// A stretch is a run of the old route's turns. The robot goes to where it was
-// after the first, and on from there to where it was after the last, which may
-// be earlier.
-type stretch struct{ first, last int32 }
+// A segment is a range of the old route's turns. The robot goes to its old place after
+// turn first, then on to its old place after turn last. If last < first, the segment is
+// played backwards.
+type segment struct{ first, last int32 }
 
-func (s stretch) length() int32 { return max(s.last-s.first, s.first-s.last) }
+func (s segment) length() int32 { return max(s.last-s.first, s.first-s.last) }
 
-// estimate is how many turns some stretches would take from a place, if no rock
-// got in the way.
-func (c *candidate) estimate(from place, stretches []stretch) (turns int32) {
-	for _, s := range stretches {
-		turns += c.atlas.distance(from, c.route.turns[s.first].at) + s.length()
+// estimate returns how many turns the segments would take from a place, if no rock
+// blocked the path.
+func (c *candidate) estimate(from place, segments []segment) (turns int32) {
+	for _, s := range segments {
+		turns += c.distances.distance(from, c.route.turns[s.first].at) + s.length()
 		from = c.route.turns[s.last].at
 	}
 	return turns
@@ -33,58 +33,64 @@ func (c *candidate) estimate(from place, stretches []stretch) (turns int32) {
 // estimateEdit is the turn at which the edited route would end.
 func (c *candidate) estimateEdit() int32 {
 	e := &c.edit
-	from, turns := c.route.turns[e.keep].at, e.keep
-	if e.errand.at != 0 {
-		from, turns = e.errand.at, turns+c.atlas.distance(from, e.errand.at)
+	from := c.route.turns[e.keep].at
+	turns := e.keep
+	if e.detour.at != 0 {
+		turns += c.distances.distance(from, e.detour.at)
+		from = e.detour.at
 	}
-	return turns + c.estimate(from, e.stretches)
+	return turns + c.estimate(from, e.segments)
 }
 
-// perform drives the edit. It gives up once the result cannot be worth having.
-func (c *candidate) perform() bool {
+// applyEdit plays the edit. It returns false as soon as the edit cannot meet its
+// deadline.
+func (c *candidate) applyEdit() bool {
 	e := &c.edit
-	if !c.runErrand() {
+	if !c.makeDetour() {
 		return false
 	}
-	for i, s := range e.stretches {
-		deadline := e.deadline - c.estimate(c.route.turns[s.last].at, e.stretches[i+1:])
-		if s.first <= s.last && !c.follow(s, deadline) || s.first > s.last && !c.retrace(s, deadline) {
+	for i, s := range e.segments {
+		deadline := e.deadline - c.estimate(c.route.turns[s.last].at, e.segments[i+1:])
+		if s.first <= s.last && !c.follow(s, deadline) || s.first > s.last && !c.followBackwards(s, deadline) {
 			return false
 		}
 	}
 	return true
 }
 
-// follow drives a stretch by its old moves where they still work, since those
-// may hold some delicate handling of rocks, and by new paths where they do not.
-func (c *candidate) follow(s stretch, deadline int32) bool {
-	p, turns, stops := &c.pilot, c.route.turns, c.route.stops
-	next := c.route.stopFrom(s.first)
-	// Unless it is astray, the robot is where the old route was after turn t.
-	t, astray := s.first, true
-	if (next == len(stops) || stops[next].turn != t) && !c.isTaken(next) {
-		astray = !c.reach(turns[t].at, deadline-s.length())
+// follow plays a segment. It repeats the old moves while they still work, because they
+// may move rocks in an exact order, and finds new paths elsewhere.
+func (c *candidate) follow(s segment, deadline int32) bool {
+	b := &c.builder
+	turns := c.route.turns
+	waypoints := c.route.waypoints
+	next := c.route.waypointFrom(s.first)
+	// Unless offRoute is true, the robot is where the old route was after turn t.
+	t := s.first
+	offRoute := true
+	if (next == len(waypoints) || waypoints[next].turn != t) && !c.isCollected(next) {
+		offRoute = !c.travelTo(turns[t].at, deadline-s.length())
 	}
 	repeat := func(until int32) {
-		for ; !astray && t < until; t++ {
-			astray = !p.try(turns[t+1].move) || p.robot != turns[t+1].at
+		for ; !offRoute && t < until; t++ {
+			offRoute = !b.try(turns[t+1].move) || b.robot != turns[t+1].at
 		}
 	}
-	for ; next < len(stops) && stops[next].turn <= s.last && !p.Done(); next++ {
-		if c.isTaken(next) {
-			astray = true
+	for ; next < len(waypoints) && waypoints[next].turn <= s.last && !b.Done(); next++ {
+		if c.isCollected(next) {
+			offRoute = true
 			continue
 		}
-		if !astray && s.last == c.route.lastTurn() && t > c.edit.keep && p.turn == t && p.gridHash == turns[t].gridHash {
-			return false // The rest would be the same too.
+		if !offRoute && s.last == c.route.lastTurn() && t > c.edit.keep && b.turn == t && b.gridHash == turns[t].gridHash {
+			return false // The state equals the old route's, so the edit has changed nothing.
 		}
-		goal := stops[next]
+		goal := waypoints[next]
 		repeat(goal.turn)
 		t = goal.turn
-		if astray {
-			astray = !c.reach(goal.at, deadline-(s.last-t))
+		if offRoute {
+			offRoute = !c.travelTo(goal.at, deadline-(s.last-t))
 		}
-		if astray && c.edit.deadline < noLimit {
+		if offRoute && c.edit.deadline < noLimit {
 			return false
 		}
 	}
@@ -92,42 +98,44 @@ func (c *candidate) follow(s stretch, deadline int32) bool {
 	return true
 }
 
-// retrace drives a stretch backwards: half of the time by its old cells for as
-// long as that works, and otherwise from stop to stop.
-func (c *candidate) retrace(s stretch, deadline int32) bool {
-	p, turns, stops := &c.pilot, c.route.turns, c.route.stops
-	if c.random.IntN(2) == 0 && c.reach(turns[s.first].at, deadline-s.length()) {
-		for ; s.first > s.last && p.robot == turns[s.first].at; s.first-- {
-			if move := turns[s.first].move; move < moveWait && !p.try(move^1) {
+// followBackwards plays a segment in reverse. Half of the time it first undoes the old
+// steps for as long as that works. It plays the rest from waypoint to waypoint.
+func (c *candidate) followBackwards(s segment, deadline int32) bool {
+	b := &c.builder
+	turns := c.route.turns
+	waypoints := c.route.waypoints
+	if c.rng.IntN(2) == 0 && c.travelTo(turns[s.first].at, deadline-s.length()) {
+		for ; s.first > s.last && b.robot == turns[s.first].at; s.first-- {
+			if move := turns[s.first].move; move < moveWait && !b.try(move^1) {
 				break
 			}
 		}
 	}
-	for i := c.route.stopFrom(s.first+1) - 1; i > 0 && stops[i].turn >= s.last; i-- {
-		if !c.isTaken(i) && !c.reach(stops[i].at, deadline-(stops[i].turn-s.last)) && c.edit.deadline < noLimit {
+	for i := c.route.waypointFrom(s.first+1) - 1; i > 0 && waypoints[i].turn >= s.last; i-- {
+		if !c.isCollected(i) && !c.travelTo(waypoints[i].at, deadline-(waypoints[i].turn-s.last)) && c.edit.deadline < noLimit {
 			return false
 		}
 	}
 	return true
 }
 
-// reach travels to a place, if the way is not much longer than it looks: the
-// search for one that is cut off would cover a whole large mine.
-func (c *candidate) reach(goal place, deadline int32) bool {
-	return c.pilot.travel(goal, c.limitDetour(goal, deadline))
+// travelTo goes to goal, unless the path is much longer than the heuristic's estimate.
+// Without that limit, a search for an unreachable goal would cover the whole mine.
+func (c *candidate) travelTo(goal place, deadline int32) bool {
+	return c.builder.travel(goal, c.travelDeadline(goal, deadline))
 }
 
-func (c *candidate) limitDetour(goal place, deadline int32) int32 {
-	const longestDetour = 80
-	return min(deadline, c.pilot.turn+2*c.atlas.distance(c.pilot.robot, goal)+longestDetour)
+func (c *candidate) travelDeadline(goal place, deadline int32) int32 {
+	const maxExtraTurns = 80
+	return min(deadline, c.builder.turn+2*c.distances.distance(c.builder.robot, goal)+maxExtraTurns)
 }
 
-// isTaken reports whether a stop's loot has been picked up on the way to
-// something else. A lambda from a horock may just not have landed yet.
-func (c *candidate) isTaken(index int) bool {
-	if index == len(c.route.stops) {
+// isCollected reports whether the robot has already collected the item at a waypoint.
+// Only the items of the initial map count, because a horock may not have broken yet.
+func (c *candidate) isCollected(index int) bool {
+	if index == len(c.route.waypoints) {
 		return false
 	}
-	at := c.route.stops[index].at
-	return c.atlas.cells[at].isLoot() && !c.pilot.cell(at).isLoot()
+	at := c.route.waypoints[index].at
+	return c.distances.cells[at].isItem() && !c.builder.cell(at).isItem()
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// FuzzMap holds whatever parses to the oracle.
+// FuzzMap compares the simulators with the oracle on every map that parses.
 func FuzzMap(f *testing.F) {
 	f.Add([]byte(fullMap))
 	f.Add([]byte("\xFF\xFER\x00L\x00"))
@@ -25,7 +25,7 @@ func FuzzMap(f *testing.F) {
 			return
 		}
 		p := loaded.(*problem)
-		w := twin{state: defaultSimulator(p).newState(), oracle: newOracle(p.mine)}
+		w := trackedState{state: defaultSimulator(p).newState(), oracle: newOracle(p.mine)}
 		for _, command := range []byte("RRSDLWULLDRU") {
 			if !w.state.Done() {
 				w.play(command)
@@ -54,7 +54,8 @@ func FuzzRoute(f *testing.F) {
 	})
 }
 
-// FuzzSnapshot seals its input, to get past the checksum, and plays on from it.
+// FuzzSnapshot adds a valid checksum to its input, and plays on from the restored
+// state.
 func FuzzSnapshot(f *testing.F) {
 	p := load(f, fullMap)
 	for _, route := range []string{"", "RRR", "DRRRUWWS"} {
@@ -63,7 +64,7 @@ func FuzzSnapshot(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, body, moves []byte) {
 		sim := defaultSimulator(p)
-		s, err := sim.Restore(sealed(sim, body))
+		s, err := sim.Restore(withChecksum(sim, body))
 		if err != nil {
 			return
 		}

@@ -1,6 +1,6 @@
 package lifter
 
-// The places of the weights in Info.Guide.
+// The indexes of the weights in Info.Guide.
 const (
 	guideTour = iota
 	guideLambda
@@ -18,8 +18,8 @@ func newGuideWeights(configured []float64) (weights guideWeights) {
 	return weights
 }
 
-// Guide is the score that the game would reach if every lambda that is not lost
-// were collected by a short tour, less what makes that doubtful.
+// Guide estimates the final score if a short tour collected every reachable lambda,
+// minus penalties for obstacles and water.
 func (s *state) Guide() float64 {
 	if score, _ := s.Score(); s.Done() {
 		return float64(score)
@@ -29,65 +29,68 @@ func (s *state) Guide() float64 {
 	if s.beards > 0 {
 		guide += weights[guideRazor] * float64(s.razors)
 	}
-	if !s.sim.isSurveyed() {
-		return guide + float64(pointsPerLambda[aborted]*int64(s.collected)) - float64(s.lambdaInSight())
+	if !s.sim.canAnalyse() {
+		return guide + float64(pointsPerLambda[aborted]*int64(s.collected)) - float64(s.nearbyLambdaDistance())
 	}
 
-	o := s.outlook()
-	lambdas := int64(s.collected) + int64(len(o.goals))
-	obstacles, ending := o.lambdaObstacles, aborted
-	if s.isWinnable(o) {
-		obstacles = obstacles + o.liftObstacles
+	r := s.reachability()
+	lambdas := int64(s.collected) + int64(len(r.goals))
+	obstacles := r.lambdaObstacles
+	ending := aborted
+	if s.isWinnable(r) {
+		obstacles += r.liftObstacles
 		ending = won
 	}
 	return guide + float64(pointsPerLambda[ending]*lambdas) -
 		weights[guideObstacle]*float64(obstacles) -
-		weights[guideTour]*float64(s.movesLeft(o, ending == won)) -
-		weights[guideWater]*float64(s.flooded(o))
+		weights[guideTour]*float64(s.movesLeft(r, ending == won)) -
+		weights[guideWater]*float64(s.floodedRows(r))
 }
 
-func (s *state) isWinnable(o *outlook) bool {
-	return int(s.collected)+len(o.goals) == s.sim.lambdas && o.liftObstacles < lostObstacles
+func (s *state) isWinnable(r *reachability) bool {
+	return int(s.collected)+len(r.goals) == s.sim.lambdas && r.liftObstacles < unreachableObstacles
 }
 
 // movesLeft estimates the moves to the nearest goal, through all the others,
 // and on to the lift.
-func (s *state) movesLeft(o *outlook, toLift bool) int32 {
-	atlas := s.sim.atlas
-	if len(o.goals) == 0 {
+func (s *state) movesLeft(r *reachability, toLift bool) int32 {
+	distances := s.sim.distances
+	if len(r.goals) == 0 {
 		if toLift {
-			return atlas.distance(s.robot, s.sim.lift)
+			return distances.distance(s.robot, s.sim.lift)
 		}
 		return 0
 	}
-	if o.tour < 0 {
-		o.tour = s.sim.surveyor.tours.length(atlas, o.goals, toLift)
+	if r.tour < 0 {
+		r.tour = s.sim.analyser.trees.length(distances, r.goals, toLift)
 	}
-	nearest := int32(noWay)
-	for _, goal := range o.goals {
-		nearest = min(nearest, atlas.distance(s.robot, goal))
+	nearest := int32(unreachable)
+	for _, goal := range r.goals {
+		nearest = min(nearest, distances.distance(s.robot, goal))
 	}
-	return nearest + o.tour
+	return nearest + r.tour
 }
 
-// flooded adds up how far the water will be over each goal when the tour ends,
-// which makes low goals urgent.
-func (s *state) flooded(o *outlook) (rows int32) {
+// floodedRows sums, over the goals, how many rows of water will cover the goal when the
+// tour ends. This makes the search collect low goals first.
+func (s *state) floodedRows(r *reachability) (rows int32) {
 	if s.sim.flooding == 0 {
 		return 0
 	}
-	level := place(s.waterLevel(s.turn + 1 + o.tour))
-	for _, goal := range o.goals {
+	level := place(s.waterLevel(s.turn + 1 + r.tour))
+	for _, goal := range r.goals {
 		rows += int32(max(0, level+1-goal/s.sim.up))
 	}
 	return rows
 }
 
-// lambdaInSight is how far the nearest lambda is as the crow flies, up to a few steps.
-func (s *state) lambdaInSight() place {
-	const sight = 6
-	cells, up := s.grid.data, s.sim.up
-	for distance := place(1); distance < sight; distance++ {
+// nearbyLambdaDistance returns the Manhattan distance to the nearest lambda, or
+// maxDistance if that is less.
+func (s *state) nearbyLambdaDistance() place {
+	const maxDistance = 6
+	cells := s.grid.data
+	up := s.sim.up
+	for distance := place(1); distance < maxDistance; distance++ {
 		for i := range distance {
 			j := distance - i
 			for _, offset := range [...]place{i + j*up, j - i*up, -i - j*up, -j + i*up} {
@@ -97,17 +100,18 @@ func (s *state) lambdaInSight() place {
 			}
 		}
 	}
-	return sight
+	return maxDistance
 }
 
-// Niche is where the robot is, how many lambdas it has, and whether the mine can
-// still be won. The last keeps high aborts from crowding out the ways to a win.
+// Niche is where the robot is, how many lambdas it has, and whether the mine can still
+// be won. Without the last part, states with high abort scores would replace the states
+// that can win.
 func (s *state) Niche() uint64 {
-	winnable := !s.Done() && s.sim.isSurveyed() && s.isWinnable(s.outlook())
+	winnable := !s.Done() && s.sim.canAnalyse() && s.isWinnable(s.reachability())
 	return pair(s.collected, int32(s.robot))<<1 | uint64(bit(winnable))
 }
 
-// Sketch leaves out which earth has been dug, and the turn.
+// Sketch is a hash that ignores the turn, and which earth has been dug.
 func (s *state) Sketch() uint64 {
 	return s.layoutHash ^ mix(pair(int32(s.robot), s.razors<<8^s.wet))
 }

@@ -42,16 +42,17 @@ func TestASketchIgnoresOnlyWhatWasDug(t *testing.T) {
 	}
 }
 
-// Outlooks and tours are shared between states, and must not leak from one to another.
+// The caches of reachability and of spanning trees are shared between states, and must
+// not change any state's hints.
 func TestHintsDoNotDependOnWhatWasAskedBefore(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 5))
+	rng := rand.New(rand.NewPCG(5, 5))
 	for range 300 {
-		text := randomMap(random, 3+random.IntN(10), 3+random.IntN(8))
+		text := randomMap(rng, 3+rng.IntN(10), 3+rng.IntN(8))
 		p := load(t, text)
 		used := defaultSimulator(p)
 		route := ""
 		for range 40 {
-			route += moveLetters[random.IntN(len(moveLetters)):][:1]
+			route += moveLetters[rng.IntN(len(moveLetters)):][:1]
 			if after(t, used, route).Done() {
 				route = ""
 			}

@@ -6,9 +6,9 @@ import (
 	"math/bits"
 )
 
-// Hash leaves out the count of turns, except where a clock runs on it. It takes
-// in the lambdas collected: the grid does not tell a horock that was collected
-// from one that was destroyed, and only the first lets the lift open.
+// Hash ignores the turn, unless flooding or beard growth depends on the turn. The hash
+// includes the count of collected lambdas: a collected horock and a destroyed horock
+// leave the same grid, but only a collected one lets the lift open.
 func (s *state) Hash() uint64 {
 	var clock int32
 	switch {
@@ -22,7 +22,7 @@ func (s *state) Hash() uint64 {
 	return s.gridHash ^ mix(mix(pair(s.collected, s.razors))^pair(clock, s.wet<<4|status))
 }
 
-// layoutOf is what a cell counts as in the layout's hash: nothing, if it is only ground.
+// layoutOf gives a cell's value in layoutHash: 0 for empty, earth and the robot.
 var layoutOf = func() (layout [256]cell) {
 	for c := range layout {
 		layout[c] = cell(c)
@@ -42,9 +42,9 @@ func bit(set bool) uint8 {
 	return 0
 }
 
-// placeKey is the factor of a cell in the grid's hash, which is the sum over
-// all places of key times cell. Computing the key beats a table, which on a
-// large map would be eight times the size of the grid and miss the cache.
+// placeKey is the multiplier of a place in gridHash, which is the sum of placeKey times
+// cell over all places. Computing the key is faster than a table, which would be eight
+// times the size of the grid and miss the processor's cache.
 func placeKey(at place) uint64 { return mix(uint64(at)) }
 
 // mix scatters the bits of x, by folding a 128-bit product as wyhash does.
@@ -54,7 +54,8 @@ func mix(x uint64) uint64 {
 	return high ^ low
 }
 
-// fingerprint is equal for map files that differ only in how they were saved.
+// fingerprint is a checksum of the parsed mine, so line ends and encoding do not affect
+// it.
 func (m *mine) fingerprint() uint32 {
 	data := make([]byte, len(m.cells), len(m.cells)+128)
 	for i, c := range m.cells {

@@ -7,8 +7,8 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// Judge plays a route. No route is invalid: the rules discard what they do not
-// understand.
+// Judge plays a route. No route is invalid, because the rules discard unknown
+// characters.
 func (p *problem) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
 	commands, warnings := readRoute(answer)
 	j := newJudge(p.mine)
@@ -18,8 +18,8 @@ func (p *problem) Judge(ctx context.Context, answer []byte) (games.Verdict, erro
 	return games.Verdict{Score: j.score(), Outcome: j.outcome.String(), Warnings: warnings}, nil
 }
 
-// A judge follows the rules as they are written, with one saving: a rock or a
-// beard that had its turn is not visited again until a cell next to it changes.
+// A judge follows the rules as they are written, with one optimisation: after visiting
+// a rock or a beard, the judge skips that cell until a neighbouring cell changes.
 type judge struct {
 	mine      *mine
 	cells     []cell
@@ -32,9 +32,10 @@ type judge struct {
 	outcome   outcome
 
 	// Rocks are visited on the next turn, beards when they next grow.
-	rocks, beards agenda
+	rocks, beards placeQueue
 	visits        []place
-	// writes wait for the end of an update, which must read only the old grid.
+	// writes are applied at the end of an update, because an update must read only the old
+	// grid.
 	writes []write
 }
 
@@ -108,7 +109,7 @@ func (j *judge) step(direction place) {
 	case c.isRock() && sideways && j.cells[to+direction] == empty:
 		j.put(to+direction, c)
 	case c.isTrampoline():
-		for _, trampoline := range j.mine.jumps[c].spent {
+		for _, trampoline := range j.mine.jumps[c].trampolines {
 			j.put(trampoline, empty)
 		}
 		to = j.mine.jumps[c].target
@@ -168,11 +169,11 @@ func (j *judge) visitRock(at place) {
 	default:
 		return
 	}
-	arrives := j.cells[at]
-	if arrives == horock && j.cells[to-j.mine.up] != empty {
-		arrives = lambda
+	becomes := j.cells[at]
+	if becomes == horock && j.cells[to-j.mine.up] != empty {
+		becomes = lambda
 	}
-	j.writes = append(j.writes, write{at, empty}, write{to, arrives})
+	j.writes = append(j.writes, write{at, empty}, write{to, becomes})
 	if to == j.robot+j.mine.up {
 		j.outcome = crushed
 	}
@@ -193,12 +194,15 @@ func (j *judge) checkWater() {
 	}
 	if row := int(j.robot / j.mine.up); row > level {
 		j.wet = 0
-	} else if j.wet++; j.wet > j.mine.waterproof {
+		return
+	}
+	j.wet++
+	if j.wet > j.mine.waterproof {
 		j.outcome = drowned
 	}
 }
 
-// put changes a cell, and makes it and its neighbours due for a visit.
+// put changes a cell, and schedules a visit to the cell and its neighbours.
 func (j *judge) put(at place, c cell) {
 	if j.cells[at] == c {
 		return
@@ -219,13 +223,13 @@ func (j *judge) schedule(at place) {
 	}
 }
 
-// An agenda lists places, each once.
-type agenda struct {
+// A placeQueue lists places without duplicates.
+type placeQueue struct {
 	places []place
 	listed []bool
 }
 
-func (a *agenda) add(at place) {
+func (a *placeQueue) add(at place) {
 	if !a.listed[at] {
 		a.places = append(a.places, at)
 		a.listed[at] = true
@@ -233,7 +237,7 @@ func (a *agenda) add(at place) {
 }
 
 // drain moves the places to the end of buffer.
-func (a *agenda) drain(buffer []place) []place {
+func (a *placeQueue) drain(buffer []place) []place {
 	for _, at := range a.places {
 		a.listed[at] = false
 	}

@@ -1,14 +1,15 @@
-// Package lifter is Lambda Lifter, the game of the ICFP Contest 2012, with its
-// four extensions: flooding, trampolines, beards and higher-order rocks.
+// Package lifter is Lambda Lifter, the game of the ICFP Contest 2012, with its four
+// extensions: flooding, trampolines, beards and higher-order rocks (horocks).
 //
-// A robot digs through a mine, gathers lambdas, dodges falling rocks and leaves
-// by a lift. The rules are implemented twice: plainly by the judge (judge.go),
-// and for speed by the state that searches extend (state.go and the files
-// that add to it). The two share the parsed mine and the reading of routes.
+// A robot digs through a mine, gathers lambdas, dodges falling rocks and leaves by a
+// lift. The rules are implemented twice: simply by the judge (judge.go), and for speed
+// by the state that searches use (state.go, robot.go, rocks.go, beards.go). The two
+// share only the parsing of mines and routes.
 //
-// The rest helps the search. guide.go rates a state by a survey of what can
-// still be had. candidate.go improves a route by edits (propose.go), which a
-// pilot drives along the paths that a finder plans.
+// The other files help the search. guide.go rates a state by what the robot can still
+// reach (reachability.go). candidate.go improves a route by random edits (propose.go).
+// A routeBuilder (builder.go) plays each edit, along paths from an A* search
+// (pathfinder.go).
 package lifter
 
 import (
@@ -34,7 +35,7 @@ const (
 	eventRock
 )
 
-// The places of the weights in Info.Moves.
+// The indexes of the weights in Info.Moves.
 const (
 	weightReverse = iota
 	weightWait
@@ -92,9 +93,10 @@ func (game) Load(ctx context.Context, source games.Source) (games.Problem, error
 
 type problem struct {
 	mine *mine
-	// start is shared by all simulators, and never made if only the judge runs.
-	start func() *state
-	atlas sharedAtlas
+	// start is shared by all simulators. It is made on first use, since the judge does not
+	// need it.
+	start     func() *state
+	distances sharedDistanceTable
 }
 
 func (p *problem) Warnings() []string { return p.mine.warnings }

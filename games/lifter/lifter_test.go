@@ -12,7 +12,7 @@ import (
 
 const examples = "../../examples/lifter/"
 
-// mapsIn reads the maps of a folder under names that do not give them away.
+// mapsIn reads the maps of a folder, under names that do not show that they are maps.
 func mapsIn(t *testing.T, folder string) (files []games.File) {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(folder, "*.map"))

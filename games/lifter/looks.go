@@ -16,7 +16,8 @@ const (
 	water games.Colour = 0x0c2f86
 )
 
-// dryLooks has a look for each cell. The legend repeats them, under water.
+// dryLooks has a look for each kind of cell. Legend adds an underwater copy of each
+// look.
 var dryLooks = func() []games.Look {
 	look := func(c cell, name string, figure games.Figure, ink, ground games.Colour) games.Look {
 		return games.Look{Name: name, Glyph: rune(c), Figure: figure, Ink: ink, Ground: ground}
@@ -43,7 +44,7 @@ var dryLooks = func() []games.Look {
 	return looks
 }()
 
-// lookOf has each cell's place in dryLooks.
+// lookOf has each cell's index in dryLooks.
 var lookOf = func() (places [256]uint8) {
 	for i, look := range dryLooks {
 		places[look.Glyph] = uint8(i)
@@ -57,12 +58,14 @@ func (p *problem) Legend() games.Legend {
 		if jump, ok := p.mine.jumps[cell(look.Glyph)]; ok {
 			look.Name = fmt.Sprintf("trampoline to %c", p.mine.cells[jump.target])
 		}
-		looks[i], looks[len(dryLooks)+i] = look, submerged(look)
+		looks[i] = look
+		looks[len(dryLooks)+i] = submerged(look)
 	}
 	return games.Legend{Width: p.mine.width, Height: p.mine.height, Looks: looks}
 }
 
-// submerged turns a look blue, unless it is known by its bright ground.
+// submerged returns the underwater version of a look. The robot, the open lift and
+// trampolines keep their bright backgrounds.
 func submerged(look games.Look) games.Look {
 	look.Name += ", under water"
 	switch c := cell(look.Glyph); {

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxValue is beyond any count of turns or rows, and keeps sums within 32 bits.
+	// maxValue is larger than any count of turns or rows, and keeps sums within 32 bits.
 	maxValue = 1_000_000_000
 	// maxWarnings is how many ignored lines are named one by one.
 	maxWarnings = 5
@@ -92,7 +92,7 @@ func (p *parser) readLink(words []string, line int) error {
 	return nil
 }
 
-// ignore notes a line that has no effect on the mine.
+// ignore adds a warning about a line that has no effect on the mine.
 func (p *parser) ignore(line int, format string, args ...any) {
 	p.ignored++
 	if p.ignored <= maxWarnings {
@@ -100,7 +100,8 @@ func (p *parser) ignore(line int, format string, args ...any) {
 	}
 }
 
-// leadingWords stops one word past the longest item, however long the line is.
+// leadingWords returns at most five words of line: one more than the longest valid line
+// has.
 func leadingWords(line []byte) []string {
 	var words []string
 	for word := range bytes.FieldsSeq(line) {

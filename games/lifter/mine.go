@@ -1,6 +1,6 @@
 package lifter
 
-// A cell is the character that stands for it in a map file.
+// A cell is the content of one place, stored as its character in a map file.
 type cell byte
 
 const (
@@ -13,15 +13,19 @@ const (
 	wall   cell = '#'
 	beard  cell = 'W'
 	robot  cell = 'R'
-	// A lift looks the same open or closed; the count of lambdas tells which.
+	// lift is both the open and the closed lift. The count of collected lambdas decides
+	// which.
 	lift cell = 'L'
 
-	firstTrampoline, lastTrampoline cell = 'A', 'I'
-	firstTarget, lastTarget         cell = '1', '9'
+	firstTrampoline         cell = 'A'
+	lastTrampoline          cell = 'I'
+	firstTarget, lastTarget cell = '1', '9'
 )
 
-func (c cell) isRock() bool       { return c == rock || c == horock }
-func (c cell) isLoot() bool       { return c == lambda || c == razor }
+func (c cell) isRock() bool { return c == rock || c == horock }
+
+// isItem reports whether the robot can pick the cell up.
+func (c cell) isItem() bool       { return c == lambda || c == razor }
 func (c cell) isFixed() bool      { return c == wall || c == lift }
 func (c cell) isTrampoline() bool { return firstTrampoline <= c && c <= lastTrampoline }
 func (c cell) isTarget() bool     { return firstTarget <= c && c <= lastTarget }
@@ -35,9 +39,9 @@ func (c cell) isValid() bool {
 	return c.isTrampoline() || c.isTarget()
 }
 
-// A place is the index of a cell in a grid. A grid has a border of wall all
-// round, so that every cell of the mine has eight neighbours, and runs from the
-// bottom row up, so that places ascend in the order in which the mine updates.
+// A place is the index of a cell in a grid. A grid has a border of walls, so that every
+// cell of the mine has eight neighbours. The bottom row comes first, so that an update
+// visits places in ascending order.
 type place int32
 
 // A mine is a parsed map. It never changes.
@@ -49,7 +53,7 @@ type mine struct {
 	robot place
 	// lift is where one of the lifts is, or 0 if there is none.
 	lift place
-	// lambdas is how many open the lift: the horocks count too.
+	// lambdas is how many lambdas open the lift, horocks included.
 	lambdas, horocks int
 	// jumps has an entry for each trampoline in the grid.
 	jumps map[cell]jump
@@ -66,8 +70,8 @@ type mine struct {
 // A jump is what stepping on a trampoline does.
 type jump struct {
 	target place
-	// spent are all the trampolines that lead to the target.
-	spent []place
+	// trampolines are all the trampolines that lead to target. One jump removes them all.
+	trampolines []place
 }
 
 // at returns the place of column x in row y. The bottom left cell is (1, 1).

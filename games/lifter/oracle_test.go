@@ -39,12 +39,12 @@ func newOracle(m *mine) *oracle {
 }
 
 func (o *oracle) clone() *oracle {
-	twin := *o
-	twin.rows = slices.Clone(o.rows)
+	trackedState := *o
+	trackedState.rows = slices.Clone(o.rows)
 	for y, row := range o.rows {
-		twin.rows[y] = slices.Clone(row)
+		trackedState.rows[y] = slices.Clone(row)
 	}
-	return &twin
+	return &trackedState
 }
 
 func (o *oracle) get(x, y int) byte {

@@ -9,7 +9,8 @@ const (
 	pageSize      = 512
 	pagesPerGroup = 32
 	groupSize     = pageSize * pagesPerGroup
-	// Up to plainCopyLimit bytes, copying everything beats finding what differs.
+	// Up to plainCopyLimit bytes, copying everything is faster than finding the pages that
+	// differ.
 	plainCopyLimit = 4096
 )
 
@@ -17,11 +18,11 @@ const (
 // Version 0 is the start.
 type version uint64
 
-// paged is an array of bytes that is cheap to copy over a near relative.
+// paged is an array of bytes that is cheap to copy onto a similar array.
 //
-// A write stamps its page, and its group of pages, with the current version.
-// No two changes share a version, so in any two arrays of one simulator equal
-// stamps mean equal bytes, and a copy skips them.
+// A write stamps its page, and its group of pages, with the current version. No two
+// changes share a version, so in any two arrays of one simulator, pages with equal
+// stamps hold equal bytes. copyFrom skips these pages.
 type paged[T ~byte] struct {
 	data []T
 	// A small array has no stamps.

@@ -43,8 +43,8 @@ type parser struct {
 	*mine
 	// topLine is the line of the file that holds the mine's top row.
 	topLine int
-	// portals holds the places of each trampoline and target, in reading order.
-	portals map[cell][]place
+	// jumpCells holds the places of each trampoline and target, in the order of the file.
+	jumpCells map[cell][]place
 	// links holds the last Trampoline line for each trampoline.
 	links map[cell]link
 	// ignored counts the lines of metadata that were skipped.
@@ -54,10 +54,10 @@ type parser struct {
 func parseMine(ctx context.Context, data []byte) (*mine, error) {
 	grid, metadata := splitMap(data)
 	p := parser{
-		mine:    &mine{waterproof: 10, growth: 25, jumps: map[cell]jump{}},
-		topLine: grid.firstLine,
-		portals: map[cell][]place{},
-		links:   map[cell]link{},
+		mine:      &mine{waterproof: 10, growth: 25, jumps: map[cell]jump{}},
+		topLine:   grid.firstLine,
+		jumpCells: map[cell][]place{},
+		links:     map[cell]link{},
 	}
 	if err := p.measureGrid(grid.text); err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func (p *parser) measureGrid(text []byte) error {
 	for row := range bytes.SplitSeq(text, newline) {
 		line := p.topLine + p.height
 		p.width = max(p.width, len(row))
-		p.height = p.height + 1
+		p.height++
 		switch {
 		case p.width > maxSide:
 			return fmt.Errorf("line %d: the row is %d cells wide; the limit is %d", line, p.width, maxSide)
@@ -140,7 +140,7 @@ func (p *parser) readRow(row []byte, first place) error {
 		case c == lift:
 			p.lift = at
 		case c.isTrampoline(), c.isTarget():
-			p.portals[c] = append(p.portals[c], at)
+			p.jumpCells[c] = append(p.jumpCells[c], at)
 		}
 	}
 	return nil
@@ -163,12 +163,13 @@ func explainBadCell(row []byte, x int) string {
 }
 
 func (p *parser) connectTrampolines() error {
-	// Each list of spent trampolines is complete only after the loop.
+	// The lists in spent are complete only after the first loop, so a second loop makes the
+	// jumps.
 	spent := map[cell][]place{}
 	for name := firstTrampoline; name <= lastTrampoline; name++ {
-		places := p.portals[name]
+		places := p.jumpCells[name]
 		link, linked := p.links[name]
-		targets := p.portals[link.target]
+		targets := p.jumpCells[link.target]
 		switch {
 		case len(places) == 0:
 			if linked {
@@ -185,8 +186,8 @@ func (p *parser) connectTrampolines() error {
 		}
 	}
 	for name, link := range p.links {
-		if len(p.portals[name]) > 0 {
-			p.jumps[name] = jump{target: p.portals[link.target][0], spent: spent[link.target]}
+		if len(p.jumpCells[name]) > 0 {
+			p.jumps[name] = jump{target: p.jumpCells[link.target][0], trampolines: spent[link.target]}
 		}
 	}
 	return nil

@@ -2,12 +2,12 @@ package lifter
 
 import "math/bits"
 
-// A placeSet holds any number of places, yet is as cheap to copy as the grid
-// and is emptied without a scan.
+// A placeSet is a set of places that is as cheap to copy as the grid, and can be
+// emptied without a full scan.
 //
-// It is a tree of bytes in one array, like a heap with eight children a node.
-// A bit of a leaf stands for a place; a bit of any other node, for a child that
-// is not zero.
+// The set is a tree of bytes in one array, laid out like a heap with eight children for
+// each node. A bit of a leaf stands for a place. A bit of any other node stands for a
+// child that is not zero.
 type placeSet struct {
 	nodes     paged[byte]
 	firstLeaf uint
@@ -32,7 +32,8 @@ func (s *placeSet) add(at place, now version) {
 		if before != 0 || node == 0 {
 			return
 		}
-		node, bit = (node-1)/8, (node-1)%8
+		bit = (node - 1) % 8
+		node = (node - 1) / 8
 	}
 }
 

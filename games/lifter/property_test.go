@@ -11,51 +11,51 @@ import (
 )
 
 // randomMap mixes every extension, in proportions that differ from map to map.
-func randomMap(random *rand.Rand, width, height int) string {
+func randomMap(rng *rand.Rand, width, height int) string {
 	palette := "   "
 	for _, c := range "  ..**@\\W!#" {
-		palette += strings.Repeat(string(c), random.IntN(4))
+		palette += strings.Repeat(string(c), rng.IntN(4))
 	}
 	cells := make([]byte, width*height)
 	for i := range cells {
-		cells[i] = palette[random.IntN(len(palette))]
+		cells[i] = palette[rng.IntN(len(palette))]
 	}
-	if random.IntN(3) == 0 {
+	if rng.IntN(3) == 0 {
 		// Without lambdas the lift opens, so that some games are won.
 		cells = []byte(strings.NewReplacer("\\", ".", "@", "*").Replace(string(cells)))
 	}
-	landmarks := []string{"R", "RL", "RLL\\", "RL12ABC", "RL12AABC"}[random.IntN(5)]
-	for i, at := range random.Perm(len(cells))[:len(landmarks)] {
+	landmarks := []string{"R", "RL", "RLL\\", "RL12ABC", "RL12AABC"}[rng.IntN(5)]
+	for i, at := range rng.Perm(len(cells))[:len(landmarks)] {
 		cells[at] = landmarks[i]
 	}
 	var text strings.Builder
 	for row := range slices.Chunk(cells, width) {
 		fmt.Fprintf(&text, "%s\n", row)
 	}
-	fmt.Fprintf(&text, "\nGrowth %d\nRazors %d\n", random.IntN(8), random.IntN(6))
-	if random.IntN(2) == 0 {
-		fmt.Fprintf(&text, "Water %d\nFlooding %d\nWaterproof %d\n", random.IntN(3), random.IntN(8), random.IntN(12))
+	fmt.Fprintf(&text, "\nGrowth %d\nRazors %d\n", rng.IntN(8), rng.IntN(6))
+	if rng.IntN(2) == 0 {
+		fmt.Fprintf(&text, "Water %d\nFlooding %d\nWaterproof %d\n", rng.IntN(3), rng.IntN(8), rng.IntN(12))
 	}
 	for _, name := range "ABC" {
-		fmt.Fprintf(&text, "Trampoline %c targets %d\n", name, 1+random.IntN(2))
+		fmt.Fprintf(&text, "Trampoline %c targets %d\n", name, 1+rng.IntN(2))
 	}
 	return text.String()
 }
 
-// A twin is a state with the oracle and the route that it should match.
-type twin struct {
+// A trackedState is a state with the oracle and the route that it should match.
+type trackedState struct {
 	state  *state
 	oracle *oracle
 	route  string
 }
 
-func (w *twin) play(command byte) {
+func (w *trackedState) play(command byte) {
 	w.state.Apply(moveOf(command))
 	w.oracle.play(command)
 	w.route += string(command)
 }
 
-func (w *twin) checkState() error {
+func (w *trackedState) checkState() error {
 	s, o := w.state, w.oracle
 	score, _ := s.Score()
 	got := fmt.Sprint(score, s.Done(), s.ending(), s.razors, s.wet)
@@ -66,7 +66,7 @@ func (w *twin) checkState() error {
 	return nil
 }
 
-func (w *twin) checkJudge(t *testing.T) error {
+func (w *trackedState) checkJudge(t *testing.T) error {
 	j := judged(t, w.oracle.mine, w.route)
 	o := w.oracle
 	if j.score() != o.score() || j.outcome.String() != cmp.Or(o.ending, "aborted") || j.picture() != o.picture() {
@@ -77,7 +77,7 @@ func (w *twin) checkJudge(t *testing.T) error {
 }
 
 // restore swaps the state for one read from its snapshot.
-func (w *twin) restore() error {
+func (w *trackedState) restore() error {
 	snapshot := w.state.AppendSnapshot(nil)
 	restored, err := w.state.sim.Restore(snapshot)
 	if err != nil {
@@ -91,28 +91,28 @@ func (w *twin) restore() error {
 }
 
 // playAtRandom moves, copies and restores a few states, as a search would.
-func playAtRandom(t *testing.T, random *rand.Rand, p *problem, actions int, endings map[string]int) error {
+func playAtRandom(t *testing.T, rng *rand.Rand, p *problem, actions int, endings map[string]int) error {
 	sim := defaultSimulator(p)
-	// The first twin stays at the start.
-	twins := make([]twin, 4)
-	for i := range twins {
-		twins[i] = twin{state: sim.newState(), oracle: newOracle(p.mine)}
+	// The first trackedState stays at the start.
+	tracked := make([]trackedState, 4)
+	for i := range tracked {
+		tracked[i] = trackedState{state: sim.newState(), oracle: newOracle(p.mine)}
 	}
 	for range actions {
-		w := &twins[1+random.IntN(len(twins)-1)]
+		w := &tracked[1+rng.IntN(len(tracked)-1)]
 		var err error
-		switch action := random.IntN(20); {
+		switch action := rng.IntN(20); {
 		case action == 0 || w.state.Done():
 			endings[w.oracle.ending]++
 			err = w.checkJudge(t)
-			from := twins[random.IntN(len(twins))]
+			from := tracked[rng.IntN(len(tracked))]
 			w.state.CopyFrom(from.state)
 			w.oracle = from.oracle.clone()
 			w.route = from.route
 		case action == 1:
 			err = w.restore()
 		default:
-			w.play(moveLetters[random.IntN(len(moveLetters))])
+			w.play(moveLetters[rng.IntN(len(moveLetters))])
 		}
 		if err = cmp.Or(err, w.checkState()); err != nil {
 			return err
@@ -129,10 +129,10 @@ func TestBothSimulatorsMatchTheOracle(t *testing.T) {
 		{least: 180, most: 200, maps: 4, actions: 120}, // in several groups, and the frontier too
 	} {
 		for seed := range uint64(size.maps) {
-			random := rand.New(rand.NewPCG(seed, uint64(size.least)))
-			side := func() int { return size.least + random.IntN(size.most-size.least+1) }
-			text := randomMap(random, side(), side())
-			if err := playAtRandom(t, random, load(t, text), size.actions, endings); err != nil {
+			rng := rand.New(rand.NewPCG(seed, uint64(size.least)))
+			side := func() int { return size.least + rng.IntN(size.most-size.least+1) }
+			text := randomMap(rng, side(), side())
+			if err := playAtRandom(t, rng, load(t, text), size.actions, endings); err != nil {
 				t.Fatalf("seed %d, on the map\n%s\n%v", seed, text, err)
 			}
 		}

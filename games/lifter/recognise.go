@@ -8,7 +8,8 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// Recognise goes by the file's name where that is telling, else by its content.
+// Recognise decides by the file's extension if that is a known one, and otherwise by
+// the content.
 func (game) Recognise(file games.File) bool {
 	name := strings.TrimSuffix(strings.ToLower(file.Name), ".txt")
 	switch path.Ext(name) {
@@ -21,15 +22,15 @@ func (game) Recognise(file games.File) bool {
 	return name != "readme" && looksLikeGrid(grid.text)
 }
 
-// looksLikeGrid forgives a few stray characters and one missing landmark, so
-// that a broken map gets an error message and is not passed over.
+// looksLikeGrid accepts a few invalid characters, and the lack of one of robot, lift
+// and lambda. So a broken map gets an error message, and is not silently skipped.
 func looksLikeGrid(text []byte) bool {
-	var terrain, letters, strays int
+	var terrain, letters, invalid int
 	for _, char := range text {
 		switch c := cell(char); {
 		case c == empty || char == '\n':
 		case !c.isValid():
-			strays++
+			invalid++
 		case 'A' <= c && c <= 'Z' && c != beard, c.isTarget():
 			letters++
 		default:
@@ -42,6 +43,7 @@ func looksLikeGrid(text []byte) bool {
 			landmarks++
 		}
 	}
-	// Most commands are cells too, so a route is told apart by its lack of ground.
-	return landmarks >= 2 && bytes.ContainsAny(text, `#.\`) && terrain >= letters && 10*strays <= terrain
+	// Most command letters are also cells, so require a wall, earth or a lambda: a route
+	// has none.
+	return landmarks >= 2 && bytes.ContainsAny(text, `#.\`) && terrain >= letters && 10*invalid <= terrain
 }

@@ -2,17 +2,17 @@ package lifter
 
 import "github.com/evofarm/evofarm/games"
 
-// footing sorts cells by whether the robot can enter them. A table is used as
-// the next cell is too random for the processor to predict a chain of tests.
-type footing uint8
+// passability says whether the robot can enter a kind of cell. A table is faster than a
+// chain of tests, whose branches the processor cannot predict.
+type passability uint8
 
 const (
-	blocked footing = iota
+	blocked passability = iota
 	free
 	conditional
 )
 
-var footings = [256]footing{
+var passabilityOf = [256]passability{
 	empty: free, earth: free, lambda: free, razor: free,
 	'A': free, 'B': free, 'C': free, 'D': free, 'E': free, 'F': free, 'G': free, 'H': free, 'I': free,
 	rock: conditional, horock: conditional, lift: conditional,
@@ -20,13 +20,13 @@ var footings = [256]footing{
 
 // canStep reports whether a step would move the robot into the cell ahead.
 func (s *state) canStep(move games.Move, ahead cell) bool {
-	if footings[ahead] == conditional {
-		return s.givesWay(move, ahead)
+	if passabilityOf[ahead] == conditional {
+		return s.canPushOrExit(move, ahead)
 	}
-	return footings[ahead] == free
+	return passabilityOf[ahead] == free
 }
 
-func (s *state) givesWay(move games.Move, ahead cell) bool {
+func (s *state) canPushOrExit(move games.Move, ahead cell) bool {
 	if ahead == lift {
 		return s.liftOpen()
 	}
@@ -34,14 +34,15 @@ func (s *state) givesWay(move games.Move, ahead cell) bool {
 }
 
 func (s *state) step(move games.Move) (events games.Events) {
-	from, direction := s.robot, s.sim.steps[move]
+	from := s.robot
+	direction := s.sim.steps[move]
 	to := from + direction
 	c := s.cell(to)
 	if !s.canStep(move, c) {
 		return 0
 	}
 	if !plainGround[c] {
-		to, events = s.meet(c, to, direction)
+		to, events = s.enter(c, to, direction)
 	}
 	s.robot = to
 	s.set(to, robot)
@@ -51,8 +52,9 @@ func (s *state) step(move games.Move) (events games.Events) {
 
 var plainGround = [256]bool{empty: true, earth: true}
 
-// meet deals with what the robot steps onto, and returns where the robot ends up.
-func (s *state) meet(c cell, to, direction place) (_ place, events games.Events) {
+// enter applies the effect of stepping onto the cell c, and returns where the robot
+// ends up.
+func (s *state) enter(c cell, to, direction place) (_ place, events games.Events) {
 	switch c {
 	case lambda:
 		s.collected++
@@ -83,7 +85,7 @@ func (s *state) push(to place, c cell) {
 // jump uses up a trampoline and returns its target.
 func (s *state) jump(trampoline cell) place {
 	jump := s.sim.jumps[trampoline]
-	for _, at := range jump.spent {
+	for _, at := range jump.trampolines {
 		s.vacate(at)
 	}
 	return jump.target

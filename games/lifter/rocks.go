@@ -1,19 +1,20 @@
 package lifter
 
-// looseHeadroom is room for the rocks that play loosens, so that a new state
-// seldom has to grow its list.
-const looseHeadroom = 32
+// looseSpareCapacity is extra capacity in a new state's loose list, so that the list
+// seldom has to grow.
+const looseSpareCapacity = 32
 
 // A fall is one rock's move in an update.
 type fall struct {
 	from, to place
-	// arrives is what the rock will be when it gets there.
-	arrives cell
+	// becomes is the cell to write at the destination. A horock may become a lambda.
+	becomes cell
 }
 
-// destination returns where a rock at a place would move, or 0 if it rests.
+// destination returns where the rock at a place would move, or 0 if the rock stays.
 func (s *state) destination(at place) place {
-	cells, below := s.grid.data, at-s.sim.up
+	cells := s.grid.data
+	below := at - s.sim.up
 	switch support := cells[below]; {
 	case support == empty:
 		return below
@@ -27,10 +28,11 @@ func (s *state) destination(at place) place {
 	return 0
 }
 
-// planFalls decides the update before any of it is written, as every rock must
-// see the grid as the robot left it.
+// planFalls plans every fall before any is written, because each rock must see the grid
+// as it was after the robot's move.
 func (s *state) planFalls() {
-	cells, falls := s.grid.data, s.sim.falls[:0]
+	cells := s.grid.data
+	falls := s.sim.falls[:0]
 	for _, from := range s.loose {
 		c := cells[from]
 		if !c.isRock() {
@@ -43,24 +45,24 @@ func (s *state) planFalls() {
 		if c == horock && cells[to-s.sim.up] != empty {
 			c = lambda
 		}
-		falls = append(falls, fall{from: from, to: to, arrives: c})
+		falls = append(falls, fall{from: from, to: to, becomes: c})
 	}
 	s.sim.falls = falls
 }
 
-// moveRocks carries out the plan. The order of the falls does not matter: two
-// rocks can meet only by sliding in from both sides, and then the rules keep
-// the one from the right.
+// moveRocks carries out the planned falls. Their order does not matter: two rocks can
+// meet only by sliding in from both sides, and then the rules keep the rock from the
+// right.
 func (s *state) moveRocks() {
 	s.loose = s.loose[:0]
 	s.rockMoved = len(s.sim.falls) > 0
 	up := s.sim.up
 	for _, f := range s.sim.falls {
 		if s.cell(f.from) == empty {
-			continue // it was listed twice
+			continue // The rock was listed twice.
 		}
 		if s.cell(f.to) == empty || f.from == f.to+up+1 {
-			s.set(f.to, f.arrives)
+			s.set(f.to, f.becomes)
 			s.loose = append(s.loose, f.to)
 		}
 		s.vacate(f.from)
@@ -70,19 +72,21 @@ func (s *state) moveRocks() {
 	}
 }
 
-// loosenAround lists the rocks that a newly empty cell may let move. A slide
-// needs two empty cells, one above the other; whichever is emptied last finds it.
-func (s *state) loosenAround(gap place) {
-	cells, above := s.grid.data, gap+s.sim.up
+// loosenAround lists the rocks that may move because a cell has become empty. A slide
+// needs two empty cells, one above the other. The call for the cell that is emptied
+// last finds the sliding rock.
+func (s *state) loosenAround(emptied place) {
+	cells := s.grid.data
+	above := emptied + s.sim.up
 	if cells[above] == empty {
 		s.loosen(above - 1)
 		s.loosen(above + 1)
 	} else {
 		s.loosen(above)
 	}
-	if cells[gap-s.sim.up] == empty {
-		s.loosen(gap - 1)
-		s.loosen(gap + 1)
+	if cells[emptied-s.sim.up] == empty {
+		s.loosen(emptied - 1)
+		s.loosen(emptied + 1)
 	}
 }
 
@@ -92,7 +96,8 @@ func (s *state) loosen(at place) {
 	}
 }
 
-// loosenIfUnstable is the exact test, for a grid that is not in mid-update.
+// loosenIfUnstable lists a rock only if the rock will really move. Do not call it
+// during an update.
 func (s *state) loosenIfUnstable(at place) {
 	if s.cell(at).isRock() && s.destination(at) != 0 {
 		s.loose = append(s.loose, at)

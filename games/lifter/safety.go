@@ -2,9 +2,9 @@ package lifter
 
 import "github.com/evofarm/evofarm/games"
 
-// landing returns where a move would leave the robot. It is not ok if the move
-// is a step that would be blocked, or a shave with no beard to cut.
-func (s *state) landing(move games.Move) (to place, ok bool) {
+// positionAfter returns where a move would leave the robot. ok is false for a blocked
+// step, and for a shave that would cut nothing.
+func (s *state) positionAfter(move games.Move) (to place, ok bool) {
 	switch {
 	case move == moveWait:
 		return s.robot, true
@@ -20,27 +20,28 @@ func (s *state) landing(move games.Move) (to place, ok bool) {
 	return to, true
 }
 
-// isSafe reports whether a move would do its job and leave the robot alive. It
-// may be wrong about a rock that a push, a jump or a shave sets free.
+// isSafe reports whether a move would succeed and leave the robot alive. The result may
+// be wrong if a push, a jump or a shave lets a rock move.
 func (s *state) isSafe(move games.Move) bool {
-	to, ok := s.landing(move)
+	to, ok := s.positionAfter(move)
 	if !ok || s.cell(to) == lift {
 		return ok
 	}
-	drowns := int(s.wet) >= s.sim.waterproof && to < s.shore(s.turn+1)
+	drowns := int(s.wet) >= s.sim.waterproof && to < s.firstDryPlace(s.turn+1)
 	return !drowns && !s.crushes(s.robot, to)
 }
 
-// crushes reports whether a rock would come down on a robot that went from one
-// place to the other, with the mine otherwise as it is now.
+// crushes reports whether a rock would fall on the robot after a move between the two
+// places, if nothing else changed.
 func (s *state) crushes(from, to place) bool {
 	head := to + s.sim.up
 	return (head == from || s.cell(head) == empty) && s.disturbs(head)
 }
 
-// disturbs reports whether a rock would move into a place if it were empty.
+// disturbs reports whether a rock would move into a place if the place were empty.
 func (s *state) disturbs(at place) bool {
-	cells, above := s.grid.data, at+s.sim.up
+	cells := s.grid.data
+	above := at + s.sim.up
 	if c := cells[above]; c != empty {
 		return c.isRock()
 	}
@@ -48,7 +49,8 @@ func (s *state) disturbs(at place) bool {
 		cells[above+1].isRock() && cells[at+1].isRock() && (cells[above+2] != empty || cells[at+2] != empty)
 }
 
-// depth is how many rows of water are over a place's floor at the end of a turn.
+// depth returns how many rows of water cover a place at the end of turn, counting the
+// place's own row.
 func (s *state) depth(at place, turn int32) int32 {
 	return int32(s.waterLevel(turn)) - int32(at/s.sim.up) + 1
 }

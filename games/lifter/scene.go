@@ -8,13 +8,14 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A scene is a state and the route to it. Its inputs are the moves.
+// A scene is a state and the route that led to the state. Its inputs are the moves.
 type scene struct {
 	state *state
 	route []games.Move
 }
 
-// plainSimulator makes states that can be moved, but not guided.
+// plainSimulator returns a simulator whose states support Apply, but not Guide or
+// Choices.
 func (p *problem) plainSimulator() *simulator {
 	sim := newSimulator(p.mine)
 	sim.start = p.start()
@@ -60,7 +61,8 @@ func (s *scene) Play(input games.Input) error {
 func (s *scene) Answer() []byte                { return s.state.sim.Answer(s.route) }
 func (s *scene) Score() (score int64, ok bool) { return s.state.Score() }
 
-// Clone makes a simulator too, since states that share one share its scratch memory.
+// Clone also makes a new simulator, because the states of one simulator share its
+// scratch memory.
 func (s *scene) Clone() games.Scene {
 	from := s.state
 	sim := newSimulator(&from.sim.mine)
@@ -72,7 +74,8 @@ func (s *scene) Clone() games.Scene {
 }
 
 func (s *scene) Draw(frame *games.Frame) {
-	st, sim := s.state, s.state.sim
+	st := s.state
+	sim := s.state.sim
 	frame.Cells = slices.Grow(frame.Cells[:0], sim.width*sim.height)[:sim.width*sim.height]
 	looks := lookOf
 	if st.liftOpen() {
@@ -90,7 +93,9 @@ func (s *scene) Draw(frame *games.Frame) {
 		}
 	}
 	frame.Focus = games.Point{X: float64(st.robot%sim.up - 1), Y: float64(sim.height - int(st.robot/sim.up))}
-	frame.Shapes, frame.Facts, frame.Banner = nil, st.appendFacts(frame.Facts[:0]), banners[st.outcome]
+	frame.Shapes = nil
+	frame.Facts = st.appendFacts(frame.Facts[:0])
+	frame.Banner = banners[st.outcome]
 }
 
 var banners = map[outcome]string{
@@ -124,7 +129,7 @@ func (s *state) appendFacts(facts []games.Fact) []games.Fact {
 	return facts
 }
 
-// fallingRocks counts those that would move if the robot waited.
+// fallingRocks counts the rocks that would move if the robot waited.
 func (s *state) fallingRocks() int {
 	falling := slices.DeleteFunc(slices.Clone(s.loose), func(at place) bool { return !s.cell(at).isRock() || s.destination(at) == 0 })
 	slices.Sort(falling)

@@ -10,8 +10,8 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A shown is a frame as a person would read it.
-type shown struct {
+// A shownFrame is a frame as a person would read it.
+type shownFrame struct {
 	games.Frame
 	picture string
 	// wetRows counts the rows under water, which must be the lowest, and whole.
@@ -19,9 +19,9 @@ type shown struct {
 	facts   map[string]string
 }
 
-func show(t *testing.T, p *problem, scene games.Scene) shown {
+func show(t *testing.T, p *problem, scene games.Scene) shownFrame {
 	t.Helper()
-	s := shown{facts: map[string]string{}}
+	s := shownFrame{facts: map[string]string{}}
 	legend := p.Legend()
 	scene.Draw(&s.Frame)
 	var rows []string
@@ -57,15 +57,15 @@ func play(t *testing.T, scene games.Scene, route string) games.Scene {
 }
 
 func TestFramesAreTheOraclesBoard(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 0))
+	rng := rand.New(rand.NewPCG(5, 0))
 	for round := range 300 {
-		width := 4 + random.IntN(8)
-		height := 3 + random.IntN(8)
+		width := 4 + rng.IntN(8)
+		height := 3 + rng.IntN(8)
 		if round%50 == 0 {
 			width = 90
 			height = 60 // Large enough for its grid to be copied by pages.
 		}
-		text := randomMap(random, width, height)
+		text := randomMap(rng, width, height)
 		p := load(t, text)
 		scene := p.NewScene()
 		o := newOracle(p.mine)
@@ -84,7 +84,7 @@ func TestFramesAreTheOraclesBoard(t *testing.T) {
 			if ended {
 				break
 			}
-			command := moveLetters[random.IntN(len(moveLetters))]
+			command := moveLetters[rng.IntN(len(moveLetters))]
 			o.play(command)
 			scene = play(t, scene.Clone(), string(command))
 		}
@@ -95,9 +95,9 @@ func TestCountdownsEndWhenTheWaterRisesAndTheBeardsGrow(t *testing.T) {
 	for period := 1; period <= 4; period++ {
 		every := strconv.Itoa(period)
 		p := load(t, "R#W"+strings.Repeat(" ", 20)+"\n"+strings.Repeat("#\n", 15)+"\nWater 1\nFlooding "+every+"\nGrowth "+every+"\n")
-		for label, measure := range map[string]func(shown) int{
-			"water rises in": func(s shown) int { return s.wetRows },
-			"beards grow in": func(s shown) int { return strings.Count(s.picture, "W") },
+		for label, measure := range map[string]func(shownFrame) int{
+			"water rises in": func(s shownFrame) int { return s.wetRows },
+			"beards grow in": func(s shownFrame) int { return strings.Count(s.picture, "W") },
 		} {
 			for scene, turn := p.NewScene(), 0; turn < 10; scene, turn = play(t, scene, "W"), turn+1 {
 				now := show(t, p, scene)

@@ -10,7 +10,7 @@ import (
 type simulator struct {
 	// The mine is embedded by value to save a pointer hop on every step.
 	mine
-	// start is read by other simulators too, so it is only ever cloned.
+	// start is shared with other simulators, so it must only be cloned, never changed.
 	start *state
 	// steps is the distance that each of the four steps covers.
 	steps       [4]place
@@ -18,16 +18,16 @@ type simulator struct {
 	weights     moveWeights
 	stepWeights stepWeights
 
-	atlas        *atlas
+	distances    *distanceTable
 	guideWeights guideWeights
-	// surveyor is made when a guide is first wanted.
-	surveyor *surveyor
+	// analyser is made on the first call of reachability.
+	analyser *analyser
 
-	// now stamps the writes of the change under way.
+	// now is the version that stamps the writes of the current move.
 	now version
-	// falls and sprouts are the plan for the update under way.
-	falls   []fall
-	sprouts []place
+	// falls and newBeards are the plan for the current update.
+	falls     []fall
+	newBeards []place
 }
 
 func (p *problem) NewSimulator(weights games.Weights) games.Simulator { return p.newSimulator(weights) }
@@ -35,7 +35,7 @@ func (p *problem) NewSimulator(weights games.Weights) games.Simulator { return p
 func (p *problem) newSimulator(weights games.Weights) *simulator {
 	sim := newSimulator(p.mine)
 	sim.start = p.start()
-	sim.atlas = p.atlas.of(p.mine)
+	sim.distances = p.distances.get(p.mine)
 	sim.guideWeights = newGuideWeights(weights.Guide)
 	sim.weights = newMoveWeights(weights.Moves)
 	sim.stepWeights = newStepWeights(sim.weights)
@@ -48,7 +48,8 @@ func newSimulator(m *mine) *simulator {
 		steps:      [4]place{moveLeft: -1, moveRight: 1, moveUp: m.up, moveDown: -m.up},
 		neighbours: m.around(),
 	}
-	// A clock that cannot strike before the cap must not tell states apart.
+	// Turn off growth and flooding that cannot happen within maxTurns, so that Hash ignores
+	// the turn.
 	if sim.growth > m.maxTurns() {
 		sim.growth = 0
 	}
@@ -58,7 +59,8 @@ func newSimulator(m *mine) *simulator {
 	return sim
 }
 
-// startState surveys a mine for what is about to fall or grow.
+// startState returns the initial state, with the rocks that can move and the cells that
+// beards can grow into.
 func startState(m *mine) *state {
 	s := &state{
 		sim:      newSimulator(m),
@@ -88,12 +90,13 @@ func (sim *simulator) newState() *state {
 		sim:      sim,
 		progress: sim.start.progress,
 		grid:     sim.start.grid.clone(),
-		loose:    append(make([]place, 0, len(sim.start.loose)+looseHeadroom), sim.start.loose...),
+		loose:    append(make([]place, 0, len(sim.start.loose)+looseSpareCapacity), sim.start.loose...),
 		frontier: placeSet{nodes: sim.start.frontier.nodes.clone(), firstLeaf: sim.start.frontier.firstLeaf},
 	}
 }
 
-// Answer ends the route with a newline. It needs no abort: running out is one.
+// Answer ends the route with a newline. No A is needed, because the end of a route
+// counts as an abort.
 func (sim *simulator) Answer(trace []games.Move) []byte {
 	route := make([]byte, 0, len(trace)+1)
 	for _, move := range trace {
@@ -114,7 +117,7 @@ func (sim *simulator) Trace(answer []byte) ([]games.Move, error) {
 	return trace, nil
 }
 
-// knownMove reads a stray code from a damaged trace as a wait.
+// knownMove replaces an unknown move, as from a damaged trace, with a wait.
 func knownMove(move games.Move) games.Move {
 	if move > moveShave {
 		return moveWait

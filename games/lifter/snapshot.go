@@ -22,7 +22,7 @@ const (
 	kindBits        = 3
 )
 
-// runKinds are the cells that play can write. A kind is an index into it.
+// runKinds are the cells that a game can write. A kind is an index into runKinds.
 var runKinds = []cell{empty, rock, horock, lambda, beard, robot}
 
 var errDamagedSnapshot = errors.New("the snapshot is damaged, or of another mine")
@@ -45,7 +45,8 @@ func (sim *simulator) checksum(body []byte) uint32 {
 }
 
 func (s *state) appendRuns(buffer []byte) []byte {
-	cells, start := s.grid.data, s.sim.cells
+	cells := s.grid.data
+	start := s.sim.cells
 	end := 0 // of the last run
 	for from, to := range s.grid.written() {
 		for at := max(from, end); at < to; {
@@ -55,7 +56,7 @@ func (s *state) appendRuns(buffer []byte) []byte {
 			case cells[at] == start[at]:
 				at++
 			default:
-				// The border never changes, so it ends every run.
+				// The border never changes, so this loop stops at the border at the latest.
 				length := 1
 				for cells[at+length] == cells[at] && start[at+length] != cells[at] {
 					length++
@@ -70,8 +71,8 @@ func (s *state) appendRuns(buffer []byte) []byte {
 	return buffer
 }
 
-// Restore does not trust the checksum alone: whatever it accepts has its border
-// intact, one robot, and numbers in range, and so is safe to play on.
+// Restore checks more than the checksum. An accepted state has an intact border, one
+// robot and numbers in range, so it is safe to play on.
 func (sim *simulator) Restore(snapshot []byte) (games.State, error) {
 	if len(snapshot) > 0 && snapshot[0] != snapshotVersion {
 		return nil, fmt.Errorf("the snapshot has version %d; this build reads version %d", snapshot[0], snapshotVersion)
@@ -85,10 +86,10 @@ func (sim *simulator) Restore(snapshot []byte) (games.State, error) {
 	in := numberReader{rest: snapshot[1:end]}
 	s.readProgress(&in)
 	changed := s.readRuns(&in)
-	if in.failed || !s.isSound() {
+	if in.failed || !s.isConsistent() {
 		return nil, errDamagedSnapshot
 	}
-	s.resurvey(changed)
+	s.refreshAround(changed)
 	return s, nil
 }
 
@@ -124,7 +125,8 @@ func (s *state) readRuns(in *numberReader) (changed []place) {
 	return changed
 }
 
-// restoreCell reports whether play could have put c there, and if so does.
+// restoreCell writes c to a place and returns true, unless no game could have put c
+// there.
 func (s *state) restoreCell(at place, c cell) bool {
 	before := s.cell(at)
 	if before == wall || before == lift && s.outcome != won || c == robot && at != s.robot {
@@ -137,15 +139,15 @@ func (s *state) restoreCell(at place, c cell) bool {
 	return true
 }
 
-func (s *state) isSound() bool {
+func (s *state) isConsistent() bool {
 	oneRobot := s.cell(s.robot) == robot && (s.robot == s.sim.robot || s.cell(s.sim.robot) != robot)
-	beardsHadRoots := s.beards == 0 || s.sim.start.beards > 0
-	return oneRobot && beardsHadRoots && (s.Done() || int(s.turn) < s.sim.maxTurns())
+	beardsPossible := s.beards == 0 || s.sim.start.beards > 0
+	return oneRobot && beardsPossible && (s.Done() || int(s.turn) < s.sim.maxTurns())
 }
 
-// resurvey brings the start's loose rocks and frontier up to date. Whatever
-// else can move or grow now is next to a cell that changed.
-func (s *state) resurvey(changed []place) {
+// refreshAround updates the initial state's loose rocks and frontier after a restore.
+// Any other rock that can move, or beard that can grow, is next to a changed cell.
+func (s *state) refreshAround(changed []place) {
 	s.loose = s.loose[:0]
 	for _, at := range s.sim.start.loose {
 		s.loosenIfUnstable(at)
@@ -165,7 +167,7 @@ func (s *state) resurvey(changed []place) {
 	}
 }
 
-// A numberReader reads varints, and remembers if one was missing or too large.
+// A numberReader reads varints, and sets failed if one was missing or too large.
 type numberReader struct {
 	rest   []byte
 	failed bool

@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-// sealed gives a body the checksum that Restore expects.
-func sealed(sim *simulator, body []byte) []byte {
+// withChecksum gives a body the checksum that Restore expects.
+func withChecksum(sim *simulator, body []byte) []byte {
 	return binary.LittleEndian.AppendUint32(slices.Clone(body), sim.checksum(body))
 }
 

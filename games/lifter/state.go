@@ -2,14 +2,14 @@ package lifter
 
 import "github.com/evofarm/evofarm/games"
 
-// A state is a position in the tuned simulator. The cost of a move follows the
-// number of cells that it changes, not the size of the mine.
+// A state is a game state in the fast simulator. The cost of a move depends on how many
+// cells change, not on the size of the mine.
 type state struct {
 	sim *simulator
 	progress
 	grid paged[cell]
-	// loose holds every rock that can move in the next update. It may also hold
-	// repeats, and places where nothing will happen.
+	// loose holds every rock that can move in the next update. It may also hold duplicates,
+	// and places where nothing will happen.
 	loose []place
 	// frontier holds every empty cell next to a beard, and maybe others. It is
 	// kept only while there are beards that can grow.
@@ -18,16 +18,16 @@ type state struct {
 
 // progress is the part of a state that is copied by assignment.
 type progress struct {
-	// gridHash follows every write to the grid.
+	// gridHash is updated by every write to the grid.
 	gridHash uint64
-	// layoutHash is the same, but blind to the robot and to what it has dug.
+	// layoutHash is like gridHash, but treats empty, earth and the robot as equal.
 	layoutHash uint64
 	robot      place
 	turn       int32
 	collected  int32
 	razors     int32
 	wet        int32
-	// beards counts those that can grow: none, in a mine without growth.
+	// beards counts the beards that can grow, so it is 0 in a mine without growth.
 	beards int32
 
 	// previous, tookLambda and rockMoved describe the last turn, for Choices.
@@ -42,7 +42,7 @@ func (s *state) Done() bool { return s.outcome != playing }
 
 var pointsPerLambda = [...]int64{playing: 50, aborted: 50, won: 75, crushed: 25, drowned: 25}
 
-// Score counts a game that goes on as aborted.
+// Score treats an unfinished game as aborted.
 func (s *state) Score() (score int64, ok bool) {
 	return pointsPerLambda[s.outcome]*int64(s.collected) - int64(s.turn), true
 }
@@ -54,7 +54,7 @@ func (s *state) CopyFrom(other games.State) {
 	if len(s.loose)+len(from.loose) > 0 {
 		s.loose = append(s.loose[:0], from.loose...)
 	}
-	// Beards never come back, so without them the frontier is never read.
+	// A state without beards never gets new ones, so its frontier is never read.
 	if from.beards > 0 {
 		s.frontier.nodes.copyFrom(&from.frontier.nodes)
 	}
@@ -90,7 +90,7 @@ func (s *state) endTurn() {
 		s.planFalls()
 		s.moveRocks()
 	}
-	if s.sim.water+s.sim.flooding > 0 && s.robot < s.shore(s.turn) {
+	if s.sim.water+s.sim.flooding > 0 && s.robot < s.firstDryPlace(s.turn) {
 		s.wet++
 	} else {
 		s.wet = 0
@@ -113,12 +113,13 @@ func (s *state) waterLevel(turn int32) int {
 	return min(level, s.sim.height)
 }
 
-// shore is the lowest place that is dry at the end of a turn.
-func (s *state) shore(turn int32) place { return s.sim.at(0, s.waterLevel(turn)+1) }
+// firstDryPlace is the lowest place that is dry at the end of a turn.
+func (s *state) firstDryPlace(turn int32) place { return s.sim.at(0, s.waterLevel(turn)+1) }
 
 func (s *state) hasAllLambdas() bool { return int(s.collected) == s.sim.lambdas }
 
-// liftOpen allows for a mine without lambdas, whose lift opens in the first update.
+// liftOpen checks the turn too: in a mine without lambdas, the lift opens in the first
+// update.
 func (s *state) liftOpen() bool { return s.hasAllLambdas() && s.turn > 0 }
 
 func (s *state) cell(at place) cell { return s.grid.data[at] }
@@ -132,8 +133,8 @@ func (s *state) set(at place, c cell) {
 	s.grid.set(uint(at), c, s.sim.now)
 }
 
-// vacate empties a cell, which is the one thing that lets a resting rock move
-// or a confined beard grow.
+// vacate empties a cell. Only an emptied cell can let a resting rock move, or an
+// enclosed beard grow.
 func (s *state) vacate(at place) {
 	s.set(at, empty)
 	s.loosenAround(at)

@@ -39,10 +39,10 @@ func TestHashCoversTheFutureAndNoMore(t *testing.T) {
 
 func TestDifferentGridsHashDifferently(t *testing.T) {
 	sim := defaultSimulator(load(t, readFile(t, examples+"quarry.map")))
-	random := dice(1)
+	rng := xorshift(1)
 	pictures := map[uint64]string{}
 	for s := sim.newState(); len(pictures) < 50_000; {
-		s.Apply(random.pick(s.Choices(nil)))
+		s.Apply(rng.pick(s.Choices(nil)))
 		if s.Done() {
 			s = sim.newState()
 		}
@@ -92,12 +92,12 @@ func TestStepsDoNotAllocate(t *testing.T) {
 		var snapshot []byte
 		// The run that AllocsPerRun discards grows the lists to their full size.
 		allocations := testing.AllocsPerRun(1, func() {
-			random := dice(1)
+			rng := xorshift(1)
 			current.CopyFrom(start)
 			for range 100 {
 				next.CopyFrom(current)
 				choices = next.Choices(choices[:0])
-				next.Apply(random.pick(choices))
+				next.Apply(rng.pick(choices))
 				if next.Done() {
 					next.CopyFrom(start)
 				}
@@ -134,13 +134,13 @@ func TestCopyLeavesEqualPagesAlone(t *testing.T) {
 }
 
 func TestPlaceSetGivesBackWhatWasAdded(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
+	rng := rand.New(rand.NewPCG(1, 1))
 	for _, limit := range []int{1, 8, 9, 64, 65, 513, 100_000} {
 		set := newPlaceSet(limit)
 		for range 3 {
 			want := []place{place(limit - 1)}
 			for range 20 {
-				want = append(want, place(random.IntN(limit)))
+				want = append(want, place(rng.IntN(limit)))
 			}
 			for _, at := range want {
 				set.add(at, 1)

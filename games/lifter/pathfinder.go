@@ -7,60 +7,63 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A finder plans paths through a mine as it stands, by A*. It foresees pushes,
-// shaves, jumps, water and a rock on the head, but not where rocks will roll
-// to: whoever follows a path checks each move, and asks again when one fails.
-type finder struct {
-	atlas *atlas
-	// visits marks the places that the current search has left from.
-	visits []footprint
+// A pathFinder finds paths through the current grid with A*. It predicts pushes,
+// shaves, jumps, water and rocks that would crush the robot, but not where rocks will
+// slide. So the caller must check each move, and search again when a move fails.
+type pathFinder struct {
+	distances *distanceTable
+	// visits marks the places that the current search has expanded.
+	visits []visitMark
 	search uint32
 	nodes  []pathNode
-	// queue has, for each estimate of the whole cost, the latest node pushed.
-	// Taking the latest first sends the search straight at an open goal.
+	// queue is a bucket queue: for each estimate of the total cost, the node pushed last.
+	// Taking the last node first leads the search straight to a goal in open space.
 	queue []int32
 	path  []games.Move
-	// work counts the places left from, by all searches.
+	// work counts the nodes that all searches have expanded.
 	work int
 }
 
-type footprint struct {
+type visitMark struct {
 	search uint32
 	wet    int32
 }
 
 type pathNode struct {
 	at place
-	// before is the node that this one extends, and next the one behind it in the queue.
-	before, next     int32
+	// parent is the node that this node extends. next is the following node in the same
+	// bucket.
+	parent, next     int32
 	cost, turns, wet int32
 	move             uint8
-	// shaves and pushes say what the move needs or does.
+	// shaves means that the robot shaves before the move, and pushes that the move pushes a
+	// rock.
 	shaves, pushes bool
 }
 
-// A style is one way of choosing among paths. Varying it is how a search tries
-// different paths between the same goals.
-type style struct {
+// A pathStyle decides which of several paths is cheapest. Random styles let the search
+// try different paths between the same waypoints.
+type pathStyle struct {
 	order [4]games.Move
 	// The extra costs of loosening a rock, pushing one, using a razor and jumping.
 	disturb, push, shave, jump int32
-	// reckless allows a goal from which the surface is too far.
-	reckless bool
+	// allowDrowning accepts a goal so deep under water that the robot cannot get out in
+	// time.
+	allowDrowning bool
 }
 
-func randomStyle(random *rand.Rand) style {
+func randomPathStyle(rng *rand.Rand) pathStyle {
 	costs := [8]int32{0, 0, 0, 0, 1, 1, 3, 12}
-	bits := random.Uint64()
+	bits := rng.Uint64()
 	take := func(n uint64) uint64 {
 		taken := bits % n
 		bits /= n
 		return taken
 	}
-	st := style{
+	st := pathStyle{
 		order:   [4]games.Move{moveLeft, moveRight, moveUp, moveDown},
 		disturb: costs[take(8)], push: costs[take(8)], shave: costs[take(8)], jump: 4 * costs[take(8)],
-		reckless: take(8) == 0,
+		allowDrowning: take(8) == 0,
 	}
 	for i := uint64(3); i > 0; i-- {
 		j := take(i + 1)
@@ -69,17 +72,17 @@ func randomStyle(random *rand.Rand) style {
 	return st
 }
 
-// A goal is a place or, if it is one of these, the nearest of a kind.
+// A goal is a place, or one of these values, which mean the nearest place of some kind.
 const (
-	// anyLoot is a lambda, or a razor while beards grow.
-	anyLoot place = -1 - iota
+	// anyItem is a lambda, or a razor while beards grow.
+	anyItem place = -1 - iota
 	// anyHorock is a place from which a horock is pushed or undermined.
 	anyHorock
 )
 
 func (s *state) satisfies(goal, at place) bool {
 	switch goal {
-	case anyLoot:
+	case anyItem:
 		return s.cell(at) == lambda || s.cell(at) == razor && s.beards > 0
 	case anyHorock:
 		return s.cell(at) == horock || s.cell(at) == earth && s.cell(at+s.sim.up) == horock
@@ -87,16 +90,16 @@ func (s *state) satisfies(goal, at place) bool {
 	return at == goal
 }
 
-func newFinder(a *atlas) *finder {
-	return &finder{atlas: a, visits: make([]footprint, len(a.cells))}
+func newPathFinder(a *distanceTable) *pathFinder {
+	return &pathFinder{distances: a, visits: make([]visitMark, len(a.cells))}
 }
 
-// find returns a cheap path of at most limit turns to a goal, and where it
-// ends. The path is good until the next call.
-func (f *finder) find(s *state, goal place, st *style, limit int32) (path []games.Move, end place, ok bool) {
-	toGoal := f.atlas.toward(goal)
-	least := toGoal.from(s.robot)
-	if least > limit || least == noWay {
+// find returns a cheap path of at most limit turns to goal, and the place where the
+// path ends. The path is valid until the next call.
+func (f *pathFinder) find(s *state, goal place, st *pathStyle, limit int32) (path []games.Move, end place, ok bool) {
+	toGoal := f.distances.heuristicTo(goal)
+	lowerBound := toGoal.from(s.robot)
+	if lowerBound > limit || lowerBound == unreachable {
 		return nil, 0, false
 	}
 	f.search++
@@ -109,36 +112,36 @@ func (f *finder) find(s *state, goal place, st *style, limit int32) (path []game
 			bucket++
 			continue
 		}
-		// Children are built in place, so the slice must not move meanwhile.
+		// Grow now: node and child point into f.nodes, which must not be reallocated below.
 		f.nodes = slices.Grow(f.nodes, len(st.order))
 		node := &f.nodes[index]
 		f.queue[bucket] = node.next
-		if f.beaten(node.at, node.wet) {
+		if f.isDominated(node.at, node.wet) {
 			continue
 		}
-		f.visits[node.at] = footprint{f.search, node.wet}
+		f.visits[node.at] = visitMark{f.search, node.wet}
 		f.work++
-		if s.satisfies(goal, node.at) && (st.reckless || s.canSurface(node)) {
+		if s.satisfies(goal, node.at) && (st.allowDrowning || s.canSurface(node)) {
 			return f.pathTo(index), node.at, true
 		}
 		for _, move := range &st.order {
 			ahead := node.at + s.sim.steps[move]
-			if s.cell(ahead) == wall || f.beaten(ahead, 0) {
+			if s.cell(ahead) == wall || f.isDominated(ahead, 0) {
 				continue
 			}
 			next := len(f.nodes)
 			child := &f.nodes[:next+1][next]
-			if !s.foresee(node, child, move, st, goal) || child.wet > 0 && f.beaten(child.at, child.wet) {
+			if !s.predictStep(node, child, move, st, goal) || child.wet > 0 && f.isDominated(child.at, child.wet) {
 				continue
 			}
 			if left := toGoal.from(child.at); child.turns+left <= limit {
-				due := max(bucket, int(child.cost+left-least))
-				for len(f.queue) <= due {
+				childBucket := max(bucket, int(child.cost+left-lowerBound))
+				for len(f.queue) <= childBucket {
 					f.queue = append(f.queue, 0)
 				}
-				child.before = index
-				child.next = f.queue[due]
-				f.queue[due] = int32(next)
+				child.parent = index
+				child.next = f.queue[childBucket]
+				f.queue[childBucket] = int32(next)
 				f.nodes = f.nodes[:next+1]
 			}
 		}
@@ -146,14 +149,15 @@ func (f *finder) find(s *state, goal place, st *style, limit int32) (path []game
 	return nil, 0, false
 }
 
-// beaten reports whether the search has left from a place with as much breath.
-func (f *finder) beaten(at place, wet int32) bool {
+// isDominated reports whether the search has already expanded a place with no more wet
+// turns than wet.
+func (f *pathFinder) isDominated(at place, wet int32) bool {
 	return f.visits[at].search == f.search && f.visits[at].wet <= wet
 }
 
-func (f *finder) pathTo(index int32) []games.Move {
+func (f *pathFinder) pathTo(index int32) []games.Move {
 	f.path = f.path[:0]
-	for ; index > 1; index = f.nodes[index].before {
+	for ; index > 1; index = f.nodes[index].parent {
 		f.path = append(f.path, games.Move(f.nodes[index].move))
 		if f.nodes[index].shaves {
 			f.path = append(f.path, moveShave)
@@ -163,8 +167,9 @@ func (f *finder) pathTo(index int32) []games.Move {
 	return f.path
 }
 
-// foresee works out where one more step along a path leads.
-func (s *state) foresee(from, to *pathNode, move games.Move, st *style, goal place) (ok bool) {
+// predictStep fills in the node to, which is one step after the node from. ok is false
+// if the step is impossible or fatal.
+func (s *state) predictStep(from, to *pathNode, move games.Move, st *pathStyle, goal place) (ok bool) {
 	direction := s.sim.steps[move]
 	to.at = from.at + direction
 	to.cost = from.cost + 1
@@ -175,7 +180,7 @@ func (s *state) foresee(from, to *pathNode, move games.Move, st *style, goal pla
 	to.pushes = false
 	c := s.cell(to.at)
 	if from.pushes && from.move == to.move && s.cell(to.at-s.sim.up) != empty {
-		c = rock // It was pushed here a moment ago, and has not fallen.
+		c = rock // The previous step pushed a rock here, and the rock has not fallen.
 	}
 	switch c {
 	case empty, robot:
@@ -188,14 +193,14 @@ func (s *state) foresee(from, to *pathNode, move games.Move, st *style, goal pla
 			return false
 		}
 		to.pushes = true
-		to.cost = to.cost + st.push
+		to.cost += st.push
 	case beard:
 		if s.razors == 0 {
 			return false
 		}
 		to.shaves = true
-		to.cost = to.cost + 1 + st.shave
-		to.turns = to.turns + 1
+		to.cost += 1 + st.shave
+		to.turns++
 	case lift:
 		return to.at == goal
 	default:
@@ -204,13 +209,13 @@ func (s *state) foresee(from, to *pathNode, move games.Move, st *style, goal pla
 		}
 		if to.at != goal {
 			to.at = s.sim.jumps[c].target
-			to.cost = to.cost + st.jump
+			to.cost += st.jump
 		}
 	}
 	if (move == moveDown || from.turns == 0) && s.crushes(from.at, to.at) {
 		return false
 	}
-	if (s.sim.water > 0 || s.sim.flooding > 0) && to.at < s.shore(s.turn+to.turns) {
+	if (s.sim.water > 0 || s.sim.flooding > 0) && to.at < s.firstDryPlace(s.turn+to.turns) {
 		to.wet = from.wet + to.turns - from.turns
 	}
 	return int(to.wet) <= s.sim.waterproof

@@ -7,22 +7,22 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-func newPilot(t *testing.T, text string, seed uint64) *pilot {
+func newBuilder(t *testing.T, text string, seed uint64) *routeBuilder {
 	t.Helper()
 	sim := defaultSimulator(load(t, text))
-	p := &pilot{state: sim.newState(), finder: newFinder(sim.atlas), random: rand.New(rand.NewPCG(seed, 0))}
-	p.style = style{order: [4]games.Move{moveLeft, moveRight, moveUp, moveDown}}
+	p := &routeBuilder{state: sim.newState(), finder: newPathFinder(sim.distances), rng: rand.New(rand.NewPCG(seed, 0))}
+	p.style = pathStyle{order: [4]games.Move{moveLeft, moveRight, moveUp, moveDown}}
 	return p
 }
 
-func (p *pilot) route() (route string) {
+func (p *routeBuilder) route() (route string) {
 	for _, turn := range p.log.turns {
 		route += moveLetters[turn.move : turn.move+1]
 	}
 	return route
 }
 
-func TestThePilotFindsItsWayToALambda(t *testing.T) {
+func TestTheBuilderFindsItsWayToALambda(t *testing.T) {
 	for name, test := range map[string]struct{ text, want string }{
 		"round a wall":                     {"R#\\\n...", "DRRU"},
 		"pushing a rock":                   {"R* \\\n## #\n## #", "RRR"},
@@ -36,8 +36,8 @@ func TestThePilotFindsItsWayToALambda(t *testing.T) {
 		"nowhere, if the dive is too long": {"R####\n....\\\n\nWater 1\nWaterproof 3", ""},
 		"nowhere, if it is walled in":      {"R.#\\", ""},
 	} {
-		p := newPilot(t, test.text, 1)
-		arrived := p.travel(anyLoot, 100)
+		p := newBuilder(t, test.text, 1)
+		arrived := p.travel(anyItem, 100)
 		if arrived != (test.want != "") || arrived && p.route() != test.want || p.outcome != playing {
 			t.Errorf("%s: drove %q and is %s, want %q", name, p.route(), p.outcome, test.want)
 		}
@@ -46,11 +46,11 @@ func TestThePilotFindsItsWayToALambda(t *testing.T) {
 
 func TestACarefulStyleLeavesRocksAlone(t *testing.T) {
 	const text = ".*.\nR.\\\n..."
-	direct := newPilot(t, text, 1)
-	careful := newPilot(t, text, 1)
+	direct := newBuilder(t, text, 1)
+	careful := newBuilder(t, text, 1)
 	careful.style.disturb = 12
-	direct.travel(anyLoot, 100)
-	careful.travel(anyLoot, 100)
+	direct.travel(anyItem, 100)
+	careful.travel(anyItem, 100)
 	if direct.route() != "RR" || careful.route() != "DRRU" {
 		t.Errorf("the direct style drove %s, and the careful one %s", direct.route(), careful.route())
 	}
@@ -61,7 +61,7 @@ func TestGreedyCompletionBreaksHorocksAndWins(t *testing.T) {
 		"undermined":         "#####\n#.@.#\n#R..L\n#####",
 		"pushed off a ledge": "######\n#R@  #\n### .#\n###..L\n######",
 	} {
-		if p := newPilot(t, text, 1); !p.finish(noLimit) || p.outcome != won {
+		if p := newBuilder(t, text, 1); !p.finishGreedily(noLimit) || p.outcome != won {
 			t.Errorf("%s: after %s the game is %s", name, p.route(), p.outcome)
 		}
 	}
@@ -70,9 +70,9 @@ func TestGreedyCompletionBreaksHorocksAndWins(t *testing.T) {
 func TestARockCanBeShiftedEitherWayOrUndermined(t *testing.T) {
 	ends := map[place]bool{}
 	for seed := range uint64(40) {
-		p := newPilot(t, "R....\n..*..\n.....\n#####", seed)
-		p.takeOver(stop{})
-		if p.shift(p.sim.at(3, 3), 100) {
+		p := newBuilder(t, "R....\n..*..\n.....\n#####", seed)
+		p.reset(waypoint{})
+		if p.moveRock(p.sim.at(3, 3), 100) {
 			for at, c := range p.grid.data {
 				ends[place(at)] = ends[place(at)] || c == rock
 			}
