@@ -1,67 +1,71 @@
 package honeycomb
 
-// A leader is the best of the fronts with a fresh history that wait in some row
-// and turn. No front that has less need be queued for its columns.
-type leader struct {
+// A bestFront is the highest points among the queued fronts with a fresh history, in
+// one row and rotation, and the columns that have these points. A front with fewer
+// points need not be queued for these columns.
+type bestFront struct {
 	columns mask
 	points  int32
 }
 
-// advance spells every word that a front may.
+// advance extends a front by every word that the front may spell.
 func (r *router) advance(index int32) {
 	f := r.fronts[index]
-	sequels := r.speller.stems[f.stem].shortcuts
-	if f.parent < 0 && f.stem != 0 {
-		sequels = r.speller.stems[f.stem].sequels
+	completions := r.matcher.prefixes[f.prefix].shortcuts
+	if f.parent < 0 && f.prefix != 0 {
+		completions = r.matcher.prefixes[f.prefix].completions
 	}
-	openings := r.openings
-	if r.effort <= 0 {
-		sequels = nil
-		openings = openings[len(openings)-fillers:]
+	startWords := r.startWords
+	if r.workLeft <= 0 {
+		completions = nil
+		startWords = startWords[len(startWords)-fillers:]
 	}
-	r.spell(index, &f, f.columns, sequels)
-	columns := f.columns.without(r.settled[f.turn])
+	r.tryWords(index, &f, f.columns, completions)
+	columns := f.columns.without(r.settled[f.rotation])
 	if columns.empty() {
 		return
 	}
-	if f.history == freshHistory(int(f.turn)) {
-		r.settled[f.turn] = r.settled[f.turn].or(columns)
+	if f.history == freshHistory(int(f.rotation)) {
+		r.settled[f.rotation] = r.settled[f.rotation].or(columns)
 	}
-	r.spell(index, &f, columns, openings)
+	r.tryWords(index, &f, columns, startWords)
 }
 
-// spell follows each word from those columns where no better front has.
-func (r *router) spell(index int32, f *front, columns mask, words []uint16) {
-	r.effort -= len(words)
+// tryWords follows each word, from the columns where no better front has already tried
+// the word.
+func (r *router) tryWords(index int32, f *front, columns mask, words []uint16) {
+	r.workLeft -= len(words)
 	for _, w := range words {
-		done := &r.spelled[int(w)*mostTurns+int(f.turn)]
+		done := &r.tried[int(w)*maxRotations+int(f.rotation)]
 		if done.stamp != r.stamp {
-			*done = spelledFrom{stamp: r.stamp}
+			*done = triedColumns{stamp: r.stamp}
 		}
 		fresh := columns.without(done.columns)
-		if fresh.empty() || !r.worthSpelling(w, f.used) {
+		if fresh.empty() || !r.isWorthTrying(w, f.used) {
 			continue
 		}
-		if path := r.book.path(w, r.unit.period, int(f.turn), int(f.y&1)); f.history&path.clashes == 0 {
+		if path := r.cache.path(w, r.unit.period, int(f.rotation), int(f.y&1)); f.history&path.conflicts == 0 {
 			done.columns = done.columns.or(fresh)
-			r.effort = r.effort - len(path.steps)
+			r.workLeft -= len(path.steps)
 			r.follow(index, f, fresh, w, path)
 		}
 	}
 }
 
-// follow notes where a word locks the unit, and makes a front of where it does not.
+// follow records an arrival for the columns where the word locks the unit, and makes a
+// new front of the other columns.
 func (r *router) follow(index int32, f *front, from mask, w uint16, path *path) {
 	here := r.layer(int(f.y))
 	y := int(f.y) + path.end.y
-	next := front{spelling: r.book.readWord(f.spelling, w), parent: index, y: int16(y), word: w, turn: uint8(path.end.turn)}
-	// useful are the columns at which the word's end would be news.
+	next := front{matchState: r.cache.readWord(f.matchState, w), parent: index, y: int16(y), word: w, rotation: uint8(path.end.rotation)}
+	// useful has the columns at which the end of the word would improve on the known
+	// fronts.
 	useful := mask{}
-	if path.whole && y <= r.deepest {
-		useful = r.useful(&next, f)
+	if path.complete && y <= r.lastTargetRow {
+		useful = r.usefulColumns(&next, f)
 	}
-	// Most words, in the open air above the stack, go no further than this.
-	if here.toWanted > path.end.y && r.speller.words[w].slide == 0 && from.shifted(path.end.x).and(useful).empty() {
+	// Most words stop here, when the unit is in the empty rows above the full cells.
+	if here.rowsToTarget > path.end.y && r.matcher.words[w].slide == 0 && from.shifted(path.end.x).and(useful).empty() {
 		return
 	}
 	next.columns = r.walk(index, f, from, w, path)
@@ -70,54 +74,55 @@ func (r *router) follow(index int32, f *front, from mask, w uint16, path *path) 
 	}
 
 	next.history, _ = path.after(f.history)
-	if slide := r.speller.words[w].slide; slide != 0 {
-		slidTo := &r.slidTo[(slide+1)/2][f.turn]
-		next.columns = from.slid(slide, here.fit[f.turn].without(*slidTo))
+	if slide := r.matcher.words[w].slide; slide != 0 {
+		slidTo := &r.slidTo[(slide+1)/2][f.rotation]
+		next.columns = from.slid(slide, here.fit[f.rotation].without(*slidTo))
 		*slidTo = slidTo.or(next.columns)
-		next.history, _ = path.after(next.history &^ path.clashes)
+		next.history, _ = path.after(next.history &^ path.conflicts)
 	}
 	next.columns = next.columns.and(useful)
 	switch {
 	case next.columns.empty():
 	case next.y != f.y || next.points != f.points:
-		r.wait(next)
+		r.enqueue(next)
 	default:
-		r.level = append(r.level, int32(len(r.fronts)))
+		r.batch = append(r.batch, int32(len(r.fronts)))
 		r.fronts = append(r.fronts, next)
 	}
 }
 
-// useful returns the columns in which nothing is yet known to beat a front.
-func (r *router) useful(next, parent *front) mask {
+// usefulColumns returns the columns in which no known front is better than next.
+func (r *router) usefulColumns(next, parent *front) mask {
 	l := r.layer(int(next.y))
-	switch lead := &l.leads[next.turn]; {
-	case len(r.speller.stems[next.stem].shortcuts) > 0:
+	switch best := &l.best[next.rotation]; {
+	case len(r.matcher.prefixes[next.prefix].shortcuts) > 0:
 	case next.y == parent.y && next.points == parent.points:
-		return l.reach[next.turn].without(r.settled[next.turn])
-	case next.y != parent.y && next.points <= lead.points:
-		return l.reach[next.turn].without(lead.columns)
+		return l.reach[next.rotation].without(r.settled[next.rotation])
+	case next.y != parent.y && next.points <= best.points:
+		return l.reach[next.rotation].without(best.columns)
 	}
-	return l.reach[next.turn]
+	return l.reach[next.rotation]
 }
 
-// walk takes some columns along a path, and returns those that reach its end.
+// walk moves the given columns along path, and returns the columns that reach the end
+// without locking.
 func (r *router) walk(index int32, f *front, columns mask, w uint16, path *path) mask {
 	row := int(f.y) - r.state.falling.y
-	turn := int8(f.turn)
+	rotation := int8(f.rotation)
 	for i, step := range path.steps {
-		fit := r.layers[row+int(step.down)].fit[step.turn]
-		if wanted := columns.and(r.layers[row].wanted[turn]); !wanted.empty() {
-			if locking := wanted.without(fit.step(-int(step.east))); !locking.empty() {
-				spelled := r.speller.readText(f.spelling, r.speller.words[w].text[:i+1])
-				r.arrive(locking, pose{y: r.state.falling.y + row, turn: int(turn)}, arrival{spelling: spelled, front: index, word: w, length: uint16(i + 1)})
+		fit := r.layers[row+int(step.down)].fit[step.rotation]
+		if targets := columns.and(r.layers[row].targets[rotation]); !targets.empty() {
+			if locking := targets.without(fit.step(-int(step.east))); !locking.empty() {
+				spelled := r.matcher.readText(f.matchState, r.matcher.words[w].text[:i+1])
+				r.recordArrival(locking, pose{y: r.state.falling.y + row, rotation: int(rotation)}, arrival{matchState: spelled, front: index, word: w, length: uint16(i + 1)})
 			}
 		}
 		columns = columns.step(int(step.east)).and(fit)
 		if columns.empty() {
 			break
 		}
-		row = row + int(step.down)
-		turn = step.turn
+		row += int(step.down)
+		rotation = step.rotation
 	}
 	return columns
 }

@@ -2,68 +2,71 @@ package honeycomb
 
 import "slices"
 
-// arrivals are the router's results: for each placement and each aim, the best
-// way to lock there with that unused phrase half spelled.
+// arrivals are the router's results: for each placement and each goal phrase, the best
+// way to lock there. A goal phrase is an unused phrase that is partly spelled when the
+// unit locks.
 type arrivals struct {
 	placements []pose
-	// found has the aims of each placement that have an entry in best.
+	// found has, for each placement, a bit for each goal phrase that has an entry in best.
 	found []uint64
 	best  []arrival
 }
 
-// An arrival is a lock by the last of some characters of a word.
+// An arrival is a way to lock: from a front, by the first length characters of a word.
 type arrival struct {
-	spelling
-	// merit adds to the points a part of what the stem may lead to.
-	merit  int32
+	matchState
+	// value is the points, plus an estimate of what the partly spelled phrase will earn.
+	value  int32
 	front  int32
 	word   uint16
 	length uint16
 }
 
-func (r *router) expect(placements []pose) {
+func (r *router) resetArrivals(placements []pose) {
 	size := len(placements) * (len(r.phrases) + 1)
 	r.placements = placements
 	r.best = slices.Grow(r.best[:0], size)[:size]
 	r.found = append(r.found[:0], make([]uint64, len(placements))...)
 }
 
-func (r *router) arrival(placement, aim int) *arrival {
-	return &r.best[placement*(len(r.phrases)+1)+aim]
+func (r *router) arrival(placement, goalPhrase int) *arrival {
+	return &r.best[placement*(len(r.phrases)+1)+goalPhrase]
 }
 
-// arrive notes a way to lock in some columns of a row and a turn.
-func (r *router) arrive(columns mask, at pose, a arrival) {
-	outlook := r.outlook(r.state.locked+1, a.stem)
-	aim := outlook.aim(a.used)
-	a.merit = a.points + int32(outlook.headStart)
-	if aim > 0 {
-		a.merit += int32(firstUseBonus / 2 * outlook.length / len(r.phrases[aim-1]))
+// recordArrival keeps a for each requested placement in the given columns, row and
+// rotation, if a is the best arrival there so far.
+func (r *router) recordArrival(columns mask, at pose, a arrival) {
+	prefixValue := r.prefixValue(r.state.locked+1, a.prefix)
+	goalPhrase := prefixValue.goalPhrase(a.used)
+	a.value = a.points + int32(prefixValue.headStart)
+	if goalPhrase > 0 {
+		a.value += int32(firstUseBonus / 2 * prefixValue.length / len(r.phrases[goalPhrase-1]))
 	}
 	for i, placement := range r.placements {
-		if placement.y != at.y || placement.turn != at.turn || !columns.has(placement.x) {
+		if placement.y != at.y || placement.rotation != at.rotation || !columns.has(placement.x) {
 			continue
 		}
-		if best := r.arrival(i, aim); r.found[i]>>aim&1 == 0 || a.merit > best.merit {
-			*best, r.found[i] = a, r.found[i]|1<<aim
+		if best := r.arrival(i, goalPhrase); r.found[i]>>goalPhrase&1 == 0 || a.value > best.value {
+			*best = a
+			r.found[i] |= 1 << goalPhrase
 		}
 	}
 }
 
-// commands spells out an arrival, or nothing if there is none.
-func (r *router) commands(placement, aim int) string {
-	if r.found[placement]>>aim&1 == 0 {
+// commands returns the commands of an arrival, or "" if there is no such arrival.
+func (r *router) commands(placement, goalPhrase int) string {
+	if r.found[placement]>>goalPhrase&1 == 0 {
 		return ""
 	}
-	a := r.arrival(placement, aim)
-	text := r.speller.words[a.word].text[:a.length]
-	x := r.placements[placement].x - r.drift(a.front, text[:len(text)-1])
-	// They are gathered from the last to the first.
+	a := r.arrival(placement, goalPhrase)
+	text := r.matcher.words[a.word].text[:a.length]
+	x := r.placements[placement].x - r.columnShift(a.front, text[:len(text)-1])
+	// Collect the words from the last to the first.
 	pieces := []string{text}
 	for f := r.fronts[a.front]; f.parent >= 0; f = r.fronts[f.parent] {
-		word := r.speller.words[f.word]
+		word := r.matcher.words[f.word]
 		for once := true; once || word.slide != 0 && !r.fronts[f.parent].columns.has(x); once = false {
-			x = x - r.drift(f.parent, word.text)
+			x -= r.columnShift(f.parent, word.text)
 			pieces = append(pieces, word.text)
 		}
 	}
@@ -74,8 +77,8 @@ func (r *router) commands(placement, aim int) string {
 	return string(commands)
 }
 
-// drift is how many columns to the east some characters take a front.
-func (r *router) drift(front int32, text string) int {
+// columnShift returns how many columns to the east text moves a front.
+func (r *router) columnShift(front int32, text string) int {
 	at := pose{y: int(r.fronts[front].y)}
 	for i := range len(text) {
 		at = at.after(commandOf[text[i]], r.unit.period)

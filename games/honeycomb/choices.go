@@ -7,130 +7,143 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// An option is a placement whose route is known, so that making it needs no router.
-type option struct {
+// A routedPlacement is a placement whose route is known, so that Apply does not need
+// the router.
+type routedPlacement struct {
 	move    games.Move
 	at      pose
-	spelled spelling
+	spelled matchState
 }
 
 // A chooser is the settings and the scratch memory of Choices.
 type chooser struct {
-	routed, most int
-	greed        float32
-	replete      bool
+	maxRouted, maxChoices int
+	greed                 float32
+	replete               bool
 
-	// rowWorths are those of the present board, and trial is a copy of it to place units on.
-	rowWorths  []float64
+	// rowValues has the value of each row of the current board. trial is a copy of the
+	// board, for trying placements.
+	rowValues  []float64
 	trial      []mask
-	spots      []spot
+	rated      []ratedPlacement
 	placements []pose
 	routes     []ratedRoute
 }
 
-// A spot is a place where the falling unit can lock.
-type spot struct {
+// A ratedPlacement is a pose at which the falling unit can lock, with its rating.
+type ratedPlacement struct {
 	at pose
-	// worth is the lock's points and the board's rating; promise adds a guess at the phrases.
-	worth, promise float64
-	// cells is equal for placements that fill the same ones.
+	// value is the lock's points plus the board's rating. priority adds an estimate of the
+	// points from phrases.
+	value, priority float64
+	// cells is a hash of the cells that the placement fills.
 	cells uint64
 }
 
 type ratedRoute struct {
-	spot, aim int
-	worth     float64
+	placement, goalPhrase int
+	value                 float64
 }
 
 func newChooser(weights []float64) chooser {
-	const mostSpots = 1000
-	count := func(weight float64) int { return int(max(1, min(weight, mostSpots))) }
+	const maxCount = 1000
+	count := func(weight float64) int { return int(max(1, min(weight, maxCount))) }
 	return chooser{
-		routed: count(weights[weightRouted]), most: count(weights[weightChoices]),
+		maxRouted: count(weights[weightRouted]), maxChoices: count(weights[weightChoices]),
 		greed: float32(max(1, weights[weightGreed])), replete: weights[weightReplete] > 0,
 	}
 }
 
-// Choices rates every placement cheaply, routes the best, and offers the best of those.
+// Choices rates every placement cheaply, finds routes to the best placements, and
+// offers the best routes.
 func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	c := &s.sim.chooser
 	if c.replete {
 		return append(buffer, games.Choice{Move: repleteMove, Weight: 1})
 	}
-	if s.options == nil {
-		s.options = s.findOptions()
+	if s.choices == nil {
+		s.choices = s.findChoices()
 	}
 	weight := float32(1)
-	for _, o := range s.options {
+	for _, o := range s.choices {
 		buffer = append(buffer, games.Choice{Move: o.move, Weight: weight})
 		weight /= c.greed
 	}
-	if len(s.options) == 0 {
-		// Single characters have led where the router sees no way on, but a unit can always go down.
-		return append(buffer, games.Choice{Move: games.Move(spellings[moveSouthEast][0]), Weight: 1})
+	if len(s.choices) == 0 {
+		// After single-character moves the router may find no route, but a move down is always
+		// legal.
+		return append(buffer, games.Choice{Move: games.Move(commandCharacters[moveSouthEast][0]), Weight: 1})
 	}
 	return buffer
 }
 
-func (s *state) findOptions() []option {
+func (s *state) findChoices() []routedPlacement {
 	c, r := &s.sim.chooser, &s.sim.router
-	r.survey(s)
-	s.findSpots()
+	r.findReachable(s)
+	s.findPlacements()
 	c.placements = c.placements[:0]
-	for _, spot := range c.spots {
-		c.placements = append(c.placements, spot.at)
+	for _, placement := range c.rated {
+		c.placements = append(c.placements, placement.at)
 	}
 	r.route(c.placements)
 	s.rateRoutes()
 
-	options := make([]option, len(c.routes))
+	choices := make([]routedPlacement, len(c.routes))
 	for i, route := range c.routes {
-		at := c.spots[route.spot].at
-		options[i] = option{placementOf(at, s.shape(), route.aim), at, r.arrival(route.spot, route.aim).spelling}
+		at := c.rated[route.placement].at
+		choices[i] = routedPlacement{encodePlacement(at, s.shape(), route.goalPhrase), at, r.arrival(route.placement, route.goalPhrase).matchState}
 	}
-	if len(options) > 0 {
-		s.expectRoute(options[0].move, r.commands(c.routes[0].spot, c.routes[0].aim))
+	if len(choices) > 0 {
+		s.cacheLikelyRoute(choices[0].move, r.commands(c.routes[0].placement, c.routes[0].goalPhrase))
 	}
-	return options
+	return choices
 }
 
-// aimsPerSpot keeps the many phrases that one placement could begin from crowding out all others.
-const aimsPerSpot = 3
+// maxRoutesPerPlacement stops one placement, which could begin many phrases, from
+// taking all the choices.
+const maxRoutesPerPlacement = 3
 
-// rateRoutes leaves the best routes in order, with no two that end alike.
+// rateRoutes puts the best routes in chooser.routes, best first. No two have the same
+// cells and the same goal phrase.
 func (s *state) rateRoutes() {
-	c, r, left := &s.sim.chooser, &s.sim.router, s.sim.length-s.locked-1
-	worthOf := func(route ratedRoute) float64 { return route.worth }
+	c := &s.sim.chooser
+	r := &s.sim.router
+	left := s.sim.length - s.locked - 1
+	valueOf := func(route ratedRoute) float64 { return route.value }
 	c.routes = c.routes[:0]
-	for i, spot := range c.spots {
-		var room [aimsPerSpot + 1]ratedRoute
-		own := room[:0]
-		for aims := r.found[i]; aims != 0; aims &= aims - 1 {
-			aim := bits.TrailingZeros64(aims)
-			spelled := r.arrival(i, aim).spelling
-			own = rank(own, ratedRoute{i, aim, spot.worth + float64(spelled.points) + s.sim.rater.phrasing(spelled, left)}, aimsPerSpot, worthOf)
+	for i, placement := range c.rated {
+		var storage [maxRoutesPerPlacement + 1]ratedRoute
+		own := storage[:0]
+		for goalPhrases := r.found[i]; goalPhrases != 0; goalPhrases &= goalPhrases - 1 {
+			goalPhrase := bits.TrailingZeros64(goalPhrases)
+			spelled := r.arrival(i, goalPhrase).matchState
+			own = insertRanked(own, ratedRoute{i, goalPhrase, placement.value + float64(spelled.points) + s.sim.evaluator.phraseValue(spelled, left)}, maxRoutesPerPlacement, valueOf)
 		}
 		for _, route := range own {
-			twin := slices.IndexFunc(c.routes, func(other ratedRoute) bool { return other.aim == route.aim && c.spots[other.spot].cells == spot.cells })
-			if twin >= 0 && c.routes[twin].worth >= route.worth {
+			duplicate := slices.IndexFunc(c.routes, func(other ratedRoute) bool {
+				return other.goalPhrase == route.goalPhrase && c.rated[other.placement].cells == placement.cells
+			})
+			if duplicate >= 0 && c.routes[duplicate].value >= route.value {
 				continue
 			}
-			if twin >= 0 {
-				c.routes = slices.Delete(c.routes, twin, twin+1)
+			if duplicate >= 0 {
+				c.routes = slices.Delete(c.routes, duplicate, duplicate+1)
 			}
-			c.routes = rank(c.routes, route, c.most, worthOf)
+			c.routes = insertRanked(c.routes, route, c.maxChoices, valueOf)
 		}
 	}
 }
 
-// rank puts an item in its place among at most so many, the highest first.
-func rank[Item any](ranking []Item, item Item, most int, worth func(Item) float64) []Item {
-	place, own := len(ranking), worth(item)
-	for place > 0 && worth(ranking[place-1]) < own {
-		place--
+// insertRanked inserts item into ranking, which is sorted highest first, and keeps at
+// most limit items.
+func insertRanked[Item any](ranking []Item, item Item, limit int, value func(Item) float64) []Item {
+	index := len(ranking)
+	own := value(item)
+	for index > 0 && value(ranking[index-1]) < own {
+		index--
 	}
-	if place == most {
+	if index == limit {
 		return ranking
 	}
-	return slices.Insert(ranking[:min(len(ranking), most-1)], place, item)
+	return slices.Insert(ranking[:min(len(ranking), limit-1)], index, item)
 }

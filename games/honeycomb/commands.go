@@ -17,23 +17,24 @@ const (
 	moveSouthWest
 	moveSouthEast
 	turnClockwise
-	turnBack
+	turnCounterClockwise
 )
 
-// spellings has the characters of each command, those that phrases seldom use first.
-var spellings = [...]string{
-	skipped:       "\t\n\r",
-	moveWest:      "3p'!.0",
-	moveEast:      "2bcefy",
-	moveSouthWest: "4aghij",
-	moveSouthEast: "5lmno ",
-	turnClockwise: "qdrvz1",
-	turnBack:      "xkstuw",
+// commandCharacters has the characters of each command. The character that phrases use
+// least comes first.
+var commandCharacters = [...]string{
+	skipped:              "\t\n\r",
+	moveWest:             "3p'!.0",
+	moveEast:             "2bcefy",
+	moveSouthWest:        "4aghij",
+	moveSouthEast:        "5lmno ",
+	turnClockwise:        "qdrvz1",
+	turnCounterClockwise: "xkstuw",
 }
 
-// commandOf is by lower-case character.
+// commandOf is indexed by lower-case character.
 var commandOf = func() (commands [256]command) {
-	for c, characters := range spellings {
+	for c, characters := range commandCharacters {
 		for _, char := range characters {
 			commands[char] = command(c)
 		}
@@ -43,7 +44,7 @@ var commandOf = func() (commands [256]command) {
 
 func (c command) descends() bool { return c == moveSouthWest || c == moveSouthEast }
 
-// lowerCase leaves alone all that is not ASCII, which is then an unknown command.
+// lowerCase changes only ASCII letters, so any other letter stays an unknown command.
 func lowerCase(char byte) byte {
 	if 'A' <= char && char <= 'Z' {
 		return char + 'a' - 'A'
@@ -62,12 +63,12 @@ func lowerCased(text string) string {
 const (
 	phrasesOption = "phrases"
 	firstUseBonus = 300
-	// A set of phrases is one word, and the automaton's states fit 16 bits.
-	mostPhrases   = 63
-	longestPhrase = 500
+	// These limits let a phraseSet fit in 64 bits, and the index of a prefix in 16 bits.
+	maxPhrases      = 63
+	maxPhraseLength = 500
 )
 
-// contestPhrases are the 18 of the contest.
+// contestPhrases are the contest's 18 phrases of power.
 var contestPhrases = []string{
 	"ei!", "ia! ia!", "r'lyeh", "yuggoth", "tsathoggua", "yogsothoth", "necronomicon", "vigintillion", "cthulhu fhtagn!",
 	"ph'nglui mglw'nafh cthulhu r'lyeh wgah'nagl fhtagn.", "in his house at r'lyeh dead cthulhu waits dreaming.",
@@ -79,14 +80,14 @@ func readPhrases(given []string) (phrases, warnings []string, err error) {
 	isNoCommand := func(char rune) bool { return char > 127 || commandOf[char] <= skipped }
 	for _, phrase := range given {
 		switch lower := lowerCased(phrase); {
-		case len(lower) > longestPhrase:
-			return nil, nil, fmt.Errorf("the phrase %.20q... has over %d characters", phrase, longestPhrase)
+		case len(lower) > maxPhraseLength:
+			return nil, nil, fmt.Errorf("the phrase %.20q... has over %d characters", phrase, maxPhraseLength)
 		case lower == "" || strings.ContainsFunc(lower, isNoCommand):
 			warnings = append(warnings, fmt.Sprintf("the phrase %q is not made of commands, and is ignored", phrase))
 		case !slices.Contains(phrases, lower):
 			phrases = append(phrases, lower)
-			if len(phrases) > mostPhrases {
-				return nil, nil, fmt.Errorf("there are over %d phrases; leave some out", mostPhrases)
+			if len(phrases) > maxPhrases {
+				return nil, nil, fmt.Errorf("there are over %d phrases; leave some out", maxPhrases)
 			}
 		}
 	}

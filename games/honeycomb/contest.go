@@ -33,8 +33,8 @@ Flags:
 `
 
 const (
-	timePerFile = 10 * time.Second
-	largestFile = 64 << 20
+	timePerFile  = 10 * time.Second
+	maxFileBytes = 64 << 20
 )
 
 func (game) Enter(ctx context.Context, entry games.Entry) error {
@@ -42,41 +42,42 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 	if over {
 		return err
 	}
-	var puzzles []*puzzle
+	var files []*problemFile
 	for i, path := range paths {
-		data, p, err := readPuzzle(path)
+		data, p, err := readProblemFile(path)
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		// Warnings go by this name. Files may share their own, and their id.
+		// Warnings show this name. It is numbered, because two files may have the same name and
+		// the same id.
 		name := fmt.Sprintf("file %d (problem %d)", i+1, p.id)
 		task.Files = append(task.Files, games.File{Name: name, Data: data})
-		puzzles = append(puzzles, p)
+		files = append(files, p)
 	}
 	submissions, err := entry.Solve(ctx, task)
-	return errors.Join(err, printEntries(entry.Stdout, puzzles, submissions))
+	return errors.Join(err, printEntries(entry.Stdout, files, submissions))
 }
 
-func readPuzzle(path string) ([]byte, *puzzle, error) {
+func readProblemFile(path string) ([]byte, *problemFile, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, nil, errors.Unwrap(err)
 	}
-	data, err := io.ReadAll(io.LimitReader(file, largestFile+1))
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, nil, err
 	}
-	if len(data) > largestFile {
-		return nil, nil, fmt.Errorf("it is over the limit of %d MB", largestFile>>20)
+	if len(data) > maxFileBytes {
+		return nil, nil, fmt.Errorf("it is over the limit of %d MB", maxFileBytes>>20)
 	}
-	p, err := parsePuzzle(data)
+	p, err := parseProblemFile(data)
 	return data, p, err
 }
 
-// printEntries has an entry for every seed, solved or not.
-func printEntries(out io.Writer, puzzles []*puzzle, submissions [][]byte) error {
+// printEntries prints an entry for every seed, solved or not.
+func printEntries(out io.Writer, files []*problemFile, submissions [][]byte) error {
 	var all []entry
-	for i, p := range puzzles {
+	for i, p := range files {
 		var solved []entry
 		if i < len(submissions) && submissions[i] != nil {
 			var err error
@@ -103,16 +104,16 @@ func printEntries(out io.Writer, puzzles []*puzzle, submissions [][]byte) error 
 	return err
 }
 
-// straightDown is the solution for a seed that the search has not reached. It
-// scores little, but takes next to no time.
-func (p *puzzle) straightDown(seed uint32) string {
-	const longest = 2 * longestSide
-	game := &problem{puzzle: p, seed: seed}
+// straightDown returns a solution for a seed that the search has not reached. The
+// solution scores little, but is very quick to make.
+func (p *problemFile) straightDown(seed uint32) string {
+	const maxLength = 2 * maxSide
+	game := &problem{problemFile: p, seed: seed}
 	game.source = sync.OnceValue(game.deal)
 	var solution []byte
-	for h := game.newHive(); len(solution) < longest; {
-		char := "la"[h.falling.pivot.y&1]
-		if h.play(char) != nil {
+	for r := game.newReferee(); len(solution) < maxLength; {
+		char := "la"[r.falling.pivot.y&1]
+		if r.play(char) != nil {
 			break // The game is over.
 		}
 		solution = append(solution, char)
@@ -120,15 +121,16 @@ func (p *puzzle) straightDown(seed uint32) string {
 	return string(solution)
 }
 
-// readContestFlags tells whether the entry is over, as arguments.Contest does.
+// readContestFlags returns over = true if the command should end now, as
+// arguments.Contest does.
 func readContestFlags(entry games.Entry) (task games.Task, paths []string, over bool, err error) {
 	flags := arguments.NewContest("honeycomb", contestHelp)
 	var phrases []string
-	number := func(letter string, most float64, store func(float64)) {
+	number := func(letter string, limit float64, store func(float64)) {
 		flags.FuncP(letter, letter, "", func(text string) error {
 			value, err := strconv.ParseFloat(text, 64)
-			if err != nil || !(value > 0 && value <= most) {
-				return fmt.Errorf("%.40q will not do; give a number above 0, and up to %.0f", text, most)
+			if err != nil || !(value > 0 && value <= limit) {
+				return fmt.Errorf("%.40q will not do; give a number above 0, and up to %.0f", text, limit)
 			}
 			store(value)
 			return nil

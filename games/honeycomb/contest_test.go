@@ -10,7 +10,7 @@ func TestASeedThatTheSearchHasNotReachedStillScores(t *testing.T) {
 	p := load(t, file, 0)
 	for _, found := range [][]byte{nil, []byte(`[{"problemId": 1, "seed": 0, "solution": ""}]`)} {
 		var out bytes.Buffer
-		check(t, printEntries(&out, []*puzzle{p.puzzle}, [][]byte{found}))
+		check(t, printEntries(&out, []*problemFile{p.problemFile}, [][]byte{found}))
 		answers, err := game{}.Split(file, out.Bytes())
 		check(t, err)
 		if verdict, err := p.Judge(t.Context(), answers["0"]); err != nil || verdict.Score != 8 || verdict.Outcome != "finished" {

@@ -8,7 +8,8 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// expectAgreement plays the first choices, and has a load with no cached routes spell them out for the judge.
+// expectAgreement plays the first choices. A second load of the problem, with no cached
+// routes, then writes the answer for the judge.
 func expectAgreement(t *testing.T, file games.File, phrases []string) (last *state) {
 	t.Helper()
 	p := load(t, file, 0, phrases...)
@@ -53,24 +54,25 @@ func TestOddBoardsArePlayedToTheirEnd(t *testing.T) {
 }
 
 func TestPhrasesThatStayInTheirRowCannotHoldUpTheRouter(t *testing.T) {
-	// The board's height leaves each row little effort, and a ledge keeps the test short.
+	// A tall board gives each row a small share of maxWork, and a ledge keeps the test
+	// short.
 	const width = 60
 	var ledge []string
 	for x := range width {
 		ledge = append(ledge, fmt.Sprintf(`{"x": %d, "y": 5}`, x))
 	}
-	file := well(width, longestSide, 1, pair)
+	file := well(width, maxSide, 1, pair)
 	file.Data = []byte(strings.Replace(string(file.Data), "[]", "["+strings.Join(ledge, ",")+"]", 1))
 	s := expectAgreement(t, file, []string{"pkkpdbbd", "ssseespsps", "pb", "sd", "b", "p", "d", "k"})
-	if fronts := len(s.sim.router.fronts); s.locked != 1 || s.spelling().used == 0 || fronts > 5*mostEffort/longestSide {
-		t.Errorf("%d units lock, with the phrases %b, after %d fronts", s.locked, s.spelling().used, fronts)
+	if fronts := len(s.sim.router.fronts); s.locked != 1 || s.matchState().used == 0 || fronts > 5*maxWork/maxSide {
+		t.Errorf("%d units lock, with the phrases %b, after %d fronts", s.locked, s.matchState().used, fronts)
 	}
 }
 
 func TestTheMostAndLongestPhrasesAreTaken(t *testing.T) {
 	var phrases []string
-	for i := range mostPhrases {
-		phrases = append(phrases, fmt.Sprintf("%06b", i)+strings.Repeat("al", (longestPhrase-6)/2))
+	for i := range maxPhrases {
+		phrases = append(phrases, fmt.Sprintf("%06b", i)+strings.Repeat("al", (maxPhraseLength-6)/2))
 	}
 	if s := expectAgreement(t, well(6, 6, 2, pair), phrases); s.locked != 2 {
 		t.Errorf("%d units lock", s.locked)

@@ -6,7 +6,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// The places of the weights in Info.Guide.
+// The indexes of the weights in Info.Guide.
 const (
 	guideFill = iota
 	guideClutter
@@ -37,16 +37,17 @@ var guideWeights = [...]games.Weight{
 	guideHope:     {Name: "hope", Default: 0.6, Help: "share of a first use that counts for a phrase that is nearly spelled"},
 }
 
-// A rater estimates what a board and a spelling will bring.
-type rater struct {
+// An evaluator estimates the future points of a board and of a matchState.
+type evaluator struct {
 	*tables
 	weights []float64
-	// These are by a row's count of full cells, by its clutter, and by row.
-	fill, openness, cellCost, flawCost []float64
+	// Lookup tables. fill is indexed by a row's count of full cells, openness by the row's
+	// clutter, and the other two by y.
+	fill, openness, cellCost, penaltyFactor []float64
 }
 
-func newRater(t *tables, weights []float64) rater {
-	r := rater{tables: t, weights: weights}
+func newEvaluator(t *tables, weights []float64) evaluator {
+	r := evaluator{tables: t, weights: weights}
 	for full := range t.width + 1 {
 		share := float64(full) / float64(t.width)
 		r.fill = append(r.fill, weights[guideFill]*share*share)
@@ -57,19 +58,20 @@ func newRater(t *tables, weights []float64) rater {
 	for y := range t.height {
 		up := float64(t.height - 1 - y)
 		r.cellCost = append(r.cellCost, weights[guideHeight]*up+weights[guideDanger]*math.Pow(up/float64(t.height), 3))
-		r.flawCost = append(r.flawCost, 1+weights[guideRise]*up)
+		r.penaltyFactor = append(r.penaltyFactor, 1+weights[guideRise]*up)
 	}
 	return r
 }
 
-// row rates one row under another. An empty one under an empty one is worth 0.
-func (r *rater) row(y int, row, above mask) float64 {
+// row rates a row, given the row above. The result is 0 if both rows are empty.
+func (r *evaluator) row(y int, row, above mask) float64 {
 	if row.or(above).empty() {
 		return 0
 	}
 	empty := r.inside.without(row)
 	full := row.count()
-	// Empty cells that are not blocked on each side, and from each side above.
+	// These masks hold the empty cells that are open to the west, to the east, and to each
+	// of the two cells above.
 	open := r.inside.without(above)
 	westOpen := empty.and(empty.east())
 	eastOpen := empty.and(empty.west())
@@ -81,49 +83,52 @@ func (r *rater) row(y int, row, above mask) float64 {
 	overhangs := empty.and(above).count() + empty.and(above.step(1-y&1*2)).count()
 	holeCount := holes.count() + holes.without(westOpen.or(eastOpen)).count()
 	w := r.weights
-	flaws := w[guideGap]*float64(gaps-2) + w[guideOverhang]*float64(overhangs) + w[guideHole]*float64(holeCount)
-	return r.fill[full]*r.openness[gaps+2*overhangs+2*holeCount] - r.flawCost[y]*flaws - r.cellCost[y]*float64(full) -
-		w[guideDoorway]*float64(row.and(r.doorway[y]).count())
+	penalty := w[guideGap]*float64(gaps-2) + w[guideOverhang]*float64(overhangs) + w[guideHole]*float64(holeCount)
+	return r.fill[full]*r.openness[gaps+2*overhangs+2*holeCount] - r.penaltyFactor[y]*penalty - r.cellCost[y]*float64(full) -
+		w[guideDoorway]*float64(row.and(r.spawnArea[y]).count())
 }
 
-func (r *rater) board(rows []mask) (worth float64) {
+func (r *evaluator) board(rows []mask) (value float64) {
 	var above mask
 	for y, row := range rows {
-		worth = worth + r.row(y, row, above)
+		value += r.row(y, row, above)
 		above = row
 	}
-	return worth
+	return value
 }
 
-// boardShare is how much the board counts with some units left.
-func (r *rater) boardShare(left int) float64 {
+// boardShare returns the weight of the board's rating when left units remain.
+func (r *evaluator) boardShare(left int) float64 {
 	return min(1, float64(left)/max(1, r.weights[guideEnding]))
 }
 
-// phrasing rates what has been spelled, beyond its points. A first use is marked
-// down while there is time to get it without spoiling the board.
-func (r *rater) phrasing(at spelling, left int) float64 {
+// phraseValue rates a matchState, apart from the points already earned. It gives part
+// of the first-use bonus for each unused phrase while many units remain, so that the
+// search does not spoil the board to spell a phrase early.
+func (r *evaluator) phraseValue(at matchState, left int) float64 {
 	if left == 0 {
 		return 0
 	}
 	bonus := firstUseBonus * min(1, r.weights[guideBonus]/float64(left))
-	outlook := r.outlook(r.length-left, at.stem)
-	worth := outlook.headStart + (firstUseBonus-bonus)*float64(len(r.phrases)-at.used.count())
-	if aim := outlook.aim(at.used); aim > 0 {
-		worth += r.weights[guideHope] * bonus * float64(outlook.length) / float64(len(r.phrases[aim-1]))
+	prefixValue := r.prefixValue(r.length-left, at.prefix)
+	value := prefixValue.headStart + (firstUseBonus-bonus)*float64(len(r.phrases)-at.used.count())
+	if goalPhrase := prefixValue.goalPhrase(at.used); goalPhrase > 0 {
+		value += r.weights[guideHope] * bonus * float64(prefixValue.length) / float64(len(r.phrases[goalPhrase-1]))
 	}
-	return worth
+	return value
 }
 
 func (s *state) Guide() float64 {
 	if s.over {
 		return float64(s.score)
 	}
-	r, left := &s.sim.rater, s.sim.length-s.locked
-	return float64(s.score) + r.boardShare(left)*r.board(s.rows) + r.phrasing(s.spelling(), left)
+	r := &s.sim.evaluator
+	left := s.sim.length - s.locked
+	return float64(s.score) + r.boardShare(left)*r.board(s.rows) + r.phraseValue(s.matchState(), left)
 }
 
-// Niche keeps a few states going for each phrase that spans several units.
+// Niche separates states by goal phrase, so that the search keeps some states that are
+// spelling a phrase across several units.
 func (s *state) Niche() uint64 {
-	return uint64(s.locked*(mostPhrases+1) + s.aim())
+	return uint64(s.locked*(maxPhrases+1) + s.goalPhrase())
 }

@@ -65,7 +65,7 @@ func scoreOf(s games.State) int64 {
 	return score
 }
 
-// well is an empty board with one unit, of seed 0.
+// well returns an empty board with one unit, and seed 0.
 func well(width, height, length int, unit string) games.File {
 	return games.File{Name: "well.json", Data: fmt.Appendf(nil,
 		`{"id": 1, "width": %d, "height": %d, "filled": [], "units": [%s], "sourceLength": %d, "sourceSeeds": [0]}`, width, height, unit, length)}

@@ -1,55 +1,59 @@
 package honeycomb
 
-// A history says, for each turn, on which sides of its present column a unit may
-// have been in this row. It errs towards having been, so whatever it allows is
-// legal, and it is the same after any slide of two steps or more.
+// A history records, for each rotation, where the unit may have been in this row: west
+// of its column, in its column, or east of it. A history may forbid a legal command,
+// but never allows an illegal one. All slides of two or more steps in one direction
+// give the same history.
 type history uint32
 
-// A history is three sets of turns, at these places.
+// A history is three sets of rotations, at these bit offsets.
 const (
-	beenWest = iota * 8
-	beenHere
-	beenEast
+	visitedWest = iota * 8
+	visitedHere
+	visitedEast
 	historyBits
 )
 
-func freshHistory(turn int) history { return 1 << (beenHere + turn) }
+func freshHistory(rotation int) history { return 1 << (visitedHere + rotation) }
 
-// after returns the history once a command has left the unit in some turn.
-func (h history) after(c command, turn int) (_ history, allowed bool) {
-	west := h >> beenWest & 0xFF
-	here := h >> beenHere & 0xFF
-	east := h >> beenEast
-	own := history(1) << turn
+// after returns the history after the command c, which leaves the unit in the given
+// rotation.
+func (h history) after(c command, rotation int) (_ history, allowed bool) {
+	west := h >> visitedWest & 0xFF
+	here := h >> visitedHere & 0xFF
+	east := h >> visitedEast
+	own := history(1) << rotation
 	switch c {
 	case moveWest:
-		allowed, here, east = west&own == 0, west|own, east|here
+		allowed = west&own == 0
+		east |= here
+		here = west | own
 	case moveEast:
 		allowed = east&own == 0
-		west = west | here
+		west |= here
 		here = east | own
-	case turnClockwise, turnBack:
+	case turnClockwise, turnCounterClockwise:
 		allowed = here&own == 0
-		here = here | own
+		here |= own
 	default:
-		return freshHistory(turn), true
+		return freshHistory(rotation), true
 	}
-	return west<<beenWest | here<<beenHere | east<<beenEast, allowed
+	return west<<visitedWest | here<<visitedHere | east<<visitedEast, allowed
 }
 
 func (s *state) history() history {
-	h := freshHistory(s.falling.turn)
-	for turn, been := range s.been {
-		for !been.empty() {
+	h := freshHistory(s.falling.rotation)
+	for rotation, visited := range s.visited {
+		for !visited.empty() {
 			var x int
-			x, been = been.next()
+			x, visited = visited.next()
 			switch {
 			case x < s.falling.x:
-				h |= 1 << (beenWest + turn)
+				h |= 1 << (visitedWest + rotation)
 			case x > s.falling.x:
-				h |= 1 << (beenEast + turn)
+				h |= 1 << (visitedEast + rotation)
 			default:
-				h |= 1 << (beenHere + turn)
+				h |= 1 << (visitedHere + rotation)
 			}
 		}
 	}

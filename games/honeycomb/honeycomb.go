@@ -1,12 +1,13 @@
-// Package honeycomb is the hexagonal Tetris of the ICFP Contest 2015. An answer
-// is a string of commands, in which "phrases of power" earn extra points.
+// Package honeycomb is the hexagonal Tetris of the ICFP Contest 2015. An answer is a
+// string of commands, in which "phrases of power" earn extra points.
 //
-// The rules are implemented twice: plainly by the judge (hive.go), and on
-// bitboards by the state that searches extend (state.go).
+// The rules are implemented twice: simply for the judge (referee.go), and on bitboards
+// by the state that searches use (state.go).
 //
-// A search's move is a whole placement. survey.go finds every place where the
-// falling unit can lock, and guide.go rates them. For the best of those,
-// router.go finds the commands that spell the most on the way.
+// One move of a search is a whole placement. reach.go finds every pose where the
+// falling unit can lock, and guide.go rates the resulting boards. For the best
+// placements, router.go finds the commands that earn the most points from phrases.
+// matcher.go finds the phrases in a string of commands.
 package honeycomb
 
 import (
@@ -30,7 +31,7 @@ const (
 	eventPhrase
 )
 
-// The places of the weights in Info.Moves.
+// The indexes of the weights in Info.Moves.
 const (
 	weightRouted = iota
 	weightChoices
@@ -60,7 +61,7 @@ func (game) Info() games.Info {
 }
 
 func (game) Load(_ context.Context, source games.Source) (games.Problem, error) {
-	parsed, err := parsePuzzle(source.File.Data)
+	parsed, err := parseProblemFile(source.File.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -72,13 +73,13 @@ func (game) Load(_ context.Context, source games.Source) (games.Problem, error) 
 	if !chosen {
 		given = contestPhrases
 	}
-	p := &problem{puzzle: parsed, seed: uint32(seed)}
+	p := &problem{problemFile: parsed, seed: uint32(seed)}
 	if p.phrases, p.warnings, err = readPhrases(given); err != nil {
 		return nil, err
 	}
 	p.source = sync.OnceValue(p.deal)
-	p.speller = sync.OnceValue(func() *speller { return newSpeller(p.phrases, p.height) })
-	if span := parsed.width + 2*parsed.reach(); span > maskBits {
+	p.matcher = sync.OnceValue(func() *matcher { return newMatcher(p.phrases, p.height) })
+	if span := parsed.width + 2*parsed.maxUnitRadius(); span > maskBits {
 		p.warnings = append(p.warnings, fmt.Sprintf(
 			"the board and its units' reach span %d columns, and the search takes %d; answers can still be imported and judged", span, maskBits))
 		return p, nil
@@ -88,23 +89,23 @@ func (game) Load(_ context.Context, source games.Source) (games.Problem, error) 
 
 // A problem is one seed's game.
 type problem struct {
-	*puzzle
+	*problemFile
 	seed     uint32
 	phrases  []string
 	warnings []string
-	// source has the place in units of each unit that is dealt.
+	// source returns, for each unit that the game deals, its index in units.
 	source  func() []int
-	speller func() *speller
+	matcher func() *matcher
 }
 
 func (p *problem) Warnings() []string { return p.warnings }
 
 func (p *problem) deal() []int {
 	source := make([]int, p.length)
-	random := p.seed
+	rng := p.seed
 	for i := range source {
-		source[i] = int(random>>16&0x7FFF) % len(p.units)
-		random = random*1103515245 + 12345
+		source[i] = int(rng>>16&0x7FFF) % len(p.units)
+		rng = rng*1103515245 + 12345
 	}
 	return source
 }

@@ -10,34 +10,35 @@ import (
 	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
-// Judge refuses what the contest scored as 0 for an error.
+// Judge rejects an answer that has an error. The contest gave such an answer 0 points.
 func (p *problem) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
-	h := p.newHive()
+	r := p.newReferee()
 	for i, char := range answer {
 		if i%4096 == 0 && ctx.Err() != nil {
 			return games.Verdict{}, ctx.Err()
 		}
-		if err := h.play(char); err != nil {
-			return games.Verdict{}, h.invalid(i, answer[i:], err)
+		if err := r.play(char); err != nil {
+			return games.Verdict{}, r.invalid(i, answer[i:], err)
 		}
 	}
-	return games.Verdict{Score: h.moveScore + powerScore(lowerCased(string(answer)), p.phrases), Outcome: h.outcome()}, nil
+	return games.Verdict{Score: r.moveScore + powerScore(lowerCased(string(answer)), p.phrases), Outcome: r.outcome()}, nil
 }
 
-// invalid reports the fault of the character that rest begins with, after so many others.
-func (h *hive) invalid(before int, rest []byte, fault error) error {
+// invalid returns the error for the first character of rest. before counts the
+// characters that precede rest.
+func (r *referee) invalid(before int, rest []byte, cause error) error {
 	char, _ := utf8.DecodeRune(rest)
-	return games.Invalid("character %d, %q, %v (%d of %s had locked)", before+1, char, fault, h.locked, plural.Of(h.length, "unit"))
+	return games.Invalid("character %d, %q, %v (%d of %s had locked)", before+1, char, cause, r.locked, plural.Of(r.length, "unit"))
 }
 
-func (h *hive) outcome() string {
+func (r *referee) outcome() string {
 	switch {
-	case h.locked == h.length:
+	case r.locked == r.length:
 		return "finished"
-	case h.over:
-		return fmt.Sprintf("blocked at unit %d", h.locked+1)
+	case r.over:
+		return fmt.Sprintf("blocked at unit %d", r.locked+1)
 	}
-	return fmt.Sprintf("stopped at unit %d", h.locked+1)
+	return fmt.Sprintf("stopped at unit %d", r.locked+1)
 }
 
 func powerScore(text string, phrases []string) (score int64) {

@@ -2,7 +2,8 @@ package honeycomb
 
 import "math/bits"
 
-// A mask is a set of columns. The board's begin after a margin, in which a pivot may be.
+// A mask is a set of columns. The board's columns start after a margin, because a pivot
+// may be outside the board.
 type mask struct{ lo, hi uint64 }
 
 const maskBits = 128
@@ -36,7 +37,7 @@ func (m mask) step(by int) mask {
 
 // shifted moves every column to the east, or to the west if by is negative.
 func (m mask) shifted(by int) mask {
-	// A shift by a count that has wrapped round gives 0.
+	// A negative count wraps round to a huge uint, and a shift by that count gives 0.
 	if n := uint(by); by >= 0 {
 		return mask{m.lo << n, m.hi<<n | m.lo>>(64-n) | m.lo<<(n-64)}
 	}
@@ -44,7 +45,8 @@ func (m mask) shifted(by int) mask {
 	return mask{m.lo>>n | m.hi<<(64-n) | m.hi>>(n-64), m.hi >> n}
 }
 
-// slid returns the columns that one step or more lead to, through open ones only.
+// slid returns the columns that m reaches by one or more steps in the direction by,
+// through open columns only.
 func (m mask) slid(by int, open mask) (reached mask) {
 	for m = m.step(by).and(open); !m.empty(); m = m.step(by).and(open).without(reached) {
 		reached = reached.or(m)

@@ -1,54 +1,57 @@
 package honeycomb
 
-// A path is a word as a unit spells it from one turn, in an even or an odd row.
+// A path is the steps that a unit makes to spell a word, from one rotation, in an even
+// or an odd row.
 type path struct {
-	// steps stop short of any that would repeat a position. The path is then not whole.
-	steps []step
-	whole bool
-	// end is where they lead, from row 0 and column 0.
+	// steps ends before the first step that would repeat a position. complete is then
+	// false.
+	steps    []step
+	complete bool
+	// end is the pose after the steps, relative to the starting row and column.
 	end pose
-	// clashes has the bits of a history that rule the path out, and ending is
-	// what it leaves of a fresh one.
-	clashes, ending history
+	// conflicts has the history bits that forbid the path. ending is the history after the
+	// path, starting from a fresh history.
+	conflicts, ending history
 }
 
-// A step is how far one command moves the pivot, and the turn that it leaves.
+// A step is how far one command moves the pivot, and the rotation after the command.
 type step struct {
-	down, east, turn int8
-	command          command
+	down, east, rotation int8
+	command              command
 }
 
-func newPath(text string, period, turn, parity int) *path {
-	p := &path{whole: true, ending: freshHistory(turn)}
-	at := pose{y: parity, turn: turn}
+func newPath(text string, period, rotation, parity int) *path {
+	p := &path{complete: true, ending: freshHistory(rotation)}
+	at := pose{y: parity, rotation: rotation}
 	for i := range len(text) {
 		c := commandOf[text[i]]
 		to := at.after(c, period)
 		var ending history
-		ending, p.whole = p.ending.after(c, to.turn)
-		if !p.whole {
+		ending, p.complete = p.ending.after(c, to.rotation)
+		if !p.complete {
 			break
 		}
-		p.steps = append(p.steps, step{int8(to.y - at.y), int8(to.x - at.x), int8(to.turn), c})
+		p.steps = append(p.steps, step{int8(to.y - at.y), int8(to.x - at.x), int8(to.rotation), c})
 		at = to
 		p.ending = ending
 	}
-	p.end = pose{at.y - parity, at.x, at.turn}
+	p.end = pose{at.y - parity, at.x, at.rotation}
 	for bit := range historyBits {
 		if _, allowed := p.after(1 << bit); !allowed {
-			p.clashes |= 1 << bit
+			p.conflicts |= 1 << bit
 		}
 	}
 	return p
 }
 
-// after follows a history along the path, as far as it matters.
+// after returns the history after the path. It stops at the first step down, which
+// resets the history.
 func (p *path) after(h history) (_ history, allowed bool) {
 	for _, s := range p.steps {
 		if s.down > 0 {
 			return p.ending, true
 		}
-		h, allowed = h.after(s.command, int(s.turn))
+		h, allowed = h.after(s.command, int(s.rotation))
 		if !allowed {
 			return h, false
 		}
@@ -56,52 +59,52 @@ func (p *path) after(h history) (_ history, allowed bool) {
 	return h, true
 }
 
-// A phrasebook works out paths, and what words spell, when they are first needed.
-// It is not shared, so it needs no lock.
-type phrasebook struct {
-	*speller
-	// paths are by period, then by word, turn and parity.
-	paths [mostTurns + 1][]*path
-	// readings is a cache, by stem and word.
-	readings []reading
+// A wordCache caches the path and the matcher transition of each word. It belongs to
+// one simulator, so it needs no lock.
+type wordCache struct {
+	*matcher
+	// paths is indexed by period, then by word, rotation and row parity.
+	paths [maxRotations + 1][]*path
+	// transitions is a hash table, keyed by prefix and word.
+	transitions []transition
 }
 
-// A reading is what a word does to the automaton.
-type reading struct {
+// A transition is the effect of a whole word on the matcher.
+type transition struct {
 	from, word uint16
-	known      bool
+	valid      bool
 	to         uint16
 	points     int32
 	completes  phraseSet
 }
 
-const cachedReadings = 1 << 12
+const transitionCacheSize = 1 << 12
 
-func (b *phrasebook) open(period int) {
+func (b *wordCache) allocate(period int) {
 	if b.paths[period] == nil {
-		b.paths[period] = make([]*path, len(b.words)*mostTurns*2)
+		b.paths[period] = make([]*path, len(b.words)*maxRotations*2)
 	}
-	if b.readings == nil {
-		b.readings = make([]reading, cachedReadings)
+	if b.transitions == nil {
+		b.transitions = make([]transition, transitionCacheSize)
 	}
 }
 
-func (b *phrasebook) path(w uint16, period, turn, parity int) *path {
-	known := &b.paths[period][(int(w)*mostTurns+turn)*2+parity]
-	if *known == nil {
-		*known = newPath(b.words[w].text, period, turn, parity)
+func (b *wordCache) path(w uint16, period, rotation, parity int) *path {
+	cached := &b.paths[period][(int(w)*maxRotations+rotation)*2+parity]
+	if *cached == nil {
+		*cached = newPath(b.words[w].text, period, rotation, parity)
 	}
-	return *known
+	return *cached
 }
 
-func (b *phrasebook) readWord(from spelling, w uint16) spelling {
-	r := &b.readings[(uint(from.stem)*331+uint(w))%cachedReadings]
-	if !r.known || r.from != from.stem || r.word != w {
-		all := b.readText(spelling{stem: from.stem}, b.words[w].text)
-		*r = reading{from.stem, w, true, all.stem, all.points - firstUseBonus*int32(all.used.count()), all.used}
+func (b *wordCache) readWord(from matchState, w uint16) matchState {
+	r := &b.transitions[(uint(from.prefix)*331+uint(w))%transitionCacheSize]
+	if !r.valid || r.from != from.prefix || r.word != w {
+		all := b.readText(matchState{prefix: from.prefix}, b.words[w].text)
+		*r = transition{from.prefix, w, true, all.prefix, all.points - firstUseBonus*int32(all.used.count()), all.used}
 	}
-	from.stem = r.to
-	from.points = from.points + r.points
+	from.prefix = r.to
+	from.points += r.points
 	if r.completes&^from.used != 0 {
 		from.points += firstUseBonus * int32((r.completes &^ from.used).count())
 		from.used |= r.completes

@@ -45,7 +45,7 @@ func TestTheTunedStateEqualsTheJudge(t *testing.T) {
 		if err != nil || verdict.Score != s.score || string(answer) != string(sim.Answer(trace)) {
 			t.Fatalf("seed %d: the state has %d, and the judge gives %+v, %v to %q on %s", seed, s.score, verdict, err, answer, file.Data)
 		}
-		h := p.newHive()
+		h := p.newReferee()
 		for _, char := range answer {
 			check(t, h.play(char))
 		}
@@ -64,7 +64,7 @@ func TestBothRefuseTheSameCharacters(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		p := load(t, randomFile(random), 5)
 		s := p.NewSimulator(games.Weights{}).Start().(*state)
-		h := p.newHive()
+		h := p.newReferee()
 		for range 300 {
 			char := "pbpbdkdkal#"[random.IntN(11)]
 			_, legal := s.enter(char)
@@ -75,7 +75,7 @@ func TestBothRefuseTheSameCharacters(t *testing.T) {
 	}
 }
 
-func TestTheSurveyFindsEveryPlacement(t *testing.T) {
+func TestEveryPlacementIsFound(t *testing.T) {
 	for seed := range uint64(200) {
 		s := load(t, randomFile(rand.New(rand.NewPCG(seed, 4))), 5).NewSimulator(games.Weights{}).Start().(*state)
 		if s.over {
@@ -84,7 +84,7 @@ func TestTheSurveyFindsEveryPlacement(t *testing.T) {
 		want := map[pose]bool{}
 		seen := map[pose]bool{s.falling: true}
 		for queue := []pose{s.falling}; len(queue) > 0; queue = queue[1:] {
-			for c := moveWest; c <= turnBack; c++ {
+			for c := moveWest; c <= turnCounterClockwise; c++ {
 				if next := queue[0].after(c, s.shape().period); !s.fits(next) {
 					want[queue[0]] = true
 				} else if !seen[next] {
@@ -94,12 +94,12 @@ func TestTheSurveyFindsEveryPlacement(t *testing.T) {
 		}
 		r := &s.sim.router
 		got := map[pose]bool{}
-		r.survey(s)
+		r.findReachable(s)
 		for y := s.falling.y; y <= r.lastRow(); y++ {
-			for turn := range s.shape().period {
+			for rotation := range s.shape().period {
 				for x := range maskBits {
-					if r.lockable(y, turn).has(x) {
-						got[pose{y, x, turn}] = true
+					if r.lockable(y, rotation).has(x) {
+						got[pose{y, x, rotation}] = true
 					}
 				}
 			}

@@ -5,37 +5,40 @@ import (
 	"slices"
 )
 
-// This is the greedy solver of the team Replete With Abstract Joy, as a baseline.
-// It never scores a phrase: they appear because each is one step, tried first.
+// This is the greedy solver of the team Replete With Abstract Joy, as a baseline. The
+// solver does not rate phrases. It spells them because each phrase is one search step,
+// tried before the single commands.
 
-const longestRepleteStep = 15
+const maxRepleteStepLength = 15
 
-// A stroll is a falling unit, with the commands and the poses that led to it.
-type stroll struct {
+// A repleteNode is a pose of the falling unit, with the commands and the poses that led
+// there.
+type repleteNode struct {
 	at       pose
 	commands string
-	// been has only the poses of the present row.
-	been []pose
+	// visited has only the poses of the present row.
+	visited []pose
 }
 
 // repleteCommands searches breadth first, and takes the first of the best locks.
 func (s *state) repleteCommands() string {
-	steps := slices.DeleteFunc(slices.Clone(s.sim.phrases), func(phrase string) bool { return len(phrase) > longestRepleteStep })
+	steps := slices.DeleteFunc(slices.Clone(s.sim.phrases), func(phrase string) bool { return len(phrase) > maxRepleteStepLength })
 	slices.SortStableFunc(steps, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, filler := range s.sim.speller.words[:fillers] {
+	for _, filler := range s.sim.matcher.words[:fillers] {
 		steps = append(steps, filler.text)
 	}
 
-	var best stroll
+	var best repleteNode
 	var bestRank [2]int64
 	seen := map[pose]bool{s.falling: true}
 	rated := map[pose]bool{}
-	for queue := []stroll{{at: s.falling, been: []pose{s.falling}}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []repleteNode{{at: s.falling, visited: []pose{s.falling}}}; len(queue) > 0; queue = queue[1:] {
 		for _, step := range steps {
-			switch next, locks, legal := s.strollOn(queue[0], step); {
+			switch next, locks, legal := s.repleteStep(queue[0], step); {
 			case !legal:
 			case !locks && !seen[next.at]:
-				seen[next.at], queue = true, append(queue, next)
+				seen[next.at] = true
+				queue = append(queue, next)
 			case locks && !rated[next.at]:
 				rated[next.at] = true
 				if rank := s.repleteRank(next.at); best.commands == "" || slices.Compare(rank[:], bestRank[:]) > 0 {
@@ -48,28 +51,29 @@ func (s *state) repleteCommands() string {
 	return best.commands
 }
 
-// strollOn makes a step, which is cut off if the unit locks.
-func (s *state) strollOn(from stroll, step string) (to stroll, locks, legal bool) {
-	to = stroll{at: from.at, been: slices.Clip(from.been)}
+// repleteStep plays the characters of step, and stops early if the unit locks.
+func (s *state) repleteStep(from repleteNode, step string) (to repleteNode, locks, legal bool) {
+	to = repleteNode{at: from.at, visited: slices.Clip(from.visited)}
 	for i := range len(step) {
 		next := to.at.after(commandOf[step[i]], s.shape().period)
 		switch {
 		case !s.fits(next):
 			to.commands = from.commands + step[:i+1]
 			return to, true, true
-		case slices.Contains(to.been, next) || next.y == s.falling.y && s.been[next.turn].has(next.x):
+		case slices.Contains(to.visited, next) || next.y == s.falling.y && s.visited[next.rotation].has(next.x):
 			return to, false, false
 		case next.y != to.at.y:
-			to.been = nil
+			to.visited = nil
 		}
 		to.at = next
-		to.been = append(to.been, next)
+		to.visited = append(to.visited, next)
 	}
 	to.commands = from.commands + step
 	return to, false, true
 }
 
-// repleteRank is a lock's move score, and then its depth, contact and row runs.
+// repleteRank returns a lock's move score and a tie-break. The tie-break rewards low
+// cells, contact with full cells and walls, and fewer runs of empty cells.
 func (s *state) repleteRank(at pose) [2]int64 {
 	members := s.shape().members(at)
 	rows := slices.Clone(s.rows)
@@ -80,7 +84,7 @@ func (s *state) repleteRank(at pose) [2]int64 {
 	for _, member := range members {
 		here := cell{at.x + member.x, at.y + member.y}
 		tieBreak += here.y
-		for way, side := (axial{1, 0}), 0; side < mostTurns; way, side = way.clockwise(), side+1 {
+		for way, side := (axial{1, 0}), 0; side < maxRotations; way, side = way.clockwise(), side+1 {
 			if c := here.axial().plus(way).cell(); c.y >= len(rows) || c.y >= 0 && !s.sim.inside.without(rows[c.y]).has(c.x) {
 				tieBreak++
 			}

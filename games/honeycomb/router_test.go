@@ -75,7 +75,7 @@ func TestASceneMarksAPhraseAsItIsSpelled(t *testing.T) {
 	for _, char := range "bia! ia" {
 		check(t, scene.Play(games.Input(char)))
 	}
-	if letters(chalk) != "ia! ia" || letters(violet) != "" {
+	if letters(white) != "ia! ia" || letters(violet) != "" {
 		t.Errorf("half way, the shapes are %+v", frame.Shapes)
 	}
 	check(t, scene.Play('!'))

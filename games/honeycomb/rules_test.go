@@ -45,7 +45,7 @@ func TestRulingsThatNoOfficialScoreCovers(t *testing.T) {
 }
 
 func TestABrokenProblemGetsTheFieldAndTheCause(t *testing.T) {
-	sound := string(well(5, 6, 12, pair).Data)
+	valid := string(well(5, 6, 12, pair).Data)
 	for _, c := range []struct{ old, new, want string }{
 		{`"width": 5, `, ``, "width: is missing"},
 		{`"width": 5`, `"width": "5"`, "width: is not a whole number from 1 to 1000"},
@@ -58,7 +58,7 @@ func TestABrokenProblemGetsTheFieldAndTheCause(t *testing.T) {
 		{`[0]`, `[0, -1]`, "sourceSeeds[1]: -1 is not"},
 		{`[0]}`, "\n[0],}", "line 2: it is not valid JSON"},
 	} {
-		file := games.File{Data: []byte(strings.Replace(sound, c.old, c.new, 1))}
+		file := games.File{Data: []byte(strings.Replace(valid, c.old, c.new, 1))}
 		if _, err := (game{}).Parts(file); err == nil || !strings.HasPrefix(err.Error(), c.want) || !(game{}).Recognise(file) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
@@ -75,7 +75,7 @@ func TestTheWayOfSavingChangesNothing(t *testing.T) {
 	reordered := `{"sourceSeeds": [0], "Width": 9, "note": {}, "sourceLength": 12.0, "units": [` + pair + `], "filled": [], "height": 6, "width": 5, "id": 1}`
 	for _, data := range []string{"\xef\xbb\xbf" + spread + "\r\n", string(wide), reordered} {
 		file := games.File{Data: []byte(data)}
-		if got, want := load(t, file, 0).puzzle, load(t, clean, 0).puzzle; fmt.Sprint(got) != fmt.Sprint(want) || !(game{}).Recognise(file) {
+		if got, want := load(t, file, 0).problemFile, load(t, clean, 0).problemFile; fmt.Sprint(got) != fmt.Sprint(want) || !(game{}).Recognise(file) {
 			t.Errorf("%q reads as %v", data, got)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// The places of the looks in the legend.
+// The indexes of the looks in the legend.
 const (
 	lookEmpty = iota
 	lookFull
@@ -17,43 +17,43 @@ const (
 )
 
 const (
-	comb   games.Colour = 0x1d2027
-	honey  games.Colour = 0xd99a26
-	violet games.Colour = 0xb46ef0
-	chalk  games.Colour = 0xf2f4f8
+	background games.Colour = 0x1d2027
+	amber      games.Colour = 0xd99a26
+	violet     games.Colour = 0xb46ef0
+	white      games.Colour = 0xf2f4f8
 )
 
 func (p *problem) Legend() games.Legend {
 	return games.Legend{Width: p.width, Height: p.height, Hexagonal: true, Looks: []games.Look{
-		lookEmpty:    {Name: "empty", Glyph: '.', Ink: 0x4a505e, Ground: comb},
-		lookFull:     {Name: "full", Glyph: '#', Ink: 0x7a5310, Ground: honey},
-		lookFalling:  {Name: "falling unit", Glyph: 'O', Ink: chalk, Ground: 0x3d8bf2},
-		lookSpelling: {Name: "falling unit, which has just spelled a phrase", Glyph: '@', Ink: chalk, Ground: violet},
+		lookEmpty:    {Name: "empty", Glyph: '.', Ink: 0x4a505e, Ground: background},
+		lookFull:     {Name: "full", Glyph: '#', Ink: 0x7a5310, Ground: amber},
+		lookFalling:  {Name: "falling unit", Glyph: 'O', Ink: white, Ground: 0x3d8bf2},
+		lookSpelling: {Name: "falling unit, which has just spelled a phrase", Glyph: '@', Ink: white, Ground: violet},
 	}}
 }
 
 // A scene's inputs are characters and, from firstPhraseInput on, whole phrases.
 type scene struct {
-	hive    *hive
+	referee *referee
 	answer  []byte
-	spelled spelling
-	// power is the phrases' score, and latest the last of them to be spelled.
+	spelled matchState
+	// power is the power score. latest is the phrase that was completed last.
 	power  int64
 	latest string
-	// wake has each character that the falling unit has been given.
-	wake []mark
+	// trail has each character that was played for the falling unit.
+	trail []mark
 }
 
 const firstPhraseInput = 256
 
-// A mark is a character, and where the pivot was when it came.
+// A mark is a character, and where the pivot was when the character was played.
 type mark struct {
 	at       cell
 	char     byte
 	inPhrase bool
 }
 
-func (p *problem) NewScene() games.Scene { return &scene{hive: p.newHive()} }
+func (p *problem) NewScene() games.Scene { return &scene{referee: p.newReferee()} }
 
 func (p *problem) Inputs(answer []byte) ([]games.Input, error) {
 	inputs := make([]games.Input, len(answer))
@@ -64,18 +64,18 @@ func (p *problem) Inputs(answer []byte) ([]games.Input, error) {
 }
 
 func (s *scene) Answer() []byte                { return append([]byte{}, s.answer...) }
-func (s *scene) Score() (score int64, ok bool) { return s.hive.moveScore + s.power, true }
+func (s *scene) Score() (score int64, ok bool) { return s.referee.moveScore + s.power, true }
 func (s *scene) Clone() games.Scene            { return s.clone() }
 
 func (s *scene) clone() *scene {
 	clone := *s
-	clone.hive = s.hive.clone()
+	clone.referee = s.referee.clone()
 	clone.answer = slices.Clip(s.answer)
-	clone.wake = slices.Clone(s.wake)
+	clone.trail = slices.Clone(s.trail)
 	return &clone
 }
 
-var steering = []games.Control{
+var moveControls = []games.Control{
 	{Keys: []string{"h", "left"}, Help: "west", Input: 'p'},
 	{Keys: []string{"l", "right"}, Help: "east", Input: 'b'},
 	{Keys: []string{"j", "down"}, Help: "south-west", Input: 'a'},
@@ -89,24 +89,24 @@ const phraseKeys = "1234567890ABCDEFGI"
 
 // Controls leaves out whatever would break a rule.
 func (s *scene) Controls() (controls []games.Control) {
-	for _, control := range steering {
-		if s.hive.fault(byte(control.Input)) == nil {
+	for _, control := range moveControls {
+		if s.referee.checkCommand(byte(control.Input)) == nil {
 			controls = append(controls, control)
 		}
 	}
-	for i, phrase := range s.hive.phrases[:min(len(s.hive.phrases), len(phraseKeys))] {
-		if s.trial(phrase) == nil {
+	for i, phrase := range s.referee.phrases[:min(len(s.referee.phrases), len(phraseKeys))] {
+		if s.checkPhrase(phrase) == nil {
 			controls = append(controls, games.Control{Keys: []string{phraseKeys[i : i+1]}, Help: fmt.Sprintf("%.12s", phrase), Input: games.Input(firstPhraseInput + i)})
 		}
 	}
 	return controls
 }
 
-func (s *scene) trial(phrase string) error {
-	h := s.hive.clone()
+func (s *scene) checkPhrase(phrase string) error {
+	r := s.referee.clone()
 	for i := range len(phrase) {
-		if err := h.play(phrase[i]); err != nil {
-			return h.invalid(len(s.answer)+i, []byte(phrase[i:]), err)
+		if err := r.play(phrase[i]); err != nil {
+			return r.invalid(len(s.answer)+i, []byte(phrase[i:]), err)
 		}
 	}
 	return nil
@@ -116,11 +116,11 @@ func (s *scene) Play(input games.Input) error {
 	if input < firstPhraseInput {
 		return s.enter(byte(input))
 	}
-	if int(input-firstPhraseInput) >= len(s.hive.phrases) {
+	if int(input-firstPhraseInput) >= len(s.referee.phrases) {
 		return games.Invalid("there is no such phrase")
 	}
-	phrase := s.hive.phrases[input-firstPhraseInput]
-	err := s.trial(phrase)
+	phrase := s.referee.phrases[input-firstPhraseInput]
+	err := s.checkPhrase(phrase)
 	for i := 0; i < len(phrase) && err == nil; i++ {
 		err = s.enter(phrase[i])
 	}
@@ -128,39 +128,40 @@ func (s *scene) Play(input games.Input) error {
 }
 
 func (s *scene) enter(char byte) error {
-	h := s.hive
-	speller := s.hive.speller()
-	from := h.falling.pivot.cell()
-	locked := h.locked
-	if err := h.play(char); err != nil {
-		return h.invalid(len(s.answer), []byte{char}, err)
+	r := s.referee
+	matcher := s.referee.matcher()
+	from := r.falling.pivot.cell()
+	locked := r.locked
+	if err := r.play(char); err != nil {
+		return r.invalid(len(s.answer), []byte{char}, err)
 	}
-	s.answer, s.wake = append(s.answer, char), append(s.wake, mark{at: from, char: lowerCase(char)})
-	s.spelled = speller.read(spelling{used: s.spelled.used, stem: s.spelled.stem}, lowerCase(char))
+	s.answer = append(s.answer, char)
+	s.trail = append(s.trail, mark{at: from, char: lowerCase(char)})
+	s.spelled = matcher.read(matchState{used: s.spelled.used, prefix: s.spelled.prefix}, lowerCase(char))
 	s.power += int64(s.spelled.points)
-	for i, phrase := range h.phrases {
-		if speller.stems[s.spelled.stem].completes>>i&1 != 0 {
+	for i, phrase := range r.phrases {
+		if matcher.prefixes[s.spelled.prefix].completes>>i&1 != 0 {
 			s.latest = phrase
-			for back := range min(len(phrase), len(s.wake)) {
-				s.wake[len(s.wake)-1-back].inPhrase = true
+			for back := range min(len(phrase), len(s.trail)) {
+				s.trail[len(s.trail)-1-back].inPhrase = true
 			}
 		}
 	}
-	if h.locked != locked {
-		s.wake = s.wake[:0]
+	if r.locked != locked {
+		s.trail = s.trail[:0]
 	}
 	return nil
 }
 
 func (s *scene) Draw(frame *games.Frame) {
-	h := s.hive
+	r := s.referee
 	frame.Cells = frame.Cells[:0]
 	frame.Shapes = frame.Shapes[:0]
 	frame.Banner = ""
 	// Once the game is over, this is where its last unit was.
-	pivot := h.falling.pivot.cell()
-	frame.Focus = cell{min(max(0, pivot.x), h.width-1), min(max(0, pivot.y), h.height-1)}.point()
-	for _, row := range h.full {
+	pivot := r.falling.pivot.cell()
+	frame.Focus = cell{min(max(0, pivot.x), r.width-1), min(max(0, pivot.y), r.height-1)}.point()
+	for _, row := range r.full {
 		for _, full := range row {
 			frame.Cells = append(frame.Cells, lookEmpty)
 			if full {
@@ -169,43 +170,44 @@ func (s *scene) Draw(frame *games.Frame) {
 		}
 	}
 	switch {
-	case !h.over:
+	case !r.over:
 		s.drawFalling(frame)
-	case h.locked == h.length:
+	case r.locked == r.length:
 		frame.Banner = "Every unit is placed"
 	default:
 		frame.Banner = "The next unit has no room"
 	}
 	frame.Facts = append(frame.Facts[:0],
-		games.Fact{Label: "units", Value: fmt.Sprintf("%d/%d", h.locked, h.length)},
-		games.Fact{Label: "rows cleared", Value: strconv.Itoa(h.cleared)},
-		games.Fact{Label: "phrases", Value: fmt.Sprintf("%d/%d", s.spelled.used.count(), len(h.phrases))})
+		games.Fact{Label: "units", Value: fmt.Sprintf("%d/%d", r.locked, r.length)},
+		games.Fact{Label: "rows cleared", Value: strconv.Itoa(r.cleared)},
+		games.Fact{Label: "phrases", Value: fmt.Sprintf("%d/%d", s.spelled.used.count(), len(r.phrases))})
 	if s.latest != "" {
 		frame.Facts = append(frame.Facts, games.Fact{Label: "latest", Value: s.latest})
 	}
 }
 
-// drawFalling adds the unit, its pivot, and the letters of the phrases in its wake.
+// drawFalling draws the unit, its pivot, and the letters of the phrases along its
+// trail.
 func (s *scene) drawFalling(frame *games.Frame) {
-	h := s.hive
+	r := s.referee
 	look := uint8(lookFalling)
 	if s.spelled.points > 0 {
 		look = lookSpelling
 	}
-	for _, arm := range h.falling.arms {
-		c := h.falling.pivot.plus(arm).cell()
-		frame.Cells[c.y*h.width+c.x] = look
+	for _, offset := range r.falling.offsets {
+		c := r.falling.pivot.plus(offset).cell()
+		frame.Cells[c.y*r.width+c.x] = look
 	}
-	underWay := len(s.wake) - h.speller().stems[s.spelled.stem].length
-	for i, m := range s.wake {
-		if !h.contains(m.at) || frame.Cells[m.at.y*h.width+m.at.x] != lookEmpty || !m.inPhrase && i < underWay {
+	prefixStart := len(s.trail) - r.matcher().prefixes[s.spelled.prefix].length
+	for i, m := range s.trail {
+		if !r.contains(m.at) || frame.Cells[m.at.y*r.width+m.at.x] != lookEmpty || !m.inPhrase && i < prefixStart {
 			continue
 		}
 		letter := games.Shape{Figure: games.Letter, At: m.at.point(), Size: 0.9, Ink: 0x8d94a5, Text: string(rune(m.char))}
 		if m.inPhrase {
 			letter.Ink = violet
 		}
-		// A turn leaves the pivot where it is, so its letter shares the cell.
+		// A rotation does not move the pivot, so two letters share one cell.
 		if last := len(frame.Shapes) - 1; last >= 0 && frame.Shapes[last].At == letter.At {
 			letter.Text = frame.Shapes[last].Text + letter.Text
 			letter.Size = 0.6
@@ -213,8 +215,8 @@ func (s *scene) drawFalling(frame *games.Frame) {
 		}
 		frame.Shapes = append(frame.Shapes, letter)
 	}
-	if pivot := h.falling.pivot.cell(); h.contains(pivot) {
-		frame.Shapes = append(frame.Shapes, games.Shape{Figure: games.Disc, At: pivot.point(), Size: 0.3, Ink: chalk})
+	if pivot := r.falling.pivot.cell(); r.contains(pivot) {
+		frame.Shapes = append(frame.Shapes, games.Shape{Figure: games.Disc, At: pivot.point(), Size: 0.3, Ink: white})
 	}
 }
 

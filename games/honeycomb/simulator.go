@@ -7,7 +7,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A playable is a problem that is narrow enough for the tuned simulator.
+// A playable is a problem that is narrow enough for the fast simulator.
 type playable struct {
 	*problem
 	tables func() *tables
@@ -16,9 +16,9 @@ type playable struct {
 // A simulator holds what the states of one search share.
 type simulator struct {
 	*tables
-	router  router
-	rater   rater
-	chooser chooser
+	router    router
+	evaluator evaluator
+	chooser   chooser
 }
 
 func (p *playable) NewSimulator(weights games.Weights) games.Simulator {
@@ -26,7 +26,7 @@ func (p *playable) NewSimulator(weights games.Weights) games.Simulator {
 	copy(values.Moves, weights.Moves)
 	copy(values.Guide, weights.Guide)
 	t := p.tables()
-	return &simulator{tables: t, router: router{tables: t, book: phrasebook{speller: t.speller}}, rater: newRater(t, values.Guide), chooser: newChooser(values.Moves)}
+	return &simulator{tables: t, router: router{tables: t, cache: wordCache{matcher: t.matcher}}, evaluator: newEvaluator(t, values.Guide), chooser: newChooser(values.Moves)}
 }
 
 // MovesLeft counts placements.
@@ -77,5 +77,5 @@ func (sim *simulator) Trace(answer []byte) ([]games.Move, error) {
 	return trace, nil
 }
 
-// StateBytes allows for the options that a state holds once it has been expanded.
-func (sim *simulator) StateBytes() int { return 16*sim.height + 256 + 64*sim.chooser.most }
+// StateBytes includes the choices that a state holds after a call of Choices.
+func (sim *simulator) StateBytes() int { return 16*sim.height + 256 + 64*sim.chooser.maxChoices }

@@ -21,14 +21,14 @@ func (s *state) AppendSnapshot(buffer []byte) []byte {
 			buffer = binary.AppendUvarint(buffer, value)
 		}
 	}
-	put(uint64(s.sim.seed), uint64(s.score), uint64(s.used), uint64(s.stem), uint64(s.locked), uint64(s.lastCleared))
+	put(uint64(s.sim.seed), uint64(s.score), uint64(s.used), uint64(s.prefix), uint64(s.locked), uint64(s.lastCleared))
 	for _, row := range s.rows {
 		put(row.lo, row.hi)
 	}
 	if !s.over {
-		put(uint64(placementOf(s.falling, s.shape(), 0)))
-		for _, been := range s.been {
-			put(been.lo, been.hi)
+		put(uint64(encodePlacement(s.falling, s.shape(), 0)))
+		for _, visited := range s.visited {
+			put(visited.lo, visited.hi)
 		}
 	}
 	return binary.LittleEndian.AppendUint32(buffer, crc32.ChecksumIEEE(buffer[start:]))
@@ -39,33 +39,37 @@ func (sim *simulator) Restore(snapshot []byte) (games.State, error) {
 	if end < 1 || snapshot[0] != snapshotVersion || crc32.ChecksumIEEE(snapshot[:end]) != binary.LittleEndian.Uint32(snapshot[end:]) {
 		return nil, errSnapshot
 	}
-	rest, sound := snapshot[1:end], true
-	take := func(most uint64) uint64 {
+	rest := snapshot[1:end]
+	valid := true
+	take := func(limit uint64) uint64 {
 		value, size := binary.Uvarint(rest)
-		sound = sound && size > 0 && value <= most
-		if !sound {
+		valid = valid && size > 0 && value <= limit
+		if !valid {
 			return 0
 		}
 		rest = rest[size:]
 		return value
 	}
-	const anything = 1<<64 - 1
+	const noLimit = 1<<64 - 1
 	s := sim.newState()
-	seed := take(anything)
-	s.score, s.used, s.stem = int64(take(1<<62)), phraseSet(take(1<<len(sim.phrases)-1)), uint16(take(uint64(len(sim.speller.stems)-1)))
-	s.locked, s.lastCleared = int(take(uint64(sim.length))), int(take(uint64(sim.height)))
+	seed := take(noLimit)
+	s.score = int64(take(1 << 62))
+	s.used = phraseSet(take(1<<len(sim.phrases) - 1))
+	s.prefix = uint16(take(uint64(len(sim.matcher.prefixes) - 1)))
+	s.locked = int(take(uint64(sim.length)))
+	s.lastCleared = int(take(uint64(sim.height)))
 	for y := range s.rows {
-		s.rows[y] = mask{take(anything), take(anything)}.and(sim.inside)
+		s.rows[y] = mask{take(noLimit), take(noLimit)}.and(sim.inside)
 	}
 	s.spawnNext()
 	if !s.over {
-		s.falling, _ = readPlacement(max(firstPlacement, games.Move(take(1<<32-1))), s.shape())
-		for turn := range s.been {
-			s.been[turn] = mask{take(anything), take(anything)}
+		s.falling, _ = decodePlacement(max(firstPlacement, games.Move(take(1<<32-1))), s.shape())
+		for rotation := range s.visited {
+			s.visited[rotation] = mask{take(noLimit), take(noLimit)}
 		}
-		sound = sound && s.falling.turn < s.shape().period && s.fits(s.falling)
+		valid = valid && s.falling.rotation < s.shape().period && s.fits(s.falling)
 	}
-	if !sound || len(rest) > 0 || seed != uint64(sim.seed) {
+	if !valid || len(rest) > 0 || seed != uint64(sim.seed) {
 		return nil, errSnapshot
 	}
 	return s, nil

@@ -7,13 +7,14 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A state is a position in the tuned simulator.
+// A state is a game state in the fast simulator.
 type state struct {
 	sim *simulator
 	progress
 	rows []mask
-	// options are what Choices found, for Apply. Copies share them.
-	options []option
+	// choices caches the result of findChoices, for Apply. Copies of the state share the
+	// slice.
+	choices []routedPlacement
 }
 
 // progress is the part of a state that is copied by assignment.
@@ -21,14 +22,15 @@ type progress struct {
 	boardHash uint64
 	score     int64
 	used      phraseSet
-	stem      uint16
+	prefix    uint16
 	over      bool
-	// locked counts the units, and lastCleared the rows that the last one cleared.
+	// locked counts the locked units. lastCleared counts the rows that the last unit
+	// cleared.
 	locked, lastCleared int
-	// falling is at its spawn unless single characters have moved it. been then
-	// has its other places in this row, by turn.
+	// falling is at its spawn pose unless single characters have moved the unit. visited
+	// then has the unit's earlier columns in this row, by rotation.
 	falling pose
-	been    [mostTurns]mask
+	visited [maxRotations]mask
 }
 
 func (s *state) Done() bool                    { return s.over }
@@ -37,7 +39,7 @@ func (s *state) Score() (score int64, ok bool) { return s.score, true }
 func (s *state) CopyFrom(other games.State) {
 	from := other.(*state)
 	s.progress = from.progress
-	s.options = from.options
+	s.choices = from.choices
 	copy(s.rows, from.rows)
 }
 
@@ -47,76 +49,77 @@ func mix(hash, value uint64) uint64 {
 }
 
 func (s *state) Hash() uint64 {
-	hash := mix(mix(s.Sketch(), uint64(s.used)), uint64(s.stem)<<32|uint64(s.lastCleared))
+	hash := mix(mix(s.Sketch(), uint64(s.used)), uint64(s.prefix)<<32|uint64(s.lastCleared))
 	if s.over || s.falling == s.shape().spawn {
 		return hash
 	}
-	hash = mix(hash, uint64(placementOf(s.falling, s.shape(), 0)))
-	for _, been := range s.been {
-		hash = mix(mix(hash, been.lo), been.hi)
+	hash = mix(hash, uint64(encodePlacement(s.falling, s.shape(), 0)))
+	for _, visited := range s.visited {
+		hash = mix(mix(hash, visited.lo), visited.hi)
 	}
 	return hash
 }
 
-// Sketch leaves out how the board was reached.
+// Sketch hashes only the board and the count of locked units.
 func (s *state) Sketch() uint64 { return mix(s.boardHash, uint64(s.locked)) }
 
 func (s *state) shape() *shape { return s.sim.dealt[s.locked] }
 
-func (s *state) spelling() spelling { return spelling{used: s.used, stem: s.stem} }
+func (s *state) matchState() matchState { return matchState{used: s.used, prefix: s.prefix} }
 
-func (s *state) aim() int { return s.sim.outlook(s.locked, s.stem).aim(s.used) }
+func (s *state) goalPhrase() int { return s.sim.prefixValue(s.locked, s.prefix).goalPhrase(s.used) }
 
 func (s *state) Apply(move games.Move) (events games.Events) {
 	if isCharacter(move) {
 		events, _ = s.enter(byte(move))
 		return events
 	}
-	for i := range s.options {
-		if o := &s.options[i]; o.move == move {
+	for i := range s.choices {
+		if o := &s.choices[i]; o.move == move {
 			return s.spell(o.spelled) | s.lock(o.at)
 		}
 	}
 	for _, char := range []byte(s.commandsFor(move)) {
-		met, _ := s.enter(char)
-		events |= met
+		caused, _ := s.enter(char)
+		events |= caused
 	}
 	return events
 }
 
-// enter plays one character. One that breaks a rule is not legal, and changes nothing.
+// enter plays one character. If the character breaks a rule, legal is false and nothing
+// changes.
 func (s *state) enter(char byte) (events games.Events, legal bool) {
 	c := commandOf[char]
 	if c == unknown || s.over {
 		return 0, false
 	}
 	next := s.falling.after(c, s.shape().period)
-	if c != skipped && !c.descends() && (next == s.falling || s.been[next.turn].has(next.x)) {
+	if c != skipped && !c.descends() && (next == s.falling || s.visited[next.rotation].has(next.x)) {
 		return 0, false
 	}
-	events = s.spell(s.sim.speller.read(s.spelling(), char))
-	s.options = nil
+	events = s.spell(s.sim.matcher.read(s.matchState(), char))
+	s.choices = nil
 	switch {
 	case c == skipped:
 	case !s.fits(next):
 		events |= s.lock(s.falling)
 	case c.descends():
 		s.falling = next
-		s.been = [mostTurns]mask{}
+		s.visited = [maxRotations]mask{}
 	default:
-		s.been[s.falling.turn] = s.been[s.falling.turn].or(column(s.falling.x))
+		s.visited[s.falling.rotation] = s.visited[s.falling.rotation].or(column(s.falling.x))
 		s.falling = next
 	}
 	return events, true
 }
 
-func (s *state) spell(spelled spelling) (events games.Events) {
+func (s *state) spell(spelled matchState) (events games.Events) {
 	if spelled.used != s.used {
 		events = eventPhrase
 	}
-	s.score = s.score + int64(spelled.points)
+	s.score += int64(spelled.points)
 	s.used = spelled.used
-	s.stem = spelled.stem
+	s.prefix = spelled.prefix
 	return events
 }
 
@@ -140,7 +143,7 @@ func (s *state) lock(at pose) (events games.Events) {
 		events = eventClear
 	}
 	s.score += lockPoints(len(members), lines, s.lastCleared)
-	s.locked = s.locked + 1
+	s.locked++
 	s.lastCleared = lines
 	s.spawnNext()
 	return events
@@ -167,8 +170,8 @@ func (t *tables) clearRows(rows []mask) (lines int) {
 func (s *state) spawnNext() {
 	s.hashBoard()
 	s.falling = pose{}
-	s.been = [mostTurns]mask{}
-	s.options = nil
+	s.visited = [maxRotations]mask{}
+	s.choices = nil
 	s.over = s.locked == len(s.sim.dealt)
 	if !s.over {
 		s.falling = s.shape().spawn

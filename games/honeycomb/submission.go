@@ -21,7 +21,7 @@ type entry struct {
 
 func partOf(seed uint32) string { return strconv.FormatUint(uint64(seed), 10) }
 
-func (p *puzzle) distinctSeeds() (seeds []uint32) {
+func (p *problemFile) distinctSeeds() (seeds []uint32) {
 	for _, seed := range p.seeds {
 		if !slices.Contains(seeds, seed) {
 			seeds = append(seeds, seed)
@@ -32,7 +32,7 @@ func (p *puzzle) distinctSeeds() (seeds []uint32) {
 
 // Parts names each game by its seed.
 func (game) Parts(file games.File) (parts []string, err error) {
-	p, err := parsePuzzle(file.Data)
+	p, err := parseProblemFile(file.Data)
 	for _, seed := range p.distinctSeeds() {
 		parts = append(parts, partOf(seed))
 	}
@@ -40,7 +40,7 @@ func (game) Parts(file games.File) (parts []string, err error) {
 }
 
 func (game) Join(file games.File, answers map[string][]byte) ([]byte, error) {
-	p, err := parsePuzzle(file.Data)
+	p, err := parseProblemFile(file.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (g game) Split(file games.File, submission []byte) (map[string][]byte, erro
 }
 
 func (game) SplitAll(file games.File, submission []byte) (map[string][][]byte, error) {
-	p, err := parsePuzzle(file.Data)
+	p, err := parseProblemFile(file.Data)
 	if err != nil {
 		return nil, err
 	}
@@ -79,10 +79,10 @@ func (game) SplitAll(file games.File, submission []byte) (map[string][][]byte, e
 	return answers, err
 }
 
-// Combine divides by the length of the list of seeds, though a seed that is
-// listed twice is played once: so did the leaderboard.
+// Combine divides by the length of the list of seeds, although a seed that is listed
+// twice is played once. The contest's leaderboard did the same.
 func (game) Combine(file games.File, scores map[string]int64) (score int64, ok bool) {
-	p, err := parsePuzzle(file.Data)
+	p, err := parseProblemFile(file.Data)
 	if err != nil || len(scores) == 0 {
 		return 0, false
 	}
@@ -92,7 +92,7 @@ func (game) Combine(file games.File, scores map[string]int64) (score int64, ok b
 	return score / int64(len(p.seeds)), true
 }
 
-// Bundle counts the problems' numbers.
+// Bundle counts the distinct problem ids in a submission.
 func (game) Bundle(submission []byte) (files int, err error) {
 	if !bytes.Contains(games.PlainText(submission), []byte(`"problemId"`)) {
 		return 0, nil
@@ -121,7 +121,7 @@ func readEntries(submission []byte) (entries []entry, err error) {
 	for _, item := range document.List(0, math.MaxInt) {
 		fields := item.Object()
 		entries = append(entries, entry{
-			ProblemID: fields("problemId").Whole(-largestID, largestID),
+			ProblemID: fields("problemId").Whole(-maxID, maxID),
 			Seed:      uint32(fields("seed").Whole(0, math.MaxUint32)),
 			Solution:  fields("solution").Text(),
 		})
@@ -132,7 +132,7 @@ func readEntries(submission []byte) (entries []entry, err error) {
 	return entries, nil
 }
 
-// writeEntries gives each a line.
+// writeEntries writes a JSON list with one entry on each line.
 func writeEntries(entries []entry) ([]byte, error) {
 	lines := make([][]byte, len(entries))
 	for i, e := range entries {

@@ -13,34 +13,36 @@ type tables struct {
 	// inside is a full row.
 	inside mask
 	start  []mask
-	// doorway has, for each row, the cells that some unit needs to spawn.
-	doorway []mask
+	// spawnArea has, for each row, the cells that some unit needs to spawn.
+	spawnArea []mask
 	// dealt has the shape of each unit of the game.
 	dealt   []*shape
-	speller *speller
-	// routes remembers recent placements' commands, so that a replay seldom needs the router.
-	routes []atomic.Pointer[knownRoute]
+	matcher *matcher
+	// routes caches the commands of recent placements, so that a replay seldom needs the
+	// router.
+	routes []atomic.Pointer[cachedRoute]
 }
 
-const mostTurns = 6
+const maxRotations = 6
 
-// A shape is a unit in all of its turns.
+// A shape is a unit in all of its rotations.
 type shape struct {
-	// period is how many turns differ.
-	period int
-	turns  [mostTurns]footprint
-	spawn  pose
+	// period is the number of distinct rotations.
+	period    int
+	rotations [maxRotations]footprint
+	spawn     pose
 }
 
-// A footprint is a unit in one of its turns.
+// A footprint is a unit in one rotation.
 type footprint struct {
-	// members are relative to the pivot, which is in an even row or in an odd one.
+	// members are relative to the pivot: index 0 for a pivot in an even row, and 1 for an
+	// odd row.
 	members     [2][]cell
 	top, bottom int
 }
 
-// A pose is where a falling unit is: its pivot's row and mask column, and how it is turned.
-type pose struct{ y, x, turn int }
+// A pose is where a falling unit is: its pivot's row and mask column, and its rotation.
+type pose struct{ y, x, rotation int }
 
 // after returns the pose to which a command leads, for a unit of some period.
 func (p pose) after(c command, period int) pose {
@@ -50,41 +52,41 @@ func (p pose) after(c command, period int) pose {
 	case moveEast:
 		p.x++
 	case moveSouthWest:
-		p.x = p.x - 1 + p.y&1
-		p.y = p.y + 1
+		p.x += p.y&1 - 1
+		p.y++
 	case moveSouthEast:
-		p.x = p.x + p.y&1
-		p.y = p.y + 1
+		p.x += p.y & 1
+		p.y++
 	case turnClockwise:
-		p.turn++
-		if p.turn == period {
-			p.turn = 0
+		p.rotation++
+		if p.rotation == period {
+			p.rotation = 0
 		}
-	case turnBack:
-		p.turn--
-		if p.turn < 0 {
-			p.turn = period - 1
+	case turnCounterClockwise:
+		p.rotation--
+		if p.rotation < 0 {
+			p.rotation = period - 1
 		}
 	}
 	return p
 }
 
-// outlook is that of the game's unit with some number, counting from 0.
-func (t *tables) outlook(unit int, stem uint16) *outlook {
+// prefixValue returns the value of a prefix to the game's unit with the given index.
+func (t *tables) prefixValue(unit int, prefix uint16) *prefixValue {
 	if unit >= len(t.dealt) {
-		return &hopeless
+		return &noPrefixValue
 	}
-	return &t.speller.vocabularies[t.dealt[unit].period].outlooks[stem]
+	return &t.matcher.statsByPeriod[t.dealt[unit].period].prefixValues[prefix]
 }
 
-var hopeless outlook
+var noPrefixValue prefixValue
 
-func (s *shape) members(at pose) []cell { return s.turns[at.turn].members[at.y&1] }
+func (s *shape) members(at pose) []cell { return s.rotations[at.rotation].members[at.y&1] }
 
 func (p *problem) newTables() *tables {
 	t := &tables{
-		problem: p, margin: p.reach(), start: make([]mask, p.height), doorway: make([]mask, p.height),
-		speller: p.speller(), routes: make([]atomic.Pointer[knownRoute], routesPerUnit*max(1, p.length)),
+		problem: p, margin: p.maxUnitRadius(), start: make([]mask, p.height), spawnArea: make([]mask, p.height),
+		matcher: p.matcher(), routes: make([]atomic.Pointer[cachedRoute], routesPerUnit*max(1, p.length)),
 	}
 	for x := range p.width {
 		t.inside = t.inside.or(column(t.margin + x))
@@ -105,27 +107,27 @@ func (p *problem) newTables() *tables {
 func (t *tables) newShape(u unit) *shape {
 	pivot := t.spawn(u).cell()
 	s := &shape{spawn: pose{y: pivot.y, x: t.margin + pivot.x}}
-	first := position{arms: u.arms()}
+	first := position{offsets: u.offsets()}
 	for turned := first; s.period == 0 || !turned.equals(first); turned = turned.after(turnClockwise) {
-		s.turns[s.period] = newFootprint(turned.arms)
+		s.rotations[s.period] = newFootprint(turned.offsets)
 		s.period++
 	}
 	for _, member := range s.members(s.spawn) {
 		if x, y := s.spawn.x+member.x, s.spawn.y+member.y; y < t.height && t.inside.has(x) {
-			t.doorway[y] = t.doorway[y].or(column(x))
+			t.spawnArea[y] = t.spawnArea[y].or(column(x))
 		}
 	}
 	return s
 }
 
-func newFootprint(arms []axial) (f footprint) {
+func newFootprint(offsets []axial) (f footprint) {
 	for parity := range f.members {
-		for _, arm := range arms {
-			f.members[parity] = append(f.members[parity], cell{axial{0, parity}.plus(arm).cell().x, arm.y})
+		for _, offset := range offsets {
+			f.members[parity] = append(f.members[parity], cell{axial{0, parity}.plus(offset).cell().x, offset.y})
 		}
 	}
 	byRow := func(a, b axial) int { return a.y - b.y }
-	f.top = slices.MinFunc(arms, byRow).y
-	f.bottom = slices.MaxFunc(arms, byRow).y
+	f.top = slices.MinFunc(offsets, byRow).y
+	f.bottom = slices.MaxFunc(offsets, byRow).y
 	return f
 }

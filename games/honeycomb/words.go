@@ -6,72 +6,76 @@ import (
 	"strings"
 )
 
-// A word is some characters that the router spells as one step.
+// A word is a string that the router plays as one step.
 type word struct {
 	text string
-	// phrase is the one that it finishes. A filler has none.
+	// phrase is the phrase that the word finishes. A filler finishes none.
 	phrase phraseSet
-	// rows is how far down the rest of a phrase goes.
+	// rows is how many rows down the word moves a unit.
 	rows int
-	// slide is -1 or 1 for a sideways filler that is in no phrase, and so may be
-	// repeated at will.
+	// slide is -1 or 1 for a sideways filler whose character is in no phrase. Such a filler
+	// can be repeated without affecting any phrase.
 	slide int
 }
 
-// The first words are the fillers, one for each command.
-const fillers = int(turnBack-moveWest) + 1
+// The first words are the fillers: one single character for each command.
+const fillers = int(turnCounterClockwise-moveWest) + 1
 
-func (s *speller) addFillers() {
-	for c := moveWest; c <= turnBack; c++ {
-		neutral := strings.IndexFunc(spellings[c], func(char rune) bool {
+func (s *matcher) addFillers() {
+	for c := moveWest; c <= turnCounterClockwise; c++ {
+		neutral := strings.IndexFunc(commandCharacters[c], func(char rune) bool {
 			return !slices.ContainsFunc(s.phrases, func(phrase string) bool { return strings.ContainsRune(phrase, char) })
 		})
-		filler := word{text: spellings[c][max(0, neutral):][:1]}
+		filler := word{text: commandCharacters[c][max(0, neutral):][:1]}
 		if neutral >= 0 && c <= moveEast {
-			filler.slide = strides[c].q
+			filler.slide = moveOffsets[c].q
 		}
 		s.words = append(s.words, filler)
 	}
 }
 
-// A vocabulary is the phrases as units of one period can use them.
-type vocabulary struct {
-	// thrifty are those that are worth repeating. Rows to fall are what a unit
-	// is short of, so these pay nearly the most for each.
-	thrifty phraseSet
-	// pointsPerRow is about what a long fall earns.
+// phraseStats says how useful the phrases are to units of one period.
+type phraseStats struct {
+	// efficient has the phrases that are worth repeating. A unit can fall only a limited
+	// number of rows, and these phrases earn nearly the most points for each row.
+	efficient phraseSet
+	// pointsPerRow estimates the points that a long fall earns for each row.
 	pointsPerRow float64
-	// outlooks are by the stem at which the unit spawns.
-	outlooks []outlook
+	// prefixValues is indexed by the matcher's prefix when the unit spawns.
+	prefixValues []prefixValue
 }
 
-// An outlook is what a unit can make of the stem that the one before has left.
-type outlook struct {
-	// headStart is what finishing a thrifty phrase gains over beginning afresh.
+// A prefixValue is what a unit can gain from the prefix that the previous unit has
+// spelled.
+type prefixValue struct {
+	// headStart is the gain from finishing an efficient phrase, compared with starting the
+	// phrase again.
 	headStart float64
-	// feasible has the phrases that begin so, and that the unit can go on with.
+	// feasible has the phrases that begin with the prefix, and that the unit can continue.
 	feasible phraseSet
 	length   int
 }
 
-// aim returns an unused phrase that is under way, counting from 1, or 0.
-func (o *outlook) aim(used phraseSet) int {
-	if wanted := o.feasible &^ used; wanted != 0 {
-		return 1 + bits.TrailingZeros64(uint64(wanted))
+// goalPhrase returns 1 plus the index of an unused phrase that is partly spelled, or 0
+// if there is none.
+func (o *prefixValue) goalPhrase(used phraseSet) int {
+	if unused := o.feasible &^ used; unused != 0 {
+		return 1 + bits.TrailingZeros64(uint64(unused))
 	}
 	return 0
 }
 
-// newOutlook is told, by word, whether a new unit can go on with it.
-func (s *speller) newOutlook(at *stem, v *vocabulary, resumable []bool) outlook {
-	o := outlook{length: at.length}
-	for _, w := range at.sequels {
+// newPrefixValue rates the prefix at. resumable says, for each word, whether a new unit
+// can spell the word.
+func (s *matcher) newPrefixValue(at *prefix, v *phraseStats, resumable []bool) prefixValue {
+	o := prefixValue{length: at.length}
+	for _, w := range at.completions {
 		word := &s.words[w]
 		phrase := s.phrases[bits.TrailingZeros64(uint64(word.phrase))]
 		if len(word.text) == len(phrase) || !resumable[w] {
 			continue
 		}
-		if word.phrase&v.thrifty != 0 {
+		if word.phrase&v.efficient != 0 {
 			o.headStart = max(o.headStart, 2*float64(len(phrase))-v.pointsPerRow*float64(word.rows))
 		}
 		if at.length > 1 && len(phrase)-len(word.text) == at.length {
@@ -81,34 +85,36 @@ func (s *speller) newOutlook(at *stem, v *vocabulary, resumable []bool) outlook 
 	return o
 }
 
-// thrift is the least that a thrifty phrase pays, as a share of the most. Several
-// are needed, to get round obstacles and to use the last rows of a fall.
-const thrift = 0.7
+// minEfficiency is the lowest points per row of an efficient phrase, as a share of the
+// best phrase's. Several phrases are needed, to get round obstacles and to use the last
+// rows of a fall.
+const minEfficiency = 0.7
 
-func (s *speller) newVocabulary(period, height int) (v vocabulary) {
+func (s *matcher) newPhraseStats(period, height int) (v phraseStats) {
 	rates := make([]float64, len(s.phrases))
 	for i, phrase := range s.phrases {
 		rows := descents(phrase[overlap(phrase):])
 		switch {
 		case rows == 0:
-			v.thrifty |= 1 << i
+			v.efficient |= 1 << i
 		case spellable(phrase, period, len(phrase)):
 			rates[i] = 2 * float64(len(phrase)) / float64(rows)
 			v.pointsPerRow = max(v.pointsPerRow, rates[i])
 		}
 	}
 	for i, rate := range rates {
-		if rate > 0 && rate >= thrift*v.pointsPerRow {
-			v.thrifty |= 1 << i
+		if rate > 0 && rate >= minEfficiency*v.pointsPerRow {
+			v.efficient |= 1 << i
 		}
 	}
 	resumable := make([]bool, len(s.words))
 	for w, word := range s.words {
-		// A long phrase will be a later unit's before its end.
+		// Check only half the board's height: a later unit will spell the rest of a long
+		// phrase.
 		resumable[w] = spellable(word.text, period, height/2+1)
 	}
-	for i := range s.stems {
-		v.outlooks = append(v.outlooks, s.newOutlook(&s.stems[i], &v, resumable))
+	for i := range s.prefixes {
+		v.prefixValues = append(v.prefixValues, s.newPrefixValue(&s.prefixes[i], &v, resumable))
 	}
 	return v
 }
@@ -122,7 +128,8 @@ func descents(text string) (rows int) {
 	return rows
 }
 
-// overlap is how much of a phrase's end can begin its next repeat.
+// overlap returns the length of the longest proper suffix of phrase that is also a
+// prefix.
 func overlap(phrase string) int {
 	for length := len(phrase) - 1; length > 0; length-- {
 		if strings.HasSuffix(phrase, phrase[:length]) {
@@ -132,18 +139,19 @@ func overlap(phrase string) int {
 	return 0
 }
 
-// spellable reports whether one unit in open space can spell a text, or as much of it as goes down so many rows.
+// spellable reports whether one unit on an empty board can spell text without repeating
+// a position. It checks only as far as the given number of rows down.
 func spellable(text string, period, rows int) bool {
 	// heldIn has, by column and turn, the last row in which the unit was there.
-	heldIn := make([][mostTurns]int16, 2*len(text)+1)
+	heldIn := make([][maxRotations]int16, 2*len(text)+1)
 	at := pose{x: len(text), y: 1}
 	for i := range len(text) {
-		heldIn[at.x][at.turn] = int16(at.y)
+		heldIn[at.x][at.rotation] = int16(at.y)
 		at = at.after(commandOf[text[i]], period)
 		if at.y > 1+rows {
 			break
 		}
-		if int(heldIn[at.x][at.turn]) == at.y {
+		if int(heldIn[at.x][at.rotation]) == at.y {
 			return false
 		}
 	}

@@ -2,8 +2,8 @@ package honeycomb
 
 import "slices"
 
-// A puzzle is a parsed problem file. It never changes.
-type puzzle struct {
+// A problemFile is a parsed problem file. It never changes.
+type problemFile struct {
 	id            int64
 	width, height int
 	filled        []cell
@@ -17,7 +17,8 @@ type puzzle struct {
 // A cell is a column and a row, from the top left. Odd rows sit half a cell to the right.
 type cell struct{ x, y int }
 
-// An axial is a cell, or the way from one to another, in coordinates that can be added.
+// An axial is a cell, or an offset between cells, in axial coordinates, which can be
+// added.
 type axial struct{ q, y int }
 
 func (c cell) axial() axial         { return axial{c.x - c.y>>1, c.y} }
@@ -33,21 +34,21 @@ type unit struct {
 	pivot   cell
 }
 
-// arms returns the way from the pivot to each member.
-func (u unit) arms() []axial {
-	arms := make([]axial, len(u.members))
+// offsets returns each member's offset from the pivot.
+func (u unit) offsets() []axial {
+	offsets := make([]axial, len(u.members))
 	for i, member := range u.members {
-		arms[i] = member.axial().minus(u.pivot.axial())
+		offsets[i] = member.axial().minus(u.pivot.axial())
 	}
-	return arms
+	return offsets
 }
 
-func (p *puzzle) contains(c cell) bool {
+func (p *problemFile) contains(c cell) bool {
 	return 0 <= c.x && c.x < p.width && 0 <= c.y && c.y < p.height
 }
 
 // spawn returns where a unit's pivot is when it enters the board.
-func (p *puzzle) spawn(u unit) axial {
+func (p *problemFile) spawn(u unit) axial {
 	top := slices.MinFunc(u.members, func(a, b cell) int { return a.y - b.y }).y
 	var columns []int
 	for _, member := range u.members {
@@ -58,12 +59,12 @@ func (p *puzzle) spawn(u unit) axial {
 	return u.pivot.axial().plus(axial{(p.width-(hi-lo+1))>>1 - lo, -top})
 }
 
-// reach is the furthest that any member is from its pivot.
-func (p *puzzle) reach() (reach int) {
+// maxUnitRadius returns the largest distance of any member from its pivot.
+func (p *problemFile) maxUnitRadius() (radius int) {
 	for _, u := range p.units {
-		for _, arm := range u.arms() {
-			reach = max(reach, arm.length())
+		for _, offset := range u.offsets() {
+			radius = max(radius, offset.length())
 		}
 	}
-	return reach
+	return radius
 }
