@@ -8,56 +8,57 @@ import (
 
 // A bot plays one game as one player.
 type bot interface {
-	// move gives orders to the bot's pieces, which are still until then. It neither
-	// reads nor changes the orders of other cells.
+	// move sets the orders of the bot's pieces, which must all be still before the call. It
+	// neither reads nor changes the orders of other cells.
 	move(w *world, orders []order)
 }
 
-// A design is a bot's numbers.
-type design interface {
-	// knobs point into the design.
-	knobs() []knob
-	newBot(start *world, me tag, seed uint64) bot
+// A botConfig holds the values of a bot's parameters.
+type botConfig interface {
+	// parameters returns the bot's parameters, each with a pointer to its field in the
+	// config.
+	parameters() []parameter
+	newBot(initial *world, me tag, seed uint64) bot
 }
 
-// A knob ties a parameter to the place where a design keeps it.
-type knob struct {
+// A parameter is a games.Parameter, with a pointer to the field that holds its value.
+type parameter struct {
 	value *float64
 	games.Parameter
 }
 
-func plain(value *float64, name string, start, least, most float64, help string) knob {
-	return knob{value, games.Parameter{Name: name, Default: start, Min: least, Max: most, Help: help}}
+func realParameter(value *float64, name string, initial, lowest, highest float64, help string) parameter {
+	return parameter{value, games.Parameter{Name: name, Default: initial, Min: lowest, Max: highest, Help: help}}
 }
 
-func ratio(value *float64, name string, start, least, most float64, help string) knob {
-	k := plain(value, name, start, least, most, help)
+func ratioParameter(value *float64, name string, initial, lowest, highest float64, help string) parameter {
+	k := realParameter(value, name, initial, lowest, highest, help)
 	k.Ratio = true
 	return k
 }
 
-func whole(value *float64, name string, start, least, most float64, help string) knob {
-	k := plain(value, name, start, least, most, help)
+func wholeParameter(value *float64, name string, initial, lowest, highest float64, help string) parameter {
+	k := realParameter(value, name, initial, lowest, highest, help)
 	k.Whole = true
 	return k
 }
 
-func setDefaults(d design) {
-	for _, k := range d.knobs() {
+func setDefaults(d botConfig) {
+	for _, k := range d.parameters() {
 		*k.value = k.Default
 	}
 }
 
 type botKind struct {
 	name, help string
-	blank      func() design
+	newConfig  func() botConfig
 }
 
 func botKinds() []botKind {
 	return []botKind{
-		{"claims", "targets claim pieces layer by layer, after ewirkerman's bot", func() design { return new(claimsDesign) }},
-		{"field", "pieces flow down a potential field, after erdman's bot", func() design { return new(fieldDesign) }},
-		{"planner", "field, which also rehearses its opening and searches its fights", func() design { return new(plannerDesign) }},
+		{"claims", "targets claim pieces layer by layer, after ewirkerman's bot", func() botConfig { return new(claimsConfig) }},
+		{"field", "pieces flow down a potential field, after erdman's bot", func() botConfig { return new(fieldConfig) }},
+		{"planner", "field, which also rehearses its opening and searches its fights", func() botConfig { return new(plannerConfig) }},
 	}
 }
 
@@ -71,15 +72,15 @@ func findBot(name string) (botKind, error) {
 }
 
 func (kind botKind) parameters() (parameters []games.Parameter) {
-	for _, k := range kind.blank().knobs() {
+	for _, k := range kind.newConfig().parameters() {
 		parameters = append(parameters, k.Parameter)
 	}
 	return parameters
 }
 
-func (kind botKind) start(values []float64, w *world, me tag, seed uint64) bot {
-	d := kind.blank()
-	for i, k := range d.knobs() {
+func (kind botKind) newBot(values []float64, w *world, me tag, seed uint64) bot {
+	d := kind.newConfig()
+	for i, k := range d.parameters() {
 		*k.value = values[i]
 	}
 	return d.newBot(w, me, seed)

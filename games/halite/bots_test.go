@@ -16,7 +16,7 @@ import (
 func ordersOn(player games.Player, rows ...string) string {
 	w := sketch(rows...)
 	orders := make([]order, w.size())
-	must(findBot(player.Bot)).start(player.Values, w, 1, 0).move(w, orders)
+	must(findBot(player.Bot)).newBot(player.Values, w, 1, 0).move(w, orders)
 	drawn := make([]string, len(rows))
 	for y, row := range rows {
 		for x := range strings.Fields(row) {
@@ -67,13 +67,13 @@ func TestBotsFollowTheirMethods(t *testing.T) {
 }
 
 func TestTrailValue(t *testing.T) {
-	var design claimsDesign
-	setDefaults(&design)
+	var botConfig claimsConfig
+	setDefaults(&botConfig)
 	w := sketch("a1 40 0 10 200 1")
-	s := newSurvey(w, 1)
-	trails := newTrails(&design, w.size())
+	s := newView(w, 1)
+	trails := newTrails(&botConfig, w.size())
 	for _, want := range []float64{(2 + 2*0.9 + 2*0.81) / (40 + 1 + 10), (2 + 2*0.9) / (40 + 1)} {
-		s.look(w)
+		s.update(w)
 		if got := trails.value(&s, 1); math.Abs(got-want) > 1e-12 {
 			t.Errorf("the value is %v, not %v", got, want)
 		}
@@ -91,19 +91,19 @@ func TestEveryParameterMatters(t *testing.T) {
 			base = builtIn(kind.name, `"siege": 1`)
 		case "planner":
 			base = builtIn(kind.name, `"rehearsals": 2, "horizon": 15`)
-			first = len(new(fieldDesign).knobs())
+			first = len(new(fieldConfig).parameters())
 		}
 		play := func(seed uint64, values []float64) games.Result {
 			players := []games.Player{{Bot: kind.name, Values: values}, builtIn("field", ""), builtIn("claims", "")}
 			return must(game{}.Play(t.Context(), newMatch(seed, 15, players[:2+seed%2]...)))
 		}
 		for i, parameter := range kind.parameters()[first:] {
-			least := slices.Clone(base.Values)
-			most := slices.Clone(base.Values)
-			least[first+i] = parameter.Min
-			most[first+i] = parameter.Max
+			lowest := slices.Clone(base.Values)
+			highest := slices.Clone(base.Values)
+			lowest[first+i] = parameter.Min
+			highest[first+i] = parameter.Max
 			seed := uint64(0)
-			for seed < 30 && reflect.DeepEqual(play(seed, least), play(seed, most)) {
+			for seed < 30 && reflect.DeepEqual(play(seed, lowest), play(seed, highest)) {
 				seed++
 			}
 			if seed == 30 {
@@ -115,19 +115,19 @@ func TestEveryParameterMatters(t *testing.T) {
 
 // An entry gets whatever map the engine sends, and a tuner tries any values.
 func TestBotsOrderOnlyTheirOwnPiecesOnAnyMap(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 2))
+	rng := rand.New(rand.NewPCG(2, 2))
 	for trial := range 150 {
-		w := &world{grid: newGrid(1+random.IntN(7), 1+random.IntN(7)), players: 3}
+		w := &world{grid: newGrid(1+rng.IntN(7), 1+rng.IntN(7)), players: 3}
 		for range w.size() {
-			w.production = append(w.production, []uint8{0, 1, 5, 255}[random.IntN(4)])
-			w.sites = append(w.sites, site{tag(max(0, random.IntN(7)-3)), []uint8{0, 0, 9, 255}[random.IntN(4)]})
+			w.production = append(w.production, []uint8{0, 1, 5, 255}[rng.IntN(4)])
+			w.sites = append(w.sites, site{tag(max(0, rng.IntN(7)-3)), []uint8{0, 0, 9, 255}[rng.IntN(4)]})
 		}
 		kind := botKinds()[trial%3]
 		var values []float64
 		for _, p := range kind.parameters() {
-			values = append(values, []float64{p.Min, p.Default, p.Max}[random.IntN(3)])
+			values = append(values, []float64{p.Min, p.Default, p.Max}[rng.IntN(3)])
 		}
-		bot := kind.start(values, w, 1, 0)
+		bot := kind.newBot(values, w, 1, 0)
 		engine := newEngine(w.size())
 		for range 3 {
 			orders := make([]order, w.size())
@@ -154,12 +154,12 @@ func TestPlannerOutfightsField(t *testing.T) {
 }
 
 func TestHeapSorts(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 3))
+	rng := rand.New(rand.NewPCG(3, 3))
 	var h heap
 	var want []int64
 	for range 2000 {
-		if len(want) == 0 || random.IntN(5) < 3 {
-			rank := random.Int64N(200) - 100
+		if len(want) == 0 || rng.IntN(5) < 3 {
+			rank := rng.Int64N(200) - 100
 			h.push(rank, uint16(rank))
 			want = append(want, rank)
 			continue

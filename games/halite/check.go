@@ -17,7 +17,7 @@ func (r *replay) Check(ctx context.Context) (notes []string, err error) {
 	ranking := r.startRanking()
 	engine := newEngine(r.start.size())
 	for seat := range r.names {
-		if r.scratched(seat) {
+		if r.failedStart(seat) {
 			w.eject(tag(seat + 1))
 			notes = append(notes, fmt.Sprintf("assumed, from its name, that player %d failed during start-up", seat+1))
 		}
@@ -29,7 +29,7 @@ func (r *replay) Check(ctx context.Context) (notes []string, err error) {
 		if ranking.over() {
 			return notes, fmt.Errorf("turn %d: num_frames is %d in the recording, but the rules end the game at %d", turn, r.Frames(), turn)
 		}
-		ejected, err := explain(engine, w, r.ordersAfter(turn-1), r.frame(turn))
+		ejected, err := findEjections(engine, w, r.ordersAfter(turn-1), r.frame(turn))
 		if err != nil {
 			return notes, fmt.Errorf("turn %d: %w", turn, err)
 		}
@@ -48,17 +48,17 @@ func (r *replay) Check(ctx context.Context) (notes []string, err error) {
 	return notes, nil
 }
 
-// explain returns the fewest players whose ejection makes the orders lead to the
-// recorded frame. If there are none such, the error is the first difference of
-// the attempt that came closest.
-func explain(e *engine, before *world, orders []order, recorded *world) (seatSet, error) {
+// findEjections returns the smallest set of players whose ejection makes orders lead to
+// the recorded frame. If no set does, the error describes the first differing cell of
+// the closest attempt.
+func findEjections(e *engine, before *world, orders []order, recorded *world) (seatSet, error) {
 	for c, o := range orders {
 		if o != still && before.sites[c].owner == neutral {
 			return 0, fmt.Errorf("the move of %s is %d in the recording, but a neutral cell's is 0", before.describe(c), o)
 		}
 	}
 	var closest *world
-	for _, ejected := range suspects(before, orders, recorded).subsets() {
+	for _, ejected := range ejectionCandidates(before, orders, recorded).subsets() {
 		w := before.clone()
 		for seat := range w.players {
 			if ejected.has(seat) {
@@ -74,7 +74,9 @@ func explain(e *engine, before *world, orders []order, recorded *world) (seatSet
 		}
 	}
 	c := differences(closest, recorded)[0]
-	field, got, want := "strength", recorded.sites[c].strength, closest.sites[c].strength
+	field := "strength"
+	got := recorded.sites[c].strength
+	want := closest.sites[c].strength
 	if recorded.sites[c].owner != closest.sites[c].owner {
 		field = "owner"
 		got = recorded.sites[c].owner
@@ -83,8 +85,9 @@ func explain(e *engine, before *world, orders []order, recorded *world) (seatSet
 	return 0, fmt.Errorf("the %s of %s is %d in the recording, but the rules give %d", field, before.describe(c), got, want)
 }
 
-// suspects are the players that go out on a turn without having moved a piece.
-func suspects(before *world, orders []order, after *world) (seats seatSet) {
+// ejectionCandidates returns the players that lose all their cells on this turn without
+// moving a piece.
+func ejectionCandidates(before *world, orders []order, after *world) (seats seatSet) {
 	had := before.territory()
 	has := after.territory()
 	for seat := range before.players {
@@ -100,7 +103,7 @@ func suspects(before *world, orders []order, after *world) (seats seatSet) {
 	return seats
 }
 
-// subsets come smallest first.
+// subsets returns every subset of s, smallest first.
 func (s seatSet) subsets() (all []seatSet) {
 	for subset := range s + 1 {
 		if subset&^s == 0 {

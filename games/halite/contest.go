@@ -3,6 +3,7 @@ package halite
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,8 @@ Examples:
   halite -d "30 30" "evofarm contest halite" "evofarm contest halite field.params.json"
 `
 
-// Enter writes nothing but the protocol, since the official engine reads standard error too.
+// Enter writes only the protocol, because the official engine also reads standard
+// error.
 func (g game) Enter(ctx context.Context, entry games.Entry) error {
 	choice := strongestBot
 	flags := arguments.NewContest("halite", fmt.Sprintf(contestHelp, g.botNames(), strongestBot))
@@ -50,7 +52,8 @@ func (g game) Enter(ctx context.Context, entry games.Entry) error {
 	if err != nil {
 		return err
 	}
-	// A blocked read cannot be cancelled, so it is left behind, to end with the input or the process.
+	// A blocked read cannot be cancelled, so this goroutine stays until the input or the
+	// process ends.
 	done := make(chan error, 1)
 	go func() { done <- playEntry(player, entry.Stdin, entry.Stdout) }()
 	select {
@@ -89,7 +92,7 @@ func playEntry(player games.Player, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	bot := kind.start(player.Values, w, me, 0)
+	bot := kind.newBot(player.Values, w, me, 0)
 	orders := make([]order, w.size())
 	for reply := []byte("evofarm " + player.Bot + "\n"); ; w.turn++ {
 		if _, err := out.Write(reply); err != nil {
@@ -116,9 +119,9 @@ type engineLines struct {
 var errNoLine = errors.New("the input has ended")
 
 func newEngineLines(in io.Reader) *engineLines {
-	const longestLine = 16 * maxSide * maxSide
+	const maxLineLength = 16 * maxSide * maxSide
 	scanner := bufio.NewScanner(in)
-	scanner.Buffer(nil, longestLine)
+	scanner.Buffer(nil, maxLineLength)
 	return &engineLines{scanner: scanner}
 }
 
@@ -129,8 +132,8 @@ func (l *engineLines) read(what string, parse func(line []byte) error) error {
 	l.count++
 	if l.scanner.Scan() {
 		l.err = parse(bytes.TrimSpace(l.scanner.Bytes()))
-	} else if l.err = l.scanner.Err(); l.err == nil {
-		l.err = errNoLine
+	} else {
+		l.err = cmp.Or(l.scanner.Err(), errNoLine)
 	}
 	if l.err != nil {
 		l.err = fmt.Errorf("standard input: line %d should be %s: %w", l.count, what, l.err)
@@ -139,18 +142,20 @@ func (l *engineLines) read(what string, parse func(line []byte) error) error {
 }
 
 func (l *engineLines) greeting() (w *world, me tag, err error) {
-	readNumbers := func(what string, parse func(words *numbers)) {
+	readNumbers := func(what string, parse func(words *numberReader)) {
 		_ = l.read(what, func(line []byte) error {
-			words := numbers{rest: line}
+			words := numberReader{rest: line}
 			parse(&words)
 			return words.end()
 		})
 	}
 	w = &world{}
-	readNumbers("the bot's tag", func(words *numbers) { me = tag(words.next(1, mostPlayers)) })
-	readNumbers("the width and height", func(words *numbers) { w.grid = newGrid(words.next(1, maxSide), words.next(1, maxSide)) })
-	w.players, w.production, w.sites = int(me), make([]uint8, w.size()), make([]site, w.size())
-	readNumbers("the productions", func(words *numbers) {
+	readNumbers("the bot's tag", func(words *numberReader) { me = tag(words.next(1, maxPlayers)) })
+	readNumbers("the width and height", func(words *numberReader) { w.grid = newGrid(words.next(1, maxSide), words.next(1, maxSide)) })
+	w.players = int(me)
+	w.production = make([]uint8, w.size())
+	w.sites = make([]site, w.size())
+	readNumbers("the productions", func(words *numberReader) {
 		for c := range w.production {
 			w.production[c] = uint8(words.next(0, maxStrength))
 		}

@@ -2,7 +2,7 @@ package halite
 
 import "math/bits"
 
-// An engine resolves turns, without allocating. It keeps nothing between them.
+// An engine resolves turns without allocating. It keeps no state between turns.
 type engine struct {
 	// landed is each player's strength on each cell after the moves, before the cap.
 	landed [][8]uint16
@@ -14,7 +14,8 @@ func newEngine(cells int) *engine {
 	return &engine{landed: make([][8]uint16, cells), present: make([]uint8, cells)}
 }
 
-// step plays a turn. It has an order for each cell, and ignores those of neutral ones.
+// step plays a turn. orders has an entry for each cell. The orders of neutral cells are
+// ignored.
 func (e *engine) step(w *world, orders []order) territory {
 	e.move(w, orders)
 	cells := e.fight(w)
@@ -24,7 +25,8 @@ func (e *engine) step(w *world, orders []order) territory {
 	return cells
 }
 
-// move lifts the pieces off the map, which keeps only its neutral strength.
+// move takes the pieces off the map and sums them in e.landed. Only neutral strength
+// stays on the map.
 func (e *engine) move(w *world, orders []order) {
 	for c, s := range w.sites {
 		if s.owner == neutral {
@@ -45,7 +47,7 @@ func (e *engine) move(w *world, orders []order) {
 	}
 }
 
-// fight puts the survivors back.
+// fight resolves combat, and puts the surviving pieces back on the map.
 func (e *engine) fight(w *world) (cells territory) {
 	present := e.present
 	for c, here := range present {
@@ -66,8 +68,8 @@ func (e *engine) fight(w *world) (cells territory) {
 	return cells
 }
 
-// survivor resolves a cell whose pieces are all in combat. Near has a bit for
-// each player on or beside it, and defence is its neutral strength.
+// survivor resolves a cell whose pieces are all in combat. near has a bit for each
+// player on or beside the cell, and defence is the cell's neutral strength.
 func (e *engine) survivor(around *[5]cell, near uint8, defence int) site {
 	left := defence
 	for here := e.present[around[still]]; here != 0; here &= here - 1 {
@@ -79,7 +81,7 @@ func (e *engine) survivor(around *[5]cell, near uint8, defence int) site {
 				damage += e.piece(c, tag(bits.TrailingZeros8(enemies)))
 			}
 		}
-		// A piece that outlasts all the others on its cell has killed them.
+		// At most one piece on a cell can survive, so return the first survivor.
 		if strength > damage {
 			return site{player, uint8(strength - damage)}
 		}

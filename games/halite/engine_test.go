@@ -45,9 +45,9 @@ func referenceStep(w *world, orders []order) []site {
 			damage = int(w.sites[c].strength)
 		}
 		fighting := damage > 0
-		for other, blow := range pieces {
+		for other, hit := range pieces {
 			if other.owner != p.owner && apart(p.x, other.x, w.width)+apart(p.y, other.y, w.height) <= 1 {
-				damage = damage + blow
+				damage += hit
 				fighting = true
 			}
 		}
@@ -63,23 +63,23 @@ func referenceStep(w *world, orders []order) []site {
 }
 
 func TestEngineAgreesWithTheReference(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
+	rng := rand.New(rand.NewPCG(1, 1))
 	for trial := range 400 {
-		w := &world{grid: newGrid(3+random.IntN(5), 3+random.IntN(5)), players: fewestPlayers + random.IntN(5)}
-		crowding := random.Float64()
+		w := &world{grid: newGrid(3+rng.IntN(5), 3+rng.IntN(5)), players: minPlayers + rng.IntN(5)}
+		crowding := rng.Float64()
 		for range w.size() {
 			// Few strengths make many ties.
-			s := site{strength: []uint8{0, 0, 1, 2, 3, 128, 254, 255, uint8(random.Uint32())}[random.IntN(9)]}
-			if random.Float64() < crowding {
-				s.owner = tag(1 + random.IntN(w.players))
+			s := site{strength: []uint8{0, 0, 1, 2, 3, 128, 254, 255, uint8(rng.Uint32())}[rng.IntN(9)]}
+			if rng.Float64() < crowding {
+				s.owner = tag(1 + rng.IntN(w.players))
 			}
-			w.sites, w.production = append(w.sites, s), append(w.production, uint8(random.IntN(4)))
+			w.sites, w.production = append(w.sites, s), append(w.production, uint8(rng.IntN(4)))
 		}
 		engine := newEngine(w.size())
 		orders := make([]order, w.size())
 		for turn := range 5 {
 			for c := range orders {
-				orders[c] = []order{still, still, north, east, south, west, 5, 255}[random.IntN(8)]
+				orders[c] = []order{still, still, north, east, south, west, 5, 255}[rng.IntN(8)]
 			}
 			before := slices.Clone(w.sites)
 			want := referenceStep(w, orders)
@@ -97,7 +97,7 @@ func TestTurnsAllocateNothing(t *testing.T) {
 	engine := newEngine(start.size())
 	orders := make([]order, start.size())
 	for _, kind := range botKinds() {
-		bot := kind.start(builtIn(kind.name, "").Values, w, 1, 0)
+		bot := kind.newBot(builtIn(kind.name, "").Values, w, 1, 0)
 		allocations := testing.AllocsPerRun(3, func() {
 			copy(w.sites, start.sites)
 			clear(orders)
@@ -112,7 +112,7 @@ func TestTurnsAllocateNothing(t *testing.T) {
 
 func TestRankingKeysAndMerit(t *testing.T) {
 	start := sketch("a1 b1 c1 d1 e1 f1")
-	start.players = mostPlayers
+	start.players = maxPlayers
 	r := newRanking(start)
 	r.add(territory{0, 9, 1, 5, 1, 1, 1})
 	r.add(territory{0, 9, 1, 2, 2, 2, 3})
@@ -122,8 +122,8 @@ func TestRankingKeysAndMerit(t *testing.T) {
 		t.Errorf("the ranks are %v, not %v", ranks, want)
 	}
 	for seat, rank := range ranks {
-		if merit := r.merit(seat, rank); merit <= float64(6-rank)/6 || merit >= float64(7-rank)/6 {
-			t.Errorf("rank %d has the merit %v, which is outside its band", rank, merit)
+		if fitness := r.fitness(seat, rank); fitness <= float64(6-rank)/6 || fitness >= float64(7-rank)/6 {
+			t.Errorf("rank %d has the merit %v, which is outside its band", rank, fitness)
 		}
 	}
 }

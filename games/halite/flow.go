@@ -1,11 +1,13 @@
 package halite
 
-// crowd is the number of pieces at which a field's share has fallen to its last.
-const crowd = 2500
+// crowdSize is the number of pieces at which the share of pieces that may move has
+// fallen to lastShare.
+const crowdSize = 2500
 
-// giveOrders lets the pieces choose, strongest first, each knowing what the others chose.
-func (f *field) giveOrders(orders []order) {
-	clear(f.landing)
+// giveOrders chooses an order for each piece, strongest first. Each choice takes the
+// earlier orders into account.
+func (f *fieldBot) giveOrders(orders []order) {
+	clear(f.incoming)
 	clear(f.engaged)
 	inner := 0
 	for _, c := range f.settled {
@@ -13,20 +15,20 @@ func (f *field) giveOrders(orders []order) {
 			inner++
 		}
 	}
-	fallen := min(1, float64(len(f.pieces))/crowd)
-	permits := int((f.share+float64(fallen*(f.lastShare-f.share)))*float64(inner)) + 1
-	dice := scramble(f.seed, f.turn)
+	fallen := min(1, float64(len(f.pieces))/crowdSize)
+	movesAllowed := int((f.share+float64(fallen*(f.lastShare-f.share)))*float64(inner)) + 1
+	randomBits := splitMix(f.seed, f.turn)
 	for _, c := range f.strongestFirst() {
 		if f.flows[c].steps > 1 {
-			permits--
+			movesAllowed--
 		}
-		o := f.choose(c, permits >= 0, order(dice>>(c%62)))
+		o := f.choose(c, movesAllowed >= 0, order(randomBits>>(c%62)))
 		orders[c] = o
-		f.land(f.around[c][o], f.brings(c, o))
+		f.addIncoming(f.around[c][o], f.strengthAfter(c, o))
 	}
 }
 
-func (f *field) strongestFirst() []cell {
+func (f *fieldBot) strongestFirst() []cell {
 	var next [maxStrength + 1]uint16
 	for _, c := range f.pieces {
 		next[f.sites[c].strength]++
@@ -42,8 +44,8 @@ func (f *field) strongestFirst() []cell {
 	return f.ranked[:len(f.pieces)]
 }
 
-func (f *field) land(c cell, strength int) {
-	f.landing[c] += int16(strength)
+func (f *fieldBot) addIncoming(c cell, strength int) {
+	f.incoming[c] += int16(strength)
 	if f.inRange(c) {
 		for _, n := range f.around[c] {
 			f.engaged[n] += int16(strength)
@@ -51,27 +53,29 @@ func (f *field) land(c cell, strength int) {
 	}
 }
 
-// choose breaks ties between directions by starting from the one that tilt picks.
-func (f *field) choose(c cell, permitted bool, tilt order) order {
+// choose returns the order for the piece on c. firstDirection breaks ties between
+// directions.
+func (f *fieldBot) choose(c cell, permitted bool, firstDirection order) order {
 	crowded := f.overflows(c, still)
-	pressed := crowded || f.exposes(c, still)
-	if !pressed && !f.ready(c, permitted) || !crowded && f.ambushes(c) {
+	mustMove := crowded || f.exposes(c, still)
+	if !mustMove && !f.ready(c, permitted) || !crowded && f.ambushes(c) {
 		return still
 	}
-	best, lowest := still, barred
+	best := still
+	lowest := forbidden
 	if !crowded {
 		lowest = int(f.potential[c]) + f.risk(c, still)
 	}
 	for i := range order(4) {
-		o := north + (i+tilt)%4
+		o := north + (i+firstDirection)%4
 		cost := int(f.potential[f.around[c][o]])
-		if o == f.flows[c].way && f.flows[c].cue == launch {
-			cost -= exposure / 2
+		if o == f.flows[c].direction && f.flows[c].role == moveInWave {
+			cost -= exposureCost / 2
 		}
 		if crowded && f.terrain[f.around[c][o]] == mine {
-			cost = min(cost, barred/2)
+			cost = min(cost, forbidden/2)
 		}
-		if cost < lowest && f.canEnter(c, o) && (pressed || !f.strays(c, o)) {
+		if cost < lowest && f.canEnter(c, o) && (mustMove || !f.turnsInwardsEarly(c, o)) {
 			cost += f.risk(c, o)
 			if cost < lowest {
 				best = o
@@ -83,96 +87,99 @@ func (f *field) choose(c cell, permitted bool, tilt order) order {
 }
 
 // ready reports whether a piece has grown enough to move.
-func (f *field) ready(c cell, permitted bool) bool {
+func (f *fieldBot) ready(c cell, permitted bool) bool {
 	flow := f.flows[c]
 	switch {
 	case flow.steps == 0 || f.strength(c) == 0:
 		return false
-	case flow.cue == launch || float64(maxStrength-f.strength(c)) < f.restless:
+	case flow.role == moveInWave || float64(maxStrength-f.strength(c)) < f.restless:
 		return true
-	case flow.cue == wait:
+	case flow.role == waitInWave:
 		return false
 	case flow.steps == 1:
-		return f.strength(flow.target) > 0 || f.holds(c, f.frontHold)
+		return f.strength(flow.target) > 0 || f.hasGrownFor(c, f.frontHold)
 	case f.strength(flow.target) == 0:
-		return permitted && f.holds(c, f.combatHold) && (float64(flow.steps) > f.parity || f.onParity(c))
+		return permitted && f.hasGrownFor(c, f.combatHold) && (float64(flow.steps) > f.parity || f.onParity(c))
 	}
-	return permitted && f.holds(c, f.hold)
+	return permitted && f.hasGrownFor(c, f.hold)
 }
 
-// strays reports whether a piece on the border would turn inwards before it has grown.
-func (f *field) strays(c cell, o order) bool {
-	return f.flows[c].steps == 1 && f.terrain[f.around[c][o]] == mine && !f.holds(c, f.hold)
+// turnsInwardsEarly reports whether o moves a border piece into its own territory
+// before the piece has grown.
+func (f *fieldBot) turnsInwardsEarly(c cell, o order) bool {
+	return f.flows[c].steps == 1 && f.terrain[f.around[c][o]] == mine && !f.hasGrownFor(c, f.hold)
 }
 
-// canEnter refuses a move that overflows the cap, or fails to take a neutral cell.
-func (f *field) canEnter(c cell, o order) bool {
+// canEnter is false for a move that loses strength to the cap, or fails to capture a
+// neutral cell.
+func (f *fieldBot) canEnter(c cell, o order) bool {
 	to := f.around[c][o]
 	if f.overflows(c, o) {
 		return false
 	}
-	if f.terrain[to] == mine || f.flows[c].cue == launch && o == f.flows[c].way {
+	if f.terrain[to] == mine || f.flows[c].role == moveInWave && o == f.flows[c].direction {
 		return true
 	}
-	// A cell that is taken already needs no second piece, unless to fight.
-	return f.strength(c) > f.strength(to) && (f.terrain[to] == front || int(f.landing[to]) <= f.strength(to) || f.holds(c, f.hold))
+	// A cell that another piece already captures needs a second piece only for a fight.
+	return f.strength(c) > f.strength(to) && (f.terrain[to] == front || int(f.incoming[to]) <= f.strength(to) || f.hasGrownFor(c, f.hold))
 }
 
-func (f *field) overflows(c cell, o order) bool {
-	landing := int(f.landing[f.around[c][o]])
-	return landing > 0 && float64(landing+f.brings(c, o)-maxStrength) > f.waste
+func (f *fieldBot) overflows(c cell, o order) bool {
+	incoming := int(f.incoming[f.around[c][o]])
+	return incoming > 0 && float64(incoming+f.strengthAfter(c, o)-maxStrength) > f.waste
 }
 
-// exposure outweighs any difference of potential between neighbours.
-const exposure = 1 << 22
+// exposureCost is larger than any difference of potential between neighbours.
+const exposureCost = 1 << 22
 
-func (f *field) risk(c cell, o order) int {
+func (f *fieldBot) risk(c cell, o order) int {
 	if f.exposes(c, o) {
-		return exposure
+		return exposureCost
 	}
 	return 0
 }
 
-// exposes reports whether an order lets one enemy hit this piece and an earlier
-// one, for more than its own strength and more than this piece would produce.
-func (f *field) exposes(c cell, o order) bool {
+// exposes reports whether o lets one enemy hit both this piece and a piece that already
+// has its order, with overkill greater than this piece's production.
+func (f *fieldBot) exposes(c cell, o order) bool {
 	to := f.around[c][o]
 	if f.spacing == 0 || !f.inRange(to) {
 		return false
 	}
 	for _, n := range f.around[to] {
-		if f.terrain[n] != front && f.terrain[n] != hostile {
+		if f.terrain[n] != front && f.terrain[n] != enemy {
 			continue
 		}
-		blow := int(f.menace[n])
-		others := int(f.engaged[n] - f.landing[to])
-		if min(blow, others)+min(blow, f.brings(c, o))-blow > f.yield(c) {
+		damage := int(f.maxEnemyStrength[n])
+		others := int(f.engaged[n] - f.incoming[to])
+		if min(damage, others)+min(damage, f.strengthAfter(c, o))-damage > f.productionAt(c) {
 			return true
 		}
 	}
 	return false
 }
 
-// ambushes reports whether enemies are likely to step onto two sides of a piece,
-// and so lose more than it has.
-func (f *field) ambushes(c cell) bool {
+// ambushes reports whether enemies are likely to step onto two sides of the piece on c.
+// If the piece stays still, the enemies then lose more strength than the piece has.
+func (f *fieldBot) ambushes(c cell) bool {
 	if f.ambush == 0 || f.flows[c].steps != 1 {
 		return false
 	}
-	damage, sides := 0, 0
+	damage := 0
+	sides := 0
 	var attacker cell
 	for _, n := range f.neighbours(c) {
 		if f.terrain[n] != front {
 			continue
 		}
 		for _, e := range f.neighbours(n) {
-			if f.terrain[e] == hostile && f.sites[e].strength == f.menace[n] && (sides == 0 || e != attacker) {
-				damage = damage + min(f.strength(e), f.grown(c))
-				sides = sides + 1
+			if f.terrain[e] == enemy && f.sites[e].strength == f.maxEnemyStrength[n] && (sides == 0 || e != attacker) {
+				damage += min(f.strength(e), f.grownStrength(c))
+				sides++
 				attacker = e
 				break
 			}
 		}
 	}
-	return sides > 1 && 2*damage > 3*f.grown(c)
+	return sides > 1 && 2*damage > 3*f.grownStrength(c)
 }

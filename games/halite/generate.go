@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// smallestSide is the least that can be asked for with any number of players.
-const smallestSide = 12
+// minMapSide is the smallest side that works for every number of players.
+const minMapSide = 12
 
 // A layout is how copies of one tile, one for each player, make up a map.
 type layout struct {
@@ -17,26 +17,27 @@ type layout struct {
 	shift int
 }
 
-// generate makes the official engine's map for a seed. It may be smaller than asked.
+// generate makes the official engine's map for a seed. The map may be smaller than
+// width by height.
 func generate(width, height, players int, seed uint32) *world {
-	random := newTwister(seed)
-	l := newLayout(width, height, players, random.below(2) == 1)
-	productionTile := region(random, l.tileWidth, l.tileHeight)
-	strengthTile := region(random, l.tileWidth, l.tileHeight)
+	rng := newMersenneTwister(seed)
+	l := newLayout(width, height, players, rng.below(2) == 1)
+	productionTile := region(rng, l.tileWidth, l.tileHeight)
+	strengthTile := region(rng, l.tileWidth, l.tileHeight)
 	w := &world{grid: newGrid(l.columns*l.tileWidth, l.rows*l.tileHeight), players: players}
 	switch {
-	case players == mostPlayers:
+	case players == maxPlayers:
 	case l.horizontal:
-		l.shift = random.below(l.columns) * (w.height / l.columns)
+		l.shift = rng.below(l.columns) * (w.height / l.columns)
 	default:
-		l.shift = random.below(l.rows) * (w.width / l.rows)
+		l.shift = rng.below(l.rows) * (w.width / l.rows)
 	}
 
 	production := l.spread(&w.grid, productionTile)
 	strength := l.spread(&w.grid, strengthTile)
-	w.production = scaled(production, 6+random.below(10))
+	w.production = scaled(production, 6+rng.below(10))
 	w.sites = make([]site, w.size())
-	for c, s := range scaled(strength, 150+random.below(106)) {
+	for c, s := range scaled(strength, 150+rng.below(106)) {
 		w.sites[c].strength = s
 	}
 	for seat := range players {
@@ -59,24 +60,25 @@ func newLayout(width, height, players int, horizontal bool) layout {
 	return layout{rows: more, columns: fewer, tileWidth: width / fewer / players * players, tileHeight: height / more}
 }
 
-// place finds a point of the tile in a seat's copy of it.
+// place returns the cell for the point (x, y) in the seat's copy of the tile.
 func (l layout) place(g *grid, seat, x, y int) cell {
-	row, column := seat/l.columns, seat%l.columns
+	row := seat / l.columns
+	column := seat % l.columns
 	if l.rows%2 == 0 && row%2 == 1 {
 		y = l.tileHeight - 1 - y
 	}
 	if l.columns%2 == 0 && column%2 == 1 {
 		x = l.tileWidth - 1 - x
 	}
-	x = x + column*l.tileWidth
-	y = y + row*l.tileHeight
+	x += column * l.tileWidth
+	y += row * l.tileHeight
 	if l.horizontal {
 		return g.at(x, y-column*l.shift%g.height)
 	}
 	return g.at(x-row*l.shift%g.width, y)
 }
 
-// spread covers the map with a tile, and smooths the seams.
+// spread covers the map with copies of tile, and blurs the edges between the copies.
 func (l layout) spread(g *grid, tile []float64) []float64 {
 	values := make([]float64, g.size())
 	for seat := range l.rows * l.columns {
@@ -90,23 +92,24 @@ func (l layout) spread(g *grid, tile []float64) []float64 {
 	return values
 }
 
-// region draws a rectangle of values, row by row.
-func region(random *twister, width, height int) []float64 {
-	factor := drawFactor(random)
-	values := regionParts(random, width, height)
+// region returns a rectangle of random values, row by row.
+func region(rng *mersenneTwister, width, height int) []float64 {
+	factor := drawFactor(rng)
+	values := regionParts(rng, width, height)
 	for i := range values {
 		values[i] *= factor
 	}
 	return values
 }
 
-func drawFactor(random *twister) float64 {
-	unit := random.unit()
+func drawFactor(rng *mersenneTwister) float64 {
+	unit := rng.fraction()
 	return unit * math.Sqrt(unit)
 }
 
-// regionParts is a region without its own factor, which its parent has yet to blur.
-func regionParts(random *twister, width, height int) []float64 {
+// regionParts is like region, but leaves out the region's own factor, which the caller
+// blurs first.
+func regionParts(rng *mersenneTwister, width, height int) []float64 {
 	if width*height == 1 {
 		return []float64{1}
 	}
@@ -116,8 +119,8 @@ func regionParts(random *twister, width, height int) []float64 {
 	for i := range parts {
 		_, partWidth := quarter(width, i%cuts.width)
 		_, partHeight := quarter(height, i/cuts.width)
-		factors[i] = drawFactor(random)
-		parts[i] = regionParts(random, partWidth, partHeight)
+		factors[i] = drawFactor(rng)
+		parts[i] = regionParts(rng, partWidth, partHeight)
 	}
 	values := make([]float64, width*height)
 	for i, factor := range blurred(&cuts, factors, 0.75) {
@@ -144,7 +147,8 @@ func blurred(g *grid, values []float64, own float64) []float64 {
 	result := make([]float64, len(values))
 	other := (1 - own) / 4
 	for c, around := range g.around {
-		// The conversions forbid fused multiplication, which would round differently on some processors.
+		// The conversions prevent fused multiply-add, which would round differently on some
+		// processors.
 		result[c] = float64(own * values[c])
 		for _, o := range [...]order{north, south, west, east} {
 			result[c] += float64(other * values[around[o]])
@@ -153,7 +157,7 @@ func blurred(g *grid, values []float64, own float64) []float64 {
 	return result
 }
 
-// scaled makes the largest value top.
+// scaled scales values so that the largest equals top.
 func scaled(values []float64, top int) []uint8 {
 	result := make([]uint8, len(values))
 	largest := slices.Max(values)

@@ -1,6 +1,6 @@
 package halite
 
-// A cell is a place on the map, counted row by row from the top left.
+// A cell is the index of a square of the map, counted row by row from the top left.
 type cell = uint16
 
 // An order is what a piece is told to do. A code above west keeps the piece in
@@ -15,7 +15,7 @@ const (
 	west
 )
 
-// reversed is for the four directions only.
+// reversed returns the opposite direction. Do not call it on still.
 func (o order) reversed() order { return (o+1)%4 + 1 }
 
 const (
@@ -28,7 +28,7 @@ const (
 // A grid is the shape of a map, which wraps on both axes. It never changes.
 type grid struct {
 	width, height int
-	// around has, for each cell, where each order leads: itself and its neighbours.
+	// around has, for each cell, the cell to which each order leads.
 	around [][5]cell
 }
 

@@ -1,10 +1,11 @@
-// Package halite is Halite I, Two Sigma's contest of 2016, in which two to six
-// bots fight for a map that wraps.
+// Package halite is Halite I, Two Sigma's contest of 2016, in which two to six bots
+// fight for a map that wraps.
 //
-// engine.go resolves a turn, generate.go makes the official maps, and match.go
-// referees built-in bots and outside programs (protocol.go). replay.go and
-// hlt.go write and read the official replays, which check.go plays again.
-// bots.go lists the built-in bots. A problem is one of them, to be tuned.
+// engine.go resolves a turn, and generate.go makes the official maps. match.go runs a
+// match between built-in bots and outside programs (protocol.go). replay.go writes the
+// official replay format, hlt.go reads it, and check.go checks a replay against the
+// rules. bots.go lists the built-in bots. A problem names one of these bots, and an
+// answer is that bot's parameters.
 package halite
 
 import (
@@ -28,7 +29,7 @@ func (g game) Load(_ context.Context, source games.Source) (games.Problem, error
 }
 
 func (game) Sport() games.Sport {
-	sport := games.Sport{FewestSeats: fewestPlayers, MostSeats: mostPlayers, Conditions: conditions()}
+	sport := games.Sport{FewestSeats: minPlayers, MostSeats: maxPlayers, Conditions: conditions()}
 	for _, kind := range botKinds() {
 		sport.Bots = append(sport.Bots, games.Bot{Name: kind.name, Help: kind.help, Parameters: kind.parameters()})
 	}

@@ -1,7 +1,7 @@
 package halite
 
-// A heap hands out items, lowest rank first. Each entry is a rank and an item in
-// one word, which makes it several times faster than package container/heap.
+// A heap is a priority queue, lowest rank first. Each entry packs a rank and an item
+// into one word, which is several times faster than package container/heap.
 type heap []int64
 
 func (h *heap) push(rank int64, item uint16) {
@@ -18,8 +18,11 @@ func (h *heap) push(rank int64, item uint16) {
 func (h *heap) pop() (rank int64, item uint16) {
 	entries := *h
 	last := len(entries) - 1
-	top, moved, i := entries[0], entries[last], 0
-	// The last entry stays in place meanwhile, so every left child has a sibling.
+	top := entries[0]
+	moved := entries[last]
+	i := 0
+	// The last entry is not removed until after the loop, so entries[child+1] always
+	// exists.
 	for child := 1; child < last; child = 2*i + 1 {
 		child += int(uint64(entries[child+1]-entries[child]) >> 63)
 		if entries[child] >= moved {
@@ -28,6 +31,7 @@ func (h *heap) pop() (rank int64, item uint16) {
 		entries[i] = entries[child]
 		i = child
 	}
-	entries[i], *h = moved, entries[:last]
+	entries[i] = moved
+	*h = entries[:last]
 	return top >> 16, uint16(top)
 }

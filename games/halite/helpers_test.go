@@ -29,15 +29,16 @@ func wantError(t *testing.T, err error, want string) {
 	}
 }
 
-// An official is a row of the index of the official engine's replays, by column.
-type official map[string]string
+// An officialReplay is one row of the index of the official engine's replays, keyed by
+// column.
+type officialReplay map[string]string
 
-func officials(tb testing.TB) (all []official) {
+func officials(tb testing.TB) (all []officialReplay) {
 	index := csv.NewReader(bytes.NewReader(must(os.ReadFile(testenv.Shared(tb, "games", "halite", "replays", "INDEX.tsv")))))
 	index.Comma = '\t'
 	rows := must(index.ReadAll())
 	for _, row := range rows[1:] {
-		o := official{}
+		o := officialReplay{}
 		for i, heading := range rows[0] {
 			o[heading] = row[i]
 		}
@@ -46,16 +47,16 @@ func officials(tb testing.TB) (all []official) {
 	return all
 }
 
-func (o official) number(column string) int { return must(strconv.Atoi(o[column])) }
+func (o officialReplay) number(column string) int { return must(strconv.Atoi(o[column])) }
 
-func (o official) numbers(column string) (numbers []int) {
+func (o officialReplay) numbers(column string) (numbers []int) {
 	for word := range strings.SplitSeq(o[column], ",") {
 		numbers = append(numbers, must(strconv.Atoi(word)))
 	}
 	return numbers
 }
 
-func (o official) replay(tb testing.TB) *replay {
+func (o officialReplay) replay(tb testing.TB) *replay {
 	zipped := must(os.ReadFile(testenv.Shared(tb, "games", "halite", "replays", o["file"])))
 	return must(readReplay(tb.Context(), must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(zipped)))))))
 }
@@ -85,7 +86,7 @@ func record(tb testing.TB, match games.Match) (games.Result, *replay) {
 // sketch makes a world from rows of cells, such as "a30" for player 1's piece and
 // "30" for a neutral cell. Every production is 2, and the rest of the map is rock.
 func sketch(rows ...string) *world {
-	w := &world{grid: newGrid(smallestSide, smallestSide), players: fewestPlayers}
+	w := &world{grid: newGrid(minMapSide, minMapSide), players: minPlayers}
 	w.production, w.sites = make([]uint8, w.size()), make([]site, w.size())
 	for c := range w.sites {
 		w.sites[c].strength = maxStrength

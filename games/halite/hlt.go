@@ -32,10 +32,12 @@ func (game) ReadRecording(ctx context.Context, file games.File) (games.Recording
 func readReplay(ctx context.Context, text []byte) (*replay, error) {
 	document := jsonfield.Read(text)
 	top := document.Object()
-	number := func(name string, least, most int64) int { return int(top(name).Whole(least, most)) }
+	number := func(name string, lowest, highest int64) int { return int(top(name).Whole(lowest, highest)) }
 	number("version", replayVersion, replayVersion)
-	width, height := number("width", 1, maxSide), number("height", 1, maxSide)
-	players, frames := number("num_players", fewestPlayers, mostPlayers), number("num_frames", 1, math.MaxInt32)
+	width := number("width", 1, maxSide)
+	height := number("height", 1, maxSide)
+	players := number("num_players", minPlayers, maxPlayers)
+	frames := number("num_frames", 1, math.MaxInt32)
 	names := readNames(top("player_names"), players)
 	err := document.Err()
 	array := func(name string, shape ...int) (values []uint8) {
@@ -88,11 +90,12 @@ func readArray(name string, f jsonfield.Field, shape []int) ([]uint8, error) {
 	return reader.values, nil
 }
 
-// An arrayReader takes valid JSON. Unlike package json, it checks lengths and says where a fault is.
+// An arrayReader reads nested lists from valid JSON. Unlike package json, it checks the
+// lists' lengths and reports where an error is.
 type arrayReader struct {
 	rest   []byte
 	values []uint8
-	// path has the indices of the fault.
+	// path has the indexes of the element with the error.
 	path string
 }
 

@@ -11,16 +11,17 @@ import (
 const (
 	productionBands = 4
 	strengthBands   = 9
-	// bandWidth is the strength that each band but the first, which is 0, spans.
+	// bandWidth is the range of strength in each band. The first band holds only strength
+	// 0.
 	bandWidth = 32
 
-	night games.Colour = 0x101217
-	sand  games.Colour = 0xc9a96a
-	white games.Colour = 0xffffff
+	background games.Colour = 0x101217
+	sand       games.Colour = 0xc9a96a
+	white      games.Colour = 0xffffff
 )
 
-// liveries are by tag.
-var liveries = [mostPlayers + 1]struct {
+// playerColours is indexed by tag.
+var playerColours = [maxPlayers + 1]struct {
 	name   string
 	colour games.Colour
 }{
@@ -28,29 +29,29 @@ var liveries = [mostPlayers + 1]struct {
 	{"yellow", 0xffcf3d}, {"violet", 0xc07bff}, {"cyan", 0x35e0dc},
 }
 
-// productionBand has a width that makes the map's richest cell fall into the top band.
-func productionBand(production, richest uint8) int {
-	return int(production) * productionBands / (int(richest) + 1)
+// productionBand scales production so that maxProduction falls into the top band.
+func productionBand(production, maxProduction uint8) int {
+	return int(production) * productionBands / (int(maxProduction) + 1)
 }
 
 func lookOf(s site, productionBand int) uint8 {
 	return uint8((int(s.owner)*productionBands+productionBand)*strengthBands + (int(s.strength)+bandWidth-1)/bandWidth)
 }
 
-func newLook(owner tag, production, strength int, richest uint8) games.Look {
-	// The band's productions are those that productionBand rounds down to it.
-	bound := func(band int) int { return (band*(int(richest)+1) + productionBands - 1) / productionBands }
-	livery := liveries[owner]
-	look := games.Look{Name: fmt.Sprintf("%s, strength %s, production %s", livery.name,
+func newLook(owner tag, production, strength int, maxProduction uint8) games.Look {
+	// bound returns the lowest production that productionBand maps to band.
+	bound := func(band int) int { return (band*(int(maxProduction)+1) + productionBands - 1) / productionBands }
+	playerColour := playerColours[owner]
+	look := games.Look{Name: fmt.Sprintf("%s, strength %s, production %s", playerColour.name,
 		span(max(0, (strength-1)*bandWidth+1), min(maxStrength, strength*bandWidth)), span(bound(production), bound(production+1)-1))}
 	if owner == neutral {
-		look.Ground = mix(night, sand, 11*production)
-		look.Ink = mix(look.Ground, livery.colour, 4+5*strength)
+		look.Ground = mix(background, sand, 11*production)
+		look.Ink = mix(look.Ground, playerColour.colour, 4+5*strength)
 		look.Glyph = rune(" ..::++##"[strength])
 		look.Figure = games.Square
 	} else {
-		look.Ground = mix(night, livery.colour, 24+9*production)
-		look.Ink = mix(mix(look.Ground, livery.colour, min(100, 30+14*strength)), white, max(0, 18*(strength-4)))
+		look.Ground = mix(background, playerColour.colour, 24+9*production)
+		look.Ink = mix(mix(look.Ground, playerColour.colour, min(100, 30+14*strength)), white, max(0, 18*(strength-4)))
 		look.Glyph = rune('a' + owner - 1)
 		look.Figure = games.Disc
 		if strength > strengthBands/2 {
@@ -66,14 +67,14 @@ func newLook(owner tag, production, strength int, richest uint8) games.Look {
 	return look
 }
 
-func span(least, most int) string {
-	if least >= most {
-		return fmt.Sprint(least)
+func span(lowest, highest int) string {
+	if lowest >= highest {
+		return fmt.Sprint(lowest)
 	}
-	return fmt.Sprintf("%d to %d", least, most)
+	return fmt.Sprintf("%d to %d", lowest, highest)
 }
 
-// mix goes some per cent of the way from one colour to another.
+// mix returns the colour that is percent of the way from one colour to the other.
 func mix(from, to games.Colour, percent int) (mixed games.Colour) {
 	for shift := 0; shift < 24; shift += 8 {
 		a := int(from >> shift & 0xff)

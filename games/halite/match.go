@@ -11,7 +11,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// The places of the conditions in Sport.Conditions.
+// The indexes of the conditions in Sport.Conditions.
 const (
 	conditionSize = iota
 	conditionHeight
@@ -21,10 +21,13 @@ const (
 )
 
 func conditions() []games.Condition {
-	const largestSide, hour = 100, 3_600_000
+	const (
+		maxMapSide = 100
+		hour       = 3_600_000
+	)
 	return []games.Condition{
-		conditionSize:        {Name: "size", Default: 30, Min: smallestSide, Max: largestSide, Help: "the side asked of the map generator, which may make it less"},
-		conditionHeight:      {Name: "height", Max: largestSide, Help: "unless 0, the height asked for (12 at least), and size is only the width"},
+		conditionSize:        {Name: "size", Default: 30, Min: minMapSide, Max: maxMapSide, Help: "the side asked of the map generator, which may make it less"},
+		conditionHeight:      {Name: "height", Max: maxMapSide, Help: "unless 0, the height asked for (12 at least), and size is only the width"},
 		conditionContestSize: {Name: "contest_size", Max: 1, Help: "1 draws each map's size from 20 to 50 as the contest did, in place of size and height"},
 		conditionStartTime:   {Name: "start_ms", Default: 30_000, Min: 1, Max: hour, Help: "milliseconds in which an outside bot must send its name"},
 		conditionTurnTime:    {Name: "turn_ms", Default: 1500, Min: 1, Max: hour, Help: "milliseconds in which an outside bot must send each turn's orders"},
@@ -36,7 +39,7 @@ type referee struct {
 	games.Match
 	world   *world
 	ranking *ranking
-	// bots are by seat, and nil for outside programs.
+	// bots is indexed by seat. The entry of an outside program is nil.
 	bots      []bot
 	standings []games.Standing
 	replay    replay
@@ -61,7 +64,8 @@ func (game) Play(ctx context.Context, match games.Match) (games.Result, error) {
 		return games.Result{}, err
 	}
 	for seat, rank := range r.ranking.ranks() {
-		r.standings[seat].Rank, r.standings[seat].Merit = rank, r.ranking.merit(seat, rank)
+		r.standings[seat].Rank = rank
+		r.standings[seat].Merit = r.ranking.fitness(seat, rank)
 	}
 	if r.Record != nil {
 		err = r.replay.write(r.Record)
@@ -71,8 +75,8 @@ func (game) Play(ctx context.Context, match games.Match) (games.Result, error) {
 
 func newReferee(match games.Match) (*referee, error) {
 	players := len(match.Players)
-	if players < fewestPlayers || players > mostPlayers {
-		return nil, fmt.Errorf("a match has %d to %d players, not %d", fewestPlayers, mostPlayers, players)
+	if players < minPlayers || players > maxPlayers {
+		return nil, fmt.Errorf("a match has %d to %d players, not %d", minPlayers, maxPlayers, players)
 	}
 	w := startOf(match)
 	r := &referee{
@@ -86,20 +90,22 @@ func newReferee(match games.Match) (*referee, error) {
 			if err != nil {
 				return nil, err
 			}
-			r.bots[seat] = kind.start(player.Values, w, tag(seat+1), match.Seed)
+			r.bots[seat] = kind.newBot(player.Values, w, tag(seat+1), match.Seed)
 		}
 	}
 	return r, nil
 }
 
-// startOf gives a seed below 2³² the map that it has in the official engine.
+// startOf returns the starting map. A seed below 2³² gives the same map as in the
+// official engine.
 func startOf(match games.Match) *world {
 	width := match.Conditions[conditionSize]
-	height := max(smallestSide, cmp.Or(match.Conditions[conditionHeight], width))
+	height := max(minMapSide, cmp.Or(match.Conditions[conditionHeight], width))
 	if match.Conditions[conditionContestSize] == 1 {
-		// The sum of two dice has the contest's weights: 1, 2, 3, 4, 3, 2, 1.
-		dice := rand.NewPCG(match.Seed, 0).Uint64()
-		width = 20 + 5*int(dice&3+dice>>2&3)
+		// The sum of two random numbers from 0 to 3 has the contest's weights: 1, 2, 3, 4, 3,
+		// 2, 1.
+		randomBits := rand.NewPCG(match.Seed, 0).Uint64()
+		width = 20 + 5*int(randomBits&3+randomBits>>2&3)
 		height = width
 	}
 	return generate(width, height, len(match.Players), uint32(match.Seed^match.Seed>>32))
@@ -123,16 +129,17 @@ func (r *referee) greet(ctx context.Context) {
 		name, err := r.receive(ctx, seat, conditionStartTime)
 		if err != nil {
 			r.standings[seat].Forfeit = "at start-up: " + err.Error()
-			r.replay.names[seat] = scratchedName(seat)
-			r.ranking.scratch(seat)
+			r.replay.names[seat] = failedStartName(seat)
+			r.ranking.markFailedStart(seat)
 			r.world.eject(tag(seat + 1))
 		} else {
-			r.replay.names[seat] = cmp.Or(strings.TrimSpace(string(name[:min(len(name), longestName)])), player.Name)
+			r.replay.names[seat] = cmp.Or(strings.TrimSpace(string(name[:min(len(name), maxNameLength)])), player.Name)
 		}
 	}
 }
 
-// gatherOrders ejects the players that fail to give any, once all have seen the map.
+// gatherOrders collects every player's orders. A player that fails to reply is ejected
+// only after all players have seen the map.
 func (r *referee) gatherOrders(ctx context.Context) {
 	clear(r.orders)
 	r.text = r.text[:0]
@@ -145,7 +152,7 @@ func (r *referee) gatherOrders(ctx context.Context) {
 		}
 	}
 	for seat, bot := range r.bots {
-		// Six planners on a large map would hold up an interrupt.
+		// Check ctx before each bot, because six planners on a large map take a long time.
 		if bot != nil && r.ranking.alive(seat) && ctx.Err() == nil {
 			bot.move(r.world, r.orders)
 		}

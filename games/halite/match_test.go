@@ -16,7 +16,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A script is a program that sends its lines, and is then late.
+// A script is a fake program that sends its lines, and then times out.
 type script struct {
 	lines  []string
 	heard  []string
@@ -51,7 +51,7 @@ func TestForfeits(t *testing.T) {
 	if len(silent.heard) != 1 || len(rude.heard) != 2 || late.limits[0] != 30*time.Second || late.limits[1] != 1500*time.Millisecond {
 		t.Errorf("the programs got %d and %d messages, and the limits %v", len(silent.heard), len(rude.heard), late.limits)
 	}
-	if want := []string{"late", "rude", scratchedName(2), "field"}; !slices.Equal(r.names, want) {
+	if want := []string{"late", "rude", failedStartName(2), "field"}; !slices.Equal(r.names, want) {
 		t.Errorf("the replay's names are %q, not %q", r.names, want)
 	}
 	if notes, err := r.Check(t.Context()); err != nil || len(notes) != 3 {
@@ -92,8 +92,8 @@ func TestWireFormat(t *testing.T) {
 	}
 }
 
-// An entrant is the contest command, at the end of two pipes.
-type entrant struct {
+// A contestProcess is the contest command, at the end of two pipes.
+type contestProcess struct {
 	in  io.Writer
 	out *bufio.Reader
 }
@@ -111,12 +111,12 @@ func enter(t *testing.T, args ...string) games.Player {
 			t.Error(err)
 		}
 	})
-	return games.Player{Link: entrant{in, bufio.NewReader(out)}}
+	return games.Player{Link: contestProcess{in, bufio.NewReader(out)}}
 }
 
-func (e entrant) Send(text []byte) { must(e.in.Write(text)) }
+func (e contestProcess) Send(text []byte) { must(e.in.Write(text)) }
 
-func (e entrant) Receive(context.Context, time.Duration) ([]byte, error) {
+func (e contestProcess) Receive(context.Context, time.Duration) ([]byte, error) {
 	line, err := e.out.ReadString('\n')
 	return []byte(strings.TrimSuffix(line, "\n")), err
 }
@@ -155,7 +155,7 @@ func TestContestSizes(t *testing.T) {
 	for seed := range uint64(60) {
 		match := newMatch(seed, 12, games.Player{}, games.Player{})
 		match.Conditions[conditionContestSize] = 1
-		// Two players leave a side as it is, or one less.
+		// With two players, the map's side is the requested size, or one less.
 		seen[(startOf(match).width+1)/5*5] = true
 	}
 	if len(seen) != 7 || !seen[20] || !seen[50] {

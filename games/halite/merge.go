@@ -1,155 +1,161 @@
 package halite
 
-// merge lets each cell choose which of the pieces that want to enter it do so.
-// A cell chooses after its parent, and so knows whether its own piece has left.
-func (b *claims) merge(orders []order) {
-	clear(b.landing)
-	for _, c := range b.bound[len(b.roots):] {
-		if b.terrain[c] == mine && b.bonds[c].layer == 1 && b.roots[b.bonds[c].claim].breached {
+// merge chooses, for each cell, which of the pieces that want to enter the cell will
+// move. A cell is handled after its parent, so it is already known whether the cell's
+// own piece leaves.
+func (b *claimsBot) merge(orders []order) {
+	clear(b.incoming)
+	for _, c := range b.assignedCells[len(b.claims):] {
+		if b.terrain[c] == mine && b.assignments[c].layer == 1 && b.claims[b.assignments[c].claim].breached {
 			b.stepBack(c, orders)
 		}
 	}
-	for _, to := range b.bound {
-		var entrants [4]cell
+	for _, to := range b.assignedCells {
+		var movers [4]cell
 		count := 0
 		for o := north; o <= west; o++ {
 			c := b.around[to][o]
-			if b.bonds[c].way == o.reversed() && b.terrain[c] == mine && orders[c] == still && b.wantsToMove(c, orders) {
-				entrants[count] = c
-				count = count + 1
+			if b.assignments[c].direction == o.reversed() && b.terrain[c] == mine && orders[c] == still && b.wantsToMove(c, orders) {
+				movers[count] = c
+				count++
 			}
 		}
 		if count > 0 {
-			b.admit(to, entrants[:count], orders)
+			b.chooseMovers(to, movers[:count], orders)
 		}
 	}
 }
 
-// stepBack takes a piece out of the overkill of an enemy that comes through the wall.
-func (b *claims) stepBack(c cell, orders []order) {
-	back := b.bonds[c].way.reversed()
-	if to := b.around[c][back]; b.terrain[to] == mine && b.bonds[to].layer != 1 && b.holds(c, b.hold) && b.hasRoom(c, to, orders) {
+// stepBack moves a piece away from a wall, to avoid the overkill of an enemy that
+// breaks the wall.
+func (b *claimsBot) stepBack(c cell, orders []order) {
+	back := b.assignments[c].direction.reversed()
+	if to := b.around[c][back]; b.terrain[to] == mine && b.assignments[to].layer != 1 && b.hasGrownFor(c, b.hold) && b.hasRoom(c, to, orders) {
 		b.send(c, back, orders)
 	}
 }
 
-func (b *claims) wantsToMove(c cell, orders []order) bool {
-	tie := b.bonds[c]
-	claim := &b.roots[tie.claim]
-	layer := int(tie.layer)
-	parent := b.around[c][tie.way]
+func (b *claimsBot) wantsToMove(c cell, orders []order) bool {
+	assigned := b.assignments[c]
+	claim := &b.claims[assigned.claim]
+	layer := int(assigned.layer)
+	parent := b.around[c][assigned.direction]
 	switch {
 	case claim.purpose == capture || layer <= claim.capped:
-		return layer == claim.launch && b.strength(c) > 0 && (layer == 1 || b.holds(c, b.waveHold))
+		return layer == claim.launch && b.strength(c) > 0 && (layer == 1 || b.hasGrownFor(c, b.waveHold))
 	case claim.purpose == guardWall && (layer == 1 || float64(layer) <= b.wallLayers):
 		return false
 	case layer == 1:
-		return float64(b.strength(c)*int(b.foes[parent])) > b.attackRatio*float64(b.yield(c))
+		return float64(b.strength(c)*int(b.enemyCount[parent])) > b.attackRatio*float64(b.productionAt(c))
 	case layer == 2 && b.secondWaits == 1 && b.terrain[parent] == mine && orders[parent] != still:
 		return false
 	}
-	return float64(b.strength(c)) > min(maxStrength-1, b.hold*float64(b.yield(c))) && (b.checkerboard == 0 || b.onParity(c))
+	return float64(b.strength(c)) > min(maxStrength-1, b.hold*float64(b.productionAt(c))) && (b.checkerboard == 0 || b.onParity(c))
 }
 
-// admit sends in the best subset of a cell's entrants.
-func (b *claims) admit(to cell, entrants []cell, orders []order) {
+// chooseMovers orders the best subset of movers into the cell to.
+func (b *claimsBot) chooseMovers(to cell, movers []cell, orders []order) {
 	resident := b.resident(to, orders)
-	chosen, lost := b.bestSubset(to, entrants, resident)
-	if largest := b.largest(entrants); (lost || chosen>>largest&1 == 0) && b.swaps(to, entrants[largest], orders) {
-		b.send(to, b.bonds[entrants[largest]].way.reversed(), orders)
-		b.send(entrants[largest], b.bonds[entrants[largest]].way, orders)
-		entrants[largest] = entrants[len(entrants)-1]
-		entrants = entrants[:len(entrants)-1]
-		chosen, _ = b.bestSubset(to, entrants, 0)
+	chosen, lost := b.bestSubset(to, movers, resident)
+	if largest := b.largest(movers); (lost || chosen>>largest&1 == 0) && b.swaps(to, movers[largest], orders) {
+		b.send(to, b.assignments[movers[largest]].direction.reversed(), orders)
+		b.send(movers[largest], b.assignments[movers[largest]].direction, orders)
+		movers[largest] = movers[len(movers)-1]
+		movers = movers[:len(movers)-1]
+		chosen, _ = b.bestSubset(to, movers, 0)
 	}
-	for i, c := range entrants {
+	for i, c := range movers {
 		if chosen>>i&1 == 1 {
-			b.send(c, b.bonds[c].way, orders)
+			b.send(c, b.assignments[c].direction, orders)
 		}
 	}
-	for i, c := range entrants {
-		if fallback := b.bonds[c].fallback; chosen>>i&1 == 0 && fallback != still && b.hasRoom(c, b.around[c][fallback], orders) {
+	for i, c := range movers {
+		if fallback := b.assignments[c].fallback; chosen>>i&1 == 0 && fallback != still && b.hasRoom(c, b.around[c][fallback], orders) {
 			b.send(c, fallback, orders)
 		}
 	}
 }
 
-// bestSubset has a bit for each entrant that is to come, and says whether the cap then cuts them.
-func (b *claims) bestSubset(to cell, entrants []cell, resident int) (best uint, lost bool) {
-	present := resident + int(b.landing[to])
+// bestSubset returns a bit for each mover that should move. lost says that the merge
+// loses strength to the cap.
+func (b *claimsBot) bestSubset(to cell, movers []cell, resident int) (best uint, lost bool) {
+	present := resident + int(b.incoming[to])
 	highest := 0.0
-	for subset := range uint(1) << len(entrants) {
-		strength, production := present, 0
-		for i, c := range entrants {
+	for subset := range uint(1) << len(movers) {
+		strength := present
+		production := 0
+		for i, c := range movers {
 			if subset>>i&1 == 1 {
-				strength = strength + b.strength(c)
-				production = production + b.yield(c)
+				strength += b.strength(c)
+				production += b.productionAt(c)
 			}
 		}
-		if worth := b.worth(to, strength, production); subset == 0 || worth > highest {
+		if value := b.value(to, strength, production); subset == 0 || value > highest {
 			best = subset
-			highest = worth
+			highest = value
 			lost = strength > maxStrength
 		}
 	}
 	return best, lost
 }
 
-// worth rates a merge on a cell, for which some production is given up.
-func (b *claims) worth(to cell, strength, production int) float64 {
+// value rates a merge on a cell. production is what the moving pieces lose by not
+// staying still.
+func (b *claimsBot) value(to cell, strength, production int) float64 {
 	kept := min(strength, maxStrength)
 	if b.terrain[to] != mine && b.strength(to) > 0 {
 		if kept <= b.strength(to) {
 			return 0
 		}
-		if b.terrain[to] == wild {
+		if b.terrain[to] == unclaimed {
 			return 1 / float64(strength)
 		}
 	}
 	damage := 0
-	if b.foes[to] > 0 {
+	if b.enemyCount[to] > 0 {
 		for _, n := range b.neighbours(to) {
-			if b.terrain[n] == hostile {
-				damage += min(kept, b.grown(n))
+			if b.terrain[n] == enemy {
+				damage += min(kept, b.grownStrength(n))
 			}
 		}
 	}
-	// A capped claim has counted on its weak pieces too, whatever they give up.
-	if b.roots[b.bonds[to].claim].purpose == capture && b.terrain[to] == mine {
+	// A capped claim needs its weak pieces too, so ignore their lost production.
+	if b.claims[b.assignments[to].claim].purpose == capture && b.terrain[to] == mine {
 		production = 0
 	}
 	return float64(kept+damage-production) - float64(b.overflowPenalty*max(0, float64(strength-kept)-b.waste))
 }
 
-func (b *claims) largest(entrants []cell) (index int) {
-	for i, c := range entrants {
-		if b.strength(c) > b.strength(entrants[index]) {
+func (b *claimsBot) largest(movers []cell) (index int) {
+	for i, c := range movers {
+		if b.strength(c) > b.strength(movers[index]) {
 			index = i
 		}
 	}
 	return index
 }
 
-// swaps reports whether an arrival would overflow a weaker resident, which then changes places with it.
-func (b *claims) swaps(to, arrival cell, orders []order) bool {
+// swaps reports whether arrival and the weaker piece on the cell to should swap places,
+// because merging would pass the cap.
+func (b *claimsBot) swaps(to, arrival cell, orders []order) bool {
 	resident := b.resident(to, orders)
 	return resident > 0 && b.strength(to) < b.strength(arrival) && resident+b.strength(arrival) > maxStrength &&
-		b.landing[to] == 0 && b.landing[arrival] == 0
+		b.incoming[to] == 0 && b.incoming[arrival] == 0
 }
 
 // resident is the strength of the piece that stays on a cell.
-func (b *claims) resident(c cell, orders []order) int {
+func (b *claimsBot) resident(c cell, orders []order) int {
 	if b.terrain[c] == mine && orders[c] == still {
-		return b.grown(c)
+		return b.grownStrength(c)
 	}
 	return 0
 }
 
-func (b *claims) hasRoom(c, to cell, orders []order) bool {
-	return float64(b.resident(to, orders)+int(b.landing[to])+b.strength(c)-maxStrength) <= b.waste
+func (b *claimsBot) hasRoom(c, to cell, orders []order) bool {
+	return float64(b.resident(to, orders)+int(b.incoming[to])+b.strength(c)-maxStrength) <= b.waste
 }
 
-func (b *claims) send(c cell, o order, orders []order) {
+func (b *claimsBot) send(c cell, o order, orders []order) {
 	orders[c] = o
-	b.landing[b.around[c][o]] += int16(b.strength(c))
+	b.incoming[b.around[c][o]] += int16(b.strength(c))
 }

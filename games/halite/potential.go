@@ -3,79 +3,83 @@ package halite
 import "slices"
 
 const (
-	// unit is a potential of 1. Whole numbers are faster than floats, and the same on every processor.
-	unit = 1 << 10
-	// barred is the potential of a cell that no piece should enter.
-	barred = 1 << 30
+	// potentialUnit is a potential of 1 in fixed point. Integers are faster than floats,
+	// and give the same results on every processor.
+	potentialUnit = 1 << 10
+	// forbidden is the potential of a cell that no piece should enter.
+	forbidden = 1 << 30
 )
 
-func fixed(value float64) int { return int(value * unit) }
+func fixed(value float64) int { return int(value * potentialUnit) }
 
-// A flow is a piece's way to its target, which is a neutral cell.
+// A flow is a piece's first step and distance to its target, which is a neutral cell.
 type flow struct {
-	target cell
-	steps  uint16
-	way    order
-	cue    cue
+	target    cell
+	steps     uint16
+	direction order
+	role      waveRole
 }
 
-// A cue is a piece's part in a timed capture.
-type cue uint8
+// A waveRole is what a piece does in a timed capture.
+type waveRole uint8
 
 const (
-	free cue = iota
-	wait
-	launch
+	notInWave waveRole = iota
+	waitInWave
+	moveInWave
 )
 
-// rateNeutrals gives each neutral cell the turns in which it would repay its capture.
-func (f *field) rateNeutrals() {
+// rateNeutrals sets each neutral cell's potential to the turns that its production
+// needs to repay its capture.
+func (f *fieldBot) rateNeutrals() {
 	for c := range f.potential {
-		f.potential[c] = barred
+		f.potential[c] = forbidden
 	}
-	final := f.within(f.finalTurns)
+	final := f.endsWithin(f.finalTurns)
 	extra := fixed(f.captureCost)
-	might := f.siege * float64(f.totals[f.me].strength)
+	attackStrength := f.siege * float64(f.totals[f.me].strength)
 	if f.survivors() > 2 {
-		might *= 1 - f.restraint
+		attackStrength *= 1 - f.restraint
 	}
 	for _, c := range f.neutrals {
 		var own int
 		switch strength := f.strength(c); {
 		case f.terrain[c] == front:
-			own = fixed(f.enemyWeight) * int(f.foes[c])
-		case f.terrain[c] == wall && !final && might <= float64(f.rival(c).strength):
-			own = barred
+			own = fixed(f.enemyWeight) * int(f.enemyCount[c])
+		case f.terrain[c] == wall && !final && attackStrength <= float64(f.strongestEnemyBeside(c).strength):
+			own = forbidden
 		case strength == 0:
 			own = fixed(f.emptyCost)
 		case final:
-			own = strength * unit / 4
+			own = strength * potentialUnit / 4
 		case f.caution > 0 && f.touches(c, mine) && f.strengthNear(c, f.caution).losing():
-			own = barred
+			own = forbidden
 		default:
-			// A barren cell counts as producing a quarter, since it is still territory.
-			own = int(uint32(4*(strength*unit+extra)) / uint32(max(1, 4*f.yield(c))))
+			// A production of 0 counts as 0.25, because the cell is still territory.
+			own = int(uint32(4*(strength*potentialUnit+extra)) / uint32(max(1, 4*f.productionAt(c))))
 		}
-		f.own[c], f.potential[c] = int32(own), int32(own)
+		f.basePotential[c] = int32(own)
+		f.potential[c] = int32(own)
 	}
 }
 
-// blend lowers each neutral cell towards its lowest neighbour, so that the way to
-// a rich region looks good too. Sweeps to and fro reach the same potentials as a
-// lowest-first search, and sooner. They stop once no cell moves by a visible amount.
-func (f *field) blend() {
-	const visible = unit / 8
+// blend lowers each neutral cell's potential towards that of its lowest neighbour, so
+// that the path to a rich region also looks good. Alternating sweeps give the same
+// result as a lowest-first search, and are faster. The sweeps stop when no potential
+// changes by minChange.
+func (f *fieldBot) blend() {
+	const minChange = potentialUnit / 8
 	keep := fixed(1 - f.alpha)
 	potential := f.potential
-	own := f.own
+	own := f.basePotential
 	around := f.around
 	open := f.settled[:0]
 	for _, c := range f.neutrals {
-		if own[c] != barred {
+		if own[c] != forbidden {
 			open = append(open, c)
 		}
 	}
-	for largest := visible; largest >= visible; slices.Reverse(open) {
+	for largest := minChange; largest >= minChange; slices.Reverse(open) {
 		largest = 0
 		for _, c := range open {
 			n := &around[c]
@@ -87,22 +91,23 @@ func (f *field) blend() {
 	}
 }
 
-// spreadInwards gives each piece its potential and its flow, lowest first.
-func (f *field) spreadInwards() {
+// spreadInwards sets the potential and the flow of each piece, by Dijkstra's algorithm
+// from the border.
+func (f *fieldBot) spreadInwards() {
 	square := fixed(f.distanceCost)
 	step := fixed(f.stepCost)
 	potential := f.potential
 	f.settled = f.settled[:0]
 	for _, c := range f.pieces {
 		f.flows[c] = flow{}
-		lowest := int32(barred)
+		lowest := int32(forbidden)
 		for o := north; o <= west; o++ {
 			if n := f.around[c][o]; f.terrain[n] != mine && potential[n] < lowest {
 				lowest = potential[n]
-				f.flows[c] = flow{target: n, steps: 1, way: o}
+				f.flows[c] = flow{target: n, steps: 1, direction: o}
 			}
 		}
-		if lowest != barred {
+		if lowest != forbidden {
 			potential[c] = lowest + int32(square+step)
 			f.queue.push(int64(potential[c]), c)
 		}
@@ -117,61 +122,68 @@ func (f *field) spreadInwards() {
 		next := int32(int(rank) + square*(2*int(from.steps)+1) + step)
 		for o := north; o <= west; o++ {
 			if n := f.around[c][o]; next < potential[n] && f.terrain[n] == mine {
-				potential[n], f.flows[n] = next, flow{target: from.target, steps: from.steps + 1, way: o.reversed()}
+				potential[n] = next
+				f.flows[n] = flow{target: from.target, steps: from.steps + 1, direction: o.reversed()}
 				f.queue.push(int64(next), n)
 			}
 		}
 	}
 }
 
-// A siege counts what a target's pieces could bring to it, from the nearest layer outwards.
-type siege struct {
+// A capturePlan sums the strength that can reach one target, from the nearest layer of
+// pieces outwards.
+type capturePlan struct {
 	strength, production int32
-	// layer is the farthest so far, and last the last piece that is needed, in settled.
+	// layer is the farthest layer so far. last is the index in settled of the last piece
+	// that is needed.
 	layer, last uint16
-	// met means that the pieces so far suffice, and ripening that they do so by waiting.
-	met, ripening bool
+	// enough means that the pieces so far can capture the target. enoughByWaiting means
+	// that they must grow first.
+	enough, enoughByWaiting bool
 }
 
-// timeCaptures finds the nearest layers that can take each target. The outermost
-// of them sets out, and the others grow until the wave reaches them.
-func (f *field) timeCaptures() {
+// timeCaptures finds the nearest layers of pieces that can capture each target. The
+// outermost layer moves first, and the inner layers grow until the moving pieces reach
+// them.
+func (f *fieldBot) timeCaptures() {
 	for _, c := range f.settled {
-		f.sieges[f.flows[c].target] = siege{}
+		f.captures[f.flows[c].target] = capturePlan{}
 	}
 	for i, c := range f.settled {
 		flow := f.flows[c]
-		s := &f.sieges[flow.target]
+		s := &f.captures[flow.target]
 		need := int32(f.strength(flow.target))
-		if s.met || need == 0 {
+		if s.enough || need == 0 {
 			continue
 		}
 		if flow.steps > s.layer {
-			s.strength = s.strength + s.production
+			s.strength += s.production
 			s.layer = flow.steps
-			s.ripening = s.strength > need
-			if s.ripening {
-				s.met = true
+			s.enoughByWaiting = s.strength > need
+			if s.enoughByWaiting {
+				s.enough = true
 				continue
 			}
 		}
 		if f.joinsWave(c) {
 			s.strength += int32(f.strength(c))
 		}
-		s.production += int32(f.yield(c))
+		s.production += int32(f.productionAt(c))
 		s.last = uint16(i)
-		s.met = s.strength > need
+		s.enough = s.strength > need
 	}
 	for i, c := range f.settled {
 		flow := &f.flows[c]
-		switch s := &f.sieges[flow.target]; {
+		switch s := &f.captures[flow.target]; {
 		case s.layer == 0 || i > int(s.last):
-		case s.met && !s.ripening && flow.steps == s.layer && f.joinsWave(c):
-			flow.cue = launch
+		case s.enough && !s.enoughByWaiting && flow.steps == s.layer && f.joinsWave(c):
+			flow.role = moveInWave
 		default:
-			flow.cue = wait
+			flow.role = waitInWave
 		}
 	}
 }
 
-func (f *field) joinsWave(c cell) bool { return f.flows[c].steps == 1 || f.holds(c, f.waveHold) }
+func (f *fieldBot) joinsWave(c cell) bool {
+	return f.flows[c].steps == 1 || f.hasGrownFor(c, f.waveHold)
+}

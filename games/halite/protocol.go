@@ -10,8 +10,8 @@ import (
 	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
-// longestName is how much of a bot's name the official engine keeps.
-const longestName = 30
+// maxNameLength is how much of a bot's name the official engine keeps.
+const maxNameLength = 30
 
 func appendNumber(text []byte, n int) []byte {
 	return append(strconv.AppendInt(text, int64(n), 10), ' ')
@@ -42,7 +42,8 @@ func appendMap(text []byte, w *world) []byte {
 	return append(text, '\n')
 }
 
-// appendOrders adds a player's line. It leaves out still pieces, as the official engine reads slowly.
+// appendOrders appends a player's line of orders. It leaves out still pieces, because
+// the official engine reads slowly.
 func appendOrders(text []byte, w *world, player tag, orders []order) []byte {
 	for c, o := range orders {
 		if o != still && w.sites[c].owner == player {
@@ -53,14 +54,14 @@ func appendOrders(text []byte, w *world, player tag, orders []order) []byte {
 	return append(text, '\n')
 }
 
-// readOrders sets the orders that a player's line gives to its own pieces. After
-// an error, which ejects the player, it has set none.
+// readOrders sets the orders that line gives to the player's own pieces. On an error,
+// which ejects the player, no order is set.
 func readOrders(line []byte, w *world, player tag, orders []order) error {
 	line = bytes.TrimSuffix(line, []byte("\r"))
 	if i := bytes.IndexFunc(line, func(r rune) bool { return r != ' ' && (r < '0' || r > '9') }); i >= 0 {
 		return fmt.Errorf("sent %.30q at column %d, where only digits and spaces are allowed", line[i:], i+1)
 	}
-	for words := (numbers{rest: line}); ; {
+	for words := (numberReader{rest: line}); ; {
 		x := words.next(0, w.width-1)
 		y := words.next(0, w.height-1)
 		code := words.next(0, math.MaxInt32)
@@ -75,12 +76,13 @@ func readOrders(line []byte, w *world, player tag, orders []order) error {
 
 // readMap replaces the world's sites.
 func readMap(line []byte, w *world) error {
-	words := numbers{rest: line}
+	words := numberReader{rest: line}
 	for c := 0; c < len(w.sites) && words.err == nil; {
 		run := words.next(1, len(w.sites)-c)
-		owner := words.next(0, mostPlayers)
-		for ; run > 0; run, c = run-1, c+1 {
+		owner := words.next(0, maxPlayers)
+		for range run {
 			w.sites[c].owner = tag(owner)
+			c++
 		}
 		w.players = max(w.players, owner)
 	}
@@ -90,8 +92,8 @@ func readMap(line []byte, w *world) error {
 	return words.end()
 }
 
-// numbers reads a line of whole numbers. After its first error it reads no more.
-type numbers struct {
+// A numberReader reads a line of whole numbers. It stops at the first error.
+type numberReader struct {
 	rest []byte
 	read int
 	err  error
@@ -99,9 +101,9 @@ type numbers struct {
 
 var errShortLine = errors.New("the line has too few numbers")
 
-func (n *numbers) next(least, most int) int {
+func (n *numberReader) next(lowest, highest int) int {
 	if n.err != nil {
-		return least
+		return lowest
 	}
 	var word []byte
 	word, n.rest, _ = bytes.Cut(bytes.TrimLeft(n.rest, " "), []byte(" "))
@@ -110,16 +112,16 @@ func (n *numbers) next(least, most int) int {
 	switch {
 	case len(word) == 0:
 		n.err = errShortLine
-	case err != nil || value < least || value > most:
-		n.err = fmt.Errorf("number %d must be from %d to %d, not %.20q", n.read, least, most, word)
+	case err != nil || value < lowest || value > highest:
+		n.err = fmt.Errorf("number %d must be from %d to %d, not %.20q", n.read, lowest, highest, word)
 	default:
 		return value
 	}
-	return least
+	return lowest
 }
 
-// end returns the first error, or one for what is left over.
-func (n *numbers) end() error {
+// end returns the first error, or an error if text remains on the line.
+func (n *numberReader) end() error {
 	if n.err == nil && len(bytes.TrimSpace(n.rest)) > 0 {
 		return fmt.Errorf("the line goes on after its %s", plural.Of(n.read, "number"))
 	}

@@ -26,7 +26,7 @@ func newReplay(start *world) replay {
 	return replay{start: start.clone(), names: make([]string, start.players), frames: slices.Clone(start.sites)}
 }
 
-// add notes a turn's orders and their result.
+// add records a turn's orders and the resulting map.
 func (r *replay) add(orders []order, after *world) {
 	r.orders = append(r.orders, orders...)
 	r.frames = append(r.frames, after.sites...)
@@ -34,7 +34,7 @@ func (r *replay) add(orders []order, after *world) {
 
 func (r *replay) Frames() int { return len(r.frames) / r.start.size() }
 
-// frame shares the replay's memory.
+// frame returns the world at a frame. The world shares its sites with the replay.
 func (r *replay) frame(index int) *world {
 	w := *r.start
 	w.sites = r.frames[index*w.size():][:w.size()]
@@ -47,17 +47,17 @@ func (r *replay) ordersAfter(index int) []order {
 	return r.orders[index*r.start.size():][:r.start.size()]
 }
 
-// scratchedName is the official engine's name for a player that failed during
-// start-up, and the only trace of that in a replay.
-func scratchedName(seat int) string { return fmt.Sprintf("Bot #%d; timed out during Init", seat+1) }
+// failedStartName is the official engine's name for a player that failed during
+// start-up. A replay has no other record of that failure.
+func failedStartName(seat int) string { return fmt.Sprintf("Bot #%d; timed out during Init", seat+1) }
 
-func (r *replay) scratched(seat int) bool { return r.names[seat] == scratchedName(seat) }
+func (r *replay) failedStart(seat int) bool { return r.names[seat] == failedStartName(seat) }
 
 func (r *replay) startRanking() *ranking {
 	ranking := newRanking(r.start)
 	for seat := range r.names {
-		if r.scratched(seat) {
-			ranking.scratch(seat)
+		if r.failedStart(seat) {
+			ranking.markFailedStart(seat)
 		}
 	}
 	return ranking
@@ -93,7 +93,7 @@ func (r *replay) write(to io.Writer) error {
 	return out.Flush()
 }
 
-// writeArray writes nested lists of numbers. It leaves any error for Flush.
+// writeArray writes nested lists of numbers. out.Flush reports any write error.
 func writeArray(out *bufio.Writer, shape []int, index int, number func(index int) uint8) {
 	if len(shape) == 0 {
 		_, _ = out.Write(strconv.AppendUint(out.AvailableBuffer(), uint64(number(index)), 10))

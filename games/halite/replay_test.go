@@ -30,9 +30,9 @@ func TestOfficialReplays(t *testing.T) {
 			if ranks := ranking.ranks(); !slices.Equal(ranks, o.numbers("ranks")) {
 				t.Errorf("the ranks are %v, not %s", ranks, o["ranks"])
 			}
-			for seat, c := range ranking.careers {
-				if c.cells != o.numbers("final_territory")[seat] || c.lasted-1 != o.numbers("last_frame_alive")[seat] {
-					t.Errorf("player %d has %d cells, and lasted %d frames", seat+1, c.cells, c.lasted)
+			for seat, c := range ranking.records {
+				if c.cells != o.numbers("final_territory")[seat] || c.framesAlive-1 != o.numbers("last_frame_alive")[seat] {
+					t.Errorf("player %d has %d cells, and lasted %d frames", seat+1, c.cells, c.framesAlive)
 				}
 			}
 
@@ -45,10 +45,10 @@ func TestOfficialReplays(t *testing.T) {
 }
 
 func TestEverySizeHasAMap(t *testing.T) {
-	for players := fewestPlayers; players <= mostPlayers; players++ {
-		for side := smallestSide; side < 26; side++ {
+	for players := minPlayers; players <= maxPlayers; players++ {
+		for side := minMapSide; side < 26; side++ {
 			w := generate(side, 37-side, players, uint32(side*players))
-			totals := w.holdings()
+			totals := w.sumByPlayer()
 			for _, h := range totals[1 : players+1] {
 				if h != totals[1] || h.cells != 1 || h.production < 1 || w.width > side || w.height > 37-side {
 					t.Fatalf("%d players at %dx%d get %dx%d and %v", players, side, 37-side, w.width, w.height, totals)
@@ -62,14 +62,14 @@ func TestCheckFindsDoctoring(t *testing.T) {
 	_, honest := record(t, newMatch(4, 12, builtIn("field", ""), builtIn("claims", "")))
 	size := honest.start.size()
 	piece := slices.IndexFunc(honest.frame(20).sites, func(s site) bool { return s.owner == 1 && s.strength > 0 })
-	wild := slices.IndexFunc(honest.frame(20).sites, func(s site) bool { return s.owner == neutral })
+	unclaimed := slices.IndexFunc(honest.frame(20).sites, func(s site) bool { return s.owner == neutral })
 	was := honest.frame(20).sites[piece].strength
 	for want, doctor := range map[string]func(r *replay){
 		fmt.Sprintf("turn 20: the strength of %s is %d in the recording, but the rules give %d", honest.start.describe(piece), was-1, was): func(r *replay) {
 			r.frame(20).sites[piece].strength--
 		},
 		"turn 20: the owner of " + honest.start.describe(piece) + " is 2 in the recording, but the rules give 1": func(r *replay) { r.frame(20).sites[piece].owner = 2 },
-		"turn 21: the move of " + honest.start.describe(wild):                                                    func(r *replay) { r.ordersAfter(20)[wild] = east },
+		"turn 21: the move of " + honest.start.describe(unclaimed):                                               func(r *replay) { r.ordersAfter(20)[unclaimed] = east },
 		"turn 21: the ": func(r *replay) { r.ordersAfter(20)[piece] = (r.ordersAfter(20)[piece] + 1) % 5 },
 		// An ejection leaves the pieces without that turn's production.
 		"turn 20: the ":                    func(r *replay) { r.frame(20).eject(1) },

@@ -6,21 +6,22 @@ const samples = 16
 // absent stands for no piece, which differs from one of strength 0.
 const absent = -1
 
-// A prospect is what the enemy does to one cell, in each sample.
-type prospect struct {
-	// piece is the enemy's strength on the cell, and blow the damage to ours there. Either may be absent.
-	piece, blow [samples]int16
+// enemySamples is the enemy's effect on one cell, in each sample.
+type enemySamples struct {
+	// piece is the enemy's strength on the cell, and damage is what our piece there would
+	// take. Either may be absent.
+	piece, damage [samples]int16
 }
 
-// sample draws the enemy's orders near the fronts.
+// sample draws random enemy orders near the fronts, and fills t.sampled.
 func (t *tactics) sample(expected []order) {
-	var nothing prospect
+	var nothing enemySamples
 	for i := range samples {
 		nothing.piece[i] = absent
-		nothing.blow[i] = absent
+		nothing.damage[i] = absent
 	}
-	for c := range t.prospects {
-		t.prospects[c] = nothing
+	for c := range t.sampled {
+		t.sampled[c] = nothing
 	}
 	for _, c := range t.enemies {
 		if !t.nearFront(c) {
@@ -28,23 +29,24 @@ func (t *tactics) sample(expected []order) {
 		}
 		for i := range samples {
 			o := expected[c]
-			if t.random.Float64() >= t.trust {
+			if t.rng.Float64() >= t.trust {
 				o = t.guess(c)
 			}
-			left, arrived := &t.prospects[c].piece[i], &t.prospects[t.around[c][o]].piece[i]
+			left := &t.sampled[c].piece[i]
+			arrived := &t.sampled[t.around[c][o]].piece[i]
 			*left = max(0, *left)
-			*arrived = min(maxStrength, max(0, *arrived)+int16(t.brings(c, o)))
+			*arrived = min(maxStrength, max(0, *arrived)+int16(t.strengthAfter(c, o)))
 		}
 	}
-	for c := range t.prospects {
-		if t.prospects[c].piece == nothing.piece {
+	for c := range t.sampled {
+		if t.sampled[c].piece == nothing.piece {
 			continue
 		}
 		for _, n := range t.around[c] {
-			blows := &t.prospects[n].blow
-			for i, piece := range t.prospects[c].piece {
+			damages := &t.sampled[n].damage
+			for i, piece := range t.sampled[c].piece {
 				if piece != absent {
-					blows[i] = max(0, blows[i]) + piece
+					damages[i] = max(0, damages[i]) + piece
 				}
 			}
 		}
@@ -60,20 +62,21 @@ func (t *tactics) nearFront(c cell) bool {
 	return false
 }
 
-// guess is a plausible order for an enemy piece: a weak one grows, and a strong one mostly advances.
+// guess returns a likely order for an enemy piece: a weak piece stays still, and a
+// strong piece usually advances.
 func (t *tactics) guess(c cell) order {
 	atFront := t.touches(c, front)
-	if t.strength(c) == 0 || !atFront && !t.holds(c, 5) {
+	if t.strength(c) == 0 || !atFront && !t.hasGrownFor(c, 5) {
 		return still
 	}
 	options := [9]order{still}
 	count := 1
 	for o := north; o <= west; o++ {
-		if n := t.around[c][o]; t.terrain[n] == front || !atFront && t.terrain[n] == hostile && t.inRange(n) {
+		if n := t.around[c][o]; t.terrain[n] == front || !atFront && t.terrain[n] == enemy && t.inRange(n) {
 			options[count] = o
 			options[count+1] = o
-			count = count + 2
+			count += 2
 		}
 	}
-	return options[t.random.IntN(count)]
+	return options[t.rng.IntN(count)]
 }

@@ -2,88 +2,99 @@ package halite
 
 import "math"
 
-// A bond ties a cell to the best claim that reached it.
-type bond struct {
-	// claim is a place in roots, and layer is 0 for a cell that no claim has reached.
+// An assignment links a cell to the best claim that reached the cell.
+type assignment struct {
+	// claim is an index into claimsBot.claims. layer is 0 for a cell that no claim has
+	// reached.
 	claim, layer uint16
-	// way leads to the parent. Fallback, unless still, follows the next uncapped claim to arrive.
-	way, fallback order
+	// direction leads to the parent cell. fallback, unless it is still, leads towards the
+	// next uncapped claim that reached the cell.
+	direction, fallback order
 }
 
-// spread lets the claim with the highest value take its next layer, until none can.
-func (b *claims) spread() {
-	clear(b.bonds)
-	b.bound = b.bound[:0]
-	for i := range b.roots {
-		claim := &b.roots[i]
+// spread repeatedly lets the claim with the highest value take its next layer of cells,
+// until no claim can grow.
+func (b *claimsBot) spread() {
+	clear(b.assignments)
+	b.assignedCells = b.assignedCells[:0]
+	for i := range b.claims {
+		claim := &b.claims[i]
 		claim.from = i
 		claim.to = i + 1
-		b.bound = append(b.bound, claim.root)
+		b.assignedCells = append(b.assignedCells, claim.root)
 		b.enqueue(uint16(i))
 	}
 	for len(b.queue) > 0 {
 		_, i := b.queue.pop()
-		claim := &b.roots[i]
+		claim := &b.claims[i]
 		strength, production := b.takeLayer(i)
 		if claim.from == claim.to {
 			continue
 		}
 		if claim.purpose != capture {
 			claim.value *= b.uncappedDecay
-		} else if claim.value *= b.cappedDecay; b.gather(claim, strength, production) {
+			b.enqueue(i)
+			continue
+		}
+		claim.value *= b.cappedDecay
+		if b.gather(claim, strength, production) {
 			if b.spill == 0 {
 				continue
 			}
 			claim.purpose = reinforce
-			claim.value = claim.value * b.spill
+			claim.value *= b.spill
 			claim.capped = claim.layer
 		}
 		b.enqueue(i)
 	}
 }
 
-func (b *claims) enqueue(i uint16) {
-	claim := &b.roots[i]
+func (b *claimsBot) enqueue(i uint16) {
+	claim := &b.claims[i]
 	value := claim.value
 	if claim.purpose == fight && float64(claim.layer+1) < b.frontLayers {
 		value += b.frontBonus
 	}
-	// Positive floats are in the order of their bits, of which a heap has room for the top ones.
+	// Positive floats sort in the same order as their bits. A heap entry has room for only
+	// the top bits.
 	b.queue.push(-int64(math.Float64bits(value)>>18), i)
 }
 
-// takeLayer binds the free cells beside a claim's outermost layer, and sums the pieces among them.
-func (b *claims) takeLayer(i uint16) (strength, production int) {
-	claim := &b.roots[i]
-	outermost := b.bound[claim.from:claim.to]
-	claim.layer = claim.layer + 1
-	claim.from = len(b.bound)
+// takeLayer assigns the free cells beside a claim's outermost layer, and sums the
+// strength and production of their pieces.
+func (b *claimsBot) takeLayer(i uint16) (strength, production int) {
+	claim := &b.claims[i]
+	outermost := b.assignedCells[claim.from:claim.to]
+	claim.layer++
+	claim.from = len(b.assignedCells)
 	for _, parent := range outermost {
 		for o := north; o <= west; o++ {
 			c := b.around[parent][o]
-			tie := &b.bonds[c]
+			assigned := &b.assignments[c]
 			switch {
-			case tie.layer > 0:
-				if tie.fallback == still && claim.purpose == fight && int(tie.layer) >= claim.layer {
-					tie.fallback = o.reversed()
+			case assigned.layer > 0:
+				if assigned.fallback == still && claim.purpose == fight && int(assigned.layer) >= claim.layer {
+					assigned.fallback = o.reversed()
 				}
 			case b.terrain[c] == mine:
-				if claim.layer == 1 || b.holds(c, b.waveHold) {
+				if claim.layer == 1 || b.hasGrownFor(c, b.waveHold) {
 					strength += b.strength(c)
 				}
-				production += b.yield(c)
+				production += b.productionAt(c)
 				fallthrough
 			case claim.purpose == fight && b.passable(c):
-				*tie, b.bound = bond{claim: i, layer: uint16(claim.layer), way: o.reversed()}, append(b.bound, c)
+				*assigned = assignment{claim: i, layer: uint16(claim.layer), direction: o.reversed()}
+				b.assignedCells = append(b.assignedCells, c)
 			}
 		}
 	}
-	claim.to = len(b.bound)
+	claim.to = len(b.assignedCells)
 	return strength, production
 }
 
-// gather adds a layer to a capped claim, and reports whether the claim is satisfied.
-func (b *claims) gather(claim *claim, strength, production int) bool {
+// gather adds a layer to a capped claim, and reports whether the claim now has enough
+// strength.
+func (b *claimsBot) gather(claim *claim, strength, production int) bool {
 	need := b.strength(claim.root)
 	claim.gathered += strength
 	claim.production += production
@@ -91,7 +102,8 @@ func (b *claims) gather(claim *claim, strength, production int) bool {
 		claim.launch = claim.layer
 		return true
 	}
-	// A further layer would arrive a turn later, and by then these may suffice.
+	// A further layer would arrive a turn later. By then the current layers may have grown
+	// enough.
 	claim.gathered += claim.production
 	return claim.gathered+int(b.patience*float64(claim.production)) > need
 }

@@ -2,46 +2,47 @@ package halite
 
 import "math/rand/v2"
 
-type tacticsDesign struct{ passes, trust, cellWorth, push float64 }
+type tacticsConfig struct{ passes, trust, cellWorth, push float64 }
 
-// tactics improves a field's orders near the enemy, one piece at a time. It
-// takes all other players for one, and looks one turn ahead.
+// tactics improves a fieldBot's orders near the enemy, one piece at a time. It treats
+// all other players as one enemy, and looks one turn ahead.
 type tactics struct {
-	tacticsDesign
-	*field
-	random *rand.Rand
+	tacticsConfig
+	*fieldBot
+	rng *rand.Rand
 	// fighters are the pieces that could be hit this turn, strongest first.
 	fighters []cell
-	// planned has the field's order for each of them, by cell.
-	planned   []order
-	prospects []prospect
+	// planned has the fieldBot's order for each fighter, indexed by cell.
+	planned []order
+	sampled []enemySamples
 	// visitors counts the pieces that the orders put on each cell.
 	visitors []uint8
-	// stake is the worth of owning a cell, by its production.
-	stake [maxStrength + 1]int
+	// cellValue is the value of owning a cell, indexed by the cell's production.
+	cellValue [maxStrength + 1]int
 }
 
-func newTactics(d tacticsDesign, f *field, random *rand.Rand) *tactics {
+func newTactics(d tacticsConfig, f *fieldBot, rng *rand.Rand) *tactics {
 	size := len(f.terrain)
 	t := &tactics{
-		tacticsDesign: d, field: f, random: random,
-		planned: make([]order, size), prospects: make([]prospect, size), visitors: make([]uint8, size),
+		tacticsConfig: d, fieldBot: f, rng: rng,
+		planned: make([]order, size), sampled: make([]enemySamples, size), visitors: make([]uint8, size),
 	}
-	for production := range t.stake {
-		t.stake[production] = 1 + int(d.cellWorth*float64(production))
+	for production := range t.cellValue {
+		t.cellValue[production] = 1 + int(d.cellWorth*float64(production))
 	}
 	return t
 }
 
-// findFighters leaves alone the pieces that are taking a neutral cell. It reports whether there are others.
+// findFighters lists the pieces that could be hit, except those that are capturing a
+// neutral cell. It reports whether it found any.
 func (t *tactics) findFighters(orders []order) bool {
 	t.fighters = t.fighters[:0]
 	for _, c := range t.ranked[:len(t.pieces)] {
-		if !t.open(t.around[c][orders[c]]) {
+		if !t.isFreeToEnter(t.around[c][orders[c]]) {
 			continue
 		}
 		for _, n := range t.around[c] {
-			if t.open(n) && t.inRange(n) {
+			if t.isFreeToEnter(n) && t.inRange(n) {
 				t.fighters = append(t.fighters, c)
 				break
 			}
@@ -50,7 +51,7 @@ func (t *tactics) findFighters(orders []order) bool {
 	return len(t.fighters) > 0
 }
 
-// improve changes the fighters' orders, given those that the enemy is expected to give.
+// improve changes the fighters' orders, given the enemy's expected orders.
 func (t *tactics) improve(expected, orders []order) {
 	t.sample(expected)
 	clear(t.visitors)
@@ -64,44 +65,48 @@ func (t *tactics) improve(expected, orders []order) {
 		changed = false
 		for _, c := range t.fighters {
 			if t.strength(c) > 0 {
-				o := t.reconsider(c, orders[c], t.planned[c])
-				orders[c], changed = o, changed || o != orders[c]
+				o := t.bestResponse(c, orders[c], t.planned[c])
+				changed = changed || o != orders[c]
+				orders[c] = o
 			}
 		}
 	}
 }
 
-// reconsider returns a piece's best order, given all the others, and carries it out in place of the current one.
-func (t *tactics) reconsider(c cell, current, planned order) order {
-	t.shift(c, current, -1)
-	best, highest := current, -barred
+// bestResponse returns a piece's best order, given all other orders, and applies that
+// order in place of current.
+func (t *tactics) bestResponse(c cell, current, planned order) order {
+	t.applyOrder(c, current, -1)
+	best := current
+	highest := -forbidden
 	for o, to := range t.around[c] {
 		o := order(o)
-		if !t.open(to) {
+		if !t.isFreeToEnter(to) {
 			continue
 		}
 		before := t.rate(to)
-		t.shift(c, o, 1)
-		gain := t.rate(to) - before + samples*t.leaning(c, o, planned)
-		t.shift(c, o, -1)
+		t.applyOrder(c, o, 1)
+		gain := t.rate(to) - before + samples*t.longTermValue(c, o, planned)
+		t.applyOrder(c, o, -1)
 		if gain > highest || gain == highest && o == planned {
 			best = o
 			highest = gain
 		}
 	}
-	t.shift(c, best, 1)
+	t.applyOrder(c, best, 1)
 	return best
 }
 
-// shift adds an order's effect or, with a sign of -1, takes it away.
-func (t *tactics) shift(c cell, o order, sign int) {
+// applyOrder adds an order's effect to incoming and visitors. A sign of -1 removes the
+// effect.
+func (t *tactics) applyOrder(c cell, o order, sign int) {
 	to := t.around[c][o]
-	t.landing[to] += int16(sign * t.brings(c, o))
+	t.incoming[to] += int16(sign * t.strengthAfter(c, o))
 	t.visitors[to] += uint8(sign)
 }
 
-// leaning is what an order is worth beyond this turn.
-func (t *tactics) leaning(c cell, o, planned order) int {
+// longTermValue estimates the value of an order after this turn.
+func (t *tactics) longTermValue(c cell, o, planned order) int {
 	push := int(t.push * float64(t.strength(c)))
 	switch {
 	case o == still:
@@ -109,7 +114,7 @@ func (t *tactics) leaning(c cell, o, planned order) int {
 	case t.potential[t.around[c][o]] >= t.potential[c]:
 		return -push
 	case o == planned:
-		return push + t.yield(c)
+		return push + t.productionAt(c)
 	}
 	return push
 }
@@ -119,38 +124,39 @@ func (t *tactics) ours(c cell) int {
 	if t.terrain[c] != mine && t.visitors[c] == 0 {
 		return absent
 	}
-	return min(maxStrength, int(t.landing[c]))
+	return min(maxStrength, int(t.incoming[c]))
 }
 
-// rate sums, over the samples, all that depends on our strength on a cell: what
-// is left of it, less what is left of the enemies that it hits.
+// rate sums, over the samples, the value left of our piece on c, minus the value left
+// of the enemy pieces that it hits.
 func (t *tactics) rate(c cell) (sum int) {
 	if piece := t.ours(c); piece != absent {
-		for _, blow := range t.prospects[c].blow {
-			sum += t.remains(c, piece, int(blow))
+		for _, damage := range t.sampled[c].damage {
+			sum += t.valueAfterDamage(c, piece, int(damage))
 		}
 	}
 	for _, e := range t.around[c] {
 		if t.terrain[e] == mine {
 			continue
 		}
-		blow := absent
+		damage := absent
 		for _, n := range t.around[e] {
 			if piece := t.ours(n); piece != absent {
-				blow = max(0, blow) + piece
+				damage = max(0, damage) + piece
 			}
 		}
-		for _, piece := range t.prospects[e].piece {
-			sum -= t.remains(e, int(piece), blow)
+		for _, piece := range t.sampled[e].piece {
+			sum -= t.valueAfterDamage(e, int(piece), damage)
 		}
 	}
 	return sum
 }
 
-// remains is the worth of a piece and its cell after a blow.
-func (t *tactics) remains(c cell, piece, blow int) int {
-	if piece <= blow {
+// valueAfterDamage returns the value of a piece and its cell after the piece takes
+// damage.
+func (t *tactics) valueAfterDamage(c cell, piece, damage int) int {
+	if piece <= damage {
 		return 0
 	}
-	return piece - max(0, blow) + t.stake[t.production[c]]
+	return piece - max(0, damage) + t.cellValue[t.production[c]]
 }

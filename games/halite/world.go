@@ -11,8 +11,8 @@ type tag = uint8
 const (
 	neutral tag = 0
 
-	fewestPlayers = 2
-	mostPlayers   = 6
+	minPlayers = 2
+	maxPlayers = 6
 )
 
 // A site is what a cell holds.
@@ -21,7 +21,7 @@ type site struct {
 	strength uint8
 }
 
-// A world is one moment of a game, which is all that a player is told.
+// A world is the map on one turn, which is all that a player is told.
 type world struct {
 	grid
 	players    int
@@ -31,7 +31,7 @@ type world struct {
 	turn int
 }
 
-// clone shares what never changes.
+// clone copies the sites, and shares the parts that never change.
 func (w *world) clone() *world {
 	clone := *w
 	clone.sites = slices.Clone(w.sites)
@@ -49,13 +49,13 @@ func (w *world) eject(player tag) {
 	}
 }
 
-// A holding is the sum of a player's cells.
-type holding struct{ cells, strength, production int }
+// playerTotals sums one player's cells.
+type playerTotals struct{ cells, strength, production int }
 
-// holdings are by tag.
-type holdings [mostPlayers + 1]holding
+// totalsByTag is indexed by tag.
+type totalsByTag [maxPlayers + 1]playerTotals
 
-func (w *world) holdings() (all holdings) {
+func (w *world) sumByPlayer() (all totalsByTag) {
 	for c, s := range w.sites {
 		if s.owner != neutral {
 			h := &all[s.owner]
@@ -68,10 +68,10 @@ func (w *world) holdings() (all holdings) {
 }
 
 // territory counts cells by tag. It leaves out the neutral ones.
-type territory [mostPlayers + 1]int
+type territory [maxPlayers + 1]int
 
 func (w *world) territory() (cells territory) {
-	for player, h := range w.holdings() {
+	for player, h := range w.sumByPlayer() {
 		cells[player] = h.cells
 	}
 	return cells

@@ -1,13 +1,13 @@
 package halite
 
-// A twister is the 32-bit Mersenne Twister, which official maps are drawn from.
-type twister struct {
+// A mersenneTwister is MT19937, the random generator of the official maps.
+type mersenneTwister struct {
 	state [624]uint32
 	used  int
 }
 
-func newTwister(seed uint32) *twister {
-	t := &twister{}
+func newMersenneTwister(seed uint32) *mersenneTwister {
+	t := &mersenneTwister{}
 	for i := range t.state {
 		t.state[i] = seed
 		seed = 1812433253*(seed^seed>>30) + uint32(i+1)
@@ -15,8 +15,11 @@ func newTwister(seed uint32) *twister {
 	return t
 }
 
-func (t *twister) next() uint32 {
-	const size, reach = len(t.state), 397
+func (t *mersenneTwister) next() uint32 {
+	const (
+		size  = len(t.state)
+		reach = 397
+	)
 	i := t.used
 	t.used = (i + 1) % size
 	mixed := t.state[i]&0x80000000 | t.state[t.used]&0x7fffffff
@@ -28,10 +31,10 @@ func (t *twister) next() uint32 {
 	return y ^ y>>18
 }
 
-func (t *twister) below(n int) int { return int(t.next() % uint32(n)) }
+func (t *mersenneTwister) below(n int) int { return int(t.next() % uint32(n)) }
 
-// unit is from 0 to 1, drawn as GNU libstdc++ does.
-func (t *twister) unit() float64 {
+// fraction returns a number from 0 to 1, computed as GNU libstdc++ does.
+func (t *mersenneTwister) fraction() float64 {
 	low := uint64(t.next())
 	high := uint64(t.next())
 	return float64(high<<32|low) / (1 << 64)
