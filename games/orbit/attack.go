@@ -1,7 +1,8 @@
 package orbit
 
 func (r *rgb) attack() {
-	// The flagship has the lowest id of its side, and missiles the highest of all.
+	// The flagship is the attacker's first ship. It has the lowest id of its side, and the
+	// missiles have the highest ids of all.
 	for i, left := 0, r.living[attacker]; left > 0; i++ {
 		s := &r.ships[i]
 		if s.role != attacker || !s.alive() {
@@ -20,7 +21,7 @@ func (r *rgb) flyFlagship(s *ship) {
 	parked := s.fuel < r.attackerReserve
 	var push vec
 	if parked {
-		push, _ = r.almanac.route(s.body, r.ticksLeft(), 0, min(s.fuel, parkingPlan), &unitPushes)
+		push, _ = r.survival.findPlan(s.body, r.ticksLeft(), 0, min(s.fuel, maxParkingPushes), &unitPushes)
 	} else {
 		push = r.steer(s)
 	}
@@ -29,7 +30,7 @@ func (r *rgb) flyFlagship(s *ship) {
 	}
 	allowed := func(p vec) bool {
 		if parked {
-			return p == push || p.norm() <= s.fuel && r.almanac.lifeAfter(s.body, p, 0) >= r.ticksLeft()
+			return p == push || p.norm() <= s.fuel && r.survival.safeTicksAfter(s.body, p, 0) >= r.ticksLeft()
 		}
 		return r.canRecover(s.body, p, 2)
 	}
@@ -41,12 +42,14 @@ func (r *rgb) flyFlagship(s *ship) {
 	r.launch(s, push)
 }
 
-// parkingPlan is the most pushes that the attacker plans, to reach an orbit that lasts.
-const parkingPlan = 4
+// maxParkingPushes limits the pushes that the attacker plans, to reach an orbit that is
+// safe until the end.
+const maxParkingPushes = 4
 
-// steer chases the quarry, but mostly saves its fuel if it safely can.
+// steer returns a push towards the main target. It usually returns no push if that is
+// safe, to save fuel.
 func (r *rgb) steer(s *ship) vec {
-	wouldCoast := s.heat > r.coastHeat || r.random.Float64() < r.coastChance
+	wouldCoast := s.heat > r.coastHeat || r.rng.Float64() < r.coastChance
 	if wouldCoast && r.canRecover(s.body, vec{}, r.firstPlan-1) {
 		return vec{}
 	}
@@ -57,8 +60,8 @@ func (r *rgb) steer(s *ship) vec {
 	return found.first
 }
 
-// canRecover reports whether a push, and so many more that may be unit pushes or
-// none, can keep a body safe as far as the attacker looks.
+// canRecover reports whether b can stay safe for lookAhead ticks, with push and then at
+// most more unit pushes.
 func (r *rgb) canRecover(b body, push vec, more int) bool {
 	return b.canLast(push, more, r.lookAhead)
 }
@@ -88,10 +91,11 @@ func (r *rgb) shouldDetonate(s *ship) bool {
 		return false
 	}
 	kills := func(distance int) bool {
-		return blastDamage(r.assumedBlast, distance+r.blastMargin) >= r.quarry.total()
+		return blastDamage(r.assumedBlast, distance+r.blastMargin) >= r.mainTarget.total()
 	}
-	// A push gains one cell at most, so there is seldom a need to plan.
-	gap := r.quarry.after(r.habits.latest).pos.minus(s.after(vec{}).pos)
+	// A push changes the distance by at most one cell, so this cheap test usually avoids
+	// the search.
+	gap := r.mainTarget.after(r.predictor.latest).pos.minus(s.after(vec{}).pos)
 	if !kills(gap.norm() - 1) {
 		return false
 	}

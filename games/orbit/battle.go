@@ -11,32 +11,33 @@ import (
 type battle struct {
 	space
 	tick, lastTick int
-	// ships are in the order of their ids. Those that died in the latest tick are still there.
+	// ships is sorted by id. It includes the ships that died in the latest tick.
 	ships  []ship
 	nextID int
 	// living counts ships by role.
 	living [2]int
 
-	// These serve one tick, and are kept for their memory.
+	// These are scratch memory for one tick.
 	named    []op
 	accepted []order
 }
 
-// An order is a command that was accepted, and the place of its ship.
+// An order is an accepted command, and the index of its ship.
 type order struct {
 	*command
-	place int
+	index int
 }
 
 const (
-	startRadius            = 48
-	defenderID, attackerID = 0, 1
+	startRadius = 48
+	defenderID  = 0
+	attackerID  = 1
 )
 
 func newBattle(where space, tick, lastTick int, ships []ship) *battle {
 	b := &battle{space: where, tick: tick, lastTick: lastTick, ships: slices.Clone(ships), living: countLiving(ships)}
 	for i := range ships {
-		b.ships[i].did = deeds{}
+		b.ships[i].done = actions{}
 		b.nextID = ships[i].id + 1
 	}
 	return b
@@ -51,7 +52,7 @@ func countLiving(ships []ship) (byRole [2]int) {
 	return byRole
 }
 
-// An entry is what a player brings to a duel.
+// An entry is a player's ship design and limits.
 type entry struct {
 	design stats
 	limits
@@ -65,12 +66,12 @@ func newDuel(cell vec, entries [2]entry, lastTick int) *battle {
 	})
 }
 
-func drawStart(random *rand.Rand) vec {
-	cell := vec{startRadius, random.IntN(2*startRadius) - startRadius}
-	if random.IntN(2) == 1 {
+func drawStart(rng *rand.Rand) vec {
+	cell := vec{startRadius, rng.IntN(2*startRadius) - startRadius}
+	if rng.IntN(2) == 1 {
 		cell = cell.opposite()
 	}
-	if random.IntN(2) == 1 {
+	if rng.IntN(2) == 1 {
 		cell = vec{cell.y, cell.x}
 	}
 	return cell
@@ -80,7 +81,7 @@ func (b *battle) over() bool {
 	return b.living[attacker] == 0 || b.living[defender] == 0 || b.tick >= b.lastTick
 }
 
-// winner is for a battle that is over.
+// winner is valid only when the battle is over.
 func (b *battle) winner() role {
 	if b.living[defender] > 0 {
 		return defender
@@ -90,56 +91,57 @@ func (b *battle) winner() role {
 
 func (b *battle) ticksLeft() int { return b.lastTick - b.tick }
 
-func placeOf(ships []ship, id int) (place int, found bool) {
+func indexOf(ships []ship, id int) (index int, found bool) {
 	return sort.Find(len(ships), func(i int) int { return cmp.Compare(id, ships[i].id) })
 }
 
 // advance plays one tick with each role's commands.
 func (b *battle) advance(commands [2][]command) {
 	b.tick++
-	b.clearUp()
+	b.clearLastTick()
 	b.accept(commands)
 	b.thrust()
 	b.move()
-	elders := len(b.ships)
+	firstChildIndex := len(b.ships)
 	b.split()
 	b.detonate()
 	b.shoot()
-	b.wear()
+	b.applyOutsideAndHeat()
 	// A child that dies in the tick of its birth is never listed.
-	b.dropWrecks(elders)
+	b.dropDead(firstChildIndex)
 }
 
-// clearUp removes what only tells of the tick before.
-func (b *battle) clearUp() {
+// clearLastTick removes the previous tick's actions and dead ships.
+func (b *battle) clearLastTick() {
 	for _, o := range b.accepted {
-		b.ships[o.place].did = deeds{}
+		b.ships[o.index].done = actions{}
 	}
 	if len(b.ships) > b.living[attacker]+b.living[defender] {
-		b.dropWrecks(0)
+		b.dropDead(0)
 	}
 }
 
-func (b *battle) dropWrecks(from int) {
+func (b *battle) dropDead(from int) {
 	kept := slices.DeleteFunc(b.ships[from:], func(s ship) bool { return !s.alive() })
 	b.ships = b.ships[:from+len(kept)]
 }
 
-// accept drops the bad commands. The rest keep their order, with the attacker's first.
+// accept drops the bad commands. The other commands keep their order, with the
+// attacker's first.
 func (b *battle) accept(commands [2][]command) {
 	b.accepted = b.accepted[:0]
 	b.named = append(b.named[:0], make([]op, len(b.ships))...)
 	for sender, list := range commands {
 		for i := range list {
 			c := &list[i]
-			place, found := placeOf(b.ships, c.ship)
-			if !found || b.ships[place].role != role(sender) {
+			index, found := indexOf(b.ships, c.ship)
+			if !found || b.ships[index].role != role(sender) {
 				continue
 			}
-			if b.named[place]&c.op == 0 && b.ships[place].accepts(c) {
-				b.accepted = append(b.accepted, order{c, place})
+			if b.named[index]&c.op == 0 && b.ships[index].accepts(c) {
+				b.accepted = append(b.accepted, order{c, index})
 			}
-			b.named[place] |= c.op
+			b.named[index] |= c.op
 		}
 	}
 }

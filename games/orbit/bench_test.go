@@ -8,7 +8,7 @@ import (
 	"github.com/evofarm/evofarm/internal/process/cputime"
 )
 
-// BenchmarkMatch plays a new seed each time, so that the almanac is no warmer than in a search.
+// BenchmarkMatch plays a new seed each time, so that the survival cache is no warmer than in a search.
 func BenchmarkMatch(b *testing.B) {
 	seed := uint64(0)
 	for _, c := range []struct {
@@ -50,14 +50,14 @@ func BenchmarkCoasting(b *testing.B) {
 	}
 }
 
-func randomBody(random *rand.Rand) body {
-	within := func(n int) vec { return vec{random.IntN(2*n+1) - n, random.IntN(2*n+1) - n} }
+func randomBody(rng *rand.Rand) body {
+	within := func(n int) vec { return vec{rng.IntN(2*n+1) - n, rng.IntN(2*n+1) - n} }
 	return body{within(safeRadius), within(10)}
 }
 
 func swarm(count int) (ships []ship) {
-	for random := rand.New(rand.NewPCG(1, 2)); len(ships) < count; {
-		if b := randomBody(random); isSafe(b.pos) && b.coast(mostTicks) == mostTicks {
+	for rng := rand.New(rand.NewPCG(1, 2)); len(ships) < count; {
+		if b := randomBody(rng); isSafe(b.pos) && b.coast(maxTicks) == maxTicks {
 			ships = append(ships, ship{id: len(ships), role: defender, body: b, stats: stats{cores: 1}, limits: limitsFor()})
 		}
 	}

@@ -2,43 +2,47 @@ package orbit
 
 import "math"
 
-// mostLookAhead is the highest value of the parameter.
-const mostLookAhead = 60
+// maxLookAhead is the highest value of the parameter look_ahead.
+const maxLookAhead = 60
 
-// steerings are the unit pushes and no push, in RGBTeam's order.
-var steerings = [...]vec{{-1, -1}, {-1, 0}, {-1, 1}, {0, -1}, {0, 0}, {0, 1}, {1, -1}, {1, 0}, {1, 1}}
+// pushOptions are the unit pushes and no push, in RGBTeam's order.
+var pushOptions = [...]vec{{-1, -1}, {-1, 0}, {-1, 1}, {0, -1}, {0, 0}, {0, 1}, {1, -1}, {1, 0}, {1, 1}}
 
-// freePushes is how many pushes of a plan are chosen. A longer plan repeats the last of them.
+// freePushes is how many pushes of a plan are searched. A longer plan repeats the last
+// of these pushes.
 const freePushes = 3
 
-// An approach is how near a plan comes to the quarry, and when it first does.
+// An approach is a plan's smallest distance to the target, and the first tick with that
+// distance.
 type approach struct{ distance, tick int }
 
-// A pursuit finds the safe plan with the closest approach.
-type pursuit struct {
-	// track is where the quarry will be after each tick, if it repeats its last push.
-	track         [mostLookAhead]vec
+// A chaseSearch finds the safe plan that comes closest to a target. A plan is a few
+// pushes, followed by coasting.
+type chaseSearch struct {
+	// track is where the target will be after each tick, if the target repeats its last
+	// push.
+	track         [maxLookAhead]vec
 	ticks, length int
 
 	safe bool
-	// first is the first push of the best plan, and no push if none is safe.
+	// first is the first push of the best plan, or zero if no plan is safe.
 	first vec
 	approach
 	// canCoast says that a safe plan starts with no push.
 	canCoast bool
 }
 
-func (p *pursuit) aimAt(quarry body, push vec, ticks int) {
+func (p *chaseSearch) aimAt(mainTarget body, push vec, ticks int) {
 	p.ticks = ticks
 	for tick := range ticks {
-		quarry = quarry.after(push)
-		p.track[tick] = quarry.pos
+		mainTarget = mainTarget.after(push)
+		p.track[tick] = mainTarget.pos
 	}
 }
 
-// chase tries ever longer plans, until some are safe.
-func (r *rgb) chase(from body) (p pursuit) {
-	p.aimAt(r.quarry.body, r.habits.latest, r.lookAhead)
+// chase tries longer and longer plans, until at least one plan is safe.
+func (r *rgb) chase(from body) (p chaseSearch) {
+	p.aimAt(r.mainTarget.body, r.predictor.latest, r.lookAhead)
 	for length := r.firstPlan; length <= r.lastPlan && !p.safe; length++ {
 		p.try(from, length)
 	}
@@ -46,15 +50,15 @@ func (r *rgb) chase(from body) (p pursuit) {
 }
 
 // try plays out all plans of one length.
-func (p *pursuit) try(from body, length int) {
+func (p *chaseSearch) try(from body, length int) {
 	p.length = length
-	for _, first := range steerings {
+	for _, first := range pushOptions {
 		p.extend(from, 0, first, first, approach{distance: math.MaxInt})
 	}
 }
 
-// extend makes a plan's push for a tick, and goes on in every way.
-func (p *pursuit) extend(b body, tick int, first, push vec, closest approach) {
+// extend applies push on the given tick, then tries every continuation of the plan.
+func (p *chaseSearch) extend(b body, tick int, first, push vec, closest approach) {
 	b = b.after(push)
 	if !isSafe(b.pos) {
 		return
@@ -67,15 +71,16 @@ func (p *pursuit) extend(b body, tick int, first, push vec, closest approach) {
 	case tick >= freePushes:
 		p.extend(b, tick, first, push, closest)
 	default:
-		for _, next := range steerings {
+		for _, next := range pushOptions {
 			p.extend(b, tick, first, next, closest)
 		}
 	}
 }
 
 // finish coasts from the end of a plan, and keeps the plan if it is the best.
-func (p *pursuit) finish(b body, first vec, closest approach) {
-	pos, vel := b.pos, b.vel
+func (p *chaseSearch) finish(b body, first vec, closest approach) {
+	pos := b.pos
+	vel := b.vel
 	for tick := p.length; tick < p.ticks; tick++ {
 		vel = vel.plus(gravity(pos))
 		pos = pos.plus(vel)
@@ -92,7 +97,7 @@ func (p *pursuit) finish(b body, first vec, closest approach) {
 	p.canCoast = p.canCoast || first == vec{}
 }
 
-func (p *pursuit) closer(closest approach, at vec, tick int) approach {
+func (p *chaseSearch) closer(closest approach, at vec, tick int) approach {
 	if distance := at.minus(p.track[tick]).manhattan(); distance < closest.distance {
 		return approach{distance, tick}
 	}

@@ -45,7 +45,8 @@ func difference(field, recorded, simulated string) error {
 	return fmt.Errorf("%s is %s in the recording, but %s by the rules", field, recorded, simulated)
 }
 
-// checkStart makes a duel's start from what the players and chance had a say in.
+// checkStart rebuilds a duel's start from the recorded designs, limits and starting
+// cell, and compares the result with the recording.
 func (rec *recording) checkStart() error {
 	ships := rec.states[0]
 	if len(ships) == 0 && len(rec.header.Forfeits) > 0 {
@@ -103,16 +104,18 @@ func (rec *recording) checkEnd(b *battle) (notes []string, err error) {
 	return notes, nil
 }
 
-// checkForfeit cannot know why a player forfeited, but does know what follows from it.
+// checkForfeit checks the consequences of a forfeit. The cause of a forfeit cannot be
+// checked.
 func (h headerJSON) checkForfeit(b *battle) error {
 	const nobody = "null"
-	recorded, due := nobody, nobody
+	recorded := nobody
+	expected := nobody
 	if h.Winner != nil {
 		recorded = *h.Winner
 	}
 	for _, name := range roleNames {
 		if _, forfeited := h.Forfeits[name]; !forfeited {
-			due = name
+			expected = name
 		}
 	}
 	switch {
@@ -120,8 +123,8 @@ func (h headerJSON) checkForfeit(b *battle) error {
 		return errors.New("the recording has a forfeit, but by the rules the game was over")
 	case !h.Finished:
 		return difference("finished", "false", "true")
-	case recorded != due:
-		return difference("winner", recorded, due)
+	case recorded != expected:
+		return difference("winner", recorded, expected)
 	}
 	return nil
 }
@@ -130,12 +133,12 @@ func (h headerJSON) checkForfeit(b *battle) error {
 func commandsOf(ships []ship) (commands [2][]command) {
 	for _, s := range ships {
 		for _, c := range [...]command{
-			{op: opThrust, ship: s.id, vec: s.did.thrust},
-			{op: opSplit, ship: s.id, child: s.did.child},
+			{op: opThrust, ship: s.id, vec: s.done.thrust},
+			{op: opSplit, ship: s.id, child: s.done.child},
 			{op: opDetonate, ship: s.id},
-			{op: opShoot, ship: s.id, vec: s.did.shot.target, power: s.did.shot.power},
+			{op: opShoot, ship: s.id, vec: s.done.shot.target, power: s.done.shot.power},
 		} {
-			if s.did.has(c.op) {
+			if s.done.has(c.op) {
 				commands[s.role] = append(commands[s.role], c)
 			}
 		}
@@ -143,28 +146,29 @@ func commandsOf(ships []ship) (commands [2][]command) {
 	return commands
 }
 
-// renumber gives this tick's children their recorded ids, if some order of the
-// splits would. A recording does not keep that order, and it decides nothing else.
+// renumber gives this tick's children their recorded ids, if some order of the splits
+// would produce these ids. A recording does not store that order, and the order affects
+// only the ids.
 func (b *battle) renumber(firstChild int, recorded []ship) {
 	firstDefender := firstChild
 	for _, s := range b.ships {
-		if s.role == attacker && s.did.has(opSplit) {
+		if s.role == attacker && s.done.has(opSplit) {
 			firstDefender++
 		}
 	}
-	elders, _ := placeOf(b.ships, firstChild)
+	firstChildIndex, _ := indexOf(b.ships, firstChild)
 	if len(recorded) != len(b.ships) {
 		return
 	}
-	unmatched := slices.Clone(b.ships[elders:])
-	for _, child := range recorded[elders:] {
-		twin := slices.IndexFunc(unmatched, func(s ship) bool { s.id = child.id; return s == child })
-		if twin < 0 || child.id < firstChild || child.id >= b.nextID || (child.id < firstDefender) != (child.role == attacker) {
+	unmatched := slices.Clone(b.ships[firstChildIndex:])
+	for _, child := range recorded[firstChildIndex:] {
+		match := slices.IndexFunc(unmatched, func(s ship) bool { s.id = child.id; return s == child })
+		if match < 0 || child.id < firstChild || child.id >= b.nextID || (child.id < firstDefender) != (child.role == attacker) {
 			return
 		}
-		unmatched = slices.Delete(unmatched, twin, twin+1)
+		unmatched = slices.Delete(unmatched, match, match+1)
 	}
-	copy(b.ships[elders:], recorded[elders:])
+	copy(b.ships[firstChildIndex:], recorded[firstChildIndex:])
 }
 
 func compareStates(recorded, simulated []ship) error {
@@ -181,24 +185,25 @@ func compareStates(recorded, simulated []ship) error {
 	return nil
 }
 
-// compareShips is for two that differ. It looks at commands first, as they cause the rest.
+// compareShips describes how two unequal ships differ. It compares commands first,
+// because they cause the other differences.
 func compareShips(recorded, simulated *ship) error {
 	fields := func(s *ship) [][2]string {
 		return [][2]string{
 			{"role", s.role.String()},
-			{"cmds", strings.TrimSpace(string(encodeLine(s.did.wire())))},
+			{"cmds", strings.TrimSpace(string(encodeLine(s.done.wire())))},
 			{"pos", "[" + s.pos.String() + "]"},
 			{"vel", "[" + s.vel.String() + "]"},
-			{"stats", "[" + s.listed() + "]"},
+			{"stats", "[" + s.commaSeparated() + "]"},
 			{"heat", strconv.Itoa(s.heat)},
 			{"heat_cap", strconv.Itoa(s.heatCap)},
 			{"max_thrust", strconv.Itoa(s.maxThrust)},
 		}
 	}
-	due := fields(simulated)
+	expected := fields(simulated)
 	for i, field := range fields(recorded) {
-		if field != due[i] {
-			return difference(field[0], field[1], due[i][1])
+		if field != expected[i] {
+			return difference(field[0], field[1], expected[i][1])
 		}
 	}
 	return errors.New("it is not as the rules give it")

@@ -5,89 +5,91 @@ import (
 	"sync/atomic"
 )
 
-// mostTicks is the highest tick limit, so a ship that lasts so long lasts for good.
-const mostTicks = 512
+// maxTicks is the highest tick limit, so a ship that is safe for this long is safe
+// until the end.
+const maxTicks = 512
 
 // unitPushes are in RGBTeam's order, which breaks ties between plans.
 var unitPushes = [...]vec{{-1, -1}, {-1, 0}, {-1, 1}, {0, -1}, {0, 1}, {1, -1}, {1, 0}, {1, 1}}
 
-// An almanac remembers how long bodies stay safe. Each slot holds one whole
-// question with its answer, and the latest to hash there wins. So matches can
-// share it without locks, and what it has forgotten changes no result.
-type almanac [1 << almanacBits]atomic.Uint64
+// A survivalCache caches the results of safeTicks. Each slot holds a whole key with its
+// value, and a newer entry overwrites an older one. So matches can share the cache
+// without locks, and an eviction changes no result.
+type survivalCache [1 << survivalCacheBits]atomic.Uint64
 
 const (
-	almanacBits = 20 // 8 MB
-	answerBits  = 16
+	survivalCacheBits = 20 // 8 MB
+	valueBits         = 16
 )
 
-var sharedAlmanac = sync.OnceValue(func() *almanac { return new(almanac) })
+var sharedSurvivalCache = sync.OnceValue(func() *survivalCache { return new(survivalCache) })
 
-// life is for how many ticks, up to mostTicks, a body can stay safe if it makes
-// exactly so many unit pushes, one a tick, and then coasts.
-func (a *almanac) life(b body, pushes int) int {
-	b = b.folded()
+// safeTicks returns how many ticks, up to maxTicks, b can stay safe if it makes exactly
+// the given number of unit pushes, one on each tick, and then coasts.
+func (c *survivalCache) safeTicks(b body, pushes int) int {
+	b = b.mirrored()
 	if b.pos.x > 255 || b.vel.norm() > 127 {
-		return a.work(b, pushes)
+		return c.compute(b, pushes)
 	}
-	question := 1<<40 | uint64(pushes)<<32 |
+	key := 1<<40 | uint64(pushes)<<32 |
 		uint64(b.pos.x)<<24 | uint64(b.pos.y)<<16 | uint64(uint8(b.vel.x))<<8 | uint64(uint8(b.vel.y))
-	slot := &a[question*0x9E3779B97F4A7C15>>(64-almanacBits)]
-	if known := slot.Load(); known>>answerBits == question {
-		return int(uint16(known))
+	slot := &c[key*0x9E3779B97F4A7C15>>(64-survivalCacheBits)]
+	if entry := slot.Load(); entry>>valueBits == key {
+		return int(uint16(entry))
 	}
-	life := a.work(b, pushes)
-	slot.Store(question<<answerBits | uint64(life))
+	life := c.compute(b, pushes)
+	slot.Store(key<<valueBits | uint64(life))
 	return life
 }
 
-// lifeAfter is like life, with one given push before the others.
-func (a *almanac) lifeAfter(b body, first vec, pushes int) int {
+// safeTicksAfter is like safeTicks, but makes the push first before the other pushes.
+func (c *survivalCache) safeTicksAfter(b body, first vec, pushes int) int {
 	b = b.after(first)
 	if !isSafe(b.pos) {
 		return 0
 	}
-	return min(1+a.life(b, pushes), mostTicks)
+	return min(1+c.safeTicks(b, pushes), maxTicks)
 }
 
-func (a *almanac) work(b body, pushes int) (life int) {
+func (c *survivalCache) compute(b body, pushes int) (life int) {
 	if pushes == 0 {
-		return b.coast(mostTicks)
+		return b.coast(maxTicks)
 	}
 	for _, push := range unitPushes {
-		life = max(life, a.lifeAfter(b, push, pushes-1))
-		if life == mostTicks {
+		life = max(life, c.safeTicksAfter(b, push, pushes-1))
+		if life == maxTicks {
 			break
 		}
 	}
 	return life
 }
 
-// route returns the first push of the shortest plan that keeps a body safe for
-// so many ticks or, if there is none, of the plan that does so for longest. Plans
-// have from fewest to most pushes, and the empty plan gives no push.
-func (a *almanac) route(b body, ticks, fewest, most int, pushes *[8]vec) (first vec, lasts bool) {
-	longest := -1
-	if fewest == 0 {
-		longest = a.life(b, 0)
+// findPlan returns the first push of the shortest plan that keeps b safe for the given
+// ticks. If there is no such plan, it uses the plan that stays safe longest. A plan has
+// from minPushes to maxPushes pushes, and the empty plan gives a zero push.
+func (c *survivalCache) findPlan(b body, ticks, minPushes, maxPushes int, pushes *[8]vec) (first vec, lasts bool) {
+	best := -1
+	if minPushes == 0 {
+		best = c.safeTicks(b, 0)
 	}
-	for length := 1; length <= most && longest < ticks; length++ {
+	for length := 1; length <= maxPushes && best < ticks; length++ {
 		for _, push := range pushes {
-			if life := a.lifeAfter(b, push, length-1); life > longest {
+			if life := c.safeTicksAfter(b, push, length-1); life > best {
 				first = push
-				longest = life
+				best = life
 				if life >= ticks {
 					break
 				}
 			}
 		}
 	}
-	return first, longest >= ticks
+	return first, best >= ticks
 }
 
-// coast is for how many ticks, up to a limit, a body stays safe without a push.
+// coast returns how many ticks, up to limit, b stays safe without a push.
 func (b body) coast(limit int) int {
-	pos, vel := b.pos, b.vel
+	pos := b.pos
+	vel := b.vel
 	for tick := range limit {
 		vel = vel.plus(gravity(pos))
 		pos = pos.plus(vel)
@@ -98,13 +100,15 @@ func (b body) coast(limit int) int {
 	return limit
 }
 
-// folded mirrors a body into the eighth of space where 0 <= y <= x.
-func (b body) folded() body {
+// mirrored reflects a body into the eighth of space where 0 <= y <= x.
+func (b body) mirrored() body {
 	if b.pos.x < 0 {
-		b.pos.x, b.vel.x = -b.pos.x, -b.vel.x
+		b.pos.x = -b.pos.x
+		b.vel.x = -b.vel.x
 	}
 	if b.pos.y < 0 {
-		b.pos.y, b.vel.y = -b.pos.y, -b.vel.y
+		b.pos.y = -b.pos.y
+		b.vel.y = -b.vel.y
 	}
 	if b.pos.y > b.pos.x {
 		return body{vec{b.pos.y, b.pos.x}, vec{b.vel.y, b.vel.x}}

@@ -67,9 +67,9 @@ func TestTheContestsShots(t *testing.T) {
 		if _, err := fmt.Sscan(strings.Join(row, " "), &dx, &dy, &power, &want); err != nil {
 			t.Fatal(err)
 		}
-		b := inVoid(craft(0, attacker, vec{}, stats{laser: power, cores: 1}))
+		b := inVoid(shipAtRest(0, attacker, vec{}, stats{laser: power, cores: 1}))
 		b.advance([2][]command{attacker: {shoot(0, dx, dy, power)}})
-		if got := b.ships[0].did.shot.damage; got != want {
+		if got := b.ships[0].done.shot.damage; got != want {
 			t.Errorf("%v: the damage is %d", row, got)
 		}
 		if guess := bearingOf(vec{dx, dy}).estimate(power); (dx != 0 || dy != 0) && guess != want && guess != want-1 {

@@ -1,8 +1,9 @@
 package orbit
 
-// defend scatters ships on orbits that last, more than the attacker can shoot in time.
+// defend spreads ships over safe orbits, so that the attacker cannot shoot them all in
+// time.
 func (r *rgb) defend() {
-	// One mine a tick is enough, and never the last ship.
+	// Detonate at most one ship on each tick, and never the last ship.
 	mayDetonate := r.mineRange > 0 && r.living[defender] > 1
 	ships := r.ships
 	for i := range ships {
@@ -18,8 +19,8 @@ func (r *rgb) defend() {
 			}
 		}
 		var push vec
-		// A new child waits for its parent to move off, which saves half the fuel.
-		if s.fuel > 0 && s.id < r.firstNewborn {
+		// A new child does not push. Only its parent moves away, which saves half the fuel.
+		if s.fuel > 0 && s.id < r.firstNewID {
 			push = r.scatter(s)
 		}
 		if s.laser > 0 {
@@ -28,13 +29,13 @@ func (r *rgb) defend() {
 			}
 		}
 	}
-	r.firstNewborn = r.nextID
+	r.firstNewID = r.nextID
 }
 
-// scatter splits a ship that has an orbit of its own, and else pushes it towards
-// the next. It returns the push.
+// scatter splits a ship that is alone on a safe orbit, and otherwise pushes the ship
+// towards another orbit. It returns the push.
 func (r *rgb) scatter(s *ship) vec {
-	maySplit := (s.did.has(opThrust) || s.id != defenderID) && s.cores > 1 && !r.isCrowded(s)
+	maySplit := (s.done.has(opThrust) || s.id != defenderID) && s.cores > 1 && !r.isCrowded(s)
 	push := r.nextOrbit(s, maySplit)
 	if push == (vec{}) && maySplit {
 		r.order(s, command{op: opSplit, child: r.childOf(s.stats)})
@@ -43,24 +44,25 @@ func (r *rgb) scatter(s *ship) vec {
 	return push
 }
 
-// nextOrbit returns the first push towards an orbit that lasts. A ship that is
-// low on fuel leaves a good one only to spread out, and only if it can arrive.
+// nextOrbit returns the first push towards a safe orbit. A ship with little fuel leaves
+// a safe orbit only to spread out, and only if it can reach another one.
 func (r *rgb) nextOrbit(s *ship, maySplit bool) vec {
 	low := s.fuel < r.defenderReserve
-	settled := (maySplit || low) && r.almanac.life(s.body, 0) >= r.ticksLeft()
-	if settled && (maySplit || s.cores == 1 && !s.did.has(opSplit)) {
+	settled := (maySplit || low) && r.survival.safeTicks(s.body, 0) >= r.ticksLeft()
+	if settled && (maySplit || s.cores == 1 && !s.done.has(opSplit)) {
 		return vec{}
 	}
-	fewest, most := 1, r.orbitPlan
+	minPushes := 1
+	maxPushes := r.orbitPlan
 	if maySplit {
-		fewest = 0
+		minPushes = 0
 	}
 	if low {
-		most = min(most, s.fuel)
+		maxPushes = min(maxPushes, s.fuel)
 	}
 	pushes := unitPushes
-	r.random.Shuffle(len(pushes), func(i, j int) { pushes[i], pushes[j] = pushes[j], pushes[i] })
-	push, lasts := r.almanac.route(s.body, r.ticksLeft(), fewest, most, &pushes)
+	r.rng.Shuffle(len(pushes), func(i, j int) { pushes[i], pushes[j] = pushes[j], pushes[i] })
+	push, lasts := r.survival.findPlan(s.body, r.ticksLeft(), minPushes, maxPushes, &pushes)
 	if settled && !lasts {
 		return vec{}
 	}
@@ -77,9 +79,10 @@ func (r *rgb) isCrowded(s *ship) bool {
 	return false
 }
 
-// childOf never takes more than half of a stat, which keeps the split legal.
+// childOf returns the stats for a child. No stat is over half of the parent's, so the
+// split is legal.
 func (r *rgb) childOf(parent stats) stats {
-	part := func(stat, least int) int { return min(max(least, int(r.splitShare*float64(stat))), stat/2) }
+	part := func(stat, minimum int) int { return min(max(minimum, int(r.splitShare*float64(stat))), stat/2) }
 	return stats{
 		fuel:    part(parent.fuel, r.child.fuel),
 		laser:   part(parent.laser, 0),

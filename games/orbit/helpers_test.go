@@ -82,8 +82,8 @@ func wantError(tb testing.TB, err error, part string) {
 	}
 }
 
-// craft makes a ship at rest, with both bonus keys.
-func craft(id int, r role, at vec, made stats) ship {
+// shipAtRest makes a ship at rest, with both bonus keys.
+func shipAtRest(id int, r role, at vec, made stats) ship {
 	return ship{id: id, role: r, body: body{pos: at}, stats: made, limits: limitsFor(heatKey, thrustKey)}
 }
 

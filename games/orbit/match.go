@@ -9,12 +9,13 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A player is one side of a match. An error from it is a forfeit.
+// A player is one side of a match. An error from any method is a forfeit.
 type player interface {
 	join(ctx context.Context, lastTick int) (limits, error)
-	// design gets the defender's design if the player is the attacker, and else nil.
+	// design receives the defender's design if the player is the attacker, and otherwise
+	// nil.
 	design(ctx context.Context, granted limits, defence *stats) (stats, error)
-	// decide does not change the battle. Its commands hold until its next call.
+	// decide must not change b. The commands are valid until the next call.
 	decide(ctx context.Context, b *battle) ([]command, error)
 	leave(end outcome)
 }
@@ -29,58 +30,60 @@ type outcome struct {
 // A duel is a match in progress.
 type duel struct {
 	players [2]player
-	// parallel lets two outside programs think at once, each against its own clock.
+	// parallel lets two outside programs run at the same time, each with its own time
+	// limit.
 	parallel bool
 	entries  [2]entry
 	outcome
 }
 
 func (game) Play(ctx context.Context, match games.Match) (games.Result, error) {
-	d, err := seat(match)
+	d, err := seatPlayers(match)
 	if err != nil {
 		return games.Result{}, err
 	}
 	lastTick := match.Conditions[conditionTicks]
 	b := newBattle(duelSpace, 0, lastTick, nil)
-	d.enter(ctx, lastTick)
+	d.setUp(ctx, lastTick)
 	if !d.forfeited() {
 		b = newDuel(drawStart(rand.New(rand.NewPCG(match.Seed, startStream))), d.entries, lastTick)
 	}
-	var tape *recorder
+	var log *recorder
 	if match.Record != nil {
-		tape = new(recorder)
+		log = new(recorder)
 	}
-	d.fight(ctx, b, tape)
+	d.fight(ctx, b, log)
 	if err := ctx.Err(); err != nil {
 		return games.Result{}, err
 	}
-	d.settle(b)
+	d.decideWinner(b)
 	for _, p := range d.players {
 		p.leave(d.outcome)
 	}
-	if tape != nil {
-		if err := tape.save(match, b, d.outcome); err != nil {
+	if log != nil {
+		if err := log.save(match, b, d.outcome); err != nil {
 			return games.Result{}, fmt.Errorf("recording the match: %w", err)
 		}
 	}
 	return d.result(b), nil
 }
 
-// startStream draws the start. Each seat has the stream of its own number, so
-// that a change to one bot leaves the other chances of a seed as they were.
+// startStream is the random stream for the starting cell. Each seat uses the stream
+// with its own number, so a change to one bot does not change the other random numbers
+// of a seed.
 const startStream = 2
 
-func seat(match games.Match) (*duel, error) {
+func seatPlayers(match games.Match) (*duel, error) {
 	d := &duel{parallel: true}
 	if len(match.Players) != len(d.players) {
 		return nil, fmt.Errorf("a match has 2 players, not %d", len(match.Players))
 	}
-	if len(match.Conditions) != 1 || match.Conditions[conditionTicks] < 1 || match.Conditions[conditionTicks] > mostTicks {
-		return nil, fmt.Errorf("a match needs a limit of 1 to %d ticks", mostTicks)
+	if len(match.Conditions) != 1 || match.Conditions[conditionTicks] < 1 || match.Conditions[conditionTicks] > maxTicks {
+		return nil, fmt.Errorf("a match needs a limit of 1 to %d ticks", maxTicks)
 	}
 	for i, p := range match.Players {
 		if p.Link != nil {
-			d.players[i] = &outsider{link: p.Link, role: role(i), clock: matchTime}
+			d.players[i] = &externalPlayer{link: p.Link, role: role(i), timeLeft: matchTime}
 			continue
 		}
 		if p.Bot != rgbName {
@@ -98,20 +101,20 @@ func seat(match games.Match) (*duel, error) {
 
 func (d *duel) forfeited() bool { return d.forfeits[attacker] != nil || d.forfeits[defender] != nil }
 
-// ask puts a question to both players.
+// ask calls question for both roles, and records each error as a forfeit.
 func (d *duel) ask(question func(r role) error) {
 	if !d.parallel {
 		d.forfeits = [2]error{question(attacker), question(defender)}
 		return
 	}
-	var thinking sync.WaitGroup
-	thinking.Go(func() { d.forfeits[attacker] = question(attacker) })
+	var wg sync.WaitGroup
+	wg.Go(func() { d.forfeits[attacker] = question(attacker) })
 	d.forfeits[defender] = question(defender)
-	thinking.Wait()
+	wg.Wait()
 }
 
-// enter gets the players' keys and designs.
-func (d *duel) enter(ctx context.Context, lastTick int) {
+// setUp gets the players' keys and designs.
+func (d *duel) setUp(ctx context.Context, lastTick int) {
 	d.ask(func(r role) (err error) {
 		d.entries[r].limits, err = d.players[r].join(ctx, lastTick)
 		return err
@@ -130,22 +133,24 @@ func (d *duel) enter(ctx context.Context, lastTick int) {
 	}
 }
 
-func (d *duel) fight(ctx context.Context, b *battle, tape *recorder) {
+func (d *duel) fight(ctx context.Context, b *battle, log *recorder) {
 	var commands [2][]command
 	decide := func(r role) (err error) {
 		commands[r], err = d.players[r].decide(ctx, b)
 		return err
 	}
-	for tape.add(b); !b.over() && ctx.Err() == nil; tape.add(b) {
+	log.add(b)
+	for !b.over() && ctx.Err() == nil {
 		d.ask(decide)
 		if d.forfeited() {
 			return
 		}
 		b.advance(commands)
+		log.add(b)
 	}
 }
 
-func (d *duel) settle(b *battle) {
+func (d *duel) decideWinner(b *battle) {
 	switch {
 	case !d.forfeited():
 		d.winner = new(b.winner())
@@ -161,14 +166,15 @@ func (d *duel) result(b *battle) games.Result {
 	if d.winner != nil {
 		standings[*d.winner] = games.Standing{Rank: 1, Merit: 1}
 	}
-	for r, fault := range d.forfeits {
-		if fault != nil {
-			standings[r].Forfeit = fault.Error()
+	for r, cause := range d.forfeits {
+		if cause != nil {
+			standings[r].Forfeit = cause.Error()
 		}
 	}
 	if !d.forfeited() {
-		merit := attackersMerit(b, d.entries[defender].design)
-		standings[attacker].Merit, standings[defender].Merit = merit, 1-merit
+		fitness := attackerFitness(b, d.entries[defender].design)
+		standings[attacker].Merit = fitness
+		standings[defender].Merit = 1 - fitness
 	}
 	return games.Result{Standings: standings, Turns: b.tick}
 }

@@ -27,20 +27,20 @@ func (r *rgb) flyMissile(s *ship) {
 	if s.fuel == 0 {
 		return
 	}
-	var p pursuit
+	var p chaseSearch
 	p.aimAt(enemy.body, vec{}, missileLookAhead)
 	p.try(s.body, 1)
-	// Its little fuel goes only on a push that brings a hit, or averts a crash.
+	// A missile has little fuel, so it pushes only to hit an enemy or to avoid a crash.
 	if !p.canCoast || p.distance <= blastPower(1)/blastFade {
 		r.push(s, p.first)
 	}
 }
 
 func (r *rgb) isClearOfFlagship(cell vec, blast int) bool {
-	place, found := placeOf(r.ships, attackerID)
+	index, found := indexOf(r.ships, attackerID)
 	if !found {
 		return true
 	}
-	flagship := &r.ships[place]
+	flagship := &r.ships[index]
 	return blastDamage(blast, flagship.after(vec{}).pos.minus(cell).norm()-flagship.maxThrust) == 0
 }

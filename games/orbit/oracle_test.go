@@ -7,7 +7,8 @@ import (
 	"testing"
 )
 
-// These tests hold rgb's shortcuts to its description, carried out plainly.
+// These tests compare rgb's optimised code with a direct implementation of its
+// description.
 
 // plans lists all sequences of so many pushes, in the order in which rgb tries them.
 func plans(pushes []vec, length int) [][]vec {
@@ -39,12 +40,12 @@ func safePath(b body, plan []vec, ticks int) (path []vec) {
 	return path
 }
 
-func plainSteering(me, quarry *ship, wouldCoast bool) (push vec) {
+func plainSteering(me, mainTarget *ship, wouldCoast bool) (push vec) {
 	closest := approach{distance: math.MaxInt}
 	found := false
 	canCoast := false
 	for length := 2; length <= 6 && !found; length++ {
-		for _, plan := range plans(steerings[:], min(length, 3)) {
+		for _, plan := range plans(pushOptions[:], min(length, 3)) {
 			for len(plan) < length {
 				plan = append(plan, plan[2])
 			}
@@ -54,9 +55,9 @@ func plainSteering(me, quarry *ship, wouldCoast bool) (push vec) {
 			}
 			found = true
 			canCoast = canCoast || plan[0] == vec{}
-			prey := quarry.body
+			prey := mainTarget.body
 			for tick, at := range path {
-				prey = prey.after(quarry.did.thrust.opposite())
+				prey = prey.after(mainTarget.done.thrust.opposite())
 				if d := at.minus(prey.pos).manhattan(); d < closest.distance || d == closest.distance && tick < closest.tick {
 					closest = approach{d, tick}
 					push = plan[0]
@@ -88,7 +89,7 @@ func plainAttack(me *ship, enemies []target, push vec) (vec, command) {
 			}
 			if offset.norm() > 1 && power > 54 && 2*damage > 3*power && score > best &&
 				(enemy.cooling <= 5 || enemy.heat+8+damage-enemy.cooling > enemy.heatCap) &&
-				slices.ContainsFunc(plans(steerings[:], 2), func(rest []vec) bool {
+				slices.ContainsFunc(plans(pushOptions[:], 2), func(rest []vec) bool {
 					return len(safePath(me.body, append([]vec{option}, rest...), 30)) == 30
 				}) {
 				best = score
@@ -114,13 +115,13 @@ func TestTheAttackerPlaysAsDescribed(t *testing.T) {
 		for !b.over() {
 			attack, _ := hunter.decide(t.Context(), b)
 			defence, _ := swarm.decide(t.Context(), b)
-			place, _ := placeOf(b.ships, attackerID)
-			me := &b.ships[place]
-			push, fired := plainAttack(me, hunter.enemies(), plainSteering(me, hunter.quarry, me.heat > 10 || chance.Float64() < 0.8))
+			index, _ := indexOf(b.ships, attackerID)
+			me := &b.ships[index]
+			push, fired := plainAttack(me, hunter.enemies(), plainSteering(me, hunter.mainTarget, me.heat > 10 || chance.Float64() < 0.8))
 			var want []command
 			if fired.power > 0 {
 				want = append(want, fired)
-				shots = shots + 1
+				shots++
 			} else if push != (vec{}) {
 				chases++
 			}
@@ -138,16 +139,16 @@ func TestTheAttackerPlaysAsDescribed(t *testing.T) {
 	}
 }
 
-func TestTheAlmanacFindsTheShortestPlanThatLasts(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	book := new(almanac)
+func TestTheSurvivalCacheFindsTheShortestPlanThatLasts(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	book := new(survivalCache)
 	for range 300 {
-		b := randomBody(random)
-		ticks := 1 + random.IntN(mostTicks)
-		fewest := random.IntN(2)
+		b := randomBody(rng)
+		ticks := 1 + rng.IntN(maxTicks)
+		minPushes := rng.IntN(2)
 		want := vec{}
 		longest := -1
-		for length := fewest; length <= 3 && longest < ticks; length++ {
+		for length := minPushes; length <= 3 && longest < ticks; length++ {
 			for _, plan := range plans(unitPushes[:], length) {
 				if life := len(safePath(b, plan, ticks)); life > longest {
 					want = append(plan, vec{})[0]
@@ -156,7 +157,7 @@ func TestTheAlmanacFindsTheShortestPlanThatLasts(t *testing.T) {
 			}
 		}
 		for _, state := range []string{"cold", "warm"} {
-			if got, lasts := book.route(b, ticks, fewest, 3, &unitPushes); got != want || lasts != (longest == ticks) {
+			if got, lasts := book.findPlan(b, ticks, minPushes, 3, &unitPushes); got != want || lasts != (longest == ticks) {
 				t.Fatalf("%s, from %v for %d ticks: the push is %v, %t; want %v, which lasts %d", state, b, ticks, got, lasts, want, longest)
 			}
 		}
@@ -164,14 +165,14 @@ func TestTheAlmanacFindsTheShortestPlanThatLasts(t *testing.T) {
 }
 
 func TestNoGoodShotIsRuledOut(t *testing.T) {
-	random := rand.New(rand.NewPCG(5, 6))
+	rng := rand.New(rand.NewPCG(5, 6))
 	for range 100_000 {
-		offset := randomBody(random).pos
-		power := 1 + random.IntN(120)
-		reach := random.IntN(3)
-		nudge := vec{random.IntN(2*reach+1) - reach, random.IntN(2*reach+1) - reach}
-		if damage := bearingOf(offset.plus(nudge)).damage(power); damage > 0 && offset.plus(nudge).norm() > 1 && !bearingOf(offset).mayDo(damage, power, reach) {
-			t.Fatalf("%v from %v does %d with the power %d", nudge, offset, damage, power)
+		offset := randomBody(rng).pos
+		power := 1 + rng.IntN(120)
+		reach := rng.IntN(3)
+		extra := vec{rng.IntN(2*reach+1) - reach, rng.IntN(2*reach+1) - reach}
+		if damage := bearingOf(offset.plus(extra)).damage(power); damage > 0 && offset.plus(extra).norm() > 1 && !bearingOf(offset).canDeal(damage, power, reach) {
+			t.Fatalf("%v from %v does %d with the power %d", extra, offset, damage, power)
 		}
 	}
 }

@@ -1,10 +1,10 @@
 // Package orbit is the space battle of the ICFP Contest 2020: an attacker and a
-// defender fly ships round a square planet. A problem is a league, and an answer
-// is the parameters of the bot.
+// defender fly ships round a square planet. A problem is a league, and an answer is the
+// parameters of the bot.
 //
-// The rules are in battle.go and phases.go, and a match is run by match.go. Its
-// players are outside programs (outsider.go) or the built-in bot (rgb.go), which
-// plays one role in attack.go and the other in defence.go.
+// The rules are in battle.go and phases.go, and match.go runs a match. A player is an
+// outside program (external.go) or the built-in bot (rgb.go). The bot attacks in
+// attack.go and defends in defence.go.
 package orbit
 
 import (
@@ -28,7 +28,7 @@ func (g game) Load(_ context.Context, source games.Source) (games.Problem, error
 	return league.Load(g, source.File)
 }
 
-// conditionTicks is the place of the tick limit in Sport.Conditions.
+// conditionTicks is the index of the tick limit in Sport.Conditions.
 const conditionTicks = 0
 
 // tournamentTicks was the limit in the final tournament.
@@ -45,7 +45,7 @@ func (game) Sport() games.Sport {
 		MostSeats:   len(roleNames),
 		Roles:       slices.Clone(roleNames[:]),
 		Conditions: []games.Condition{
-			conditionTicks: {Name: "ticks", Default: tournamentTicks, Min: 1, Max: mostTicks, Help: "how long the defender must last"},
+			conditionTicks: {Name: "ticks", Default: tournamentTicks, Min: 1, Max: maxTicks, Help: "how long the defender must last"},
 		},
 	}
 }

@@ -13,7 +13,7 @@ func (rec *recording) Outcome() string {
 	winner := "nobody"
 	switch {
 	case last != int(*h.LastTick):
-		// The header tells of an end that is not this one.
+		// The header describes a different last tick, so its winner cannot be used.
 		return fmt.Sprintf("the recording stops at tick %d, but its last_tick is %d", last, *h.LastTick)
 	case h.Winner != nil:
 		winner = "the " + *h.Winner
@@ -35,7 +35,8 @@ func (rec *recording) Outcome() string {
 	return strings.Join(parts, "; ")
 }
 
-// printable keeps a file's text to one line, with no control characters.
+// printable replaces control characters with spaces, so that text from a file stays on
+// one line.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsPrint(r) {

@@ -17,7 +17,7 @@ func facts(tick int, ships []ship) []games.Fact {
 	}
 }
 
-// panel lists attackers first, since a swarm would push them out of sight.
+// panel lists attackers first, because many defenders would push them off the screen.
 func panel(ships []ship) [][]string {
 	rows := [][]string{{"ship", "fuel", "laser", "cool", "cores", "heat", "commands", "position", "velocity"}}
 	for r, mark := range [...]string{attacker: "■ ", defender: "● "} {
@@ -26,7 +26,7 @@ func panel(ships []ship) [][]string {
 				rows = append(rows, []string{
 					mark + strconv.Itoa(s.id),
 					strconv.Itoa(s.fuel), strconv.Itoa(s.laser), strconv.Itoa(s.cooling), strconv.Itoa(s.cores),
-					fmt.Sprintf("%d/%d", s.heat, s.heatCap), s.report(), s.pos.String(), s.vel.String(),
+					fmt.Sprintf("%d/%d", s.heat, s.heatCap), s.describeActions(), s.pos.String(), s.vel.String(),
 				})
 			}
 		}
@@ -34,20 +34,20 @@ func panel(ships []ship) [][]string {
 	return rows
 }
 
-// report says what a ship did in the latest tick.
-func (s *ship) report() string {
+// describeActions says what a ship did in the latest tick.
+func (s *ship) describeActions() string {
 	var parts []string
-	if s.did.has(opThrust) {
-		parts = append(parts, "thrust "+s.did.thrust.String())
+	if s.done.has(opThrust) {
+		parts = append(parts, "thrust "+s.done.thrust.String())
 	}
-	if s.did.has(opSplit) {
-		parts = append(parts, "split "+s.did.child.listed())
+	if s.done.has(opSplit) {
+		parts = append(parts, "split "+s.done.child.commaSeparated())
 	}
-	if s.did.has(opDetonate) {
-		parts = append(parts, fmt.Sprint("detonate ", s.did.blast))
+	if s.done.has(opDetonate) {
+		parts = append(parts, fmt.Sprint("detonate ", s.done.blast))
 	}
-	if s.did.has(opShoot) {
-		parts = append(parts, fmt.Sprintf("shoot %d→%d", s.did.shot.power, s.did.shot.damage))
+	if s.done.has(opShoot) {
+		parts = append(parts, fmt.Sprintf("shoot %d→%d", s.done.shot.power, s.done.shot.damage))
 	}
 	if !s.alive() {
 		parts = append(parts, "dead")

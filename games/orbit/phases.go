@@ -1,10 +1,12 @@
 package orbit
 
-// These are the phases of a tick, in order. Each looks afresh at which ships are alive.
+// These are the phases of a tick, in order. Each phase checks again which ships are
+// alive.
 
-// due returns the ship that is to carry out an order in the phase of a kind, or nil.
-func (b *battle) due(o order, kind op) *ship {
-	if s := &b.ships[o.place]; o.op == kind && s.alive() {
+// shipFor returns the ship of the order o, or nil if o is not of the given kind or the
+// ship is dead.
+func (b *battle) shipFor(o order, kind op) *ship {
+	if s := &b.ships[o.index]; o.op == kind && s.alive() {
 		return s
 	}
 	return nil
@@ -12,20 +14,21 @@ func (b *battle) due(o order, kind op) *ship {
 
 func (b *battle) thrust() {
 	for _, o := range b.accepted {
-		if s := b.due(o, opThrust); s != nil {
+		if s := b.shipFor(o, opThrust); s != nil {
 			s.vel = s.vel.minus(o.vec)
 			s.fuel -= o.vec.norm()
 			s.heat += heatPerThrust * o.vec.norm()
-			s.did.ops |= opThrust
-			s.did.thrust = o.vec
+			s.done.ops |= opThrust
+			s.done.thrust = o.vec
 		}
 	}
 }
 
-// move includes gravity, which the rules put before thrust. It acts even on a
-// ship that has just burnt the last of itself, so the order makes no difference.
+// move also applies gravity, which the rules put before thrust. Gravity is applied even
+// to a ship that died by using its last fuel, so the result is the same.
 func (b *battle) move() {
-	ships, radius := b.ships, b.radius
+	ships := b.ships
+	radius := b.radius
 	for i := range ships {
 		s := &ships[i]
 		if radius >= 0 {
@@ -42,32 +45,33 @@ func (b *battle) move() {
 
 func (b *battle) split() {
 	for _, o := range b.accepted {
-		if s := b.due(o, opSplit); s != nil {
+		if s := b.shipFor(o, opSplit); s != nil {
 			child := o.child
 			child.fuel = min(child.fuel, s.fuel)
 			s.stats = s.minus(child)
-			s.did.ops |= opSplit
-			s.did.child = child
+			s.done.ops |= opSplit
+			s.done.child = child
 			b.ships = append(b.ships, ship{id: b.nextID, role: s.role, body: s.body, stats: child, limits: s.limits})
 			b.nextID++
 		}
 	}
 }
 
-// detonate fixes all powers before it does any damage, as detonations are simultaneous.
+// detonate computes all powers before it deals any damage, because detonations are
+// simultaneous.
 func (b *battle) detonate() {
 	for _, o := range b.accepted {
-		if s := b.due(o, opDetonate); s != nil {
-			s.did.ops |= opDetonate
-			s.did.blast = blastPower(s.total())
+		if s := b.shipFor(o, opDetonate); s != nil {
+			s.done.ops |= opDetonate
+			s.done.blast = blastPower(s.total())
 			s.stats = stats{}
 		}
 	}
 	for _, o := range b.accepted {
-		if bomb := &b.ships[o.place]; o.op == opDetonate && bomb.did.has(opDetonate) {
+		if source := &b.ships[o.index]; o.op == opDetonate && source.done.has(opDetonate) {
 			for i := range b.ships {
 				s := &b.ships[i]
-				if damage := blastDamage(bomb.did.blast, s.pos.minus(bomb.pos).norm()); damage > 0 {
+				if damage := blastDamage(source.done.blast, s.pos.minus(source.pos).norm()); damage > 0 {
 					s.lose(damage)
 				}
 			}
@@ -77,15 +81,15 @@ func (b *battle) detonate() {
 
 func (b *battle) shoot() {
 	for _, o := range b.accepted {
-		shooter := b.due(o, opShoot)
+		shooter := b.shipFor(o, opShoot)
 		if shooter == nil || shooter.laser == 0 {
 			continue
 		}
 		power := min(o.power, shooter.laser)
 		damage := bearingOf(o.vec.minus(shooter.pos)).damage(power)
 		shooter.heat += power
-		shooter.did.ops |= opShoot
-		shooter.did.shot = shot{o.vec, power, damage}
+		shooter.done.ops |= opShoot
+		shooter.done.shot = shot{o.vec, power, damage}
 		for i := range b.ships {
 			s := &b.ships[i]
 			if heat := splash(damage, s.pos.minus(o.vec).norm()); heat > 0 && s.alive() {
@@ -95,10 +99,13 @@ func (b *battle) shoot() {
 	}
 }
 
-// wear is the harm of being outside, then cooling, then overheating.
-func (b *battle) wear() {
-	ships, safe := b.ships, b.safe
-	living, defenders := 0, 0
+// applyOutsideAndHeat applies the damage from being outside, then cooling, then
+// overheating.
+func (b *battle) applyOutsideAndHeat() {
+	ships := b.ships
+	safe := b.safe
+	living := 0
+	defenders := 0
 	for i := range ships {
 		s := &ships[i]
 		if beyond := s.pos.norm() - safe; beyond > 0 {

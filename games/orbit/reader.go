@@ -11,7 +11,7 @@ import (
 	"github.com/evofarm/evofarm/internal/gamekit/jsonfield"
 )
 
-// decodeLine reads a JSON object. Its errors do not speak of Go's types.
+// decodeLine reads a JSON object. Its errors do not mention Go's types.
 func decodeLine[T any](line []byte) (value T, err error) {
 	if !bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
 		return value, errors.New("it is not a JSON object")
@@ -41,18 +41,18 @@ func describeType(t reflect.Type) string {
 	}
 }
 
-// A reader turns decoded fields into values, and keeps the first fault.
-type reader struct{ fault error }
+// A reader converts decoded fields to values, and keeps the first error.
+type reader struct{ err error }
 
-func (r *reader) refuse(format string, args ...any) {
-	if r.fault == nil {
-		r.fault = fmt.Errorf(format, args...)
+func (r *reader) fail(format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf(format, args...)
 	}
 }
 
 func (r *reader) number(name string, n *int32) int {
 	if n == nil {
-		r.refuse("%s is missing", name)
+		r.fail("%s is missing", name)
 		return 0
 	}
 	return int(*n)
@@ -62,14 +62,14 @@ func (r *reader) number(name string, n *int32) int {
 func (r *reader) count(name string, n *int32) int {
 	value := r.number(name, n)
 	if value < 0 {
-		r.refuse("%s is negative", name)
+		r.fail("%s is negative", name)
 	}
 	return value
 }
 
 func (r *reader) vec(name string, list []*int32) vec {
 	if len(list) != 2 || slices.Contains(list, nil) {
-		r.refuse("%s must be a list of 2 numbers", name)
+		r.fail("%s must be a list of 2 numbers", name)
 		return vec{}
 	}
 	return vec{int(*list[0]), int(*list[1])}
@@ -77,7 +77,7 @@ func (r *reader) vec(name string, list []*int32) vec {
 
 func (r *reader) stats(name string, list []*int32) stats {
 	if len(list) != 4 || slices.Contains(list, nil) {
-		r.refuse("%s must be a list of 4 numbers", name)
+		r.fail("%s must be a list of 4 numbers", name)
 		return stats{}
 	}
 	return stats{int(*list[0]), int(*list[1]), int(*list[2]), int(*list[3])}
@@ -86,13 +86,13 @@ func (r *reader) stats(name string, list []*int32) stats {
 func (r *reader) role(name, value string) role {
 	found := slices.Index(roleNames[:], value)
 	if found < 0 {
-		r.refuse("%s must be attacker or defender, not %.40q", name, value)
+		r.fail("%s must be attacker or defender, not %.40q", name, value)
 		return attacker
 	}
 	return role(found)
 }
 
-// command reads what a player chooses of a command, but for its ship.
+// command reads a command's kind and arguments, but not its ship.
 func (r *reader) command(c commandJSON) command {
 	switch c.Op {
 	case "thrust":
@@ -104,6 +104,6 @@ func (r *reader) command(c commandJSON) command {
 	case "shoot":
 		return command{op: opShoot, vec: r.vec("target", c.Target), power: r.number("power", c.Power)}
 	}
-	r.refuse("op must be thrust, split, detonate or shoot, not %.40q", c.Op)
+	r.fail("op must be thrust, split, detonate or shoot, not %.40q", c.Op)
 	return command{}
 }

@@ -19,9 +19,13 @@ type headerJSON struct {
 	Forfeits map[string]string `json:"forfeits,omitempty"`
 }
 
-const kindDuel, kindTutorial = "duel", "tutorial"
+const (
+	kindDuel     = "duel"
+	kindTutorial = "tutorial"
+)
 
-// A recorder holds the states back, since the header tells the end. A nil one keeps nothing.
+// A recorder buffers the states, because the header comes first and includes the
+// outcome. A nil recorder does nothing.
 type recorder struct{ states []byte }
 
 func (r *recorder) add(b *battle) {
@@ -36,9 +40,9 @@ func (r *recorder) save(match games.Match, b *battle, end outcome) error {
 		Kind: kindDuel, Planet: duelPlanet(), MaxTicks: number(b.lastTick), LastTick: number(b.tick),
 		Finished: true, Winner: end.winnerName(), Forfeits: map[string]string{},
 	}
-	for seat, fault := range end.forfeits {
-		if fault != nil {
-			header.Forfeits[roleNames[seat]] = fault.Error()
+	for seat, cause := range end.forfeits {
+		if cause != nil {
+			header.Forfeits[roleNames[seat]] = cause.Error()
 		}
 	}
 	if _, err := match.Record.Write(encodeLine(header)); err != nil {

@@ -58,7 +58,7 @@ func readHeader(line []byte) (*recording, error) {
 	}
 	var r reader
 	if header.Kind != kindDuel && header.Kind != kindTutorial {
-		r.refuse("the header's kind must be %s or %s, not %.40q", kindDuel, kindTutorial, header.Kind)
+		r.fail("the header's kind must be %s or %s, not %.40q", kindDuel, kindTutorial, header.Kind)
 	}
 	r.count("last_tick", header.LastTick)
 	if header.Winner != nil {
@@ -71,7 +71,7 @@ func readHeader(line []byte) (*recording, error) {
 	if planet := header.Planet; planet != nil {
 		rec.space = space{r.count("planet.radius", planet.Radius), r.count("planet.safe", planet.Safe)}
 	}
-	return rec, r.fault
+	return rec, r.err
 }
 
 func (rec *recording) readState(line []byte) error {
@@ -81,19 +81,19 @@ func (rec *recording) readState(line []byte) error {
 	}
 	var r reader
 	if tick := r.number("tick", state.Tick); tick != len(rec.states) {
-		r.refuse("tick is %d where %d is due", tick, len(rec.states))
+		r.fail("tick is %d where %d is due", tick, len(rec.states))
 	}
 	if state.Ships == nil {
-		r.refuse("ships is missing")
+		r.fail("ships is missing")
 	}
-	if r.fault != nil {
-		return r.fault
+	if r.err != nil {
+		return r.err
 	}
 	ships := make([]ship, len(state.Ships))
 	for i, given := range state.Ships {
 		ships[i] = r.ship(given)
-		if r.fault != nil {
-			return fmt.Errorf("ships[%d]: %w", i, r.fault)
+		if r.err != nil {
+			return fmt.Errorf("ships[%d]: %w", i, r.err)
 		}
 	}
 	sortByID(ships)
@@ -119,24 +119,24 @@ func (r *reader) ship(given shipJSON) ship {
 		heat:   r.count("heat", given.Heat),
 		limits: limits{r.count("heat_cap", given.HeatCap), r.count("max_thrust", given.MaxThrust)},
 	}
-	if s.least() < 0 {
-		r.refuse("stats has a negative number")
+	if s.minStat() < 0 {
+		r.fail("stats has a negative number")
 	}
 	for _, done := range given.Cmds {
 		c := r.command(done)
-		if s.did.has(c.op) {
-			r.refuse("cmds has %s twice", done.Op)
+		if s.done.has(c.op) {
+			r.fail("cmds has %s twice", done.Op)
 		}
-		s.did.ops |= c.op
+		s.done.ops |= c.op
 		switch c.op {
 		case opThrust:
-			s.did.thrust = c.vec
+			s.done.thrust = c.vec
 		case opSplit:
-			s.did.child = c.child
+			s.done.child = c.child
 		case opDetonate:
-			s.did.blast = r.count("power", done.Power)
+			s.done.blast = r.count("power", done.Power)
 		case opShoot:
-			s.did.shot = shot{c.vec, c.power, r.count("damage", done.Damage)}
+			s.done.shot = shot{c.vec, c.power, r.count("damage", done.Damage)}
 		}
 	}
 	return s

@@ -120,11 +120,11 @@ func TestFrames(t *testing.T) {
 		}
 		return n
 	}
-	red, green := liveries[attacker], liveries[defender]
+	red, green := coloursByRole[attacker], coloursByRole[defender]
 	rec.Draw(1, &frame)
 	got := []int{
 		count(games.Square, planetInk), count(games.Box, borderInk), count(games.Square, red.hull), count(games.Disc, green.hull),
-		count(games.Line, green.wake), count(games.Line, red.beam), count(games.Letter, labelInk),
+		count(games.Line, green.velocity), count(games.Line, red.beam), count(games.Letter, labelInk),
 	}
 	if want := []int{1, 2, 1, 2, 2, 1, 3}; !slices.Equal(got, want) {
 		t.Errorf("the counts of shapes are %v, want %v", got, want)
@@ -138,7 +138,7 @@ func TestFrames(t *testing.T) {
 	}
 
 	thickness := func(damage int) float64 {
-		return rec.drawWeapons(nil, &ship{did: deeds{ops: opShoot, shot: shot{damage: damage}}})[0].Size
+		return rec.drawWeapons(nil, &ship{done: actions{ops: opShoot, shot: shot{damage: damage}}})[0].Size
 	}
 	if miss, graze, hit := thickness(0), thickness(50), thickness(190); miss <= 0 || graze <= miss || hit <= graze {
 		t.Errorf("shots are %v, %v and %v thick", miss, graze, hit)

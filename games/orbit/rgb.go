@@ -11,21 +11,21 @@ const rgbName = "rgb"
 // from other teams. It plays one match.
 type rgb struct {
 	*settings
-	role    role
-	random  *rand.Rand
-	almanac *almanac
-	habits  habits
+	role      role
+	rng       *rand.Rand
+	survival  *survivalCache
+	predictor pushPredictor
 	// lastLaunch is the tick of the latest missile.
 	lastLaunch int
-	// firstNewborn is the lowest id that the latest tick could have given out.
-	firstNewborn int
+	// firstNewID is the lowest id that a ship born in the latest tick can have.
+	firstNewID int
 
-	// The rest is for the present tick.
+	// The remaining fields are valid for the current tick only.
 	*battle
-	// quarry is the enemy with the most cores.
-	quarry   *ship
-	targets  []target
-	commands []command
+	// mainTarget is the enemy with the most cores.
+	mainTarget *ship
+	targets    []target
+	commands   []command
 }
 
 // A target is a living enemy, and where it is expected after this tick.
@@ -34,8 +34,8 @@ type target struct {
 	next vec
 }
 
-func newRGB(s *settings, r role, random *rand.Rand) *rgb {
-	return &rgb{settings: s, role: r, random: random, almanac: sharedAlmanac(), lastLaunch: -s.missileGap, firstNewborn: attackerID + 1}
+func newRGB(s *settings, r role, rng *rand.Rand) *rgb {
+	return &rgb{settings: s, role: r, rng: rng, survival: sharedSurvivalCache(), lastLaunch: -s.missileGap, firstNewID: attackerID + 1}
 }
 
 func (r *rgb) join(context.Context, int) (limits, error) { return limitsFor(heatKey, thrustKey), nil }
@@ -49,35 +49,38 @@ func (r *rgb) decide(_ context.Context, b *battle) ([]command, error) {
 	r.targets = r.targets[:0]
 	r.commands = r.commands[:0]
 	if r.role == attacker {
-		r.watch()
+		r.updateMainTarget()
 		r.attack()
 	} else {
 		if r.designs[defender].laser > 0 || r.mineRange > 0 {
-			r.watch()
+			r.updateMainTarget()
 		}
 		r.defend()
 	}
 	return r.commands, nil
 }
 
-// watch picks the quarry, and notes its latest push.
-func (r *rgb) watch() {
-	ships, cores := r.ships, -1
+// updateMainTarget picks mainTarget, and records its latest push.
+func (r *rgb) updateMainTarget() {
+	ships := r.ships
+	cores := -1
 	for i := range ships {
 		if s := &ships[i]; s.cores > cores && s.role != r.role && s.alive() {
-			r.quarry = s
+			r.mainTarget = s
 			cores = s.cores
 		}
 	}
-	r.habits.note(r.quarry.did.thrust.opposite())
+	r.predictor.record(r.mainTarget.done.thrust.opposite())
 }
 
-// enemies expects all that have fuel to do as the quarry does. Most ticks have no need of it.
+// enemies returns the living enemies, and assumes that each one with fuel pushes as
+// mainTarget is predicted to. The list is made on first use, because most ticks do not
+// need it.
 func (r *rgb) enemies() []target {
 	if len(r.targets) > 0 {
 		return r.targets
 	}
-	expected := r.habits.predict()
+	expected := r.predictor.predict()
 	for i := range r.ships {
 		if s := &r.ships[i]; s.role != r.role && s.alive() {
 			next := s.pos.plus(s.vel).plus(gravity(s.pos))

@@ -30,9 +30,9 @@ func TestTheExampleScoresRGBAsEven(t *testing.T) {
 }
 
 // randomValues favours the ends of each range.
-func randomValues(random *rand.Rand) (values []float64) {
+func randomValues(rng *rand.Rand) (values []float64) {
 	for _, p := range rgbParameters() {
-		values = append(values, p.Nearest(p.Min+(p.Max-p.Min)*(1.6*random.Float64()-0.3)))
+		values = append(values, p.Nearest(p.Min+(p.Max-p.Min)*(1.6*rng.Float64()-0.3)))
 	}
 	return values
 }
@@ -42,9 +42,9 @@ func TestDesignsSpendTheBudgetExactly(t *testing.T) {
 	if want := [2]stats{{134, 64, 10, 1}, {152, 0, 8, 100}}; err != nil || s.designs != want {
 		t.Fatalf("the designs are %v, %v; want %v", s.designs, err, want)
 	}
-	random := rand.New(rand.NewPCG(1, 2))
+	rng := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
-		if s, err = newSettings(randomValues(random)); err != nil {
+		if s, err = newSettings(randomValues(rng)); err != nil {
 			t.Fatal(err)
 		}
 		for r, design := range s.designs {
@@ -56,11 +56,11 @@ func TestDesignsSpendTheBudgetExactly(t *testing.T) {
 }
 
 func TestAnyValuesPlayRepeatablyAndAtOnce(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 8))
+	rng := rand.New(rand.NewPCG(7, 8))
 	var matches sync.WaitGroup
 	for seed := range uint64(100) {
-		bot := func() games.Player { return games.Player{Bot: rgbName, Values: randomValues(random)} }
-		match := matchOf(seed, 1+random.IntN(mostTicks), bot(), bot())
+		bot := func() games.Player { return games.Player{Bot: rgbName, Values: randomValues(rng)} }
+		match := matchOf(seed, 1+rng.IntN(maxTicks), bot(), bot())
 		matches.Go(func() {
 			first, err := game{}.Play(t.Context(), match)
 			again, _ := game{}.Play(t.Context(), match)
@@ -91,15 +91,15 @@ func TestAMatchThatCannotBePlayed(t *testing.T) {
 	}
 }
 
-func TestHabitsAreLearntInAMirror(t *testing.T) {
-	var h habits
+func TestPredictorAreLearntInAMirror(t *testing.T) {
+	var h pushPredictor
 	for i, step := range []struct{ push, want vec }{
 		{vec{1, 1}, vec{1, 1}}, {vec{0, 1}, vec{0, 1}},
 		{vec{-1, 1}, vec{-1, 1}}, // one vote does not beat "the same again"
 		{vec{0, 1}, vec{0, 1}},
 		{vec{1, -1}, vec{0, -1}},
 	} {
-		h.note(step.push)
+		h.record(step.push)
 		if h.predict() != step.want {
 			t.Errorf("after push %d it expects %v, want %v", i, h.predict(), step.want)
 		}
@@ -128,9 +128,9 @@ func TestTheDefenderDropsShipsOnOrbitsThatLast(t *testing.T) {
 		if !s.alive() {
 			t.Errorf("ship %d died at tick %d", s.id, tick)
 		}
-		if s.did.has(opSplit) {
-			if s.id != defenderID || s.did.child != (stats{cores: 1}) || tick < lastSplit+2 {
-				t.Errorf("at tick %d, ship %d split off %v", tick, s.id, s.did.child)
+		if s.done.has(opSplit) {
+			if s.id != defenderID || s.done.child != (stats{cores: 1}) || tick < lastSplit+2 {
+				t.Errorf("at tick %d, ship %d split off %v", tick, s.id, s.done.child)
 			}
 			lastSplit = tick
 		}
@@ -151,10 +151,10 @@ func TestOptionsTakeEffect(t *testing.T) {
 		attack, defence changes
 		shows           func(s *ship) bool
 	}{
-		"missiles": {changes{"attacker_cores": 12}, halves, func(s *ship) bool { return s.role == attacker && s.id != attackerID && s.did.has(opDetonate) }},
-		"mines":    {nil, changes{"mine_range": 6, "split_share": 0.5}, func(s *ship) bool { return s.role == defender && s.did.has(opDetonate) }},
-		"a laser":  {nil, changes{"defender_laser": 40}, func(s *ship) bool { return s.role == defender && s.did.has(opShoot) }},
-		"thrift":   {thrifty, nil, func(s *ship) bool { return s.did.has(opShoot) && s.did.shot.power < 55 && s.did.shot.damage < 133 }},
+		"missiles": {changes{"attacker_cores": 12}, halves, func(s *ship) bool { return s.role == attacker && s.id != attackerID && s.done.has(opDetonate) }},
+		"mines":    {nil, changes{"mine_range": 6, "split_share": 0.5}, func(s *ship) bool { return s.role == defender && s.done.has(opDetonate) }},
+		"a laser":  {nil, changes{"defender_laser": 40}, func(s *ship) bool { return s.role == defender && s.done.has(opShoot) }},
+		"thrift":   {thrifty, nil, func(s *ship) bool { return s.done.has(opShoot) && s.done.shot.power < 55 && s.done.shot.damage < 133 }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			seen := false
@@ -171,16 +171,16 @@ func TestTheAttackerRamsOnlyALastShipThatItCanKill(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// The prey crosses its path next tick, in the same cell: 340 - 32*(0+1) is 308.
-	hunter := craft(attackerID, attacker, vec{48, 0}, s.designs[attacker])
+	// The target enters the attacker's cell on the next tick: 340 - 32*(0+1) is 308.
+	hunter := shipAtRest(attackerID, attacker, vec{48, 0}, s.designs[attacker])
 	hunter.vel = vec{0, 7}
 	for _, c := range []struct {
 		fuel, others int
 		want         bool
 	}{{307, 0, true}, {308, 0, false}, {307, 1, false}} {
-		prey := craft(defenderID, defender, vec{48, 14}, stats{fuel: c.fuel, cores: 1})
+		prey := shipAtRest(defenderID, defender, vec{48, 14}, stats{fuel: c.fuel, cores: 1})
 		prey.vel = vec{0, -7}
-		ships := []ship{prey, hunter, craft(2, defender, vec{-90, 0}, stats{cores: 1})}[:2+c.others]
+		ships := []ship{prey, hunter, shipAtRest(2, defender, vec{-90, 0}, stats{cores: 1})}[:2+c.others]
 		commands, _ := newRGB(s, attacker, rand.New(rand.NewPCG(1, 2))).decide(t.Context(), inOrbit(ships...))
 		if got := slices.Contains(commands, detonate(attackerID)); got != c.want {
 			t.Errorf("%+v: it detonates: %t", c, got)

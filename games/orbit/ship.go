@@ -25,15 +25,15 @@ func (r role) budget() int {
 // Stats are what a ship is made of, in the order in which damage takes them.
 type stats struct{ fuel, laser, cooling, cores int }
 
-func (s stats) total() int { return s.fuel + s.laser + s.cooling + s.cores }
-func (s stats) price() int { return s.fuel + 4*s.laser + 12*s.cooling + 2*s.cores }
-func (s stats) least() int { return min(s.fuel, s.laser, s.cooling, s.cores) }
+func (s stats) total() int   { return s.fuel + s.laser + s.cooling + s.cores }
+func (s stats) price() int   { return s.fuel + 4*s.laser + 12*s.cooling + 2*s.cores }
+func (s stats) minStat() int { return min(s.fuel, s.laser, s.cooling, s.cores) }
 
 func (s stats) minus(t stats) stats {
 	return stats{s.fuel - t.fuel, s.laser - t.laser, s.cooling - t.cooling, s.cores - t.cores}
 }
 
-func (s stats) listed() string {
+func (s stats) commaSeparated() string {
 	return fmt.Sprintf("%d,%d,%d,%d", s.fuel, s.laser, s.cooling, s.cores)
 }
 
@@ -47,18 +47,18 @@ func (s *stats) lose(units int) {
 
 // canSpare reports whether a ship with these stats may split off the child.
 func (s stats) canSpare(child stats) bool {
-	return child.least() >= 0 && s.minus(child).least() >= 0 &&
+	return child.minStat() >= 0 && s.minus(child).minStat() >= 0 &&
 		child.cores >= 1 && s.cores >= 2 && child.total() <= s.total()/2
 }
 
 func checkDesign(design stats, r role) error {
 	switch {
-	case design.least() < 0:
-		return fmt.Errorf("the design [%s] has a negative stat", design.listed())
+	case design.minStat() < 0:
+		return fmt.Errorf("the design [%s] has a negative stat", design.commaSeparated())
 	case design.cores < 1:
-		return fmt.Errorf("the design [%s] has no core", design.listed())
+		return fmt.Errorf("the design [%s] has no core", design.commaSeparated())
 	case design.price() > r.budget():
-		return fmt.Errorf("the design [%s] costs %d, and the %v has %d", design.listed(), design.price(), r, r.budget())
+		return fmt.Errorf("the design [%s] costs %d, and the %v has %d", design.commaSeparated(), design.price(), r, r.budget())
 	}
 	return nil
 }
@@ -67,7 +67,10 @@ func checkDesign(design stats, r role) error {
 type limits struct{ heatCap, maxThrust int }
 
 // The bonus keys, each of which doubles a limit.
-const heatKey, thrustKey int64 = 192496425430, 103652820
+const (
+	heatKey   int64 = 192496425430
+	thrustKey int64 = 103652820
+)
 
 // limitsFor ignores keys that it does not know.
 func limitsFor(keys ...int64) limits {
@@ -89,7 +92,7 @@ type ship struct {
 	limits
 	id, heat int
 	role     role
-	did      deeds
+	done     actions
 }
 
 func (s *ship) alive() bool { return s.total() > 0 }
@@ -114,9 +117,9 @@ type command struct {
 	child stats
 }
 
-// Deeds are the commands that a ship carried out in the latest tick. The fields
-// of the other kinds are zero.
-type deeds struct {
+// actions are the commands that a ship carried out in the latest tick. The fields of
+// the other kinds of command are zero.
+type actions struct {
 	ops    op
 	thrust vec
 	child  stats
@@ -124,7 +127,7 @@ type deeds struct {
 	shot   shot
 }
 
-func (d *deeds) has(kind op) bool { return d.ops&kind != 0 }
+func (d *actions) has(kind op) bool { return d.ops&kind != 0 }
 
 type shot struct {
 	target        vec

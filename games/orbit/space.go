@@ -23,8 +23,9 @@ func abs(n int) int { return max(n, -n) }
 
 func sign(n int) int { return n>>63 - (-n)>>63 }
 
-// gravity pulls along the axis on which a cell is further out, and on a diagonal
-// along both. It is in every hot loop, so it must stay small enough to be inlined.
+// gravity pulls along the axis on which a cell is further from the origin, and along
+// both axes on a diagonal. Every hot loop calls gravity, so it must stay small enough
+// to be inlined.
 func gravity(at vec) (pull vec) {
 	lead := max(at.x, -at.x) - max(at.y, -at.y)
 	if lead >= 0 {
@@ -36,7 +37,7 @@ func gravity(at vec) (pull vec) {
 	return pull
 }
 
-// A body is all that decides where a ship drifts.
+// A body is a ship's position and velocity.
 type body struct{ pos, vel vec }
 
 // after returns the body a tick later, near a planet. A push is a change of
@@ -49,12 +50,15 @@ func (b body) after(push vec) body {
 // A space is a square planet, and the larger square in which ships are safe.
 type space struct{ radius, safe int }
 
-const planetRadius, safeRadius = 16, 128
+const (
+	planetRadius = 16
+	safeRadius   = 128
+)
 
 var duelSpace = space{planetRadius, safeRadius}
 
-// emptySpace has no planet, no gravity and no border. Some tutorials are set there.
+// emptySpace has no planet, no gravity and no border. Some tutorials use it.
 var emptySpace = space{radius: -1, safe: math.MaxInt}
 
-// isSafe reports whether a cell of a duel does no harm.
+// isSafe reports whether a cell of a duel is off the planet and inside the border.
 func isSafe(at vec) bool { return uint(at.norm()-planetRadius-1) < safeRadius-planetRadius }

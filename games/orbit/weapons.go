@@ -8,14 +8,15 @@ const (
 	blastFade = 32
 )
 
-// blastPower is exact where it is a whole number, as Log2 is for powers of two.
+// blastPower has no rounding error where the true value is a whole number, because Log2
+// is exact for powers of two.
 func blastPower(total int) int {
 	return int(128 * math.Sqrt(math.Log2(float64(total+1))))
 }
 
 func blastDamage(power, distance int) int { return max(0, power-blastFade*distance) }
 
-// A bearing is how a target lies from a shooter.
+// A bearing is a target's offset from a shooter, as the damage formula uses it.
 type bearing struct {
 	far int
 	// skew is the distance from the nearest axis or diagonal.

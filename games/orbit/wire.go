@@ -54,13 +54,13 @@ func (b *battle) wire() stateJSON {
 		s := &b.ships[i]
 		state.Ships[i] = shipJSON{
 			ID: number(s.id), Role: s.role.String(), Pos: s.pos.numbers(), Vel: s.vel.numbers(), Stats: s.numbers(),
-			Heat: number(s.heat), HeatCap: number(s.heatCap), MaxThrust: number(s.maxThrust), Cmds: s.did.wire(),
+			Heat: number(s.heat), HeatCap: number(s.heatCap), MaxThrust: number(s.maxThrust), Cmds: s.done.wire(),
 		}
 	}
 	return state
 }
 
-func (d *deeds) wire() []commandJSON {
+func (d *actions) wire() []commandJSON {
 	list := []commandJSON{}
 	if d.has(opThrust) {
 		list = append(list, commandJSON{Op: "thrust", Vec: d.thrust.numbers()})
@@ -77,7 +77,8 @@ func (d *deeds) wire() []commandJSON {
 	return list
 }
 
-// encodeLine is for the forms of this package, which always encode.
+// encodeLine returns value as a line of JSON. It panics on an error, which this
+// package's types cannot cause.
 func encodeLine[T any](value T) []byte {
 	line, err := json.Marshal(value)
 	if err != nil {

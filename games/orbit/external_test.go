@@ -13,8 +13,8 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// A script is a program that gives its replies in turn, and then the last one again.
-// An empty reply stands for its exit.
+// A script is a fake program that gives its replies in order, and then repeats the last
+// one. An empty reply means that the program exits.
 type script struct {
 	replies []string
 	pause   time.Duration
@@ -116,13 +116,13 @@ func TestEachProgramHasItsOwnClock(t *testing.T) {
 		slow := says(idle)
 		quick := says(idle)
 		slow.pause, quick.pause = 900*time.Millisecond, 300*time.Millisecond
-		d, err := seat(matchOf(1, tournamentTicks, slow.player(), quick.player()))
+		d, err := seatPlayers(matchOf(1, tournamentTicks, slow.player(), quick.player()))
 		if err != nil {
 			t.Fatal(err)
 		}
-		d.fight(t.Context(), inVoid(craft(0, defender, vec{}, stats{cores: 1}), craft(1, attacker, vec{}, stats{cores: 1})), nil)
+		d.fight(t.Context(), inVoid(shipAtRest(0, defender, vec{}, stats{cores: 1}), shipAtRest(1, attacker, vec{}, stats{cores: 1})), nil)
 		wantError(t, cmp.Or(d.forfeits[defender], d.forfeits[attacker]), "at tick 133: it used up its 2 minutes")
-		if left := d.players[defender].(*outsider).clock; left != matchTime-134*quick.pause {
+		if left := d.players[defender].(*externalPlayer).timeLeft; left != matchTime-134*quick.pause {
 			t.Errorf("the quick one has %v left", left)
 		}
 	})

@@ -47,15 +47,15 @@ type (
 	}
 )
 
-// An outsider is a program that plays through a link.
-type outsider struct {
+// An externalPlayer is an outside program that plays through a games.Link.
+type externalPlayer struct {
 	link games.Link
 	role role
-	// clock is the time that it has left for all its ticks.
-	clock time.Duration
+	// timeLeft is the time that the program may still use for all remaining ticks.
+	timeLeft time.Duration
 }
 
-// exchange sends a message, and has the reply read.
+// exchange sends a message, decodes the reply, and passes the reply to read.
 func exchange[Reply any](ctx context.Context, link games.Link, message []byte, limit time.Duration, read func(*reader, Reply)) error {
 	link.Send(message)
 	line, err := link.Receive(ctx, limit)
@@ -64,21 +64,21 @@ func exchange[Reply any](ctx context.Context, link games.Link, message []byte, l
 	}
 	var r reader
 	var reply Reply
-	reply, r.fault = decodeLine[Reply](line)
-	if r.fault == nil {
+	reply, r.err = decodeLine[Reply](line)
+	if r.err == nil {
 		read(&r, reply)
 	}
-	if r.fault != nil {
-		return fmt.Errorf("it replied %.60q: %w", line, r.fault)
+	if r.err != nil {
+		return fmt.Errorf("it replied %.60q: %w", line, r.err)
 	}
 	return nil
 }
 
-func (o *outsider) join(ctx context.Context, lastTick int) (granted limits, err error) {
+func (o *externalPlayer) join(ctx context.Context, lastTick int) (granted limits, err error) {
 	message := joinMessage{protocolVersion, o.role.String(), lastTick, duelPlanet()}
 	err = exchange(ctx, o.link, encodeLine(message), joinTime, func(r *reader, reply joinReply) {
 		if reply.Keys == nil {
-			r.refuse("keys is missing")
+			r.fail("keys is missing")
 		}
 		granted = limitsFor(reply.Keys...)
 	})
@@ -88,7 +88,7 @@ func (o *outsider) join(ctx context.Context, lastTick int) (granted limits, err 
 	return granted, nil
 }
 
-func (o *outsider) design(ctx context.Context, granted limits, defence *stats) (design stats, err error) {
+func (o *externalPlayer) design(ctx context.Context, granted limits, defence *stats) (design stats, err error) {
 	message := designMessage{Budget: o.role.budget(), HeatCap: granted.heatCap, MaxThrust: granted.maxThrust}
 	if defence != nil {
 		message.Defender = defence.numbers()
@@ -104,12 +104,12 @@ func (o *outsider) design(ctx context.Context, granted limits, defence *stats) (
 
 var errOutOfTime = errors.New("it used up its 2 minutes for the match")
 
-func (o *outsider) decide(ctx context.Context, b *battle) (commands []command, err error) {
+func (o *externalPlayer) decide(ctx context.Context, b *battle) (commands []command, err error) {
 	message := encodeLine(b.wire())
 	asked := time.Now()
-	err = exchange(ctx, o.link, message, min(tickTime, o.clock), func(r *reader, reply stateReply) {
+	err = exchange(ctx, o.link, message, min(tickTime, o.timeLeft), func(r *reader, reply stateReply) {
 		if reply.Cmds == nil {
-			r.refuse("cmds is missing")
+			r.fail("cmds is missing")
 		}
 		for _, given := range reply.Cmds {
 			c := r.command(given)
@@ -117,8 +117,8 @@ func (o *outsider) decide(ctx context.Context, b *battle) (commands []command, e
 			commands = append(commands, c)
 		}
 	})
-	o.clock -= time.Since(asked)
-	if o.clock <= 0 {
+	o.timeLeft -= time.Since(asked)
+	if o.timeLeft <= 0 {
 		err = errOutOfTime
 	}
 	if err != nil {
@@ -127,4 +127,4 @@ func (o *outsider) decide(ctx context.Context, b *battle) (commands []command, e
 	return commands, nil
 }
 
-func (o *outsider) leave(end outcome) { o.link.Send(encodeLine(endMessage{end.winnerName()})) }
+func (o *externalPlayer) leave(end outcome) { o.link.Send(encodeLine(endMessage{end.winnerName()})) }
