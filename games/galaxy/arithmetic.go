@@ -5,13 +5,14 @@ import (
 	"math/bits"
 )
 
-// addSmall is not ok unless both values and their sum are small numbers.
+// addSmall returns ok = false unless x, y and their sum are all small numbers.
 func addSmall(x, y value) (sum value, ok bool) {
 	sum = x + (y - 1)
 	return sum, (x & y).isSmall() && (x^sum)&(y^sum) >= 0
 }
 
-// calculate runs an instruction on two numbers of any size, once it has them.
+// calculate runs an arithmetic or comparison instruction on numbers of any size. It
+// forces a thunk operand first.
 func (m *machine) calculate(at, fp int) (pc, frame int) {
 	in := &m.code[at]
 	x := m.load(fp, in.x)
@@ -19,13 +20,13 @@ func (m *machine) calculate(at, fp int) (pc, frame int) {
 	switch {
 	case (x & y).isSmall():
 	case x.is(tagThunk):
-		return m.demand(in.x, at, fp)
+		return m.force(in.x, at, fp)
 	case !x.isNumber():
-		m.brokenf(at, "a number is needed, but it gets %s", x.describe())
+		m.programErrorf(at, "a number is needed, but it gets %s", x.describe())
 	case y.is(tagThunk):
-		return m.demand(in.y, at, fp)
+		return m.force(in.y, at, fp)
 	case !y.isNumber():
-		m.brokenf(at, "a number is needed, but it gets %s", y.describe())
+		m.programErrorf(at, "a number is needed, but it gets %s", y.describe())
 	}
 	a := m.numberIn(x)
 	b := m.numberIn(y)
@@ -41,7 +42,7 @@ func (m *machine) calculate(at, fp int) (pc, frame int) {
 		fits = int64(high)-a>>63&b-b>>63&a == result>>63
 	case opDiv:
 		if b == 0 {
-			m.brokenf(at, "%d is divided by zero", a)
+			m.programErrorf(at, "%d is divided by zero", a)
 		}
 		result = a / b
 		fits = a != math.MinInt64 || b != -1
@@ -52,7 +53,7 @@ func (m *machine) calculate(at, fp int) (pc, frame int) {
 		return int(in.jump), fp
 	}
 	if !fits {
-		m.brokenf(at, "the result of arithmetic on %d and %d does not fit in 64 bits", a, b)
+		m.programErrorf(at, "the result of arithmetic on %d and %d does not fit in 64 bits", a, b)
 	}
 	m.makeRoom(2, fp+int(in.top))
 	m.stack[fp+int(in.to)] = m.newNumber(result)

@@ -1,7 +1,7 @@
 package galaxy
 
-// Below a frame's slots are the instruction to return to, the caller's frame
-// with its slot for the result, and the thunk that the result replaces, if any.
+// Below a frame's slots is a header of three words: the return address, the caller's
+// frame with its slot for the result, and the thunk to update with the result, if any.
 const (
 	frameHeader = 3
 	returnWord  = -3
@@ -9,8 +9,8 @@ const (
 	thunkWord   = -1
 )
 
-// push starts a frame above the caller's, which has size slots.
-func (m *machine) push(back, caller, size int, result operand) (fp int) {
+// pushFrame starts a frame above the caller's frame, which has size slots.
+func (m *machine) pushFrame(back, caller, size int, result operand) (fp int) {
 	fp = caller + size + frameHeader
 	header := m.stack[fp-frameHeader : fp]
 	header[frameHeader+returnWord] = small(int64(back))
@@ -19,8 +19,8 @@ func (m *machine) push(back, caller, size int, result operand) (fp int) {
 	return fp
 }
 
-// leave returns an evaluated value from a frame.
-func (m *machine) leave(v value, fp int) (pc, caller int) {
+// popFrame returns an evaluated value from a frame.
+func (m *machine) popFrame(v value, fp int) (pc, caller int) {
 	header := m.stack[fp-frameHeader : fp]
 	if thunk := header[frameHeader+thunkWord]; thunk != empty {
 		m.heap[thunk.index()] = v
@@ -32,12 +32,13 @@ func (m *machine) leave(v value, fp int) (pc, caller int) {
 	return pc, caller
 }
 
-// pass puts a call's arguments in a new frame or, for a tail call, in the caller's.
-func (m *machine) pass(in *instruction, back, fp int) (callee int) {
+// passArguments puts a call's arguments in a new frame or, for a tail call, in the
+// caller's frame.
+func (m *machine) passArguments(in *instruction, back, fp int) (callee int) {
 	above := m.stack[fp+int(in.top)+frameHeader:]
 	m.gather(above, in.arguments, fp)
 	if in.to != tail {
-		return m.push(back, fp, int(in.top), in.to)
+		return m.pushFrame(back, fp, int(in.top), in.to)
 	}
 	for i := range in.arguments {
 		m.stack[fp+i] = above[i]
@@ -45,10 +46,11 @@ func (m *machine) pass(in *instruction, back, fp int) (callee int) {
 	return fp
 }
 
-// admit counts a step, and readies a function to run in a frame.
-func (m *machine) admit(f *function, fp int) (entry int) {
+// enterFunction counts a step, and compiles f and grows the stack if needed. It returns
+// f's first instruction.
+func (m *machine) enterFunction(f *function, fp int) (entry int) {
 	m.fuel--
-	if m.fuel < 0 || fp > len(m.stack)-f.room {
+	if m.fuel < 0 || fp > len(m.stack)-f.stackWords {
 		m.prepare(f, fp)
 	}
 	return f.entry
@@ -62,8 +64,8 @@ func (m *machine) prepare(f *function, fp int) {
 	}
 	m.at = f.entry
 	m.spend(0)
-	m.checkPeek()
-	m.growStack(fp + f.room)
+	m.checkSpeculation()
+	m.growStack(fp + f.stackWords)
 }
 
 func (m *machine) growStack(words int) {
@@ -71,25 +73,25 @@ func (m *machine) growStack(words int) {
 		return
 	}
 	if words > m.limits.stack {
-		m.blamef(m.at, "it recurses too deep: the limit is %d MB of stack", m.limits.stack*wordBytes>>20)
+		m.failAtf(m.at, "it recurses too deep: the limit is %d MB of stack", m.limits.stack*wordBytes>>20)
 	}
 	grown := make([]value, min(max(words, 4*len(m.stack)), m.limits.stack))
 	copy(grown, m.stack)
 	m.stack = grown
 }
 
-// demand evaluates the thunk in an operand, and then comes back to the same instruction.
-func (m *machine) demand(o operand, at, fp int) (pc, frame int) {
-	v := m.chase(m.load(fp, o))
+// force evaluates the thunk in an operand, then runs the same instruction again.
+func (m *machine) force(o operand, at, fp int) (pc, frame int) {
+	v := m.deref(m.load(fp, o))
 	switch {
 	case v.is(tagThunk):
 		top := int(m.code[at].top)
 		result := o
 		if o < 0 {
-			result = operand(top) // It is thrown away, and found again through the thunk.
+			result = operand(top) // This slot is not read: the result is found through the thunk.
 		}
-		frame = m.push(at, fp, top, result)
-		return m.enter(v, frame), frame
+		frame = m.pushFrame(at, fp, top, result)
+		return m.enterThunk(v, frame), frame
 	case o < 0:
 		m.constants[^o] = v
 	default:
@@ -98,26 +100,28 @@ func (m *machine) demand(o operand, at, fp int) (pc, frame int) {
 	return at, fp
 }
 
-// enter starts a thunk that has no result yet, in a frame that has nothing else left to do.
-func (m *machine) enter(thunk value, fp int) (pc int) {
+// enterThunk starts evaluating a thunk that has no result yet, as a tail call in the
+// frame fp.
+func (m *machine) enterThunk(thunk value, fp int) (pc int) {
 	at := thunk.index()
-	if m.heap[at] == underway {
-		m.brokenf(haltAt, "it loops: a value is needed to compute itself")
+	if m.heap[at] == inProgress {
+		m.programErrorf(haltAt, "it loops: a value is needed to compute itself")
 	}
 	f := m.functions[m.heap[at].index()]
-	pc = m.admit(f, fp)
+	pc = m.enterFunction(f, fp)
 	slots := m.stack[fp:]
 	for i, input := range m.heap[at+1 : at+1+len(f.inputs)] {
 		slots[i] = input
 	}
-	if m.peek.active {
-		m.peek.entered = append(m.peek.entered, enteredThunk{at, m.heap[at]})
+	if m.speculation.active {
+		m.speculation.entered = append(m.speculation.entered, enteredThunk{at, m.heap[at]})
 	}
-	// Two thunks with one result need only one frame.
+	// If the frame already updates another thunk, point this thunk at that one, since both
+	// have the same result.
 	if waiting := m.stack[fp+thunkWord]; waiting != empty {
 		m.heap[at] = waiting
 	} else {
-		m.heap[at] = underway
+		m.heap[at] = inProgress
 		m.stack[fp+thunkWord] = thunk
 	}
 	return pc
@@ -126,28 +130,28 @@ func (m *machine) enter(thunk value, fp int) (pc int) {
 // apply applies any value to the n arguments at the start of a frame.
 func (m *machine) apply(f value, n, fp int) (pc, frame int) {
 	for {
-		f = m.chase(f)
+		f = m.deref(f)
 		switch {
 		case f.is(tagFunction):
 			return m.applyFunction(m.functions[f.index()], n, fp)
 		case f.is(tagPartial):
 			at := f.index()
 			f = m.heap[at]
-			n = m.replace(0, m.heap[at+2:][:m.heap[at+1].small()], n, fp)
+			n = m.replaceArguments(0, m.heap[at+2:][:m.heap[at+1].small()], n, fp)
 		case f.is(tagPair):
 			halves := m.heap[f.index():][:2]
 			f = m.stack[fp]
-			n = m.replace(1, halves, n, fp)
+			n = m.replaceArguments(1, halves, n, fp)
 		case f.is(tagThunk):
-			frame = m.postpone(0, n, fp)
-			return m.enter(f, frame), frame
+			frame = m.splitArguments(0, n, fp)
+			return m.enterThunk(f, frame), frame
 		case f == null && n == 1:
-			return m.leave(truth, fp)
+			return m.popFrame(truth, fp)
 		case f == null:
 			f = truth
-			n = m.replace(1, nil, n, fp)
+			n = m.replaceArguments(1, nil, n, fp)
 		default:
-			m.brokenf(m.at, "the number %d is applied as a function", m.numberIn(f))
+			m.programErrorf(m.at, "the number %d is applied as a function", m.numberIn(f))
 		}
 	}
 }
@@ -158,44 +162,47 @@ func (m *machine) applyFunction(f *function, n, fp int) (pc, frame int) {
 		if stage == nil || n < len(stage.inputs) {
 			at := m.newPartial(f, n, fp+n)
 			copy(m.heap[at+2:], m.stack[fp:fp+n])
-			return m.leave(tagged(tagPartial, at), fp)
+			return m.popFrame(tagged(tagPartial, at), fp)
 		}
 		f = stage
 	}
 	if n > len(f.inputs) {
-		fp = m.postpone(len(f.inputs), n, fp)
+		fp = m.splitArguments(len(f.inputs), n, fp)
 	}
-	return m.admit(f, fp), fp
+	return m.enterFunction(f, fp), fp
 }
 
 // newPartial leaves the arguments for the caller to fill in. The stack is in use up to top.
 func (m *machine) newPartial(f *function, arguments, top int) (at int) {
 	m.makeRoom(2+arguments, top)
 	at = m.used
-	m.heap[at], m.heap[at+1] = tagged(tagFunction, f.index), small(int64(arguments))
+	m.heap[at] = tagged(tagFunction, f.index)
+	m.heap[at+1] = small(int64(arguments))
 	m.used += 2 + arguments
 	return at
 }
 
-// replace puts others in the place of the first few of n arguments, and returns how many there are then.
-func (m *machine) replace(few int, others []value, n, fp int) int {
+// replaceArguments replaces the first count of n arguments with others, and returns the
+// new number of arguments.
+func (m *machine) replaceArguments(count int, others []value, n, fp int) int {
 	m.spend(1 + n/8)
-	m.checkPeek()
+	m.checkSpeculation()
 	m.growStack(fp + n + len(others))
-	copy(m.stack[fp+len(others):], m.stack[fp+few:fp+n])
+	copy(m.stack[fp+len(others):], m.stack[fp+count:fp+n])
 	copy(m.stack[fp:], others)
-	return n - few + len(others)
+	return n - count + len(others)
 }
 
-// postpone moves the first few of n arguments to a new frame. The rest wait for
-// its result, after a slot for that and their count.
-func (m *machine) postpone(few, n, fp int) (frame int) {
+// splitArguments moves the first count of n arguments to a new frame. The old frame
+// keeps a slot for the result, the number of remaining arguments, and these arguments,
+// for resume.
+func (m *machine) splitArguments(count, n, fp int) (frame int) {
 	m.spend(n / 8)
 	m.growStack(fp + 2 + n + frameHeader)
-	m.scratch = append(m.scratch[:0], m.stack[fp:fp+few]...)
-	copy(m.stack[fp+2:], m.stack[fp+few:fp+n])
-	m.stack[fp+1] = small(int64(n - few))
-	frame = m.push(resumeAt, fp, 2+n-few, 0)
+	m.scratch = append(m.scratch[:0], m.stack[fp:fp+count]...)
+	copy(m.stack[fp+2:], m.stack[fp+count:fp+n])
+	m.stack[fp+1] = small(int64(n - count))
+	frame = m.pushFrame(resumeAt, fp, 2+n-count, 0)
 	copy(m.stack[frame:], m.scratch)
 	return frame
 }

@@ -13,12 +13,12 @@ import (
 type click uint32
 
 const (
-	// farAway is the top left corner of all that can be clicked.
-	farAway    click = 1<<31 | 1<<15
-	mostClicks       = 9999
+	// offScreen is the top left corner of the clickable range, far from any image.
+	offScreen click = 1<<31 | 1<<15
+	maxClicks       = 9999
 )
 
-// clickOn is not ok if the point is out of reach.
+// clickOn returns ok = false if the point does not fit in 16 bits for each axis.
 func clickOn(p point) (c click, ok bool) {
 	c = click(uint16(p.x))<<16 | click(uint16(p.y))
 	return c, c.point() == p
@@ -36,7 +36,7 @@ func writeClicks[Click ~uint32](clicks []Click) []byte {
 	return answer
 }
 
-// readClicks returns those before any fault too.
+// readClicks returns, after an error, the clicks before the error too.
 func readClicks[Click ~uint32](answer []byte) (clicks []Click, err error) {
 	number := 0
 	for line := range strings.Lines(string(games.PlainText(answer))) {
@@ -49,8 +49,8 @@ func readClicks[Click ~uint32](answer []byte) (clicks []Click, err error) {
 		switch {
 		case !ok:
 			return clicks, games.Invalid("line %d: a click is x and y, whole numbers from %d to %d, not %.40q", number, math.MinInt16, math.MaxInt16, line)
-		case len(clicks) == mostClicks:
-			return clicks, games.Invalid("line %d: an answer may have %d clicks", number, mostClicks)
+		case len(clicks) == maxClicks:
+			return clicks, games.Invalid("line %d: an answer may have %d clicks", number, maxClicks)
 		}
 		clicks = append(clicks, Click(c))
 	}

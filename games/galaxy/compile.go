@@ -4,19 +4,22 @@ import "slices"
 
 // A compiler turns one function into instructions.
 //
-// A term that is used once is computed where it is used. One that is used more
-// often has a slot, which the first use to be reached fills by a routine.
+// A term that is used once is computed where it is used. A term that is used more often
+// has a slot, which a routine fills at the first use that runs.
 type compiler struct {
 	*machine
-	// uses counts the references to each term, up to the inputs.
+	// uses counts the references to each term. It does not look inside the function's
+	// inputs.
 	uses map[*term]int
-	// given has the slots of the inputs and of the halves of pairs, and shared those that routines fill.
+	// given has the slots of the inputs and of the halves of pairs. shared has the slots
+	// that routines fill.
 	given, shared map[*term]operand
 	slots         operand
-	// widest is the most arguments of any call.
-	widest int
-	owner  int32
-	// callers has the instructions that lead to each routine, and routines those yet to be emitted.
+	// maxCallArguments is the most arguments of any call.
+	maxCallArguments int
+	owner            int32
+	// callers has the instructions that jump to each routine. routines lists the routines
+	// that are not yet emitted.
 	callers  map[routine][]int
 	routines []routine
 }
@@ -26,7 +29,8 @@ type routine struct {
 	need need
 }
 
-// A need is what a use wants of a shared term.
+// A need is how a use needs a term: unevaluated, evaluated, or as the function's
+// result.
 type need uint8
 
 const (
@@ -51,12 +55,13 @@ func (m *machine) compile(f *function) {
 	if f.lambda == nil {
 		c.compute(f.body, tail)
 	} else {
-		c.deliver(f.body, tail)
+		c.emitValue(f.body, tail)
 	}
 	starts := map[routine]int{}
 	for len(c.routines) > 0 {
 		r := c.routines[0]
-		starts[r], c.routines = len(m.code), c.routines[1:]
+		starts[r] = len(m.code)
+		c.routines = c.routines[1:]
 		c.emitRoutine(r)
 	}
 	for r, callers := range c.callers {
@@ -68,11 +73,11 @@ func (m *machine) compile(f *function) {
 		m.code[entry+i].top = int32(c.slots)
 	}
 	f.entry = entry
-	f.room = int(c.slots) + frameHeader + c.widest
+	f.stackWords = int(c.slots) + frameHeader + c.maxCallArguments
 }
 
 func (c *compiler) count(t *term) {
-	if c.isAtHand(t) || t.kind == variable {
+	if c.isAvailable(t) || t.kind == variable {
 		return
 	}
 	c.uses[t]++
@@ -84,7 +89,7 @@ func (c *compiler) count(t *term) {
 	}
 }
 
-func (c *compiler) isAtHand(t *term) bool {
+func (c *compiler) isAvailable(t *term) bool {
 	_, given := c.given[t]
 	return given || t.closed()
 }
@@ -95,14 +100,14 @@ func (c *compiler) newSlot() operand {
 }
 
 func (c *compiler) emit(in instruction) (at int) {
-	c.grewBy(len(in.arguments))
+	c.countCode(len(in.arguments))
 	in.owner = c.owner
-	c.widest = max(c.widest, len(in.arguments))
+	c.maxCallArguments = max(c.maxCallArguments, len(in.arguments))
 	c.code = append(c.code, in)
 	return len(c.code) - 1
 }
 
-// here is the place of the next instruction.
+// here returns the address of the next instruction.
 func (c *compiler) here() int32 { return int32(len(c.code)) }
 
 func (c *compiler) callRoutine(r routine, in instruction) {
@@ -125,7 +130,8 @@ func (c *compiler) emitRoutine(r routine) {
 	}
 }
 
-// fetch returns where a term is. Even one that is needed now may be a thunk still.
+// fetch returns the operand that holds a term. Even with needNow, the operand may hold
+// a thunk.
 func (c *compiler) fetch(t *term, when need) operand {
 	if slot, given := c.given[t]; given {
 		return slot
@@ -153,14 +159,14 @@ func (c *compiler) fetchLater(ts []*term) []operand {
 	return operands
 }
 
-// deliver puts a term that is needed now in a slot, or returns it.
-func (c *compiler) deliver(t *term, to operand) {
+// emitValue emits code that evaluates t into the slot to, or returns t if to is tail.
+func (c *compiler) emitValue(t *term, to operand) {
 	switch slot, shared := c.shared[t]; {
 	case shared && to == tail:
-		// A tail call stays one, or a loop would use up the stack.
+		// Keep a tail call as a tail call, or a loop would use up the stack.
 		c.callRoutine(routine{t, needReturned}, instruction{op: opIfFilled, x: slot})
 		c.move(slot, tail)
-	case shared || c.isAtHand(t):
+	case shared || c.isAvailable(t):
 		c.move(c.fetch(t, needNow), to)
 	default:
 		c.compute(t, to)
@@ -175,8 +181,8 @@ func (c *compiler) move(from, to operand) {
 	}
 }
 
-// produce emits an instruction that cannot return its result by itself.
-func (c *compiler) produce(in instruction, to operand) {
+// emitInto emits an instruction that writes to a slot, and adds a return if to is tail.
+func (c *compiler) emitInto(in instruction, to operand) {
 	in.to = to
 	if to == tail {
 		in.to = c.newSlot()
@@ -185,14 +191,15 @@ func (c *compiler) produce(in instruction, to operand) {
 	c.emit(in)
 }
 
-// suspend makes a term without evaluating anything, and with no thunk if it is a value already.
+// suspend emits code that builds t without evaluating anything. It makes no thunk if t
+// is already a value.
 func (c *compiler) suspend(t *term) operand {
 	slot := c.newSlot()
-	if _, _, isPair := t.operands(primCons); isPair && c.isIdle(t.left) || t.kind == lambda || c.isIdle(t) {
+	if _, _, isPair := t.operands(primCons); isPair && c.isPartial(t.left) || t.kind == lambda || c.isPartial(t) {
 		c.compute(t, slot)
 		return slot
 	}
-	if a, b, isSum := t.operands(primAdd); isSum && c.isIdle(t.left) && c.isAtHand(a) && c.isAtHand(b) {
+	if a, b, isSum := t.operands(primAdd); isSum && c.isPartial(t.left) && c.isAvailable(a) && c.isAvailable(b) {
 		early := c.emit(instruction{op: opAddEarly, to: slot, x: c.fetch(a, needLater), y: c.fetch(b, needLater)})
 		defer func() { c.code[early].jump = c.here() }()
 	}
@@ -201,9 +208,10 @@ func (c *compiler) suspend(t *term) operand {
 	return slot
 }
 
-// inputsOf lists what the thunk of a term must capture: all that is also used outside it.
+// inputsOf lists the terms that a thunk must capture: its parts that are also used
+// outside the thunk.
 func (c *compiler) inputsOf(thunk *term) []*term {
-	var met []*term
+	var seen []*term
 	inside := map[*term]int{}
 	var visit func(*term)
 	visit = func(t *term) {
@@ -212,12 +220,12 @@ func (c *compiler) inputsOf(thunk *term) []*term {
 		}
 		inside[t]++
 		if inside[t] == 1 {
-			met = append(met, t)
+			seen = append(seen, t)
 		}
 		if inside[t] == c.uses[t] {
 			c.eachPart(t, visit)
 		}
 	}
 	c.eachPart(thunk, visit)
-	return slices.Clone(slices.DeleteFunc(met, func(t *term) bool { return inside[t] == c.uses[t] }))
+	return slices.Clone(slices.DeleteFunc(seen, func(t *term) bool { return inside[t] == c.uses[t] }))
 }

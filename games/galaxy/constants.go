@@ -1,6 +1,7 @@
 package galaxy
 
-// constantOf returns where the value of a closed term is. It lasts from click to click.
+// constantOf returns the operand that holds a closed term's value. The value is kept
+// between clicks.
 func (m *machine) constantOf(t *term) operand {
 	if t.constant != 0 {
 		return t.constant
@@ -19,7 +20,8 @@ func (m *machine) constantOf(t *term) operand {
 		v = tagged(tagFunction, m.functionOf(t).index)
 	default:
 		at := m.allocate(1)
-		m.heap[at], v = tagged(tagCode, m.newFunction(nil, t).index), tagged(tagThunk, at)
+		m.heap[at] = tagged(tagCode, m.newFunction(nil, t).index)
+		v = tagged(tagThunk, at)
 	}
 	t.constant = m.addConstant(v)
 	return t.constant
@@ -30,16 +32,18 @@ func (m *machine) addConstant(v value) operand {
 	return ^operand(len(m.constants) - 1)
 }
 
-// literal builds an expression that is plain data straight on the heap. Most of
-// a program's text is such, and would be slow to take through terms.
+// literal builds an expression that is plain data directly on the heap. Most of a
+// program's text is plain data, which would be slow to convert to terms.
 func (m *machine) literal(e expression) (v value, ok bool) {
-	if ok = e.isPair(); !ok {
+	ok = e.isPair()
+	if !ok {
 		return empty, false
 	}
-	// A part is a value, unless it is a primitive that lacks arguments. With one of two, cons holds it.
+	// A part is a value, or a primitive that needs more arguments. For cons with one
+	// argument, value is that argument.
 	type part struct {
 		value
-		lacks int
+		missingArguments int
 		primitive
 	}
 	whole := fold(e, func(t token) part {
@@ -54,8 +58,8 @@ func (m *machine) literal(e expression) (v value, ok bool) {
 		return part{}
 	}, func(f, x part) part {
 		switch {
-		case !ok || f.lacks == 0 || x.lacks > 0:
-		case f.lacks == 2:
+		case !ok || f.missingArguments == 0 || x.missingArguments > 0:
+		case f.missingArguments == 2:
 			return part{x.value, 1, primCons}
 		case f.primitive == primCons:
 			return part{value: m.newPair(tagPair, f.value, x.value)}

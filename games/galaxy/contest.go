@@ -38,10 +38,11 @@ Flags:
   --max-steps N   give up on an event after N steps (default 500000000)
 `
 
-// largestInput bounds the program, and each line of events.
-const largestInput = 64 << 20
+// maxInputBytes bounds the program, and each line of events.
+const maxInputBytes = 64 << 20
 
-// Enter answers each line as soon as it has come, so that another program can hold a dialogue.
+// Enter answers each line at once, so that another program can choose its next event
+// from the answer.
 func (game) Enter(ctx context.Context, entry games.Entry) error {
 	var steps int64 = defaultSteps
 	flags := arguments.NewContest("galaxy", contestHelp)
@@ -50,9 +51,10 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 		return err
 	}
 	defer delayFirstCollection()()
-	// A blocked read cannot be cancelled, so it is left behind, to end with the input or the process.
+	// A blocked read cannot be cancelled, so this goroutine stays until the input or the
+	// process ends.
 	done := make(chan error, 1)
-	go func() { done <- converse(ctx, flags.Arg(0), steps, entry) }()
+	go func() { done <- answerEvents(ctx, flags.Arg(0), steps, entry) }()
 	select {
 	case <-ctx.Done():
 		return ctx.Err()
@@ -61,10 +63,13 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 	}
 }
 
-// delayFirstCollection lets Go's heap reach 32 MB, not 4, before it is first
-// collected. Most runs end sooner, and a fifth of their time is saved.
+// delayFirstCollection lets Go's heap reach 32 MB, not 4 MB, before the first garbage
+// collection. Most runs end before that, which saves a fifth of their time.
 func delayFirstCollection() (undo func()) {
-	const usual, delayed = 100, 800
+	const (
+		usual   = 100
+		delayed = 800
+	)
 	before := debug.SetGCPercent(delayed)
 	undo = sync.OnceFunc(func() { debug.SetGCPercent(before) })
 	if before != usual {
@@ -89,13 +94,13 @@ func readProgram(path string) (*program, error) {
 	defer func() { _ = file.Close() }()
 	var content bytes.Buffer
 	if info, err := file.Stat(); err == nil {
-		content.Grow(int(min(info.Size(), largestInput)) + bytes.MinRead)
+		content.Grow(int(min(info.Size(), maxInputBytes)) + bytes.MinRead)
 	}
-	if _, err := content.ReadFrom(io.LimitReader(file, largestInput+1)); err != nil {
+	if _, err := content.ReadFrom(io.LimitReader(file, maxInputBytes+1)); err != nil {
 		return nil, err
 	}
-	if content.Len() > largestInput {
-		return nil, fmt.Errorf("%s: it is over the limit of %d MB", path, largestInput>>20)
+	if content.Len() > maxInputBytes {
+		return nil, fmt.Errorf("%s: it is over the limit of %d MB", path, maxInputBytes>>20)
 	}
 	p, err := parseProgram(content.Bytes())
 	if err != nil {
@@ -104,7 +109,7 @@ func readProgram(path string) (*program, error) {
 	return p, nil
 }
 
-func converse(ctx context.Context, path string, steps int64, entry games.Entry) error {
+func answerEvents(ctx context.Context, path string, steps int64, entry games.Entry) error {
 	p, err := readProgram(path)
 	if err != nil {
 		return err
@@ -112,9 +117,9 @@ func converse(ctx context.Context, path string, steps int64, entry games.Entry) 
 	m := newMachine(p, limitsOf(steps))
 	state := p.start
 	number := 0
-	m.scrap = make([]datum, 1<<15)
+	m.resultBuffer = make([]datum, 1<<15)
 	lines := bufio.NewScanner(transform.NewReader(entry.Stdin, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, largestInput)
+	lines.Buffer(nil, maxInputBytes)
 	out := reporter{hashed: make([]byte, 0, 256<<10)}
 	for lines.Scan() && ctx.Err() == nil {
 		number++
@@ -141,16 +146,16 @@ func converse(ctx context.Context, path string, steps int64, entry games.Entry) 
 	}
 	switch err := lines.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("standard input: line %d is over the limit of %d MB", number+1, largestInput>>20)
+		return fmt.Errorf("standard input: line %d is over the limit of %d MB", number+1, maxInputBytes>>20)
 	case err != nil:
 		return fmt.Errorf("standard input: %w", err)
 	}
 	return nil
 }
 
-// A query is one line of input. Fields that it does not have are ignored.
+// A query is one line of input. Unknown JSON fields are ignored.
 type query struct {
-	// Seq and Step are only passed on.
+	// Seq and Step are only copied to the output.
 	Seq   json.RawMessage `json:"seq"`
 	Step  json.RawMessage `json:"step"`
 	Start json.RawMessage `json:"start"`
@@ -159,7 +164,7 @@ type query struct {
 	state, event *datum
 }
 
-// parseQuery gives the query the last state, unless it has its own.
+// parseQuery uses last as the query's state, unless the line has a "start".
 func parseQuery(line []byte, last *datum) (q query, err error) {
 	if _, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(line, &q)); broken {
 		return q, jsonfield.CheckLine(line)

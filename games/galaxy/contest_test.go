@@ -67,14 +67,14 @@ func BenchmarkGoldenSequences(b *testing.B) {
 
 func TestEachLineIsAnsweredAtOnceUntilAnInterrupt(t *testing.T) {
 	stdin, typing := io.Pipe()
-	reading, stdout := io.Pipe()
+	stateSummary, stdout := io.Pipe()
 	defer func() { check(t, typing.Close()) }()
 	ctx, interrupt := context.WithCancel(t.Context())
 	done := make(chan error)
 	go func() {
 		done <- game{}.Enter(ctx, games.Entry{Args: []string{examplePath}, Stdin: stdin, Stdout: stdout})
 	}()
-	replies := bufio.NewScanner(reading)
+	replies := bufio.NewScanner(stateSummary)
 	for _, step := range [][2]string{
 		{"\uFEFF" + `{"event":{"pair":[-6,-3]}}`, `"state":[1,[1],0,[]]`},
 		{"\r\n" + `{"event":{"pair":[9,9]}}`, `"state":[1,[1],0,[]]`},

@@ -17,9 +17,10 @@ type datum struct {
 }
 
 const (
-	// deepestDatum bounds the nesting of first halves, so a list of any length is one level.
-	deepestDatum = 4000
-	largestDatum = 4_000_000
+	// maxDatumDepth limits the nesting of heads, so a list of any length counts as one
+	// level.
+	maxDatumDepth = 4000
+	maxDatumSize  = 4_000_000
 )
 
 func numberOf(n int64) *datum { return &datum{number: n} }
@@ -37,7 +38,8 @@ func (d *datum) isPair() bool { return d != nil && d.pair }
 
 func (d *datum) isNumber() bool { return d != nil && !d.pair }
 
-// end is what follows the last pair along the second halves: nil, if it is a list.
+// end follows the tails to the first datum that is not a pair. The result is nil if d
+// is a list.
 func (d *datum) end() *datum {
 	for d.isPair() {
 		d = d.tail
@@ -60,7 +62,7 @@ func (d *datum) length() (n int) {
 	return n
 }
 
-// item is nil if there is none at the index.
+// item returns the list's item at index, or nil if there is none.
 func (d *datum) item(index int) *datum {
 	for item := range d.items() {
 		index--
@@ -95,7 +97,7 @@ func modulate(signal []byte, d *datum) []byte {
 
 // demodulate undoes modulate.
 func demodulate(signal string) (*datum, error) {
-	r := receiver{signal: signal}
+	r := demodulator{signal: signal}
 	d := r.datum(0)
 	if r.err == nil && r.at < len(signal) {
 		r.err = errors.New("the signal goes on after its end")
@@ -106,14 +108,15 @@ func demodulate(signal string) (*datum, error) {
 	return d, nil
 }
 
-// A receiver reads only zeros after its first error, which soon ends any datum.
-type receiver struct {
+// A demodulator reads a signal. After its first error it reads only zeros, which soon
+// end any datum.
+type demodulator struct {
 	signal string
 	at     int
 	err    error
 }
 
-func (r *receiver) bit() uint64 {
+func (r *demodulator) bit() uint64 {
 	switch {
 	case r.err != nil:
 	case r.at == len(r.signal):
@@ -127,9 +130,9 @@ func (r *receiver) bit() uint64 {
 	return 0
 }
 
-func (r *receiver) datum(depth int) (d *datum) {
-	if depth > deepestDatum {
-		r.err = fmt.Errorf("it nests too deep: the limit is %d levels", deepestDatum)
+func (r *demodulator) datum(depth int) (d *datum) {
+	if depth > maxDatumDepth {
+		r.err = fmt.Errorf("it nests too deep: the limit is %d levels", maxDatumDepth)
 	}
 	for place := &d; ; place = &(*place).tail {
 		switch first, second := r.bit(), r.bit(); {
@@ -143,7 +146,7 @@ func (r *receiver) datum(depth int) (d *datum) {
 	}
 }
 
-func (r *receiver) number(negative bool) int64 {
+func (r *demodulator) number(negative bool) int64 {
 	length := 0
 	magnitude := uint64(0)
 	fits := true

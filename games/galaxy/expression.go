@@ -15,8 +15,8 @@ type token struct {
 	n    int64
 }
 
-// An expression is tokens in the file's own prefix order. Most are applications
-// and primitives, which take one byte.
+// An expression is tokens in the file's prefix order. Most tokens are applications and
+// primitives, which take one byte.
 type expression struct {
 	codes []code
 	// operands has the n of each number and name.
@@ -75,40 +75,41 @@ func (e expression) isPair() bool {
 func parseExpression(text string, indices map[string]int) (e expression, err error) {
 	e.codes = make([]code, 0, strings.Count(text, " "))
 	// lacking has, for each open application, how many of its two parts are still to come.
-	lacking := make([]uint8, 0, 64)
+	missingParts := make([]uint8, 0, 64)
 	for word, rest := cutWord(text); word != ""; word, rest = cutWord(rest) {
-		if len(e.codes) > 0 && len(lacking) == 0 {
+		if len(e.codes) > 0 && len(missingParts) == 0 {
 			return e, fmt.Errorf(`%.40q follows a whole expression; an "ap" may be missing`, word)
 		}
 		if word == "ap" {
-			if len(lacking) == deepestTerm {
-				return e, fmt.Errorf("the expression nests too deep: the limit is %d levels", deepestTerm)
+			if len(missingParts) == maxTermDepth {
+				return e, fmt.Errorf("the expression nests too deep: the limit is %d levels", maxTermDepth)
 			}
 			e.codes = append(e.codes, codeApplication)
-			lacking = append(lacking, 2)
+			missingParts = append(missingParts, 2)
 			continue
 		}
 		if err := e.addAtom(word, indices); err != nil {
 			return e, err
 		}
-		for last := len(lacking) - 1; last >= 0; last-- {
-			lacking[last]--
-			if lacking[last] > 0 {
+		for last := len(missingParts) - 1; last >= 0; last-- {
+			missingParts[last]--
+			if missingParts[last] > 0 {
 				break
 			}
-			lacking = lacking[:last]
+			missingParts = missingParts[:last]
 		}
 	}
 	switch {
 	case len(e.codes) == 0:
 		return e, errors.New(`nothing follows the "="`)
-	case len(lacking) > 0:
+	case len(missingParts) > 0:
 		return e, errors.New(`the expression ends early: each "ap" needs two expressions after it`)
 	}
 	return e, nil
 }
 
-// cutWord is several times faster than strings.FieldsSeq, and parsing is much of a short run.
+// cutWord is several times faster than strings.FieldsSeq, and parsing takes much of a
+// short run's time.
 func cutWord(text string) (word, rest string) {
 	start := 0
 	for start < len(text) && text[start] <= ' ' {

@@ -8,37 +8,38 @@ import (
 // A function is a supercombinator: code whose only inputs are its arguments.
 // It is compiled when it is first entered.
 type function struct {
-	// entry is its first instruction, and room the stack that it needs. Until it is
-	// compiled, no stack is large enough.
-	entry, room int
-	index       int
-	// credit is for remembering its calls, and timing counts those that are being timed.
-	credit, timing int
-	// inputs are the terms that it captures, and then its parameters.
+	// entry is the first instruction, and stackWords is the stack space needed. Until the
+	// function is compiled, stackWords is huge, so that enterFunction calls prepare.
+	entry, stackWords int
+	index             int
+	// credit decides whether calls are memoised (see memo.go). measuring counts the calls
+	// inside measureCall.
+	credit, measuring int
+	// inputs are the captured terms, followed by the parameters.
 	inputs []*term
 	body   *term
 	// lambda is nil in the code of a thunk.
 	lambda   *term
 	captured int
-	// stage is what firstStage found, if it was asked.
-	stage *function
-	asked bool
+	// stage caches the result of firstStage, if stageKnown is true.
+	stage      *function
+	stageKnown bool
 }
 
 func (m *machine) newFunction(inputs []*term, body *term) *function {
-	f := &function{room: math.MaxInt32, index: len(m.functions), credit: firstCredit, inputs: inputs, body: body}
+	f := &function{stackWords: math.MaxInt32, index: len(m.functions), credit: initialCredit, inputs: inputs, body: body}
 	m.functions = append(m.functions, f)
-	m.grewBy(len(inputs))
+	m.countCode(len(inputs))
 	return f
 }
 
-// functionOf lifts a lambda, and those directly within it, into one function.
+// functionOf lifts a lambda, with the lambdas directly inside it, into one function.
 func (m *machine) functionOf(t *term) *function {
 	switch {
 	case t.function != nil:
 	case t.kind == builtin:
 		t.function = m.functionOf(m.terms.lambdaOf(primitive(t.n)))
-		t.function.asked = true // No primitive does anything before it has all its arguments.
+		t.function.stageKnown = true // No primitive does anything before it has all its arguments.
 	default:
 		var parameters []*term
 		body := t
@@ -53,8 +54,8 @@ func (m *machine) functionOf(t *term) *function {
 	return t.function
 }
 
-// outerParts lists the largest parts of a body that depend only on variables from
-// outside. They are computed outside too, and so only once for all calls.
+// outerParts lists the largest parts of body that depend only on the variables in
+// outside. These parts are computed outside the function, once for all calls.
 func (m *machine) outerParts(body *term, outside []*term) (parts []*term) {
 	seen := map[*term]bool{}
 	var visit func(*term)
@@ -75,11 +76,11 @@ func (m *machine) outerParts(body *term, outside []*term) (parts []*term) {
 	return parts
 }
 
-// firstStage is nil unless f does some work that needs only its first arguments.
-// It is then the function of those, which returns a closure over that work. A
-// partial application uses it, so that all later calls share the work.
+// firstStage returns nil, unless part of f's work needs only f's first arguments. Then
+// it returns a function of these arguments, whose result is a closure over that work. A
+// partial application calls this function, so that all later calls share the work.
 func (m *machine) firstStage(f *function) *function {
-	if f.asked {
+	if f.stageKnown {
 		return f.stage
 	}
 	isWork := func(t *term) bool { return t.kind != variable && !t.within(f.lambda.free) }
@@ -87,15 +88,15 @@ func (m *machine) firstStage(f *function) *function {
 		if slices.ContainsFunc(m.outerParts(f.body, rest.free), isWork) {
 			f.stage = m.newFunction(f.inputs[:taken], rest)
 			f.stage.lambda = f.lambda
-			f.stage.asked = true
+			f.stage.stageKnown = true
 			break
 		}
 	}
-	f.asked = true
+	f.stageKnown = true
 	return f.stage
 }
 
-// callee returns the function that an atom is known to be, or nil.
+// callee returns the function that t is known to be, or nil.
 func (m *machine) callee(t *term) *function {
 	if t.kind == global && !m.program.definitions[t.n].isPair() {
 		t = m.definition(t.n)
@@ -106,26 +107,31 @@ func (m *machine) callee(t *term) *function {
 	return nil
 }
 
-// isIdle reports whether a term is a known function with too few arguments to do
+// isPartial reports whether a term is a known function with too few arguments to do
 // any work. Such a term need not be shared.
-func (m *machine) isIdle(t *term) bool {
-	const deepestQuestion, mostArguments = 16, 16
-	if t.asked || t.kind != application {
-		return t.idle
+func (m *machine) isPartial(t *term) bool {
+	const (
+		maxQueryDepth = 16
+		maxArguments  = 16
+	)
+	if t.partialKnown || t.kind != application {
+		return t.partial
 	}
-	t.asked = true
-	head, given := t, 0
-	for ; head.kind == application && given < mostArguments; head = head.left {
+	t.partialKnown = true
+	head := t
+	given := 0
+	for ; head.kind == application && given < maxArguments; head = head.left {
 		given++
 	}
-	// No is always a safe answer, as to a question that leads back to itself.
-	if f := m.callee(head); f != nil && given < len(f.inputs) && !m.asking[f] && len(m.asking) < deepestQuestion {
-		m.asking[f] = true
+	// False is always a safe result, so use false for a query that is recursive or too
+	// deep.
+	if f := m.callee(head); f != nil && given < len(f.inputs) && !m.findingStage[f] && len(m.findingStage) < maxQueryDepth {
+		m.findingStage[f] = true
 		stage := m.firstStage(f)
-		delete(m.asking, f)
-		t.idle = stage == nil || given < len(stage.inputs)
+		delete(m.findingStage, f)
+		t.partial = stage == nil || given < len(stage.inputs)
 	}
-	return t.idle
+	return t.partial
 }
 
 // eachPart visits the terms from which t is computed.
@@ -135,7 +141,7 @@ func (m *machine) eachPart(t *term, visit func(*term)) {
 	case lambda:
 		visit(t.right)
 	case application:
-		for visit(t.right); m.isIdle(t.left); visit(t.right) {
+		for visit(t.right); m.isPartial(t.left); visit(t.right) {
 			t = t.left
 		}
 		visit(t.left)

@@ -1,13 +1,15 @@
-// Package galaxy runs the combinator programs of the ICFP Contest 2020, and
-// makes a game of clicking on what they draw.
+// Package galaxy runs the combinator programs of the ICFP Contest 2020, and makes a
+// game of clicking on what they draw.
 //
-// A parsed program (program.go) is evaluated by a machine (machine.go). On first
-// use, a definition's combinators are turned back into lambdas (lambdas.go), which
-// are lifted into functions (function.go) and compiled (compile.go, forms.go) for a
-// lazy register machine (run.go, calls.go) with a heap of its own (heap.go).
+// A machine (machine.go) evaluates a parsed program (program.go). On first use, a
+// definition's combinators are turned back into lambdas (lambdas.go). The lambdas are
+// lifted into functions (function.go) and compiled (compile.go, codegen.go) for a lazy
+// register machine (run.go, calls.go) with its own heap (heap.go). memo.go memoises
+// expensive calls.
 //
-// The judge (judge.go), the searches' states (state.go) and the scenes (scene.go)
-// all use such machines, and read a score from the program's state (tally.go).
+// The judge (judge.go), the searches' states (state.go) and the scenes (scene.go) all
+// use such machines, and compute a score from the program's state (score.go). cache.go
+// caches the results of clicks for the searches.
 package galaxy
 
 import (
@@ -30,11 +32,13 @@ const (
 	eventScreen
 )
 
-// The places of the weights in Info.Moves and Info.Guide.
+// The indexes of the weights in Info.Moves and Info.Guide.
 const (
 	weightBehind = 0
 
-	guideKey, guideProgress, guideClick = 0, 1, 2
+	guideKey      = 0
+	guideProgress = 1
+	guideClick    = 2
 )
 
 func (game) Info() games.Info {
@@ -59,47 +63,49 @@ func (game) Info() games.Info {
 	}
 }
 
-// judging remembers no calls, so that a verdict owes nothing to earlier work.
-func judging() limits { return limits{steps: 100_000_000, stack: defaultStack, heap: defaultHeap} }
+// judgeLimits turns memoisation off, so that a verdict does not depend on earlier work.
+func judgeLimits() limits { return limits{steps: 100_000_000, stack: defaultStack, heap: defaultHeap} }
 
-// searching gives up sooner, since a search cannot be interrupted within a click.
-func searching() limits { return limitsOf(10_000_000) }
+// searchLimits allows fewer steps than judgeLimits, because a search cannot be
+// interrupted during a click.
+func searchLimits() limits { return limitsOf(10_000_000) }
 
 type problem struct {
 	program *program
-	// opening is what is drawn before any click.
-	opening []image
-	memory  memory
+	// firstImages is what is drawn before any click.
+	firstImages []image
+	cache       clickCache
 
 	mu   sync.Mutex
 	idle []*machine
 }
 
-// Load runs the program once. A state has no images until it gets an event, so
-// the opening ones are those after a click too far away to hit anything.
+// Load runs the program once. A state has no images until it gets an event, so the
+// first images come from a click that is too far away to hit anything.
 func (game) Load(ctx context.Context, source games.Source) (games.Problem, error) {
 	parsed, err := parseProgram(source.File.Data)
 	if err != nil {
 		return nil, err
 	}
 	p := &problem{program: parsed}
-	if p.opening, err = p.imagesAfter(ctx, parsed.start, farAway, judging()); err != nil {
+	if p.firstImages, err = p.imagesAfter(ctx, parsed.start, offScreen, judgeLimits()); err != nil {
 		return nil, fmt.Errorf("drawing the first screen: %w", err)
 	}
-	for i := range p.opening {
-		p.opening[i].remove(farAway.point())
+	for i := range p.firstImages {
+		p.firstImages[i].remove(offScreen.point())
 	}
 	return p, nil
 }
 
 // interact may be called concurrently, as each call borrows a machine.
-func (p *problem) interact(ctx context.Context, state *datum, c click, wanted extent, within limits) (result, error) {
+func (p *problem) interact(ctx context.Context, state *datum, c click, wanted evaluationDepth, within limits) (result, error) {
 	m := p.borrow()
 	m.limits = within
 	r, err := m.interact(ctx, state, c.point().datum(), wanted)
-	// An idle machine should not sit on the memory of one heavy click.
-	const mostKept = 32 << 20 / wordBytes
-	if len(m.heap)+len(m.stack) <= mostKept {
+	// Drop a machine that has grown large, so that one heavy click does not hold memory for
+	// ever.
+	const maxKeptWords = 32 << 20 / wordBytes
+	if len(m.heap)+len(m.stack) <= maxKeptWords {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.idle = append(p.idle, m)

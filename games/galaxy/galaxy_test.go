@@ -15,11 +15,11 @@ func TestContract(t *testing.T) {
 	example := readFile(t, examplePath)
 	gametest.Run(t, New(),
 		games.File{Name: "fireflies.txt", Data: []byte(example)},
-		games.File{Name: "asking.txt", Data: []byte(asking)})
+		games.File{Name: "asking.txt", Data: []byte(requestingProgram)})
 }
 
-// asking makes a request at every click, with the click as its state.
-const asking = "galaxy = ap t ap ap b ap cons 1 ap ap c cons ap ap cons ap ap cons 0 nil nil"
+// requestingProgram makes a request at every click, with the click as its state.
+const requestingProgram = "galaxy = ap t ap ap b ap cons 1 ap ap c cons ap ap cons ap ap cons 0 nil nil"
 
 const allFireflies = "-6 -3\n(-1, 4)\r\n\n# a miss\n0 0\n4,0\n-4 -4\n1 3\n6 -1"
 
@@ -36,9 +36,9 @@ func TestVerdicts(t *testing.T) {
 		{program: "start: [1,[5],0,[]]\n" + example, answer: "6 -1", score: keyPoints + 16*progressPoints - 1, outcome: "1 key"},
 		{program: example, answer: "0 0\n1", fault: "line 2: a click is x and y"},
 		{program: example, answer: "32768 0", fault: "line 1: a click is x and y"},
-		{program: example, answer: strings.Repeat("0 0\n", mostClicks+1), fault: "line 10000: an answer may have 9999 clicks"},
-		{program: asking, answer: "1 1", score: -1},
-		{program: asking, answer: "1 1\n1 1", fault: "click 2 comes after a request"},
+		{program: example, answer: strings.Repeat("0 0\n", maxClicks+1), fault: "line 10000: an answer may have 9999 clicks"},
+		{program: requestingProgram, answer: "1 1", score: -1},
+		{program: requestingProgram, answer: "1 1\n1 1", fault: "click 2 comes after a request"},
 		// The new state is 1 divided by the click's x.
 		{program: "galaxy = ap t ap ap b ap cons 0 ap ap c ap ap b cons ap ap b ap div 1 car ap ap cons nil nil", answer: "1 1\n0 1", fault: "fails on click 2, at 0 1: 1 is divided by zero"},
 	} {
@@ -65,7 +65,7 @@ func goldenClicks(tb testing.TB, sequence string) (clicks []click) {
 	return clicks
 }
 
-// Whatever a known way to both keys does with a click, one of the choices must do too.
+// For each click of a known solution, one of the choices must have the same effect.
 func TestTheChoicesLeadToBothKeys(t *testing.T) {
 	p := load(t, readFile(t, sharedPath(t, "galaxy.txt")))
 	simulator := p.NewSimulator(New().Info().DefaultWeights())
@@ -77,7 +77,7 @@ func TestTheChoicesLeadToBothKeys(t *testing.T) {
 		for _, c := range clicks {
 			wanted.CopyFrom(now)
 			wanted.Apply(games.Move(c))
-			// The click itself goes first, if it is a choice, since others may be slow.
+			// Try the known click first, if it is a choice, because other choices may be slow.
 			choices := now.Choices(nil)
 			first := max(0, slices.IndexFunc(choices, func(choice games.Choice) bool { return click(choice.Move) == c }))
 			i := slices.IndexFunc(choices[first:], func(choice games.Choice) bool {
@@ -107,7 +107,7 @@ func TestASlowClickEndsASearchsGameButNotTheJudges(t *testing.T) {
 	// The new state is down applied to a million times the click's x, or 0 if that is negative.
 	p := load(t, library+`scaled = ap ap s ap ap c ap ap c lt 0 0 ap mul 1000000
 galaxy = ap t ap ap b ap cons 0 ap ap c ap ap b cons ap ap b down ap ap b scaled car ap ap cons nil nil`)
-	slow, _ := clickOn(point{searching().steps/1_000_000 + 1, 0})
+	slow, _ := clickOn(point{searchLimits().steps/1_000_000 + 1, 0})
 	state := p.NewSimulator(New().Info().DefaultWeights()).Start()
 	state.Apply(games.Move(slow))
 	if _, ok := state.Score(); ok || !state.Done() {
@@ -135,7 +135,7 @@ func TestAClickOnAShapeIsAClickOnItsPoint(t *testing.T) {
 }
 
 func TestARequestIsShown(t *testing.T) {
-	scene := load(t, asking).NewScene()
+	scene := load(t, requestingProgram).NewScene()
 	check(t, scene.Play(0))
 	var frame games.Frame
 	scene.Draw(&frame)

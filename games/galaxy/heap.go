@@ -1,11 +1,12 @@
 package galaxy
 
-// The heap is a slice of numbers with a copying collector of its own, so Go's
-// has nothing to follow. Every word in it and on the stack is a valid value.
+// The heap is a slice of integers with its own copying collector, so Go's collector has
+// no pointers to scan. Every word on the heap and on the stack is a valid value.
 
 const firstHeap = 1 << 17
 
-// allocate never collects, so it moves nothing. Those who can, call makeRoom first.
+// allocate never collects, so it moves no value. Callers that can allow a collection
+// call makeRoom first.
 func (m *machine) allocate(words int) (at int) {
 	if m.used+words > len(m.heap) {
 		m.checkHeap(m.used + words)
@@ -37,11 +38,11 @@ func (m *machine) numberIn(v value) int64 {
 	return m.heap[v.index()].small()<<32 | m.heap[v.index()+1].small()
 }
 
-// chase returns the result of a thunk that has one.
-func (m *machine) chase(v value) value {
+// deref replaces a thunk that has been evaluated with its result.
+func (m *machine) deref(v value) value {
 	for v.is(tagThunk) {
 		result := m.heap[v.index()]
-		if result.is(tagCode) || result == underway {
+		if result.is(tagCode) || result == inProgress {
 			break
 		}
 		v = result
@@ -59,23 +60,24 @@ func (m *machine) outOfMemory() {
 	m.failf("it needs too much memory: the limit is %d MB of live data", m.limits.heap*wordBytes>>20)
 }
 
-// makeRoom collects if fewer words are free. The stack is in use up to top.
+// makeRoom collects garbage if fewer than words are free. The stack is in use up to
+// top.
 func (m *machine) makeRoom(words, top int) {
 	if m.used+words > len(m.heap) {
 		m.collect(words, top)
 	}
 }
 
-// collect is Cheney's algorithm. It also drops the thunks that have a result.
+// collect is Cheney's algorithm. It also replaces each evaluated thunk with its result.
 func (m *machine) collect(wanted, top int) {
-	m.abandonPeek()
+	m.abortSpeculation()
 	if cap(m.spare) < m.used {
 		m.spare = make([]value, 0, len(m.heap))
 	}
 	m.spare = m.spare[:0]
-	for _, roots := range [][]value{m.stack[:top], m.constants, m.held} {
-		for i, v := range roots {
-			roots[i] = m.evacuate(v)
+	for _, group := range [][]value{m.stack[:top], m.constants, m.roots} {
+		for i, v := range group {
+			group[i] = m.evacuate(v)
 		}
 	}
 	for i := 0; i < len(m.spare); i++ {
@@ -83,7 +85,8 @@ func (m *machine) collect(wanted, top int) {
 			m.spare[i] = m.evacuate(v)
 		}
 	}
-	// A new frame does not clear its slots, so what it finds must not point into the old heap.
+	// A new frame does not clear its slots, so the unused stack must not point into the old
+	// heap.
 	clear(m.stack[top:])
 	m.heap, m.spare, m.used = m.spare[:cap(m.spare)], m.heap, len(m.spare)
 
@@ -91,9 +94,10 @@ func (m *machine) collect(wanted, top int) {
 	if needed > m.limits.heap {
 		m.outOfMemory()
 	}
-	// The next collection should come only after several times this one's work.
-	if ample := min(2*needed+len(m.stack)+len(m.constants), m.limits.heap+m.limits.heap/4); ample > len(m.heap) {
-		grown := make([]value, min(2*ample, m.limits.heap+m.limits.heap/4))
+	// Grow the heap, so that several times this collection's work is done before the next
+	// collection.
+	if target := min(2*needed+len(m.stack)+len(m.constants), m.limits.heap+m.limits.heap/4); target > len(m.heap) {
+		grown := make([]value, min(2*target, m.limits.heap+m.limits.heap/4))
 		copy(grown, m.heap[:m.used])
 		m.heap = grown
 		m.spare = nil
@@ -117,7 +121,7 @@ func (m *machine) evacuate(v value) value {
 		case tag != tagThunk:
 		case first.is(tagCode):
 			size = 1 + len(m.functions[first.index()].inputs)
-		case first == underway:
+		case first == inProgress:
 			size = 1
 		default:
 			v = first

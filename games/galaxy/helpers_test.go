@@ -59,7 +59,7 @@ func datumIn(tb testing.TB, text string) *datum {
 }
 
 // tight limits are soon reached, and make the collector run often.
-var tight = limits{steps: 2_000_000, stack: 1 << 20, heap: 1 << 18, worthy: worthySteps}
+var tight = limits{steps: 2_000_000, stack: 1 << 20, heap: 1 << 18, memoThreshold: defaultMemoThreshold}
 
 // returning makes a program whose new state is the definition "it".
 func returning(definitions string) string {

@@ -16,7 +16,7 @@ func (p point) datum() *datum { return pairOf(numberOf(p.x), numberOf(p.y)) }
 type image struct {
 	// points are distinct, and in order of x and then y.
 	points []point
-	// listed counts the repeats too.
+	// listed counts the points, duplicates included.
 	listed int
 }
 
@@ -50,13 +50,14 @@ func comparePoints(a, b point) int {
 }
 
 // box returns the corners of an image that is not empty.
-func (im image) box() (least, most point) {
-	least = im.points[0]
-	most = im.points[len(im.points)-1]
+func (im image) box() (low, high point) {
+	low = im.points[0]
+	high = im.points[len(im.points)-1]
 	for _, p := range im.points {
-		least.y, most.y = min(least.y, p.y), max(most.y, p.y)
+		low.y = min(low.y, p.y)
+		high.y = max(high.y, p.y)
 	}
-	return least, most
+	return low, high
 }
 
 func (im image) find(p point) (index int, found bool) {

@@ -3,19 +3,21 @@ package galaxy
 // An operand is a slot of the current frame or, below zero, the complement of a constant's index.
 type operand int32
 
-// tail, as the place for a result, means that the frame returns it.
+// tail, as the destination of a result, means that the frame returns the result.
 const tail operand = -1
 
-// An instruction that needs the value of a thunk evaluates it, and is then run again.
+// An instruction that finds a thunk where it needs a value evaluates the thunk, and is
+// then run again.
 type instruction struct {
 	op opcode
-	// to takes the result of x and y.
+	// to is the destination. x and y are the inputs.
 	to, x, y operand
-	// jump is where to go if a test fails, and other where to go if it does not apply.
+	// jump is where to go if a test is false. other is where to go if the value has the
+	// wrong type for the test.
 	jump, other int32
 	// top is the size of the frame.
 	top int32
-	// owner is the definition that an error blames.
+	// owner is the definition that an error message names.
 	owner     int32
 	function  *function
 	arguments []operand
@@ -34,8 +36,8 @@ const (
 
 	// opClear empties the slots from x up to y.
 	opClear
-	// opFill, if the slot is empty, jumps to a routine that ends with opFilled.
-	// Meanwhile the slot holds the way back.
+	// opFill jumps to a routine if the slot is empty. The routine ends with opFilled, and
+	// until then the slot holds the return address.
 	opFill
 	opFilled
 	// opIfFilled tests that x is not empty.
@@ -50,19 +52,21 @@ const (
 	opAdd
 	opMul
 	opDiv
-	// opAddEarly adds and jumps if that costs less than a thunk, and otherwise does nothing.
+	// opAddEarly adds and jumps if both inputs are small numbers, which avoids a thunk.
+	// Otherwise it does nothing.
 	opAddEarly
 
 	opIfEqual
 	opIfLess
 	opIfNil
-	// opIfTrue applies only to true and false.
+	// opIfTrue tests a boolean. For any other value it goes to other.
 	opIfTrue
-	// opUnpair applies only to a pair, whose halves go to the slot and the next one.
+	// opUnpair puts the halves of a pair in the slot to and the next slot. For any other
+	// value it goes to other.
 	opUnpair
 )
 
-// Every machine's code begins with these.
+// The addresses of the two instructions with which every machine's code begins.
 const (
 	haltAt = iota
 	resumeAt

@@ -2,7 +2,7 @@ package galaxy
 
 import "context"
 
-// A result is what a program makes of a state and an event.
+// A result is what a program returns for a state and an event.
 type result struct {
 	flag  int64
 	state *datum
@@ -15,37 +15,39 @@ func (r result) isRequest() bool { return r.flag != 0 }
 
 func (r result) whole() *datum { return listOf(numberOf(r.flag), r.state, r.data) }
 
-// An extent is how much of a result is evaluated. Most of a click's work is usually in its images.
-type extent bool
+// An evaluationDepth is how much of a result is evaluated. The images are usually most
+// of a click's work.
+type evaluationDepth bool
 
 const (
-	stateOnly extent = false
-	withData  extent = true
+	stateOnly evaluationDepth = false
+	withData  evaluationDepth = true
 )
 
 // interact makes one step of the protocol.
-func (m *machine) interact(ctx context.Context, state, event *datum, wanted extent) (r result, err error) {
+func (m *machine) interact(ctx context.Context, state, event *datum, wanted evaluationDepth) (r result, err error) {
 	steps, err := m.guard(ctx, func() {
-		reader := reader{machine: m, most: largestDatum}
-		m.held = append(m.held, m.suspendCall(state, event))
+		reader := reader{machine: m, maxCount: maxDatumSize}
+		m.roots = append(m.roots, m.suspendCall(state, event))
 		flag := reader.read(m.nextItem(), 0)
 		if !flag.isNumber() {
 			m.failf("the flag of its result is not a number")
 		}
-		r.flag, r.state = flag.number, reader.read(m.nextItem(), 0)
+		r.flag = flag.number
+		r.state = reader.read(m.nextItem(), 0)
 		if data := m.nextItem(); wanted == withData {
-			reader.spare = m.scrap
+			reader.spare = m.resultBuffer
 			r.data = reader.read(data, 0)
 		}
-		if m.run(m.held[0], 0) != null {
-			m.failf(misshapen)
+		if m.run(m.roots[0], 0) != null {
+			m.failf(badResultShape)
 		}
 	})
 	r.steps = steps
 	return r, err
 }
 
-const misshapen = "its result is not a list of three: flag, state and data"
+const badResultShape = "its result is not a list of three: flag, state and data"
 
 // suspendCall returns a thunk that applies the program's entry to two values.
 func (m *machine) suspendCall(state, event *datum) value {
@@ -55,7 +57,8 @@ func (m *machine) suspendCall(state, event *datum) value {
 		entry := m.terms.atom(token{global, int64(m.program.entry)})
 		m.entry = m.newFunction([]*term{s, e}, m.terms.application(m.terms.application(entry, s), e))
 	}
-	// Nothing else may allocate, and so collect, in a program that only passes its arguments on.
+	// Collect here if needed: a program that only returns its arguments never triggers a
+	// collection itself.
 	m.makeRoom(1, 0)
 	first := m.valueOf(state)
 	second := m.valueOf(event)
@@ -66,13 +69,13 @@ func (m *machine) suspendCall(state, event *datum) value {
 	return tagged(tagThunk, at)
 }
 
-// nextItem takes an item off the result, which is the first value held.
+// nextItem removes the first item from the result list, which is m.roots[0].
 func (m *machine) nextItem() value {
-	list := m.run(m.held[0], 0)
+	list := m.run(m.roots[0], 0)
 	if !list.is(tagPair) {
-		m.failf(misshapen)
+		m.failf(badResultShape)
 	}
-	m.held[0] = m.heap[list.index()+1]
+	m.roots[0] = m.heap[list.index()+1]
 	return m.heap[list.index()]
 }
 
@@ -94,7 +97,8 @@ func (m *machine) valueOf(d *datum) value {
 			return first
 		}
 		next := m.newPair(tagPair, null, null)
-		m.heap[at+1], at = next, next.index()
+		m.heap[at+1] = next
+		at = next.index()
 	}
 }
 
@@ -103,17 +107,17 @@ type reader struct {
 	*machine
 	// base is where the free stack begins.
 	base int
-	// count is of numbers and pairs.
-	count, most int
-	spare       []datum
+	// count is the numbers and pairs read so far.
+	count, maxCount int
+	spare           []datum
 }
 
 func (r *reader) read(v value, depth int) (d *datum) {
-	if depth > deepestDatum {
-		r.brokenf(haltAt, "its result nests too deep: the limit is %d levels", deepestDatum)
+	if depth > maxDatumDepth {
+		r.programErrorf(haltAt, "its result nests too deep: the limit is %d levels", maxDatumDepth)
 	}
 	for place := &d; ; {
-		v = r.chase(v)
+		v = r.deref(v)
 		if v.is(tagThunk) {
 			v = r.run(v, r.base)
 		}
@@ -124,27 +128,29 @@ func (r *reader) read(v value, depth int) (d *datum) {
 			*place = r.newDatum(datum{number: r.numberIn(v)})
 			return d
 		case !v.is(tagPair):
-			r.brokenf(haltAt, "its result holds a function, where only numbers, nil and pairs may be")
+			r.programErrorf(haltAt, "its result holds a function, where only numbers, nil and pairs may be")
 		}
-		last := len(r.held)
-		r.held = append(r.held, r.heap[v.index()+1])
+		last := len(r.roots)
+		r.roots = append(r.roots, r.heap[v.index()+1])
 		pair := r.newDatum(datum{pair: true, head: r.read(r.heap[v.index()], depth+1)})
-		*place, place = pair, &pair.tail
-		v = r.held[last]
-		r.held = r.held[:last]
+		*place = pair
+		place = &pair.tail
+		v = r.roots[last]
+		r.roots = r.roots[:last]
 	}
 }
 
 func (r *reader) newDatum(d datum) *datum {
 	r.count++
-	if r.count > r.most {
-		r.brokenf(haltAt, "its result is too large, and may be endless: the limit is %d numbers and pairs", r.most)
+	if r.count > r.maxCount {
+		r.programErrorf(haltAt, "its result is too large, and may be endless: the limit is %d numbers and pairs", r.maxCount)
 	}
 	if len(r.spare) == 0 {
 		r.spare = make([]datum, min(16+r.count, 1024))
 	}
 	r.spend(1)
 	place := &r.spare[0]
-	*place, r.spare = d, r.spare[1:]
+	*place = d
+	r.spare = r.spare[1:]
 	return place
 }

@@ -47,8 +47,8 @@ func parseDatum(text []byte) (*datum, error) {
 }
 
 func datumOf(parsed any, depth int) (*datum, error) {
-	if depth > deepestDatum {
-		return nil, fmt.Errorf("it nests too deep: the limit is %d levels", deepestDatum)
+	if depth > maxDatumDepth {
+		return nil, fmt.Errorf("it nests too deep: the limit is %d levels", maxDatumDepth)
 	}
 	switch parsed := parsed.(type) {
 	case json.Number:

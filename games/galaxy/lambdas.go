@@ -5,34 +5,37 @@ import (
 	"slices"
 )
 
-// A program was made by turning lambdas into combinators, most of whose work is
-// to carry arguments to where they are used. This file undoes that, by applying
-// each combinator that lacks an argument to a fresh variable and reducing.
+// The contest's program was made by turning lambdas into combinators, which mostly just
+// pass arguments to where they are used. This file recovers the lambdas: it applies
+// each combinator that needs another argument to a fresh variable, and reduces the
+// result.
 
-// A knot is a node of a definition that is being reduced.
-type knot struct {
-	// It is an atom, or else left applied to right.
+// A graphNode is a node of a definition that is being reduced.
+type graphNode struct {
+	// A node is either an atom, or left applied to right.
 	atom        *term
-	left, right *knot
-	// lacks is, in a reduced knot, how many more arguments its combinator needs,
-	// and 0 if it has none at its head.
-	lacks      int8
-	combinator primitive
-	reduced    *knot
-	normal     *term
+	left, right *graphNode
+	// missingArguments is, in a reduced node, how many more arguments the combinator at its
+	// head needs. It is 0 if the head is not a combinator.
+	missingArguments int8
+	combinator       primitive
+	reduced          *graphNode
+	normal           *term
 }
 
-// An untangler reduces one definition. Not every one has a normal form, so it may give up.
-type untangler struct {
+// A reducer reduces one definition. Some definitions have no normal form, so it stops
+// when budget runs out.
+type reducer struct {
 	*machine
-	patience, depth int
-	spare           []knot
+	budget, depth int
+	spare         []graphNode
 }
 
 const (
-	// mostVariables bounds the cost of a term's list of them.
-	mostVariables = 64
-	// wordsPerTerm is about what a token costs, with its knot and its place in a map.
+	// maxVariables limits the length of term.free, which is slow to merge when long.
+	maxVariables = 64
+	// wordsPerTerm is the approximate memory for one token, with its node and its map
+	// entry.
 	wordsPerTerm = 24
 )
 
@@ -40,11 +43,11 @@ const (
 func (m *machine) definition(index int64) *term {
 	if m.definitions[index] == nil {
 		e := m.program.definitions[index].expression
-		m.grewBy(wordsPerTerm * len(e.codes))
+		m.countCode(wordsPerTerm * len(e.codes))
 		m.terms.owner = int32(index)
-		u := untangler{machine: m, patience: 1000 + 32*len(e.codes), spare: m.knots}
-		t := u.normalise(fold(e, func(of token) *knot { return u.leaf(m.resolve(of)) }, u.tie))
-		if u.patience < 0 {
+		r := reducer{machine: m, budget: 1000 + 32*len(e.codes), spare: m.nodePool}
+		t := r.normalise(fold(e, func(of token) *graphNode { return r.leaf(m.resolve(of)) }, r.newNode))
+		if r.budget < 0 {
 			t = fold(e, m.resolve, m.terms.application)
 		}
 		m.definitions[index] = t
@@ -52,10 +55,11 @@ func (m *machine) definition(index int64) *term {
 	return m.definitions[index]
 }
 
-// resolve sees through a name that only stands for another atom.
+// resolve returns a token's atom, and follows names that are only aliases of another
+// atom.
 func (m *machine) resolve(of token) *term {
-	const longestChain = 8
-	for range longestChain {
+	const maxChainLength = 8
+	for range maxChainLength {
 		if of.kind != global || len(m.program.definitions[of.n].codes) > 1 {
 			break
 		}
@@ -66,109 +70,122 @@ func (m *machine) resolve(of token) *term {
 	return m.terms.atom(of)
 }
 
-func (u *untangler) tie(left, right *knot) *knot {
-	if len(u.spare) == 0 {
-		u.spare = make([]knot, 64)
+func (r *reducer) newNode(left, right *graphNode) *graphNode {
+	if len(r.spare) == 0 {
+		r.spare = make([]graphNode, 64)
 	}
-	u.spend(1)
-	k := &u.spare[0]
-	*k, u.spare = knot{left: left, right: right}, u.spare[1:]
-	return k
+	r.spend(1)
+	n := &r.spare[0]
+	*n = graphNode{left: left, right: right}
+	r.spare = r.spare[1:]
+	return n
 }
 
-func (u *untangler) leaf(atom *term) *knot {
-	k := u.tie(nil, nil)
-	k.atom, k.reduced = atom, k
+func (r *reducer) leaf(atom *term) *graphNode {
+	n := r.newNode(nil, nil)
+	n.atom = atom
+	n.reduced = n
 	if p := primitive(atom.n); atom.kind == builtin && p.isCombinator() {
-		k.combinator = p
-		k.lacks = int8(primitives[p].arity)
+		n.combinator = p
+		n.missingArguments = int8(primitives[p].arity)
 	}
-	return k
+	return n
 }
 
-// descend reports whether to go on. If so, the caller must restore the depth.
-func (u *untangler) descend() bool {
-	u.patience--
-	if u.depth > deepestTerm {
-		u.patience = -1
+// descend reports whether the budget allows another level. If so, the caller must
+// decrement depth afterwards.
+func (r *reducer) descend() bool {
+	r.budget--
+	if r.depth > maxTermDepth {
+		r.budget = -1
 	}
-	if u.patience >= 0 {
-		u.depth++
+	if r.budget >= 0 {
+		r.depth++
 	}
-	return u.patience >= 0
+	return r.budget >= 0
 }
 
-// reduce rewrites the combinator at a knot's head for as long as it has all its arguments.
-func (u *untangler) reduce(k *knot) *knot {
-	if k.reduced != nil || !u.descend() {
-		return cmp.Or(k.reduced, k)
+// reduce rewrites the combinator at a node's head for as long as the combinator has all
+// its arguments.
+func (r *reducer) reduce(n *graphNode) *graphNode {
+	if n.reduced != nil || !r.descend() {
+		return cmp.Or(n.reduced, n)
 	}
-	f := u.reduce(k.left)
-	z := k.right
-	if f.lacks == 1 {
-		k.reduced = u.reduce(u.contract(f, z))
+	f := r.reduce(n.left)
+	z := n.right
+	if f.missingArguments == 1 {
+		n.reduced = r.reduce(r.contract(f, z))
 	} else {
-		k.left, k.combinator, k.lacks, k.reduced = f, f.combinator, max(0, f.lacks-1), k
+		n.left = f
+		n.combinator = f.combinator
+		n.missingArguments = max(0, f.missingArguments-1)
+		n.reduced = n
 	}
-	u.depth--
-	return k.reduced
+	r.depth--
+	return n.reduced
 }
 
 // contract gives a combinator its last argument.
-func (u *untangler) contract(f, z *knot) *knot {
+func (r *reducer) contract(f, z *graphNode) *graphNode {
 	switch f.combinator {
 	case primT:
 		return f.right
 	case primS:
-		return u.tie(u.tie(f.left.right, z), u.tie(f.right, z))
+		return r.newNode(r.newNode(f.left.right, z), r.newNode(f.right, z))
 	case primC:
-		return u.tie(u.tie(f.left.right, z), f.right)
+		return r.newNode(r.newNode(f.left.right, z), f.right)
 	case primB:
-		return u.tie(f.left.right, u.tie(f.right, z))
+		return r.newNode(f.left.right, r.newNode(f.right, z))
 	}
 	return z
 }
 
-// normalise returns nothing of use once the patience is below zero.
-func (u *untangler) normalise(k *knot) *term {
-	k = u.reduce(k)
-	if k.normal != nil {
-		return k.normal
+// normalise returns the normal form of a node. The result is meaningless once budget is
+// negative.
+func (r *reducer) normalise(n *graphNode) *term {
+	n = r.reduce(n)
+	if n.normal != nil {
+		return n.normal
 	}
-	if !u.descend() {
-		return u.terms.primitive(primNil)
+	if !r.descend() {
+		return r.terms.primitive(primNil)
 	}
 	switch {
-	case k.atom != nil && (k.lacks == 0 || k.combinator <= primF):
-		k.normal = k.atom
-	case k.lacks > 0:
-		v := u.terms.variable()
-		k.normal = u.abstract(v, u.normalise(u.tie(k, u.leaf(v))))
+	case n.atom != nil && (n.missingArguments == 0 || n.combinator <= primF):
+		n.normal = n.atom
+	case n.missingArguments > 0:
+		v := r.terms.variable()
+		n.normal = r.abstract(v, r.normalise(r.newNode(n, r.leaf(v))))
 	default:
-		k.normal = u.terms.application(u.normalise(k.left), u.normalise(k.right))
+		n.normal = r.terms.application(r.normalise(n.left), r.normalise(n.right))
 	}
-	u.depth--
-	if k.normal.depth > deepestTerm || len(k.normal.free) > mostVariables {
-		u.patience = -1
+	r.depth--
+	if n.normal.depth > maxTermDepth || len(n.normal.free) > maxVariables {
+		r.budget = -1
 	}
-	return k.normal
+	return n.normal
 }
 
-// abstract knows true and false however they are spelt, as the machine branches on those at once.
-func (u *untangler) abstract(v, body *term) *term {
+// abstract returns the lambda that binds v in body. It turns every form of true and
+// false into the primitive, on which the machine can branch directly.
+func (r *reducer) abstract(v, body *term) *term {
 	switch {
 	case body.kind == lambda && body.right == v:
-		return u.terms.primitive(primT)
+		return r.terms.primitive(primT)
 	case body.kind == lambda && body.right == body.left:
-		return u.terms.primitive(primF)
+		return r.terms.primitive(primF)
 	}
-	return u.terms.lambda(v, body)
+	return r.terms.lambda(v, body)
 }
 
-// lambdaOf spells out a primitive, for when it is passed as a value.
+// lambdaOf returns a primitive as a lambda, for use when the primitive is passed as a
+// value.
 func (ts *terms) lambdaOf(p primitive) *term {
 	variables := []*term{ts.variable(), ts.variable(), ts.variable()}
-	x, y, z, ap := variables[0], variables[1], variables[2], ts.application
+	x := variables[0]
+	y := variables[1]
+	z := variables[2]
+	ap := ts.application
 	variables = variables[:primitives[p].arity]
 	var body *term
 	switch p {

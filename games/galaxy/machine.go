@@ -7,12 +7,14 @@ import (
 
 // limits bound the evaluation of one event.
 type limits struct {
-	// A step is one call of a function or thunk. Other work is counted at about its cost.
+	// A step is one call of a function or thunk. Other work counts as the steps that would
+	// take about as long.
 	steps int64
 	// stack and heap are in words.
 	stack, heap int
-	// worthy is the steps from which a call is remembered, or 0 to remember none.
-	worthy int64
+	// memoThreshold is the fewest steps that a call must take to be memoised. 0 turns
+	// memoisation off.
+	memoThreshold int64
 }
 
 const (
@@ -22,22 +24,22 @@ const (
 	defaultStack = 128 << 20 / wordBytes
 	defaultHeap  = 128 << 20 / wordBytes
 
-	// deepestTerm bounds the recursion of the compiler.
-	deepestTerm = 100_000
-	// mostCode bounds a machine's terms, instructions and functions, in words.
-	mostCode = 128 << 20 / wordBytes
-	// compilingCost is about how many steps take as long as the compiler's look at one term.
+	// maxTermDepth bounds the recursion of the compiler.
+	maxTermDepth = 100_000
+	// maxCodeWords bounds a machine's terms, instructions and functions, in words.
+	maxCodeWords = 128 << 20 / wordBytes
+	// compilingCost is the approximate cost, in steps, of compiling one term.
 	compilingCost = 8
-	// A machine looks at its context after this many steps.
-	stepsPerLook = 1 << 14
+	// A machine checks its context after this many steps.
+	stepsPerCheck = 1 << 14
 )
 
 func limitsOf(steps int64) limits {
-	return limits{steps: steps, stack: defaultStack, heap: defaultHeap, worthy: worthySteps}
+	return limits{steps: steps, stack: defaultStack, heap: defaultHeap, memoThreshold: defaultMemoThreshold}
 }
 
-// A machine evaluates one program, for one goroutine at a time. It compiles what
-// it reaches, and keeps that and the values of constants from event to event.
+// A machine evaluates one program, for one goroutine at a time. It compiles each
+// function on first use, and keeps the code and the values of constants between events.
 type machine struct {
 	code             []instruction
 	stack, constants []value
@@ -45,18 +47,21 @@ type machine struct {
 	heap, spare []value
 	used        int
 	functions   []*function
-	// fuel is the steps until the next look, and reserve those left after that.
+	// fuel is the steps until the next call of refuel. reserve is the steps that remain
+	// after that.
 	fuel, reserve int64
-	// at is a recent instruction, for an error to blame.
+	// at is a recent instruction, whose definition an error message names.
 	at int
-	// held keeps values alive, and up to date, while others are evaluated.
-	held    []value
+	// roots holds values that the collector must keep and update while other values are
+	// evaluated.
+	roots   []value
 	scratch []value
 
-	peek          peek
-	recollections map[question]recollection
-	// timing counts the calls that are being timed, and compiling the steps that the compiler took.
-	timing    int
+	speculation speculation
+	memo        map[memoKey]memoEntry
+	// measuring counts the calls inside measureCall. compiling counts the steps that the
+	// compiler has used.
+	measuring int
 	compiling int64
 
 	program     *program
@@ -66,35 +71,37 @@ type machine struct {
 	definitions []*term
 	// entry applies the program to a state and an event.
 	entry *function
-	// asking has the functions whose first stages are being looked for.
-	asking    map[*function]bool
-	codeWords int
-	// knots is used again for each definition.
-	knots []knot
-	// scrap, if the machine's user gives it some, is overwritten by the data of each result.
-	scrap []datum
+	// findingStage has the functions for which isPartial is now calling firstStage.
+	findingStage map[*function]bool
+	codeWords    int
+	// nodePool is used again for each definition.
+	nodePool []graphNode
+	// resultBuffer is optional memory for the data of a result. Each result overwrites the
+	// previous one.
+	resultBuffer []datum
 }
 
 func newMachine(p *program, within limits) *machine { return &machine{program: p, limits: within} }
 
-// boot readies a machine that is new, or was wiped.
-func (m *machine) boot() {
+// initialise prepares a machine that is new, or was reset after an error.
+func (m *machine) initialise() {
 	m.code = []instruction{haltAt: {op: opHalt, top: 1}, resumeAt: {op: opResume}}
 	m.stack = make([]value, 1<<10)
-	m.knots = make([]knot, 2048)
+	m.nodePool = make([]graphNode, 2048)
 	if m.heap == nil {
 		m.heap = make([]value, firstHeap)
 	}
 	m.terms = terms{atoms: map[token]*term{}, applications: map[[2]*term]*term{}}
-	m.definitions, m.asking = make([]*term, len(m.program.definitions)), map[*function]bool{}
-	m.recollections = map[question]recollection{}
+	m.definitions = make([]*term, len(m.program.definitions))
+	m.findingStage = map[*function]bool{}
+	m.memo = map[memoKey]memoEntry{}
 	m.terms.owner = int32(m.program.entry)
 	m.functionOf(m.terms.primitive(primT))
 	m.functionOf(m.terms.primitive(primF))
 }
 
-// A fault unwinds an evaluation.
-type fault struct{ error }
+// An evaluationError is the panic value that ends an evaluation. guard recovers it.
+type evaluationError struct{ error }
 
 // guard runs an evaluation within the limits, and returns the steps that it took.
 func (m *machine) guard(ctx context.Context, evaluate func()) (steps int64, err error) {
@@ -102,9 +109,10 @@ func (m *machine) guard(ctx context.Context, evaluate func()) (steps int64, err 
 		steps = m.spent()
 		switch cause := recover().(type) {
 		case nil:
-		case fault:
-			// Thunks that were under way would look like loops.
-			*m, err = *newMachine(m.program, m.limits), cause.error
+		case evaluationError:
+			// Reset the machine, because thunks left inProgress would look like infinite loops.
+			*m = *newMachine(m.program, m.limits)
+			err = cause.error
 		default:
 			panic(cause)
 		}
@@ -113,18 +121,19 @@ func (m *machine) guard(ctx context.Context, evaluate func()) (steps int64, err 
 	m.reserve = m.limits.steps
 	m.interrupted = ctx.Err
 	if m.code == nil {
-		m.boot()
+		m.initialise()
 	}
 	m.at = haltAt
-	m.held = m.held[:0]
+	m.roots = m.roots[:0]
 	evaluate()
 	return steps, nil
 }
 
 func (m *machine) spent() int64 { return m.limits.steps - m.reserve - m.fuel }
 
-// running is the steps spent, for comparing with itself, less those of the compiler.
-func (m *machine) running() int64 { return m.spent() - m.compiling }
+// stepsRun returns the steps spent outside the compiler. Only the difference between
+// two results is meaningful.
+func (m *machine) stepsRun() int64 { return m.spent() - m.compiling }
 
 func (m *machine) spend(steps int) {
 	m.fuel -= int64(steps)
@@ -135,39 +144,43 @@ func (m *machine) spend(steps int) {
 
 func (m *machine) refuel() {
 	if err := m.interrupted(); err != nil {
-		panic(fault{err})
+		panic(evaluationError{err})
 	}
 	left := m.reserve + m.fuel
 	if left < 0 {
-		m.blamef(m.at, "it may loop for ever: the limit is %d steps", m.limits.steps)
+		m.failAtf(m.at, "it may loop for ever: the limit is %d steps", m.limits.steps)
 	}
-	m.fuel = min(left, stepsPerLook)
-	if m.peek.active {
-		m.fuel = min(left, peekSteps/4)
+	m.fuel = min(left, stepsPerCheck)
+	if m.speculation.active {
+		m.fuel = min(left, maxSpeculationSteps/4)
 	}
 	m.reserve = left - m.fuel
 }
 
-// grewBy counts one more instruction, function or definition, with a list of some length.
-func (m *machine) grewBy(length int) {
+// countCode counts the memory of one more instruction, function or definition, which
+// has a list of the given length.
+func (m *machine) countCode(length int) {
 	const words = 12
 	m.codeWords += words + length
-	if m.codeWords > mostCode {
-		m.failf("it is too large: the limit is %d MB of compiled code", mostCode*wordBytes>>20)
+	if m.codeWords > maxCodeWords {
+		m.failf("it is too large: the limit is %d MB of compiled code", maxCodeWords*wordBytes>>20)
 	}
 	m.spend(compilingCost)
 }
 
-func (m *machine) failf(format string, args ...any) { panic(fault{fmt.Errorf(format, args...)}) }
-
-// brokenf is blamef for a fault of the program's own, which a peek must not bring to light.
-func (m *machine) brokenf(at int, format string, args ...any) {
-	m.abandonPeek()
-	m.blamef(at, format, args...)
+func (m *machine) failf(format string, args ...any) {
+	panic(evaluationError{fmt.Errorf(format, args...)})
 }
 
-// blamef fails, and names the definition to which an instruction belongs.
-func (m *machine) blamef(at int, format string, args ...any) {
+// programErrorf is failAtf for an error in the program itself. During a speculation it
+// rolls back instead, because the program may never need the faulty value.
+func (m *machine) programErrorf(at int, format string, args ...any) {
+	m.abortSpeculation()
+	m.failAtf(at, format, args...)
+}
+
+// failAtf fails with a message that names the definition of the instruction at.
+func (m *machine) failAtf(at int, format string, args ...any) {
 	d := m.program.definitions[m.code[at].owner]
 	if at <= resumeAt || d.line == 0 {
 		m.failf(format, args...)

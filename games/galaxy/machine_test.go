@@ -61,7 +61,7 @@ func TestValues(t *testing.T) {
 		"ap ap cons ap neg 4611686018427387904 ap ap cons ap neg -3 nil": "[-4611686018427387904,3]",
 		"ap ap cons ap ap cons ap neg 2 ap neg -3 nil":                   `[{"pair":[-2,3]}]`,
 
-		// What is not needed may be endless, broken or being computed.
+		// An argument that is never needed may be infinite, faulty or still being evaluated.
 		"ap costly ap down -1":                      "4501500",
 		"ap costly ap from 0":                       "4501500",
 		"ap costly ap ap div 1 0":                   "4501500",
@@ -115,7 +115,7 @@ func TestFaults(t *testing.T) {
 }
 
 func TestADefinitionAsDeepAsIsAllowed(t *testing.T) {
-	const depth = deepestTerm - 10
+	const depth = maxTermDepth - 10
 	r, err := evaluate(t, "it = "+strings.Repeat("ap ", depth)+strings.Repeat("i ", depth)+"7", limitsOf(defaultSteps))
 	if err != nil || r.state.String() != "7" {
 		t.Errorf("it is %s, %v", r.state, err)
@@ -128,7 +128,7 @@ func TestADefinitionAsDeepAsIsAllowed(t *testing.T) {
 
 func TestAProgramTooLargeToCompile(t *testing.T) {
 	wide := "ap ap add 1 2"
-	for len(wide) < 4*mostCode/wordsPerTerm {
+	for len(wide) < 4*maxCodeWords/wordsPerTerm {
 		wide = "ap ap t " + wide + " " + wide
 	}
 	_, err := evaluate(t, "it = "+wide, tight)
@@ -179,7 +179,7 @@ func TestMalformedPrograms(t *testing.T) {
 		"a = 9223372036854775808":   "is not a whole number of 64 bits",
 		"start: [1,\na = 1":         "line 1: it is not valid JSON",
 		"start: 1\nstart: 2\na = 1": "line 2: the first state is already given on line 1",
-		"a = " + strings.Repeat("ap ", deepestTerm+1): "line 1: the expression nests too deep",
+		"a = " + strings.Repeat("ap ", maxTermDepth+1): "line 1: the expression nests too deep",
 	} {
 		_, err := parseProgram([]byte(text))
 		wantError(t, err, want)

@@ -150,8 +150,8 @@ func (o *oracle) datum(n *node) *datum {
 	return nil
 }
 
-// consult evaluates a program's first definition.
-func consult(p *program) (d *datum, err error) {
+// evaluateByOracle evaluates a program's first definition.
+func evaluateByOracle(p *program) (d *datum, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = cause.(error)
@@ -220,10 +220,10 @@ type binding struct {
 	value *source
 }
 
-func (w *writer) choose(choices ...string) string { return choices[w.IntN(len(choices))] }
+func (w *writer) emitBranch(choices ...string) string { return choices[w.IntN(len(choices))] }
 
 func (w *writer) anyType() string {
-	return w.choose("n", "n", "b", "p", "l", "n>n", "nn>n", "n>b", "pn>n", "bnn>l")
+	return w.emitBranch("n", "n", "b", "p", "l", "n>n", "nn>n", "n>b", "pn>n", "bnn>l")
 }
 
 func (w *writer) lambda(parameters []string, result string, depth int) *source {
@@ -266,7 +266,7 @@ func (w *writer) invent(typ string, depth int) *source {
 		}
 	}
 	if w.IntN(150) == 0 {
-		return word(w.choose("s", "c", "b", "i", "t", "f", "nil", "cons", "car", "isnil", "add", "3"))
+		return word(w.emitBranch("s", "c", "b", "i", "t", "f", "nil", "cons", "car", "isnil", "add", "3"))
 	}
 	if depth > 0 {
 		switch w.IntN(8) {
@@ -290,17 +290,17 @@ func (w *writer) invent(typ string, depth int) *source {
 	case typ == "l":
 		return word("cons").of(part("n"), part("l"))
 	case typ == "b" && leaf:
-		return word(w.choose("t", "f"))
+		return word(w.emitBranch("t", "f"))
 	case typ == "b" && w.IntN(3) == 0:
 		return word("isnil").of(part("l"))
 	case typ == "b":
-		return word(w.choose("eq", "lt")).of(part("n"), part("n"))
+		return word(w.emitBranch("eq", "lt")).of(part("n"), part("n"))
 	case leaf:
-		return word(w.choose("0", "1", "1", "2", "2", "-1", "-3", "5", "7", "4611686018427387903"))
+		return word(w.emitBranch("0", "1", "1", "2", "2", "-1", "-3", "5", "7", "4611686018427387903"))
 	case w.IntN(4) == 0:
-		return word(w.choose("car", "cdr")).of(part("p"))
+		return word(w.emitBranch("car", "cdr")).of(part("p"))
 	}
-	return word(w.choose("add", "add", "add", "mul", "div")).of(part("n"), part("n"))
+	return word(w.emitBranch("add", "add", "add", "mul", "div")).of(part("n"), part("n"))
 }
 
 func (w *writer) program() string {
@@ -325,12 +325,12 @@ func TestRandomProgramsAgreeWithTheOracle(t *testing.T) {
 		text := returning((&writer{Rand: rand.New(rand.NewPCG(seed, 0))}).program())
 		p, err := parseProgram([]byte(text))
 		check(t, err)
-		want, broken := consult(p)
+		want, broken := evaluateByOracle(p)
 		if errors.Is(broken, errTooLong) {
 			continue
 		}
-		// With a heap so small, many programs meet the collector.
-		m := newMachine(p, limits{steps: 1_000_000, stack: 1 << 16, heap: 1 << 16, worthy: int64(seed % 3)})
+		// With such a small heap, many programs run the collector.
+		m := newMachine(p, limits{steps: 1_000_000, stack: 1 << 16, heap: 1 << 16, memoThreshold: int64(seed % 3)})
 		m.heap = make([]value, seed%64)
 		for range 3 {
 			r, err := m.interact(t.Context(), nil, nil, withData)

@@ -40,7 +40,8 @@ func parseProgram(data []byte) (*program, error) {
 		p.definitions = append(p.definitions, definition{name: name, line: line})
 		bodies = append(bodies, body)
 	}
-	number, startLine := 0, 0
+	number := 0
+	startLine := 0
 	for line := range strings.Lines(string(games.PlainText(data))) {
 		number++
 		line = strings.TrimSpace(line)
@@ -71,7 +72,7 @@ func parseProgram(data []byte) (*program, error) {
 		p.entry = index
 	}
 	for line := range strings.Lines(synonyms) {
-		name, body, _ := splitDefinition(line) // They are sound.
+		name, body, _ := splitDefinition(line) // synonyms has no syntax errors.
 		if _, taken := indices[name]; !taken {
 			define(name, body, 0)
 		}
@@ -105,8 +106,8 @@ func looksNumeric(word string) bool {
 
 // Recognise looks, among the first lines, for the entry or a definition that begins with an application.
 func (game) Recognise(file games.File) bool {
-	const glimpse = 64 << 10
-	for line := range bytes.Lines(games.PlainText(file.Data[:min(len(file.Data), glimpse)])) {
+	const maxBytes = 64 << 10
+	for line := range bytes.Lines(games.PlainText(file.Data[:min(len(file.Data), maxBytes)])) {
 		words := strings.Fields(string(line[:min(len(line), 200)]))
 		if len(words) >= 3 && words[0][0] != '#' && words[1] == "=" && (words[2] == "ap" || words[0] == entryName) {
 			return true

@@ -6,10 +6,10 @@ import (
 	"strconv"
 )
 
-// A reporter writes the contest command's lines, and keeps its memory from one to the next.
+// A reporter writes the contest command's output lines, and reuses its buffers.
 type reporter struct {
 	line []byte
-	// hashed is what a digest is taken of.
+	// hashed is the buffer for the input of a digest.
 	hashed []byte
 }
 
@@ -44,8 +44,8 @@ func (out *reporter) describeImages(data *datum) error {
 		}
 		box := "null"
 		if len(im.points) > 0 {
-			least, most := im.box()
-			box = fmt.Sprintf("[%d,%d,%d,%d]", least.x, least.y, most.x, most.y)
+			low, high := im.box()
+			box = fmt.Sprintf("[%d,%d,%d,%d]", low.x, low.y, high.x, high.y)
 		}
 		out.hashed = out.hashed[:0]
 		for _, p := range im.points {

@@ -1,14 +1,14 @@
 package galaxy
 
-// run evaluates a value until it is no thunk, with the stack from base on.
+// run evaluates v until v is not a thunk. It uses the stack from base upwards.
 func (m *machine) run(v value, base int) value {
 	m.growStack(base + 1 + frameHeader)
 	m.stack[base] = v
 	return m.execute(haltAt, base)
 }
 
-// execute goes on until it halts. What is common is done in the loop; the rest,
-// and all that changes the frame, is left to other methods.
+// execute runs instructions until opHalt. The loop handles the common cases itself, and
+// calls other methods for the rest and for every change of frame.
 func (m *machine) execute(pc, fp int) value {
 	for {
 		in := &m.code[pc]
@@ -18,7 +18,7 @@ func (m *machine) execute(pc, fp int) value {
 			if v := m.load(fp, in.x); !v.is(tagThunk) {
 				return v
 			}
-			pc, fp = m.demand(in.x, pc-1, fp)
+			pc, fp = m.force(in.x, pc-1, fp)
 		case opResume:
 			pc, fp = m.resume(fp)
 		case opMove:
@@ -26,10 +26,10 @@ func (m *machine) execute(pc, fp int) value {
 		case opJump:
 			pc = int(in.jump)
 		case opReturn:
-			if v := m.chase(m.load(fp, in.x)); v.is(tagThunk) {
-				pc = m.enter(v, fp)
+			if v := m.deref(m.load(fp, in.x)); v.is(tagThunk) {
+				pc = m.enterThunk(v, fp)
 			} else {
-				pc, fp = m.leave(v, fp)
+				pc, fp = m.popFrame(v, fp)
 			}
 
 		case opClear:
@@ -64,16 +64,16 @@ func (m *machine) execute(pc, fp int) value {
 			m.gather(m.heap[at+2:], in.arguments, fp)
 			m.stack[fp+int(in.to)] = tagged(tagPartial, at)
 		case opCall:
-			fp = m.pass(in, pc, fp)
+			fp = m.passArguments(in, pc, fp)
 			if in.function.credit > 0 {
-				pc, fp = m.recall(in.function, fp)
+				pc, fp = m.callMemoised(in.function, fp)
 			} else {
-				pc = m.admit(in.function, fp)
+				pc = m.enterFunction(in.function, fp)
 			}
 		case opApply:
 			f := m.load(fp, in.x)
 			m.at = pc - 1
-			pc, fp = m.apply(f, len(in.arguments), m.pass(in, pc, fp))
+			pc, fp = m.apply(f, len(in.arguments), m.passArguments(in, pc, fp))
 
 		case opAdd:
 			if sum, ok := addSmall(m.load(fp, in.x), m.load(fp, in.y)); ok {
@@ -105,16 +105,16 @@ func (m *machine) execute(pc, fp int) value {
 			case v.is(tagPair):
 				pc = int(in.jump)
 			case v.is(tagThunk):
-				pc, fp = m.demand(in.x, pc-1, fp)
+				pc, fp = m.force(in.x, pc-1, fp)
 			case v != null:
-				m.brokenf(pc-1, "isnil needs nil or a pair, but gets %s", v.describe())
+				m.programErrorf(pc-1, "isnil needs nil or a pair, but gets %s", v.describe())
 			}
 		case opIfTrue:
 			switch v := m.load(fp, in.x); {
 			case v == falsity:
 				pc = int(in.jump)
 			case v.is(tagThunk):
-				pc, fp = m.demand(in.x, pc-1, fp)
+				pc, fp = m.force(in.x, pc-1, fp)
 			case v != truth:
 				pc = int(in.other)
 			}
@@ -123,7 +123,7 @@ func (m *machine) execute(pc, fp int) value {
 			case v.is(tagPair):
 				m.stack[fp+int(in.to)], m.stack[fp+int(in.to)+1] = m.heap[v.index()], m.heap[v.index()+1]
 			case v.is(tagThunk):
-				pc, fp = m.demand(in.x, pc-1, fp)
+				pc, fp = m.force(in.x, pc-1, fp)
 			default:
 				pc = int(in.other)
 			}

@@ -12,13 +12,16 @@ import (
 
 // Screens range from a few points to hundreds across, so each is scaled to fit the board.
 const (
-	boardWidth, boardHeight = 384, 288
-	closest                 = 16
-	// The view moves by so many cells at a time, so that a small change leaves it still.
+	boardWidth  = 384
+	boardHeight = 288
+	maxScale    = 16
+	// The view moves in steps of this many cells, so that a small change in the images does
+	// not move the view.
 	viewStep = 32
 )
 
-// inks are for the images from the front. Those further back have the last.
+// inks are the images' colours, from the front. Images further back use the last
+// colour.
 var inks = [...]games.Colour{0xffffff, 0xffb347, 0x3f8fd8, 0x7a4fb0, 0x2f7f5f, 0x9a4048, 0x4a5060}
 
 func (*problem) Legend() games.Legend { return games.Legend{Width: boardWidth, Height: boardHeight} }
@@ -26,42 +29,44 @@ func (*problem) Legend() games.Legend { return games.Legend{Width: boardWidth, H
 func (*problem) Inputs(answer []byte) ([]games.Input, error) { return readClicks[games.Input](answer) }
 
 func (p *problem) NewScene() games.Scene {
-	return &scene{problem: p, moment: p.begin(), images: p.opening, view: viewOf(p.opening)}
+	return &scene{problem: p, gameState: p.begin(), images: p.firstImages, view: viewOf(p.firstImages)}
 }
 
 type scene struct {
 	problem *problem
-	moment
+	gameState
 	made   []click
 	images []image
 	view   view
 	banner string
 }
 
-// Play keeps the last images in sight if the click brings none.
+// Play keeps showing the previous images if the click produces none.
 func (s *scene) Play(input games.Input) error {
 	c := click(input)
-	next, data, trouble := s.problem.play(context.Background(), s.moment, c, withData)
+	next, data, drawErr := s.problem.play(context.Background(), s.gameState, c, withData)
 	var images []image
 	switch {
-	case trouble != nil:
-		// The judge does not look at images, so a fault in those breaks no rule.
+	case drawErr != nil:
+		// The judge does not evaluate images, so an error in an image breaks no rule.
 		var err error
-		if next, _, err = s.problem.play(context.Background(), s.moment, c, stateOnly); err != nil {
+		if next, _, err = s.problem.play(context.Background(), s.gameState, c, stateOnly); err != nil {
 			return err
 		}
-	case !next.asking:
-		images, trouble = imagesIn(data)
+	case !next.awaitsServer:
+		images, drawErr = imagesIn(data)
 	}
-	s.moment = next
+	s.gameState = next
 	s.made = append(slices.Clip(s.made), c)
 	switch {
-	case trouble != nil:
-		s.banner = "Nothing can be drawn: " + trouble.Error()
-	case s.asking:
+	case drawErr != nil:
+		s.banner = "Nothing can be drawn: " + drawErr.Error()
+	case s.awaitsServer:
 		s.banner = fmt.Sprintf("The program asks the contest's server %.200s. That is never sent, so the game ends here.", data)
 	default:
-		s.images, s.view, s.banner = images, viewOf(images), ""
+		s.images = images
+		s.view = viewOf(images)
+		s.banner = ""
 	}
 	return nil
 }
@@ -100,7 +105,7 @@ func (s *scene) Click(at games.Point) (games.Input, bool) {
 		return 0, false
 	}
 	c, ok := clickOn(point{int64(x), int64(y)})
-	return games.Input(c), ok && !s.asking
+	return games.Input(c), ok && !s.awaitsServer
 }
 
 func (*scene) Controls() []games.Control { return nil }
@@ -126,14 +131,14 @@ func viewOf(images []image) view {
 	var left, top, right, bottom float64
 	for _, im := range images {
 		if len(im.points) > 0 {
-			least, most := im.box()
-			left = min(left, float64(least.x))
-			top = min(top, float64(least.y))
-			right = max(right, float64(most.x))
-			bottom = max(bottom, float64(most.y))
+			low, high := im.box()
+			left = min(left, float64(low.x))
+			top = min(top, float64(low.y))
+			right = max(right, float64(high.x))
+			bottom = max(bottom, float64(high.y))
 		}
 	}
-	scale := float64(closest)
+	scale := float64(maxScale)
 	for scale*(right-left+1) > boardWidth-viewStep || scale*(bottom-top+1) > boardHeight-viewStep {
 		scale /= 2
 	}

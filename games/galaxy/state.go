@@ -10,38 +10,39 @@ import (
 
 type simulator struct {
 	*problem
-	weights games.Weights
-	opening []target
+	weights      games.Weights
+	firstTargets []target
 }
 
 func (p *problem) NewSimulator(weights games.Weights) games.Simulator {
-	return &simulator{p, weights, targetsIn(p.opening)}
+	return &simulator{p, weights, targetsIn(p.firstImages)}
 }
 
 func (s *simulator) Start() games.State {
-	at := s.memory.positionOf(s.program.start)
-	return &state{simulator: s, tally: tally{reading: at.reading}, at: at}
+	at := s.cache.intern(s.program.start)
+	return &state{simulator: s, scoreState: scoreState{stateSummary: at.stateSummary}, at: at}
 }
 
 func (*simulator) Answer(trace []games.Move) []byte { return writeClicks(trace) }
 
 func (*simulator) Trace(answer []byte) ([]games.Move, error) { return readClicks[games.Move](answer) }
 
-// A search replays a trace without a pause, so its game ends after this many steps in all.
-const mostEffort = 100_000_000
+// A search cannot be interrupted while it replays a trace, so a game ends after this
+// many steps in all.
+const maxGameSteps = 100_000_000
 
 type state struct {
 	simulator *simulator
-	tally
-	at *position
+	scoreState
+	at *cachedState
 	// shown is the last click that changed the program's state, and nil before the first.
-	shown          *edge
-	effort         int64
-	asking, failed bool
+	shown                *edge
+	stepsUsed            int64
+	awaitsServer, failed bool
 }
 
 func (s *state) Choices(buffer []games.Choice) []games.Choice {
-	targets := s.simulator.opening
+	targets := s.simulator.firstTargets
 	if s.shown != nil {
 		targets = s.simulator.targetsAfter(s.shown)
 	}
@@ -51,17 +52,17 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	for _, t := range targets {
 		if t.layer != layer {
 			layer = t.layer
-			share = min(share*behind, math.MaxInt32) // It must stay finite.
+			share = min(share*behind, math.MaxInt32) // The weight must stay finite.
 		}
-		buffer = append(buffer, games.Choice{Move: games.Move(t.click), Weight: float32(share) / float32(t.rivals)})
+		buffer = append(buffer, games.Choice{Move: games.Move(t.click), Weight: float32(share) / float32(t.layerSize)})
 	}
 	return buffer
 }
 
 func (s *state) Apply(move games.Move) (events games.Events) {
-	e := s.simulator.follow(cause{s.at, click(move)})
-	before := s.tally
-	s.effort += e.steps
+	e := s.simulator.evaluateClick(clickKey{s.at, click(move)})
+	before := s.scoreState
+	s.stepsUsed += e.steps
 	if e.to == nil {
 		s.failed = true
 		return 0
@@ -69,7 +70,9 @@ func (s *state) Apply(move games.Move) (events games.Events) {
 	if e.to.signal != s.at.signal {
 		s.shown = e
 	}
-	s.at, s.tally, s.asking = e.to, s.after(e.to.reading), e.asking
+	s.at = e.to
+	s.scoreState = s.after(e.to.stateSummary)
+	s.awaitsServer = e.awaitsServer
 	if s.progress() > before.progress() {
 		events |= eventProgress
 	}
@@ -83,14 +86,14 @@ func (s *state) Apply(move games.Move) (events games.Events) {
 }
 
 func (s *state) Done() bool {
-	return s.failed || s.asking || s.clicks >= mostClicks || s.effort > mostEffort
+	return s.failed || s.awaitsServer || s.clicks >= maxClicks || s.stepsUsed > maxGameSteps
 }
 
 func (s *state) Score() (int64, bool) { return s.score(), !s.failed }
 
 func (s *state) Hash() uint64 {
 	hash := s.at.hash + uint64(s.won)
-	if s.failed || s.asking {
+	if s.failed || s.awaitsServer {
 		return ^hash
 	}
 	return hash
@@ -105,21 +108,23 @@ func (s *state) Guide() float64 {
 
 func (s *state) Niche() uint64 {
 	const spread = 0x9E3779B97F4A7C15
-	return s.at.situation + spread*(uint64(s.screen)<<48^uint64(s.keys)<<32^uint64(s.game))
+	return s.at.nicheHash + spread*(uint64(s.screen)<<48^uint64(s.keys)<<32^uint64(s.miniGame))
 }
 
 func (s *state) Sketch() uint64 { return s.Niche() }
 
-// A snapshot has the cause of what is shown, from which the state and its images follow.
+// A snapshot stores the last click that changed the state, and the state before that
+// click. Restore evaluates the click again.
 const snapshotFormat = "1 %d %d %d %t %t %d %s\n"
 
 func (s *state) AppendSnapshot(buffer []byte) []byte {
 	shown := click(0)
 	signal := "start"
 	if s.shown != nil {
-		shown, signal = s.shown.click, s.shown.from.signal
+		shown = s.shown.click
+		signal = s.shown.from.signal
 	}
-	return fmt.Appendf(buffer, snapshotFormat, s.clicks, s.won, s.effort, s.asking, s.failed, uint32(shown), signal)
+	return fmt.Appendf(buffer, snapshotFormat, s.clicks, s.won, s.stepsUsed, s.awaitsServer, s.failed, uint32(shown), signal)
 }
 
 var errSnapshot = errors.New("the snapshot is damaged, or of another version")
@@ -129,7 +134,7 @@ func (s *simulator) Restore(snapshot []byte) (games.State, error) {
 	var shown click
 	var signal string
 	_, err := fmt.Sscanf(string(snapshot), snapshotFormat,
-		&restored.clicks, &restored.won, &restored.effort, &restored.asking, &restored.failed, &shown, &signal)
+		&restored.clicks, &restored.won, &restored.stepsUsed, &restored.awaitsServer, &restored.failed, &shown, &signal)
 	if err != nil || restored.clicks < 0 {
 		return nil, errSnapshot
 	}
@@ -140,12 +145,12 @@ func (s *simulator) Restore(snapshot []byte) (games.State, error) {
 	if err != nil {
 		return nil, errSnapshot
 	}
-	e := s.follow(cause{s.memory.positionOf(from), shown})
+	e := s.evaluateClick(clickKey{s.cache.intern(from), shown})
 	if e.to == nil {
 		return nil, errSnapshot
 	}
 	restored.shown = e
 	restored.at = e.to
-	restored.reading = e.to.reading
+	restored.stateSummary = e.to.stateSummary
 	return restored, nil
 }

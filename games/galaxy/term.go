@@ -36,8 +36,8 @@ const (
 	primNil
 )
 
-// primitives has each one's name, and how many arguments it needs. A pair and
-// nil are values, which the machine can apply in their turn.
+// primitives has each primitive's name and arity. A pair and nil are values, which the
+// machine can also apply as functions.
 var primitives = [...]struct {
 	name  string
 	arity int
@@ -58,24 +58,25 @@ func primitiveNamed(name string) (primitive, bool) {
 
 func (p primitive) isCombinator() bool { return p <= primB }
 
-// A term is an expression of the lambda calculus. Equal applications are one
-// term, so whatever a definition writes twice is computed once.
+// A term is an expression of the lambda calculus. Equal applications share one term, so
+// an expression that a definition repeats is computed once.
 type term struct {
 	kind kind
-	// idle is what isIdle found, if it was asked.
-	idle, asked bool
-	depth       int32
+	// partial caches the result of isPartial, if partialKnown is true.
+	partial, partialKnown bool
+	depth                 int32
 	// owner is the definition in which the term was first met.
 	owner int32
 	// constant is where a closed term's value is kept, and 0 until it is needed.
 	constant operand
-	// n is as in a token, or tells a variable from all others.
+	// n is as in a token. For a variable it is a unique number.
 	n int64
-	// An application is of left to right. A lambda binds left in right.
+	// An application applies left to right. A lambda binds the variable left in the body
+	// right.
 	left, right *term
 	// free has the variables that the term does not bind, in order of n.
 	free []*term
-	// function is a lambda's or a builtin's, once it is needed.
+	// function is the function of a lambda or a builtin, or nil until functionOf makes it.
 	function *function
 }
 

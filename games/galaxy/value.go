@@ -9,8 +9,8 @@ const (
 	tagAtom value = iota << 1
 	// tagPair points to two words of the heap.
 	tagPair
-	// tagThunk points to a tagCode word and the inputs of that code. The word
-	// becomes underway, and then the result.
+	// tagThunk points to a tagCode word, followed by the inputs of that code. The word is
+	// replaced by inProgress, and then by the result.
 	tagThunk
 	// tagPartial points to a function, a count and that many arguments.
 	tagPartial
@@ -29,7 +29,7 @@ const (
 const (
 	empty value = iota<<tagBits | tagAtom
 	null
-	underway
+	inProgress
 )
 
 // A machine makes these two functions first.
