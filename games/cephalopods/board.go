@@ -10,11 +10,11 @@ import (
 type board uint32
 
 const (
-	places     = 9
-	centre     = 8
-	highestDie = 6
-	ringBits   = 24
-	ringMask   = 1<<ringBits - 1
+	places   = 9
+	centre   = 8
+	maxDie   = 6
+	ringBits = 24
+	ringMask = 1<<ringBits - 1
 	// lowBits has the lowest bit of every place.
 	lowBits = 0o111111111
 )
@@ -36,7 +36,7 @@ func (b board) occupied() board { return (b | b>>1 | b>>2) & lowBits }
 
 func (b board) full() bool { return b.occupied() == lowBits }
 
-// hash is the contest's: the cells as a decimal number.
+// hash is the contest's hash: the cells read as a decimal number.
 func (b board) hash() (hash uint32) {
 	digitValues := [places]uint32{1e8, 1e7, 1e6, 1e3, 1, 1e1, 1e2, 1e5, 1e4}
 	for place, value := range digitValues {
@@ -47,7 +47,8 @@ func (b board) hash() (hash uint32) {
 
 const symmetries = 8
 
-// images are the board turned four ways, and then its mirror image likewise.
+// images returns the board under each symmetry: four rotations, then four rotations of
+// its reflection.
 func (b board) images() (images [symmetries]board) {
 	ring := b & ringMask
 	reversed := ring&0o7777<<12 | ring>>12
@@ -55,21 +56,23 @@ func (b board) images() (images [symmetries]board) {
 	reversed = reversed&0o07070707<<3 | reversed>>3&0o07070707
 	turned := func(ring board, by int) board { return (ring<<by|ring>>(ringBits-by))&ringMask | b&^ringMask }
 	for quarter := range 4 {
-		// Reversing puts the corners on the sides, which one more place mends.
-		images[quarter], images[4+quarter] = turned(ring, 6*quarter), turned(reversed, 6*quarter+3)
+		// Reversing moves the corners to the sides, so rotate by one more place.
+		images[quarter] = turned(ring, 6*quarter)
+		images[4+quarter] = turned(reversed, 6*quarter+3)
 	}
 	return images
 }
 
-// A move fills a place, and empties those that it captures.
+// A move puts a die on a place, and empties the captured places.
 type move struct {
 	place int
 	// taken has all three bits of each captured place.
 	taken board
 }
 
-// The captures come first among the moves, and then a plain move for each place.
-// They are a whole vector of bytes apart, so one move between them is never legal.
+// The list of moves has the captures first, then one plain move for each place. The
+// captures are padded to 32, the bytes in a vector register, with one move that is
+// never legal.
 const (
 	captures   = 31
 	firstPlain = 32
@@ -87,7 +90,7 @@ type rules struct {
 	capturesAt [places]moveSet
 }
 
-var theRules = sync.OnceValue(func() *rules {
+var sharedRules = sync.OnceValue(func() *rules {
 	r := &rules{}
 	next := 0
 	for place := range places {
@@ -124,7 +127,7 @@ func (r *rules) legal(b board) (legal moveSet) {
 	for empty := uint32(^b.occupied() & lowBits); empty != 0; empty &= empty - 1 {
 		place := bits.TrailingZeros32(empty) / 3
 		for set := r.capturesAt[place]; set != 0; set &= set - 1 {
-			if taken := r.moves[set.first()].taken; taken&^occupied == 0 && (b&taken).pips() <= highestDie {
+			if taken := r.moves[set.first()].taken; taken&^occupied == 0 && (b&taken).pips() <= maxDie {
 				legal |= set & -set
 			}
 		}
@@ -135,7 +138,8 @@ func (r *rules) legal(b board) (legal moveSet) {
 	return legal
 }
 
-// pips adds up the dice. Pairs of places are digits in base 64, and those add up modulo 63.
+// pips adds up the dice. Each pair of places is a digit in base 64, and the sum of such
+// digits is the number modulo 63.
 func (b board) pips() board { return (b&0o707070707 + b>>3&0o07070707) % 63 }
 
 func (m move) apply(b board) board {

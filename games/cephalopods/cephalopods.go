@@ -1,11 +1,11 @@
 // Package cephalopods is the dice game of the CodinGame Spring Challenge 2025.
 //
-// The contest asked for an exact sum over all games, which count.go computes. As
-// a problem for the farm it is a variant of our own: find the game whose final
-// board has the largest hash. That gives the search no hints, on purpose.
+// The contest asked for an exact sum over all games, which count.go computes. The farm
+// solves a variant that this project defines: find the game whose final board has the
+// largest hash. The variant deliberately gives the search no hints.
 //
-// The rules are implemented plainly by the judge (judge.go), on packed boards
-// (board.go), and in vector registers (kernel_amd64.s).
+// The rules are implemented three times: simply by the judge (judge.go), on packed
+// boards (board.go), and in vector registers (kernel_amd64.s).
 package cephalopods
 
 import (
@@ -34,16 +34,17 @@ func (game) Info() games.Info {
 	}
 }
 
-// Recognise takes four short lines of numbers, of which the first has only one.
+// Recognise accepts a .ceph file, or four short lines of numbers with a single number
+// on the first line.
 func (game) Recognise(file games.File) bool {
 	if strings.EqualFold(path.Ext(file.Name), ".ceph") {
 		return true
 	}
-	if len(file.Data) > longestCase {
+	if len(file.Data) > maxCaseBytes {
 		return false
 	}
 	text := games.PlainText(file.Data)
-	lines := filledLines(text)
+	lines := nonBlankLines(text)
 	numbers := len(bytes.Fields(text))
 	return len(lines) == caseLines && len(strings.Fields(lines[0].text)) == 1 && numbers >= places && numbers <= places+2 &&
 		len(bytes.Trim(text, "0123456789 \t\n")) == 0

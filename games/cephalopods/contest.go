@@ -39,7 +39,8 @@ func (game) Enter(ctx context.Context, entry games.Entry) error {
 		return fmt.Errorf("standard input: %w", err)
 	}
 
-	// The count makes next to no garbage, and one collection costs as much as a light case.
+	// Turn garbage collection off: counting makes almost no garbage, and one collection
+	// takes as long as a small case.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	cores := runtime.GOMAXPROCS(0)
 	sum, err := newCounter(fastestKernel(), min(cores, cmp.Or(threads, cores))).sum(ctx, p)
@@ -57,25 +58,26 @@ func refuseArguments(others []string) error {
 	return nil
 }
 
-// longestCase is generous: the numbers take about 20 bytes.
-const longestCase = 4 << 10
+// maxCaseBytes is far more than a case needs, which is about 20 bytes.
+const maxCaseBytes = 4 << 10
 
 // readCase stops at the end of the fourth line, since the contest's referee never closes the input.
 func readCase(input io.Reader) (puzzle, error) {
-	data := make([]byte, 0, longestCase)
+	data := make([]byte, 0, maxCaseBytes)
 	for len(data) < cap(data) {
 		n, err := input.Read(data[len(data):cap(data)])
 		data = data[:len(data)+n]
-		if errors.Is(err, io.EOF) || isWhole(games.PlainText(data)) {
+		if errors.Is(err, io.EOF) || isComplete(games.PlainText(data)) {
 			return parsePuzzle(data)
 		} else if err != nil {
 			return puzzle{}, err
 		}
 	}
-	return puzzle{}, fmt.Errorf("it goes on for %d bytes or more; %s", longestCase, shape)
+	return puzzle{}, fmt.Errorf("it goes on for %d bytes or more; %s", maxCaseBytes, caseFormat)
 }
 
-// isWhole allows for the zero bytes that are left in UTF-16 that is cut within a character.
-func isWhole(plain []byte) bool {
-	return bytes.HasSuffix(plain, []byte("\n")) && !bytes.ContainsRune(plain, 0) && len(filledLines(plain)) >= caseLines
+// isComplete reports whether all lines of a case have arrived. A zero byte means that
+// UTF-16 text was cut inside a character.
+func isComplete(plain []byte) bool {
+	return bytes.HasSuffix(plain, []byte("\n")) && !bytes.ContainsRune(plain, 0) && len(nonBlankLines(plain)) >= caseLines
 }

@@ -62,9 +62,9 @@ func bruteForce(p position) (sum uint32) {
 }
 
 // randomPuzzle has small dice more often than large ones, since those get captured.
-func randomPuzzle(random *rand.Rand, deepest int) puzzle {
-	p := puzzle{depth: random.IntN(deepest + 1)}
-	highest := 1 + random.IntN(highestDie)
+func randomPuzzle(random *rand.Rand, maxDepth int) puzzle {
+	p := puzzle{depth: random.IntN(maxDepth + 1)}
+	highest := 1 + random.IntN(maxDie)
 	for cell := range p.cells {
 		p.cells[cell] = random.IntN(highest + 1)
 	}
@@ -78,9 +78,9 @@ func TestEveryWayToCountAgreesWithBruteForce(t *testing.T) {
 		want := bruteForce(position{puzzle: p}) & answerMask
 		for _, k := range []kernel{portableKernel(), fastestKernel()} {
 			c := newCounter(k, 1+random.IntN(3))
-			c.grain = 2
+			c.minBoardsPerThread = 2
 			if got, err := c.sum(t.Context(), p); err != nil || got != want {
-				t.Fatalf("%+v with %T on %d threads gives %d, %v, want %d", p, k, len(c.lanes), got, err, want)
+				t.Fatalf("%+v with %T on %d threads gives %d, %v, want %d", p, k, len(c.workers), got, err, want)
 			}
 		}
 	}
@@ -97,13 +97,13 @@ func TestTheKernelsAreEqual(t *testing.T) {
 		parents.boards = append(parents.boards, pack(randomPuzzle(random, 0).cells))
 		parents.counts = append(parents.counts, c)
 	}
-	var lanes [2]lane
+	var workers [2]worker
 	for i, k := range []kernel{portableKernel(), fastestKernel()} {
-		lanes[i].current = parents
-		(&counter{kernel: k}).advanceAlone(&lanes[i])
-		k.settle(&lanes[i].finals, lanes[i].next.shard, true)
+		workers[i].current = parents
+		(&counter{kernel: k}).advanceAlone(&workers[i])
+		k.addFinals(&workers[i].finals, workers[i].next.shard, true)
 	}
-	if a, b := &lanes[0], &lanes[1]; len(a.next.boards) < 20_000 || a.finals != b.finals ||
+	if a, b := &workers[0], &workers[1]; len(a.next.boards) < 20_000 || a.finals != b.finals ||
 		!slices.Equal(a.next.boards, b.next.boards) || !slices.Equal(a.next.counts, b.next.counts) {
 		t.Errorf("they differ, with %d and %d children", len(a.next.boards), len(b.next.boards))
 	}
@@ -125,7 +125,7 @@ func TestACaseAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestBadInputNamesItsLine(t *testing.T) {
-	cutWithinADie := strings.Repeat("\n", longestCase-19) + "1\n0 0 0\n0 0 0\n0 0 55\n"
+	cutWithinADie := strings.Repeat("\n", maxCaseBytes-19) + "1\n0 0 0\n0 0 0\n0 0 55\n"
 	for text, says := range map[string]string{
 		"":                                "it is empty",
 		"deep\n":                          `line 1: the depth "deep" is not`,

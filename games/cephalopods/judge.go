@@ -29,7 +29,7 @@ func (t turn) String() string {
 	return string(text)
 }
 
-// readTurns returns those before a fault too.
+// readTurns returns, after an error, the turns before the error too.
 func readTurns(answer []byte) (turns []turn, err error) {
 	for word := range strings.FieldsSeq(string(games.PlainText(answer))) {
 		t, ok := readTurn(strings.ToLower(word))
@@ -64,13 +64,13 @@ func writeTurns(turns []turn) []byte {
 	return []byte(strings.Join(words, " ") + "\n")
 }
 
-// A position is a game in progress, by the letter of the rules.
+// A position is a game in progress, under a direct implementation of the rules.
 type position struct {
 	puzzle
-	made int
+	movesMade int
 }
 
-func (p position) over() bool { return p.made == p.depth || !slices.Contains(p.cells[:], 0) }
+func (p position) over() bool { return p.movesMade == p.depth || !slices.Contains(p.cells[:], 0) }
 
 func (p position) hash() (hash int64) {
 	for _, die := range p.cells {
@@ -93,7 +93,7 @@ func (p position) turnsAt(cell int) (turns []turn) {
 		}
 	}
 	for _, set := range sets {
-		if several := set&(set-1) != 0; several && p.pips(set) <= highestDie {
+		if several := set&(set-1) != 0; several && p.pips(set) <= maxDie {
 			turns = append(turns, turn{cell, set})
 		}
 	}
@@ -113,11 +113,11 @@ func (p position) pips(set uint) (pips int) {
 func (p position) after(t turn) (position, error) {
 	switch allowed := p.turnsAt(t.cell); {
 	case p.over():
-		return p, games.Invalid("move %d, %s, comes after the end of the game", p.made+1, t)
+		return p, games.Invalid("move %d, %s, comes after the end of the game", p.movesMade+1, t)
 	case allowed == nil:
-		return p, games.Invalid("move %d, %s, is on a cell that is not empty", p.made+1, t)
+		return p, games.Invalid("move %d, %s, is on a cell that is not empty", p.movesMade+1, t)
 	case !slices.Contains(allowed, t):
-		return p, games.Invalid("move %d, %s, is not among that cell's moves, %v", p.made+1, t, allowed)
+		return p, games.Invalid("move %d, %s, is not among that cell's moves, %v", p.movesMade+1, t, allowed)
 	}
 	p.cells[t.cell] = max(1, p.pips(t.taken))
 	for cell := range p.cells {
@@ -125,7 +125,7 @@ func (p position) after(t turn) (position, error) {
 			p.cells[cell] = 0
 		}
 	}
-	p.made++
+	p.movesMade++
 	return p, nil
 }
 
@@ -139,7 +139,7 @@ func (p puzzle) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
 	case err != nil:
 		return games.Verdict{}, err
 	case !now.over():
-		return games.Verdict{}, games.Invalid("it stops after %d of %s, and the board is not full", now.made, plural.Of(p.depth, "move"))
+		return games.Verdict{}, games.Invalid("it stops after %d of %s, and the board is not full", now.movesMade, plural.Of(p.depth, "move"))
 	}
 	return games.Verdict{Score: now.hash(), Outcome: now.outcome()}, nil
 }

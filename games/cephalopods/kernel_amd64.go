@@ -15,27 +15,28 @@ func fastestKernel() kernel {
 	return portableKernel()
 }
 
-// avx2 is the kernel in kernel_amd64.s. A register holds a board's eight images,
-// or its eight counts, or a byte for each capture. Images are in the form of child.least.
+// avx2 is the kernel in kernel_amd64.s. A register holds a board's eight images, or its
+// eight counts, or a byte for each capture. Images have the form of child.canonical.
 type avx2 struct {
 	// placed has the images of each move's new die, by its pips.
 	placed [moveCount][8][symmetries]uint32
-	// kept masks the images of what each move leaves alone.
-	kept  [moveCount][symmetries]uint32
-	turns [symmetries][symmetries]uint32
+	// kept has, for each move and symmetry, a mask of the places that the move does not
+	// capture.
+	kept    [moveCount][symmetries]uint32
+	compose [symmetries][symmetries]uint32
 	// taken has up to four places for each capture, and target the place that it fills.
 	taken  [4][firstPlain]byte
 	target [firstPlain]byte
-	// left and right are the shifts that turn a ring into each image, and numbers counts those.
+	// left and right are the shifts that rotate a ring into each image. numbers is 0 to 7.
 	left, right, numbers [symmetries]uint32
 	capturesAt           [places]uint32
 }
 
 var avx2Kernel = sync.OnceValue(func() *avx2 {
-	// A shuffle gives zero for this.
+	// A byte shuffle gives zero for this index.
 	const noPlace = 0x80
 	p := portableKernel()
-	k := &avx2{turns: p.turns}
+	k := &avx2{compose: p.compose}
 	for i, m := range p.moves {
 		taken := m.taken.images()
 		unit := (board(1) << (3 * m.place)).images()
@@ -53,9 +54,14 @@ var avx2Kernel = sync.OnceValue(func() *avx2 {
 				list = append([]byte{byte(place)}, list...)
 			}
 		}
-		k.target[i], k.taken[0][i], k.taken[1][i], k.taken[2][i], k.taken[3][i] = byte(m.place), list[0], list[1], list[2], list[3]
+		k.target[i] = byte(m.place)
+		k.taken[0][i] = list[0]
+		k.taken[1][i] = list[1]
+		k.taken[2][i] = list[2]
+		k.taken[3][i] = list[3]
 	}
-	// The spare move is left to capture the place that it fills, so it is never legal.
+	// The padding move keeps its zero values. It captures the place that it fills, so it is
+	// never legal.
 	for s := range uint32(symmetries) {
 		k.left[s] = 6*(s%4) + 3*(s/4)
 		k.right[s] = ringBits - k.left[s]
@@ -67,33 +73,33 @@ var avx2Kernel = sync.OnceValue(func() *avx2 {
 	return k
 })
 
-func (k *avx2) spawn(children []child, parents []board, first int) []child {
+func (k *avx2) expand(children []child, parents []board, first int) []child {
 	room := children[len(children):][:moveCount*len(parents)]
-	return children[:len(children)+spawnAVX2(k, room, parents, first)]
+	return children[:len(children)+expandAVX2(k, room, parents, first)]
 }
 
-func (k *avx2) absorb(t *table, children []child, parents []counts) {
-	most := len(t.boards) + len(children)
-	size := absorbAVX2(k, t.slots, t.shift, t.boards[:most], t.counts[:most], len(t.boards), children, parents)
+func (k *avx2) merge(t *table, children []child, parents []counts) {
+	maxSize := len(t.boards) + len(children)
+	size := mergeAVX2(k, t.slots, t.shift, t.boards[:maxSize], t.counts[:maxSize], len(t.boards), children, parents)
 	t.boards = t.boards[:size]
 	t.counts = t.counts[:size]
 }
 
-func (*avx2) settle(f *finals, s shard, last bool) {
-	var forgiven board
+func (*avx2) addFinals(f *finals, s shard, last bool) {
+	var assumeOccupied board
 	if last {
-		forgiven = lowBits
+		assumeOccupied = lowBits
 	}
-	settleAVX2(f, s.boards, s.counts, forgiven)
+	addFinalsAVX2(f, s.boards, s.counts, assumeOccupied)
 }
 
 //go:noescape
-func spawnAVX2(k *avx2, room []child, parents []board, first int) (children int)
+func expandAVX2(k *avx2, room []child, parents []board, first int) (children int)
 
 //go:noescape
-func absorbAVX2(k *avx2, slots []uint64, shift uint64, boards []board, sums []counts, size int, children []child, parents []counts) (newSize int)
+func mergeAVX2(k *avx2, slots []uint64, shift uint64, boards []board, sums []counts, size int, children []child, parents []counts) (newSize int)
 
-// settleAVX2 takes the places in forgiven for occupied.
+// addFinalsAVX2 treats the places in assumeOccupied as occupied.
 //
 //go:noescape
-func settleAVX2(f *finals, boards []board, sums []counts, forgiven board)
+func addFinalsAVX2(f *finals, boards []board, sums []counts, assumeOccupied board)

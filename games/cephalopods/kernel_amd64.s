@@ -3,10 +3,10 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func spawnAVX2(k *avx2, room []child, parents []board, first int) (children int)
+// func expandAVX2(k *avx2, room []child, parents []board, first int) (children int)
 //
-// The frame has the pips of each move's new die.
-TEXT ·spawnAVX2(SB), NOSPLIT, $48-72
+// The stack frame holds the pips of each move's new die.
+TEXT ·expandAVX2(SB), NOSPLIT, $48-72
 	MOVQ k+0(FP), R8
 	MOVQ room_base+8(FP), DI
 	MOVQ parents_base+32(FP), SI
@@ -102,7 +102,7 @@ move:
 	VPMINUD X2, X1, X1
 	VPSHUFD $0xb1, X1, X2
 	VPMINUD X2, X1, X1
-	VMOVD X1, child_least(DI)
+	VMOVD X1, child_canonical(DI)
 	MOVL R10, child_parent(DI)
 	ADDQ $child__size, DI
 	BLSRQ DX, DX
@@ -122,11 +122,11 @@ more:
 	VZEROUPPER
 	RET
 
-// func absorbAVX2(k *avx2, slots []uint64, shift uint64, boards []board, sums []counts, size int, children []child, parents []counts) (newSize int)
+// func mergeAVX2(k *avx2, slots []uint64, shift uint64, boards []board, sums []counts, size int, children []child, parents []counts) (newSize int)
 //
-// Whether a child is new cannot be predicted, so each is also written to the
-// shard's next entry, which only a new one then claims.
-TEXT ·absorbAVX2(SB), NOSPLIT, $8-152
+// Whether a child is new cannot be predicted, so each child is also written to the
+// shard's next entry, and the shard grows only for a new child.
+TEXT ·mergeAVX2(SB), NOSPLIT, $8-152
 	MOVQ k+0(FP), R8
 	MOVQ slots_base+8(FP), R9
 	MOVQ shift+32(FP), CX
@@ -145,20 +145,20 @@ child:
 	LEAQ 16*child__size(SI), AX
 	CMPQ AX, DI
 	CMOVQHI DI, AX
-	MOVL child_least(AX), AX
+	MOVL child_canonical(AX), AX
 	SHRL $3, AX
 	IMUL3L $const_hashFactor, AX, AX
 	SHRXL CX, AX, AX
 	PREFETCHT0 (R9)(AX*8)
 
 	// Y0 = the parent's counts, in the order of the child's images.
-	MOVL child_least(SI), DX
+	MOVL child_canonical(SI), DX
 	MOVL child_parent(SI), BX
 	MOVL DX, AX
 	ANDL $7, AX
 	SHLL $5, AX
 	SHLQ $5, BX
-	VMOVDQU avx2_turns(R8)(AX*1), Y0
+	VMOVDQU avx2_compose(R8)(AX*1), Y0
 	VPERMD (R13)(BX*1), Y0, Y0
 
 	SHRL $3, DX
@@ -213,13 +213,13 @@ collision:
 	VPADDD (256*place)(DI)(BX*1), Y0, Y1 \
 	VMOVDQU Y1, (256*place)(DI)(BX*1)
 
-// func settleAVX2(f *finals, boards []board, sums []counts, forgiven board)
-TEXT ·settleAVX2(SB), NOSPLIT, $0-60
+// func addFinalsAVX2(f *finals, boards []board, sums []counts, assumeOccupied board)
+TEXT ·addFinalsAVX2(SB), NOSPLIT, $0-60
 	MOVQ f+0(FP), DI
 	MOVQ boards_base+8(FP), SI
 	MOVQ boards_len+16(FP), CX
 	MOVQ sums_base+32(FP), DX
-	MOVL forgiven+56(FP), R8
+	MOVL assumeOccupied+56(FP), R8
 	LEAQ (SI)(CX*4), CX
 	JMP more
 

@@ -9,7 +9,7 @@ import (
 
 func (puzzle) Legend() games.Legend {
 	legend := games.Legend{Width: 3, Height: 3, Looks: []games.Look{{Name: "empty", Glyph: '.', Ink: 0x5c6b7a, Ground: 0x16222e}}}
-	for pips := range games.Colour(highestDie) {
+	for pips := range games.Colour(maxDie) {
 		legend.Looks = append(legend.Looks, games.Look{
 			Name: fmt.Sprint("a die of ", pips+1), Glyph: '1' + rune(pips), Figure: games.Letter, Ink: 0x101820, Ground: 0xf4f0e6 - pips*0x001226,
 		})
@@ -35,19 +35,20 @@ type scene struct {
 func (p puzzle) NewScene() games.Scene { return &scene{position: position{puzzle: p}} }
 
 func (s *scene) Draw(frame *games.Frame) {
-	*frame = games.Frame{Cells: frame.Cells[:0], Facts: append(frame.Facts[:0], games.Fact{Label: "moves left", Value: fmt.Sprint(s.depth - s.made)})}
+	*frame = games.Frame{Cells: frame.Cells[:0], Facts: append(frame.Facts[:0], games.Fact{Label: "moves left", Value: fmt.Sprint(s.depth - s.movesMade)})}
 	for _, die := range s.cells {
 		frame.Cells = append(frame.Cells, uint8(die))
 	}
-	if s.made > 0 {
-		frame.Facts = append(frame.Facts, games.Fact{Label: "last move", Value: s.turns[s.made-1].String()})
+	if s.movesMade > 0 {
+		frame.Facts = append(frame.Facts, games.Fact{Label: "last move", Value: s.turns[s.movesMade-1].String()})
 	}
 	if s.over() {
 		frame.Banner = s.outcome()
 	}
 }
 
-// Controls gives a cell's digit to its first move, and letters to any others.
+// Controls gives a cell's first move the cell's digit as its key, and any other moves
+// letters.
 func (s *scene) Controls() (controls []games.Control) {
 	letters := "abcdefhijklnorstuvxyzABCD"
 	for cell := range places {

@@ -21,7 +21,7 @@ type state struct {
 }
 
 func (p puzzle) NewSimulator(games.Weights) games.Simulator {
-	return simulator{theRules(), state{theRules(), pack(p.cells), uint32(p.depth)}}
+	return simulator{sharedRules(), state{sharedRules(), pack(p.cells), uint32(p.depth)}}
 }
 
 func (s simulator) Start() games.State { return new(s.start) }
@@ -82,7 +82,7 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 
 func (s *state) Apply(m games.Move) games.Events {
 	s.board = s.rules.moves[m].apply(s.board)
-	s.left = s.left - 1
+	s.left--
 	if m < captures {
 		return eventCapture
 	}
