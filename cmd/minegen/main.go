@@ -1,5 +1,5 @@
 // Command minegen writes the random Lambda Lifter mines that the benchmarks use.
-// They are the same on every run.
+// The mines are the same on every run.
 //
 //	go run ./cmd/minegen DIR
 package main
@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-// A kind of mine is the shares of its cells, and its metadata.
+// A kind describes a family of mines: the percentage of each cell, and the metadata.
 type kind struct {
 	name     string
 	shares   map[byte]int
@@ -38,42 +38,44 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: minegen DIR")
 	}
-	random := rand.New(rand.NewPCG(2012, 7))
+	rng := rand.New(rand.NewPCG(2012, 7))
 	for _, k := range kinds {
 		for _, size := range sizes {
-			k.save(filepath.Join(os.Args[1], "mixed"), size[0], size[1], random)
+			k.save(filepath.Join(os.Args[1], "mixed"), size[0], size[1], rng)
 		}
 	}
-	earthy.save(filepath.Join(os.Args[1], "huge"), 1000, 1000, random)
+	earthy.save(filepath.Join(os.Args[1], "huge"), 1000, 1000, rng)
 }
 
-func (k kind) save(folder string, width, height int, random *rand.Rand) {
+func (k kind) save(folder string, width, height int, rng *rand.Rand) {
 	err := os.MkdirAll(folder, 0o755)
 	if err == nil {
 		name := fmt.Sprintf("%s%dx%d.map", k.name, width, height)
-		err = os.WriteFile(filepath.Join(folder, name), k.draw(width, height, random), 0o644)
+		err = os.WriteFile(filepath.Join(folder, name), k.generate(width, height, rng), 0o644)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-// draw makes a walled mine, with the robot safe at the top and the lift near it.
-func (k kind) draw(width, height int, random *rand.Rand) []byte {
-	var palette []byte
+// generate returns a map with a wall border. The robot and the lift are at the top,
+// where no rock can fall on the robot.
+func (k kind) generate(width, height int, rng *rand.Rand) []byte {
+	var weightedCells []byte
 	for cell, share := range k.shares {
-		palette = append(palette, bytes.Repeat([]byte{cell}, share)...)
+		weightedCells = append(weightedCells, bytes.Repeat([]byte{cell}, share)...)
 	}
-	slices.Sort(palette)
+	slices.Sort(weightedCells)
 
 	rows := make([][]byte, height)
 	for y := range rows {
 		rows[y] = []byte(strings.Repeat("#", width))
 		for x := 1; x < width-1 && 0 < y && y < height-1; x++ {
-			rows[y][x] = palette[random.IntN(len(palette))]
+			rows[y][x] = weightedCells[rng.IntN(len(weightedCells))]
 		}
 	}
 	copy(rows[1][width/2-2:], "..R..")
-	rows[0][width-3], rows[1][width-3] = 'L', '.'
+	rows[0][width-3] = 'L'
+	rows[1][width-3] = '.'
 	return fmt.Appendf(nil, "%s\n%s", bytes.Join(rows, []byte("\n")), k.metadata)
 }

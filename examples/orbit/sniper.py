@@ -13,7 +13,8 @@ Vec = tuple[int, int]
 Command = dict[str, str | int | Vec]
 
 KEYS = [192496425430, 103652820]  # a heat cap of 128, and thrust up to 2
-LASER, COOLING = 60, 12
+LASER = 60
+COOLING = 12
 PUSHES: list[Vec] = sorted(product((-1, 0, 1), (-1, 0, 1)), key=any)  # coasting first
 
 
@@ -28,7 +29,8 @@ class Ship(TypedDict):
 
 
 def step(pos: Vec, vel: Vec, push: Vec = (0, 0)) -> tuple[Vec, Vec]:
-    (x, y), vx, vy = pos, vel[0] + push[0], vel[1] + push[1]
+    x, y = pos
+    vx, vy = vel[0] + push[0], vel[1] + push[1]
     if abs(x) >= abs(y):
         vx -= (x > 0) - (x < 0)
     if abs(y) >= abs(x):
@@ -36,7 +38,7 @@ def step(pos: Vec, vel: Vec, push: Vec = (0, 0)) -> tuple[Vec, Vec]:
     return (x + vx, y + vy), (vx, vy)
 
 
-def life(ship: Ship, push: Vec, repeats: int) -> int:
+def safe_ticks(ship: Ship, push: Vec, repeats: int) -> int:
     """For how many ticks, up to 60, the ship is safe if it repeats a push and then coasts."""
     pos, vel = ship["pos"], ship["vel"]
     for tick in range(60):
@@ -53,7 +55,7 @@ def damage(source: Vec, target: Vec) -> int:
 
 
 def commands(me: Ship, enemies: list[Ship]) -> list[Command]:
-    _, push = max(product(range(1, 9), PUSHES), key=lambda plan: life(me, plan[1], plan[0]))
+    _, push = max(product(range(1, 9), PUSHES), key=lambda plan: safe_ticks(me, plan[1], plan[0]))
     # A ship goes opposite to its thrust. A thrust of 0,0 is dropped, like any bad command.
     cmds: list[Command] = [{"op": "thrust", "ship": me["id"], "vec": (-push[0], -push[1])}]
     here, _ = step(me["pos"], me["vel"], push)

@@ -3,7 +3,7 @@
 //
 //	go run ./examples/salesman solve examples/salesman/cities
 //
-// A problem has one "X Y" a line. An answer lists the cities, numbered from 1.
+// A problem has one "X Y" on each line. An answer lists the cities, numbered from 1.
 package main
 
 import (
@@ -27,15 +27,15 @@ func (salesman) Info() games.Info {
 
 func (salesman) Recognise(file games.File) bool { return strings.HasSuffix(file.Name, ".cities") }
 
-// farthest keeps the length of any tour within an int64.
-const farthest = 1e9
+// maxDistance keeps the length of any tour within an int64.
+const maxDistance = 1e9
 
 func (salesman) Load(_ context.Context, source games.Source) (games.Problem, error) {
 	var all cities
 	for i, line := range strings.Split(strings.TrimSpace(string(games.PlainText(source.File.Data))), "\n") {
 		var c city
-		if _, err := fmt.Sscanln(line, &c.x, &c.y); err != nil || !(math.Abs(c.x)+math.Abs(c.y) <= farthest) {
-			return nil, fmt.Errorf("line %d: %.40q is not X Y, within %g of the origin", i+1, line, farthest)
+		if _, err := fmt.Sscanln(line, &c.x, &c.y); err != nil || !(math.Abs(c.x)+math.Abs(c.y) <= maxDistance) {
+			return nil, fmt.Errorf("line %d: %.40q is not X Y, within %g of the origin", i+1, line, maxDistance)
 		}
 		all = append(all, c)
 	}
@@ -47,7 +47,7 @@ type (
 	cities []city
 )
 
-// distance is in hundredths, as Decimals says.
+// distance is in hundredths, because Info.Decimals is 2.
 func (c cities) distance(a, b int) int64 {
 	return int64(math.Round(100 * math.Hypot(c[a].x-c[b].x, c[a].y-c[b].y)))
 }
