@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/api"
-	"github.com/evofarm/evofarm/internal/replica"
 	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
@@ -101,7 +100,7 @@ func unusedKeys(config api.ConfigStatus) (lines []string) {
 	return lines
 }
 
-func repairLines(repairs []replica.Repair) (lines []string) {
+func repairLines(repairs []api.Repair) (lines []string) {
 	for _, repair := range repairs {
 		lines = append(lines, "at "+localTime(repair.At)+" "+repair.What)
 	}
