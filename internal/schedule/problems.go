@@ -150,7 +150,7 @@ func (s *Problems) relativeRate(p *Problem) float64 {
 
 func (s *Problems) due(p *Problem) float64 {
 	// A problem that is being tuned waits only for its judge, which more jobs would slow down.
-	if p.Unsolved && p.Learner() == nil {
+	if p.Unsolved && p.Tuner() == nil {
 		return p.turn.due(unsolvedShare * p.priority)
 	}
 	sum := max(1, s.rateSum)

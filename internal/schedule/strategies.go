@@ -50,8 +50,8 @@ func (p *Problem) Strategy(name string) *Strategy {
 	return nil
 }
 
-// Learner returns the problem's strategy that keeps a tuner state, or nil.
-func (p *Problem) Learner() *Strategy {
+// Tuner returns the problem's strategy that keeps a tuner state, or nil.
+func (p *Problem) Tuner() *Strategy {
 	for _, s := range p.Strategies {
 		if s.Kind.Optimiser != nil {
 			return s

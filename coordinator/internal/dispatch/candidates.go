@@ -63,8 +63,8 @@ type tunedProblem struct {
 
 func tunedOf(problems []*problem) (tuned []tunedProblem) {
 	for _, p := range problems {
-		if learner := p.stats.Learner(); learner != nil {
-			tuned = append(tuned, tunedProblem{p.view(), learner.Kind})
+		if tuner := p.stats.Tuner(); tuner != nil {
+			tuned = append(tuned, tunedProblem{p.view(), tuner.Kind})
 		}
 	}
 	return tuned

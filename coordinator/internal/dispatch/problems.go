@@ -171,7 +171,7 @@ func (s *state) review(p *problem) {
 	} else {
 		s.problemQueue.Remove(&p.stats)
 	}
-	if !searched || p.stats.Learner() == nil {
+	if !searched || p.stats.Tuner() == nil {
 		delete(s.tuned, p)
 	} else if !s.tuned[p] {
 		s.tuned[p] = true

@@ -51,8 +51,8 @@ type acceptedReport struct {
 	worker, strategy string
 	// late means that the job was for an earlier revision.
 	late bool
-	// learner is nil unless the trial results are to be learnt.
-	learner *search.Strategy
+	// tuner is nil unless the trial results are to be learnt.
+	tuner *search.Strategy
 	// mayBeRevoked members may descend from a revoked answer.
 	mayBeRevoked bool
 	// distrusted workers have lately sent an invalid answer, so their scores count only once they are judged.
@@ -88,7 +88,7 @@ func (s *state) accept(sender string, report wire.Report, now time.Time) (*accep
 		distrusted:   w.invalid.isRecent(now),
 	}
 	if strategy := p.stats.Strategy(accepted.strategy); strategy != nil && strategy.Kind.Optimiser != nil && w.sidelined == "" {
-		accepted.learner = new(strategy.Kind)
+		accepted.tuner = new(strategy.Kind)
 	}
 	return accepted, nil
 }
@@ -102,8 +102,8 @@ func (d *Dispatcher) merge(a *acceptedReport, report wire.Report) {
 	learnt := v.problem.search
 	learnt.addWork(a.strategy, api.Work{Steps: report.Steps, CPUSeconds: report.CPU.Seconds()})
 	learnt.addCopies(v, report.Copies)
-	if a.learner != nil {
-		if err := learnt.learn(v, *a.learner, report.TrialResults); err != nil {
+	if a.tuner != nil {
+		if err := learnt.learn(v, *a.tuner, report.TrialResults); err != nil {
 			d.log.Warn("a job's trial results are lost", "problem", v.part.Ref.String(), "error", err)
 		}
 	}
