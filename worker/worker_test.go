@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
@@ -158,12 +159,11 @@ func TestAPendingClaimIsAskedForWithoutItsBytes(t *testing.T) {
 
 func TestAJobRunsInRoundsAsItIsTold(t *testing.T) {
 	d := newDesk(t, toygame.Tour{})
-	d.assign(t, "scout", 2000)
-	parent := (<-d.reports).Members[0]
+	parent := population.Member{Trace: population.Pack([]games.Move{1, 2, 3})}
 	d.missedReports.Store(1)
-	d.orders <- wire.ReportReply{Order: wire.TakeMembers, Seed: 2, Parents: []population.Parent{{Member: parent, Copies: 1}}}
+	d.orders <- wire.ReportReply{Order: wire.TakeMembers, Seed: 2, Parents: []population.Parent{{Member: parent, Copies: 1000}}}
 	d.orders <- wire.ReportReply{Order: wire.GoOn, Seed: 3}
-	d.assign(t, "long", 20_000)
+	d.assign(t, "long", 30)
 	for _, round := range []int{0, 0, 1, 2} {
 		report := <-d.reports
 		descends := slices.ContainsFunc(report.Members, func(m population.Member) bool { return m.Origin.Parent == parent.ID() })
