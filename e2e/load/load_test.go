@@ -69,7 +69,7 @@ func BenchmarkFleet(b *testing.B) {
 		time.Sleep(time.Minute)
 		after := f.sample(fleet)
 		seconds := after.at.Sub(before.at).Seconds()
-		b.ReportMetric(100*(after.busy-before.busy).Seconds()/seconds/float64(*fleetSlots), fmt.Sprint("%busy-minute-", minute))
+		b.ReportMetric(100*(after.busy-before.busy).Seconds()/seconds/float64(*fleetSlots), fmt.Sprintf("%%busy-minute-%d", minute))
 		b.Logf("minute %d: %.0f jobs/s, %.0f%% of a core, %.0f MB", minute,
 			float64(after.jobs-before.jobs)/seconds, 100*(after.cpuSeconds-before.cpuSeconds)/seconds, after.residentBytes/(1<<20))
 		before = after

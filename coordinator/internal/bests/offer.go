@@ -220,7 +220,8 @@ func (b *Bests) judgeOffered(ctx context.Context, f *File, p *Part, data []byte,
 	if kept, found := p.Ledger.Find(records.Hash(data)); found && offer.Sender == FromWorker && (kept.Valid() || kept.JudgeFailed()) {
 		answer := Answer{Entry: kept, Part: p.Name, Data: data}
 		if kept.JudgeFailed() {
-			answer.judgeWorks = true // This is no new failure.
+			// It counts as another failure only while the judge has never scored this problem.
+			answer.judgeWorks = p.Best() != nil
 			answer.cause = fmt.Errorf("%w on this answer before", records.ErrJudge)
 		}
 		return answer, nil

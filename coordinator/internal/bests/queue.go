@@ -98,7 +98,7 @@ func (b *Bests) drain(w *writer) {
 		// What is remembered must not hold the answers' bytes.
 		next.offer.Data = nil
 		next.result.Report = problemfile.Report{}
-		if next.err == nil && next.result.Settled {
+		if next.err == nil && next.result.Settled && !slices.ContainsFunc(next.result.Verdicts, Verdict.JudgeFailed) {
 			key := next.key
 			key.version = f.version
 			b.recent.Add(key, next)
