@@ -20,7 +20,7 @@ const (
 	// lastMirrorTime keeps a stop quick. The next start writes what is left.
 	lastMirrorTime = 300 * time.Millisecond
 	// missingCheckShare is the share of one core that the check for missing files may take.
-	missingCheckShare = 0.005
+	missingCheckShare = 0.003
 	// allProblems is the name that Subscribe gives when any problem may have changed.
 	allProblems = ""
 )

@@ -12,23 +12,28 @@ import (
 )
 
 const (
-	// scanShare is the share of one core for scans of folders in which no change was noticed.
-	scanShare = 0.01
+	// maxSmallListing is how many files are scanned at every poll. A scan takes
+	// about 7 µs for each file, so this costs at most 1.5% of a core.
+	maxSmallListing = 2000
+	// scanShare is the share of one core for scans of more files, while no change is noticed.
+	scanShare = 0.005
 	// folderCheckShare is the share of one core for reading the times of the folders.
-	folderCheckShare = 0.003
+	folderCheckShare = 0.002
 	// maxNotifiedFolders leaves most of the user's inotify watches to other programs.
 	maxNotifiedFolders = 1000
 )
 
-// A scanner lists some paths, and tells when a new listing is due. It has three signs:
+// A scanner lists some paths, and tells when a new listing is due. A small listing
+// is always due. For a large one there are three signs:
 //
 //   - An event from the file system. Bind mounts and network folders may give none.
 //   - A folder's new time, which shows a file that was added, removed or replaced.
-//   - The end of a pause that grows with the cost of a scan. With a few thousand
-//     files or fewer, the pause is shorter than one poll.
+//   - The end of a pause that grows with the cost of a scan.
 type scanner struct {
 	paths, avoid []string
 	folders      map[string]fs.FileInfo
+	// size counts the last scan's files and folders, and maxSmall is maxSmallListing except in tests.
+	size, maxSmall int
 
 	scans, folderChecks regularly.Throttle
 
@@ -39,7 +44,7 @@ type scanner struct {
 
 func newScanner(paths, avoid []string) *scanner {
 	return &scanner{
-		paths: paths, avoid: avoid,
+		paths: paths, avoid: avoid, maxSmall: maxSmallListing,
 		scans: regularly.Throttle{Share: scanShare}, folderChecks: regularly.Throttle{Share: folderCheckShare},
 	}
 }
@@ -76,7 +81,7 @@ func (s *scanner) followEvents() (stop func()) {
 
 // due reports whether a file may have changed since the last scan.
 func (s *scanner) due() bool {
-	if s.notified.Load() || s.scans.Due() {
+	if s.size <= s.maxSmall || s.notified.Load() || s.scans.Due() {
 		return true
 	}
 	changed := false
@@ -102,6 +107,7 @@ func (s *scanner) scan(compare func([]Entry)) {
 	s.scans.Run(func() {
 		found := walk(s.paths, s.avoid)
 		s.folders = found.folders
+		s.size = len(found.entries) + len(found.folders)
 		s.requestEvents()
 		compare(found.entries)
 	})

@@ -69,6 +69,7 @@ func watchLargeFolder(t *testing.T) (folder string, w *Watcher, farm *recordingF
 		Log: slog.New(slog.DiscardHandler), Report: Reporter{Refuse: func(err error) { t.Error(err) }, Note: func(string) {}},
 	})
 	check(t, err)
+	w.scanner.maxSmall = 0
 	w.scanner.scans.Share = 1e-9
 	w.scanner.folderChecks.Share = math.Inf(1)
 	return folder, w, &recordingFarm{added: make(chan string, 10)}
@@ -108,6 +109,16 @@ func TestWithNoEventsTheSlowScanFindsAnEdit(t *testing.T) {
 	expectPoll(t, w, farm, "a.cities "+twoCities)
 	write(t, folder, "a.cities", threeCities)
 	w.scanner.scans = regularly.Throttle{Share: 1e-9}
+	expectPoll(t, w, farm)
+	expectPoll(t, w, farm, "a.cities "+threeCities)
+}
+
+func TestWithNoEventsASmallFolderIsScannedAtEveryPoll(t *testing.T) {
+	folder, w, farm := watchLargeFolder(t)
+	w.scanner.maxSmall = maxSmallListing
+	check(t, w.addAll(t.Context(), farm))
+	expectPoll(t, w, farm, "a.cities "+twoCities)
+	write(t, folder, "a.cities", threeCities)
 	expectPoll(t, w, farm)
 	expectPoll(t, w, farm, "a.cities "+threeCities)
 }
