@@ -97,9 +97,8 @@ func TestARunningFarmIsBackedUpAndMergedInto(t *testing.T) {
 	s = s.with("EVOFARM_DATA=new", "EVOFARM_REDIS="+redisURL)
 	s.coordinator("maps")
 	s.run("import", "hall.route").exits(0)
-	s.run("restore", "farm.zip", "--redis", redisURL).exits(1).says("--farm")
 
-	first := decode[restoreReport](s.pipe(s.read("farm.zip"), "restore", "-", "--json").exits(0).says("running at"))
+	first := decode[restoreReport](s.pipe(s.read("farm.zip"), "restore", "-", "--redis", redisURL, "--json").exits(0).says("running at"))
 	if hall, rich := first.Problems[0], first.Problems[1]; first.Farm == first.From || first.Settings != 1 ||
 		hall.Change != "merged" || *hall.Before != 48 || *hall.Score != bestScore || rich.Change != "new" {
 		t.Errorf("restoring gave %+v", first)

@@ -30,8 +30,11 @@ func manage(s *sandbox, place string) {
 	s.run("add", "maps").exits(0).says(place).prints("PROBLEM GAME SCORE CHANGE rich lifter - new hall lifter - new")
 	s.run("add", "maps/hall.map").exits(0).prints("PROBLEM GAME SCORE CHANGE hall lifter - unchanged")
 	status := s.status()
-	s.run("status").exits(0).says("farm " + status.Farm + ", " + place).
-		prints("PROBLEM GAME SCORE STEPS hall lifter - 0 rich lifter - 0 total lifter - 0 0 of 2 problems solved; 0 workers, 0 threads")
+	table := "PROBLEM GAME SCORE STEPS hall lifter - 0 rich lifter - 0 total lifter - 0 0 of 2 problems solved; 0 workers, 0 threads"
+	if strings.HasPrefix(place, "running") {
+		table += " no job can run: no worker is connected"
+	}
+	s.run("status").exits(0).says("farm " + status.Farm + ", " + place).prints(table)
 
 	s.pipe(shortRoute, "import", "-", "--as", "hall").exits(0).says(place).prints("PROBLEM SCORE RESULT FILE hall 48 new best -")
 	s.run("pull").exits(0).says(place).prints("PROBLEM SCORE ACTION FILE hall 48 created solutions/hall.route rich - unsolved")
