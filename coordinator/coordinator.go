@@ -13,6 +13,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 
@@ -77,7 +78,7 @@ func Open(ctx context.Context, options Options) (_ *Coordinator, err error) {
 	c.backups = restore.Farm{Store: c.store, Registry: c.registry, Bests: c.bests, Dispatcher: c.dispatcher, Log: c.log}
 	c.reports = report.New(c.registry, c.bests, c.dispatcher, c.StoreStatus)
 	c.bests.Subscribe(func(_ context.Context, event bests.Event) { c.subscribers.notify(event.File.Key.String()) })
-	if err := c.bests.Load(ctx); err != nil {
+	if err := cmp.Or(c.bests.Load(ctx), c.dispatcher.LoadError()); err != nil {
 		c.Close()
 		return nil, err
 	}

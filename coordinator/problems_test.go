@@ -134,11 +134,8 @@ func TestNewerStoredDataIsRefusedByName(t *testing.T) {
 		newer := store.Change{Table: table, Key: r.keys(table)[0], Value: codec.Encode(codec.Format{Version: 200}, "anything")}
 		check(t, r.store.Write(t.Context(), newer))
 		c, err := Open(t.Context(), r.options(toygame.Tour{}))
-		// Answers and populations are refused when they are needed, and are never overwritten.
-		if err == nil {
+		if err == nil && table == records.AnswersTable {
 			_, err = c.Submission(t.Context(), "street")
-			rig{c, t, r.disk}.claim(r.part().Ref, swapped, 1)
-			err = errors.Join(err, c.Save(t.Context()))
 			c.Close()
 		}
 		if !errors.Is(err, codec.ErrNewer) || !strings.Contains(err.Error(), "stored data version 200") {
