@@ -3,23 +3,41 @@
 package e2e
 
 import (
+	"go/importer"
+	"go/token"
 	"go/types"
+	"io"
+	"os"
+	"os/exec"
 	"strings"
 )
 
-func (c *codebase) goAPI() facts {
-	f := facts{}
-	for _, path := range c.importable() {
-		p, err := c.compiled.Import(path)
-		check(c.t, err)
-		f.add("%s: package %s", p.Name(), path)
+const modulePath = "github.com/evofarm/evofarm"
+
+// publicPackages are the released ones, as folders of the module.
+var publicPackages = []string{"", "/games", "/games/gametest", "/games/cephalopods", "/games/galaxy", "/games/halite", "/games/honeycomb", "/games/lifter", "/games/orbit"}
+
+// compiled returns a package's exported declarations, as the compiler wrote them.
+func (s *sandbox) compiled(importPath string) *types.Package {
+	p, err := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) {
+		file, err := exec.Command("go", "list", "-buildvcs=false", "-export", "-f={{.Export}}", path).Output()
+		check(s.t, err)
+		return os.Open(strings.TrimSpace(string(file)))
+	}).Import(importPath)
+	check(s.t, err)
+	return p
+}
+
+func (s *sandbox) goFacts(f facts) {
+	for _, folder := range publicPackages {
+		p := s.compiled(modulePath + folder)
+		f.add("%s: package %s", p.Name(), p.Path())
 		for _, name := range p.Scope().Names() {
 			if object := p.Scope().Lookup(name); object.Exported() {
 				f.addDeclaration(object)
 			}
 		}
 	}
-	return f
 }
 
 func (f facts) addDeclaration(object types.Object) {

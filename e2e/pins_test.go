@@ -23,21 +23,22 @@ type facts map[string]bool
 func (f facts) add(format string, args ...any) { f[fmt.Sprintf(format, args...)] = true }
 
 func TestTheSurfaceIsPinned(t *testing.T) {
-	s := newSandbox(t)
-	code := loadCode(t)
-	for name, found := range map[string]facts{
-		"go-api":    code.goAPI(),
-		"commands":  code.commands(),
-		"json":      code.reports(s),
-		"config":    configKeys(s),
-		"game-yaml": code.manifestKeys(s),
-		"http":      code.routes(),
-		"metrics":   code.metrics(),
-		"wasm-abi":  code.abi(),
+	t.Parallel()
+	for name, gather := range map[string]func(*sandbox, facts){
+		"go-api":    (*sandbox).goFacts,
+		"commands":  func(s *sandbox, f facts) { s.commandFacts(f) },
+		"json":      (*sandbox).reportFacts,
+		"config":    (*sandbox).configFacts,
+		"game-yaml": (*sandbox).manifestFacts,
+		"http":      (*sandbox).routeFacts,
+		"metrics":   (*sandbox).metricFacts,
+		"wasm-abi":  (*sandbox).abiFacts,
 	} {
 		t.Run(name, func(t *testing.T) {
-			if len(found) == 0 {
-				t.Fatal("no fact was found in the code")
+			found := facts{}
+			gather(newSandbox(t).with("PATH="+os.Getenv("PATH"), "EVOFARM_TOKEN="+pinToken), found)
+			if t.Failed() || len(found) == 0 {
+				t.Fatal("the facts could not be gathered")
 			}
 			check(t, pin(filepath.Join("testdata", "surface", name+".txt"), found, *recordPins))
 		})
