@@ -20,8 +20,14 @@ import (
 
 	// With these, go test drops its cached results when the program changes.
 	_ "github.com/evofarm/evofarm"
+	_ "github.com/evofarm/evofarm/games/cephalopods"
+	_ "github.com/evofarm/evofarm/games/galaxy"
+	_ "github.com/evofarm/evofarm/games/gametest"
+	_ "github.com/evofarm/evofarm/games/halite"
 	_ "github.com/evofarm/evofarm/games/honeycomb"
 	_ "github.com/evofarm/evofarm/games/lifter"
+	_ "github.com/evofarm/evofarm/games/orbit"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // program is the path of the built evofarm.
@@ -45,6 +51,7 @@ func TestMain(m *testing.M) {
 }
 
 func buildAndTest(m *testing.M) error {
+	testenv.SlowPackage()
 	folder, err := os.MkdirTemp("", "evofarm-e2e-")
 	if err != nil {
 		return err

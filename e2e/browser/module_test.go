@@ -17,6 +17,7 @@ import (
 
 func TestMain(m *testing.M) {
 	wasm.ServeIfChild()
+	testenv.SlowPackage()
 	os.Exit(testenv.RunWithOwnState(m))
 }
 

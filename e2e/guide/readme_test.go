@@ -12,6 +12,7 @@ import (
 
 	// With this, go test drops its cached result when the program changes.
 	_ "github.com/evofarm/evofarm"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // notRun has the README's commands that this test leaves out. Other blocks than
@@ -32,6 +33,7 @@ const goInCheckout = `go() {
 `
 
 func TestReadme(t *testing.T) {
+	testenv.Slow(t)
 	checkout, err := filepath.Abs("../..")
 	check(t, err)
 	h := home(t.TempDir())

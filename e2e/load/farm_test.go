@@ -33,6 +33,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv(programVariable) != "" {
 		evofarm.Main(lifter.New())
 	}
+	testenv.SlowPackage()
 	m.Run()
 }
 
