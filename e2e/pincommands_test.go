@@ -197,7 +197,7 @@ func (s *sandbox) reportFacts(f facts) {
 	s.addTypes(f, "/internal/bench", map[string]string{"compare: $.verdict": "Verdict"})
 	s.addRare(f, "bench: $.problems[].ancestor string", "bench: $.problems[].interrupted boolean",
 		"game check: $.checks[].part string", "game check: $.checks[].detail string", "invite: $.warnings[] string",
-		"score: $.warnings array", "score: $.warnings[] string", "tune: $.comparison object", "tune: $.changes[] object",
+		"health: $.warnings array", "health: $.warnings[] string", "score: $.warnings array", "score: $.warnings[] string", "tune: $.comparison object", "tune: $.changes[] object",
 		"tune: $.changes[].key string", "tune: $.changes[].from number", "tune: $.changes[].to number",
 		"compare: $.problems[].a.mean number", "compare: $.problems[].b.mean number",
 		"compare: $.problems[].a.scores[] number", "compare: $.problems[].b.scores[] number")

@@ -82,6 +82,9 @@ func (c caller) call(line, body string) (reply string) {
 // refuse makes a request that must fail.
 func (c caller) refuse(line, body string, headers ...string) {
 	_, status, reply := c.send(line, body, headers...)
+	if status == http.StatusOK {
+		c.t.Fatalf("%s with the headers %q was not refused", line, headers)
+	}
 	c.noteError(status, reply)
 }
 
@@ -186,7 +189,7 @@ func (c caller) errorFacts(film string) {
 	}
 	c.refuse("GET status", "", "Authorization", "Bearer wrong")
 	c.refuse("GET status", "", "Authorization", "Bearer "+c.field(c.run("invite", "--json").stdout, "worker_token"))
-	c.refuse("GET status", "", "Host", "elsewhere.example")
+	c.refuse("GET status", "", "Host", "elsewhere.example", "Authorization", "")
 	c.refuse("POST remove?name=hall", "", "Sec-Fetch-Site", "cross-site")
 
 	conn, err := net.Dial("tcp", strings.TrimPrefix(c.base, "http://"))
