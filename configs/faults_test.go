@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestFileFaults(t *testing.T) {
+	testenv.Slow(t)
 	for _, c := range []struct{ name, content, want string }{
 		{"c.yaml", "time: 1s\nthreds: 2", "c.yaml:2: threds: unknown key; did you mean threads?"},
 		{"c.yaml", "jbo:\n  time: 1s", "c.yaml:2: jbo.time: unknown key; did you mean job.time?"},

@@ -38,6 +38,7 @@ func TestThePublicCases(t *testing.T) {
 }
 
 func TestTheEmptyBoard(t *testing.T) {
+	testenv.Slow(t)
 	for depth, want := range map[int]uint32{1: 111111111, 2: 704035952, 40: 503115192} {
 		for _, threads := range []int{1, 3} {
 			if got, err := newCounter(fastestKernel(), threads).sum(t.Context(), puzzle{depth: depth}); err != nil || got != want {
@@ -72,6 +73,7 @@ func randomPuzzle(random *rand.Rand, maxDepth int) puzzle {
 }
 
 func TestEveryWayToCountAgreesWithBruteForce(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
 		p := randomPuzzle(random, 5)

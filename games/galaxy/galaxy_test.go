@@ -9,9 +9,11 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/gametest"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestContract(t *testing.T) {
+	testenv.Slow(t)
 	example := readFile(t, examplePath)
 	gametest.Run(t, New(),
 		games.File{Name: "fireflies.txt", Data: []byte(example)},
@@ -67,6 +69,7 @@ func goldenClicks(tb testing.TB, sequence string) (clicks []click) {
 
 // For each click of a known solution, one of the choices must have the same effect.
 func TestTheChoicesLeadToBothKeys(t *testing.T) {
+	testenv.Slow(t)
 	p := load(t, readFile(t, sharedPath(t, "galaxy.txt")))
 	simulator := p.NewSimulator(New().Info().DefaultWeights())
 	now := simulator.Start()
@@ -104,6 +107,7 @@ func TestTheChoicesLeadToBothKeys(t *testing.T) {
 }
 
 func TestASlowClickEndsASearchsGameButNotTheJudges(t *testing.T) {
+	testenv.Slow(t)
 	// The new state is down applied to a million times the click's x, or 0 if that is negative.
 	p := load(t, library+`scaled = ap ap s ap ap c ap ap c lt 0 0 ap mul 1000000
 galaxy = ap t ap ap b ap cons 0 ap ap c ap ap b cons ap ap b down ap ap b scaled car ap ap cons nil nil`)

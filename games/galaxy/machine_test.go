@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 const library = `
@@ -86,6 +88,7 @@ func TestValues(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
+	testenv.Slow(t)
 	for expression, want := range map[string]string{
 		"ap down -1":                        `may loop for ever: the limit is 2000000 steps (in "down", line 5)`,
 		"ap ap ap s i i ap ap s i i":        "the limit is",

@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // The oracle is the rules as they are written: it rewrites the graph of combinators.
@@ -320,6 +322,7 @@ func (w *writer) program() string {
 var programs = flag.Int("programs", 500, "how many random programs to compare with the oracle")
 
 func TestRandomProgramsAgreeWithTheOracle(t *testing.T) {
+	testenv.Slow(t)
 	values := 0
 	for seed := range uint64(*programs) {
 		text := returning((&writer{Rand: rand.New(rand.NewPCG(seed, 0))}).program())

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // ordersOn draws the orders of player 1 on a sketch, with a dot for each cell that gets none.
@@ -83,6 +84,7 @@ func TestTrailValue(t *testing.T) {
 }
 
 func TestEveryParameterMatters(t *testing.T) {
+	testenv.Slow(t)
 	for _, kind := range botKinds() {
 		base := builtIn(kind.name, "")
 		first := 0

@@ -7,9 +7,11 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/gametest"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestContract(t *testing.T) {
+	testenv.Slow(t)
 	const small = `{"game": "halite", "tune": "claims", "opponents": ["field"], "seats": [2, 6], "conditions": {"size": 14}, "matches": 4}`
 	gametest.Run(t, New(), games.File{Name: "small.json", Data: []byte(small)})
 }

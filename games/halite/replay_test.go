@@ -8,9 +8,11 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestOfficialReplays(t *testing.T) {
+	testenv.Slow(t)
 	for _, o := range officials(t) {
 		t.Run(o["file"], func(t *testing.T) {
 			r := o.replay(t)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // expectAgreement plays the first choices. A second load of the problem, with no cached
@@ -70,6 +71,7 @@ func TestPhrasesThatStayInTheirRowCannotHoldUpTheRouter(t *testing.T) {
 }
 
 func TestTheMostAndLongestPhrasesAreTaken(t *testing.T) {
+	testenv.Slow(t)
 	var phrases []string
 	for i := range maxPhrases {
 		phrases = append(phrases, fmt.Sprintf("%06b", i)+strings.Repeat("al", (maxPhraseLength-6)/2))

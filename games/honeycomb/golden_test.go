@@ -32,6 +32,7 @@ func goldenRows(t *testing.T, name string, count int) (rows []goldenRow) {
 }
 
 func TestOfficialScores(t *testing.T) {
+	testenv.Slow(t)
 	loaded := map[[2]int]*playable{}
 	for _, row := range goldenRows(t, "golden.jsonl", 2191) {
 		key := [2]int{row.Problem, int(row.Seed)}

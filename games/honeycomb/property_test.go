@@ -8,9 +8,11 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/gametest"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestContract(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(1, 1))
 	gametest.Run(t, New(), well(5, 6, 12, pair), randomFile(random), randomFile(random), randomFile(random))
 }
@@ -18,6 +20,7 @@ func TestContract(t *testing.T) {
 // Placements, the baseline's moves and single characters are mixed, so that the
 // router also starts from the middle of a fall.
 func TestTheTunedStateEqualsTheJudge(t *testing.T) {
+	testenv.Slow(t)
 	const characters = "p'!.03bcefy2aghij4lmno 5dqrvz1kstuwx\n"
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 2))
@@ -60,6 +63,7 @@ func TestTheTunedStateEqualsTheJudge(t *testing.T) {
 }
 
 func TestBothRefuseTheSameCharacters(t *testing.T) {
+	testenv.Slow(t)
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		p := load(t, randomFile(random), 5)
@@ -76,6 +80,7 @@ func TestBothRefuseTheSameCharacters(t *testing.T) {
 }
 
 func TestEveryPlacementIsFound(t *testing.T) {
+	testenv.Slow(t)
 	for seed := range uint64(200) {
 		s := load(t, randomFile(rand.New(rand.NewPCG(seed, 4))), 5).NewSimulator(games.Weights{}).Start().(*state)
 		if s.over {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // greedily plays the first choice to the end.
@@ -47,6 +48,7 @@ func TestAPhraseLongerThanTheBoardSpansUnits(t *testing.T) {
 
 // The figures are those of the team's own program, which breaks ties in another order.
 func TestRepleteScoresAsTheOriginalDoes(t *testing.T) {
+	testenv.Slow(t)
 	weights := game{}.Info().DefaultWeights()
 	weights.Moves[weightReplete] = 1
 	for number, original := range map[int]float64{0: 9083, 10: 5450, 16: 10464, 20: 7072} {

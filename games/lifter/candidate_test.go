@@ -4,11 +4,14 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // Every change is kept or undone at random, so the routes vary far more than in a real
 // search.
 func TestACandidateAlwaysScoresWhatTheJudgeSays(t *testing.T) {
+	testenv.Slow(t)
 	rng := rand.New(rand.NewPCG(7, 7))
 	for round := range 400 {
 		width := 4 + rng.IntN(11)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 type solver = func(context.Context, games.Task) ([][]byte, error)
@@ -86,6 +87,7 @@ func TestEntryHelp(t *testing.T) {
 }
 
 func TestEntryRefusesBadInput(t *testing.T) {
+	testenv.Slow(t)
 	for _, test := range []struct{ args, stdin, want string }{
 		{"--time 5", fullMap, "--time: 5 has no unit"},
 		{"--time -1s", fullMap, "--time: -1s is too short"},

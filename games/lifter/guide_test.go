@@ -3,6 +3,8 @@ package lifter
 import (
 	"math/rand/v2"
 	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestTheGuideSeesAWinSlipAway(t *testing.T) {
@@ -45,6 +47,7 @@ func TestASketchIgnoresOnlyWhatWasDug(t *testing.T) {
 // The caches of reachability and of spanning trees are shared between states, and must
 // not change any state's hints.
 func TestHintsDoNotDependOnWhatWasAskedBefore(t *testing.T) {
+	testenv.Slow(t)
 	rng := rand.New(rand.NewPCG(5, 5))
 	for range 300 {
 		text := randomMap(rng, 3+rng.IntN(10), 3+rng.IntN(8))

@@ -26,10 +26,12 @@ func mapsIn(t *testing.T, folder string) (files []games.File) {
 }
 
 func TestContractOnTheExamples(t *testing.T) {
+	testenv.Slow(t)
 	gametest.Run(t, New(), mapsIn(t, examples)...)
 }
 
 func TestContractOnTheContestMaps(t *testing.T) {
+	testenv.Slow(t)
 	gametest.Run(t, New(), mapsIn(t, testenv.Shared(t, "games", "lifter", "maps"))...)
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // randomMap mixes every extension, in proportions that differ from map to map.
@@ -122,6 +124,7 @@ func playAtRandom(t *testing.T, rng *rand.Rand, p *problem, actions int, endings
 }
 
 func TestBothSimulatorsMatchTheOracle(t *testing.T) {
+	testenv.Slow(t)
 	endings := map[string]int{}
 	for _, size := range []struct{ least, most, maps, actions int }{
 		{least: 3, most: 12, maps: 800, actions: 150},

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // A shownFrame is a frame as a person would read it.
@@ -57,6 +58,7 @@ func play(t *testing.T, scene games.Scene, route string) games.Scene {
 }
 
 func TestFramesAreTheOraclesBoard(t *testing.T) {
+	testenv.Slow(t)
 	rng := rand.New(rand.NewPCG(5, 0))
 	for round := range 300 {
 		width := 4 + rng.IntN(8)

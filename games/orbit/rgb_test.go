@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/gametest"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestContract(t *testing.T) {
@@ -16,6 +17,7 @@ func TestContract(t *testing.T) {
 }
 
 func TestTheExampleScoresRGBAsEven(t *testing.T) {
+	testenv.Slow(t)
 	data, err := os.ReadFile("../../examples/orbit/duel.json")
 	if err != nil {
 		t.Fatal(err)

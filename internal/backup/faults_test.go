@@ -12,6 +12,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 const (
@@ -71,6 +72,7 @@ func TestEditsAreRefusedEvenWithNewChecksums(t *testing.T) {
 }
 
 func TestBombsAreNotUnpacked(t *testing.T) {
+	testenv.Slow(t)
 	files := unzip(t, write(t, sample("town", "")))
 	// declare gives a file a size that is not that of its content.
 	declare := func(name string, size uint64) []byte {

@@ -14,6 +14,7 @@ import (
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -41,6 +42,7 @@ func TestASearchFromAPositionKeepsItsWastefulMoves(t *testing.T) {
 }
 
 func TestASearchFromTheMiddleOfAFallIsPaced(t *testing.T) {
+	testenv.Slow(t)
 	data, err := os.ReadFile("../../examples/honeycomb/apiary.json")
 	check(t, err)
 	const start = "ia! i"

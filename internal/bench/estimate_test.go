@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // A source draws one lead on a problem.
@@ -41,6 +43,7 @@ func simulate(problems, runs int, draw source, test func(Estimate) bool) float64
 }
 
 func TestEqualSidesSeldomGetAVerdict(t *testing.T) {
+	testenv.Slow(t)
 	for name, score := range map[string]source{
 		"normal":       func(r *rand.Rand, _ int) float64 { return r.NormFloat64() },
 		"skewed":       func(r *rand.Rand, _ int) float64 { return min(100, math.Exp(1.5*r.NormFloat64())) },
@@ -60,6 +63,7 @@ func TestEqualSidesSeldomGetAVerdict(t *testing.T) {
 }
 
 func TestTheIntervalCoversTheTrueMean(t *testing.T) {
+	testenv.Slow(t)
 	for name, test := range map[string]struct {
 		draw source
 		mean float64
@@ -76,6 +80,7 @@ func TestTheIntervalCoversTheTrueMean(t *testing.T) {
 }
 
 func TestARealLeadIsFound(t *testing.T) {
+	testenv.Slow(t)
 	for want, draw := range map[Verdict]source{
 		ABetter: func(r *rand.Rand, _ int) float64 { return 0.6 + r.NormFloat64() },
 		BBetter: func(r *rand.Rand, problem int) float64 { return jump(r, 0.7*float64(problem%2), -20) + jump(r, 0.2, 1) },

@@ -13,6 +13,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/lifter"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -49,6 +50,7 @@ func TestOnlyTheWeightsThatSteerAStrategyAreTuned(t *testing.T) {
 }
 
 func TestTuningMendsABadWeightAndLeavesThoseOfEventsNeverMet(t *testing.T) {
+	testenv.Slow(t)
 	tuning := tuningFor(t, lifter.New(), field(), "games.lifter.moves.reverse=300")
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 50 {

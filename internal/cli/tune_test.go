@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -20,6 +21,7 @@ problems:
 `
 
 func TestAnInterruptedTuneWritesAConfigThatKeepsTheSearchSettings(t *testing.T) {
+	testenv.Slow(t)
 	inFolder(t, map[string]string{"city.cities": string(toygame.Cities("city", 30, 1).Data), "start.yaml": startConfig})
 	ctx, interrupt := context.WithCancel(t.Context())
 	var stdout, stderr strings.Builder

@@ -15,6 +15,7 @@ import (
 )
 
 func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	pids := t.TempDir()
 	rogue := func(name, limits string, args ...string) string {
@@ -67,6 +68,7 @@ func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
 }
 
 func TestASolverThatKeepsFailingIsSetAsideAndItsWorkerIsNot(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	options := solverOptions(t, toygame.Tour{}, "listen="+anyPort, "nats_listen="+anyPort)
 	log := watchLog(&options)

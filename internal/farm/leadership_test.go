@@ -83,6 +83,7 @@ func TestAStandbyTakesOverThoughItsFilesHaveGoneBad(t *testing.T) {
 }
 
 func TestTheLastSoundConfigOutlastsARefusalAndALostLease(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	redis := testenv.StartRedis(t, "--appendonly", "no")
 	options, save := onFile(t, redis.Address, "priority: 1\n")

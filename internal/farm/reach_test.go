@@ -45,6 +45,7 @@ func TestANewerAddressIsRefusedByName(t *testing.T) {
 }
 
 func TestReach(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	vacant := testenv.FreeAddress(t)
 	running := runningSite(t)

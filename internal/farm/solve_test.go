@@ -13,6 +13,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -77,6 +78,7 @@ func TestAClaimUnjudgedAtAnInterruptIsJudgedAtTheNextStart(t *testing.T) {
 }
 
 func TestARunInStepsIsRepeatable(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	files := []games.File{toygame.Cities("a", 20, 1), toygame.Cities("b", 25, 2), toygame.Cities("c", 30, 3)}
 	run := func(game toygame.Tour, seed uint64) (outcome []string) {

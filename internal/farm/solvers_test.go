@@ -14,6 +14,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -158,6 +159,7 @@ func TestASolverIsToldOnlyTheTimeThatIsLeft(t *testing.T) {
 }
 
 func TestALongRunOutlastsItsCoordinator(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	options := solverOptions(t, toygame.Tour{}, "listen="+anyPort, "nats_listen="+anyPort)
 	log := watchLog(&options)

@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestEachStrategySolvesTheGamesThatItSuits(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	// There are 362,880 tours, so luck alone would not do on this budget.
 	city := toygame.Cities("city", 10, 3)
@@ -36,6 +38,7 @@ func TestEachStrategySolvesTheGamesThatItSuits(t *testing.T) {
 }
 
 func TestUnderAutoAReplicationWeightChangesWhoBecomesAParent(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	share := func(weight string) float64 {
 		f := openFarm(t, optionsFor(t, toygame.Tour{}, "strategy=auto", "job.steps=1000", "job.max_time=5ms", "games.tour.replicate.nearest="+weight))
@@ -52,6 +55,7 @@ func TestUnderAutoAReplicationWeightChangesWhoBecomesAParent(t *testing.T) {
 }
 
 func TestARunInStepsIsRepeatableUnderAutoAndAcrossAResume(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	files := []games.File{toygame.Cities("a", 20, 1), toygame.Cities("b", 25, 2), toygame.Cities("c", 30, 3)}
 	for _, game := range []games.Game{toygame.Tour{}, toygame.Circuit{}} {

@@ -10,6 +10,7 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -18,6 +19,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestModulesAloneAndAmongCommands(t *testing.T) {
+	testenv.Slow(t)
 	module, err := os.ReadFile(wasmtest.Template(t, "c"))
 	succeed(t, err)
 	alone := tree{ManifestName: "name: toy\ndirection: max\nproblems: '*.toy'\nanswer_ending: .out\nmodule: toy.wasm\n", "toy.wasm": string(module)}

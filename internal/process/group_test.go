@@ -106,6 +106,7 @@ func TestReservedAddressesAreNotMemory(t *testing.T) {
 }
 
 func TestTooManyForksAreStopped(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	spec := script(`i=0; while [ $i -lt 270 ]; do sleep 60 & i=$((i+1)); done; wait`)
 	if _, exit, _ := process.Run(t.Context(), spec, process.Limits{}); !exit.TooManyProcesses {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -82,6 +83,7 @@ func (b *literalBot) evobot() {
 }
 
 func TestWalkAndEvolveAreTheBotsAsDescribed(t *testing.T) {
+	testenv.Slow(t)
 	changed := []configs.Setting{
 		{Key: "walk.bag_size", Value: "7"}, {Key: "evolve.bag_size", Value: "13"},
 		{Key: "evolve.chain_length", Value: "5"}, {Key: "evolve.link_length", Value: "2"},

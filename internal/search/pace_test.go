@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/honeycomb"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func pacedTask(t *testing.T, steps int64) Task {
@@ -48,6 +49,7 @@ func TestAPacedBeamFinishesOneCheapGameOverSeveralJobs(t *testing.T) {
 }
 
 func TestAPacedBeamTurnsItsBudgetIntoWidth(t *testing.T) {
+	testenv.Slow(t)
 	var scores []int64
 	for _, steps := range []int64{750, 30_000} {
 		task := pacedTask(t, steps)

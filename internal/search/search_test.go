@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -27,6 +28,7 @@ func checkMember(t *testing.T, task Task, member population.Member) {
 }
 
 func TestFindsAndSurvivorsAreWhatTheirTracesReplayTo(t *testing.T) {
+	testenv.Slow(t)
 	eachStrategy(t, func(t *testing.T, strategy string) {
 		task := lifterTask(t, busyMine, strategy, 20_000)
 		for generation := range 4 {

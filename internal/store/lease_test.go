@@ -116,6 +116,7 @@ func TestALeaseThatRanOutDeposesNobody(t *testing.T) {
 }
 
 func TestARivalTakesOverFromAHolderThatIsCutOff(t *testing.T) {
+	testenv.Slow(t)
 	r := newRig(t)
 	write(t, r, set("t", "k", "first"))
 	r.writeInVain(set("t", "k", "late"))
@@ -176,6 +177,7 @@ func TestAStoreOutlastsARestartOfRedis(t *testing.T) {
 }
 
 func TestAStoreIsLostWithItsData(t *testing.T) {
+	testenv.Slow(t)
 	for name, command := range map[string][]any{
 		"all of it":        {"FLUSHALL"},
 		"one table":        {"DEL", "{evofarm}:t"},

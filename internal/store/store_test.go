@@ -98,6 +98,7 @@ func TestChangesApplyInOrderAndEmptyOnesDelete(t *testing.T) {
 }
 
 func TestNoReaderSeesHalfABatch(t *testing.T) {
+	testenv.Slow(t)
 	onEachStore(t, func(t *testing.T, open opener) {
 		const batches = 50
 		s := open.must(t)

@@ -18,6 +18,7 @@ import (
 	"github.com/evofarm/evofarm/internal/coordinator"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 )
@@ -48,6 +49,7 @@ func clientOf(t *testing.T, farm Farm) *Client {
 }
 
 func TestAProblemLargerThanAnyRequestIsRestored(t *testing.T) {
+	testenv.Slow(t)
 	from := clientOf(t, emptyFarm(t))
 	_, err := from.Add(t.Context(), api.Upload{File: toygame.Atlas("isle", 3, "north", "south")})
 	expectNoError(t, err)

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -107,6 +108,7 @@ func TestHealthUnderAnUnknownHostGivesNoDetail(t *testing.T) {
 }
 
 func TestRefusalsAreJSONAndReadNoMoreThanTheyMust(t *testing.T) {
+	testenv.Slow(t)
 	handler := web.Handler(newFarm(t), web.Site{Token: "sesame"})
 	for name, test := range map[string]struct {
 		path, header, value string

@@ -12,6 +12,7 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/plugin/wasm"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -20,6 +21,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestAModulesFaultNamesItsExport(t *testing.T) {
+	testenv.Slow(t)
 	succeed := func(err error) {
 		t.Helper()
 		if err != nil {

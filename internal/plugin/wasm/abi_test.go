@@ -16,6 +16,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 func wantError(t *testing.T, err error, parts ...string) {
@@ -28,6 +29,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 }
 
 func TestMisfitsAreNamed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for flag, faults := range map[string][]string{
 		"-DNEWER":                       {"guest.wasm: it exports evo_abi_2", "only up to version 1"},
@@ -55,6 +57,7 @@ func TestMisfitsAreNamed(t *testing.T) {
 }
 
 func TestASlipInAnOptionalExportIsNamed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	folder := t.TempDir()
 	if err := errors.Join(
@@ -97,6 +100,7 @@ func circle(t *testing.T, cities int) (asset string, shortest int64) {
 }
 
 func TestAnnealSolvesAModuleThatHasOnlyNeighbours(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	asset, shortest := circle(t, 30)
 	game := open(t, Options{
@@ -138,6 +142,7 @@ func TestAModuleMayKeepStateInGlobals(t *testing.T) {
 }
 
 func TestEveryPartInRust(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const code = "3141592"
 	folder := t.TempDir()

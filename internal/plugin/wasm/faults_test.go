@@ -19,6 +19,7 @@ import (
 	"github.com/evofarm/evofarm/internal/process"
 	"github.com/evofarm/evofarm/internal/process/cputime"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // A rogue is testdata/rogue.c, opened for one test.
@@ -28,6 +29,7 @@ type rogue struct {
 }
 
 func TestRogues(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	options := Options{Module: wasmtest.C(t, "testdata/rogue.c"), Megabytes: 16, CacheFolder: t.TempDir()}
 	for name, test := range map[string]func(rogue){

@@ -14,11 +14,13 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/view/replay"
 	"github.com/evofarm/evofarm/population"
 )
 
 func TestTemplates(t *testing.T) {
+	testenv.Slow(t)
 	for _, language := range []string{"c", "rust"} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
@@ -40,6 +42,7 @@ func TestTemplates(t *testing.T) {
 
 // The newest wasi-sdk has libraries for wasm32-wasip1 only.
 func TestCTemplateBuildsWithOnlyTheNewerTarget(t *testing.T) {
+	testenv.Slow(t)
 	wasmtest.UseWasip1Sysroot(t)
 	keepsTheContract(t, open(t, Options{Module: wasmtest.Template(t, "c")}))
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/games/lifter"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -104,6 +105,7 @@ func wander(t *testing.T, game games.Info, problem games.Problem, random *rand.R
 }
 
 func TestChunksDecodeToTheFramesDrawn(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(5, 0))
 	try := func(game games.Game, file games.File) {
 		problem := load(t, game, file)

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 var trueColour = tea.ColorProfileMsg{Profile: colorprofile.TrueColor}
@@ -83,6 +84,7 @@ func TestNoGlyphVanishesInSixteenColours(t *testing.T) {
 }
 
 func TestEveryViewFitsAnyWindow(t *testing.T) {
+	testenv.Slow(t)
 	broken := sketch{
 		legend: games.Legend{Width: 2, Height: 1, Looks: []games.Look{{Glyph: '\x1b'}}},
 		frame:  games.Frame{Cells: []uint8{0, 9}, Focus: games.Point{X: math.NaN(), Y: 1e30}, Banner: "a\nb\a", Facts: []games.Fact{{Label: "地図", Value: "\r"}}},
