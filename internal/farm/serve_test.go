@@ -11,6 +11,7 @@ import (
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/testenv/natstest"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -21,7 +22,7 @@ func work(t *testing.T, options Options) (stop func()) {
 func TestAFarmOnRedisAndAnOutsideQueue(t *testing.T) {
 	t.Parallel()
 	settings := []string{"redis=" + testenv.Redis(t), "listen=" + anyPort}
-	server := testenv.NATS(t, "")
+	server := natstest.Start(t, "")
 	settings = append(settings, "nats="+server.ClientURL())
 
 	// The worker comes first, and waits.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/testenv/natstest"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -40,7 +41,7 @@ func TestAnOutsideServerWithTheWrittenConfigTakesTheWorkerToken(t *testing.T) {
 	f, _, _ := serveFarm(t, options)
 	config, err := os.ReadFile(path)
 	check(t, err)
-	link.Aim(testenv.NATS(t, string(config)).Addr().String())
+	link.Aim(natstest.Start(t, string(config)).Addr().String())
 
 	creds, err := f.credentials(t.Context())
 	check(t, err)

@@ -15,6 +15,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/testenv/natstest"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -182,7 +183,7 @@ func TestOutsideServersWork(t *testing.T) {
 		"max_payload of 4 KB":           {config: "max_payload: 4KB"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			url := "nats://" + test.credentials + testenv.NATS(t, test.config).Addr().String()
+			url := "nats://" + test.credentials + natstest.Start(t, test.config).Addr().String()
 			coordinator := asCoordinator(t, url, test.token)
 			worker := asWorker(t, url, test.token)
 			serve(t, Sources, coordinator, echoName)
@@ -199,7 +200,7 @@ func TestWorkGoesOnWhenAnyNodeOfThreeIsLost(t *testing.T) {
 	var urls []string
 	routes := ""
 	for range 3 {
-		node := testenv.NATS(t, fmt.Sprintf(`cluster {name: farm, listen: "127.0.0.1:-1", pool_size: -1, routes: [%s]}`, routes))
+		node := natstest.Start(t, fmt.Sprintf(`cluster {name: farm, listen: "127.0.0.1:-1", pool_size: -1, routes: [%s]}`, routes))
 		routes += fmt.Sprintf("\"nats://%s\"\n", node.ClusterAddr())
 		nodes = append(nodes, node)
 		urls = append(urls, node.ClientURL())

@@ -14,7 +14,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/access"
 	"github.com/evofarm/evofarm/internal/codec"
-	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/testenv/natstest"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -36,7 +36,7 @@ func onOwnServers(t *testing.T, test func(t *testing.T, url string)) {
 	t.Run("configured", func(t *testing.T) {
 		t.Parallel()
 		config := writeConfig(t, filepath.Join(t.TempDir(), "nats.conf"), farmToken)
-		test(t, "nats://"+testenv.NATS(t, config).Addr().String())
+		test(t, "nats://"+natstest.Start(t, config).Addr().String())
 	})
 }
 
@@ -170,7 +170,7 @@ func TestAPinMeansTLSWithTheFarmsCertificate(t *testing.T) {
 
 func TestAPinnedWorkerNeverSpeaksPlainText(t *testing.T) {
 	t.Parallel()
-	plain := testenv.NATS(t, "")
+	plain := natstest.Start(t, "")
 	awaitFault(t, asWorker(t, pinned(plain.ClientURL(), farmToken), workerToken), "does not speak TLS")
 }
 
@@ -186,7 +186,7 @@ func TestAConfigChangesOnlyWithTheToken(t *testing.T) {
 	if !os.SameFile(before, must(os.Stat(path))) {
 		t.Error("the config is replaced, though the token is the same")
 	}
-	url := "nats://" + testenv.NATS(t, writeConfig(t, path, otherToken)).Addr().String()
+	url := "nats://" + natstest.Start(t, writeConfig(t, path, otherToken)).Addr().String()
 	check(t, asWorker(t, pinned(url, otherToken), otherToken).Fault())
 	awaitFault(t, asWorker(t, url, farmToken), "refuses the token")
 }

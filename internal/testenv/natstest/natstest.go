@@ -1,4 +1,6 @@
-package testenv
+// Package natstest runs NATS servers for tests. It stands apart from testenv so that
+// other tests do not have to link the server.
+package natstest
 
 import (
 	"testing"
@@ -7,8 +9,8 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 )
 
-// NATS runs a server on a free port of loopback until the test ends. The config is as in its file.
-func NATS(tb testing.TB, config string) *server.Server {
+// Start runs a server on a free port of loopback until the test ends. The config is as in its file.
+func Start(tb testing.TB, config string) *server.Server {
 	tb.Helper()
 	options := &server.Options{NoSigs: true}
 	if err := options.ProcessConfigString("listen: \"127.0.0.1:-1\"\n" + config); err != nil {
