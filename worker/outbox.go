@@ -53,6 +53,8 @@ type heldClaim struct {
 	size int
 	// answered is closed at the first receipt that is not pending.
 	answered chan struct{}
+	// quick tells that it came by retainQuick.
+	quick bool
 	// confirmed tells that judge found the answer worth its score. Only thin uses it.
 	confirmed bool
 
@@ -101,7 +103,18 @@ func newHeldClaim(stored storedClaim) *heldClaim {
 // The claim is on disk when retain returns, unless a higher one is waiting. It
 // then matters only if that one is invalid, and is left for writeAll.
 func (o *Outbox) retain(claim wire.Claim, direction games.Direction, judge judgeFunc) (*heldClaim, error) {
+	return o.keep(newHeldClaim(storedClaimOf(claim, direction, time.Now())), judge)
+}
+
+// retainQuick is retain for an answer that takes less time to find again than to write. It is
+// left for writeAll, and usually the farm has stored it before that.
+func (o *Outbox) retainQuick(claim wire.Claim, direction games.Direction, judge judgeFunc) (*heldClaim, error) {
 	held := newHeldClaim(storedClaimOf(claim, direction, time.Now()))
+	held.quick = true
+	return o.keep(held, judge)
+}
+
+func (o *Outbox) keep(held *heldClaim, judge judgeFunc) (*heldClaim, error) {
 	held.wanted = true
 	held.judge = judge
 	o.mu.Lock()
@@ -112,10 +125,10 @@ func (o *Outbox) retain(claim wire.Claim, direction games.Direction, judge judge
 		return same, nil
 	}
 	outranked := held.Output == nil && slices.ContainsFunc(o.waitingIn(held.backlogKey()), func(rival *heldClaim) bool {
-		return rival.Output == nil && rival.written && !direction.Better(held.Score, rival.Score)
+		return rival.Output == nil && rival.written && !held.Direction.Better(held.Score, rival.Score)
 	})
 	o.add(held)
-	if outranked {
+	if outranked || held.quick {
 		return held, nil
 	}
 	return held, o.write(held)
@@ -165,13 +178,16 @@ func (o *Outbox) count() (waiting, inMemory int) {
 func (h *heldClaim) inMemoryOnly() bool { return h.receipt == nil && !h.written && h.otherFile == "" }
 
 // writeAll writes the claims that are not in the outbox's folder yet. It returns the first error.
-func (o *Outbox) writeAll() error {
+func (o *Outbox) writeAll() error { return o.writeOlderThan(0) }
+
+// writeOlderThan is writeAll, but leaves the quick claims that the farm may be about to settle.
+func (o *Outbox) writeOlderThan(age time.Duration) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var first error
 	var failed *heldClaim
 	for _, held := range o.sorted() {
-		if held.written || failed != nil && held.size >= failed.size {
+		if held.written || held.quick && time.Since(held.Found) < age || failed != nil && held.size >= failed.size {
 			continue
 		}
 		if err := o.write(held); err != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/codec"
@@ -304,4 +305,15 @@ func TestTheTemporaryFolderIsTheLastResort(t *testing.T) {
 	if err := outbox.Close(); err == nil || strings.Contains(err.Error(), "saved") {
 		t.Errorf("with no folder, closing gives %v", err)
 	}
+}
+
+func TestAQuickClaimIsWrittenOnlyIfTheFarmIsSlowToSettleIt(t *testing.T) {
+	root := t.TempDir()
+	outbox := openOutbox(t, root)
+	_, err := outbox.retainQuick(claimOf("", "town", 5), games.Maximise, nil)
+	check(t, err)
+	check(t, outbox.writeOlderThan(time.Hour))
+	expectFiles(t, root, "*"+claimEnding, 0)
+	check(t, outbox.Close())
+	expectFiles(t, root, "*"+claimEnding, 1)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -18,8 +19,11 @@ type Recipient interface {
 }
 
 const (
-	// claimsInFlight keeps one slow judge from holding up the other problems.
-	claimsInFlight = 4
+	// Claims are sent together, so that one slow judge holds up no other problem and the store
+	// can write many at once. Each counts as its size, within minClaimBytes and maxClaimBytes,
+	// so that a heartbeat waits behind little on a slow link.
+	bytesInFlight                = 192 << 10
+	minClaimBytes, maxClaimBytes = bytesInFlight / 64, bytesInFlight / 4
 	// summariesPerMessage keeps an inventory small enough to need no room on the queue's disk.
 	summariesPerMessage = 500
 )
@@ -37,9 +41,16 @@ func (o *Outbox) Deliver(ctx context.Context, farm Recipient) error {
 
 	askErr := o.ask(ctx, farm, epoch)
 	var offers errgroup.Group
-	offers.SetLimit(claimsInFlight)
+	room := semaphore.NewWeighted(bytesInFlight)
 	for _, rivals := range o.wantedClaims() {
-		offers.Go(func() error { return o.offerInTurn(ctx, farm, rivals, epoch) })
+		bytes := int64(max(minClaimBytes, min(maxClaimBytes, rivals[0].size)))
+		if err := room.Acquire(ctx, bytes); err != nil {
+			return errors.Join(offers.Wait(), err)
+		}
+		offers.Go(func() error {
+			defer room.Release(bytes)
+			return o.offerInTurn(ctx, farm, rivals, epoch)
+		})
 	}
 	return errors.Join(offers.Wait(), askErr)
 }

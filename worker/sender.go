@@ -78,7 +78,7 @@ func (w *worker) noteWrite(err error) {
 
 func (w *worker) writeRegularly(ctx context.Context) {
 	for pause(ctx, upkeepInterval); ctx.Err() == nil; pause(ctx, upkeepInterval) {
-		err := w.Outbox.writeAll()
+		err := w.Outbox.writeOlderThan(upkeepInterval)
 		w.noteWrite(err)
 		if err == nil && w.diskFailing.CompareAndSwap(true, false) {
 			w.Log.Info("no best is held in memory only any more")

@@ -71,6 +71,9 @@ func (r *strategyRunner) measure(ctx context.Context, job wire.Job) wire.Report 
 	return report
 }
 
+// quickRound is about what writing a claim to disk takes.
+const quickRound = 5 * time.Millisecond
+
 func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome search.Outcome, err error) {
 	defer problemfile.Contain(&err)
 	problem, err := r.problem.load(ctx)
@@ -78,6 +81,10 @@ func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome sear
 		return outcome, err
 	}
 	info := r.problem.game.Info()
+	retain := r.worker.Outbox.retain
+	if job.Time > 0 && job.Time <= quickRound {
+		retain = r.worker.Outbox.retainQuick
+	}
 	return search.Run(ctx, search.Task{
 		Game:    info,
 		Problem: problem,
@@ -90,7 +97,7 @@ func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome sear
 		Memory:  job.TunerState,
 		Improved: func(find search.Find) {
 			claim := wire.Claim{Farm: job.Farm, Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
-			_, err := r.worker.Outbox.retain(claim, info.Direction, problemfile.Part{Problem: problem}.Judge)
+			_, err := retain(claim, info.Direction, problemfile.Part{Problem: problem}.Judge)
 			r.worker.noteWrite(err)
 		},
 	})

@@ -44,7 +44,12 @@ type runner struct {
 const (
 	stopAlert = 1 << iota
 	reportAlert
+	// clockAlert stays set in a job shorter than minTimerTime, which reads the clock at each step.
+	clockAlert
 )
+
+// minTimerTime is the shortest job that a timer ends. While every core searches, Go runs a timer up to 20 ms late.
+const minTimerTime = 5 * time.Millisecond
 
 // A best is the best score of a job, or of a part of one. It may be below Task.Best.
 type best struct {
@@ -87,6 +92,9 @@ func (r *runner) watch(ctx context.Context) (stop func()) {
 	}
 	r.began = time.Now()
 	r.deadline, _ = ctx.Deadline()
+	if r.Time > 0 && r.Time < minTimerTime {
+		r.alerts.Or(clockAlert)
+	}
 	r.reportTimer = time.AfterFunc(reportInterval, func() { r.alerts.Or(reportAlert) })
 	return func() {
 		unwatch()
@@ -114,8 +122,13 @@ func (r *runner) progress() float64 {
 
 // handleAlerts acts on the flags in alerts, and reports whether to go on.
 func (r *runner) handleAlerts() bool {
-	if r.alerts.And(^uint32(reportAlert))&stopAlert != 0 {
+	alerts := r.alerts.And(^uint32(reportAlert))
+	if alerts&stopAlert != 0 {
 		return false
+	}
+	if alerts&clockAlert != 0 {
+		// However late the job began, it takes a step, so that it has an answer.
+		return r.steps == 0 || time.Until(r.deadline) > 0
 	}
 	r.reportTimer.Reset(reportInterval + time.Duration(r.report())*reportIntervalPerMove)
 	return true
