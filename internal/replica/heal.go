@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -159,6 +160,8 @@ func (s *Store) reopen(ctx context.Context, old *pair) error {
 		defer old.markTried()
 	}
 	_ = old.primary.Close() // It is lost, and may have been closed by an earlier attempt.
+	// The whole data folder may be gone, before the replica has noticed.
+	_ = os.MkdirAll(filepath.Dir(s.folder.Path), 0o755) // Opening the store tells of an error that matters.
 	primary, damage, err := s.openPrimary(ctx, true)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type Activity struct {
 	PartsSetAside, Members int
 	Failures               []api.Failure
 	Parents                int64
+	// Total is the work of all strategies.
+	Total api.Work
 	// Work is by strategy, and the others by event. They are the caller's own, and never nil.
 	Work               map[string]api.Work
 	Copies, ParentsMet map[string]int64
@@ -50,8 +53,10 @@ func (s *searchState) addTo(activity *Activity) {
 	defer s.mu.Unlock()
 	activity.Members += len(s.learnt.Members)
 	activity.Parents += s.learnt.Parents
-	for strategy, work := range s.learnt.Work {
-		activity.Work[strategy] = activity.Work[strategy].Plus(work)
+	// In a fixed order, or the last digits of the sum would change from call to call.
+	for _, strategy := range slices.Sorted(maps.Keys(s.learnt.Work)) {
+		activity.Work[strategy] = activity.Work[strategy].Plus(s.learnt.Work[strategy])
+		activity.Total = activity.Total.Plus(s.learnt.Work[strategy])
 	}
 	for event, copies := range s.learnt.Copies {
 		activity.Copies[event] += copies

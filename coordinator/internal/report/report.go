@@ -4,9 +4,7 @@ package report
 
 import (
 	"encoding/json"
-	"maps"
 	"math/big"
-	"slices"
 
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/dispatch"
@@ -73,12 +71,8 @@ func (r *Reporter) describe(state *registry.State, f *bests.File) *problem {
 		Name: f.Key.Name, Game: f.Key.Game, Revision: f.Revision(), Score: f.ShownScore(), Parts: len(f.Parts),
 		Resting: activity.Rest != "", Rest: activity.Rest, PartsSetAside: activity.PartsSetAside, Failures: activity.Failures,
 		Members: activity.Members, Copies: activity.Copies, Parents: activity.Parents, ParentsMet: activity.ParentsMet, Strategies: activity.Work,
+		Steps: activity.Total.Steps, CPUSeconds: activity.Total.CPUSeconds,
 	}}
-	// In a fixed order, or the last digits of the sum would change from call to call.
-	for _, strategy := range slices.Sorted(maps.Keys(activity.Work)) {
-		p.Steps += activity.Work[strategy].Steps
-		p.CPUSeconds += activity.Work[strategy].CPUSeconds
-	}
 	for _, part := range f.Parts {
 		p.addPart(part)
 	}
