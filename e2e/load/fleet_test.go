@@ -104,6 +104,17 @@ func (f *fleet) busyTime() (sum time.Duration) {
 	return sum
 }
 
+// watch waits for some intervals, and returns the percentage of the slots' time that was busy in each.
+func (f *fleet) watch(slots, intervals int, length time.Duration) (percentages []float64) {
+	for range intervals {
+		began := time.Now()
+		before := f.busyTime()
+		time.Sleep(length)
+		percentages = append(percentages, 100*(f.busyTime()-before).Seconds()/time.Since(began).Seconds()/float64(slots))
+	}
+	return percentages
+}
+
 // searchingUnder counts the slots that search under one revision of the settings, and under any other.
 func (f *fleet) searchingUnder(revision string) (under, others int) {
 	for _, w := range f.workers {

@@ -66,7 +66,7 @@ func BenchmarkFleet(b *testing.B) {
 	before := f.sample(fleet)
 	b.ReportMetric(0, "ns/op")
 	for minute := 1; minute <= *minutes; minute++ {
-		time.Sleep(time.Minute)
+		b.Logf("%% busy in each 5 s: %.0f", fleet.watch(*fleetSlots, 12, 5*time.Second))
 		after := f.sample(fleet)
 		seconds := after.at.Sub(before.at).Seconds()
 		b.ReportMetric(100*(after.busy-before.busy).Seconds()/seconds/float64(*fleetSlots), fmt.Sprintf("%%busy-minute-%d", minute))

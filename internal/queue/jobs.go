@@ -21,11 +21,29 @@ const (
 // SendJob sends a job to the worker at an address. Nothing confirms that it
 // arrives: the coordinator notices a lost job by itself, and makes a fresher one.
 func (c *Conn) SendJob(ctx context.Context, address string, job wire.Job) error {
-	body := codec.Encode(wire.Format, job)
-	_, err := overLink(ctx, c, func(context.Context) (struct{}, error) {
-		message := nats.NewMsg(jobSubject(address))
-		message.Header.Set(jobHeader, job.ID)
-		return struct{}{}, c.sendToWorker(address, message, body)
+	return c.SendJobs(ctx, []AddressedJob{{address, job}})
+}
+
+// An AddressedJob is a job and the address of its worker.
+type AddressedJob struct {
+	Address string
+	Job     wire.Job
+}
+
+// SendJobs is SendJob for several jobs, and stops at the first error. In a busy
+// process it is far quicker, since the caller waits for another goroutine only once.
+func (c *Conn) SendJobs(ctx context.Context, jobs []AddressedJob) error {
+	bodies := make([][]byte, len(jobs))
+	for i, addressed := range jobs {
+		bodies[i] = codec.Encode(wire.Format, addressed.Job)
+	}
+	_, err := overLink(ctx, c, func(context.Context) (none struct{}, err error) {
+		for i := 0; i < len(jobs) && err == nil; i++ {
+			message := nats.NewMsg(jobSubject(jobs[i].Address))
+			message.Header.Set(jobHeader, jobs[i].Job.ID)
+			err = c.sendToWorker(jobs[i].Address, message, bodies[i])
+		}
+		return none, err
 	})
 	return err
 }

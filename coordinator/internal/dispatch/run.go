@@ -199,10 +199,12 @@ func (d *Dispatcher) send(ctx context.Context, conn *queue.Conn, jobs []*outgoin
 	if len(jobs) == 0 {
 		return
 	}
-	var err error
-	for i := 0; i < len(jobs) && err == nil; i++ {
-		cost += cputime.Of(func() { err = conn.SendJob(ctx, jobs[i].address, jobs[i].job) })
+	addressed := make([]queue.AddressedJob, len(jobs))
+	for i, o := range jobs {
+		addressed[i] = queue.AddressedJob{Address: o.address, Job: o.job}
 	}
+	var err error
+	cost += cputime.Of(func() { err = conn.SendJobs(ctx, addressed) })
 	if err != nil && ctx.Err() == nil {
 		d.log.Warn("cannot send a job", "error", err)
 	}
@@ -215,7 +217,7 @@ func (d *Dispatcher) send(ctx context.Context, conn *queue.Conn, jobs []*outgoin
 }
 
 // maxBatch keeps the state free for others, and the first jobs from waiting, when a large fleet joins.
-const maxBatch = 64
+const maxBatch = 512
 
 // fillSlots chooses a job for each free slot. Its cost does not depend on the number of problems or workers.
 func (s *state) fillSlots(now time.Time) (next batch) {
