@@ -98,7 +98,7 @@ linters:
         api-and-queue:
           files:
             - "!${config-path}/internal/{cli,bench,newgame,match,farm}/**"
-            - "!${config-path}/{coordinator,worker,internal/web,internal/export}/**"
+            - "!${config-path}/{coordinator,worker,internal/web,internal/export,internal/input}/**"
             - "!$test"
           deny:
             - { pkg: github.com/evofarm/evofarm/internal/api, desc: imports point down }
@@ -106,7 +106,7 @@ linters:
         formats:
           files:
             - "!${config-path}/internal/{cli,bench,newgame,match,farm}/**"
-            - "!${config-path}/{coordinator,worker,internal/web,internal/export}/**"
+            - "!${config-path}/{coordinator,worker,internal/web,internal/export,internal/input}/**"
             - "!${config-path}/internal/{api,queue}/**"
             - "!$test"
           deny:
@@ -118,7 +118,7 @@ linters:
           files:
             - "!${config-path}/evofarm.go"
             - "!${config-path}/internal/{cli,bench,newgame,match,farm}/**"
-            - "!${config-path}/{coordinator,worker,internal/web,internal/export}/**"
+            - "!${config-path}/{coordinator,worker,internal/web,internal/export,internal/input}/**"
             - "!${config-path}/internal/{api,queue,wire,backup,view,schedule,plugin}/**"
             - "!$test"
           deny:

@@ -60,7 +60,7 @@ func (c *Coordinator) push(ctx context.Context, push api.Push) (api.Pushed, erro
 
 // stops reports whether a file's trial keeps a push from going ahead.
 func stops(t *bests.Trial, push api.Push) bool {
-	return t.Error != "" && !t.Excused && !push.Force && (t.Unusable == nil || !push.LeaveBehind)
+	return t.Error != "" && !t.Optional && !push.Force && (t.Unusable == nil || !push.LeaveBehind)
 }
 
 // install stores the package first. If it is cut off after that, the next start

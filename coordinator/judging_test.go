@@ -3,7 +3,9 @@ package coordinator
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -11,8 +13,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/evofarm/evofarm/coordinator/internal/records"
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // hungOn is Tour with a judge that waits for release before it scores one answer.
@@ -117,4 +122,106 @@ func TestAClaimIsJudgedOnceHoweverOftenItsWorkerGivesUpWaiting(t *testing.T) {
 			t.Errorf("it was judged %d times", judged.Load())
 		}
 	})
+}
+
+// crashesOnJunk is numbers with a judge that crashes on, or never returns from, any other answer.
+type crashesOnJunk struct {
+	numbers
+	hangs bool
+}
+
+func (c crashesOnJunk) Load(context.Context, games.Source) (games.Problem, error) { return c, nil }
+
+func (c crashesOnJunk) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
+	verdict, err := c.numbers.Judge(ctx, answer)
+	if err == nil {
+		return verdict, nil
+	}
+	if c.hangs {
+		<-ctx.Done()
+	}
+	return verdict, errors.New("out of ink")
+}
+
+func (r rig) output(ref wire.Ref, answer string) {
+	r.t.Helper()
+	claim := claimOf(ref, answer, 0)
+	claim.Output = &wire.SolverOutput{}
+	_, err := r.Claim(r.t.Context(), claim)
+	check(r.t, err)
+}
+
+func TestManyOutputsThatHangTheJudgeAreBoundedAndHoldNothingUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, crashesOnJunk{hangs: true}, "keep.rejects=4", "judge_time=1m")
+		ref := r.add(numbersFile, api.New)
+		r.claim(ref, "5", 5)
+		for i := range 50 {
+			r.output(ref, fmt.Sprint("junk", i))
+		}
+		if kept := r.part().Ledger; r.status().Resting || len(kept.Rejects) != 32+4 || !kept.Has(records.Hash([]byte("junk0"))) {
+			t.Errorf("it rests as %q, with %d rejects", r.status().Rest, len(kept.Rejects))
+		}
+		began := time.Now()
+		r.add(numbersWith("edited"), api.Revised)
+		if took := time.Since(began); took > time.Minute {
+			t.Errorf("a new revision took %s", took)
+		}
+		r.expectBest("any", "5", "5")
+		r.expectTidyStore()
+	})
+}
+
+func TestAnOutputThatCrashesASoundJudgeStaysWithinKeepRejects(t *testing.T) {
+	r := newRig(t, crashesOnJunk{}, "keep.rejects=1")
+	ref := r.add(numbersFile, api.New)
+	r.claim(ref, "5", 5)
+	for i := range 3 {
+		r.output(ref, fmt.Sprint("junk", i))
+		r.add(numbersFile, api.Unchanged)
+		r.retryUntil(func() bool { return true })
+	}
+	if rejects := r.part().Ledger.Rejects; len(rejects) != 1 {
+		t.Errorf("the rejects are %+v", rejects)
+	}
+}
+
+func TestAnOutputThatComesAgainAfterARestartIsJudgedAgain(t *testing.T) {
+	r := newRig(t, padded{panicsOn: "9"})
+	ref := r.add(numbersFile, api.New)
+	r.output(ref, "9")
+	r = r.restart(padded{})
+	r.output(ref, "9")
+	r.expectBest("any", "9", "9")
+}
+
+func TestHungJudgesHoldUpNoImport(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, crashesOnJunk{hangs: true})
+		var claiming sync.WaitGroup
+		defer claiming.Wait()
+		for i := range 3 * runtime.GOMAXPROCS(0) {
+			ref := r.add(games.File{Name: fmt.Sprint(i, ".txt")}, api.New)
+			claiming.Go(func() { r.claim(ref, "junk", 1) })
+		}
+		synctest.Wait()
+		began := time.Now()
+		r.scoring("other", 7)
+		if took := time.Since(began); took > 0 {
+			t.Errorf("the import took %s", took)
+		}
+	})
+}
+
+func TestNewSettingsGiveAFailingJudgeAnotherChance(t *testing.T) {
+	r := newRig(t, crashesOnJunk{})
+	ref := r.add(numbersFile, api.New)
+	for i := range 3 {
+		r.claim(ref, fmt.Sprint("junk", i), 1)
+	}
+	rested := r.status().Resting
+	r.set("", "priority=2")
+	if !rested || r.status().Resting {
+		t.Errorf("it rested: %v, and now rests as %q", rested, r.status().Rest)
+	}
 }

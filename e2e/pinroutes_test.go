@@ -196,7 +196,7 @@ func (c caller) errorFacts(film string) {
 	check(c.t, err)
 	defer func() { _ = conn.Close() }()
 	fmt.Fprintf(conn, "POST /api/v1/revoke HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nTransfer-Encoding: chunked\r\n\r\nno chunk\r\n", pinToken)
-	response, err := http.ReadResponse(bufio.NewReader(conn), nil) //nolint:bodyclose // readBody closes it.
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
 	check(c.t, err)
 	c.noteError(response.StatusCode, c.readBody(response))
 

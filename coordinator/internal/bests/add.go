@@ -65,7 +65,7 @@ func (b *Bests) add(ctx context.Context, w *writer, game games.Game, upload api.
 		result.Change = api.Revised
 		err = b.revise(ctx, w, record, source)
 	default:
-		err = b.setRecord(ctx, w, Added, record, f.withJudgeForgiven())
+		err = b.setRecord(ctx, w, Added, record, f.withoutJudgeFailures())
 	}
 	if err != nil {
 		return result, err
@@ -95,7 +95,7 @@ func (b *Bests) replacementWarning(ctx context.Context, f *File, record records.
 		"The earlier file's best is not lost, and comes back with that file", record.Key())}
 }
 
-func (f *File) withJudgeForgiven() *File {
+func (f *File) withoutJudgeFailures() *File {
 	var parts []*Part
 	for _, p := range f.Parts {
 		forgiven := *p

@@ -18,12 +18,11 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/coordinator/internal/registry"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/natural"
 )
 
 // Bests is all of a farm's problem files. Its methods may be called concurrently,
@@ -32,7 +31,6 @@ type Bests struct {
 	store    records.Store
 	registry *registry.Registry
 	log      *slog.Logger
-	judges   judgeSlots
 	// recent spares the judge an offer that comes again.
 	recent      *lru.Cache[offerKey, *queuedOffer]
 	retries     retries
@@ -43,8 +41,9 @@ type Bests struct {
 	stop       context.CancelFunc
 	running    sync.WaitGroup
 
-	// mu guards the two fields below, and is never held during a call.
+	// mu guards the fields below, and is never held during a call.
 	mu      sync.Mutex
+	judges  map[slotsKey]judgeSlots
 	writers map[records.FileKey]*writer
 	// sorted has the writers in natural order, or is nil if that is to be worked out again.
 	sorted []*writer
@@ -60,7 +59,8 @@ type writer struct {
 	// committing is held from a write to the store until current shows it.
 	committing sync.Mutex
 	queue      offerQueue
-	// optionsChanged means that the config has other scoring options than when the file was revised.
+	// optionsChanged means that FollowOptions has work: the config has other scoring options
+	// than when the file was revised, or other settings than when its judge failed.
 	optionsChanged atomic.Bool
 }
 
@@ -68,7 +68,7 @@ const recentOffers = 4096
 
 // New returns a Bests with no files. Load reads the stored ones.
 func New(store records.Store, inForce *registry.Registry, log *slog.Logger) *Bests {
-	b := &Bests{store: store, registry: inForce, log: log, judges: newJudgeSlots(), writers: map[records.FileKey]*writer{}}
+	b := &Bests{store: store, registry: inForce, log: log, judges: map[slotsKey]judgeSlots{}, writers: map[records.FileKey]*writer{}}
 	b.recent, _ = lru.New[offerKey, *queuedOffer](recentOffers) // It fails only for a size that is not positive.
 	b.background, b.stop = context.WithCancel(context.Background())
 	inForce.Subscribe(b.followRegistry)
@@ -101,7 +101,10 @@ func (b *Bests) followRegistry(before, after *registry.State) {
 		return
 	}
 	for _, w := range b.sortedWriters() {
-		if !reflect.DeepEqual(before.Tuning(w.key).Options, after.Tuning(w.key).Options) {
+		old := before.Tuning(w.key)
+		next := after.Tuning(w.key)
+		isDown := slices.ContainsFunc(w.current.Load().Parts, (*Part).JudgeIsDown)
+		if !reflect.DeepEqual(old.Options, next.Options) || isDown && !reflect.DeepEqual(old, next) {
 			w.optionsChanged.Store(true)
 		}
 	}
@@ -141,9 +144,8 @@ func (b *Bests) sortedWriters() []*writer {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.sorted == nil {
-		natural := collate.New(language.Und, collate.Numeric)
 		b.sorted = slices.SortedFunc(maps.Values(b.writers), func(x, y *writer) int {
-			return cmp.Or(cmp.Compare(x.key.Game, y.key.Game), natural.CompareString(x.key.Name, y.key.Name), cmp.Compare(x.key.Name, y.key.Name))
+			return cmp.Or(cmp.Compare(x.key.Game, y.key.Game), natural.Compare(x.key.Name, y.key.Name))
 		})
 	}
 	return b.sorted

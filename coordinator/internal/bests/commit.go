@@ -103,7 +103,7 @@ func (b *Bests) withEntries(ctx context.Context, p *Part, entries []records.Entr
 	for _, e := range entries {
 		ledger = ledger.With(e, p.Info.Direction, retention.keep)
 	}
-	return retention.bounded(ledger), nil
+	return retention.bounded(withUnscoredBounded(ledger)), nil
 }
 
 // withSizes fills in the sizes that a stored ledger lacks.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 )
@@ -65,8 +66,11 @@ func (b *Bests) Subscribe(notify func(context.Context, Event)) {
 // write and event.Answers may be nil.
 func (b *Bests) publish(ctx context.Context, w *writer, event Event, write func() error) error {
 	event.Before = w.current.Load()
-	if event.Before != nil && event.Cause != Offered {
-		event.File.version = event.Before.version + 1
+	if event.Cause != Offered {
+		event.File.versionTime = time.Now()
+		if event.Before != nil {
+			event.File.version = event.Before.version + 1
+		}
 	}
 	if err := w.swap(event.File, write); err != nil {
 		return err

@@ -7,24 +7,36 @@ import (
 )
 
 // There is one rule for a judge that fails: the answer is stored without a score,
-// no bound drops it, and it is judged again until it has a verdict.
+// and is judged again until it has a verdict.
 
 const (
 	// maxFailuresInARow is how many offers the judge may fail on before the problem gets no more jobs.
 	maxFailuresInARow = 3
-	// maxUnscored bounds the answers that wait for a verdict, in the same way.
+	// maxUnscored is how many of the answers that wait for a verdict are exempt from keep.*.
 	maxUnscored = 32
 )
 
 // JudgeIsDown reports whether the part should get no jobs until its judge works again.
-func (p *Part) JudgeIsDown() bool {
-	return p.judgeFailures >= maxFailuresInARow || len(p.unscored(false)) >= maxUnscored
+func (p *Part) JudgeIsDown() bool { return p.judgeFailures >= maxFailuresInARow }
+
+// withUnscoredBounded marks as Lesser the answers without a verdict that are beyond
+// maxUnscored. It spares the earliest, which may be a restored best, and the latest.
+func withUnscoredBounded(ledger records.Ledger) records.Ledger {
+	waiting := unscored(ledger, false)
+	if len(waiting) <= maxUnscored {
+		return ledger
+	}
+	beyond := records.Ledger{Rejects: waiting[maxUnscored/2 : len(waiting)-maxUnscored/2]}
+	return ledger.Rewritten(func(e records.Entry) (records.Entry, bool) {
+		e.Lesser = e.Lesser || beyond.Has(e.Hash)
+		return e, true
+	})
 }
 
-// unscored lists the answers on which the judge failed. Those that were blamed for it are listed only if asked for.
-func (p *Part) unscored(blamedToo bool) (entries []records.Entry) {
-	for _, e := range p.Ledger.Rejects {
-		if e.JudgeFailed() && (blamedToo || !e.Lesser) {
+// unscored lists the answers on which the judge failed. The Lesser ones are listed only if asked for.
+func unscored(ledger records.Ledger, lesserToo bool) (entries []records.Entry) {
+	for _, e := range ledger.Rejects {
+		if e.JudgeFailed() && (lesserToo || !e.Lesser) {
 			entries = append(entries, e)
 		}
 	}
@@ -52,7 +64,7 @@ func (b *Bests) findWhoFailed(ctx context.Context, p *Part, failed Answer) (Answ
 		if err != nil {
 			return failed, ctx.Err()
 		}
-		again, err := b.judge(ctx, p, data, best.Origin)
+		again, err := b.judge(ctx, FromWorker, p, data, best.Origin)
 		if err != nil || again.JudgeFailed() {
 			return failed, err
 		}
@@ -60,7 +72,7 @@ func (b *Bests) findWhoFailed(ctx context.Context, p *Part, failed Answer) (Answ
 	// A better answer may simply take longer to judge.
 	if !timedOut(failed.cause) {
 		var err error
-		if failed, err = b.judge(ctx, p, failed.Data, failed.Origin); err != nil {
+		if failed, err = b.judge(ctx, FromWorker, p, failed.Data, failed.Origin); err != nil {
 			return failed, err
 		}
 		failed.Lesser = failed.JudgeFailed() && !timedOut(failed.cause)

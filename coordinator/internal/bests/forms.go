@@ -26,7 +26,7 @@ func (b *Bests) inOwnForm(ctx context.Context, f *File, given []Answer) (answers
 			continue
 		}
 		if rewritten, ok := p.Rewrite(best.Data, p.Info.DefaultWeights()); ok && !bytes.Equal(rewritten, best.Data) {
-			own, err := b.judge(ctx, p, rewritten, best.Origin)
+			own, err := b.judge(ctx, FromUser, p, rewritten, best.Origin)
 			if err != nil {
 				return nil, err
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
@@ -18,13 +19,13 @@ var errOverrun = errors.New("it took longer than judge_time")
 
 // judge is the only call of a game's judge. It fails only if ctx ends: an answer
 // that is invalid or revoked, or on which the judge fails, has a Fault.
-func (b *Bests) judge(ctx context.Context, p *Part, data []byte, origin population.Origin) (Answer, error) {
+func (b *Bests) judge(ctx context.Context, sender Sender, p *Part, data []byte, origin population.Origin) (Answer, error) {
 	answer := Answer{Entry: records.Entry{Hash: records.Hash(data), Origin: origin, Size: len(data)}, Part: p.Name, Data: data}
 	state := b.registry.State()
 	if state.IsRevoked(p.Ref, answer.Hash, origin.Build) {
 		return answer.revoked(p.Ref), nil
 	}
-	release, err := b.judges.acquire(ctx)
+	release, err := b.slotsFor(p.Ref.Game, sender).acquire(ctx)
 	if err != nil {
 		return Answer{}, err
 	}
@@ -70,6 +71,27 @@ func (a Answer) revoked(ref wire.Ref) Answer {
 // timedOut reports whether a judge failed by running out of time.
 func timedOut(err error) bool {
 	return errors.Is(err, errOverrun) || errors.Is(err, process.ErrTimedOut)
+}
+
+// hadTimedOut is timedOut for a stored entry.
+func hadTimedOut(e records.Entry) bool {
+	return e.JudgeFailed() && (strings.Contains(e.Fault, errOverrun.Error()) || strings.Contains(e.Fault, process.ErrTimedOut.Error()))
+}
+
+// Each game and sender has slots of its own, so that hung judges hold up no other game, and no user.
+type slotsKey struct {
+	game   string
+	sender Sender
+}
+
+func (b *Bests) slotsFor(game string, sender Sender) judgeSlots {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	key := slotsKey{game, sender}
+	if _, made := b.judges[key]; !made {
+		b.judges[key] = newJudgeSlots()
+	}
+	return b.judges[key]
 }
 
 // judgeSlots bounds how many answers are judged at once: one for each core, and

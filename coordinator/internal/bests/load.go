@@ -43,8 +43,8 @@ func (b *Bests) LoadGame(ctx context.Context, game string) error {
 // load reads a stored file that is not loaded. leftOut says why it stays so, if it does.
 func (b *Bests) load(ctx context.Context, w *writer) (leftOut string, err error) {
 	state := b.registry.State()
-	game, unknown := state.Games.Game(w.key.Game)
-	if unknown != nil {
+	game, _ := state.Games.Game(w.key.Game) // It is nil if there is no such game.
+	if game == nil {
 		return "this program lacks its game, so it is only stored, and its answers are not judged yet", nil
 	}
 	record, err := b.recordOf(ctx, w)

@@ -23,7 +23,7 @@ const (
 	FromWorker Sender = iota
 	// FromTuner offers are judged at once, for as long as the caller waits.
 	FromTuner
-	// FromUser offers are too. The user still has the answer and is told of any
+	// FromUser offers are also judged at once. The user still has the answer and is told of any
 	// fault, so only a valid answer is stored, in the game's own form.
 	FromUser
 	// fromRetry offers are kept answers on which the judge has failed.
@@ -49,6 +49,9 @@ type Offer struct {
 	MayBeRevokedStart bool
 	// DryRun stores nothing.
 	DryRun bool
+
+	// lesser is that of the entry which a retry offers again.
+	lesser bool
 }
 
 // A Result is what became of an offer.
@@ -63,8 +66,6 @@ type Result struct {
 	Late bool
 	// Better means that some answer beat a best of the current revision. Unless the offer is a DryRun, it is stored.
 	Better bool
-	// Repeat means that an earlier caller has had this result.
-	Repeat bool
 
 	// Report and Refusal are only for a Submission. Refusal says why it could not
 	// be split, or why some of its parts have no valid answer.
@@ -217,7 +218,9 @@ func judgeSubmission(f *File, submission []byte, judge func(*Part, []byte) (Answ
 
 // judgeOffered is judge with the checks that only a new answer needs.
 func (b *Bests) judgeOffered(ctx context.Context, f *File, p *Part, data []byte, offer Offer) (Answer, error) {
-	if kept, found := p.Ledger.Find(records.Hash(data)); found && offer.Sender == FromWorker && (kept.Valid() || kept.JudgeFailed()) {
+	kept, found := p.Ledger.Find(records.Hash(data))
+	// An earlier failure may have been that of another judge, or under another time limit.
+	if found && offer.Sender == FromWorker && (kept.Valid() || kept.JudgeFailed() && kept.Judged.After(f.versionTime)) {
 		answer := Answer{Entry: kept, Part: p.Name, Data: data}
 		if kept.JudgeFailed() {
 			// It counts as another failure only while the judge has never scored this problem.
@@ -226,7 +229,8 @@ func (b *Bests) judgeOffered(ctx context.Context, f *File, p *Part, data []byte,
 		}
 		return answer, nil
 	}
-	answer, err := b.judge(ctx, p, data, offer.Origin)
+	answer, err := b.judge(ctx, offer.Sender, p, data, offer.Origin)
+	answer.Lesser = offer.lesser && answer.JudgeFailed()
 	if err == nil && answer.JudgeFailed() && offer.Claimed == nil && offer.Sender == FromWorker {
 		answer, err = b.findWhoFailed(ctx, p, answer)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/games"
@@ -33,10 +32,9 @@ type queuedOffer struct {
 	offer Offer
 	key   offerKey
 	// done is closed once result and err are set.
-	done     chan struct{}
-	result   Result
-	err      error
-	received atomic.Bool
+	done   chan struct{}
+	result Result
+	err    error
 }
 
 var errClosed = errors.New("the coordinator is stopping")
@@ -56,9 +54,7 @@ func (b *Bests) enqueue(ctx context.Context, w *writer, offer Offer) (Result, er
 	case <-b.background.Done():
 		return Result{}, errClosed
 	}
-	result := queued.result
-	result.Repeat = queued.received.Swap(true)
-	return result, queued.err
+	return queued.result, queued.err
 }
 
 // join returns the same offer if it is queued or has just been judged, and

@@ -3,6 +3,7 @@ package bests
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/games"
@@ -34,9 +35,15 @@ type newVerdict struct {
 // It takes any verdict that known has. An answer that the store has lost is left out.
 func (b *Bests) rejudge(ctx context.Context, p *Part, kept []keptAnswer, known map[string]newVerdict) ([]newVerdict, error) {
 	var verdicts []newVerdict
+	stillHangs := false
 	for _, old := range kept {
 		verdict, isKnown := known[old.Hash]
-		if !isKnown {
+		switch {
+		case isKnown:
+		case stillHangs && hadTimedOut(old.Entry):
+			// Each would take the whole time limit again, so they are left to RetryRegularly.
+			verdict = newVerdict{Entry: old.Entry, err: fmt.Errorf("%w: %w", records.ErrJudge, errOverrun)}
+		default:
 			data, err := old.read()
 			if records.IsLost(err) {
 				b.log.Warn("an earlier answer is gone, and cannot be judged again", "problem", p.Ref.String(), "error", err)
@@ -45,10 +52,11 @@ func (b *Bests) rejudge(ctx context.Context, p *Part, kept []keptAnswer, known m
 			if err != nil {
 				return nil, err
 			}
-			answer, err := b.judge(ctx, p, data, old.Origin)
+			answer, err := b.judge(ctx, FromUser, p, data, old.Origin)
 			if err != nil {
 				return nil, err
 			}
+			stillHangs = stillHangs || hadTimedOut(old.Entry) && timedOut(answer.cause)
 			verdict = newVerdict{Entry: answer.Entry, err: answer.cause}
 		}
 		verdict.old = old

@@ -27,14 +27,14 @@ type retries struct {
 type retryState struct {
 	due   time.Time
 	pause time.Duration
-	// changed means that the judge may have been mended, so blamed answers get a try too.
+	// changed means that the judge may have been mended, so Lesser answers get a try too.
 	changed bool
 	running bool
 }
 
 func (r *retries) note(event Event) {
 	f := event.File
-	waits := f.Unloadable == "" && slices.ContainsFunc(f.Parts, func(p *Part) bool { return len(p.unscored(true)) > 0 })
+	waits := f.Unloadable == "" && slices.ContainsFunc(f.Parts, func(p *Part) bool { return len(unscored(p.Ledger, true)) > 0 })
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !waits {
@@ -66,19 +66,19 @@ func (r *retries) makeAllDue() {
 }
 
 // startDue calls try in a goroutine for each file whose pause is over.
-func (r *retries) startDue(running *sync.WaitGroup, try func(key records.FileKey, blamedToo bool)) {
+func (r *retries) startDue(running *sync.WaitGroup, try func(key records.FileKey, lesserToo bool)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for key, state := range r.files {
 		if state.running || !state.changed && time.Now().Before(state.due) {
 			continue
 		}
-		blamedToo := state.changed
+		lesserToo := state.changed
 		state.changed = false
 		state.running = true
 		running.Go(func() {
 			began := time.Now()
-			try(key, blamedToo)
+			try(key, lesserToo)
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			state.running = false
@@ -96,8 +96,8 @@ func (b *Bests) RetryRegularly(ctx context.Context) {
 	tick := time.NewTicker(retryTick)
 	defer tick.Stop()
 	for {
-		b.retries.startDue(&running, func(key records.FileKey, blamedToo bool) {
-			if err := b.retry(ctx, key, blamedToo); err != nil && ctx.Err() == nil {
+		b.retries.startDue(&running, func(key records.FileKey, lesserToo bool) {
+			if err := b.retry(ctx, key, lesserToo); err != nil && ctx.Err() == nil {
 				b.log.Warn("cannot judge again the answers on which the judge failed", "problem", key.String(), "error", err)
 			}
 		})
@@ -110,12 +110,12 @@ func (b *Bests) RetryRegularly(ctx context.Context) {
 }
 
 // retry offers again each of a loaded file's answers on which the judge failed.
-func (b *Bests) retry(ctx context.Context, key records.FileKey, blamedToo bool) error {
+func (b *Bests) retry(ctx context.Context, key records.FileKey, lesserToo bool) error {
 	for _, p := range b.File(key).Parts {
-		for _, e := range p.unscored(blamedToo) {
+		for _, e := range unscored(p.Ledger, lesserToo) {
 			data, err := b.store.Answer(ctx, p.Ref, e.Hash)
 			if err == nil {
-				_, err = b.Offer(ctx, Offer{Sender: fromRetry, Problem: p.Ref, Data: data, Origin: e.Origin})
+				_, err = b.Offer(ctx, Offer{Sender: fromRetry, Problem: p.Ref, Data: data, Origin: e.Origin, lesser: e.Lesser})
 			}
 			if err != nil && !records.IsLost(err) {
 				return err

@@ -59,7 +59,7 @@ func (b *Bests) reviseTo(ctx context.Context, w *writer, record records.File, so
 	if err != nil {
 		return err
 	}
-	record.Revisions = append(earlier, revision)
+	record.Revisions = slices.Concat(earlier, []records.Revision{revision})
 	changes = slices.Concat(changes, thinning, []records.Change{records.PutFile(record)})
 
 	next = next.withParts(parts...)
@@ -166,10 +166,14 @@ func (b *Bests) FollowOptions(ctx context.Context, all bool) error {
 func (b *Bests) followOptions(ctx context.Context, w *writer) error {
 	f := w.current.Load()
 	source := records.Source{File: f.Loaded.File, Options: b.registry.State().Tuning(w.key).Options, Rules: f.Loaded.Info.Rules}
-	if !b.isCurrent(f) || source.RevisionID() == f.Revision() {
-		return nil
+	switch {
+	case !b.isCurrent(f):
+	case source.RevisionID() != f.Revision():
+		return b.revise(ctx, w, f.Record, source)
+	case slices.ContainsFunc(f.Parts, (*Part).JudgeIsDown):
+		return b.publish(ctx, w, Event{Cause: Updated, File: f.withoutJudgeFailures()}, nil)
 	}
-	return b.revise(ctx, w, f.Record, source)
+	return nil
 }
 
 // isCurrent reports whether a file is loaded under the rules in force.

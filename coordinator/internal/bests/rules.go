@@ -9,13 +9,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/text/natural"
 )
 
 // A Trial is one file under rules that are not in force yet.
@@ -25,12 +24,14 @@ type Trial struct {
 	Revises bool
 	// Unusable says why the rules cannot load the file.
 	Unusable error
-	// Excused files stop no push: they are removed, or an earlier push left them behind.
-	Excused bool
+	// Optional files stop no push: they are removed, or an earlier push left them behind.
+	Optional bool
 
-	key    records.FileKey
-	source records.Source
-	loaded *File
+	key records.FileKey
+	// revision is the one that the file had.
+	revision string
+	source   records.Source
+	loaded   *File
 	// verdicts are by part and hash, so that Apply need not judge again.
 	verdicts map[string]map[string]newVerdict
 }
@@ -43,8 +44,7 @@ func (b *Bests) Try(ctx context.Context, rules games.Game, unchanged bool) ([]*T
 	if err != nil {
 		return nil, err
 	}
-	natural := collate.New(language.Und, collate.Numeric)
-	slices.SortFunc(keys, func(x, y records.FileKey) int { return natural.CompareString(x.Name, y.Name) })
+	slices.SortFunc(keys, func(x, y records.FileKey) int { return natural.Compare(x.Name, y.Name) })
 	var trials []*Trial
 	for _, key := range keys {
 		if key.Game == rules.Info().Name && (!unchanged || !b.isCurrent(b.File(key))) {
@@ -66,9 +66,10 @@ func (b *Bests) tryFile(ctx context.Context, t *Trial, rules games.Game, parts *
 	if err != nil {
 		return err
 	}
+	t.revision = record.Current().ID
 	t.source = stored.Under(rules.Info())
 	t.Revises = t.source.RevisionID() != record.Current().ID
-	t.Excused = record.Removed || before != nil && before.Unloadable == api.LeftBehind
+	t.Optional = record.Removed || before != nil && before.Unloadable == api.LeftBehind
 	t.Before = before.ShownScore()
 	t.loaded, err = loadFile(ctx, rules, t.key, t.source)
 	if errors.Is(err, problemfile.ErrUnusable) {
@@ -141,6 +142,8 @@ func (b *Bests) Apply(ctx context.Context, t *Trial) error {
 			return err
 		}
 		t.Before = f.ShownScore()
+		// The scoring options may have been changed since the trial.
+		outdated := record.Current().ID != t.revision || w.optionsChanged.Load()
 		switch {
 		case t.Unusable != nil:
 			err = t.Unusable
@@ -150,6 +153,9 @@ func (b *Bests) Apply(ctx context.Context, t *Trial) error {
 			err = b.publish(ctx, w, Event{Cause: Updated, File: withAnswersOf(f, t.loaded)}, nil)
 		default:
 			err = b.publishStored(ctx, w, record, t.loaded)
+		}
+		if err == nil && outdated {
+			err = b.followOptions(ctx, w)
 		}
 		if IsGamesFault(err) {
 			t.Error = err.Error()

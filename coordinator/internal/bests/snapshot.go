@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -31,6 +32,8 @@ type File struct {
 
 	// version rises with every change but an offer's, since any such may change a verdict.
 	version uint64
+	// versionTime is when the file got that version.
+	versionTime time.Time
 }
 
 // A Part is one problem of a File. It never changes.

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// verdictTimeout is how long a worker's claim waits before the reply is "pending".
-	verdictTimeout = time.Second
+	// pendingAfter is how long a worker's claim waits before the reply is "pending".
+	pendingAfter = time.Second
 	// ticketLife is how long a receipt waits for its worker to ask again.
 	ticketLife = time.Minute
 )
@@ -42,7 +42,7 @@ func (d *Dispatcher) claimFrom(ctx context.Context, sender string, claim wire.Cl
 	select {
 	case <-t.done:
 		return t.receipt, t.err
-	case <-time.After(verdictTimeout):
+	case <-time.After(pendingAfter):
 	}
 	id := rand.Text()
 	d.with(func(s *state) { s.tickets[id] = t })

@@ -58,22 +58,22 @@ func (s *state) blameForFailure(j *runningJob, now time.Time) {
 	w := j.worker
 	w.counts.FailedJobs++
 	w.failed = w.failed.with(fault{j.problem, j.job.Origin.Seed, now})
-	s.noteTrip(w, j.problem, now)
+	s.noteFault(w, j.problem, now)
 }
 
 func (s *state) blameForInvalid(w *worker, p *problem, seed uint64, now time.Time) {
 	w.counts.InvalidAnswers++
 	w.invalid = w.invalid.with(fault{p, seed, now})
-	s.noteTrip(w, p, now)
+	s.noteFault(w, p, now)
 }
 
-// noteTrip may sideline the worker, or show that others were sidelined for the problem's fault.
-func (s *state) noteTrip(w *worker, p *problem, now time.Time) {
-	if p.tripped == nil {
-		p.tripped = map[string]time.Time{}
+// noteFault may sideline the worker, or show that others were sidelined for the problem's fault.
+func (s *state) noteFault(w *worker, p *problem, now time.Time) {
+	if p.lastFaults == nil {
+		p.lastFaults = map[string]time.Time{}
 	}
-	maps.DeleteFunc(p.tripped, func(_ string, at time.Time) bool { return now.Sub(at) > faultLife })
-	p.tripped[w.id] = now
+	maps.DeleteFunc(p.lastFaults, func(_ string, at time.Time) bool { return now.Sub(at) > faultLife })
+	p.lastFaults[w.id] = now
 	for other := range s.sidelined {
 		s.reviewHealth(other, now)
 	}
@@ -109,7 +109,7 @@ func (s *state) reasonToSideline(rule failureRule, recorded faults, now time.Tim
 	}
 	counted := 0
 	for _, f := range recorded {
-		if now.Sub(f.at) <= faultLife && !s.tripsOthers(f.problem, rule.minWorkers) {
+		if now.Sub(f.at) <= faultLife && !s.failsForOthers(f.problem, rule.minWorkers) {
 			counted++
 		}
 	}
@@ -119,9 +119,9 @@ func (s *state) reasonToSideline(rule failureRule, recorded faults, now time.Tim
 	return fmt.Sprintf("%d of its jobs in a row %s", rule.inARow, rule.what)
 }
 
-// tripsOthers reports whether enough of the workers that can play a problem have tripped over it.
-func (s *state) tripsOthers(p *problem, minWorkers int) bool {
-	if len(p.tripped) >= minWorkers {
+// failsForOthers reports whether enough of the workers that can play a problem have had a fault on it.
+func (s *state) failsForOthers(p *problem, minWorkers int) bool {
+	if len(p.lastFaults) >= minWorkers {
 		return true
 	}
 	able := 0
@@ -130,11 +130,11 @@ func (s *state) tripsOthers(p *problem, minWorkers int) bool {
 			able += len(g.workers)
 		}
 	}
-	tripped := 0
-	for id := range p.tripped {
+	faulty := 0
+	for id := range p.lastFaults {
 		if w := s.workers[id]; w != nil && s.plays(w.group, p.ref.Game) {
-			tripped++
+			faulty++
 		}
 	}
-	return 2*tripped > able
+	return 2*faulty > able
 }

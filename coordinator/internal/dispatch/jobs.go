@@ -94,8 +94,10 @@ func (s *state) lose(j *runningJob) {
 
 // followJobs takes the list of jobs in a heartbeat, and returns the IDs of those that are to stop.
 func (s *state) followJobs(w *worker, running []wire.JobHeader, now time.Time) (stop []string) {
+	w.hasUnknownJobs = false
 	for _, header := range running {
 		j := w.jobs[header.ID]
+		w.hasUnknownJobs = w.hasUnknownJobs || j == nil && s.run == nil
 		// A job cannot be taken over while the worker is still fetching it, or before Run has enrolled its solver.
 		if j == nil && (header.Problem == wire.Ref{} || s.run == nil) {
 			continue

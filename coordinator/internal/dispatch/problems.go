@@ -41,8 +41,8 @@ type problem struct {
 	solvers []*solverState
 	// failures has each strategy's failures since its last success.
 	failures map[string][]failure
-	// tripped has when each worker last failed a job or sent an invalid answer here.
-	tripped map[string]time.Time
+	// lastFaults has when each worker last failed a job or sent an invalid answer here.
+	lastFaults map[string]time.Time
 	// pastRuns is stored with the population. It is replaced, never changed.
 	pastRuns map[string]records.PastRun
 	// worked means that some job has reported on it, in any run.

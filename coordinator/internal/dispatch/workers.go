@@ -40,11 +40,13 @@ type worker struct {
 	sidelined, incompatible, withheld string
 	// checkedAt is the state's gamesVersion for which the last two were worked out, or -1.
 	checkedAt int
+	// hasUnknownJobs means that it had jobs before Run began, which its next heartbeat will tell of again.
+	hasUnknownJobs bool
 }
 
 func (w *worker) slots() int      { return w.group.slots }
 func (w *worker) freeSlots() int  { return w.slots() - w.usedSlots }
-func (w *worker) takesJobs() bool { return w.place != nil && w.sidelined == "" }
+func (w *worker) takesJobs() bool { return w.place != nil && w.sidelined == "" && !w.hasUnknownJobs }
 
 // hasMemoryFor lets a solver that is too large for its worker run there alone, as it may need less.
 func (w *worker) hasMemoryFor(b *solverBuild) bool {

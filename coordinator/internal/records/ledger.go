@@ -97,8 +97,10 @@ func (l Ledger) Ranking() []Entry {
 func (l Ledger) With(e Entry, direction games.Direction, keep configs.Keep) Ledger {
 	// The answer may have been revoked with another build, or the judge may have failed on it.
 	l.Rejects = slices.DeleteFunc(slices.Clone(l.Rejects), func(reject Entry) bool {
-		isVerdict := !e.Revoked() && !e.JudgeFailed()
-		return reject.Hash == e.Hash && (e.Valid() || e.MayBeBest() && !reject.MayBeBest() || reject.JudgeFailed() && isVerdict)
+		raises := e.Valid() || e.MayBeBest() && !reject.MayBeBest()
+		// A later try of the judge replaces a failure, but never makes it Lesser.
+		isRetry := reject.JudgeFailed() && !e.Revoked() && (!e.Lesser || reject.Lesser)
+		return reject.Hash == e.Hash && (raises || isRetry)
 	})
 	best := l.Best()
 	switch {

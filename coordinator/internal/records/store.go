@@ -6,11 +6,11 @@ package records
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 
 	"github.com/evofarm/evofarm/internal/codec"
+	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/store"
 )
 
@@ -56,7 +56,7 @@ func (s Store) Write(ctx context.Context, changes ...Change) error {
 func (s Store) Fault() error { return s.tables.Fault() }
 
 // Hash is the SHA-256 by which an answer is known.
-func Hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+func Hash(data []byte) string { return digest.Of(data) }
 
 func read[T any](ctx context.Context, from Store, table store.Table, key string) (value T, err error) {
 	data, err := from.tables.Get(ctx, table, key)

@@ -172,9 +172,9 @@ func withBuilds(game records.Game, next records.Package) []records.Build {
 		builds = append(builds, build)
 	}
 	room := keptBuilds
-	for i := len(builds) - 1; i >= 0; i-- {
+	for i, build := range slices.Backward(builds) {
 		switch {
-		case builds[i].Revoked:
+		case build.Revoked:
 		case room > 0:
 			room--
 		default:
