@@ -56,15 +56,16 @@ func (p *Problem) FitTime(wanted, left time.Duration, problems, slots int) time.
 
 // Load keeps jobs long enough that a coordinator can serve all its slots. The zero value has measured nothing.
 type Load struct {
-	// sendCost and reportCost are running means of processor time, less assumedCost.
+	// sendCost and reportCost are running means of processor time.
 	sendCost, reportCost time.Duration
 	// spread is in [0, 1).
 	spread float64
 }
 
 const (
-	// assumedCost is that of sending a job or taking a report, until some have been measured.
-	assumedCost = 200 * time.Microsecond
+	// minCost stands for the measured cost of a job while that is lower. A new farm's
+	// populations are small and cheap, but nearly every job brings an answer to judge.
+	minCost = 400 * time.Microsecond
 	// costMemory is about how many jobs the means cover.
 	costMemory = 256
 	// coreShare is how much of one core the measured work may take. Decoding, NATS,
@@ -74,17 +75,17 @@ const (
 
 // NoteSend takes the processor time that making and sending one job took.
 func (l *Load) NoteSend(cost time.Duration) {
-	l.sendCost += (cost - assumedCost - l.sendCost) / costMemory
+	l.sendCost += (cost - l.sendCost) / costMemory
 }
 
 // NoteReport takes the processor time that one report took.
 func (l *Load) NoteReport(cost time.Duration) {
-	l.reportCost += (cost - assumedCost - l.reportCost) / costMemory
+	l.reportCost += (cost - l.reportCost) / costMemory
 }
 
 // Stretch lengthens a job that is too short for so many slots, up to job.max_time.
 func (l *Load) Stretch(wanted time.Duration, limits configs.Job, slots int) time.Duration {
-	cost := 2*assumedCost + l.sendCost + l.reportCost
+	cost := max(minCost, l.sendCost+l.reportCost)
 	least := min(float64(slots)*float64(cost)/coreShare, float64(limits.MaxTime))
 	// In a small farm, the short first job of each strategy stays short.
 	if least <= float64(max(wanted, limits.Time)) {

@@ -103,17 +103,21 @@ func TestJobsAreStretchedByTheSlotsAndTheMeasuredCost(t *testing.T) {
 		}
 		return sum / 100
 	}
-	var cheap, costly Load
+	var cheap, dearer, costly Load
 	for range 10 * costMemory {
 		cheap.NoteSend(50 * time.Microsecond)
 		cheap.NoteReport(100 * time.Microsecond)
+		dearer.NoteSend(200 * time.Microsecond)
+		dearer.NoteReport(300 * time.Microsecond)
 		costly.NoteSend(time.Second)
 	}
 	if got := mean(cheap, 16); got != limits.Time {
 		t.Errorf("with 16 slots, jobs last %v", got)
 	}
-	if got := mean(cheap, 10_000).Seconds() * coreShare; math.Abs(got-1.5) > 0.05 {
-		t.Errorf("a job of each slot costs 1.5 s, and %.2f s are allowed", got)
+	for load, cost := range map[Load]time.Duration{{}: minCost, cheap: minCost, dearer: 500 * time.Microsecond} {
+		if got := 10_000 * cost.Seconds() / mean(load, 10_000).Seconds(); math.Abs(got-coreShare) > 0.005 {
+			t.Errorf("jobs that cost %v take %.3f of a core", cost, got)
+		}
 	}
 	if got := mean(costly, 10_000); got > limits.MaxTime || got < limits.MaxTime/2 {
 		t.Errorf("with a costly job, jobs last %v", got)
