@@ -34,7 +34,7 @@ func replay(output string, drawn func(*screen)) *screen {
 		switch text, argument, code := token[0], token[1], token[2]; {
 		case code == "A":
 			up, _ := strconv.Atoi(argument)
-			s.row = s.row - up
+			s.row -= up
 			s.mostUp = max(s.mostUp, up)
 		case code == "J":
 			s.lines = append(s.lines[:s.row], "")
@@ -48,10 +48,10 @@ func replay(output string, drawn func(*screen)) *screen {
 		case text == "\r":
 			s.atMargin = true
 		case text == "\n":
-			s.row = s.row + 1
+			s.row++
 			s.lines = append(s.lines, "")
 		default:
-			s.lines[s.row] = s.lines[s.row] + text
+			s.lines[s.row] += text
 			s.atMargin = false
 		}
 	}

@@ -31,7 +31,7 @@ func BenchmarkReplay(b *testing.B) {
 					v.keys(strings.Repeat("+", test.zooms))
 					these := timePaintings(v, test.act)
 					all.Gaps = append(all.Gaps, these.Gaps...)
-					all.Late = all.Late + these.Late
+					all.Late += these.Late
 				}
 				slices.Sort(all.Gaps)
 				b.ReportMetric(0, "ns/op")

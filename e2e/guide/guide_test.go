@@ -49,7 +49,7 @@ func TestGuide(t *testing.T) {
 		for i, way := range ways {
 			var script string
 			for _, section := range way.sections {
-				script = script + scripts[section]
+				script += scripts[section]
 				followed[section] = true
 			}
 			t.Run(way.language, func(t *testing.T) {

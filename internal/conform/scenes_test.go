@@ -118,8 +118,8 @@ func (s *toyScene) Controls() (controls []games.Control) {
 func (s *toyScene) Play(input games.Input) error {
 	if input <= 3 {
 		s.digits = append(s.digits, '0'+byte(input))
-		s.sum = s.sum + int(input)
-		s.cost = s.cost + int(input*input)
+		s.sum += int(input)
+		s.cost += int(input*input)
 		return nil
 	}
 	switch s.flaw {

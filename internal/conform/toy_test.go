@@ -75,8 +75,8 @@ func (p *toyProblem) Judge(_ context.Context, answer []byte) (games.Verdict, err
 	var sum, cost int64
 	for _, char := range answer {
 		digit := int64(char - '0')
-		sum = sum + digit
-		cost = cost + digit*digit
+		sum += digit
+		cost += digit*digit
 	}
 	switch {
 	case sum < goal && p.flaw == "plain error":

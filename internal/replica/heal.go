@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -146,6 +145,8 @@ func (s *Store) mend(p *pair) {
 // reopen replaces a pair of which either copy is lost. What the coordinator has in
 // memory must stay true, so it fails if the store has anything that the replica lacked.
 func (s *Store) reopen(ctx context.Context, old *pair) error {
+	// The whole data folder may be gone. A read makes the replica notice that now.
+	_, _ = get(ctx, old.replica, placeKey)
 	primaryLost := isClosed(old.primary.Lost())
 	replicaLost := isClosed(old.replica.lost())
 	readable := old.replica.isReadable()
@@ -160,8 +161,6 @@ func (s *Store) reopen(ctx context.Context, old *pair) error {
 		defer old.markTried()
 	}
 	_ = old.primary.Close() // It is lost, and may have been closed by an earlier attempt.
-	// The whole data folder may be gone, before the replica has noticed.
-	_ = os.MkdirAll(filepath.Dir(s.folder.Path), 0o755) // Opening the store tells of an error that matters.
 	primary, damage, err := s.openPrimary(ctx, true)
 	if err != nil {
 		return err

@@ -32,7 +32,7 @@ func (c *climber) Choices(buffer []games.Choice) []games.Choice {
 }
 
 func (c *climber) Apply(step games.Move) games.Events {
-	c.moves += 1
+	c.moves++
 	c.height += int64(step)
 	return 0
 }

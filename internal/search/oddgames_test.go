@@ -121,7 +121,7 @@ func (f *fan) Choices(buffer []games.Choice) []games.Choice {
 }
 
 func (f *fan) Apply(move games.Move) games.Events {
-	f.left -= 1
+	f.left--
 	f.hash = f.hash*uint64(f.choices) + uint64(move) + 1
 	return 0
 }

@@ -90,7 +90,7 @@ func circle(t *testing.T, cities int) (asset string, shortest int64) {
 		x, y := place(i)
 		nextX, nextY := place(i + 1)
 		list = fmt.Appendf(list, "%.0f %.0f\n", x, y)
-		shortest = shortest + int64(math.Round(math.Hypot(nextX-x, nextY-y)))
+		shortest += int64(math.Round(math.Hypot(nextX-x, nextY-y)))
 	}
 	asset = filepath.Join(t.TempDir(), "cities")
 	if err := os.WriteFile(asset, append(list, '7'), 0o600); err != nil {

@@ -62,7 +62,7 @@ func (d Dials) Load(_ context.Context, source games.Source) (games.Problem, erro
 		switch i % len(kinds) {
 		case 3:
 			dial.best = float64(random.IntN(2))
-			dial.weight = dial.weight / 10
+			dial.weight /= 10
 		case 5:
 			dial.weight = 0
 		}
