@@ -26,17 +26,17 @@ const (
 	bodyHeader   = "Evofarm-Body"
 	chunksHeader = "Evofarm-Chunks"
 
-	// largestChunk and chunksInFlight bound the bytes that a ping or a Heartbeat waits
+	// maxChunkBytes and chunksInFlight bound the bytes that a ping or a Heartbeat waits
 	// behind. At 1 Mbit/s that takes 1.6 s.
-	largestChunk   = 48 << 10
+	maxChunkBytes  = 48 << 10
 	chunksInFlight = 4
 	// headerRoom is the part of the server's max_payload that is left for headers.
 	headerRoom = 512
-	// chunkPatience is how long a receiver waits for a chunk. A whole transfer has no time limit.
-	chunkPatience = 10 * time.Second
-	// bodyPatience is how long a sender waits to be asked for the next chunk,
+	// chunkTimeout is how long a receiver waits for a chunk. A whole transfer has no time limit.
+	chunkTimeout = 10 * time.Second
+	// bodyTimeout is how long a sender waits to be asked for the next chunk,
 	// which may be behind those of other transfers.
-	bodyPatience = 30 * time.Second
+	bodyTimeout = 30 * time.Second
 )
 
 // A heldBody is a large body that its receiver may fetch.
@@ -53,7 +53,7 @@ func (c *Conn) attach(message *nats.Msg, body []byte, prefix string) (*heldBody,
 	if !c.nats.IsConnected() {
 		return nil, errUnreachable
 	}
-	size := max(1, min(largestChunk, int(c.nats.MaxPayload())-headerRoom))
+	size := max(1, min(maxChunkBytes, int(c.nats.MaxPayload())-headerRoom))
 	if len(body) <= size {
 		message.Data = body
 		return nil, nil
@@ -89,7 +89,7 @@ func (b *heldBody) awaitFetched(ctx context.Context) (fetched bool) {
 	for b.unsent.Load() > 0 {
 		select {
 		case <-b.progress:
-		case <-time.After(bodyPatience):
+		case <-time.After(bodyTimeout):
 			return false
 		case <-ctx.Done():
 			return false
@@ -145,7 +145,7 @@ func (c *Conn) fetch(ctx context.Context, header nats.Header, prefix string) ([]
 		chunks = append(chunks, chunk)
 		fetches.Go(func() error {
 			defer window.Release(1)
-			ctx, cancel := context.WithTimeout(fetching, chunkPatience)
+			ctx, cancel := context.WithTimeout(fetching, chunkTimeout)
 			defer cancel()
 			reply, err := c.nats.RequestWithContext(ctx, subject, []byte(strconv.Itoa(index)))
 			if err == nil {

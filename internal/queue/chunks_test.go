@@ -23,7 +23,7 @@ func TestMessagesOfAnySizeGoBothWays(t *testing.T) {
 	// Each has its inbox and its jobs, and the coordinator has the route.
 	eventually(t, "the bodies to be released", func() bool { return subscriptions() == 5 })
 
-	for size := largestChunk - 100; size <= largestChunk; size++ {
+	for size := maxChunkBytes - 100; size <= maxChunkBytes; size++ {
 		expectWork(t, coordinator, worker, size)
 	}
 }
@@ -35,7 +35,7 @@ func TestARefusedRequestLeavesNothingBehind(t *testing.T) {
 		return wire.Source{}, errors.New("Redis is full")
 	})
 	worker := asWorker(t, url, workerToken)
-	_, err := Sources.Call(t.Context(), worker, wire.Ref{Name: textOf(2 * largestChunk)})
+	_, err := Sources.Call(t.Context(), worker, wire.Ref{Name: textOf(2 * maxChunkBytes)})
 	expectError(t, err, "Redis is full")
 	eventually(t, "only the inbox and the jobs to be subscribed to", func() bool { return worker.nats.NumSubscriptions() == 2 })
 }
@@ -77,7 +77,7 @@ func TestAFetchOfAReleasedBodyEndsWithoutATimeout(t *testing.T) {
 	t.Parallel()
 	url := embed(t, anyPort).URL()
 	coordinator, worker := asCoordinator(t, url, farmToken), asWorker(t, url, workerToken)
-	body := []byte(textOf(20 * largestChunk))
+	body := []byte(textOf(20 * maxChunkBytes))
 	for range 20 {
 		message := nats.NewMsg("large")
 		held, err := worker.attach(message, body, to(worker.Address()))

@@ -103,11 +103,11 @@ func parseURLs(urls string) (bare string, pins []string, err error) {
 // ErrAddress means that a NATS address is malformed.
 var ErrAddress = errors.New("the NATS address is not of the form nats://HOST:PORT")
 
-// mostWindows is more than the workers that send large messages at any one time.
-const mostWindows = 4096
+// maxWindows is more than the workers that send large messages at any one time.
+const maxWindows = 4096
 
 func connect(urls string, as user, options ...nats.Option) (*Conn, error) {
-	c := &Conn{address: as.address, deliveries: make(chan Delivery), windows: must(lru.New[string, *semaphore.Weighted](mostWindows))}
+	c := &Conn{address: as.address, deliveries: make(chan Delivery), windows: must(lru.New[string, *semaphore.Weighted](maxWindows))}
 	options = append(options, nats.Name("evofarm"), as.signIn, nats.CustomInboxPrefix(inboxPrefix(c.address)))
 	var err error
 	if c.nats, err = nats.Connect(urls, append(options, c.watchLink()...)...); err != nil {

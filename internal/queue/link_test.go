@@ -41,7 +41,7 @@ func TestALinkThatSwallowsEverythingIsReplaced(t *testing.T) {
 	link.Mend()
 	// This is more than the sockets can hold, so the client is stuck in a write.
 	go func() {
-		for filler := make([]byte, largestChunk); conn.nats.Publish("filler", filler) == nil; {
+		for filler := make([]byte, maxChunkBytes); conn.nats.Publish("filler", filler) == nil; {
 			continue
 		}
 	}()
@@ -64,7 +64,7 @@ func TestASoundCoordinatorIsHeardBesideOneThatIsCutOff(t *testing.T) {
 		return echoName(ctx, ref)
 	})
 	// Both fetch a large request.
-	name := textOf(3 * largestChunk)
+	name := textOf(3 * maxChunkBytes)
 	if source, err := Sources.Call(t.Context(), asWorker(t, url, workerToken), wire.Ref{Name: name}); source.File.Name != name {
 		t.Errorf("the reply has %d bytes: %v", len(source.File.Name), err)
 	}

@@ -165,7 +165,7 @@ func TestALinkOutlastsItsServer(t *testing.T) {
 		server := embed(t, address)
 		<-changes
 		eventually(t, "the link", func() bool { return conn.Fault() == nil })
-		expectWork(t, conn, conn, 3*largestChunk)
+		expectWork(t, conn, conn, 3*maxChunkBytes)
 		server.Close()
 		awaitFault(t, conn, "cannot be reached")
 	}
@@ -215,9 +215,9 @@ func TestWorkGoesOnWhenAnyNodeOfThreeIsLost(t *testing.T) {
 	}
 	for _, node := range nodes[:2] {
 		eventually(t, "an answer", answers)
-		expectWork(t, coordinator, worker, 10*largestChunk)
+		expectWork(t, coordinator, worker, 10*maxChunkBytes)
 		node.Shutdown()
 	}
 	eventually(t, "an answer", answers)
-	expectWork(t, coordinator, worker, 10*largestChunk)
+	expectWork(t, coordinator, worker, 10*maxChunkBytes)
 }

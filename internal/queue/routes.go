@@ -94,9 +94,9 @@ func Sender(ctx context.Context) string {
 	return address
 }
 
-// mostHandlers bounds the requests in hand on one route. Others wait in the
+// maxHandlers bounds the requests in hand on one route. Others wait in the
 // client's buffer, which drops them when it is full.
-const mostHandlers = 1024
+const maxHandlers = 1024
 
 // errorDelay holds an error back. A caller takes the first reply, and that must
 // not come from a coordinator that is cut off from the store, and so cannot know
@@ -106,7 +106,7 @@ const errorDelay = 500 * time.Millisecond
 // Serve answers requests, each in a goroutine of its own, until ctx ends. The
 // function that it returns waits until then for the requests in hand.
 func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(context.Context, Request) (Reply, error)) (wait func(), err error) {
-	handlers := semaphore.NewWeighted(mostHandlers)
+	handlers := semaphore.NewWeighted(maxHandlers)
 	subscription, err := c.nats.Subscribe(from("*")+r.name, func(message *nats.Msg) {
 		if !mayAnswer(message) || handlers.Acquire(ctx, 1) != nil {
 			return
@@ -131,7 +131,7 @@ func (r Route[Request, Reply]) Serve(ctx context.Context, c *Conn, handle func(c
 	return func() {
 		<-ctx.Done()
 		briefly(func() { _ = subscription.Unsubscribe() }) // It fails only if the link is closed.
-		_ = handlers.Acquire(context.Background(), mostHandlers)
+		_ = handlers.Acquire(context.Background(), maxHandlers)
 	}, nil
 }
 

@@ -49,7 +49,7 @@ func TestOnlyTheFarmsTokensGetIn(t *testing.T) {
 		coordinator := asCoordinator(t, url, farmToken)
 		serve(t, Sources, coordinator, echoName)
 		for _, token := range []string{farmToken, workerToken} {
-			expectWork(t, coordinator, asWorker(t, url, token), 3*largestChunk)
+			expectWork(t, coordinator, asWorker(t, url, token), 3*maxChunkBytes)
 		}
 		for _, token := range []string{"", otherToken, access.WorkerToken(otherToken)} {
 			awaitFault(t, asWorker(t, url, token), "refuses the token")
@@ -140,7 +140,7 @@ func TestAWorkerCannotHaveAMessageSentToAnother(t *testing.T) {
 		check(t, worker.nats.PublishMsg(&nats.Msg{Subject: route, Header: nats.Header{"Nats-Trace-Dest": {jobSubject(victim)}}}))
 
 		// A chunk of a large reply holds bytes that the worker chose.
-		large, err := Sources.request(t.Context(), worker, wire.Ref{Name: textOf(2 * largestChunk)})
+		large, err := Sources.request(t.Context(), worker, wire.Ref{Name: textOf(2 * maxChunkBytes)})
 		check(t, err)
 		check(t, worker.nats.PublishRequest(bodySubject(from(worker.Address()), large.Header.Get(bodyHeader)), jobSubject(victim), []byte("1")))
 		_, err = worker.fetch(t.Context(), large.Header, from(worker.Address()))
@@ -159,7 +159,7 @@ func TestAPinMeansTLSWithTheFarmsCertificate(t *testing.T) {
 		serve(t, Sources, coordinator, echoName)
 		for _, url := range []string{url, strings.Replace(url, "nats://", "tls://", 1)} {
 			worker := asWorker(t, pinned(url, farmToken), workerToken)
-			expectWork(t, coordinator, worker, 3*largestChunk)
+			expectWork(t, coordinator, worker, 3*maxChunkBytes)
 			if _, err := worker.nats.TLSConnectionState(); err != nil {
 				t.Errorf("%s: %v", url, err)
 			}
