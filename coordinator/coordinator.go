@@ -59,14 +59,14 @@ type Coordinator struct {
 	backups    restore.Farm
 	reports    *report.Reporter
 
-	// admin lets one add, push, revocation or restore run at a time. No reader takes it.
+	// admin lets one push, revocation or restore run at a time, or else several adds. No reader takes it.
 	admin       *semaphore.Weighted
 	subscribers subscribers
 }
 
 // Open reads a farm from its store, or starts a new one there.
 func Open(ctx context.Context, options Options) (_ *Coordinator, err error) {
-	c := &Coordinator{store: records.On(options.Store), replica: options.Replica, log: options.Log, admin: semaphore.NewWeighted(1)}
+	c := &Coordinator{store: records.On(options.Store), replica: options.Replica, log: options.Log, admin: semaphore.NewWeighted(maxAdds)}
 	c.registry, err = registry.Open(ctx, registry.Options{
 		Store: c.store, Games: options.Games, Config: options.Config, Log: c.log, Host: options.Host, OwnPackage: options.Only,
 	})
@@ -97,11 +97,14 @@ func Schema(compiled problemfile.Catalogue) replica.Schema { return records.Sche
 // Reset closes a store, and puts a new, empty farm in the place of its own.
 func Reset(ctx context.Context, stored *replica.Store) error { return records.Reset(ctx, stored) }
 
-// asAdmin runs one add, push, revocation or restore.
+// maxAdds is how many files may be added at once.
+const maxAdds = 64
+
+// asAdmin runs one push, revocation or restore.
 func asAdmin[Result any](ctx context.Context, c *Coordinator, do func() (Result, error)) (result Result, err error) {
-	if err := c.admin.Acquire(ctx, 1); err != nil {
+	if err := c.admin.Acquire(ctx, maxAdds); err != nil {
 		return result, err
 	}
-	defer c.admin.Release(1)
+	defer c.admin.Release(maxAdds)
 	return do()
 }

@@ -9,13 +9,15 @@ import (
 // Add puts a problem file in the farm, or brings back one that was removed or
 // set aside. A file that differs from the one with its name becomes a new revision of it.
 func (c *Coordinator) Add(ctx context.Context, upload api.Upload) (api.Added, error) {
-	return asAdmin(ctx, c, func() (api.Added, error) {
-		added, err := c.bests.Add(ctx, upload)
-		if err != nil {
-			return api.Added{}, err
-		}
-		return api.Added{Problem: c.reports.Problem(added.File), Change: added.Change, Warnings: added.Warnings}, nil
-	})
+	if err := c.admin.Acquire(ctx, 1); err != nil {
+		return api.Added{}, err
+	}
+	defer c.admin.Release(1)
+	added, err := c.bests.Add(ctx, upload)
+	if err != nil {
+		return api.Added{}, err
+	}
+	return api.Added{Problem: c.reports.Problem(added.File), Change: added.Change, Warnings: added.Warnings}, nil
 }
 
 // Remove rests a problem. Its answers stay, and adding it again resumes it.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
@@ -142,4 +143,21 @@ func TestNewerStoredDataIsRefusedByName(t *testing.T) {
 			t.Errorf("%s: got %v", table, err)
 		}
 	}
+}
+
+func TestVersionsOfOneNewFileMayBeAddedAtOnce(t *testing.T) {
+	r := newRig(t, toygame.Tour{}, "keep.revisions=8")
+	var adding sync.WaitGroup
+	for end := range 8 {
+		adding.Go(func() {
+			if _, err := r.Add(t.Context(), api.Upload{File: street(0, 1, 2+end)}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	adding.Wait()
+	if revisions := r.bests.Files()[0].Record.Revisions; len(revisions) != 8 {
+		t.Errorf("the revisions are %v", revisions)
+	}
+	r.expectTidyStore()
 }

@@ -10,14 +10,14 @@ import (
 
 // A runner does the rounds of one job. It is set up once, and puts the answers that it finds in the outbox.
 type runner interface {
-	// run does one round. wanted ends early if the coordinator stops the job, and ctx only if the worker stops.
-	run(ctx, wanted context.Context, job wire.Job) wire.Report
+	// run does one round. jobCtx ends early if the coordinator stops the job, and ctx only if the worker stops.
+	run(ctx, jobCtx context.Context, job wire.Job) wire.Report
 	// close follows the last report. The reply is zero if none came.
 	close(last wire.Report, reply wire.ReportReply, delivered bool)
 }
 
-// fillSlot runs one job after another. Messages go on with sending, which ends a little after ctx.
-func (w *worker) fillSlot(ctx, sending context.Context) {
+// fillSlot runs one job after another. Messages go on with sendCtx, which ends a little after ctx.
+func (w *worker) fillSlot(ctx, sendCtx context.Context) {
 	for ctx.Err() == nil {
 		if w.sidelined.Load() {
 			pause(ctx, retryPause)
@@ -25,15 +25,15 @@ func (w *worker) fillSlot(ctx, sending context.Context) {
 		}
 		select {
 		case delivery := <-w.Conn.Deliveries():
-			w.runJob(ctx, sending, delivery)
+			w.runJob(ctx, sendCtx, delivery)
 		case <-ctx.Done():
 		}
 	}
 }
 
 // runJob is the one way in which a job runs: round by round, with a report after each.
-func (w *worker) runJob(ctx, sending context.Context, delivery queue.Delivery) {
-	wanted, stop := context.WithCancel(ctx)
+func (w *worker) runJob(ctx, sendCtx context.Context, delivery queue.Delivery) {
+	jobCtx, stop := context.WithCancel(ctx)
 	defer stop()
 	// On a slow link, the coordinator would give a large job up before it is fetched.
 	w.hold(wire.JobHeader{ID: delivery.ID}, stop)
@@ -47,28 +47,28 @@ func (w *worker) runJob(ctx, sending context.Context, delivery queue.Delivery) {
 	}
 	job.Origin.Worker = w.id
 	w.hold(job.JobHeader, stop)
-	w.awaitOutbox(wanted, job)
+	w.awaitOutbox(jobCtx, job)
 	r, err := w.newRunner(ctx, job)
 	if err != nil {
 		w.giveUp(ctx, job, err)
 		return
 	}
 	for {
-		report := r.run(ctx, wanted, job)
+		report := r.run(ctx, jobCtx, job)
 		report.Job = job.JobHeader
-		report.Last = report.Last || report.Failure != "" || wanted.Err() != nil
+		report.Last = report.Last || report.Failure != "" || jobCtx.Err() != nil
 		if job.Steps > 0 {
-			// A run in steps repeats only if every claim is settled before the next job is made.
-			w.deliverAll(ctx, sending)
+			// Results in steps are reproducible only if every claim is settled before the next job is made.
+			w.deliverAll(ctx, sendCtx)
 		}
-		reply, err := w.report(ctx, sending, report)
+		reply, err := w.report(ctx, sendCtx, report)
 		if report.Last || reply.Order == wire.Stop {
 			r.close(report, reply, err == nil)
 			return
 		}
 		job = job.Next(reply)
 		w.hold(job.JobHeader, stop)
-		w.awaitOutbox(wanted, job)
+		w.awaitOutbox(jobCtx, job)
 	}
 }
 
@@ -80,9 +80,9 @@ func (w *worker) newRunner(ctx context.Context, job wire.Job) (runner, error) {
 }
 
 // report tries until a coordinator replies, or the worker stops. A new coordinator takes the job over.
-func (w *worker) report(ctx, sending context.Context, report wire.Report) (wire.ReportReply, error) {
+func (w *worker) report(ctx, sendCtx context.Context, report wire.Report) (wire.ReportReply, error) {
 	for tries := 1; ; tries++ {
-		reply, err := queue.Reports.Call(sending, w.Conn, report)
+		reply, err := queue.Reports.Call(sendCtx, w.Conn, report)
 		if err == nil || ctx.Err() != nil {
 			return reply, err
 		}

@@ -121,7 +121,7 @@ func (o *Outbox) keep(held *heldClaim, judge judgeFunc) (*heldClaim, error) {
 	defer o.mu.Unlock()
 	defer o.wake()
 	if same := o.claims[held.name]; same != nil {
-		o.askAbout(same)
+		o.markForInventory(same)
 		return same, nil
 	}
 	outranked := held.Output == nil && slices.ContainsFunc(o.waitingIn(held.backlogKey()), func(rival *heldClaim) bool {

@@ -100,7 +100,7 @@ func (o *Outbox) compareWith(job wire.Job) {
 		}
 		for _, best := range held.receipt.Bests {
 			if best.Problem.ref() == job.Problem && (job.Best == nil || held.receipt.Direction.Better(best.Score, *job.Best)) {
-				o.askAbout(held)
+				o.markForInventory(held)
 				o.wake()
 			}
 		}
@@ -168,7 +168,7 @@ func (o *Outbox) ask(ctx context.Context, farm Recipient, epoch int) error {
 		case wire.NeedNever:
 			o.dropBests(q.held, func(best storedBest) bool { return best.Problem.ref() == q.summary.Best.Problem })
 		default:
-			o.askAbout(q.held)
+			o.markForInventory(q.held)
 		}
 	}
 	return nil
@@ -270,7 +270,7 @@ func (o *Outbox) takeReceipt(held *heldClaim, sent wire.Claim, receipt wire.Rece
 	held.noteReceipt()
 	held.wanted = false
 	held.declined = !receipt.Settled
-	o.askAbout(held)
+	o.markForInventory(held)
 	if !receipt.Settled || o.claims[held.name] != held {
 		return
 	}
@@ -298,7 +298,7 @@ func (o *Outbox) dropBeatenBy(winner *heldClaim) {
 		o.dropBests(held, func(best storedBest) bool {
 			score, shared := scores[best.Problem]
 			if shared && held.receipt.Direction.Better(best.Score, score) {
-				o.askAbout(held)
+				o.markForInventory(held)
 				return false
 			}
 			return shared

@@ -30,8 +30,8 @@ func (o *Outbox) remove(held *heldClaim) {
 	delete(o.active, held)
 }
 
-// askAbout makes the next Deliver ask the farm about a claim.
-func (o *Outbox) askAbout(held *heldClaim) {
+// markForInventory makes the next Deliver ask the farm about a claim.
+func (o *Outbox) markForInventory(held *heldClaim) {
 	held.checked = 0
 	o.activate(held)
 }

@@ -27,8 +27,8 @@ func (w *worker) deliver(ctx context.Context) error {
 }
 
 // deliverAll returns once no claim waits for a verdict, or the worker stops.
-func (w *worker) deliverAll(ctx, sending context.Context) {
-	for (w.deliver(sending) != nil || w.Outbox.hasUnsent()) && ctx.Err() == nil {
+func (w *worker) deliverAll(ctx, sendCtx context.Context) {
+	for (w.deliver(sendCtx) != nil || w.Outbox.hasUnsent()) && ctx.Err() == nil {
 		pause(ctx, retryPause)
 	}
 }
@@ -37,10 +37,10 @@ func (w *worker) deliverAll(ctx, sending context.Context) {
 const upkeepInterval = time.Second
 
 // deliverAsFound sends claims as they come, and again until they are settled.
-func (w *worker) deliverAsFound(ctx, sending context.Context) {
+func (w *worker) deliverAsFound(ctx, sendCtx context.Context) {
 	warned := false
 	for ctx.Err() == nil {
-		err := w.deliver(sending)
+		err := w.deliver(sendCtx)
 		waiting, _ := w.Outbox.count()
 		failing := err != nil && waiting > 0
 		if failing && !warned && ctx.Err() == nil {
@@ -60,8 +60,8 @@ func (w *worker) deliverAsFound(ctx, sending context.Context) {
 }
 
 // deliverLast is a stopping worker's last attempt. Outbox.Close deals with the claims that are in no file.
-func (w *worker) deliverLast(sending context.Context) {
-	err := w.deliver(sending)
+func (w *worker) deliverLast(sendCtx context.Context) {
+	err := w.deliver(sendCtx)
 	_ = w.Outbox.writeAll()
 	waiting, inMemory := w.Outbox.count()
 	if err != nil && waiting > 0 && inMemory == 0 {

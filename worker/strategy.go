@@ -86,15 +86,15 @@ func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome sear
 		retain = r.worker.Outbox.retainQuick
 	}
 	return search.Run(ctx, search.Task{
-		Game:    info,
-		Problem: problem,
-		Tuning:  job.Tuning,
-		Parents: job.Parents,
-		Origin:  job.Origin,
-		Steps:   job.Steps,
-		Time:    job.Time,
-		Best:    job.Best,
-		Memory:  job.TunerState,
+		Game:       info,
+		Problem:    problem,
+		Tuning:     job.Tuning,
+		Parents:    job.Parents,
+		Origin:     job.Origin,
+		Steps:      job.Steps,
+		Time:       job.Time,
+		Best:       job.Best,
+		TunerState: job.TunerState,
 		Improved: func(find search.Find) {
 			claim := wire.Claim{Farm: job.Farm, Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
 			_, err := retain(claim, info.Direction, problemfile.Part{Problem: problem}.Judge)

@@ -89,15 +89,15 @@ func Run(ctx context.Context, options Options) error {
 	w.packages = newPackageCache(w.Conn, w.Host)
 	w.problems = newProblemCache(w.Conn, w.Games, w.packages)
 
-	// Searches end with ctx, and messages a little later, with sending.
-	sending, stopSending := context.WithCancel(context.WithoutCancel(ctx))
+	// Searches end with ctx, and messages a little later, with sendCtx.
+	sendCtx, stopSending := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopSending()
 	var slots, helpers sync.WaitGroup
 	for range w.Threads {
-		slots.Go(func() { w.fillSlot(ctx, sending) })
+		slots.Go(func() { w.fillSlot(ctx, sendCtx) })
 	}
 	helpers.Go(func() { w.sendHeartbeats(ctx) })
-	helpers.Go(func() { w.deliverAsFound(ctx, sending) })
+	helpers.Go(func() { w.deliverAsFound(ctx, sendCtx) })
 	helpers.Go(func() { w.adoptRegularly(ctx) })
 	helpers.Go(func() { w.writeRegularly(ctx) })
 	helpers.Go(func() { w.thinRegularly(ctx) })
@@ -111,12 +111,12 @@ func Run(ctx context.Context, options Options) error {
 	}()
 	select {
 	case <-stopped:
-	case <-sending.Done(): // A game that is stuck in a step cannot be made to stop.
+	case <-sendCtx.Done(): // A game that is stuck in a step cannot be made to stop.
 	}
 	helpers.Wait()
-	w.deliverLast(sending)
+	w.deliverLast(sendCtx)
 	// If this is lost, the coordinator drops the worker after wire.SilenceLimit.
-	_, _ = queue.Heartbeats.Call(sending, w.Conn, wire.Heartbeat{Worker: w.id, Leaving: true})
+	_, _ = queue.Heartbeats.Call(sendCtx, w.Conn, wire.Heartbeat{Worker: w.id, Leaving: true})
 	if errors.Is(context.Cause(ctx), ErrStuck) {
 		return ErrStuck
 	}

@@ -96,8 +96,8 @@ func (c *addCommand) add(ctx context.Context, paths []string) error {
 // unusable, and stops at any other error.
 func addProblems(ctx context.Context, out *output, service web.Service, files []input.Problem) ([]api.Added, error) {
 	all := []api.Added{}
-	for _, file := range files {
-		added, err := service.Add(ctx, file.Upload)
+	for file, outcome := range input.AddAll(ctx, service, files) {
+		added, err := outcome.Added, outcome.Err
 		if errors.Is(err, problemfile.ErrUnusable) {
 			out.fail(file.Wrap(err))
 			continue

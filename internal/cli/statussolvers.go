@@ -8,13 +8,13 @@ import (
 )
 
 var solverColumns = []column{{"SOLVER", left}, {"GAME", left}, {"BUILD", left}, {"RUNNING", right}, {"DONE", right},
-	{"CRASHED", right}, {"TIMED OUT", right}, {"INVALID", right}, {"LOST", right}, {"NOTE", left}}
+	{"CRASHED", right}, {"TIMED OUT", right}, {"INVALID", right}, {"JUDGE FAILED", right}, {"LOST", right}, {"NOTE", left}}
 
 func solverTable(solvers []api.SolverStatus) []string {
 	var rows [][]string
 	for _, s := range solvers {
 		rows = append(rows, []string{s.Name, s.Game, s.Build, fmt.Sprint(s.Running), rounded(s.Done),
-			unlessZero(s.Crashed), unlessZero(s.TimedOut), unlessZero(s.Invalid), unlessZero(s.Lost), s.Note})
+			unlessZero(s.Crashed), unlessZero(s.TimedOut), unlessZero(s.Invalid), unlessZero(s.JudgeFailed), unlessZero(s.Lost), s.Note})
 	}
 	return tabulate(solverColumns, rows)
 }

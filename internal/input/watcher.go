@@ -270,9 +270,11 @@ func (w *Watcher) usable() []Problem {
 // add gives the farm the problems in toAdd. It stops at the first error that is not a file's fault.
 func (w *Watcher) add(ctx context.Context, farm Farm, logNew bool) error {
 	log := w.options.Log
-	for len(w.toAdd) > 0 && ctx.Err() == nil {
-		problem := w.toAdd[0]
-		added, err := farm.Add(ctx, problem.Upload)
+	for problem, added := range AddAll(ctx, farm, w.toAdd) {
+		if ctx.Err() != nil {
+			break
+		}
+		err := added.Err
 		if err != nil && !errors.Is(err, problemfile.ErrUnusable) {
 			return problem.Wrap(err)
 		}

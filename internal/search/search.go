@@ -30,8 +30,8 @@ type Task struct {
 	Time  time.Duration
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
-	// Memory is the state that the strategy's Optimiser has kept.
-	Memory []byte
+	// TunerState is the state that the strategy's Optimiser has kept.
+	TunerState []byte
 	// Improved is called with answers that beat Best and each other: now and
 	// then while a timed search runs, and with the last before Run returns.
 	Improved func(Find)

@@ -67,7 +67,7 @@ func (t *tuning) cancelled() bool { return t.untimed.Err() != nil }
 // loadState reads the tuner's state and the champions. The search restarts from the best
 // answer if another strategy found it, or if the state is lost.
 func (t *tuning) loadState() {
-	t.state = readTunerState(t.problem, t.Memory)
+	t.state = readTunerState(t.problem, t.TunerState)
 	for _, parent := range t.Parents {
 		values, err := t.problem.Values(parent.Member.Answer)
 		if err != nil || len(values) != len(t.problem.Parameters()) {

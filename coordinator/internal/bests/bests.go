@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"maps"
 	"reflect"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -26,11 +27,13 @@ import (
 )
 
 // Bests is all of a farm's problem files. Its methods may be called concurrently,
-// but only one of Add, Apply, FollowRevocations, LoadGame and Merge at a time.
+// but Apply, FollowRevocations, LoadGame and Merge only while none of them, and no Add, runs.
 type Bests struct {
 	store    records.Store
 	registry *registry.Registry
 	log      *slog.Logger
+	// loading bounds how many new revisions are loaded at once.
+	loading *semaphore.Weighted
 	// recent spares the judge an offer that comes again.
 	recent      *lru.Cache[offerKey, *queuedOffer]
 	retries     retries
@@ -45,6 +48,8 @@ type Bests struct {
 	mu      sync.Mutex
 	judges  map[slotsKey]judgeSlots
 	writers map[records.FileKey]*writer
+	// unloaded has the writers of the files that are not loaded, while they are in use.
+	unloaded map[records.FileKey]*writer
 	// sorted has the writers in natural order, or is nil if that is to be worked out again.
 	sorted []*writer
 }
@@ -59,6 +64,8 @@ type writer struct {
 	// committing is held from a write to the store until current shows it.
 	committing sync.Mutex
 	queue      offerQueue
+	// users counts the calls of change that have the writer. Bests.mu guards it.
+	users int
 	// optionsChanged means that FollowOptions has work: the config has other scoring options
 	// than when the file was revised, or other settings than when its judge failed.
 	optionsChanged atomic.Bool
@@ -69,6 +76,8 @@ const recentOffers = 4096
 // New returns a Bests with no files. Load reads the stored ones.
 func New(store records.Store, inForce *registry.Registry, log *slog.Logger) *Bests {
 	b := &Bests{store: store, registry: inForce, log: log, judges: map[slotsKey]judgeSlots{}, writers: map[records.FileKey]*writer{}}
+	b.unloaded = map[records.FileKey]*writer{}
+	b.loading = semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))
 	b.recent, _ = lru.New[offerKey, *queuedOffer](recentOffers) // It fails only for a size that is not positive.
 	b.background, b.stop = context.WithCancel(context.Background())
 	inForce.Subscribe(b.followRegistry)
@@ -117,18 +126,36 @@ func (b *Bests) writerOf(key records.FileKey) *writer {
 	return b.writers[key]
 }
 
-// change calls do with the file's lock held. A file that is not loaded gets a new
-// writer, which others can find once it has published.
+// change calls do with the file's lock held, whether or not the file is loaded.
 func (b *Bests) change(ctx context.Context, key records.FileKey, do func(*writer) error) error {
-	w := b.writerOf(key)
-	if w == nil {
-		w = &writer{key: key, lock: semaphore.NewWeighted(1)}
-	}
+	w := b.takeWriter(key)
+	defer b.returnWriter(w)
 	if err := w.lock.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer w.lock.Release(1)
 	return do(w)
+}
+
+func (b *Bests) takeWriter(key records.FileKey) *writer {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	w := cmp.Or(b.writers[key], b.unloaded[key])
+	if w == nil {
+		w = &writer{key: key, lock: semaphore.NewWeighted(1)}
+		b.unloaded[key] = w
+	}
+	w.users++
+	return w
+}
+
+func (b *Bests) returnWriter(w *writer) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	w.users--
+	if w.users == 0 {
+		delete(b.unloaded, w.key)
+	}
 }
 
 // recordOf returns a file's record, whether or not the file is loaded.

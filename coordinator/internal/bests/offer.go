@@ -50,7 +50,7 @@ type Offer struct {
 	// DryRun stores nothing.
 	DryRun bool
 
-	// lesser is that of the entry which a retry offers again.
+	// lesser copies Entry.Lesser on a retry.
 	lesser bool
 }
 

@@ -21,7 +21,11 @@ func (b *Bests) revise(ctx context.Context, w *writer, record records.File, sour
 	if err != nil {
 		return err
 	}
+	if err := b.loading.Acquire(ctx, 1); err != nil {
+		return err
+	}
 	next, err := loadFile(ctx, game, w.key, source)
+	b.loading.Release(1)
 	if err != nil {
 		return err
 	}

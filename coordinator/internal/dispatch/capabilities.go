@@ -35,7 +35,7 @@ func (g *workerGroup) fits(heartbeat wire.Heartbeat) bool {
 func (g *workerGroup) takeFree() *worker {
 	w := g.free[0]
 	g.free = g.free[1:]
-	w.offered = false
+	w.listedAsFree = false
 	return w
 }
 
@@ -61,8 +61,8 @@ func (s *state) leaveGroup(w *worker) {
 		s.countWorking(w, -1)
 	}
 	delete(g.workers, w)
-	if w.offered {
-		w.offered = false
+	if w.listedAsFree {
+		w.listedAsFree = false
 		g.free = slices.DeleteFunc(g.free, func(other *worker) bool { return other == w })
 	}
 	s.groups = slices.DeleteFunc(s.groups, func(g *workerGroup) bool { return len(g.workers) == 0 })

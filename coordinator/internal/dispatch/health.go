@@ -93,7 +93,7 @@ func (s *state) reviewHealth(w *worker, now time.Time) {
 		s.log.Info("worker is no longer sidelined", "worker", w.id)
 		delete(s.sidelined, w)
 		s.countWorking(w, 1)
-		w.offerSlots()
+		w.listAsFree()
 	} else if before == "" {
 		s.log.Warn("worker is sidelined", "worker", w.id, "reason", reason)
 		s.sidelined[w] = true

@@ -76,7 +76,7 @@ func (s *state) untrack(j *runningJob) {
 		j.solver.running--
 	}
 	s.review(j.problem)
-	j.worker.offerSlots()
+	j.worker.listAsFree()
 	s.wake()
 }
 

@@ -96,7 +96,7 @@ func (s *state) setRun(r *run) {
 		s.reviewFile(f)
 	}
 	for _, w := range s.workers {
-		w.offerSlots()
+		w.listAsFree()
 	}
 }
 
@@ -237,9 +237,9 @@ func (s *state) fillSlots(now time.Time) (next batch) {
 			}
 			w := g.takeFree()
 			next.jobs = append(next.jobs, s.fill(w, now)...)
-			// A worker that the waiting work does not suit is offered again at its next heartbeat or report.
+			// A worker that the waiting work does not suit is listed again at its next heartbeat or report.
 			if !s.hasWorkFor(g) {
-				w.offerSlots()
+				w.listAsFree()
 			}
 		}
 	}

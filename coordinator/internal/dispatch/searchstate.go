@@ -18,7 +18,7 @@ import (
 // A searchState is one problem's population, tuner states and counts of work. Each method locks it.
 type searchState struct {
 	mu sync.Mutex
-	// learnt has no Runs. Its slices are replaced, never changed.
+	// learnt.Runs is always nil; problem.pastRuns has them. Its slices are replaced, never changed.
 	learnt records.Population
 	// unread means that the store may have a population that could not be read.
 	unread bool

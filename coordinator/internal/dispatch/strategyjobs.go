@@ -67,7 +67,7 @@ func (s *state) giveRound(job *wire.Job, w *worker, p *problem, strategy *schedu
 }
 
 // nextRound keeps a job going if a new job for its slot would have the same problem, strategy
-// and settings. So rounds change no share, length or draw. It returns nil if the job is to end.
+// and settings. So a round gets the same time and parents as a new job would. It returns nil if the job is to end.
 func (s *state) nextRound(j *runningJob, now time.Time) *outgoing {
 	w := j.worker
 	p := j.problem

@@ -22,8 +22,8 @@ type worker struct {
 	busy  int
 	// place is in state.byHeartbeat. It is nil once the worker has gone.
 	place *list.Element
-	// offered means that the worker is in its group's list of free ones.
-	offered bool
+	// listedAsFree means that the worker is in its group's list of free ones.
+	listedAsFree bool
 
 	jobs  map[string]*runningJob
 	ended recentIDs
@@ -53,10 +53,10 @@ func (w *worker) hasMemoryFor(b *solverBuild) bool {
 	return w.megabytes == 0 || w.usedMegabytes == 0 || w.usedMegabytes+b.solver.Megabytes <= w.megabytes
 }
 
-// offerSlots has the next fillSlots look at the worker, if it has a free slot.
-func (w *worker) offerSlots() {
-	if !w.offered && w.takesJobs() && w.freeSlots() > 0 {
-		w.offered = true
+// listAsFree has the next fillSlots look at the worker, if it has a free slot.
+func (w *worker) listAsFree() {
+	if !w.listedAsFree && w.takesJobs() && w.freeSlots() > 0 {
+		w.listedAsFree = true
 		w.group.free = append(w.group.free, w)
 	}
 }
@@ -97,8 +97,8 @@ func (s *state) takeHeartbeat(sender string, heartbeat wire.Heartbeat, now time.
 
 	w.ended.forgetOld(now)
 	reply.Stop = s.followJobs(w, heartbeat.Running, now)
-	w.offerSlots()
-	if w.offered && s.hasWorkFor(w.group) || s.workersChanged {
+	w.listAsFree()
+	if w.listedAsFree && s.hasWorkFor(w.group) || s.workersChanged {
 		s.wake()
 	}
 	reply.Complaint = cmp.Or(w.sidelined, w.incompatible, w.withheld)
