@@ -37,6 +37,9 @@ const (
 	// bodyTimeout is how long a sender waits to be asked for the next chunk,
 	// which may be behind those of other transfers.
 	bodyTimeout = 30 * time.Second
+	// chunkSilence is how long a worker waits while no chunk of any of its bodies is asked for.
+	// Its message has then reached nobody, or the coordinator has stopped.
+	chunkSilence = 5 * time.Second
 )
 
 // A heldBody is a large body that its receiver may fetch.
@@ -76,6 +79,7 @@ func (c *Conn) attach(message *nats.Msg, body []byte, prefix string) (*heldBody,
 		rest := shared.Value()[index*size:]
 		_ = request.Respond([]byte(rest[:min(size, len(rest))])) // The receiver notices a lost chunk.
 		held.unsent.Add(-1)
+		c.chunksSent.Add(1)
 		select {
 		case held.progress <- struct{}{}:
 		default:
@@ -85,12 +89,17 @@ func (c *Conn) attach(message *nats.Msg, body []byte, prefix string) (*heldBody,
 }
 
 // awaitFetched returns once every chunk has gone out, or the receiver has stopped asking.
-func (b *heldBody) awaitFetched(ctx context.Context) (fetched bool) {
+func (c *Conn) awaitFetched(ctx context.Context, b *heldBody, silence time.Duration) (fetched bool) {
+	lastAsked := time.Now()
 	for b.unsent.Load() > 0 {
+		sent := c.chunksSent.Load()
 		select {
 		case <-b.progress:
-		case <-time.After(bodyTimeout):
-			return false
+			lastAsked = time.Now()
+		case <-time.After(silence):
+			if c.chunksSent.Load() == sent || time.Since(lastAsked) >= bodyTimeout {
+				return false
+			}
 		case <-ctx.Done():
 			return false
 		}
@@ -112,7 +121,7 @@ func (c *Conn) sendToWorker(worker string, message *nats.Msg, body []byte) error
 	}
 	if held != nil {
 		go func() {
-			held.awaitFetched(c.linkContext())
+			c.awaitFetched(c.linkContext(), held, bodyTimeout)
 			held.release()
 		}()
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -28,6 +29,8 @@ type Conn struct {
 	address    string
 	deliveries chan Delivery
 	windows    *lru.Cache[string, *semaphore.Weighted]
+	// chunksSent counts the chunks of all bodies.
+	chunksSent atomic.Int64
 
 	// mu is never held while waiting for the server.
 	mu   sync.Mutex

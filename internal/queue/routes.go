@@ -67,7 +67,7 @@ func (r Route[Request, Reply]) request(ctx context.Context, c *Conn, request Req
 	waiting, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	go func() {
-		if held == nil || held.awaitFetched(waiting) {
+		if held == nil || c.awaitFetched(waiting, held, chunkSilence) {
 			pause(waiting, r.timeout)
 		}
 		giveUp(context.DeadlineExceeded)
