@@ -22,8 +22,10 @@ const (
 type standby struct {
 	// holder describes the coordinator whose store was last compared with the private copy.
 	holder string
-	// suspect is true from the time that Redis was away or empty, until leaderGrace has passed.
+	// suspect is true from the time that Redis was away, empty or older than before, until leaderGrace has passed.
 	suspect bool
+	// progress is that of the store's writer at the last look.
+	progress store.Progress
 }
 
 // wait follows an attempt that ended with cause. It reports whether the next
@@ -31,7 +33,7 @@ type standby struct {
 // coordinator's private copy has.
 func (s *standby) wait(ctx context.Context, options Options, cause error) (seize bool) {
 	if errors.Is(cause, store.ErrInUse) && cause.Error() != s.holder {
-		err := options.readRedis(func(place replica.Place, reader store.Reader) (err error) {
+		err := options.readRedis(func(place replica.Place, reader store.RedisReader) (err error) {
 			seize, err = options.replicas().StandBy(ctx, place, reader)
 			return err
 		})
@@ -49,11 +51,24 @@ func (s *standby) wait(ctx context.Context, options Options, cause error) (seize
 	if !regularly.Sleep(ctx, standbyPause) || s.holder == "" {
 		return false
 	}
-	id, err := options.farmInRedis(ctx)
-	s.suspect = s.suspect || errors.Is(cause, store.ErrAway) || err != nil || id == ""
-	if s.suspect && err == nil {
+	s.suspect = s.suspect || errors.Is(cause, store.ErrAway)
+	for s.look(ctx, options) == nil && s.suspect {
 		s.suspect = false
 		regularly.Sleep(ctx, leaderGrace)
 	}
 	return false
+}
+
+// look makes the store suspect if it may have lost data since the last look. A Redis can restart between two looks.
+func (s *standby) look(ctx context.Context, options Options) error {
+	var progress store.Progress
+	err := options.readRedis(func(_ replica.Place, reader store.RedisReader) (err error) {
+		progress, err = reader.Progress(ctx)
+		return err
+	})
+	s.suspect = s.suspect || err != nil || !progress.Follows(s.progress)
+	if err == nil {
+		s.progress = progress
+	}
+	return err
 }

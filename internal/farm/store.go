@@ -87,7 +87,7 @@ func (o Options) openRedis(ctx context.Context) (store.Store, error) {
 }
 
 // readRedis calls use with the config's Redis, which another coordinator may be writing.
-func (o Options) readRedis(use func(replica.Place, store.Reader) error) error {
+func (o Options) readRedis(use func(replica.Place, store.RedisReader) error) error {
 	place, err := o.redisPlace()
 	if err != nil {
 		return err
@@ -101,7 +101,7 @@ func (o Options) readRedis(use func(replica.Place, store.Reader) error) error {
 
 // farmInRedis returns the ID of the farm in the config's Redis, or "" if it has none.
 func (o Options) farmInRedis(ctx context.Context) (id string, err error) {
-	err = o.readRedis(func(_ replica.Place, reader store.Reader) error {
+	err = o.readRedis(func(_ replica.Place, reader store.RedisReader) error {
 		id, err = replica.FarmID(ctx, o.schema(), reader)
 		return err
 	})

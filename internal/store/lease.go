@@ -231,3 +231,25 @@ func (l *lease) Fault() error {
 	}
 	return l.faults.latest()
 }
+
+// Progress is how far a Redis store's writer has come.
+type Progress struct {
+	// Mark is empty if the writer has released the store, or there has been none.
+	Mark string `redis:"mark"`
+	// Writes is -1 if there has been no writer.
+	Writes int64 `redis:"writes"`
+}
+
+// Follows is false if the store has gone back in time since an earlier Progress, or has another writer.
+func (p Progress) Follows(earlier Progress) bool {
+	return (p.Mark == earlier.Mark || p.Mark == "") && p.Writes >= earlier.Writes
+}
+
+// Progress reads how far the store's writer has come.
+func (r RedisReader) Progress(ctx context.Context) (Progress, error) {
+	return ask(ctx, r.link, func(client *redis.Client) (progress Progress, err error) {
+		progress.Writes = -1
+		err = client.HGetAll(ctx, writerKey).Scan(&progress)
+		return progress, err
+	})
+}

@@ -189,4 +189,10 @@ func (s redisStore) Write(ctx context.Context, changes ...Change) error {
 	return ctx.Err()
 }
 
-func (s redisStore) Close() error { return errors.Join(s.release(), s.data.client.Close()) }
+func (s redisStore) Close() error {
+	err := errors.Join(s.release(), s.data.client.Close())
+	if errors.Is(err, redis.ErrClosed) {
+		return nil // It was closed before.
+	}
+	return err
+}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/testenv"
 )
@@ -135,4 +137,39 @@ func TestARedisThatCannotSaveIsAwayButCanBeRead(t *testing.T) {
 	eventually(t, "a fault", func() bool { return r.Fault() != nil })
 	expectAway(t, r.Write(t.Context(), set("t", "k", "2")), "cannot write to its disk")
 	expect(t, r, set("t", "k", "1"))
+}
+
+func TestProgressShowsARedisThatHasGoneBack(t *testing.T) {
+	server := testenv.StartRedis(t, "--appendonly", "no")
+	stored, err := store.OpenRedis(t.Context(), server.Address, store.RedisOptions{})
+	check(t, err)
+	reader, err := store.ReadRedis(server.Address)
+	check(t, err)
+	defer func() { check(t, reader.Close()) }()
+	admin := redis.NewClient(&redis.Options{Addr: server.Address})
+	defer func() { check(t, admin.Close()) }()
+	look := func() (progress store.Progress) {
+		eventually(t, "Redis to answer", func() bool {
+			progress, err = reader.Progress(t.Context())
+			return err == nil
+		})
+		return progress
+	}
+	opened := look()
+	check(t, admin.Save(t.Context()).Err())
+	write(t, stored, set("t", "k", "1"))
+	written := look()
+	check(t, stored.Close())
+	if released := look(); !written.Follows(opened) || !released.Follows(written) {
+		t.Errorf("%+v, %+v and %+v do not follow each other", opened, written, released)
+	}
+	server.Kill()
+	server.Restart()
+	if back := look(); back.Follows(written) {
+		t.Errorf("%+v follows %+v", back, written)
+	}
+	check(t, admin.FlushAll(t.Context()).Err())
+	if empty := look(); empty.Follows(opened) {
+		t.Errorf("%+v follows %+v", empty, opened)
+	}
 }

@@ -185,3 +185,10 @@ func TestATruncatedBoltFileIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
