@@ -11,6 +11,7 @@ import (
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/testenv"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/store"
@@ -284,6 +285,7 @@ func (r rig) expectWholeLedgers() {
 }
 
 func TestALongHistoryIsWrittenInBatches(t *testing.T) {
+	testenv.Slow(t)
 	const size = records.BatchBytes / 2
 	from := newRig(t, padded{}, "population.size=1")
 	ref := from.add(numbersFile, api.New)

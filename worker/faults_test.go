@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -48,6 +49,7 @@ func TestAWorkerThatCanRestartEndsToFreeAStuckCore(t *testing.T) {
 }
 
 func TestAStoppedJobEndsWithItsMembers(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t, toygame.Tour{})
 	d.assign(t, "endless", 0)
 	<-d.claims
@@ -58,6 +60,7 @@ func TestAStoppedJobEndsWithItsMembers(t *testing.T) {
 }
 
 func TestARunningWorkerSendsTheBestsOfOneThatDies(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t, toygame.Tour{})
 	neighbour := openOutbox(t, filepath.Dir(d.outbox.folder))
 	retain(t, neighbour, "town", 42)

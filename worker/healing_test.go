@@ -14,6 +14,7 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin/solver"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/wire"
@@ -231,6 +232,7 @@ func TestAnOutboxBesideTheStoreKeepsNoAcknowledgedAnswer(t *testing.T) {
 }
 
 func TestAWorkerOffersItsBestsToANewlyOpenedCoordinator(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t, toygame.Tour{})
 	<-d.heartbeats
 	<-d.heartbeats // The first reply has been read.

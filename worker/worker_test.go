@@ -14,6 +14,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 	"github.com/evofarm/evofarm/internal/wire"
@@ -125,6 +126,7 @@ func (d *desk) assignFor(t *testing.T, id string, steps int64, length time.Durat
 }
 
 func TestAJobInStepsEndsOnlyOnceItsClaimIsSettled(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t, toygame.Tour{})
 	d.refusals.Store(2)
 	d.assign(t, "first", 5000)
@@ -144,6 +146,7 @@ func TestAJobInStepsEndsOnlyOnceItsClaimIsSettled(t *testing.T) {
 }
 
 func TestAPendingClaimIsAskedForWithoutItsBytes(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t, toygame.Tour{})
 	d.pendings.Store(2)
 	d.assign(t, "first", 5000)
@@ -158,6 +161,7 @@ func TestAPendingClaimIsAskedForWithoutItsBytes(t *testing.T) {
 }
 
 func TestAJobRunsInRoundsAsItIsTold(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t, toygame.Tour{})
 	parent := population.Member{Trace: population.Pack([]games.Move{1, 2, 3})}
 	d.missedReports.Store(1)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -140,6 +141,7 @@ type entrant struct {
 func (e entrant) Enter(ctx context.Context, entry games.Entry) error { return e.enter(ctx, entry) }
 
 func TestContestPassesOnArgumentsAndOptions(t *testing.T) {
+	testenv.Slow(t)
 	// Either way round costs the same, until a toll is put on one.
 	file := games.File{Name: "a.atlas", Data: []byte("region a\n0 0\n1 0\n0 1\n")}
 	for toll, want := range map[string]string{"0-1": "a: 2 1 0", "0-2": "a: 1 2 0"} {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -56,6 +57,7 @@ func fillsTheDisk(t *testing.T) games.Game {
 }
 
 func TestSolveOnAFullDiskWritesItsAnswersToOut(t *testing.T) {
+	testenv.Slow(t)
 	table, said := expect(t, 1, "solve town.cities --strategy walk --steps 10000 --data disk/data", fillsTheDisk(t))
 	contains(t, said, "no space left", "1 answer in solutions")
 	expectAnswer(t, "solutions", table)
@@ -68,6 +70,7 @@ func TestSolveOnAFullDiskWritesItsAnswersToOut(t *testing.T) {
 }
 
 func TestSolveOnAFullDiskFindsAnotherFolder(t *testing.T) {
+	testenv.Slow(t)
 	table, said := expect(t, 1, "solve town.cities --strategy walk --steps 10000 --data disk/data --out disk/out", fillsTheDisk(t))
 	folders, _ := filepath.Glob(filepath.Join(os.Getenv("XDG_CACHE_HOME"), "evofarm", "evofarm-answers-*"))
 	if len(folders) != 1 {

@@ -8,10 +8,12 @@ import (
 
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 func TestTheKnownFileIsFollowed(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "known.tsv")
 	check(t, os.WriteFile(path, []byte("town.cities\t9999\n"), 0o644))
@@ -37,6 +39,7 @@ func TestTheKnownFileIsFollowed(t *testing.T) {
 }
 
 func TestKnownColumnFollowsTheConfigFile(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "known.tsv")
 	check(t, os.WriteFile(path, []byte("problem\tours\ttheirs\nisle\t61\t146\n"), 0o644))

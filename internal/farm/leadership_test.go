@@ -55,6 +55,7 @@ func coordinate(t *testing.T, options Options) (tenures <-chan *Farm, stop func(
 }
 
 func TestAStandbyTakesOverThoughItsFilesHaveGoneBad(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	redis := testenv.Redis(t)
 	knownPath := filepath.Join(t.TempDir(), "known.tsv")

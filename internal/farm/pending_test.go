@@ -11,6 +11,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/store"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -32,6 +33,7 @@ func fillStore(f *Farm, refused func()) {
 }
 
 func TestASearchInStepsOnAFullStoreEndsWithItsBest(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	options := optionsFor(t, toygame.Tour{})
 	f := openFarm(t, options)
@@ -62,6 +64,7 @@ func TestASolversAnswerIsJudgedAfterAnInterruptOnAFullStore(t *testing.T) {
 }
 
 func TestAnOutboxIsLeftAloneByAnotherFarmInItsFolder(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	options := optionsFor(t, toygame.Tour{})
 	ours := openFarm(t, options)

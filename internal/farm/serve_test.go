@@ -88,6 +88,7 @@ func TestWrongSettingsAreRefusedBeforeAnythingStarts(t *testing.T) {
 }
 
 func TestADataFolderHasOneFarmAtATime(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	options := optionsFor(t, toygame.Tour{})
 	openFarm(t, options)
@@ -110,6 +111,7 @@ func TestAnUnusableDataFolderIsRefusedWithTheCure(t *testing.T) {
 }
 
 func TestAnIdleCoordinatorLogsThatRedisHasGoneAndComeBack(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	redis := testenv.StartRedis(t)
 	options := optionsFor(t, toygame.Tour{}, "redis="+redis.Address, "listen="+anyPort, "nats_listen="+anyPort)

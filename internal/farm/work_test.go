@@ -33,6 +33,7 @@ func TestALocalWorkerFindsTheTokenOfEachFarmThatStartsAfterIt(t *testing.T) {
 }
 
 func TestAnOutsideServerWithTheWrittenConfigTakesTheWorkerToken(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "nats.conf")
 	link := testenv.NewProxy(t, "")

@@ -33,6 +33,7 @@ func TestACallEndsWhenItsLinkDrops(t *testing.T) {
 }
 
 func TestALinkThatSwallowsEverythingIsReplaced(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	link := testenv.NewProxy(t, embed(t, anyPort).nats.Addr().String())
 	conn := asWorker(t, link.Address, workerToken)

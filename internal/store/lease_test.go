@@ -147,6 +147,7 @@ func TestALateWriteDoesNotUndoALaterOne(t *testing.T) {
 }
 
 func TestALateWriteDoesNotChangeWhatWasRead(t *testing.T) {
+	testenv.Slow(t)
 	r := newRig(t)
 	write(t, r, set("t", "k", "first"))
 	r.writeInVain(set("t", "k", "late"))

@@ -14,6 +14,7 @@ import (
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 	"github.com/evofarm/evofarm/internal/wire"
 	realworker "github.com/evofarm/evofarm/worker"
@@ -152,6 +153,7 @@ func TestASlowJudgeThatDisagreesIsRunOnce(t *testing.T) {
 }
 
 func TestAHangingJudgeHoldsUpNoOtherProblem(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	var hung atomic.Bool
 	r := newRig(t, toygame.Tour{BeforeJudge: func(ctx context.Context, file string, _ []byte) error {
@@ -170,6 +172,7 @@ func TestAHangingJudgeHoldsUpNoOtherProblem(t *testing.T) {
 }
 
 func TestAWorkersAnswerThatOutlastsTheJudgesTimeIsKeptAndSettled(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	r := newRig(t, toygame.Tour{BeforeJudge: func(ctx context.Context, _ string, _ []byte) error {
 		<-ctx.Done()
