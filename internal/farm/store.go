@@ -2,6 +2,7 @@ package farm
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -74,7 +75,7 @@ func (o Options) openRedis(ctx context.Context) (store.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	redis := store.RedisOptions{Watched: replica.Watched(o.schema()), Seize: o.seize}
+	redis := store.RedisOptions{Watched: replica.Watched(o.schema()), Seize: o.seize, Owner: rand.Text()}
 	stored, err := o.replicas().Open(ctx, place, func(ctx context.Context) (store.Store, error) {
 		primary, err := store.OpenRedis(ctx, o.Config.Redis, redis)
 		redis.Seize = false // Only a standby has compared the store with its copy.

@@ -34,7 +34,8 @@ const (
 var (
 	takeScript = redis.NewScript(`#!lua flags=allow-oom` + tableSizes + `
 local holder = redis.call('GET', KEYS[2])
-if holder and ARGV[5] ~= 'seize' then return holder end
+local isOwn = ARGV[6] ~= '' and string.find(redis.call('HGET', KEYS[1], 'mark') or '', ARGV[6], 1, true) == 1
+if holder and not isOwn and ARGV[5] ~= 'seize' then return holder end
 redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
 redis.call('DEL', KEYS[1])
 redis.call('HSET', KEYS[1], 'mark', ARGV[1], 'epoch', 0, 'writes', 0, 'sizes', sizes())
@@ -91,6 +92,8 @@ var (
 type lease struct {
 	link         redisLink
 	mark, holder string
+	// reopens means that the opener has an Owner.
+	reopens bool
 	// watched has the Redis keys of RedisOptions.Watched, with spaces between.
 	watched      string
 	faults       faults
@@ -108,7 +111,8 @@ type lease struct {
 
 // takeLease owns the link from then on, even if it fails.
 func takeLease(ctx context.Context, link redisLink, options RedisOptions) (*lease, error) {
-	l := &lease{link: link, mark: rand.Text(), holder: describeProcess()}
+	l := &lease{link: link, mark: options.Owner + rand.Text(), holder: describeProcess()}
+	l.reopens = options.Owner != ""
 	for _, table := range options.Watched {
 		l.watched += " " + keyPrefix + string(table)
 	}
@@ -119,7 +123,7 @@ func takeLease(ctx context.Context, link redisLink, options RedisOptions) (*leas
 	ctx, cancel := context.WithTimeout(ctx, takeTime)
 	defer cancel()
 	rival, err := ask(ctx, link, func(client *redis.Client) (string, error) {
-		return takeScript.Run(ctx, client, []string{writerKey, leaseKey}, l.mark, l.holder, LeaseTime.Milliseconds(), l.watched, manner).Text()
+		return takeScript.Run(ctx, client, []string{writerKey, leaseKey}, l.mark, l.holder, LeaseTime.Milliseconds(), l.watched, manner, options.Owner).Text()
 	})
 	if err == nil && rival != "" {
 		err = fmt.Errorf("%w: %s", ErrInUse, rival)
@@ -215,6 +219,10 @@ func (l *lease) settleDoubts(ctx context.Context) error {
 
 func (l *lease) release() error {
 	l.stopRenewing()
+	// The owner is about to open the store again and heal it. A standby's copy is older, so it must not get in between.
+	if l.reopens && errors.Is(context.Cause(l.tenure), errDataLost) {
+		return l.link.client.Close()
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), releaseTime)
 	defer cancel()
 	_, _ = ask(ctx, l.link, func(client *redis.Client) (int64, error) {

@@ -30,6 +30,9 @@ type RedisOptions struct {
 	Watched []Table
 	// Seize takes the lease even from a living holder, who can then write no more.
 	Seize bool
+	// Owner, unless it is empty, is a random text that is the same each time one coordinator opens
+	// the store. It keeps the lease from when the store has lost data until it has opened it again.
+	Owner string
 }
 
 // OpenRedis connects to Redis and takes the lease that makes it the only writer.

@@ -173,3 +173,21 @@ func TestProgressShowsARedisThatHasGoneBack(t *testing.T) {
 		t.Errorf("%+v follows %+v", empty, opened)
 	}
 }
+
+func TestOnlyItsOwnerMayOpenAStoreThatHasJustLostATable(t *testing.T) {
+	address := testenv.StartRedis(t).Address
+	options := store.RedisOptions{Watched: []store.Table{"t"}, Owner: "leader"}
+	stored, err := store.OpenRedis(t.Context(), address, options)
+	check(t, err)
+	write(t, stored, set("t", "k", "1"))
+	admin := redis.NewClient(&redis.Options{Addr: address})
+	check(t, errors.Join(admin.Del(t.Context(), "{evofarm}:t").Err(), admin.Close()))
+	<-stored.Lost()
+	check(t, stored.Close())
+	if _, err := store.OpenRedis(t.Context(), address, store.RedisOptions{Owner: "standby"}); !errors.Is(err, store.ErrInUse) {
+		t.Errorf("a standby got %v", err)
+	}
+	stored, err = store.OpenRedis(t.Context(), address, options)
+	check(t, err)
+	check(t, stored.Close())
+}
