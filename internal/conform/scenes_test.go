@@ -119,7 +119,7 @@ func (s *toyScene) Play(input games.Input) error {
 	if input <= 3 {
 		s.digits = append(s.digits, '0'+byte(input))
 		s.sum += int(input)
-		s.cost += int(input*input)
+		s.cost += int(input * input)
 		return nil
 	}
 	switch s.flaw {

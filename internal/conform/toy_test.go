@@ -76,7 +76,7 @@ func (p *toyProblem) Judge(_ context.Context, answer []byte) (games.Verdict, err
 	for _, char := range answer {
 		digit := int64(char - '0')
 		sum += digit
-		cost += digit*digit
+		cost += digit * digit
 	}
 	switch {
 	case sum < goal && p.flaw == "plain error":
