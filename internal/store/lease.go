@@ -34,7 +34,7 @@ const (
 var (
 	takeScript = redis.NewScript(`#!lua flags=allow-oom` + tableSizes + `
 local holder = redis.call('GET', KEYS[2])
-local isOwn = ARGV[6] ~= '' and string.find(redis.call('HGET', KEYS[1], 'mark') or '', ARGV[6], 1, true) == 1
+local isOwn = ARGV[5] ~= '' and string.find(redis.call('HGET', KEYS[1], 'mark') or '', ARGV[5], 1, true) == 1
 if holder and not isOwn and ARGV[5] ~= 'seize' then return holder end
 redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
 redis.call('DEL', KEYS[1])
@@ -116,14 +116,15 @@ func takeLease(ctx context.Context, link redisLink, options RedisOptions) (*leas
 	for _, table := range options.Watched {
 		l.watched += " " + keyPrefix + string(table)
 	}
-	manner := "wait"
+	// One argument serves for both, since Redis asks for a password only if a command has at most ten words.
+	manner := options.Owner
 	if options.Seize {
 		manner = "seize"
 	}
 	ctx, cancel := context.WithTimeout(ctx, takeTime)
 	defer cancel()
 	rival, err := ask(ctx, link, func(client *redis.Client) (string, error) {
-		return takeScript.Run(ctx, client, []string{writerKey, leaseKey}, l.mark, l.holder, LeaseTime.Milliseconds(), l.watched, manner, options.Owner).Text()
+		return takeScript.Run(ctx, client, []string{writerKey, leaseKey}, l.mark, l.holder, LeaseTime.Milliseconds(), l.watched, manner).Text()
 	})
 	if err == nil && rival != "" {
 		err = fmt.Errorf("%w: %s", ErrInUse, rival)
