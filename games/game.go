@@ -15,11 +15,13 @@
 //	Playable    (on the Problem)    the searches that extend states
 //	Paced       (on the Problem)    a beam that spends its whole budget on one game
 //	Malleable   (on the Problem)    the search that changes whole answers
+//	Crossable   (on the Problem)    crossover in that search
 //	Tunable     (on the Problem)    the search that evolves parameters
 //	Visible     (on the Problem)    replay, play, and the dashboard's viewer
 //	Sized       (on the Simulator)  searches that fit large states in memory
 //	Hinted      (on the State)      searches that know which states are promising
 //	Sketched    (on the State)      a beam that is not filled by near duplicates
+//	Named       (on the State)      a policy that learns which moves are good
 //	Clickable   (on the Scene)      play by pointing, in a browser
 //
 // Package gametest checks an implementation against this contract.

@@ -33,3 +33,12 @@ type Candidate interface {
 	// Answer returns new bytes.
 	Answer() []byte
 }
+
+// Crossable is a Malleable whose answers can be combined. The search then passes good parts
+// from one candidate to another.
+type Crossable interface {
+	// Cross returns a child that is answer with some parts of mate. Each parent is from
+	// Candidate.Answer, or is a valid answer. The child goes to NewCandidate, and may score
+	// less than its parents. Cross changes neither parent, and uses no other source of random numbers.
+	Cross(answer, mate []byte, random *rand.Rand) (child []byte, err error)
+}

@@ -107,6 +107,14 @@ type Sketched interface {
 	Sketch() uint64
 }
 
+// Named is a State that can say which moves of different states are the same idea. A search
+// can then learn from finished games which of them are good.
+type Named interface {
+	// MoveName is for a move among those that Choices has just returned. It is equal for moves that
+	// do much the same, in any state and any process, and seldom equal for others.
+	MoveName(move Move) uint64
+}
+
 // Sized is a Simulator that knows how much memory one of its states takes. A
 // search then holds only as many as it can afford; it assumes 1 KB otherwise.
 type Sized interface {

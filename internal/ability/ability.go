@@ -8,6 +8,7 @@ type Set struct {
 	Playable  bool
 	Paced     bool
 	Malleable bool
+	Crossable bool
 	Tunable   bool
 	Visible   bool
 }
@@ -27,6 +28,7 @@ func Of(problem games.Problem) Set {
 	_, set.Playable = problem.(games.Playable)
 	_, set.Paced = problem.(games.Paced)
 	_, set.Malleable = problem.(games.Malleable)
+	_, set.Crossable = problem.(games.Crossable)
 	_, set.Tunable = problem.(games.Tunable)
 	_, set.Visible = problem.(games.Visible)
 	return set
