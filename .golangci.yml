@@ -39,6 +39,7 @@ linters:
             - { pkg: github.com/evofarm/evofarm/internal/cli, desc: imports point down }
         commands:
           files:
+            - "!${config-path}/benchmarks/internal/suite/*.go" # for the Go template's game
             - "!${config-path}/internal/cli/**"
             - "!$test"
           deny:
@@ -259,10 +260,16 @@ linters:
             - { pkg: github.com/evofarm/evofarm/, desc: the contract imports nothing of ours }
         concrete-games:
           files:
-            - "!${config-path}/cmd/**"
+            - "!${config-path}/{cmd,benchmarks}/**"
             - "!$test"
           deny:
-            - { pkg: github.com/evofarm/evofarm/games/, desc: only cmd and tests import a concrete game }
+            - { pkg: github.com/evofarm/evofarm/games/, desc: "only cmd, benchmarks and tests import a concrete game" }
+        benchmarks:
+          files:
+            - "!${config-path}/benchmarks/**"
+            - "!$test"
+          deny:
+            - { pkg: github.com/evofarm/evofarm/benchmarks, desc: the product does not depend on what measures it }
         no-io:
           files:
             - "${config-path}/{population,internal/search,internal/schedule}/**"
