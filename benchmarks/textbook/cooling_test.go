@@ -40,4 +40,3 @@ func TestCoolingFindsAShortestTourWhereDescentDoesNot(t *testing.T) {
 		t.Errorf("cooling gives %d and descent %d; want 640 and more", cooled, descended)
 	}
 }
-
