@@ -2,6 +2,8 @@
 package suite
 
 import (
+	"github.com/evofarm/evofarm/benchmarks/internal/almanac"
+	"github.com/evofarm/evofarm/benchmarks/internal/bazaar"
 	"github.com/evofarm/evofarm/benchmarks/internal/blindlifter"
 	"github.com/evofarm/evofarm/benchmarks/internal/twoopt"
 	"github.com/evofarm/evofarm/games"
@@ -10,5 +12,5 @@ import (
 
 // Games returns all the games.
 func Games() []games.Game {
-	return []games.Game{twoopt.New(), samegame.New(), blindlifter.New()}
+	return []games.Game{twoopt.New(), samegame.New(), blindlifter.New(), bazaar.New(), almanac.New()}
 }

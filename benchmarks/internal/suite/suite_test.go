@@ -13,6 +13,8 @@ func TestEachGameClaimsItsFileAndKeepsTheContract(t *testing.T) {
 		"twoopt":      {Name: "a.tsp", Data: []byte("DIMENSION: 5\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 9 1\n3 4 7\n4 20 3\n5 6 30\n")},
 		"mygame":      {Name: "a.board", Data: []byte("12213\n11233\n32112\n")},
 		"blindlifter": {Name: "a.map", Data: []byte("#######\n#.*.\\\\.#\n#.R. *#\n#\\\\.. .#\n###L###\n")},
+		"bazaar":      {Name: "a.bazaar", Data: []byte("1 60\n")},
+		"almanac":     {Name: "a.almanac", Data: []byte("\uFEFF1 30\r\n")},
 	}
 	catalogue, err := problemfile.New(Games()...)
 	if err != nil {
