@@ -1,55 +1,84 @@
 package main
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
 )
 
-// A tour is a games.Candidate, which is all that the anneal strategy needs.
+// A tour is a games.Candidate, which is all that the anneal strategy needs. Change is in change.go.
 type tour struct {
-	cities cities
-	rng    *rand.Rand
-	order  []int
-	length int64
+	*problem
+	near   [][]int
+	random *rand.Rand
+	// order has the city at each position, and position is its inverse.
+	order, position []int
+	length          int64
 
 	// Undo uses these to take back the latest change.
-	reversed  []int
+	reversed  []span
 	oldLength int64
 }
 
-func (c cities) NewCandidate(answer []byte, _ games.Weights, rng *rand.Rand) (_ games.Candidate, err error) {
-	order := rng.Perm(len(c))
-	if answer != nil {
-		if order, err = c.readOrder(answer); err != nil {
-			return nil, err
-		}
+// A span is some positions in a row. It may go past the end of the order, and on from the start.
+type span struct{ first, count int }
+
+func (p *problem) NewCandidate(answer []byte, _ games.Weights, random *rand.Rand) (_ games.Candidate, err error) {
+	t := &tour{problem: p, near: p.neighbours(), random: random, position: make([]int, len(p.cities))}
+	if answer == nil {
+		t.order = p.nearestNeighbourTour(random.IntN(len(p.cities)))
+	} else if t.order, err = p.readOrder(answer); err != nil {
+		return nil, err
 	}
-	return &tour{cities: c, rng: rng, order: order, length: c.length(order)}, nil
+	for i, city := range t.order {
+		t.position[city] = i
+	}
+	t.length = p.length(t.order)
+	return t, nil
 }
 
-// Change reverses a segment of the tour, which replaces two of its edges (2-opt).
-func (t *tour) Change(floor float64) (steps int) {
-	n := len(t.order)
-	i := t.rng.IntN(n)
-	j := t.rng.IntN(n)
-	i, j = min(i, j), max(i, j)
-	a, b, c, d := t.order[i], t.order[(i+1)%n], t.order[j], t.order[(j+1)%n]
-	length := t.length + t.cities.distance(a, c) + t.cities.distance(b, d) - t.cities.distance(a, b) - t.cities.distance(c, d)
-	t.reversed = nil
-	t.oldLength = t.length
-	if i < j && -float64(length) >= floor { // The search would undo a change below floor.
-		t.reversed = t.order[i+1 : j+1]
-		t.length = length
-		slices.Reverse(t.reversed)
+// wrap is for a position that is less than one lap out of range. It is faster than %.
+func (t *tour) wrap(position int) int {
+	switch {
+	case position < 0:
+		return position + len(t.order)
+	case position >= len(t.order):
+		return position - len(t.order)
 	}
-	return 1
+	return position
+}
+
+// after returns the city so many stops later, or earlier if stops is negative.
+func (t *tour) after(city, stops int) int { return t.order[t.wrap(t.position[city]+stops)] }
+
+// exchange replaces the edges a-b and c-d, which point the same way round, with a-c and b-d.
+// Reversing the path on either side of them does that, so it reverses the shorter.
+func (t *tour) exchange(a, b, c, d int) {
+	if t.after(a, 1) != b {
+		b, d = a, c
+	}
+	path := span{t.position[b], t.wrap(t.position[d] - t.position[b])}
+	if 2*path.count > len(t.order) {
+		path = span{t.position[d], len(t.order) - path.count}
+	}
+	t.reverse(path)
+	t.reversed = append(t.reversed, path)
+}
+
+func (t *tour) reverse(path span) {
+	for k := range path.count / 2 {
+		i, j := t.wrap(path.first+k), t.wrap(path.first+path.count-1-k)
+		t.order[i], t.order[j] = t.order[j], t.order[i]
+		t.position[t.order[i]] = i
+		t.position[t.order[j]] = j
+	}
 }
 
 func (t *tour) Undo() {
-	slices.Reverse(t.reversed)
+	for _, path := range slices.Backward(t.reversed) {
+		t.reverse(path)
+	}
 	t.length = t.oldLength
 }
 
@@ -61,9 +90,4 @@ func (t *tour) Scale() float64 { return 1 + 0.05*float64(t.length)/float64(len(t
 
 func (t *tour) Score() (int64, bool) { return t.length, true }
 
-func (t *tour) Answer() (answer []byte) {
-	for _, city := range t.order {
-		answer = fmt.Appendln(answer, city+1)
-	}
-	return answer
-}
+func (t *tour) Answer() []byte { return writeOrder(t.order) }
