@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/ability"
 )
 
 const (
@@ -46,14 +47,16 @@ type candidateCheck struct {
 	loads [2]games.Problem
 }
 
-// checkCandidates changes candidates at random, and starts others from their answers.
+// checkCandidates changes candidates at random, starts others from their answers, and crosses those.
 func checkCandidates(ctx context.Context, info games.Info, loads [2]games.Problem) (found *solution, err error) {
 	c := candidateCheck{info, loads}
+	var answers [][]byte
 	for seed := range uint64(candidatesPerProblem) {
 		last, err := c.run(ctx, nil, seed)
 		if err != nil {
 			return nil, fmt.Errorf("a candidate from nothing: %w", err)
 		}
+		answers = append(answers, last.answer)
 		if !last.result.ok {
 			continue
 		}
@@ -62,24 +65,59 @@ func checkCandidates(ctx context.Context, info games.Info, loads [2]games.Proble
 			return nil, fmt.Errorf("a candidate from the answer %.200q: %w", last.answer, err)
 		}
 	}
+	if err := c.checkIndependence(ctx); err != nil {
+		return nil, fmt.Errorf("two candidates at once: %w", err)
+	}
+	if ability.Of(loads[0]).Crossable {
+		if err := c.checkCrossover(ctx, answers); err != nil {
+			return nil, fmt.Errorf("crossover: %w", err)
+		}
+	}
 	return found, nil
 }
 
 // A candidatePair has a candidate from each load, both with the same seed.
 type candidatePair [2]games.Candidate
 
-// run makes a candidate, changes it many times, and returns its final view.
-func (c candidateCheck) run(ctx context.Context, from *solution, seed uint64) (now candidateView, err error) {
-	var pair candidatePair
+// newPair starts from an answer, or from nothing if that is nil. The caller must close the pair.
+func (c candidateCheck) newPair(answer []byte, seed uint64) (pair candidatePair, err error) {
 	for i, problem := range c.loads {
-		var answer []byte
-		if from != nil {
-			answer = bytes.Clone(from.answer)
-		}
-		if pair[i], err = problem.(games.Malleable).NewCandidate(answer, c.info.DefaultWeights(), rand.New(rand.NewPCG(seed, 0))); err != nil {
-			return now, fmt.Errorf("a call of NewCandidate fails: %w", err)
+		if pair[i], err = c.newCandidate(problem, answer, seed); err != nil {
+			closeAll(pair[:i]...)
+			return pair, err
 		}
 	}
+	return pair, nil
+}
+
+func (c candidateCheck) newCandidate(problem games.Problem, answer []byte, seed uint64) (games.Candidate, error) {
+	candidate, err := problem.(games.Malleable).NewCandidate(bytes.Clone(answer), c.info.DefaultWeights(), rand.New(rand.NewPCG(seed, 0)))
+	if err != nil {
+		return nil, fmt.Errorf("a call of NewCandidate fails: %w", err)
+	}
+	return candidate, nil
+}
+
+// closeAll frees the candidates that hold more than Go's memory, as a module's do.
+func closeAll(candidates ...games.Candidate) {
+	for _, candidate := range candidates {
+		if closer, ok := candidate.(interface{ Close() }); ok {
+			closer.Close()
+		}
+	}
+}
+
+// run makes a candidate, changes it many times, and returns its final view.
+func (c candidateCheck) run(ctx context.Context, from *solution, seed uint64) (now candidateView, err error) {
+	var answer []byte
+	if from != nil {
+		answer = from.answer
+	}
+	pair, err := c.newPair(answer, seed)
+	if err != nil {
+		return now, err
+	}
+	defer closeAll(pair[:]...)
 	if now, err = c.inspect(ctx, pair); err != nil {
 		return now, fmt.Errorf("at the start: %w", err)
 	}

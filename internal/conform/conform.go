@@ -98,6 +98,9 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (fo
 		}
 	}
 	abilities := ability.Of(problems[0])
+	if abilities.Crossable && !abilities.Malleable {
+		return nil, errors.New("the problem has Cross, but no NewCandidate to take the child")
+	}
 	if abilities.Playable {
 		if found, err = checkPlay(ctx, game.Info(), problems[0], problems[1]); err != nil {
 			return nil, err

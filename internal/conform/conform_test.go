@@ -15,7 +15,11 @@ import (
 var toyFile = games.File{Name: "one.toy"}
 
 func TestSoundGamePasses(t *testing.T) {
-	gametest.Run(t, newToy(""), toyFile)
+	game := newToy("")
+	gametest.Run(t, game, toyFile)
+	if *game.open != 0 {
+		t.Errorf("%d candidates were not closed", *game.open)
+	}
 }
 
 func TestEachFlawIsNamed(t *testing.T) {
@@ -52,6 +56,19 @@ func TestEachFlawIsNamed(t *testing.T) {
 		"undo reorders":            `change \d+: after Undo: .*Answer`,
 		"refuses its answer":       `from the answer "\d+": .*NewCandidate fails: unreadable`,
 		"ignores its answer":       `starts with score 108, which is worse than the answer's`,
+
+		"shared undo":          `two candidates at once: by change 2, one has disturbed the other`,
+		"cross fails":          `crossover: .*Cross fails: no child`,
+		"cross has own dice":   `crossover: .*Cross is "\d+", and "\d+" with the same seed`,
+		"cross in place":       `crossover: .*Cross changes a parent`,
+		"cross in a candidate": `crossover: .*Cross disturbs a candidate`,
+		"short child":          `crossover: .*the child "\d": .*the judge gives no score`,
+		"unreadable child":     `crossover: .*the child "\?": .*NewCandidate fails`,
+
+		"naming moves the state":     `step 0.*MoveName changes the state`,
+		"names by turn":              `step 0.*another order: .*MoveName`,
+		"name that a copy lacks":     `copies: .*MoveName`,
+		"name that a snapshot lacks": `snapshots: .*MoveName`,
 	} {
 		err := gametest.Check(t.Context(), newToy(flaw), toyFile)
 		if err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {

@@ -19,9 +19,21 @@ type view struct {
 	guide   float64
 	niche   uint64
 	sketch  uint64
+	// names has one for each choice, if the state is Named.
+	names []uint64
 }
 
 func viewOf(state games.State) view {
+	v := viewWithoutNames(state)
+	if named, ok := state.(games.Named); ok {
+		for _, choice := range v.choices {
+			v.names = append(v.names, named.MoveName(choice.Move))
+		}
+	}
+	return v
+}
+
+func viewWithoutNames(state games.State) view {
 	v := view{done: state.Done(), result: resultOf(state.Score()), hash: state.Hash()}
 	if !v.done {
 		v.choices = state.Choices(nil)
@@ -57,6 +69,8 @@ func (v view) compare(want view) error {
 		return differs("Niche", v.niche, want.niche)
 	case v.sketch != want.sketch:
 		return differs("Sketch", v.sketch, want.sketch)
+	case !slices.Equal(v.names, want.names):
+		return differs("MoveName", v.names, want.names)
 	}
 	return nil
 }
@@ -81,6 +95,29 @@ func (v view) validate(state games.State) error {
 	return nil
 }
 
+// checkNaming checks that MoveName leaves the state alone, and may be asked in any order.
+func checkNaming(state games.State) error {
+	named, ok := state.(games.Named)
+	if !ok {
+		return nil
+	}
+	before := viewWithoutNames(state)
+	if viewWithoutNames(state).compare(before) != nil {
+		return nil // MoveName is not to blame, and validate says what is.
+	}
+	backwards := make([]uint64, len(before.choices))
+	for i, choice := range slices.Backward(before.choices) {
+		backwards[i] = named.MoveName(choice.Move)
+	}
+	if err := viewWithoutNames(state).compare(before); err != nil {
+		return fmt.Errorf("a call of MoveName changes the state: %w", err)
+	}
+	if names := viewOf(state).names; !slices.Equal(backwards, names) {
+		return fmt.Errorf("asked in another order: %w", differs("MoveName", backwards, names))
+	}
+	return nil
+}
+
 // A playthrough is one random game. Step n is the state after n moves.
 type playthrough struct {
 	moves  []games.Move
@@ -94,6 +131,9 @@ func record(sim games.Simulator, eventCount int, random *rand.Rand) (*playthroug
 	var p playthrough
 	state := sim.Start()
 	for {
+		if err := checkNaming(state); err != nil {
+			return nil, p.at(len(p.moves), err)
+		}
 		v := viewOf(state)
 		if err := v.validate(state); err != nil {
 			return nil, p.at(len(p.moves), err)

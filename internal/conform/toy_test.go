@@ -12,14 +12,14 @@ import (
 // toy asks for digits 1 to 3 that add up to at least its goal, at the least sum
 // of squares. It has every optional part, and breaks the one that its flaw names.
 type toy struct {
-	flaw  string
-	info  func(*games.Info)
-	loads *int
+	flaw        string
+	info        func(*games.Info)
+	loads, open *int
 }
 
 const goal = 12
 
-func newToy(flaw string) toy { return toy{flaw: flaw, loads: new(int)} }
+func newToy(flaw string) toy { return toy{flaw: flaw, loads: new(int), open: new(int)} }
 
 func (g toy) Info() games.Info {
 	info := games.Info{
@@ -40,7 +40,7 @@ func (g toy) Load(_ context.Context, source games.Source) (games.Problem, error)
 		return nil, errors.New("line 1: no colour")
 	}
 	*g.loads++
-	return &toyProblem{flaw: g.flaw, load: *g.loads}, nil
+	return &toyProblem{flaw: g.flaw, load: *g.loads, open: g.open}, nil
 }
 
 func (g toy) Parts(games.File) ([]string, error) {
@@ -69,6 +69,11 @@ func (toy) Combine(_ games.File, scores map[string]int64) (int64, bool) {
 type toyProblem struct {
 	flaw          string
 	load, guesses int
+	// latest is the newest candidate, and undo is what the latest change of any candidate replaced.
+	latest *toyCandidate
+	undo   []byte
+	// open counts the candidates that have not been closed.
+	open *int
 }
 
 func (p *toyProblem) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
@@ -104,7 +109,7 @@ func (p *toyProblem) Restore(snapshot []byte) (games.State, error) {
 	case p.flaw == "snapshot forgets" && totals[toyMoves] == 2:
 		totals[toySum] = 0
 	}
-	return &toyState{toyProblem: p, totals: totals}, nil
+	return &toyState{toyProblem: p, totals: totals, restored: true}, nil
 }
 
 func (*toyProblem) Answer(trace []games.Move) (answer []byte) {
@@ -141,6 +146,9 @@ const (
 type toyState struct {
 	*toyProblem
 	totals []byte
+	// last is the latest move, which neither a copy nor a snapshot has.
+	last     games.Move
+	restored bool
 }
 
 func (s *toyState) Choices(buffer []games.Choice) []games.Choice {
@@ -158,6 +166,7 @@ func (s *toyState) Apply(move games.Move) games.Events {
 	s.totals[toySum] += byte(move)
 	s.totals[toyCost] += byte(move * move)
 	s.totals[toyMoves]++
+	s.last = move
 	switch {
 	case s.flaw == "panic":
 		panic("the toy broke")
@@ -217,4 +226,19 @@ func (s *toyState) Sketch() uint64 {
 		return uint64(s.load)
 	}
 	return uint64(s.totals[toySum] / 2)
+}
+
+func (s *toyState) MoveName(move games.Move) uint64 {
+	switch {
+	case s.flaw == "naming moves the state":
+		s.totals[toyCost]++
+	case s.flaw == "names by turn":
+		s.guesses = (s.guesses + 1) % 3
+		return uint64(s.guesses)
+	case s.flaw == "name that a copy lacks":
+		return uint64(s.last<<8 | move)
+	case s.flaw == "name that a snapshot lacks" && s.restored:
+		return 0
+	}
+	return uint64(move)
 }

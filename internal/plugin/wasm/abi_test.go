@@ -32,9 +32,9 @@ func TestMisfitsAreNamed(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	for flag, faults := range map[string][]string{
-		"-DNEWER":                       {"guest.wasm: it exports evo_abi_2", "only up to version 1"},
+		"-DNEWER":                       {"guest.wasm: it exports evo_abi_3", "only up to version 2"},
 		"-DZEROTH":                      {`exports "evo_abi_0", which names no version`},
-		"-DUNVERSIONED":                 {"does not export evo_abi_1"},
+		"-DUNVERSIONED":                 {"does not export evo_abi_2"},
 		"-Wl,--initial-memory=10485760": {"it starts with 10 MB of memory, but may have 4"},
 		"-DMUDDLED": {
 			"evo_load has the type (i32) -> (i32), but must have (i32, i32) -> ()",
@@ -80,7 +80,7 @@ func judgedBy(judge judgeFunc) func(context.Context, games.Source) (games.Proble
 }
 
 // The shortest tour of cities on a circle goes round it.
-func circle(t *testing.T, cities int) (asset string, shortest int64) {
+func circle(tb testing.TB, cities int) (asset string, shortest int64) {
 	place := func(i int) (x, y float64) {
 		y, x = math.Sincos(2 * math.Pi * float64(i) / float64(cities))
 		return math.Round(1000 * x), math.Round(1000 * y)
@@ -92,9 +92,9 @@ func circle(t *testing.T, cities int) (asset string, shortest int64) {
 		list = fmt.Appendf(list, "%.0f %.0f\n", x, y)
 		shortest += int64(math.Round(math.Hypot(nextX-x, nextY-y)))
 	}
-	asset = filepath.Join(t.TempDir(), "cities")
+	asset = filepath.Join(tb.TempDir(), "cities")
 	if err := os.WriteFile(asset, append(list, '7'), 0o600); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return asset, shortest
 }

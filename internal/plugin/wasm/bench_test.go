@@ -1,11 +1,13 @@
 package wasm
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/newgame/templates/go/rules"
+	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
 	"github.com/evofarm/evofarm/internal/process/cputime"
 )
@@ -74,4 +76,33 @@ func BenchmarkRequests(b *testing.B) {
 			b.ReportMetric(float64((cputime.Process()-before).Microseconds())/float64(b.N), "cpu-µs/op")
 		})
 	}
+}
+
+// BenchmarkCandidate compares an anneal job with a bare loop of Change and Undo on the same module.
+func BenchmarkCandidate(b *testing.B) {
+	const steps = 1_000_000
+	asset, _ := circle(b, 100)
+	options := Options{Module: wasmtest.C(b, "testdata/tour.cpp"), Info: games.Info{Direction: games.Minimise}, Assets: map[string]string{"circle": asset}}
+	game := open(b, options)
+	j := newJob(b, game, must(game.Load(b.Context(), text("circle")))(b), "anneal", steps)
+	module := must(guest.Compile(b.Context(), guest.Options{Path: options.Module, Assets: options.Assets, Megabytes: 64}))(b)
+	problem := must(module.Load(b.Context(), text("circle").File))(b)
+	candidate := must(problem.NewCandidate(nil, games.Weights{}, rand.New(rand.NewPCG(1, 0))))(b)
+	var inJob, inLoop time.Duration
+	for b.Loop() {
+		start := cputime.Process()
+		must(j.run(b))(b)
+		middle := cputime.Process()
+		for range steps {
+			floor := candidate.Merit()
+			if candidate.Change(floor); candidate.Merit() < floor {
+				candidate.Undo()
+			}
+		}
+		inJob += middle - start
+		inLoop += cputime.Process() - middle
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(b.N)*steps/inLoop.Seconds(), "loop-steps/cpu-s")
+	b.ReportMetric(float64(inLoop)/float64(inJob), "job/loop")
 }

@@ -1,4 +1,4 @@
-// Version 1 of evofarm's ABI, for C and C++. There is no need to edit this file.
+// Version 2 of evofarm's ABI, for C and C++. There is no need to edit this file.
 // docs/writing-a-game.md in evofarm's source has the details.
 #ifndef EVOFARM_H
 #define EVOFARM_H
@@ -58,12 +58,14 @@ typedef struct {
 void EVO_EXPORT(evo_hint)(const evo_state *state, evo_hints *zeroed);
 uint64_t EVO_EXPORT(evo_hash)(const evo_state *state);  // by default, of all bytes after the head
 uint32_t EVO_EXPORT(evo_moves_left)(const evo_state *state);
+// Names each of the moves that evo_choices offered. Moves that do much the same, in any state, share a name.
+void EVO_EXPORT(evo_name_moves)(const evo_state *state, const uint32_t *moves, size_t count, uint64_t *names);
 
 // Frames, which need states.
 void EVO_EXPORT(evo_legend)(void);  // calls evo_board and evo_look
 void EVO_EXPORT(evo_draw)(const evo_state *state, uint8_t *cells, size_t count);  // row by row from the top
 
-// Neighbours, for anneal. There is one candidate at a time; keep it in globals.
+// Neighbours, for anneal. Each candidate has a copy of the module to itself; keep it in globals.
 typedef struct {
   int64_t score;      // what the judge would give it
   double merit;       // what the search climbs; higher is better
@@ -77,6 +79,10 @@ void EVO_EXPORT(evo_begin)(evo_candidate *candidate, const char *answer_or_null,
 uint32_t EVO_EXPORT(evo_change)(evo_candidate *candidate, double floor);  // returns its cost in steps
 void EVO_EXPORT(evo_undo)(void);                                          // evofarm restores the evo_candidate
 void EVO_EXPORT(evo_answer)(void);                                        // calls evo_printf
+
+// Crossover, which needs neighbours. It writes a child, with evo_printf: the answer with some parts of the mate.
+// `dice` is only for evo_random. No candidate has begun, so the globals are as evo_load left them.
+void EVO_EXPORT(evo_cross)(evo_candidate *dice, const char *answer, size_t size, const char *mate, size_t mate_size);
 
 // ---- What you call. ----
 
@@ -212,6 +218,7 @@ static inline uint32_t evo_below(evo_candidate *candidate, uint32_t n) {
 // ---- What every module exports. They are weak, so that many files may include this one. ----
 
 __attribute__((weak)) void EVO_EXPORT(evo_abi_1)(void) {}
+__attribute__((weak)) void EVO_EXPORT(evo_abi_2)(void) {}
 __attribute__((weak)) void *EVO_EXPORT(evo_alloc)(size_t size) { return malloc(size); }
 
 #ifdef __cplusplus

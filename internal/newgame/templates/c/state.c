@@ -136,6 +136,16 @@ void evo_hint(const evo_state *s, evo_hints *hints) {
   hints->guide = (double)s->head.score + promise_weight * promise;
 }
 
+// Names are optional. They let a search learn which moves are good: here, by cell, colour and size of group.
+void evo_name_moves(const evo_state *s, const uint32_t *moves, size_t count, uint64_t *names) {
+  uint8_t unseen[LARGEST_GRID];
+  memcpy(unseen, s->grid, grid_size());
+  for (size_t i = 0; i < count; i++) {
+    const uint64_t at = moves[i], colour = s->grid[at], size = (uint64_t)erase(unseen, (int)at);
+    names[i] = at << 32 | colour << 16 | size;
+  }
+}
+
 // Frames are optional too. Look i is colour i.
 void evo_legend(void) {
   static const uint32_t inks[] = {0xe0483e, 0x3f8cff, 0x4cc26a, 0xffc93c, 0xb66cf0, 0x3fd0d4, 0xf2913d, 0xf08cc0, 0xc8ccd4};

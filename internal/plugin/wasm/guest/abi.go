@@ -15,7 +15,7 @@ import (
 
 // newestVersion is the newest ABI that this package supports. A module gives its version in the name of an export,
 // so the version can be read without running any code.
-const newestVersion = 1
+const newestVersion = 2
 
 const (
 	exportPrefix  = "evo_"
@@ -42,12 +42,14 @@ const (
 	hash
 	hint
 	movesLeft
+	nameMoves
 	legend
 	draw
 	begin
 	change
 	undo
 	answer
+	cross
 	exportCount
 )
 
@@ -75,12 +77,14 @@ var exports = [exportCount]struct {
 	hash:       {"evo_hash", "i:I", []export{start}},
 	hint:       {"evo_hint", "ii:", []export{start}},
 	movesLeft:  {"evo_moves_left", "i:i", []export{start}},
+	nameMoves:  {"evo_name_moves", "iiii:", []export{start}},
 	legend:     {"evo_legend", ":", []export{draw}},
 	draw:       {"evo_draw", "iii:", []export{legend, start}},
 	begin:      {"evo_begin", "iii:", []export{change, undo, answer}},
 	change:     {"evo_change", "iF:i", []export{begin}},
 	undo:       {"evo_undo", ":", []export{begin}},
 	answer:     {"evo_answer", ":", []export{begin}},
+	cross:      {"evo_cross", "iiiii:", []export{begin}},
 }
 
 func (e export) String() string { return exports[e].name }

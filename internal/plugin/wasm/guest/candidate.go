@@ -14,38 +14,64 @@ const (
 	candidateBytes = standingBytes + 8
 )
 
-// A candidate lives in the module's memory. An instance holds one at a time, so a problem's new candidate makes
-// its previous candidate unusable.
+// A candidate has an instance of its own, so a module can keep it in globals, and never free what it allocates.
 type candidate struct {
 	*instance
-	record region
+	problem *Problem
+	record  region
 	// now and before are the standing since and before the latest change.
 	now, before [standingBytes]byte
 }
 
-// NewCandidate implements games.Malleable.
+// NewCandidate implements games.Malleable. The candidate holds memory until its Close, or FreeInstances.
 func (p *Problem) NewCandidate(from []byte, weights games.Weights, random *rand.Rand) (_ games.Candidate, err error) {
 	defer recoverFault(&err)
-	// A fresh instance lets a module allocate for each candidate, and never free.
-	if p.candidateInstance != nil {
-		p.drop(p.candidateInstance)
-	}
-	p.candidateInstance = p.instance()
-	c := &candidate{instance: p.candidateInstance}
+	c := &candidate{instance: p.instance(), problem: p}
+	begun := false
+	defer func() {
+		if !begun {
+			c.Close()
+		}
+	}()
 	c.setWeights(weights)
-	c.reserve(&c.record, candidateBytes)
+	c.record = c.newRecord(random)
 	var address, size uint64
 	if from != nil {
 		address, size = c.copyIn(&c.scratch, from)
 	}
-	clear(c.bytes())
-	little.PutUint64(c.bytes()[standingBytes:], random.Uint64())
 	if _, refused := c.call(begin, uint64(c.record.address), address, size); refused {
 		return nil, c.refusal()
 	}
 	copy(c.now[:], c.bytes())
+	begun = true
 	return c, nil
 }
+
+// newRecord makes a candidate's record, which is zeros but for its seed.
+func (in *instance) newRecord(random *rand.Rand) (record region) {
+	in.reserve(&record, candidateBytes)
+	bytes := in.memory.at(record.address, candidateBytes)
+	clear(bytes)
+	little.PutUint64(bytes[standingBytes:], random.Uint64())
+	return record
+}
+
+// Cross implements games.Crossable. It uses an instance of its own, so it leaves nothing behind.
+func (p *Problem) Cross(first, mate []byte, random *rand.Rand) (child []byte, err error) {
+	defer recoverFault(&err)
+	in := p.instance()
+	defer p.drop(in)
+	record := in.newRecord(random)
+	firstAddress, firstSize := in.copyIn(new(region), first)
+	mateAddress, mateSize := in.copyIn(new(region), mate)
+	if _, refused := in.call(cross, uint64(record.address), firstAddress, firstSize, mateAddress, mateSize); refused {
+		return nil, in.refusal()
+	}
+	return in.output(), nil
+}
+
+// Close frees the candidate's instance. The candidate must not be used again.
+func (c *candidate) Close() { c.problem.drop(c.instance) }
 
 func (c *candidate) bytes() []byte { return c.memory.at(c.record.address, candidateBytes) }
 

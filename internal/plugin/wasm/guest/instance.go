@@ -24,7 +24,7 @@ type instance struct {
 	live      api.Module
 	memory    memory
 	functions [exportCount]api.Function
-	stack     [3]uint64
+	stack     [5]uint64
 	printed   tail
 	// broken is set by a trap, after which the memory cannot be trusted.
 	broken bool

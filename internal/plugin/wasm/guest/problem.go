@@ -28,10 +28,9 @@ type Problem struct {
 	stateBytes int
 	legend     games.Legend
 
-	// The instances are made on demand, and kept until FreeInstances.
-	instances         []*instance
-	candidateInstance *instance
-	searcher, viewer  *simulator
+	// The instances are made on demand, and kept until FreeInstances or a candidate's Close.
+	instances        []*instance
+	searcher, viewer *simulator
 }
 
 // Load has the module read a problem.
@@ -118,7 +117,6 @@ func (p *Problem) FreeInstances() {
 		in.close()
 	}
 	p.instances = nil
-	p.candidateInstance = nil
 	p.searcher = nil
 	p.viewer = nil
 }

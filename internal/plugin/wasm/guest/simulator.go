@@ -24,6 +24,10 @@ type simulator struct {
 	// inSlot is the state in the slot, or nil. While dirty is set, that state's block is out of date.
 	inSlot *state
 	dirty  bool
+	// listed is the state whose choices are in the list, or nil.
+	listed      *state
+	choiceCount int
+	names       moveNames
 }
 
 // NewSimulator reuses the previous simulator if the weights are equal, since each simulator holds an instance
@@ -72,15 +76,21 @@ func (s *simulator) releaseSlot() {
 	s.dirty = false
 }
 
-func (s *simulator) Start() games.State { return s.withHints(s.stateOf(bytes.Clone(s.first))) }
+func (s *simulator) Start() games.State { return s.withAbilities(s.stateOf(bytes.Clone(s.first))) }
 
 func (s *simulator) stateOf(block []byte) *state {
 	return &state{simulator: s, block: block, head: headOf(block)}
 }
 
-func (s *simulator) withHints(st *state) games.State {
-	if s.has[hint] {
+// withAbilities gives a state the optional interfaces that the module has exports for.
+func (s *simulator) withAbilities(st *state) games.State {
+	switch {
+	case s.has[hint] && s.has[nameMoves]:
+		return hintedNamedState{hintedState{st}}
+	case s.has[hint]:
 		return hintedState{st}
+	case s.has[nameMoves]:
+		return namedState{st}
 	}
 	return st
 }
@@ -102,18 +112,22 @@ func (s *simulator) Restore(snapshot []byte) (games.State, error) {
 	}
 	block := make([]byte, len(s.first))
 	copy(block, snapshot[:size])
-	return s.withHints(s.stateOf(block)), nil
+	return s.withAbilities(s.stateOf(block)), nil
 }
 
 func (s *simulator) Answer(trace []games.Move) []byte {
 	s.replaceIfBroken()
-	s.reserve(&s.scratch, 4*len(trace)+4)
-	moves := s.memory.at(s.scratch.address, 4*len(trace))
-	for i, move := range trace {
-		little.PutUint32(moves[4*i:], uint32(move))
-	}
+	s.reserve(&s.scratch, moveBytes*(len(trace)+1))
+	s.putMoves(s.scratch.address, trace)
 	s.must(write, uint64(s.scratch.address), uint64(len(trace)))
 	return s.output()
+}
+
+func (s *simulator) putMoves(address uint32, moves []games.Move) {
+	bytes := s.memory.at(address, moveBytes*len(moves))
+	for i, move := range moves {
+		little.PutUint32(bytes[moveBytes*i:], uint32(move))
+	}
 }
 
 // output is the answer that the latest call wrote. It is never nil.

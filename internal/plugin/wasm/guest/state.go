@@ -15,6 +15,8 @@ const (
 	headBytes     = 16
 	listHeadBytes = 8
 	choiceBytes   = 12
+	moveBytes     = 4
+	nameBytes     = 8
 	hintBytes     = 24
 	maxStateBytes = 64 << 20
 	maxChoices    = 16 << 20
@@ -49,8 +51,13 @@ type hints struct {
 }
 
 func asState(s games.State) *state {
-	if hinted, ok := s.(hintedState); ok {
-		return hinted.state
+	switch wrapped := s.(type) {
+	case hintedNamedState:
+		return wrapped.state
+	case hintedState:
+		return wrapped.state
+	case namedState:
+		return wrapped.state
 	}
 	return s.(*state)
 }
@@ -92,11 +99,29 @@ func (st *state) CopyFrom(other games.State) {
 	s.inSlot = st
 	s.dirty = true
 	st.head = from.head
+	st.forget()
+}
+
+// forget drops what was worked out from the state before it changed.
+func (st *state) forget() {
 	st.hashed = false
 	st.hinted = false
+	if st.simulator.listed == st {
+		st.simulator.listed = nil
+	}
 }
 
 func (st *state) Choices(buffer []games.Choice) []games.Choice {
+	items := st.list()
+	buffer = slices.Grow(buffer, len(items)/choiceBytes)
+	for ; len(items) >= choiceBytes; items = items[choiceBytes:] {
+		buffer = append(buffer, games.Choice{Move: games.Move(little.Uint32(items)), Weight: float32At(items[4:]), Bonus: float32At(items[8:])})
+	}
+	return buffer
+}
+
+// list has the module list the state's choices, and returns their records.
+func (st *state) list() []byte {
 	s := st.simulator
 	address := st.copyToSlot()
 	for {
@@ -112,12 +137,15 @@ func (st *state) Choices(buffer []games.Choice) []games.Choice {
 			s.reserve(&s.list, listHeadBytes+count*choiceBytes)
 			continue
 		}
-		buffer = slices.Grow(buffer, count)
-		for items := list[listHeadBytes:][:count*choiceBytes]; len(items) >= choiceBytes; items = items[choiceBytes:] {
-			buffer = append(buffer, games.Choice{Move: games.Move(little.Uint32(items)), Weight: float32At(items[4:]), Bonus: float32At(items[8:])})
-		}
-		return buffer
+		s.listed = st
+		s.names.fetched = false
+		s.choiceCount = count
+		return s.listedChoices()
 	}
+}
+
+func (s *simulator) listedChoices() []byte {
+	return s.memory.at(s.list.address+listHeadBytes, s.choiceCount*choiceBytes)
 }
 
 func (st *state) Apply(move games.Move) games.Events {
@@ -134,8 +162,7 @@ func (st *state) try(move games.Move) (events games.Events, ok bool) {
 	result, refused := s.call(apply, st.copyToSlot(), uint64(move))
 	s.dirty = true
 	st.head = headOf(s.slotBytes())
-	st.hashed = false
-	st.hinted = false
+	st.forget()
 	events = games.Events(result)
 	if !refused && uint64(events)>>len(s.declarations.events) != 0 {
 		s.fail(apply, fmt.Errorf("it returned the events %#b, but %s declared only %d", events, describe, len(s.declarations.events)))

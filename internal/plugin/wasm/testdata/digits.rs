@@ -5,7 +5,7 @@
 mod evofarm;
 use evofarm::*;
 
-export!(Lock: states, paced, frames, neighbours);
+export!(Lock: states, paced, frames, neighbours, crossover);
 
 struct Lock(Vec<u8>);
 
@@ -100,5 +100,11 @@ impl Neighbours for Lock {
 
     fn answer(&self, candidate: &Self::Candidate) -> Vec<u8> {
         candidate[0].clone()
+    }
+}
+
+impl Crossover for Lock {
+    fn cross(&self, dice: &mut Standing, answer: &[u8], mate: &[u8]) -> Result<Vec<u8>> {
+        Ok(answer.iter().zip(mate).map(|(&ours, &theirs)| [ours, theirs][dice.below(2)]).collect())
     }
 }

@@ -1,4 +1,4 @@
-// A travelling salesman, with only a judge and neighbours. A problem is the name of an asset that has the cities.
+// A travelling salesman, with only a judge, neighbours and crossover. A problem is the name of an asset that has the cities.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -64,4 +64,15 @@ void evo_undo(void) { std::reverse(tour.begin() + from, tour.begin() + to + 1); 
 
 void evo_answer(void) {
   for (int city : tour) evo_printf("%d\n", city);
+}
+
+// The child begins as the answer does, and has the other cities in the mate's order.
+void evo_cross(evo_candidate *dice, const char *answer, size_t, const char *mate, size_t) {
+  tour = numbers(answer);
+  if (tour.size() != xs.size()) return (void)evo_refuse("it must have each city once");
+  tour.resize(evo_below(dice, tour.size()));
+  for (int city : numbers(mate)) {
+    if (std::find(tour.begin(), tour.end(), city) == tour.end()) tour.push_back(city);
+  }
+  evo_answer();
 }

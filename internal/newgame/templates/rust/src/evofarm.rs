@@ -1,4 +1,4 @@
-//! Version 1 of evofarm's ABI, for Rust. There is no need to edit this file.
+//! Version 2 of evofarm's ABI, for Rust. There is no need to edit this file.
 //! docs/writing-a-game.md in evofarm's source has the details.
 //!
 //! Implement `Game`, and any of the other traits, and name those in `export!`.
@@ -36,6 +36,12 @@ pub trait Hinted: States {
     fn hint(&self, state: &Self::State, head: &Head) -> Hints;
 }
 
+/// `names` let a search learn which moves are good.
+pub trait Named: States {
+    /// Names each of the moves that `choices` offered. Moves that do much the same, in any state, share a name.
+    fn name_moves(&self, state: &Self::State, moves: &[u32], names: &mut [u64]);
+}
+
 /// `paced` is for a game of known length, so that a beam can spend its whole budget on one.
 pub trait Paced: States {
     fn moves_left(&self, state: &Self::State) -> u32;
@@ -58,6 +64,12 @@ pub trait Neighbours: Game {
     /// Takes back the latest change. evofarm restores the `Standing`.
     fn undo(&self, candidate: &mut Self::Candidate);
     fn answer(&self, candidate: &Self::Candidate) -> Vec<u8>;
+}
+
+/// `crossover` lets anneal pass good parts from one candidate to another.
+pub trait Crossover: Neighbours {
+    /// Returns `answer` with some parts of `mate`. `dice` is only for `random` and `below`.
+    fn cross(&self, dice: &mut Standing, answer: &[u8], mate: &[u8]) -> Result<Vec<u8>>;
 }
 
 #[repr(C)]
@@ -319,7 +331,7 @@ pub mod glue {
     }
 }
 
-/// `export!(YourType: states, hints, paced, frames, neighbours)`, with only those that it has.
+/// `export!(YourType: states, hints, names, paced, frames, neighbours, crossover)`, with only those that it has.
 #[rustfmt::skip]
 macro_rules! export {
     (@states $G:ty) => {
@@ -336,6 +348,11 @@ macro_rules! export {
     (@hints $G:ty) => {
         #[no_mangle] unsafe extern "C" fn evo_hint(b: &Block<$G>, hints: &mut Hints) { *hints = problem::<$G>().hint(&b.1, &b.0) }
     };
+    (@names $G:ty) => {
+        #[no_mangle] unsafe extern "C" fn evo_name_moves(b: &Block<$G>, moves: *const u32, count: usize, names: *mut u64) {
+            problem::<$G>().name_moves(&b.1, slice(moves, count), slice_mut(names, count))
+        }
+    };
     (@paced $G:ty) => {
         #[no_mangle] unsafe extern "C" fn evo_moves_left(b: &Block<$G>) -> u32 { problem::<$G>().moves_left(&b.1) }
     };
@@ -351,10 +368,16 @@ macro_rules! export {
         #[no_mangle] unsafe extern "C" fn evo_undo() { problem::<$G>().undo(candidate()) }
         #[no_mangle] unsafe extern "C" fn evo_answer() { output(problem::<$G>().answer(candidate())) }
     };
+    (@crossover $G:ty) => {
+        #[no_mangle] unsafe extern "C" fn evo_cross(s: &mut Standing, text: *const u8, size: usize, mate: *const u8, mate_size: usize) {
+            output(accept(problem::<$G>().cross(s, slice(text, size), slice(mate, mate_size))))
+        }
+    };
     ($G:ty $(: $($part:ident),*)?) => {
         const _: () = {
             use $crate::evofarm::{glue::*, *};
             #[no_mangle] extern "C" fn evo_abi_1() {}
+            #[no_mangle] extern "C" fn evo_abi_2() {}
             #[no_mangle] unsafe extern "C" fn evo_alloc(size: usize) -> *mut u8 {
                 std::alloc::alloc(std::alloc::Layout::from_size_align_unchecked(size, 16))
             }

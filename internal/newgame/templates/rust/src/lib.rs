@@ -10,7 +10,7 @@ mod state;
 use evofarm::{Game, Result};
 
 // With no parts, as `export!(Board)`, this file alone is enough for bests, import, pull and outside solvers.
-export!(Board: states, hints, frames);
+export!(Board: states, hints, names, frames);
 
 const LARGEST_SIDE: usize = 32;
 const CLEAR_BONUS: i64 = 1000;

@@ -1,6 +1,6 @@
 //! Fast states, for the searches that go move by move, and their frames, for replay and play.
 
-use crate::evofarm::{self, Figure, Frames, Head, Hinted, Hints, List, Result, States, Weight};
+use crate::evofarm::{self, Figure, Frames, Head, Hinted, Hints, List, Named, Result, States, Weight};
 use crate::{read_moves, Board, Cell, CLEAR_BONUS, LARGEST_SIDE};
 
 const LARGEST_GRID: usize = (LARGEST_SIDE + 2) * (LARGEST_SIDE + 1);
@@ -160,6 +160,17 @@ impl Hinted for Board {
         let promise: u32 = if head.done { 0 } else { state.counts.iter().map(|&count| u32::from(count.saturating_sub(2)).pow(2)).sum() };
         let left: u16 = state.counts.iter().sum();
         Hints { guide: head.score as f64 + PROMISE.get() * f64::from(promise), niche: left.into(), sketch: 0 }
+    }
+}
+
+/// Names are optional. They let a search learn which moves are good: here, by cell, colour and size of group.
+impl Named for Board {
+    fn name_moves(&self, state: &State, moves: &[u32], names: &mut [u64]) {
+        let mut unseen = state.grid;
+        for (name, &at) in names.iter_mut().zip(moves) {
+            let (colour, size) = (state.grid[at as usize], erase(&mut unseen, at as usize, self.stride()));
+            *name = u64::from(at) << 32 | u64::from(colour) << 16 | u64::from(size);
+        }
     }
 }
 
