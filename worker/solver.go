@@ -38,6 +38,7 @@ func (w *worker) newSolverRunner(ctx context.Context, job wire.Job) (runner, err
 	}
 	task := solver.Task{Installed: installed, Solver: installed.Manifest.Solvers[at], Input: input.Input, Seed: job.Origin.Seed}
 	task.Solver.Time = job.Time
+	task.TimeIsCPU = job.TimeIsCPU
 	task.Solver.Threads = job.Threads
 	task.Folder, err = w.runs.enter(task.Solver.Name)
 	return &solverRunner{worker: w, task: task, submission: input.Submission}, err

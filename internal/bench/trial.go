@@ -37,7 +37,7 @@ type Result struct {
 	api.ProblemStatus
 	Direction games.Direction
 	Warnings  []string
-	// CPU is that of the whole process, so it includes judging and coordination.
+	// CPU is that of the whole process and its children, so it includes judging, coordination, modules and solvers.
 	CPU time.Duration
 	// UntilBest is the time from the start of the search until the best was judged.
 	UntilBest time.Duration

@@ -22,8 +22,8 @@ type Budget struct {
 	// Steps, unless zero, is the budget in place of Time.
 	Steps int64
 	Time  time.Duration
-	// CPU, unless zero, bounds the processor time of the whole process, judging
-	// and coordination included. No job is cut short: the last are made to fit.
+	// CPU, unless zero, bounds the processor time of the whole process and its children, judging
+	// and coordination included. The last jobs are made to fit, and a solver that still runs is interrupted.
 	CPU time.Duration
 	// Threads is all cores if it is zero.
 	Threads int

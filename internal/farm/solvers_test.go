@@ -158,6 +158,29 @@ func TestASolverIsToldOnlyTheTimeThatIsLeft(t *testing.T) {
 	expectScore(t, f, "403")
 }
 
+func TestABudgetOfCPUWaitsForASolverThatGetsNone(t *testing.T) {
+	f := openFarm(t, solverOptions(t, toygame.Tour{}))
+	// The sleep stands for a busy machine.
+	pushSolvers(t, f, digits+"solvers:\n"+shellSolver("starved", `sleep 0.5; echo 1`)+"    time: 200ms\n")
+	check(t, f.Solve(t.Context(), add(t, f, blank), Budget{CPU: time.Hour, Threads: 1}))
+	expectScore(t, f, "1")
+}
+
+func TestABudgetOfCPUEndsASolverThatIgnoresItsInterrupt(t *testing.T) {
+	f := openFarm(t, solverOptions(t, toygame.Tour{}))
+	script := `trap '' INT; echo 1 > $0; while :; do :; done`
+	pushSolvers(t, f, digits+"solvers:\n"+shellSolver("deaf", script, "{checkpoint}")+"    time: 30m\n    grace: 10m\n")
+	check(t, f.Solve(t.Context(), add(t, f, blank), Budget{CPU: 500 * time.Millisecond, Threads: 1}))
+	expectScore(t, f, "1")
+}
+
+func TestALoneSolverIsOfferedTheCPUOfTheEmptySlots(t *testing.T) {
+	f := openFarm(t, solverOptions(t, toygame.Tour{}))
+	pushSolvers(t, f, digits+"solvers:\n"+shellSolver("clock", `echo $(($0 / 60))`, "{seconds}")+"    time: 30m\n")
+	check(t, f.Solve(t.Context(), add(t, f, blank), Budget{CPU: 10 * time.Minute, Threads: 2}))
+	expectScore(t, f, "9")
+}
+
 func TestALongRunOutlastsItsCoordinator(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/process"
+	"github.com/evofarm/evofarm/internal/process/cputime"
 	"github.com/evofarm/evofarm/internal/testenv"
 )
 
@@ -35,7 +36,7 @@ func beParent(args []string) {
 	}
 	_, _ = bufio.NewReader(r).ReadString('\n')
 	_, _ = process.Start(script("while :; do :; done"))
-	for process.Spent() < 150*time.Millisecond {
+	for before := cputime.Process(); cputime.Process()-before < 150*time.Millisecond; {
 		time.Sleep(10 * time.Millisecond)
 	}
 	_, _ = os.Stdout.WriteString("ready\n")
@@ -144,6 +145,41 @@ func TestCPUIncludesForksThatNobodyWaitsFor(t *testing.T) {
 	}
 	if exit := p.Stop(0); exit.CPU < wanted {
 		t.Errorf("it ended with %v", exit.CPU)
+	}
+}
+
+func TestAfterCPUWaitsForProcessorTime(t *testing.T) {
+	t.Parallel()
+	const limit = 100 * time.Millisecond
+	// The sleep stands for a busy machine: time passes, and the program gets none of it.
+	p, _ := startReady(t, script(`echo ready; sleep 0.2; while :; do :; done`))
+	<-p.AfterCPU(limit)
+	if exit := p.Stop(0); exit.CPU < limit {
+		t.Errorf("it was stopped after %v", exit.CPU)
+	}
+}
+
+func TestAfterCPUGivesUpOnAnIdleProgram(t *testing.T) {
+	t.Parallel()
+	p, _ := startReady(t, script(`echo ready; sleep 60`))
+	select {
+	case <-p.AfterCPU(time.Second):
+		p.Stop(0)
+	case <-p.Done():
+		t.Error("it was left to sleep")
+	}
+}
+
+// It is not parallel, since it reads the processor time of all the tests.
+func TestAProgramsCPUIsChargedOnce(t *testing.T) {
+	const noted = time.Hour
+	p, _ := startReady(t, script(`echo ready; sleep 60`))
+	before := cputime.Process()
+	p.NoteCPU(noted)
+	p.NoteCPU(noted)
+	p.Stop(0)
+	if charged := cputime.Process() - before; charged.Round(time.Minute) != noted {
+		t.Errorf("%v is charged as %v", noted, charged)
 	}
 }
 

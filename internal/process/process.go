@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -48,7 +47,7 @@ type Process struct {
 	graceful bool
 	ended    bool
 	exit     Exit
-	// counted is the CPU time that has been added to spent.
+	// counted is the CPU time that has been passed to cputime.Charge.
 	counted time.Duration
 }
 
@@ -227,28 +226,6 @@ func (p *Process) Stop(grace time.Duration) Exit {
 	})
 	<-p.done
 	return p.exit
-}
-
-// CPU is the processor time that the program and its forks have used so far.
-// While they run, it moves in steps of 10 ms.
-func (p *Process) CPU() time.Duration {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.ended {
-		return p.exit.CPU
-	}
-	return p.group.measure().cpu
-}
-
-var spent atomic.Int64
-
-// Spent is the processor time of all the programs that were ever started. It may lack the last half second of a
-// running program.
-func Spent() time.Duration { return time.Duration(spent.Load()) }
-
-func (p *Process) count(cpu time.Duration) {
-	spent.Add(int64(cpu - p.counted))
-	p.counted = cpu
 }
 
 // A usage is a group's count of live processes and its CPU time.

@@ -18,6 +18,8 @@ type Job struct {
 	Steps int64
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
+	// TimeIsCPU means that a solver's Time is processor time for each of its threads.
+	TimeIsCPU bool `cbor:",omitempty"`
 
 	// The rest is only for a strategy.
 	Tuning  configs.Tuning

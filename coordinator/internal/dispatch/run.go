@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
-	"github.com/evofarm/evofarm/internal/process"
 	"github.com/evofarm/evofarm/internal/process/cputime"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/schedule"
@@ -30,7 +29,8 @@ type Plan struct {
 	// will need some of that time.
 	Time time.Duration
 	// CPU, unless zero, is the processor time that this process and its children
-	// may use. It is for a farm whose workers are all in it.
+	// may use. It is for a farm whose workers are all in it. A solver's time is then
+	// processor time too, and Run does not wait for solvers once all is used.
 	CPU  time.Duration
 	Seed uint64
 }
@@ -58,8 +58,13 @@ func (r *run) includes(key records.FileKey) bool { return r.only == nil || r.onl
 
 // spent reports whether the plan has nothing left for another job.
 func (r *run) spent() bool {
-	return r.closed || r.plan.Steps > 0 && r.stepsLeft == 0 || r.plan.CPU > 0 && r.cpuUsed() >= r.plan.CPU
+	return r.closed || r.plan.Steps > 0 && r.stepsLeft == 0 || r.outOfCPU()
 }
+
+func (r *run) outOfCPU() bool { return r.plan.CPU > 0 && r.cpuUsed() >= r.plan.CPU }
+
+// cpuCheckInterval is how often a plan's CPU time is read while no job ends.
+const cpuCheckInterval = 50 * time.Millisecond
 
 // timeLeft is the least that the plan will go on for. On a busy machine the CPU
 // time lasts longer, and more jobs follow.
@@ -76,8 +81,8 @@ func (r *run) timeLeft(slots int) (left time.Duration, limited bool) {
 
 func newRun(plan Plan, deadline time.Time) *run {
 	r := &run{plan: plan, deadline: deadline, stepsLeft: plan.Steps, balancedAt: time.Now()}
-	cpuBefore := cputime.Process() + process.Spent()
-	r.cpuUsed = func() time.Duration { return cputime.Process() + process.Spent() - cpuBefore }
+	cpuBefore := cputime.Process()
+	r.cpuUsed = func() time.Duration { return cputime.Process() - cpuBefore }
 	if plan.Only != nil {
 		r.only = map[records.FileKey]bool{}
 		for _, fullName := range plan.Only {
@@ -118,6 +123,10 @@ func (d *Dispatcher) Run(ctx context.Context, conn *queue.Conn, plan Plan) {
 	random := rand.New(rand.NewPCG(plan.Seed, 0))
 	sweep := time.NewTicker(wire.HeartbeatInterval)
 	defer sweep.Stop()
+	var cpuCheck <-chan time.Time
+	if plan.CPU > 0 {
+		cpuCheck = time.Tick(cpuCheckInterval)
+	}
 	for searching.Err() == nil {
 		d.closeIfDue()
 		var next batch
@@ -136,6 +145,7 @@ func (d *Dispatcher) Run(ctx context.Context, conn *queue.Conn, plan Plan) {
 		select {
 		case <-searching.Done():
 		case <-d.changed:
+		case <-cpuCheck:
 		case <-sweep.C:
 			d.with(func(s *state) { s.dropSilentWorkers(time.Now()) })
 		}
@@ -253,7 +263,7 @@ func (s *state) fillSlots(now time.Time) (next batch) {
 	// Solvers can be found to have nothing to do only once there is a worker.
 	awaitsWorker := s.slots == 0 && s.demand.active > 0
 	idle := s.problemQueue.Len() == 0 && !awaitsWorker && len(s.awaitingVerdicts) == 0
-	next.finished = len(s.jobs) == 0 && (spent || s.run.only != nil && idle)
+	next.finished = len(s.jobs) == 0 && (spent || s.run.only != nil && idle) || s.run.outOfCPU() && s.onlySolversRun()
 	return next
 }
 

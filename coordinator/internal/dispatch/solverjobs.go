@@ -15,6 +15,15 @@ func (s *state) solversFor(g *workerGroup) int {
 	return s.solverQueue.Count(func(queue string) bool { return g.runs(s.buildsByQueue[queue]) })
 }
 
+func (s *state) onlySolversRun() bool {
+	for _, j := range s.jobs {
+		if !j.job.ForSolver() {
+			return false
+		}
+	}
+	return true
+}
+
 // updateBalance notes how many slots the solvers have until the next fillSlots.
 func (s *state) updateBalance() {
 	switch {
@@ -120,6 +129,7 @@ func (s *state) startSolver(w *worker, v *solverState, threads int, length time.
 	job := s.newJob(p, origin, threads)
 	job.Package = b.packageHash
 	job.Time = length
+	job.TimeIsCPU = s.run.plan.CPU > 0
 	b.begun = true
 	s.solverQueue.Begin(&v.stats, length*time.Duration(threads))
 	o := &outgoing{running: s.track(job, w, p, now), address: w.address, job: job}
@@ -132,10 +142,20 @@ func (s *state) startSolver(w *worker, v *solverState, threads int, length time.
 // minRunTime is the least to which a solver's time is cut.
 const minRunTime = 200 * time.Millisecond
 
+// timeLeftFor shares a plan's CPU time among the slots that will be in use. A solver with no seed
+// has one run at a time, so without strategies the other slots may stay empty.
+func (s *state) timeLeftFor(v *solverState) (left time.Duration, limited bool) {
+	if v.build.seeded || s.problemQueue.Len() > 0 {
+		return s.run.timeLeft(s.slots)
+	}
+	threads := max(v.build.solver.Threads, s.demand.untriedThreads) + s.solverSlots
+	return s.run.timeLeft(min(threads, s.slots))
+}
+
 // maxRunTime is a solver's time, unless the plan ends sooner. Then it is left a moment to write its answer.
 func (s *state) maxRunTime(v *solverState) time.Duration {
 	solver := v.build.solver
-	left, limited := s.run.timeLeft(s.slots)
+	left, limited := s.timeLeftFor(v)
 	if !limited {
 		return solver.Time
 	}
@@ -157,7 +177,7 @@ const polishShare = 0.15
 func (s *state) runTime(v *solverState, threads int) time.Duration {
 	b := v.build
 	longest := s.maxRunTime(v)
-	left, limited := s.run.timeLeft(s.slots)
+	left, limited := s.timeLeftFor(v)
 	if !limited || b.needsItsTime {
 		return longest
 	}

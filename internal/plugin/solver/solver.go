@@ -17,6 +17,8 @@ type Task struct {
 	Installed *plugin.Installed
 	// Solver has the time and the threads of this run.
 	Solver plugin.Solver
+	// TimeIsCPU means that the solver's time is processor time for each of its threads.
+	TimeIsCPU bool
 	// Folder is an empty one to run in. The caller removes it, or keeps it for Report.Reproduce.
 	Folder string
 	Input
@@ -109,12 +111,20 @@ func Run(ctx context.Context, task Task) Report {
 	return report
 }
 
-// await waits for the solver, stops it at its deadline, and says how it ended.
-func (r *run) await(ctx context.Context, p *process.Process) (report Report) {
+// deadline fires when the solver has had its time.
+func (r *run) deadline(p *process.Process) <-chan time.Time {
 	allowed := r.Solver.Time
 	if Timed(r.Solver) {
 		allowed += min(startAllowance, r.Solver.Grace)
 	}
+	if r.TimeIsCPU {
+		return p.AfterCPU(allowed * time.Duration(r.Solver.Threads))
+	}
+	return time.After(allowed)
+}
+
+// await waits for the solver, stops it at its deadline, and says how it ended.
+func (r *run) await(ctx context.Context, p *process.Process) (report Report) {
 	var exit process.Exit
 	select {
 	case <-p.Done():
@@ -129,7 +139,7 @@ func (r *run) await(ctx context.Context, p *process.Process) (report Report) {
 	case <-r.Recall:
 		report.End = Stopped
 		exit = p.Stop(r.Solver.Grace)
-	case <-time.After(allowed):
+	case <-r.deadline(p):
 		report.End = Interrupted
 		exit = p.Stop(r.Solver.Grace)
 	}

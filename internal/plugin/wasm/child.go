@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/process"
-	"github.com/evofarm/evofarm/internal/process/cputime"
 )
 
 // childArgument is a flag, so that a binary that does not call ServeIfChild refuses it.
@@ -99,7 +98,7 @@ func (c *child) kill() process.Exit {
 // charge counts the child's processor time, up to a total, as this process's own.
 func (c *child) charge(total time.Duration) {
 	if total > c.cpu {
-		cputime.Charge(total - c.cpu)
+		c.process.NoteCPU(total)
 		c.cpu = total
 	}
 }

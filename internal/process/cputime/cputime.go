@@ -9,7 +9,8 @@ import (
 
 var charged atomic.Int64
 
-// Process is the processor time of all this process's threads, plus the time given to Charge.
+// Process is the processor time of all this process's threads, and of the programs that package
+// process has started. It may lack the last half second of a running program.
 func Process() time.Duration { return process() + time.Duration(charged.Load()) }
 
 // Charge adds the processor time that a child has used on this process's behalf.
