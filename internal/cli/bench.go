@@ -6,12 +6,14 @@ import (
 	"errors"
 	"math"
 	"sync/atomic"
+	"time"
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/gamekit/arguments"
 	"github.com/evofarm/evofarm/internal/text/plural"
 	"github.com/spf13/cobra"
 )
@@ -22,6 +24,8 @@ type benchCommand struct {
 	settings   *settings
 	files      *fileReader
 	mustFinish *atomic.Bool
+	// cpu is the value of --cpu, or zero.
+	cpu time.Duration
 }
 
 func newBenchCommand(p parts) *cobra.Command {
@@ -36,6 +40,7 @@ found the best and when. It never touches your own farm.
 The known scores are only for the report, unless the config says target: known;
 a problem then stops at its record. Ctrl-C prints what there is so far.`,
 		Example: `  evofarm bench examples/lifter --time 2s
+  evofarm bench examples/lifter --cpu 2s
   evofarm bench maps --known best-known.tsv --threads 2 --out routes --json`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return c.bench(command.Context(), paths) },
@@ -44,6 +49,7 @@ a problem then stops at its record. Ctrl-C prints what there is so far.`,
 	command.Flag("time").Usage = "search for this `DURATION` on each problem file (default 10s)"
 	command.Flag("steps").Usage = "search for `N` steps on each problem file; repeatable with one thread"
 	command.Flag("out").Usage = "`DIR` to which answers are written (default: they are not kept)"
+	command.Flags().Var(arguments.Duration(&c.cpu), "cpu", "CPU time for each problem file, over all threads and child processes, as a `DURATION`")
 	c.games.addFlag(command)
 	c.out.jsonFlag(command)
 	return command
@@ -92,6 +98,10 @@ func (c *benchCommand) bench(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	budget, err := c.budget(options.Config)
+	if err != nil {
+		return err
+	}
 	records, err := options.ReadKnown()
 	if err != nil {
 		return err
@@ -101,8 +111,7 @@ func (c *benchCommand) bench(ctx context.Context, paths []string) error {
 		return err
 	}
 	sortByName(files)
-	t := bench.Trial{Options: options, Budget: farm.BudgetOf(options.Config)}
-	t.Budget.Threads = threadsOrCores(t.Budget.Threads)
+	t := bench.Trial{Options: options, Budget: budget}
 	// Only the flag counts: the key out in a config file names the folder of the user's real farm.
 	if c.settings.hasFlag("out") {
 		if t.Keep, err = c.keepIn(options.Config.Out); err != nil {
@@ -139,6 +148,24 @@ func (c *benchCommand) bench(ctx context.Context, paths []string) error {
 		warnOfUnmatchedKnown(c.out, options.Config)
 	}
 	return errors.Join(report(c.out, result, []string{summaryLine(result.Summary)}), ctx.Err())
+}
+
+// budget lets --cpu replace the time and steps of a config. A --time beside it is a second limit.
+func (c *benchCommand) budget(config *configs.Config) (farm.Budget, error) {
+	budget := farm.BudgetOf(config)
+	budget.Threads = threadsOrCores(budget.Threads)
+	if c.cpu == 0 {
+		return budget, nil
+	}
+	if c.settings.hasFlag("steps") && config.Steps > 0 {
+		return budget, usagef("give either --cpu or --steps as the budget, not both")
+	}
+	budget.CPU = c.cpu
+	budget.Steps = 0
+	if !c.settings.hasFlag("time") {
+		budget.Time = 0
+	}
+	return budget, nil
 }
 
 // warnOfUnmatchedKnown is for a command none of whose problems has a known score.

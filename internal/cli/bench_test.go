@@ -35,6 +35,27 @@ func TestBenchMarksEachProblemAgainstItsRecord(t *testing.T) {
 	}
 }
 
+func TestBenchTakesABudgetOfCPU(t *testing.T) {
+	inFolder(t, map[string]string{"pair.cities": pair, "c.yaml": "steps: 1\ntime: 1ms"})
+	stdout, stderr := expect(t, 0, "bench pair.cities --cpu 100ms --config c.yaml --threads 1 --json")
+	contains(t, stderr, "each for 100ms of CPU on 1 thread")
+	var result benchReport
+	if err := json.Unmarshal([]byte(stdout), &result); err != nil || result.Problems[0].CPUSeconds < 0.1 {
+		t.Errorf("got %s, %v", stdout, err)
+	}
+	_, stderr = expect(t, 0, "bench pair.cities --cpu 1h --time 10ms")
+	contains(t, stderr, "1h0m0s of CPU (at most 10ms by the clock)")
+	for args, want := range map[string]string{
+		"--cpu 1s --steps 5":     "either --cpu or --steps",
+		"--cpu 1s --set steps=5": "either --cpu or --steps",
+		"--cpu 0":                "--cpu: 0 is too short",
+		"--cpu 5":                "--cpu: 5 has no unit",
+	} {
+		_, stderr := expect(t, 2, "bench pair.cities "+args)
+		contains(t, stderr, want)
+	}
+}
+
 func TestBenchSaysWhatIsWrongWithTheKnownScores(t *testing.T) {
 	inFolder(t, map[string]string{"pair.cities": pair, "broken.tsv": "pair\t1x\n", "other.tsv": "other\t1\n"})
 	_, stderr := expect(t, 2, "bench pair.cities --known broken.tsv")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"runtime"
 
@@ -14,8 +15,13 @@ func threadsOrCores(threads int) int { return cmp.Or(threads, runtime.GOMAXPROCS
 func freshSeed() uint64 { return 1 + rand.Uint64N(1e9) }
 
 func budgetText(budget farm.Budget) string {
-	if budget.Steps > 0 {
+	switch {
+	case budget.Steps > 0:
 		return rounded(budget.Steps) + " steps"
+	case budget.CPU > 0 && budget.Time > 0:
+		return fmt.Sprintf("%s of CPU (at most %s by the clock)", budget.CPU, budget.Time)
+	case budget.CPU > 0:
+		return budget.CPU.String() + " of CPU"
 	}
 	return budget.Time.String()
 }
