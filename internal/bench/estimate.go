@@ -26,6 +26,8 @@ type Estimate struct {
 	Wins   int `json:"wins"`
 	Ties   int `json:"ties"`
 	Losses int `json:"losses"`
+	// SameLeads means that each problem had several runs, and the same lead in all of them.
+	SameLeads bool `json:"same_leads"`
 }
 
 // A Verdict is what an Estimate shows.
@@ -51,6 +53,18 @@ func (e Estimate) Verdict() Verdict {
 
 // Pairs is how many pairs of runs the estimate rests on.
 func (e Estimate) Pairs() int { return e.Wins + e.Ties + e.Losses }
+
+// Differing is how many pairs did not tie.
+func (e Estimate) Differing() int { return e.Wins + e.Losses }
+
+// MaxDifferingShare is the Clopper-Pearson upper bound on the share of pairs that would
+// differ with endless seeds. It says how little a few ties prove.
+func (e Estimate) MaxDifferingShare() float64 {
+	if e.Ties == 0 {
+		return 1
+	}
+	return distuv.Beta{Alpha: float64(e.Differing() + 1), Beta: float64(e.Ties)}.Quantile(1 - alpha)
+}
 
 // estimate takes each problem's leads, of which there is at least one. The
 // problems are fixed and only the seeds are random, so the interval says what
@@ -79,11 +93,16 @@ func estimate(leads [][]float64) (e Estimate) {
 			e.Mean += term
 		}
 	}
+	e.SameLeads = len(leads) > 0 && !slices.ContainsFunc(leads, mayVary)
 	if len(terms) == 0 {
-		// All pairs tied. This is the largest mean lead that makes so many ties as likely as alpha.
-		e.High = maxLead * (1 - math.Pow(alpha, 1/float64(e.Ties)))
+		// All pairs tied, so nothing is known of how large a lead can be.
+		e.High = maxLead * e.MaxDifferingShare()
 		e.Low = -e.High
 		return e
+	}
+	// Leads that cancel out may leave an error of rounding.
+	if math.Abs(e.Mean) < 1e-12*slices.Max(terms) {
+		e.Mean = 0
 	}
 	margin := max(welchMargin(leads), signFlipMargin(terms))
 	// A sample tends to have too few of the rare jumps, so each end allows for
@@ -92,6 +111,8 @@ func estimate(leads [][]float64) (e Estimate) {
 	e.High = min(maxLead, e.Mean+math.Hypot(margin, 2*max(0, slices.Max(terms))))
 	return e
 }
+
+func mayVary(leads []float64) bool { return len(leads) == 1 || slices.Min(leads) != slices.Max(leads) }
 
 // welchMargin is half of the t interval for a mean of problems' means, each with
 // its own variance. The degrees of freedom are Satterthwaite's.

@@ -114,3 +114,17 @@ func TestWorkedExamples(t *testing.T) {
 		t.Errorf("no runs give %+v", e)
 	}
 }
+
+func TestTiesBoundTheShareOfPairsThatDiffer(t *testing.T) {
+	for e, want := range map[Estimate]float64{{Ties: 6}: 0.393, {Wins: 1, Ties: 19}: 0.216, {Losses: 3}: 1} {
+		if got := e.MaxDifferingShare(); math.Abs(got-want) > 1e-3 {
+			t.Errorf("%+v gives %v, want %v", e, got, want)
+		}
+	}
+}
+
+func TestLeadsThatCancelOutHaveTheMeanZero(t *testing.T) {
+	if e := estimate([][]float64{{0.1}, {0.2}, {-0.3}, {0}}); e.Mean != 0 {
+		t.Errorf("got %+v", e)
+	}
+}

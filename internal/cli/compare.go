@@ -99,7 +99,7 @@ func (c *compareCommand) compare(ctx context.Context, names [2]string, paths []s
 	}
 	result.Interrupted = interrupted(ctx, err)
 	if result.unequalCPU() {
-		c.out.log.Warn("the sides did not use equal CPU time; one rested early, or overran a short --time")
+		c.out.log.Warn("the sides did not use equal CPU time; one rested early, overran a short --time, or has a solver that stops by its own clock")
 	}
 	return errors.Join(report(c.out, result, result.lines()), err)
 }

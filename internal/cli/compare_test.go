@@ -3,10 +3,16 @@ package cli
 import (
 	"encoding/json"
 	"math/big"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/bench"
+	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
+	"github.com/evofarm/evofarm/internal/testenv/toygame/toyconfig"
 )
 
 // With this, a run ends at its first answer, however slow the machine.
@@ -39,17 +45,40 @@ func TestCompareRefusesWhatCannotBeCompared(t *testing.T) {
 	}
 }
 
-func TestAnUnclearVerdictSaysWhatToTry(t *testing.T) {
-	for want, lead := range map[string]bench.Estimate{
-		"Every pair tied; try harder problems":        {Ties: 9},
-		"at least 6 pairs that differ; try --runs 12": {Wins: 5, Ties: 4},
-		"To halve the interval, try --runs 12":        {Wins: 5, Losses: 4},
-	} {
-		contains(t, comparisonReport{Lead: lead, Verdict: bench.Unclear, Runs: 3}.verdictText(), "no clear difference.", want)
+// reportOf compares the scores of A, by problem and run, with a B that always scores 1000.
+func reportOf(t *testing.T, problems ...[]json.Number) string {
+	config := toyconfig.Load(t, problemfile.Catalogue{toygame.Tour{}})
+	all := make([]bench.Series, len(problems))
+	for i, scores := range problems {
+		for _, score := range scores {
+			var pair bench.Pair
+			pair.Sides[0].Direction = games.Maximise
+			pair.Sides[0].Score = &score
+			pair.Sides[1].Score = new(json.Number("1000"))
+			all[i] = append(all[i], pair)
+		}
 	}
+	comparison := bench.Comparison{Sides: [2]farm.Options{{Config: config}, {Config: config}}, Runs: len(problems[0])}
+	return strings.Join(newComparisonReport([2]string{"new", "old"}, comparison, all).lines(), "\n")
+}
+
+func TestAVerdictSaysWhatWasSeenAndWhatToTry(t *testing.T) {
+	runs := func(n int, score json.Number) []json.Number { return slices.Repeat([]json.Number{score}, n) }
+	contains(t, reportOf(t, runs(6, "1000")), "(no interval: no pair differs)",
+		"no clear difference. All 6 pairs tied. That does not prove the sides equal", "up to 40% of pairs", "Try harder problems")
+	contains(t, reportOf(t, runs(1, "1000")), "The only pair tied.")
+	contains(t, reportOf(t, append(runs(19, "1000"), "999.992")), "-0.00004% of the larger score in each pair (no interval: too few pairs differ)",
+		"19 of 20 pairs tied.", "up to 22% of pairs", "at least 6 pairs that differ; try --runs 120")
+	contains(t, reportOf(t, runs(3, "990")), "no clear difference. A's lead was -1.00% in all 3 pairs. A verdict takes at least 6")
+	contains(t, reportOf(t, runs(6, "990")), "old is better than new on these problems. A's lead was -1.00% in all 6 pairs.")
+	contains(t, reportOf(t, runs(3, "990"), runs(3, "1011")), "the same lead in all of its runs. More problems will tell more")
+	contains(t, reportOf(t, append(runs(3, "990"), runs(3, "1011")...)), "(95% interval -", "no clear difference. To halve the interval, try --runs 24")
+}
+
+func TestSmallLeadsAndPartMeansArePrintedPlainly(t *testing.T) {
 	partly := sideScores{Scores: []*json.Number{new(json.Number("2.54")), nil, new(json.Number("2.55"))}}
 	partly.setMean(big.NewRat(509, 200), 2)
-	contains(t, strings.Join([]string{partly.text(), percent(-0.0012), percent(0)}, " "), "(2 of 3 solved) 2.545 -0.001% 0%")
+	contains(t, strings.Join([]string{partly.text(), percent(-0.0012), percent(4e-9), percent(0)}, " "), "(2 of 3 solved) 2.545 -0.001% +0.000000004% 0%")
 }
 
 func TestAMeanKeepsEveryDigit(t *testing.T) {

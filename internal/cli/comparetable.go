@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"math/big"
 	"strconv"
 
@@ -88,26 +87,9 @@ func (r comparisonReport) lines() []string {
 	lead := r.Lead
 	return append(tabulate(comparisonColumns, rows), "",
 		fmt.Sprintf("A is %s, and used %.1fs of CPU; B is %s, and used %.1fs", r.A.Config, r.A.CPUSeconds, r.B.Config, r.B.CPUSeconds),
-		fmt.Sprintf("A's mean lead: %s of the larger score in each pair (95%% interval %s to %s)", percent(lead.Mean), percent(lead.Low), percent(lead.High)),
+		fmt.Sprintf("A's mean lead: %s of the larger score in each pair (%s)", percent(lead.Mean), intervalText(lead)),
 		fmt.Sprintf("A won %d, tied %d and lost %d of %s", lead.Wins, lead.Ties, lead.Losses, plural.Of(lead.Pairs(), "pair")),
-		"Verdict: "+r.verdictText())
-}
-
-func (r comparisonReport) verdictText() string {
-	var advice string
-	switch lead := r.Lead; {
-	case r.Verdict == bench.ABetter:
-		return fmt.Sprintf("%s is better than %s on these problems.", r.A.Config, r.B.Config)
-	case r.Verdict == bench.BBetter:
-		return fmt.Sprintf("%s is better than %s on these problems.", r.B.Config, r.A.Config)
-	case lead.Ties == lead.Pairs():
-		advice = "Every pair tied; try harder problems or a shorter --time."
-	case lead.Wins+lead.Losses < bench.MinWins:
-		advice = fmt.Sprintf("A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", bench.MinWins, 4*r.Runs)
-	default:
-		advice = fmt.Sprintf("To halve the interval, try --runs %d, or four times the problems.", 4*r.Runs)
-	}
-	return string(bench.Unclear) + ". " + advice
+		r.verdictLine()+r.advice())
 }
 
 // setMean gives the mean one more decimal than the scores.
@@ -131,15 +113,4 @@ func (s sideScores) text() string {
 		text = fmt.Sprintf("(%d of %d solved) %s", s.Solved, len(s.Scores), text)
 	}
 	return text
-}
-
-// percent never rounds a small lead to zero.
-func percent(lead float64) string {
-	switch {
-	case lead == 0:
-		return "0%"
-	case math.Abs(lead) < 0.005:
-		return fmt.Sprintf("%+.1g%%", lead)
-	}
-	return fmt.Sprintf("%+.2f%%", lead)
 }

@@ -126,7 +126,7 @@ func (r *tuneRun) save() error {
 	r.result.InformativeTrials = progress.Informative
 	heading := []string{fmt.Sprintf("Tuned from %s on %s, in %d trials of %s.", r.start, plural.Of(len(r.problems), "problem"), progress.Trials, r.trialTime)}
 	if c := r.result.Comparison; c != nil {
-		heading = append(heading, fmt.Sprintf("Its mean lead there is %s (95%% interval %s to %s).", percent(c.Lead.Mean), percent(c.Lead.Low), percent(c.Lead.High)))
+		heading = append(heading, fmt.Sprintf("Its mean lead there is %s (%s).", percent(c.Lead.Mean), intervalText(c.Lead)))
 	}
 	return atomicfile.Write(r.result.File, tuned.SearchFile(heading...), 0o644)
 }
@@ -158,9 +158,7 @@ func (r *tuneRun) lines() []string {
 		return append(lines, "There was no time for a verdict; for one, run: "+again)
 	}
 	verdict := result.Comparison.lines()
-	if result.Comparison.Verdict == bench.Unclear {
-		// The advice of compare is about its own flags.
-		verdict[len(verdict)-1] = "Verdict: " + string(bench.Unclear) + "."
-	}
+	// The advice of compare is about its own flags.
+	verdict[len(verdict)-1] = result.Comparison.verdictLine()
 	return slices.Concat(lines, []string{""}, verdict, []string{"To check it on other problems, or in longer runs: " + again})
 }
