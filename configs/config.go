@@ -137,6 +137,7 @@ type Population struct {
 	Size      int
 	Megabytes int
 	Shared    bool
+	Exchange  bool
 }
 
 // Walk is the settings of the walk strategy.

@@ -108,7 +108,7 @@ func TestAllFaultsAtOnce(t *testing.T) {
 
 func TestUnusableFile(t *testing.T) {
 	t.Chdir(t.TempDir())
-	wantParts(t, refusal(t, Sources{File: "evobto"}), "evobto: no such config file", "evobot, randbot")
+	wantParts(t, refusal(t, Sources{File: "evobto"}), "evobto: no such config file", "evobot, independent, randbot")
 	wantParts(t, refusal(t, Sources{File: "."}), "is a folder")
 }
 

@@ -139,6 +139,8 @@ func fixedKeys(schema Schema) []key {
 			"Most room that a problem's population takes."},
 		{"population.shared", "true", perProblem, boolean(func(f fields) *bool { return &f.Population.Shared }),
 			"Whether strategies build on each other's members. If not, each has a population of its own."},
+		{"population.exchange", "true", perProblem, boolean(func(f fields) *bool { return &f.Population.Exchange }),
+			"Whether slots build on each other's work. If not, each searches by itself."},
 
 		{"walk.bag_size", "100", perProblem, whole(1, 1e6, func(f fields) *int { return &f.Walk.BagSize }),
 			"States that a walk job holds at once."},

@@ -200,7 +200,7 @@ func TestABackupCoversEveryStoredField(t *testing.T) {
 		reflect.TypeFor[records.Entry]():     "Hash Score Outcome Fault Origin Judged Size Lesser",
 		reflect.TypeFor[population.Member](): "Trace Snapshot Hash Score Done Guide Niche Met Origin Answer",
 		// The last three are safe to lose, and are left out.
-		reflect.TypeFor[records.Population](): "Revision Members Work Copies Parents ParentsMet Suggestions Tuners Runs",
+		reflect.TypeFor[records.Population](): "Revision Members Work Copies Parents ParentsMet Suggestions Strategies Runs",
 	} {
 		var fields []string
 		for _, field := range reflect.VisibleFields(record) {

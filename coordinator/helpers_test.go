@@ -110,7 +110,7 @@ func (r rig) add(file games.File, want api.Change) wire.Ref {
 	return r.bests.File(records.FileKey{Game: added.Problem.Game, Name: added.Problem.Name}).Parts[0].Ref
 }
 
-var searched = population.Origin{Strategy: "evolve", Seed: 7, Worker: "laptop", Config: "abcd", Parent: 9}
+var searched = population.Origin{Strategy: "evolve", Seed: 7, Worker: "laptop", Config: "abcd", Parent: 9, Mate: 1<<53 + 1}
 
 func claimOf(ref wire.Ref, answer string, score int64) wire.Claim {
 	return wire.Claim{Problem: ref, Answer: []byte(answer), Score: score, Origin: searched}

@@ -258,7 +258,7 @@ func TestUnsuitablePackagesAreRefused(t *testing.T) {
 		"compiled in, and":     replacing,
 		"take away the rules":  solversFor(t, "digits", "greedy", "1"),
 		"no game absent":       solversFor(t, "absent", "greedy", "1"),
-		"name of a strategy":   solversFor(t, "tour", "beam", "1"),
+		"name of a strategy":   solversFor(t, "tour", "auto", "1"),
 	} {
 		if _, err := r.Push(t.Context(), push); !errors.Is(err, problemfile.ErrUnusable) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("got %v, want %q", err, cause)

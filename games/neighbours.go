@@ -22,10 +22,12 @@ type Candidate interface {
 	// Undo takes back the latest change. It is called at most once for each.
 	Undo()
 	// Merit is what the search climbs. Higher is better, whatever the game's
-	// Direction. It may reward progress that does not score yet.
+	// Direction. It may reward progress that does not score yet. The search
+	// compares candidates by it.
 	Merit() float64
 	// Scale is a loss of Merit that is often worth taking to get somewhere
 	// better, such as the length of a short edge in a tour. It is positive.
+	// It is only a hint: the search measures its temperatures.
 	Scale() float64
 	// Score is what the judge would give Answer. It is not ok if the judge
 	// would refuse it.

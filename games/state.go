@@ -93,7 +93,9 @@ type State interface {
 // Hinted is a State that can tell a search how promising it is.
 type Hinted interface {
 	// Guide estimates how well the game can end from here. Higher is better,
-	// whatever the game's Direction. It is never shown as a score.
+	// whatever the game's Direction. It is never shown as a score. Once the game
+	// is done, it may be the score less something for each thing left undone, so
+	// that a search can learn from a near miss.
 	Guide() float64
 	// Niche is equal for states that are alike, so that a search can keep a
 	// few of each kind and not many of one.
@@ -117,6 +119,7 @@ type Named interface {
 
 // Sized is a Simulator that knows how much memory one of its states takes. A
 // search then holds only as many as it can afford; it assumes 1 KB otherwise.
+// A large Candidate may be Sized too.
 type Sized interface {
 	StateBytes() int
 }

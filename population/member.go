@@ -44,6 +44,8 @@ type Origin struct {
 	Ancestor string `cbor:"6,keyasint,omitempty" json:"ancestor,omitempty"`
 	// Build is the version of the outside solver that Strategy names, if it names one.
 	Build string `cbor:"7,keyasint,omitempty" json:"build,omitempty"`
+	// Mate is the ID of the other parent, if the latest new start in the line was a crossover.
+	Mate uint64 `cbor:"8,keyasint,omitempty" json:"mate,omitempty,string"`
 }
 
 // ID identifies the member by its trace.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/evofarm/evofarm/internal/problemfile"
@@ -40,7 +41,7 @@ func (r *strategyRunner) run(_, wanted context.Context, job wire.Job) wire.Repor
 	var due <-chan time.Time
 	if job.Time > 0 {
 		// Loading is not in the job's time, and a large problem may need a while.
-		due = time.After(job.Time + time.Duration(len(r.problem.source.File.Data))*loadTimePerByte)
+		due = time.After(r.worker.wallTime(job) + time.Duration(len(r.problem.source.File.Data))*loadTimePerByte)
 	}
 	for range 1 + overrunTicks {
 		select {
@@ -54,6 +55,15 @@ func (r *strategyRunner) run(_, wanted context.Context, job wire.Job) wire.Repor
 	return wire.Report{Failure: fmt.Sprintf("it overran its %s by %s; the game may be stuck in a loop", job.Time, overrun)}
 }
 
+// wallTime is how long a round may take. Processor time passes slowly when there are more slots than cores.
+func (w *worker) wallTime(job wire.Job) time.Duration {
+	if job.TimeIsCPU {
+		const busyMachine = 4
+		return job.Time * busyMachine * time.Duration(1+w.Threads/runtime.GOMAXPROCS(0))
+	}
+	return job.Time
+}
+
 func (r *strategyRunner) close(wire.Report, wire.ReportReply, bool) {
 	if r.stuck && r.worker.CanRestart {
 		r.worker.stop(ErrStuck)
@@ -64,7 +74,10 @@ func (r *strategyRunner) measure(ctx context.Context, job wire.Job) wire.Report 
 	var outcome search.Outcome
 	var err error
 	cpu := cputime.Of(func() { outcome, err = r.search(ctx, job) })
-	report := wire.Report{Members: outcome.Survivors, Steps: outcome.Steps, CPU: cpu + outcome.RemoteCPU, Copies: outcome.Copies, TrialResults: outcome.TrialResults}
+	report := wire.Report{
+		Members: outcome.Survivors, Steps: outcome.Steps, CPU: cpu + outcome.RemoteCPU, Copies: outcome.Copies,
+		Results: outcome.Results, Midway: outcome.Midway, SetUp: outcome.SetUp,
+	}
 	if err != nil && ctx.Err() == nil {
 		report.Failure = err.Error()
 	}
@@ -93,8 +106,11 @@ func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome sear
 		Origin:     job.Origin,
 		Steps:      job.Steps,
 		Time:       job.Time,
+		TimeIsCPU:  job.TimeIsCPU,
 		Best:       job.Best,
-		TunerState: job.TunerState,
+		Plan:       job.Plan,
+		Live:       r.worker.live,
+		ProblemKey: fmt.Sprint(job.Package, job.Problem.String(), job.Problem.Revision),
 		Improved: func(find search.Find) {
 			claim := wire.Claim{Farm: job.Farm, Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
 			_, err := retain(claim, info.Direction, problemfile.Part{Problem: problem}.Judge)

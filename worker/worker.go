@@ -23,6 +23,7 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/queue"
+	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
@@ -53,6 +54,7 @@ type worker struct {
 	packages     *packageCache
 	problems     *problemCache
 	runs         *runFolders
+	live         *search.Live
 	// megabytes is the memory for its solvers.
 	megabytes int
 	// diskFailing tells that the outbox has failed to write a claim, and has not caught up.
@@ -86,6 +88,7 @@ func Run(ctx context.Context, options Options) error {
 		w.runs = newRunFolders(w.Outbox)
 		w.megabytes = machineMegabytes()
 	}
+	w.live = search.NewLive(w.Threads)
 	w.packages = newPackageCache(w.Conn, w.Host)
 	w.problems = newProblemCache(w.Conn, w.Games, w.packages)
 

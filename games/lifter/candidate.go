@@ -58,7 +58,8 @@ func (p *problem) NewCandidate(answer []byte, weights games.Weights, rng *rand.R
 // Change leaves the candidate unchanged if the edit fails.
 func (c *candidate) Change(floor float64) (steps int) {
 	c.commit()
-	c.propose(int32(max(0, min(c.current.fitness-floor, noLimit/2))))
+	zero, unit := c.meritScale(&c.current)
+	c.propose(int32(max(0, min(c.current.fitness-(zero+floor*unit), noLimit/2))))
 
 	b := &c.builder
 	steps = c.checkpoints.restore(b.state, &c.route, c.edit.keep)
@@ -137,18 +138,21 @@ func (c *candidate) latest() *evaluation {
 	return &c.current
 }
 
-func (c *candidate) Merit() float64 { return c.latest().fitness }
-
-// Scale is one move once the route wins. Most edits make a long route worse, so a long
-// route needs a lower temperature.
-func (c *candidate) Scale() float64 {
-	const longRoute = 200
-	scale := c.objective.scale
-	if c.latest().won {
-		scale = 1
-	}
-	return scale * min(1, longRoute/float64(1+c.route.lastTurn()))
+func (c *candidate) Merit() float64 {
+	zero, unit := c.meritScale(c.latest())
+	return (c.latest().fitness - zero) / unit
 }
+
+// meritScale turns fitness into merit. The unit is a loss that is worth taking, so that one
+// temperature suits every objective. A route that does not win counts what it lacks, so any win outranks it.
+func (c *candidate) meritScale(e *evaluation) (zero, unit float64) {
+	if e.won {
+		return 0, 1
+	}
+	return float64(pointsPerLambda[aborted] * int64(c.builder.sim.lambdas)), c.objective.scale
+}
+
+func (c *candidate) Scale() float64 { return 1 }
 
 func (c *candidate) Score() (score int64, ok bool) { return c.latest().last.bestScore, true }
 

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,18 @@ func TestVersion1IsStillRead(t *testing.T) {
 	check(t, w.AddFS(os.DirFS("testdata/version1")))
 	check(t, w.Close())
 	expectProblems(t, archive.Bytes(), sample("town", ""), sample("isle", "north"))
+}
+
+func TestAnOriginKeepsItsMate(t *testing.T) {
+	p := sample("town", "")
+	part := p.Revisions[0].Parts[0]
+	answers, err := part.Read()
+	check(t, err)
+	learnt, err := part.Population()
+	check(t, err)
+	answers.Ledger.History[0].Origin.Mate = 1<<53 + 3
+	learnt.Members[0].Origin.Mate = math.MaxUint64
+	expectProblems(t, write(t, p), p)
 }
 
 func TestAPersonFindsTheFiles(t *testing.T) {

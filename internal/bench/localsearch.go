@@ -12,6 +12,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/process/cputime"
+	"github.com/evofarm/evofarm/internal/schedule"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/population"
 )
@@ -24,15 +25,15 @@ type localSearch struct {
 	problem games.Problem
 	tuning  configs.Tuning
 
-	members population.Population
-	best    *int64
+	members  population.Population
+	planners map[string]search.Planner
+	live     *search.Live
+	best     *int64
 	// met has the events that any survivor met.
 	met games.Events
 }
 
 const (
-	// jobsPerStrategy lets each strategy build once on what the others found.
-	jobsPerStrategy = 2
 	// Timers are no finer than this.
 	minJobTime = time.Millisecond
 	// maxWallFactor bounds a search's real time, as a multiple of its CPU time. A game may do its
@@ -44,43 +45,58 @@ const (
 func (s *localSearch) run(ctx context.Context, budget time.Duration, seed uint64) (err error) {
 	defer problemfile.Contain(&err)
 	random := rand.New(rand.NewPCG(seed, 0))
-	strategies := search.For(s.problem, s.tuning.Strategy)
-	shares := 0.0
-	for _, strategy := range strategies {
-		shares += strategy.Share
-	}
+	var queue schedule.Problems
+	var stats schedule.Problem
+	queue.Enrol(&stats, 1, search.For(s.problem, s.tuning.Strategy))
+	s.planners = map[string]search.Planner{}
+	s.live = search.NewLive(1)
+	curves := map[string]schedule.Curve{}
 	left := budget
-	began := time.Now()
-	// The strategies take turns, with jobs as long as their shares allow.
-	for turn := 0; left >= minJobTime/2 && time.Since(began) < maxWallFactor*budget; turn++ {
-		place := turn % len(strategies)
-		strategy := strategies[place]
-		length := time.Duration(float64(budget) * strategy.Share / shares)
-		if length < minJobTime && place > 0 {
-			continue
+	for began := time.Now(); left >= minJobTime/2 && time.Since(began) < maxWallFactor*budget; {
+		strategy := stats.NextStrategy()
+		given := stats.Budget(strategy, s.tuning.Job, schedule.Supply{Slots: 1, Problems: 1, Whole: budget, Left: left})
+		if len(stats.Strategies) > 1 {
+			// Every strategy gets a turn, since the weights of each are being tuned.
+			given.Round = max(minJobTime, min(given.Round, budget/time.Duration(2*len(stats.Strategies))))
+			given.Shortest = min(given.Shortest, given.Round)
 		}
-		if !strategy.Greedy {
-			length /= jobsPerStrategy
-		}
-		left -= cputime.Of(func() { err = s.job(ctx, strategy, max(minJobTime, min(length, left)), random) })
+		before := s.best
+		var outcome search.Outcome
+		took := cputime.Of(func() { outcome, err = s.job(ctx, strategy.Kind, given, random) })
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
+		left -= took
+		queue.Charge(&stats, strategy, max(minJobTime, took))
+		name := strategy.Kind.Name
+		cost := schedule.Cost{Steps: outcome.Steps, CPUSeconds: took.Seconds()}
+		curves[name] = curves[name].With(schedule.Round{Cost: cost, Members: outcome.Survivors, Before: before, Midway: outcome.Midway, Greedy: strategy.Kind.Greedy}, s.game.Direction)
+		stats.SetRatings(schedule.Ratings(curves, s.game.Direction, false))
 	}
 	return nil
 }
 
-func (s *localSearch) job(ctx context.Context, strategy search.Strategy, length time.Duration, random *rand.Rand) error {
+func (s *localSearch) job(ctx context.Context, strategy search.Strategy, budget search.Budget, random *rand.Rand) (search.Outcome, error) {
+	if strategy.NewPlanner != nil && s.planners[strategy.Name] == nil {
+		s.planners[strategy.Name] = strategy.NewPlanner(s.game, s.problem, nil)
+	}
+	planner := s.planners[strategy.Name]
+	round := strategy.Plan(planner, search.Draw{Members: s.members, Direction: s.game.Direction, Tuning: s.tuning, Best: s.best, Random: random}, budget)
 	outcome, err := search.Run(ctx, search.Task{
 		Game:     s.game,
 		Problem:  s.problem,
 		Tuning:   s.tuning,
-		Parents:  strategy.Parents(search.Draw{Members: s.members, Direction: s.game.Direction, Tuning: s.tuning, Random: random}),
+		Parents:  round.Parents,
+		Plan:     round.Plan,
+		Live:     s.live,
 		Origin:   population.Origin{Strategy: strategy.Name, Seed: random.Uint64()},
-		Time:     length,
+		Time:     max(minJobTime, round.Length),
 		Best:     s.best,
 		Improved: func(find search.Find) { s.best = &find.Score },
 	})
+	if planner != nil {
+		planner.Learn(outcome.Results)
+	}
 	for _, member := range outcome.Survivors {
 		for event, times := range member.Met {
 			s.met |= games.Events(min(1, times)) << event
@@ -88,7 +104,7 @@ func (s *localSearch) job(ctx context.Context, strategy search.Strategy, length 
 	}
 	limits := population.Limits{Members: s.tuning.Population.Size, Bytes: s.tuning.Population.Megabytes << 20}
 	s.members = s.members.Merge(outcome.Survivors, s.game.Direction, limits)
-	return err
+	return outcome, err
 }
 
 // score is nil if there is no answer. The decimal point is left out, since a lead is a ratio.

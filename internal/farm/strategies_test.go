@@ -24,7 +24,7 @@ func TestEachStrategySolvesTheGamesThatItSuits(t *testing.T) {
 		{toygame.Circuit{}, "auto", []string{"anneal"}},
 		{toygame.Tour{}, "beam", []string{"beam"}},
 		{toygame.Tour{}, "archive", []string{"archive"}},
-		{toygame.Tour{}, "auto", []string{"archive", "beam", "evolve", "walk"}},
+		{toygame.Tour{}, "auto", []string{"archive", "beam", "evolve", "nrpa", "walk"}},
 	} {
 		t.Run(test.game.Info().Name+" "+test.strategy, func(t *testing.T) {
 			f := openFarm(t, optionsFor(t, test.game, "strategy="+test.strategy))

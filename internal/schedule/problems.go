@@ -22,6 +22,7 @@ type Problem struct {
 	Strategies []*Strategy
 	Solvers    []*Solver
 
+	ratings  map[string]float64
 	priority float64
 	turn     turn
 	gains    gainRate
@@ -127,6 +128,19 @@ func (s *Problems) Charge(p *Problem, chosen *Strategy, length time.Duration) {
 	p.charge(chosen, length)
 	s.queues.turns++
 	s.Put(p)
+}
+
+// Correct adds to a strategy's latest charge, when its round is found to be longer or shorter.
+func (s *Problems) Correct(p *Problem, chosen *Strategy, extra time.Duration) {
+	for _, seconds := range []*float64{&p.turn.length, &p.gains.seconds, &chosen.turn.length, &chosen.gains.seconds} {
+		*seconds = max(0, *seconds+extra.Seconds())
+	}
+	for _, spent := range []*time.Duration{&p.spent, &p.stalled, &chosen.spent} {
+		*spent = max(1, *spent+extra)
+	}
+	if p.at.queued {
+		s.Put(p)
+	}
 }
 
 func (s *Problems) refresh() {

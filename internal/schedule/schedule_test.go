@@ -7,20 +7,19 @@ import (
 	"testing"
 	"time"
 
-	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/population"
 )
 
 func TestOnlyAGreedyStrategysJobsKeepUpWithTheRun(t *testing.T) {
-	limits := configs.Job{Time: 50 * time.Millisecond, MaxTime: time.Minute}
 	for spent, want := range map[time.Duration][2]time.Duration{
 		0:                 {limits.Time, limits.Time},
 		16 * time.Second:  {time.Second, 32 * time.Second},
 		128 * time.Second: {4 * time.Second, time.Minute},
 	} {
 		p := Problem{spent: spent}
-		if got := [2]time.Duration{p.JobTime(&Strategy{}, limits), p.JobTime(&Strategy{Kind: search.Strategy{Greedy: true}}, limits)}; got != want {
+		greedy := &Strategy{Kind: search.Strategy{Greedy: true}}
+		if got := [2]time.Duration{p.Budget(&Strategy{}, limits, oneSlot).Round, p.Budget(greedy, limits, oneSlot).Round}; got != want {
 			t.Errorf("after %v, jobs last %v, want %v", spent, got, want)
 		}
 	}
@@ -30,7 +29,7 @@ func everyGame(string) bool { return true }
 
 func enrolled(s *Problems, game, name string, priority float64) *Problem {
 	p := &Problem{Game: game, Name: name}
-	s.Enrol(p, priority, []search.Strategy{{Name: "walk", Share: 1}})
+	s.Enrol(p, priority, []search.Strategy{{Name: "walk"}})
 	s.Put(p)
 	return p
 }
@@ -89,17 +88,16 @@ func TestTheFirstSolverThatIsAcceptedIsNext(t *testing.T) {
 
 func TestFirstJobsLeaveTimeForEveryProblem(t *testing.T) {
 	const problems, slots, left = 20_000, 2, time.Minute
-	length := (&Problem{Unsolved: true}).FitTime(50*time.Millisecond, left, problems, slots)
+	length := (&Problem{Unsolved: true}).Budget(&Strategy{}, limits, Supply{Slots: slots, Problems: problems, Whole: left, Left: left}).Round
 	if all := length * problems / slots; all > left/4 || length < minFirstJobTime {
 		t.Errorf("jobs of %v take %v in all", length, all)
 	}
 }
 
 func TestJobsAreStretchedByTheSlotsAndTheMeasuredCost(t *testing.T) {
-	limits := configs.Job{Time: 50 * time.Millisecond, MaxTime: time.Minute}
 	mean := func(l Load, slots int) (sum time.Duration) {
 		for range 100 {
-			sum += l.Stretch(limits.Time, limits, slots)
+			sum += new(Problem).Budget(&Strategy{}, limits, Supply{Slots: slots, Problems: 1, Least: l.Least(limits, slots)}).Round
 		}
 		return sum / 100
 	}

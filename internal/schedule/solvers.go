@@ -97,7 +97,7 @@ func (p *Problem) SolversShare(solvers []*Solver) float64 {
 		bestSolver = max(bestSolver, s.weight())
 	}
 	for _, s := range p.Strategies {
-		bestStrategy = max(bestStrategy, s.weight())
+		bestStrategy = max(bestStrategy, math.Sqrt(s.gains.perSecond()))
 	}
 	if bestSolver+bestStrategy == 0 {
 		return plainShare

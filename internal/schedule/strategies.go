@@ -13,15 +13,14 @@ type Strategy struct {
 	// SetAside strategies get no turns.
 	SetAside bool
 
+	// spent is all the time that it has been given, and setUp what its rounds need before they search.
+	spent, setUp time.Duration
+
 	turn  turn
 	gains gainRate
-	// due is as NextStrategy last found it.
-	due float64
+	// share and due are as NextStrategy last found them.
+	share, due float64
 }
-
-// weight takes a root because gains span orders of magnitude, and one lucky
-// jump must not drown out a strategy that gains steadily.
-func (s *Strategy) weight() float64 { return math.Sqrt(s.gains.perSecond()) }
 
 // Enrol gives a problem its settings, at first or after a change. Its priority must be above 0. It is
 // then due at once, and its strategies keep what they have earned.
@@ -50,10 +49,10 @@ func (p *Problem) Strategy(name string) *Strategy {
 	return nil
 }
 
-// Tuner returns the problem's strategy that keeps a tuner state, or nil.
+// Tuner returns the problem's strategy that is a tuner, or nil.
 func (p *Problem) Tuner() *Strategy {
 	for _, s := range p.Strategies {
-		if s.Kind.Optimiser != nil {
+		if s.Kind.IsTuner() {
 			return s
 		}
 	}
@@ -70,28 +69,61 @@ func (p *Problem) TakesStrategies() bool {
 	return false
 }
 
-// MaxEarned is the most of a problem's time that follows the strategies' gains.
-// The rest goes by their own shares, so that none starves.
-const MaxEarned = 0.6
+// SetRatings takes the result of Ratings.
+func (p *Problem) SetRatings(ratings map[string]float64) { p.ratings = ratings }
+
+const (
+	// MaxEarned is the most of a problem's time that follows the strategies' recent gains, to which
+	// polishing another's find counts too. The rest goes by their ratings.
+	MaxEarned = 0.25
+	// No rating counts as less than leastRating, so that a strategy can still show what it does with
+	// more time. One that has no score yet may be slow to find any, so it gets unscoredRating.
+	leastRating, unscoredRating = 0.015, 0.045
+)
+
+func (p *Problem) rating(s *Strategy) float64 {
+	rating, scored := p.ratings[s.Kind.Name]
+	switch {
+	case s.Kind.IsTuner():
+		return 1 // Its jobs have no scores.
+	case !scored && s.Kind.Greedy:
+		// It shows nothing until it has played a whole game, and the game has said that it suits. That trust runs out.
+		const patience = 5 * time.Second
+		return min(max(math.Pow(float64(patience)/float64(max(1, s.spent)), 2), unscoredRating), 1/unscoredRating)
+	case !scored:
+		return unscoredRating
+	}
+	return max(leastRating, rating)
+}
 
 // NextStrategy returns the strategy that is due first, or nil if all are set aside.
 func (p *Problem) NextStrategy() (first *Strategy) {
-	var shares, weights float64
-	for _, s := range p.Strategies {
-		shares += s.Kind.Share
-		weights += s.weight()
+	var ratings, rates float64
+	for s := range p.active {
+		ratings += p.rating(s)
+		rates += s.gains.perSecond()
 	}
 	earned := 0.0
-	if weights > 0 {
+	if rates > 0 {
 		earned = MaxEarned * p.freshness()
 	}
-	for _, s := range p.Strategies {
-		s.due = s.turn.due((1-earned)*s.Kind.Share/shares + earned*s.weight()/max(weights, math.SmallestNonzeroFloat64))
-		if !s.SetAside && (first == nil || s.due < first.due) {
+	for s := range p.active {
+		s.share = (1-earned)*p.rating(s)/ratings + earned*s.gains.perSecond()/max(rates, math.SmallestNonzeroFloat64)
+		s.due = s.turn.due(s.share)
+		if first == nil || s.due < first.due {
 			first = s
 		}
 	}
 	return first
+}
+
+// active yields the strategies that are not set aside.
+func (p *Problem) active(yield func(*Strategy) bool) {
+	for _, s := range p.Strategies {
+		if !s.SetAside && !yield(s) {
+			return
+		}
+	}
 }
 
 func (p *Problem) charge(chosen *Strategy, length time.Duration) {
@@ -104,6 +136,7 @@ func (p *Problem) charge(chosen *Strategy, length time.Duration) {
 	chosen.gains.seconds += length.Seconds()
 	p.now = max(p.now, chosen.due)
 	chosen.turn = turn{p.now, length.Seconds()}
+	chosen.spent += length
 	p.spent += length
 	p.stalled += length
 }

@@ -84,3 +84,5 @@ func (c *anchoredCandidate) Score() (score int64, ok bool) {
 	score, ok = c.Candidate.Score()
 	return score, ok && c.now.shared == len(c.prefix)
 }
+
+func (c *anchoredCandidate) Close() { release(c.Candidate) }

@@ -13,12 +13,12 @@ import (
 // manner of Go-Explore.
 var archive = Strategy{
 	Name:       "archive",
-	Share:      0.04,
-	SteeredBy:  []configs.Group{configs.Moves, configs.Guide},
+	SteeredBy:  []configs.Group{configs.Replicate, configs.Moves, configs.Guide},
 	suits:      playable,
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
 	search: func(r *runner) {
 		a := &archiveSearch{runner: r, walker: r.start(), places: map[uint64]int{}, room: r.affordableStates()}
+		r.drawRewards(&r.rng)
 		a.offer(a.walker, 0)
 		// Some jobs start without a parent, so that not every archive follows the same trace.
 		const freshArchives = 0.3
@@ -54,15 +54,16 @@ type elite struct {
 func (a *archiveSearch) retrace(parent *population.Member) {
 	moves := parent.Trace.Moves()
 	length := max(0, len(moves)-a.room/2)
-	state := a.rewind(parent, length).state
-	for length < len(moves) && !state.Done() && a.more() {
-		a.offer(position{state, a.trails.addRoot(parent, length)}, length)
-		state.Apply(moves[length])
+	p := a.rewind(parent, length)
+	for length < len(moves) && !p.state.Done() && a.more() {
+		a.offer(p, length)
+		p.earned += a.rewards.of(p.state.Apply(moves[length]))
 		length++
+		p.trail = a.trails.addRoot(parent, length)
 		a.spend(1)
 	}
-	if !state.Done() {
-		a.offer(position{state, a.trails.addRoot(parent, length)}, length)
+	if !p.state.Done() {
+		a.offer(p, length)
 	}
 }
 
@@ -104,7 +105,7 @@ func (a *archiveSearch) leastTried() *elite {
 // a full archive, a new niche must beat a random elite.
 func (a *archiveSearch) offer(p position, length int) {
 	where := niche(p.state, length)
-	guide := a.guide(p.state)
+	guide := a.guide(p.state) + p.earned
 	place, known := a.places[where]
 	if !known && len(a.elites) < a.room {
 		place = len(a.elites)

@@ -16,8 +16,7 @@ import (
 // parent's trace, narrowly at first and then as widely as its budget allows.
 var beam = Strategy{
 	Name:       "beam",
-	Share:      0.3,
-	SteeredBy:  []configs.Group{configs.Moves, configs.Guide},
+	SteeredBy:  []configs.Group{configs.Replicate, configs.Moves, configs.Guide},
 	suits:      playable,
 	candidates: func(d Draw) (population.Population, int) { return d.promising(), 2 },
 	whenPaced:  pacedBeam,
@@ -43,6 +42,7 @@ type beamSearch struct {
 	children, reserves []child
 	seen               seenStates
 	niches, sketches   counter
+	stall              stall
 }
 
 // A child is a position that may be in the next layer. Only those that are get a state.
@@ -61,6 +61,8 @@ type shape struct {
 	nicheShift int
 	// noise is the most that chance adds to a guide.
 	noise float64
+	// shortest drops a state that was reached sooner, where the game gives no way to compare the two.
+	shortest bool
 	// pacer, unless it is nil, gives each layer its own width.
 	pacer *pacer
 }
@@ -104,23 +106,21 @@ func (b *beamSearch) widen() {
 
 func (b *beamSearch) drawShape(width int) shape {
 	s := shape{nicheShift: 4 + b.rng.below(6), perSketch: 1 + b.rng.below(1+b.rng.below(4)), noise: float64(b.rng.fraction())}
+	s.shortest = b.rng.below(4) > 0
 	s.setWidth(width)
 	return s
 }
 
-// maxStaleLayers is how many layers a sweep goes on without a better score. It lets the beam
-// cross a stretch with no gain, and ends a sweep in a game that never ends.
-const maxStaleLayers = 40
-
 // sweep runs one beam to its end. It reports whether any layer was full.
 func (b *beamSearch) sweep(s shape) (filled bool) {
+	b.drawRewards(&b.rng)
 	b.seen.reset(32 * s.width)
 	b.layer = b.grow(b.layer[:0])
 	b.layer[0].copyFrom(b.root)
-	peak := math.Inf(-1)
-	for stale := 0; stale < maxStaleLayers; stale++ {
+	b.stall = newStall()
+	for !b.stall.isOver() {
 		b.compactTrails(b.liveTrails)
-		if !b.expand(s.noise) {
+		if !b.expand(s) {
 			b.report()
 			b.keepFirst(4)
 			break
@@ -135,12 +135,7 @@ func (b *beamSearch) sweep(s shape) (filled bool) {
 			break
 		}
 		filled = filled || len(b.layer) == s.width
-		if score, ok := b.layer[0].state.Score(); !ok {
-			stale = 0
-		} else if b.fitness(score) > peak {
-			peak = b.fitness(score)
-			stale = 0
-		}
+		b.noteLeader(b.layer[0])
 		// Keep an unfinished leader now and then, so that other strategies can go on from it.
 		if s.width > 16 && b.rng.below(32) == 0 {
 			b.keepFirst(1)
@@ -154,9 +149,10 @@ func (b *beamSearch) sweep(s shape) (filled bool) {
 const maxTried = 1 << 20
 
 // expand lists the new children of the layer. It reports whether the budget lasted.
-func (b *beamSearch) expand(noise float64) bool {
+func (b *beamSearch) expand(s shape) bool {
 	b.children = b.children[:0]
 	before := b.steps
+	moveCost := 1 + b.rewards.most()
 	for i, parent := range b.layer {
 		if b.steps-before >= maxTried {
 			break
@@ -169,11 +165,20 @@ func (b *beamSearch) expand(noise float64) bool {
 			b.scratch.copyFrom(parent)
 			b.step(&b.scratch, choice.Move)
 			state := b.scratch.state
-			if state.Done() || !b.seen.admit(state.Hash(), b.tieBreak(state)) {
+			if state.Done() {
+				b.noteEnding(state)
+				continue
+			}
+			tieBreak := b.tieBreak(state)
+			if math.IsNaN(tieBreak) && s.shortest {
+				// No reward makes up for a move, so a loop earns nothing.
+				tieBreak = b.scratch.earned - float64(b.stall.depth)*moveCost
+			}
+			if !b.seen.admit(state.Hash(), tieBreak) {
 				continue
 			}
 			b.children = append(b.children, child{
-				guide:  b.guide(state) + noise*float64(b.rng.fraction()),
+				guide:  b.guide(state) + b.scratch.earned + s.noise*float64(b.rng.fraction()),
 				niche:  niche(state, 0),
 				sketch: sketch(state),
 				parent: int32(i),
@@ -210,7 +215,7 @@ func (b *beamSearch) admit(c child) {
 	b.next = b.grow(b.next)
 	p := &b.next[len(b.next)-1]
 	p.copyFrom(b.layer[c.parent])
-	p.trail = b.trails.extend(p.trail, c.move, p.state.Apply(c.move))
+	b.apply(p, c.move)
 }
 
 // grow adds a position to a layer, with the memory of an earlier one if it can.

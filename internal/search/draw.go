@@ -10,22 +10,31 @@ import (
 
 // A Draw is what the choice of a job's parents depends on.
 type Draw struct {
-	Members   population.Population
+	Members population.Population
+	// Suggested, unless it is empty, has the parents that a user has chosen.
+	Suggested []population.Parent
 	Direction games.Direction
 	Tuning    configs.Tuning
-	Random    *rand.Rand
+	// Best is the problem's best judged score, or nil.
+	Best *int64
+	// Worker is the ID of the worker that is to run the round.
+	Worker string
+	Random *rand.Rand
 }
 
 // Parents draws a job's parents by their replication weights, from the members
 // that the strategy can use.
 func (s Strategy) Parents(d Draw) []population.Parent {
-	if !d.Tuning.Population.Shared {
-		d.Members, _ = d.Members.FoundBy(s.Name)
-	}
-	if s.candidates == nil {
+	switch {
+	case len(d.Suggested) > 0:
+		return d.Suggested
+	case s.candidates == nil:
 		return d.champions()
 	}
-	candidates, count := s.candidates(d)
+	return d.draw(s.candidates(d))
+}
+
+func (d Draw) draw(candidates population.Population, count int) []population.Parent {
 	return candidates.Draw(d.Random, d.Tuning.Replicate, population.Limits{Members: count, Bytes: memberBytes})
 }
 

@@ -15,7 +15,6 @@ import (
 var evolve = Strategy{
 	Name:       "evolve",
 	suits:      playable,
-	Share:      0.03,
 	SteeredBy:  []configs.Group{configs.Replicate, configs.Moves},
 	candidates: func(d Draw) (population.Population, int) { return d.Members.Open(), d.Tuning.Evolve.BagSize },
 	search: func(r *runner) {

@@ -9,17 +9,21 @@ import (
 type position struct {
 	state games.State
 	trail trail
+	// earned is the sum of the rewards on the way.
+	earned float64
 }
 
 func (p *position) copyFrom(other position) {
 	p.state.CopyFrom(other.state)
 	p.trail = other.trail
+	p.earned = other.earned
 }
 
 func (r *runner) start() position {
 	state := r.simulator.Start()
 	if !r.hasBase {
 		r.chooseBase(state)
+		_, r.hinted = state.(games.Hinted)
 	}
 	return position{state: state}
 }
@@ -40,6 +44,8 @@ func (r *runner) member(p position) population.Member {
 	}
 	if score, ok := p.state.Score(); ok {
 		member.Score = &score
+	} else if !r.hinted && r.rewards != nil {
+		member.Guide = r.eventGuide(moves)
 	}
 	if !member.Done {
 		if snapshot := p.state.AppendSnapshot(nil); len(snapshot) <= maxSnapshotSize {
@@ -50,11 +56,10 @@ func (r *runner) member(p position) population.Member {
 }
 
 // memberOf makes a member of a whole answer, as a trace if the game has them. If the answer
-// breaks a rule, the member has the moves before the fault. The member's events count from
-// where it leaves its parent's trace.
+// breaks a rule, the member has the moves before the fault.
 func (r *runner) memberOf(b best) (member population.Member, ok bool) {
 	if r.simulator == nil {
-		member = population.Member{Answer: b.answer, Score: &b.score, Done: true, Origin: r.childOf(b.parent)}
+		member = population.Member{Answer: b.answer, Score: &b.score, Done: true, Origin: b.origin}
 		member.Hash = member.ID()
 		return member, true
 	}
@@ -63,17 +68,12 @@ func (r *runner) memberOf(b best) (member population.Member, ok bool) {
 		return member, false
 	}
 	p := r.start()
-	shared := 0
-	if b.parent != nil {
-		for theirs := b.parent.Trace.Moves(); shared < min(len(moves), len(theirs)) && moves[shared] == theirs[shared]; {
-			shared++
-		}
-		p = r.rewind(b.parent, shared)
+	for i := 0; i < len(moves) && !p.state.Done(); i++ {
+		r.apply(&p, moves[i])
 	}
-	for i := shared; i < len(moves) && !p.state.Done(); i++ {
-		p.trail = r.trails.extend(p.trail, moves[i], p.state.Apply(moves[i]))
-	}
-	return r.member(p), true
+	member = r.member(p)
+	member.Origin = b.origin
+	return member, true
 }
 
 func (r *runner) origin(end trail) population.Origin {
@@ -115,7 +115,7 @@ func (r *runner) keepAnswer(b best) {
 		r.report()
 	}
 	if r.hasRoom() {
-		if member, ok := r.memberOf(b); ok && (b.parent == nil || member.ID() != b.parent.ID()) {
+		if member, ok := r.memberOf(b); ok && member.ID() != b.origin.Parent {
 			r.addSurvivor(member)
 		}
 	}
@@ -129,6 +129,6 @@ func (r *runner) keepBest() {
 		for _, move := range r.trails.moves(r.best.trail) {
 			state.Apply(move)
 		}
-		r.addSurvivor(r.member(position{state, r.best.trail}))
+		r.addSurvivor(r.member(position{state: state, trail: r.best.trail}))
 	}
 }

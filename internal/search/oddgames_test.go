@@ -10,9 +10,9 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
-// A ladder has whole answers only: a byte for each rung climbed. Its candidate
+// A staircase has whole answers only: a byte for each rung climbed. Its candidate
 // slips every other time, and its merit is NaN below the ground.
-type ladder struct {
+type staircase struct {
 	games.Problem
 	top     int
 	scale   float64
@@ -23,12 +23,12 @@ type ladder struct {
 	rung, before int
 }
 
-func (l ladder) NewCandidate(_ []byte, _ games.Weights, random *rand.Rand) (games.Candidate, error) {
+func (l staircase) NewCandidate(_ []byte, _ games.Weights, random *rand.Rand) (games.Candidate, error) {
 	l.random = random
 	return &l, l.refusal
 }
 
-func (l *ladder) Change(float64) int {
+func (l *staircase) Change(float64) int {
 	l.before = l.rung
 	l.rung = min(l.top, l.rung+1)
 	if l.random.IntN(2) == 0 {
@@ -37,17 +37,17 @@ func (l *ladder) Change(float64) int {
 	return 1000
 }
 
-func (l *ladder) Merit() float64 {
+func (l *staircase) Merit() float64 {
 	if l.rung < 0 {
 		return math.NaN()
 	}
 	return float64(l.rung)
 }
 
-func (l *ladder) Undo()                { l.rung = l.before }
-func (l *ladder) Scale() float64       { return l.scale }
-func (l *ladder) Score() (int64, bool) { return int64(l.rung), l.rung >= 0 }
-func (l *ladder) Answer() []byte       { return append([]byte(nil), make([]byte, l.rung)...) }
+func (l *staircase) Undo()                { l.rung = l.before }
+func (l *staircase) Scale() float64       { return l.scale }
+func (l *staircase) Score() (int64, bool) { return int64(l.rung), l.rung >= 0 }
+func (l *staircase) Answer() []byte       { return append([]byte(nil), make([]byte, l.rung)...) }
 
 func oddTask(problem games.Problem, strategy string, steps int64) Task {
 	return Task{
@@ -57,7 +57,7 @@ func oddTask(problem games.Problem, strategy string, steps int64) Task {
 }
 
 func TestAnnealClimbsDespiteNumbersThatAreNotFinite(t *testing.T) {
-	for name, l := range map[string]ladder{
+	for name, l := range map[string]staircase{
 		"NaN merit":      {top: 100, scale: 0.01, slipTo: -1},
 		"NaN scale":      {top: 100, scale: math.NaN()},
 		"infinite scale": {top: 100, scale: math.Inf(1)},
@@ -69,14 +69,14 @@ func TestAnnealClimbsDespiteNumbersThatAreNotFinite(t *testing.T) {
 }
 
 func TestAWholeAnswerMayBeEmpty(t *testing.T) {
-	if _, best := runTask(t, oddTask(ladder{scale: 1}, "anneal", 5000)); best.Origin.Strategy != "anneal" || len(best.Answer) != 0 {
+	if _, best := runTask(t, oddTask(staircase{scale: 1}, "anneal", 5000)); best.Origin.Strategy != "anneal" || len(best.Answer) != 0 {
 		t.Errorf("found %+v, want the empty answer", best)
 	}
 }
 
 func TestAGameThatCannotBeginACandidateFailsTheJob(t *testing.T) {
-	refusal := errors.New("no ladder")
-	if _, err := Run(t.Context(), oddTask(ladder{refusal: refusal}, "anneal", 5000)); !errors.Is(err, refusal) {
+	refusal := errors.New("no staircase")
+	if _, err := Run(t.Context(), oddTask(staircase{refusal: refusal}, "anneal", 5000)); !errors.Is(err, refusal) {
 		t.Errorf("got %v, want the game's error", err)
 	}
 }
@@ -84,7 +84,7 @@ func TestAGameThatCannotBeginACandidateFailsTheJob(t *testing.T) {
 func TestARunInStepsReportsOnce(t *testing.T) {
 	// There is room for several coolings, and each may beat the last.
 	for seed := range uint64(8) {
-		task := oddTask(ladder{top: 100, scale: 1000}, "anneal", 20_000_000)
+		task := oddTask(staircase{top: 100, scale: 1000}, "anneal", 20_000_000)
 		reports := 0
 		task.Origin.Seed, task.Improved = seed, func(Find) { reports++ }
 		if _, err := Run(t.Context(), task); err != nil || reports != 1 {
@@ -153,7 +153,7 @@ func TestALayerOfAGameWithManyMovesIsBounded(t *testing.T) {
 	for range 2 * maxTried / choices {
 		b.layer = b.grow(b.layer)
 	}
-	if lasted := b.expand(0); !lasted || r.steps > maxTried+choices {
+	if lasted := b.expand(shape{}); !lasted || r.steps > maxTried+choices {
 		t.Errorf("the layer took %d steps; the budget lasted: %t", r.steps, lasted)
 	}
 }

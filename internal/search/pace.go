@@ -11,9 +11,7 @@ import (
 // way, so only a sweep that reaches the end counts, and a wider one is better.
 
 func pacedBeam(beam Strategy) Strategy {
-	// Random walks do little where every move counts towards the end.
 	beam.Greedy = true
-	beam.Share = 10 * beam.Share
 	beam.candidates = func(d Draw) (population.Population, int) {
 		return d.Members.Leaders(d.Direction, 1<<d.Random.IntN(3)), 1
 	}

@@ -5,8 +5,12 @@ import "github.com/evofarm/evofarm/population"
 // shortTrace is about the most moves that one job can find again from the start.
 const shortTrace = 400
 
-// pickParent returns one of the job's parents, or nil for a fresh start. fresh is the chance
-// of a fresh start, which is lowered for a parent longer than shortTrace.
+// freshChance is the chance of a fresh start in place of a parent. It is lowered for a parent longer than shortTrace.
+func freshChance(fresh float64, parent *population.Member) float64 {
+	return fresh * min(1, shortTrace/float64(1+parent.Trace.Len()+len(parent.Answer)))
+}
+
+// pickParent returns one of the job's parents, or nil for a fresh start. fresh is as in freshChance.
 func (r *runner) pickParent(fresh float64) *population.Member {
 	copies := 0
 	for _, parent := range r.Parents {
@@ -17,8 +21,7 @@ func (r *runner) pickParent(fresh float64) *population.Member {
 		parent := &r.Parents[i]
 		drawn -= parent.Copies
 		if drawn < 0 {
-			length := 1 + parent.Member.Trace.Len() + len(parent.Member.Answer)
-			if float64(r.rng.fraction()) < fresh*min(1, shortTrace/float64(length)) {
+			if float64(r.rng.fraction()) < freshChance(fresh, &parent.Member) {
 				break
 			}
 			return &parent.Member
@@ -38,7 +41,7 @@ func (r *runner) cutPoint(length int) int {
 func (r *runner) restore(parent *population.Member) position {
 	if len(parent.Snapshot) > 0 {
 		if state, err := r.simulator.Restore(parent.Snapshot); err == nil && state.Hash() == parent.Hash {
-			return position{state, r.trails.addRoot(parent, parent.Trace.Len())}
+			return position{state: state, trail: r.trails.addRoot(parent, parent.Trace.Len())}
 		}
 	}
 	return r.rewind(parent, parent.Trace.Len())
@@ -49,10 +52,11 @@ func (r *runner) rewind(parent *population.Member, length int) position {
 	state := r.simulator.Start()
 	moves := parent.Trace.Moves()[:length]
 	played := 0
+	earned := 0.0
 	for ; played < length && !state.Done(); played++ {
-		state.Apply(moves[played])
+		earned += r.rewards.of(state.Apply(moves[played]))
 	}
-	return position{state, r.trails.addRoot(parent, played)}
+	return position{state, r.trails.addRoot(parent, played), earned}
 }
 
 // answerOf returns a member as the judge would read it.

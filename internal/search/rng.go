@@ -1,6 +1,10 @@
 package search
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+	"sync"
+)
 
 // rng is the wyrand generator. It is here, rather than math/rand, because a
 // step of a fast game costs about as much as a few calls through an interface.
@@ -23,3 +27,12 @@ func (d *rng) below(n int) int {
 func (d *rng) fraction() float32 {
 	return float32(d.Uint64()>>40) / (1 << 24)
 }
+
+// exponentials are evenly spread quantiles of the exponential distribution.
+var exponentials = sync.OnceValue(func() (table *[2048]float32) {
+	table = new([2048]float32)
+	for i := range table {
+		table[i] = float32(-math.Log((float64(i) + 0.5) / float64(len(table))))
+	}
+	return table
+})

@@ -28,10 +28,15 @@ type Task struct {
 	// that, until the context ends.
 	Steps int64
 	Time  time.Duration
+	// TimeIsCPU means that Time is processor time.
+	TimeIsCPU bool
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
-	// TunerState is the state that the strategy's Optimiser has kept.
-	TunerState []byte
+	// Plan is from the strategy's Planner. Without one, the round is a whole search.
+	Plan []byte
+	// Live may have candidates from earlier rounds. ProblemKey tells them from those of other problems.
+	Live       *Live
+	ProblemKey string
 	// Improved is called with answers that beat Best and each other: now and
 	// then while a timed search runs, and with the last before Run returns.
 	Improved func(Find)
@@ -50,8 +55,14 @@ type Outcome struct {
 	Steps     int64
 	// Copies counts, for each of the game's events, the extra copies it earned.
 	Copies []int64
-	// TrialResults are for the strategy's Optimiser.
-	TrialResults []byte
+	// Results are for the strategy's Planner.
+	Results []byte
+	// SetUp is the share of the round that any round would have needed before it could search. It may be above 1.
+	SetUp float64
+	// Midway means that the round was part of a search whose result is still to come.
+	Midway bool
+	// LiveIDs name the candidates that were left in Task.Live.
+	LiveIDs []uint64
 	// RemoteCPU is the processor time that another process used for a Remote. It is set even with an error.
 	RemoteCPU time.Duration
 }
@@ -65,19 +76,16 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	if remote, ok := task.Problem.(Remote); ok {
 		return remote.Search(ctx, task)
 	}
-	r := newRunner(task)
-	r.untimed = ctx
-	if task.Time > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, task.Time)
-		defer cancel()
-	}
-	defer r.trails.borrowBuffers()()
+	r := &runner{Task: task, untimed: ctx}
 	defer r.watch(ctx)()
+	r.prepare()
+	defer r.trails.borrowBuffers()()
 	// Deferred, so that the best answer is reported even if the game panics.
 	defer r.report()
 
-	if r.simulator == nil || r.considerStart() {
+	hasMoves := r.simulator == nil || r.considerStart()
+	r.setUp = r.elapsed()
+	if hasMoves {
 		suitable[0].search(r)
 	}
 	if r.failure != nil {
@@ -85,7 +93,7 @@ func Run(ctx context.Context, task Task) (Outcome, error) {
 	}
 	r.report()
 	r.keepBest()
-	return Outcome{Survivors: r.survivors, Steps: r.steps, Copies: r.copies, TrialResults: r.trialResults}, nil
+	return Outcome{Survivors: r.survivors, Steps: r.steps, Copies: r.copies, Results: r.results, SetUp: r.setUp, Midway: r.midway, LiveIDs: r.liveIDs}, nil
 }
 
 // considerStart scores the empty trace, and reports whether there is any other.
@@ -101,5 +109,5 @@ func Adopt(task Task, answer []byte, score int64) (member population.Member, ok 
 	if remote, ok := task.Problem.(Remote); ok {
 		return remote.Adopt(task, answer, score)
 	}
-	return newRunner(task).memberOf(best{answer: answer, score: score})
+	return newRunner(task).memberOf(best{answer: answer, score: score, origin: task.Origin})
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func eachStrategy(t *testing.T, test func(t *testing.T, strategy string)) {
-	for _, strategy := range For(lifterTask(t, busyMine, auto, 0).Problem, auto) {
+	for _, strategy := range For(lifterTask(t, busyMine, Auto, 0).Problem, Auto) {
 		t.Run(strategy.Name, func(t *testing.T) { test(t, strategy.Name) })
 	}
 }

@@ -10,18 +10,17 @@ import (
 // A Strategy is one way to search.
 type Strategy struct {
 	Name string
-	// Share is the strategy's part of a problem's time until its gains there are known. Only the
-	// ratios matter. They are starting guesses, not measurements: a strategy that changes whole
-	// answers gets about twice the beam's time, and each random search a few per cent.
-	Share float64
 	// Greedy means that one long job finds more than several short ones.
 	Greedy bool
 	// SteeredBy lists the groups of weights that the strategy's jobs use. Other groups affect only
 	// the choice of its parents.
 	SteeredBy []configs.Group
-	// Optimiser is nil unless the strategy keeps state between jobs. Its jobs are then short, so
-	// that each job starts from recent state.
-	Optimiser Optimiser
+	// NewPlanner is nil if the strategy's rounds share nothing but the population. It takes a
+	// Planner.State, which may be empty or damaged.
+	NewPlanner func(game games.Info, problem games.Problem, stored []byte) Planner
+	// BestAnswer is nil unless the strategy is a tuner, whose jobs make no claims. It returns the
+	// answer that a Planner.State favours, for the judge to score.
+	BestAnswer func(problem games.Problem, state []byte) []byte
 	// suits reports whether a problem has the parts that the strategy needs.
 	suits func(ability.Set) bool
 	// candidates narrows a population to the members that are of use as parents, and says how many
@@ -33,14 +32,14 @@ type Strategy struct {
 }
 
 // strategies is in the order in which a new problem gets them.
-var strategies = []Strategy{anneal, tune, beam, archive, evolve, walk}
+var strategies = []Strategy{anneal, tune, beam, nrpa, archive, evolve, walk}
 
-// auto is the setting that allows every strategy.
-const auto = "auto"
+// Auto is the setting that allows every strategy.
+const Auto = "auto"
 
 // Names lists the values that the strategy setting may have.
 func Names() []string {
-	names := []string{auto}
+	names := []string{Auto}
 	for _, strategy := range strategies {
 		names = append(names, strategy.Name)
 	}
@@ -55,11 +54,14 @@ func For(problem games.Problem, setting string) []Strategy {
 		if abilities.Paced && s.whenPaced != nil {
 			s = s.whenPaced(s)
 		}
-		if (setting == auto || setting == s.Name) && s.suits(abilities) {
+		if (setting == Auto || setting == s.Name) && s.suits(abilities) {
 			suitable = append(suitable, s)
 		}
 	}
 	return suitable
 }
+
+// IsTuner reports whether the strategy has a BestAnswer.
+func (s Strategy) IsTuner() bool { return s.BestAnswer != nil }
 
 func playable(abilities ability.Set) bool { return abilities.Playable }

@@ -16,10 +16,10 @@ const tuneName = "tune"
 // tune evolves parameters. A job only samples and tries values. The coordinator keeps the
 // distribution, and updates it from the trial results of all jobs.
 var tune = Strategy{
-	Name:      tuneName,
-	Share:     0.62,
-	Optimiser: tuneOptimiser{},
-	suits:     func(abilities ability.Set) bool { return abilities.Tunable },
+	Name:       tuneName,
+	NewPlanner: newTunePlanner,
+	BestAnswer: bestValues,
+	suits:      func(abilities ability.Set) bool { return abilities.Tunable },
 	search: func(r *runner) {
 		t := tuning{runner: r, problem: r.Problem.(games.Tunable), random: rand.New(&r.rng)}
 		r.failure = t.search()
@@ -57,7 +57,7 @@ func (t *tuning) search() error {
 		}
 		trialResults.Evidence.AddBatch(batch)
 	}
-	t.trialResults = codec.Encode(tuneFormat, trialResults)
+	t.results = codec.Encode(tuneFormat, trialResults)
 	return nil
 }
 
@@ -67,7 +67,7 @@ func (t *tuning) cancelled() bool { return t.untimed.Err() != nil }
 // loadState reads the tuner's state and the champions. The search restarts from the best
 // answer if another strategy found it, or if the state is lost.
 func (t *tuning) loadState() {
-	t.state = readTunerState(t.problem, t.TunerState)
+	t.state = readTunerState(t.problem, t.Plan)
 	for _, parent := range t.Parents {
 		values, err := t.problem.Values(parent.Member.Answer)
 		if err != nil || len(values) != len(t.problem.Parameters()) {

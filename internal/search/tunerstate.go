@@ -49,27 +49,45 @@ func readTunerState(problem games.Tunable, data []byte) tunerState {
 	return state
 }
 
-type tuneOptimiser struct{}
+// A tunePlanner gives every round a copy of the tuner's state, and updates it from their trials.
+type tunePlanner struct {
+	problem games.Tunable
+	// stored is replaced, never changed.
+	stored []byte
+}
 
-func (tuneOptimiser) Learn(problem games.Problem, stored, encoded []byte) []byte {
-	tunable := problem.(games.Tunable)
-	state := readTunerState(tunable, stored)
+func newTunePlanner(_ games.Info, problem games.Problem, stored []byte) Planner {
+	return &tunePlanner{problem.(games.Tunable), stored}
+}
+
+func (p *tunePlanner) State() []byte { return p.stored }
+
+func (p *tunePlanner) Plan(d Draw, budget Budget) Round {
+	parents := d.Suggested
+	if len(parents) == 0 {
+		parents = d.champions()
+	}
+	return Round{Parents: parents, Plan: p.stored, Length: budget.Round}
+}
+
+func (p *tunePlanner) Learn(encoded []byte) {
+	state := readTunerState(p.problem, p.stored)
 	results, err := codec.Decode[tunerResults](tuneFormat, encoded)
-	if err != nil || len(results.Restart.Start) != len(tunable.Parameters()) {
-		return stored
+	if err != nil || len(results.Restart.Start) != len(p.problem.Parameters()) {
+		return
 	}
 	if results.Restart.Number > state.Restart.Number {
-		state = newTunerState(tunable, results.Restart)
+		state = newTunerState(p.problem, results.Restart)
 		results.SampledAt = 0
 	}
 	if results.Restart.Number != state.Restart.Number || !slices.Equal(results.Restart.Start, state.Restart.Start) {
-		return stored
+		return
 	}
-	state.Population.Learn(tunable.Parameters(), results.Evidence, results.SampledAt)
-	return codec.Encode(tuneFormat, state)
+	state.Population.Learn(p.problem.Parameters(), results.Evidence, results.SampledAt)
+	p.stored = codec.Encode(tuneFormat, state)
 }
 
-func (tuneOptimiser) BestAnswer(problem games.Problem, stored []byte) []byte {
+func bestValues(problem games.Problem, stored []byte) []byte {
 	tunable := problem.(games.Tunable)
 	return tunable.Answer(readTunerState(tunable, stored).Population.Best(tunable.Parameters()))
 }

@@ -10,7 +10,6 @@ import (
 var walk = Strategy{
 	Name:       "walk",
 	suits:      playable,
-	Share:      0.01,
 	SteeredBy:  []configs.Group{configs.Moves},
 	candidates: func(d Draw) (population.Population, int) { return d.Members.Open(), d.Tuning.Walk.BagSize },
 	search: func(r *runner) {

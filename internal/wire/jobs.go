@@ -18,14 +18,14 @@ type Job struct {
 	Steps int64
 	// Best is the score to beat, or nil if there is none.
 	Best *int64
-	// TimeIsCPU means that a solver's Time is processor time for each of its threads.
+	// TimeIsCPU means that Time is processor time, for each of the job's threads.
 	TimeIsCPU bool `cbor:",omitempty"`
 
 	// The rest is only for a strategy.
 	Tuning  configs.Tuning
 	Parents []population.Parent
-	// TunerState is what the strategy has learnt about the problem.
-	TunerState []byte
+	// Plan is from the strategy's planner.
+	Plan []byte
 }
 
 // A JobHeader is all that a coordinator needs to take over a job that it does not know.
@@ -59,8 +59,12 @@ type Report struct {
 	Steps   int64
 	// Copies counts, for each of the game's events, the extra copies that it earned.
 	Copies []int64 `cbor:",omitempty"`
-	// TrialResults are for the strategy's tuner state.
-	TrialResults []byte `cbor:",omitempty"`
+	// Results are for the strategy's planner.
+	Results []byte `cbor:",omitempty"`
+	// Midway means that the round was part of a search whose result is still to come.
+	Midway bool `cbor:",omitempty"`
+	// SetUp is the share of its length that the round needed before it could search. It may be above 1.
+	SetUp float64 `cbor:",omitempty"`
 
 	// Solver is nil unless an outside solver ran.
 	Solver *solver.Report `cbor:",omitempty"`
@@ -88,11 +92,11 @@ type ReportReply struct {
 	Failure string `cbor:",omitempty"`
 
 	// The rest is for the next round, and is as in Job. Only TakeMembers has Parents.
-	Seed       uint64              `cbor:",omitempty"`
-	Time       time.Duration       `cbor:",omitempty"`
-	Best       *int64              `cbor:",omitempty"`
-	Parents    []population.Parent `cbor:",omitempty"`
-	TunerState []byte              `cbor:",omitempty"`
+	Seed    uint64              `cbor:",omitempty"`
+	Time    time.Duration       `cbor:",omitempty"`
+	Best    *int64              `cbor:",omitempty"`
+	Parents []population.Parent `cbor:",omitempty"`
+	Plan    []byte              `cbor:",omitempty"`
 }
 
 // Next returns the job's next round, after a reply that is not Stop.
@@ -101,7 +105,7 @@ func (j Job) Next(reply ReportReply) Job {
 	j.Origin.Seed = reply.Seed
 	j.Time = reply.Time
 	j.Best = reply.Best
-	j.TunerState = reply.TunerState
+	j.Plan = reply.Plan
 	if reply.Order == TakeMembers {
 		j.Parents = reply.Parents
 	}

@@ -43,13 +43,13 @@ const (
 )
 
 // A dueRule says whether a tuner's state is worth judging, given its strategy's work so far.
-type dueRule func(work api.Work, tuner records.TunerState) bool
+type dueRule func(work api.Work, tuner records.StrategyState) bool
 
-func dueInSteps(work api.Work, tuner records.TunerState) bool {
+func dueInSteps(work api.Work, tuner records.StrategyState) bool {
 	return work.Steps >= steppedGrowth*tuner.LastEvaluated.Steps+minCandidateSteps
 }
 
-func dueInTime(work api.Work, tuner records.TunerState) bool {
+func dueInTime(work api.Work, tuner records.StrategyState) bool {
 	last := tuner.LastEvaluated
 	return float64(work.Steps) >= timedGrowth*float64(last.Steps)+minCandidateSteps &&
 		work.CPUSeconds-last.CPUSeconds >= searchPerEvaluation*tuner.JudgeTime.Seconds()
@@ -98,7 +98,10 @@ func (s *searchState) beginEvaluation(t tunedProblem, due dueRule, retryAfter ti
 	if !s.evaluation.began.IsZero() || time.Since(s.evaluation.failed) < retryAfter {
 		return c, false
 	}
-	tuner := s.learnt.Tuners[t.strategy.Name]
+	tuner := s.learnt.Strategies[t.strategy.Name]
+	if planner := s.island(0).planners[t.strategy.Name]; planner != nil {
+		tuner.Data = planner.State()
+	}
 	c = candidates{tuned: t, work: s.learnt.Work[t.strategy.Name], lastHash: s.evaluation.hash, judgeTime: tuner.JudgeTime}
 	if t.view.part.Best() == nil && c.lastHash == "" {
 		c.states = append(c.states, nil)
@@ -123,19 +126,19 @@ func (s *searchState) endEvaluation(c candidates, err error, cancelled bool) {
 		}
 		return
 	}
-	tuner := s.learnt.Tuners[c.tuned.strategy.Name]
+	tuner := s.learnt.Strategies[c.tuned.strategy.Name]
 	tuner.JudgeTime = c.judgeTime
 	if c.states[len(c.states)-1] != nil {
 		tuner.LastEvaluated = c.work
 	}
-	s.learnt.Tuners[c.tuned.strategy.Name] = tuner
+	s.learnt.Strategies[c.tuned.strategy.Name] = tuner
 }
 
 // expectedJudgeTime is how long the next candidate of a strategy will take at least.
 func (s *searchState) expectedJudgeTime(strategy string) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	took := s.learnt.Tuners[strategy].JudgeTime
+	took := s.learnt.Strategies[strategy].JudgeTime
 	if s.evaluation.began.IsZero() {
 		return took
 	}
@@ -169,7 +172,7 @@ func (d *Dispatcher) JudgeCandidates(ctx context.Context) error {
 	errs := make([]error, len(tuned))
 	var running sync.WaitGroup
 	for i, t := range tuned {
-		if c, ok := t.view.problem.search.beginEvaluation(t, func(api.Work, records.TunerState) bool { return true }, 0); ok {
+		if c, ok := t.view.problem.search.beginEvaluation(t, func(api.Work, records.StrategyState) bool { return true }, 0); ok {
 			running.Go(func() { errs[i] = d.evaluate(ctx, c) })
 		}
 	}
@@ -197,7 +200,7 @@ func (d *Dispatcher) offerCandidate(ctx context.Context, c *candidates, tunerSta
 	defer problemfile.Contain(&err)
 	began := time.Now()
 	part := c.tuned.view.part
-	data := c.tuned.strategy.Optimiser.BestAnswer(part.Problem, tunerState)
+	data := c.tuned.strategy.BestAnswer(part.Problem, tunerState)
 	hash := records.Hash(data)
 	if hash == c.lastHash {
 		return nil

@@ -34,7 +34,7 @@ func TestATimedSearchLeavesRoomForTheLastVerdict(t *testing.T) {
 		}
 		r.state.setRun(newRun(Plan{Time: time.Hour}, time.Now().Add(c.left*time.Minute)))
 		learnt := r.problem().search
-		learnt.learnt.Tuners["tune"] = records.TunerState{JudgeTime: c.took * time.Minute}
+		learnt.learnt.Strategies["tune"] = records.StrategyState{JudgeTime: c.took * time.Minute}
 		if c.open > 0 {
 			learnt.evaluation.began = time.Now().Add(-c.open * time.Minute)
 		}
@@ -54,8 +54,8 @@ func TestAnInvalidAnswerDoesNotCostItsWorkersTrialResults(t *testing.T) {
 	job := next.job
 	outcome, err := search.Run(t.Context(), search.Task{Game: r.part().Info, Problem: r.part().Problem, Tuning: job.Tuning, Origin: job.Origin, Steps: job.Steps})
 	check(t, err)
-	r.finish(next, wire.Report{Steps: outcome.Steps, TrialResults: outcome.TrialResults})
-	if learnt := r.nextJob().job.TunerState; len(learnt) == 0 || r.worker("laptop").InvalidAnswers != 1 {
+	r.finish(next, wire.Report{Steps: outcome.Steps, Results: outcome.Results})
+	if learnt := r.nextJob().job.Plan; len(learnt) == 0 || r.worker("laptop").InvalidAnswers != 1 {
 		t.Errorf("the next job has a tuner state of %d bytes, and the worker is %+v", len(learnt), r.worker("laptop"))
 	}
 	check(t, r.JudgeCandidates(t.Context()))

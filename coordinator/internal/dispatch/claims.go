@@ -161,11 +161,13 @@ func (d *Dispatcher) noteVerdict(w *worker, claim wire.Claim, verdict bests.Verd
 		d.with(func(s *state) { s.blameForInvalid(w, v.problem, claim.Origin.Seed, time.Now()) })
 		// Its members would lead the other workers to the same answer.
 		if v.problem.search.drop(func(m population.Member) bool { return m.Origin.Worker == w.id && v.unconfirmed(m) }) {
+			v.problem.search.forgetPlans(v)
 			d.markUnsaved(v.problem)
 		}
 	default:
 		misscored := verdict.Score != claim.Score
 		if misscored {
+			v.problem.search.capCurves(v)
 			d.log.Warn("the judge disagrees with the search", "problem", claim.Problem.String(), "worker", w.id, "claimed", claim.Score, "judged", verdict.Score)
 		}
 		d.with(func(*state) {

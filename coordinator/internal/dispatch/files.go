@@ -36,7 +36,10 @@ func (d *Dispatcher) followFile(ctx context.Context, event bests.Event) {
 		if !answer.Valid() {
 			continue
 		}
-		d.adopt(view{problem: f.byPart[answer.Part], part: event.File.Part(answer.Part), tuning: tuning}, answer.Entry, answer.Data)
+		// Without exchange, a job's find reaches only its own island, in its report.
+		if tuning.Population.Exchange || !isFromStrategy(answer.Origin) {
+			d.adopt(view{problem: f.byPart[answer.Part], part: event.File.Part(answer.Part), tuning: tuning}, answer.Entry, answer.Data)
+		}
 		if earlier, _ := event.Before.Part(answer.Part).Ledger.Find(answer.Hash); earlier.JudgeFailed() {
 			origins = append(origins, answer.Origin)
 		}

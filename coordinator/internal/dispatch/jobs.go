@@ -17,10 +17,14 @@ type runningJob struct {
 	problem *problem
 	// began is when the round did, and heard when the worker last spoke of the job.
 	began, heard time.Time
+	// length is that of a strategy's round. Under a budget in steps, it stands for them.
+	length time.Duration
 	// reported counts the rounds whose report has come.
 	reported int
 	// takenOver means that the job began under another coordinator, or was given up for lost.
 	takenOver bool
+	// island is 0 unless the problem's slots exchange nothing.
+	island int
 
 	// solver is nil unless the job is a run of a solver that was in force at its start.
 	solver *solverState
@@ -42,6 +46,9 @@ func (s *state) track(job wire.Job, w *worker, p *problem, now time.Time) *runni
 		j.megabytes = j.solver.build.solver.Megabytes
 		j.outputs.start = j.solver.start
 		j.solver.running++
+	}
+	if !job.ForSolver() && !p.file.tuning.Population.Exchange {
+		p.giveIsland(j)
 	}
 	s.jobs[job.ID] = j
 	w.jobs[job.ID] = j
@@ -72,6 +79,9 @@ func (s *state) untrack(j *runningJob) {
 	delete(s.jobs, j.job.ID)
 	delete(j.worker.jobs, j.job.ID)
 	s.countUse(j, -1)
+	if j.problem.islands[j.island] == j {
+		delete(j.problem.islands, j.island)
+	}
 	if j.solver != nil {
 		j.solver.running--
 	}

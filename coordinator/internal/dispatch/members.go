@@ -32,6 +32,10 @@ func (d *Dispatcher) markUnsaved(p *problem) {
 	d.with(func(s *state) { s.unsaved[p] = true })
 }
 
+func isFromStrategy(origin population.Origin) bool {
+	return origin.Build == "" && slices.Contains(search.Names(), origin.Strategy)
+}
+
 // adopt lets a valid answer join the population.
 func (d *Dispatcher) adopt(v view, entry records.Entry, data []byte) {
 	members, err := membersOf(v, entry, data)
@@ -55,6 +59,7 @@ func (d *Dispatcher) dropRevokedMembers(v view) {
 	game := d.registry.State().Records[v.part.Ref.Game]
 	suspect := func(m population.Member) bool { return game.BuildIsRevoked(m.Origin.Build) || v.unconfirmed(m) }
 	if game.HasRevocations() && v.problem.search.drop(suspect) {
+		v.problem.search.forgetPlans(v)
 		d.markUnsaved(v.problem)
 	}
 }
@@ -100,15 +105,16 @@ func (d *Dispatcher) MergePopulation(ref wire.Ref, archived records.Population, 
 	return true
 }
 
-// raiseTo takes the higher of each pair of counts, and the tuner state with more work
+// raiseTo takes the higher of each pair of counts, and the strategy's state with more work
 // behind it. A sum would count the same work twice, as the backup is often the farm's own.
 func (s *searchState) raiseTo(other records.Population) (raised, hasNoMembers bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	own := &s.learnt
-	for strategy, theirs := range other.Tuners {
+	for strategy, theirs := range other.Strategies {
 		if other.Work[strategy].Steps > own.Work[strategy].Steps {
-			own.Tuners[strategy] = theirs
+			own.Strategies[strategy] = theirs
+			delete(s.island(0).planners, strategy)
 		}
 	}
 	higher := func(ours, theirs int64) int64 {

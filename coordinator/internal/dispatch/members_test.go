@@ -17,8 +17,9 @@ import (
 	"github.com/evofarm/evofarm/population"
 )
 
+// Of the six strategies, the two with planners take no parents until a round has had results.
 func TestOnlyASharedPopulationMixesTheStrategies(t *testing.T) {
-	for shared, want := range map[string]struct{ mixed, members int }{"true": {5, 4}, "false": {0, 5 * 4}} {
+	for shared, want := range map[string]struct{ mixed, members int }{"true": {4, 4}, "false": {0, 6 * 4}} {
 		g := autoGym(t, "population.shared="+shared, "population.size=4")
 		mixed := map[string]bool{}
 		fed := map[string]bool{}
@@ -33,7 +34,7 @@ func TestOnlyASharedPopulationMixesTheStrategies(t *testing.T) {
 			}
 			g.finish(next, wire.Report{Members: []population.Member{{Hash: uint64(i), Score: new(int64(i)), Guide: float64(i), Origin: job.Origin}}})
 		}
-		if members := g.activity().Members; len(mixed) != want.mixed || len(fed) != 5 || members != want.members {
+		if members := g.activity().Members; len(mixed) != want.mixed || len(fed) != 4 || members != want.members {
 			t.Errorf("shared %s: %v had parents, %v had another's, and there are %d members", shared, fed, mixed, members)
 		}
 	}

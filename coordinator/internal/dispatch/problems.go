@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
@@ -48,6 +49,8 @@ type problem struct {
 	// worked means that some job has reported on it, in any run.
 	worked bool
 	jobs   int
+	// islands has the job that is using each, if the slots exchange nothing.
+	islands map[int]*runningJob
 
 	// demand is its part of the farm's, and solverShare the part of that for each solver that can run.
 	demand      demand
@@ -63,6 +66,17 @@ type view struct {
 }
 
 func (p *problem) view() view { return view{p, p.part, p.file.tuning, p.file.retuned} }
+
+// giveIsland gives a job the first that no other is using.
+func (p *problem) giveIsland(j *runningJob) {
+	if p.islands == nil {
+		p.islands = map[int]*runningJob{}
+	}
+	for p.islands[j.island] != nil {
+		j.island++
+	}
+	p.islands[j.island] = j
+}
 
 // bestScore is nil if the problem has no answer.
 func (p *problem) bestScore() *int64 {
@@ -139,7 +153,11 @@ func (s *state) reviewFile(f *file) {
 func (s *state) enrol(f *file) {
 	f.enrolled = true
 	for _, p := range f.problems {
-		s.problemQueue.Enrol(&p.stats, f.tuning.Priority, search.For(p.part.Problem, f.tuning.Strategy))
+		// A solver takes the place of a strategy with its name, so a new strategy breaks no package.
+		strategies := slices.DeleteFunc(search.For(p.part.Problem, f.tuning.Strategy), func(strategy search.Strategy) bool {
+			return slices.ContainsFunc(s.builds[p.ref.Game], func(b *solverBuild) bool { return b.solver.Name == strategy.Name })
+		})
+		s.problemQueue.Enrol(&p.stats, f.tuning.Priority, strategies)
 		s.enrolSolvers(p)
 		if len(p.stats.Strategies)+len(p.solvers) > 0 {
 			continue

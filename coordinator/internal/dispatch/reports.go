@@ -23,10 +23,15 @@ func (d *Dispatcher) report(sender string, report wire.Report) (reply wire.Repor
 		return wire.ReportReply{Order: wire.Stop}, err
 	}
 	// The members go in before the slot is free, so that its next job can build on them.
-	cost := cputime.Of(func() { d.merge(accepted, report) })
+	var ratings map[string]float64
+	cost := cputime.Of(func() {
+		d.merge(accepted, report)
+		ratings = accepted.view.problem.search.ratings(accepted.view, accepted.inSteps)
+	})
 	var next *outgoing
 	d.with(func(s *state) {
 		s.load.NoteReport(cost)
+		accepted.view.problem.stats.SetRatings(ratings)
 		reply.Failure, next = s.closeRound(accepted.running, report, time.Now())
 	})
 	if next == nil {
@@ -35,8 +40,8 @@ func (d *Dispatcher) report(sender string, report wire.Report) (reply wire.Repor
 
 	earlier := next.job.Parents
 	next.draw(rand.New(rand.NewPCG(next.job.Origin.Seed, 0)))
-	d.with(func(*state) { next.running.job = next.job })
-	reply = wire.ReportReply{Order: wire.GoOn, Seed: next.job.Origin.Seed, Time: next.job.Time, Best: next.job.Best, TunerState: next.job.TunerState}
+	d.with(func(s *state) { s.confirm(next) })
+	reply = wire.ReportReply{Order: wire.GoOn, Seed: next.job.Origin.Seed, Time: next.job.Time, Best: next.job.Best, Plan: next.job.Plan}
 	if !reflect.DeepEqual(next.job.Parents, earlier) {
 		reply.Order = wire.TakeMembers
 		reply.Parents = next.job.Parents
@@ -51,8 +56,14 @@ type acceptedReport struct {
 	worker, strategy string
 	// late means that the job was for an earlier revision.
 	late bool
-	// tuner is nil unless the trial results are to be learnt.
-	tuner *search.Strategy
+	// kind is nil unless the job is a strategy's, and its results are to be learnt.
+	kind   *search.Strategy
+	island int
+	// before is the problem's best score at the round's start.
+	before  *int64
+	inSteps bool
+	// failedBefore means that the strategy's latest job on the problem failed.
+	failedBefore bool
 	// mayBeRevoked members may descend from a revoked answer.
 	mayBeRevoked bool
 	// distrusted workers have lately sent an invalid answer, so their scores count only once they are judged.
@@ -83,18 +94,28 @@ func (s *state) accept(sender string, report wire.Report, now time.Time) (*accep
 	p := j.problem
 	accepted := &acceptedReport{
 		running: j, view: p.view(), worker: w.id, strategy: j.job.Origin.Strategy,
+		island: j.island, before: j.job.Best, inSteps: j.job.Steps > 0,
+		failedBefore: len(p.failures[j.job.Origin.Strategy]) > 0,
 		late:         j.job.Problem != p.ref,
 		mayBeRevoked: j.began.Before(p.file.revoked) || j.takenOver && s.inForce.Records[p.ref.Game].HasRevocations(),
 		distrusted:   w.invalid.isRecent(now),
 	}
-	if strategy := p.stats.Strategy(accepted.strategy); strategy != nil && strategy.Kind.Optimiser != nil && w.sidelined == "" {
-		accepted.tuner = new(strategy.Kind)
+	if strategy := p.stats.Strategy(accepted.strategy); strategy != nil && w.sidelined == "" {
+		accepted.kind = new(strategy.Kind)
+		setUp := time.Duration(min(max(report.SetUp, 0)*float64(j.length), float64(time.Hour)))
+		strategy.NoteSetUp(setUp)
+		if overrun := setUp - j.length; overrun > 0 {
+			s.problemQueue.Correct(&p.stats, strategy, overrun)
+		}
 	}
 	return accepted, nil
 }
 
 // merge adds what a round found to its problem's searchState.
 func (d *Dispatcher) merge(a *acceptedReport, report wire.Report) {
+	if report.Failure != "" && a.failedBefore && a.kind != nil && !a.kind.IsTuner() {
+		a.view.problem.search.forgetPlan(a.island, a.strategy)
+	}
 	if a.late || report.Failure != "" {
 		return
 	}
@@ -102,22 +123,24 @@ func (d *Dispatcher) merge(a *acceptedReport, report wire.Report) {
 	learnt := v.problem.search
 	learnt.addWork(a.strategy, api.Work{Steps: report.Steps, CPUSeconds: report.CPU.Seconds()})
 	learnt.addCopies(v, report.Copies)
-	if a.tuner != nil {
-		if err := learnt.learn(v, *a.tuner, report.TrialResults); err != nil {
-			d.log.Warn("a job's trial results are lost", "problem", v.part.Ref.String(), "error", err)
+	if a.kind != nil && (a.kind.IsTuner() || !a.mayBeRevoked) {
+		if err := learnt.learn(v, a.island, *a.kind, report.Results); err != nil {
+			d.log.Warn("a round's results are lost", "problem", v.part.Ref.String(), "error", err)
 		}
 	}
 	if a.mayBeRevoked {
 		return
 	}
-	members := report.Members
 	if a.distrusted {
-		members = slices.DeleteFunc(members, v.unconfirmed)
+		report.Members = slices.DeleteFunc(report.Members, v.unconfirmed)
 	}
-	for i := range members {
-		members[i].Origin.Worker = a.worker
+	for i := range report.Members {
+		report.Members[i].Origin.Worker = a.worker
 	}
-	learnt.merge(v, members)
+	if a.kind != nil {
+		learnt.addToCurve(v, *a.kind, report, a.before)
+	}
+	learnt.mergeInto(v, a.island, report.Members)
 }
 
 // closeRound counts a round as done or failed. It then gives the job another round, or ends it and returns nil.

@@ -79,6 +79,18 @@ func (r *run) timeLeft(slots int) (left time.Duration, limited bool) {
 	return left, left < math.MaxInt64
 }
 
+// slotTime returns what the plan has for each slot's strategies, and the rest of that. Both are 0 if there is no limit.
+func (r *run) slotTime(slots int) (whole, left time.Duration) {
+	whole, left = r.plan.Time, time.Until(r.deadline)
+	if cpuLeft := (r.plan.CPU - r.cpuUsed()) / time.Duration(slots); r.plan.CPU > 0 && (whole == 0 || cpuLeft < left) {
+		whole, left = r.plan.CPU/time.Duration(slots), cpuLeft
+	}
+	if whole == 0 {
+		return 0, 0
+	}
+	return whole, max(1, left)
+}
+
 func newRun(plan Plan, deadline time.Time) *run {
 	r := &run{plan: plan, deadline: deadline, stepsLeft: plan.Steps, balancedAt: time.Now()}
 	cpuBefore := cputime.Process()
@@ -163,10 +175,16 @@ type batch struct {
 type outgoing struct {
 	running *runningJob
 	address string
-	// job lacks its parents and its seed until it is drawn.
-	job      wire.Job
-	drawn    bool
+	// job lacks its parents, its plan and its seed until it is drawn.
+	job   wire.Job
+	drawn bool
+
+	// These are only for a strategy's round. length is what its planner has chosen.
 	strategy search.Strategy
+	worker   string
+	island   int
+	budget   search.Budget
+	length   time.Duration
 	// views has one for each problem that the job answers.
 	views []view
 }
@@ -180,9 +198,9 @@ func (d *Dispatcher) makeJobs(random *rand.Rand) (next batch) {
 	for _, o := range next.jobs {
 		o.draw(random)
 	}
-	d.with(func(*state) {
+	d.with(func(s *state) {
 		for _, o := range next.jobs {
-			o.running.job = o.job
+			s.confirm(o)
 		}
 	})
 	return next
@@ -198,8 +216,8 @@ func (o *outgoing) draw(random *rand.Rand) {
 		// Many programs read their seed into 31 bits, and take 0 for none.
 		o.job.Origin.Seed = 1 + random.Uint64N(math.MaxInt32)
 	default:
-		v := o.views[0]
-		o.job.Parents, o.job.TunerState = v.problem.search.draw(v, o.strategy, random)
+		round := o.views[0].problem.search.plan(o, random)
+		o.job.Parents, o.job.Plan, o.length = round.Parents, round.Plan, round.Length
 		o.job.Origin.Seed = random.Uint64()
 	}
 }

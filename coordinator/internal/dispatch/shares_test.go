@@ -80,6 +80,7 @@ func TestAGainLongAgoEarnsNoMoreTime(t *testing.T) {
 func TestPriorityAndPause(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "farm.yaml")
 	check(t, os.WriteFile(path, []byte(`
+strategy: evolve
 job: {time: 50ms, max_time: 50ms}
 problems:
   - {match: urgent, priority: 3}
@@ -114,16 +115,12 @@ func autoGym(t *testing.T, settings ...string) gym {
 	return newRig(t, dial{}, append(append(settings, "strategy=auto"), evenJobs...)...).gym(Plan{}, map[string]int64{"a": 1e9})
 }
 
-// ownShares are the strategies' shares, scaled to add up to total.
-func (g gym) ownShares(total float64) map[string]float64 {
+// evenShares are those of strategies that have no scores to be rated by. They add up to total.
+func (g gym) evenShares(total float64) map[string]float64 {
 	strategies := search.For(g.part().Problem, "auto")
-	sum := 0.0
-	for _, strategy := range strategies {
-		sum += strategy.Share
-	}
 	shares := map[string]float64{}
 	for _, strategy := range strategies {
-		shares[strategy.Name] = total * strategy.Share / sum
+		shares[strategy.Name] = total / float64(len(strategies))
 	}
 	return shares
 }
@@ -139,15 +136,16 @@ func (g gym) finding(strategy, ancestor string) func(wire.Job) {
 
 func TestTimeFollowsTheStrategyThatGainsAndThenReturns(t *testing.T) {
 	g := autoGym(t)
-	expectShares(t, g.run(1000, nil), g.ownShares(1))
+	expectShares(t, g.run(1000, nil), g.evenShares(1))
 
 	g = autoGym(t)
-	want := g.ownShares(1 - schedule.MaxEarned)
+	want := g.evenShares(1 - schedule.MaxEarned)
 	want["walk"] += schedule.MaxEarned
+	g.run(100, g.finding("walk", "")) // The first jobs are shorter.
 	expectShares(t, g.run(300, g.finding("walk", "")), want)
 
 	g.run(10_000, nil)
-	expectShares(t, g.run(1000, nil), g.ownShares(1))
+	expectShares(t, g.run(1000, nil), g.evenShares(1))
 }
 
 func TestTheAncestorSharesInTheCredit(t *testing.T) {
@@ -155,7 +153,7 @@ func TestTheAncestorSharesInTheCredit(t *testing.T) {
 	builtOn := autoGym(t)
 	without := alone.run(200, alone.finding("evolve", ""))
 	with := builtOn.run(200, builtOn.finding("evolve", "archive"))
-	if with["archive"] < without["archive"]+0.15 || with["evolve"] < with["archive"]-builtOn.ownShares(1 - schedule.MaxEarned)["archive"] {
+	if with["archive"] < without["archive"]+schedule.MaxEarned/4 || with["evolve"] < with["archive"] {
 		t.Errorf("the shares are %v with an ancestor, and %v without", with, without)
 	}
 	if work := builtOn.activity().Work; work["archive"].Bests != 0 || work["evolve"].Bests == 0 {
@@ -190,7 +188,7 @@ func TestAShortBudgetReachesEveryProblem(t *testing.T) {
 
 func TestAProblemThatAwaitsItsFirstVerdictGetsAnEvenShare(t *testing.T) {
 	g := newRig(t, dial{}, evenJobs...).gym(Plan{}, map[string]int64{"a": 100, "z": unsolved})
-	g.state.find(g.refs["z"]).stats.Strategies[0].Kind.Optimiser = struct{ search.Optimiser }{}
+	g.state.find(g.refs["z"]).stats.Strategies[0].Kind.BestAnswer = func(games.Problem, []byte) []byte { return nil }
 	expectShares(t, g.run(100, nil), map[string]float64{"a": 0.5, "z": 0.5})
 }
 

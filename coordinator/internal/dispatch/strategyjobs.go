@@ -1,10 +1,11 @@
 package dispatch
 
 import (
+	"math"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/schedule"
-	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -29,11 +30,11 @@ func (s *state) startStrategy(w *worker, p *problem, strategy *schedule.Strategy
 	job := s.newJob(p, population.Origin{Strategy: strategy.Kind.Name}, 1)
 	job.Package = s.rulesPackage(p.ref.Game)
 	job.Tuning = p.file.tuning
-	if strategy.Kind.Optimiser != nil {
+	job.TimeIsCPU = s.run.plan.CPU > 0
+	if strategy.Kind.IsTuner() {
 		job.Tuning.Job.Steps = min(job.Tuning.Job.Steps, tunerSteps)
 	}
-	s.giveRound(&job, w, p, strategy)
-	return &outgoing{running: s.track(job, w, p, now), address: w.address, job: job, strategy: strategy.Kind, views: []view{p.view()}}
+	return s.giveRound(s.track(job, w, p, now), strategy)
 }
 
 // rulesPackage is the hash of the package that defines a game, or "" if the game is compiled in.
@@ -44,26 +45,57 @@ func (s *state) rulesPackage(game string) string {
 	return s.inForce.PackageHash(game)
 }
 
-// giveRound sets the budget of a job's next round, and charges the problem for it.
+// giveRound finds the budget of a job's next round, and charges the problem for its usual length.
 // Under a budget in steps, job.steps stand for job.time.
-func (s *state) giveRound(job *wire.Job, w *worker, p *problem, strategy *schedule.Strategy) {
-	limits := job.Tuning.Job
-	length := p.stats.JobTime(strategy, limits)
-	problems := s.problemsFor(w.group)
+func (s *state) giveRound(j *runningJob, strategy *schedule.Strategy) *outgoing {
+	p := j.problem
+	limits := j.job.Tuning.Job
+	supply := schedule.Supply{Slots: s.slots, Problems: s.problemsFor(j.worker.group), Independent: !j.job.Tuning.Population.Exchange}
 	if r := s.run; r.plan.Steps > 0 {
-		timePerStep := float64(limits.Time) / float64(limits.Steps)
-		fairShare := r.plan.Steps / int64(max(problems, s.slots))
-		job.Steps = min(r.stepsLeft, max(1, int64(min(float64(length)/timePerStep+0.5, float64(fairShare)))))
-		r.stepsLeft -= job.Steps
-		length = max(1, time.Duration(float64(job.Steps)*timePerStep))
+		supply.InSteps = true
+		supply.Whole = timeOfSteps(r.plan.Steps, limits) / time.Duration(s.slots)
+		supply.Left = timeOfSteps(r.stepsLeft, limits) / time.Duration(s.slots)
 	} else {
-		length = s.load.Stretch(length, limits, s.slots)
-		if left, limited := r.timeLeft(s.slots); limited {
-			length = p.stats.FitTime(length, left, problems, s.slots)
-		}
-		job.Time = length
+		supply.Least = s.load.Least(limits, s.slots)
+		supply.Whole, supply.Left = r.slotTime(s.slots)
 	}
-	s.problemQueue.Charge(&p.stats, strategy, length)
+	o := &outgoing{running: j, address: j.worker.address, worker: j.worker.id, island: j.island, strategy: strategy.Kind, views: []view{p.view()}}
+	o.budget = p.stats.Budget(strategy, limits, supply)
+	s.problemQueue.Charge(&p.stats, strategy, o.budget.Round)
+	o.job = j.job
+	s.setLength(o, o.budget.Round)
+	s.review(p)
+	return o
+}
+
+func timeOfSteps(steps int64, limits configs.Job) time.Duration {
+	const forever = 1 << 60
+	return time.Duration(max(1<<10, min(forever, float64(steps)*float64(limits.Time)/float64(limits.Steps))))
+}
+
+// setLength gives a round its budget, in place of any that it had.
+func (s *state) setLength(o *outgoing, length time.Duration) {
+	if r := s.run; r != nil && r.plan.Steps > 0 {
+		limits := o.job.Tuning.Job
+		r.stepsLeft += o.job.Steps
+		steps := math.Round(float64(length) * float64(limits.Steps) / float64(limits.Time))
+		o.job.Steps = max(1, min(r.stepsLeft, int64(min(steps, math.MaxInt64/2))))
+		r.stepsLeft -= o.job.Steps
+	} else {
+		o.job.Time = length
+	}
+	o.running.length = length
+	o.running.job = o.job
+}
+
+// confirm makes a round that has been planned the running one. Its planner may have chosen another length.
+func (s *state) confirm(o *outgoing) {
+	o.running.job = o.job
+	p := o.running.problem
+	if strategy := p.stats.Strategy(o.strategy.Name); strategy != nil && o.length != o.budget.Round {
+		s.setLength(o, o.length)
+		s.problemQueue.Correct(&p.stats, strategy, o.length-o.budget.Round)
+	}
 }
 
 // nextRound keeps a job going if a new job for its slot would have the same problem, strategy
@@ -88,7 +120,5 @@ func (s *state) nextRound(j *runningJob, now time.Time) *outgoing {
 	}
 	j.began = now
 	j.job.Best = p.bestScore()
-	s.giveRound(&j.job, w, p, strategy)
-	s.review(p)
-	return &outgoing{running: j, job: j.job, strategy: strategy.Kind, views: []view{p.view()}}
+	return s.giveRound(j, strategy)
 }

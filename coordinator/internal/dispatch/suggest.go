@@ -64,7 +64,6 @@ func (s *searchState) suggest(member population.Member) {
 
 // takeSuggestion returns the oldest suggested parent that a strategy can use, if there is one, and counts the job.
 func takeSuggestion(learnt *records.Population, strategy search.Strategy, draw search.Draw) []population.Parent {
-	draw.Tuning.Population.Shared = true
 	for i, suggestion := range learnt.Suggestions {
 		draw.Members = population.Population{suggestion.Member}
 		if parents := strategy.Parents(draw); len(parents) > 0 {

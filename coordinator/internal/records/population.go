@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/schedule"
 	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
 )
@@ -27,17 +28,18 @@ type Population struct {
 	ParentsMet map[string]int64 `cbor:"ParentsMet"`
 	// Suggestions are replaced whole, as Members are.
 	Suggestions []SuggestedParent `cbor:"Leads"`
-	// Tuners are by strategy.
-	Tuners map[string]TunerState `cbor:"Memories,omitempty"`
+	// Strategies are by name.
+	Strategies map[string]StrategyState `cbor:"Memories,omitempty"`
 	// Runs are by solver.
 	Runs map[string]PastRun `cbor:"Runs,omitempty"`
 }
 
-// A TunerState is what one strategy has learnt about one problem.
-type TunerState struct {
-	// Data is replaced, never changed.
-	Data []byte `cbor:"Data"`
-	// LastEvaluated is the strategy's work when its last candidate was judged.
+// A StrategyState is what one strategy has learnt about one problem.
+type StrategyState struct {
+	// Data is its planner's state. It is replaced, never changed.
+	Data  []byte         `cbor:"Data"`
+	Curve schedule.Curve `cbor:"Curve,omitzero"`
+	// LastEvaluated is a tuner's work when its last candidate was judged.
 	LastEvaluated api.Work `cbor:"Heard"`
 	// JudgeTime is how long the judge needed for that, or for where the search began.
 	JudgeTime time.Duration `cbor:"Took"`

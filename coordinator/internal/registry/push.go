@@ -130,7 +130,7 @@ func (r *Registry) admit(state *State, p *plugin.Package) error {
 		return errors.New("its solvers would run in this farm's own process; start that with --allow-commands")
 	}
 	for _, solver := range m.Solvers {
-		if solver.Name == api.ImportStrategy || solver.Name == api.PlayStrategy || slices.Contains(search.Names(), solver.Name) {
+		if solver.Name == api.ImportStrategy || solver.Name == api.PlayStrategy || solver.Name == search.Auto {
 			return fmt.Errorf("the solver %s has the name of a strategy; rename it", solver.Name)
 		}
 	}

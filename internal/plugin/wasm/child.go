@@ -24,6 +24,8 @@ type child struct {
 	killing   sync.Once
 
 	hasOptions bool
+	// liveIDs are those of the latest candidates that searches have left in it.
+	liveIDs []uint64
 	// cpu is the child's processor time that has been charged so far.
 	cpu    time.Duration
 	expiry *time.Timer

@@ -17,13 +17,15 @@ type operation struct {
 	file     *games.File
 	judge    games.Problem
 	improved func(search.Find)
+	// wanted has the IDs of the live candidates that a search would go on with.
+	wanted []uint64
 }
 
 // limit is how long the request may take once its problem is loaded. With 0, only each call into the module has a
 // limit.
 func (op operation) limit(l limits) time.Duration {
 	switch {
-	case op.Kind == searchRequest && op.Task.Time > 0:
+	case op.Kind == searchRequest && op.Task.Time > 0 && !op.Task.TimeIsCPU:
 		return op.Task.Time + l.overrun
 	case op.Kind == searchRequest, op.Kind == checkRequest:
 		return 0

@@ -59,7 +59,7 @@ func (p *pool) do(ctx context.Context, op operation) (response, error) {
 		}
 		defer p.concurrency.Release(1)
 	}
-	c, err := p.acquire()
+	c, err := p.acquire(op.wanted)
 	if err != nil {
 		return response{}, err
 	}
@@ -74,19 +74,22 @@ func (p *pool) do(ctx context.Context, op operation) (response, error) {
 		return response{CPU: c.cpu - before}, err
 	}
 	last.CPU = c.cpu - before
+	const maxLiveIDs = 64
+	c.liveIDs = append(c.liveIDs, last.Outcome.LiveIDs...)
+	c.liveIDs = c.liveIDs[max(0, len(c.liveIDs)-maxLiveIDs):]
 	p.release(c)
 	return last, last.Failure.err()
 }
 
-func (p *pool) acquire() (*child, error) {
+func (p *pool) acquire(wanted []uint64) (*child, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
 		return nil, errClosed
 	}
-	for len(p.idle) > 0 {
-		c := p.idle[len(p.idle)-1]
-		p.idle = p.idle[:len(p.idle)-1]
+	for i := p.choose(wanted); i >= 0; i = p.choose(wanted) {
+		c := p.idle[i]
+		p.idle = slices.Delete(p.idle, i, i+1)
 		c.expiry.Stop()
 		if c.alive() {
 			return c, nil
@@ -99,6 +102,24 @@ func (p *pool) acquire() (*child, error) {
 		p.all[c] = true
 	}
 	return c, err
+}
+
+// choose returns the index of the idle child that has some wanted candidates, or else of one that has
+// none. A child with candidates is likely to be wanted soon, so a new child is better: that is -1.
+func (p *pool) choose(wanted []uint64) int {
+	free := -1
+	for i, c := range p.idle {
+		if slices.ContainsFunc(wanted, func(id uint64) bool { return slices.Contains(c.liveIDs, id) }) {
+			return i
+		}
+		if len(c.liveIDs) == 0 {
+			free = i
+		}
+	}
+	if free < 0 && len(p.idle) > runtime.GOMAXPROCS(0) {
+		return 0
+	}
+	return free
 }
 
 func (p *pool) release(c *child) {

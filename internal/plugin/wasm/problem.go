@@ -64,6 +64,7 @@ func (p *problem) Search(ctx context.Context, task search.Task) (search.Outcome,
 	op := p.operation(request{Kind: searchRequest, Task: packTask(task)})
 	op.Deadline, _ = ctx.Deadline()
 	op.improved = task.Improved
+	op.wanted = task.WantedLive()
 	searched, err := p.game.children.do(ctx, op)
 	searched.Outcome.RemoteCPU = searched.CPU
 	return searched.Outcome, err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/plugin/wasm/guest"
 	"github.com/evofarm/evofarm/internal/process/cputime"
+	"github.com/evofarm/evofarm/internal/search"
 )
 
 // ServeIfChild returns at once, unless this process was started to run a module: then it serves the parent and
@@ -26,7 +27,7 @@ func ServeIfChild() {
 	// A call that hangs during a garbage collection stops the heartbeats that would name the call. The ballast makes
 	// collections rare.
 	ballast := make([]byte, 16<<20)
-	s := &server{out: os.Stdout, work: make(chan pendingRequest, 1), supplies: make(chan request, 1), problems: newProblemCache()}
+	s := &server{out: os.Stdout, work: make(chan pendingRequest, 1), supplies: make(chan request, 1), problems: newProblemCache(), live: search.NewLive(1)}
 	os.Stdout = os.Stderr
 	go s.run()
 	s.listen(bufio.NewReader(os.Stdin))
@@ -43,6 +44,7 @@ type server struct {
 	// module is nil until it has been compiled.
 	module   atomic.Pointer[guest.Module]
 	problems *problemCache
+	live     *search.Live
 
 	mu  sync.Mutex
 	out io.Writer

@@ -87,10 +87,10 @@ func isSearchedAsGoIs(t *testing.T, game *Game) {
 	source := board(t, "medium")
 	native := rules.New()
 	module := must(game.Load(t.Context(), source))(t)
-	if suitable := search.For(module, "auto"); len(suitable) != 4 {
+	if suitable := search.For(module, "auto"); len(suitable) != 5 {
 		t.Errorf("%d strategies suit it", len(suitable))
 	}
-	for _, strategy := range []string{"walk", "evolve", "archive", "beam"} {
+	for _, strategy := range []string{"walk", "evolve", "archive", "nrpa", "beam"} {
 		ours := newJob(t, game, module, strategy, 3000)
 		theirs := newJob(t, native, must(native.Load(t.Context(), source))(t), strategy, 3000)
 		first := must(ours.run(t))(t)

@@ -18,9 +18,15 @@ func Charge(used time.Duration) { charged.Add(int64(used)) }
 
 // Of runs work and returns the processor time that its goroutine used.
 func Of(work func()) time.Duration {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	before := thread()
+	read, stop := Stopwatch()
+	defer stop()
 	work()
-	return thread() - before
+	return read()
+}
+
+// Stopwatch counts the processor time of the calling goroutine, which alone may read it, and must stop it.
+func Stopwatch() (read func() time.Duration, stop func()) {
+	runtime.LockOSThread()
+	before := thread()
+	return func() time.Duration { return thread() - before }, runtime.UnlockOSThread
 }

@@ -19,7 +19,7 @@ static int row_of(int at) { return at % STRIDE; }
 static size_t grid_size(void) { return (size_t)index_of(problem.width + 1, 0); }
 
 enum { LARGE_GROUP = 1 << 0 };  // Bit i stands for the event that is declared i-th.
-static double main_colour_weight = 0.01, promise_weight = 0.5;
+static double main_colour_weight = 0.01, promise_weight = 0.5, left_weight = 15;
 static int main_colour;
 
 // These become config keys, such as games.mygame.moves.main_colour.
@@ -28,6 +28,7 @@ void evo_describe(void) {
   evo_event("large_group", 2, "a group of ten or more vanished");
   evo_move_weight("main_colour", &main_colour_weight, "taking the commonest colour, where any other has 1");
   evo_guide_weight("promise", &promise_weight, "what each colour would score as one group");
+  evo_guide_weight("left", &left_weight, "the cost of each cell that is left at the end");
 }
 
 static bool has_group(const uint8_t *grid) {
@@ -131,9 +132,10 @@ void evo_hint(const evo_state *s, evo_hints *hints) {
   for (int colour = 1; colour <= COLOURS; colour++) {
     const int count = s->counts[colour];
     hints->niche += (uint64_t)count;
-    if (count > 2 && !s->head.done) promise += (count - 2) * (count - 2);
+    if (count > 2) promise += (count - 2) * (count - 2);
   }
-  hints->guide = (double)s->head.score + promise_weight * promise;
+  // A game that nearly cleared the board is worth learning from.
+  hints->guide = (double)s->head.score + (s->head.done ? -left_weight * (double)hints->niche : promise_weight * promise);
 }
 
 // Names are optional. They let a search learn which moves are good: here, by cell, colour and size of group.

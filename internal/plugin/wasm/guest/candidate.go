@@ -17,16 +17,16 @@ const (
 // A candidate has an instance of its own, so a module can keep it in globals, and never free what it allocates.
 type candidate struct {
 	*instance
-	problem *Problem
-	record  region
+	record region
 	// now and before are the standing since and before the latest change.
 	now, before [standingBytes]byte
 }
 
-// NewCandidate implements games.Malleable. The candidate holds memory until its Close, or FreeInstances.
+// NewCandidate implements games.Malleable. The candidate holds memory until its Close.
 func (p *Problem) NewCandidate(from []byte, weights games.Weights, random *rand.Rand) (_ games.Candidate, err error) {
 	defer recoverFault(&err)
-	c := &candidate{instance: p.instance(), problem: p}
+	c := &candidate{instance: p.instance()}
+	p.untrack(c.instance)
 	begun := false
 	defer func() {
 		if !begun {
@@ -71,7 +71,10 @@ func (p *Problem) Cross(first, mate []byte, random *rand.Rand) (child []byte, er
 }
 
 // Close frees the candidate's instance. The candidate must not be used again.
-func (c *candidate) Close() { c.problem.drop(c.instance) }
+func (c *candidate) Close() { c.close() }
+
+// StateBytes implements games.Sized.
+func (c *candidate) StateBytes() int { return cap(c.memory.bytes) }
 
 func (c *candidate) bytes() []byte { return c.memory.at(c.record.address, candidateBytes) }
 

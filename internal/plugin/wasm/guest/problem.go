@@ -28,7 +28,7 @@ type Problem struct {
 	stateBytes int
 	legend     games.Legend
 
-	// The instances are made on demand, and kept until FreeInstances or a candidate's Close.
+	// The instances are made on demand, and kept until FreeInstances.
 	instances        []*instance
 	searcher, viewer *simulator
 }
@@ -108,10 +108,14 @@ func (p *Problem) track(in *instance) *instance {
 
 func (p *Problem) drop(in *instance) {
 	in.close()
+	p.untrack(in)
+}
+
+func (p *Problem) untrack(in *instance) {
 	p.instances = slices.DeleteFunc(p.instances, func(other *instance) bool { return other == in })
 }
 
-// FreeInstances makes the problem's simulators and candidates unusable. The problem stays loaded.
+// FreeInstances makes the problem's simulators unusable. The problem stays loaded.
 func (p *Problem) FreeInstances() {
 	for _, in := range p.instances {
 		in.close()

@@ -45,6 +45,9 @@ int64_t evo_judge(const char *answer, size_t) {
 }
 
 void evo_begin(evo_candidate *c, const char *answer, size_t) {
+#ifdef SLOW_START
+  for (volatile int turn = 0; turn < SLOW_START;) turn = turn + 1;
+#endif
   tour = answer ? numbers(answer) : everyone();
   c->merit = -(c->score = length(tour));
   c->scale = 0.02 * c->score / tour.size();

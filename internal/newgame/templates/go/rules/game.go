@@ -33,7 +33,10 @@ func (game) Info() games.Info {
 		// These become config keys, such as games.mygame.moves.main_colour.
 		Events: []games.Weight{{Name: "large_group", Default: 2, Help: "a group of ten or more vanished"}},
 		Moves:  []games.Weight{{Name: "main_colour", Default: 0.01, Help: "taking the commonest colour, where any other has 1"}},
-		Guide:  []games.Weight{{Name: "promise", Default: 0.5, Help: "what each colour would score as one group"}},
+		Guide: []games.Weight{
+			{Name: "promise", Default: 0.5, Help: "what each colour would score as one group"},
+			{Name: "left", Default: 15, Help: "the cost of each cell that is left at the end"},
+		},
 	}
 }
 

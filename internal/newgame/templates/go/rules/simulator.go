@@ -18,24 +18,27 @@ type simulator struct {
 	width, stride int
 	mainColour    byte
 
-	mainColourWeight float32
-	promiseWeight    float64
+	mainColourWeight          float32
+	promiseWeight, leftWeight float64
 
 	// States share these, as only one goroutine uses them.
 	unseen []byte
 	stack  []int
+	// sizes has those of the groups that Choices last found, by move.
+	sizes []int
 }
 
 // NewSimulator gets the weights in the order of Info.
 func (b *board) NewSimulator(weights games.Weights) games.Simulator {
 	sim := &simulator{
 		width: len(b.columns), stride: len(b.columns[0]) + 1,
-		mainColourWeight: float32(weights.Moves[0]), promiseWeight: weights.Guide[0],
+		mainColourWeight: float32(weights.Moves[0]), promiseWeight: weights.Guide[0], leftWeight: weights.Guide[1],
 	}
 	size := (sim.width + 2) * sim.stride
 	sim.start = state{sim: sim, grid: make([]byte, size)}
 	sim.unseen = make([]byte, size)
 	sim.stack = make([]int, size)
+	sim.sizes = make([]int, size)
 	for x, column := range b.columns {
 		copy(sim.start.grid[sim.index(cell{x, 0}):], column)
 	}

@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/evofarm/evofarm/games"
+import (
+	"slices"
+
+	"github.com/evofarm/evofarm/games"
+)
 
 // Bit i stands for Info.Events[i].
 const largeGroup games.Events = 1 << iota
@@ -27,8 +31,8 @@ func (s *state) inGroup(at int) bool {
 	return g[at] != 0 && (g[at+1] == g[at] || g[at+stride] == g[at] || g[at-1] == g[at] || g[at-stride] == g[at])
 }
 
-// erase empties a group's cells in a grid, and returns their number.
-func (sim *simulator) erase(grid []byte, at int) int {
+// erase empties a group's cells in a grid, and returns them. They are valid until the next call.
+func (sim *simulator) erase(grid []byte, at int) []int {
 	colour, group := grid[at], sim.stack[:0]
 	group = append(group, at)
 	grid[at] = 0
@@ -40,7 +44,7 @@ func (sim *simulator) erase(grid []byte, at int) int {
 			}
 		}
 	}
-	return len(group)
+	return group
 }
 
 // Choices offers each group once. Sparing the commonest colour lets it gather.
@@ -50,7 +54,7 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	for foot := sim.stride; s.grid[foot] != 0; foot += sim.stride {
 		for at := foot; s.grid[at] != 0; at++ {
 			if colour := unseen[at]; colour != 0 && (unseen[at+1] == colour || unseen[at+sim.stride] == colour) {
-				sim.erase(unseen, at)
+				sim.sizes[at] = len(sim.erase(unseen, at))
 				choice := games.Choice{Move: games.Move(at), Weight: 1}
 				if colour == sim.mainColour {
 					choice.Weight = sim.mainColourWeight
@@ -62,33 +66,40 @@ func (s *state) Choices(buffer []games.Choice) []games.Choice {
 	return buffer
 }
 
+// MoveName makes the state games.Named. In another state, a group of the same place,
+// colour and size is much the same move.
+func (s *state) MoveName(move games.Move) uint64 {
+	return uint64(move)<<32 | uint64(s.grid[move])<<16 | uint64(s.sim.sizes[move])
+}
+
 func (s *state) Apply(move games.Move) games.Events {
 	colour := s.grid[move]
-	size := s.sim.erase(s.grid, int(move))
+	group := s.sim.erase(s.grid, int(move))
+	size := len(group)
 	s.counts[colour] -= size
 	s.points += int64((size - 2) * (size - 2))
-	s.settle()
+	s.settle(slices.Min(group), slices.Max(group))
 	if size >= 10 {
 		return largeGroup
 	}
 	return 0
 }
 
-// settle lets cells fall, and closes empty columns.
-func (s *state) settle() {
+// settle lets cells fall in the columns from one cell to another, and closes those that are empty.
+func (s *state) settle(first, last int) {
 	grid, stride := s.grid, s.sim.stride
-	target := stride
-	for foot := stride; foot <= s.sim.width*stride; foot += stride {
-		to := target
-		for from := foot; from < foot+stride; from++ {
-			if colour := grid[from]; colour != 0 {
-				grid[from] = 0
-				grid[to] = colour
-				to++
+	for foot := last - last%stride; foot >= first-first%stride; foot -= stride {
+		column := grid[foot : foot+stride]
+		height := 0
+		for _, colour := range column {
+			if colour != 0 {
+				column[height] = colour
+				height++
 			}
 		}
-		if to > target {
-			target += stride
+		clear(column[height:])
+		if height == 0 {
+			copy(grid[foot:], grid[foot+stride:])
 		}
 	}
 }
@@ -132,20 +143,22 @@ func (s *state) CopyFrom(other games.State) {
 // Guide and Niche make the state games.Hinted. They are optional, and help a lot.
 func (s *state) Guide() float64 {
 	score, _ := s.Score()
+	if s.Done() {
+		// A game that nearly cleared the board is worth learning from.
+		return float64(score) - s.sim.leftWeight*float64(s.cellsLeft())
+	}
 	promise := 0
-	if !s.Done() {
-		for _, count := range s.counts {
-			promise += max(count-2, 0) * max(count-2, 0)
-		}
+	for _, count := range s.counts {
+		promise += max(count-2, 0) * max(count-2, 0)
 	}
 	return float64(score) + s.sim.promiseWeight*float64(promise)
 }
 
-// Niche is the number of cells left.
-func (s *state) Niche() uint64 {
-	left := 0
+func (s *state) Niche() uint64 { return uint64(s.cellsLeft()) }
+
+func (s *state) cellsLeft() (left int) {
 	for _, count := range s.counts {
 		left += count
 	}
-	return uint64(left)
+	return left
 }

@@ -20,12 +20,14 @@ pub struct State {
 const LARGE_GROUP: u32 = 1 << 0;
 static MAIN_COLOUR: Weight = Weight::new();
 static PROMISE: Weight = Weight::new();
+static LEFT: Weight = Weight::new();
 
 /// These become config keys, such as games.mygame.moves.main_colour.
 pub fn describe() {
     evofarm::event("large_group", 2.0, "a group of ten or more vanished");
     evofarm::move_weight("main_colour", &MAIN_COLOUR, 0.01, "taking the commonest colour, where any other has 1");
     evofarm::guide_weight("promise", &PROMISE, 0.5, "what each colour would score as one group");
+    evofarm::guide_weight("left", &LEFT, 15.0, "the cost of each cell that is left at the end");
 }
 
 impl Board {
@@ -157,9 +159,11 @@ impl States for Board {
 /// Hints are optional, and help a lot. The niche is the number of cells left.
 impl Hinted for Board {
     fn hint(&self, state: &State, head: &Head) -> Hints {
-        let promise: u32 = if head.done { 0 } else { state.counts.iter().map(|&count| u32::from(count.saturating_sub(2)).pow(2)).sum() };
+        let promise: u32 = state.counts.iter().map(|&count| u32::from(count.saturating_sub(2)).pow(2)).sum();
         let left: u16 = state.counts.iter().sum();
-        Hints { guide: head.score as f64 + PROMISE.get() * f64::from(promise), niche: left.into(), sketch: 0 }
+        // A game that nearly cleared the board is worth learning from.
+        let outlook = if head.done { -LEFT.get() * f64::from(left) } else { PROMISE.get() * f64::from(promise) };
+        Hints { guide: head.score as f64 + outlook, niche: left.into(), sketch: 0 }
     }
 }
 

@@ -1,0 +1,132 @@
+package search
+
+import (
+	"math"
+
+	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/population"
+)
+
+// An annealer is one candidate within a round. It keeps the changes that help, and some of those
+// that hurt: a loss of one temperature has the chance 1/e.
+type annealer struct {
+	job       *annealJob
+	candidate games.Candidate
+	origin    population.Origin
+	family    uint64
+	// memory is its share of a job's.
+	memory float64
+	// meanMerit is over the second half of its latest run. It tells a good region far better than
+	// the merit of one moment does.
+	meanMerit float64
+	// atPeak means that the candidate has the best score yet, and its answer has not been taken.
+	atPeak bool
+	peak   int64
+}
+
+// A runStats tells how an annealer's run went.
+type runStats struct {
+	changes int
+	// losses counts the kept changes that hurt.
+	losses int
+	// lowest is the merit at the worst moment.
+	lowest float64
+}
+
+// run anneals until progress reaches 1.
+func (a *annealer) run(progress func() float64, temperature func(progress float64) float64) runStats {
+	const (
+		// A batch has one temperature, since progress may read the clock.
+		minBatches = 256
+		maxBatch   = 4096
+	)
+	stats := runStats{lowest: a.merit()}
+	var meritSum, samples float64
+	batch := 1
+	for done := progress(); done < 1 && a.job.more(); {
+		stats.losses += a.change(batch, temperature(done))
+		stats.changes += batch
+		stats.lowest = min(stats.lowest, a.merit())
+		if done > 0.5 {
+			meritSum += a.merit()
+			samples++
+		}
+		before := done
+		done = progress()
+		if done-before < 1.0/minBatches {
+			batch = min(2*batch, maxBatch)
+		} else {
+			batch = max(1, batch/2)
+		}
+	}
+	a.meanMerit = nanAsWorst((meritSum + a.merit()) / (samples + 1))
+	a.takePeak()
+	return stats
+}
+
+// change tries some changes at one temperature, and returns how many it kept that hurt.
+func (a *annealer) change(count int, temperature float64) (losses int) {
+	job := a.job
+	candidate := a.candidate
+	quantiles := exponentials()
+	merit := a.merit()
+	for ; count > 0 && job.more(); count-- {
+		floor := merit - temperature*float64(quantiles[job.rng.Uint64()%uint64(len(quantiles))])
+		job.spend(candidate.Change(floor))
+		changed := nanAsWorst(candidate.Merit())
+		score, valid := candidate.Score()
+		record := valid && job.isRecord(score)
+		switch {
+		case changed < floor:
+			if record && (!a.atPeak || job.Game.Direction.Better(score, a.peak)) && job.canTakeAnswer() {
+				a.take(score)
+			}
+			candidate.Undo()
+			continue
+		case a.atPeak && (!valid || job.Game.Direction.Better(a.peak, score)) && job.canTakeAnswer():
+			// An answer is costly, so it is taken only when a climb ends.
+			candidate.Undo()
+			a.takePeak()
+			continue
+		case changed < merit:
+			losses++
+		}
+		merit = changed
+		a.atPeak = record
+		a.peak = score
+	}
+	return losses
+}
+
+func (a *annealer) merit() float64 { return nanAsWorst(a.candidate.Merit()) }
+
+// takePeak notes the candidate's answer if it is the best yet.
+func (a *annealer) takePeak() {
+	a.atPeak = false
+	if score, valid := a.candidate.Score(); valid && a.job.isRecord(score) {
+		a.take(score)
+	}
+}
+
+func (a *annealer) take(score int64) {
+	a.atPeak = false
+	a.job.record = &score
+	a.job.best = best{found: true, score: score, answer: a.answer(), origin: a.origin}
+	a.job.answerBytes += int64(len(a.job.best.answer))
+}
+
+// answer is never nil, which would stand for no answer.
+func (a *annealer) answer() []byte {
+	if answer := a.candidate.Answer(); answer != nil {
+		return answer
+	}
+	return []byte{}
+}
+
+// scaleOf is 1 for a scale that breaks the contract.
+func scaleOf(candidate games.Candidate) float64 {
+	if scale := candidate.Scale(); scale > 0 && scale <= math.MaxFloat64 {
+		return scale
+	}
+	return 1
+}
