@@ -237,6 +237,7 @@ linters:
           allow:
             - github.com/evofarm/evofarm/internal/abandon
             - github.com/evofarm/evofarm/internal/files/bounded
+            - github.com/evofarm/evofarm/internal/process/cputime
             - github.com/evofarm/evofarm/internal/text
             - github.com/evofarm/evofarm/games$
           deny:

@@ -102,7 +102,7 @@ func checkNaming(state games.State) error {
 		return nil
 	}
 	before := viewWithoutNames(state)
-	if viewWithoutNames(state).compare(before) != nil {
+	if steady := viewWithoutNames(state).compare(before) == nil; !steady {
 		return nil // MoveName is not to blame, and validate says what is.
 	}
 	backwards := make([]uint64, len(before.choices))
