@@ -33,7 +33,7 @@ func field() games.File {
 }
 
 func TestOnlyTheWeightsThatSteerAStrategyAreTuned(t *testing.T) {
-	for strategy, want := range map[string]string{"walk": "moves", "evolve": "replicate moves", "beam": "replicate moves guide", "nrpa": "replicate moves", "auto": "replicate moves guide"} {
+	for strategy, want := range map[string]string{"walk": "moves", "evolve": "replicate moves", "beam": "replicate moves guide", "nrpa": "replicate moves guide", "auto": "replicate moves guide"} {
 		var groups []string
 		for _, k := range tuningFor(t, lifter.New(), field(), "strategy="+strategy, "games.lifter.moves.wait=0").tunedGames[0].tunedWeights {
 			groups = append(groups, strings.Split(k.Key, ".")[2])

@@ -26,6 +26,8 @@ type child struct {
 	hasOptions bool
 	// liveIDs are those of the latest candidates that searches have left in it.
 	liveIDs []uint64
+	// pinned means that it does not expire, since a run in steps has candidates in it.
+	pinned bool
 	// cpu is the child's processor time that has been charged so far.
 	cpu    time.Duration
 	expiry *time.Timer

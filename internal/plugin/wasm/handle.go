@@ -92,10 +92,7 @@ func (s *server) search(ctx context.Context, problem games.Problem, req request)
 		defer cancel()
 	}
 	task := req.Task.on(problem)
-	if task.Steps == 0 {
-		// Timing decides which process gets a round, and a run in steps must not depend on that.
-		task.Live = s.live
-	}
+	task.Live = s.live
 	task.ProblemKey = strconv.FormatUint(req.Problem, 10)
 	task.Improved = func(find search.Find) { s.respond(response{Kind: findResponse, Find: find}) }
 	return search.Run(ctx, task)

@@ -59,7 +59,7 @@ func (p *pool) do(ctx context.Context, op operation) (response, error) {
 		}
 		defer p.concurrency.Release(1)
 	}
-	c, err := p.acquire(op.wanted)
+	c, err := p.acquire(op)
 	if err != nil {
 		return response{}, err
 	}
@@ -77,17 +77,18 @@ func (p *pool) do(ctx context.Context, op operation) (response, error) {
 	const maxLiveIDs = 64
 	c.liveIDs = append(c.liveIDs, last.Outcome.LiveIDs...)
 	c.liveIDs = c.liveIDs[max(0, len(c.liveIDs)-maxLiveIDs):]
+	c.pinned = c.pinned || len(c.liveIDs) > 0 && op.Task != nil && op.Task.Steps > 0
 	p.release(c)
 	return last, last.Failure.err()
 }
 
-func (p *pool) acquire(wanted []uint64) (*child, error) {
+func (p *pool) acquire(op operation) (*child, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
 		return nil, errClosed
 	}
-	for i := p.choose(wanted); i >= 0; i = p.choose(wanted) {
+	for i := p.choose(op); i >= 0; i = p.choose(op) {
 		c := p.idle[i]
 		p.idle = slices.Delete(p.idle, i, i+1)
 		c.expiry.Stop()
@@ -104,20 +105,26 @@ func (p *pool) acquire(wanted []uint64) (*child, error) {
 	return c, err
 }
 
-// choose returns the index of the idle child that has some wanted candidates, or else of one that has
-// none. A child with candidates is likely to be wanted soon, so a new child is better: that is -1.
-func (p *pool) choose(wanted []uint64) int {
-	free := -1
+// choose returns the index of an idle child, or -1 for a new one. A child with live candidates is likely
+// to be wanted soon, so it is kept for the search that goes on with them.
+func (p *pool) choose(op operation) int {
+	free, oldestHolder := -1, -1
 	for i, c := range p.idle {
-		if slices.ContainsFunc(wanted, func(id uint64) bool { return slices.Contains(c.liveIDs, id) }) {
+		switch {
+		case slices.ContainsFunc(op.wanted, func(id uint64) bool { return slices.Contains(c.liveIDs, id) }):
 			return i
-		}
-		if len(c.liveIDs) == 0 {
+		case len(c.liveIDs) == 0:
 			free = i
+		case oldestHolder < 0:
+			oldestHolder = i
 		}
 	}
-	if free < 0 && len(p.idle) > runtime.GOMAXPROCS(0) {
-		return 0
+	if op.Kind != searchRequest || oldestHolder < 0 {
+		return free
+	}
+	// One slot that counts steps keeps to one child, so that timing has no say in which candidates live on.
+	if op.Task.Steps > 0 || free < 0 && len(p.idle) > runtime.GOMAXPROCS(0) {
+		return oldestHolder
 	}
 	return free
 }
@@ -134,6 +141,9 @@ func (p *pool) release(c *child) {
 func (p *pool) expire(c *child) {
 	p.mu.Lock()
 	i := slices.Index(p.idle, c)
+	if i >= 0 && c.pinned {
+		i = -1
+	}
 	if i >= 0 {
 		p.idle = slices.Delete(p.idle, i, i+1)
 	}
