@@ -107,7 +107,7 @@ func (p *Problem) jobTime(chosen *Strategy, limits configs.Job) time.Duration {
 	wanted = max(limits.Time, min(limits.MaxTime, wanted))
 	if len(p.Strategies) > 1 {
 		// Trying each strategy must not take a large part of a short run.
-		return min(wanted, max(limits.Time/8, earned))
+		return min(wanted, max(limits.Time/8, minJobTime, earned))
 	}
 	return wanted
 }
