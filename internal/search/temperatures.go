@@ -34,13 +34,16 @@ func (t temperatures) at(progress float64) float64 {
 // it also reaches some way towards what Scale suggests. A large problem cannot afford that detour.
 func temperaturesOf(m measurement, p profile) temperatures {
 	const (
+		// Long trials reach good answers, which little heat harms, yet the cooling that follows needs no less.
+		// So with longChanges in a trial, it begins hotter by this share.
+		margin, longChanges = 0.5, 300_000
 		// With sureChanges in a trial, the hint counts for nothing. It never moves a temperature further than furthest times.
 		sureChanges, furthest = 1600, 16
 		smallCapacity         = 40
 		// These are in units of Scale.
 		hintedHot, hintedCold = 8, 0.8
 	)
-	hot := m.hot()
+	hot := m.hot() * (1 + margin*min(1, float64(m.TrialChanges)/longChanges))
 	cold := hot / p.Range
 	if p.HeatCapacity <= smallCapacity {
 		reach := min(max(1, sureChanges/float64(max(1, m.TrialChanges))), furthest)
