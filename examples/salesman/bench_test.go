@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	hot  = flag.Float64("hot", 12_000, "the first temperature of BenchmarkOneCooling, in hundredths")
-	cold = flag.Float64("cold", 2000, "its last temperature")
-	cpu  = flag.Duration("cpu", 16*time.Second, "its processor time")
+	hot     = flag.Float64("hot", 12_000, "the first temperature of BenchmarkOneCooling, in hundredths")
+	cold    = flag.Float64("cold", 2000, "its last temperature")
+	seconds = flag.Int("seconds", 8, "its processor time")
 )
 
 // BenchmarkOneCooling is the textbook method on this game, for comparison with the farm's search.
@@ -32,7 +32,7 @@ func BenchmarkOneCooling(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 0))
 	gaps := 0.0
 	for b.Loop() {
-		answer, err := textbook.Cooling{Hot: *hot, Cold: *cold}.Solve(salesman{}.Info(), problem, textbook.Budget{CPU: *cpu}, random)
+		answer, err := textbook.Cooling{Hot: *hot, Cold: *cold}.Solve(salesman{}.Info(), problem, textbook.Budget{CPU: time.Duration(*seconds) * time.Second}, random)
 		if err != nil {
 			b.Fatal(err)
 		}
