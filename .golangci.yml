@@ -178,7 +178,7 @@ linters:
             - { pkg: github.com/evofarm/evofarm/, desc: imports point down }
         settings-and-games:
           files:
-            - "${config-path}/{population,configs}/**"
+            - "${config-path}/{population,configs,answers}/**"
             - "${config-path}/games/*/**"
             - "!${config-path}/games/gametest/**"
             - "!$test"

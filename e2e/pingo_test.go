@@ -15,7 +15,7 @@ import (
 const modulePath = "github.com/evofarm/evofarm"
 
 // publicPackages are the released ones, as folders of the module.
-var publicPackages = []string{"", "/games", "/games/gametest", "/games/cephalopods", "/games/galaxy", "/games/halite", "/games/honeycomb", "/games/lifter", "/games/orbit"}
+var publicPackages = []string{"", "/answers", "/games", "/games/gametest", "/games/cephalopods", "/games/galaxy", "/games/halite", "/games/honeycomb", "/games/lifter", "/games/orbit"}
 
 // compiled returns a package's exported declarations, as the compiler wrote them.
 func (s *sandbox) compiled(importPath string) *types.Package {

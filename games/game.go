@@ -22,6 +22,8 @@
 //	Hinted      (on the State)      searches that know which states are promising
 //	Sketched    (on the State)      a beam that is not filled by near duplicates
 //	Named       (on the State)      a policy that learns which moves are good
+//	Mixed       (on the Candidate)  a search that learns which kinds of change pay
+//	Penalised   (on the Candidate)  a search that passes through invalid answers
 //	Clickable   (on the Scene)      play by pointing, in a browser
 //
 // Package gametest checks an implementation against this contract.

@@ -30,10 +30,28 @@ type Candidate interface {
 	// It is only a hint: the search measures its temperatures.
 	Scale() float64
 	// Score is what the judge would give Answer. It is not ok if the judge
-	// would refuse it.
+	// would refuse it. It may be off by as much as WithinDrift allows.
 	Score() (score int64, ok bool)
 	// Answer returns new bytes.
 	Answer() []byte
+}
+
+// Mixed is a Candidate with several kinds of change. The search learns how much time each is worth.
+type Mixed interface {
+	// Kinds is the same for all of a problem's candidates.
+	Kinds() int
+	// SetKind says which kind, from 0 to Kinds - 1, the next calls of Change are to make.
+	SetKind(kind int)
+}
+
+// Penalised is a Candidate that may break the rules on its way to a good answer. The search finds
+// the penalty that leads back to valid answers. NewCandidate must take its invalid answers too.
+type Penalised interface {
+	// Violation is how far the candidate is from valid, in any unit. It is 0 if it is valid.
+	Violation() float64
+	// SetPenalty says how much Merit each unit of Violation costs from now on. It is not called
+	// between a Change and its Undo.
+	SetPenalty(penalty float64)
 }
 
 // Crossable is a Malleable whose answers can be combined. The search then passes good parts

@@ -3,6 +3,7 @@ package games
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 )
@@ -36,6 +37,13 @@ func (i Info) FormatScore(score int64) string {
 		return "-" + digits
 	}
 	return digits
+}
+
+// WithinDrift reports whether a Candidate's score differs from the judge's by no more than rounding
+// may explain, which is 0.1% of the judge's. The farm always keeps the judge's score.
+func WithinDrift(claimed, judged int64) bool {
+	const maxDrift = 1e-3
+	return math.Abs(float64(claimed)-float64(judged)) <= maxDrift*math.Abs(float64(judged))
 }
 
 // A Verdict is the judge's result for a valid answer.

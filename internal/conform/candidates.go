@@ -22,15 +22,18 @@ type candidateView struct {
 	merit  float64
 	result result
 	answer []byte
+	// penalised tells whether the candidate is games.Penalised.
+	penalised bool
 }
 
 func candidateViewOf(candidate games.Candidate) candidateView {
-	return candidateView{candidate.Merit(), resultOf(candidate.Score()), candidate.Answer()}
+	_, penalised := candidate.(games.Penalised)
+	return candidateView{candidate.Merit(), resultOf(candidate.Score()), candidate.Answer(), penalised}
 }
 
 func (g candidateView) compare(want candidateView) error {
 	switch {
-	case g.merit != want.merit:
+	case !isAbout(g.merit, want.merit):
 		return differs("Merit", g.merit, want.merit)
 	case g.result != want.result:
 		return differs("Score", g.result, want.result)
@@ -39,6 +42,9 @@ func (g candidateView) compare(want candidateView) error {
 	}
 	return nil
 }
+
+// isAbout allows for the rounding of a few sums.
+func isAbout(a, b float64) bool { return a == b || math.Abs(a-b) <= 1e-9*min(math.Abs(a), math.Abs(b)) }
 
 // A candidateCheck checks a problem's candidates against the contract.
 type candidateCheck struct {
@@ -58,9 +64,16 @@ func checkCandidates(ctx context.Context, info games.Info, loads [2]games.Proble
 		}
 		answers = append(answers, last.answer)
 		if !last.result.ok {
+			if err := c.checkInvalidStart(last, seed); err != nil {
+				return nil, fmt.Errorf("a candidate from the invalid answer %.200q: %w", last.answer, err)
+			}
 			continue
 		}
-		found = &solution{answer: last.answer, score: last.result.score}
+		judged, err := judge(ctx, loads[0], last.answer)
+		if err != nil {
+			return nil, err
+		}
+		found = &solution{answer: last.answer, score: judged.score}
 		if _, err := c.run(ctx, found, seed); err != nil {
 			return nil, fmt.Errorf("a candidate from the answer %.200q: %w", last.answer, err)
 		}
@@ -121,7 +134,7 @@ func (c candidateCheck) run(ctx context.Context, from *solution, seed uint64) (n
 	if now, err = c.inspect(ctx, pair); err != nil {
 		return now, fmt.Errorf("at the start: %w", err)
 	}
-	if from != nil && (!now.result.ok || c.info.Direction.Better(from.score, now.result.score)) {
+	if from != nil && (!now.result.ok || c.info.Direction.Better(from.score, now.result.score) && !games.WithinDrift(now.result.score, from.score)) {
 		return now, fmt.Errorf("it starts with %v, which is worse than the answer's %d", now.result, from.score)
 	}
 	choices := rand.New(rand.NewPCG(seed, 1))
@@ -135,6 +148,12 @@ func (c candidateCheck) run(ctx context.Context, from *solution, seed uint64) (n
 
 // change makes one change, and undoes it if it must, or by chance.
 func (c candidateCheck) change(ctx context.Context, pair candidatePair, before candidateView, choices *rand.Rand) (candidateView, error) {
+	if err := pair.setKind(choices); err != nil {
+		return before, err
+	}
+	if err := pair.setPenalty(&before, choices); err != nil {
+		return before, err
+	}
 	floor := before.merit - []float64{0, pair[0].Scale(), 100 * pair[0].Scale()}[choices.IntN(3)]
 	steps := pair[0].Change(floor)
 	again := pair[1].Change(floor)
@@ -167,6 +186,9 @@ func (c candidateCheck) inspect(ctx context.Context, pair candidatePair) (candid
 	clear(pair[0].Answer())
 	if !bytes.Equal(pair[0].Answer(), now.answer) {
 		return now, errors.New("a call of Answer does not return new bytes")
+	}
+	if judged, err := judge(ctx, c.loads[0], now.answer); err != nil || judged.ok == now.result.ok && games.WithinDrift(now.result.score, judged.score) {
+		return now, err
 	}
 	return now, checkClaim(ctx, c.loads[0], now.answer, "candidate", now.result)
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"math/rand/v2"
 	"time"
 
@@ -52,6 +53,7 @@ type annealResults struct {
 	Measurement *measurement
 	Record      *int64
 	Cost        candidateCost
+	Children    childCount
 }
 
 // An annealJob is one round of anneal.
@@ -66,8 +68,12 @@ type annealJob struct {
 	builds, crossings      int
 	buildShare, crossShare float64
 	copyCount              copyCount
+	children               childCount
 	// tolerance is a difference in merit that does not matter.
 	tolerance float64
+	// mix and penalty are for all the annealers.
+	mix     mix
+	penalty float64
 }
 
 func (j *annealJob) search() error {
@@ -79,6 +85,8 @@ func (j *annealJob) search() error {
 	j.record = plan.Record
 	j.copyCount = plan.Group.Copies
 	j.tolerance = plan.Group.Temperatures.Cold
+	j.mix = plan.Group.Mix
+	j.penalty = plan.Group.Penalty.Now
 	replicas := plan.Group.Replicas
 	for _, parent := range j.Parents {
 		replicas = append(replicas, replica{Answer: j.answerOf(&parent.Member), Origin: j.childOf(&parent.Member)})
@@ -92,6 +100,10 @@ func (j *annealJob) search() error {
 
 	results := annealResults{Length: plan.Length, Group: plan.Group}
 	g := &results.Group
+	if a := j.annealers[0]; a.penalised != nil && j.penalty == 0 {
+		g.Penalty = newPenalty(a.guessPenalty())
+		j.setPenalty(g.Penalty.Now)
+	}
 	if plan.Trials > 0 {
 		results.Measurement = new(measurement)
 		*results.Measurement, err = j.measure(1, plan.Trials)
@@ -105,8 +117,10 @@ func (j *annealJob) search() error {
 	j.midway = g.Progress < 1 || g.Cooling == 0 && len(j.Plan) > 0
 	j.keepAnswers(g.Progress == 1)
 	g.Copies = j.copyCount
+	g.Mix = j.mix
 	g.Worker = j.Origin.Worker
 	results.Record = j.record
+	results.Children = j.children
 	g.Replicas = j.replicas()
 	results.Cost = j.cost(plan.Length, g.Replicas)
 	j.park(g.Replicas)
@@ -149,6 +163,12 @@ func (j *annealJob) cool(plan annealPlan, g *group) error {
 		g.Temperatures = temperaturesOf(m, firstProfile)
 	}
 	g.Stages = append(g.Stages, make([]stageStats, stages)...)[:stages]
+	if g.Progress == 0 {
+		g.StartMerit = math.Inf(-1)
+		for _, a := range j.annealers {
+			g.StartMerit = max(g.StartMerit, a.merit())
+		}
+	}
 	for g.Progress < plan.To && j.more() && j.progress() < 1 {
 		j.runStage(plan, g, min(plan.To, nextStage(g.Progress, 1)))
 		if g.Progress < plan.To && isMultiple(g.Progress, plan.Stride) && j.more() {
@@ -170,14 +190,20 @@ func (j *annealJob) runStage(plan annealPlan, g *group, to float64) {
 	length := (1 - began) * (to - from) / (plan.To - from)
 	temperature := func(done float64) float64 { return g.Temperatures.at(from + done*(to-from)) }
 	stats := &g.Stages[int(from*stages)]
+	valid := 0.0
 	for i, a := range j.annealers {
-		stats.Losses += a.run(j.span(began+length*float64(i+1)/float64(len(j.annealers))), temperature).losses
-		if i == 0 || a.meanMerit > stats.Merit {
-			stats.Merit = a.meanMerit
+		run := a.run(j.span(began+length*float64(i+1)/float64(len(j.annealers))), temperature)
+		stats.Losses += run.losses
+		valid += run.valid / float64(len(j.annealers))
+		// A profile compares stages, so they all need one penalty.
+		if merit := a.meanMerit + (j.penalty-g.Penalty.First)*a.meanViolation; i == 0 || merit > stats.Merit {
+			stats.Merit = merit
 		}
 	}
 	stats.Time += scaled(plan.Length, length)
 	g.Progress = to
+	g.Penalty.follow(valid, from, to)
+	j.setPenalty(g.Penalty.Now)
 }
 
 func (j *annealJob) isRecord(score int64) bool {

@@ -98,9 +98,9 @@ func TestCoolingsGrowInARunWithNoEnd(t *testing.T) {
 func TestALiveCandidateIsNotMadeAgain(t *testing.T) {
 	g := newGlass(1000)
 	f := annealFarm(t, g, 1, 4_000_000)
-	f.finish(f.reach(2, 0))
+	f.finish(f.reach(2, 0.01))
 	before := len(*g.begun)
-	f.reach(2, 0.5)
+	f.reach(2, 0.6)
 	if made := len(*g.begun) - before; made > 0 {
 		t.Errorf("half a cooling made %d candidates", made)
 	}

@@ -12,6 +12,9 @@ import (
 type annealer struct {
 	job       *annealJob
 	candidate games.Candidate
+	// mixed and penalised are the candidate, or nil.
+	mixed     games.Mixed
+	penalised games.Penalised
 	origin    population.Origin
 	family    uint64
 	// memory is its share of a job's.
@@ -19,6 +22,8 @@ type annealer struct {
 	// meanMerit is over the second half of its latest run. It tells a good region far better than
 	// the merit of one moment does.
 	meanMerit float64
+	// meanViolation is over the same time.
+	meanViolation float64
 	// atPeak means that the candidate has the best score yet, and its answer has not been taken.
 	atPeak bool
 	peak   int64
@@ -31,6 +36,8 @@ type runStats struct {
 	losses int
 	// lowest is the merit at the worst moment.
 	lowest float64
+	// valid is the share of the second half in which the candidate had no violation.
+	valid float64
 }
 
 // run anneals until progress reaches 1.
@@ -41,15 +48,23 @@ func (a *annealer) run(progress func() float64, temperature func(progress float6
 		maxBatch   = 4096
 	)
 	stats := runStats{lowest: a.merit()}
-	var meritSum, samples float64
+	var meritSum, violationSum, samples float64
+	sample := func() {
+		samples++
+		meritSum += a.merit()
+		violation := a.violation()
+		violationSum += violation
+		if violation == 0 {
+			stats.valid++
+		}
+	}
 	batch := 1
 	for done := progress(); done < 1 && a.job.more(); {
-		stats.losses += a.change(batch, temperature(done))
+		stats.losses += a.changeByKinds(batch, temperature(done))
 		stats.changes += batch
 		stats.lowest = min(stats.lowest, a.merit())
 		if done > 0.5 {
-			meritSum += a.merit()
-			samples++
+			sample()
 		}
 		before := done
 		done = progress()
@@ -59,13 +74,17 @@ func (a *annealer) run(progress func() float64, temperature func(progress float6
 			batch = max(1, batch/2)
 		}
 	}
-	a.meanMerit = nanAsWorst((meritSum + a.merit()) / (samples + 1))
+	sample()
+	a.meanMerit = nanAsWorst(meritSum / samples)
+	a.meanViolation = violationSum / samples
+	stats.valid /= samples
 	a.takePeak()
 	return stats
 }
 
-// change tries some changes at one temperature, and returns how many it kept that hurt.
-func (a *annealer) change(count int, temperature float64) (losses int) {
+// change tries some changes at one temperature, and returns how many it kept that hurt. moved adds
+// up the gains and the losses of all that it kept.
+func (a *annealer) change(count int, temperature float64) (losses int, moved float64) {
 	job := a.job
 	candidate := a.candidate
 	quantiles := exponentials()
@@ -91,11 +110,12 @@ func (a *annealer) change(count int, temperature float64) (losses int) {
 		case changed < merit:
 			losses++
 		}
+		moved += math.Abs(changed - merit)
 		merit = changed
 		a.atPeak = record
 		a.peak = score
 	}
-	return losses
+	return losses, moved
 }
 
 func (a *annealer) merit() float64 { return nanAsWorst(a.candidate.Merit()) }
@@ -129,4 +149,13 @@ func scaleOf(candidate games.Candidate) float64 {
 		return scale
 	}
 	return 1
+}
+
+// changeAtAnyCost makes a change that the caller is to undo. The kinds take turns.
+func (a *annealer) changeAtAnyCost(turn int) {
+	if a.mixed != nil {
+		a.mixed.SetKind(turn % len(a.job.mix))
+	}
+	// A game may convert the floor to an integer, so it is not infinite.
+	a.job.spend(a.candidate.Change(a.merit() - max(1e9, math.Abs(a.merit()))))
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -31,6 +32,11 @@ type coolingPlanner struct {
 	// Polished is the ID of the member that was last polished, and Polishing the part of Spent that went on polishes.
 	Polished  uint64        `cbor:"11,keyasint"`
 	Polishing time.Duration `cbor:"12,keyasint"`
+	// Penalty is that with which a group begins, or 0.
+	Penalty  float64    `cbor:"13,keyasint,omitempty"`
+	Ceiling  ceiling    `cbor:"14,keyasint"`
+	Probes   probes     `cbor:"15,keyasint"`
+	Children childCount `cbor:"16,keyasint"`
 
 	direction games.Direction
 	crossable bool
@@ -55,7 +61,11 @@ func (p *coolingPlanner) State() []byte {
 
 func (p *coolingPlanner) Plan(d Draw, budget Budget) Round {
 	plan, parents := p.polish(d, budget)
-	if len(parents) == 0 {
+	switch {
+	case len(parents) > 0:
+	case p.Probes.Due > 0:
+		plan = p.Probes.plan(p.Groups.Front, p.Measurements.Pooled)
+	default:
 		plan, parents = p.choose(d, budget)
 	}
 	plan.Record = p.Record
@@ -79,15 +89,21 @@ func (p *coolingPlanner) polish(d Draw, budget Budget) (plan annealPlan, parents
 	front := p.Groups.Front
 	length := max(budget.Round, timePerBuild*p.Cost.Time)
 	switch {
-	case front.Cooling == 0 || len(leaders) == 0 || !isBetter(p.direction, leaders[0].Score, p.Record):
+	case front.Cooling == 0 || len(leaders) == 0 || leaders[0].Origin.Strategy == annealName || !p.isFromOutside(leaders[0]):
 	case leaders[0].ID() == p.Polished || p.Polishing > p.Spent/parts || length > budget.Longest:
 	default:
 		p.Polished = leaders[0].ID()
 		p.Polishing += length / time.Duration(budget.Slots)
-		g := group{Width: 1, Progress: cool, Temperatures: front.Temperatures}
+		g := group{Width: 1, Progress: cool, Temperatures: front.Temperatures, Penalty: newPenalty(p.Penalty)}
 		return annealPlan{Length: length, Group: g, To: 1, Stride: stages}, []population.Parent{{Member: leaders[0], Copies: 1}}
 	}
 	return plan, nil
+}
+
+// isFromOutside reports whether a member is better than all that the annealers have had. The judge
+// may score an annealer's own answer a little higher than it did.
+func (p *coolingPlanner) isFromOutside(m population.Member) bool {
+	return isBetter(p.direction, m.Score, p.Record) && (p.Record == nil || m.Origin.Strategy != annealName || !games.WithinDrift(*p.Record, *m.Score))
 }
 
 // choose goes on with a group that waits. Failing that it adds a group to the cooling or, if that is
@@ -100,14 +116,21 @@ func (p *coolingPlanner) choose(d Draw, budget Budget) (plan annealPlan, parents
 	case front.Cooling > 0 && front.Progress < 1:
 		g, parents = p.addGroup(d, budget)
 	default:
-		if p.Series.Coolings <= 0 {
+		isNew := p.Series.Coolings <= 0
+		if isNew {
 			p.Series = newSeries(nextHorizon(p.Spent, budget), medianProfile(p.Profiles), p.Cost, p.crossable)
 		}
 		if plan, due := p.Measurements.plan(p.Spent, p.Series, p.Cost, budget); due {
 			return p.beginMeasurement(plan, d), d.Suggested
 		}
+		if isNew {
+			p.Probes.schedule(p.Series, p.Cost, budget)
+		}
 		g = p.beginCooling(d, budget)
 		parents = p.fill(&g, d, budget)
+	}
+	if !p.Children.pays() {
+		g.Width = max(1, min(g.Width, p.Series.PlainWidth))
 	}
 	// Other slots' measurements may still be coming in.
 	const early = 0.125
@@ -123,7 +146,7 @@ func (p *coolingPlanner) choose(d Draw, budget Budget) (plan annealPlan, parents
 // beginMeasurement gives a plan a fresh start, since no short trial can match the result of a long cooling.
 func (p *coolingPlanner) beginMeasurement(plan annealPlan, d Draw) annealPlan {
 	p.Series = series{}
-	plan.Group = group{Width: 1}
+	plan.Group = group{Width: 1, Penalty: newPenalty(p.Penalty)}
 	if len(p.Profiles) == 0 {
 		plan.Group.Replicas = p.Groups.takeIdle(d.Worker)
 	}
@@ -132,7 +155,7 @@ func (p *coolingPlanner) beginMeasurement(plan annealPlan, d Draw) annealPlan {
 
 func (p *coolingPlanner) beginCooling(d Draw, budget Budget) group {
 	front := p.Groups.Front
-	g := group{ID: d.Random.Uint64(), Cooling: front.Cooling + 1, Horizon: p.Series.next(budget), Width: p.Series.Width}
+	g := group{ID: d.Random.Uint64(), Cooling: front.Cooling + 1, Horizon: p.Series.next(budget), Width: p.Series.Width, Penalty: newPenalty(p.Penalty)}
 	p.Series.Coolings--
 	p.Earlier = p.Record
 	p.Joined = 0
@@ -168,7 +191,9 @@ func (p *coolingPlanner) fill(g *group, d Draw, budget Budget) (parents []popula
 	parents = slices.Clone(d.Suggested)
 	for _, leader := range d.Members.Leaders(p.direction, 1) {
 		// A group of one has room for only one start, so about one slot takes the leader.
-		if len(parents) == 0 && isBetter(p.direction, leader.Score, p.Record) && (g.Width > 1 || d.Random.IntN(budget.Slots) == 0) {
+		wanted := p.isFromOutside(leader) && (g.Width > 1 || d.Random.IntN(budget.Slots) == 0)
+		// Below a ceiling, a cooling keeps most of its start.
+		if len(parents) == 0 && (wanted || p.temperatures(*g).Hot >= p.Ceiling.at(g.Horizon.Length)) {
 			parents = append(parents, population.Parent{Member: leader, Copies: 1})
 		}
 	}
@@ -193,7 +218,13 @@ func (p *coolingPlanner) temperatures(g group) temperatures {
 		known.HeatCapacity = 0
 	}
 	t := temperaturesOf(p.Measurements.Pooled, known)
+	if p.Probes.Paid.Hot > t.Hot {
+		t = p.Probes.Paid
+	}
 	t.Hot *= p.Heat
+	if most := p.Ceiling.at(g.Horizon.Length); t.Hot > most {
+		t = temperatures{Hot: most, Cold: t.Cold * most / t.Hot}
+	}
 	return t
 }
 
@@ -225,6 +256,12 @@ func (p *coolingPlanner) Learn(encoded []byte) {
 		p.Record = results.Record
 	}
 	p.Cost.note(results.Cost)
+	p.Children = childCount{p.Children.Made + results.Children.Made, p.Children.Better + results.Children.Better}
+	p.Penalty = cmp.Or(p.Penalty, g.Penalty.First)
+	if g.IsProbe {
+		p.learnFromProbe(g)
+		return
+	}
 	if results.Measurement != nil {
 		p.Measurements.add(*results.Measurement, results.Length)
 	} else if g.Cooling == 0 {
@@ -235,8 +272,35 @@ func (p *coolingPlanner) Learn(encoded []byte) {
 		p.Groups.retire(g)
 		return
 	}
+	if g.Cooling <= p.Groups.Abandoned {
+		return
+	}
+	if g.Cooling == p.Groups.Front.Cooling && p.Probes.Paid.Hot == 0 && g.melts() && p.beginAgain() {
+		p.Ceiling = ceilingAfter(g)
+		return
+	}
 	if g.Progress == 1 && len(g.Stages) == stages {
 		p.Profiles = withProfile(p.Profiles, profileOf(g.Stages, g.Temperatures))
+		p.Probes.noteCooled(g)
+		p.Penalty = g.Penalty.Next
 	}
 	p.Groups.finish(g)
+}
+
+// learnFromProbe begins a young cooling again if the probe has paid.
+func (p *coolingPlanner) learnFromProbe(probe group) {
+	if p.Probes.learn(probe) {
+		p.Ceiling = ceiling{}
+		p.beginAgain()
+	}
+}
+
+// beginAgain abandons the latest cooling, unless it is nearly over, and reports whether it did.
+func (p *coolingPlanner) beginAgain() bool {
+	if p.Groups.Front.Progress >= cool {
+		return false
+	}
+	p.Groups.abandon()
+	p.Series.Coolings++
+	return true
 }

@@ -21,6 +21,11 @@ type group struct {
 	Replicas []replica    `cbor:"7,keyasint"`
 	Stages   []stageStats `cbor:"8,keyasint"`
 	Copies   copyCount    `cbor:"9,keyasint"`
+	Mix      mix          `cbor:"12,keyasint,omitempty"`
+	Penalty  penalty      `cbor:"13,keyasint"`
+	// StartMerit is that of its best annealer as the cooling began.
+	StartMerit float64 `cbor:"14,keyasint"`
+	IsProbe    bool    `cbor:"15,keyasint,omitempty"`
 	// Selects means that it has just ended a stage at which selection is due.
 	Selects bool `cbor:"11,keyasint"`
 	// Worker has its live candidates.
@@ -37,6 +42,11 @@ func (g group) isAheadOf(other group) bool {
 	return cmp.Or(cmp.Compare(g.Cooling, other.Cooling), cmp.Compare(g.Progress, other.Progress)) > 0
 }
 
+func (g group) bestMerit() float64 {
+	best := slices.MinFunc(g.Replicas, g.Penalty.bestFirst)
+	return best.Merit - g.Penalty.Now*best.Violation
+}
+
 // isSound tells a group that a round has left from a damaged one.
 func (g group) isSound() bool {
 	return g.Progress >= 0 && g.Progress <= 1 && g.Width >= 1 && g.Width <= maxWidth && len(g.Replicas) > 0
@@ -50,6 +60,8 @@ type groups struct {
 	Waiting []group `cbor:"2,keyasint"`
 	// Idle are in no cooling. New groups begin with them, the last first.
 	Idle []replica `cbor:"3,keyasint"`
+	// Abandoned is the latest cooling that was given up, or 0.
+	Abandoned int `cbor:"4,keyasint,omitempty"`
 
 	// running has the groups that are in a round, as they were before it.
 	running map[uint64]group
@@ -109,7 +121,7 @@ func (s *groups) takeIdle(worker string) []replica {
 
 // retire makes a group's best replica idle. Unless its cooling is over, any other comes before it.
 func (s *groups) retire(g group) {
-	best := slices.MinFunc(g.Replicas, bestFirst)
+	best := slices.MinFunc(g.Replicas, g.Penalty.bestFirst)
 	if g.Progress == 1 {
 		s.Idle = lastFitting(append(s.Idle, best))
 	} else {
@@ -145,6 +157,13 @@ func (s *groups) finish(g group) {
 		s.Front = g
 		maps.DeleteFunc(s.running, func(_ uint64, other group) bool { return s.lags(other.position()) })
 	}
+}
+
+// abandon ends the cooling, and keeps none of its annealers.
+func (s *groups) abandon() {
+	s.Abandoned = s.Front.Cooling
+	s.Front.Progress = 1
+	s.Waiting, s.running, s.rivals = nil, nil, nil
 }
 
 func (s *groups) addRivals(g group) {
@@ -188,7 +207,7 @@ func (s *groups) stored() groups {
 		}
 		return bytes <= maxBytes
 	}
-	kept := groups{Front: s.Front}
+	kept := groups{Front: s.Front, Abandoned: s.Abandoned}
 	if !fits(s.Front.Replicas...) {
 		kept.Front.Replicas = s.Front.Replicas[:1]
 	}

@@ -52,7 +52,8 @@ func (a *annealer) measure(until float64, trials int) (m measurement) {
 	}
 	losses := l.sampleLosses((l.began + 3*until) / 4)
 	percentile := func(n int) float64 { return losses[(len(losses)-1)*n/100] }
-	l.ceiling = 2 * percentile(90)
+	m.LargeLoss = percentile(90)
+	l.ceiling = 2 * m.LargeLoss
 	m.Scale = scaleOf(a.candidate)
 	m.Guess = percentile(10) / 4
 	// The first ladder begins far below the losses that are common, and each later one a few trials below the result.
@@ -108,8 +109,7 @@ func (l *ladder) sampleLosses(until float64) (losses []float64) {
 		if i >= minTrialChanges && l.job.steps >= end && len(losses) >= minLosses {
 			break
 		}
-		// A game may convert the floor to an integer, so it is not infinite.
-		l.job.spend(l.candidate.Change(merit - max(1e9, math.Abs(merit))))
+		l.changeAtAnyCost(i)
 		if loss := merit - l.merit(); loss > 0 && loss < math.MaxFloat32 {
 			losses = append(losses, loss)
 		}

@@ -87,8 +87,8 @@ func (p *pacer) nextWidth(expanded []position, now float64) int {
 	const (
 		// The estimate of cost follows about the last five layers.
 		fading = 0.8
-		// growth bounds the width, since the cost of a narrow layer predicts a wide one badly.
-		growth = 4
+		// growth bounds a width above safeWidth, since the cost of a narrow layer predicts a wide one badly.
+		growth, safeWidth = 4, 256
 		// Reporting the best and keeping it each play the game once more.
 		replays = 2
 	)
@@ -97,5 +97,5 @@ func (p *pacer) nextWidth(expanded []position, now float64) int {
 	p.before = now
 	affordable := (p.end-now)*p.positions/max(p.cost, math.SmallestNonzeroFloat32) - replays*float64(p.length)
 	width := affordable / float64(max(1, p.game.MovesLeft(expanded[0].state)-1))
-	return int(max(1, min(width, float64(p.maxWidth), growth*max(p.positions, float64(len(expanded))))))
+	return int(max(1, min(width, float64(p.maxWidth), max(safeWidth, growth*max(p.positions, float64(len(expanded)))))))
 }

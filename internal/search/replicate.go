@@ -2,7 +2,6 @@ package search
 
 import (
 	"bytes"
-	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -14,9 +13,11 @@ type replica struct {
 	// ID finds its live candidate. With 0, a candidate is made from Answer.
 	ID uint64 `cbor:"1,keyasint,omitempty"`
 	// Answer is nil for a fresh start.
-	Answer []byte            `cbor:"2,keyasint"`
-	Merit  float64           `cbor:"3,keyasint"`
-	Origin population.Origin `cbor:"4,keyasint"`
+	Answer []byte `cbor:"2,keyasint"`
+	// Merit and LastMerit leave out the penalty, since each group has its own.
+	Merit     float64           `cbor:"3,keyasint"`
+	Violation float64           `cbor:"8,keyasint,omitempty"`
+	Origin    population.Origin `cbor:"4,keyasint"`
 	// LastMerit is that of Answer itself, where Merit is the mean over a stage. It is nil if Answer is not from an annealer.
 	LastMerit *float64 `cbor:"7,keyasint,omitempty"`
 	// Family is the same for all copies of one start.
@@ -34,8 +35,6 @@ func (r replica) copy() replica {
 // memberID is the ID that the replica's answer would have as a member.
 func (r replica) memberID() uint64 { return (&population.Member{Answer: r.Answer}).ID() }
 
-func bestFirst(a, b replica) int { return cmp.Compare(b.Merit, a.Merit) }
-
 // A copyCount tells whether an answer holds all of a candidate. In some games it does not: a copy
 // that is made from the answer has another merit.
 type copyCount struct {
@@ -48,7 +47,7 @@ type copyCount struct {
 func (c copyCount) faithful() bool { return c.Unlike < 2 || 8*c.Unlike < c.Made }
 
 func (g group) selection(crossable bool, random *rand.Rand) selection {
-	return selection{width: g.Width, progress: g.Progress, copies: g.Copies.faithful(), crossable: crossable, random: random}
+	return selection{width: g.Width, progress: g.Progress, penalty: g.Penalty, copies: g.Copies.faithful(), crossable: crossable, random: random}
 }
 
 // A selection is the step between two stages of population annealing.
@@ -56,6 +55,7 @@ type selection struct {
 	// width is how many replicas go on.
 	width    int
 	progress float64
+	penalty  penalty
 	// Without copies, no replica is replaced.
 	copies, crossable bool
 	random            *rand.Rand
@@ -69,10 +69,10 @@ func (s selection) next(own, rivals []replica) []replica {
 		// Crossover spreads good parts by itself, and needs parents that differ.
 		replaced /= 2
 	}
-	own = slices.SortedStableFunc(slices.Values(own), bestFirst)[:min(len(own), s.width)]
-	field := slices.SortedStableFunc(slices.Values(slices.Concat(own, rivals)), bestFirst)
+	own = slices.SortedStableFunc(slices.Values(own), s.penalty.bestFirst)[:min(len(own), s.width)]
+	field := slices.SortedStableFunc(slices.Values(slices.Concat(own, rivals)), s.penalty.bestFirst)
 	for i, r := range own {
-		rank := slices.IndexFunc(field, func(other replica) bool { return other.Merit <= r.Merit })
+		rank := slices.IndexFunc(field, func(other replica) bool { return s.penalty.bestFirst(other, r) >= 0 })
 		// The fraction makes the share right in a small field too.
 		if s.copies && float64(rank)+s.random.Float64() > (1-replaced)*float64(len(field)) {
 			if donor, ok := s.donor(field, r); ok {
@@ -99,7 +99,7 @@ func (s selection) donor(field []replica, worse replica) (donor replica, ok bool
 		sizes[r.Family]++
 	}
 	for _, donor := range field[s.random.IntN(len(field))/4 : (len(field)+1)/2] {
-		if donor.Merit > worse.Merit && (donor.Family == worse.Family || sizes[donor.Family] < limit) {
+		if s.penalty.bestFirst(donor, worse) < 0 && (donor.Family == worse.Family || sizes[donor.Family] < limit) {
 			return donor, true
 		}
 	}

@@ -17,7 +17,10 @@ import (
 func (j *annealJob) replicas() []replica {
 	replicas := make([]replica, len(j.annealers))
 	for i, a := range j.annealers {
-		replicas[i] = replica{ID: j.rng.Uint64() | 1, Answer: a.answer(), Merit: a.meanMerit, LastMerit: new(a.merit()), Origin: a.origin, Family: a.family}
+		replicas[i] = replica{
+			ID: j.rng.Uint64() | 1, Answer: a.answer(), Origin: a.origin, Family: a.family,
+			Merit: a.meanMerit + j.penalty*a.meanViolation, Violation: a.meanViolation, LastMerit: new(a.plainMerit()),
+		}
 	}
 	return replicas
 }
@@ -95,7 +98,7 @@ func (j *annealJob) annealerOf(r replica) (*annealer, error) {
 	if r.LastMerit != nil {
 		j.copyCount.Made++
 		// An incremental merit may drift by rounding.
-		if math.Abs(a.merit()-*r.LastMerit) > max(j.tolerance, 1e-4*math.Abs(*r.LastMerit)) {
+		if math.Abs(a.plainMerit()-*r.LastMerit) > max(j.tolerance, 1e-4*math.Abs(*r.LastMerit)) {
 			j.copyCount.Unlike++
 		}
 	}
@@ -126,7 +129,17 @@ func (j *annealJob) newAnnealer(live liveCandidate, r replica) *annealer {
 	a.origin.Parent = r.Origin.Parent
 	a.origin.Mate = r.Origin.Mate
 	a.origin.Ancestor = r.Origin.Ancestor
+	if mixed, ok := a.candidate.(games.Mixed); ok && mixed.Kinds() > 1 {
+		a.mixed = mixed
+		if len(j.mix) != mixed.Kinds() {
+			j.mix = make(mix, mixed.Kinds())
+		}
+	}
+	if a.penalised, _ = a.candidate.(games.Penalised); a.penalised != nil && j.penalty > 0 {
+		a.penalised.SetPenalty(j.penalty)
+	}
 	a.meanMerit = a.merit()
+	a.meanViolation = a.violation()
 	if a.family == 0 {
 		a.family = j.rng.Uint64()
 	}
@@ -161,7 +174,12 @@ func (j *annealJob) cross(a *annealer, r replica) *annealer {
 	if err != nil {
 		return a
 	}
-	if child.merit() > a.merit() || r.ID == 0 && j.random.IntN(2) == 0 {
+	j.children.Made++
+	better := child.merit() > a.merit()
+	if better {
+		j.children.Better++
+	}
+	if better || r.ID == 0 && j.random.IntN(2) == 0 {
 		a, child = child, a
 	}
 	release(child.candidate)

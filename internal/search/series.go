@@ -13,7 +13,18 @@ type series struct {
 	Coolings int     `cbor:"1,keyasint"`
 	Each     horizon `cbor:"2,keyasint"`
 	Width    int     `cbor:"3,keyasint"`
+	// PlainWidth replaces Width if crossover turns out not to pay.
+	PlainWidth int `cbor:"4,keyasint"`
 }
+
+// A childCount counts the children that differed from the parent whose place they could take, and those that were better.
+type childCount struct {
+	Made   int `cbor:"1,keyasint"`
+	Better int `cbor:"2,keyasint"`
+}
+
+// pays tells a crossover that passes on good parts from one that is mostly a large, random change.
+func (c childCount) pays() bool { return c.Made < 32 || 3*c.Better >= c.Made }
 
 // A candidateCost is what making one candidate takes, and crossing two answers. Memory is an annealer's share of a job's.
 type candidateCost struct {
@@ -52,14 +63,14 @@ func newSeries(whole horizon, p profile, cost candidateCost, crossable bool) ser
 	}
 	needed := lossesNeeded * math.Pow(max(p.HeatCapacity, minCapacity), 2) / p.LossRate
 	coolings := math.Floor(math.Pow(surplus(needed), countPower))
+	width := func(needed float64) int {
+		return int(max(1, min(math.Pow(surplus(needed), widthPower), maxWidth, 1/cost.Memory)))
+	}
+	s := series{Coolings: int(coolings), Each: horizon{Length: scaled(whole.Length, 1/coolings), Last: whole.Last}, Width: width(needed), PlainWidth: width(needed)}
 	if crossable {
-		needed /= crossoverGain
+		s.Width = width(needed / crossoverGain)
 	}
-	return series{
-		Coolings: int(coolings),
-		Each:     horizon{Length: scaled(whole.Length, 1/coolings), Last: whole.Last},
-		Width:    int(max(1, min(math.Pow(surplus(needed), widthPower), maxWidth, 1/cost.Memory))),
-	}
+	return s
 }
 
 // next is the horizon of the cooling that is due.

@@ -61,6 +61,8 @@ type measurement struct {
 	Guess float64   `cbor:"2,keyasint"`
 	// TrialChanges is how many a trial had. With few, the result is not sure.
 	TrialChanges int `cbor:"3,keyasint"`
+	// LargeLoss is what the worst tenth of all changes cost at least.
+	LargeLoss float64 `cbor:"5,keyasint"`
 	// Scale is the candidate's own hint.
 	Scale float64 `cbor:"4,keyasint"`
 }
@@ -115,7 +117,10 @@ func (all *measurements) add(m measurement, length time.Duration) {
 		// The first ladder does not know yet what cooling can gain, and is often too cold.
 		m.Hots = last(m.Hots[1:], perRound)
 	}
-	if len(m.Hots) >= perRound && length > 3*all.Length {
+	// A result that is so far from the earlier ones shows that those saw too little, as on a plateau.
+	const far = 100
+	refutes := len(m.Hots) > 0 && m.hot() > far*all.Pooled.hot()
+	if (len(m.Hots) >= perRound || refutes) && length > 3*all.Length {
 		all.Length = length
 	} else {
 		m.Hots = last(slices.Concat(all.Pooled.Hots, m.Hots), inAll)

@@ -165,7 +165,7 @@ func (d *Dispatcher) noteVerdict(w *worker, claim wire.Claim, verdict bests.Verd
 			d.markUnsaved(v.problem)
 		}
 	default:
-		misscored := verdict.Score != claim.Score
+		misscored := !games.WithinDrift(claim.Score, verdict.Score)
 		if misscored {
 			v.problem.search.capCurves(v)
 			d.log.Warn("the judge disagrees with the search", "problem", claim.Problem.String(), "worker", w.id, "claimed", claim.Score, "judged", verdict.Score)

@@ -60,6 +60,16 @@ func TestADifferenceInScoreIsOnlyCounted(t *testing.T) {
 	}
 }
 
+func TestDriftIsNoDifferenceInScore(t *testing.T) {
+	r := newRig(t, toygame.Tour{})
+	ref := r.add(street(0, 100_000, 200_000, 300_000))
+	r.join("laptop", 1)
+	r.claim(ref, swapped, 800_040)
+	if best := r.part().Best(); best.Score != 800_000 || r.worker("laptop").MisscoredAnswers != 0 {
+		t.Errorf("the best is %+v, and the worker %+v", best, r.worker("laptop"))
+	}
+}
+
 func TestNobodyIsBlamedForAProblemThatTripsMost(t *testing.T) {
 	r, ref := crew(t, "a", "b", "c")
 	r.botch("a", ref, 1, 2, 3, 4, 5)

@@ -32,9 +32,9 @@ func TestMisfitsAreNamed(t *testing.T) {
 	testenv.Slow(t)
 	t.Parallel()
 	for flag, faults := range map[string][]string{
-		"-DNEWER":                       {"guest.wasm: it exports evo_abi_3", "only up to version 2"},
+		"-DNEWER":                       {"guest.wasm: it exports evo_abi_4", "only up to version 3"},
 		"-DZEROTH":                      {`exports "evo_abi_0", which names no version`},
-		"-DUNVERSIONED":                 {"does not export evo_abi_2"},
+		"-DUNVERSIONED":                 {"does not export evo_abi_3"},
 		"-Wl,--initial-memory=10485760": {"it starts with 10 MB of memory, but may have 4"},
 		"-DMUDDLED": {
 			"evo_load has the type (i32) -> (i32), but must have (i32, i32) -> ()",
@@ -97,6 +97,20 @@ func circle(tb testing.TB, cities int) (asset string, shortest int64) {
 		tb.Fatal(err)
 	}
 	return asset, shortest
+}
+
+func TestAnnealSetsAModulesKindAndPenalty(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	game := open(t, Options{Module: wasmtest.C(t, "testdata/rationed.c")})
+	j := newJob(t, game, must(game.Load(t.Context(), text("any")))(t), "anneal", 100_000)
+	must(j.run(t))(t)
+	if string(j.best.Answer) != "57344" {
+		t.Errorf("its best is %q, not the three highest bits", j.best.Answer)
+	}
+	if err := game.Check(t.Context(), text("any")); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestAnnealSolvesAModuleThatHasOnlyNeighbours(t *testing.T) {

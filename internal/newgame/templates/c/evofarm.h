@@ -1,4 +1,4 @@
-// Version 2 of evofarm's ABI, for C and C++. There is no need to edit this file.
+// Version 3 of evofarm's ABI, for C and C++. There is no need to edit this file.
 // docs/writing-a-game.md in evofarm's source has the details.
 #ifndef EVOFARM_H
 #define EVOFARM_H
@@ -73,6 +73,10 @@ typedef struct {
   uint32_t unscored;  // the judge would refuse it
   uint32_t unused;
   uint64_t dice;  // for evo_random
+  // If evo_begin sets kinds, evofarm says which kind of change to make, and learns which of them pay.
+  uint32_t kinds, kind;
+  // If evo_begin sets a first penalty, evofarm tunes it. The merit must then include -penalty * violation.
+  double violation, penalty;
 } evo_candidate;
 
 void EVO_EXPORT(evo_begin)(evo_candidate *candidate, const char *answer_or_null, size_t size);
@@ -219,6 +223,7 @@ static inline uint32_t evo_below(evo_candidate *candidate, uint32_t n) {
 
 __attribute__((weak)) void EVO_EXPORT(evo_abi_1)(void) {}
 __attribute__((weak)) void EVO_EXPORT(evo_abi_2)(void) {}
+__attribute__((weak)) void EVO_EXPORT(evo_abi_3)(void) {}
 __attribute__((weak)) void *EVO_EXPORT(evo_alloc)(size_t size) { return malloc(size); }
 
 #ifdef __cplusplus

@@ -15,7 +15,7 @@ import (
 
 // newestVersion is the newest ABI that this package supports. A module gives its version in the name of an export,
 // so the version can be read without running any code.
-const newestVersion = 2
+const newestVersion = 3
 
 const (
 	exportPrefix  = "evo_"

@@ -1,25 +1,34 @@
 package guest
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 
 	"github.com/evofarm/evofarm/games"
 )
 
-// A candidate's record has its standing (score, merit, scale and whether it is unscored), and then the state of
-// its random number generator.
+// These are offsets in a candidate's record. Its standing (score, merit, scale and whether it is unscored) comes first.
 const (
-	standingBytes  = 32
-	candidateBytes = standingBytes + 8
+	meritAt        = 8
+	scaleAt        = 16
+	unscoredAt     = 24
+	diceAt         = 32
+	kindsAt        = 40
+	kindAt         = 44
+	violationAt    = 48
+	penaltyAt      = 56
+	candidateBytes = 64
 )
+
+const maxKinds = 256
 
 // A candidate has an instance of its own, so a module can keep it in globals, and never free what it allocates.
 type candidate struct {
 	*instance
 	record region
-	// now and before are the standing since and before the latest change.
-	now, before [standingBytes]byte
+	// now and before are the record since and before the latest change.
+	now, before [candidateBytes]byte
 }
 
 // NewCandidate implements games.Malleable. The candidate holds memory until its Close.
@@ -43,7 +52,13 @@ func (p *Problem) NewCandidate(from []byte, weights games.Weights, random *rand.
 		return nil, c.refusal()
 	}
 	copy(c.now[:], c.bytes())
+	if c.Kinds() > maxKinds {
+		return nil, fmt.Errorf("%s set kinds to %d; there are at most %d", begin, c.Kinds(), maxKinds)
+	}
 	begun = true
+	if float64At(c.now[penaltyAt:]) > 0 {
+		return penalisedCandidate{c}, nil
+	}
 	return c, nil
 }
 
@@ -52,7 +67,7 @@ func (in *instance) newRecord(random *rand.Rand) (record region) {
 	in.reserve(&record, candidateBytes)
 	bytes := in.memory.at(record.address, candidateBytes)
 	clear(bytes)
-	little.PutUint64(bytes[standingBytes:], random.Uint64())
+	little.PutUint64(bytes[diceAt:], random.Uint64())
 	return record
 }
 
@@ -81,24 +96,45 @@ func (c *candidate) bytes() []byte { return c.memory.at(c.record.address, candid
 func (c *candidate) Change(floor float64) (steps int) {
 	steps = int(uint32(c.must(change, uint64(c.record.address), math.Float64bits(floor))))
 	c.before = c.now
-	c.now = [standingBytes]byte(c.bytes())
+	c.now = [candidateBytes]byte(c.bytes())
 	return steps
 }
 
 func (c *candidate) Undo() {
 	c.must(undo)
 	c.now = c.before
-	copy(c.bytes(), c.now[:])
+	record := c.bytes()
+	copy(record[:diceAt], c.now[:])
+	copy(record[violationAt:], c.now[violationAt:])
 }
+
+// Kinds implements games.Mixed. It is 0 in a module that has only one.
+func (c *candidate) Kinds() int { return int(little.Uint32(c.now[kindsAt:])) }
+
+func (c *candidate) SetKind(kind int) { little.PutUint32(c.bytes()[kindAt:], uint32(kind)) }
 
 func (c *candidate) Score() (score int64, ok bool) {
-	return int64(little.Uint64(c.now[:])), little.Uint32(c.now[24:]) == 0
+	return int64(little.Uint64(c.now[:])), little.Uint32(c.now[unscoredAt:]) == 0
 }
 
-func (c *candidate) Merit() float64 { return float64At(c.now[8:]) }
-func (c *candidate) Scale() float64 { return float64At(c.now[16:]) }
+func (c *candidate) Merit() float64 { return float64At(c.now[meritAt:]) }
+func (c *candidate) Scale() float64 { return float64At(c.now[scaleAt:]) }
 
 func (c *candidate) Answer() []byte {
 	c.must(answer)
 	return c.output()
+}
+
+// A penalisedCandidate is one whose module has set a first penalty. It implements games.Penalised.
+type penalisedCandidate struct{ *candidate }
+
+func (c penalisedCandidate) Violation() float64 { return float64At(c.now[violationAt:]) }
+
+// SetPenalty corrects the merit itself, which saves the module an export.
+func (c penalisedCandidate) SetPenalty(penalty float64) {
+	merit := c.Merit() + (float64At(c.now[penaltyAt:])-penalty)*c.Violation()
+	for _, record := range [][]byte{c.now[:], c.bytes()} {
+		little.PutUint64(record[meritAt:], math.Float64bits(merit))
+		little.PutUint64(record[penaltyAt:], math.Float64bits(penalty))
+	}
 }

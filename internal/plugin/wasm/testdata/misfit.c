@@ -2,7 +2,7 @@
 #define EXPORT(name) __attribute__((export_name(#name))) name
 
 #if defined(NEWER)
-void EXPORT(evo_abi_3)(void) {}
+void EXPORT(evo_abi_4)(void) {}
 #elif defined(ZEROTH)
 void EXPORT(evo_abi_0)(void) {}
 #elif !defined(UNVERSIONED)

@@ -1,4 +1,4 @@
-//! Version 2 of evofarm's ABI, for Rust. There is no need to edit this file.
+//! Version 3 of evofarm's ABI, for Rust. There is no need to edit this file.
 //! docs/writing-a-game.md in evofarm's source has the details.
 //!
 //! Implement `Game`, and any of the other traits, and name those in `export!`.
@@ -107,6 +107,13 @@ pub struct Standing {
     pub unscored: bool,
     _zeros: [u8; 7],
     dice: u64,
+    /// If `begin` sets `kinds`, evofarm says which `kind` of change to make, and learns which of them pay.
+    pub kinds: u32,
+    pub kind: u32,
+    /// How far the candidate is from valid.
+    pub violation: f64,
+    /// If `begin` sets a first penalty, evofarm tunes it. The merit must then include `-penalty * violation`.
+    pub penalty: f64,
 }
 
 impl Standing {
@@ -378,6 +385,7 @@ macro_rules! export {
             use $crate::evofarm::{glue::*, *};
             #[no_mangle] extern "C" fn evo_abi_1() {}
             #[no_mangle] extern "C" fn evo_abi_2() {}
+            #[no_mangle] extern "C" fn evo_abi_3() {}
             #[no_mangle] unsafe extern "C" fn evo_alloc(size: usize) -> *mut u8 {
                 std::alloc::alloc(std::alloc::Layout::from_size_align_unchecked(size, 16))
             }

@@ -1,0 +1,29 @@
+# Every .c and .cpp file in this folder goes into the module.
+
+# Newer toolchains call the target wasm32-wasip1, and older ones wasm32-wasi. Take the one that has a C library.
+with_libc = $(if $(filter-out libc.a,$(shell clang --target=$(1) -print-file-name=libc.a)),$(1))
+TARGET := $(or $(call with_libc,wasm32-wasip1),$(call with_libc,wasm32-wasi),wasm32-wasip1)
+
+FLAGS = -O3 -mbulk-memory -msign-ext -mnontrapping-fptoint -msimd128 -std=c++17 -Wall -Wextra -Wno-unused-parameter
+# With the stack first, running out of it is a trap, and spoils no data.
+LINK = -mexec-model=reactor -Wl,--stack-first,-z,stack-size=1048576
+# With all that is not static exported, evofarm can name a misspelt evo_ function.
+LINK += -fvisibility=default -Wl,--export-dynamic
+
+# An older clang may be given a newer C library. Its own builtins are then under the older name.
+builtins = $(shell file="$$(clang --target=$(1) -print-libgcc-file-name)"; test -f "$$file" && echo "$$file")
+OLDER_BUILTINS := $(if $(call builtins,$(TARGET)),,$(call builtins,wasm32-wasi))
+ifneq ($(OLDER_BUILTINS),)
+LIBS = -nodefaultlibs -lc -Xlinker "$(OLDER_BUILTINS)"
+CXX_LIBS = -lc++ -lc++abi
+endif
+
+C = $(wildcard *.c)
+CXX_FILES = $(wildcard *.cpp)
+
+concert.wasm: $(C) $(CXX_FILES) $(wildcard *.h) Makefile
+ifeq ($(CXX_FILES),)
+	clang --target=$(TARGET) $(FLAGS) $(LINK) -o $@ $(C) $(LIBS)
+else
+	clang++ --target=$(TARGET) $(FLAGS) -fno-exceptions $(LINK) -o $@ -x c $(C) -x c++ $(CXX_FILES) $(CXX_LIBS) $(LIBS)
+endif

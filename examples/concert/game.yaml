@@ -1,0 +1,5 @@
+name: concert
+direction: maximise
+problems: "*.json"
+answer_ending: .placements
+module: concert.wasm
