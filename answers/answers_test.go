@@ -2,6 +2,7 @@ package answers_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -54,7 +55,7 @@ func knapsack(length int) games.Game {
 	return gameOf(games.Maximise, answers.Problem[int]{
 		Shape:     answers.Assignment(length, 2),
 		Score:     func(taken []int) int64 { return int64(sum(taken, 2)) },
-		Violation: func(taken []int) float64 { return max(0, sum(taken, 1)-30) },
+		Violation: func(taken []int) float64 { return sum(taken, 1) - 30 },
 	})
 }
 
@@ -78,19 +79,27 @@ func TestEachShapeKeepsTheContractAtAnyLength(t *testing.T) {
 	gametest.Run(t, gameOf(games.Maximise, answers.Problem[int]{Shape: answers.Assignment(3, 1), Score: func([]int) int64 { return 1 }}), file)
 }
 
+// solve returns the judge's score of a short search's best answer.
+func solve(t *testing.T, game games.Game) int64 {
+	t.Helper()
+	var best search.Find
+	task := search.Task{
+		Game: game.Info(), Problem: load(t, game), Steps: 200_000,
+		Origin: population.Origin{Strategy: "anneal", Seed: 1}, Improved: func(find search.Find) { best = find },
+	}
+	if _, err := search.Run(t.Context(), task); err != nil {
+		t.Fatal(err)
+	}
+	verdict, err := task.Problem.Judge(t.Context(), best.Answer)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return verdict.Score
+}
+
 func TestTheSearchFindsTheBestOfEachShape(t *testing.T) {
-	for want, game := range map[int64][]games.Game{0: {sorting(30), bowl(6)}, 144 + 121 + 49: {knapsack(12)}} {
-		for _, game := range game {
-			problem := load(t, game)
-			var best search.Find
-			task := search.Task{Game: game.Info(), Problem: problem, Steps: 200_000, Origin: population.Origin{Strategy: "anneal", Seed: 1}, Improved: func(find search.Find) { best = find }}
-			if _, err := search.Run(t.Context(), task); err != nil {
-				t.Fatal(err)
-			}
-			if verdict, err := problem.Judge(t.Context(), best.Answer); err != nil || verdict.Score != want {
-				t.Errorf("%q scores %d, not %d: %v", best.Answer, verdict.Score, want, err)
-			}
-		}
+	if got := [...]int64{solve(t, sorting(30)), solve(t, bowl(6)), solve(t, knapsack(12))}; got != [...]int64{0, 0, 144 + 121 + 49} {
+		t.Errorf("the scores are %v", got)
 	}
 }
 
@@ -151,5 +160,39 @@ func TestAGameMayHaveItsOwnFormOfAnswer(t *testing.T) {
 	child, err := load(t, game).(games.Crossable).Cross([]byte("aaaa"), []byte("cccc"), rand.New(rand.NewPCG(1, 1)))
 	if err != nil || len(child) != 4 || !strings.Contains(string(child), "cc") {
 		t.Errorf("the child is %q: %v", child, err)
+	}
+}
+
+func TestAVectorIsScoredAsItIsWritten(t *testing.T) {
+	gametest.Run(t, gameOf(games.Maximise, answers.Problem[float64]{
+		Shape:     answers.Vector(2, 0, 1),
+		Score:     func(point []float64) int64 { return int64(1e6 * point[0]) },
+		Violation: func(point []float64) float64 { return point[0] + point[1] - 1.04 },
+		Read:      answers.Numbers[float64],
+		Write:     func(point []float64) string { return fmt.Sprintf("%.1f %.1f", point[0], point[1]) },
+	}), file)
+}
+
+func TestTheUnitOfTheScoreDoesNotMatter(t *testing.T) {
+	// A random start takes about half of the items, so it is far from the limit of 80.
+	for _, unit := range []int64{1, 1e7} {
+		game := gameOf(games.Maximise, answers.Problem[int]{
+			Shape: answers.Assignment(100, 2),
+			Score: func(taken []int) (sum int64) {
+				for i, count := range taken {
+					sum += unit * int64(count*(i+1))
+				}
+				return sum
+			},
+			Violation: func(taken []int) (excess float64) {
+				for _, count := range taken {
+					excess += float64(count)
+				}
+				return excess - 80
+			},
+		})
+		if got, want := solve(t, game), unit*(5050-210); got != want {
+			t.Errorf("it scores %d, not %d", got, want)
+		}
 	}
 }

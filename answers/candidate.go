@@ -24,8 +24,9 @@ type scored[T Number] struct {
 func (p *problem[T]) NewCandidate(data []byte, _ games.Weights, random *rand.Rand) (_ games.Candidate, err error) {
 	c := &candidate[T]{problem: p, random: random, penalty: 1}
 	if data == nil {
-		c.now.answer = p.Shape.start(random)
-	} else if c.now.answer, err = p.read(data); err != nil {
+		data = []byte(p.Write(p.Shape.start(random)))
+	}
+	if c.now.answer, err = p.read(data); err != nil {
 		return nil, err
 	}
 	c.rescore()
@@ -46,6 +47,14 @@ func (c *candidate[T]) Change(float64) (steps int) {
 	c.now, c.before = c.before, c.now
 	c.now.answer = append(c.now.answer[:0], c.before.answer...)
 	c.Shape.change(c.now.answer, c.kind, c.random)
+	if c.rounds {
+		// The judge sees only what is written.
+		written, err := c.read(c.Answer())
+		if err != nil {
+			written = c.before.answer
+		}
+		copy(c.now.answer, written)
+	}
 	c.rescore()
 	return 1
 }

@@ -20,7 +20,7 @@ type Number interface{ int | float64 }
 
 // A Game is a games.Game whose answers are lists of numbers.
 type Game[T Number] struct {
-	// About needs at least a Name, Rules and an AnswerEnding.
+	// About needs a Name, Rules and an AnswerEnding. Its Direction is Maximise unless it is set.
 	About games.Info
 	// ProblemEnding is how the names of problem files end, as in ".txt".
 	ProblemEnding string
@@ -34,10 +34,10 @@ type Problem[T Number] struct {
 	Shape Shape[T]
 	// Score is also called for answers that have a violation.
 	Score func(answer []T) int64
-	// Violation, unless it is nil, is how far an answer is from valid, in any unit. It is 0 for a valid one.
+	// Violation, unless it is nil, is how far an answer is from valid, in any unit. A valid one has 0 or less.
 	Violation func(answer []T) float64
 	// Read and Write, unless both are nil, are the contest's form of an answer. Otherwise an answer
-	// is its numbers, with white space between them.
+	// is its numbers, with white space between them. Write may round real numbers.
 	Read  func(text string) ([]T, error)
 	Write func(answer []T) string
 }
@@ -64,7 +64,12 @@ func (g Game[T]) Recognise(file games.File) bool {
 
 // Load implements games.Game.
 func (g Game[T]) Load(_ context.Context, source games.Source) (games.Problem, error) {
+	if g.Parse == nil {
+		return nil, errors.New("the game has no Parse")
+	}
 	p, err := g.Parse(string(games.PlainText(source.File.Data)))
+	_, isReal := any(T(0)).(float64)
+	rounds := isReal && p.Write != nil
 	switch {
 	case err != nil:
 		return nil, err
@@ -75,12 +80,14 @@ func (g Game[T]) Load(_ context.Context, source games.Source) (games.Problem, er
 	case p.Read == nil:
 		p.Read, p.Write = Numbers[T], func(answer []T) string { return strings.Trim(fmt.Sprint(answer), "[]") + "\n" }
 	}
-	return &problem[T]{p, g.About.Direction}, nil
+	return &problem[T]{p, g.About.Direction, rounds}, nil
 }
 
 type problem[T Number] struct {
 	Problem[T]
 	direction games.Direction
+	// rounds means that Write may lose digits.
+	rounds bool
 }
 
 func (p *problem[T]) read(data []byte) ([]T, error) {
@@ -109,7 +116,7 @@ func (p *problem[T]) violation(answer []T) float64 {
 	if p.Violation == nil {
 		return 0
 	}
-	return p.Violation(answer)
+	return max(0, p.Violation(answer))
 }
 
 func (p *problem[T]) Cross(data, mateData []byte, random *rand.Rand) ([]byte, error) {

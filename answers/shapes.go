@@ -20,7 +20,7 @@ func checkRange[T Number](answer []T, length int, low, high T) error {
 		return fmt.Errorf("it has %d numbers, and must have %d", len(answer), length)
 	}
 	for i, number := range answer {
-		if !(number >= low && number <= high) {
+		if number < low || number > high || math.IsNaN(float64(number)) {
 			return fmt.Errorf("number %d is %v, and must be from %v to %v", i+1, number, low, high)
 		}
 	}

@@ -41,6 +41,7 @@ type Mixed interface {
 	// Kinds is the same for all of a problem's candidates.
 	Kinds() int
 	// SetKind says which kind, from 0 to Kinds - 1, the next calls of Change are to make.
+	// A new candidate must work without it.
 	SetKind(kind int)
 }
 
@@ -49,8 +50,8 @@ type Mixed interface {
 type Penalised interface {
 	// Violation is how far the candidate is from valid, in any unit. It is 0 if it is valid.
 	Violation() float64
-	// SetPenalty says how much Merit each unit of Violation costs from now on. It is not called
-	// between a Change and its Undo.
+	// SetPenalty says how much Merit each unit of Violation costs from now on. That may be 0.
+	// A new candidate must work without it. It is not called between a Change and its Undo.
 	SetPenalty(penalty float64)
 }
 

@@ -35,17 +35,17 @@ type example struct {
 var examples = []example{
 	{"flowshop", "", []fault{{"30 8", "31 8", "JOBS × MACHINES"}, {"30 8", "30 x", "line 1"}}, map[string]string{"0 1": "must have 30"}},
 	{"cvrp", "X-n101-k25.vrp", []fault{
-		{"EUC_2D", "GEO", "EDGE_WEIGHT_TYPE"}, {": 41", ": 42", "DIMENSION"}, {": 60", ": 6", "CAPACITY"}, {"1 500 500", "1 500", "line 7"}, {"\n1\n-1", "\n2\n-1", "only depot"},
+		{"EUC_2D", "GEO", "EDGE_WEIGHT_TYPE"}, {"\n9 ", "\n011 ", "is not 9 X Y"}, {": 41", ": 42", "DIMENSION"}, {": 60", ": 6", "CAPACITY"}, {"1 500 500", "1 500", "line 7"}, {"\n1\n-1", "\n2\n-1", "only depot"},
 	}, map[string]string{"Route #1: 1 2": "customer 3 is not served", "Route #1: 1 1": "still to be served", "1 2": "line 1", "Route #1: 1 2 3 4 5 6 7 8 9 10 11 12": "capacity is 60"}},
 	{"traffic", "e_etoile.txt", []fault{
-		{"40 9 24 40", "40 9 24 41", "it ends where"}, {"40 9 24", "40 8 24", "from 0 to 7"}, {"0 1 a-b", "0 1 a-z", `no street "a-b"`},
+		{"40 9 24 40", "40 9 24 41", "it ends where"}, {"40 9 24", "40 8 24", "from 0 to 7"}, {"0 1 a-b", "0 1 a-z", `no street "a-b"`}, {"0 1 a-b", "2 1 a-b", "a car cannot go"},
 	}, map[string]string{"1 1 1 a-b 0": "time of green", "1 2 1 a-b 1": "does not end at crossing 2", "2 1 1 a-b 1 1 1 c-b 1": "two schedules", "0 0": "after the end"}},
 	{"brainwall", "001.json", []fault{
-		{`"epsilon"`, `"e"`, "epsilon"}, {"[6, 7]", "[6, 8]", "edge 8"}, {"[45, 2]", "[45.5, 2]", "whole numbers"},
+		{`"epsilon"`, `"e"`, "epsilon"}, {"[45, 2]", "[5, 5]", "twice in a row"}, {"[0, 1], ", "[0, 1] ", "line 5"}, {"[6, 7]", "[6, 8]", "edge 8"}, {"[45, 2]", "[45.5, 2]", "whole numbers"},
 	}, map[string]string{`{"vertices": [[9, 9]]}`: "must have 8", `{"vertices": [` + strings.Repeat("[9, 9],", 7) + "[9, 9]]}": "squared length 0"}},
 	{"spaceship", "spaceship15.txt", []fault{{"\n", " 1\n", "line 1"}}, map[string]string{"550": "move 3", "5": "never ends a move"}},
 	{"concert", "85.json", []fault{
-		{`"stage_width"`, `"w"`, "stage_width"}, {"2, 2, 2]", "2, 2, 3]", "musician 11"}, {`"musicians":`, `"musicians"`, "line 4"}, {`"radius": 6`, `"radius": null`, "pillar 0"},
+		{`"stage_width"`, `"w"`, "stage_width"}, {"2, 2, 2]", "2, 2, 3]", "musician 11"}, {`"musicians":`, `"musicians"`, "line 4"}, {"[80, 120]", "[120, 120]", "off the stage"}, {`"radius": 6`, `"radius": null`, "pillar 0"},
 	}, map[string]string{`{"placements": []}`: "0 placements", `{"placements": [` + strings.Repeat(`{"x": 120, "y": 120},`, 11) + `{"x": 120, "y": 120}]}`: "less than 10 apart"}},
 }
 
@@ -148,7 +148,7 @@ func (e example) tryOwnProblem(t *testing.T, p program) {
 	p.run(t, "game", "check", problem)
 	answer := p.solve(t, problem)
 	asOnWindows := func(path string) string {
-		return edited(t, path, "\uFEFF"+strings.ReplaceAll(string(read(t, path)), "\n", " \r\n")+"\r\n")
+		return edited(t, strings.ToUpper(path), "\uFEFF"+strings.ReplaceAll(string(read(t, path)), "\n", " \r\n")+"\r\n")
 	}
 	if got, want := p.run(t, "score", asOnWindows(problem), asOnWindows(answer)), p.run(t, "score", problem, answer); got != want {
 		t.Errorf("as Windows saves them, the files score %s, not %s", got, want)

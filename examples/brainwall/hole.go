@@ -92,7 +92,7 @@ func (h *hole) breach(p, q point) (sum float64) {
 				sum += 1 + min(float64(-min(pLeft, qLeft))/side.length(), float64(min(max(aLeft, -aLeft), max(bLeft, -bLeft)))/edge.length())
 			}
 		}
-		if bLeft == 0 && b.to(p).dot(b.to(q)) <= 0 && !(h.opens(i, p) && h.opens(i, q)) {
+		if bLeft == 0 && b.to(p).dot(b.to(q)) <= 0 && (!h.opens(i, p) || !h.opens(i, q)) {
 			sum++
 		}
 		a, aLeft = b, bLeft

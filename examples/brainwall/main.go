@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,7 +25,9 @@ func (brainwall) Info() games.Info {
 	return games.Info{Name: "brainwall", Rules: 1, Direction: games.Minimise, AnswerEnding: ".pose"}
 }
 
-func (brainwall) Recognise(file games.File) bool { return strings.HasSuffix(file.Name, ".json") }
+func (brainwall) Recognise(file games.File) bool {
+	return strings.HasSuffix(strings.ToLower(file.Name), ".json")
+}
 
 type problem struct {
 	hole   *hole
@@ -33,10 +37,10 @@ type problem struct {
 	edgesAt [][]int
 }
 
-// An edge joins two vertices. Its squared length may be from least to most.
+// An edge joins two vertices. It may be from shortest to longest, whose exact squares are leastSquared and mostSquared.
 type edge struct {
-	a, b, least, most int
-	shortest, longest float64
+	a, b, leastSquared, mostSquared int
+	shortest, longest               float64
 }
 
 func (e *edge) other(vertex int) int { return e.a + e.b - vertex }
@@ -48,12 +52,17 @@ func (brainwall) Load(_ context.Context, source games.Source) (games.Problem, er
 		Epsilon *uint32
 	}
 	if err := json.Unmarshal(games.PlainText(source.File.Data), &file); err != nil {
-		return nil, err
+		return nil, explain(err, source.File.Data)
 	}
 	if len(file.Hole) < 3 || len(file.Figure.Vertices) == 0 || file.Epsilon == nil {
 		return nil, errors.New(`it needs a "hole" of three corners or more, a "figure" with "vertices", and an "epsilon"`)
 	}
 	p := &problem{hole: newHole(file.Hole), figure: file.Figure.Vertices, edgesAt: make([][]int, len(file.Figure.Vertices))}
+	for i, corner := range file.Hole {
+		if corner == p.hole.corner(i+1) {
+			return nil, fmt.Errorf("the hole has the corner [%d, %d] twice in a row", corner.x, corner.y)
+		}
+	}
 	for i, ends := range file.Figure.Edges {
 		a, b := ends.x, ends.y
 		if min(a, b) < 0 || max(a, b) >= len(p.figure) || a == b {
@@ -65,6 +74,17 @@ func (brainwall) Load(_ context.Context, source games.Source) (games.Problem, er
 		p.edgesAt[a], p.edgesAt[b] = append(p.edgesAt[a], i), append(p.edgesAt[b], i)
 	}
 	return p, nil
+}
+
+// explain puts an error of package json in a user's words.
+func explain(err error, data []byte) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", 1+bytes.Count(games.PlainText(data)[:syntax.Offset], []byte("\n")), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "the whole file"), wrong.Value)
+	}
+	return err
 }
 
 // maxCoordinate keeps products of coordinates within an int.
@@ -86,7 +106,7 @@ func (p *problem) readPose(answer []byte) ([]point, error) {
 		Bonuses  []json.RawMessage
 	}
 	if err := json.Unmarshal(games.PlainText(answer), &file); err != nil {
-		return nil, games.Invalid("%v", err)
+		return nil, games.Invalid("%v", explain(err, answer))
 	}
 	if len(file.Vertices) != len(p.figure) || len(file.Bonuses) > 0 {
 		return nil, games.Invalid(`it has %d "vertices" and %d "bonuses", and must have %d and 0`, len(file.Vertices), len(file.Bonuses), len(p.figure))
@@ -105,8 +125,8 @@ func (p *problem) Judge(_ context.Context, answer []byte) (verdict games.Verdict
 		}
 	}
 	for _, e := range p.edges {
-		if length := at[e.a].to(at[e.b]).squared(); length < e.least || length > e.most {
-			return verdict, games.Invalid("edge %d-%d has the squared length %d, which is not from %d to %d", e.a, e.b, length, e.least, e.most)
+		if length := at[e.a].to(at[e.b]).squared(); length < e.leastSquared || length > e.mostSquared {
+			return verdict, games.Invalid("edge %d-%d has the squared length %d, which is not from %d to %d", e.a, e.b, length, e.leastSquared, e.mostSquared)
 		}
 		if p.hole.breach(at[e.a], at[e.b]) > 0 {
 			return verdict, games.Invalid("edge %d-%d leaves the hole", e.a, e.b)

@@ -90,6 +90,9 @@ func (c *pose) set(number, sum *int, value int) {
 // rescore follows the moved vertices. The costly parts come last. It gives up once the merit must be below floor.
 func (c *pose) rescore(floor float64) (done bool) {
 	for _, v := range c.moved {
+		if p := c.at[v]; max(p.x, -p.x, p.y, -p.y) > maxCoordinate {
+			return false
+		}
 		c.set(&c.outside[v], &c.violation, units(-c.hole.clearance(c.at[v])))
 		for _, e := range c.edgesAt[v] {
 			c.set(&c.strain[e], &c.violation, units(c.edges[e].strain(c.at[v], c.at[c.edges[e].other(v)])))

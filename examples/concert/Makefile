@@ -1,4 +1,4 @@
-# Every .c and .cpp file in this folder goes into the module.
+# This is the C template's Makefile, for C++ alone, and with SIMD.
 
 # Newer toolchains call the target wasm32-wasip1, and older ones wasm32-wasi. Take the one that has a C library.
 with_libc = $(if $(filter-out libc.a,$(shell clang --target=$(1) -print-file-name=libc.a)),$(1))
@@ -18,12 +18,5 @@ LIBS = -nodefaultlibs -lc -Xlinker "$(OLDER_BUILTINS)"
 CXX_LIBS = -lc++ -lc++abi
 endif
 
-C = $(wildcard *.c)
-CXX_FILES = $(wildcard *.cpp)
-
-concert.wasm: $(C) $(CXX_FILES) $(wildcard *.h) Makefile
-ifeq ($(CXX_FILES),)
-	clang --target=$(TARGET) $(FLAGS) $(LINK) -o $@ $(C) $(LIBS)
-else
-	clang++ --target=$(TARGET) $(FLAGS) -fno-exceptions $(LINK) -o $@ -x c $(C) -x c++ $(CXX_FILES) $(CXX_LIBS) $(LIBS)
-endif
+concert.wasm: $(wildcard *.cpp *.h) Makefile
+	clang++ --target=$(TARGET) $(FLAGS) -fno-exceptions $(LINK) -o $@ $(wildcard *.cpp) $(CXX_LIBS) $(LIBS)

@@ -7,7 +7,14 @@ static const Seats *seats;
 static Stage stage;
 static evo_candidate *candidate;
 
-enum Kind { swap_two, swap_sections, nudge, join, take_seat, kinds };
+enum Kind {
+  swap_two,       // two musicians change places
+  swap_sections,  // so do several of two instruments
+  nudge,          // one moves a little, and pushes others aside
+  join,           // one jumps to another's side
+  take_seat,      // one jumps to a seat
+  kinds
+};
 
 static double fraction() { return (evo_random(candidate) >> 11) * 0x1p-53; }
 static int any_musician() { return evo_below(candidate, stage.musicians.size()); }
@@ -70,9 +77,13 @@ static int weak_musician() {
 // The others seldom gain more than this when a musician's shadow moves.
 static double shadow_slack() { return 0.25 * candidate->merit / stage.musicians.size(); }
 
+// How many musicians a jump may move. Most jumps push nobody, which is quicker.
+static size_t jump_crowd() { return evo_below(candidate, 4) == 0 ? 7 : 1; }
+
 // Plans a change, and reports whether it may reach the floor.
 static bool propose(double loss_allowed) {
-  const int k = candidate->kind < join ? any_musician() : weak_musician(), instrument = problem.instruments[k];
+  const bool jumps = candidate->kind == join || candidate->kind == take_seat;
+  const int k = jumps ? weak_musician() : any_musician(), instrument = problem.instruments[k];
   const Point at = stage.musicians[k].at;
   int other = any_musician();
   switch (candidate->kind) {
@@ -99,13 +110,13 @@ static bool propose(double loss_allowed) {
       if (problem.has_closeness() && evo_below(candidate, 4) > 0) other = any_of(stage.sections[instrument]);
       const Point to = beside(other);
       const double hoped = stage.gain(k, to, stage.views[other].impact(instrument)) + shadow_slack();
-      return hoped > -loss_allowed && plan(k, to, 1 + evo_below(candidate, 4) / 3 * 6);
+      return hoped > -loss_allowed && plan(k, to, jump_crowd());
     }
     default: {
       if (seats->heard == 0) return false;
       const int seat = evo_below(candidate, seats->heard);
       const double hoped = stage.gain(k, seats->places[seat], seats->impacts[instrument][seat]) + shadow_slack();
-      return hoped > -loss_allowed && plan(k, seats->places[seat], 1 + evo_below(candidate, 4) / 3 * 6);
+      return hoped > -loss_allowed && plan(k, seats->places[seat], jump_crowd());
     }
   }
 }

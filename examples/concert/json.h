@@ -11,13 +11,13 @@ struct Json {
   std::string_view key;
   double number = NAN;
   std::vector<Json> items;
-  bool is_list = false;
+  bool is_null = true;
 
-  // A missing member is no number, and has no items.
+  // A missing member is null: it is no number, and has no items.
   const Json &operator[](std::string_view name) const {
     static const Json missing;
-    for (const Json &item : items) {
-      if (item.key == name) return item;
+    for (auto item = items.rbegin(); item != items.rend(); item++) {
+      if (item->key == name) return *item;
     }
     return missing;
   }
@@ -25,8 +25,10 @@ struct Json {
   // Reads one value, and moves text past it. After a fault, text is at its place.
   bool read(const char *&text, int depth = 0) {
     std::string_view ignored;
-    is_list = skip(text, "[");
-    if (!is_list && !skip(text, "{")) return read_number(text) || read_string(text, ignored) || skip(text, "null") || skip(text, "true") || skip(text, "false");
+    is_null = skip(text, "null");
+    if (is_null) return true;
+    const bool is_list = skip(text, "[");
+    if (!is_list && !skip(text, "{")) return read_number(text) || read_string(text, ignored) || skip(text, "true") || skip(text, "false");
     const char *close = is_list ? "]" : "}";
     if (skip(text, close)) return true;
     do {

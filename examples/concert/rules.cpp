@@ -24,38 +24,40 @@ bool Problem::read(const char *text) {
   Json file;
   if (!read_json(text, file)) return false;
   const Point corner = pair(file["stage_bottom_left"]), size = {file["stage_width"].number, file["stage_height"].number};
-  if (!in_range(corner) || !in_range(size) || std::min(size.x, size.y) < 2 * spacing) {
-    return evo_refuse("it needs a stage_bottom_left, and a stage_width and a stage_height of at least 20");
+  if (!in_range(corner) || !(size.x + size.y <= 20000) || std::min(size.x, size.y) < 2 * spacing) {
+    return evo_refuse("it needs a stage_bottom_left, and a stage_width and a stage_height of at least 20, and 20000 at most together");
   }
-  problem.low = corner + Point{spacing, spacing};
-  problem.high = corner + size - Point{spacing, spacing};
+  low = corner + Point{spacing, spacing};
+  high = corner + size - Point{spacing, spacing};
 
-  const std::vector<Json> &attendees = file["attendees"].items;
-  if (attendees.empty() || attendees.size() > 30000) return evo_refuse("it must have from 1 to 30000 attendees");
-  problem.tastes.resize(attendees[0]["tastes"].items.size());
-  for (const Json &attendee : attendees) {
+  const std::vector<Json> &audience = file["attendees"].items;
+  if (audience.empty() || audience.size() > 30000) return evo_refuse("it must have from 1 to 30000 attendees");
+  tastes.resize(audience[0]["tastes"].items.size());
+  for (const Json &attendee : audience) {
     const Point at = {attendee["x"].number, attendee["y"].number}, on_stage = at - corner;
-    const std::vector<Json> &tastes = attendee["tastes"].items;
+    const std::vector<Json> &likes = attendee["tastes"].items;
     const bool is_off_stage = on_stage.x <= 0 || on_stage.y <= 0 || on_stage.x >= size.x || on_stage.y >= size.y;
-    if (!in_range(at) || !is_off_stage || tastes.size() != problem.tastes.size() ||
-        std::any_of(tastes.begin(), tastes.end(), [](const Json &taste) { return !(std::abs(taste.number) < 1e6); })) {
-      return evo_refuse("attendee %zu needs an x and a y off the stage, and %zu tastes", problem.attendees.size(), problem.tastes.size());
+    if (!in_range(at) || !is_off_stage || likes.size() != tastes.size() ||
+        std::any_of(likes.begin(), likes.end(), [](const Json &taste) { return !(std::abs(taste.number) < 1e6); })) {
+      return evo_refuse("attendee %zu needs an x and a y off the stage, and %zu tastes between -1000000 and 1000000", attendees.size(), tastes.size());
     }
-    problem.attendees.push_back(at);
-    for (size_t i = 0; i < tastes.size(); i++) problem.tastes[i].push_back(tastes[i].number);
+    attendees.push_back(at);
+    for (size_t i = 0; i < likes.size(); i++) tastes[i].push_back(likes[i].number);
   }
   for (const Json &musician : file["musicians"].items) {
-    if (!(musician.number >= 0 && musician.number < problem.tastes.size()) || musician.number != int(musician.number)) {
-      return evo_refuse("musician %zu has an instrument for which there are no tastes", problem.instruments.size());
+    if (!(musician.number >= 0 && musician.number < tastes.size()) || musician.number != int(musician.number)) {
+      return evo_refuse("musician %zu has an instrument for which there are no tastes", instruments.size());
     }
-    problem.instruments.push_back(musician.number);
+    instruments.push_back(musician.number);
   }
   for (const Json &pillar : file["pillars"].items) {
     const Disc disc = {pair(pillar["center"]), pillar["radius"].number};
-    if (!in_range(disc.centre) || !(disc.radius >= 0)) return evo_refuse("pillar %zu needs a center and a radius", problem.pillars.size());
-    problem.pillars.push_back(disc);
+    if (!in_range(disc.centre) || !(disc.radius >= 0) || (on_stage(disc.centre) - disc.centre).squared() == 0) {
+      return evo_refuse("pillar %zu needs a center off the stage, and a radius", pillars.size());
+    }
+    pillars.push_back(disc);
   }
-  return !problem.instruments.empty() || evo_refuse("it has no musicians");
+  return !instruments.empty() || evo_refuse("it has no musicians");
 }
 
 bool Answer::read(const char *text) {
@@ -64,14 +66,14 @@ bool Answer::read(const char *text) {
   const size_t count = problem.instruments.size();
   for (const Json &place : file["placements"].items) places.push_back({place["x"].number, place["y"].number});
   for (const Json &volume : file["volumes"].items) volumes.push_back(volume.number);
-  if (!file["volumes"].is_list) volumes.assign(count, 1);
+  if (file["volumes"].is_null) volumes.assign(count, 1);
   if (places.size() != count || volumes.size() != count) {
     return evo_refuse("it has %zu placements and %zu volumes, for %zu musicians", places.size(), volumes.size(), count);
   }
   for (size_t k = 0; k < count; k++) {
     const Point p = places[k];
     if (!(p.x >= problem.low.x && p.x <= problem.high.x && p.y >= problem.low.y && p.y <= problem.high.y)) {
-      return evo_refuse("musician %zu is not on the stage, at least 10 from its edges", k);
+      return evo_refuse("musician %zu needs numbers x and y that are on the stage, at least 10 from its edges", k);
     }
     if (!(volumes[k] >= 0 && volumes[k] <= full_volume)) return evo_refuse("volume %zu is not from 0 to 10", k);
     for (size_t j = 0; j < k; j++) {

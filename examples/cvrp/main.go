@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -23,7 +24,9 @@ func (cvrp) Info() games.Info {
 	return games.Info{Name: "cvrp", Rules: 1, Direction: games.Minimise, AnswerEnding: ".sol"}
 }
 
-func (cvrp) Recognise(file games.File) bool { return strings.HasSuffix(file.Name, ".vrp") }
+func (cvrp) Recognise(file games.File) bool {
+	return strings.HasSuffix(strings.ToLower(file.Name), ".vrp")
+}
 
 type problem struct {
 	capacity int
@@ -46,7 +49,7 @@ func (cvrp) Load(_ context.Context, source games.Source) (games.Problem, error) 
 	for i, line := range strings.Split(string(games.PlainText(source.File.Data)), "\n") {
 		var err error
 		switch key, value, isHeader := strings.Cut(line, ":"); {
-		case strings.TrimSpace(line) == "":
+		case strings.TrimSpace(line) == "" || section == "EOF":
 		case strings.HasSuffix(strings.TrimSpace(key), "_SECTION") || strings.TrimSpace(key) == "EOF":
 			section = strings.TrimSpace(key)
 		case isHeader:
@@ -60,14 +63,16 @@ func (cvrp) Load(_ context.Context, source games.Source) (games.Problem, error) 
 	}
 	p.capacity, _ = strconv.Atoi(header["CAPACITY"]) // If it is no number, it is too small.
 	switch {
-	case header["EDGE_WEIGHT_TYPE"] != "EUC_2D" || header["DISTANCE"] != "":
-		return nil, fmt.Errorf("EDGE_WEIGHT_TYPE is %q; it must be EUC_2D, with no limit on DISTANCE", header["EDGE_WEIGHT_TYPE"])
+	case header["EDGE_WEIGHT_TYPE"] != "EUC_2D":
+		return nil, fmt.Errorf("EDGE_WEIGHT_TYPE is %q, and must be EUC_2D", header["EDGE_WEIGHT_TYPE"])
+	case header["DISTANCE"] != "":
+		return nil, errors.New("a limit on DISTANCE is not supported")
 	case header["DIMENSION"] != strconv.Itoa(len(p.places)) || len(p.demands) != len(p.places):
 		return nil, fmt.Errorf("DIMENSION is %q, but there are %d nodes and %d demands", header["DIMENSION"], len(p.places), len(p.demands))
 	case len(p.places) < 2 || len(p.places) > maxNodes:
 		return nil, fmt.Errorf("it has %d nodes, and must have from 2 to %d", len(p.places), maxNodes)
 	case p.capacity < max(1, slices.Max(p.demands)):
-		return nil, fmt.Errorf("CAPACITY is %q, but the largest demand is %d", header["CAPACITY"], slices.Max(p.demands))
+		return nil, fmt.Errorf("CAPACITY is %q, and must be a whole number of at least %d", header["CAPACITY"], max(1, slices.Max(p.demands)))
 	}
 	p.tables = sync.OnceValue(p.makeTables)
 	return p, nil
@@ -78,20 +83,22 @@ func (p *problem) readRow(section, line string) error {
 	switch section {
 	case "NODE_COORD_SECTION":
 		var at point
-		_, err := fmt.Sscanln(line, &id, &at.x, &at.y)
+		_, err := fmt.Sscanf(line+"\n", "%d %f %f\n", &id, &at.x, &at.y)
 		if p.places = append(p.places, at); err != nil || id != len(p.places) || !(math.Abs(at.x)+math.Abs(at.y) <= maxCoordinate) {
 			return fmt.Errorf("is not %d X Y, within %g of the origin", len(p.places), maxCoordinate)
 		}
 	case "DEMAND_SECTION":
 		var demand uint32
-		_, err := fmt.Sscanln(line, &id, &demand)
+		_, err := fmt.Sscanf(line+"\n", "%d %d\n", &id, &demand)
 		if p.demands = append(p.demands, int(demand)); err != nil || id != len(p.demands) {
 			return fmt.Errorf("is not %d DEMAND", len(p.demands))
 		}
-	default:
-		if _, err := fmt.Sscanln(line, &id); err != nil || section != "DEPOT_SECTION" || id != 1 && id != -1 {
-			return fmt.Errorf("does not belong in the section %q; node 1 is the only depot", section)
+	case "DEPOT_SECTION":
+		if id, _ = strconv.Atoi(strings.TrimSpace(line)); id != 1 && id != -1 {
+			return errors.New("is not 1 or -1; node 1 is the only depot")
 		}
+	default:
+		return fmt.Errorf("is in the section %q, which is not supported", section)
 	}
 	return nil
 }

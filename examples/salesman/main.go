@@ -28,12 +28,12 @@ func (salesman) Info() games.Info {
 }
 
 func (salesman) Recognise(file games.File) bool {
-	return strings.HasSuffix(file.Name, ".cities") || strings.HasSuffix(file.Name, ".tsp")
+	return strings.HasSuffix(strings.ToLower(file.Name), ".cities") || strings.HasSuffix(strings.ToLower(file.Name), ".tsp")
 }
 
 func (salesman) Load(_ context.Context, source games.Source) (games.Problem, error) {
 	read := readCities
-	if strings.HasSuffix(source.File.Name, ".tsp") {
+	if strings.HasSuffix(strings.ToLower(source.File.Name), ".tsp") {
 		read = readTSPLIB
 	}
 	p, err := read(strings.Split(strings.TrimSpace(string(games.PlainText(source.File.Data))), "\n"))

@@ -36,7 +36,9 @@ func (spaceship) Info() games.Info {
 	}
 }
 
-func (spaceship) Recognise(file games.File) bool { return strings.HasSuffix(file.Name, ".txt") }
+func (spaceship) Recognise(file games.File) bool {
+	return strings.HasSuffix(strings.ToLower(file.Name), ".txt")
+}
 
 type point struct{ x, y int }
 

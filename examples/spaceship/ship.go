@@ -59,6 +59,7 @@ func (s *ship) Choices(buffer []games.Choice) []games.Choice {
 		if i == 0 {
 			latest = max(latest+1, o.time)
 		}
+		// From rest, it may pay to back away and reach the first target at speed.
 		isRunUp := i == 0 && s.time == 0
 		if isRunUp {
 			latest = 8 * o.time
@@ -132,6 +133,7 @@ func (s *ship) leastSpeed() int { return max(s.x.low, -s.x.high, s.y.low, -s.y.h
 // Niche keeps some slow ships, and some careful ones. They may lead only much later.
 func (s *ship) Niche() uint64 { return mix(0, class(s.leastSpeed()), class(s.stranded)/2, s.strayed) }
 
+// Sketch takes ships of about one speed as alike. Run-ups differ only in their top speeds, so they all count.
 func (s *ship) Sketch() uint64 {
 	if isRunUp := s.left == len(s.targets)-2; isRunUp {
 		return s.Hash()

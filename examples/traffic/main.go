@@ -1,11 +1,10 @@
-// Traffic is evofarm with one game: Traffic Signaling, of Google Hash Code 2021.
+// Traffic is evofarm with one game: the traffic lights of Google Hash Code 2021.
 // It shows a schedule that is scored by simulation.
 package main
 
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/evofarm/evofarm"
@@ -20,7 +19,9 @@ func (traffic) Info() games.Info {
 	return games.Info{Name: "traffic", Rules: 1, Direction: games.Maximise, AnswerEnding: ".out"}
 }
 
-func (traffic) Recognise(file games.File) bool { return strings.HasSuffix(file.Name, ".txt") }
+func (traffic) Recognise(file games.File) bool {
+	return strings.HasSuffix(strings.ToLower(file.Name), ".txt")
+}
 
 // Points makes the game games.Ranked: the contest added up the scores.
 func (traffic) Points(score int64, _ *int64) float64 { return float64(score) }
@@ -36,8 +37,9 @@ type problem struct {
 }
 
 type street struct {
-	name             string
-	crossing, length int32
+	name string
+	// It leads from one crossing to another, at which its light is.
+	from, crossing, length int32
 	// All streets' queues share one list. This one's has so many visits, from first on.
 	first, visits int32
 }
@@ -48,58 +50,6 @@ type visit struct {
 	isLast        bool
 }
 
-// A reader splits a file into words, and keeps the first fault.
-type reader struct {
-	words []string
-	err   error
-}
-
-func newReader(data []byte) *reader {
-	return &reader{words: strings.Fields(string(games.PlainText(data)))}
-}
-
-func (r *reader) fail(format string, args ...any) {
-	if r.err == nil {
-		r.err = fmt.Errorf(format, args...)
-	}
-}
-
-func (r *reader) word(what string) (word string) {
-	if len(r.words) == 0 {
-		r.fail("it ends where %s is due", what)
-		return ""
-	}
-	word, r.words = r.words[0], r.words[1:]
-	return word
-}
-
-// number returns low after a fault.
-func (r *reader) number(what string, low, high int) int32 {
-	word := r.word(what)
-	n, err := strconv.Atoi(word)
-	if err != nil || n < low || n > high {
-		r.fail("%s is %.20q, and must be from %d to %d", what, word, low, high)
-		return int32(low)
-	}
-	return int32(n)
-}
-
-func (r *reader) street(p *problem) int32 {
-	name := r.word("a street")
-	s, known := p.byName[name]
-	if !known {
-		r.fail("there is no street %.40q", name)
-	}
-	return s
-}
-
-func (r *reader) close() error {
-	if len(r.words) > 0 {
-		r.fail("%.20q is after the end", r.words[0])
-	}
-	return r.err
-}
-
 func (traffic) Load(_ context.Context, source games.Source) (games.Problem, error) {
 	const most = 1_000_000
 	r := newReader(source.File.Data)
@@ -107,10 +57,10 @@ func (traffic) Load(_ context.Context, source games.Source) (games.Problem, erro
 	streets, cars := r.number("the count of streets", 1, 100_000), r.number("the count of cars", 1, most)
 	p.bonus = r.number("the bonus", 0, most)
 	for i := range streets {
-		r.number("a street's start", 0, p.crossings-1)
-		s := street{crossing: r.number("a street's end", 0, p.crossings-1), name: r.word("a street's name"), length: r.number("a street's length", 1, most)}
+		s := street{from: r.number("a street's start", 0, p.crossings-1), crossing: r.number("a street's end", 0, p.crossings-1)}
+		s.name, s.length = r.word(), r.number("a street's length", 1, most)
 		if _, taken := p.byName[s.name]; taken {
-			r.fail("two streets are called %.40q", s.name)
+			r.fail(fmt.Sprintf("two streets are called %.40q", s.name))
 		}
 		p.byName[s.name] = i
 		p.streets = append(p.streets, s)
@@ -120,8 +70,8 @@ func (traffic) Load(_ context.Context, source games.Source) (games.Problem, erro
 		left := r.number("a route's count of streets", 2, most) - 1
 		for from := r.street(p); left > 0 && r.err == nil; left-- {
 			to := r.street(p)
-			if to == from {
-				r.fail("a route has %.40q twice in a row", p.streets[to].name)
+			if to == from || p.streets[to].from != p.streets[from].crossing {
+				r.fail(fmt.Sprintf("a car cannot go from %.40q to %.40q", p.streets[from].name, p.streets[to].name))
 			}
 			p.visits = append(p.visits, visit{street: from, drive: p.streets[to].length, isLast: left == 1})
 			p.streets[from].visits++
@@ -145,12 +95,12 @@ func (p *problem) readCycles(answer []byte) ([][]phase, error) {
 	for range r.number("the count of schedules", 0, p.crossings) {
 		crossing := r.number("a crossing", 0, p.crossings-1)
 		if cycles[crossing] != nil {
-			r.fail("crossing %d has two schedules", crossing)
+			r.fail(fmt.Sprintf("crossing %d has two schedules", crossing))
 		}
 		for range r.number("a schedule's count of streets", 1, len(p.streets)) {
 			s := r.street(p)
 			if listed[s] || p.streets[s].crossing != crossing {
-				r.fail("%s is listed twice, or does not end at crossing %d", p.streets[s].name, crossing)
+				r.fail(fmt.Sprintf("%s is listed twice, or does not end at crossing %d", p.streets[s].name, crossing))
 			}
 			listed[s] = true
 			cycles[crossing] = append(cycles[crossing], phase{s, r.number("a time of green", 1, int(p.end))})

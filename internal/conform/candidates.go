@@ -81,6 +81,9 @@ func checkCandidates(ctx context.Context, info games.Info, loads [2]games.Proble
 	if err := c.checkIndependence(ctx); err != nil {
 		return nil, fmt.Errorf("two candidates at once: %w", err)
 	}
+	if err := c.checkPenalty(); err != nil {
+		return nil, fmt.Errorf("the penalty: %w", err)
+	}
 	if ability.Of(loads[0]).Crossable {
 		if err := c.checkCrossover(ctx, answers); err != nil {
 			return nil, fmt.Errorf("crossover: %w", err)

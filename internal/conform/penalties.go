@@ -38,12 +38,8 @@ func (pair candidatePair) setPenalty(view *candidateView, choices *rand.Rand) er
 		if !isWeight(violation) || (violation == 0) != view.result.ok {
 			return fmt.Errorf("it has %v and a violation of %v; that must be 0 with a score, and positive with none", view.result, violation)
 		}
-		penalised.SetPenalty(0)
-		plain := candidate.Merit()
 		penalised.SetPenalty(penalty)
-		if view.merit = candidate.Merit(); math.Abs(plain-penalty*violation-view.merit) > 1e-6*(math.Abs(plain)+penalty*violation) {
-			return fmt.Errorf("a penalty of %v on a violation of %v takes %v from its merit, not their product", penalty, violation, plain-view.merit)
-		}
+		view.merit = candidate.Merit()
 	}
 	return nil
 }
@@ -58,4 +54,31 @@ func (c candidateCheck) checkInvalidStart(invalid candidateView, seed uint64) er
 		closeAll(pair[:]...)
 	}
 	return err
+}
+
+// checkPenalty makes the same changes under two penalties, whose merits must then differ by the violation.
+func (c candidateCheck) checkPenalty() error {
+	pair, err := c.newPair(nil, 1)
+	if err != nil {
+		return err
+	}
+	defer closeAll(pair[:]...)
+	first, ok := pair[0].(games.Penalised)
+	if !ok {
+		return nil
+	}
+	choices := rand.New(rand.NewPCG(1, 1))
+	for range changesPerCandidate {
+		if err := pair.setKind(choices); err != nil {
+			return err
+		}
+		for i, candidate := range pair {
+			candidate.(games.Penalised).SetPenalty(float64(1 + i))
+			candidate.Change(candidate.Merit() - max(1e9, math.Abs(candidate.Merit())))
+		}
+		if cost := pair[0].Merit() - pair[1].Merit(); math.Abs(cost-first.Violation()) > 1e-6*(math.Abs(pair[0].Merit())+first.Violation()) {
+			return fmt.Errorf("with a violation of %v, a penalty that is 1 higher takes %v from the merit; the two must be equal", first.Violation(), cost)
+		}
+	}
+	return nil
 }

@@ -84,7 +84,7 @@ func TestKindsPenaltiesAndDriftAreChecked(t *testing.T) {
 		{drift: 2000}:                     "but the judge gives",
 		{flaw: "last kind is free"}:       "it costs 0 steps",
 		{flaw: "misses a violation"}:      "no score and a violation of 0",
-		{flaw: "ignores the penalty"}:     "not their product",
+		{flaw: "ignores the penalty"}:     "the two must be equal",
 		{flaw: "refuses invalid answers"}: "from the invalid answer",
 	} {
 		err := conform.Check(t.Context(), game, games.File{Name: "p", Data: []byte("p")})

@@ -121,7 +121,12 @@ func (c Curve) thinned() []Point {
 // Capped returns the curve with no score above the best that the judge has given.
 func (c Curve) Capped(best int64, direction games.Direction) Curve {
 	if i := slices.IndexFunc(c.Points, func(p Point) bool { return direction.Better(p.Score, best) }); i >= 0 {
-		c.Points = append(slices.Clone(c.Points[:i]), Point{best, c.Points[i].Cost})
+		capped := Point{best, c.Points[i].Cost}
+		c.Points = slices.Clone(c.Points[:i])
+		// Each point must be better than the one before.
+		if i == 0 || c.Points[i-1].Score != best {
+			c.Points = append(c.Points, capped)
+		}
 	}
 	return c
 }

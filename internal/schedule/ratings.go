@@ -43,7 +43,7 @@ func Ratings(curves map[string]Curve, direction games.Direction, inSteps bool) m
 			leader = curve
 		}
 	}
-	if top == 0 {
+	if top == 0 || len(leader.Points) == 0 {
 		return nil
 	}
 	stalled := leader.stalled(inSteps)

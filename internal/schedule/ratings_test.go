@@ -186,3 +186,10 @@ func TestAGreedyStrategyIsRatedOnlyByFinishedGames(t *testing.T) {
 		}
 	}
 }
+
+func TestACurveThatIsCappedAtAnEarlierScoreStillLeads(t *testing.T) {
+	curve := Curve{Points: []Point{{100, Cost{Steps: 10}}, {101, Cost{Steps: 20}}}}.Capped(100, games.Maximise)
+	if ratings := Ratings(map[string]Curve{"anneal": curve}, games.Maximise, true); len(curve.Points) != 1 || ratings["anneal"] != 1 {
+		t.Errorf("the curve %+v has the ratings %v", curve, ratings)
+	}
+}

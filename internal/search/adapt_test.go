@@ -222,3 +222,19 @@ func TestAnAnnealersOwnBestIsNotFromOutside(t *testing.T) {
 		t.Error("an import is not a new best")
 	}
 }
+
+func TestMoreHeatFromALateMeasurementIsNoMelting(t *testing.T) {
+	f := annealFarm(t, newGlass(3000), 1, 60_000_000)
+	task := f.reach(2, 0)
+	for g := planOf(t, task).Group; g.Horizon.Length < 20_000_000 || g.Progress < 1.0/stages; g = planOf(t, task).Group {
+		f.finish(task)
+		task = f.plan()
+	}
+	f.finish(task)
+	p := f.planner.(*coolingPlanner)
+	p.Measurements.Pooled.Hots = []float64{3 * p.Measurements.Pooled.hot()}
+	f.reach(p.Groups.Front.Cooling, 0.2)
+	if p.Groups.Abandoned != 0 {
+		t.Errorf("cooling %d was abandoned", p.Groups.Abandoned)
+	}
+}

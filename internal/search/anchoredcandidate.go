@@ -17,6 +17,12 @@ func (p *anchoredProblem) NewCandidate(answer []byte, weights games.Weights, ran
 		return nil, err
 	}
 	c.now = c.match()
+	if penalised, ok := c.Candidate.(games.Penalised); ok {
+		return struct {
+			*anchoredCandidate
+			games.Penalised
+		}{c, penalised}, nil
+	}
 	return c, nil
 }
 
@@ -86,3 +92,13 @@ func (c *anchoredCandidate) Score() (score int64, ok bool) {
 }
 
 func (c *anchoredCandidate) Close() { release(c.Candidate) }
+
+// Kinds implements games.Mixed. It is 0 if the game's candidate has none.
+func (c *anchoredCandidate) Kinds() int {
+	if mixed, ok := c.Candidate.(games.Mixed); ok {
+		return mixed.Kinds()
+	}
+	return 0
+}
+
+func (c *anchoredCandidate) SetKind(kind int) { c.Candidate.(games.Mixed).SetKind(kind) }

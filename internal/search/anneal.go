@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math"
 	"math/rand/v2"
 	"time"
 
@@ -86,6 +85,7 @@ func (j *annealJob) search() error {
 	j.copyCount = plan.Group.Copies
 	j.tolerance = plan.Group.Temperatures.Cold
 	j.mix = plan.Group.Mix
+	j.mix.restart()
 	j.penalty = plan.Group.Penalty.Now
 	replicas := plan.Group.Replicas
 	for _, parent := range j.Parents {
@@ -163,13 +163,8 @@ func (j *annealJob) cool(plan annealPlan, g *group) error {
 		g.Temperatures = temperaturesOf(m, firstProfile)
 	}
 	g.Stages = append(g.Stages, make([]stageStats, stages)...)[:stages]
-	if g.Progress == 0 {
-		g.StartMerit = math.Inf(-1)
-		for _, a := range j.annealers {
-			g.StartMerit = max(g.StartMerit, a.merit())
-		}
-	}
 	for g.Progress < plan.To && j.more() && j.progress() < 1 {
+		j.markBaseline(g)
 		j.runStage(plan, g, min(plan.To, nextStage(g.Progress, 1)))
 		if g.Progress < plan.To && isMultiple(g.Progress, plan.Stride) && j.more() {
 			own := j.replicas()

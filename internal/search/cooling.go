@@ -63,7 +63,7 @@ func (p *coolingPlanner) Plan(d Draw, budget Budget) Round {
 	plan, parents := p.polish(d, budget)
 	switch {
 	case len(parents) > 0:
-	case p.Probes.Due > 0:
+	case p.Probes.Due > 0 && len(d.Suggested) == 0:
 		plan = p.Probes.plan(p.Groups.Front, p.Measurements.Pooled)
 	default:
 		plan, parents = p.choose(d, budget)
@@ -125,22 +125,30 @@ func (p *coolingPlanner) choose(d Draw, budget Budget) (plan annealPlan, parents
 		}
 		if isNew {
 			p.Probes.schedule(p.Series, p.Cost, budget)
+			// Old evidence fades, so that crossover gets another chance.
+			p.Children = childCount{p.Children.Made / 2, p.Children.Better / 2}
 		}
 		g = p.beginCooling(d, budget)
 		parents = p.fill(&g, d, budget)
 	}
-	if !p.Children.pays() {
-		g.Width = max(1, min(g.Width, p.Series.PlainWidth))
-	}
+	g.Width = p.widthOf(g.Width)
 	// Other slots' measurements may still be coming in.
 	const early = 0.125
-	if g.Progress < early {
-		g.Temperatures = p.temperatures(g)
+	if t := p.temperatures(g); g.Progress < early && t != g.Temperatures {
+		g.Temperatures, g.Baseline = t, nil
 	}
 	plan.Group = g
 	plan.pace(budget, p.Cost)
 	p.Groups.start(g)
 	return plan, slices.Concat(parents, p.joiners(g, d, budget))
+}
+
+// widthOf cuts a width that allowed for crossover, if that does not pay.
+func (p *coolingPlanner) widthOf(planned int) int {
+	if p.Children.pays() {
+		return planned
+	}
+	return min(planned, cmp.Or(p.Series.PlainWidth, planned))
 }
 
 // beginMeasurement gives a plan a fresh start, since no short trial can match the result of a long cooling.
@@ -155,7 +163,7 @@ func (p *coolingPlanner) beginMeasurement(plan annealPlan, d Draw) annealPlan {
 
 func (p *coolingPlanner) beginCooling(d Draw, budget Budget) group {
 	front := p.Groups.Front
-	g := group{ID: d.Random.Uint64(), Cooling: front.Cooling + 1, Horizon: p.Series.next(budget), Width: p.Series.Width, Penalty: newPenalty(p.Penalty)}
+	g := group{ID: d.Random.Uint64(), Cooling: front.Cooling + 1, Horizon: p.Series.next(budget), Width: p.widthOf(p.Series.Width), Penalty: newPenalty(p.Penalty)}
 	p.Series.Coolings--
 	p.Earlier = p.Record
 	p.Joined = 0
@@ -192,12 +200,13 @@ func (p *coolingPlanner) fill(g *group, d Draw, budget Budget) (parents []popula
 	for _, leader := range d.Members.Leaders(p.direction, 1) {
 		// A group of one has room for only one start, so about one slot takes the leader.
 		wanted := p.isFromOutside(leader) && (g.Width > 1 || d.Random.IntN(budget.Slots) == 0)
-		// Below a ceiling, a cooling keeps most of its start.
-		if len(parents) == 0 && (wanted || p.temperatures(*g).Hot >= p.Ceiling.at(g.Horizon.Length)) {
+		// A cooling that the ceiling has capped keeps most of its start.
+		capped := p.temperatures(*g).Hot == p.Ceiling.at(g.Horizon.Length)
+		if len(parents) == 0 && (wanted || capped) {
 			parents = append(parents, population.Parent{Member: leader, Copies: 1})
 		}
 	}
-	g.Replicas = nil
+	g.Replicas, g.Baseline = nil, nil
 	if len(parents) < g.Width {
 		g.Replicas = p.Groups.takeIdle(d.Worker)
 	}
@@ -244,63 +253,4 @@ func (p *coolingPlanner) joiners(g group, d Draw, budget Budget) []population.Pa
 		}
 	}
 	return nil
-}
-
-func (p *coolingPlanner) Learn(encoded []byte) {
-	results, err := codec.Decode[annealResults](annealFormat, encoded)
-	g := results.Group
-	if err != nil || !g.isSound() || g.Cooling > p.Groups.Front.Cooling {
-		return
-	}
-	if isBetter(p.direction, results.Record, p.Record) {
-		p.Record = results.Record
-	}
-	p.Cost.note(results.Cost)
-	p.Children = childCount{p.Children.Made + results.Children.Made, p.Children.Better + results.Children.Better}
-	p.Penalty = cmp.Or(p.Penalty, g.Penalty.First)
-	if g.IsProbe {
-		p.learnFromProbe(g)
-		return
-	}
-	if results.Measurement != nil {
-		p.Measurements.add(*results.Measurement, results.Length)
-	} else if g.Cooling == 0 {
-		// What a polish has found is still to join the cooling.
-		p.Earlier = p.Record
-	}
-	if g.Cooling == 0 {
-		p.Groups.retire(g)
-		return
-	}
-	if g.Cooling <= p.Groups.Abandoned {
-		return
-	}
-	if g.Cooling == p.Groups.Front.Cooling && p.Probes.Paid.Hot == 0 && g.melts() && p.beginAgain() {
-		p.Ceiling = ceilingAfter(g)
-		return
-	}
-	if g.Progress == 1 && len(g.Stages) == stages {
-		p.Profiles = withProfile(p.Profiles, profileOf(g.Stages, g.Temperatures))
-		p.Probes.noteCooled(g)
-		p.Penalty = g.Penalty.Next
-	}
-	p.Groups.finish(g)
-}
-
-// learnFromProbe begins a young cooling again if the probe has paid.
-func (p *coolingPlanner) learnFromProbe(probe group) {
-	if p.Probes.learn(probe) {
-		p.Ceiling = ceiling{}
-		p.beginAgain()
-	}
-}
-
-// beginAgain abandons the latest cooling, unless it is nearly over, and reports whether it did.
-func (p *coolingPlanner) beginAgain() bool {
-	if p.Groups.Front.Progress >= cool {
-		return false
-	}
-	p.Groups.abandon()
-	p.Series.Coolings++
-	return true
 }

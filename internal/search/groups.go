@@ -23,9 +23,9 @@ type group struct {
 	Copies   copyCount    `cbor:"9,keyasint"`
 	Mix      mix          `cbor:"12,keyasint,omitempty"`
 	Penalty  penalty      `cbor:"13,keyasint"`
-	// StartMerit is that of its best annealer as the cooling began.
-	StartMerit float64 `cbor:"14,keyasint"`
-	IsProbe    bool    `cbor:"15,keyasint,omitempty"`
+	// Baseline is nil until its next stage begins, if its annealers or its temperatures are new.
+	Baseline *baseline `cbor:"14,keyasint,omitempty"`
+	IsProbe  bool      `cbor:"15,keyasint,omitempty"`
 	// Selects means that it has just ended a stage at which selection is due.
 	Selects bool `cbor:"11,keyasint"`
 	// Worker has its live candidates.
@@ -42,10 +42,7 @@ func (g group) isAheadOf(other group) bool {
 	return cmp.Or(cmp.Compare(g.Cooling, other.Cooling), cmp.Compare(g.Progress, other.Progress)) > 0
 }
 
-func (g group) bestMerit() float64 {
-	best := slices.MinFunc(g.Replicas, g.Penalty.bestFirst)
-	return best.Merit - g.Penalty.Now*best.Violation
-}
+func (g group) best() replica { return slices.MinFunc(g.Replicas, g.Penalty.bestFirst) }
 
 // isSound tells a group that a round has left from a damaged one.
 func (g group) isSound() bool {
@@ -121,7 +118,7 @@ func (s *groups) takeIdle(worker string) []replica {
 
 // retire makes a group's best replica idle. Unless its cooling is over, any other comes before it.
 func (s *groups) retire(g group) {
-	best := slices.MinFunc(g.Replicas, g.Penalty.bestFirst)
+	best := g.best()
 	if g.Progress == 1 {
 		s.Idle = lastFitting(append(s.Idle, best))
 	} else {

@@ -25,14 +25,31 @@ func (c ceiling) at(length time.Duration) float64 {
 	return c.Hot * math.Sqrt(max(1, float64(length)/float64(c.Length)))
 }
 
-// melts reports whether a group lost much in its first stage, and was still losing fast in its second.
+// A baseline is the merit of a group's best annealer as some stage began.
+type baseline struct {
+	Stage int     `cbor:"1,keyasint"`
+	Merit float64 `cbor:"2,keyasint"`
+}
+
+func (j *annealJob) markBaseline(g *group) {
+	if g.Baseline != nil || !isMultiple(g.Progress, 1) {
+		return
+	}
+	g.Baseline = &baseline{Stage: int(g.Progress * stages), Merit: math.Inf(-1)}
+	for _, a := range j.annealers {
+		g.Baseline.Merit = max(g.Baseline.Merit, a.plainMerit()-g.Penalty.First*a.violation())
+	}
+}
+
+// melts reports whether a group has lost much in two stages, and was still losing fast in the second.
 // With time enough for the heat, it would have settled within the first.
 func (g group) melts() bool {
 	// A loss of fewer temperatures than this may be chance.
 	const leastLoss = 20
-	if g.Progress < 2.0/stages || len(g.Stages) < 2 {
+	b := g.Baseline
+	if b == nil || b.Stage < 0 || b.Stage+2 > min(len(g.Stages), int(g.Progress*stages)) {
 		return false
 	}
-	first, second := g.StartMerit-g.Stages[0].Merit, g.Stages[0].Merit-g.Stages[1].Merit
+	first, second := b.Merit-g.Stages[b.Stage].Merit, g.Stages[b.Stage].Merit-g.Stages[b.Stage+1].Merit
 	return first > 0 && second > 0.75*first && first+second > leastLoss*g.Temperatures.Hot
 }

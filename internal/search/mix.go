@@ -19,6 +19,13 @@ type changeKind struct {
 
 func (k changeKind) rate() float64 { return k.Moved / max(k.Cost, math.SmallestNonzeroFloat32) }
 
+// restart is for a new round, so that one pause of the process does not keep a kind waiting for long.
+func (m mix) restart() {
+	for i := range m {
+		m[i].Due = 0
+	}
+}
+
 func (m mix) next() (kind int) {
 	for i := range m {
 		if m[i].Due < m[kind].Due {

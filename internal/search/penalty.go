@@ -42,7 +42,7 @@ func (p *penalty) follow(valid, from, to float64) {
 	if to <= 0.5 {
 		p.Next = p.Now
 	} else if to == 1 && valid == 0 {
-		p.Next = min(urgent*p.Next, most)
+		p.Next = min(urgent*max(p.Next, p.First), most)
 	}
 }
 
@@ -60,19 +60,27 @@ func (j *annealJob) setPenalty(now float64) {
 	j.penalty = now
 }
 
-// guessPenalty makes the two parts of the merit change about equally.
+// guessPenalty makes the two parts of the merit change about equally. A start may be far from any
+// violation, so the annealer first climbs towards one.
 func (a *annealer) guessPenalty() float64 {
-	const samples = 200
+	const samples, longestClimb = 200, 5000
 	a.penalised.SetPenalty(0)
-	merit, violation := a.merit(), a.violation()
-	var merits, violations float64
-	for i := 0; i < samples && a.job.more(); i++ {
+	var merits, violations, count float64
+	for i, end := 0, longestClimb; i < end && a.job.more(); i++ {
+		merit, violation := a.merit(), a.violation()
 		a.changeAtAnyCost(i)
+		if violations == 0 && a.violation() != violation {
+			merits, count, end = 0, 0, i+samples
+		}
 		merits += math.Abs(a.merit() - merit)
 		violations += math.Abs(a.violation() - violation)
-		a.candidate.Undo()
+		count++
+		if violations > 0 || a.merit() <= merit {
+			a.candidate.Undo()
+		}
 	}
-	if guess := merits / violations; guess > 0 && guess < math.MaxFloat32 {
+	// With no violation in sight, a change is taken to cause about one unit.
+	if guess := merits / cmp.Or(violations, count); guess > 0 && guess < math.MaxFloat32 {
 		return guess
 	}
 	return 1

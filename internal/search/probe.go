@@ -7,7 +7,7 @@ import "time"
 type probes struct {
 	// Paid has the temperatures of the latest probe that paid.
 	Paid temperatures `cbor:"1,keyasint"`
-	// Cooled is the highest merit at the end of any cooling.
+	// Cooled is the highest merit with which any cooling ended valid.
 	Cooled *float64 `cbor:"2,keyasint"`
 	// Due is the length of the next probe, or 0.
 	Due time.Duration `cbor:"3,keyasint"`
@@ -34,14 +34,15 @@ func (p *probes) plan(front group, m measurement) annealPlan {
 }
 
 func (p *probes) noteCooled(g group) {
-	if merit := g.bestMerit(); p.Cooled == nil || merit > *p.Cooled {
-		p.Cooled = &merit
+	if best := g.best(); best.Violation == 0 && (p.Cooled == nil || best.Merit > *p.Cooled) {
+		p.Cooled = &best.Merit
 	}
 }
 
 // learn reports whether a probe has paid: it beat every cooling by more than its own heat, which chance seldom does.
 func (p *probes) learn(probe group) (paid bool) {
-	if paid = p.Cooled != nil && probe.bestMerit() > *p.Cooled+probe.Temperatures.Hot; paid {
+	best := probe.best()
+	if paid = p.Cooled != nil && best.Violation == 0 && best.Merit > *p.Cooled+probe.Temperatures.Hot; paid {
 		p.Paid = probe.Temperatures
 	}
 	return paid

@@ -49,6 +49,11 @@ type Find struct {
 	Origin population.Origin
 }
 
+// Agrees reports whether the score that a strategy believed is as near to the judge's as the contract asks.
+func Agrees(strategy string, claimed, judged int64) bool {
+	return claimed == judged || strategy == annealName && games.WithinDrift(claimed, judged)
+}
+
 // An Outcome is the result of a task, apart from the answers given to Task.Improved.
 type Outcome struct {
 	Survivors []population.Member

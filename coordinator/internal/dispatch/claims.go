@@ -10,6 +10,7 @@ import (
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
 )
@@ -165,7 +166,7 @@ func (d *Dispatcher) noteVerdict(w *worker, claim wire.Claim, verdict bests.Verd
 			d.markUnsaved(v.problem)
 		}
 	default:
-		misscored := !games.WithinDrift(claim.Score, verdict.Score)
+		misscored := !search.Agrees(claim.Origin.Strategy, claim.Score, verdict.Score)
 		if misscored {
 			v.problem.search.capCurves(v)
 			d.log.Warn("the judge disagrees with the search", "problem", claim.Problem.String(), "worker", w.id, "claimed", claim.Score, "judged", verdict.Score)

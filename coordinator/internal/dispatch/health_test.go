@@ -64,9 +64,13 @@ func TestDriftIsNoDifferenceInScore(t *testing.T) {
 	r := newRig(t, toygame.Tour{})
 	ref := r.add(street(0, 100_000, 200_000, 300_000))
 	r.join("laptop", 1)
-	r.claim(ref, swapped, 800_040)
+	r.offer("laptop", wire.Claim{Problem: ref, Answer: []byte(swapped), Score: 800_040, Origin: population.Origin{Strategy: "anneal", Worker: "laptop"}})
 	if best := r.part().Best(); best.Score != 800_000 || r.worker("laptop").MisscoredAnswers != 0 {
 		t.Errorf("the best is %+v, and the worker %+v", best, r.worker("laptop"))
+	}
+	r.offer("laptop", wire.Claim{Problem: ref, Answer: []byte(inOrder), Score: 600_040, Origin: population.Origin{Strategy: "beam", Worker: "laptop"}})
+	if r.worker("laptop").MisscoredAnswers != 1 {
+		t.Errorf("after a state's score was off, the worker is %+v", r.worker("laptop"))
 	}
 }
 

@@ -160,7 +160,7 @@ func (p *problem) search(ctx context.Context, strategy string, finding *Finding)
 	if err != nil {
 		return fmt.Errorf("it found %.200q: %w", last.Answer, err)
 	}
-	if format := p.loaded.Info.FormatScore; !games.WithinDrift(last.Score, verdict.Score) {
+	if format := p.loaded.Info.FormatScore; !search.Agrees(strategy, last.Score, verdict.Score) {
 		return fmt.Errorf("it claims %s, but the judge gives %s to %.200q", format(last.Score), format(verdict.Score), last.Answer)
 	}
 	finding.Score = &verdict.Score

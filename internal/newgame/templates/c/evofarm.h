@@ -75,7 +75,7 @@ typedef struct {
   uint64_t dice;  // for evo_random
   // If evo_begin sets kinds, evofarm says which kind of change to make, and learns which of them pay.
   uint32_t kinds, kind;
-  // If evo_begin sets a first penalty, evofarm tunes it. The merit must then include -penalty * violation.
+  // If evo_begin makes the penalty positive, evofarm tunes it. The merit must then include -penalty * violation.
   double violation, penalty;
 } evo_candidate;
 

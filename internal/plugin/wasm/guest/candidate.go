@@ -27,6 +27,7 @@ const maxKinds = 256
 type candidate struct {
 	*instance
 	record region
+	kinds  int
 	// now and before are the record since and before the latest change.
 	now, before [candidateBytes]byte
 }
@@ -52,8 +53,8 @@ func (p *Problem) NewCandidate(from []byte, weights games.Weights, random *rand.
 		return nil, c.refusal()
 	}
 	copy(c.now[:], c.bytes())
-	if c.Kinds() > maxKinds {
-		return nil, fmt.Errorf("%s set kinds to %d; there are at most %d", begin, c.Kinds(), maxKinds)
+	if c.kinds = int(little.Uint32(c.now[kindsAt:])); c.kinds > maxKinds {
+		return nil, fmt.Errorf("%s set kinds to %d; there are at most %d", begin, c.kinds, maxKinds)
 	}
 	begun = true
 	if float64At(c.now[penaltyAt:]) > 0 {
@@ -109,7 +110,7 @@ func (c *candidate) Undo() {
 }
 
 // Kinds implements games.Mixed. It is 0 in a module that has only one.
-func (c *candidate) Kinds() int { return int(little.Uint32(c.now[kindsAt:])) }
+func (c *candidate) Kinds() int { return c.kinds }
 
 func (c *candidate) SetKind(kind int) { little.PutUint32(c.bytes()[kindAt:], uint32(kind)) }
 
@@ -125,7 +126,7 @@ func (c *candidate) Answer() []byte {
 	return c.output()
 }
 
-// A penalisedCandidate is one whose module has set a first penalty. It implements games.Penalised.
+// A penalisedCandidate is one whose module has made its penalty positive. It implements games.Penalised.
 type penalisedCandidate struct{ *candidate }
 
 func (c penalisedCandidate) Violation() float64 { return float64At(c.now[violationAt:]) }

@@ -112,7 +112,7 @@ pub struct Standing {
     pub kind: u32,
     /// How far the candidate is from valid.
     pub violation: f64,
-    /// If `begin` sets a first penalty, evofarm tunes it. The merit must then include `-penalty * violation`.
+    /// If `begin` makes the penalty positive, evofarm tunes it. The merit must then include `-penalty * violation`.
     pub penalty: f64,
 }
 
