@@ -32,21 +32,27 @@ func (c *chart) closest(target int) []int {
 func (p *problem) makeChart() *chart {
 	c := &chart{closeTo: make([][]int, len(p.targets))}
 	none := p.newSet()
+	meanDistance := func(target int, others []int) (sum float64) {
+		for _, other := range others {
+			sum += math.Sqrt(float64(p.targets[target].to(p.targets[other]).squared()))
+		}
+		return max(1, sum/float64(max(1, len(others))))
+	}
+	var spacings, farthest float64
 	for target, at := range p.targets {
 		c.neighbours = append(c.neighbours, p.nearest(make([]int, 0, neighbourCount), target, none))
 		for _, other := range c.closest(target) {
 			c.closeTo[other] = append(c.closeTo[other], target)
 		}
-		meanDistance := func(others []int) (sum float64) {
-			for _, other := range others {
-				sum += math.Sqrt(float64(at.to(p.targets[other]).squared()))
-			}
-			return max(1, sum/float64(max(1, len(others))))
-		}
-		// spread is about 1 where targets fill the plane. It is 2 along a line, where the ship will not pass again.
-		distance := meanDistance(c.closest(target))
-		spread := meanDistance(c.neighbours[target]) / distance / 2.3
-		c.detours = append(c.detours, int(100*math.Sqrt(distance*spread)*spread))
+		spacings += meanDistance(target, c.closest(target))
+		farthest = max(farthest, math.Sqrt(float64(at.squared())))
+	}
+	// These two are about 1 where the targets fill the plane. They are more along a line, where the ship will not pass again.
+	length := max(1, farthest*math.Sqrt(float64(len(p.targets)))/spacings/1.4)
+	for target := range p.targets {
+		spacing := meanDistance(target, c.closest(target))
+		spread := meanDistance(target, c.neighbours[target]) / spacing / 2.3
+		c.detours = append(c.detours, int(100*math.Sqrt(spacing*spread)*spread*math.Cbrt(length)))
 	}
 	return c
 }

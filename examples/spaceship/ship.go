@@ -56,8 +56,11 @@ func (s *ship) Choices(buffer []games.Choice) []games.Choice {
 	options, least := s.lookAround()
 	for i, o := range options {
 		latest := least + least/2 + 2
+		if i < 3 {
+			latest++
+		}
 		if i == 0 {
-			latest = max(latest+1, o.time)
+			latest = max(latest, o.time)
 		}
 		// From rest, it may pay to back away and reach the first target at speed.
 		isRunUp := i == 0 && s.time == 0
@@ -130,8 +133,14 @@ func class(number int) int { return int(6 * math.Log(float64(1+number))) }
 
 func (s *ship) leastSpeed() int { return max(s.x.low, -s.x.high, s.y.low, -s.y.high, 0) }
 
-// Niche keeps some slow ships, and some careful ones. They may lead only much later.
-func (s *ship) Niche() uint64 { return mix(0, class(s.leastSpeed()), class(s.stranded)/2, s.strayed) }
+// Niche keeps some slow ships and some careful ones, which may lead only much later. It also keeps
+// every ship that has reached a target with each digit.
+func (s *ship) Niche() uint64 {
+	if s.time+s.left == len(s.targets)-1 {
+		return s.Hash()
+	}
+	return mix(0, class(s.leastSpeed()), s.strayed)
+}
 
 // Sketch takes ships of about one speed as alike. Run-ups differ only in their top speeds, so they all count.
 func (s *ship) Sketch() uint64 {
