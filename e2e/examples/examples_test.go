@@ -50,7 +50,7 @@ var examples = []example{
 }
 
 // A program is a built example. game is the folder of its module, if it has one.
-type program struct{ path, game string }
+type program struct{ path, game, steps string }
 
 func build(t *testing.T, name string) program {
 	folder, source := t.TempDir(), filepath.Join("..", "..", "examples", name)
@@ -96,7 +96,7 @@ func (p program) run(t *testing.T, args ...string) string {
 func (p program) solve(t *testing.T, problem string) string {
 	t.Helper()
 	out := t.TempDir()
-	p.run(t, "solve", problem, "--steps", "300000", "--threads", "1", "--data", t.TempDir(), "--out", out)
+	p.run(t, "solve", problem, "--steps", p.steps, "--threads", "1", "--data", t.TempDir(), "--out", out)
 	return only(t, filepath.Join(out, strings.TrimSuffix(filepath.Base(problem), filepath.Ext(problem))+".*"))
 }
 
@@ -134,6 +134,10 @@ func TestExamples(t *testing.T) {
 		t.Run(e.name, func(t *testing.T) {
 			t.Parallel()
 			p := build(t, e.name)
+			p.steps = "300000"
+			if e.name == "brainwall" {
+				p.steps = "5000000" // Its start is invalid, so it needs a whole cooling to have any answer.
+			}
 			t.Run("own problem", func(t *testing.T) { e.tryOwnProblem(t, p) })
 			if e.sample != "" {
 				t.Run("recorded answers", func(t *testing.T) { e.judgeRecordedAnswers(t, p) })
