@@ -153,6 +153,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/evofarm/evofarm/internal/search/tuner
+            - github.com/evofarm/evofarm/internal/parameter
             - github.com/evofarm/evofarm/population
             - github.com/evofarm/evofarm/configs
             - github.com/evofarm/evofarm/internal/gamekit
@@ -190,6 +191,7 @@ linters:
             - github.com/evofarm/evofarm/internal/codec
             - github.com/evofarm/evofarm/internal/digest
             - github.com/evofarm/evofarm/internal/files
+            - github.com/evofarm/evofarm/internal/parameter
             - github.com/evofarm/evofarm/internal/process
             - github.com/evofarm/evofarm/internal/text
             - github.com/evofarm/evofarm/games$
@@ -244,7 +246,7 @@ linters:
             - { pkg: github.com/evofarm/evofarm/, desc: imports point down }
         text:
           files:
-            - "${config-path}/internal/{text,ability,abandon,digest}/**"
+            - "${config-path}/internal/{text,ability,abandon,digest,parameter}/**"
             - "!$test"
           list-mode: lax
           allow:

@@ -64,7 +64,8 @@ type Config struct {
 	// Warnings name the EVOFARM_* variables that were ignored.
 	Warnings []string
 
-	// Awaited are the games outside an open schema whose keys the file or a flag gives.
+	// Awaited are the games outside an open schema whose keys the file or a flag gives, and
+	// such solvers, each as GAME.solvers.NAME.
 	Awaited []string
 
 	// NeedRestart has the keys that Reload found changed, but that are read only at the start.
@@ -117,6 +118,8 @@ type Tuning struct {
 	Replicate []float64
 	Weights   games.Weights
 	Options   games.Options
+	// Solvers is by name. Its maps are shared, and never changed.
+	Solvers map[string]SolverTuning
 }
 
 // TargetKnown is the target that stands for a problem's known score.

@@ -1,6 +1,7 @@
 package configs
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -39,6 +40,9 @@ func newKeyIndex(schema Schema) *keyIndex {
 	for _, game := range schema.Games {
 		x.keys = append(x.keys, gameKeys(game)...)
 		x.sections = append(x.sections, gamesSection+"."+game.Name)
+	}
+	for _, solver := range schema.Solvers {
+		x.keys = append(x.keys, solver.keys()...)
 	}
 	for i := range x.keys {
 		k := &x.keys[i]
@@ -89,6 +93,9 @@ func (x *keyIndex) unknown(name string, further ...string) error {
 	closest := nearest(name, ".", candidates)
 	if x.lacksGame(name) {
 		return fmt.Errorf("unknown game (this program has: %s); did you mean %s?", strings.Join(x.gameNames(), ", "), closest)
+	}
+	if x.lackedSolver(name) != "" {
+		return errors.New("unknown solver; check its name, and give its folder with --game")
 	}
 	return fmt.Errorf("unknown key; did you mean %s?", closest)
 }

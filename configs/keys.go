@@ -13,7 +13,8 @@ import (
 type Schema struct {
 	Games      []games.Info
 	Strategies []string
-	// Open means that more games may be pushed. Their keys are passed over until
+	Solvers    []Solver
+	// Open means that more games and solvers may be pushed. Their keys are passed over until
 	// Config.WithGames checks them.
 	Open bool
 }

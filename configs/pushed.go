@@ -10,11 +10,11 @@ import (
 	"github.com/evofarm/evofarm/games"
 )
 
-// WithGames returns the settings with the keys of some more games, or of new
+// WithGames returns the settings with the keys of some more games and solvers, or of new
 // versions of them. The error has a line for each value that they refuse; the
 // result then lacks those values, and is nil only if a game's keys are unusable.
-func (c *Config) WithGames(more []games.Info) (*Config, error) {
-	if len(more) == 0 {
+func (c *Config) WithGames(more []games.Info, solvers ...Solver) (*Config, error) {
+	if len(more)+len(solvers) == 0 {
 		return c, nil
 	}
 	schema := c.keyIndex.schema
@@ -22,6 +22,9 @@ func (c *Config) WithGames(more []games.Info) (*Config, error) {
 		return slices.ContainsFunc(more, func(other games.Info) bool { return other.Name == game.Name })
 	}
 	schema.Games = slices.Concat(slices.DeleteFunc(slices.Clone(schema.Games), replaced), more)
+	schema.Solvers = slices.Concat(slices.DeleteFunc(slices.Clone(schema.Solvers), func(old Solver) bool {
+		return replaced(games.Info{Name: old.Game}) || slices.ContainsFunc(solvers, func(s Solver) bool { return s.Game == old.Game })
+	}), solvers)
 
 	next := *c
 	checker := &checker{keyIndex: newKeyIndex(schema)}
@@ -47,22 +50,30 @@ func (c *Config) WithGames(more []games.Info) (*Config, error) {
 	return &next, refused
 }
 
-// awaits reports whether a name is within a game that may yet be pushed, and notes that game.
+// awaits reports whether a name is within a game or a solver that may yet be pushed, and notes that.
 func (c *checker) awaits(name string) bool {
-	if !c.keyIndex.schema.Open || !c.keyIndex.lacksGame(name) {
+	lacked := c.keyIndex.lackedSolver(name)
+	if c.keyIndex.lacksGame(name) {
+		lacked = gameOf(name)
+	}
+	if !c.keyIndex.schema.Open || lacked == "" {
 		return false
 	}
-	if game := gameOf(name); !slices.Contains(c.awaited, game) {
-		c.awaited = append(c.awaited, game)
+	if !slices.Contains(c.awaited, lacked) {
+		c.awaited = append(c.awaited, lacked)
 	}
 	return true
 }
 
-// awaitsVariable is awaits for a variable, in which a game's name has no clear end.
+// awaitsVariable is awaits for a variable, in which a name has no clear end.
 func (c *checker) awaitsVariable(name string) bool {
+	schema := c.keyIndex.schema
 	within := func(section string) bool { return strings.HasPrefix(name, variableName(section+".")) }
-	return c.keyIndex.schema.Open && within(gamesSection) &&
-		!slices.ContainsFunc(c.keyIndex.gameNames(), func(game string) bool { return within(gamesSection + "." + game) })
+	isSettled := func(game string) bool {
+		return within(gamesSection+"."+game) && !within(gamesSection+"."+game+"."+solversSection)
+	}
+	return schema.Open && within(gamesSection) && !slices.ContainsFunc(c.keyIndex.gameNames(), isSettled) &&
+		!slices.ContainsFunc(schema.Solvers, func(s Solver) bool { return within(s.section()) })
 }
 
 // strategyOf takes, in an open schema, any name that a solver may turn out to have.

@@ -46,18 +46,29 @@ func (c *Config) WeightsIn(game string, group Group) (weights []Weight) {
 	return weights
 }
 
-// WithWeights returns the settings with other general values for some weights. Overrides still
-// beat them.
+// WithWeights is WithValues for weights.
 func (c *Config) WithWeights(weights []Weight) (*Config, error) {
+	values := make([]Setting, len(weights))
+	for i, w := range weights {
+		values[i] = Setting{Key: w.Key, Value: formatNumber(w.Value)}
+	}
+	return c.WithValues(values)
+}
+
+// WithValues returns the settings with the general values that tune has found. Overrides still beat them.
+func (c *Config) WithValues(values []Setting) (*Config, error) {
 	next := *c
 	next.inForce = slices.Clone(c.inForce)
-	for _, w := range weights {
-		a, err := c.assignmentOf(Amendment{Key: w.Key, Value: formatNumber(w.Value)})
+	for _, given := range values {
+		a, err := c.assignmentOf(Amendment{Key: given.Key, Value: given.Value})
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", w.Key, err)
+			return nil, fmt.Errorf("%s: %w", given.Key, err)
 		}
 		place := c.placeOf(a.key)
-		a.from = "tune, which began at " + c.inForce[place].value.yaml
+		a.from = "tune"
+		if before := c.inForce[place].value; before.plain() != "" {
+			a.from += ", which began at " + before.yaml
+		}
 		next.inForce[place] = a
 	}
 	next.derive((*key).live)

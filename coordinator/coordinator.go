@@ -78,7 +78,10 @@ func Open(ctx context.Context, options Options) (_ *Coordinator, err error) {
 	c.backups = restore.Farm{Store: c.store, Registry: c.registry, Bests: c.bests, Dispatcher: c.dispatcher, Log: c.log}
 	c.reports = report.New(c.registry, c.bests, c.dispatcher, c.StoreStatus)
 	c.bests.Subscribe(func(_ context.Context, event bests.Event) { c.subscribers.notify(event.File.Key.String()) })
-	if err := cmp.Or(c.bests.Load(ctx), c.dispatcher.LoadError()); err != nil {
+	if err = c.dispatcher.Load(ctx); err == nil {
+		err = cmp.Or(c.bests.Load(ctx), c.dispatcher.LoadError())
+	}
+	if err != nil {
 		c.Close()
 		return nil, err
 	}

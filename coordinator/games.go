@@ -45,10 +45,12 @@ func (c *Coordinator) push(ctx context.Context, push api.Push) (api.Pushed, erro
 	if slices.ContainsFunc(trials, func(t *bests.Trial) bool { return stops(t, push) }) {
 		result.Change = api.Failed
 	} else if !push.DryRun {
+		afterPush := c.dispatcher.WatchPush(pending.Name)
 		// From here on, a caller who gives up must not leave the push half done.
 		if err := c.install(context.WithoutCancel(ctx), pending, trials); err != nil {
 			return api.Pushed{}, fmt.Errorf("%w\nthe push is not complete, but no answer is lost; push again", err)
 		}
+		result.RunsEnded, result.RunsLeft = afterPush(push.StopRuns)
 	}
 	for _, t := range trials {
 		if t.Revises || t.Error != "" {

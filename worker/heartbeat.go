@@ -46,11 +46,22 @@ func (w *worker) heartbeat() wire.Heartbeat {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	heartbeat := wire.Heartbeat{Worker: w.id, Threads: w.Threads, Megabytes: w.megabytes, Capabilities: w.capabilities}
-	for _, held := range w.running {
+	heartbeat.Stderr = map[string]string{}
+	for id, held := range w.running {
 		heartbeat.Running = append(heartbeat.Running, held.header)
+		if held.stderr == nil || len(heartbeat.Stderr) >= stderrsPerHeartbeat {
+			continue
+		}
+		if now := held.stderr(); now != held.sentStderr {
+			heartbeat.Stderr[id], held.sentStderr = now, now
+			w.running[id] = held
+		}
 	}
 	return heartbeat
 }
+
+// stderrsPerHeartbeat keeps a heartbeat small. A map's order is random, so all jobs get their turn.
+const stderrsPerHeartbeat = 4
 
 func (w *worker) obey(reply wire.HeartbeatReply) {
 	w.sidelined.Store(reply.Sidelined)
@@ -66,13 +77,25 @@ func (w *worker) obey(reply wire.HeartbeatReply) {
 type heldJob struct {
 	header wire.JobHeader
 	stop   context.CancelFunc
+	// stderr is nil unless a solver has started.
+	stderr     func() string
+	sentStderr string
 }
 
 // hold lists a job in every heartbeat, until release.
 func (w *worker) hold(header wire.JobHeader, stop context.CancelFunc) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.running[header.ID] = heldJob{header, stop}
+	w.running[header.ID] = heldJob{header: header, stop: stop}
+}
+
+// followStderr has the heartbeats tell of a held job's standard error.
+func (w *worker) followStderr(id string, stderr func() string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	held := w.running[id]
+	held.stderr = stderr
+	w.running[id] = held
 }
 
 func (w *worker) release(id string) {

@@ -36,7 +36,7 @@ func (w *worker) newSolverRunner(ctx context.Context, job wire.Job) (runner, err
 	if err != nil {
 		return nil, unfetched("the problem", err)
 	}
-	task := solver.Task{Installed: installed, Solver: installed.Manifest.Solvers[at], Input: input.Input, Seed: job.Origin.Seed}
+	task := solver.Task{Installed: installed, Solver: installed.Manifest.Solvers[at], Input: input.Input, Arguments: job.Arguments, Seed: job.Origin.Seed}
 	task.Solver.Time = job.Time
 	task.TimeIsCPU = job.TimeIsCPU
 	task.Solver.Threads = job.Threads
@@ -48,6 +48,7 @@ func (r *solverRunner) run(ctx, wanted context.Context, job wire.Job) wire.Repor
 	outputs := &outputSender{worker: r.worker, job: job.JobHeader, submission: r.submission}
 	r.task.Recall = wanted.Done()
 	r.task.Wrote = outputs.send
+	r.task.Started = func(stderr func() string) { r.worker.followStderr(job.ID, stderr) }
 	r.task.Ready = func() bool { return outputs.ready(time.Now()) }
 	ended := solver.Run(ctx, r.task)
 	return wire.Report{Last: true, CPU: ended.CPU, Solver: &ended, Unjudged: !outputs.awaitVerdicts(ctx)}

@@ -32,7 +32,7 @@ var ways = []way{
 	{"c", []string{"WebAssembly"}, wasmtest.NeedClang, []string{"clang", "ok      beam"}},
 	{"rust", []string{"WebAssembly"}, wasmtest.NeedRust, []string{"rustc", "ok      beam"}},
 	{"python", []string{"Commands", "A change of rules", "Several problems in one file"}, needPython,
-		[]string{"ok      sampler", "this was a dry run", "scores that move: 3 of 3", "ok      join", "\n1018\n"}},
+		[]string{"ok      annealer", "this was a dry run", "scores that move: 3 of 3", "ok      join", "\n1018\n"}},
 }
 
 var boards = []string{"small", "medium", "large"}

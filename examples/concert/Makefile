@@ -20,3 +20,13 @@ endif
 
 concert.wasm: $(wildcard *.cpp *.h) Makefile
 	clang++ --target=$(TARGET) $(FLAGS) -fno-exceptions $(LINK) -o $@ $(wildcard *.cpp) $(CXX_LIBS) $(LIBS)
+
+.PHONY: native
+native: native/anneal native/concert.wasm
+
+# The attributes in evofarm.h mean nothing to a native compiler.
+native/anneal: native/anneal.cpp $(wildcard *.cpp *.h) Makefile
+	clang++ -O3 -std=c++17 -ffp-contract=off -Wall -Wextra -Wno-unused-parameter -Wno-unknown-attributes -o $@ $< $(wildcard *.cpp)
+
+native/concert.wasm: concert.wasm
+	cp $< $@

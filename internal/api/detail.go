@@ -17,6 +17,9 @@ type Detail struct {
 	// StoreFault says why nothing can be stored, if that is so.
 	StoreFault string `json:"store_fault,omitempty"`
 
+	// Starters are the solvers that can start from an answer.
+	Starters []string `json:"starters,omitempty"`
+
 	// The rest concerns this part alone.
 	Part string `json:"part"`
 	// History has the bests in the order found, thinned. RunnersUp are best first.

@@ -22,6 +22,8 @@ var (
 	ErrSetting = errors.New("nothing was changed")
 	// ErrRevocation means that a revocation names no one answer or build.
 	ErrRevocation = errors.New("nothing was changed")
+	// ErrRun means that a solver cannot be run as it was asked for.
+	ErrRun = errors.New("the solver was not run")
 	// ErrQuery means that a request asks for a sort, a state or a page that cannot be.
 	ErrQuery = errors.New("wrong query")
 )

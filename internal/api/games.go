@@ -62,6 +62,8 @@ type Push struct {
 	LeaveBehind bool `cbor:"LeaveBehind"`
 	// Force does so too, and takes an answer on which the judge fails for invalid.
 	Force bool `cbor:"Force"`
+	// StopRuns ends the runs of the builds that are replaced.
+	StopRuns bool `cbor:"StopRuns"`
 }
 
 // Pushed is the result of a Push.
@@ -75,6 +77,9 @@ type Pushed struct {
 	// Problems are those that were judged again, or could not be.
 	Problems []Rescored `json:"problems"`
 	Warnings []string   `json:"warnings,omitempty"`
+	// RunsEnded are the solvers' runs that the push has ended. RunsLeft are those of replaced builds, which go on.
+	RunsEnded []Run `json:"runs_ended,omitempty"`
+	RunsLeft  []Run `json:"runs_left,omitempty"`
 }
 
 // Rescored tells what new rules or a revocation do to one problem file.

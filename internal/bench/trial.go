@@ -5,6 +5,8 @@
 //	bench.go                      a trial beside the known score
 //	compare.go, estimate.go       paired trials of two configs, and their statistics
 //	tune.go, tunedweight.go       evolving weights
+//	solverfarm.go                 runs of an outside solver, on any farm
+//	solvercompare.go, solvertune.go  paired runs of two builds, and tuning parameters
 //	localsearch.go                the searches of tune, which are too short for a farm
 //	scores.go                     exact ratios and leads
 package bench

@@ -152,6 +152,7 @@ unusable file.`,
 	group("Talk to a farm, running or not:",
 		newAddCommand(p), newRemoveCommand(p), newStatusCommand(p), newPullCommand(p), newImportCommand(p),
 		newRevokeCommand(p), newBackupCommand(p), newRestoreCommand(p), newResetCommand(p))
+	group("Your solvers on a farm, running or not:", newRunsCommand(p), newRunCommand(p), newBuildsCommand(p))
 	group("Talk to a running farm:", newInviteCommand(p), newHealthCommand(p))
 	group("Watch and play:", newMatchCommand(p), newReplayCommand(p), newPlayCommand(p))
 	group("Bring your own game:", newNewCommand(p), newGameCommand(p))

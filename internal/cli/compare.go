@@ -139,7 +139,7 @@ func (c *compareCommand) loadSide(name string) (*configs.Config, error) {
 		sources.File = ""
 		sources.Flags = append(slices.Clone(c.settings.flags), configs.Setting{Key: "strategy", Value: name})
 	}
-	return configs.Load(configs.Schema{Games: c.games.All.Infos(), Strategies: c.games.strategies()}, sources)
+	return configs.Load(c.games.schema(), sources)
 }
 
 // showPairs returns a function that reports each pair on standard error.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/evofarm/evofarm/internal/bench"
+	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/text/plural"
 )
 
@@ -45,12 +46,16 @@ type sideScores struct {
 }
 
 func newComparisonReport(names [2]string, c bench.Comparison, all []bench.Series) comparisonReport {
-	r := comparisonReport{Lead: bench.EstimateOf(all...), Runs: c.Runs, RunSeconds: c.Budget.CPU.Seconds(), Threads: c.Budget.Threads, Seed: c.Budget.Seed}
-	r.Verdict = r.Lead.Verdict()
 	var sides [2]comparedSide
 	for side, name := range names {
 		sides[side] = comparedSide{Config: name, Revision: c.Sides[side].Config.Revision()}
 	}
+	return reportOfPairs(sides, c.Runs, c.Budget, all)
+}
+
+func reportOfPairs(sides [2]comparedSide, runs int, budget farm.Budget, all []bench.Series) comparisonReport {
+	r := comparisonReport{Lead: bench.EstimateOf(all...), Runs: runs, RunSeconds: budget.CPU.Seconds(), Threads: budget.Threads, Seed: budget.Seed}
+	r.Verdict = r.Lead.Verdict()
 	for _, series := range all {
 		if len(series) == 0 {
 			continue

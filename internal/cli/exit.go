@@ -25,7 +25,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func exitCodeOf(err error) int {
 	_, usage := errors.AsType[usageError](err)
 	if usage || errors.Is(err, farm.ErrSettings) || errors.Is(err, problemfile.ErrUnusable) || errors.Is(err, api.ErrUnknownProblem) ||
-		errors.Is(err, api.ErrSetting) || errors.Is(err, api.ErrRevocation) {
+		errors.Is(err, api.ErrSetting) || errors.Is(err, api.ErrRevocation) || errors.Is(err, api.ErrRun) {
 		return exitUsage
 	}
 	return exitFailure

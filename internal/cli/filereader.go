@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/natural"
@@ -52,6 +53,16 @@ func (r *fileReader) readProblem(ctx context.Context, config *configs.Config, in
 // gatherProblems reads the problems among and under paths. It returns an error only if none can be used.
 func (r *fileReader) gatherProblems(ctx context.Context, config *configs.Config, paths []string) ([]input.Problem, error) {
 	return r.games.Gather(ctx, config, paths, r.out.fileReporter())
+}
+
+// gatherUploads is gatherProblems, in order of name, for a temporary farm.
+func (r *fileReader) gatherUploads(ctx context.Context, config *configs.Config, paths []string) (uploads []api.Upload, err error) {
+	files, err := r.gatherProblems(ctx, config, paths)
+	sortByName(files)
+	for _, file := range files {
+		uploads = append(uploads, file.Upload)
+	}
+	return uploads, err
 }
 
 // sortByName puts contest2 before contest10, as status does.

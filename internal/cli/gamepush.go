@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
@@ -21,7 +22,7 @@ type gamePushCommand struct {
 
 func newGamePushCommand(p parts) *cobra.Command {
 	c := &gamePushCommand{out: p.out, settings: p.settings, farms: p.farms}
-	var dryRun, force bool
+	var dryRun, force, stopRuns bool
 	command := &cobra.Command{
 		Use:   "push [DIR]",
 		Short: "Send a game's rules and solvers to a farm",
@@ -31,7 +32,10 @@ Only the files that the farm lacks are sent.
 
 If the rules have changed, all kept answers are judged again, and push prints
 how the scores moved. Pushing the old rules again brings the old bests back.
-Rules that cannot load a problem, or whose judge fails, change nothing.`,
+Rules that cannot load a problem, or whose judge fails, change nothing.
+
+A solver's runs go on to their end, even if its build is replaced. New rules or
+--stop-runs end them, and push lists those that it has ended.`,
 		Example: `  evofarm game push mygame
   evofarm game push --dry-run`,
 		Args: needs(0, 1, "one folder that has a game.yaml"),
@@ -42,11 +46,13 @@ Rules that cannot load a problem, or whose judge fails, change nothing.`,
 			}
 			push.DryRun = dryRun
 			push.Force = force
+			push.StopRuns = stopRuns
 			return c.push(command.Context(), push)
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "show which scores would move, and change nothing")
 	command.Flags().BoolVar(&force, "force", false, "rest the problems that the rules cannot load, and reject the answers on which the judge fails")
+	command.Flags().BoolVar(&stopRuns, "stop-runs", false, "end the runs of the builds that are replaced")
 	c.farms.addFlags(command)
 	return command
 }
@@ -123,8 +129,27 @@ func pushSummary(pushed api.Pushed, sent, files int) []string {
 			lines = append(lines, fmt.Sprintf("solver %s: build %s", build.Solver, build.Build))
 		}
 	}
+	if len(pushed.RunsEnded) > 0 {
+		lines = append(lines, "ended "+runsText(pushed.RunsEnded)+"; what they have written is still judged")
+	}
+	if len(pushed.RunsLeft) > 0 {
+		lines = append(lines, "left "+runsText(pushed.RunsLeft)+" to finish; game push --stop-runs ends them")
+	}
 	if pushed.DryRun {
 		lines = append(lines, "this was a dry run, and nothing was changed")
 	}
 	return lines
+}
+
+// runsText counts some runs, and names the first few.
+func runsText(runs []api.Run) string {
+	const maxNamed = 5
+	var names []string
+	for _, run := range runs[:min(len(runs), maxNamed)] {
+		names = append(names, fmt.Sprintf("%s %.6s on %s", run.Solver, run.Build, problemOf(run)))
+	}
+	if len(runs) > maxNamed {
+		names = append(names, "...")
+	}
+	return plural.Of(len(runs), "run") + " (" + strings.Join(names, ", ") + ")"
 }

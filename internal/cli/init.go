@@ -78,7 +78,7 @@ func (c *initCommand) initialise(folder string) error {
 
 // defaultConfigFile ignores environment variables, so that their values are not written into the file.
 func (c *initCommand) defaultConfigFile() ([]byte, error) {
-	config, err := configs.Load(configs.Schema{Games: c.games.All.Infos(), Strategies: c.games.strategies()}, configs.Sources{})
+	config, err := configs.Load(c.games.schema(), configs.Sources{})
 	if err != nil {
 		return nil, err
 	}

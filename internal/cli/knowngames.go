@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/input"
@@ -37,6 +38,15 @@ func (g *knownGames) close() error {
 
 // strategies lists the values that the strategy setting may have.
 func (g *knownGames) strategies() []string { return append(search.Names(), g.solvers...) }
+
+// schema has the keys of all the games, and of the solvers from --game.
+func (g *knownGames) schema() configs.Schema {
+	schema := configs.Schema{Games: g.All.Infos(), Strategies: g.strategies()}
+	if g.own != nil {
+		schema.Solvers = g.own.Push.Package.Manifest.ConfigSolvers()
+	}
+	return schema
+}
 
 const gameOrFolderHelp = "the `GAME`: its name, or a folder with a game.yaml (default: recognised from each file)"
 

@@ -118,10 +118,9 @@ func (s *settings) loadConfig() (*configs.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, err := configs.Load(
-		configs.Schema{Games: s.games.All.Infos(), Strategies: s.games.strategies(), Open: !s.games.complete},
-		configs.Sources{File: s.configName(), Environment: s.process.Environment, Flags: flags},
-	)
+	schema := s.games.schema()
+	schema.Open = !s.games.complete
+	config, err := configs.Load(schema, configs.Sources{File: s.configName(), Environment: s.process.Environment, Flags: flags})
 	if err != nil {
 		return nil, usageError{err}
 	}

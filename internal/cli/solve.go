@@ -160,6 +160,9 @@ func (c *solveCommand) saveAndReport(ctx context.Context, r *solveRun, end progr
 	}
 	reportErr := report(c.out, result, end.problems.table())
 	c.out.console.printf("%s steps in %.1fs; %s in %s", rounded(end.steps), end.elapsed.Seconds(), plural.Of(answers, "answer"), out)
+	if parameters, _ := r.farm.Parameters(ctx); len(parameters) > 0 { // It never fails.
+		c.out.console.print(parameterLines(parameters)...)
+	}
 	if why := end.problems.whyAllRest(); why != "" {
 		c.out.console.printf("the search is over, as every problem rests (%s)", why)
 	}

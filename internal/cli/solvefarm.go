@@ -52,8 +52,8 @@ func (c *solveCommand) prepareSolve(ctx context.Context) (s *lazyFarm, err error
 			return s, err
 		}
 	}
-	// The stub of a pushed game lacks the game's config keys, so the farm checks those.
-	c.games.complete = c.games.own != nil || len(c.games.All) == len(c.games.Compiled)
+	// Only the farm knows the config keys of its pushed games and solvers, so it checks those.
+	c.games.complete = c.games.own != nil || len(c.games.All) == len(c.games.Compiled) && len(c.games.solvers) == 0
 	if c.games.complete {
 		if _, err := c.settings.loadConfig(); err != nil {
 			return s, err

@@ -27,7 +27,8 @@ func newStatusCommand(p parts) *cobra.Command {
 workers are connected. Below that come sums over the problems: the work of each
 strategy and, for each replication event, the extra copies that it earned and
 the parents drawn for jobs that had met it. A running farm also shows its
-solvers, failing jobs, its workers, and which config is in force.
+solvers, failing jobs, its workers, and which config is in force. If a solver
+has parameters, status shows their best values so far.
 
 With names, it shows and sums only those problems. A name is as status shows it,
 or GAME/NAME. With --json it gives every count for each problem.`,
@@ -42,7 +43,8 @@ or GAME/NAME. With --json it gives every count for each problem.`,
 
 type statusReport struct {
 	api.Status
-	Totals map[string]*json.Number `json:"totals"`
+	Totals     map[string]*json.Number `json:"totals"`
+	Parameters []api.SolverParameters  `json:"parameters,omitempty"`
 }
 
 func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []string) error {
@@ -50,9 +52,15 @@ func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []strin
 	if err != nil {
 		return err
 	}
+	var parameters []api.SolverParameters
+	if len(status.Solvers) > 0 {
+		if parameters, err = f.Parameters(ctx); err != nil {
+			return err
+		}
+	}
 	problems := standings(status.Problems)
 	if len(names) > 0 {
-		problems = c.pick(problems, names)
+		problems = problems.pick(c.out, names)
 		if len(problems) == 0 {
 			return nil // pick has reported each name.
 		}
@@ -69,7 +77,7 @@ func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []strin
 	if status.Stalled != "" {
 		lines = append(lines, "no job can run: "+status.Stalled)
 	}
-	tables := [][]string{lines, problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers),
+	tables := [][]string{lines, problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers), parameterLines(parameters),
 		problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
 	if f.Running && status.Config.File != "" || len(status.Config.Amendments)+len(unusedKeys(status.Config)) > 0 {
 		tables = append(tables, configLines(status.Config))
@@ -81,24 +89,24 @@ func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []strin
 		tables = append(tables, []string{status.CopyFault})
 	}
 	tables = append(tables, repairLines(status.Repairs))
-	return report(c.out, statusReport{status, problems.totals()}, paragraphs(tables...))
+	return report(c.out, statusReport{status, problems.totals(), parameters}, paragraphs(tables...))
 }
 
 // pick keeps the named problems, and reports the names that match none.
-func (c *statusCommand) pick(problems standings, names []string) standings {
+func (s standings) pick(out *output, names []string) standings {
 	picked := map[string]bool{}
 	for _, name := range names {
 		composed := norm.NFC.String(name)
 		found := false
-		for _, problem := range problems {
+		for _, problem := range s {
 			if composed == problem.Name || composed == problem.FullName() {
 				picked[problem.FullName()] = true
 				found = true
 			}
 		}
 		if !found {
-			c.out.fail(fmt.Errorf("%w %q: status with no name lists the farm's problems", api.ErrUnknownProblem, name))
+			out.fail(fmt.Errorf("%w %q: status with no name lists the farm's problems", api.ErrUnknownProblem, name))
 		}
 	}
-	return slices.DeleteFunc(problems, func(problem api.ProblemStatus) bool { return !picked[problem.FullName()] })
+	return slices.DeleteFunc(s, func(problem api.ProblemStatus) bool { return !picked[problem.FullName()] })
 }

@@ -91,8 +91,12 @@ func warnOfUnusedKeys(out *output, config api.ConfigStatus) {
 }
 
 func unusedKeys(config api.ConfigStatus) (lines []string) {
-	for _, game := range config.Awaited {
-		lines = append(lines, "there is no game "+game+" yet, so the keys in games."+game+" are not checked or used")
+	for _, section := range config.Awaited {
+		what := "game " + section
+		if _, solver, isSolver := strings.Cut(section, ".solvers."); isSolver {
+			what = "solver " + solver
+		}
+		lines = append(lines, "there is no "+what+" yet, so the keys in games."+section+" are not checked or used")
 	}
 	for _, fault := range config.Ignored {
 		lines = append(lines, "a setting is ignored: "+fault)

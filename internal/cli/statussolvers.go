@@ -35,18 +35,21 @@ func (s standings) solverFailureLines() []string {
 			}
 			told[key] = true
 			lines = append(lines, fmt.Sprintf("%s on %s: %s", failure.Origin.Strategy, strings.TrimSpace(problem.Name+" "+failure.Part), failureLine(failure)))
-			if failure.Stderr != "" {
-				stderr := strings.Split(strings.ReplaceAll(failure.Stderr, "\t", "    "), "\n")
-				for _, line := range stderr[max(0, len(stderr)-stderrLines):] {
-					lines = append(lines, "  | "+line)
-				}
-			}
+			lines = append(lines, quotedStderr(failure.Stderr, stderrLines)...)
 			if failure.Reproduce != "" {
 				lines = append(lines, "  to run it again on "+failure.Origin.Worker+":", "  "+failure.Reproduce)
 			}
 		}
 	}
 	return lines
+}
+
+// quotedStderr has the last few lines of a solver's standard error.
+func quotedStderr(stderr string, count int) (lines []string) {
+	for line := range strings.Lines(strings.ReplaceAll(stderr, "\t", "    ")) {
+		lines = append(lines, "  | "+strings.TrimSuffix(line, "\n"))
+	}
+	return lines[max(0, len(lines)-count):]
 }
 
 // failureLine puts a failure into one line.

@@ -16,6 +16,7 @@ import (
 	"github.com/evofarm/evofarm/internal/bench"
 	"github.com/evofarm/evofarm/internal/gamekit/arguments"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/search/tuner"
 	"github.com/spf13/cobra"
 )
 
@@ -33,6 +34,7 @@ type tuneFlags struct {
 	out       string
 	replace   bool
 	trialTime time.Duration
+	trials    int
 }
 
 type tuneCommand struct {
@@ -48,7 +50,7 @@ func newTuneCommand(p parts) *cobra.Command {
 	var given tuneFlags
 	command := &cobra.Command{
 		Use:   "tune PATH...",
-		Short: "Evolve the search's own weights, and write them as a config",
+		Short: "Tune a solver's parameters or the search's weights, and write a config",
 		Long: `Tune evolves the replication, move and guide weights that steer the strategy in
 force, by many short searches of the given problems. It starts from --config,
 and writes the result as a config file.
@@ -56,15 +58,21 @@ and writes the result as a config file.
 The last quarter of the time compares that with the start, on fresh seeds, as
 compare does. Ctrl-C stops early and still writes the weights so far.
 
+If --game has a solver with parameters, tune finds the one setting of those that
+suits all the problems best. It makes 200 runs, unless you give --trials or
+--time. Each run has the solver's own time, unless you give --trial-time.
+
 To tune a bot's parameters, give its problem file to solve.`,
 		Example: `  evofarm tune examples/lifter --config evobot --time 1m
-  evofarm tune maps --strategy beam --time 10m --trial-time 200ms --out beam.yaml`,
+  evofarm tune maps --strategy beam --time 10m --trial-time 200ms --out beam.yaml
+  evofarm tune problems --game . --trials 400 --trial-time 2s`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return c.tune(command.Context(), paths, given) },
 	}
 	flags := command.Flags()
 	flags.Var(c.settings.flag("time"), "time", "`DURATION` of it all, with the comparison (default 2m)")
 	flags.Var(arguments.Duration(&given.trialTime), "trial-time", "CPU time of each short search, as a `DURATION` (default: to fit 4000 of them)")
+	flags.Var(arguments.Whole(&given.trials, tuner.BatchSize, math.MaxInt32), "trials", "for a solver, make at most `N` runs before the comparison (default 200)")
 	flags.StringVar(&given.out, "out", "tuned.yaml", "`FILE` to which the config is written")
 	flags.BoolVar(&given.replace, "replace", false, "write over that file if it exists")
 	c.settings.addFlags(command, "threads", "seed", "strategy")
@@ -99,6 +107,14 @@ func (c *tuneCommand) tune(ctx context.Context, paths []string, given tuneFlags)
 	config := options.Config
 	if c.settings.hasFlag("steps") {
 		return usagef("weights change what a step costs, so steps compare nothing; give --time")
+	}
+	switch solver, err := c.solverToTune(config); {
+	case err != nil:
+		return err
+	case solver != nil:
+		return c.tuneSolver(ctx, options, *solver, paths, given)
+	case given.trials > 0:
+		return usagef("--trials is for a solver with parameters; for weights, give --time")
 	}
 	r := &tuneRun{
 		out: c.out, options: options, length: defaultTuneTime,

@@ -23,6 +23,12 @@ type Connection struct {
 	Place   string
 	Running bool
 	Close   func() error
+	// stopped is nil if the farm is running.
+	stopped *Farm
+}
+
+func (f *Farm) connection(place string) Connection {
+	return Connection{Service: f.Coordinator, Place: "stopped, in " + place, Close: f.Close, stopped: f}
 }
 
 // Intent says how much Reach may assume.
@@ -118,7 +124,7 @@ func reachWithoutRedis(ctx context.Context, options Options, intent Intent) (Con
 	if err != nil {
 		return Connection{}, err
 	}
-	return Connection{Service: f.Coordinator, Place: "stopped, in " + config.Data, Close: f.Close}, nil
+	return f.connection(config.Data), nil
 }
 
 func remote(client *web.Client) Connection {

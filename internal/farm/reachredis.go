@@ -114,7 +114,7 @@ func (o Options) connectToStoppedOnRedis(ctx context.Context, create bool) (Conn
 	if err != nil {
 		return Connection{}, err
 	}
-	return Connection{Service: f.Coordinator, Place: "stopped, in Redis", Close: f.Close}, nil
+	return f.connection("Redis"), nil
 }
 
 // openStoppedOnRedis leaves the data folder alone, unless a coordinator has kept a private copy there.

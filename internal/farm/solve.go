@@ -57,6 +57,11 @@ func (f *Farm) Solve(ctx context.Context, problems []api.ProblemStatus, budget B
 	for _, problem := range problems {
 		plan.Only = append(plan.Only, problem.FullName())
 	}
+	return f.follow(ctx, plan, budget)
+}
+
+// follow carries out a plan with a worker in this process.
+func (f *Farm) follow(ctx context.Context, plan coordinator.Plan, budget Budget) error {
 	outbox, err := worker.OpenOutbox(f.options.path(outboxFolder), f.options.Log)
 	if err != nil {
 		return f.options.unusableData(err)
@@ -70,8 +75,11 @@ func (f *Farm) Solve(ctx context.Context, problems []api.ProblemStatus, budget B
 }
 
 func (f *Farm) solve(ctx context.Context, services *closers, outbox *worker.Outbox, plan coordinator.Plan, budget Budget) error {
-	if _, err := f.serveAPI(services, f.options.Config.Listen, queueLink{}); err != nil {
-		return err
+	// The command that makes the requests may have no token with which to guard an API.
+	if !plan.ForRequests {
+		if _, err := f.serveAPI(services, f.options.Config.Listen, queueLink{}); err != nil {
+			return err
+		}
 	}
 	conn, _, err := embedQueue(services, "", "")
 	if err != nil {

@@ -110,9 +110,22 @@ func (m Manifest) check() error {
 		f.add(key+".name", CheckName(solver.Name))
 		duplicate := slices.ContainsFunc(m.Solvers[:i], func(other Solver) bool { return other.Name == solver.Name })
 		f.require(!duplicate, key+".name", "two solvers are named %s; rename one", solver.Name)
-		solver.check(&f, key, solving)
+		solver.check(&f, key, solver.role())
+		solver.checkParameters(&f, key)
+		f.add(key+".command", solver.checkStages())
 		f.require(1 <= solver.Threads && solver.Threads <= maxThreads, key+".threads", "give from 1 to %d", maxThreads)
 		f.require(0 <= solver.Grace && solver.Grace <= maxGrace, key+".grace", "give from 0s to 10m")
+	}
+	return f.first
+}
+
+func (m Manifest) checkPlaceholders() error {
+	var f faults
+	for role, command := range m.ruleCommands {
+		f.add(role.name+".command", role.checkPlaceholders(command.Args))
+	}
+	for i, solver := range m.Solvers {
+		f.add(fmt.Sprintf("solvers[%d].command", i), solver.role().checkPlaceholders(solver.Args))
 	}
 	return f.first
 }

@@ -149,6 +149,10 @@ func (v value) integer() int {
 	return number
 }
 
+func (v value) truth() bool {
+	return oneOf(v, map[string]bool{"true": true, "yes": true, "false": false, "no": false}, "true or false")
+}
+
 func (v value) duration() time.Duration {
 	length, err := time.ParseDuration(strings.ReplaceAll(v.text(), " ", ""))
 	v.expect(err == nil, "%.60q is not a duration; write it like 500ms, 30s or 1h30m", v.node.Value)

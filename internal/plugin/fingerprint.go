@@ -30,6 +30,7 @@ func (p *Package) Hash() string {
 		f.number("grace", int64(solver.Grace))
 		f.number("megabytes", int64(solver.Megabytes))
 		f.number("threads", int64(solver.Threads))
+		f.parameters(solver)
 	}
 	for _, file := range p.Files {
 		f.texts("file", file.Path, file.Hash, strconv.FormatInt(file.Size, 10), strconv.FormatBool(file.Executable))
@@ -70,12 +71,13 @@ func (p *Package) rules() fingerprint {
 	return f
 }
 
-// Build names one version of a solver: its arguments and the files that it sees.
+// Build names one version of a solver: its arguments, its parameters and the files that it sees.
 func (p *Package) Build(solver Solver) string {
 	var f fingerprint
 	f.texts("arguments", solver.Args...)
 	f.files("files", p, solver.Files...)
 	f.files("assets", p, p.Manifest.Assets...)
+	f.parameters(solver)
 	return HashOf(f)[:12]
 }
 
@@ -99,5 +101,12 @@ func (f *fingerprint) files(label string, p *Package, paths ...string) {
 	for _, path := range slices.Sorted(slices.Values(paths)) {
 		file, _ := p.file(path)
 		f.texts(label, path, file.Hash)
+	}
+}
+
+func (f *fingerprint) parameters(solver Solver) {
+	for _, p := range solver.Parameters {
+		f.texts("parameter", p.Name, string(p.Kind), fmt.Sprint(p.Default, p.Min, p.Max, p.Log))
+		f.texts("choices", p.Choices...)
 	}
 }

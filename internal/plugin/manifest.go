@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/parameter"
 )
 
 // ManifestName is the file that makes a folder a package.
@@ -125,5 +127,14 @@ type Solver struct {
 	Command
 	Threads int `json:"threads"`
 	// Grace is how long it has to finish once it is interrupted.
-	Grace time.Duration `json:"grace_ns"`
+	Grace      time.Duration         `json:"grace_ns"`
+	Parameters []parameter.Parameter `json:"parameters,omitempty"`
+}
+
+// ConfigSolvers has the solvers as a config's schema needs them.
+func (m Manifest) ConfigSolvers() (all []configs.Solver) {
+	for _, s := range m.Solvers {
+		all = append(all, configs.Solver{Game: m.Name, Name: s.Name, Parameters: s.Parameters})
+	}
+	return all
 }

@@ -18,6 +18,10 @@ const (
 	Part         Placeholder = "{part}"
 	Answer       Placeholder = "{answer}"
 	Start        Placeholder = "{start}"
+	Parent       Placeholder = "{parent}"
+	Mate         Placeholder = "{mate}"
+	From         Placeholder = "{from}"
+	To           Placeholder = "{to}"
 	Checkpoint   Placeholder = "{checkpoint}"
 	Seed         Placeholder = "{seed}"
 	Seconds      Placeholder = "{seconds}"
@@ -39,11 +43,26 @@ var (
 	judging   = role{name: "judge", allows: []Placeholder{Problem, Part, Answer}}
 	splitting = role{name: "split", allows: []Placeholder{splitKind, splitFile, partFolder, Problem}, requires: []Placeholder{partFolder}}
 	joining   = role{name: "join", allows: []Placeholder{partFolder, Problem, Answer}, requires: []Placeholder{partFolder}}
-	solving   = role{name: "solver", allows: []Placeholder{Problem, Part, Answer, Start, Checkpoint, Seed, Seconds, Milliseconds, Threads}}
+	solving   = role{name: "solver", allows: []Placeholder{Problem, Part, Answer, Start, Parent, Mate, From, To, Checkpoint, Seed, Seconds, Milliseconds, Threads}}
 )
 
-// braces finds placeholders, and the doubled form that stands for the text itself.
-var braces = pattern.Lazy(`\{\{[a-z_]+\}\}|\{[a-z_]+\}`)
+func (s Solver) role() role {
+	own := solving
+	for _, p := range s.Parameters {
+		own.allows = append(slices.Clip(own.allows), PlaceholderOf(p.Name))
+	}
+	return own
+}
+
+// braces finds all that looks like a placeholder, such as {seed}, {SEED} or {seed:04}, and the doubled form that
+// stands for the text itself.
+var braces = pattern.Lazy(`\{\{[A-Za-z_][\w.:%-]*\}\}|\{[A-Za-z_][\w.:%-]*\}`)
+
+// shellVariable finds a form such as ${HOME}, which is for a shell that the command starts.
+var shellVariable = pattern.Lazy(`\$\{[^{}]*\}`)
+
+// spaced finds a form such as { seed }.
+var spaced = pattern.Lazy(`\{ *\w+ *\}`)
 
 func isDoubled(found string) bool { return strings.HasPrefix(found, "{{") }
 
@@ -55,7 +74,10 @@ func (c Command) Fill(values map[Placeholder]string) []string {
 			if isDoubled(found) {
 				return found[1 : len(found)-1]
 			}
-			return values[Placeholder(found)]
+			if value, known := values[Placeholder(found)]; known {
+				return value
+			}
+			return found
 		})
 	}
 	return args
@@ -82,20 +104,52 @@ func (r role) checkArguments(args []string) error {
 	switch {
 	case len(args) == 0 || args[0] == "":
 		return errors.New("it names no program; give one, with its arguments")
-	case len(placeholdersOf(args[0])) > 0:
+	case slices.ContainsFunc(placeholdersOf(args[0]), func(p Placeholder) bool { return slices.Contains(r.allows, p) }):
 		return errors.New("the program's name has a placeholder; put the program first")
 	case strings.Contains(strings.Join(args, ""), "\x00"):
 		return errors.New("an argument has a zero byte; remove it")
 	}
-	used := placeholdersOf(args...)
-	for _, placeholder := range used {
-		if !slices.Contains(r.allows, placeholder) {
-			return fmt.Errorf("a %s has no %s; use one of %s, or write {%[2]s} for the text itself", r.name, placeholder, listed(r.allows))
+	for _, placeholder := range r.requires {
+		if !slices.Contains(placeholdersOf(args...), placeholder) {
+			return fmt.Errorf("it lacks %s; add that as an argument", placeholder)
 		}
 	}
-	for _, placeholder := range r.requires {
-		if !slices.Contains(used, placeholder) {
-			return fmt.Errorf("it lacks %s; add that as an argument", placeholder)
+	return nil
+}
+
+// checkPlaceholders refuses what looks like a placeholder, and would reach the program as it stands. It is for a
+// manifest that is being read. A stored package runs as it always has.
+func (r role) checkPlaceholders(args []string) error {
+	line := strings.Join(args, " ")
+	for _, found := range spaced().FindAllString(line, -1) {
+		if closed := strings.ReplaceAll(found, " ", ""); closed != found && slices.Contains(r.allows, Placeholder(closed)) {
+			return fmt.Errorf("%s has spaces; write %s", found, closed)
+		}
+	}
+	line = shellVariable().ReplaceAllStringFunc(line, func(found string) string {
+		if strings.Trim(found, "${}abcdefghijklmnopqrstuvwxyz_") == "" {
+			return found // It may be a misspelt placeholder, since ${seed} is filled in too.
+		}
+		return ""
+	})
+	for _, placeholder := range placeholdersOf(line) {
+		if slices.Contains(r.allows, placeholder) {
+			continue
+		}
+		cure := "use one of " + listed(r.allows)
+		if r.name == solving.name {
+			cure += ", declare it under parameters"
+		}
+		return fmt.Errorf("a %s has no %s; %s, or write {%[2]s} for the text itself", r.name, placeholder, cure)
+	}
+	return nil
+}
+
+// checkStages refuses placeholders that are of no use without another.
+func (s Solver) checkStages() error {
+	for _, pair := range [][2]Placeholder{{From, To}, {To, From}, {From, Parent}, {Mate, Parent}} {
+		if s.Uses(pair[0]) && !s.Uses(pair[1]) {
+			return fmt.Errorf("%s needs %s too; add that as an argument", pair[0], pair[1])
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -71,7 +72,7 @@ func (s *source) readPackage() (*Package, error) {
 		for _, path := range p.Manifest.paths() {
 			p.Files = append(p.Files, s.files[path])
 		}
-		err = p.Check()
+		err = cmp.Or(p.Manifest.checkPlaceholders(), p.Check())
 	}
 	return p, top.locate(err)
 }
@@ -141,9 +142,10 @@ func (s *source) solver(v value) Solver {
 	solver := Solver{Threads: 1, Grace: defaultGrace}
 	v.expect(v.isSection(), "a solver needs a name and a command, each on its own line")
 	solver.Command = *s.command(v, defaultSolverTime, readers{
-		"name":    func(v value) { solver.Name = v.text() },
-		"threads": func(v value) { solver.Threads = v.integer() },
-		"grace":   func(v value) { solver.Grace = v.duration() },
+		"name":       func(v value) { solver.Name = v.text() },
+		"threads":    func(v value) { solver.Threads = v.integer() },
+		"grace":      func(v value) { solver.Grace = v.duration() },
+		"parameters": func(v value) { solver.Parameters = readParameters(v) },
 	})
 	v.require(v.has(v.key+".name"), v.key+".name", "missing; give the solver a name")
 	return solver

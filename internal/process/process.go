@@ -199,6 +199,9 @@ func (p *Process) kill() {
 	p.group.kill()
 }
 
+// Stderr is the end of the program's standard error so far.
+func (p *Process) Stderr() string { return p.streams.stderr.String() }
+
 // Done is closed once the program and its forks have ended, and their output is copied.
 func (p *Process) Done() <-chan struct{} { return p.done }
 

@@ -35,6 +35,9 @@ type Solver struct {
 // Started reports whether the solver has had a turn.
 func (s *Solver) Started() bool { return s.turn != turn{} }
 
+// Queued reports whether the solver wants a job now.
+func (s *Solver) Queued() bool { return s.at.queued }
+
 // HasRun reports whether a run of the solver has ended.
 func (s *Solver) HasRun() bool { return s.spent > 0 }
 

@@ -56,6 +56,8 @@ type selection struct {
 	width    int
 	progress float64
 	penalty  penalty
+	// strong keeps only the best quarter, of whatever families. It suits an outside solver, whose coolings have few stages.
+	strong bool
 	// Without copies, no replica is replaced.
 	copies, crossable bool
 	random            *rand.Rand
@@ -65,6 +67,9 @@ type selection struct {
 // copy of one of the best. The rivals are those of other jobs at the same stage.
 func (s selection) next(own, rivals []replica) []replica {
 	replaced := 0.25
+	if s.strong {
+		replaced = 0.75
+	}
 	if s.crossable {
 		// Crossover spreads good parts by itself, and needs parents that differ.
 		replaced /= 2
@@ -99,7 +104,7 @@ func (s selection) donor(field []replica, worse replica) (donor replica, ok bool
 		sizes[r.Family]++
 	}
 	for _, donor := range field[s.random.IntN(len(field))/4 : (len(field)+1)/2] {
-		if s.penalty.bestFirst(donor, worse) < 0 && (donor.Family == worse.Family || sizes[donor.Family] < limit) {
+		if s.penalty.bestFirst(donor, worse) < 0 && (s.strong && !s.crossable || donor.Family == worse.Family || sizes[donor.Family] < limit) {
 			return donor, true
 		}
 	}

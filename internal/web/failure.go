@@ -46,6 +46,7 @@ var causes = []struct {
 	{"invalid_answer", http.StatusUnprocessableEntity, []error{games.ErrInvalid}},
 	{"setting", http.StatusBadRequest, []error{api.ErrSetting}},
 	{"revocation", http.StatusBadRequest, []error{api.ErrRevocation}},
+	{"run", http.StatusBadRequest, []error{api.ErrRun}},
 	{"query", http.StatusBadRequest, []error{api.ErrQuery}},
 	{"unknown_problem", http.StatusNotFound, []error{api.ErrUnknownProblem}},
 	{"unsolved", http.StatusNotFound, []error{api.ErrUnsolved}},

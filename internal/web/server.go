@@ -51,6 +51,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	serveSuggestions(mux, farm)
 	serveSettings(mux, farm)
 	serveGames(mux, farm)
+	serveSolvers(mux, farm)
 	serveBackups(mux, farm)
 	serveFilms(mux, farm, site.Games)
 	mux.Handle("GET "+addressesPath, addressesEndpoint(site))

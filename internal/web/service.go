@@ -11,6 +11,7 @@ import (
 type Service interface {
 	Backups
 	GameService
+	SolverService
 	ID() string
 	Status(ctx context.Context) (api.Status, error)
 	Add(ctx context.Context, upload api.Upload) (api.Added, error)

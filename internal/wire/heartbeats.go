@@ -29,7 +29,9 @@ type Heartbeat struct {
 	Capabilities Capabilities
 	// Running has the jobs in hand. One that is still being fetched has only its ID.
 	Running []JobHeader
-	Leaving bool `cbor:",omitempty"`
+	// Stderr has, by job, the end of a running solver's standard error, if that has changed.
+	Stderr  map[string]string `cbor:",omitempty"`
+	Leaving bool              `cbor:",omitempty"`
 }
 
 // A HeartbeatReply answers a Heartbeat.

@@ -21,6 +21,9 @@ type Job struct {
 	// TimeIsCPU means that Time is processor time, for each of the job's threads.
 	TimeIsCPU bool `cbor:",omitempty"`
 
+	// Arguments are only for a solver.
+	Arguments solver.Arguments `cbor:",omitzero"`
+
 	// The rest is only for a strategy.
 	Tuning  configs.Tuning
 	Parents []population.Parent

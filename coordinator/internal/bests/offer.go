@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/games"
@@ -66,6 +67,8 @@ type Result struct {
 	Late bool
 	// Better means that some answer beat a best of the current revision. Unless the offer is a DryRun, it is stored.
 	Better bool
+	// Took is the time in which a worker's offer was judged and stored, without its wait in the queue.
+	Took time.Duration
 
 	// Report and Refusal are only for a Submission. Refusal says why it could not
 	// be split, or why some of its parts have no valid answer.

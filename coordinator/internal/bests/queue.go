@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/games"
@@ -89,11 +90,13 @@ func (b *Bests) drain(w *writer) {
 		next := w.queue.highest(f.Loaded.Info.Direction)
 		next.result = Result{Settled: true}
 		if !b.needsNoJudge(f, next.offer, next.key.hash) {
+			began := time.Now()
 			next.result, next.err = b.process(b.background, w, next.offer)
+			next.result.Took = time.Since(began)
 		}
 		// What is remembered must not hold the answers' bytes.
 		next.offer.Data = nil
-		next.result.Report = problemfile.Report{}
+		next.result.Report = problemfile.Report{Submitted: next.result.Report.Submitted}
 		if next.err == nil && next.result.Settled && !slices.ContainsFunc(next.result.Verdicts, Verdict.JudgeFailed) {
 			key := next.key
 			key.version = f.version

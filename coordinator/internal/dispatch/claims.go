@@ -93,7 +93,7 @@ func (d *Dispatcher) settle(ctx context.Context, sender *string, claim wire.Clai
 	result, err := d.bests.Offer(ctx, offer)
 	switch {
 	case j != nil:
-		d.with(func(s *state) { s.noteOutput(j, result, claim.Output.Final) })
+		d.with(func(s *state) { s.noteOutput(j, claim, result) })
 	case err == nil && finder != nil && claim.Output == nil && !claim.Acknowledged && !result.Late && len(result.Verdicts) > 0:
 		d.noteVerdict(finder, claim, result.Verdicts[0])
 	}
@@ -122,6 +122,9 @@ func (s *state) identify(sender string, claim *wire.Claim) (finder *worker, j *r
 			j = waiting
 		}
 	}
+	if j != nil && j.run == nil {
+		j = nil
+	}
 	if j != nil {
 		j.outputs.pending++
 	}
@@ -143,11 +146,13 @@ func (s *state) offerOf(claim wire.Claim, j *runningJob) bests.Offer {
 		offer.Submission = multipart && claim.Output.Submission
 	}
 	if j != nil && !j.takenOver {
-		offer.MayBeRevokedStart = j.outputs.start != 0 && j.began.Before(j.problem.file.revoked)
+		offer.MayBeRevokedStart = (j.outputs.start != 0 || j.run.plan.Parent.Answer != nil) && j.began.Before(j.problem.file.revoked)
 		return offer
 	}
 	// After a restart, or once the run has ended, nobody knows when it began.
-	starts := func(b *solverBuild) bool { return b.solver.Name == claim.Origin.Strategy && b.starts }
+	starts := func(b *solverBuild) bool {
+		return b.solver.Name == claim.Origin.Strategy && (b.starts || b.traits.Parent)
+	}
 	offer.MayBeRevokedStart = claim.Origin.Ancestor != "" || slices.ContainsFunc(s.builds[claim.Problem.Game], starts)
 	return offer
 }

@@ -1,6 +1,6 @@
 // Package dispatch owns the workers, the running jobs, the populations and the tuner states.
 //
-// A job is chosen in run.go, strategyjobs.go or solverjobs.go, tracked in jobs.go and
+// A job is chosen in run.go, strategyjobs.go, solverjobs.go or requests.go, tracked in jobs.go and
 // reported in reports.go. Its answers pass through claims.go on their way to bests.
 // Files and settings come in only through files.go and settings.go.
 //
@@ -24,6 +24,7 @@ import (
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/schedule"
+	"github.com/evofarm/evofarm/internal/search/tuner"
 )
 
 // Options are what a Dispatcher is made of.
@@ -68,6 +69,9 @@ type state struct {
 	builds     map[string][]*solverBuild
 	// buildsByQueue has the same builds, and those that they replaced.
 	buildsByQueue map[string]*solverBuild
+	// studies are by GAME/SOLVER.
+	studies        map[string]*tuner.Study
+	unsavedStudies map[string]bool
 	// gamesVersion rises when any of these changes what a worker can run.
 	gamesVersion int
 
@@ -104,6 +108,9 @@ type state struct {
 	jobs map[string]*runningJob
 	// awaitingVerdicts has the solvers' jobs that have ended before their outputs were judged.
 	awaitingVerdicts map[string]*runningJob
+	// requests are those that wait for a slot, the oldest first.
+	requests []*runRequest
+	runLog   runLog
 	// resend has the lost jobs in steps.
 	resend  []*runningJob
 	tickets map[string]*ticket
@@ -111,7 +118,7 @@ type state struct {
 	done, failed, lost, stepsDone int64
 }
 
-// New returns a Dispatcher that follows a registry and its files. Call it before Bests.Load.
+// New returns a Dispatcher that follows a registry and its files. Call it, and then Load, before Bests.Load.
 func New(options Options) *Dispatcher {
 	d := &Dispatcher{
 		store: options.Store, registry: options.Registry, bests: options.Bests, log: options.Log,
@@ -127,6 +134,8 @@ func New(options Options) *Dispatcher {
 		gamesInUse:       map[string]games.Info{},
 		builds:           map[string][]*solverBuild{},
 		buildsByQueue:    map[string]*solverBuild{},
+		studies:          map[string]*tuner.Study{},
+		unsavedStudies:   map[string]bool{},
 		files:            map[records.FileKey]*file{},
 		problems:         map[*schedule.Problem]*problem{},
 		unsaved:          map[*problem]bool{},
@@ -140,9 +149,6 @@ func New(options Options) *Dispatcher {
 		jobs:             map[string]*runningJob{},
 		awaitingVerdicts: map[string]*runningJob{},
 		tickets:          map[string]*ticket{},
-	}
-	for game := range d.state.inForce.Records {
-		d.state.listBuilds(game)
 	}
 	d.registry.Subscribe(func(before, after *registry.State) {
 		d.with(func(s *state) { s.followRegistry(before, after, time.Now()) })

@@ -36,9 +36,13 @@ func (d *Dispatcher) followFile(ctx context.Context, event bests.Event) {
 		if !answer.Valid() {
 			continue
 		}
+		v := view{problem: f.byPart[answer.Part], part: event.File.Part(answer.Part), tuning: tuning}
 		// Without exchange, a job's find reaches only its own island, in its report.
 		if tuning.Population.Exchange || !isFromStrategy(answer.Origin) {
-			d.adopt(view{problem: f.byPart[answer.Part], part: event.File.Part(answer.Part), tuning: tuning}, answer.Entry, answer.Data)
+			members := d.adopt(v, answer.Entry, answer.Data)
+			if event.Cause == bests.Offered && answer.Origin.Strategy == api.ImportStrategy && !event.Before.Part(answer.Part).Ledger.Has(answer.Hash) {
+				d.giveTrial(v, answer, members)
+			}
 		}
 		if earlier, _ := event.Before.Part(answer.Part).Ledger.Find(answer.Hash); earlier.JudgeFailed() {
 			origins = append(origins, answer.Origin)
@@ -101,7 +105,7 @@ func (d *Dispatcher) readPopulations(ctx context.Context, f *file) {
 			})
 		}
 		if found {
-			p.pastRuns = stored.Runs
+			p.bySolvers = stored.Solvers
 			p.worked = len(stored.Work) > 0
 			p.stats.Steps = p.search.replace(stored)
 		}
@@ -250,12 +254,16 @@ func (s *state) takeChange(f *file, event bests.Event, now time.Time) {
 	case bests.Revoked:
 		if len(changed) > 0 {
 			f.revoked = now
+			for _, p := range f.problems {
+				p.dropSolverAnswers()
+				s.unsaved[p] = true
+			}
 		}
 		if slices.ContainsFunc(changed, func(p *problem) bool { return s.lostBuild(event.Before.Part(p.ref.Part), p.part) }) {
 			// An answer is filed under the first build that found it, so that of a
 			// solver that takes no seed may have gone too. It must run once more.
 			for _, p := range f.problems {
-				p.pastRuns = nil
+				p.bySolvers.Runs = nil
 				s.unsaved[p] = true
 			}
 		}

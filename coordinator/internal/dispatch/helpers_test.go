@@ -64,6 +64,7 @@ func (r rig) restart(game games.Game, settings ...string) rig {
 	files := bests.New(stored, inForce, quiet)
 	r.t.Cleanup(files.Close)
 	d := New(Options{Store: stored, Registry: inForce, Bests: files, Log: quiet})
+	check(r.t, d.Load(r.t.Context()))
 	check(r.t, files.Load(r.t.Context()))
 	return rig{d, r.t, r.disk, rand.New(rand.NewPCG(1, 0))}
 }

@@ -26,7 +26,9 @@ type runningJob struct {
 	// island is 0 unless the problem's slots exchange nothing.
 	island int
 
-	// solver is nil unless the job is a run of a solver that was in force at its start.
+	// run is nil for a strategy's job. solver is nil too unless the schedule counts the run: a user has not
+	// asked for it, and its build was in force at its start.
+	run    *solverRun
 	solver *solverState
 	// megabytes is the memory that the solver may take.
 	megabytes int
@@ -39,11 +41,19 @@ func (s *state) newJob(p *problem, origin population.Origin, threads int) wire.J
 	return wire.Job{JobHeader: header, Best: p.bestScore()}
 }
 
-// track gives a job its slots.
-func (s *state) track(job wire.Job, w *worker, p *problem, now time.Time) *runningJob {
-	j := &runningJob{job: job, worker: w, problem: p, began: now, heard: now, solver: p.solver(job.Origin)}
+// track gives a job its slots. r is nil for a strategy's job.
+func (s *state) track(job wire.Job, w *worker, p *problem, r *solverRun, now time.Time) *runningJob {
+	j := &runningJob{job: job, worker: w, problem: p, began: now, heard: now, run: r}
+	if r != nil {
+		s.logStart(j)
+		if r.request == nil {
+			j.solver = p.solver(job.Origin)
+		}
+		if r.build != nil {
+			j.megabytes = r.build.solver.Megabytes
+		}
+	}
 	if j.solver != nil {
-		j.megabytes = j.solver.build.solver.Megabytes
 		j.outputs.start = j.solver.start
 		j.solver.running++
 	}
@@ -85,6 +95,9 @@ func (s *state) untrack(j *runningJob) {
 	if j.solver != nil {
 		j.solver.running--
 	}
+	if s.awaitingVerdicts[j.job.ID] != j {
+		s.finishRun(j, api.Stopped, "")
+	}
 	s.review(j.problem)
 	j.worker.listAsFree()
 	s.wake()
@@ -98,7 +111,9 @@ func (s *state) end(j *runningJob) {
 
 // lose gives up a job of which nothing more was heard.
 func (s *state) lose(j *runningJob) {
-	s.fail(j, api.Failure{Kind: api.Lost, Error: "nothing more was heard of it from its worker", Reproduce: j.commandLine()})
+	const cause = "nothing more was heard of it from its worker"
+	s.finishRun(j, api.RunOutcome(api.Lost), cause)
+	s.fail(j, api.Failure{Kind: api.Lost, Error: cause, Reproduce: j.commandLine()})
 	s.untrack(j)
 }
 
@@ -146,7 +161,14 @@ func (s *state) takeOver(w *worker, header wire.JobHeader, now time.Time) *runni
 		return nil
 	}
 	header.Threads = max(1, min(header.Threads, w.slots()))
-	j := s.track(wire.Job{JobHeader: header}, w, p, now)
+	var r *solverRun
+	if header.ForSolver() {
+		r = &solverRun{parts: []*problem{p}}
+		if v := p.solver(header.Origin); v != nil {
+			r.build, r.parts = v.build, v.parts
+		}
+	}
+	j := s.track(wire.Job{JobHeader: header}, w, p, r, now)
 	j.takenOver = true
 	j.outputs.start = 0
 	return j
@@ -158,11 +180,17 @@ func (s *state) outdated(j *runningJob) bool {
 	switch {
 	case j.job.Steps > 0:
 		return false // Its budget is counted as spent.
-	case f.rest != "" || f.replaced || j.job.Problem != j.problem.ref:
+	case f.replaced || j.job.Problem != j.problem.ref:
 		return true
-	case j.job.ForSolver():
-		// A long run is spared the changes of settings that do not concern it.
-		return s.buildFor(f, j.job.Origin) == nil
+	case j.run != nil && (j.run.recalled || s.inForce.Records[j.job.Problem.Game].BuildIsRevoked(j.job.Origin.Build)):
+		return true
+	case j.run != nil && j.run.request != nil:
+		return false
+	case f.rest != "":
+		return true
+	case j.run != nil:
+		// A long run is spared a new build, and the changes of settings that do not concern it.
+		return !f.allows(j.job.Origin.Strategy)
 	case j.takenOver:
 		return j.job.Origin.Config != s.inForce.Config.Revision()
 	}

@@ -36,14 +36,15 @@ func isFromStrategy(origin population.Origin) bool {
 	return origin.Build == "" && slices.Contains(search.Names(), origin.Strategy)
 }
 
-// adopt lets a valid answer join the population.
-func (d *Dispatcher) adopt(v view, entry records.Entry, data []byte) {
+// adopt lets a valid answer join the population, and returns it as membersOf does.
+func (d *Dispatcher) adopt(v view, entry records.Entry, data []byte) []population.Member {
 	members, err := membersOf(v, entry, data)
 	if err != nil {
 		d.log.Warn("an answer cannot join the population", "problem", v.part.Ref.String(), "error", err)
 	}
 	v.problem.search.merge(v, members)
 	d.markUnsaved(v.problem)
+	return members
 }
 
 // adoptLegalStart lets the moves before a reject's fault join the population.
@@ -71,7 +72,7 @@ func (d *Dispatcher) Population(ref wire.Ref) (records.Population, bool) {
 		return records.Population{}, false
 	}
 	learnt := v.problem.search.snapshot()
-	d.with(func(*state) { learnt.Runs = maps.Clone(v.problem.pastRuns) })
+	d.with(func(*state) { learnt.Solvers = v.problem.storedSolvers() })
 	return learnt, true
 }
 

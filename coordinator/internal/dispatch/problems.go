@@ -44,8 +44,8 @@ type problem struct {
 	failures map[string][]failure
 	// lastFaults has when each worker last failed a job or sent an invalid answer here.
 	lastFaults map[string]time.Time
-	// pastRuns is stored with the population. It is replaced, never changed.
-	pastRuns map[string]records.PastRun
+	// bySolvers is stored with the population. Its Runs and Offered are replaced, never changed.
+	bySolvers records.Solvers
 	// worked means that some job has reported on it, in any run.
 	worked bool
 	jobs   int

@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -33,6 +34,8 @@ type Plan struct {
 	// processor time too, and Run does not wait for solvers once all is used.
 	CPU  time.Duration
 	Seed uint64
+	// ForRequests makes Run go on when it has no work, since more runs may be asked for.
+	ForRequests bool
 }
 
 // A run is one call of Run.
@@ -48,6 +51,8 @@ type run struct {
 	// closed means that the rest of Plan.Time is for JudgeCandidates.
 	closed             bool
 	callsSinceEstimate int
+	// solverRandom chooses the solvers' seeds and parents.
+	solverRandom *rand.Rand
 	// balancedAt is how far the solvers' balance has been advanced.
 	balancedAt time.Time
 	// sendFailed means that the latest job could not be sent.
@@ -108,6 +113,11 @@ func newRun(plan Plan, deadline time.Time) *run {
 // setRun starts a run, or with nil ends it.
 func (s *state) setRun(r *run) {
 	s.run = r
+	if r == nil {
+		s.refuseRequests(func(*runRequest) error { return errors.New("the farm has stopped its search") })
+	} else {
+		r.solverRandom = rand.New(rand.NewPCG(r.plan.Seed, s.seedStream()))
+	}
 	s.balance = schedule.Balance{}
 	for _, f := range s.files {
 		s.reviewFile(f)
@@ -115,6 +125,20 @@ func (s *state) setRun(r *run) {
 	for _, w := range s.workers {
 		w.listAsFree()
 	}
+}
+
+// seedStream gives a new farm the seeds that its plan asks for, and a resumed one others than it had before.
+func (s *state) seedStream() uint64 {
+	if s.runLog.lastID > 0 {
+		return rand.Uint64()
+	}
+	// A crash may have left answers, and no log.
+	for _, p := range s.problems {
+		if best := p.part.Best(); best != nil && best.Origin.Build != "" {
+			return rand.Uint64()
+		}
+	}
+	return 1
 }
 
 // Run keeps every worker's slots supplied with jobs, until ctx ends or the plan is done.
@@ -175,7 +199,7 @@ type batch struct {
 type outgoing struct {
 	running *runningJob
 	address string
-	// job lacks its parents, its plan and its seed until it is drawn.
+	// A strategy's job lacks its parents, its plan and its seed until it is drawn.
 	job   wire.Job
 	drawn bool
 
@@ -213,8 +237,6 @@ func (o *outgoing) draw(random *rand.Rand) {
 		for _, v := range o.views {
 			v.problem.search.markRound(v, time.Now())
 		}
-		// Many programs read their seed into 31 bits, and take 0 for none.
-		o.job.Origin.Seed = 1 + random.Uint64N(math.MaxInt32)
 	default:
 		round := o.views[0].problem.search.plan(o, random)
 		o.job.Parents, o.job.Plan, o.length = round.Parents, round.Plan, round.Length
@@ -254,6 +276,7 @@ func (s *state) fillSlots(now time.Time) (next batch) {
 	}
 	s.resend = nil
 	s.reviewSolvers()
+	s.refuseRequests(s.obstacleTo)
 	s.balance.Advance(now.Sub(s.run.balancedAt), s.slots)
 	s.run.balancedAt = now
 
@@ -280,19 +303,23 @@ func (s *state) fillSlots(now time.Time) (next batch) {
 	}
 	// Solvers can be found to have nothing to do only once there is a worker.
 	awaitsWorker := s.slots == 0 && s.demand.active > 0
-	idle := s.problemQueue.Len() == 0 && !awaitsWorker && len(s.awaitingVerdicts) == 0
+	idle := s.problemQueue.Len() == 0 && !awaitsWorker && len(s.awaitingVerdicts) == 0 && !s.run.plan.ForRequests
 	next.finished = len(s.jobs) == 0 && (spent || s.run.only != nil && idle) || s.run.outOfCPU() && s.onlySolversRun()
 	return next
 }
 
 func (s *state) hasWorkFor(g *workerGroup) bool { return s.problemsFor(g)+s.solversFor(g) > 0 }
 
-// fill gives a worker's free slots to the solvers that are due, and the rest to strategies.
+// fill gives a worker's free slots to requests, then to the solvers that are due, and the rest to strategies.
 func (s *state) fill(w *worker, now time.Time) (jobs []*outgoing) {
 	if !w.takesJobs() {
 		return nil
 	}
-	jobs = s.fillWithSolvers(w, now)
+	jobs, gathering := s.fillWithRequests(w, now)
+	if gathering {
+		return jobs
+	}
+	jobs = append(jobs, s.fillWithSolvers(w, now)...)
 	for w.freeSlots() > 0 && w.reservedFor == nil && !s.run.spent() {
 		p, strategy := s.nextStrategy(w.group)
 		if p == nil {

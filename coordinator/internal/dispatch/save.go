@@ -41,12 +41,16 @@ func (d *Dispatcher) saveRegularly(ctx context.Context) {
 	}
 }
 
-// Save stores the populations that have changed.
+// Save stores the populations, the studies and the pages of the log of runs that have changed.
 func (d *Dispatcher) Save(ctx context.Context) error {
 	if err := d.saving.Acquire(ctx, 1); err != nil {
 		return err
 	}
 	defer d.saving.Release(1)
+	return cmp.Or(d.savePopulations(ctx), d.saveSolvers(ctx))
+}
+
+func (d *Dispatcher) savePopulations(ctx context.Context) error {
 	var unsaved []*problem
 	d.with(func(s *state) { unsaved = s.takeUnsaved() })
 	if len(unsaved) == 0 {

@@ -14,7 +14,7 @@ import (
 // A searchState is one problem's population, planners and counts of work. Each method locks it.
 type searchState struct {
 	mu sync.Mutex
-	// learnt.Runs is always nil; problem.pastRuns has them. Its slices are replaced, never changed.
+	// learnt.Solvers is always zero; problem.bySolvers has it. Its slices are replaced, never changed.
 	learnt records.Population
 	// The planners in islands are newer than their states in learnt.
 	islands []*island
@@ -50,7 +50,7 @@ func (s *searchState) replace(stored records.Population) (steps int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.learnt = cloned(stored)
-	s.learnt.Runs = nil
+	s.learnt.Solvers = records.Solvers{}
 	s.islands = nil
 	return stepsOf(stored)
 }

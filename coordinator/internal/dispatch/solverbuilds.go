@@ -2,10 +2,14 @@ package dispatch
 
 import (
 	"fmt"
+	"strings"
+	"time"
 
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/plugin/solver"
+	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/search/tuner"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -20,6 +24,11 @@ type solverBuild struct {
 	version string
 	// These tell which placeholders it has.
 	seeded, starts, timed, parted bool
+	traits                        search.SolverTraits
+	// study is nil unless it has parameters, and has been in force.
+	study *tuner.Study
+	// trying is the solver whose batch of trials has begun, if there is one.
+	trying *solverState
 	// wholeFile means that it reads the file as the user gave it, and not a piece that a split command made.
 	wholeFile bool
 
@@ -44,40 +53,49 @@ func (s *state) listBuilds(game string) {
 		if s.inForce.Records[game].BuildIsRevoked(id) {
 			continue
 		}
-		queue := game + "/" + described.Name + "/" + id
-		b := s.buildsByQueue[queue]
-		if b == nil {
-			b = &solverBuild{queue: queue, status: api.SolverStatus{Game: game, Name: described.Name, Build: id}}
-			s.buildsByQueue[queue] = b
+		queue := queueOf(game, described.Name, id)
+		if s.buildsByQueue[queue] == nil {
+			s.buildsByQueue[queue] = &solverBuild{}
 		}
-		b.solver = described
-		b.packageHash = s.inForce.PackageHash(game)
-		b.version = fmt.Sprint(id, " ", pushed.Rules(), " ", described.Threads)
-		b.seeded = described.Uses(plugin.Seed)
-		b.starts = described.Uses(plugin.Start)
-		b.timed = solver.Timed(described)
-		b.parted = described.Uses(plugin.Part)
-		b.wholeFile = pushed.Manifest.Split == nil
+		b := s.buildsByQueue[queue]
+		b.describe(pushed, described)
+		s.giveStudy(b)
 		s.builds[game] = append(s.builds[game], b)
 	}
+}
+
+func queueOf(game, solver, build string) string { return game + "/" + solver + "/" + build }
+
+func (b *solverBuild) describe(pushed *plugin.Package, described plugin.Solver) {
+	b.status.Game, b.status.Name, b.status.Build = pushed.Manifest.Name, described.Name, pushed.Build(described)
+	b.queue = queueOf(b.status.Game, b.status.Name, b.status.Build)
+	b.solver = described
+	b.packageHash = pushed.Hash()
+	b.version = fmt.Sprint(b.status.Build, " ", pushed.Rules(), " ", described.Threads)
+	b.seeded = described.Uses(plugin.Seed)
+	b.starts = described.Uses(plugin.Start)
+	b.timed = solver.Timed(described)
+	b.parted = described.Uses(plugin.Part)
+	b.wholeFile = pushed.Manifest.Split == nil
+	b.traits = search.SolverTraits{Parent: described.Uses(plugin.Parent), Mate: described.Uses(plugin.Mate), Staged: described.Uses(plugin.From)}
+	if described.Uses(plugin.Seconds) {
+		b.traits.Unit = time.Second
+	} else if b.timed {
+		b.traits.Unit = time.Millisecond
+	}
+}
+
+// need is for a build that no worker can run.
+func (b *solverBuild) need() string {
+	return "it needs a " + strings.TrimSpace(b.solver.Platform+" worker with --allow-commands")
 }
 
 func (b *solverBuild) made(origin population.Origin) bool {
 	return b.solver.Name == origin.Strategy && b.status.Build == origin.Build
 }
 
-func (b *solverBuild) allowedOn(f *file) bool {
-	return f.tuning.Strategy == "auto" || f.tuning.Strategy == b.solver.Name
-}
-
-// buildFor returns an origin's build, or nil if that may not run on a file now.
-func (s *state) buildFor(f *file, origin population.Origin) *solverBuild {
-	for _, b := range s.builds[f.snapshot.Key.Game] {
-		if b.made(origin) && b.allowedOn(f) {
-			return b
-		}
-	}
-	return nil
+func (f *file) allows(solver string) bool {
+	return f.tuning.Strategy == search.Auto || f.tuning.Strategy == solver
 }
 
 func (b *solverBuild) countFailure(kind api.FailureKind) {

@@ -6,13 +6,15 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/plugin"
+	"github.com/evofarm/evofarm/internal/plugin/solver"
 	"github.com/evofarm/evofarm/internal/schedule"
+	"github.com/evofarm/evofarm/internal/wire"
 	"github.com/evofarm/evofarm/population"
 )
 
-// solversFor counts the queued solvers that a group of workers could run.
+// solversFor counts the queued solvers that a group of workers could run. Any requests count as one more.
 func (s *state) solversFor(g *workerGroup) int {
-	return s.solverQueue.Count(func(queue string) bool { return g.runs(s.buildsByQueue[queue]) })
+	return s.solverQueue.Count(func(queue string) bool { return g.runs(s.buildsByQueue[queue]) }) + min(1, 1+s.requestFor(g))
 }
 
 func (s *state) onlySolversRun() bool {
@@ -49,7 +51,7 @@ func (s *state) fillWithSolvers(w *worker, now time.Time) (jobs []*outgoing) {
 			s.solverQueue.Remove(&v.stats) // The next review of its problem gives it another try.
 			continue
 		}
-		if !w.hasMemoryFor(v.build) || s.problemsFor(w.group) > 0 && !s.admits(v.build, threads) {
+		if !w.hasMemoryFor(v.build) || s.problemsFor(w.group) > 0 && !s.admits(v, threads) {
 			break
 		}
 		if threads > w.freeSlots() {
@@ -69,15 +71,20 @@ func (s *state) fillWithSolvers(w *worker, now time.Time) (jobs []*outgoing) {
 func (s *state) nextSolver(w *worker) *solverState {
 	stateOf := func(stats *schedule.Solver) *solverState { return s.problems[stats.Home].solvers[stats.Rank] }
 	runs := func(queue string) bool { return w.group.runs(s.buildsByQueue[queue]) }
-	next := s.solverQueue.Next(runs, func(stats *schedule.Solver) bool {
+	accepts := func(stats *schedule.Solver) bool {
 		v := stateOf(stats)
 		// If no worker has enough slots for a solver, it takes the whole of the largest.
 		larger := func(g *workerGroup) bool { return g.slots > w.slots() && v.suits(g) }
 		tooSmall := v.build.solver.Threads > w.slots() && slices.ContainsFunc(s.groups, larger)
 		return !v.reserved && !tooSmall && !v.barredFrom(w.id)
-	})
+	}
+	next := s.solverQueue.Next(runs, accepts)
 	if next == nil {
 		return nil
+	}
+	// A study learns nothing until a batch is whole. With many problems, that would take many passes over them all.
+	if v := stateOf(next).build.trying; v != nil && next.Started() && v.planner.HasUntried() && v.stats.Queued() && accepts(&v.stats) {
+		return v
 	}
 	return stateOf(next)
 }
@@ -101,13 +108,13 @@ func (s *state) unreserve(w *worker) {
 const briefRun = time.Minute
 
 // admits reports whether the solvers may take some more slots from the strategies.
-func (s *state) admits(b *solverBuild, threads int) bool {
+func (s *state) admits(v *solverState, threads int) bool {
 	held := s.solverSlots + s.reservedSlots
 	last := held+threads >= s.slots
 	switch {
 	case last && s.demand.unsearched > 0:
 		return false
-	case !b.begun && (!last || b.solver.Time <= briefRun):
+	case !v.build.begun && (!last || v.time() <= briefRun):
 		// Whoever has just pushed a build is waiting to see it run.
 		return true
 	case s.balance.Overdrawn():
@@ -116,24 +123,40 @@ func (s *state) admits(b *solverBuild, threads int) bool {
 	return held == 0 || !last && held+threads <= int(math.Ceil(s.demand.solversShare()*float64(s.slots)))
 }
 
-func (s *state) startSolver(w *worker, v *solverState, threads int, length time.Duration, now time.Time) *outgoing {
-	p := v.home()
-	b := v.build
-	origin := population.Origin{Strategy: b.solver.Name, Build: b.status.Build}
-	if best := p.part.Best(); b.starts && best != nil {
-		origin.Ancestor = best.Origin.Strategy
-		if origin.Ancestor == origin.Strategy {
-			origin.Ancestor = best.Origin.Ancestor
-		}
+func (s *state) startSolver(w *worker, v *solverState, threads int, limit time.Duration, now time.Time) *outgoing {
+	r := &solverRun{build: v.build, parts: v.parts, planner: v.planner, plan: s.planRun(v, threads, limit)}
+	v.build.begun = true
+	if v.planner.HasUntried() {
+		v.build.trying = v
 	}
+	s.solverQueue.Begin(&v.stats, r.plan.Length*time.Duration(threads))
+	return s.startRun(s.newSolverJob(r, threads, limit), w, r, now)
+}
+
+func (s *state) newSolverJob(r *solverRun, threads int, limit time.Duration) wire.Job {
+	p, b := r.parts[0], r.build
+	// Many programs read their seed into 31 bits, and take 0 for none.
+	origin := population.Origin{Strategy: b.solver.Name, Build: b.status.Build, Seed: 1 + s.run.solverRandom.Uint64N(math.MaxInt32)}
+	parent := r.plan.Parent
+	if best := p.part.Best(); best != nil && parent.Answer == nil && (parent.OnBest || b.starts && r.request == nil) {
+		parent.Origin = best.Origin
+	}
+	if origin.Ancestor = parent.Origin.Strategy; origin.Ancestor == origin.Strategy {
+		origin.Ancestor = parent.Origin.Ancestor
+	}
+	r.inherits = parent.Origin.Strategy != "" && !b.made(parent.Origin)
+	origin.Parent, origin.Mate = parent.ID(), r.plan.Mate.ID()
 	job := s.newJob(p, origin, threads)
 	job.Package = b.packageHash
-	job.Time = length
+	job.Time = limit
 	job.TimeIsCPU = s.run.plan.CPU > 0
-	b.begun = true
-	s.solverQueue.Begin(&v.stats, length*time.Duration(threads))
-	o := &outgoing{running: s.track(job, w, p, now), address: w.address, job: job}
-	for _, part := range v.parts {
+	job.Arguments = solver.Arguments{Length: r.plan.Length, From: r.plan.From, To: r.plan.To, Parameters: r.plan.Setting.Texts(b.solver.Parameters)}
+	return job
+}
+
+func (s *state) startRun(job wire.Job, w *worker, r *solverRun, now time.Time) *outgoing {
+	o := &outgoing{running: s.track(job, w, r.parts[0], r, now), address: w.address, job: job}
+	for _, part := range r.parts {
 		o.views = append(o.views, part.view())
 	}
 	return o
@@ -145,7 +168,7 @@ const minRunTime = 200 * time.Millisecond
 // timeLeftFor shares a plan's CPU time among the slots that will be in use. A solver with no seed
 // has one run at a time, so without strategies the other slots may stay empty.
 func (s *state) timeLeftFor(v *solverState) (left time.Duration, limited bool) {
-	if v.build.seeded || s.problemQueue.Len() > 0 {
+	if v.varies() || s.problemQueue.Len() > 0 {
 		return s.run.timeLeft(s.slots)
 	}
 	threads := max(v.build.solver.Threads, s.demand.untriedThreads) + s.solverSlots
@@ -154,20 +177,21 @@ func (s *state) timeLeftFor(v *solverState) (left time.Duration, limited bool) {
 
 // maxRunTime is a solver's time, unless the plan ends sooner. Then it is left a moment to write its answer.
 func (s *state) maxRunTime(v *solverState) time.Duration {
-	solver := v.build.solver
 	left, limited := s.timeLeftFor(v)
 	if !limited {
-		return solver.Time
+		return v.time()
 	}
-	return min(solver.Time, left-min(left/10, solver.Grace))
+	return min(v.time(), left-min(left/10, v.build.solver.Grace))
 }
 
 func (s *state) tooLate(v *solverState) bool {
 	least := minRunTime
 	if v.stats.HasRun() && v.build.solver.Uses(plugin.Seconds) {
 		least = time.Second
+	} else if v.build.traits.Flexible() && v.planner.Begun {
+		least = 2 * v.planner.Overhead(1)
 	}
-	return s.maxRunTime(v) < min(v.build.solver.Time, least)
+	return s.maxRunTime(v) < min(v.time(), least)
 }
 
 // polishShare is the part of a plan's last stretch that is kept for the strategies to build on a solver's answer.
@@ -178,7 +202,7 @@ func (s *state) runTime(v *solverState, threads int) time.Duration {
 	b := v.build
 	longest := s.maxRunTime(v)
 	left, limited := s.timeLeftFor(v)
-	if !limited || b.needsItsTime {
+	if !limited || b.needsItsTime || b.traits.Flexible() {
 		return longest
 	}
 	untried := s.demand.untriedThreads

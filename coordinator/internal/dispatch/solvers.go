@@ -9,6 +9,7 @@ import (
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/schedule"
+	"github.com/evofarm/evofarm/internal/search"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -18,6 +19,8 @@ type solverState struct {
 	// parts are those that a run answers. Its jobs name the first.
 	parts []*problem
 	stats schedule.Solver
+	// planner is stored with the first of the parts.
+	planner *search.SolverPlanner
 	// start identifies the stored answer that a run would get, and is 0 for none.
 	start   uint64
 	running int
@@ -48,7 +51,7 @@ func (s *state) enrolSolvers(p *problem) {
 	var solvers []*solverState
 	p.stats.Solvers = nil
 	for _, b := range s.builds[p.ref.Game] {
-		if !b.allowedOn(p.file) {
+		if !p.file.allows(b.solver.Name) {
 			continue
 		}
 		parts := []*problem{p}
@@ -65,7 +68,8 @@ func (s *state) enrolSolvers(p *problem) {
 			s.solverQueue.Remove(&v.stats)
 			v.parts = parts
 			v.stats.Rank = len(solvers)
-			v.stats.Time = b.solver.Time
+			v.stats.Time = v.time()
+			v.planner = p.plannerFor(b)
 			v.updateStart()
 		}
 		solvers = append(solvers, v)
@@ -104,8 +108,8 @@ func startOf(parts []*bests.Part) (start uint64) {
 
 // wouldRepeat reports whether a run with some time could only find what the last did.
 func (v *solverState) wouldRepeat(offered time.Duration) bool {
-	past, ran := v.home().pastRuns[v.build.solver.Name]
-	sameInput := ran && !v.build.seeded && past.Version == v.build.version && past.Start == v.start
+	past, ran := v.home().bySolvers.Runs[v.build.solver.Name]
+	sameInput := ran && !v.varies() && past.Version == v.version() && past.Start == v.start
 	return sameInput && (past.Time == 0 || offered <= past.Time+past.Time/4)
 }
 
@@ -143,13 +147,17 @@ func (v *solverState) suits(g *workerGroup) bool {
 	return false
 }
 
-// queueSolver puts a solver in the queue if it wants a job now, and otherwise takes it out.
-func (s *state) queueSolver(v *solverState) {
-	share := 0.0
+// share is on the scale of priorities.
+func (v *solverState) share() (share float64) {
 	for _, p := range v.parts {
 		share += p.solverShare
 	}
-	if share > 0 && v.rest == "" && !s.mustWait(v) {
+	return share
+}
+
+// queueSolver puts a solver in the queue if it wants a job now, and otherwise takes it out.
+func (s *state) queueSolver(v *solverState) {
+	if share := v.share(); share > 0 && v.rest == "" && !s.mustWait(v) {
 		s.solverQueue.Put(&v.stats, share)
 	} else {
 		s.solverQueue.Remove(&v.stats)
@@ -158,7 +166,7 @@ func (s *state) queueSolver(v *solverState) {
 
 // mustWait reports whether a solver is better off without another job just now.
 func (s *state) mustWait(v *solverState) bool {
-	if v.running > 0 && (!v.build.seeded || v.isRetrying()) {
+	if v.running > 0 && (!v.varies() || v.isRetrying()) || v.planner.Waits(v.build.traits) {
 		return true
 	}
 	if !v.build.starts || v.start != 0 {
@@ -205,63 +213,4 @@ func (p *problem) solversRest() (reason api.Rest) {
 		}
 	}
 	return reason
-}
-
-// maxSolverFailures bounds the list while workers come and go.
-const maxSolverFailures = 64
-
-func (v *solverState) fail(f failure) {
-	v.build.countFailure(f.shown.Kind)
-	if f.answered {
-		v.succeedOn(f.shown.Origin.Worker)
-	}
-	v.failures = append(v.failures[max(0, len(v.failures)+1-maxSolverFailures):], f)
-}
-
-// succeedOn forgets all failures but those that keep the solver from some other worker.
-func (v *solverState) succeedOn(worker string) {
-	v.proved = true
-	barred := map[string]bool{}
-	for _, f := range v.failures {
-		other := f.shown.Origin.Worker
-		barred[other] = other != worker && f.shown.Kind == api.Crashed && v.barredFrom(other)
-	}
-	v.failures = slices.DeleteFunc(v.failures, func(f failure) bool { return !barred[f.shown.Origin.Worker] })
-}
-
-// barredFrom reports whether another run on a worker would be apt to fail too. A crash may be
-// the machine's fault, as when it lacks a library, so it bars only that machine until a few have seen it.
-func (v *solverState) barredFrom(worker string) bool {
-	if len(v.failures) == 0 {
-		return false
-	}
-	crashes := map[string]int{}
-	others := 0
-	for _, f := range v.failures {
-		// The run may have failed only for lack of a stored answer.
-		if f.shown.Kind == api.Lost || f.start == 0 && v.start != 0 {
-			continue
-		}
-		weight := 1
-		if !v.build.seeded && f.start == v.start {
-			weight = failureLimit
-		}
-		if f.shown.Kind == api.Crashed {
-			crashes[f.shown.Origin.Worker] += weight
-		} else {
-			others += weight
-		}
-	}
-	if crashes[worker]+others >= failureLimit {
-		return true
-	}
-	maps.DeleteFunc(crashes, func(_ string, count int) bool { return count < failureLimit })
-	return !v.proved && len(crashes) >= failedJobs.minWorkers
-}
-
-// isRetrying reports whether the solver's latest runs failed, and not for a worker that is now avoided.
-func (v *solverState) isRetrying() bool {
-	return slices.ContainsFunc(v.failures, func(f failure) bool {
-		return f.shown.Kind != api.Lost && !f.answered && (!v.proved || !v.barredFrom(f.shown.Origin.Worker))
-	})
 }

@@ -234,7 +234,7 @@ func TestALongRunIsStoppedOnlyIfItIsNoLongerWanted(t *testing.T) {
 		"a strategy":      {change: set("strategy", "walk"), stopped: true},
 		"a pause":         {change: set("paused", "true"), stopped: true},
 		"another problem": {change: func(r solverRig) error { r.add(street(0, 2, 1, 3)); return nil }, stopped: true},
-		"another build":   {change: func(r solverRig) error { r.pushSolvers("[{name: mine, command: mine2}]"); return nil }, stopped: true},
+		"another build":   {change: func(r solverRig) error { r.pushSolvers("[{name: mine, command: mine2}]"); return nil }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newSolverRig(t, `[{name: mine, command: mine, time: 30m}]`)

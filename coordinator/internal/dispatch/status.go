@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/internal/api"
@@ -89,7 +88,7 @@ func (d *Dispatcher) Workforce() Workforce {
 		for _, b := range s.buildsInUse() {
 			status := b.status
 			if len(s.groups) > 0 && !slices.ContainsFunc(s.groups, func(g *workerGroup) bool { return g.runs(b) }) {
-				status.Note = "it needs a " + strings.TrimSpace(b.solver.Platform+" worker with --allow-commands")
+				status.Note = b.need()
 			}
 			workforce.Solvers = append(workforce.Solvers, status)
 		}

@@ -34,7 +34,7 @@ func (s *state) startStrategy(w *worker, p *problem, strategy *schedule.Strategy
 	if strategy.Kind.IsTuner() {
 		job.Tuning.Job.Steps = min(job.Tuning.Job.Steps, tunerSteps)
 	}
-	return s.giveRound(s.track(job, w, p, now), strategy)
+	return s.giveRound(s.track(job, w, p, nil, now), strategy)
 }
 
 // rulesPackage is the hash of the package that defines a game, or "" if the game is compiled in.

@@ -47,6 +47,14 @@ func (d *Dispatcher) Suggest(part *bests.Part, data []byte, verdict bests.Verdic
 	return suggestedJobs, nil
 }
 
+// giveTrial makes an imported answer a parent, whatever its score. The strategies take up a new best by themselves.
+func (d *Dispatcher) giveTrial(v view, answer bests.Answer, members []population.Member) {
+	if len(members) > 0 && v.part.Best().Hash != answer.Hash && len(search.For(v.part.Problem, v.tuning.Strategy)) > 0 {
+		v.problem.search.suggest(members[0])
+	}
+	d.with(func(s *state) { s.offerToSolvers(v.problem, answer.Data) })
+}
+
 // breaksRule tells an answer of which only the start is legal from one that is unfinished.
 func breaksRule(part *bests.Part, data []byte) bool {
 	_, playable := part.Problem.(games.Playable)

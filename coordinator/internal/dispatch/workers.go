@@ -97,6 +97,11 @@ func (s *state) takeHeartbeat(sender string, heartbeat wire.Heartbeat, now time.
 
 	w.ended.forgetOld(now)
 	reply.Stop = s.followJobs(w, heartbeat.Running, now)
+	for id, stderr := range heartbeat.Stderr {
+		if j := w.jobs[id]; j != nil && j.run != nil && !j.run.isOver() {
+			j.run.shown.Stderr = stderr
+		}
+	}
 	w.listAsFree()
 	if w.listedAsFree && s.hasWorkFor(w.group) || s.workersChanged {
 		s.wake()

@@ -111,11 +111,23 @@ func (l Ledger) With(e Entry, direction games.Direction, keep configs.Keep) Ledg
 		l.History = []Entry{e}
 	case direction.Better(e.Score, best.Score):
 		l.RunnersUp = trimmed(ranked(l.RunnersUp, *best, direction), e, keep)
-		l.History = thinned(slices.Concat(l.History, []Entry{e}), keep.History)
+		l.History = thinned(append(withOnlyFirstOfRun(l.History, e), e), keep.History)
 	default:
 		l.RunnersUp = trimmed(ranked(l.RunnersUp, e, direction), *best, keep)
 	}
 	return l
+}
+
+// withOnlyFirstOfRun returns a copy of some entries, less all but the first that are from the same run as another.
+// So one run's checkpoints take few places.
+func withOnlyFirstOfRun(entries []Entry, other Entry) []Entry {
+	seen := false
+	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
+		same := e.Origin.Build != "" && e.Origin.Seed != 0 && e.Origin == other.Origin
+		repeated := same && seen
+		seen = seen || same
+		return repeated
+	})
 }
 
 func ranked(ranking []Entry, e Entry, direction games.Direction) []Entry {
@@ -123,7 +135,7 @@ func ranked(ranking []Entry, e Entry, direction games.Direction) []Entry {
 	if place < 0 {
 		place = len(ranking)
 	}
-	return slices.Insert(slices.Clone(ranking), place, e)
+	return withOnlyFirstOfRun(slices.Insert(slices.Clone(ranking), place, e), e)
 }
 
 // trimmed keeps, beyond the highest, the best of each build that would have none

@@ -30,8 +30,7 @@ type Population struct {
 	Suggestions []SuggestedParent `cbor:"Leads"`
 	// Strategies are by name.
 	Strategies map[string]StrategyState `cbor:"Memories,omitempty"`
-	// Runs are by solver.
-	Runs map[string]PastRun `cbor:"Runs,omitempty"`
+	Solvers
 }
 
 // A StrategyState is what one strategy has learnt about one problem.
@@ -50,14 +49,6 @@ type StrategyState struct {
 type SuggestedParent struct {
 	Member population.Member `cbor:"Member"`
 	Jobs   int               `cbor:"Jobs"`
-}
-
-// A PastRun is the latest good run of a solver that takes no seed.
-type PastRun struct {
-	Version string `cbor:"Version"`
-	Start   uint64 `cbor:"Start"`
-	// Time is what it had, or 0 if more would have changed nothing.
-	Time time.Duration `cbor:"Time"`
 }
 
 func populationKey(ref wire.Ref) string { return KeyOf(ref).String() + "/" + ref.Part }

@@ -35,7 +35,9 @@ func (Schema) Tables() []replica.Table {
 }
 
 // Uncopied is replica.Schema.Uncopied.
-func (Schema) Uncopied() []store.Table { return []store.Table{PopulationsTable, MembersTable} }
+func (Schema) Uncopied() []store.Table {
+	return []store.Table{PopulationsTable, MembersTable, RunsTable, StudiesTable}
+}
 
 // IDKey is replica.Schema.IDKey.
 func (Schema) IDKey() replica.Key { return replica.Key{Table: FarmTable, Name: idKey} }

@@ -25,6 +25,8 @@ const (
 	AnswersTable     store.Table = "answers"     // game/name/revision/part/hash: the answer's bytes
 	PopulationsTable store.Table = "populations" // game/name/part: Population
 	MembersTable     store.Table = "members"     // game/name/part/number: a further piece of a large Population
+	RunsTable        store.Table = "runs"        // number: a page of the log of solvers' runs
+	StudiesTable     store.Table = "studies"     // game/solver: tuner.Study
 	GamesTable       store.Table = "games"       // game: Game
 	ContentsTable    store.Table = "contents"    // hash: the bytes of a package's file
 )

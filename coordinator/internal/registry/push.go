@@ -60,18 +60,20 @@ func (r *Registry) prepare(ctx context.Context, push api.Push, stillNeeded []int
 		return nil, err
 	}
 	next := records.Package{Package: p, Pushed: time.Now()}
+	var defined []games.Info
 	if p.Manifest.HasRules() {
 		if pending.Rules, err = r.openRules(ctx, p, r.contentsWith(pending.contents)); err != nil {
 			return nil, err
 		}
 		next.Info = pending.Rules.Info()
-		config, ignored := state.base.WithGames([]games.Info{next.Info})
-		if config == nil {
-			return nil, ignored
-		}
-		for _, fault := range lines(ignored) {
-			pending.Warnings = append(pending.Warnings, "a setting is ignored: "+fault)
-		}
+		defined = append(defined, next.Info)
+	}
+	config, ignored := state.base.WithGames(defined, p.Manifest.ConfigSolvers()...)
+	if config == nil {
+		return nil, ignored
+	}
+	for _, fault := range lines(ignored) {
+		pending.Warnings = append(pending.Warnings, "a setting is ignored: "+fault)
 	}
 	before := state.InForce(pending.Name)
 	pending.Change = changeBetween(before, next)

@@ -92,6 +92,32 @@ func (s *State) FindPackage(hash string) *plugin.Package {
 	return nil
 }
 
+// FindBuild returns the latest kept package that has a build, and the solver. The build is
+// the start of its ID, or a solver's name for the one in force.
+func (s *State) FindBuild(game, build string) (*plugin.Package, plugin.Solver, error) {
+	var kept []string
+	for i, record := range slices.Backward(s.Records[game].Packages) {
+		p := record.Package
+		for _, solver := range p.Manifest.Solvers {
+			id := p.Build(solver)
+			inForce := i == len(s.Records[game].Packages)-1
+			if inForce && solver.Name == build || len(build) >= minBuildDigits && strings.HasPrefix(id, build) {
+				return p, solver, nil
+			}
+			if described := solver.Name + " " + id; !slices.Contains(kept, described) {
+				kept = append(kept, described)
+			}
+		}
+	}
+	if len(kept) == 0 {
+		return nil, plugin.Solver{}, fmt.Errorf("the game %s has no solver; send one with game push", game)
+	}
+	return nil, plugin.Solver{}, fmt.Errorf("%.60q is no solver of %s, and no build of its last %d pushes; there are: %s", build, game, keptPackages, strings.Join(kept, ", "))
+}
+
+// minBuildDigits keeps a short word from being taken for the start of a build's ID.
+const minBuildDigits = 4
+
 // HasOtherRules reports whether a push has replaced the rules under which a file was loaded.
 func (s *State) HasOtherRules(loaded games.Info) bool {
 	return s.PushedRules(loaded.Name) != nil && s.InForce(loaded.Name).Info.Rules != loaded.Rules
@@ -142,7 +168,13 @@ func (s *State) setGame(name string, record records.Game, rules games.Game) {
 
 // configure gives a new state a config, with the keys of the pushed games, and amendments above that.
 func (s *State) configure(base *configs.Config, amendments []configs.Amendment) {
-	extended, refusals := base.WithGames(s.Games[len(s.compiled):].Infos())
+	var solvers []configs.Solver
+	for _, game := range s.Games.Infos() {
+		if pushed := s.Package(game.Name); pushed != nil {
+			solvers = append(solvers, pushed.Manifest.ConfigSolvers()...)
+		}
+	}
+	extended, refusals := base.WithGames(s.Games[len(s.compiled):].Infos(), solvers...)
 	s.base = cmp.Or(extended, base)
 	s.ignored = lines(refusals)
 	s.amend(amendments)

@@ -10,6 +10,7 @@ import (
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/population"
 )
 
@@ -31,6 +32,13 @@ func (r *Reporter) Detail(f *bests.File, part string) (api.Detail, error) {
 		Spread: spreadOf(p.Info, learnt.Members), Strategies: gainsOf(p, learnt.Work),
 	}
 	d.Events, d.Overall, d.Recent = r.dispatcher.Events(p.Ref)
+	if pushed := r.registry.State().Package(f.Key.Game); pushed != nil {
+		for _, solver := range pushed.Manifest.Solvers {
+			if solver.Uses(plugin.Start) || solver.Uses(plugin.Parent) {
+				d.Starters = append(d.Starters, solver.Name)
+			}
+		}
+	}
 	for _, each := range f.Parts {
 		summary := api.PartSummary{Name: each.Name}
 		if best := each.Best(); best != nil {

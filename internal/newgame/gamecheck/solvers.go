@@ -36,7 +36,7 @@ func (p *problem) solve(ctx context.Context, s plugin.Solver, finding *Finding) 
 	}
 	var refusal, finalRefusal error
 	report := solver.Run(ctx, solver.Task{
-		Installed: p.Package, Solver: s, Folder: folder, Input: input, Seed: 1,
+		Installed: p.Package, Solver: s, Folder: folder, Input: input, Arguments: solver.Plain(s), Seed: 1,
 		Wrote: func(ctx context.Context, output solver.Output) {
 			answer, score, err := p.judgeOutput(ctx, output.Data)
 			switch {

@@ -40,16 +40,24 @@ type run struct {
 
 func newRun(task Task) *run {
 	r := &run{Task: task, stdout: process.NewOutput(maxOutputBytes), flooded: make(chan struct{})}
+	length := cmp.Or(task.Length, task.Solver.Time)
 	r.values = map[plugin.Placeholder]string{
 		plugin.Problem:      path.Join(problemFolder, task.Problem.Name),
 		plugin.Part:         task.Part,
 		plugin.Start:        path.Join(startFolder, "answer"+task.AnswerEnding),
+		plugin.Parent:       path.Join(startFolder, "parent"+task.AnswerEnding),
+		plugin.Mate:         path.Join(startFolder, "mate"+task.AnswerEnding),
+		plugin.From:         strconv.FormatFloat(task.From, 'f', -1, 64),
+		plugin.To:           strconv.FormatFloat(task.To, 'f', -1, 64),
 		plugin.Answer:       path.Join(outputFolder, "answer"+task.AnswerEnding),
 		plugin.Checkpoint:   path.Join(outputFolder, "checkpoint"+task.AnswerEnding),
 		plugin.Seed:         strconv.FormatUint(task.Seed, 10),
-		plugin.Seconds:      strconv.FormatInt(max(1, int64(task.Solver.Time/time.Second)), 10),
-		plugin.Milliseconds: strconv.FormatInt(max(1, task.Solver.Time.Milliseconds()), 10),
+		plugin.Seconds:      strconv.FormatInt(max(1, int64(length/time.Second)), 10),
+		plugin.Milliseconds: strconv.FormatInt(max(1, length.Milliseconds()), 10),
 		plugin.Threads:      strconv.Itoa(task.Solver.Threads),
+	}
+	for name, value := range task.Parameters {
+		r.values[plugin.PlaceholderOf(name)] = value
 	}
 	for _, placeholder := range []plugin.Placeholder{plugin.Checkpoint, plugin.Answer} {
 		if task.Solver.Uses(placeholder) {
@@ -91,8 +99,10 @@ func (r *run) fillFolder() error {
 		return errors.Join(os.MkdirAll(filepath.Dir(r.path(file)), 0o700), os.WriteFile(r.path(file), content, 0o600))
 	}
 	err := cmp.Or(r.Installed.Furnish(r.Folder, r.Solver.Command), write(plugin.Problem, r.Problem.Data))
-	if r.Solver.Uses(plugin.Start) {
-		err = cmp.Or(err, write(plugin.Start, r.Start))
+	for file, content := range map[plugin.Placeholder][]byte{plugin.Start: r.Start, plugin.Parent: r.Parent, plugin.Mate: r.Mate} {
+		if r.Solver.Uses(file) {
+			err = cmp.Or(err, write(file, content))
+		}
 	}
 	if len(r.files) > 0 {
 		err = cmp.Or(err, os.MkdirAll(filepath.Join(r.Folder, outputFolder), 0o700))

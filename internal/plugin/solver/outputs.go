@@ -144,7 +144,7 @@ func (r *run) collect(ctx context.Context, report *Report) {
 			_ = os.Mkdir(r.Folder, 0o700)
 			_ = r.fillFolder()
 		}
-	case report.End == Finished && len(outputs) == 0 && len(r.Start) == 0:
+	case report.End == Finished && len(outputs) == 0 && len(r.Start)+len(r.Parent) == 0:
 		// A solver that was given a stored answer may write nothing, to say that it found no better answer.
 		report.End = Silent
 		report.Cause = "it wrote no answer to " + r.values[r.files[len(r.files)-1].placeholder]

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/parameter"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/process"
 )
@@ -22,7 +23,10 @@ type Task struct {
 	// Folder is an empty one to run in. The caller removes it, or keeps it for Report.Reproduce.
 	Folder string
 	Input
+	Arguments
 	Seed uint64
+	// Started, unless it is nil, is given a way to read the end of the running solver's standard error.
+	Started func(stderr func() string)
 	// Recall, when it is closed, ends the run as its deadline would.
 	Recall <-chan struct{}
 	// Wrote is called with one output at a time. It may take a while, but not beyond its context.
@@ -35,9 +39,23 @@ type Task struct {
 type Input struct {
 	Problem games.File
 	Part    string
-	// Start is the stored answer, and empty if there is none.
-	Start        []byte
-	AnswerEnding string
+	// Start is the stored answer, and Parent and Mate are from the population. Each is empty if there is none.
+	Start, Parent, Mate []byte
+	AnswerEnding        string
+}
+
+// Arguments are what the farm has chosen for a run, beside its input and its seed.
+type Arguments struct {
+	// Length, unless it is 0, is the time that the solver is told, in place of its limit.
+	Length time.Duration
+	// From and To are the part of a cooling that the run stands for.
+	From, To   float64
+	Parameters map[string]string
+}
+
+// Plain has the arguments of a whole run with a solver's defaults.
+func Plain(s plugin.Solver) Arguments {
+	return Arguments{To: 1, Parameters: parameter.Defaults(s.Parameters).Texts(s.Parameters)}
 }
 
 // An Output is something that a solver wrote as an answer.
@@ -95,6 +113,9 @@ func Run(ctx context.Context, task Task) Report {
 	p, err := r.start()
 	if err != nil {
 		return Report{End: Crashed, Cause: err.Error(), Reproduce: task.Line()}
+	}
+	if task.Started != nil {
+		task.Started(p.Stderr)
 	}
 	defer context.AfterFunc(ctx, func() { p.Stop(min(cancelGrace, task.Solver.Grace)) })()
 

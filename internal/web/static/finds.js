@@ -6,6 +6,7 @@ import { el, setAttribute, show } from './dom.js';
 import { clock } from './format.js';
 import { fullName, panel } from './parts.js';
 import { replayLink } from './routes.js';
+import { runFromCell } from './run-from.js';
 import { change, grouped } from './scores.js';
 import { table, text } from './table.js';
 
@@ -39,6 +40,7 @@ const columns = (difference, tone) => [
   { heading: 'Strategy', cell: text(({ origin }) => ({ text: origin.strategy, title: origin.seed && `seed ${origin.seed}` })) },
   { heading: 'Worker', kind: 'wide-only', cell: text(({ origin }) => ({ text: origin.worker ?? '–', tone: 'muted' })) },
   { heading: 'Config', kind: 'wide-only hash', cell: text(({ origin }) => ({ text: origin.config ?? '–', tone: 'muted' })) },
+  { heading: '', kind: 'action', cell: runFromCell },
   { heading: '', kind: 'action links', cell: linksCell },
 ];
 

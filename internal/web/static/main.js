@@ -10,6 +10,7 @@ import { problemPage } from './problem-page.js';
 import { matchPage, replayPage } from './replay-page.js';
 import { currentRoute } from './routes.js';
 import { currentSession, signInByLink, signInForm, signOut } from './signin.js';
+import { solversPage } from './solvers-page.js';
 import { acceptDrops, uploadButton, watchButton } from './upload.js';
 
 /**
@@ -20,7 +21,7 @@ import { acceptDrops, uploadButton, watchButton } from './upload.js';
  */
 
 /** @type {Map<string, (root: HTMLElement, query: URLSearchParams) => Page>} */
-const pages = new Map([['/problem', problemPage], ['/replay', replayPage], ['/match', matchPage]]);
+const pages = new Map([['/problem', problemPage], ['/solvers', solversPage], ['/replay', replayPage], ['/match', matchPage]]);
 
 /** @type {Page | null} */
 let page = null;

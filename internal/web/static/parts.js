@@ -4,13 +4,13 @@
 import { el, setAttribute, setText } from './dom.js';
 
 /**
- * @param {string} id
+ * @param {string} id empty if a page may have several
  * @param {string} title
  * @param {import('./dom.js').Child[]} aside what stands beside the title
  * @param {import('./dom.js').Child[]} content
  */
 export function panel(id, title, aside, ...content) {
-  return el('section', { id, class: 'panel', 'aria-label': title }, el('header', {}, el('h2', {}, title), ...aside), ...content);
+  return el('section', { ...(id && { id }), class: 'panel', 'aria-label': title }, el('header', {}, el('h2', {}, title), ...aside), ...content);
 }
 
 /**

@@ -24,6 +24,8 @@ export const problemLink = (name, part = '') => `#/problem${queryString({ name, 
  */
 export const replayLink = (name, part = '', hash = '') => `#/replay${queryString({ name, part, hash })}`;
 
+export const solversLink = '#/solvers';
+
 /** @param {string} hash of a recording that the farm has been given */
 export const matchLink = (hash) => `#/match${queryString({ hash })}`;
 

@@ -1,9 +1,10 @@
 // @ts-check
 // The outside solvers, and how their runs have ended.
 
-import { show } from './dom.js';
+import { el, show } from './dom.js';
 import { rounded, whole } from './format.js';
 import { panel } from './parts.js';
+import { solversLink } from './routes.js';
 import { table, text } from './table.js';
 
 /** @typedef {import('./types.js').SolverStatus} SolverStatus */
@@ -30,7 +31,7 @@ const columns = [
 /** @returns {import('./dom.js').View<SolverStatus[]>} */
 export function solversPanel() {
   const list = table(columns, (solver) => `${solver.game}/${solver.name}`, '');
-  const element = panel('solvers', 'Solvers', [], list.element);
+  const element = panel('solvers', 'Solvers', [el('a', { href: solversLink }, 'Parameters, builds and runs')], list.element);
   return {
     element,
     update(solvers) {

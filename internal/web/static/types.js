@@ -67,6 +67,7 @@
  * @property {string} revision
  * @property {Failure[]} [failures]
  * @property {{name: string, score?: string}[]} parts
+ * @property {string[]} [starters] the solvers that can start from an answer
  * @property {string} part
  * @property {Find[]} history
  * @property {Find[]} runners_up
@@ -91,6 +92,32 @@
  * @typedef {{name: string, help: string, weight: number, overall: EventCounts, recent: EventCounts}} ReplicationEvent
  * @typedef {{cpu_seconds: number, parents: number}} Effort
  * @typedef {{name: string, change?: string, score?: string, better: boolean, warnings?: string[], others?: Received[]}} Received
+ */
+
+/**
+ * @typedef {object} Run
+ * @property {number} id
+ * @property {string} problem
+ * @property {string} [part]
+ * @property {string} solver
+ * @property {string} build
+ * @property {string} [purpose]
+ * @property {Record<string, string>} [parameters]
+ * @property {number} seed
+ * @property {{from: number, to: number}} [stage]
+ * @property {number} seconds
+ * @property {string} [score_text]
+ * @property {string} outcome
+ * @property {string} [error]
+ * @property {string} [stderr]
+ */
+
+/**
+ * @typedef {{name: string, default: string, best: string, likely: string, importance: number, pinned?: boolean}} Finding
+ * @typedef {{game: string, solver: string, trials: number, parameters: Finding[], problems?: Record<string, Record<string, string>>}} SolverParameters
+ * @typedef {{solver: string, build: string, current: boolean, inherits: boolean, runs: number, problems: number, relative: number, wins: number, unique: number}} BuildStanding
+ * @typedef {{text?: string, relative: number, wins: boolean}} BuildScore
+ * @typedef {{game: string, builds: BuildStanding[], problems: {name: string, part?: string, scores: (BuildScore | null)[]}[]}} BuildTable
  */
 
 export {};

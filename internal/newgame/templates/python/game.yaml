@@ -14,9 +14,15 @@ solvers:
   - name: greedy
     command: python3 greedy.py
 
-  - name: sampler
+  # The farm leads this one through coolings, in many short runs, and tunes its parameters.
+  - name: annealer
     command: >
-      python3 sampler.py {problem} {answer}
-      --seed={seed} --seconds={seconds} --start={start} --checkpoint={checkpoint}
-    time: 2s
+      python3 annealer.py {problem} {answer} --checkpoint={checkpoint}
+      --seed={seed} --milliseconds={milliseconds} --parent={parent} --from={from} --to={to}
+      --heat={heat} --tail={tail} --spare={spare}
+    time: 10s      # the longest run
     memory: 512MB
+    parameters:
+      heat: {default: 10, min: 0.1, max: 1000, log: true}
+      tail: {default: 60, min: 5, max: 500, log: true}   # whole numbers, since none of these has a point
+      spare: {default: commonest, choices: [commonest, none]}

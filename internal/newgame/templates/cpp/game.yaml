@@ -1,0 +1,21 @@
+name: mygame
+direction: maximise
+problems: "*.board"
+answer_ending: .moves
+
+# No shell reads a command. A file that it names travels with it.
+judge: ./judge {problem} {answer}
+
+solvers:
+  # The farm leads this one through coolings, in many short runs, and tunes its parameters.
+  - name: annealer
+    command: >
+      ./annealer problem={problem} answer={answer} checkpoint={checkpoint}
+      seed={seed} milliseconds={milliseconds} parent={parent} from={from} to={to}
+      heat={heat} tail={tail} spare={spare}
+    time: 10s      # the longest run
+    memory: 512MB
+    parameters:
+      heat: {default: 10, min: 0.1, max: 1000, log: true}
+      tail: {default: 60, min: 5, max: 500, log: true}   # whole numbers, since none of these has a point
+      spare: {default: true}                             # a switch: the solver gets 1 or 0
