@@ -26,7 +26,7 @@ import (
 
 // storedTables are all that a backup covers.
 func storedTables() []store.Table {
-	tables := Schema(nil).Uncopied()
+	tables := []store.Table{records.PopulationsTable, records.MembersTable}
 	for _, table := range Schema(nil).Tables() {
 		tables = append(tables, table.Name)
 	}
@@ -199,8 +199,8 @@ func TestABackupCoversEveryStoredField(t *testing.T) {
 		reflect.TypeFor[records.Ledger]():    "History RunnersUp Rejects Unjudged",
 		reflect.TypeFor[records.Entry]():     "Hash Score Outcome Fault Origin Judged Size Lesser",
 		reflect.TypeFor[population.Member](): "Trace Snapshot Hash Score Done Guide Niche Met Origin Answer",
-		// The last three are safe to lose, and are left out.
-		reflect.TypeFor[records.Population](): "Revision Members Work Copies Parents ParentsMet Suggestions Strategies Runs",
+		// Those from Suggestions on are safe to lose, and are left out.
+		reflect.TypeFor[records.Population](): "Revision Members Work Copies Parents ParentsMet Suggestions Strategies Solvers Runs Planners Builds Offered Revocations",
 	} {
 		var fields []string
 		for _, field := range reflect.VisibleFields(record) {

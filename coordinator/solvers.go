@@ -1,9 +1,9 @@
 package coordinator
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/internal/api"
@@ -48,49 +48,44 @@ func (c *Coordinator) RunSolver(ctx context.Context, request api.RunRequest) (ap
 	switch {
 	case request.Hash != "" && request.Answer != nil:
 		err = fmt.Errorf("%w: give an answer or a hash, and not both", api.ErrRun)
+	case request.Hash == api.BestHash && !slices.ContainsFunc(f.Parts, func(p *bests.Part) bool { return p.Best() != nil }):
+		err = fmt.Errorf("%s: %w", f.Key.Name, api.ErrUnsolved)
+	case request.Hash == api.BestHash:
+		start.OnBest = true
 	case request.Hash != "":
 		start, err = c.keptStart(ctx, f, request)
 	case request.Answer != nil:
-		start, err = startFrom(f, request)
+		start, err = startFrom(f, request.Answer)
 	}
 	if err != nil {
 		return api.Ran{}, err
 	}
-	request.Part = cmp.Or(start.Part, request.Part)
 	return c.dispatcher.RunSolver(ctx, f, request, start)
 }
 
 func (c *Coordinator) keptStart(ctx context.Context, f *bests.File, request api.RunRequest) (search.SolverParent, error) {
-	hash := request.Hash
-	if hash == api.BestHash {
-		hash = ""
-	}
-	id, err := f.FindAnswer(request.Part, hash)
+	id, err := f.FindAnswer(request.Part, request.Hash)
 	if err != nil {
-		return search.SolverParent{}, fmt.Errorf("%w: %s keeps no one answer %q; name a file, %s, or a hash, and --part in a file of several",
+		return search.SolverParent{}, fmt.Errorf("%w: %s keeps no one answer %q; name a file, %s, or at least 6 digits of a hash",
 			api.ErrRun, f.Key.Name, request.Hash, api.BestHash)
 	}
 	p := f.Part(id.Part)
 	entry, _ := p.Ledger.Find(id.Hash)
 	data, err := c.store.Answer(ctx, p.Ref, id.Hash)
-	return search.SolverParent{Answer: data, Origin: entry.Origin, OnBest: true, Part: id.Part}, err
+	return search.SolverParent{Origin: entry.Origin, OnBest: true, Parts: map[string][]byte{id.Part: data}}, err
 }
 
-// startFrom takes one part's answer out of a submission. It need not be valid: the solver may mend it.
-func startFrom(f *bests.File, request api.RunRequest) (search.SolverParent, error) {
-	answers, err := f.Loaded.SplitAll(request.Answer)
-	if err != nil {
-		return search.SolverParent{}, err
-	}
-	part := request.Part
-	for name := range answers {
-		if part == "" && len(answers) == 1 {
-			part = name
+// startFrom splits a submission. Its answers need not be valid: the solver may mend them.
+func startFrom(f *bests.File, submission []byte) (search.SolverParent, error) {
+	start := search.SolverParent{Origin: population.Origin{Strategy: api.ImportStrategy}, OnBest: true, Parts: map[string][]byte{}}
+	all, err := f.Loaded.SplitAll(submission)
+	for part, answers := range all {
+		if len(answers) > 0 && f.Part(part) != nil {
+			start.Parts[part] = answers[len(answers)-1]
 		}
 	}
-	if len(answers[part]) == 0 {
-		return search.SolverParent{}, fmt.Errorf("%w: the answer is for %d parts of %s; name one of those with --part", api.ErrRun, len(answers), f.Key.Name)
+	if err == nil && len(start.Parts) == 0 {
+		err = fmt.Errorf("%w: the file answers no part of %s", api.ErrRun, f.Key.Name)
 	}
-	origin := population.Origin{Strategy: api.ImportStrategy}
-	return search.SolverParent{Answer: answers[part][len(answers[part])-1], Origin: origin, OnBest: true, Part: part}, nil
+	return start, err
 }

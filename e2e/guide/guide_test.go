@@ -16,7 +16,7 @@ import (
 	"github.com/evofarm/evofarm/internal/plugin/wasm/wasmtest"
 )
 
-var wanted = flag.Bool("guide", false, "build and run all four templates, which takes about a minute")
+var wanted = flag.Bool("guide", false, "build and run all the templates, which takes about a minute")
 
 // A way is one language's path through the guide.
 type way struct {
@@ -31,6 +31,7 @@ var ways = []way{
 	{"go", []string{"Go"}, func(testing.TB) {}, []string{"ok      beam"}},
 	{"c", []string{"WebAssembly"}, wasmtest.NeedClang, []string{"clang", "ok      beam"}},
 	{"rust", []string{"WebAssembly"}, wasmtest.NeedRust, []string{"rustc", "ok      beam"}},
+	{"cpp", []string{"Commands"}, wasmtest.NeedClang, []string{"ok      annealer"}},
 	{"python", []string{"Commands", "A change of rules", "Several problems in one file"}, needPython,
 		[]string{"ok      annealer", "this was a dry run", "scores that move: 3 of 3", "ok      join", "\n1018\n"}},
 }
@@ -56,6 +57,9 @@ func TestGuide(t *testing.T) {
 				t.Parallel()
 				way.needs(t)
 				p := project{home, way.language}
+				if way.language == "cpp" {
+					script = strings.NewReplacer("--lang python", "--lang cpp", "cd mygame\n", "cd mygame\nmake CXX=clang++\n").Replace(script)
+				}
 				output := p.follow(t, strings.Replace(script, "--lang c ", "--lang "+way.language+" ", 1))
 				for _, phrase := range way.says {
 					if !strings.Contains(output, phrase) {

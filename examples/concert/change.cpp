@@ -113,7 +113,7 @@ static bool propose(double loss_allowed) {
       return hoped > -loss_allowed && plan(k, to, jump_crowd());
     }
     default: {
-      if (seats->heard == 0) return false;
+      if (!seats || seats->heard == 0) return false;
       const int seat = evo_below(candidate, seats->heard);
       const double hoped = stage.gain(k, seats->places[seat], seats->impacts[instrument][seat]) + shadow_slack();
       return hoped > -loss_allowed && plan(k, seats->places[seat], jump_crowd());
@@ -123,10 +123,14 @@ static bool propose(double loss_allowed) {
 
 static void publish() { candidate->score = std::llround(candidate->merit = stage.score); }
 
-void evo_load(const char *text, size_t) {
-  if (!problem.read(text)) return;
+bool load_without_seats(const char *text) {
+  if (!problem.read(text)) return false;
   for (const std::vector<double> &taste : problem.tastes) tastes.emplace_back(taste.begin(), taste.end());
-  seats = new Seats;
+  return true;
+}
+
+void evo_load(const char *text, size_t) {
+  if (load_without_seats(text)) seats = new Seats;
 }
 
 void evo_begin(evo_candidate *c, const char *text, size_t) {

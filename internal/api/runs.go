@@ -70,7 +70,7 @@ type RunRequest struct {
 	// Solver is a solver's name, or the start of a build that the farm still has.
 	Solver string `json:"solver"`
 	Name   string `json:"name"`
-	// With no Part and no start, a solver that answers one part at a time is run on each.
+	// With no Part, a solver that answers one part at a time is run on each, or on each that the start answers.
 	Part string `json:"part,omitempty"`
 	// The run starts from Answer, which is a submission, or from the kept answer whose hash begins with Hash, or from nothing.
 	Answer []byte `json:"answer,omitempty"`
@@ -91,7 +91,7 @@ type RunRequest struct {
 // Ran is the result of a RunRequest.
 type Ran struct {
 	Runs []Run `json:"runs"`
-	// Score is the sum of the runs' scores, or nil if one has none.
+	// Score is the run's or, for several, the file's score from theirs.
 	Score *json.Number `json:"score"`
 	// Better reports whether a run has raised a best.
 	Better bool `json:"better"`

@@ -59,7 +59,7 @@ Without a farm, A and B are two folders that have a game.yaml, or two solvers of
 	flags := command.Flags()
 	flags.Var(arguments.Duration(&c.time), "time", "CPU time of each run, as a `DURATION` (default: each solver's own)")
 	flags.Var(arguments.Whole(&c.runs, 1, maxRuns), "runs", "run each build `N` times on each problem")
-	flags.StringVar(&c.games.Chosen, "game", "", "the `DIR` whose game.yaml has the solvers A and B")
+	flags.StringVar(&c.games.Chosen, "game", "", "the `GAME`'s folder, whose game.yaml has the solvers A and B")
 	flags.StringVar(&c.solver, "solver", "", "`NAME` of the solver, if the folders A and B have several")
 	c.farms.addFlags(command, "threads", "seed", allowCommands)
 	return command

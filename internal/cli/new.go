@@ -32,7 +32,7 @@ func newNewCommand(p parts) *cobra.Command {
 example problems, a README and a Dockerfile. It never overwrites a file.
 
 A Go game is compiled into a program of its own. C and Rust become WebAssembly,
-and Python runs as commands; "game push" sends those to a running farm.`,
+and C++ and Python run as commands; "game push" sends those to a running farm.`,
 		Example: `  evofarm new mygame --lang rust
   evofarm new mygame --lang go --source ~/evofarm`,
 		Args: needs(1, 1, "the game's name"),

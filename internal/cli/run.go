@@ -17,9 +17,9 @@ type runCommand struct {
 	out   *output
 	files *fileReader
 
-	request api.RunRequest
-	from    string
-	with    []string
+	request    api.RunRequest
+	from       string
+	parameters []string
 }
 
 func newRunCommand(p parts) *cobra.Command {
@@ -37,7 +37,7 @@ file, the word best, or the start of a kept answer's hash.
 If the farm is stopped, the solver runs in this process, which then needs
 --allow-commands. Ctrl-C ends the run.`,
 		Example: `  evofarm run annealer contest1 --from edited.route
-  evofarm run annealer contest1 --from best --time 5m --with heat=0.2`,
+  evofarm run annealer contest1 --from best --time 5m --parameter heat=0.2`,
 		Args: needs(2, 2, "a solver's name or build, and a problem's name"),
 	}
 	command.RunE = p.farms.withFarm(func(ctx context.Context, f reachedFarm, args []string) error {
@@ -48,12 +48,12 @@ If the farm is stopped, the solver runs in this process, which then needs
 		return c.run(ctx, f)
 	})
 	flags := command.Flags()
-	flags.StringVar(&c.from, "from", "", "the `ANSWER` to start from (default: none)")
+	flags.StringVar(&c.from, "from", "", "the answer to start from: a `FILE`, best, or a hash (default: none)")
 	flags.StringVar(&c.request.Part, "part", "", "`NAME` of the part, in a file that has several")
 	flags.Var(arguments.Duration(&c.request.Time), "time", "`DURATION` of the run (default: the solver's own)")
 	flags.Var(arguments.Whole(&c.request.Seed, 1, math.MaxInt32), "seed", "the solver's seed `N` (default: a fresh one)")
 	flags.Float64Var(&stage, "stage", 0, "the `NUMBER` for {from}, from 0 to below 1 (default 0.5 with --from, else 0)")
-	flags.StringArrayVar(&c.with, "with", nil, "set a parameter, as `NAME=VALUE`; may be repeated (default: the best so far)")
+	flags.StringArrayVar(&c.parameters, "parameter", nil, "set a parameter, as `NAME=VALUE`; may be repeated (default: the best so far)")
 	p.farms.addFlags(command, allowCommands)
 	return command
 }
@@ -65,10 +65,10 @@ type ranReport struct {
 
 func (c *runCommand) run(ctx context.Context, f reachedFarm) error {
 	c.request.Parameters = map[string]string{}
-	for _, given := range c.with {
+	for _, given := range c.parameters {
 		name, value, found := strings.Cut(given, "=")
 		if !found {
-			return usagef("--with: write %q as NAME=VALUE", given)
+			return usagef("--parameter: write %q as NAME=VALUE", given)
 		}
 		c.request.Parameters[name] = value
 	}

@@ -37,7 +37,7 @@ With --id it shows all of one run, and the end of its standard error.`,
 		return listRuns(ctx, p.out, f, query)
 	})
 	flags := command.Flags()
-	flags.StringVar(&query.Solver, "solver", "", "list only the runs of this solver or `BUILD`")
+	flags.StringVar(&query.Solver, "solver", "", "list only the runs of the solver or build with this `NAME`")
 	flags.Var(arguments.Whole(&query.ID, 1, math.MaxInt64), "id", "show the run with the number `N`")
 	flags.Var(arguments.Whole(&query.Limit, 0, math.MaxInt32), "limit", "list the last `N` runs that have ended; 0 is all (default 20, and all with --json)")
 	p.farms.addFlags(command, allowCommands)

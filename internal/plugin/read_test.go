@@ -57,8 +57,8 @@ func TestEveryKeyIsRead(t *testing.T) {
 	prints(t, m.Split.Args, "[python3 parts.py {kind} {file} {parts}]")
 	prints(t, m.Join.Fill(map[Placeholder]string{partFolder: "{problem} $x"}), "[python3 parts.py join {now} {problem} $x]")
 	prints(t, []int64{int64(m.Join.Megabytes), *m.Unsolved, int64(m.Combine), int64(m.Direction)}, "[1536 -150 1 1]")
-	prints(t, m.Solvers[0], "{quick {[./solve.sh --seed={seed}] [solve.sh]  10s 2048} 1 5s}")
-	prints(t, m.Solvers[1], "{slow {[/usr/bin/env lib/a.py] [lib/a.py lib/b.py] darwin/arm64 30m0s 8192} 4 0s}")
+	prints(t, m.Solvers[0], "{quick {[./solve.sh --seed={seed}] [solve.sh]  10s 2048} 1 5s []}")
+	prints(t, m.Solvers[1], "{slow {[/usr/bin/env lib/a.py] [lib/a.py lib/b.py] darwin/arm64 30m0s 8192} 4 0s []}")
 	prints(t, []bool{m.Recognises("A.TOY"), m.Recognises("a.toy.out")}, "[true false]")
 
 	script, _ := p.file("solve.sh")

@@ -23,14 +23,16 @@ type SolverPlanner struct {
 	// SetUp is what a run needs before it can search, and Judging what its answer needs afterwards.
 	SetUp   time.Duration `cbor:"3,keyasint"`
 	Judging time.Duration `cbor:"4,keyasint"`
-	// Begun is set once a first run has ended.
-	Begun    bool          `cbor:"5,keyasint"`
+	// Least is the shortest run that may give a valid answer, as far as is known.
+	Least time.Duration `cbor:"9,keyasint"`
+	// Firsts counts the first runs that have ended.
+	Firsts   int           `cbor:"5,keyasint"`
 	Families families      `cbor:"6,keyasint"`
 	Cooling  solverCooling `cbor:"7,keyasint"`
 	// Polished is the merit of the farm's best when a run last polished it.
 	Polished *float64 `cbor:"8,keyasint"`
 
-	// beginning is set while the first run goes on.
+	// beginning is set while a first run goes on.
 	beginning bool
 	// untried has the trials that wait for a slot.
 	untried []SolverRun
@@ -41,7 +43,8 @@ type Purpose string
 
 // The purposes.
 const (
-	// A First run has the best setting so far. If the farm chooses the solver's time, it is short, and shows the set-up.
+	// A First run has the best setting so far. If the farm chooses the solver's time, there are
+	// two short ones. The second has a parent, as most runs will, and shows their set-up.
 	First Purpose = "first"
 	// Trial runs try a setting.
 	Trial Purpose = "trial"
@@ -72,6 +75,8 @@ type SolverDraw struct {
 	Budget Budget
 	// Fixed means that the user has set the length of each run. Shortest is then Longest.
 	Fixed bool
+	// FarmLeft is the time until the search ends, or 0 if no end is known.
+	FarmLeft time.Duration
 	// Judges is how many answers may wait for the judge at once, in time that counts.
 	Judges int
 	// Best is the merit of the farm's best, or nil. BestIsOwn means that this build found it.
@@ -90,20 +95,24 @@ func (d SolverDraw) tunes() bool { return d.Study != nil && d.Study.CanTune(d.Pi
 
 // A SolverParent is the zero value for a fresh start.
 type SolverParent struct {
-	// Answer is as the solver wrote it, unless OnBest is set.
+	// Answer is as the solver wrote it.
 	Answer []byte
 	Origin population.Origin
-	// OnBest means the farm's bests, with Answer in the place of Part's if it is not nil.
+	// OnBest means the farm's bests, with the answers in Parts in place of some of them.
 	OnBest bool
-	Part   string
+	Parts  map[string][]byte
 }
 
-// ID is that which the answer would have as a member, or 0 if it is not known.
+// ID is that which its own answers would have as one member, or 0 if it has none.
 func (p SolverParent) ID() uint64 {
-	if p.Answer == nil {
+	answer := p.Answer
+	for _, part := range slices.Sorted(maps.Keys(p.Parts)) {
+		answer = slices.Concat(answer, p.Parts[part])
+	}
+	if answer == nil {
 		return 0
 	}
-	return replica{Answer: p.Answer}.memberID()
+	return replica{Answer: answer}.memberID()
 }
 
 // A SolverRun is the plan of one run.
@@ -150,7 +159,7 @@ func (p *SolverPlanner) For(build string) *SolverPlanner {
 // Stored returns a copy from which a restart can go on.
 func (p *SolverPlanner) Stored() *SolverPlanner {
 	return &SolverPlanner{
-		Build: p.Build, Spent: maps.Clone(p.Spent), SetUp: p.SetUp, Judging: p.Judging, Begun: p.Begun,
+		Build: p.Build, Spent: maps.Clone(p.Spent), SetUp: p.SetUp, Judging: p.Judging, Least: p.Least, Firsts: p.Firsts,
 		Families: p.Families, Cooling: p.Cooling.stored(), Polished: p.Polished,
 	}
 }
@@ -179,7 +188,7 @@ func (p *SolverPlanner) Overhead(judges int) time.Duration {
 func (p *SolverPlanner) Plan(d SolverDraw, offered *SolverParent, attempts int) (run SolverRun) {
 	d.Budget = p.fitted(d)
 	switch {
-	case !p.Begun && !p.beginning && (d.Flexible() || !d.Staged):
+	case !p.beginning && p.firstIsDue(d):
 		run = p.firstRun(d)
 		p.beginning = true
 	case offered != nil:
@@ -195,9 +204,13 @@ func (p *SolverPlanner) Plan(d SolverDraw, offered *SolverParent, attempts int) 
 		run = p.nextStageRun(d)
 	}
 	if run.Setting == nil && d.Study != nil {
-		run.Setting = d.Study.Best(d.Problem).With(d.Pinned)
+		run.Setting = d.Study.Best(d.Problem)
 	}
-	if run.Length = min(run.Length, d.Budget.Longest); d.Flexible() {
+	run.Setting = run.Setting.With(d.Pinned)
+	if d.Fixed || run.Length > d.Budget.Longest {
+		run.Length = d.Budget.Longest
+	}
+	if d.Flexible() {
 		run.Length = max(d.Unit, run.Length.Truncate(d.Unit))
 	}
 	if run.Purpose != Trial {
@@ -211,7 +224,7 @@ func (p *SolverPlanner) Plan(d SolverDraw, offered *SolverParent, attempts int) 
 func (p *SolverPlanner) fitted(d SolverDraw) Budget {
 	const timePerOverhead = 5
 	b := d.Budget
-	b.Shortest = min(b.Longest, max(b.Shortest, d.Unit, timePerOverhead*p.Overhead(d.Judges)))
+	b.Shortest = min(b.Longest, max(b.Shortest, d.Unit, p.Least, timePerOverhead*p.Overhead(d.Judges)))
 	if !d.Flexible() {
 		b.Shortest, b.Left = b.Longest, 0
 	}
@@ -219,11 +232,21 @@ func (p *SolverPlanner) fitted(d SolverDraw) Budget {
 	return b
 }
 
+func (p *SolverPlanner) firstIsDue(d SolverDraw) bool {
+	if p.Firsts == 0 {
+		return d.Flexible() || !d.Staged
+	}
+	return p.Firsts == 1 && d.Unit == time.Millisecond && !d.Fixed && len(p.Families) > 0
+}
+
 func (p *SolverPlanner) firstRun(d SolverDraw) SolverRun {
 	const brief = 10 * time.Millisecond
 	run := SolverRun{Purpose: First, To: 1, Length: d.Budget.Longest, family: d.Random.Uint64()}
-	if d.Flexible() && !d.Fixed {
+	if d.Flexible() {
 		run.Length = brief
+	}
+	if p.Firsts > 0 {
+		run.Parent, run.family = p.Families[0].asParent(), p.Families[0].Family
 	}
 	return run
 }
@@ -279,7 +302,9 @@ func (p *SolverPlanner) Learn(run SolverRun, result SolverResult, traits SolverT
 	state := replica{Answer: result.State, Merit: result.Merit, Origin: result.Origin, Family: run.family}
 	switch run.Purpose {
 	case First:
-		p.beginning, p.Begun = false, !result.Lost
+		if p.beginning = false; !result.Lost {
+			p.Firsts++
+		}
 		if traits.Flexible() {
 			p.SetUp = max(0, result.CPU-run.Length)
 		}
@@ -292,8 +317,12 @@ func (p *SolverPlanner) Learn(run SolverRun, result SolverResult, traits SolverT
 		}
 		p.Cooling.learn(run.stage, state, result.Lost)
 	}
-	if traits.Parent && run.To == 1 && !math.IsInf(result.Merit, -1) {
+	switch {
+	case !traits.Parent || run.To < 1:
+	case !math.IsInf(result.Merit, -1):
 		p.Families = p.Families.with(state)
+	case len(p.Families) == 0 && !result.Lost:
+		p.Least = max(p.Least, 2*run.Length)
 	}
 }
 

@@ -62,9 +62,12 @@ func (p *SolverPlanner) trialLength(d SolverDraw) time.Duration {
 	// The first trials may have more overhead than other runs, since their number matters more than their length.
 	shortest := d.Budget.Shortest
 	if d.Flexible() && !d.Fixed {
-		shortest = max(d.Unit, shortest/3)
+		shortest = max(d.Unit, min(p.Least, shortest), shortest/3)
 	}
-	if longest < shortest {
+	// A study learns from one batch after another. Many slots at once cannot make up for too few rounds of that.
+	const leastRounds = 6
+	hurried := d.Budget.Left > 0 && d.FarmLeft/timePerTrials < leastRounds*(shortest+p.Overhead(1))
+	if longest < shortest || hurried {
 		return 0
 	}
 	return min(longest, max(shortest, time.Duration(d.Study.Seconds*float64(time.Second))/timePerTrial))

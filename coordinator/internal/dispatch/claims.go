@@ -146,7 +146,7 @@ func (s *state) offerOf(claim wire.Claim, j *runningJob) bests.Offer {
 		offer.Submission = multipart && claim.Output.Submission
 	}
 	if j != nil && !j.takenOver {
-		offer.MayBeRevokedStart = (j.outputs.start != 0 || j.run.plan.Parent.Answer != nil) && j.began.Before(j.problem.file.revoked)
+		offer.MayBeRevokedStart = (j.outputs.start != 0 || j.run.plan.Parent.ID() != 0) && j.began.Before(j.problem.file.revoked)
 		return offer
 	}
 	// After a restart, or once the run has ended, nobody knows when it began.

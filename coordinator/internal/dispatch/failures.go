@@ -13,9 +13,10 @@ const failureLimit = 3
 // A failure is a job that went wrong.
 type failure struct {
 	shown api.Failure
-	// The rest is only for a solver. start and answered are as in outputs, and expected as in solverState.expects.
-	start              uint64
-	answered, expected bool
+	// The rest is only for a solver. start and answered are as in outputs, and weight is from solverState.weightOf.
+	start    uint64
+	answered bool
+	weight   int
 }
 
 // succeed counts a round of any job that went well.
@@ -45,7 +46,7 @@ func (s *state) fail(j *runningJob, shown api.Failure) {
 		if len(j.solver.parts) > 1 {
 			shown.Part = ""
 		}
-		j.solver.fail(failure{shown, j.outputs.start, j.outputs.answered, j.solver.expects(j.run.plan, shown.Kind)})
+		j.solver.fail(failure{shown, j.outputs.start, j.outputs.answered, j.solver.weightOf(j.run.plan, shown.Kind)})
 		s.failingSolvers[j.solver] = true
 		s.log.Warn("a solver's run failed", "problem", p.ref.String(), "solver", strategy, "kind", string(shown.Kind),
 			"error", shown.Error, "worker", j.worker.id, "stderr", shown.Stderr, "reproduce", shown.Reproduce)

@@ -254,10 +254,6 @@ func (s *state) takeChange(f *file, event bests.Event, now time.Time) {
 	case bests.Revoked:
 		if len(changed) > 0 {
 			f.revoked = now
-			for _, p := range f.problems {
-				p.dropSolverAnswers()
-				s.unsaved[p] = true
-			}
 		}
 		if slices.ContainsFunc(changed, func(p *problem) bool { return s.lostBuild(event.Before.Part(p.ref.Part), p.part) }) {
 			// An answer is filed under the first build that found it, so that of a

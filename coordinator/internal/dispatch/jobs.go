@@ -165,7 +165,7 @@ func (s *state) takeOver(w *worker, header wire.JobHeader, now time.Time) *runni
 	if header.ForSolver() {
 		r = &solverRun{parts: []*problem{p}}
 		if v := p.solver(header.Origin); v != nil {
-			r.build, r.parts = v.build, v.parts
+			r.build, r.parts, r.version = v.build, v.parts, v.version()
 		}
 	}
 	j := s.track(wire.Job{JobHeader: header}, w, p, r, now)

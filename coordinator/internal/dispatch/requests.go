@@ -3,12 +3,10 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
-	"math/big"
 	"slices"
 	"strings"
 	"time"
@@ -25,13 +23,18 @@ type runRequest struct {
 	run *solverRun
 	// done is closed once the rest is set.
 	done   chan struct{}
+	shown  api.Run
 	score  *int64
 	better bool
 	err    error
 }
 
 func (r *runRequest) finish(j *runningJob) {
-	r.score, r.better = j.outputs.peak.score, j.outputs.better
+	r.shown, r.score = j.run.shown, j.outputs.peak.score
+	r.better = slices.ContainsFunc(j.run.parts, func(p *problem) bool {
+		best := p.part.Best()
+		return best != nil && best.Hash == j.outputs.byPart[p.ref.Part].Hash && best.Judged.After(j.began)
+	})
 	close(r.done)
 }
 
@@ -60,7 +63,7 @@ func (d *Dispatcher) RunSolver(ctx context.Context, file *bests.File, asked api.
 			r.run.recalled = true
 		}
 	})
-	sum := new(big.Int)
+	scores := map[string]int64{}
 	for _, r := range requests {
 		select {
 		case <-r.done:
@@ -70,16 +73,14 @@ func (d *Dispatcher) RunSolver(ctx context.Context, file *bests.File, asked api.
 		if r.err != nil {
 			return ran, r.err
 		}
-		ran.Runs = append(ran.Runs, r.run.shown)
+		ran.Runs = append(ran.Runs, r.shown)
 		ran.Better = ran.Better || r.better
-		if r.score == nil || sum == nil {
-			sum = nil
-		} else {
-			sum.Add(sum, big.NewInt(*r.score))
+		if r.score != nil {
+			scores[r.shown.Part] = *r.score
 		}
 	}
-	if sum != nil {
-		ran.Score = new(json.Number(api.SumText(file.Loaded.Info, sum)))
+	if ran.Score = ran.Runs[0].Score; len(requests) > 1 {
+		ran.Score = api.Number(file.Loaded.Info, file.Loaded.Combine(scores))
 	}
 	return ran, nil
 }
@@ -95,7 +96,7 @@ func (s *state) queueRequests(file *bests.File, asked api.RunRequest, start sear
 		b = &solverBuild{}
 		b.describe(pushed, described)
 	}
-	hasStart := start.OnBest || start.Answer != nil
+	hasStart := start.OnBest
 	switch {
 	case f == nil || f.snapshot.Revision() != file.Revision():
 		return nil, errRevisedMeanwhile
@@ -108,7 +109,7 @@ func (s *state) queueRequests(file *bests.File, asked api.RunRequest, start sear
 	case len(s.requests) >= maxRequests:
 		return nil, fmt.Errorf("%d runs are waiting already; try again later", len(s.requests))
 	}
-	for _, parts := range b.partsAsked(f, asked.Part) {
+	for _, parts := range b.partsAsked(f, asked.Part, start) {
 		plan := search.SolverRun{Purpose: search.Asked, Length: cmp.Or(asked.Time, b.timeOn(parts[0])), To: 1, Parent: start}
 		if asked.From != nil {
 			plan.From = *asked.From
@@ -136,12 +137,12 @@ func (s *state) queueRequests(file *bests.File, asked api.RunRequest, start sear
 var errRevisedMeanwhile = errors.New("the problem has just changed; try again")
 
 // partsAsked has the parts that each of a request's runs is to answer.
-func (b *solverBuild) partsAsked(f *file, part string) (runs [][]*problem) {
+func (b *solverBuild) partsAsked(f *file, part string, start search.SolverParent) (runs [][]*problem) {
 	if b.wholeFile && !b.parted {
 		return [][]*problem{f.problems}
 	}
 	for _, p := range f.problems {
-		if part == "" || part == p.ref.Part {
+		if _, given := start.Parts[p.ref.Part]; part == p.ref.Part || part == "" && (given || len(start.Parts) == 0) {
 			runs = append(runs, []*problem{p})
 		}
 	}
@@ -201,13 +202,13 @@ func (s *state) requestFor(g *workerGroup) int {
 	return slices.IndexFunc(s.requests, func(r *runRequest) bool { return g.runs(r.run.build) })
 }
 
-// fillWithRequests reports whether the worker's free slots are to be kept for a request that needs more.
-func (s *state) fillWithRequests(w *worker, now time.Time) (jobs []*outgoing, gathering bool) {
+// fillWithRequests also returns the threads of a request that has to wait for room on the worker, or 0.
+func (s *state) fillWithRequests(w *worker, now time.Time) (jobs []*outgoing, wanted int) {
 	for i := s.requestFor(w.group); i >= 0 && !s.run.spent(); i = s.requestFor(w.group) {
 		r := s.requests[i]
 		threads := min(r.run.build.solver.Threads, w.slots())
 		if threads > w.freeSlots() || !w.hasMemoryFor(r.run.build) {
-			return jobs, true
+			return jobs, threads
 		}
 		s.requests = slices.Delete(s.requests, i, i+1)
 		job := s.newSolverJob(r.run, threads, r.run.plan.Length)
@@ -215,5 +216,5 @@ func (s *state) fillWithRequests(w *worker, now time.Time) (jobs []*outgoing, ga
 		job.TimeIsCPU = job.TimeIsCPU || r.TimeIsCPU
 		jobs = append(jobs, s.startRun(job, w, r.run, now))
 	}
-	return jobs, false
+	return jobs, 0
 }

@@ -315,11 +315,13 @@ func (s *state) fill(w *worker, now time.Time) (jobs []*outgoing) {
 	if !w.takesJobs() {
 		return nil
 	}
-	jobs, gathering := s.fillWithRequests(w, now)
-	if gathering {
+	// While a request waits, no other solver starts. Slots are kept for it only if it waits for strategies, whose jobs are short.
+	jobs, wanted := s.fillWithRequests(w, now)
+	if wanted == 0 {
+		jobs = append(jobs, s.fillWithSolvers(w, now)...)
+	} else if wanted > w.freeSlots() && wanted <= w.slots()-w.solverSlots {
 		return jobs
 	}
-	jobs = append(jobs, s.fillWithSolvers(w, now)...)
 	for w.freeSlots() > 0 && w.reservedFor == nil && !s.run.spent() {
 		p, strategy := s.nextStrategy(w.group)
 		if p == nil {

@@ -76,6 +76,8 @@ func (p *problem) hashOf(parent search.SolverParent) string {
 	switch {
 	case parent.Answer != nil:
 		return records.Hash(parent.Answer)
+	case parent.Parts[p.ref.Part] != nil:
+		return records.Hash(parent.Parts[p.ref.Part])
 	case parent.OnBest && p.part.Best() != nil:
 		return p.part.Best().Hash
 	}
@@ -141,8 +143,8 @@ func (d *Dispatcher) WatchPush(game string) func(recall bool) (ended, goingOn []
 	var before []*runningJob
 	d.with(func(s *state) {
 		before = slices.DeleteFunc(s.openRuns(), func(j *runningJob) bool { return j.job.Problem.Game != game || s.outdated(j) })
+		slices.SortFunc(before, func(a, b *runningJob) int { return cmp.Compare(a.run.shown.ID, b.run.shown.ID) })
 	})
-	slices.SortFunc(before, func(a, b *runningJob) int { return cmp.Compare(a.run.shown.ID, b.run.shown.ID) })
 	return func(recall bool) (ended, goingOn []api.Run) {
 		d.with(func(s *state) {
 			for _, j := range before {

@@ -11,13 +11,19 @@ import (
 // maxSolverFailures bounds the list while workers come and go.
 const maxSolverFailures = 64
 
-// expectedPerFailure expected failures count as one other.
-const expectedPerFailure = 10
+// fullWeight is that of a failure which is the solver's own.
+const fullWeight = 10
 
-// expects reports whether a run's failure may be due to the farm's own choice: a setting on trial, or a short time.
-func (v *solverState) expects(run search.SolverRun, kind api.FailureKind) bool {
-	short := v.build.traits.Flexible() && run.Purpose != "" && run.Length < v.time()
-	return run.Purpose == search.Trial && v.proved || short && kind == api.Invalid
+// weightOf is less for a failure that may be due to the farm's choice of a setting or of a short time.
+func (v *solverState) weightOf(run search.SolverRun, kind api.FailureKind) int {
+	short := kind == api.Invalid && v.build.traits.Flexible() && run.Purpose != "" && run.Length < v.time()
+	switch {
+	case short && !v.proved:
+		return 0 // Its runs double until they have their whole time.
+	case short || run.Purpose == search.Trial && v.proved:
+		return 1
+	}
+	return fullWeight
 }
 
 func (v *solverState) fail(f failure) {
@@ -45,7 +51,7 @@ func (v *solverState) barredFrom(worker string) bool {
 	if len(v.failures) == 0 {
 		return false
 	}
-	const limit = failureLimit * expectedPerFailure
+	const limit = failureLimit * fullWeight
 	crashes := map[string]int{}
 	others := 0
 	for _, f := range v.failures {
@@ -53,10 +59,8 @@ func (v *solverState) barredFrom(worker string) bool {
 		if f.shown.Kind == api.Lost || f.start == 0 && v.start != 0 {
 			continue
 		}
-		weight := expectedPerFailure
-		if f.expected {
-			weight = 1
-		} else if !v.varies() && f.start == v.start {
+		weight := f.weight
+		if !v.varies() && f.start == v.start {
 			weight = limit
 		}
 		if f.shown.Kind == api.Crashed {
@@ -75,6 +79,6 @@ func (v *solverState) barredFrom(worker string) bool {
 // isRetrying reports whether the solver's latest runs failed, and not for a worker that is now avoided.
 func (v *solverState) isRetrying() bool {
 	return slices.ContainsFunc(v.failures, func(f failure) bool {
-		return f.shown.Kind != api.Lost && !f.answered && !f.expected && (!v.proved || !v.barredFrom(f.shown.Origin.Worker))
+		return f.shown.Kind != api.Lost && !f.answered && f.weight == fullWeight && (!v.proved || !v.barredFrom(f.shown.Origin.Worker))
 	})
 }

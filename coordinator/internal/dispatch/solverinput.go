@@ -92,9 +92,7 @@ func (d *Dispatcher) solverInput(ctx context.Context, sender string, request wir
 			return of.Answer
 		}
 		own := maps.Clone(answers)
-		if of.Answer != nil {
-			own[of.Part] = of.Answer
-		}
+		maps.Copy(own, of.Parts)
 		if data = own[source.Part]; input.Submission && len(own) > 0 {
 			data, err = loaded.Join(own)
 		}

@@ -125,6 +125,7 @@ func (s *state) admits(v *solverState, threads int) bool {
 
 func (s *state) startSolver(w *worker, v *solverState, threads int, limit time.Duration, now time.Time) *outgoing {
 	r := &solverRun{build: v.build, parts: v.parts, planner: v.planner, plan: s.planRun(v, threads, limit)}
+	r.version = v.version()
 	v.build.begun = true
 	if v.planner.HasUntried() {
 		v.build.trying = v
@@ -138,7 +139,7 @@ func (s *state) newSolverJob(r *solverRun, threads int, limit time.Duration) wir
 	// Many programs read their seed into 31 bits, and take 0 for none.
 	origin := population.Origin{Strategy: b.solver.Name, Build: b.status.Build, Seed: 1 + s.run.solverRandom.Uint64N(math.MaxInt32)}
 	parent := r.plan.Parent
-	if best := p.part.Best(); best != nil && parent.Answer == nil && (parent.OnBest || b.starts && r.request == nil) {
+	if best := p.part.Best(); best != nil && parent.ID() == 0 && (parent.OnBest || b.starts && r.request == nil) {
 		parent.Origin = best.Origin
 	}
 	if origin.Ancestor = parent.Origin.Strategy; origin.Ancestor == origin.Strategy {
@@ -188,7 +189,7 @@ func (s *state) tooLate(v *solverState) bool {
 	least := minRunTime
 	if v.stats.HasRun() && v.build.solver.Uses(plugin.Seconds) {
 		least = time.Second
-	} else if v.build.traits.Flexible() && v.planner.Begun {
+	} else if v.build.traits.Flexible() && v.planner.Firsts > 0 {
 		least = 2 * v.planner.Overhead(1)
 	}
 	return s.maxRunTime(v) < min(v.time(), least)

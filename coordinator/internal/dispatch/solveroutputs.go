@@ -25,8 +25,6 @@ type outputs struct {
 	// state is the output from which a later run can go on, and peak is the best. byPart has the best answer to each part.
 	state, peak judgedOutput
 	byPart      map[string]records.Entry
-	// better is set once it has raised a best.
-	better bool
 	// judging is what the judge needed for one of them.
 	judging time.Duration
 	// pending counts those that wait for the judge.
@@ -101,7 +99,7 @@ type judgedOutput struct {
 // keep notes an output's scores. The run's state is its final output or, failing that, its last valid one.
 func (o *outputs) keep(claim wire.Claim, result bests.Result, parts int, direction games.Direction) {
 	output := judgedOutput{data: claim.Answer, score: result.Report.Submitted, final: claim.Output.Final}
-	if len(result.Verdicts) == 1 && result.Verdicts[0].Valid() && (parts == 1 || output.score != nil) {
+	if len(result.Verdicts) == 1 && result.Verdicts[0].Valid() && parts == 1 {
 		output.score, output.hash = &result.Verdicts[0].Score, result.Verdicts[0].Hash
 	}
 	if o.byPart == nil {
@@ -115,9 +113,8 @@ func (o *outputs) keep(claim wire.Claim, result bests.Result, parts int, directi
 	if output.score != nil && (o.peak.score == nil || direction.Better(*output.score, *o.peak.score)) {
 		o.peak = output
 	}
-	if output.score != nil && (output.final || !o.state.final) || output.final && o.state.score == nil {
+	if output.final && !o.state.final || output.score != nil && output.final == o.state.final {
 		o.state = output
 	}
-	o.better = o.better || result.Better
 	o.judging = cmp.Or(result.Took, o.judging)
 }

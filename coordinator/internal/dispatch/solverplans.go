@@ -36,8 +36,11 @@ func (v *solverState) varies() bool {
 	return b.seeded || b.traits.Parent || b.study != nil && b.study.CanTune(b.pinnedOn(v.home()))
 }
 
-// version covers all that may change the answers of a solver that does not vary.
+// version covers all that may change the solver's answers. It is empty if the solver varies.
 func (v *solverState) version() string {
+	if v.varies() {
+		return ""
+	}
 	if pinned := v.build.pinnedOn(v.home()); len(pinned) > 0 {
 		return fmt.Sprint(v.build.version, " ", pinned)
 	}
@@ -71,9 +74,17 @@ func (p *problem) storedSolvers() records.Solvers {
 	return stored
 }
 
-// dropSolverAnswers follows a revocation.
-func (p *problem) dropSolverAnswers() {
+// followRevocations drops the answers that a problem's solvers hold, if any of them may descend from one that
+// has been revoked since. It goes by the stored record, so it also works after a crash or a restore.
+func (s *state) followRevocations(p *problem) {
+	revocations := s.inForce.Records[p.ref.Game].RevocationsOn(p.ref.Name)
+	if revocations == p.bySolvers.Revocations {
+		return
+	}
+	p.bySolvers.Revocations = revocations
 	p.bySolvers.Offered = nil
+	p.file.revoked = time.Now()
+	s.unsaved[p] = true
 	for _, planner := range p.bySolvers.Planners {
 		if planner != nil {
 			planner.DropAnswers()
@@ -100,14 +111,13 @@ func (s *state) planRun(v *solverState, threads int, longest time.Duration) sear
 		d.Best = new(meritOf(score, p.part.Info.Direction))
 		d.BestIsOwn = !slices.ContainsFunc(v.parts, func(p *problem) bool { return p.part.Best() != nil && !b.made(p.part.Best().Origin) })
 	}
-	owner, i := v.nextOffered()
-	if owner == nil {
-		return v.planner.Plan(d, nil, 0)
-	}
-	offered := owner.bySolvers.Offered[i]
-	run := v.planner.Plan(d, &search.SolverParent{Answer: offered.Data, Origin: population.Origin{Strategy: api.ImportStrategy}, OnBest: true, Part: owner.ref.Part}, offered.Attempts[b.solver.Name])
-	if run.Purpose == search.Polish {
-		s.countAttempt(owner, i, b.solver.Name)
+	_, d.FarmLeft = s.run.slotTime(s.slots)
+	offered, attempts := v.nextOffered()
+	run := v.planner.Plan(d, offered, attempts)
+	if offered != nil && run.Purpose == search.Polish {
+		for _, p := range v.parts {
+			s.countAttempt(p, b.solver.Name)
+		}
 	}
 	return run
 }
@@ -138,11 +148,12 @@ const maxOffered = 16
 
 // offerToSolvers has an imported answer tried as a parent, by each solver that takes one.
 func (s *state) offerToSolvers(p *problem, data []byte) {
-	offered := p.bySolvers.Offered
-	isKnown := slices.ContainsFunc(offered, func(o records.OfferedAnswer) bool { return bytes.Equal(o.Data, data) })
+	isKnown := slices.ContainsFunc(p.bySolvers.Offered, func(o records.OfferedAnswer) bool { return bytes.Equal(o.Data, data) })
 	if isKnown || len(data) == 0 || !s.isOwedRuns(p, records.OfferedAnswer{}) {
 		return
 	}
+	s.followRevocations(p)
+	offered := p.bySolvers.Offered
 	p.bySolvers.Offered = append(slices.Clone(offered[max(0, len(offered)+1-maxOffered):]), records.OfferedAnswer{Data: data})
 	s.unsaved[p] = true
 }
@@ -153,22 +164,35 @@ func (s *state) isOwedRuns(p *problem, offered records.OfferedAnswer) bool {
 	})
 }
 
-// nextOffered finds the oldest answer that the solver owes a run. It returns nil if there is none.
-func (v *solverState) nextOffered() (owner *problem, index int) {
-	for _, p := range v.parts {
-		for i, offered := range p.bySolvers.Offered {
-			if v.build.traits.Parent && offered.Attempts[v.build.solver.Name] < search.PolishAttempts {
-				return p, i
-			}
-		}
-	}
-	return nil, 0
+// owedBy is the index of the oldest answer that a solver owes a run, or -1.
+func (p *problem) owedBy(solver string) int {
+	return slices.IndexFunc(p.bySolvers.Offered, func(o records.OfferedAnswer) bool { return o.Attempts[solver] < search.PolishAttempts })
 }
 
-func (s *state) countAttempt(p *problem, index int, solver string) {
+// nextOffered has such an answer for each of the solver's parts that has one. It is nil if none has.
+func (v *solverState) nextOffered() (parent *search.SolverParent, attempts int) {
+	name := v.build.solver.Name
+	for _, p := range v.parts {
+		i := p.owedBy(name)
+		if i < 0 || !v.build.traits.Parent {
+			continue
+		}
+		if parent == nil {
+			parent = &search.SolverParent{Origin: population.Origin{Strategy: api.ImportStrategy}, OnBest: true, Parts: map[string][]byte{}}
+		}
+		parent.Parts[p.ref.Part], attempts = p.bySolvers.Offered[i].Data, p.bySolvers.Offered[i].Attempts[name]
+	}
+	return parent, attempts
+}
+
+func (s *state) countAttempt(p *problem, solver string) {
+	i := p.owedBy(solver)
+	if i < 0 {
+		return
+	}
 	offered := slices.Clone(p.bySolvers.Offered)
-	offered[index].Attempts = maps.Collect(maps.All(offered[index].Attempts))
-	offered[index].Attempts[solver]++
+	offered[i].Attempts = maps.Collect(maps.All(offered[i].Attempts))
+	offered[i].Attempts[solver]++
 	p.bySolvers.Offered = slices.DeleteFunc(offered, func(o records.OfferedAnswer) bool { return !s.isOwedRuns(p, o) })
 	s.unsaved[p] = true
 }

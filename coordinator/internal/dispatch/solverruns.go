@@ -24,6 +24,8 @@ type solverRun struct {
 	// planner is nil unless that has made the plan, and request unless a user has.
 	planner *search.SolverPlanner
 	request *runRequest
+	// version is solverState.version as of its start.
+	version string
 	// inherits means that it starts from an answer that its build did not find.
 	inherits bool
 	// recalled means that a user wants it ended.
@@ -147,7 +149,7 @@ func (s *state) finishRun(j *runningJob, outcome api.RunOutcome, cause string) {
 		CPU: time.Duration(r.shown.CPUSeconds*float64(time.Second)) / time.Duration(j.job.Threads),
 	}
 	if j.began.Before(j.problem.file.revoked) {
-		result.Failed, result.Merit = true, math.Inf(-1)
+		result.Lost, result.Failed, result.Merit = false, true, math.Inf(-1)
 	} else if !result.Failed || j.outputs.state.score != nil {
 		result.State = j.outputs.state.data
 	}
@@ -172,10 +174,10 @@ func meritOf(score *int64, direction games.Direction) float64 {
 // rememberRun keeps a solver that takes no seed from doing the same again, also after a restart.
 func (s *state) rememberRun(j *runningJob, ended solver.Report) {
 	v := j.solver
-	if v.varies() {
+	if j.run.version == "" {
 		return
 	}
-	past := records.PastRun{Version: v.version(), Start: j.outputs.start}
+	past := records.PastRun{Version: j.run.version, Start: j.outputs.start}
 	if v.build.timed || ended.End != solver.Finished {
 		past.Time = j.job.Time
 	}

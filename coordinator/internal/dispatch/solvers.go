@@ -54,6 +54,7 @@ func (s *state) enrolSolvers(p *problem) {
 		if !p.file.allows(b.solver.Name) {
 			continue
 		}
+		s.followRevocations(p)
 		parts := []*problem{p}
 		if b.wholeFile && !b.parted {
 			parts = p.file.problems
@@ -61,6 +62,7 @@ func (s *state) enrolSolvers(p *problem) {
 		v := parts[0].solver(population.Origin{Strategy: b.solver.Name, Build: b.status.Build})
 		if v == nil {
 			v = &solverState{build: b, stats: schedule.Solver{Queue: b.queue, Name: b.solver.Name, Home: &parts[0].stats}}
+			v.proved = parts[0].bySolvers.Builds[b.status.Build].Hash != ""
 			// A new build's first run does not wait until the old one's time is made up for.
 			s.balance.Forgive()
 		}

@@ -67,22 +67,30 @@ func (d *Dispatcher) saveSolvers(ctx context.Context) error {
 // Parameters has an entry for each solver in use that has any.
 func (d *Dispatcher) Parameters() []api.SolverParameters {
 	all := []api.SolverParameters{}
+	var studies []*tuner.Study
+	var pins []parameter.Setting
 	d.with(func(s *state) {
 		for _, b := range s.buildsInUse() {
 			if b.study != nil {
-				all = append(all, s.parametersOf(b))
+				found, pinned := s.parametersOf(b)
+				all, studies, pins = append(all, found), append(studies, b.study.Snapshot()), append(pins, pinned)
 			}
 		}
 	})
+	// With many parameters this takes a while, so the state is not locked.
+	for i, study := range studies {
+		all[i].Parameters = study.Findings(pins[i])
+	}
 	return all
 }
 
-func (s *state) parametersOf(b *solverBuild) api.SolverParameters {
+// parametersOf leaves out the findings.
+func (s *state) parametersOf(b *solverBuild) (api.SolverParameters, parameter.Setting) {
 	parameters := b.solver.Parameters
 	pinned := parameter.Parse(parameters, s.inForce.Config.GeneralSolver(b.status.Game, b.solver.Name).Pinned)
 	found := api.SolverParameters{
 		Game: b.status.Game, Solver: b.solver.Name, Build: b.status.Build, Trials: b.study.Trials(),
-		Parameters: b.study.Findings(pinned), Problems: map[string]map[string]string{},
+		Problems: map[string]map[string]string{},
 	}
 	general := b.study.Best("").With(pinned).Texts(parameters)
 	for _, p := range s.problems {
@@ -95,5 +103,5 @@ func (s *state) parametersOf(b *solverBuild) api.SolverParameters {
 			found.Problems[p.ref.String()] = own
 		}
 	}
-	return found
+	return found, pinned
 }

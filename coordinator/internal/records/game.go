@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/evofarm/evofarm/games"
@@ -104,6 +105,26 @@ func (g Game) BuildIsRevoked(build string) bool {
 // HasRevocations reports whether any answer or build is revoked.
 func (g Game) HasRevocations() bool {
 	return len(g.Revoked) > 0 || slices.ContainsFunc(g.Builds, func(b Build) bool { return b.Revoked })
+}
+
+// RevocationsOn identifies all that is revoked on one file. It is empty if nothing is.
+func (g Game) RevocationsOn(name string) string {
+	var revoked []string
+	for _, b := range g.Builds {
+		if b.Revoked {
+			revoked = append(revoked, b.Build)
+		}
+	}
+	for _, id := range g.Revoked {
+		if id.Name == name {
+			revoked = append(revoked, id.Hash)
+		}
+	}
+	if len(revoked) == 0 {
+		return ""
+	}
+	slices.Sort(revoked)
+	return Hash([]byte(strings.Join(revoked, " ")))
 }
 
 // Games reads every game's record, by name.

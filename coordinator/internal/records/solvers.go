@@ -20,6 +20,8 @@ type Solvers struct {
 	Planners map[string]*search.SolverPlanner `cbor:"Planners,omitempty"`
 	Builds   map[string]BuildBest             `cbor:"Builds,omitempty"`
 	Offered  []OfferedAnswer                  `cbor:"Offered,omitempty"`
+	// Revocations is Game.RevocationsOn, as of when the answers in Planners and Offered were gathered.
+	Revocations string `cbor:"Revocations,omitempty"`
 }
 
 // A PastRun is the latest good run of a solver that takes no seed.

@@ -13,6 +13,8 @@ void evo_host_plain_text() {}
 void evo_host_output(const void *bytes, size_t size) { fwrite(bytes, 1, size, stdout); }
 void evo_host_refuse(const char *text, size_t size) { fprintf(stderr, "%.*s\n", int(size), text), exit(1); }
 
+bool load_without_seats(const char *text);
+
 static std::string read_file(const char *path) {
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();
@@ -35,7 +37,9 @@ int main(int count, char **args) {
 
   evo_candidate c = {};
   c.dice = atoll(args[3]);
-  evo_load(problem.c_str(), problem.size());
+  // The seats take most of the set-up, so a run that goes on from a parent does without them.
+  if (parent.empty()) evo_load(problem.c_str(), problem.size());
+  else load_without_seats(problem.c_str());
   evo_begin(&c, parent.empty() ? nullptr : parent.c_str(), parent.size());
   auto fraction = [&] { return ((evo_random(&c) >> 11) + 1) * 0x1p-53; };
 

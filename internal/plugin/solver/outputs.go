@@ -113,6 +113,10 @@ func (r *run) checkSize() error {
 	return nil
 }
 
+func (r *run) hasStart() bool {
+	return len(r.Start) > 0 && r.Solver.Uses(plugin.Start) || len(r.Parent) > 0 && r.Solver.Uses(plugin.Parent)
+}
+
 // collect passes on an ended solver's outputs, and changes the report if they are too large or missing.
 func (r *run) collect(ctx context.Context, report *Report) {
 	var outputs []Output
@@ -128,7 +132,7 @@ func (r *run) collect(ctx context.Context, report *Report) {
 	switch data, whole := r.stdout.Bytes(); {
 	case !whole:
 		sizeErr = errTooLarge
-	case len(data) > 0 || report.End == Finished && len(r.files) == 0:
+	case len(data) > 0 || report.End == Finished && len(r.files) == 0 && !r.hasStart():
 		// Some games take the empty answer.
 		outputs = append(outputs, Output{Data: data, Final: r.complete})
 	}
@@ -144,7 +148,7 @@ func (r *run) collect(ctx context.Context, report *Report) {
 			_ = os.Mkdir(r.Folder, 0o700)
 			_ = r.fillFolder()
 		}
-	case report.End == Finished && len(outputs) == 0 && len(r.Start)+len(r.Parent) == 0:
+	case report.End == Finished && len(outputs) == 0 && !r.hasStart():
 		// A solver that was given a stored answer may write nothing, to say that it found no better answer.
 		report.End = Silent
 		report.Cause = "it wrote no answer to " + r.values[r.files[len(r.files)-1].placeholder]

@@ -1,6 +1,7 @@
 package tuner
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -23,18 +24,19 @@ type Finding struct {
 	Pinned bool `json:"pinned,omitempty"`
 }
 
+// Snapshot returns a copy of all that Findings needs.
+func (s *Study) Snapshot() *Study {
+	population := &Population{Average: slices.Clone(s.Population.Average), Spread: slices.Clone(s.Population.Spread)}
+	return &Study{Parameters: s.Parameters, Population: population, History: slices.Clone(s.History)}
+}
+
 // Findings are for all problems together.
 func (s *Study) Findings(pinned parameter.Setting) (all []Finding) {
 	best := s.Best("").With(pinned)
 	places, spreads := s.byParameter(s.bestPlaces("")), s.byParameter(s.Population.Spread)
-	// Chance passes this effect about once in twenty times.
-	const clear = 3
-	importances := make([]float64, len(s.Parameters))
-	for i := range importances {
-		importances[i] = max(0, s.effect(i)-clear)
-	}
+	importances := s.importances()
 	for i, p := range s.Parameters {
-		f := Finding{Name: p.Name, Default: p.Text(p.Default), Best: p.Text(best[p.Name]), Importance: importances[i] / max(1, floats.Sum(importances))}
+		f := Finding{Name: p.Name, Default: p.Text(p.Default), Best: p.Text(best[p.Name]), Importance: importances[i]}
 		if _, f.Pinned = pinned[p.Name]; !f.Pinned {
 			f.Likely = likely(p, places[i], spreads[i])
 		}
@@ -60,41 +62,57 @@ func likely(p parameter.Parameter, places, spreads []float64) string {
 	return p.Text(low) + " to " + p.Text(high)
 }
 
-// effect fits the trials' ranks to a parabola in one parameter, or to a level for each choice. It returns
-// how much of their variance this explains, where 1 is what chance would.
-func (s *Study) effect(index int) float64 {
-	p := s.Parameters[index]
-	features := []func(value float64) float64{
-		func(value float64) float64 { return axis(axesOf(p)[0]).place(value) },
-		func(value float64) float64 { place := axis(axesOf(p)[0]).place(value); return place * place },
-	}
-	if p.Kind == parameter.Choice {
-		features = nil
-		for choice := range p.Choices[1:] {
-			features = append(features, func(value float64) float64 {
-				if int(value) == choice {
-					return 1
-				}
-				return 0
-			})
-		}
-	}
-	ranks := s.withinBatches(func(t trial) float64 { return t.Rank })
-	total := floats.Dot(ranks, ranks)
-	if total == 0 {
-		return 0
-	}
-	// Each feature counts for what the earlier ones have not explained.
+// importances fits the trials' losses to the parameters, one after another, with the one that explains most first.
+func (s *Study) importances() []float64 {
+	// Chance seldom explains so many times the variance of one trial.
+	const clear = 8
+	explained := make([]float64, len(s.Parameters))
+	rest := s.withinBatches(func(t trial) float64 { return t.Loss })
 	var basis [][]float64
-	explained := 0.0
-	for _, feature := range features {
-		column := s.withinBatches(func(t trial) float64 { return feature(t.Values[index]) })
-		if makeOrthonormal(column, basis) {
-			basis = append(basis, column)
-			explained += floats.Dot(column, ranks) * floats.Dot(column, ranks)
+	for range s.Parameters {
+		var chosen int
+		var most float64
+		var added [][]float64
+		for i := range s.Parameters {
+			if columns, sum := s.fit(i, rest, basis); sum > most && explained[i] == 0 {
+				chosen, most, added = i, sum, columns
+			}
+		}
+		freedom := len(rest) - len(s.History) - len(basis) - len(added)
+		if most == 0 || most*float64(freedom) <= clear*(floats.Dot(rest, rest)-most) {
+			break
+		}
+		for _, column := range added {
+			floats.AddScaled(rest, -floats.Dot(rest, column), column)
+		}
+		explained[chosen], basis = most, append(basis, added...)
+	}
+	if total := floats.Sum(explained); total > 0 {
+		floats.Scale(1/total, explained)
+	}
+	return explained
+}
+
+// fit returns what one parameter adds to an orthonormal basis, and the squares of some losses that this explains.
+// A number has a parabola, and a choice has a level for each of its values.
+func (s *Study) fit(index int, losses []float64, basis [][]float64) (added [][]float64, explained float64) {
+	p := s.Parameters[index]
+	for n := range max(2, len(p.Choices)) {
+		column := s.withinBatches(func(t trial) float64 {
+			switch {
+			case p.Kind != parameter.Choice:
+				return math.Pow(axis(axesOf(p)[0]).place(t.Values[index]), float64(n+1))
+			case int(t.Values[index]) == n:
+				return 1
+			}
+			return 0
+		})
+		if makeOrthonormal(column, slices.Concat(basis, added)) {
+			added = append(added, column)
+			explained += floats.Dot(column, losses) * floats.Dot(column, losses)
 		}
 	}
-	return explained / float64(max(1, len(basis))) / (total / float64(len(ranks)-len(s.History)))
+	return added, explained
 }
 
 // withinBatches has a number for each trial, less the mean of its batch.

@@ -26,10 +26,10 @@ type Study struct {
 	Seconds float64 `cbor:"Seconds"`
 }
 
-// A trial's Rank is its place in its batch, around 0. Higher is better.
+// A trial's Loss is how far it was behind the best of its batch, as a share of the score.
 type trial struct {
 	Values []float64 `cbor:"1,keyasint"`
-	Rank   float64   `cbor:"2,keyasint"`
+	Loss   float64   `cbor:"2,keyasint"`
 }
 
 // BatchSize is how many trials are compared with each other.
@@ -189,17 +189,12 @@ func (s *Study) Ask(problem string, pinned parameter.Setting, random *rand.Rand)
 
 // Tell learns from a batch. Only the order of its merits counts, so no problem or failure outweighs the others.
 func (s *Study) Tell(b *Batch) {
-	trials := make([]trial, BatchSize)
 	for i, merit := range b.Merits {
 		for _, other := range b.Merits {
-			trials[i].Rank += float64(cmp.Compare(merit, other))
+			b.pairs[i/2].Fitness[i%2] += float64(cmp.Compare(merit, other))
 		}
-		for _, p := range s.Parameters {
-			trials[i].Values = append(trials[i].Values, b.Settings[i][p.Name])
-		}
-		b.pairs[i/2].Fitness[i%2] = trials[i].Rank
 	}
-	s.remember(trials)
+	s.remember(b)
 	var evidence Evidence
 	evidence.AddBatch(b.pairs[:])
 	s.Population.Learn(s.axes(), evidence, b.sampledAt)
@@ -209,8 +204,21 @@ func (s *Study) Tell(b *Batch) {
 }
 
 // remember keeps the first batches, whose trials differ most, and the latest.
-func (s *Study) remember(batch []trial) {
+func (s *Study) remember(b *Batch) {
 	const maxBatches = 100
+	best := slices.Max(b.Merits[:])
+	batch := make([]trial, BatchSize)
+	for i, merit := range b.Merits {
+		if merit < best {
+			batch[i].Loss = 1
+		}
+		if merit < best && !math.IsInf(merit, -1) {
+			batch[i].Loss = (best - merit) / max(math.Abs(best), math.Abs(merit))
+		}
+		for _, p := range s.Parameters {
+			batch[i].Values = append(batch[i].Values, b.Settings[i][p.Name])
+		}
+	}
 	if s.History = append(s.History, batch); len(s.History) > maxBatches {
 		s.History = slices.Delete(s.History, maxBatches/2, maxBatches/2+1)
 	}

@@ -20,7 +20,7 @@ var solverParameters = []parameter.Parameter{
 
 // solverMerit is best at some heat, with tabu=20, start=greedy and polish=1.
 func solverMerit(s parameter.Setting, bestHeat float64) float64 {
-	merit := s["polish"] - math.Pow(math.Log(s["heat"]/bestHeat), 2) - math.Pow((s["tabu"]-20)/10, 2)
+	merit := 1000 + s["polish"] - math.Pow(math.Log(s["heat"]/bestHeat), 2) - math.Pow((s["tabu"]-20)/10, 2)
 	if s["start"] == 2 {
 		merit++
 	}
@@ -56,7 +56,7 @@ func TestAStudyTunesEveryKindAndTellsWhatMatters(t *testing.T) {
 		t.Errorf("after %d trials the best is %v", s.Trials(), best)
 	}
 	found := s.Findings(nil)
-	if heat, unused := found[0], found[4]; heat.Importance < 0.15 || unused.Importance > 0.02 || found[2].Likely != "greedy" {
+	if heat, unused := found[0], found[4]; heat.Importance < 0.5 || unused.Importance > 0.02 || found[2].Likely != "greedy" {
 		t.Errorf("the findings are %+v", found)
 	}
 }
