@@ -51,7 +51,10 @@ type OfferedAnswer struct {
 }
 
 // The log of runs has RunPages pages of RunsPerPage. A new page takes the place of the oldest.
-const RunPages, RunsPerPage = 40, 50
+const (
+	RunPages    = 40
+	RunsPerPage = 50
+)
 
 // A RunPage has runs in the order in which they ended.
 type RunPage struct {

@@ -65,7 +65,7 @@ func likely(p parameter.Parameter, places, spreads []float64) string {
 // importances fits the trials' losses to the parameters, one after another, with the one that explains most first.
 func (s *Study) importances() []float64 {
 	// Chance seldom explains so many times the variance of one trial.
-	const clear = 8
+	const significant = 8
 	explained := make([]float64, len(s.Parameters))
 	rest := s.withinBatches(func(t trial) float64 { return t.Loss })
 	var basis [][]float64
@@ -79,7 +79,7 @@ func (s *Study) importances() []float64 {
 			}
 		}
 		freedom := len(rest) - len(s.History) - len(basis) - len(added)
-		if most == 0 || most*float64(freedom) <= clear*(floats.Dot(rest, rest)-most) {
+		if most == 0 || most*float64(freedom) <= significant*(floats.Dot(rest, rest)-most) {
 			break
 		}
 		for _, column := range added {

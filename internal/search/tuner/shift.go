@@ -31,8 +31,8 @@ func (s *shift) addedTo(places []float64) []float64 {
 // learnShift moves a problem's shift on those axes where its own trials clearly ask for that.
 func (s *Study) learnShift(b *Batch) {
 	const (
-		// A slope is clear at so many standard errors. It then moves the shift by stride spreads.
-		clear, stride = 2.3, 0.8
+		// A slope is significant at so many standard errors. It then moves the shift by stride spreads.
+		significant, stride = 2.3, 0.8
 		// Old pairs fade, so that chance does not add up to a clear slope.
 		fading = 0.98
 	)
@@ -51,7 +51,7 @@ func (s *Study) learnShift(b *Batch) {
 			own.Slope[i] = fading*own.Slope[i] + term
 			own.Squares[i] = fading*own.Squares[i] + term*term
 		}
-		if math.Abs(own.Slope[i]) > clear*math.Sqrt(own.Squares[i]) {
+		if math.Abs(own.Slope[i]) > significant*math.Sqrt(own.Squares[i]) {
 			mean := s.Population.Mean[i]
 			own.Distance[i] = axis(a).confine(mean+own.Distance[i]+math.Copysign(stride*s.Population.Spread[i], own.Slope[i])) - mean
 			own.Slope[i], own.Squares[i] = 0, 0

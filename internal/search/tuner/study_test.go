@@ -20,7 +20,8 @@ var solverParameters = []parameter.Parameter{
 
 // solverMerit is best at some heat, with tabu=20, start=greedy and polish=1.
 func solverMerit(s parameter.Setting, bestHeat float64) float64 {
-	merit := 1000 + s["polish"] - math.Pow(math.Log(s["heat"]/bestHeat), 2) - math.Pow((s["tabu"]-20)/10, 2)
+	heat, tabu := math.Log(s["heat"]/bestHeat), (s["tabu"]-20)/10
+	merit := 1000 + s["polish"] - heat*heat - tabu*tabu
 	if s["start"] == 2 {
 		merit++
 	}
