@@ -25,7 +25,7 @@ concert.wasm: $(wildcard *.cpp *.h) Makefile
 native: native/anneal native/concert.wasm
 
 # The attributes in evofarm.h mean nothing to a native compiler.
-native/anneal: native/anneal.cpp $(wildcard *.cpp *.h) Makefile
+native/anneal: native/anneal.cpp native/graft.h $(wildcard *.cpp *.h) Makefile
 	clang++ -O3 -std=c++17 -ffp-contract=off -Wall -Wextra -Wno-unused-parameter -Wno-unknown-attributes -o $@ $< $(wildcard *.cpp)
 
 native/concert.wasm: concert.wasm

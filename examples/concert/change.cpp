@@ -4,7 +4,6 @@
 #include "start.h"
 
 static const Seats *seats;
-static Stage stage;
 static evo_candidate *candidate;
 
 enum Kind {
@@ -87,12 +86,9 @@ static bool propose(double loss_allowed) {
   const Point at = stage.musicians[k].at;
   int other = any_musician();
   switch (candidate->kind) {
-    case swap_two: {
-      const int theirs = problem.instruments[other];
+    case swap_two:
       stage.swaps.push_back({k, other});
-      return theirs != instrument && stage.gain(k, stage.musicians[other].at, stage.views[other].impact(instrument)) +
-                                             stage.gain(other, at, stage.views[k].impact(theirs)) > -loss_allowed;
-    }
+      return stage.swap_gain(k, other) > -loss_allowed;
     case swap_sections: {
       // Those nearest to the two musicians change places.
       std::vector<int> ours = stage.sections[instrument], theirs = stage.sections[problem.instruments[other]];

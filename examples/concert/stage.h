@@ -74,6 +74,12 @@ struct Stage {
     return (1 + then.closeness) * full_volume * std::max(0.0, impact) + then.pull - m.closeness * m.loudness() - now.pull;
   }
 
+  // Two who play the same instrument never gain by a swap.
+  double swap_gain(int a, int b) const {
+    const int first = problem.instruments[a], second = problem.instruments[b];
+    return first == second ? -INFINITY : gain(a, musicians[b].at, views[b].impact(first)) + gain(b, musicians[a].at, views[a].impact(second));
+  }
+
   // Works out the numbers of a musician who has a new view, and corrects the closeness of the others.
   void settle(int k) {
     Musician &m = musicians[k];
@@ -141,3 +147,5 @@ struct Stage {
 
   void forget() { shadows.clear(), steps.clear(), swaps.clear(); }
 };
+
+inline Stage stage;

@@ -56,7 +56,7 @@ type selection struct {
 	width    int
 	progress float64
 	penalty  penalty
-	// strong keeps only the best quarter, of whatever families. It suits an outside solver, whose coolings have few stages.
+	// strong keeps only the best quarter, of whatever families unless they can cross. It suits an outside solver, whose coolings have few stages.
 	strong bool
 	// Without copies, no replica is replaced.
 	copies, crossable bool
@@ -69,8 +69,7 @@ func (s selection) next(own, rivals []replica) []replica {
 	replaced := 0.25
 	if s.strong {
 		replaced = 0.75
-	}
-	if s.crossable {
+	} else if s.crossable {
 		// Crossover spreads good parts by itself, and needs parents that differ.
 		replaced /= 2
 	}

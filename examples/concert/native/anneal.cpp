@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "../evofarm.h"
+#include "graft.h"
 
 // What evofarm gives a module.
 void evo_host_plain_text() {}
@@ -24,8 +25,8 @@ static std::string read_file(const char *path) {
 static double cpu_milliseconds() { return 1000.0 * clock() / CLOCKS_PER_SEC; }
 
 int main(int count, char **args) {
-  if (count != 13) {
-    fprintf(stderr, "usage: anneal PROBLEM PARENT SEED MILLISECONDS FROM TO HEAT COOLING SWAPS SECTIONS JOINS SEATS\n");
+  if (count != 15) {
+    fprintf(stderr, "usage: anneal PROBLEM PARENT SEED MILLISECONDS FROM TO HEAT COOLING SWAPS SECTIONS JOINS SEATS MATE GRAFTS\n");
     return 2;
   }
   const std::string problem = read_file(args[1]), parent = read_file(args[2]);
@@ -43,8 +44,17 @@ int main(int count, char **args) {
   evo_begin(&c, parent.empty() ? nullptr : parent.c_str(), parent.size());
   auto fraction = [&] { return ((evo_random(&c) >> 11) + 1) * 0x1p-53; };
 
+  Answer mate;
+  if (const std::string text = read_file(args[13]); !text.empty()) mate.read(text.c_str());
+  const double grafts = mate.places.empty() ? 0 : atof(args[14]);
+
   const double began = cpu_milliseconds();
   for (double done = 0; done < 1; done = (cpu_milliseconds() - began) / length) {
+    if (done < grafts) {
+      Graft(mate.places).attempt({mate.places[evo_below(&c, mate.places.size())], 15 * std::pow(20, fraction())});
+      c.merit = stage.score;
+      continue;
+    }
     const double temperature = heat * c.scale * std::pow(cooling, -(from + done * (to - from)));
     for (int steps = 0; steps < 200;) {
       c.kind = 0;
