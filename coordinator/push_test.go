@@ -18,6 +18,7 @@ import (
 
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/population"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/plugin"
@@ -107,6 +108,33 @@ func TestRulesChangeAndGoBack(t *testing.T) {
 		t.Errorf("going back gave the revision %s, want %s", r.status().Revision, old.Revision)
 	}
 	r.expectTidyStore()
+}
+
+func TestRulesThatMoveNoScoreKeepTheHistoryAndThePopulation(t *testing.T) {
+	r, ref := digitsRig(t)
+	member := population.Member{Answer: []byte("9"), Score: new(int64(9)), Done: true, Origin: searched}
+	member.Hash = member.ID()
+	r.dispatcher.MergePopulation(ref, records.Population{Work: map[string]api.Work{"evolve": {Steps: 1000}}, Members: population.Population{member}}, false)
+	before := r.part().Ledger
+	isMember := func(m population.Member) bool { return string(m.Answer) == "9" }
+
+	for _, judge := range []string{asItIs + " # reworded", asItIs} {
+		r.push(digits(t, judge), api.Revised)
+		check(t, r.dispatcher.Save(t.Context()))
+		r = r.withHost(true)
+		sameEntry := func(a, b records.Entry) bool { return a.Hash == b.Hash && a.Judged.Equal(b.Judged) }
+		if after := r.part().Ledger; len(after.History) != 2 || !slices.EqualFunc(after.Entries(), before.Entries(), sameEntry) {
+			t.Errorf("the ledger was %+v, and is %+v", before, after)
+		}
+		if r.status().Steps != 1000 || !slices.ContainsFunc(r.members(), isMember) {
+			t.Errorf("%d steps are left, and the members %+v", r.status().Steps, r.members())
+		}
+	}
+
+	r.push(digits(t, `[ $n = 5 ] && echo 6 || echo $n`), api.Revised)
+	if len(r.part().Ledger.History) != 1 || r.status().Steps != 0 || slices.ContainsFunc(r.members(), isMember) {
+		t.Errorf("after a score has moved, the history is %+v, with %d steps", r.part().Ledger.History, r.status().Steps)
+	}
 }
 
 func TestTheBestOutlastsAnyNumberOfFaultyRules(t *testing.T) {

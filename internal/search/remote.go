@@ -15,6 +15,8 @@ type Remote interface {
 	RemoteAbilities() ability.Set
 	Search(ctx context.Context, task Task) (Outcome, error)
 	Adopt(task Task, answer []byte, score int64) (member population.Member, ok bool)
+	// Write is Simulator.Answer.
+	Write(trace []games.Move) ([]byte, error)
 	Anchor(start []byte, judged func(score int64)) (games.Problem, error)
 }
 

@@ -108,6 +108,14 @@ func (r *runner) considerStart() bool {
 	return !start.state.Done()
 }
 
+// AnswerOf returns a member as the judge would read it.
+func AnswerOf(task Task, member population.Member) ([]byte, error) {
+	if remote, ok := task.Problem.(Remote); ok && HasMoves(task.Problem) {
+		return remote.Write(member.Trace.Moves())
+	}
+	return newRunner(task).answerOf(&member), nil
+}
+
 // Adopt makes a member of a judged answer from outside the search. It is not ok
 // if the game cannot read the answer as a trace.
 func Adopt(task Task, answer []byte, score int64) (member population.Member, ok bool) {

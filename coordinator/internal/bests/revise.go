@@ -1,6 +1,7 @@
 package bests
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -51,7 +52,7 @@ func (b *Bests) reviseTo(ctx context.Context, w *writer, record records.File, so
 		if err != nil {
 			return err
 		}
-		ledger, err := b.inherit(ctx, p, record.Revisions, known[p.Name], batch)
+		ledger, err := b.inherit(ctx, p, sameProblem(w.current.Load(), next, p), record.Revisions, known[p.Name], batch)
 		if err != nil {
 			return err
 		}
@@ -72,9 +73,39 @@ func (b *Bests) reviseTo(ctx context.Context, w *writer, record records.File, so
 	return b.publish(ctx, w, event, func() error { return batch.Commit(ctx, changes...) })
 }
 
+// sameProblem returns a part as it is in force, if the next revision has the same file and counts scores alike.
+func sameProblem(current, next *File, p *Part) *Part {
+	if current == nil || !bytes.Equal(current.Loaded.File.Data, next.Loaded.File.Data) {
+		return nil
+	}
+	if before := current.Part(p.Name); before != nil && before.Info.Direction == p.Info.Direction && before.Info.Decimals == p.Info.Decimals {
+		return before
+	}
+	return nil
+}
+
+// keepHistory gives the verdicts their old times, and the order in which a ledger had them, unless any of its scores has moved.
+func keepHistory(verdicts []newVerdict, before records.Ledger) {
+	scored := before.Only(records.Entry.Valid).Hashes()
+	if slices.ContainsFunc(verdicts, func(v newVerdict) bool { return scored[v.Hash] && (!v.Valid() || v.Score != v.old.Score) }) {
+		return
+	}
+	// The history goes first, from its earliest.
+	ages := map[string]int{}
+	for i, e := range before.History {
+		ages[e.Hash] = len(before.History) - i
+	}
+	slices.SortStableFunc(verdicts, func(a, b newVerdict) int { return cmp.Compare(ages[b.Hash], ages[a.Hash]) })
+	for i, v := range verdicts {
+		if scored[v.Hash] {
+			verdicts[i].Judged = v.old.Judged
+		}
+	}
+}
+
 // inherit returns a part's ledger with the answers of some revisions judged for it,
-// and stages the bytes of those that it keeps.
-func (b *Bests) inherit(ctx context.Context, p *Part, revisions []records.Revision, known map[string]newVerdict, batch *records.Batch) (records.Ledger, error) {
+// and stages the bytes of those that it keeps. before is from sameProblem.
+func (b *Bests) inherit(ctx context.Context, p, before *Part, revisions []records.Revision, known map[string]newVerdict, batch *records.Batch) (records.Ledger, error) {
 	earlier, err := b.earlierAnswers(ctx, p.Ref, revisions)
 	if err != nil {
 		return records.Ledger{}, err
@@ -85,6 +116,9 @@ func (b *Bests) inherit(ctx context.Context, p *Part, revisions []records.Revisi
 	}
 	if err != nil {
 		return records.Ledger{}, err
+	}
+	if before != nil {
+		keepHistory(verdicts, before.Ledger)
 	}
 	var valid, rejects []records.Entry
 	for _, v := range verdicts {

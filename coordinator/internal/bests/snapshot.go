@@ -47,6 +47,15 @@ type Part struct {
 	judgeFailures int
 }
 
+// Continues reports whether a part has kept the history of an earlier revision's, as it does if new rules move no score.
+func (p *Part) Continues(earlier *Part) bool {
+	if earlier == nil || earlier.Best() == nil || p.Best() == nil {
+		return false
+	}
+	own, old := p.Best(), earlier.Best()
+	return own.Hash == old.Hash && own.Score == old.Score && own.Judged.Equal(old.Judged)
+}
+
 // Revision is the ID of the current revision.
 func (f *File) Revision() string { return f.Record.Current().ID }
 

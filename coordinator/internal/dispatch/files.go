@@ -73,6 +73,7 @@ func (d *Dispatcher) openRevision(ctx context.Context, event bests.Event) {
 		f.byPart[part.Name] = p
 	}
 	if event.Cause == bests.Revised {
+		d.carryOver(event.Before, f, tuning)
 		defer d.eraseOldPopulations(ctx, event, f)
 	} else {
 		d.readPopulations(ctx, f)
@@ -105,11 +106,15 @@ func (d *Dispatcher) readPopulations(ctx context.Context, f *file) {
 			})
 		}
 		if found {
-			p.bySolvers = stored.Solvers
-			p.worked = len(stored.Work) > 0
-			p.stats.Steps = p.search.replace(stored)
+			p.resume(stored)
 		}
 	}
+}
+
+func (p *problem) resume(learnt records.Population) {
+	p.bySolvers = learnt.Solvers
+	p.worked = len(learnt.Work) > 0
+	p.stats.Steps = p.search.replace(learnt)
 }
 
 // LoadError returns the first failure to read a stored population, such as one that a later release wrote.
