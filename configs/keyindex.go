@@ -95,7 +95,10 @@ func (x *keyIndex) unknown(name string, further ...string) error {
 		return fmt.Errorf("unknown game (this program has: %s); did you mean %s?", strings.Join(x.gameNames(), ", "), closest)
 	}
 	if x.lackedSolver(name) != "" {
-		return errors.New("unknown solver; check its name, and give its folder with --game")
+		if strings.Contains(closest, ".solvers.") {
+			return fmt.Errorf("unknown solver; did you mean %s?", closest)
+		}
+		return errors.New("unknown solver; push its folder first, or give that with --game")
 	}
 	return fmt.Errorf("unknown key; did you mean %s?", closest)
 }

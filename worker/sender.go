@@ -64,7 +64,8 @@ func (w *worker) deliverLast(sendCtx context.Context) {
 	err := w.deliver(sendCtx)
 	_ = w.Outbox.writeAll()
 	waiting, inMemory := w.Outbox.count()
-	if err != nil && waiting > 0 && inMemory == 0 {
+	// A farm in this process takes the rest from the outbox by itself.
+	if err != nil && waiting > 0 && inMemory == 0 && !w.Outbox.SharesDiskWithStore {
 		w.Log.Warn("some bests are not acknowledged yet; they are on disk, and are sent at the next start", "error", err)
 	}
 }

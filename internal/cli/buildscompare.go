@@ -179,7 +179,7 @@ func (c *buildsCompareCommand) compare(ctx context.Context, on bench.SolverFarm,
 	}
 	result.Interrupted = interrupted(ctx, err)
 	if result.unequalCPU() {
-		c.out.log.Warn(fmt.Sprintf("the sides did not use equal CPU time: A had %.1fs, and B %.1fs", result.A.CPUSeconds, result.B.CPUSeconds))
+		c.out.log.Warn(fmt.Sprintf("the sides did not use equal CPU time: A had %.3fs, and B %.3fs; one ends early, or is slower to start", result.A.CPUSeconds, result.B.CPUSeconds))
 	}
 	return errors.Join(report(c.out, result, result.lines()), err)
 }

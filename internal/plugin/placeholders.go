@@ -64,6 +64,9 @@ var shellVariable = pattern.Lazy(`\$\{[^{}]*\}`)
 // spaced finds a form such as { seed }.
 var spaced = pattern.Lazy(`\{ *\w+ *\}`)
 
+// halfBraced finds an argument, or the value of a flag, such as {seed, {seed) or seed}.
+var halfBraced = pattern.Lazy(`^(?:[^{}\s]*=)?(?:\{(\w+)[)\]]?|[(\[]?(\w+)\})$`)
+
 func isDoubled(found string) bool { return strings.HasPrefix(found, "{{") }
 
 // Fill returns the arguments with values in place of placeholders. Placeholders within a value are not replaced.
@@ -120,6 +123,11 @@ func (r role) checkArguments(args []string) error {
 // checkPlaceholders refuses what looks like a placeholder, and would reach the program as it stands. It is for a
 // manifest that is being read. A stored package runs as it always has.
 func (r role) checkPlaceholders(args []string) error {
+	for _, arg := range args {
+		if found := halfBraced().FindStringSubmatch(arg); found != nil && slices.Contains(r.allows, PlaceholderOf(found[1]+found[2])) {
+			return fmt.Errorf("%s lacks a brace; write %s", arg, PlaceholderOf(found[1]+found[2]))
+		}
+	}
 	line := strings.Join(args, " ")
 	for _, found := range spaced().FindAllString(line, -1) {
 		if closed := strings.ReplaceAll(found, " ", ""); closed != found && slices.Contains(r.allows, Placeholder(closed)) {

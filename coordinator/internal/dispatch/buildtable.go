@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/coordinator/internal/registry"
 	"github.com/evofarm/evofarm/games"
@@ -18,29 +19,47 @@ import (
 // maxBuildBests is how many builds a problem remembers: those that ran last.
 const maxBuildBests = 32
 
-// noteBuildBests counts a run for its build, on each part that it was to answer.
-func (s *state) noteBuildBests(j *runningJob) {
+// changeBuildBest changes what a problem remembers of a build.
+func (s *state) changeBuildBest(p *problem, build string, change func(*records.BuildBest)) {
+	if p.bySolvers.Builds == nil {
+		p.bySolvers.Builds = map[string]records.BuildBest{}
+	}
+	builds := p.bySolvers.Builds
+	best := builds[build]
+	change(&best)
+	best.Latest = time.Now()
+	builds[build] = best
+	if len(builds) > maxBuildBests {
+		delete(builds, slices.MinFunc(slices.Collect(maps.Keys(builds)), func(a, b string) int { return builds[a].Latest.Compare(builds[b].Latest) }))
+	}
+	s.unsaved[p] = true
+}
+
+// countForBuild counts a run on each part that it was to answer.
+func (s *state) countForBuild(j *runningJob) {
 	if j.job.Problem != j.problem.ref {
 		return
 	}
 	for _, p := range j.run.parts {
-		if p.bySolvers.Builds == nil {
-			p.bySolvers.Builds = map[string]records.BuildBest{}
+		s.changeBuildBest(p, j.job.Origin.Build, func(best *records.BuildBest) { best.Runs++ })
+	}
+}
+
+// creditBuild gives a build the scores of an output. It needs no job, since the judge may speak after a run is over.
+func (s *state) creditBuild(claim wire.Claim, verdicts []bests.Verdict, inherits bool) {
+	for _, verdict := range verdicts {
+		ref := claim.Problem
+		ref.Part = verdict.Part
+		p := s.find(ref)
+		if p == nil || p.ref != ref || !verdict.Valid() {
+			continue
 		}
-		builds := p.bySolvers.Builds
-		best := builds[j.job.Origin.Build]
-		best.Runs++
-		best.Latest = time.Now()
-		best.Inherits = best.Inherits || j.run.inherits
-		e, answered := j.outputs.byPart[p.ref.Part]
-		if answered && (best.Hash == "" || s.inForce.IsRevoked(p.ref, best.Hash, "") || p.part.Info.Direction.Better(e.Score, best.Score)) {
-			best.Hash, best.Score = e.Hash, e.Score
-		}
-		builds[j.job.Origin.Build] = best
-		if len(builds) > maxBuildBests {
-			delete(builds, slices.MinFunc(slices.Collect(maps.Keys(builds)), func(a, b string) int { return builds[a].Latest.Compare(builds[b].Latest) }))
-		}
-		s.unsaved[p] = true
+		s.changeBuildBest(p, claim.Origin.Build, func(best *records.BuildBest) {
+			best.Inherits = best.Inherits || inherits
+			if best.Hash == "" || s.inForce.IsRevoked(p.ref, best.Hash, "") || p.part.Info.Direction.Better(verdict.Score, best.Score) {
+				best.Hash, best.Score = verdict.Hash, verdict.Score
+			}
+		})
 	}
 }
 
@@ -74,7 +93,7 @@ func (d *Dispatcher) BuildTables() []api.BuildTable {
 func buildTable(inForce *registry.State, game api.GameStatus, rows []buildRow) api.BuildTable {
 	table := api.BuildTable{Game: game.Name}
 	for _, b := range game.Builds {
-		if !b.Revoked && slices.ContainsFunc(rows, func(row buildRow) bool { return row.bests[b.Build].Runs > 0 }) {
+		if !b.Revoked && slices.ContainsFunc(rows, func(row buildRow) bool { return !row.bests[b.Build].Latest.IsZero() }) {
 			table.Builds = append(table.Builds, api.BuildStanding{Solver: b.Solver, Build: b.Build, Current: b.Current})
 		}
 	}
@@ -112,7 +131,7 @@ func (row buildRow) addTo(builds []api.BuildStanding, scores []*int64) api.Build
 	shown := api.BuildScores{Name: row.ref.Name, Part: row.ref.Part, Scores: make([]*api.BuildScore, len(builds))}
 	for i, score := range scores {
 		b, best := &builds[i], row.bests[builds[i].Build]
-		if best.Runs == 0 {
+		if best.Latest.IsZero() {
 			continue
 		}
 		cell := &api.BuildScore{Score: api.Number(row.info, score)}
@@ -122,7 +141,7 @@ func (row buildRow) addTo(builds []api.BuildStanding, scores []*int64) api.Build
 			cell.Relative = max(0, 1-float64(api.Distance(*score, *top))/max(1, math.Abs(float64(*score)), math.Abs(float64(*top))))
 		}
 		shown.Scores[i] = cell
-		b.Runs += best.Runs
+		b.Runs += max(1, best.Runs) // Its first run may not have ended.
 		b.Problems++
 		b.Relative += cell.Relative
 		b.Inherits = b.Inherits || best.Inherits

@@ -92,9 +92,9 @@ func (d *Dispatcher) settle(ctx context.Context, sender *string, claim wire.Clai
 	})
 	result, err := d.bests.Offer(ctx, offer)
 	switch {
-	case j != nil:
-		d.with(func(s *state) { s.noteOutput(j, claim, result) })
-	case err == nil && finder != nil && claim.Output == nil && !claim.Acknowledged && !result.Late && len(result.Verdicts) > 0:
+	case claim.Output != nil:
+		d.with(func(s *state) { s.takeOutput(j, claim, result) })
+	case err == nil && finder != nil && !claim.Acknowledged && !result.Late && len(result.Verdicts) > 0:
 		d.noteVerdict(finder, claim, result.Verdicts[0])
 	}
 	if err != nil {

@@ -6,14 +6,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/internal/wire"
 )
 
 // A runLog has the latest runs that have ended.
 type runLog struct {
-	// pages has the oldest first. Runs are only added to a page, so its slice may be shared.
+	// pages has the oldest first. No run is changed in place, so a page's slice may be shared.
 	pages []records.RunPage
 	// unsaved counts the last pages, which have changed since they were stored.
 	unsaved int
@@ -41,6 +44,20 @@ func (l *runLog) add(run api.Run) {
 	last := &l.pages[len(l.pages)-1]
 	last.Runs = append(last.Runs, run)
 	l.unsaved = max(1, l.unsaved)
+}
+
+// amend changes the latest run that matches.
+func (l *runLog) amend(matches func(api.Run) bool, change func(*api.Run)) {
+	for i, page := range slices.Backward(l.pages) {
+		for k, run := range slices.Backward(page.Runs) {
+			if matches(run) {
+				l.pages[i].Runs = slices.Clone(page.Runs)
+				change(&l.pages[i].Runs[k])
+				l.unsaved = max(l.unsaved, len(l.pages)-i)
+				return
+			}
+		}
+	}
 }
 
 func (l *runLog) takeUnsaved() []records.RunPage {
@@ -72,6 +89,34 @@ func (s *state) logStart(j *runningJob) {
 	}
 }
 
+// logLateOutput gives a run that is over the score of an output that was judged after that.
+func (s *state) logLateOutput(claim wire.Claim, result bests.Result) {
+	p := s.find(claim.Problem)
+	if p == nil {
+		return
+	}
+	parts := 1
+	if claim.Output.Submission {
+		parts = len(p.file.problems)
+	}
+	output, info := judged(claim, result, parts), p.part.Info
+	if output.score == nil {
+		return
+	}
+	s.runLog.amend(func(run api.Run) bool {
+		return run.Build == claim.Origin.Build && run.Seed == claim.Origin.Seed && run.Game == p.ref.Game && run.Problem == p.ref.Name
+	}, func(run *api.Run) {
+		if earlier, scored := api.Scaled(info, run.ScoreText); !scored || info.Direction.Better(*output.score, earlier.Num().Int64()) {
+			showOutput(run, output, info)
+		}
+	})
+}
+
+func showOutput(run *api.Run, output judgedOutput, info games.Info) {
+	run.Score, run.Answer = api.Number(info, output.score), output.hash
+	run.ScoreText = run.Score.String()
+}
+
 func (p *problem) hashOf(parent search.SolverParent) string {
 	switch {
 	case parent.Answer != nil:
@@ -89,8 +134,7 @@ func (j *runningJob) shownRun(now time.Time) api.Run {
 	shown := j.run.shown
 	shown.Seconds = cmp.Or(shown.Seconds, now.Sub(j.began).Seconds())
 	if peak := j.outputs.peak; peak.score != nil {
-		shown.Score, shown.Answer = api.Number(j.problem.part.Info, peak.score), peak.hash
-		shown.ScoreText = shown.Score.String()
+		showOutput(&shown, peak, j.problem.part.Info)
 	}
 	return shown
 }

@@ -96,12 +96,18 @@ type judgedOutput struct {
 	final bool
 }
 
-// keep notes an output's scores. The run's state is its final output or, failing that, its last valid one.
-func (o *outputs) keep(claim wire.Claim, result bests.Result, parts int, direction games.Direction) {
+// judged is for an output that was to answer so many parts.
+func judged(claim wire.Claim, result bests.Result, parts int) judgedOutput {
 	output := judgedOutput{data: claim.Answer, score: result.Report.Submitted, final: claim.Output.Final}
 	if len(result.Verdicts) == 1 && result.Verdicts[0].Valid() && parts == 1 {
 		output.score, output.hash = &result.Verdicts[0].Score, result.Verdicts[0].Hash
 	}
+	return output
+}
+
+// keep notes an output's scores. The run's state is its final output or, failing that, its last valid one.
+func (o *outputs) keep(claim wire.Claim, result bests.Result, parts int, direction games.Direction) {
+	output := judged(claim, result, parts)
 	if o.byPart == nil {
 		o.byPart = map[string]records.Entry{}
 	}

@@ -36,6 +36,19 @@ type solverRun struct {
 
 func (r *solverRun) isOver() bool { return r.shown.Outcome != api.Running }
 
+// takeOutput takes the judge's word on a solver's output. j is nil if its job is no longer known.
+func (s *state) takeOutput(j *runningJob, claim wire.Claim, result bests.Result) {
+	if result.Settled && !result.Late {
+		s.creditBuild(claim, result.Verdicts, j != nil && j.run.inherits || claim.Origin.Ancestor != "")
+		if j == nil || j.run.isOver() {
+			s.logLateOutput(claim, result)
+		}
+	}
+	if j != nil {
+		s.noteOutput(j, claim, result)
+	}
+}
+
 // noteOutput takes the result of an output that was pending.
 func (s *state) noteOutput(j *runningJob, claim wire.Claim, result bests.Result) {
 	j.outputs.pending--
@@ -134,7 +147,7 @@ func (s *state) finishRun(j *runningJob, outcome api.RunOutcome, cause string) {
 	s.runLog.add(r.shown)
 	lost := outcome == api.Stopped || outcome == api.RunOutcome(api.Lost)
 	if !lost || j.outputs.answered {
-		s.noteBuildBests(j)
+		s.countForBuild(j)
 	}
 	if r.request != nil {
 		r.request.finish(j)

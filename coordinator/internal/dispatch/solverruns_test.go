@@ -65,6 +65,22 @@ func TestALesserImportIsAParentAlsoAfterARestart(t *testing.T) {
 	}
 }
 
+func TestAnOutputThatIsJudgedAfterItsRunStillCounts(t *testing.T) {
+	r := newLoneSolverRig(t, `command: "mine {seed}"`)
+	run := r.nextJob()
+	r.end(run, solver.Stopped)
+	_, err := r.Claim(t.Context(), outputOf(run, inOrder))
+	check(t, err)
+	r = r.restartAlone()
+	want := r.part().Info.FormatScore(r.part().Best().Score)
+	if runs := r.Runs(api.RunQuery{}); len(runs) != 1 || runs[0].ScoreText != want {
+		t.Errorf("the log has %+v, want the score %s", runs, want)
+	}
+	if tables := r.BuildTables(); len(tables) != 1 || tables[0].Problems[0].Scores[0].Text != want || tables[0].Builds[0].Runs != 1 {
+		t.Errorf("the tables of builds are %+v, want the score %s", tables, want)
+	}
+}
+
 func TestACoolingGoesOnFromAnInvalidState(t *testing.T) {
 	r := newLoneSolverRig(t, `command: "mine {parent} {from} {to}"`)
 	first, _ := r.answer("1 0")

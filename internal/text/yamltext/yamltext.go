@@ -74,7 +74,7 @@ func faultOf(err error, text []byte) *textcheck.Fault {
 	fault := &textcheck.Fault{
 		Line:  1,
 		Cause: strings.TrimPrefix(err.Error(), "yaml: "),
-		Cure:  `from this line on, indent with spaces, and quote a value that starts with *, [ or { or holds a colon or \, as in '*.txt'`,
+		Cure:  `from this line on, indent with spaces, put a space after each key's colon, and quote a value that starts with *, [ or { or holds a colon or \, as in '*.txt'`,
 	}
 	if found := numberedCause().FindStringSubmatch(fault.Cause); found != nil {
 		fault.Line, _ = strconv.Atoi(found[1])
