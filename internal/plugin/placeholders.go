@@ -146,7 +146,7 @@ func (r role) checkPlaceholders(args []string) error {
 		}
 		cure := "use one of " + listed(r.allows)
 		if r.name == solving.name {
-			cure += ", declare it under parameters"
+			cure = "declare it under parameters, " + cure
 		}
 		return fmt.Errorf("a %s has no %s; %s, or write {%[2]s} for the text itself", r.name, placeholder, cure)
 	}
