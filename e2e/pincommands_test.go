@@ -100,8 +100,8 @@ func (s *sandbox) manifestFacts(f facts) {
 	}
 	probe("", "", "")
 	const manifest = "{name: a, direction: maximise, problems: '*.a', answer_ending: .b, judge: 'judge {problem}', " +
-		"split: 'split {parts}', join: 'join {parts}', solvers: [{name: a, command: 'solver {problem}'}]}"
-	for _, role := range []string{"judge", "split", "join", "solver"} {
+		"split: 'split {parts}', join: 'join {parts}', render: 'render {answer}', solvers: [{name: a, command: 'solver {problem}'}]}"
+	for _, role := range []string{"judge", "split", "join", "render", "solver"} {
 		for _, placeholder := range listIn(choiceList, refusal(strings.Replace(manifest, "'"+role, "'"+role+" {no_such_name}", 1))) {
 			f.add("placeholder %s for %s", placeholder, role)
 		}

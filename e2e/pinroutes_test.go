@@ -104,7 +104,7 @@ func (c caller) field(reply, name string) string {
 func (s *sandbox) routeFacts(f facts) {
 	s.copyFixture()
 	s.run("match", "halite", "claims", "field", "--seed", "1", "--with", "size=12", "--record", "duel.hlt").exits(0)
-	c := caller{s, f, s.coordinator().api, http.DefaultClient}
+	c := caller{s, f, s.coordinator("--allow-commands").api, http.DefaultClient}
 	s.run("game", "push", "ladder").exits(0)
 	s.run("add", "ladder/pi.rungs", "examples/orbit/duel.json", "examples/honeycomb/skep.json").exits(0)
 	c.call("POST add?file=hall.map&game=lifter", hall)
@@ -134,6 +134,7 @@ func (s *sandbox) routeFacts(f facts) {
 		c.call("GET "+target, "")
 	}
 	c.restoreFacts()
+	c.pictureFacts()
 	c.errorFacts(answer + revision)
 	c.call("POST revoke", `{"name": "hall"}`)
 	c.call("POST remove?name=hall", "")
@@ -158,6 +159,17 @@ func (s *sandbox) routeFacts(f facts) {
 	s.addRare(f, "GET /api/v1/film reply $.fault string", "GET /api/v1/frames reply $.frames[].shapes[].text string",
 		"GET /api/v1/addresses reply $.hosts[] string", "GET /api/v1/addresses reply $.api.needs_credentials boolean",
 		"GET /api/v1/addresses reply $.nats[].needs_credentials boolean", "GET /api/v1/addresses reply $.nats_wants_farm_token boolean")
+}
+
+func (c caller) pictureFacts() {
+	c.write("game.yaml", `{name: drawn, direction: max, problems: "*.drawn", answer_ending: .svg, judge: wc -c, render: cat}`)
+	c.run("game", "push", ".").exits(0)
+	c.call("POST add?file=blank.drawn", "any")
+	c.call("POST import?name=blank", "no SVG")
+	c.refuse("GET picture?name=blank", "")
+	c.refuse("GET picture?name=hall", "")
+	c.call("POST import?name=blank", `<svg xmlns="http://www.w3.org/2000/svg"/>`)
+	c.call("GET picture?name=blank&part=&hash=", "")
 }
 
 func (c caller) restoreFacts() {

@@ -18,6 +18,7 @@
 //	Crossable   (on the Problem)    crossover in that search
 //	Tunable     (on the Problem)    the search that evolves parameters
 //	Visible     (on the Problem)    replay, play, and the dashboard's viewer
+//	Renderer    (on the Problem)    render, and the dashboard's pictures of answers
 //	Sized       (on the Simulator)  searches that fit large states in memory
 //	Hinted      (on the State)      searches that know which states are promising
 //	Sketched    (on the State)      a beam that is not filled by near duplicates

@@ -151,6 +151,11 @@ func (e example) tryOwnProblem(t *testing.T, p program) {
 	problem := only(t, filepath.Join("..", "..", "examples", e.name, "problems", "*"))
 	p.run(t, "game", "check", problem)
 	answer := p.solve(t, problem)
+	if e.name != "flowshop" {
+		if picture := p.run(t, "render", problem, answer); !strings.HasPrefix(picture, "<svg") || strings.Contains(picture, "NaN") || strings.Contains(picture, "%!") {
+			t.Errorf("its picture is %s", picture)
+		}
+	}
 	asOnWindows := func(path string) string {
 		return edited(t, strings.ToUpper(path), "\uFEFF"+strings.ReplaceAll(string(read(t, path)), "\n", " \r\n")+"\r\n")
 	}

@@ -3,7 +3,7 @@ package ability
 
 import "github.com/evofarm/evofarm/games"
 
-// A Set has one field for each optional interface that search and conform use.
+// A Set has one field for each optional interface that a wrapper may or may not support.
 type Set struct {
 	Playable  bool
 	Paced     bool
@@ -11,6 +11,7 @@ type Set struct {
 	Crossable bool
 	Tunable   bool
 	Visible   bool
+	Renderer  bool
 }
 
 // A Declarer is a problem that has more methods than it supports, because it wraps a module or
@@ -31,5 +32,6 @@ func Of(problem games.Problem) Set {
 	_, set.Crossable = problem.(games.Crossable)
 	_, set.Tunable = problem.(games.Tunable)
 	_, set.Visible = problem.(games.Visible)
+	_, set.Renderer = problem.(games.Renderer)
 	return set
 }

@@ -93,4 +93,6 @@ type Row struct {
 	Priority   float64   `json:"priority"`
 	// Replayable is set if the game can draw the problem.
 	Replayable bool `json:"replayable"`
+	// PictureVersion is set if the game can draw answers. It changes whenever an answer's picture may have.
+	PictureVersion string `json:"picture_version,omitempty"`
 }

@@ -156,7 +156,7 @@ unusable file.`,
 	group("Talk to a running farm:", newInviteCommand(p), newHealthCommand(p))
 	group("Watch and play:", newMatchCommand(p), newReplayCommand(p), newPlayCommand(p))
 	group("Bring your own game:", newNewCommand(p), newGameCommand(p))
-	group("Without a farm:", newInitCommand(p), newScoreCommand(p), newConfigCommand(p), newVersionCommand(p))
+	group("Without a farm:", newInitCommand(p), newScoreCommand(p), newRenderCommand(p), newConfigCommand(p), newVersionCommand(p))
 	addHelpCommands(root)
 	return root
 }

@@ -42,7 +42,8 @@ func newGameCheckCommand(p parts) *cobra.Command {
 		Short: "Check a game and its solvers, and measure their speed",
 		Long: `Check tries what a farm would do with a game, briefly: the contract (determinism,
 copies, snapshots, the judge against the state), each strategy, each solver, the
-judge on garbage, and split against join. It names the first step that differs.
+judge on garbage, the picture, and split against join. It names the first step
+that differs.
 
 DIR has a game.yaml, whose commands are run. It is this folder by default, and
 without one the games of this program are checked. PROBLEM is DIR/problems by

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// A shownProblem is a problem file for replay or play, and the chosen part.
+// A shownProblem is a problem file for replay, play or render, and the chosen part.
 type shownProblem struct {
 	in     input.Source
 	loaded *problemfile.Loaded

@@ -120,6 +120,11 @@ func checkProblem(ctx context.Context, game games.Game, source games.Source) (fo
 		}
 		found = cmp.Or(found, tuned)
 	}
+	if abilities.Renderer {
+		if err := checkPictures(ctx, problems[0], found); err != nil {
+			return nil, err
+		}
+	}
 	if abilities.Visible {
 		return found, checkScenes(ctx, game.Info(), problems, found)
 	}

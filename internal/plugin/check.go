@@ -101,7 +101,7 @@ func (m Manifest) check() error {
 	if m.HasRules() {
 		m.checkRules(&f)
 	} else {
-		f.require(m.Split == nil && m.Join == nil && len(m.Problems) == 0 && m.AnswerEnding == "", "judge", "missing; a game needs a judge or a module")
+		f.require(m.Split == nil && m.Join == nil && m.Render == nil && len(m.Problems) == 0 && m.AnswerEnding == "", "judge", "missing; a game needs a judge or a module")
 		f.require(len(m.Solvers) > 0, "judge", "missing; give a judge or a module, or solvers for a built-in game")
 	}
 	f.require(len(m.Solvers) <= maxSolvers, "solvers", "there are %d; keep to %d", len(m.Solvers), maxSolvers)
@@ -121,7 +121,7 @@ func (m Manifest) check() error {
 
 func (m Manifest) checkPlaceholders() error {
 	var f faults
-	for role, command := range m.ruleCommands {
+	for role, command := range m.gameCommands {
 		f.add(role.name+".command", role.checkPlaceholders(command.Args))
 	}
 	for i, solver := range m.Solvers {
@@ -145,7 +145,7 @@ func (m Manifest) checkRules(f *faults) {
 	if m.Module != nil {
 		checkLimits(f, "module", m.Module.Time, m.Module.Megabytes, moduleMegabytes)
 	}
-	for role, command := range m.ruleCommands {
+	for role, command := range m.gameCommands {
 		command.check(f, role.name, role)
 	}
 	f.require(m.Split != nil || m.Join == nil, "join", "it needs a split command too")

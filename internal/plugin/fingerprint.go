@@ -17,9 +17,14 @@ func (p *Package) Hash() string {
 	if m.Module != nil {
 		f.number("module time", int64(m.Module.Time))
 	}
-	for role, command := range m.ruleCommands {
+	for role, command := range m.gameCommands {
 		f.texts(role.name+" platform", command.Platform)
 		f.number(role.name+" time", int64(command.Time))
+	}
+	if m.Render != nil {
+		f.texts("render", m.Render.Args...)
+		f.files("render files", p, m.Render.Files...)
+		f.number("render megabytes", int64(m.Render.Megabytes))
 	}
 	for _, solver := range m.Solvers {
 		f.texts("solver", solver.Name)

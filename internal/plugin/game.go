@@ -15,7 +15,7 @@ import (
 type game struct {
 	installed *Installed
 	info      games.Info
-	// commands is nil unless the rules have a judge or split command.
+	// commands is nil unless the game has a judge, split or render command that may run.
 	commands *runner
 	// module is nil unless the package has one.
 	module *wasm.Game
@@ -27,7 +27,7 @@ func (i *Installed) openGame(ctx context.Context) (games.Game, error) {
 	if !m.HasRules() {
 		return nil, errors.New("its package has solvers, but no judge or module")
 	}
-	if m.RulesRunCommands() {
+	if m.RulesRunCommands() || m.Render != nil && i.host.AllowCommands {
 		var err error
 		if g.commands, err = i.newRunner(); err != nil {
 			return nil, err
@@ -49,10 +49,13 @@ func (g *game) Info() games.Info { return g.info }
 func (g *game) Recognise(file games.File) bool { return g.installed.Manifest.Recognises(file.Name) }
 
 func (g *game) Load(ctx context.Context, source games.Source) (games.Problem, error) {
-	if g.module != nil {
-		return g.module.Load(ctx, source)
+	switch {
+	case g.module == nil:
+		return g.loadJudged(ctx, source)
+	case g.installed.Manifest.Render != nil:
+		return g.module.LoadWithRenderer(ctx, source, commandRenderer{g, source})
 	}
-	return g.loadJudged(ctx, source)
+	return g.module.Load(ctx, source)
 }
 
 // Check makes the game a conform.Remote.

@@ -35,6 +35,8 @@ type Manifest struct {
 	Judge *Command `json:"judge"`
 	Split *Command `json:"split"`
 	Join  *Command `json:"join"`
+	// Render draws an answer, in place of the module. It is no part of the rules.
+	Render *Command `json:"render,omitempty"`
 	// Combine makes the score of such a file from those of its parts.
 	Combine Combination `json:"combine"`
 	// Unsolved is the score of a part that has no answer. If it is nil, a file
@@ -78,13 +80,25 @@ func (m Manifest) ruleCommands(yield func(role, *Command) bool) {
 	}
 }
 
+// gameCommands are the ruleCommands, and Render if the manifest has it.
+func (m Manifest) gameCommands(yield func(role, *Command) bool) {
+	for role, command := range m.ruleCommands {
+		if !yield(role, command) {
+			return
+		}
+	}
+	if m.Render != nil {
+		yield(rendering, m.Render)
+	}
+}
+
 // paths lists the files that the manifest names, sorted.
 func (m Manifest) paths() []string {
 	paths := slices.Clone(m.Assets)
 	if m.Module != nil {
 		paths = append(paths, m.Module.File)
 	}
-	for _, command := range m.ruleCommands {
+	for _, command := range m.gameCommands {
 		paths = append(paths, command.Files...)
 	}
 	for _, solver := range m.Solvers {

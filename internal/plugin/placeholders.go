@@ -41,6 +41,7 @@ type role struct {
 
 var (
 	judging   = role{name: "judge", allows: []Placeholder{Problem, Part, Answer}}
+	rendering = role{name: "render", allows: []Placeholder{Problem, Part, Answer}}
 	splitting = role{name: "split", allows: []Placeholder{splitKind, splitFile, partFolder, Problem}, requires: []Placeholder{partFolder}}
 	joining   = role{name: "join", allows: []Placeholder{partFolder, Problem, Answer}, requires: []Placeholder{partFolder}}
 	solving   = role{name: "solver", allows: []Placeholder{Problem, Part, Answer, Start, Parent, Mate, From, To, Checkpoint, Seed, Seconds, Milliseconds, Threads}}

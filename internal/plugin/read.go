@@ -19,6 +19,7 @@ const (
 	maxManifestBytes = 64 << 10
 
 	defaultRulesTime        = time.Minute
+	defaultRenderTime       = 10 * time.Second
 	defaultSolverTime       = 10 * time.Second
 	defaultGrace            = 5 * time.Second
 	defaultCommandMegabytes = 2048
@@ -96,6 +97,7 @@ func (s *source) manifest(top value) Manifest {
 		"judge":         func(v value) { m.Judge = s.command(v, defaultRulesTime, readers{}) },
 		"split":         func(v value) { m.Split = s.command(v, defaultRulesTime, readers{}) },
 		"join":          func(v value) { m.Join = s.command(v, defaultRulesTime, readers{}) },
+		"render":        func(v value) { m.Render = s.command(v, defaultRenderTime, readers{}) },
 		"combine":       func(v value) { m.Combine = oneOf(v, map[string]Combination{"sum": Sum, "mean": Mean}, "sum or mean") },
 		"unsolved":      func(v value) { unsolved = &v },
 		"solvers": func(v value) {
@@ -107,7 +109,7 @@ func (s *source) manifest(top value) Manifest {
 	})
 	top.require(top.has("name"), "name", "missing; give the game's name")
 	top.require(top.has("direction") || !m.HasRules(), "direction", "missing; give maximise or minimise")
-	for _, key := range []string{"direction", "decimals", "problems", "answer_ending", "split", "join", "combine", "unsolved"} {
+	for _, key := range []string{"direction", "decimals", "problems", "answer_ending", "split", "join", "render", "combine", "unsolved"} {
 		top.require(m.HasRules() || !top.has(key), key, "it needs a judge or a module; add one, or remove this key if the solvers are for a built-in game")
 	}
 	if unsolved != nil && 0 <= m.Decimals && m.Decimals <= maxDecimals {

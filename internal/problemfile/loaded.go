@@ -2,6 +2,7 @@ package problemfile
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,6 +18,8 @@ type Loaded struct {
 	Options  games.Options
 	Parts    []Part
 	Warnings []string
+	// LoadID differs for each call of Load. It names what may change with no new revision, such as the pictures.
+	LoadID string
 
 	format games.Multipart
 }
@@ -32,7 +35,7 @@ func Load(ctx context.Context, game games.Game, file games.File, options games.O
 	if err := CheckSize(file.Name, int64(len(file.Data))); err != nil {
 		return nil, err
 	}
-	loaded := &Loaded{Info: game.Info(), File: file, Options: options, format: singlePart{}}
+	loaded := &Loaded{Info: game.Info(), File: file, Options: options, LoadID: rand.Text(), format: singlePart{}}
 	if format, ok := game.(games.Multipart); ok {
 		loaded.format = format
 	}

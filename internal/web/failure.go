@@ -54,6 +54,8 @@ var causes = []struct {
 	{"unknown_recording", http.StatusNotFound, []error{errUnknownRecording}},
 	{"other_revision", http.StatusConflict, []error{api.ErrOtherRevision}},
 	{"no_frames", http.StatusNotFound, []error{replay.ErrNoFrames}},
+	{"no_picture", http.StatusNotFound, []error{problemfile.ErrNoPicture}},
+	{"render_failed", http.StatusInternalServerError, []error{problemfile.ErrRenderFailed}},
 	{"range", http.StatusBadRequest, []error{replay.ErrRange}},
 	{"worker_token", http.StatusForbidden, []error{errWorkerToken, ErrRefused}},
 	{"token", http.StatusUnauthorized, []error{ErrRefused}},

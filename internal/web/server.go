@@ -54,6 +54,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	serveSolvers(mux, farm)
 	serveBackups(mux, farm)
 	serveFilms(mux, farm, site.Games)
+	mux.Handle("GET "+picturePath, pictureEndpoint(farm))
 	mux.Handle("GET "+addressesPath, addressesEndpoint(site))
 	mux.Handle("GET "+metricsPath, metricsEndpoint(farm))
 	mux.Handle("GET "+healthPath, healthEndpoint(site))

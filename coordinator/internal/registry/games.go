@@ -61,9 +61,13 @@ func (r *Registry) openRules(ctx context.Context, p *plugin.Package, contents pl
 		return nil, err
 	}
 	game, err := installed.Game(ctx)
-	if err == nil {
-		_, err = problemfile.New(game)
+	if err != nil {
+		return nil, err
 	}
+	if !r.mayRunCommands(p) {
+		game = plugin.WithoutRenderCommand(game)
+	}
+	_, err = problemfile.New(game)
 	return game, err
 }
 

@@ -75,6 +75,9 @@ func (r *Registry) prepare(ctx context.Context, push api.Push, stillNeeded []int
 	for _, fault := range lines(ignored) {
 		pending.Warnings = append(pending.Warnings, "a setting is ignored: "+fault)
 	}
+	if p.Manifest.Render != nil && !r.mayRunCommands(p) {
+		pending.Warnings = append(pending.Warnings, "its render command will not run, so it has no pictures; start the farm with --allow-commands")
+	}
 	before := state.InForce(pending.Name)
 	pending.Change = changeBetween(before, next)
 	if pending.Change == api.Unchanged {

@@ -101,6 +101,9 @@ func (r *Reporter) rowOf(p *problem) api.Row {
 		Priority: r.registry.State().Tuning(p.file.Key).Priority,
 	}
 	_, row.Replayable = p.file.Parts[0].Problem.(games.Visible)
+	if p.file.Parts[0].HasPictures() {
+		row.PictureVersion = p.file.Loaded.LoadID
+	}
 	if p.Score != nil {
 		row.Score = p.Score.String()
 	}

@@ -34,7 +34,7 @@ type Checkup struct {
 // A Finding is how one check went.
 type Finding struct {
 	Part string
-	// Check is contract, judge, join, or the name of a strategy or solver.
+	// Check is contract, judge, picture, join, or the name of a strategy or solver.
 	Check string
 	// Fault is nil unless it failed.
 	Fault   error
@@ -114,6 +114,9 @@ func (p *problem) check(ctx context.Context) {
 		}
 	}
 	try("judge", func(f *Finding) error { return p.checkJudge(ctx, f) })
+	if p.part.HasPictures() {
+		try("picture", func(f *Finding) error { return p.checkPicture(ctx, f) })
+	}
 }
 
 func (p *problem) checkContract(ctx context.Context, finding *Finding) error {

@@ -183,6 +183,10 @@ func TestEveryPartInRust(t *testing.T) {
 		}
 	}
 
+	if picture, err := problem.(games.Renderer).Render(t.Context(), []byte(code)); !strings.Contains(string(picture), "<text>7</text>") {
+		t.Errorf("its picture is %q, %v", picture, err)
+	}
+
 	var frame games.Frame
 	problem.(games.Visible).NewScene().Draw(&frame)
 	line := games.Shape{Figure: games.Line, At: games.Point{Y: 0.5}, To: games.Point{Y: 0.25}, Size: 0.125, Ink: 0x123456}

@@ -73,6 +73,8 @@ func (s *server) handleTask(ctx context.Context, module *guest.Module, p *guest.
 		resp.Legend = p.Legend()
 	case judgeRequest:
 		resp.Verdict, err = p.Judge(ctx, req.Data)
+	case renderRequest:
+		resp.Data, err = p.Render(ctx, req.Data)
 	case searchRequest:
 		resp.Outcome, err = s.search(ctx, problem, req)
 	case adoptRequest:

@@ -15,8 +15,9 @@ type problem struct {
 	game *Game
 	id   uint64
 	file games.File
-	// judge is nil if the module judges.
+	// judge and renderer are nil unless they take the module's place.
 	judge    games.Problem
+	renderer games.Renderer
 	warnings []string
 	legend   games.Legend
 

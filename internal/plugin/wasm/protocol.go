@@ -25,6 +25,7 @@ const (
 	describeRequest requestKind = iota
 	loadRequest
 	judgeRequest
+	renderRequest
 	searchRequest
 	adoptRequest
 	checkRequest

@@ -85,10 +85,16 @@ func (*Game) Recognise(games.File) bool { return false }
 
 // Load returns a search.Remote, which is games.Visible too if the module has frames.
 func (g *Game) Load(ctx context.Context, source games.Source) (games.Problem, error) {
+	return g.LoadWithRenderer(ctx, source, nil)
+}
+
+// LoadWithRenderer is Load with a renderer that, unless it is nil, draws answers in place of the module.
+func (g *Game) LoadWithRenderer(ctx context.Context, source games.Source, renderer games.Renderer) (games.Problem, error) {
 	p, err := g.load(ctx, source)
 	if err != nil {
 		return nil, err
 	}
+	p.renderer = renderer
 	if g.abilities.Visible {
 		return visibleProblem{p}, nil
 	}

@@ -8,6 +8,7 @@ import { problemLink, replayLink } from './routes.js';
 import { describeGap, grouped } from './scores.js';
 import { pauseButton, priorityField } from './steering.js';
 import { bar, table, text } from './table.js';
+import { thumbnail } from './thumbnails.js';
 
 /** @typedef {import('./types.js').Row & {now: string, severalGames: boolean}} ShownRow */
 /** @typedef {{filter: string, game: string, state: string, sort: string, offset: string}} Listing */
@@ -18,8 +19,10 @@ const states = [['', 'Any state'], ['active', 'Active'], ['unsolved', 'Unsolved'
 /** @param {HTMLElement} cell */
 function nameCell(cell) {
   const [link, aside] = [el('a'), el('small')];
-  cell.append(el('div', {}, link, aside));
+  const picture = thumbnail();
+  cell.append(el('div', {}, link, aside), picture.element);
   return (/** @type {ShownRow} */ row) => {
+    picture.update(row);
     setText(link, row.name);
     setAttribute(link, 'title', row.name);
     setAttribute(link, 'href', problemLink(fullName(row)));

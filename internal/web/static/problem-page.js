@@ -7,6 +7,7 @@ import { el } from './dom.js';
 import { eventsPanel } from './events.js';
 import { historyPanel, runnersUpPanel } from './finds.js';
 import { newestOnly } from './live.js';
+import { picturesPanel } from './pictures.js';
 import { partLinks, problemHeading, scorePanel } from './problem-head.js';
 import { bareName } from './routes.js';
 import { spreadPanel } from './spread.js';
@@ -20,9 +21,9 @@ import { strategiesPanel } from './strategies.js';
 export function problemPage(root, query) {
   const [name, part] = [query.get('name') ?? '', query.get('part') ?? ''];
   const trouble = alerts();
-  const views = [problemHeading(name), partLinks(), scorePanel(), spreadPanel(), strategiesPanel(), eventsPanel(), historyPanel(), runnersUpPanel()];
-  const [heading, parts, score, spread, strategies, events, history, runnersUp] = views.map((view) => view.element);
-  const content = [heading, trouble.element, parts, el('div', { class: 'summary' }, score, spread), el('div', { class: 'halves' }, strategies, events), history, runnersUp];
+  const views = [problemHeading(name), partLinks(), scorePanel(), spreadPanel(), picturesPanel(), strategiesPanel(), eventsPanel(), historyPanel(), runnersUpPanel()];
+  const [heading, parts, score, spread, pictures, strategies, events, history, runnersUp] = views.map((view) => view.element);
+  const content = [heading, trouble.element, parts, el('div', { class: 'summary' }, score, spread), pictures, el('div', { class: 'halves' }, strategies, events), history, runnersUp];
 
   /** @param {import('./types.js').Detail} detail */
   function update(detail) {

@@ -57,6 +57,7 @@
  * @property {boolean} [failing]
  * @property {number} priority
  * @property {boolean} replayable
+ * @property {string} [picture_version]
  */
 
 /**

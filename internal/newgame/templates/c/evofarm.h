@@ -24,6 +24,9 @@ void EVO_EXPORT(evo_describe)(void);                          // optional: event
 void EVO_EXPORT(evo_load)(const char *problem, size_t size);  // once; keep what you like in globals
 int64_t EVO_EXPORT(evo_judge)(const char *answer, size_t size);
 
+// A picture of an answer, which has not been judged. It writes SVG, with evo_printf.
+void EVO_EXPORT(evo_render)(const char *answer, size_t size);
+
 // States, for the searches that go move by move. Define `struct evo_state` with an
 // evo_head first. evofarm copies it as bytes, so it may point only at what evo_load made.
 typedef struct evo_state evo_state;
@@ -139,7 +142,7 @@ EVO_FORMAT(1) static inline void evo_warn(const char *format, ...) { EVO_FORMATT
 // Says in a word or two how the game ended.
 static inline void evo_outcome(const char *text) { evo_host_outcome(EVO_SIZED(text)); }
 
-// These add to the answer. What plain printf prints is shown only if the module fails.
+// These add to the answer or picture. What plain printf prints is shown only if the module fails.
 EVO_FORMAT(1) static inline void evo_printf(const char *format, ...) { EVO_FORMATTED(format, evo_host_output(text, size)); }
 static inline void evo_output(const void *bytes, size_t size) { evo_host_output(bytes, size); }
 

@@ -50,6 +50,7 @@ const (
 	undo
 	answer
 	cross
+	render
 	exportCount
 )
 
@@ -85,6 +86,7 @@ var exports = [exportCount]struct {
 	undo:       {"evo_undo", ":", []export{begin}},
 	answer:     {"evo_answer", ":", []export{begin}},
 	cross:      {"evo_cross", "iiiii:", []export{begin}},
+	render:     {"evo_render", "ii:", nil},
 }
 
 func (e export) String() string { return exports[e].name }

@@ -109,7 +109,10 @@ func (m *Module) Close(ctx context.Context) error { return m.runtime.Close(ctx) 
 // Abilities follow from the module's exports. Paced and Visible come only with Playable, and
 // Crossable only with Malleable.
 func (m *Module) Abilities() ability.Set {
-	return ability.Set{Playable: m.has[start], Paced: m.has[movesLeft], Visible: m.has[draw], Malleable: m.has[begin], Crossable: m.has[cross]}
+	return ability.Set{
+		Playable: m.has[start], Paced: m.has[movesLeft], Visible: m.has[draw],
+		Malleable: m.has[begin], Crossable: m.has[cross], Renderer: m.has[render],
+	}
 }
 
 func (m *Module) memoryCap() uint64 { return uint64(m.options.Megabytes) << 20 }

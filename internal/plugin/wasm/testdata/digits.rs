@@ -5,7 +5,7 @@
 mod evofarm;
 use evofarm::*;
 
-export!(Lock: states, paced, frames, neighbours, crossover);
+export!(Lock: states, paced, frames, neighbours, crossover, pictures);
 
 struct Lock(Vec<u8>);
 
@@ -26,6 +26,12 @@ impl Game for Lock {
 
     fn judge(&self, answer: &[u8]) -> Result<i64> {
         (answer.len() == self.0.len()).then(|| self.matches(answer)).ok_or("unfinished".into())
+    }
+}
+
+impl Renderer for Lock {
+    fn render(&self, answer: &[u8]) -> Result<String> {
+        Ok(format!("<svg xmlns='http://www.w3.org/2000/svg'><text>{}</text></svg>", self.judge(answer)?))
     }
 }
 

@@ -19,6 +19,12 @@ pub trait Game: Sized + 'static {
     fn judge(&self, answer: &[u8]) -> Result<i64>;
 }
 
+/// `pictures` bring `evofarm render`, and the dashboard's pictures of answers.
+pub trait Renderer: Game {
+    /// Returns SVG. The answer has not been judged.
+    fn render(&self, answer: &[u8]) -> Result<String>;
+}
+
 /// `states` bring the searches that go move by move.
 pub trait States: Game {
     /// All that decides the future. The score so far belongs in the `Head`.
@@ -341,6 +347,9 @@ pub mod glue {
 /// `export!(YourType: states, hints, names, paced, frames, neighbours, crossover)`, with only those that it has.
 #[rustfmt::skip]
 macro_rules! export {
+    (@pictures $G:ty) => {
+        #[no_mangle] unsafe extern "C" fn evo_render(text: *const u8, size: usize) { output(accept(problem::<$G>().render(slice(text, size))).into_bytes()) }
+    };
     (@states $G:ty) => {
         #[no_mangle] extern "C" fn evo_state_size() -> usize { std::mem::size_of::<Block<$G>>() }
         #[no_mangle] unsafe extern "C" fn evo_start(b: *mut Block<$G>) {
