@@ -78,6 +78,7 @@ func TestTwoAnswersAreShownSideBySide(t *testing.T) {
 	page.awaitColour(left+"img", blue)
 	page.awaitColour(right+"img", red)
 	page.inspect("pictures")
+	page.awaitText(right+"select", "Earlier best: 50, by import")
 	f.answer("a & b", disc("yellow"))
 	page.awaitColour(left+"img", yellow)
 	page.awaitColour(right+"img", red)

@@ -74,13 +74,14 @@ function frame() {
 
 /**
  * @param {Detail} detail
- * @returns {Choice[]} the best, the earlier bests from the latest, and the runners-up
+ * @returns {Choice[]} the best, the earlier bests from the latest, and the other runners-up
  */
 function choicesOf({ history, runners_up }) {
   /** @type {(kind: string, finds: import('./types.js').Find[]) => Choice[]} */
   const listed = (kind, finds) => finds.slice(0, maxChoices).map(({ hash, score, origin }) => ({ hash, label: `${kind}: ${grouped(score)}, by ${origin.strategy}` }));
   const best = listed('Best', history.slice(-1)).map(({ label }) => ({ hash: '', label }));
-  return [...best, ...listed('Earlier best', history.slice(0, -1).reverse()), ...listed('Runner-up', runners_up)];
+  const bests = new Set(history.map(({ hash }) => hash));
+  return [...best, ...listed('Earlier best', history.slice(0, -1).reverse()), ...listed('Runner-up', runners_up.filter(({ hash }) => !bests.has(hash)))];
 }
 
 /**
