@@ -24,9 +24,10 @@ func partOf(t *testing.T, game games.Game) problemfile.Part {
 	return loaded.Parts[0]
 }
 
-func expectPicture(t *testing.T, game games.Game, answer, want string) {
+// expectPicture draws the answer "left".
+func expectPicture(t *testing.T, game games.Game, want string) {
 	t.Helper()
-	picture, err := partOf(t, game).Render(t.Context(), []byte(answer))
+	picture, err := partOf(t, game).Render(t.Context(), []byte("left"))
 	succeed(t, err)
 	prints(t, string(picture), svgStart+want+"</svg>")
 }
@@ -43,9 +44,9 @@ func expectNoPicture(t *testing.T, game games.Game, answer, pattern string) {
 const echoBoth = `echo "` + svgStart + `$(cat "$1") $(cat)</svg>"`
 
 func TestARenderCommandGetsTheProblemAndTheAnswer(t *testing.T) {
-	expectPicture(t, drawn(echoBoth).game(t), "left", "hall left")
+	expectPicture(t, drawn(echoBoth).game(t), "hall left")
 	parted := drawn(echoBoth).edit("judge:", "split: sh split.sh {parts}\njoin: echo {parts}\njudge:").with("split.sh", `echo piece > "$1/a"`)
-	expectPicture(t, parted.game(t), "left", "piece left")
+	expectPicture(t, parted.game(t), "piece left")
 }
 
 func TestAFailingRenderCommandLeavesTheJudgeAlone(t *testing.T) {
@@ -94,12 +95,12 @@ func TestAModuleRendersUnlessACommandDoes(t *testing.T) {
 	for answer, want := range map[string]string{"trap": "evo_render failed", "refuse": "invalid answer: too dark", "loop": "stuck in a loop", "<": "not SVG"} {
 		expectNoPicture(t, game, answer, want)
 	}
-	expectPicture(t, game, "left", "left in hall")
+	expectPicture(t, game, "left in hall")
 
 	both := alone.edit("module:", "render: sh draw.sh {problem}\nmodule:").with("draw.sh", echoBoth)
 	game = both.game(t)
 	expectNoPicture(t, WithoutRenderCommand(game), "left", "--allow-commands")
-	expectPicture(t, game, "left", "hall left")
+	expectPicture(t, game, "hall left")
 
 	strict := newHost(t, "")
 	strict.AllowCommands = false
