@@ -60,6 +60,11 @@ linters:
             - { pkg: github.com/evofarm/evofarm/coordinator$, desc: imports point down }
             - { pkg: github.com/evofarm/evofarm/worker, desc: imports point down }
             - { pkg: github.com/evofarm/evofarm/internal/web, desc: imports point down }
+        export:
+          files:
+            - "!${config-path}/internal/{cli,bench,newgame,match,farm,input}/**"
+            - "!$test"
+          deny:
             - { pkg: github.com/evofarm/evofarm/internal/export, desc: imports point down }
         restore:
           files:

@@ -187,3 +187,10 @@ func TestJSONThatIsNotQuiteYAML(t *testing.T) {
 	wantEqual(t, "out", config.Out, "a/\U0001F600")
 	wantEqual(t, "seed", config.Seed, 1<<64-1)
 }
+
+func TestATOMLScoreKeepsItsDigits(t *testing.T) {
+	for written, want := range map[string]string{"1234567.5": "1234567.5", "-0.00001": "-0.00001", "2e9": "2000000000", "12": "12"} {
+		config := mustLoad(t, Sources{File: saved(t, "c.toml", "target = "+written)})
+		wantEqual(t, written, config.Tuning("maze", "plain").Target, want)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -53,7 +54,10 @@ func convertTOML(decoded any, depth int) (*yaml.Node, *textcheck.Fault) {
 	case []any:
 		n.Kind = yaml.SequenceNode
 		children = decoded
-	case int64, float64:
+	case float64:
+		// fmt.Sprint would give a large or small number an exponent, which a score may not have.
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!float", Value: strconv.FormatFloat(decoded, 'f', -1, 64)}, nil
+	case int64:
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!float", Value: fmt.Sprint(decoded)}, nil
 	case bool:
 		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!bool", Value: fmt.Sprint(decoded)}, nil

@@ -1,6 +1,8 @@
 package coordinator
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +15,7 @@ import (
 // Receive adds a file if it is a problem, and otherwise imports it as an answer
 // to the named problem or, with no name, to those that it names or is named after.
 func (c *Coordinator) Receive(ctx context.Context, file games.File, name string) (api.Received, error) {
-	if name == "" && c.registry.State().Games.IsProblem(file) {
+	if name == "" && c.isProblem(file, "") {
 		added, err := c.Add(ctx, api.Upload{File: file})
 		return api.Received{Name: added.Problem.FullName(), Change: added.Change, Warnings: added.Warnings}, err
 	}
@@ -33,6 +35,23 @@ func (c *Coordinator) Receive(ctx context.Context, file games.File, name string)
 		return api.Received{}, err
 	}
 	return c.receiveAnswer(ctx, fullName, file.Data)
+}
+
+// isProblem decides for a file that comes with no folder. name is the problem that it was sent for, or empty.
+func (c *Coordinator) isProblem(file games.File, name string) bool {
+	all := c.registry.State().Games
+	if !all.MayBeEither(file.Name) {
+		return all.IsProblem(file)
+	}
+	matcher := all.Matcher(c.roster())
+	namesake, _ := matcher.Exactly(file.Name) // With no such problem, LookUp fails too.
+	f, err := c.bests.LookUp(cmp.Or(name, namesake))
+	if err != nil {
+		_, err := matcher.Match("", file.Name)
+		return name == "" && (err != nil || !problemfile.NamedForAnswers(file.Name))
+	}
+	// Where answers have an ending of their own, a file of the problem's name is its new revision.
+	return bytes.Equal(f.Loaded.File.Data, file.Data) || name == "" && !problemfile.SharesEnding(file.Name, f.Loaded.Info)
 }
 
 func (c *Coordinator) receiveBundle(ctx context.Context, bundle *problemfile.Bundle, submission []byte) (api.Received, error) {
@@ -66,7 +85,7 @@ func (c *Coordinator) receiveAnswer(ctx context.Context, fullName string, submis
 // answeredBy returns the full name of the problem that a file answers.
 func (c *Coordinator) answeredBy(file games.File, name string) (string, error) {
 	if name == "" {
-		fullName, err := c.registry.State().Games.AnsweredBy(file.Name, c.roster())
+		fullName, err := c.registry.State().Games.Matcher(c.roster()).Match("", file.Name)
 		if err != nil && !c.registry.State().Games.NamedAsAnswer(file.Name) {
 			err = fmt.Errorf("%w; no game takes it for a problem", err)
 			if flaw := problemfile.Flaw(file); flaw != "" {
@@ -75,7 +94,7 @@ func (c *Coordinator) answeredBy(file games.File, name string) (string, error) {
 		}
 		return fullName, err
 	}
-	if c.registry.State().Games.IsProblem(file) {
+	if c.isProblem(file, name) {
 		return "", problemfile.Unusable(file.Name, errors.New("it is a problem, not an answer"))
 	}
 	f, err := c.bests.LookUp(name)

@@ -11,6 +11,8 @@ type ConfigStatus struct {
 	Revision string `json:"revision"`
 	// File is the config file or preset, if there is one.
 	File string `json:"file,omitempty"`
+	// Known is the file of known scores, if there is one.
+	Known string `json:"known,omitempty"`
 	// Refused says why the file's latest version is not in force, if it is not.
 	Refused string `json:"refused,omitempty"`
 	// NeedRestart has the keys that the file has changed, but that are read only at the start.

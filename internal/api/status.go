@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/population"
@@ -60,6 +61,9 @@ type ProblemStatus struct {
 	// Name is the file's name without its ending.
 	Name string `json:"name"`
 	Game string `json:"game"`
+	// FileName and FileSHA256 are the problem file's. They tell it from an answer of the same name.
+	FileName   string `json:"file_name"`
+	FileSHA256 string `json:"file_sha256"`
 	// Score is the judge's score of the best answer, with the game's decimal
 	// point. It is nil until there is one.
 	Score *json.Number `json:"score"`
@@ -95,6 +99,11 @@ type ProblemStatus struct {
 	Strategies map[string]Work `json:"strategies,omitempty"`
 	// Failures has the latest job of each strategy whose latest job failed.
 	Failures []Failure `json:"failures,omitempty"`
+}
+
+// NoneKnown reports whether there are problems, and none has a known score.
+func NoneKnown(problems []ProblemStatus) bool {
+	return len(problems) > 0 && !slices.ContainsFunc(problems, func(problem ProblemStatus) bool { return problem.Known != nil })
 }
 
 // Rest is a reason for which a problem gets no jobs.

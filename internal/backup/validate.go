@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/pattern"
 )
@@ -50,8 +49,7 @@ func (p Problem) validate(listing Listing) error {
 }
 
 func (r Revision) validate(name string) error {
-	// The game may be unknown here. No file's name has this ending.
-	if problemfile.CheckName(r.FileName, games.Info{AnswerEnding: "/"}) != nil || problemfile.ProblemName(r.FileName) != name {
+	if problemfile.CheckName(r.FileName) != nil || problemfile.ProblemName(r.FileName) != name {
 		return fmt.Errorf("the problem %.80q cannot have the file %.80q", name, r.FileName)
 	}
 	if len(r.Parts) == 0 {

@@ -34,7 +34,7 @@ func (t Trial) Bench(ctx context.Context, records known.Scores) (Mark, error) {
 	}
 	result, err := t.Run(ctx)
 	mark := Mark{Result: result}
-	if record, listed := records.Of(gameName, fileName); listed {
+	if record, listed := records.Of(t.Options.AllGames(), gameName, fileName); listed {
 		value, matched := ratio(result.Direction, result.Score, record)
 		mark.Record = &record
 		mark.Ratio = &value

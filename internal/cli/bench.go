@@ -122,7 +122,7 @@ func (c *benchCommand) bench(ctx context.Context, paths []string) error {
 	c.mustFinish.Store(true)
 	c.out.console.printf("benchmarking %s, each for %s on %s",
 		plural.Of(len(files), "problem"), budgetText(t.Budget), plural.Of(t.Budget.Threads, "thread"))
-	table := newBenchTable(files, records, c.games.strategies())
+	table := newBenchTable(c.games.All, files, records, c.games.strategies())
 	result := benchReport{Problems: []benchedProblem{}, Threads: t.Budget.Threads}
 	var marks []bench.Mark
 	c.out.printNow(table.header())
@@ -145,7 +145,7 @@ func (c *benchCommand) bench(ctx context.Context, paths []string) error {
 	}
 	result.Summary = bench.Summarise(marks)
 	if !table.hasKnown {
-		warnOfUnmatchedKnown(c.out, options.Config)
+		warnOfUnmatchedKnown(c.out, options.Config.Known)
 	}
 	return errors.Join(report(c.out, result, []string{summaryLine(result.Summary)}), ctx.Err())
 }
@@ -169,9 +169,9 @@ func (c *benchCommand) budget(config *configs.Config) (farm.Budget, error) {
 }
 
 // warnOfUnmatchedKnown is for a command none of whose problems has a known score.
-func warnOfUnmatchedKnown(out *output, config *configs.Config) {
-	if config.Known != "" {
-		out.log.Warn(config.Known + " has no score for any of these problems; check the names in it, which must have no folder")
+func warnOfUnmatchedKnown(out *output, path string) {
+	if path != "" {
+		out.log.Warn(path + " has no score for any of these problems; check the names in it")
 	}
 }
 

@@ -73,7 +73,7 @@ func TestBenchRowNamesTheAncestorAndANearMiss(t *testing.T) {
 }
 
 func TestBenchColumnsStayInLine(t *testing.T) {
-	table := newBenchTable(nil, nil, []string{"beam", "archive"})
+	table := newBenchTable(nil, nil, nil, []string{"beam", "archive"})
 	row := table.row(benchedProblem{Name: "a", Score: new(json.Number("1073741823")), Strategy: "archive", Ancestor: "archive", Outcome: "out of moves"})
 	if header := table.header(); strings.Index(row, "out of") != strings.Index(header, "OUTCOME") || strings.Index(row, "archive") != strings.Index(header, "FOUND BY") {
 		t.Errorf("out of line:\n%s\n%s", header, row)

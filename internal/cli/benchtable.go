@@ -22,13 +22,13 @@ type benchTable struct {
 	hasKnown                           bool
 }
 
-func newBenchTable(files []input.Problem, records known.Scores, strategies []string) benchTable {
+func newBenchTable(all problemfile.Catalogue, files []input.Problem, records known.Scores, strategies []string) benchTable {
 	t := benchTable{nameWidth: len("PROBLEM"), scoreWidth: 10}
 	for _, name := range strategies {
 		t.finderWidth = max(t.finderWidth, len(name+ancestorMark+name))
 	}
 	for _, file := range files {
-		record, listed := records.Of(file.Game, file.File.Name)
+		record, listed := records.Of(all, file.Game, file.File.Name)
 		t.nameWidth = max(t.nameWidth, lipgloss.Width(printable.Text(problemfile.ProblemName(file.File.Name))))
 		t.scoreWidth = max(t.scoreWidth, len(record)+1)
 		t.hasKnown = t.hasKnown || listed

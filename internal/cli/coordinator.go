@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/input"
 	"github.com/spf13/cobra"
@@ -72,6 +73,9 @@ func (c *coordinatorCommand) coordinate(ctx context.Context, options farm.Option
 			return err
 		}
 		warnOfUnusedKeys(c.out, status.Config)
+		if api.NoneKnown(status.Problems) {
+			warnOfUnmatchedKnown(c.out, status.Config.Known)
+		}
 		if err := c.warnOfUnusableGames(ctx, f); err != nil {
 			return err
 		}

@@ -1,18 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/evofarm/evofarm/games"
-	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/input"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/printable"
@@ -36,37 +32,26 @@ func newImportCommand(p parts) *cobra.Command {
 		Long: `Import judges the answers in the given files and folders. A valid one joins its
 problem's population, and becomes the best if it beats the farm's.
 
-A file answers the problem that has its name, less the ending. --as names the
-problem for a single file. A submission that names its own problems, as
-Honeycomb's do, may have any name. - is standard input, which needs --as unless
-it is such a submission or the farm has only one problem.
+A file answers the problem that has its name, less the ending, or else the only
+one that its name or its folder's name can mean. --as names the problem for all
+of the files. A submission that names its own problems, as Honeycomb's do, may
+have any name. - is standard input, which needs --as unless it is such a
+submission or the farm has only one problem.
 
 If a file answers one part several times, each answer is judged, and the best
 is kept. If two games have a problem of one name, put each answer in a folder
 named after its game, as pull does.`,
 		Example: `  evofarm import by-hand/contest1.route team-routes
+  evofarm import attempts --as contest1
   echo DLLDA | evofarm import - --as contest1`,
-		Args: cobra.MatchAll(
-			needs(1, math.MaxInt, "answer files or folders"),
-			func(_ *cobra.Command, paths []string) error { return checkImportPaths(paths, as) },
-		),
+		Args: needs(1, math.MaxInt, "answer files or folders"),
 		RunE: c.farms.withFarm(func(ctx context.Context, f reachedFarm, paths []string) error {
 			return c.importAnswers(ctx, f, paths, as)
 		}),
 	}
-	command.Flags().StringVar(&as, "as", "", "`NAME` of the problem that the one file answers")
+	command.Flags().StringVar(&as, "as", "", "`NAME` of the problem that every file answers")
 	c.farms.addFlags(command, allowCommands)
 	return command
-}
-
-func checkImportPaths(paths []string, as string) error {
-	if as == "" {
-		return nil
-	}
-	if len(paths) > 1 || input.IsFolder(paths[0]) {
-		return errors.New("--as takes a single file")
-	}
-	return nil
 }
 
 type importReport struct {
@@ -89,8 +74,6 @@ type refusedAnswer struct {
 	Error string `json:"error"`
 }
 
-var errProblemFile = errors.New("it is a problem, not an answer; give it to the farm with add")
-
 func (c *importCommand) importAnswers(ctx context.Context, f reachedFarm, paths []string, as string) error {
 	status, err := f.Status(ctx)
 	if err != nil {
@@ -99,19 +82,15 @@ func (c *importCommand) importAnswers(ctx context.Context, f reachedFarm, paths 
 	if err := c.games.askFarm(ctx, f); err != nil {
 		return err
 	}
-	roster := problemfile.Roster{}
-	for _, problem := range status.Problems {
-		roster[problem.Game] = append(roster[problem.Game], problem.Name)
-	}
+	sorter := newAnswerSorter(c.games.All, status.Problems, as)
 	result := importReport{Farm: f.ID(), Answers: []importedAnswer{}, Refused: []refusedAnswer{}}
 	var skipped []input.Source
-	listing := export.Listing{}
 	for _, entry := range input.Walk(paths, f.config.Data) {
 		in := entry.Source
 		err := entry.Err
 		if err == nil {
 			var answers []importedAnswer
-			answers, err = c.importFile(ctx, f, in, roster, listing, as)
+			answers, err = c.importFile(ctx, f, in, sorter)
 			result.Answers = append(result.Answers, answers...)
 		}
 		switch {
@@ -141,15 +120,17 @@ func (c *importCommand) importAnswers(ctx context.Context, f reachedFarm, paths 
 }
 
 // importFile may return both answers and an error, for a file that answers several problems.
-func (c *importCommand) importFile(ctx context.Context, f reachedFarm, in input.Source, roster problemfile.Roster, listing export.Listing, name string) ([]importedAnswer, error) {
+func (c *importCommand) importFile(ctx context.Context, f reachedFarm, in input.Source, sorter *answerSorter) ([]importedAnswer, error) {
 	file, err := c.files.readAnswer(ctx, in)
 	if err != nil {
 		return nil, err
 	}
+	if err := sorter.checkNotProblem(in, file); err != nil {
+		return nil, err
+	}
+	roster := sorter.roster
+	name := sorter.as
 	if name == "" {
-		if c.games.All.IsProblem(file) {
-			return nil, usageError{errProblemFile}
-		}
 		switch bundle, err := c.games.All.Bundle(file); {
 		case err != nil:
 			return nil, err
@@ -162,41 +143,11 @@ func (c *importCommand) importFile(ctx context.Context, f reachedFarm, in input.
 			})
 			return all, err
 		}
-		if name, err = c.problemAnswered(in, roster, listing); err != nil {
+		if name, err = sorter.problemAnswered(in); err != nil {
 			return nil, err
 		}
 	}
 	return c.importAs(ctx, f, in, file, roster, name)
-}
-
-// namedProblem prefers the game that a pull's manifest gives for the file, or else
-// the game that the file's folder is named after.
-func (c *importCommand) namedProblem(in input.Source, roster problemfile.Roster, listing export.Listing) (string, error) {
-	listed, shared := listing.Game(in.Path)
-	game := cmp.Or(listed, in.FolderName())
-	name, err := c.games.All.AnsweredBy(in.Name(), problemfile.Roster{game: roster[game]})
-	switch {
-	case err == nil:
-		return name, nil
-	case shared:
-		return "", fmt.Errorf("%w: it answers a problem of %s that the farm lacks; add that first", problemfile.ErrUnknownProblem, game)
-	}
-	return c.games.All.AnsweredBy(in.Name(), roster)
-}
-
-// problemAnswered goes by the file's name, which standard input lacks.
-func (c *importCommand) problemAnswered(in input.Source, roster problemfile.Roster, listing export.Listing) (string, error) {
-	if in.Path != input.Stdin {
-		name, err := c.namedProblem(in, roster, listing)
-		if err != nil {
-			return "", fmt.Errorf("%w; --as names the problem of one file", err)
-		}
-		return name, nil
-	}
-	if all := slices.Concat(slices.Collect(maps.Values(roster))...); len(all) == 1 {
-		return all[0], nil
-	}
-	return "", usagef("say which problem it answers, with --as NAME")
 }
 
 func (c *importCommand) importAs(ctx context.Context, f reachedFarm, in input.Source, file games.File, roster problemfile.Roster, name string) ([]importedAnswer, error) {

@@ -23,3 +23,16 @@ func TestStandardInputNeedsANameOnlyAmongSeveralProblems(t *testing.T) {
 	expect(t, 0, "add twin.cities")
 	piped(exitUsage, "standard input: say which problem it answers, with --as NAME")
 }
+
+func TestImportTakesAFolderOfAnswersToOneProblem(t *testing.T) {
+	inFolder(t, map[string]string{"row.cities": "cities\n" + fourInARow, "pair.cities": pair, "pair.cities.tour": "1 0"})
+	putFile(t, "tries/1.txt", longTour)
+	putFile(t, "tries/row.cities", "cities\n"+fourInARow)
+	putFile(t, "row/monday.txt", shortTour)
+	expect(t, 0, "add row.cities pair.cities")
+	stdout, stderr := expect(t, 0, "import tries --as row")
+	contains(t, stdout, "row 8 new best tries/1.txt")
+	contains(t, stderr, "skipped 1 file")
+	stdout, _ = expect(t, 0, "import row pair.cities.tour")
+	contains(t, stdout, "row 6 new best row/monday.txt", "pair 14 new best pair.cities.tour")
+}

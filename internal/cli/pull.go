@@ -22,9 +22,10 @@ func newPullCommand(p parts) *cobra.Command {
 	var changedOnly bool
 	var tag string
 	command := &cobra.Command{
-		Use:   "pull",
+		Use:   "pull [NAME...]",
 		Short: "Write a farm's best answers to a folder",
 		Long: `Pull writes each problem's best answer to --out, and lists the unsolved ones.
+With names, it writes only those. A name is as status shows it, or GAME/NAME.
 
 Pull never lowers a file's score under the same revision. A file that beats the
 farm's answer, in any part, is given to the farm. A file that was revoked, that
@@ -33,9 +34,11 @@ before it is replaced or removed.
 
 If two games have answers of one name, those go to a folder for each game.`,
 		Example: `  evofarm pull --out routes
+  evofarm pull contest1 contest2
   evofarm pull --changed --json`,
-		Args: noArguments,
-		RunE: c.farms.withFarm(func(ctx context.Context, f reachedFarm, _ []string) error { return c.pull(ctx, f, changedOnly, tag) }),
+		RunE: c.farms.withFarm(func(ctx context.Context, f reachedFarm, names []string) error {
+			return c.pull(ctx, f, names, changedOnly, tag)
+		}),
 	}
 	command.Flags().BoolVar(&changedOnly, "changed", false, "list only the answers that differ from the manifest")
 	command.Flags().StringVar(&tag, "tag", "", "`TEXT` with which to label the answers, in a game that has tags")
@@ -60,10 +63,16 @@ type pulledAnswer struct {
 	Action   export.Action `json:"action"`
 }
 
-func (c *pullCommand) pull(ctx context.Context, f reachedFarm, changedOnly bool, tag string) error {
+func (c *pullCommand) pull(ctx context.Context, f reachedFarm, names []string, changedOnly bool, tag string) error {
 	status, err := f.Status(ctx)
 	if err != nil {
 		return err
+	}
+	if len(names) > 0 {
+		status.Problems = standings(status.Problems).pick(c.out, names)
+		if len(status.Problems) == 0 {
+			return usagef("nothing was pulled; the arguments name problems, and --out names the folder")
+		}
 	}
 	if err := c.games.askFarm(ctx, f); err != nil {
 		return err

@@ -152,3 +152,15 @@ func TestEveryAnswerToAPartIsJudged(t *testing.T) {
 	expect(t, 0, "pull --data pulled", game)
 	holds(t, "solutions/board.solution.json", `[{"problemId":1,"seed":0,"solution":"lalalala"}]`)
 }
+
+func TestPullWritesOnlyTheNamedProblems(t *testing.T) {
+	inFolder(t, map[string]string{"a.cities": pair, "b.cities": pair, "a.tour": "1 0", "b.tour": "1 0"})
+	for _, line := range []string{"add .", "import .", "pull b"} {
+		expect(t, 0, line)
+	}
+	holds(t, "solutions/*.tour", "1 0")
+	stdout, stderr := expect(t, exitUsage, "pull tour/a c")
+	contains(t, stdout, "FILE a 14 created solutions/a.tour")
+	contains(t, stderr, `unknown problem "c"`)
+	holds(t, "solutions/b.tour", "1 0")
+}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -96,8 +95,8 @@ func (c *solveCommand) solve(ctx context.Context, paths []string) error {
 	}
 
 	r := newSolveRun(f, added, farm.BudgetOf(config))
-	if !slices.ContainsFunc(r.before, func(problem api.ProblemStatus) bool { return problem.Known != nil }) {
-		warnOfUnmatchedKnown(c.out, config)
+	if api.NoneKnown(r.before) {
+		warnOfUnmatchedKnown(c.out, config.Known)
 	}
 	if r.takesFiles() {
 		if err := folder.Offer(ctx, f, r.before, c.out.log); err != nil {

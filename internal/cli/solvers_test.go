@@ -112,3 +112,11 @@ func TestTuneWritesAConfigThatPinsTheBestSetting(t *testing.T) {
 	_, stderr := expect(t, 2, "tune a.in --game g --config tuned.yaml --out again.yaml")
 	contains(t, stderr, "the config pins every parameter of mine")
 }
+
+func TestAJudgeThatFailsIsNotBlamedOnTheSolver(t *testing.T) {
+	needShell(t)
+	inFolder(t, map[string]string{"a.in": ""})
+	writePackage(t, "g", "- {name: plain, command: echo Total 7}")
+	_, stderr := expect(t, exitFailure, "solve a.in --game ./g --time 1h")
+	contains(t, stderr, "judge failed", "the answer is kept", "score_pattern")
+}

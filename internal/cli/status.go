@@ -58,6 +58,9 @@ func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []strin
 			return err
 		}
 	}
+	if api.NoneKnown(status.Problems) {
+		warnOfUnmatchedKnown(c.out, status.Config.Known)
+	}
 	problems := standings(status.Problems)
 	if len(names) > 0 {
 		problems = problems.pick(c.out, names)

@@ -69,3 +69,15 @@ func TestWorkAndReplicationAreSummed(t *testing.T) {
 	contains(t, strings.Join(problems.strategyTable(), "\n"), "BESTS beam 1.5k 3.0s 75.0% 1 anneal 10 1.0s 25.0% 2")
 	contains(t, strings.Join(problems.eventTable(), "\n"), "PARENTS coin maze 7 10 25.0% door maze 0 4 10.0% coin sums 3 0 -")
 }
+
+func TestStatusWarnsOfKnownScoresThatMatchNoProblem(t *testing.T) {
+	inFolder(t, map[string]string{"pair.cities": pair, "other.json": `{"twin": 14}`, "ours.json": `{"maps/pair.cities": 14}`})
+	expect(t, 0, "add pair.cities")
+	_, stderr := expect(t, 0, "status --set known=other.json")
+	contains(t, stderr, "other.json has no score for any")
+	stdout, stderr := expect(t, 0, "status --set known=ours.json --json")
+	contains(t, stdout, `"known": 14`)
+	if strings.Contains(stderr, "ours.json") {
+		t.Errorf("a file that matches gets a warning: %s", stderr)
+	}
+}

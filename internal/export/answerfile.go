@@ -27,6 +27,8 @@ type answerFile struct {
 	data   []byte
 	// matchesManifest means that listed describes data.
 	matchesManifest bool
+	// mayBeProblem means that a problem file has this name, and that no pull has found an answer here.
+	mayBeProblem bool
 }
 
 // locate reads the farm's answer, and chooses its file.

@@ -21,19 +21,16 @@ type verdict struct {
 	partlyValid bool
 }
 
-var errProblemFile = errors.New("it is a problem file")
-
 func (p *pull) judge(ctx context.Context, file *answerFile) (verdict, error) {
 	if file.hasRevokedBuild() {
 		return verdict{fault: "comes from a revoked build"}, nil
-	}
-	if !file.matchesManifest && p.holdsProblem(games.File{Name: file.baseName(), Data: file.data}) {
-		return verdict{}, problemfile.Unusable(file.path, fmt.Errorf("%w; choose another folder with %s", errProblemFile, p.flag))
 	}
 	judgement, err := p.farm.Judge(ctx, file.problem.FullName(), file.data)
 	switch {
 	case err == nil:
 		return verdict{score: judgement.Score, better: judgement.Better}, nil
+	case errors.Is(err, games.ErrInvalid) && file.mayBeProblem && !judgement.Better:
+		return verdict{}, problemfile.Unusable(file.path, fmt.Errorf("%w, or choose another folder with %s", errMayBeProblemFile, p.flag))
 	case errors.Is(err, games.ErrInvalid):
 		return verdict{fault: "is invalid or revoked", better: judgement.Better, partlyValid: file.problem.Parts > 1}, nil
 	case file.answersOtherRevision() && ctx.Err() == nil:
@@ -46,7 +43,7 @@ func (p *pull) judge(ctx context.Context, file *answerFile) (verdict, error) {
 // compare judges a file, and keeps it, merges it with the farm's answer or replaces it.
 func (p *pull) compare(ctx context.Context, file *answerFile) (plan, error) {
 	found, err := p.judge(ctx, file)
-	if errors.Is(err, errProblemFile) && file.best == nil {
+	if errors.Is(err, errMayBeProblemFile) && file.best == nil {
 		return file.leave(Unsolved), nil
 	}
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
@@ -91,11 +90,6 @@ func (f *Folder) checkName(name string, problem api.ProblemStatus) error {
 		return fmt.Errorf("the farm calls its answer %q, which is not a safe name for it", name)
 	}
 	return nil
-}
-
-func (f *Folder) holdsProblem(file games.File) bool {
-	_, err := f.games.Identify(file, "")
-	return !errors.Is(err, problemfile.ErrUnrecognised)
 }
 
 // keepCopy saves an answer among the copies, and returns the copy's path.

@@ -12,21 +12,37 @@ type Listing map[string]manifest
 // Game returns the game that a manifest gives for a file, or "" if none lists the
 // file. shared means that the folder has another game's answer of that name too.
 func (l Listing) Game(filePath string) (game string, shared bool) {
-	absolute, err := filepath.Abs(filePath)
-	if err != nil {
+	key, listed, records := l.find(filePath)
+	if listed.Problem == "" {
 		return "", false
 	}
-	folder := filepath.Dir(absolute)
-	baseName := filepath.Base(absolute)
-	records := l.records(folder)
-	if game := records[baseName].game(); game != "" {
-		for name := range records {
-			shared = shared || name != baseName && path.Base(name) == baseName
-		}
-		return game, shared
+	baseName := path.Base(key)
+	for name := range records {
+		shared = shared || name != baseName && path.Base(name) == baseName
 	}
-	game = l.records(filepath.Dir(folder))[filepath.Base(folder)+"/"+baseName].game()
-	return game, game != ""
+	return listed.game(), shared
+}
+
+// Has reports whether a manifest lists a file as an answer.
+func (l Listing) Has(filePath string) bool {
+	_, listed, _ := l.find(filePath)
+	return listed.Problem != ""
+}
+
+// find returns a file's record, its key, and all records of its manifest.
+func (l Listing) find(filePath string) (name string, listed record, records map[string]record) {
+	absolute, err := filepath.Abs(filePath)
+	if err != nil {
+		return "", record{}, nil
+	}
+	folder := filepath.Dir(absolute)
+	name = filepath.Base(absolute)
+	records = l.records(folder)
+	if records[name].Problem == "" {
+		name = filepath.Base(folder) + "/" + name
+		records = l.records(filepath.Dir(folder))
+	}
+	return name, records[name], records
 }
 
 func (l Listing) records(folder string) map[string]record {

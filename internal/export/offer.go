@@ -46,6 +46,9 @@ func (p *pull) offerIfBetter(ctx context.Context, problem api.ProblemStatus) err
 	if err := file.read(); err != nil || !file.exists || file.matchesFarm() || file.isSuperseded() {
 		return err
 	}
+	if err := p.checkNotProblem(ctx, file); err != nil {
+		return err
+	}
 	found, err := p.judge(ctx, file)
 	if err != nil {
 		return err

@@ -84,6 +84,8 @@ type pull struct {
 	records   map[string]record
 	farmGames map[string]api.GameStatus
 	names     fileNames
+	// problemFiles is nil until it is needed.
+	problemFiles *ProblemFiles
 	// taken has the paths used so far, by lower-case name.
 	taken map[string]string
 	batch batch
@@ -207,7 +209,11 @@ func (p *pull) plan(ctx context.Context, problem api.ProblemStatus) (plan, error
 		return plan{}, err
 	}
 
-	switch {
+	switch err := p.checkNotProblem(ctx, file); {
+	case errors.Is(err, errProblemFile) && file.best == nil:
+		return file.leave(Unsolved), nil
+	case err != nil:
+		return plan{}, err
 	case !file.exists && file.best == nil:
 		return file.leave(Unsolved), nil
 	case !file.exists:

@@ -33,7 +33,7 @@ func (f *Farm) watchFiles(ctx context.Context, knownFile *known.File) {
 	w.reconfigure(ctx)
 	f.closers.addStop(regularly.Do(context.Background(), watch.Interval, func(ctx context.Context) {
 		w.pollConfig(ctx)
-		w.pollKnown()
+		w.pollKnown(ctx)
 	}))
 }
 
@@ -94,7 +94,7 @@ func (w *configWatcher) take(ctx context.Context, version watch.Version) error {
 	}
 	w.recordOutcome(ctx, err)
 	if knownFile != w.known {
-		w.farm.SetKnown(scores)
+		w.setKnown(ctx, next.Config.Known, scores)
 	}
 	w.options = next
 	w.known = knownFile
@@ -113,14 +113,21 @@ func (w *configWatcher) recordOutcome(ctx context.Context, err error) {
 	w.unfinished = errors.Is(err, store.ErrAway)
 }
 
-func (w *configWatcher) pollKnown() {
+func (w *configWatcher) pollKnown(ctx context.Context) {
 	if w.known == nil {
 		return
 	}
 	if scores, err := w.known.Poll(); err != nil {
 		w.options.Log.Warn("the earlier known scores stay", "error", err)
 	} else if scores != nil {
-		w.farm.SetKnown(scores)
+		w.setKnown(ctx, w.options.Config.Known, scores)
 		w.options.Log.Info("read the known scores again", "file", w.options.Config.Known)
+	}
+}
+
+func (w *configWatcher) setKnown(ctx context.Context, path string, scores known.Scores) {
+	w.farm.SetKnown(scores)
+	if status, err := w.farm.Status(ctx); err == nil && path != "" && api.NoneKnown(status.Problems) {
+		w.options.Log.Warn("the known scores match none of the problems; check their names", "file", path)
 	}
 }

@@ -86,5 +86,5 @@ func (g *Games) looksLikeProblem(file games.File) bool {
 	case g.hasPatterns[g.Chosen]:
 		return chosen.Recognise(file)
 	}
-	return !problemfile.Catalogue{chosen}.NamedAsAnswer(file.Name)
+	return !problemfile.Catalogue{chosen}.NamedAsAnswer(file.Name) || problemfile.ClaimsAnswerName(chosen, file)
 }

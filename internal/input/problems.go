@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/printable"
 	"golang.org/x/text/cases"
@@ -18,6 +19,8 @@ import (
 type Problem struct {
 	Source
 	api.Upload
+	// mayBeAnswer means that the game goes by a name which an answer may have, and that its path suggests one.
+	mayBeAnswer bool
 }
 
 // A Reporter is told of the files that are left out.
@@ -46,8 +49,9 @@ func (g *Games) Gather(ctx context.Context, config *configs.Config, paths []stri
 	}
 	var problems []Problem
 	var skipped []Source
+	pulled := export.Listing{}
 	for _, entry := range Walk(paths, config.Data, config.Out) {
-		switch problem, err := g.examine(ctx, config, entry); {
+		switch problem, err := g.examine(ctx, config, entry, pulled); {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case errors.Is(err, errNotProblem):
@@ -59,7 +63,7 @@ func (g *Games) Gather(ctx context.Context, config *configs.Config, paths []stri
 		}
 	}
 	g.noteSkipped(skipped, report)
-	problems = withDistinctNames(problems, report.Refuse)
+	problems = withDistinctNames(g.withoutAnswers(problems), report.Refuse)
 	if len(problems) == 0 {
 		return nil, noUsableProblem(paths)
 	}
@@ -67,7 +71,7 @@ func (g *Games) Gather(ctx context.Context, config *configs.Config, paths []stri
 }
 
 // examine reads a file, and checks that it is a problem which a farm can take.
-func (g *Games) examine(ctx context.Context, config *configs.Config, entry Entry) (Problem, error) {
+func (g *Games) examine(ctx context.Context, config *configs.Config, entry Entry, pulled export.Listing) (Problem, error) {
 	if entry.Err != nil {
 		return Problem{}, entry.Err
 	}
@@ -83,7 +87,18 @@ func (g *Games) examine(ctx context.Context, config *configs.Config, entry Entry
 	if err != nil {
 		return Problem{}, err
 	}
-	return Problem{entry.Source, api.Upload{File: file, Game: loaded.Info.Name}}, problemfile.CheckName(file.Name, loaded.Info)
+	game, err := g.All.Game(loaded.Info.Name)
+	if err != nil {
+		return Problem{}, err
+	}
+	problem := Problem{Source: entry.Source, Upload: api.Upload{File: file, Game: loaded.Info.Name}}
+	if entry.InFolder && (problemfile.Catalogue{game}).MayBeEither(file.Name) {
+		if pulled.Has(entry.Path) || entry.amongAnswers && problemfile.SharesEnding(file.Name, loaded.Info) {
+			return Problem{}, errNotProblem
+		}
+		problem.mayBeAnswer = entry.amongAnswers || problemfile.NamedForAnswers(file.Name)
+	}
+	return problem, problemfile.CheckFile(file, game)
 }
 
 // noteSkipped reports the files that are neither problems nor answers.
@@ -92,6 +107,23 @@ func (g *Games) noteSkipped(skipped []Source, report Reporter) {
 	if len(skipped) > 0 {
 		report.Note(SkippedNote(skipped, "that no game recognises"))
 	}
+}
+
+// withoutAnswers drops the files that are named as answers to the others, as 1_out.txt is beside 1.txt.
+func (g *Games) withoutAnswers(problems []Problem) []Problem {
+	if !slices.ContainsFunc(problems, func(problem Problem) bool { return problem.mayBeAnswer }) {
+		return problems
+	}
+	roster := problemfile.Roster{}
+	for _, problem := range problems {
+		if !problem.mayBeAnswer {
+			roster[problem.Game] = append(roster[problem.Game], problemfile.ProblemName(problem.File.Name))
+		}
+	}
+	matcher := g.All.Matcher(roster)
+	return slices.DeleteFunc(problems, func(problem Problem) bool {
+		return problem.mayBeAnswer && matcher.Of(problem.Game).Resembles(problem.File.Name)
+	})
 }
 
 // withDistinctNames drops repeats, and refuses all of a game's different files that
@@ -113,7 +145,7 @@ func withDistinctNames(problems []Problem, refuse func(error)) []Problem {
 			distinct = append(distinct, problem)
 		case !bytes.Equal(earlier.File.Data, problem.File.Data):
 			refused[name] = true
-			refuse(unusablef("%s and %s are different files with one problem name, %s; rename one of them",
+			refuse(unusablef("%s and %s are different files with one problem name, %s; rename one of them or, if it is an answer, leave its folder out",
 				earlier.Label(), problem.Label(), problemfile.ProblemName(earlier.File.Name)))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
@@ -16,6 +17,8 @@ type Entry struct {
 	Source
 	// Err is set if the path is in a folder, or is one, and cannot be read.
 	Err error
+	// amongAnswers means that a folder between the named one and the file is named for answers.
+	amongAnswers bool
 	// info is nil if the file cannot be found.
 	info fs.FileInfo
 }
@@ -42,7 +45,7 @@ func walk(paths, avoid []string) *listing {
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err == nil && info.IsDir() && path != Stdin {
-			l.addFolder(path, info)
+			l.addFolder(path, info, false)
 		} else {
 			// Reading the file reports any error.
 			l.entries = append(l.entries, Entry{Source: Source{Path: path}, info: info})
@@ -60,7 +63,7 @@ func isIgnored(name string, isFolder bool) bool {
 }
 
 // addFolder follows links to files, but not links to folders, which may loop.
-func (l *listing) addFolder(folder string, folderInfo fs.FileInfo) {
+func (l *listing) addFolder(folder string, folderInfo fs.FileInfo, amongAnswers bool) {
 	l.folders[folder] = folderInfo
 	children, err := os.ReadDir(folder)
 	if err != nil {
@@ -81,9 +84,9 @@ func (l *listing) addFolder(folder string, folderInfo fs.FileInfo) {
 		case err != nil:
 			l.entries = append(l.entries, Entry{Source: source, Err: source.Unreadable(err)})
 		case info.Mode().IsRegular():
-			l.entries = append(l.entries, Entry{Source: source, info: info})
+			l.entries = append(l.entries, Entry{Source: source, amongAnswers: amongAnswers, info: info})
 		case child.IsDir() && !l.avoids(info):
-			l.addFolder(source.Path, info)
+			l.addFolder(source.Path, info, amongAnswers || problemfile.NamedForAnswers(child.Name()))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/regularly"
 )
@@ -226,11 +227,12 @@ func (w *Watcher) examineSettled(ctx context.Context) {
 		return
 	}
 	var skipped []Source
+	pulled := export.Listing{}
 	for _, file := range w.files {
 		if file.examined || !file.settled {
 			continue
 		}
-		problem, err := known.examine(ctx, w.options.Config, file.Entry)
+		problem, err := known.examine(ctx, w.options.Config, file.Entry, pulled)
 		unrecognised := errors.Is(err, errNotProblem) || errors.Is(err, problemfile.ErrUnrecognised)
 		switch {
 		case ctx.Err() != nil:
@@ -259,7 +261,7 @@ func (w *Watcher) usable() []Problem {
 			problems = append(problems, *file.problem)
 		}
 	}
-	return withDistinctNames(problems, func(clash error) {
+	return withDistinctNames(w.options.Games.withoutAnswers(problems), func(clash error) {
 		if !w.reportedClashes[clash.Error()] {
 			w.reportedClashes[clash.Error()] = true
 			w.options.Report.Refuse(clash)

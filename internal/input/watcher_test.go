@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/regularly"
@@ -160,5 +161,41 @@ func TestRemovingAFileEndsAClashOfNames(t *testing.T) {
 	expectPoll(t, w, farm)
 	check(t, os.Remove(filepath.Join(folder, "a.cities")))
 	check(t, os.Chtimes(folder, time.Time{}, time.Unix(2e9, 0)))
+	expectPoll(t, w, farm, "a.txt "+threeCities)
+}
+
+// textTour has the ending .txt for both problems and answers.
+type textTour struct{ toygame.Tour }
+
+func (g textTour) Info() games.Info {
+	info := g.Tour.Info()
+	info.AnswerEnding = ".txt"
+	return info
+}
+
+func (textTour) Recognise(file games.File) bool { return filepath.Ext(file.Name) == ".txt" }
+
+func TestAnswersWithTheProblemsEndingAreNotTaken(t *testing.T) {
+	folder := t.TempDir()
+	for _, name := range []string{"in", "out", "monday"} {
+		check(t, os.Mkdir(filepath.Join(folder, name), 0o755))
+	}
+	write(t, folder, "in/a.txt", twoCities)
+	all := problemfile.Catalogue{textTour{}}
+	w, err := NewWatcher(t.Context(), WatchOptions{
+		Paths: []string{folder}, Games: Games{Compiled: all, All: all}, Config: toyconfig.Load(t, all),
+		Log: slog.New(slog.DiscardHandler), Report: Reporter{Refuse: func(err error) { t.Error(err) }, Note: func(string) {}},
+	})
+	check(t, err)
+	farm := &recordingFarm{added: make(chan string, 10)}
+	check(t, w.addAll(t.Context(), farm))
+	expectPoll(t, w, farm, "a.txt "+twoCities)
+
+	// Each answer would load as a problem.
+	for _, name := range []string{"out/b.txt", "in/a.out.txt", "monday/c.txt", "in/a.txt"} {
+		write(t, folder, name, threeCities)
+	}
+	write(t, folder, "monday/.evofarm-manifest.json", `{"format": 1, "answers": {"c.txt": {"problem": "tour/c"}}}`)
+	expectPoll(t, w, farm)
 	expectPoll(t, w, farm, "a.txt "+threeCities)
 }

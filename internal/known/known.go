@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -18,24 +19,41 @@ import (
 )
 
 // Scores are by the name in the file: that of a problem or of its file, either
-// of which may follow "GAME/".
+// of which may follow "GAME/". A name that has a folder is also listed under anyFolder.
 type Scores map[string]json.Number
 
-// Of finds the score of a problem file, in any letter case.
-func (s Scores) Of(game, fileName string) (score json.Number, listed bool) {
-	file := norm.NFC.String(fileName)
-	problem := problemfile.ProblemName(fileName)
-	for _, name := range []string{game + "/" + file, game + "/" + problem, file, problem} {
-		score, listed = s[name]
-		if listed {
-			break
-		}
-		score, listed = s[strings.ToLower(name)]
-		if listed {
-			break
+// anyFolder stands in front of a name in place of its folder.
+const anyFolder = "*/"
+
+// Of finds the score of a problem file, in any letter case. A name's folder is
+// ignored, unless it is named after one of all the games.
+func (s Scores) Of(all problemfile.Catalogue, game, fileName string) (score json.Number, listed bool) {
+	for _, folder := range []string{game + "/", ""} {
+		if score, listed = s.under(folder, fileName); listed {
+			return score, true
 		}
 	}
-	return score, listed
+	score, listed = s.under(anyFolder, fileName)
+	if !listed {
+		return "", false
+	}
+	for _, other := range all.Infos() {
+		if _, taken := s.under(other.Name+"/", fileName); taken {
+			return "", false
+		}
+	}
+	return score, true
+}
+
+func (s Scores) under(folder, fileName string) (score json.Number, listed bool) {
+	for _, name := range []string{folder + norm.NFC.String(fileName), folder + problemfile.ProblemName(fileName)} {
+		for _, spelling := range []string{name, strings.ToLower(name)} {
+			if score, listed = s[spelling]; listed {
+				return score, true
+			}
+		}
+	}
+	return "", false
 }
 
 // A fault is what is wrong with one line.
@@ -53,7 +71,7 @@ func faultf(line int, format string, args ...any) error {
 // Parse reads a file's content. column is the title or number of the column of
 // scores, or empty. The error is a problemfile.ErrUnusable that gives the file, the line and the cause.
 func Parse(fileName string, data []byte, column string) (Scores, error) {
-	scores, err := parse(data, column)
+	scores, err := parse(fileName, data, column)
 	if at, ok := errors.AsType[fault](err); ok {
 		fileName = fmt.Sprintf("%s:%d", fileName, at.line)
 		err = errors.New(at.cause)
@@ -70,12 +88,12 @@ type scoreRow struct {
 	name, score string
 }
 
-func parse(data []byte, column string) (Scores, error) {
+func parse(fileName string, data []byte, column string) (Scores, error) {
 	text := games.PlainText(data)
 	if zero := textcheck.ZeroByte(text); zero != nil {
 		return nil, faultf(zero.Line, "the text is not UTF-8: %v", zero)
 	}
-	t, err := readTable(text, column)
+	t, err := readTable(fileName, text, column)
 	if err != nil {
 		return nil, err
 	}
@@ -105,6 +123,7 @@ func parse(data []byte, column string) (Scores, error) {
 		}
 	}
 	scores.nameNumbers(scoreRows, strings.ToLower(t.header.cell(t.name)))
+	scores.shortenPaths(scoreRows)
 	scores.addLowerCase()
 	return scores, nil
 }
@@ -113,6 +132,23 @@ var (
 	fileEnding = pattern.Lazy(`\.[A-Za-z][A-Za-z0-9]*$`)
 	digitsOnly = pattern.Lazy(`^[0-9]+$`)
 )
+
+// shortenPaths lists each path by its last folder and under anyFolder, unless that would give one name two scores.
+func (s Scores) shortenPaths(scoreRows []scoreRow) {
+	short := map[string][]json.Number{}
+	for _, e := range scoreRows {
+		if folder, base := path.Split(strings.ReplaceAll(e.name, `\`, "/")); folder != "" {
+			for _, name := range []string{path.Base(folder) + "/" + base, anyFolder + base} {
+				short[name] = append(short[name], s[e.name])
+			}
+		}
+	}
+	for name, scores := range short {
+		if s[name] == "" && len(slices.Compact(scores)) == 1 {
+			s[name] = scores[0]
+		}
+	}
+}
 
 // addLowerCase lets Quarry stand for quarry, unless letter case alone tells two rows apart.
 func (s Scores) addLowerCase() {

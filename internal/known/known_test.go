@@ -11,6 +11,7 @@ import (
 
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/testenv"
+	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
 // forms all say that café scores 1303 and b scores -2.5.
@@ -33,6 +34,15 @@ var forms = map[string]string{
 	"captions":              "Records, so far\nAs of 2012\n\nmap,score\ncafé,1303\nb,-2.5\n",
 	"typeset":               " café \t+1\u202f303.00\nb\u200b\t−02.5\n",
 	"none":                  "a\t-\ncafé\t1303\nc\t\nd\tN/A\nb\t-2.5\n",
+	"bars":                  "café | 1303\nb | -2.5\n",
+	"bars all round":        "|café|1303|\n|b|-2.5|\n",
+	"Markdown":              "# Records\n\nSo far, in 2012: these.\n\n| # | Map | Score |\n|--:|:--|---|\n| 1 | [café](maps/a) | **1,303** |\n| 2 | `b` | -2.5 |\n\nThe end.\n",
+	"bare Markdown":         "map | score\n--- | ---\ncafé | 1303\nb | -2.5\n",
+	"JSON":                  "\uFEFF{\r\n\t\"caf\\u00e9\": 1.303e3,\r\n\t\"b\": -2.5, \"c\": null}",
+	"JSON objects":          `{"café": {"by": "x", "score": 1303}, "b": {"score": "-2.5", "moves": [1]}}`,
+	"JSON list":             `[{"id": 1, "score": 1303, "name": "café"}, {"name": "b", "score": -2.5}, {"name": "c"}]`,
+	"JSON pairs":            `[["café", 1303], ["b", -2.5]]`,
+	"JSON in a wrapper":     `{"version": 2, "scores": {"café":1303,"b":-2.5}}`,
 	"joined":                "map\tscore\ncafé\t1303\nmap\tscore\nb\t-2.5\ncafé\t1303.0\n",
 }
 
@@ -45,31 +55,36 @@ func TestEveryFormGivesTheSameScores(t *testing.T) {
 }
 
 var refusals = map[string]string{
-	"a\t1\nb\t1,234\n":                    `k:2: .*"b": "1,234" is ambiguous; write 1234, or 1.2340 if`,
-	"a;1.234\n":                           `k:1: .*ambiguous`,
-	"a\t1.5\nb\t1,5\nc\t1.234\n":          `k:3: .*ambiguous`,
-	"a,1,234\n":                           `k: several columns .*: column 2, column 3; set the key known_column`,
-	"map,score\na,12,5\n":                 `k: several columns .*: "score" \(column 2\), column 3;`,
-	"a\t21x\tbest score\nb\t1\n":          `k:1: .*"21x" is not a plain number`,
-	"a\tx21\nb\t1\n":                      `k:1: .*"x21" is not a plain number`,
-	"map\tscore\na\tlots\n":               `k:2: .*"lots" is not a plain number`,
-	"a\t1\nb\t12,34,5\n":                  `k:2: .*is not a plain number`,
-	"a\t1.23457E+11\n":                    `k:1: .*write it in full`,
-	"a\t1\n# note\na\t2\n":                `k:3: "a" has the score 2 here and 1 on line 1`,
-	"é\t1\ne\u0301\t2\n":                  `k:2: .*on line 1`,
-	"a.map\t1\na\t2\n":                    `k:1: "a.map" has the score 1 here and, as "a", 2 on line 2`,
-	"a 1\nb\t2\n":                         `k:1: "a 1" has no score`,
-	"a\t1\n\t2\n":                         `k:2: .*has no name`,
-	"a\t1\t\"so far\nb\t2\n":              `k:1: a quote is not closed`,
-	"map,by,old score,new score\na,b,1,2": `k: several .*"old score" \(column 3\), "new score" \(column 4\); set the key known_column`,
-	"map,score\na,1.2E+11\n":              `k:2: .*write it in full`,
-	"map,score,leader\na,1,2":             `k: several columns`,
-	"map,best,world record\na,1,2":        `k: several columns`,
-	"map,ours,theirs\na,1,2 (shared)":     `k: several columns`,
-	"map,ours,theirs\na,1,-":              `k: several columns`,
-	"map,2011,2012\na,1,2":                `k: several columns .*"2011"`,
-	"map,best,note\na,1,234,x":            `k:2: there are more cells than titles`,
-	"b\t1\ncaf\xe9\t1303\n":               `k:2: the text is not UTF-8`,
+	"a\t1\nb\t1,234\n":                        `k:2: .*"b": "1,234" is ambiguous; write 1234, or 1.2340 if`,
+	"a;1.234\n":                               `k:1: .*ambiguous`,
+	"a\t1.5\nb\t1,5\nc\t1.234\n":              `k:3: .*ambiguous`,
+	"a,1,234\n":                               `k: several columns .*: column 2, column 3; set the key known_column`,
+	"map,score\na,12,5\n":                     `k: several columns .*: "score" \(column 2\), column 3;`,
+	"a\t21x\tbest score\nb\t1\n":              `k:1: .*"21x" is not a plain number`,
+	"a\tx21\nb\t1\n":                          `k:1: .*"x21" is not a plain number`,
+	"map\tscore\na\tlots\n":                   `k:2: .*"lots" is not a plain number`,
+	"a\t1\nb\t12,34,5\n":                      `k:2: .*is not a plain number`,
+	"a\t1.23457E+11\n":                        `k:1: .*write it in full`,
+	"a\t1\n# note\na\t2\n":                    `k:3: "a" has the score 2 here and 1 on line 1`,
+	"é\t1\ne\u0301\t2\n":                      `k:2: .*on line 1`,
+	"a.map\t1\na\t2\n":                        `k:1: "a.map" has the score 1 here and, as "a", 2 on line 2`,
+	"a 1\nb\t2\n":                             `k:1: "a 1" has no score`,
+	"a\t1\n\t2\n":                             `k:2: .*has no name`,
+	"a\t1\t\"so far\nb\t2\n":                  `k:1: a quote is not closed`,
+	"map,by,old score,new score\na,b,1,2":     `k: several .*"old score" \(column 3\), "new score" \(column 4\); set the key known_column`,
+	"map,score\na,1.2E+11\n":                  `k:2: .*write it in full`,
+	"map,score,leader\na,1,2":                 `k: several columns`,
+	"map,best,world record\na,1,2":            `k: several columns`,
+	"map,ours,theirs\na,1,2 (shared)":         `k: several columns`,
+	"map,ours,theirs\na,1,-":                  `k: several columns`,
+	"map,2011,2012\na,1,2":                    `k: several columns .*"2011"`,
+	"map,best,note\na,1,234,x":                `k:2: there are more cells than titles`,
+	"b\t1\ncaf\xe9\t1303\n":                   `k:2: the text is not UTF-8`,
+	"{\"a\": 1,\n\"a\": 2}":                   `k:2: "a" has the score 2 here and 1 on line 1`,
+	`[{"name": "a", "ours": 1, "theirs": 2}]`: `k: several columns .*"ours"`,
+	`[1, 2]`:                              `k:1: "1" is not a name with a score`,
+	`{"a": true}`:                         `k:1: .*"true" is not a plain number`,
+	"|map|ours|theirs|\n|-|-|-|\n|a|1|2|": `k: several columns .*"ours" \(column 2\)`,
 	"# nothing\n":                         `k: is empty`,
 	"a\x00,\x001\x00":                     `k:1: the text is not UTF-8: it has zero bytes, so it is binary, or UTF-16 with no byte order mark`,
 	"PK\x03\x04\x00":                      `k:1: the text is not UTF-8`,
@@ -105,7 +120,35 @@ func TestNamesFindTheirFiles(t *testing.T) {
 		"tour/7.json": "6", "tour/problem_7.json": "6", "tour/flood7.map": "", "tour/e\u0301.map": "7", "tour/big.map": "9223372036854775807",
 	} {
 		game, name, _ := strings.Cut(file, "/")
-		if got, listed := scores.Of(game, name); got != want || listed != (want != "") {
+		if got, listed := scores.Of(nil, game, name); got != want || listed != (want != "") {
+			t.Errorf("%s has %q, want %q", file, got, want)
+		}
+	}
+}
+
+func TestJSONNumbersAreNeverAmbiguous(t *testing.T) {
+	for text, want := range map[string]json.Number{
+		`{"a": 1.234}`: "1.234", `{"a": 1e+16}`: "10000000000000000", `{"a": 9223372036854775807}`: "9223372036854775807", `{"a": {"score": 7}}`: "7",
+	} {
+		if scores, err := Parse("k", []byte(text), ""); !maps.Equal(scores, Scores{"a": want}) {
+			t.Errorf("%s: got %v, %v", text, scores, err)
+		}
+	}
+	if _, err := Parse("k.json", []byte("{\n\"a\": 1,\n}"), ""); err == nil || !strings.HasPrefix(err.Error(), "k.json:3: it is not valid JSON") {
+		t.Errorf("a stray comma gives %v", err)
+	}
+}
+
+func TestPathsFindTheirFilesUnlessTheyAreAmbiguous(t *testing.T) {
+	scores, err := Parse("k", []byte("mines/a.map,1\nC:\\in\\B.map,2\nsmall/c.map,3\nlarge/c.map,4\nin/tour/d.map,5\nold/e.map,6\ne,7\n"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for file, want := range map[string]json.Number{
+		"maze/a.map": "1", "maze/b.map": "2", "maze/c.map": "", "tour/d.map": "5", "maze/d.map": "", "maze/e.map": "7",
+	} {
+		game, name, _ := strings.Cut(file, "/")
+		if got, _ := scores.Of(problemfile.Catalogue{toygame.Tour{}}, game, name); got != want {
 			t.Errorf("%s has %q, want %q", file, got, want)
 		}
 	}
@@ -122,7 +165,7 @@ func TestTheContestsOwnFiles(t *testing.T) {
 			t.Fatal(err)
 		}
 		for file, want := range files {
-			if got, _ := scores.Of(game, file); got != want {
+			if got, _ := scores.Of(nil, game, file); got != want {
 				t.Errorf("%s has %q, want %q", file, got, want)
 			}
 		}

@@ -26,7 +26,7 @@ func (r row) cell(column int) string {
 // width does not count the empty cells with which spreadsheets pad a row.
 func (r row) width() int {
 	width := len(r.cells)
-	for r.cells[width-1] == "" {
+	for width > 0 && r.cells[width-1] == "" {
 		width--
 	}
 	return width
@@ -39,9 +39,13 @@ func (r row) hasScore() bool {
 // readRows splits the text by the separator that divides the most lines and sets the
 // most scores apart or, of two such, by the one that comes first on the lines.
 func readRows(text []byte) (rows []row, err error) {
+	if markdownRule().Match(text) {
+		rows = markdownRows(text)
+		return rows, checkQuotes(rows, '|')
+	}
 	var chosen rune
 	bestCount, earliest := -1, 0
-	for _, separator := range "\t;,:" {
+	for _, separator := range "\t;,:|" {
 		split := splitRows(text, separator)
 		count, position := 0, 0
 		for _, r := range split {
@@ -59,6 +63,9 @@ func readRows(text []byte) (rows []row, err error) {
 			bestCount = count
 			earliest = position
 		}
+	}
+	if chosen == '|' {
+		dropBorder(rows)
 	}
 	return rows, checkQuotes(rows, chosen)
 }

@@ -19,6 +19,8 @@ var (
 	labelTitle = pattern.Lazy(`^(id|no|index|rank|year|date)$`)
 	// recordTitle says outright that a column has the known scores.
 	recordTitle = pattern.Lazy(`^(best|known|best known|record)( score)?$`)
+	// scoreTitle tells a key of one problem's JSON object from a problem's name.
+	scoreTitle = pattern.Lazy(`score|^(best|known|record|cost|points|value)`)
 	// rivalTitle matches a recordTitle, and any title that casts doubt on one beside it.
 	rivalTitle = pattern.Lazy(`^best|best$|known|record|top|lead|high|opt|win|first`)
 )
@@ -32,7 +34,25 @@ type table struct {
 }
 
 // readTable takes the scores from the column that has the given title or number, if one is given.
-func readTable(text []byte, column string) (table, error) {
+func readTable(fileName string, text []byte, column string) (table, error) {
+	read := readText
+	if isJSON(fileName, text) {
+		read = readJSON
+	}
+	t, err := read(text)
+	if err != nil {
+		return table{}, err
+	}
+	t.name = t.nameColumn()
+	if column != "" {
+		t.score, err = t.chosenColumn(column)
+	} else {
+		t.score, err = t.onlyScoreColumn()
+	}
+	return t, err
+}
+
+func readText(text []byte) (table, error) {
 	rows, err := readRows(text)
 	if err != nil {
 		return table{}, err
@@ -42,13 +62,7 @@ func readTable(text []byte, column string) (table, error) {
 	}
 	t := table{rows: rows}
 	t.findHeader()
-	t.name = t.nameColumn()
-	if column != "" {
-		t.score, err = t.chosenColumn(column)
-	} else {
-		t.score, err = t.onlyScoreColumn()
-	}
-	return t, err
+	return t, nil
 }
 
 // findHeader takes the first row that titles the names or else the last row of
@@ -76,7 +90,12 @@ func plainTitle(cell string) string {
 	return strings.Join(words, " ")
 }
 
-func (t table) title(column int) string { return plainTitle(t.header.cell(column)) }
+func (t table) title(column int) string {
+	if t.header.cell(column) == "#" {
+		return "no"
+	}
+	return plainTitle(t.header.cell(column))
+}
 
 // nameColumn is the first, unless a title says otherwise.
 func (t table) nameColumn() int {

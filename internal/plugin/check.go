@@ -104,6 +104,12 @@ func (m Manifest) check() error {
 		f.require(m.Split == nil && m.Join == nil && len(m.Problems) == 0 && m.AnswerEnding == "", "judge", "missing; a game needs a judge or a module")
 		f.require(len(m.Solvers) > 0, "judge", "missing; give a judge or a module, or solvers for a built-in game")
 	}
+	f.require(m.Judge != nil || !m.ZeroIsValid, "zero_is_valid", "it needs a judge command")
+	if m.ScorePattern != "" {
+		f.require(m.Judge != nil, "score_pattern", "it needs a judge command")
+		_, err := m.scorePattern()
+		f.add("score_pattern", err)
+	}
 	f.require(len(m.Solvers) <= maxSolvers, "solvers", "there are %d; keep to %d", len(m.Solvers), maxSolvers)
 	for i, solver := range m.Solvers {
 		key := fmt.Sprintf("solvers[%d]", i)

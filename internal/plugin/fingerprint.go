@@ -68,6 +68,12 @@ func (p *Package) rules() fingerprint {
 	if m.Unsolved != nil {
 		f.texts("unsolved", strconv.FormatInt(*m.Unsolved, 10))
 	}
+	if m.ScorePattern != "" {
+		f.texts("score pattern", m.ScorePattern)
+	}
+	if m.ZeroIsValid {
+		f.texts("zero is valid", "true")
+	}
 	return f
 }
 

@@ -44,6 +44,8 @@ func TestFingerprintsFollowWhatTheyName(t *testing.T) {
 		"ending":           {files: whole.edit(".out", ".ans"), rules: true},
 		"combine":          {files: whole.edit("mean", "sum"), rules: true},
 		"unsolved":         {files: whole.edit("-1.5", "0"), rules: true},
+		"score pattern":    {files: whole.edit("decimals: 2", "decimals: 2\nscore_pattern: (.*)"), rules: true},
+		"valid zero":       {files: whole.edit("decimals: 2", "decimals: 2\nzero_is_valid: true"), rules: true},
 		"module":           {files: whole.with("toy.wasm", "new"), rules: true},
 		"module's memory":  {files: whole.edit("64MB", "65MB"), rules: true},
 		"judge's file":     {files: whole.with("judge.py", "new"), rules: true},

@@ -92,7 +92,7 @@ func (p *judgedProblem) judge(ctx context.Context, answer []byte) (games.Verdict
 	run.addFile(Problem, p.source.File.Name, p.source.File.Data)
 	run.addFileOrStdin(Answer, p.game.answerName(p.source.File), answer)
 	output, err := run.execute(ctx, maxVerdictBytes)
-	verdict, fault := parseVerdict(output, m.Decimals)
+	verdict, fault := m.readVerdict(output, run.stderr())
 	switch {
 	case errors.Is(fault, games.ErrInvalid) && (err == nil || run.endedByItself()):
 		return games.Verdict{}, fault // Many judges also exit with 1 for an invalid answer.

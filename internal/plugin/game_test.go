@@ -41,7 +41,7 @@ func TestLastLineIsTheVerdict(t *testing.T) {
 		"7\ninvalid: move 3":                "invalid answer: move 3",
 		"INVALID":                           "invalid answer: the judge gave no reason",
 		"":                                  "it printed nothing",
-		"Score = 12":                        `it printed "Score = 12"; its last line must be`,
+		"Total = 12":                        `it printed "Total = 12"; its last line must be`,
 		"1 234":                             `it printed "1 234"`,
 		"1,5":                               `it printed "1,5"`,
 		"nan":                               `it printed "nan"`,
@@ -84,6 +84,59 @@ func TestInvalidIsToldFromAFailedJudge(t *testing.T) {
 			prints(t, verdict.Score, c.want)
 		} else {
 			prints(t, err, c.want)
+		}
+	}
+}
+
+func TestAContestsOwnJudgeNeedsNoWrapper(t *testing.T) {
+	const total = `score_pattern: 'Total: (\S+) points'`
+	for keys, scripts := range map[string]map[string]string{
+		"": {
+			`echo Score = 123`:                      "123 []",
+			`printf 'score: -4\r\ntime: 3\r\n' >&2`: "-4 []",
+			`echo Score = 1; echo Score = 2`:        "2 []",
+			`echo Score = 5; echo Score = 5 >&2`:    "5 []",
+			`echo 0`:                                "0 []",
+			`echo 7; echo Score = 5 >&2`:            `7 [the judge's last line counts, but it also printed "Score = 5"`,
+			`echo too long; echo Score = 0`:         `invalid answer: too long ("Score = 0" means invalid, unless`,
+			`echo Score = 0 >&2; exit 1`:            "invalid answer: the judge gave no reason",
+			`echo Score = 5; echo invalid: no`:      "invalid answer: no",
+			`echo Score = 5; exit 1`:                "the judge command failed: crashed",
+			`echo Score = 0; kill -SEGV $$`:         "the judge command failed: crashed",
+			`echo Score = 1,234`:                    `the judge command failed: "1,234" is not a score`,
+			`echo Score = 1 234`:                    "the judge command failed: it printed",
+			`echo Score = 9; echo Score = 5 >&2`:    "the judge command failed: it printed both",
+		},
+		"zero_is_valid: true": {`echo Score = 0`: "0 []"},
+		total: {
+			`echo 7; echo Total: 12 points, 3 moves >&2`: "12 []",
+			`echo Total: 0 points`:                       "invalid answer",
+			`echo invalid: no`:                           "invalid answer: no",
+			`echo 7`:                                     "the judge command failed: no line that it printed matches score_pattern",
+		},
+	} {
+		problem := load(t, tree{ManifestName: header + "judge: sh\n" + keys}.game(t))
+		for script, want := range scripts {
+			verdict, err := problem.Judge(t.Context(), []byte(script))
+			got := fmt.Sprint(verdict.Score, verdict.Warnings)
+			if err != nil {
+				got = err.Error()
+			}
+			if !strings.HasPrefix(got, want) || errors.Is(err, games.ErrInvalid) != strings.HasPrefix(want, "invalid") {
+				t.Errorf("%s gives %s, want %s", script, got, want)
+			}
+		}
+	}
+	for pattern, want := range map[string]string{`Total`: "exactly one group", `(`: "missing closing"} {
+		_, _, err := Read(tree{ManifestName: header + "judge: sh\nscore_pattern: " + pattern}.write(t))
+		fails(t, err, "line 6: score_pattern: .*"+want)
+	}
+}
+
+func TestOnlyAPatternThatSpellsOutTheAnswersEndingFitsIt(t *testing.T) {
+	for pattern, want := range map[string]bool{"*.TXT": true, "in*.txt": true, "*": false, "in*": false} {
+		if got := (Manifest{Problems: []string{pattern}, AnswerEnding: ".txt"}).Recognises("in1.txt"); got != want {
+			t.Errorf("%s fits: %v", pattern, got)
 		}
 	}
 }

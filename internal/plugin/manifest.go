@@ -35,6 +35,10 @@ type Manifest struct {
 	Judge *Command `json:"judge"`
 	Split *Command `json:"split"`
 	Join  *Command `json:"join"`
+	// ScorePattern finds the score in the Judge's output, as its one group.
+	ScorePattern string `json:"score_pattern,omitempty"`
+	// ZeroIsValid makes a score of 0 count, if ScorePattern or a line "Score = 0" gives it.
+	ZeroIsValid bool `json:"zero_is_valid,omitempty"`
 	// Combine makes the score of such a file from those of its parts.
 	Combine Combination `json:"combine"`
 	// Unsolved is the score of a part that has no answer. If it is nil, a file
@@ -53,13 +57,11 @@ func (m Manifest) RulesRunCommands() bool { return m.Judge != nil || m.Split != 
 func (m Manifest) Recognises(fileName string) bool {
 	fileName = strings.ToLower(fileName)
 	ending := strings.ToLower(m.AnswerEnding)
-	// A pattern such as *.txt also fits the answers that end in .out.txt.
-	if ending != "" && strings.HasSuffix(fileName, ending) && ending != path.Ext(fileName) {
-		return false
-	}
 	return slices.ContainsFunc(m.Problems, func(pattern string) bool {
-		fits, _ := path.Match(strings.ToLower(pattern), fileName)
-		return fits
+		pattern = strings.ToLower(pattern)
+		fits, _ := path.Match(pattern, fileName)
+		// A pattern such as * also fits the answers, so problems have their ending only if a pattern spells it out.
+		return fits && (!strings.HasSuffix(fileName, ending) || strings.HasSuffix(pattern, ending))
 	})
 }
 

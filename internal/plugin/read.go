@@ -94,6 +94,8 @@ func (s *source) manifest(top value) Manifest {
 		"assets":        func(v value) { m.Assets = s.includeList(v) },
 		"module":        func(v value) { m.Module = s.module(v) },
 		"judge":         func(v value) { m.Judge = s.command(v, defaultRulesTime, readers{}) },
+		"score_pattern": func(v value) { m.ScorePattern = v.text() },
+		"zero_is_valid": func(v value) { m.ZeroIsValid = v.truth() },
 		"split":         func(v value) { m.Split = s.command(v, defaultRulesTime, readers{}) },
 		"join":          func(v value) { m.Join = s.command(v, defaultRulesTime, readers{}) },
 		"combine":       func(v value) { m.Combine = oneOf(v, map[string]Combination{"sum": Sum, "mean": Mean}, "sum or mean") },

@@ -105,9 +105,14 @@ func (r *run) endedByItself() bool {
 	return r.crashed && r.exit.Code > 0 && !r.exit.OutOfMemory && !r.exit.TooManyProcesses
 }
 
-// explain adds the end of standard error to err, on one line and without the run's temporary folder.
+// stderr is the end of standard error, without the run's temporary folder.
+func (r *run) stderr() string {
+	return strings.TrimSpace(strings.ReplaceAll(r.exit.Stderr, r.folder+string(filepath.Separator), ""))
+}
+
+// explain adds the end of standard error to err, on one line.
 func (r *run) explain(err error) error {
-	text := strings.TrimSpace(strings.ReplaceAll(r.exit.Stderr, r.folder+string(filepath.Separator), ""))
+	text := r.stderr()
 	if text == "" {
 		return err
 	}

@@ -3,7 +3,8 @@
 //
 //	catalogue.go         the games, and which of them claims a file
 //	loaded.go, judge.go  a loaded file and its parts; the verdict on a submission
-//	names.go, bundle.go  which problem an answer is for, by its name or by its content
+//	names.go, roles.go   the names of files; whether a file is a problem or an answer
+//	match.go, bundle.go  which problem an answer is for, by its name or by its content
 //	recording.go         recorded matches
 //	errors.go, flaw.go   unusable files and panics; why no game can read a file
 package problemfile

@@ -67,14 +67,13 @@ func TestIdentify(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	info := toygame.Tour{}.Info()
 	for file, want := range map[string]string{"a.b.cities": "a.b", "bare": "bare", "cafe\u0301 2.cities": "caf\u00e9 2"} {
-		if got, err := problemfile.ProblemName(file), problemfile.CheckName(file, info); got != want || err != nil {
+		if got, err := problemfile.ProblemName(file), problemfile.CheckName(file); got != want || err != nil {
 			t.Errorf("%q: got %q, %v; want %q", file, got, err, want)
 		}
 	}
 	for _, file := range []string{"", ".cities", "...cities", "../up.cities", `a\b.cities`, "a\nb", "\xff.cities", "a.TOUR", strings.Repeat("x", 201)} {
-		expectError(t, problemfile.CheckName(file, info), problemfile.ErrUnusable, "rename the file")
+		expectError(t, problemfile.CheckFile(games.File{Name: file}, toygame.Tour{}), problemfile.ErrUnusable, "rename the file")
 	}
 }
 

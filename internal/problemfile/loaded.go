@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
 // Loaded is a problem file that its game has read. It lets callers treat every file as a list
@@ -17,6 +19,8 @@ type Loaded struct {
 	Options  games.Options
 	Parts    []Part
 	Warnings []string
+	// SHA256 returns the hash of the file's bytes.
+	SHA256 func() string
 
 	format games.Multipart
 }
@@ -33,6 +37,7 @@ func Load(ctx context.Context, game games.Game, file games.File, options games.O
 		return nil, err
 	}
 	loaded := &Loaded{Info: game.Info(), File: file, Options: options, format: singlePart{}}
+	loaded.SHA256 = sync.OnceValue(func() string { return digest.Of(file.Data) })
 	if format, ok := game.(games.Multipart); ok {
 		loaded.format = format
 	}

@@ -1,6 +1,8 @@
 package problemfile_test
 
 import (
+	"path"
+	"strings"
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
@@ -24,17 +26,57 @@ func TestAnswersFindTheirProblemHoweverTheyWereSaved(t *testing.T) {
 		"duel.json":            "bot/duel",
 		"both.params.json.txt": "bot/both",
 	} {
-		if got, err := all.AnsweredBy(fileName, roster); got != want || err != nil {
+		if got, err := all.Matcher(roster).Match("", fileName); got != want || err != nil {
 			t.Errorf("%s: got %q, %v, want %s", fileName, got, err, want)
 		}
 	}
 	for fileName, want := range map[string]string{
-		"town (1).tour": `"town (1)": if the file is an answer, name it after its problem`,
-		"v1.tour":       "as in v1.2.tour",
-		"both.txt":      "say tour/both or bot/both",
-		"TWIN.tour":     "say tour/twin or tour/Twin",
+		"village.tour": `"village": if the file is an answer, name it after its problem`,
+		"both.txt":     "say tour/both or bot/both",
+		"TWIN.tour":    "say tour/twin or tour/Twin",
 	} {
-		_, err := all.AnsweredBy(fileName, roster)
+		_, err := all.Matcher(roster).Match("", fileName)
 		expectError(t, err, problemfile.ErrUnknownProblem, want)
+	}
+}
+
+func TestANameMatchesWhereOnlyOneProblemCanBeMeant(t *testing.T) {
+	all := problemfile.Catalogue{toygame.Tour{}}
+	for _, c := range []struct{ problems, file, want string }{
+		{"pit shaft", "pit.map.tour", "pit"},
+		{"pit map", "pit.map.tour", "pit"},
+		{"pit 1", "pit (1).tour", "pit"},
+		{"pit pit_2", "pit_2_alice.txt", "pit_2"},
+		{"pit pit2", "Solution-PIT-146.txt", "pit"},
+		{"problem-7 problem-17", "solution_07.json", "problem-7"},
+		{"problem-7 problem-17", "alice-7.json", "problem-7"},
+		{"input7 input17", "output7.txt", "input7"},
+		{"0007 0017", "7.tour", "0007"},
+		{"0001 0052", "0001_52.tour", "0001"},
+		{"a_example.in b_small.in", "a_example.tour", "a_example.in"},
+		{"a_example b_small", "b.tour", "b_small"},
+		{"contest7 contest17", "7.tour", "contest7"},
+		{"pit", "submission.csv", "pit"},
+		{"pit contest1", "pit/1.tour", "pit"},
+		{"pit shaft", "pit/shaft.tour", "shaft"},
+		{"7 8", "problem7/best.tour", "7"},
+		{"3 7", "3/3_try_7.tour", "3"},
+
+		{"pit", "pit2.tour", "name it after"},
+		{"pit", "pitfall.tour", "name it after"},
+		{"contest1", "contest10.tour", "name it after"},
+		{"input", "out/notes.txt", "name it after"},
+		{"3 7", "3_try_7.tour", "say tour/3 or tour/7"},
+		{"3 7", "3/try_7.tour", "say tour/3 or tour/7"},
+		{"flood7 contest7", "7.tour", "say tour/flood7 or tour/contest7"},
+		{"a b c d e", "best.tour", "tour/d or another"},
+	} {
+		folder, name := path.Split(c.file)
+		got, err := all.Matcher(problemfile.Roster{"tour": strings.Fields(c.problems)}).Match(path.Base(folder), name)
+		if strings.Contains(c.want, " ") {
+			expectError(t, err, problemfile.ErrUnknownProblem, c.want)
+		} else if got != "tour/"+c.want {
+			t.Errorf("%s among %s: got %q, %v; want %s", c.file, c.problems, got, err, c.want)
+		}
 	}
 }

@@ -25,7 +25,7 @@ func (b *Bests) Add(ctx context.Context, upload api.Upload) (result AddResult, e
 	if err != nil {
 		return result, err
 	}
-	if err := problemfile.CheckName(upload.File.Name, game.Info()); err != nil {
+	if err := problemfile.CheckFile(upload.File, game); err != nil {
 		return result, err
 	}
 	key := records.FileKey{Game: game.Info().Name, Name: problemfile.ProblemName(upload.File.Name)}
@@ -48,6 +48,9 @@ func (b *Bests) add(ctx context.Context, w *writer, game games.Game, upload api.
 		hash := records.Hash(upload.File.Data)
 		if hash == record.Watched && f != nil {
 			return result, nil
+		}
+		if f != nil && f.hasAnswer(upload.File, hash) {
+			return result, problemfile.Unusable(upload.File.Name, fmt.Errorf("it is an answer to %s; if it is the problem's new revision, use add", w.key))
 		}
 		record.Watched = hash
 	}
@@ -72,6 +75,15 @@ func (b *Bests) add(ctx context.Context, w *writer, game games.Game, upload api.
 	}
 	result.Warnings = append(result.Warnings, w.current.Load().Loaded.Warnings...)
 	return result, nil
+}
+
+// hasAnswer reports whether a file is named as the problem's answer, and holds a valid one that is kept.
+func (f *File) hasAnswer(file games.File, hash string) bool {
+	if !problemfile.SharesEnding(file.Name, f.Loaded.Info) || hash == f.Loaded.SHA256() {
+		return false
+	}
+	kept, found := f.Parts[0].Ledger.Find(hash)
+	return found && kept.Valid()
 }
 
 // replacementWarning has a line if file is about to take the place of other bytes.

@@ -57,9 +57,11 @@ func (p *Part) countFailures(answers []Answer, sender Sender) {
 
 // findWhoFailed follows a failure on a solver's output, which may be half written
 // and crash a judge that is otherwise sound. If the judge can score the best, and
-// crashes on the output twice, the output is blamed, and kept only as an invalid one is.
+// crashes on the output twice, the output is kept only as an invalid one is. With no best,
+// nothing shows that the judge works, so the output waits for a verdict.
 func (b *Bests) findWhoFailed(ctx context.Context, p *Part, failed Answer) (Answer, error) {
-	if best := p.Best(); best != nil {
+	best := p.Best()
+	if best != nil {
 		data, err := b.store.Answer(ctx, p.Ref, best.Hash)
 		if err != nil {
 			return failed, ctx.Err()
@@ -75,7 +77,7 @@ func (b *Bests) findWhoFailed(ctx context.Context, p *Part, failed Answer) (Answ
 		if failed, err = b.judge(ctx, FromWorker, p, failed.Data, failed.Origin); err != nil {
 			return failed, err
 		}
-		failed.Lesser = failed.JudgeFailed() && !timedOut(failed.cause)
+		failed.Lesser = best != nil && failed.JudgeFailed() && !timedOut(failed.cause)
 	}
 	failed.judgeWorks = true
 	return failed, nil

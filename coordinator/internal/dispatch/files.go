@@ -168,7 +168,8 @@ func (d *Dispatcher) pointsGained(f *bests.File, before, after int64) (points fl
 		return float64(api.Distance(before, after)) / max(math.Abs(float64(before)), math.Abs(float64(after))), nil
 	}
 	var reference *int64
-	known, _ := d.registry.State().Known.Of(f.Key.Game, f.Loaded.File.Name)
+	state := d.registry.State()
+	known, _ := state.Known.Of(state.Games, f.Key.Game, f.Loaded.File.Name)
 	if score, listed := api.Scaled(f.Loaded.Info, known.String()); listed {
 		if whole := new(big.Int).Quo(score.Num(), score.Denom()); whole.IsInt64() {
 			reference = new(whole.Int64())

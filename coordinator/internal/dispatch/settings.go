@@ -75,7 +75,7 @@ func (s *state) reachedTarget(f *file) bool {
 	}
 	loaded := f.snapshot.Loaded
 	if target == configs.TargetKnown {
-		known, _ := s.inForce.Known.Of(f.snapshot.Key.Game, loaded.File.Name)
+		known, _ := s.inForce.Known.Of(s.inForce.Games, f.snapshot.Key.Game, loaded.File.Name)
 		target = known.String()
 	}
 	goal, set := api.Scaled(loaded.Info, target)

@@ -16,7 +16,9 @@ const fullWeight = 10
 
 // weightOf is less for a failure that may be due to the farm's choice of a setting or of a short time.
 func (v *solverState) weightOf(run search.SolverRun, kind api.FailureKind) int {
-	short := kind == api.Invalid && v.build.traits.Flexible() && run.Purpose != "" && run.Length < v.time()
+	// A judge may also crash on an unfinished answer.
+	unscored := kind == api.Invalid || kind == api.JudgeFailed
+	short := unscored && v.build.traits.Flexible() && run.Purpose != "" && run.Length < v.time()
 	switch {
 	case short && !v.proved:
 		return 0 // Its runs double until they have their whole time.

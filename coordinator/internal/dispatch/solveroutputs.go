@@ -37,13 +37,15 @@ type outputs struct {
 type outputFault struct {
 	kind  api.FailureKind
 	cause string
+	// crashesJudge means that the judge fails on this output but can score others, so the output may be invalid.
+	crashesJudge bool
 }
 
 // note takes the verdicts on one output. Of several answers to a part, the rules count only the last.
 func (o *outputs) note(result bests.Result, final bool) {
 	var fault outputFault
 	if len(result.Verdicts) == 0 && result.Refusal != nil {
-		fault = outputFault{api.Invalid, result.Refusal.Error()}
+		fault = outputFault{kind: api.Invalid, cause: result.Refusal.Error()}
 	}
 	for i, verdict := range result.Verdicts {
 		o.answered = o.answered || verdict.Valid()
@@ -52,9 +54,11 @@ func (o *outputs) note(result bests.Result, final bool) {
 		switch {
 		case superseded || verdict.Valid() || verdict.Revoked():
 		case verdict.JudgeFailed() && verdict.MayBeBest():
-			fault = cmp.Or(fault, outputFault{api.JudgeFailed, verdict.Fault + "; the answer is kept, and will be judged again"})
+			fault = cmp.Or(fault, outputFault{kind: api.JudgeFailed, cause: verdict.Fault + "; the answer is kept, and will be judged again"})
+		case verdict.JudgeFailed():
+			fault = cmp.Or(fault, outputFault{kind: api.JudgeFailed, cause: verdict.Fault + "; it can score other answers", crashesJudge: true})
 		default:
-			fault = cmp.Or(fault, outputFault{api.Invalid, verdict.Fault})
+			fault = cmp.Or(fault, outputFault{kind: api.Invalid, cause: verdict.Fault})
 		}
 	}
 	o.fault = cmp.Or(fault, o.fault)

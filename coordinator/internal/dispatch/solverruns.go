@@ -86,7 +86,8 @@ func (s *state) countSolverRun(j *runningJob, report wire.Report) (failure strin
 	j.run.shown.Stderr = ended.Stderr
 	// A run that was taken over may have sent valid answers before that.
 	kind, cause := j.outputs.failure(ended, report.Unjudged || j.takenOver)
-	if kind == api.Invalid && j.outputs.state.final && j.run.planner != nil && j.run.plan.To < 1 {
+	invalid := kind == api.Invalid || kind == api.JudgeFailed && j.outputs.finalFault.crashesJudge
+	if invalid && j.outputs.state.final && j.run.planner != nil && j.run.plan.To < 1 {
 		kind = "" // A cooling may pass through invalid states.
 	}
 	v := j.solver

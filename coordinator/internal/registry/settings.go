@@ -135,7 +135,7 @@ func (r *Registry) SetKnown(scores known.Scores) {
 // ConfigStatus tells which settings are in force.
 func (s *State) ConfigStatus() api.ConfigStatus {
 	return api.ConfigStatus{
-		Revision: s.Config.Revision(), File: s.base.File(), Refused: s.refused, NeedRestart: s.base.NeedRestart,
+		Revision: s.Config.Revision(), File: s.base.File(), Known: s.Config.Known, Refused: s.refused, NeedRestart: s.base.NeedRestart,
 		Awaited: s.base.Awaited, Ignored: s.ignored, Amendments: s.Amendments,
 	}
 }

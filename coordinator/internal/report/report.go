@@ -69,6 +69,7 @@ func (r *Reporter) describe(state *registry.State, f *bests.File) *problem {
 	activity := r.dispatcher.Activity(f.Key)
 	p := &problem{file: f, ProblemStatus: api.ProblemStatus{
 		Name: f.Key.Name, Game: f.Key.Game, Revision: f.Revision(), Score: f.ShownScore(), Parts: len(f.Parts),
+		FileName: f.Loaded.File.Name, FileSHA256: f.Loaded.SHA256(),
 		Resting: activity.Rest != "", Rest: activity.Rest, PartsSetAside: activity.PartsSetAside, Failures: activity.Failures,
 		Members: activity.Members, Copies: activity.Copies, Parents: activity.Parents, ParentsMet: activity.ParentsMet, Strategies: activity.Work,
 		Steps: activity.Total.Steps, CPUSeconds: activity.Total.CPUSeconds,
@@ -76,7 +77,7 @@ func (r *Reporter) describe(state *registry.State, f *bests.File) *problem {
 	for _, part := range f.Parts {
 		p.addPart(part)
 	}
-	if known, listed := state.Known.Of(f.Key.Game, f.Loaded.File.Name); listed {
+	if known, listed := state.Known.Of(state.Games, f.Key.Game, f.Loaded.File.Name); listed {
 		p.Known = &known
 		p.gap = gapTo(known, f)
 	}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"os"
+	"testing"
+)
+
+// inContest starts a farm with the problems in tasks/0.txt and tasks/1.txt. An answer's score is
+// its first line, which the judge also finds in a problem.
+func inContest(t *testing.T, answerEnding string) {
+	t.Helper()
+	needShell(t)
+	inFolder(t, map[string]string{"farm.yaml": "data: data\nallow_commands: true\n"})
+	putFile(t, "g/game.yaml", "name: num\ndirection: max\nproblems: '*.txt'\nanswer_ending: "+answerEnding+`
+judge: [sh, -c, 'read n; case $n in *[!0-9]*) n=0;; esac; echo Score = $n >&2']
+solvers: [{name: fifty, command: echo 50}]`)
+	putFile(t, "tasks/0.txt", "3\n5 1 4\n")
+	putFile(t, "tasks/1.txt", "2\n9 7\n")
+	inFarm(t, 0, "game push g")
+	inFarm(t, 0, "add tasks")
+}
+
+func inFarm(t *testing.T, code int, line string) (stdout, stderr string) {
+	t.Helper()
+	return expect(t, code, line+" --config farm.yaml")
+}
+
+func TestAnswersMayShareTheProblemsEnding(t *testing.T) {
+	inContest(t, ".txt")
+	putFile(t, "team/0.txt", "41")
+	putFile(t, "team/1.txt", "52")
+	stdout, stderr := inFarm(t, 0, "import tasks team")
+	contains(t, stdout, "0 41 new best team/0.txt 1 52 new best team/1.txt")
+	contains(t, stderr, "skipped 2 files holding problems")
+
+	putFile(t, "team/1.txt", "60")
+	inFarm(t, 0, "solve tasks --game ./g --time 1h --out team")
+	holds(t, "team/0.txt", "50")
+	holds(t, "team/1.txt", "60")
+	holds(t, "team/.evofarm-replaced/*", "41")
+
+	putFile(t, "out/2.txt", "7")
+	putFile(t, "tasks/0_sol.txt", "7")
+	putFile(t, "tasks/far_out.txt", "7")
+	stdout, _ = inFarm(t, 0, "add .")
+	contains(t, stdout, "CHANGE 0 num 50 unchanged 1 num 60 unchanged far_out num - new")
+	_, stderr = inFarm(t, exitUsage, "add team")
+	contains(t, stderr, "no usable problem")
+}
+
+func TestAProblemFileIsNeverOverwritten(t *testing.T) {
+	inContest(t, ".txt")
+	putFile(t, "team/0.txt", "41")
+	putFile(t, "team/1.txt", "52")
+	inFarm(t, 0, "import team")
+	// Each of these files differs from the one that was added.
+	putFile(t, "tasks/1.txt", "4\n")
+	putFile(t, "in/0.txt", "4\n")
+	putFile(t, "elsewhere/0.txt", "a grid\n")
+	putFile(t, "links/1.txt", "52")
+	for link, target := range map[string]string{"linked": "in", "links/0.txt": "../tasks/0.txt"} {
+		if err := os.Symlink(target, link); err != nil {
+			t.Skip(err)
+		}
+	}
+	for _, line := range []string{
+		"pull --out tasks", "pull --out in", "pull --out linked", "pull --out links", "pull --out elsewhere",
+		"solve tasks/0.txt --game ./g --time 1h --out tasks", "bench tasks/0.txt --game ./g --time 1h --out tasks",
+	} {
+		_, stderr := inFarm(t, exitUsage, line)
+		contains(t, stderr, "0.txt: it", "problem file", "choose another folder with --out")
+	}
+	for path, want := range map[string]string{
+		"tasks/0.txt": "3\n5 1 4", "tasks/1.txt": "4", "in/*.txt": "4", "links/0.txt": "3\n5 1 4", "elsewhere/0.txt": "a grid",
+	} {
+		holds(t, path, want)
+	}
+}
+
+func TestImportTakesAnswersWithTheProblemsEnding(t *testing.T) {
+	inContest(t, ".out")
+	putFile(t, "out/0.txt", "41")
+	putFile(t, "new/2.txt", "99")
+	putFile(t, "tasks/1.txt", "99")
+	stdout, stderr := inFarm(t, 0, "import out new tasks")
+	contains(t, stdout, "0 41 new best out/0.txt")
+	contains(t, stderr, "skipped 3 files")
+}
