@@ -52,8 +52,11 @@ func (p *ProblemFiles) InFolderOf(filePath string) bool {
 	if err != nil {
 		return false
 	}
-	target, err := filepath.EvalSymlinks(absolute)
-	return p.inFolder(filepath.Dir(absolute)) || err == nil && p.inFolder(filepath.Dir(target))
+	if target, err := filepath.EvalSymlinks(absolute); err == nil && p.inFolder(filepath.Dir(target)) {
+		return true
+	}
+	folder, err := filepath.EvalSymlinks(filepath.Dir(absolute))
+	return err == nil && p.inFolder(folder)
 }
 
 func (p *ProblemFiles) inFolder(folder string) bool {

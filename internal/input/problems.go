@@ -20,7 +20,8 @@ type Problem struct {
 	Source
 	api.Upload
 	// mayBeAnswer means that the game goes by a name which an answer may have, and that its path suggests one.
-	mayBeAnswer bool
+	// isAnswer means that it has the answers' ending too, and is in a folder that is named for them.
+	mayBeAnswer, isAnswer bool
 }
 
 // A Reporter is told of the files that are left out.
@@ -63,7 +64,9 @@ func (g *Games) Gather(ctx context.Context, config *configs.Config, paths []stri
 		}
 	}
 	g.noteSkipped(skipped, report)
-	problems = withDistinctNames(g.withoutAnswers(problems), report.Refuse)
+	problems, answers := g.withoutAnswers(problems)
+	noteAnswers(answers, report)
+	problems = withDistinctNames(problems, report.Refuse)
 	if len(problems) == 0 {
 		return nil, noUsableProblem(paths)
 	}
@@ -93,10 +96,11 @@ func (g *Games) examine(ctx context.Context, config *configs.Config, entry Entry
 	}
 	problem := Problem{Source: entry.Source, Upload: api.Upload{File: file, Game: loaded.Info.Name}}
 	if entry.InFolder && (problemfile.Catalogue{game}).MayBeEither(file.Name) {
-		if pulled.Has(entry.Path) || entry.amongAnswers && problemfile.SharesEnding(file.Name, loaded.Info) {
+		if pulled.Has(entry.Path) {
 			return Problem{}, errNotProblem
 		}
 		problem.mayBeAnswer = entry.amongAnswers || problemfile.NamedForAnswers(file.Name)
+		problem.isAnswer = entry.amongAnswers && problemfile.SharesEnding(file.Name, loaded.Info)
 	}
 	return problem, problemfile.CheckFile(file, game)
 }
@@ -110,9 +114,9 @@ func (g *Games) noteSkipped(skipped []Source, report Reporter) {
 }
 
 // withoutAnswers drops the files that are named as answers to the others, as 1_out.txt is beside 1.txt.
-func (g *Games) withoutAnswers(problems []Problem) []Problem {
+func (g *Games) withoutAnswers(problems []Problem) (kept []Problem, answers []Source) {
 	if !slices.ContainsFunc(problems, func(problem Problem) bool { return problem.mayBeAnswer }) {
-		return problems
+		return problems, nil
 	}
 	roster := problemfile.Roster{}
 	for _, problem := range problems {
@@ -121,9 +125,20 @@ func (g *Games) withoutAnswers(problems []Problem) []Problem {
 		}
 	}
 	matcher := g.All.Matcher(roster)
-	return slices.DeleteFunc(problems, func(problem Problem) bool {
-		return problem.mayBeAnswer && matcher.Of(problem.Game).Resembles(problem.File.Name)
-	})
+	for _, problem := range problems {
+		if problem.isAnswer || problem.mayBeAnswer && matcher.Of(problem.Game).Resembles(problem.File.Name) {
+			answers = append(answers, problem.Source)
+		} else {
+			kept = append(kept, problem)
+		}
+	}
+	return kept, answers
+}
+
+func noteAnswers(answers []Source, report Reporter) {
+	if len(answers) > 0 {
+		report.Note(SkippedNote(answers, "named as answers") + "; to add one as a problem, name the file itself")
+	}
 }
 
 // withDistinctNames drops repeats, and refuses all of a game's different files that

@@ -69,6 +69,8 @@ type watchedFile struct {
 	problem *Problem
 	// refused means that the file was added, and the farm could not use it.
 	added, refused bool
+	// noted means that the file was reported as an answer.
+	noted bool
 }
 
 // isVersion reports whether info describes the same version of the file.
@@ -261,7 +263,13 @@ func (w *Watcher) usable() []Problem {
 			problems = append(problems, *file.problem)
 		}
 	}
-	return withDistinctNames(w.options.Games.withoutAnswers(problems), func(clash error) {
+	problems, answers := w.options.Games.withoutAnswers(problems)
+	answers = slices.DeleteFunc(answers, func(answer Source) bool { return w.byPath[answer.Path].noted })
+	for _, answer := range answers {
+		w.byPath[answer.Path].noted = true
+	}
+	noteAnswers(answers, w.options.Report)
+	return withDistinctNames(problems, func(clash error) {
 		if !w.reportedClashes[clash.Error()] {
 			w.reportedClashes[clash.Error()] = true
 			w.options.Report.Refuse(clash)
