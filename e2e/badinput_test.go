@@ -131,8 +131,6 @@ func TestWrongUsageIsRefusedBeforeAnythingIsMade(t *testing.T) {
 		"coordinator notes.txt":               {"no usable problem"},
 		"worker":                              {"--nats"},
 		"config now":                          {"no arguments"},
-		"import - hall.map --as hall":         {"--as"},
-		"import empty --as hall":              {"single file"},
 		"score hall.map":                      {"an answer file"},
 		"score - -":                           {"only one"},
 		"score hall.map empty":                {"empty: is a directory"},

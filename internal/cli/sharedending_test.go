@@ -32,6 +32,8 @@ func TestAnswersMayShareTheProblemsEnding(t *testing.T) {
 	stdout, stderr := inFarm(t, 0, "import tasks team")
 	contains(t, stdout, "0 41 new best team/0.txt 1 52 new best team/1.txt")
 	contains(t, stderr, "skipped 2 files holding problems")
+	_, stderr = inFarm(t, exitUsage, "import tasks/0.txt --as 0")
+	contains(t, stderr, "it is a problem, not an answer")
 
 	putFile(t, "team/1.txt", "60")
 	inFarm(t, 0, "solve tasks --game ./g --time 1h --out team")
