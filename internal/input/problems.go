@@ -9,6 +9,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/text/printable"
 	"golang.org/x/text/cases"
@@ -18,6 +19,9 @@ import (
 type Problem struct {
 	Source
 	api.Upload
+	// mayBeAnswer means that the game goes by a name which an answer may have, and that its path suggests one.
+	// isAnswer means that it has the answers' ending too, and is in a folder that is named for them.
+	mayBeAnswer, isAnswer bool
 }
 
 // A Reporter is told of the files that are left out.
@@ -46,8 +50,9 @@ func (g *Games) Gather(ctx context.Context, config *configs.Config, paths []stri
 	}
 	var problems []Problem
 	var skipped []Source
+	pulled := export.Listing{}
 	for _, entry := range Walk(paths, config.Data, config.Out) {
-		switch problem, err := g.examine(ctx, config, entry); {
+		switch problem, err := g.examine(ctx, config, entry, pulled); {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case errors.Is(err, errNotProblem):
@@ -59,6 +64,8 @@ func (g *Games) Gather(ctx context.Context, config *configs.Config, paths []stri
 		}
 	}
 	g.noteSkipped(skipped, report)
+	problems, answers := g.withoutAnswers(problems)
+	noteAnswers(answers, report)
 	problems = withDistinctNames(problems, report.Refuse)
 	if len(problems) == 0 {
 		return nil, noUsableProblem(paths)
@@ -67,7 +74,7 @@ func (g *Games) Gather(ctx context.Context, config *configs.Config, paths []stri
 }
 
 // examine reads a file, and checks that it is a problem which a farm can take.
-func (g *Games) examine(ctx context.Context, config *configs.Config, entry Entry) (Problem, error) {
+func (g *Games) examine(ctx context.Context, config *configs.Config, entry Entry, pulled export.Listing) (Problem, error) {
 	if entry.Err != nil {
 		return Problem{}, entry.Err
 	}
@@ -83,7 +90,19 @@ func (g *Games) examine(ctx context.Context, config *configs.Config, entry Entry
 	if err != nil {
 		return Problem{}, err
 	}
-	return Problem{entry.Source, api.Upload{File: file, Game: loaded.Info.Name}}, problemfile.CheckName(file.Name, loaded.Info)
+	game, err := g.All.Game(loaded.Info.Name)
+	if err != nil {
+		return Problem{}, err
+	}
+	problem := Problem{Source: entry.Source, Upload: api.Upload{File: file, Game: loaded.Info.Name}}
+	if entry.InFolder && (problemfile.Catalogue{game}).MayBeEither(file.Name) {
+		if pulled.Has(entry.Path) {
+			return Problem{}, errNotProblem
+		}
+		problem.mayBeAnswer = entry.amongAnswers || problemfile.NamedForAnswers(file.Name)
+		problem.isAnswer = entry.amongAnswers && problemfile.SharesEnding(file.Name, loaded.Info)
+	}
+	return problem, problemfile.CheckFile(file, game)
 }
 
 // noteSkipped reports the files that are neither problems nor answers.
@@ -91,6 +110,34 @@ func (g *Games) noteSkipped(skipped []Source, report Reporter) {
 	skipped = slices.DeleteFunc(skipped, func(source Source) bool { return g.All.NamedAsAnswer(source.Name()) })
 	if len(skipped) > 0 {
 		report.Note(SkippedNote(skipped, "that no game recognises"))
+	}
+}
+
+// withoutAnswers drops the files that are named as answers to the others, as 1_out.txt is beside 1.txt.
+func (g *Games) withoutAnswers(problems []Problem) (kept []Problem, answers []Source) {
+	if !slices.ContainsFunc(problems, func(problem Problem) bool { return problem.mayBeAnswer }) {
+		return problems, nil
+	}
+	roster := problemfile.Roster{}
+	for _, problem := range problems {
+		if !problem.mayBeAnswer {
+			roster[problem.Game] = append(roster[problem.Game], problemfile.ProblemName(problem.File.Name))
+		}
+	}
+	matcher := g.All.Matcher(roster)
+	for _, problem := range problems {
+		if problem.isAnswer || problem.mayBeAnswer && matcher.Of(problem.Game).Resembles(problem.File.Name) {
+			answers = append(answers, problem.Source)
+		} else {
+			kept = append(kept, problem)
+		}
+	}
+	return kept, answers
+}
+
+func noteAnswers(answers []Source, report Reporter) {
+	if len(answers) > 0 {
+		report.Note(SkippedNote(answers, "named as answers") + "; to add one as a problem, name the file itself")
 	}
 }
 
@@ -113,7 +160,7 @@ func withDistinctNames(problems []Problem, refuse func(error)) []Problem {
 			distinct = append(distinct, problem)
 		case !bytes.Equal(earlier.File.Data, problem.File.Data):
 			refused[name] = true
-			refuse(unusablef("%s and %s are different files with one problem name, %s; rename one of them",
+			refuse(unusablef("%s and %s are different files with one problem name, %s; rename one of them or, if it is an answer, leave its folder out",
 				earlier.Label(), problem.Label(), problemfile.ProblemName(earlier.File.Name)))
 		}
 	}

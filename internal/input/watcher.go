@@ -11,6 +11,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/export"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/regularly"
 )
@@ -68,6 +69,8 @@ type watchedFile struct {
 	problem *Problem
 	// refused means that the file was added, and the farm could not use it.
 	added, refused bool
+	// noted means that the file was reported as an answer.
+	noted bool
 }
 
 // isVersion reports whether info describes the same version of the file.
@@ -226,11 +229,12 @@ func (w *Watcher) examineSettled(ctx context.Context) {
 		return
 	}
 	var skipped []Source
+	pulled := export.Listing{}
 	for _, file := range w.files {
 		if file.examined || !file.settled {
 			continue
 		}
-		problem, err := known.examine(ctx, w.options.Config, file.Entry)
+		problem, err := known.examine(ctx, w.options.Config, file.Entry, pulled)
 		unrecognised := errors.Is(err, errNotProblem) || errors.Is(err, problemfile.ErrUnrecognised)
 		switch {
 		case ctx.Err() != nil:
@@ -259,6 +263,12 @@ func (w *Watcher) usable() []Problem {
 			problems = append(problems, *file.problem)
 		}
 	}
+	problems, answers := w.options.Games.withoutAnswers(problems)
+	answers = slices.DeleteFunc(answers, func(answer Source) bool { return w.byPath[answer.Path].noted })
+	for _, answer := range answers {
+		w.byPath[answer.Path].noted = true
+	}
+	noteAnswers(answers, w.options.Report)
 	return withDistinctNames(problems, func(clash error) {
 		if !w.reportedClashes[clash.Error()] {
 			w.reportedClashes[clash.Error()] = true

@@ -95,6 +95,8 @@ func (s *source) manifest(top value) Manifest {
 		"assets":        func(v value) { m.Assets = s.includeList(v) },
 		"module":        func(v value) { m.Module = s.module(v) },
 		"judge":         func(v value) { m.Judge = s.command(v, defaultRulesTime, readers{}) },
+		"score_pattern": func(v value) { m.ScorePattern = v.text() },
+		"zero_is_valid": func(v value) { m.ZeroIsValid = v.truth() },
 		"split":         func(v value) { m.Split = s.command(v, defaultRulesTime, readers{}) },
 		"join":          func(v value) { m.Join = s.command(v, defaultRulesTime, readers{}) },
 		"render":        func(v value) { m.Render = s.command(v, defaultRenderTime, readers{}) },

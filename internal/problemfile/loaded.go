@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
 // Loaded is a problem file that its game has read. It lets callers treat every file as a list
@@ -20,6 +22,8 @@ type Loaded struct {
 	Warnings []string
 	// LoadID differs for each call of Load. It names what may change with no new revision, such as the pictures.
 	LoadID string
+	// SHA256 returns the hash of the file's bytes.
+	SHA256 func() string
 
 	format games.Multipart
 }
@@ -36,6 +40,7 @@ func Load(ctx context.Context, game games.Game, file games.File, options games.O
 		return nil, err
 	}
 	loaded := &Loaded{Info: game.Info(), File: file, Options: options, LoadID: rand.Text(), format: singlePart{}}
+	loaded.SHA256 = sync.OnceValue(func() string { return digest.Of(file.Data) })
 	if format, ok := game.(games.Multipart); ok {
 		loaded.format = format
 	}
