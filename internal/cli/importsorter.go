@@ -40,11 +40,9 @@ func newAnswerSorter(all problemfile.Catalogue, problems []api.ProblemStatus, as
 // checkNotProblem takes the user's word for a file that is named along with --as, unless it is one of the farm's problems.
 func (s *answerSorter) checkNotProblem(in input.Source, file games.File) error {
 	switch {
-	case s.listing.Has(in.Path):
-		return nil
-	case s.problems.Include(file):
+	case s.problems.Include(file) && !s.listing.Matches(in.Path, file.Data):
 		return usageError{errProblemFile}
-	case s.as != "" && !in.InFolder:
+	case s.listing.Has(in.Path), s.as != "" && !in.InFolder:
 		return nil
 	case s.games.IsProblem(file) && !s.games.MayBeEither(file.Name):
 		return usageError{errProblemFile}

@@ -27,27 +27,27 @@ func inFarm(t *testing.T, code int, line string) (stdout, stderr string) {
 
 func TestAnswersMayShareTheProblemsEnding(t *testing.T) {
 	inContest(t, ".txt")
-	putFile(t, "team/0.txt", "41")
-	putFile(t, "team/1.txt", "52")
-	stdout, stderr := inFarm(t, 0, "import tasks team")
-	contains(t, stdout, "0 41 new best team/0.txt 1 52 new best team/1.txt")
+	putFile(t, "team-best/0.txt", "41")
+	putFile(t, "team-best/1.txt", "52")
+	stdout, stderr := inFarm(t, 0, "import tasks team-best")
+	contains(t, stdout, "0 41 new best team-best/0.txt 1 52 new best team-best/1.txt")
 	contains(t, stderr, "skipped 2 files holding problems")
 	_, stderr = inFarm(t, exitUsage, "import tasks/0.txt --as 0")
 	contains(t, stderr, "it is a problem, not an answer")
 
-	putFile(t, "team/1.txt", "60")
-	inFarm(t, 0, "solve tasks --game ./g --time 1h --out team")
-	holds(t, "team/0.txt", "50")
-	holds(t, "team/1.txt", "60")
-	holds(t, "team/.evofarm-replaced/*", "41")
+	putFile(t, "team-best/1.txt", "60")
+	inFarm(t, 0, "solve tasks --game ./g --time 1h --out team-best")
+	holds(t, "team-best/0.txt", "50")
+	holds(t, "team-best/1.txt", "60")
+	holds(t, "team-best/.evofarm-replaced/*", "41")
 
 	putFile(t, "out/2.txt", "7")
 	putFile(t, "tasks/0_sol.txt", "7")
 	putFile(t, "tasks/far_out.txt", "7")
 	stdout, stderr = inFarm(t, 0, "add .")
-	contains(t, stderr, "skipped 2 files named as answers: out/2.txt, tasks/0_sol.txt")
+	contains(t, stderr, "files named as answers: out/2.txt, tasks/0_sol.txt")
 	contains(t, stdout, "CHANGE 0 num 50 unchanged 1 num 60 unchanged far_out num - new")
-	_, stderr = inFarm(t, exitUsage, "add team")
+	_, stderr = inFarm(t, exitUsage, "add team-best")
 	contains(t, stderr, "no usable problem")
 }
 
@@ -88,4 +88,30 @@ func TestImportTakesAnswersWithTheProblemsEnding(t *testing.T) {
 	stdout, stderr := inFarm(t, 0, "import out new tasks")
 	contains(t, stdout, "0 41 new best out/0.txt")
 	contains(t, stderr, "skipped 3 files")
+}
+
+func TestAFolderWhoseProblemsWereAllEditedIsLeftAlone(t *testing.T) {
+	inContest(t, ".txt")
+	putFile(t, "team/0.txt", "41")
+	putFile(t, "team/1.txt", "52")
+	inFarm(t, 0, "import team")
+	putFile(t, "set-a/0.txt", "4\n5 1 4 2\n")
+	putFile(t, "set-a/1.txt", "99\n9 7\n")
+	_, stderr := inFarm(t, exitUsage, "pull --out set-a")
+	contains(t, stderr, "0.txt: it may be a problem file", "1.txt: it may be a problem file")
+	holds(t, "set-a/0.txt", "4\n5 1 4 2")
+	holds(t, "set-a/1.txt", "99\n9 7")
+	inFarm(t, 0, "pull --out team")
+}
+
+func TestAProblemCopiedOverAPulledAnswerIsNoticed(t *testing.T) {
+	inContest(t, ".txt")
+	putFile(t, "team/0.txt", "41")
+	inFarm(t, 0, "import team")
+	inFarm(t, 0, "pull --out work")
+	putFile(t, "work/0.txt", "3\n5 1 4\n")
+	_, stderr := inFarm(t, 0, "add work tasks/1.txt")
+	contains(t, stderr, "named as answers: work/0.txt")
+	_, stderr = inFarm(t, exitUsage, "import work/0.txt")
+	contains(t, stderr, "it is a problem, not an answer")
 }

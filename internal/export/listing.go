@@ -3,6 +3,8 @@ package export
 import (
 	"path"
 	"path/filepath"
+
+	"github.com/evofarm/evofarm/internal/digest"
 )
 
 // A Listing tells which game's answer a pulled file is. It caches the manifests,
@@ -27,6 +29,12 @@ func (l Listing) Game(filePath string) (game string, shared bool) {
 func (l Listing) Has(filePath string) bool {
 	_, listed, _ := l.find(filePath)
 	return listed.Problem != ""
+}
+
+// Matches reports whether a file is as a pull wrote it.
+func (l Listing) Matches(filePath string, data []byte) bool {
+	_, listed, _ := l.find(filePath)
+	return listed.SHA256 != "" && listed.SHA256 == digest.Of(data)
 }
 
 // find returns a file's record, its key, and all records of its manifest.

@@ -71,16 +71,33 @@ func (p *ProblemFiles) inFolder(folder string) bool {
 // isAt passes over pulled files, since an answer may repeat its problem byte for byte.
 func (p *ProblemFiles) isAt(path string) bool {
 	name := filepath.Base(path)
-	if !p.haveName(name) || p.listing.Has(path) {
+	if !p.haveName(name) {
 		return false
 	}
 	data, err := readRegular(path)
-	return err == nil && p.Include(games.File{Name: name, Data: data})
+	return err == nil && p.Include(games.File{Name: name, Data: data}) && !p.listing.Matches(path, data)
+}
+
+// inAnswersFolder reports whether the file, with links followed, is in a folder that is named for answers.
+func (file *answerFile) inAnswersFolder() bool {
+	absolute, err := filepath.Abs(file.path)
+	if err != nil {
+		return false
+	}
+	target, err := filepath.EvalSymlinks(absolute)
+	if err != nil {
+		return false
+	}
+	folder := filepath.Dir(target)
+	if filepath.Base(folder) == file.problem.Game && file.name != file.baseName() {
+		folder = filepath.Dir(folder)
+	}
+	return problemfile.NamedForAnswers(filepath.Base(folder))
 }
 
 var (
 	errProblemFile      = errors.New("it is a problem file")
-	errMayBeProblemFile = errors.New("it has the name of a problem file, and is no valid answer; move it away")
+	errMayBeProblemFile = errors.New("it may be a problem file, as it has the name of one")
 )
 
 // checkNotProblem refuses a file that is a problem, or is likely to be one or to be taken for one.
@@ -108,6 +125,11 @@ func (p *pull) checkNotProblem(ctx context.Context, file *answerFile) error {
 	recognised := p.games.Recognises(content) && (!namesake || !p.games.MayBeEither(content.Name))
 	if recognised || p.problemFiles.Include(content) || file.mayBeProblem && p.problemFiles.InFolderOf(file.path) {
 		return problemfile.Unusable(file.path, fmt.Errorf("%w; choose another folder with %s", errProblemFile, p.flag))
+	}
+	// A lenient judge scores an edited problem too, so a valid file is no proof of an answer.
+	if file.mayBeProblem && !file.matchesFarm() && !file.inAnswersFolder() {
+		return problemfile.Unusable(file.path, fmt.Errorf(
+			"%w; if it is an answer, import it and move it away, or choose another folder with %s", errMayBeProblemFile, p.flag))
 	}
 	return nil
 }

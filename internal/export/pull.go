@@ -210,7 +210,7 @@ func (p *pull) plan(ctx context.Context, problem api.ProblemStatus) (plan, error
 	}
 
 	switch err := p.checkNotProblem(ctx, file); {
-	case errors.Is(err, errProblemFile) && file.best == nil:
+	case (errors.Is(err, errProblemFile) || errors.Is(err, errMayBeProblemFile)) && file.best == nil:
 		return file.leave(Unsolved), nil
 	case err != nil:
 		return plan{}, err

@@ -20,7 +20,7 @@ type Problem struct {
 	Source
 	api.Upload
 	// mayBeAnswer means that the game goes by a name which an answer may have, and that its path suggests one.
-	// isAnswer means that it has the answers' ending too, and is in a folder that is named for them.
+	// isAnswer means that it was pulled, or has the answers' ending too and is in a folder that is named for them.
 	mayBeAnswer, isAnswer bool
 }
 
@@ -96,11 +96,13 @@ func (g *Games) examine(ctx context.Context, config *configs.Config, entry Entry
 	}
 	problem := Problem{Source: entry.Source, Upload: api.Upload{File: file, Game: loaded.Info.Name}}
 	if entry.InFolder && (problemfile.Catalogue{game}).MayBeEither(file.Name) {
-		if pulled.Has(entry.Path) {
+		if pulled.Matches(entry.Path, file.Data) {
 			return Problem{}, errNotProblem
 		}
-		problem.mayBeAnswer = entry.amongAnswers || problemfile.NamedForAnswers(file.Name)
-		problem.isAnswer = entry.amongAnswers && problemfile.SharesEnding(file.Name, loaded.Info)
+		// A pulled file that has changed may now be a problem, so it is not skipped in silence.
+		changed := pulled.Has(entry.Path)
+		problem.mayBeAnswer = changed || entry.amongAnswers || problemfile.NamedForAnswers(file.Name)
+		problem.isAnswer = changed || entry.amongAnswers && problemfile.SharesEnding(file.Name, loaded.Info)
 	}
 	return problem, problemfile.CheckFile(file, game)
 }

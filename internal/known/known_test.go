@@ -85,6 +85,7 @@ var refusals = map[string]string{
 	`[1, 2]`:                              `k:1: "1" is not a name with a score`,
 	`{"a": true}`:                         `k:1: .*"true" is not a plain number`,
 	"|map|ours|theirs|\n|-|-|-|\n|a|1|2|": `k: several columns .*"ours" \(column 2\)`,
+	"|map|best|\n|-|-|\n|a|146[1](u)|":    `k:3: .*is not a plain number`,
 	"# nothing\n":                         `k: is empty`,
 	"a\x00,\x001\x00":                     `k:1: the text is not UTF-8: it has zero bytes, so it is binary, or UTF-16 with no byte order mark`,
 	"PK\x03\x04\x00":                      `k:1: the text is not UTF-8`,

@@ -10,7 +10,8 @@ import (
 var (
 	// markdownRule is the line below a table's header.
 	markdownRule = pattern.Lazy(`(?m)^[ \t]*\|?[ \t]*:?-+:?[ \t]*(\|[ \t]*:?-+:?[ \t]*)+\|?[ \t]*$`)
-	markdownLink = pattern.Lazy(`\[([^\]]*)\]\([^)]*\)`)
+	// markdownLink is a whole cell, or the footnote in 146[1](URL) would add a digit.
+	markdownLink = pattern.Lazy(`^\[([^\]]*)\]\([^)]*\)$`)
 	noMarkup     = strings.NewReplacer("*", "", "`", "", `\_`, "_")
 )
 
@@ -22,7 +23,7 @@ func markdownRows(text []byte) []row {
 	dropBorder(rows)
 	for _, r := range rows {
 		for i, cell := range r.cells {
-			r.cells[i] = noMarkup.Replace(markdownLink().ReplaceAllString(cell, "$1"))
+			r.cells[i] = markdownLink().ReplaceAllString(noMarkup.Replace(cell), "$1")
 		}
 	}
 	return rows

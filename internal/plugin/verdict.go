@@ -21,8 +21,8 @@ const (
 
 var (
 	errNoVerdict = errors.New(`its last line must be a score, "Score = NUMBER" or "invalid: REASON"; for another form, set score_pattern in ` + ManifestName)
-	// scoreLine is what AtCoder's tools print.
-	scoreLine = pattern.Lazy(`(?i)^score *[=:] *([-+.\d]\S*)$`)
+	// scoreLine is what AtCoder's tools print. It fits a flawed score too, so that no earlier line counts in its place.
+	scoreLine = pattern.Lazy(`(?i)^score *[=:] *(\S.*)$`)
 )
 
 // scorePattern matches a line that gives the judge's score.

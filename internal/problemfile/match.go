@@ -158,6 +158,9 @@ func (m *Matcher) within(game, stem string, words func(splitName) []string) (nam
 			found = append(found, problem)
 		}
 	}
+	if len(found) == 1 && followsOtherNumber(given, words(found[0])[0]) {
+		return nil // 52_1 is more likely a try at a problem 52 that the farm lacks than an answer to 1.
+	}
 	for _, problem := range found {
 		longer := func(other splitName) bool {
 			return len(words(other)) > len(words(problem)) && hasRun(words(other), words(problem))
@@ -167,6 +170,12 @@ func (m *Matcher) within(game, stem string, words func(splitName) []string) (nam
 		}
 	}
 	return names
+}
+
+// followsOtherNumber reports whether one of the words is a number, and not the first among them.
+func followsOtherNumber(words []string, one string) bool {
+	isNumber := func(w string) bool { return strings.Trim(w, "0123456789") == "" }
+	return isNumber(one) && words[slices.IndexFunc(words, isNumber)] != one
 }
 
 // shortened finds a_example for a, and every problem for a bare "solution".

@@ -63,6 +63,8 @@ func TestANameMatchesWhereOnlyOneProblemCanBeMeant(t *testing.T) {
 		{"3 7", "3/3_try_7.tour", "3"},
 
 		{"pit", "pit2.tour", "name it after"},
+		{"0001 0002", "0052_1.tour", "name it after"},
+		{"1 2", "problem-52-try-1.tour", "name it after"},
 		{"pit", "pitfall.tour", "name it after"},
 		{"contest1", "contest10.tour", "name it after"},
 		{"input", "out/notes.txt", "name it after"},
