@@ -46,15 +46,16 @@ linters:
             - { pkg: github.com/evofarm/evofarm/internal/bench, desc: imports point down }
             - { pkg: github.com/evofarm/evofarm/internal/newgame, desc: imports point down }
             - { pkg: github.com/evofarm/evofarm/internal/match, desc: imports point down }
+            - { pkg: github.com/evofarm/evofarm/internal/submit, desc: imports point down }
         farm:
           files:
-            - "!${config-path}/internal/{cli,bench,newgame,match}/**"
+            - "!${config-path}/internal/{cli,bench,newgame,match,submit}/**"
             - "!$test"
           deny:
             - { pkg: github.com/evofarm/evofarm/internal/farm, desc: imports point down }
         roles:
           files:
-            - "!${config-path}/internal/{cli,bench,newgame,match,farm}/**"
+            - "!${config-path}/internal/{cli,bench,newgame,match,submit,farm}/**"
             - "!$test"
           deny:
             - { pkg: github.com/evofarm/evofarm/coordinator$, desc: imports point down }
@@ -75,30 +76,31 @@ linters:
             - "!$test"
           deny:
             - { pkg: github.com/evofarm/evofarm/coordinator/internal/dispatch, desc: imports point down }
+            - { pkg: github.com/evofarm/evofarm/coordinator/internal/submissions, desc: imports point down }
         bests:
           files:
             - "!${config-path}/coordinator/*.go"
-            - "!${config-path}/coordinator/internal/{restore,report,dispatch}/**"
+            - "!${config-path}/coordinator/internal/{restore,report,submissions,dispatch}/**"
             - "!$test"
           deny:
             - { pkg: github.com/evofarm/evofarm/coordinator/internal/bests, desc: imports point down }
         registry:
           files:
             - "!${config-path}/coordinator/*.go"
-            - "!${config-path}/coordinator/internal/{restore,report,dispatch,bests}/**"
+            - "!${config-path}/coordinator/internal/{restore,report,submissions,dispatch,bests}/**"
             - "!$test"
           deny:
             - { pkg: github.com/evofarm/evofarm/coordinator/internal/registry, desc: imports point down }
         records:
           files:
             - "!${config-path}/coordinator/*.go"
-            - "!${config-path}/coordinator/internal/{restore,report,dispatch,bests,registry}/**"
+            - "!${config-path}/coordinator/internal/{restore,report,submissions,dispatch,bests,registry}/**"
             - "!$test"
           deny:
             - { pkg: github.com/evofarm/evofarm/coordinator/internal/records, desc: imports point down }
         api-and-queue:
           files:
-            - "!${config-path}/internal/{cli,bench,newgame,match,farm}/**"
+            - "!${config-path}/internal/{cli,bench,newgame,match,submit,farm}/**"
             - "!${config-path}/{coordinator,worker,internal/web,internal/export,internal/input}/**"
             - "!$test"
           deny:
@@ -106,7 +108,7 @@ linters:
             - { pkg: github.com/evofarm/evofarm/internal/queue, desc: imports point down }
         formats:
           files:
-            - "!${config-path}/internal/{cli,bench,newgame,match,farm}/**"
+            - "!${config-path}/internal/{cli,bench,newgame,match,submit,farm}/**"
             - "!${config-path}/{coordinator,worker,internal/web,internal/export,internal/input}/**"
             - "!${config-path}/internal/{api,queue}/**"
             - "!$test"
@@ -118,7 +120,7 @@ linters:
         plugin:
           files:
             - "!${config-path}/evofarm.go"
-            - "!${config-path}/internal/{cli,bench,newgame,match,farm}/**"
+            - "!${config-path}/internal/{cli,bench,newgame,match,submit,farm}/**"
             - "!${config-path}/{coordinator,worker,internal/web,internal/export,internal/input}/**"
             - "!${config-path}/internal/{api,queue,wire,backup,view,schedule,plugin}/**"
             - "!$test"
@@ -126,7 +128,7 @@ linters:
             - { pkg: github.com/evofarm/evofarm/internal/plugin, desc: imports point down }
         storage:
           files:
-            - "!${config-path}/internal/{cli,bench,newgame,match,farm}/**"
+            - "!${config-path}/internal/{cli,bench,newgame,match,submit,farm}/**"
             - "!${config-path}/coordinator/**"
             - "!${config-path}/internal/replica/**"
             - "!$test"

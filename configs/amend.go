@@ -53,6 +53,8 @@ func (c *Config) assignmentOf(amendment Amendment) (assignment, error) {
 	switch {
 	case k == nil:
 		return assignment{}, c.keyIndex.unknown(amendment.Key)
+	case k.scope == local:
+		return assignment{}, ErrLocal
 	case !k.live():
 		return assignment{}, errors.New("is read only at the start; give it to the coordinator, and restart that")
 	case k.name == knownKey:

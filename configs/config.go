@@ -1,7 +1,7 @@
 // Package configs defines the farm's settings and their defaults, and loads
 // them from flags, the environment and a file. It is not part of the released Go API.
 //
-// keys.go declares every key, and keyindex.go finds them by name. A file becomes
+// keys.go and submit.go declare every key, and keyindex.go finds them by name. A file becomes
 // a yaml.Node (file.go, yaml.go, toml.go), and then checked assignments
 // (document.go, checker.go, values.go), of which load.go picks those in force.
 // tuning.go gives one problem's settings, and write.go lists them all.
@@ -60,6 +60,8 @@ type Config struct {
 	Keep Keep
 	// JudgeTime bounds the judging of one answer.
 	JudgeTime time.Duration
+
+	Submit Submit
 
 	// Warnings name the EVOFARM_* variables that were ignored.
 	Warnings []string

@@ -40,10 +40,12 @@ const (
 	// perProblem keys are fields of Tuning. Overrides may set them, and they
 	// make up the revision.
 	perProblem
+	// local keys are fields of Submit. A farm ignores them.
+	local
 )
 
 // live reports whether a change to the key acts on a running farm.
-func (k *key) live() bool { return k.scope != perRun }
+func (k *key) live() bool { return k.scope == perFarm || k.scope == perProblem }
 
 // fields is where values are stored. Only the half for a key's scope need be set.
 type fields struct {
@@ -61,7 +63,7 @@ const (
 // row here and a field in Config or Tuning.
 func fixedKeys(schema Schema) []key {
 	const year = 365 * 24 * time.Hour
-	return []key{
+	return append([]key{
 		{"data", ".evofarm", perRun, folder(func(f fields) *string { return &f.Data }),
 			"Folder in which the farm keeps its state."},
 		{"out", "solutions", perRun, folder(func(f fields) *string { return &f.Out }),
@@ -165,7 +167,7 @@ func fixedKeys(schema Schema) []key {
 			"Revisions of each problem that keep all their answers. An older one keeps only its best."},
 		{"keep.megabytes", "64", perFarm, whole(0, 16384, func(f fields) *int { return &f.Keep.Megabytes }),
 			"Most room for a problem's history, runners-up and invalid answers. The best is always kept."},
-	}
+	}, submitKeys()...)
 }
 
 // gameKeys makes a key of each weight and option that a game declares.

@@ -37,7 +37,7 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 		}
 	}
 	for i, before := range c.inForce {
-		if !before.key.live() && before.value.yaml != next.inForce[i].value.yaml {
+		if before.key.scope == perRun && before.value.yaml != next.inForce[i].value.yaml {
 			next.inForce[i] = before
 			next.NeedRestart = append(next.NeedRestart, before.key.name)
 		}

@@ -90,7 +90,10 @@ func weight(maxValue float64, field func(fields) *float64) parser {
 }
 
 func duration(maxValue time.Duration, field func(fields) *time.Duration) parser {
-	const minValue = time.Millisecond
+	return durationFrom(time.Millisecond, maxValue, field)
+}
+
+func durationFrom(minValue, maxValue time.Duration, field func(fields) *time.Duration) parser {
 	want := fmt.Sprintf("a duration from %s to %s", formatDuration(minValue), formatDuration(maxValue))
 	return func(n *yaml.Node) (value, error) {
 		if kindOf(n) != untypedNode && kindOf(n) != textNode && kindOf(n) != numberNode {

@@ -2,12 +2,13 @@
 //
 // It opens and wires these parts, and has one method for each command:
 //
-//	records   every stored type and key
-//	registry  the games and settings in force
-//	bests     problem files, their revisions, and the judging and storing of answers
-//	dispatch  workers, running jobs, populations and tuner state
-//	restore   backups
-//	report    status and the dashboard
+//	records      every stored type and key
+//	registry     the games and settings in force
+//	bests        problem files, their revisions, and the judging and storing of answers
+//	dispatch     workers, running jobs, populations and tuner state
+//	submissions  what was sent to the contest, and the turns to send
+//	restore      backups
+//	report       status and the dashboard
 //
 // docs/architecture.md follows a job and an answer through them.
 package coordinator
@@ -26,6 +27,7 @@ import (
 	"github.com/evofarm/evofarm/coordinator/internal/registry"
 	"github.com/evofarm/evofarm/coordinator/internal/report"
 	"github.com/evofarm/evofarm/coordinator/internal/restore"
+	"github.com/evofarm/evofarm/coordinator/internal/submissions"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/replica"
@@ -50,14 +52,15 @@ type Options struct {
 // A Coordinator runs one farm. Its methods may be called concurrently. Those
 // that manage problems and answers work with or without Serve and Dispatch.
 type Coordinator struct {
-	store      records.Store
-	replica    *replica.Store
-	log        *slog.Logger
-	registry   *registry.Registry
-	bests      *bests.Bests
-	dispatcher *dispatch.Dispatcher
-	backups    restore.Farm
-	reports    *report.Reporter
+	store       records.Store
+	replica     *replica.Store
+	log         *slog.Logger
+	registry    *registry.Registry
+	bests       *bests.Bests
+	dispatcher  *dispatch.Dispatcher
+	submissions *submissions.Submissions
+	backups     restore.Farm
+	reports     *report.Reporter
 
 	// admin lets one push, revocation or restore run at a time, or else several adds. No reader takes it.
 	admin       *semaphore.Weighted
@@ -74,9 +77,13 @@ func Open(ctx context.Context, options Options) (_ *Coordinator, err error) {
 		return nil, err
 	}
 	c.bests = bests.New(c.store, c.registry, c.log)
+	if c.submissions, err = submissions.Open(ctx, c.store, c.registry, c.bests); err != nil {
+		c.Close()
+		return nil, err
+	}
 	c.dispatcher = dispatch.New(dispatch.Options{Store: c.store, Registry: c.registry, Bests: c.bests, Log: c.log})
 	c.backups = restore.Farm{Store: c.store, Registry: c.registry, Bests: c.bests, Dispatcher: c.dispatcher, Log: c.log}
-	c.reports = report.New(c.registry, c.bests, c.dispatcher, c.StoreStatus)
+	c.reports = report.New(c.registry, c.bests, c.dispatcher, c.submissions, c.StoreStatus)
 	c.bests.Subscribe(func(_ context.Context, event bests.Event) { c.subscribers.notify(event.File.Key.String()) })
 	if err = c.dispatcher.Load(ctx); err == nil {
 		err = cmp.Or(c.bests.Load(ctx), c.dispatcher.LoadError())

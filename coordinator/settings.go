@@ -46,7 +46,8 @@ func (c *Coordinator) SetKnown(scores known.Scores) { c.registry.SetKnown(scores
 func (c *Coordinator) Settings(context.Context) (api.Settings, error) {
 	state := c.registry.State()
 	var commented, asJSON bytes.Buffer
-	err := errors.Join(state.Config.WriteCommented(&commented), state.Config.WriteJSON(&asJSON))
+	config := state.Config.WithoutLocal()
+	err := errors.Join(config.WriteCommented(&commented), config.WriteJSON(&asJSON))
 	return api.Settings{Commented: commented.String(), JSON: asJSON.Bytes(), Status: state.ConfigStatus()}, err
 }
 

@@ -44,6 +44,9 @@ func TestMain(m *testing.M) {
 	if folder := os.Getenv(natsFolderVariable); folder != "" {
 		run = func() error { return serveNATS(folder) }
 	}
+	if address := os.Getenv(contestVariable); address != "" {
+		run = func() error { return callContest(address, os.Args[1:]) }
+	}
 	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)

@@ -179,6 +179,9 @@ func (s *sandbox) reportFacts(f facts) {
 	report("import", "hall.route no_such.route")
 	report("config set", "priority=2")
 	report("config unset", "priority")
+	s.write("submit.yaml", "submit.command: echo 145")
+	report("submit", "--config submit.yaml --dry-run")
+	report("submit", "--config submit.yaml")
 	report("status", "")
 	report("pull", "")
 	report("backup", "farm.zip")
@@ -191,11 +194,12 @@ func (s *sandbox) reportFacts(f facts) {
 	s.addTypes(f, "/internal/api", map[string]string{
 		"status: $": "Status", "solve: $.problems[]": "ProblemStatus", "add: $.problems[]": "ProblemStatus", "add: $.problems[].change": "Change",
 		"bench: $.problems[].rest": "Rest", "config set: $": "ConfigStatus", "config unset: $": "ConfigStatus", "game list: $.games[]": "GameStatus",
+		"submit: $.sent[]": "Sent", "submit: $.unsent[]": "QueuedAnswer",
 		"game push: $": "Pushed", "revoke: $": "Revoked", "restore: $.problems[]": "Restored", "restore: $.games[]": "RestoredGame",
 	})
 	s.addTypes(f, "/internal/export", map[string]string{"pull: $.answers[].action": "Action", "solve: $.problems[].action": "Action"})
 	s.addTypes(f, "/internal/bench", map[string]string{"compare: $.verdict": "Verdict"})
-	s.addRare(f, "bench: $.problems[].ancestor string", "bench: $.problems[].interrupted boolean",
+	s.addRare(f, "submit: $.closed string", "bench: $.problems[].ancestor string", "bench: $.problems[].interrupted boolean",
 		"game check: $.checks[].part string", "game check: $.checks[].detail string", "invite: $.warnings[] string",
 		"health: $.warnings array", "health: $.warnings[] string", "score: $.warnings array", "score: $.warnings[] string", "tune: $.comparison object", "tune: $.changes[] object",
 		"tune: $.changes[].key string", "tune: $.changes[].from number", "tune: $.changes[].to number",

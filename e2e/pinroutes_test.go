@@ -133,6 +133,7 @@ func (s *sandbox) routeFacts(f facts) {
 	} {
 		c.call("GET "+target, "")
 	}
+	c.submitFacts()
 	c.restoreFacts()
 	c.errorFacts(answer + revision)
 	c.call("POST revoke", `{"name": "hall"}`)
@@ -149,8 +150,12 @@ func (s *sandbox) routeFacts(f facts) {
 		"POST suggest": "Suggested", "GET config": "Settings", "POST config": "Amended", "POST games/push": "Pushed", "POST revoke": "Revoked",
 		"POST restore/settings": "RestoredSettings", "POST restore/game": "RestoredGame", "POST restore/problem": "Restored",
 		"GET overview": "Overview", "GET problem": "Detail", "POST steer": "Steered", "POST upload": "Received",
+		"POST submit/queue": "SubmitQueue", "POST submit/turn": "Turn", "POST submit/report": "Sent",
 	}
 	names := map[string]string{"GET /api/v1/games reply $.games[]": "GameStatus", "POST /api/v1/config body $": "SettingsChange", "POST /api/v1/revoke body $": "Revocation"}
+	for route, name := range map[string]string{"queue": "Pace", "turn": "TurnRequest", "report": "TurnReport"} {
+		names["POST /api/v1/submit/"+route+" body $"] = name
+	}
 	for route, name := range replies {
 		names[strings.Replace(route, " ", " /api/v1/", 1)+" reply $"] = name
 	}
@@ -158,6 +163,13 @@ func (s *sandbox) routeFacts(f facts) {
 	s.addRare(f, "GET /api/v1/film reply $.fault string", "GET /api/v1/frames reply $.frames[].shapes[].text string",
 		"GET /api/v1/addresses reply $.hosts[] string", "GET /api/v1/addresses reply $.api.needs_credentials boolean",
 		"GET /api/v1/addresses reply $.nats[].needs_credentials boolean", "GET /api/v1/addresses reply $.nats_wants_farm_token boolean")
+}
+
+func (c caller) submitFacts() {
+	c.call("POST submit/queue", "{}")
+	turn := c.field(c.call("POST submit/turn", `{"name": "hall", "timeout_ns": 1000000000}`), "turn")
+	c.call("POST submit/report", `{"name": "hall", "turn": "`+turn+`", "state": "accepted"}`)
+	c.call("POST submit/again?name=hall", "")
 }
 
 func (c caller) restoreFacts() {

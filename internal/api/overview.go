@@ -42,6 +42,9 @@ type Overview struct {
 	// Failing counts the problems whose jobs fail, and Failures has some of them.
 	Failing  int            `json:"failing"`
 	Failures []NamedFailure `json:"failures"`
+	// Mismatched counts the problems whose official score is not the farm's, and Mismatches has some of them.
+	Mismatched int        `json:"mismatched,omitempty"`
+	Mismatches []Mismatch `json:"mismatches,omitempty"`
 }
 
 // A NamedFailure is a failure of the problem GAME/NAME.
@@ -91,6 +94,10 @@ type Row struct {
 	Rest       Rest      `json:"rest,omitempty"`
 	Failing    bool      `json:"failing,omitempty"`
 	Priority   float64   `json:"priority"`
+	// Submitted and SubmitReason are the State and Reason of a SubmitStatus.
+	Submitted    SubmitState `json:"submitted,omitempty"`
+	SubmitReason string      `json:"submit_reason,omitempty"`
+	Mismatch     *Mismatch   `json:"mismatch,omitempty"`
 	// Replayable is set if the game can draw the problem.
 	Replayable bool `json:"replayable"`
 }

@@ -78,6 +78,8 @@ type ProblemStatus struct {
 	PartsSetAside int `json:"parts_set_aside,omitempty"`
 	// Known is the problem's score in the known-scores file.
 	Known *json.Number `json:"known,omitempty"`
+	// Submitted is nil until the farm has submitted something.
+	Submitted *SubmitStatus `json:"submitted,omitempty"`
 	// Resting problems get no jobs, and Rest says why.
 	Resting    bool    `json:"resting"`
 	Rest       Rest    `json:"rest,omitempty"`

@@ -150,7 +150,7 @@ unusable file.`,
 	group("Search:", newSolveCommand(p), newCoordinatorCommand(p), newWorkerCommand(p), newContestCommand(p))
 	group("Measure the search:", newBenchCommand(p), newCompareCommand(p), newTuneCommand(p))
 	group("Talk to a farm, running or not:",
-		newAddCommand(p), newRemoveCommand(p), newStatusCommand(p), newPullCommand(p), newImportCommand(p),
+		newAddCommand(p), newRemoveCommand(p), newStatusCommand(p), newPullCommand(p), newSubmitCommand(p), newImportCommand(p),
 		newRevokeCommand(p), newBackupCommand(p), newRestoreCommand(p), newResetCommand(p))
 	group("Your solvers on a farm, running or not:", newRunsCommand(p), newRunCommand(p), newBuildsCommand(p))
 	group("Talk to a running farm:", newInviteCommand(p), newHealthCommand(p))

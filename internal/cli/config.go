@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
+	"github.com/evofarm/evofarm/internal/text/printable"
 	"github.com/spf13/cobra"
 )
 
@@ -52,7 +54,7 @@ func (c *configCommand) printConfig(ctx context.Context) error {
 	if c.settings.configFile == "" && !slices.ContainsFunc(c.settings.flags, func(s configs.Setting) bool { return !slices.Contains(locatingKeys, s.Key) }) {
 		connection, err := c.farms.reach(ctx, options, farm.Intent{Running: true})
 		if err == nil {
-			return c.printFarmConfig(ctx, connection)
+			return c.printFarmConfig(ctx, connection, options.Config)
 		}
 		if options.Config.Farm != "" {
 			return err
@@ -68,11 +70,21 @@ func (c *configCommand) printConfig(ctx context.Context) error {
 	return options.Config.WriteCommented(c.process.Stdout)
 }
 
-func (c *configCommand) printFarmConfig(ctx context.Context, connection farm.Connection) error {
+func (c *configCommand) printFarmConfig(ctx context.Context, connection farm.Connection, own *configs.Config) error {
 	settings, err := connection.Settings(ctx)
 	if err != nil {
 		return err
 	}
+	lines := strings.Split(strings.TrimSuffix(settings.Commented, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = printable.Text(line)
+	}
+	// The output is often saved as a config file, from which submit would run a command.
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(settings.JSON, &fields) // What is no object has no settings.
+	if slices.ContainsFunc([][]byte{[]byte(strings.Join(lines, "\n")), settings.JSON, fields["settings"]}, own.HasLocalKey) {
+		return errors.New("the farm's settings have keys of submit, which no farm may give; check that it is your farm")
+	}
 	c.out.console.print(configWarnings(settings.Status)...)
-	return report(c.out, settings.JSON, strings.Split(strings.TrimSuffix(settings.Commented, "\n"), "\n"))
+	return report(c.out, settings.JSON, lines)
 }

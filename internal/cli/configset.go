@@ -9,6 +9,7 @@ import (
 	"os/user"
 	"strings"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/spf13/cobra"
@@ -31,6 +32,10 @@ with --match stays until it is unset.`,
 		key, value, found := strings.Cut(arg, "=")
 		if !found {
 			return usagef("%s: write it as KEY=VALUE", arg)
+		}
+		if configs.IsLocal(key) {
+			// The value may have the contest's key, so it is not even sent.
+			return usagef("%s: %w", key, configs.ErrLocal)
 		}
 		change.Set = append(change.Set, api.KeyValue{Key: key, Value: value})
 		return nil

@@ -107,7 +107,7 @@ func (s standings) failure() error {
 	return fmt.Errorf("the search failed on %s; the warnings above say why, and game check tries a game step by step", plural.Of(len(failed), "problem"))
 }
 
-var standingsColumns = []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"KNOWN", right}, {"OUTCOME", left}, {"STEPS", right}, {"FOUND BY", left}, {"NOTE", left}}
+var standingsColumns = []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"KNOWN", right}, {"OUTCOME", left}, {"STEPS", right}, {"FOUND BY", left}, {"SUBMITTED", left}, {"NOTE", left}}
 
 func standingsRow(problem api.ProblemStatus) []string {
 	var notes []string
@@ -124,8 +124,12 @@ func standingsRow(problem api.ProblemStatus) []string {
 	if problem.Known != nil {
 		known = problem.Known.String()
 	}
+	submitted := ""
+	if problem.Submitted != nil {
+		submitted = string(problem.Submitted.State)
+	}
 	return []string{problem.Name, problem.Game, scoreText(problem.Score), known, problem.Outcome,
-		rounded(problem.Steps), problem.Origin.Strategy, strings.Join(notes, ", ")}
+		rounded(problem.Steps), problem.Origin.Strategy, submitted, strings.Join(notes, ", ")}
 }
 
 // table has a row for each problem, and one for each game's total.
@@ -137,7 +141,7 @@ func (s standings) table() []string {
 	byGame := s.byGame()
 	for _, game := range slices.Sorted(maps.Keys(byGame)) {
 		problems := byGame[game]
-		rows = append(rows, []string{"total", game, scoreText(problems.total()), "", "", rounded(problems.steps()), "", ""})
+		rows = append(rows, []string{"total", game, scoreText(problems.total()), "", "", rounded(problems.steps()), "", "", ""})
 	}
 	return tabulate(standingsColumns, rows)
 }

@@ -77,8 +77,8 @@ func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []strin
 	if status.Stalled != "" {
 		lines = append(lines, "no job can run: "+status.Stalled)
 	}
-	tables := [][]string{lines, problems.strategyTable(), problems.eventTable(), solverTable(status.Solvers), parameterLines(parameters),
-		problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
+	tables := [][]string{lines, problems.mismatchLines(), problems.submitLines(), problems.strategyTable(), problems.eventTable(),
+		solverTable(status.Solvers), parameterLines(parameters), problems.failureTable(), problems.solverFailureLines(), workerTable(status.WorkerList)}
 	if f.Running && status.Config.File != "" || len(status.Config.Amendments)+len(unusedKeys(status.Config)) > 0 {
 		tables = append(tables, configLines(status.Config))
 	}

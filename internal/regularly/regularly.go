@@ -51,3 +51,14 @@ func (t *Throttle) Run(work func()) {
 	cost := cputime.Of(work)
 	t.next = time.Now().Add(time.Duration(float64(cost) / t.Share))
 }
+
+// maxBackoff is short, since the end of an outage must be noticed while there is still time to use it.
+const maxBackoff = time.Minute
+
+// Backoff doubles a pause for each failure, up to a minute. A pause that is longer than that stays as it is.
+func Backoff(pause time.Duration, failures int) time.Duration {
+	for ; failures > 0 && pause > 0 && pause < maxBackoff; failures-- {
+		pause = min(2*pause, maxBackoff)
+	}
+	return pause
+}

@@ -56,6 +56,7 @@ func TestALinkAllowsOnlyWhatTheDashboardDoes(t *testing.T) {
 	for route, allowed := range map[string]bool{
 		"GET overview": true, "GET bests.zip": true, "POST steer": true, "POST upload": true, "POST recording": true,
 		"GET backup": false, "POST games/push": false, "POST restore/game": false, "POST revoke": false, "POST remove": false, "POST config": false,
+		"POST submit/turn": false, "POST submit/report": false, "POST submit/again": false,
 	} {
 		method, path, _ := strings.Cut(route, " ")
 		if got := visit(handler, method, "/api/v1/"+path, "", "Cookie", cookie); (got.Code != http.StatusUnauthorized) != allowed {
@@ -73,7 +74,7 @@ func TestALinkAllowsOnlyWhatTheDashboardDoes(t *testing.T) {
 func TestAWorkerTokenIsRefusedByName(t *testing.T) {
 	handler := web.Handler(newFarm(t), web.Site{Token: "sesame"})
 	token := access.WorkerToken("sesame")
-	for _, route := range []string{"GET /api/v1/status", "GET /metrics", "POST /api/v1/games/push", "POST /api/v1/session"} {
+	for _, route := range []string{"GET /api/v1/status", "GET /metrics", "POST /api/v1/games/push", "POST /api/v1/submit/turn", "POST /api/v1/session"} {
 		method, path, _ := strings.Cut(route, " ")
 		got := visit(handler, method, path, token, "Authorization", "Bearer "+token)
 		if got.Code != http.StatusForbidden || !strings.Contains(got.Body.String(), `"worker_token"`) || got.Header().Get("Set-Cookie") != "" {

@@ -52,6 +52,7 @@ func Handler(farm Farm, site Site) http.Handler {
 	serveSettings(mux, farm)
 	serveGames(mux, farm)
 	serveSolvers(mux, farm)
+	serveSubmit(mux, farm)
 	serveBackups(mux, farm)
 	serveFilms(mux, farm, site.Games)
 	mux.Handle("GET "+addressesPath, addressesEndpoint(site))

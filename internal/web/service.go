@@ -12,6 +12,7 @@ type Service interface {
 	Backups
 	GameService
 	SolverService
+	SubmitService
 	ID() string
 	Status(ctx context.Context) (api.Status, error)
 	Add(ctx context.Context, upload api.Upload) (api.Added, error)

@@ -4,16 +4,13 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 	"time"
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
-	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
-	"github.com/evofarm/evofarm/internal/problemfile"
 	"github.com/evofarm/evofarm/internal/schedule"
 	"github.com/evofarm/evofarm/population"
 )
@@ -149,7 +146,7 @@ func (d *Dispatcher) countGains(f *file, event bests.Event) map[*problem]float64
 		if before.Best() == nil {
 			continue
 		}
-		points, err := d.pointsGained(event.File, before.Best().Score, best.Score)
+		points, err := event.File.PointsGained(d.registry.State().Known, &before.Best().Score, best.Score)
 		if err != nil {
 			d.log.Warn("cannot tell what a gain is worth", "problem", p.ref.String(), "error", err)
 		}
@@ -158,23 +155,6 @@ func (d *Dispatcher) countGains(f *file, event bests.Event) map[*problem]float64
 		}
 	}
 	return gains
-}
-
-func (d *Dispatcher) pointsGained(f *bests.File, before, after int64) (points float64, err error) {
-	defer problemfile.Contain(&err)
-	ranked, ok := f.Game.(games.Ranked)
-	if !ok {
-		// The difference of two floats would lose a small gain on a large score.
-		return float64(api.Distance(before, after)) / max(math.Abs(float64(before)), math.Abs(float64(after))), nil
-	}
-	var reference *int64
-	known, _ := d.registry.State().Known.Of(f.Key.Game, f.Loaded.File.Name)
-	if score, listed := api.Scaled(f.Loaded.Info, known.String()); listed {
-		if whole := new(big.Int).Quo(score.Num(), score.Denom()); whole.IsInt64() {
-			reference = new(whole.Int64())
-		}
-	}
-	return ranked.Points(after, reference) - ranked.Points(before, reference), nil
 }
 
 // addFile puts a revision in the place of the file's last one.

@@ -31,6 +31,7 @@ func (Schema) Tables() []replica.Table {
 		{Name: SourcesTable, Noun: "problem file", Immutable: true},
 		{Name: LedgersTable, Noun: "score"},
 		{Name: FilesTable, Noun: "problem"},
+		{Name: SubmissionsTable, Noun: "submission record"},
 	}
 }
 
@@ -72,6 +73,8 @@ func (Schema) Check(key replica.Key, value []byte) (err error) {
 		_, err = codec.Decode[File](format, value)
 	case key.Table == GamesTable:
 		_, err = codec.Decode[Game](format, value)
+	case key.Table == SubmissionsTable:
+		_, err = codec.Decode[Submissions](format, value)
 	case key.Name == idKey:
 		_, err = codec.Decode[Farm](format, value)
 	case key.Name == amendmentsKey:

@@ -27,6 +27,7 @@ const (
 	MembersTable     store.Table = "members"     // game/name/part/number: a further piece of a large Population
 	RunsTable        store.Table = "runs"        // number: a page of the log of solvers' runs
 	StudiesTable     store.Table = "studies"     // game/solver: tuner.Study
+	SubmissionsTable store.Table = "submissions" // game/name: Submissions
 	GamesTable       store.Table = "games"       // game: Game
 	ContentsTable    store.Table = "contents"    // hash: the bytes of a package's file
 )

@@ -38,6 +38,12 @@ func (r *Reporter) Overview(query api.OverviewQuery) (api.Overview, error) {
 
 	for _, p := range problems {
 		o.CPUSeconds += p.CPUSeconds
+		if mismatch := p.mismatch(); mismatch != nil {
+			o.Mismatched++
+			if len(o.Mismatches) < maxFailures {
+				o.Mismatches = append(o.Mismatches, *mismatch)
+			}
+		}
 		if len(p.Failures) == 0 {
 			continue
 		}
@@ -110,5 +116,19 @@ func (r *Reporter) rowOf(p *problem) api.Row {
 	if p.gap != nil {
 		row.Gap = api.FractionText(p.file.Loaded.Info, p.gap)
 	}
+	if p.Submitted != nil {
+		row.Submitted = p.Submitted.State
+		row.SubmitReason = p.Submitted.Reason
+		row.Mismatch = p.mismatch()
+	}
 	return row
+}
+
+// mismatch is nil unless the contest's score is not the farm's.
+func (p *problem) mismatch() *api.Mismatch {
+	if p.Submitted == nil || p.Submitted.Mismatch == nil {
+		return nil
+	}
+	sent := p.Submitted.Mismatch
+	return &api.Mismatch{Name: p.FullName(), Score: sent.Score.String(), Official: sent.Official.String()}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/dispatch"
 	"github.com/evofarm/evofarm/coordinator/internal/registry"
+	"github.com/evofarm/evofarm/coordinator/internal/submissions"
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 )
@@ -18,13 +19,14 @@ type Reporter struct {
 	registry    *registry.Registry
 	bests       *bests.Bests
 	dispatcher  *dispatch.Dispatcher
+	submissions *submissions.Submissions
 	storeStatus func() api.StoreStatus
 	timelines   timelineCache
 }
 
 // New returns a Reporter on a coordinator's parts.
-func New(inForce *registry.Registry, files *bests.Bests, dispatcher *dispatch.Dispatcher, storeStatus func() api.StoreStatus) *Reporter {
-	return &Reporter{registry: inForce, bests: files, dispatcher: dispatcher, storeStatus: storeStatus}
+func New(inForce *registry.Registry, files *bests.Bests, dispatcher *dispatch.Dispatcher, sent *submissions.Submissions, storeStatus func() api.StoreStatus) *Reporter {
+	return &Reporter{registry: inForce, bests: files, dispatcher: dispatcher, submissions: sent, storeStatus: storeStatus}
 }
 
 // A problem is one file's status, with the snapshot that it was made from.
@@ -71,7 +73,7 @@ func (r *Reporter) describe(state *registry.State, f *bests.File) *problem {
 		Name: f.Key.Name, Game: f.Key.Game, Revision: f.Revision(), Score: f.ShownScore(), Parts: len(f.Parts),
 		Resting: activity.Rest != "", Rest: activity.Rest, PartsSetAside: activity.PartsSetAside, Failures: activity.Failures,
 		Members: activity.Members, Copies: activity.Copies, Parents: activity.Parents, ParentsMet: activity.ParentsMet, Strategies: activity.Work,
-		Steps: activity.Total.Steps, CPUSeconds: activity.Total.CPUSeconds,
+		Steps: activity.Total.Steps, CPUSeconds: activity.Total.CPUSeconds, Submitted: r.submissions.Status(f),
 	}}
 	for _, part := range f.Parts {
 		p.addPart(part)

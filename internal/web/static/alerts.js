@@ -4,6 +4,7 @@
 import { el, keyedList, setAttribute, setText, show } from './dom.js';
 import { counted } from './format.js';
 import { bareName, overviewLink, problemLink } from './routes.js';
+import { grouped } from './scores.js';
 
 /** @typedef {{key: string, title: string, text: string, details?: string, tone?: 'warning', link?: string}} Alert */
 
@@ -59,12 +60,23 @@ function repairAlert({ at, what }, index) {
   return { key: `repair ${index}`, tone: 'warning', title: `The store was repaired at ${new Date(at).toLocaleString()}`, text: what };
 }
 
+/**
+ * @param {import('./types.js').Mismatch} mismatch
+ * @returns {Alert}
+ */
+function mismatchAlert({ name, score, official }) {
+  const text = `It gives ${grouped(score)}, and the contest gives ${grouped(official)}.`;
+  return { key: `mismatch ${name}`, title: `The judge is wrong on ${bareName(name)}`, text, link: problemLink(name) };
+}
+
 /** @param {import('./types.js').Overview} overview */
-export function farmAlerts({ store_fault, copy_fault, stalled, repairs = [], config, failures, failing, workers, games }) {
+export function farmAlerts({ store_fault, copy_fault, stalled, repairs = [], config, failures, failing, workers, games, mismatches = [], mismatched = 0 }) {
   /** @type {Alert[]} */
   const all = [];
   if (store_fault) all.push({ key: 'store', title: 'Nothing can be stored', text: store_fault });
   if (copy_fault) all.push({ key: 'copy', title: 'The private copy cannot be written', text: copy_fault });
+  all.push(...mismatches.map(mismatchAlert));
+  if (mismatched > mismatches.length) all.push({ key: 'mismatched', title: `The judge is wrong on ${counted(mismatched, 'problem')} in all`, text: '' });
   all.push(...repairs.map(repairAlert));
   if (config.refused) all.push({ key: 'refused', title: 'The config is refused, and the last good one holds', text: config.refused });
   if (config.ignored) all.push({ key: 'ignored', title: 'A pushed game ignores some settings', text: config.ignored.join('\n'), tone: 'warning' });

@@ -41,6 +41,18 @@ function nearness({ gap, known, score }) {
   return gap === undefined ? NaN : 1 - Number(gap) / (Math.max(Math.abs(Number(known)), Math.abs(Number(score))) || 1);
 }
 
+const submitTones = { unsent: 'warning', pending: 'muted', accepted: 'good', refused: 'bad' };
+
+/**
+ * @param {ShownRow} row
+ * @returns {import('./table.js').Description}
+ */
+function describeSubmitted({ submitted, submit_reason, mismatch }) {
+  if (!submitted) return { text: '–', tone: 'muted' };
+  const remark = mismatch && `official ${grouped(mismatch.official)}, ours ${grouped(mismatch.score)}`;
+  return { text: submitted, tone: mismatch ? 'bad' : submitTones[submitted], remark, title: submit_reason };
+}
+
 /**
  * @param {(key: string, label: string, first: string) => Node} sorter
  * @returns {import('./table.js').Column<ShownRow>[]}
@@ -57,6 +69,7 @@ const columns = (sorter) => [
   },
   { heading: sorter('cpu', 'CPU', '-cpu'), kind: 'number wide-only', cell: text((row) => duration(row.cpu_seconds)) },
   { heading: sorter('state', 'State', '-state'), kind: 'condition', cell: text(describeState) },
+  { heading: 'Submitted', kind: 'submitted', cell: text(describeSubmitted) },
   { heading: 'Priority', kind: 'action wide-only', cell: priorityField },
   { heading: '', kind: 'action wide-only', cell: pauseButton },
   { heading: '', kind: 'action wide-only', cell: replayCell },
@@ -94,6 +107,7 @@ export function problemList(listing, change) {
     update({ rows, games, now, offset, page_size, matching }) {
       list.update(rows.map((row) => ({ ...row, now, severalGames: games.length > 1 })));
       element.classList.toggle('none-known', !games.some((total) => total.gap) && !rows.some((row) => row.known));
+      element.classList.toggle('none-submitted', !rows.some((row) => row.submitted));
       for (const [key, button] of sorters) {
         const direction = { [key]: 'ascending', [`-${key}`]: 'descending' }[listing.sort];
         setAttribute(/** @type {Element} */ (button.parentElement), 'aria-sort', direction ?? null);

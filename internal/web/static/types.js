@@ -24,7 +24,11 @@
  * @property {Repair[]} [repairs]
  * @property {number} failing
  * @property {(Failure & {name: string})[]} failures
+ * @property {number} [mismatched]
+ * @property {Mismatch[]} [mismatches]
  */
+
+/** @typedef {{name: string, score: string, official: string}} Mismatch an official score that is not the farm's */
 
 /** @typedef {{at: string, what: string}} Repair */
 
@@ -56,6 +60,9 @@
  * @property {string} [rest]
  * @property {boolean} [failing]
  * @property {number} priority
+ * @property {'unsent' | 'pending' | 'accepted' | 'refused'} [submitted]
+ * @property {string} [submit_reason]
+ * @property {Mismatch} [mismatch]
  * @property {boolean} replayable
  */
 
