@@ -178,8 +178,9 @@ func TestARestoredStoreIsTheSame(t *testing.T) {
 			to.expectBest("street", inOrder, "6")
 			to.expectNothingMore(archive)
 			for _, table := range storedTables() {
-				// Only a population of many megabytes needs the members table.
-				if len(to.keys(table)) == 0 && table != records.MembersTable {
+				// Only a population of many megabytes needs the members table. Submissions
+				// are left out: an old record could pass for what the contest has now.
+				if len(to.keys(table)) == 0 && table != records.MembersTable && table != records.SubmissionsTable {
 					t.Errorf("the test has put nothing in %s", table)
 				}
 			}

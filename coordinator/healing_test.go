@@ -126,6 +126,7 @@ func (s site) busyFarm() (r rig, rollBack func()) {
 	r.claim(r.add(street(0, 1, 2, 3), api.Unchanged), inOrder, 6)
 	check(t, r.Remove(t.Context(), "street"))
 	r.claim(r.add(games.File{Name: "late.in"}, api.New), "7", 7)
+	r.expectSend("late", "7", accepted)
 	_, err = r.Amend(t.Context(), api.SettingsChange{Set: []api.KeyValue{{Key: "priority", Value: "3"}}})
 	check(t, err)
 	return r, rollBack

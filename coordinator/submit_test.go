@@ -117,11 +117,11 @@ func TestThePaceCountsFromTheEndOfATurnAndOutlastsARestart(t *testing.T) {
 		r.give("a", "3")
 		r = r.restart(numbers{})
 		r.expectQueue(pace, "b+3s a+5m0s")
-		time.Sleep(3*time.Second - 1)
+		time.Sleep(3*time.Second - time.Nanosecond)
 		if r.takeTurn("b", pace).ID != "" {
 			t.Error("a turn came early")
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		if r.takeTurn("a", pace).ID != "" || r.takeTurn("b", pace).ID == "" {
 			t.Error("the pause for a problem does not hold for that problem alone")
 		}
