@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/population"
@@ -134,6 +135,19 @@ func TestRulesThatMoveNoScoreKeepTheHistoryAndThePopulation(t *testing.T) {
 	r.push(digits(t, `[ $n = 5 ] && echo 6 || echo $n`), api.Revised)
 	if len(r.part().Ledger.History) != 1 || r.status().Steps != 0 || slices.ContainsFunc(r.members(), isMember) {
 		t.Errorf("after a score has moved, the history is %+v, with %d steps", r.part().Ledger.History, r.status().Steps)
+	}
+}
+
+func TestGoingBackCarriesNothingOverIfALaterAnswerMoves(t *testing.T) {
+	r, _ := digitsRig(t)
+	r.push(digits(t, `[ $n = 1 ] && echo 2 || echo $n`), api.Revised)
+	offer := bests.Offer{Sender: bests.FromUser, Problem: r.part().Ref, Data: []byte("1"), Origin: searched}
+	_, err := r.bests.Offer(t.Context(), offer)
+	check(t, err)
+	r.dispatcher.MergePopulation(r.part().Ref, records.Population{Work: map[string]api.Work{"evolve": {Steps: 1000}}}, false)
+	r.push(digits(t, asItIs), api.Revised)
+	if steps := r.status().Steps; steps != 0 {
+		t.Errorf("%d steps of the other rules are left", steps)
 	}
 }
 

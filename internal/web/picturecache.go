@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -50,11 +51,13 @@ func (c *pictureCache) get(ctx context.Context, answer api.KeptAnswer) ([]byte, 
 	if drawn, ok := c.find(id); ok {
 		return drawn.svg, drawn.err
 	}
+	var began atomic.Bool
 	picture, err := render(ctx, c.slotOf(answer.Game.Name), func(ctx context.Context) ([]byte, error) {
 		// Another request may have drawn it while this one waited.
 		if drawn, ok := c.find(id); ok {
 			return drawn.svg, drawn.err
 		}
+		began.Store(true)
 		picture, err := answer.Part.Render(ctx, answer.Data)
 		if ctx.Err() == nil {
 			c.add(id, drawnPicture{picture, err, time.Now()})
@@ -63,7 +66,10 @@ func (c *pictureCache) get(ctx context.Context, answer api.KeptAnswer) ([]byte, 
 	})
 	if errors.Is(err, errSlowFilm) {
 		err = problemfile.ErrSlowRender
-		c.add(id, drawnPicture{nil, err, time.Now()})
+		// One that only waited behind another picture has not failed.
+		if began.Load() {
+			c.add(id, drawnPicture{nil, err, time.Now()})
+		}
 	}
 	return picture, err
 }

@@ -35,6 +35,8 @@ type Event struct {
 	Cause Cause
 	// Before is nil if the file was not loaded.
 	Before, File *File
+	// Unmoved names the parts of a Revised file that have the same problem and the same scores as Before.
+	Unmoved []string
 	// Answers has those that have just been judged for File, valid or not. It reads
 	// one at a time, and may be used only until the subscriber returns.
 	Answers iter.Seq[Answer]

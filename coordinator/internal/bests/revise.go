@@ -1,7 +1,6 @@
 package bests
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -41,6 +40,7 @@ func (b *Bests) reviseTo(ctx context.Context, w *writer, record records.File, so
 	defer batch.Discard(ctx)
 	changes := []records.Change{records.PutSource(w.key, revision.ID, source)}
 	var parts []*Part
+	var unmoved []string
 	for _, p := range next.Parts {
 		revision.Parts = append(revision.Parts, p.Name)
 		stored, err := b.store.Ledger(ctx, p.Ref)
@@ -52,7 +52,15 @@ func (b *Bests) reviseTo(ctx context.Context, w *writer, record records.File, so
 		if err != nil {
 			return err
 		}
-		ledger, err := b.inherit(ctx, p, sameProblem(w.current.Load(), next, p), record.Revisions, known[p.Name], batch)
+		verdicts, err := b.judgeEarlier(ctx, p, record.Revisions, known[p.Name])
+		if err != nil {
+			return err
+		}
+		if before := sameProblem(w.current.Load(), next, p); before != nil && movesNoScore(verdicts, before.Ledger) {
+			keepHistory(verdicts, before.Ledger)
+			unmoved = append(unmoved, p.Name)
+		}
+		ledger, err := b.inherit(ctx, p, verdicts, batch)
 		if err != nil {
 			return err
 		}
@@ -69,57 +77,25 @@ func (b *Bests) reviseTo(ctx context.Context, w *writer, record records.File, so
 
 	next = next.withParts(parts...)
 	next.Record = record
-	event := Event{Cause: Revised, File: next, Answers: b.storedAnswers(ctx, nil, next)}
+	event := Event{Cause: Revised, File: next, Unmoved: unmoved, Answers: b.storedAnswers(ctx, nil, next)}
 	return b.publish(ctx, w, event, func() error { return batch.Commit(ctx, changes...) })
 }
 
-// sameProblem returns a part as it is in force, if the next revision has the same file and counts scores alike.
-func sameProblem(current, next *File, p *Part) *Part {
-	if current == nil || !bytes.Equal(current.Loaded.File.Data, next.Loaded.File.Data) {
-		return nil
-	}
-	if before := current.Part(p.Name); before != nil && before.Info.Direction == p.Info.Direction && before.Info.Decimals == p.Info.Decimals {
-		return before
-	}
-	return nil
-}
-
-// keepHistory gives the verdicts their old times, and the order in which a ledger had them, unless any of its scores has moved.
-func keepHistory(verdicts []newVerdict, before records.Ledger) {
-	scored := before.Only(records.Entry.Valid).Hashes()
-	if slices.ContainsFunc(verdicts, func(v newVerdict) bool { return scored[v.Hash] && (!v.Valid() || v.Score != v.old.Score) }) {
-		return
-	}
-	// The history goes first, from its earliest.
-	ages := map[string]int{}
-	for i, e := range before.History {
-		ages[e.Hash] = len(before.History) - i
-	}
-	slices.SortStableFunc(verdicts, func(a, b newVerdict) int { return cmp.Compare(ages[b.Hash], ages[a.Hash]) })
-	for i, v := range verdicts {
-		if scored[v.Hash] {
-			verdicts[i].Judged = v.old.Judged
-		}
-	}
-}
-
-// inherit returns a part's ledger with the answers of some revisions judged for it,
-// and stages the bytes of those that it keeps. before is from sameProblem.
-func (b *Bests) inherit(ctx context.Context, p, before *Part, revisions []records.Revision, known map[string]newVerdict, batch *records.Batch) (records.Ledger, error) {
+// judgeEarlier judges the answers of some revisions for a part.
+func (b *Bests) judgeEarlier(ctx context.Context, p *Part, revisions []records.Revision, known map[string]newVerdict) ([]newVerdict, error) {
 	earlier, err := b.earlierAnswers(ctx, p.Ref, revisions)
 	if err != nil {
-		return records.Ledger{}, err
+		return nil, err
 	}
 	verdicts, err := b.rejudge(ctx, p, earlier, known)
-	if err == nil {
-		err = checkVerdicts(verdicts)
-	}
 	if err != nil {
-		return records.Ledger{}, err
+		return nil, err
 	}
-	if before != nil {
-		keepHistory(verdicts, before.Ledger)
-	}
+	return verdicts, checkVerdicts(verdicts)
+}
+
+// inherit returns a part's ledger with some earlier answers, and stages the bytes of those that it keeps.
+func (b *Bests) inherit(ctx context.Context, p *Part, verdicts []newVerdict, batch *records.Batch) (records.Ledger, error) {
 	var valid, rejects []records.Entry
 	for _, v := range verdicts {
 		if v.Valid() {

@@ -1,6 +1,9 @@
 package dispatch
 
 import (
+	"slices"
+	"time"
+
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
@@ -10,14 +13,12 @@ import (
 )
 
 // carryOver gives a new revision's problems the accounts and members of the last, where no score has moved.
-// It is for a file that the state does not have yet. before may be nil.
-func (d *Dispatcher) carryOver(before *bests.File, f *file, tuning configs.Tuning) {
-	for _, p := range f.problems {
-		if before == nil || !p.part.Continues(before.Part(p.ref.Part)) {
-			continue
-		}
-		old, found := d.viewOf(before.Part(p.ref.Part).Ref)
-		learnt, current := d.Population(before.Part(p.ref.Part).Ref)
+// It is for a file that the state does not have yet.
+func (d *Dispatcher) carryOver(event bests.Event, f *file, tuning configs.Tuning) {
+	for _, part := range event.Unmoved {
+		p, ref := f.byPart[part], event.Before.Part(part).Ref
+		old, found := d.viewOf(ref)
+		learnt, current := d.Population(ref)
 		if !found || !current {
 			continue
 		}
@@ -30,15 +31,27 @@ func (d *Dispatcher) carryOver(before *bests.File, f *file, tuning configs.Tunin
 		}
 		p.resume(learnt)
 		v := view{problem: p, part: p.part, tuning: tuning}
-		for _, member := range members {
-			rebuilt, err := rebuild(member, old, v)
-			if err != nil {
-				d.log.Warn("a population cannot follow the new rules, and starts from the kept answers", "problem", p.ref.String(), "error", err)
-				break
-			}
-			p.search.merge(v, rebuilt)
+		p.search.capCurves(v)
+		d.rebuildAll(members, old, v)
+	}
+}
+
+func (d *Dispatcher) rebuildAll(members population.Population, from, to view) {
+	// The file's claims wait meanwhile.
+	const patience = 2 * time.Second
+	began := time.Now()
+	var rebuilt population.Population
+	for _, member := range members {
+		next, err := rebuild(member, from, to)
+		if err != nil {
+			d.log.Warn("a part of a population cannot follow the new rules", "problem", to.part.Ref.String(), "error", err)
+			break
+		}
+		if rebuilt = append(rebuilt, slices.DeleteFunc(next, to.unconfirmed)...); time.Since(began) > patience {
+			break
 		}
 	}
+	to.problem.search.mergeMixed(to, rebuilt)
 }
 
 // rebuild takes a member from one revision to another by way of its answer. It returns it as membersOf does.

@@ -88,13 +88,7 @@ func (d *Dispatcher) MergePopulation(ref wire.Ref, archived records.Population, 
 	if !raised && !withAnswers && (!wasEmpty || len(archived.Members) == 0) {
 		return false
 	}
-	byStrategy := map[string][]population.Member{}
-	for _, member := range archived.Members {
-		byStrategy[member.Origin.Strategy] = append(byStrategy[member.Origin.Strategy], member)
-	}
-	for _, strategy := range slices.Sorted(maps.Keys(byStrategy)) {
-		v.problem.search.merge(v, byStrategy[strategy])
-	}
+	v.problem.search.mergeMixed(v, archived.Members)
 	d.dropRevokedMembers(v) // The backup may be older than a revocation.
 	d.with(func(s *state) {
 		p := v.problem
@@ -104,6 +98,17 @@ func (d *Dispatcher) MergePopulation(ref wire.Ref, archived records.Population, 
 		s.review(p)
 	})
 	return true
+}
+
+// mergeMixed adds members of any strategies.
+func (s *searchState) mergeMixed(v view, members population.Population) {
+	byStrategy := map[string][]population.Member{}
+	for _, member := range members {
+		byStrategy[member.Origin.Strategy] = append(byStrategy[member.Origin.Strategy], member)
+	}
+	for _, strategy := range slices.Sorted(maps.Keys(byStrategy)) {
+		s.merge(v, byStrategy[strategy])
+	}
 }
 
 // raiseTo takes the higher of each pair of counts, and the strategy's state with more work

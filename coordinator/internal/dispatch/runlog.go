@@ -104,7 +104,8 @@ func (s *state) logLateOutput(claim wire.Claim, result bests.Result) {
 		return
 	}
 	s.runLog.amend(func(run api.Run) bool {
-		return run.Build == claim.Origin.Build && run.Seed == claim.Origin.Seed && run.Game == p.ref.Game && run.Problem == p.ref.Name
+		sameProblem := run.Game == p.ref.Game && run.Problem == p.ref.Name && cmp.Or(run.Part, p.ref.Part) == p.ref.Part
+		return sameProblem && run.Build == claim.Origin.Build && run.Seed == claim.Origin.Seed
 	}, func(run *api.Run) {
 		if earlier, scored := api.Scaled(info, run.ScoreText); !scored || info.Direction.Better(*output.score, earlier.Num().Int64()) {
 			showOutput(run, output, info)

@@ -39,7 +39,12 @@ func (r *solverRun) isOver() bool { return r.shown.Outcome != api.Running }
 // takeOutput takes the judge's word on a solver's output. j is nil if its job is no longer known.
 func (s *state) takeOutput(j *runningJob, claim wire.Claim, result bests.Result) {
 	if result.Settled && !result.Late {
-		s.creditBuild(claim, result.Verdicts, j != nil && j.run.inherits || claim.Origin.Ancestor != "")
+		// Without the job, any parent may be another build's.
+		inherits := claim.Origin.Ancestor != "" || claim.Origin.Parent != 0
+		if j != nil {
+			inherits = j.run.inherits
+		}
+		s.creditBuild(claim, result.Verdicts, inherits)
 		if j == nil || j.run.isOver() {
 			s.logLateOutput(claim, result)
 		}
