@@ -38,7 +38,7 @@ func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
 		{shellSolver("litter", "dd of=log bs=1 seek=300000000 count=0 2>&-; sleep 60") + "    memory: 100MB\n", api.Crashed, "its folder with over 228 MB", ""},
 		{shellSolver("pipe", "mkfifo $0", "{answer}"), api.Invalid, "wrote no answer", ""},
 		{shellSolver("wrong", "echo why >&2; echo four"), api.Invalid, "no number", "why"},
-		{shellSolver("poison", "echo boom"), api.Invalid, "the judge failed", ""},
+		{shellSolver("poison", "echo boom"), api.JudgeFailed, "the judge failed", ""},
 		{"  - {name: absent, command: no-such-program}\n", api.Crashed, "cannot start no-such-program", ""},
 	}
 	manifest := digits + "solvers:\n"
