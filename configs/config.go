@@ -107,7 +107,9 @@ type Keep struct {
 type Tuning struct {
 	Strategy string
 	Priority float64
-	Paused   bool
+	// ProblemWeight multiplies the problem's points.
+	ProblemWeight float64
+	Paused        bool
 	// Target is empty, TargetKnown or a decimal number.
 	Target string
 

@@ -122,6 +122,8 @@ func fixedKeys(schema Schema) []key {
 			"How to search: " + strings.Join(schema.Strategies, ", ") + ", or a solver's name."},
 		{"priority", "1", perProblem, weight(maxPriority, func(f fields) *float64 { return &f.Priority }),
 			"Multiplies a problem's share of the time. 0 pauses it."},
+		{"problem_weight", "1", perProblem, weight(maxPriority, func(f fields) *float64 { return &f.ProblemWeight }),
+			"Multiplies a problem's points. Set it if the contest counts some problems more than others."},
 		{"paused", "false", perProblem, boolean(func(f fields) *bool { return &f.Paused }),
 			"A paused problem gets no jobs."},
 		{"target", "", perProblem, target(func(f fields) *string { return &f.Target }),

@@ -19,8 +19,8 @@ func TestDefaults(t *testing.T) {
 		Submit: Submit{Interval: time.Second, Timeout: time.Minute, PollInterval: 10 * time.Second, LeaderboardInterval: 5 * time.Minute},
 	})
 	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
-		Strategy:   "auto",
-		Priority:   1,
+		Strategy: "auto",
+		Priority: 1, ProblemWeight: 1,
 		Job:        Job{Time: 50 * time.Millisecond, MaxTime: time.Minute, Steps: 200000, Megabytes: 64},
 		Population: Population{Size: 256, Megabytes: 16, Shared: true, Exchange: true},
 		Walk:       Walk{BagSize: 100},
@@ -36,7 +36,7 @@ func TestEachKeyReachesItsField(t *testing.T) {
 		"data=d", "out=o", "farm=http://f:1", "listen=:2", "redis=redis://r:3", "nats=n:4,tls://m:4", "nats_listen=[::1]:5",
 		"token=t", "time=1h30m", "steps=1e6", "threads=010", "seed=18446744073709551615", "strategy=walk",
 		"token_file=tf", "hosts=a,b", "advertise=http://a:6", "health_listen=:7", "mirror=m", "log.format=json", "log.level=warn",
-		"known=k.tsv", "priority=2.5", "paused=true", "target=-3.50", "population.shared=false", "population.exchange=false",
+		"known=k.tsv", "priority=2.5", "problem_weight=4", "paused=true", "target=-3.50", "population.shared=false", "population.exchange=false",
 		"job.time=1s", "job.max_time=3s", "job.steps=1_000", "job.megabytes=9", "population.size=11", "population.megabytes=12",
 		"walk.bag_size=13", "evolve.bag_size=14", "evolve.chain_length=15", "evolve.link_length=0x10",
 		"keep.history=17", "keep.runners_up=18", "keep.rejects=19", "keep.revisions=20", "keep.builds=21", "keep.megabytes=23", "known_column=record", "judge_time=22s", "allow_commands=true",
@@ -56,8 +56,8 @@ func TestEachKeyReachesItsField(t *testing.T) {
 		},
 	})
 	wantEqual(t, "tuning", config.Tuning("maze", "plain"), Tuning{
-		Strategy:   "walk",
-		Priority:   2.5,
+		Strategy: "walk",
+		Priority: 2.5, ProblemWeight: 4,
 		Paused:     true,
 		Target:     "-3.50",
 		Job:        Job{Time: time.Second, MaxTime: 3 * time.Second, Steps: 1000, Megabytes: 9},

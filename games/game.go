@@ -125,8 +125,8 @@ type Warner interface {
 }
 
 // Ranked is a Game that knows what a score is worth in its contest. The farm
-// gives its time to the problems that are gaining the most points. In any other
-// game, a gain is worth its size relative to the score.
+// gives its time to the problems with the most points to gain. In any other
+// compiled-in game, a gain is worth its size relative to the score.
 type Ranked interface {
 	// Points rises as a score gets better. The reference is the problem's best
 	// known score, or nil if there is none.

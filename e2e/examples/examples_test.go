@@ -52,7 +52,7 @@ var examples = []example{
 // A program is a built example. game is the folder of its module, if it has one.
 type program struct{ path, game, steps string }
 
-func build(t *testing.T, name string) program {
+func build(t testing.TB, name string) program {
 	folder, source := t.TempDir(), filepath.Join("..", "..", "examples", name)
 	p := program{path: filepath.Join(folder, "evofarm.exe")}
 	if _, err := os.Stat(filepath.Join(source, "game.yaml")); err == nil {
@@ -70,14 +70,19 @@ func build(t *testing.T, name string) program {
 	return p
 }
 
-func (p program) try(t *testing.T, args ...string) (stdout, stderr string, err error) {
-	var out, messages strings.Builder
+func (p program) command(t testing.TB, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), p.path, args...)
 	if args[0] == "game" {
 		command.Dir = p.game
 	} else if p.game != "" {
 		command.Args = append(command.Args, "--game", p.game)
 	}
+	return command
+}
+
+func (p program) try(t *testing.T, args ...string) (stdout, stderr string, err error) {
+	var out, messages strings.Builder
+	command := p.command(t, args...)
 	command.Stdout, command.Stderr = &out, &messages
 	err = command.Run()
 	return strings.TrimSpace(out.String()), messages.String(), err

@@ -6,7 +6,7 @@ import "time"
 type OverviewQuery struct {
 	// Filter is a part of NAME, in any case, and State is active, resting, unsolved, behind or failing.
 	Filter, Game, State string
-	// Sort is name, score, gap, improved, cpu or state.
+	// Sort is name, score, gap, to_gain, improved, cpu or state.
 	Sort       string
 	Descending bool
 	Offset     int
@@ -65,6 +65,8 @@ type GameTotal struct {
 	// sums by how much. It is empty if no file has both scores.
 	Behind int    `json:"behind"`
 	Gap    string `json:"gap,omitempty"`
+	// ToGain sums that of the rows. It is nil if no file has a known score.
+	ToGain *float64 `json:"to_gain,omitempty"`
 	// Timeline ends with the total of this moment.
 	Timeline []Milestone `json:"timeline"`
 }
@@ -85,6 +87,8 @@ type Row struct {
 	Known   string `json:"known,omitempty"`
 	// Gap is how much worse Score is than Known, whichever way the game counts.
 	Gap string `json:"gap,omitempty"`
+	// ToGain is the points that reaching Known would bring.
+	ToGain *float64 `json:"to_gain,omitempty"`
 	// Improved and Strategy tell when and how the latest best was found.
 	Improved   time.Time `json:"improved,omitzero"`
 	Strategy   string    `json:"strategy,omitempty"`

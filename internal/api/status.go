@@ -82,6 +82,8 @@ type ProblemStatus struct {
 	PartsSetAside int `json:"parts_set_aside,omitempty"`
 	// Known is the problem's score in the known-scores file.
 	Known *json.Number `json:"known,omitempty"`
+	// ToGain is the points that reaching Known would bring.
+	ToGain *float64 `json:"to_gain,omitempty"`
 	// Submitted is nil until the farm has submitted something.
 	Submitted *SubmitStatus `json:"submitted,omitempty"`
 	// Resting problems get no jobs, and Rest says why.

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 )
@@ -12,6 +13,17 @@ func scoreText(score *json.Number) string {
 		return "-"
 	}
 	return score.String()
+}
+
+// pointsText keeps all whole digits, and at least three digits in all. It is empty for nil.
+func pointsText(points *float64) string {
+	if points == nil {
+		return ""
+	}
+	if *points == math.Trunc(*points) {
+		return fmt.Sprintf("%.0f", *points)
+	}
+	return fmt.Sprintf("%.*f", max(0, 2-int(math.Floor(math.Log10(*points)))), *points)
 }
 
 // rounded writes a large count briefly, as in 12.3M.

@@ -49,6 +49,18 @@ func (s standings) total() *json.Number {
 	return new(json.Number(sum.FloatString(decimals)))
 }
 
+// toGain is nil if no problem has a known score.
+func (s standings) toGain() (sum *float64) {
+	var points float64
+	for _, problem := range s {
+		if problem.ToGain != nil {
+			points += *problem.ToGain
+			sum = &points
+		}
+	}
+	return sum
+}
+
 func (s standings) byGame() map[string]standings {
 	byGame := map[string]standings{}
 	for _, problem := range s {
@@ -107,7 +119,7 @@ func (s standings) failure() error {
 	return fmt.Errorf("the search failed on %s; the warnings above say why, and game check tries a game step by step", plural.Of(len(failed), "problem"))
 }
 
-var standingsColumns = []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"KNOWN", right}, {"OUTCOME", left}, {"STEPS", right}, {"FOUND BY", left}, {"SUBMITTED", left}, {"NOTE", left}}
+var standingsColumns = []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"KNOWN", right}, {"TO GAIN", right}, {"OUTCOME", left}, {"STEPS", right}, {"FOUND BY", left}, {"SUBMITTED", left}, {"NOTE", left}}
 
 func standingsRow(problem api.ProblemStatus) []string {
 	var notes []string
@@ -128,7 +140,7 @@ func standingsRow(problem api.ProblemStatus) []string {
 	if problem.Submitted != nil {
 		submitted = string(problem.Submitted.State)
 	}
-	return []string{problem.Name, problem.Game, scoreText(problem.Score), known, problem.Outcome,
+	return []string{problem.Name, problem.Game, scoreText(problem.Score), known, pointsText(problem.ToGain), problem.Outcome,
 		rounded(problem.Steps), problem.Origin.Strategy, submitted, strings.Join(notes, ", ")}
 }
 
@@ -141,7 +153,7 @@ func (s standings) table() []string {
 	byGame := s.byGame()
 	for _, game := range slices.Sorted(maps.Keys(byGame)) {
 		problems := byGame[game]
-		rows = append(rows, []string{"total", game, scoreText(problems.total()), "", "", rounded(problems.steps()), "", "", ""})
+		rows = append(rows, []string{"total", game, scoreText(problems.total()), "", pointsText(problems.toGain()), "", rounded(problems.steps()), "", "", ""})
 	}
 	return tabulate(standingsColumns, rows)
 }

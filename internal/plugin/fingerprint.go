@@ -14,6 +14,9 @@ func (p *Package) Hash() string {
 	f := p.rules()
 	f.texts("name", m.Name)
 	f.texts("problems", m.Problems...)
+	if m.RawPoints {
+		f.texts("points", "raw")
+	}
 	if m.Module != nil {
 		f.number("module time", int64(m.Module.Time))
 	}

@@ -59,6 +59,7 @@ func TestFingerprintsFollowWhatTheyName(t *testing.T) {
 		"other solver":     {files: whole.with("lib/b.py", "new")},
 		"name":             {files: whole.edit("name: toy", "name: other")},
 		"solver's name":    {files: whole.edit("quick", "fast")},
+		"points":           {files: whole.edit("decimals: 2", "decimals: 2\npoints: raw")},
 		"patterns":         {files: whole.edit("*.toy", "*.in")},
 		"module's time":    {files: whole.edit("5s", "6s")},
 		"solver's time":    {files: whole.edit("30m", "31m")},

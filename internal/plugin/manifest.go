@@ -41,6 +41,8 @@ type Manifest struct {
 	ScorePattern string `json:"score_pattern,omitempty"`
 	// ZeroIsValid makes a score of 0 count, if ScorePattern or a line "Score = 0" gives it.
 	ZeroIsValid bool `json:"zero_is_valid,omitempty"`
+	// RawPoints means that the contest adds up the scores as they are, and not as parts of the best known. It is no part of the rules.
+	RawPoints bool `json:"raw_points,omitempty"`
 	// Combine makes the score of such a file from those of its parts.
 	Combine Combination `json:"combine"`
 	// Unsolved is the score of a part that has no answer. If it is nil, a file

@@ -101,7 +101,10 @@ func (s *source) manifest(top value) Manifest {
 		"join":          func(v value) { m.Join = s.command(v, defaultRulesTime, readers{}) },
 		"render":        func(v value) { m.Render = s.command(v, defaultRenderTime, readers{}) },
 		"combine":       func(v value) { m.Combine = oneOf(v, map[string]Combination{"sum": Sum, "mean": Mean}, "sum or mean") },
-		"unsolved":      func(v value) { unsolved = &v },
+		"points": func(v value) {
+			m.RawPoints = oneOf(v, map[string]bool{"raw": true, "relative": false}, "raw or relative")
+		},
+		"unsolved": func(v value) { unsolved = &v },
 		"solvers": func(v value) {
 			v.expect(!v.isSection(), `it must be a list; start each solver with "- name: NAME"`)
 			for _, item := range v.items() {
@@ -111,7 +114,7 @@ func (s *source) manifest(top value) Manifest {
 	})
 	top.require(top.has("name"), "name", "missing; give the game's name")
 	top.require(top.has("direction") || !m.HasRules(), "direction", "missing; give maximise or minimise")
-	for _, key := range []string{"direction", "decimals", "problems", "answer_ending", "split", "join", "render", "combine", "unsolved"} {
+	for _, key := range []string{"direction", "decimals", "problems", "answer_ending", "split", "join", "render", "combine", "points", "unsolved"} {
 		top.require(m.HasRules() || !top.has(key), key, "it needs a judge or a module; add one, or remove this key if the solvers are for a built-in game")
 	}
 	if unsolved != nil && 0 <= m.Decimals && m.Decimals <= maxDecimals {

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -18,6 +19,8 @@ const (
 // A Supply is what a run has for all its problems.
 type Supply struct {
 	Slots, Problems int
+	// Portion is from Problems.Portion. 0 means 1.
+	Portion float64
 	// Whole is the time that the run has for each slot, and Left is the rest of that. Both are 0 if its end is not known.
 	Whole, Left time.Duration
 	// Least is the shortest round that the coordinator can keep up with.
@@ -40,7 +43,7 @@ func (p *Problem) Budget(chosen *Strategy, limits configs.Job, supply Supply) se
 	)
 	// A job.max_time below job.time means only that jobs do not grow.
 	limits.MaxTime = max(limits.MaxTime, limits.Time)
-	problemSlots := float64(supply.Slots) / float64(max(1, supply.Problems))
+	problemSlots := supply.problemSlots()
 	slots := problemSlots * chosen.share
 	b := search.Budget{Round: p.jobTime(chosen, limits), Longest: limits.MaxTime, Slots: max(1, int(math.Ceil(slots-0.2)))}
 	if supply.Independent {
@@ -68,6 +71,11 @@ func (p *Problem) Budget(chosen *Strategy, limits configs.Job, supply Supply) se
 		b.Longest = max(b.Longest, b.Round)
 	}
 	return b
+}
+
+// problemSlots is how many slots the problem has on average.
+func (s Supply) problemSlots() float64 {
+	return float64(s.Slots) * min(1, cmp.Or(s.Portion, 1)/float64(max(1, s.Problems)))
 }
 
 func (s Supply) shortest() time.Duration {
@@ -122,12 +130,12 @@ const (
 // fit cuts a job so that it ends within the time that is left, and no other problem goes without.
 func (p *Problem) fit(wanted time.Duration, chosen *Strategy, supply Supply) time.Duration {
 	if supply.InSteps {
-		return max(1, min(wanted, time.Duration(float64(supply.Whole)*min(1, float64(supply.Slots)/float64(max(1, supply.Problems))))))
+		return max(1, min(wanted, time.Duration(float64(supply.Whole)*min(1, supply.problemSlots()))))
 	}
 	if supply.Problems <= supply.Slots {
 		return min(wanted, max(minJobTime, supply.Left))
 	}
-	fair := supply.Left / time.Duration(2*supply.Problems) * time.Duration(supply.Slots)
+	fair := time.Duration(float64(supply.Left) * min(1, supply.problemSlots()/2))
 	if fair < minJobTime && p.Unsolved {
 		// Loading the problem and storing its first answer take most of its share.
 		return min(wanted, max(minFirstJobTime, fair/4))

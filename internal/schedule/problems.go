@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"cmp"
-	"math"
 	"time"
 
 	"github.com/evofarm/evofarm/population"
@@ -18,6 +17,10 @@ type Problem struct {
 	Steps int64
 	// Last puts the problem behind all that lack this mark.
 	Last bool
+	// Parts counts the problems of its file, which together have the share of one. 0 means 1.
+	Parts int
+	// ToGain is its part of the points that reaching the file's known score would bring.
+	ToGain float64
 
 	Strategies []*Strategy
 	Solvers    []*Solver
@@ -35,6 +38,9 @@ type Problem struct {
 
 // Searched reports whether any strategy has had a turn.
 func (p *Problem) Searched() bool { return p.spent > 0 }
+
+// Size is its part of its file.
+func (p *Problem) Size() float64 { return coarse(1 / float64(max(1, p.Parts))) }
 
 // freshness falls from 1 to 0: the longer a problem has stalled, the less its old gains say.
 func (p *Problem) freshness() float64 { return 1 - float64(p.stalled)/float64(max(1, p.spent)) }
@@ -91,9 +97,11 @@ type Problems struct {
 	queues queues[*Problem]
 	// now is when the latest turn was due.
 	now float64
-	// These are as of the last refresh: the highest rate of gain, the sum of relativeRate, and the count.
-	topRate, rateSum float64
-	counted          int
+	// These are as of the last refresh. The sums are of Size, of relativeRate and of share.
+	fileTime                   time.Duration
+	topRate                    float64
+	sizeSum, rateSum, shareSum float64
+	counted                    int
 }
 
 // Put queues a problem, or moves it to where it now belongs. Some strategy of it must not be set aside.
@@ -143,31 +151,51 @@ func (s *Problems) Correct(p *Problem, chosen *Strategy, extra time.Duration) {
 	}
 }
 
-func (s *Problems) refresh() {
-	s.topRate = 0
-	for p := range s.queues.all {
-		s.topRate = max(s.topRate, p.gains.perSecond())
+// Portion is a problem's share of the time, as a multiple of the average problem's.
+func (s *Problems) Portion(p *Problem) float64 {
+	if s.shareSum == 0 {
+		return 1
 	}
-	s.rateSum = 0
+	return min(1, s.share(p)/s.shareSum) * float64(s.counted)
+}
+
+func (s *Problems) refresh() {
+	var spent time.Duration
+	s.sizeSum, s.topRate, s.rateSum, s.shareSum = 0, 0, 0, 0
 	for p := range s.queues.all {
-		s.rateSum += s.relativeRate(p)
+		spent += p.spent
+		s.sizeSum += p.Size()
+	}
+	s.fileTime = time.Duration(float64(spent) / max(1, s.sizeSum))
+	for p := range s.queues.all {
+		s.topRate = max(s.topRate, s.expectedRate(p, 1))
+	}
+	for p := range s.queues.all {
+		s.rateSum += s.relativeRate(p, 1)
+	}
+	for p := range s.queues.all {
+		s.shareSum += coarse(s.share(p))
 	}
 	s.counted = s.queues.count
 	s.queues.refresh(s.due)
 }
 
-// relativeRate is a whole number, so that its sum is the same in any order and a run in steps repeats exactly.
-func (s *Problems) relativeRate(p *Problem) float64 {
-	const precision = 1 << 20
-	return math.Floor(precision * p.gains.perSecond() / cmp.Or(s.topRate, 1))
+// expectedRate is in points a second. Only a part of the recent gains may count.
+func (s *Problems) expectedRate(p *Problem, part float64) float64 {
+	return part*p.gains.perSecond() + closingRate(p.ToGain, p.spent, p.stalled, s.fileTime)
 }
 
-func (s *Problems) due(p *Problem) float64 {
+func (s *Problems) relativeRate(p *Problem, part float64) float64 {
+	return coarse(s.expectedRate(p, part) / cmp.Or(s.topRate, 1))
+}
+
+func (s *Problems) share(p *Problem) float64 {
 	// A problem that is being tuned waits only for its judge, which more jobs would slow down.
 	if p.Unsolved && p.Tuner() == nil {
-		return p.turn.due(unsolvedShare * p.priority)
+		return unsolvedShare * p.Size() * p.priority
 	}
-	sum := max(1, s.rateSum)
-	share := 1 + gainShare*p.freshness()*min(s.relativeRate(p), sum)*float64(s.counted)/sum
-	return p.turn.due(share * p.priority)
+	earned := min(1, s.relativeRate(p, p.freshness())/cmp.Or(s.rateSum, 1))
+	return (p.Size() + gainShare*earned*s.sizeSum) * p.priority
 }
+
+func (s *Problems) due(p *Problem) float64 { return p.turn.due(s.share(p)) }

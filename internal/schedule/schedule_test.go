@@ -121,3 +121,15 @@ func TestJobsAreStretchedByTheSlotsAndTheMeasuredCost(t *testing.T) {
 		t.Errorf("with a costly job, jobs last %v", got)
 	}
 }
+
+func TestAProblemPlansWithTheTimeThatItWillGet(t *testing.T) {
+	var s Problems
+	large, small := enrolled(&s, "game", "large", 3), enrolled(&s, "game", "small", 1)
+	s.Next(everyGame)
+	for p, want := range map[*Problem]time.Duration{large: 75 * time.Second, small: 25 * time.Second} {
+		supply := Supply{Slots: 1, Problems: 2, Portion: s.Portion(p), Whole: 100 * time.Second, Left: 100 * time.Second}
+		if got := p.Budget(p.NextStrategy(), limits, supply).Left; got > want || got < want*9/10 {
+			t.Errorf("%s plans with %v, want nearly %v", p.Name, got, want)
+		}
+	}
+}

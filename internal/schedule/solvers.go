@@ -19,6 +19,8 @@ type Solver struct {
 	// Home is the problem that its jobs name, and Rank its place in Home.Solvers.
 	Home *Problem
 	Rank int
+	// Parts counts the problems that one run answers. 0 means 1.
+	Parts int
 	// Time is the length of a whole run.
 	Time time.Duration
 
@@ -27,9 +29,9 @@ type Solver struct {
 	gains gainRate
 	// runningPoints are not in gains yet, since their run has not ended.
 	runningPoints float64
-	// spent is the slots' time that its ended runs took, and latest that of the last.
-	spent, latest time.Duration
-	at            place
+	// spent is the slots' time that its ended runs took, stalled that since its last gain, and latest that of the last run.
+	spent, stalled, latest time.Duration
+	at                     place
 }
 
 // Started reports whether the solver has had a turn.
@@ -47,18 +49,26 @@ func (s *Solver) End(length time.Duration) {
 	s.gains.fade(fading(s.spent, length))
 	s.gains.points += s.runningPoints
 	s.gains.seconds += length.Seconds()
+	s.stalled += length
+	if s.runningPoints > 0 {
+		s.stalled = 0
+	}
 	s.runningPoints = 0
 	s.spent += length
 	s.latest = length
 	s.turn.length = length.Seconds()
 }
 
-func (s *Solver) weight() float64 {
+// rate is in points a second.
+func (s *Solver) rate() float64 {
 	if s.spent == 0 {
 		return 0
 	}
-	return math.Sqrt((s.gains.points + s.runningPoints) / s.gains.seconds)
+	return (s.gains.points + s.runningPoints) / s.gains.seconds
 }
+
+// size is the part of a file that one run answers.
+func (s *Solver) size() float64 { return float64(max(1, s.Parts)) * s.Home.Size() }
 
 func (s *Solver) place() *place { return &s.at }
 
@@ -97,7 +107,7 @@ func (p *Problem) SolversShare(solvers []*Solver) float64 {
 		if !s.HasRun() {
 			return trialShare
 		}
-		bestSolver = max(bestSolver, s.weight())
+		bestSolver = max(bestSolver, math.Sqrt(s.rate()))
 	}
 	for _, s := range p.Strategies {
 		bestStrategy = max(bestStrategy, math.Sqrt(s.gains.perSecond()))
@@ -113,9 +123,9 @@ func (p *Problem) SolversShare(solvers []*Solver) float64 {
 type Solvers struct {
 	queues queues[*Solver]
 	now    float64
-	// weightSum and counted are as of the last refresh.
-	weightSum float64
-	counted   int
+	// These are as of the last refresh. The sums are of size, of weight, and of the shares before and after factor.
+	fileTime                                time.Duration
+	sizeSum, weightSum, plainSum, earnedSum float64
 }
 
 // Put queues a solver with a share above 0, or moves it to where it now belongs.
@@ -167,21 +177,48 @@ func (q *Solvers) Begin(s *Solver, slotTime time.Duration) {
 	q.Put(s, s.share)
 }
 
-func (q *Solvers) refresh() {
-	q.weightSum = 0
-	for s := range q.queues.all {
-		q.weightSum += s.weight()
+// Portion is a solver's share of the time, as a multiple of what it would be if all gained alike.
+func (q *Solvers) Portion(s *Solver) float64 {
+	if q.earnedSum == 0 {
+		return 1
 	}
-	q.counted = q.queues.count
+	return q.factor(s) * q.plainSum / q.earnedSum
+}
+
+func (q *Solvers) refresh() {
+	var spent time.Duration
+	q.sizeSum, q.weightSum, q.plainSum, q.earnedSum = 0, 0, 0, 0
+	for s := range q.queues.all {
+		spent += s.spent
+		q.sizeSum += s.size()
+	}
+	q.fileTime = time.Duration(float64(spent) / max(1, q.sizeSum))
+	for s := range q.queues.all {
+		q.weightSum += q.weight(s)
+	}
+	for s := range q.queues.all {
+		q.plainSum += s.share
+		q.earnedSum += s.share * q.factor(s)
+	}
 	q.queues.refresh(q.due)
+}
+
+// weight follows only the root of the expected rate, as a solver has few runs to be judged by.
+func (q *Solvers) weight(s *Solver) float64 {
+	toGain := s.Home.ToGain * float64(max(1, s.Parts))
+	return math.Sqrt(s.size() * (s.rate() + closingRate(toGain, s.spent, s.stalled, q.fileTime)))
+}
+
+// factor multiplies the share of a solver whose problem is solved.
+func (q *Solvers) factor(s *Solver) float64 {
+	return 1 + gainShare*min(1, q.weight(s)/cmp.Or(q.weightSum, 1))*q.sizeSum/s.size()
 }
 
 func (q *Solvers) due(s *Solver) float64 {
 	if s.Home.Unsolved {
 		return s.turn.due(unsolvedShare * s.share)
 	}
-	factor := 1 + gainShare*float64(q.counted)*min(1, s.weight()/cmp.Or(q.weightSum, 1))
-	return s.turn.due(factor * s.share)
+	return s.turn.due(q.factor(s) * s.share)
 }
 
 // A Balance is how far the solvers are behind their share of the slots' time.

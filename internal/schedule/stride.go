@@ -38,9 +38,30 @@ func fading(spent, added time.Duration) float64 {
 	return math.Pow(spent.Seconds()/(spent+added).Seconds(), 2)
 }
 
+// closingRate is the points a second to expect from the gap to a known score. fileTime is what
+// the average problem file has had. A gap that does not close may be out of reach, so it fades.
+func closingRate(toGain float64, spent, stalled, fileTime time.Duration) float64 {
+	const (
+		// This part of a gap is expected to close in as much time again.
+		closing = 0.25
+		// A long cooling gains only at its end, and may take this many times all the time before it.
+		patience = 16
+		// After a restart, nothing is known of when a problem last gained.
+		grace = time.Minute
+	)
+	hope := min(1, (patience*(spent-stalled).Seconds()+grace.Seconds())/max(1, spent).Seconds())
+	return closing * hope * toGain / max(minJobTime, fileTime).Seconds()
+}
+
+// coarse drops a number's last bits. Sums of such numbers are the same in any order, so a run in steps repeats exactly.
+func coarse(number float64) float64 {
+	const precision = 1 << 24
+	return math.Floor(precision*number) / precision
+}
+
 const (
-	// What gains at the average rate gets gainShare times as much again as what does
-	// not gain. So a quarter of the time is shared out evenly, and nothing starves.
+	// What is expected to gain at the average rate gets gainShare times as much again as what is
+	// not. So a quarter of the time is shared out evenly, and nothing starves.
 	gainShare = 3
 	// unsolvedShare puts a problem with no answer first, yet one that cannot be solved does not stop the rest.
 	unsolvedShare = 16

@@ -152,6 +152,7 @@ func New(options Options) *Dispatcher {
 	}
 	d.registry.Subscribe(func(before, after *registry.State) {
 		d.with(func(s *state) { s.followRegistry(before, after, time.Now()) })
+		d.updateAllPointsToGain()
 	})
 	d.bests.Subscribe(d.followFile)
 	return d

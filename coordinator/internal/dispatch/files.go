@@ -3,7 +3,6 @@ package dispatch
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 
 // followFile takes every change to a file or its answers. The events of one file come one at a time.
 func (d *Dispatcher) followFile(ctx context.Context, event bests.Event) {
+	defer d.updatePointsToGain(event.File.Key)
 	if event.Before == nil || event.Cause == bests.Revised || event.Before.Revision() != event.File.Revision() {
 		d.openRevision(ctx, event)
 		return
@@ -65,7 +65,7 @@ func (d *Dispatcher) openRevision(ctx context.Context, event bests.Event) {
 	f := &file{snapshot: snapshot, byPart: map[string]*problem{}}
 	for _, part := range snapshot.Parts {
 		p := &problem{ref: part.Ref, search: newSearchState(part.Ref), file: f, part: part}
-		p.stats = schedule.Problem{Game: part.Ref.Game, Name: part.Ref.Name, Part: part.Name}
+		p.stats = schedule.Problem{Game: part.Ref.Game, Name: part.Ref.Name, Part: part.Name, Parts: len(snapshot.Parts)}
 		f.problems = append(f.problems, p)
 		f.byPart[part.Name] = p
 	}
@@ -135,33 +135,6 @@ func (d *Dispatcher) followBest(ctx context.Context, snapshot *bests.File, v vie
 	d.adopt(v, *best, data)
 }
 
-// countGains returns what each new best is worth, and counts it for its strategy.
-// A first answer is worth nothing: it says little of what more time will bring.
-func (d *Dispatcher) countGains(f *file, event bests.Event) map[*problem]float64 {
-	gains := map[*problem]float64{}
-	for i, part := range event.File.Parts {
-		before := event.Before.Parts[i]
-		best := part.Best()
-		if best == nil || !before.BeatenBy(best.Score) {
-			continue
-		}
-		p := f.problems[i]
-		p.search.addWork(best.Origin.Strategy, api.Work{Bests: 1})
-		gains[p] = 0
-		if before.Best() == nil {
-			continue
-		}
-		points, err := event.File.PointsGained(d.registry.State(), &before.Best().Score, best.Score)
-		if err != nil {
-			d.log.Warn("cannot tell what a gain is worth", "problem", p.ref.String(), "error", err)
-		}
-		if points > 0 && points <= math.MaxFloat32 {
-			gains[p] = points
-		}
-	}
-	return gains
-}
-
 // addFile puts a revision in the place of the file's last one.
 func (s *state) addFile(f *file) {
 	key := f.snapshot.Key
@@ -210,7 +183,7 @@ func (s *state) setSnapshot(f *file, snapshot *bests.File) (changed []*problem) 
 func (s *state) takeAnswers(f *file, snapshot *bests.File, gains map[*problem]float64, scoredAtLast []population.Origin) {
 	changed := s.setSnapshot(f, snapshot)
 	for p, points := range gains {
-		p.stats.Gain(points, p.part.Best().Origin)
+		p.stats.Gain(points*f.tuning.ProblemWeight, p.part.Best().Origin)
 		p.worked = true
 		s.unsaved[p] = true
 	}

@@ -84,7 +84,10 @@ func (r rig) add(file games.File) wire.Ref {
 }
 
 func (r rig) set(key, value string) error {
-	change := api.SettingsChange{Set: []api.KeyValue{{Key: key, Value: value}}}
+	return r.amend(api.SettingsChange{Set: []api.KeyValue{{Key: key, Value: value}}})
+}
+
+func (r rig) amend(change api.SettingsChange) error {
 	return r.registry.Amend(r.t.Context(), change, func(current, next *registry.State) error {
 		return r.bests.CheckSettings(r.t.Context(), current, next)
 	})

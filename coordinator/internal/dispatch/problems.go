@@ -20,6 +20,8 @@ type file struct {
 	problems []*problem
 	byPart   map[string]*problem
 	tuning   configs.Tuning
+	// toGain is from bests.File.PointsToGain, so it is not weighted.
+	toGain *float64
 	// rest says why none of its problems gets jobs, if the reason is the file's own.
 	rest api.Rest
 	// enrolled means that its problems have the strategies and solvers that are in force.
@@ -183,6 +185,11 @@ func (s *state) review(p *problem) {
 	// A job that fails may hold its slot far longer than it is charged for, so the problem gets no second one.
 	p.stats.Last = retrying && p.jobs > 0
 	p.stats.Unsolved = p.part.Best() == nil
+	p.stats.ToGain = 0
+	// An unsolved file comes first anyway, and must not take the others' points out of scale.
+	if toGain := p.file.pointsToGain(); toGain != nil && p.file.snapshot.Score != nil {
+		p.stats.ToGain = *toGain * p.stats.Size()
+	}
 	searched := wanted && p.stats.TakesStrategies()
 	if searched {
 		s.problemQueue.Put(&p.stats)
@@ -237,8 +244,9 @@ func (s *state) updateDemand(p *problem, wanted bool) {
 		}
 	}
 	if searched || len(live) > 0 {
-		share := p.stats.SolversShare(live) * p.file.tuning.Priority
-		p.demand.priority = priorityUnits(p.file.tuning.Priority)
+		priority := p.file.tuning.Priority * p.stats.Size()
+		share := p.stats.SolversShare(live) * priority
+		p.demand.priority = priorityUnits(priority)
 		p.demand.solverPriority = priorityUnits(share)
 		p.solverShare = share / float64(max(1, len(live)))
 	}

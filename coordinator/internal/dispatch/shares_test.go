@@ -56,7 +56,7 @@ func TestTimeFollowsThePointsGained(t *testing.T) {
 		"relative gain":   {dial{}, nil, 100, most, least},
 		"minimising":      {dial{numbers: numbers{games.Minimise}}, nil, -100, most, least},
 		"equal points":    {rankedDial{}, nil, 100, (1 - least) / 2, (1 - least) / 2},
-		"by a reference":  {rankedDial{}, known.Scores{"small": "1000000000", "large": "1000"}, 100, least, most},
+		"by a reference":  {rankedDial{}, known.Scores{"small": "1000000", "large": "1000"}, 100, least, most},
 		"with a decimal":  {rankedDial{dial{decimals: 2}}, known.Scores{"small": "10000.005"}, 100, (1 - least) / 2, (1 - least) / 2},
 		"a zero record":   {rankedDial{}, known.Scores{"small": "0"}, 100, least, most},
 		"nothing to gain": {dial{}, nil, 0, 1.0 / 3, 1.0 / 3},

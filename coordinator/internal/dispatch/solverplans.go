@@ -132,7 +132,7 @@ func (v *solverState) bestScore() *int64 {
 
 // solverBudget has the solver's share of the slots, and of the time until the run ends.
 func (s *state) solverBudget(v *solverState, threads int, longest time.Duration) search.Budget {
-	share := float64(priorityUnits(v.share())) / float64(max(1, s.demand.priority))
+	share := s.solverQueue.Portion(&v.stats) * float64(priorityUnits(v.share())) / float64(max(1, s.demand.priority))
 	slots := min(1, share) * float64(s.slots) / float64(threads)
 	budget := search.Budget{Shortest: v.home().file.tuning.Job.Time, Longest: longest, Slots: max(1, int(math.Round(slots)))}
 	if _, left := s.run.slotTime(s.slots); left > 0 {

@@ -69,6 +69,7 @@ func (s *state) enrolSolvers(p *problem) {
 		if parts[0] == p {
 			s.solverQueue.Remove(&v.stats)
 			v.parts = parts
+			v.stats.Parts = len(parts)
 			v.stats.Rank = len(solvers)
 			v.stats.Time = v.time()
 			v.planner = p.plannerFor(b)

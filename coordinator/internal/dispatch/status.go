@@ -16,6 +16,8 @@ type Activity struct {
 	PartsSetAside, Members int
 	Failures               []api.Failure
 	Parents                int64
+	// ToGain is nil if the file has no known score.
+	ToGain *float64
 	// Total is the work of all strategies.
 	Total api.Work
 	// Work is by strategy, and the others by event. They are the caller's own, and never nil.
@@ -34,6 +36,7 @@ func (d *Dispatcher) Activity(key records.FileKey) Activity {
 		}
 		problems = f.problems
 		activity.Rest = s.fullRest(f)
+		activity.ToGain = f.pointsToGain()
 		for _, p := range problems {
 			activity.Failures = append(activity.Failures, p.latestFailures()...)
 			if p.setAside() {

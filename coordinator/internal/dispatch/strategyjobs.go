@@ -50,7 +50,10 @@ func (s *state) rulesPackage(game string) string {
 func (s *state) giveRound(j *runningJob, strategy *schedule.Strategy) *outgoing {
 	p := j.problem
 	limits := j.job.Tuning.Job
-	supply := schedule.Supply{Slots: s.slots, Problems: s.problemsFor(j.worker.group), Independent: !j.job.Tuning.Population.Exchange}
+	supply := schedule.Supply{
+		Slots: s.slots, Problems: s.problemsFor(j.worker.group), Portion: s.problemQueue.Portion(&p.stats),
+		Independent: !j.job.Tuning.Population.Exchange,
+	}
 	if r := s.run; r.plan.Steps > 0 {
 		supply.InSteps = true
 		supply.Whole = timeOfSteps(r.plan.Steps, limits) / time.Duration(s.slots)

@@ -70,6 +70,7 @@ func totalOf(game games.Info, problems []*problem, past []api.Milestone, now tim
 	total := api.GameTotal{Game: game.Name, Minimises: game.Direction == games.Minimise, Timeline: []api.Milestone{}}
 	var sum, score big.Int
 	var gap big.Rat
+	var toGain float64
 	compared := false
 	for _, p := range problems {
 		if p.Game != game.Name {
@@ -80,6 +81,10 @@ func totalOf(game games.Info, problems []*problem, past []api.Milestone, now tim
 		if p.file.Score != nil && p.file.Loaded.Info.Rules == game.Rules {
 			total.Solved++
 			sum.Add(&sum, score.SetInt64(*p.file.Score))
+		}
+		if p.ToGain != nil {
+			toGain += *p.ToGain
+			total.ToGain = &toGain
 		}
 		compared = compared || p.gap != nil
 		if p.isBehind() {
@@ -103,7 +108,7 @@ func (r *Reporter) Row(f *bests.File) api.Row { return r.rowOf(r.describe(r.regi
 func (r *Reporter) rowOf(p *problem) api.Row {
 	row := api.Row{
 		Name: p.Name, Game: p.Game, Outcome: p.Outcome, Improved: p.Improved, Strategy: p.Origin.Strategy, CPUSeconds: p.CPUSeconds,
-		Parts: p.Parts, Solved: p.Solved, Rest: p.Rest, Failing: len(p.Failures) > 0,
+		Parts: p.Parts, Solved: p.Solved, Rest: p.Rest, Failing: len(p.Failures) > 0, ToGain: p.ToGain,
 		Priority: r.registry.State().Tuning(p.file.Key).Priority,
 	}
 	_, row.Replayable = p.file.Parts[0].Problem.(games.Visible)

@@ -39,6 +39,10 @@ var sorts = map[string]order{
 		compare: func(a, b *problem) int { return a.gap.Cmp(b.gap) },
 		lacks:   func(p *problem) bool { return p.gap == nil },
 	},
+	"to_gain": {
+		compare: func(a, b *problem) int { return cmp.Compare(*a.ToGain, *b.ToGain) },
+		lacks:   func(p *problem) bool { return p.ToGain == nil },
+	},
 	"improved": {
 		compare: func(a, b *problem) int { return a.Improved.Compare(b.Improved) },
 		lacks:   func(p *problem) bool { return p.Solved == 0 },

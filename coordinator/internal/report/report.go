@@ -74,7 +74,7 @@ func (r *Reporter) describe(state *registry.State, f *bests.File) *problem {
 		FileName: f.Loaded.File.Name, FileSHA256: f.Loaded.SHA256(),
 		Resting: activity.Rest != "", Rest: activity.Rest, PartsSetAside: activity.PartsSetAside, Failures: activity.Failures,
 		Members: activity.Members, Copies: activity.Copies, Parents: activity.Parents, ParentsMet: activity.ParentsMet, Strategies: activity.Work,
-		Steps: activity.Total.Steps, CPUSeconds: activity.Total.CPUSeconds, Submitted: r.submissions.Status(f),
+		Steps: activity.Total.Steps, CPUSeconds: activity.Total.CPUSeconds, ToGain: activity.ToGain, Submitted: r.submissions.Status(f),
 	}}
 	for _, part := range f.Parts {
 		p.addPart(part)

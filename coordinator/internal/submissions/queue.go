@@ -66,6 +66,8 @@ func (s *Submissions) gainOf(f *bests.File, record records.Submissions, c candid
 		}
 		break
 	}
-	g.points, _ = f.PointsGained(s.registry.State(), before, *c.score) // If the game panics, the answer goes last.
+	state := s.registry.State()
+	g.points, _ = f.PointsGained(state, before, *c.score) // If the game panics, the answer goes last.
+	g.points *= state.Tuning(f.Key).ProblemWeight
 	return g
 }

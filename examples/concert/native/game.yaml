@@ -1,6 +1,7 @@
 # The same game, with a native solver beside the module. Build both with: make native
 name: concert
 direction: maximise
+points: raw
 problems: "*.json"
 answer_ending: .placements
 module: concert.wasm
