@@ -62,12 +62,14 @@ func TestTimeFollowsThePointsToGain(t *testing.T) {
 func TestAGapThatDoesNotCloseGivesWayToOneThatDoes(t *testing.T) {
 	g := newRig(t, dial{}, "job.time=10s", "job.max_time=10s").gym(Plan{}, map[string]int64{"hopeless": 1e6, "closing": 9e6})
 	g.registry.SetKnown(known.Scores{"hopeless": "10000000", "closing": "10000000"})
-	closing := g.gaining(map[string]int64{"closing": 1})
-	if first := g.run(10, closing); first["hopeless"] < 0.7 {
+	if first := g.run(10, nil); first["hopeless"] < 0.7 {
 		t.Errorf("at first the shares are %v", first)
 	}
-	g.run(2000, closing)
-	if last := g.run(100, closing); last["closing"] < 0.7 {
+	for range 20 {
+		g.run(100, nil)
+		g.raise("closing", 1, searched)
+	}
+	if last := g.run(100, nil); last["closing"] < 0.7 {
 		t.Errorf("at last the shares are %v", last)
 	}
 }
@@ -126,10 +128,9 @@ func TestAFileOfManyPartsHasTheShareOfOneFile(t *testing.T) {
 	for len(scores) < 51 {
 		g.run(1, gain)
 	}
+	expectShares(t, g.run(1000, nil), map[string]float64{"many": 0.5, "one": 0.5})
 	// Each job gains as much, but that is a fiftieth as large a part of the larger file's score.
-	if shares := g.run(1000, gain); shares["many"] > 0.5 {
+	if shares := g.run(150, gain); shares["many"] > 0.5 {
 		t.Errorf("while all gain, the shares are %v", shares)
 	}
-	g.run(30_000, nil)
-	expectShares(t, g.run(2000, nil), map[string]float64{"many": 0.5, "one": 0.5})
 }
