@@ -56,13 +56,13 @@ func (c *Config) assignmentOf(amendment Amendment) (assignment, error) {
 	case k.scope == local:
 		return assignment{}, ErrLocal
 	case !k.live():
-		return assignment{}, errors.New("is read only at the start; give it to the coordinator, and restart that")
+		return assignment{}, errors.New("is read only at the start; give it to the coordinator, and restart the coordinator")
 	case k.name == knownKey:
 		return assignment{}, errors.New("names a file on the coordinator's machine; set it in the config file there")
 	case k.name == knownColumnKey:
-		return assignment{}, errors.New("goes with the key known; set it in the config file on the coordinator's machine")
+		return assignment{}, errors.New("belongs with the key known; set it in the config file on the coordinator's machine")
 	case amendment.Match != "" && k.scope != perProblem:
-		return assignment{}, errors.New("holds for the whole farm, not for one problem; leave out --match")
+		return assignment{}, errors.New("applies to the whole farm, not to one problem; leave out --match")
 	case amendment.Match != "":
 		if _, err := readGlob(untyped(amendment.Match)); err != nil {
 			return assignment{}, err

@@ -55,7 +55,7 @@ func (c *checker) refuse(place string, cause error) {
 	}
 	c.faults = append(c.faults, fmt.Errorf("%s: %w", place, cause))
 	if c.full() {
-		c.faults = append(c.faults, errors.New("too many faults; the rest are not shown"))
+		c.faults = append(c.faults, errors.New("too many errors; the others are not shown"))
 	}
 }
 

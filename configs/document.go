@@ -144,7 +144,7 @@ func (r documentReader) readOverride(whole fileKey) override {
 			}
 			hasMatch = true
 		case k != nil && k.scope != perProblem:
-			r.refuseFileKey(given, within, errors.New("holds for the whole run, not for one problem; move it to the top level"))
+			r.refuseFileKey(given, within, errors.New("applies to the whole run, not to one problem; move it to the top level"))
 		default:
 			if a, ok := r.readSetting(given, within, matchKey); ok {
 				o.settings = append(o.settings, a)
@@ -163,7 +163,7 @@ func readGlob(n *yaml.Node) (string, error) {
 		return "", err
 	}
 	if glob == "" {
-		return "", errors.New(`is empty; give a glob, such as "contest*"`)
+		return "", errors.New(`is empty; give a pattern for names, such as "contest*"`)
 	}
 	if _, err := path.Match(glob, ""); err != nil {
 		return "", fmt.Errorf(`%q is not a valid glob; close each [, or write \[ for the character itself`, clip(glob))

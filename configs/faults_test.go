@@ -60,7 +60,7 @@ func TestFileFaults(t *testing.T) {
 		{"c.yaml", "problems:\n- strategy: walk", "c.yaml:2: problems[1]: has no match"},
 		{"c.yaml", "problems:\n- match: a\n- match: 'a[b'", `c.yaml:3: problems[2].match: "a[b" is not a valid glob`},
 		{"c.yaml", "problems:\n- match: a\n  stratgy:", "c.yaml:3: problems[1].stratgy: unknown key; did you mean strategy?"},
-		{"c.yaml", "problems:\n- match: a\n  time: 1s", "c.yaml:3: problems[1].time: holds for the whole run"},
+		{"c.yaml", "problems:\n- match: a\n  time: 1s", "c.yaml:3: problems[1].time: applies to the whole run"},
 		{"c.yaml", "problems:\n- match: a\n  job: {time: 3}", "c.yaml:3: problems[1].job.time: 3 has no unit"},
 		{"c.yaml", strings.Repeat("#", LargestFile+1), "c.yaml: is larger than 1 MB"},
 		{"c.json", "{\"time\": \"1s\",\n\"time\": \"2s\"}", "c.json:2: time: is given twice, first on line 1"},
@@ -127,7 +127,7 @@ func TestFaultsAreBounded(t *testing.T) {
 	}
 	message := refusal(t, Sources{File: saved(t, "c.yaml", content.String())})
 	wantEqual(t, "faults", strings.Count(message, "unknown key"), maxFaults)
-	wantParts(t, message, "the rest are not shown")
+	wantParts(t, message, "the others are not shown")
 }
 
 func TestAliasesAreBounded(t *testing.T) {
@@ -135,5 +135,5 @@ func TestAliasesAreBounded(t *testing.T) {
 	for i := range 14 {
 		content += fmt.Sprintf("k%[1]d: &k%[1]d [*k%[2]d, *k%[2]d, *k%[2]d, *k%[2]d]\n", i+1, i)
 	}
-	wantParts(t, refusal(t, Sources{File: saved(t, "c.yaml", content)}), "aliases expand to too much")
+	wantParts(t, refusal(t, Sources{File: saved(t, "c.yaml", content)}), "the aliases make the file too large")
 }

@@ -21,7 +21,7 @@ func (c *Config) FileContent() (content []byte, ok bool) {
 // only at the start keep their values, and are listed in NeedRestart.
 func (c *Config) Reload(content []byte) (*Config, error) {
 	if len(bytes.TrimSpace(games.PlainText(content))) == 0 {
-		return nil, fmt.Errorf("%s: is empty, as if its saving had failed; to go back to the defaults, leave a comment in it", c.file.name)
+		return nil, fmt.Errorf("%s: is empty, so saving it may have failed; to go back to the defaults, leave a comment in it", c.file.name)
 	}
 	next := *c
 	checker := &checker{keyIndex: c.keyIndex}
@@ -33,7 +33,7 @@ func (c *Config) Reload(content []byte) (*Config, error) {
 	}
 	if heading, line := emptyEnding(content); heading != "" {
 		if before, _ := emptyEnding(c.file.data); heading != before {
-			return nil, fmt.Errorf("%s: %s: the file ends with this section empty, as if half written; fill it in, or delete the line", c.file.place(line), heading)
+			return nil, fmt.Errorf("%s: %s: the file ends with this section empty, so it may be only half written; fill it in, or delete the line", c.file.place(line), heading)
 		}
 	}
 	for i, before := range c.inForce {

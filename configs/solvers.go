@@ -46,9 +46,9 @@ func (s Solver) keys() []key {
 		f.Solvers = maps.Collect(maps.All(f.Solvers))
 		f.Solvers[s.Name] = own
 	}
-	keys := []key{{s.Key("time"), "", perProblem, solverTime(edit), "Length of each run. Empty leaves it to game.yaml and the farm."}}
+	keys := []key{{s.Key("time"), "", perProblem, solverTime(edit), "Length of each run of this solver. Empty means that game.yaml and the farm decide."}}
 	for _, p := range s.Parameters {
-		help := "Pins this parameter to " + p.Describe() + ". Empty means that the farm tunes it."
+		help := "Sets this parameter to " + p.Describe() + ". Empty means that the farm tunes it."
 		keys = append(keys, key{s.Key(p.Name), "", perProblem, pin(p, edit), help})
 	}
 	return keys

@@ -35,19 +35,19 @@ func submitKeys() []key {
 		{"submit.problem_interval", "0s", local, durationFrom(0, day, func(f fields) *time.Duration { return &f.Submit.ProblemInterval }),
 			"Pause between two submissions for one problem."},
 		{"submit.limit", "0", local, whole(0, 1e9, func(f fields) *int { return &f.Submit.Limit }),
-			"Most submissions from the farm in all, counting those that failed. 0 means no limit."},
+			"Limit on the number of submissions from the whole farm, including those that failed. 0 means no limit."},
 		{"submit.deadline", "", local, instant(func(f fields) *time.Time { return &f.Submit.Deadline }),
 			"Time after which nothing is sent, such as " + exampleInstant + ". Empty means none."},
 		{"submit.timeout", "1m", local, duration(time.Hour, func(f fields) *time.Duration { return &f.Submit.Timeout }),
-			"Longest that one of submit's commands may run."},
+			"Time limit for each command in this section."},
 		{"submit.poll", "", local, command(func(f fields) **yaml.Node { return &f.Submit.Poll }),
-			"Command that asks the contest about a pending {ticket}."},
+			"Command that asks the contest for the result of a pending answer. It gets the answer's {ticket}."},
 		{"submit.poll_interval", "10s", local, duration(day, func(f fields) *time.Duration { return &f.Submit.PollInterval }),
-			"Pause before a ticket is polled again."},
+			"Pause before the contest is asked about the same ticket again."},
 		{"submit.leaderboard", "", local, command(func(f fields) **yaml.Node { return &f.Submit.Leaderboard }),
-			"Command that prints the best known scores. submit --watch writes them to the file in known."},
+			"Command that prints the best known scores. submit --watch writes them to the file that the key known names."},
 		{"submit.leaderboard_interval", "5m", local, duration(day, func(f fields) *time.Duration { return &f.Submit.LeaderboardInterval }),
-			"Pause between two runs of that command."},
+			"Pause between two runs of the leaderboard command."},
 	}
 }
 
@@ -89,7 +89,7 @@ func instant(field func(fields) *time.Time) parser {
 }
 
 // ErrLocal is why a farm does not take a key of submit.
-var ErrLocal = errors.New("no farm takes the keys of submit; put it in the config file on the machine that submits")
+var ErrLocal = errors.New("a farm does not accept the keys of submit; put it in the config file on the machine that submits")
 
 // IsLocal reports whether a key is one of submit's.
 func IsLocal(key string) bool {

@@ -42,7 +42,7 @@ func fromEverySource(t *testing.T) *Config {
 
 func TestCommentedHasHelpAndOrigins(t *testing.T) {
 	wantParts(t, written(t, fromEverySource(t).WriteCommented),
-		"# Budget of a whole run.\ntime: 10s\n",
+		"# How long a run searches, for all problems together.\ntime: 10s\n",
 		"      # Taking a coin.\n      coin: 1\n",
 		"threads: 3  # from EVOFARM_THREADS\n",
 		"strategy: \"evolve\"  # from --strategy\n",

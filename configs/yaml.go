@@ -62,7 +62,7 @@ func (e *expander) expand(n *yaml.Node, depth int) *textcheck.Fault {
 	}
 	e.nodes++
 	if e.nodes > maxNodes {
-		return &textcheck.Fault{Line: n.Line, Cause: "aliases expand to too much", Cure: "use fewer of them"}
+		return &textcheck.Fault{Line: n.Line, Cause: "the aliases make the file too large", Cure: "use fewer of them"}
 	}
 	if kindOf(n) == emptyNode {
 		n.Value = "" // It may be spelt ~ or null.

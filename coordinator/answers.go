@@ -86,7 +86,7 @@ func findAnswer(f *bests.File, part, hash string) (*bests.Part, records.Entry, e
 	}
 	e, found := p.Ledger.Find(hash)
 	if !found {
-		return nil, e, fmt.Errorf("%s: %w; better ones may have taken its place, so ask for the best", p.Ref, api.ErrUnknownAnswer)
+		return nil, e, fmt.Errorf("%s: %w; better answers may have replaced it, so ask for the best", p.Ref, api.ErrUnknownAnswer)
 	}
 	return p, e, nil
 }
@@ -137,7 +137,7 @@ func (c *Coordinator) Suggest(ctx context.Context, suggestion api.Suggestion) (s
 	if err != nil {
 		return suggested, err
 	}
-	errRevised := fmt.Errorf("%w of %s: its file, scoring options or rules differ; add gives it your file", api.ErrOtherRevision, f.Key.Name)
+	errRevised := fmt.Errorf("%w of %s: its file, scoring options or rules differ; use add to give the farm your file", api.ErrOtherRevision, f.Key.Name)
 	if suggestion.Revision != "" && suggestion.Revision != f.Revision() {
 		return suggested, errRevised
 	}

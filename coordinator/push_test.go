@@ -298,7 +298,7 @@ func TestUnsuitablePackagesAreRefused(t *testing.T) {
 		"it is empty":          {},
 		"did not arrive whole": damaged,
 		"compiled in, and":     replacing,
-		"take away the rules":  solversFor(t, "digits", "greedy", "1"),
+		"remove the rules":     solversFor(t, "digits", "greedy", "1"),
 		"no game absent":       solversFor(t, "absent", "greedy", "1"),
 		"name of a strategy":   solversFor(t, "tour", "auto", "1"),
 	} {

@@ -87,7 +87,7 @@ func (c *Coordinator) answeredBy(file games.File, name string) (string, error) {
 	if name == "" {
 		fullName, err := c.registry.State().Games.Matcher(c.roster()).Match("", file.Name)
 		if err != nil && !c.registry.State().Games.NamedAsAnswer(file.Name) {
-			err = fmt.Errorf("%w; no game takes it for a problem", err)
+			err = fmt.Errorf("%w; no game recognises it as a problem", err)
 			if flaw := problemfile.Flaw(file); flaw != "" {
 				err = fmt.Errorf("%w: %s", err, flaw)
 			}

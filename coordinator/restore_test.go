@@ -120,7 +120,7 @@ func TestNoScoreOfABackupIsBelieved(t *testing.T) {
 
 	// A program that lacks the game leaves the judging to one that has it.
 	to = newRig(t, numbers{})
-	expectResult(t, to.restore(archive, flatter)[0], api.New, none, none, "lacks its game")
+	expectResult(t, to.restore(archive, flatter)[0], api.New, none, none, "does not have its game")
 	to.expectNothingMore(archive)
 	expectJudged(to.restart(toygame.Tour{}))
 }
@@ -130,7 +130,7 @@ func TestProblemsOfAnUnknownGameMergeToo(t *testing.T) {
 	to := newRig(t, toygame.Tour{})
 	to.claim(to.add(street(0, 1, 2, 3, 4), api.New), "3 1 4 2 0", 12)
 	to = to.restart(numbers{})
-	expectResult(t, to.restore(archive)[0], api.Merged, none, none, "lacks its game")
+	expectResult(t, to.restore(archive)[0], api.Merged, none, none, "does not have its game")
 	to.expectNothingMore(archive)
 	to.restart(toygame.Tour{}).expectBest("street", "1 2 3 4 0", "8")
 }

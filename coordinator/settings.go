@@ -113,7 +113,7 @@ func (c *Coordinator) Steer(ctx context.Context, name string, steer api.Steer) (
 	steered := api.Steered{Problem: c.reports.Row(c.bests.File(f.Key))}
 	for _, game := range state.Games.Infos() {
 		if namesake := (records.FileKey{Game: game.Name, Name: f.Key.Name}); namesake != f.Key && c.bests.File(namesake) != nil {
-			steered.Warnings = append(steered.Warnings, fmt.Sprintf("settings go by name, so %s has changed too", namesake))
+			steered.Warnings = append(steered.Warnings, fmt.Sprintf("settings apply to all problems with the same name, so %s has changed too", namesake))
 		}
 	}
 	return steered, nil

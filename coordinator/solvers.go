@@ -66,7 +66,7 @@ func (c *Coordinator) RunSolver(ctx context.Context, request api.RunRequest) (ap
 func (c *Coordinator) keptStart(ctx context.Context, f *bests.File, request api.RunRequest) (search.SolverParent, error) {
 	id, err := f.FindAnswer(request.Part, request.Hash)
 	if err != nil {
-		return search.SolverParent{}, fmt.Errorf("%w: %s keeps no one answer %q; name a file, %s, or at least 6 digits of a hash",
+		return search.SolverParent{}, fmt.Errorf("%w: %s does not keep exactly one answer %q; name a file, %s, or at least 6 digits of a hash",
 			api.ErrRun, f.Key.Name, request.Hash, api.BestHash)
 	}
 	p := f.Part(id.Part)

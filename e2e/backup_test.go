@@ -143,7 +143,7 @@ func TestBadBackupsChangeNothing(t *testing.T) {
 	s.write("hall.map", hall)
 	s.run("backup", "farm.zip").exits(1).says("there is no farm")
 	s.run("add", "hall.map").exits(0)
-	s.run("backup", "hall.map").exits(2).says("is no backup")
+	s.run("backup", "hall.map").exits(2).says("is not a backup")
 	s.run("backup", ".").exits(2).says("not a plain file")
 	s.run("backup", "nowhere/farm.zip").exits(2).says("no such folder")
 	s.run("backup", "-", "--json").exits(2).says("leave out --json")

@@ -36,7 +36,7 @@ func TestHoneycombSubmissionsGoInAndOut(t *testing.T) {
 	s.run("add", "one.json", "two.json", "--data", ".evofarm").exits(0)
 
 	s.writeSolutions("team.json", solution{1, 1, "", "ei!"}, solution{1, 2, "", "pb"}, solution{2, 2, "", "ia! ia!"}, solution{3, 1, "", "a"})
-	s.run("import", "team.json").exits(2).says("one: part 2: invalid answer: character 2, 'b'", "other parts were imported", "lacks 1 of the 3 problems")
+	s.run("import", "team.json").exits(2).says("one: part 2: invalid answer: character 2, 'b'", "other parts were imported", "does not have 1 of the 3 problems")
 	s.run("pull", "--tag", "v1").exits(0).says("one.solution.json has no answer yet for 1 part: 2")
 	if got, want := s.read("solutions/two.solution.json"), `[{"problemId":2,"seed":2,"tag":"v1","solution":"ia! ia!"}]`+"\n"; got != want {
 		t.Errorf("got %s, want %s", got, want)

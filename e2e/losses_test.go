@@ -99,7 +99,7 @@ func TestCommandsNeverFallBackOnAnOldEmbeddedStore(t *testing.T) {
 	redis := testenv.StartRedis(t)
 	s.write("farm.yaml", "redis: "+redis.Address+"\n")
 	s.run("status", "--config", "farm.yaml").exits(1).says("no farm in that Redis")
-	s.run("status", "--config", "farm.yaml", "--data", ".evofarm").exits(2).says("has an embedded store")
+	s.run("status", "--config", "farm.yaml", "--data", ".evofarm").exits(2).says("has a built-in store")
 
 	team := s.mirroredHall("--config", "farm.yaml")
 	s.expectHall(team, "--config", "farm.yaml")
@@ -201,7 +201,7 @@ func TestAFarmOnANewRedisSaysWhereTheEarlierOneIs(t *testing.T) {
 	old := s.with("EVOFARM_REDIS=" + testenv.Redis(t)).mirroredHall()
 	fresh := s.with("EVOFARM_REDIS=" + testenv.Redis(t))
 	fresh.coordinator().stop(os.Interrupt).exits(0)
-	copied := regexp.MustCompile(old + ", is whole in (replica/\\w+.db)").FindStringSubmatch(fresh.run("status").exits(0).stdout)
+	copied := regexp.MustCompile(old + ", is still in (replica/\\w+.db)").FindStringSubmatch(fresh.run("status").exits(0).stdout)
 	if copied == nil {
 		t.Fatal("status does not name the earlier farm's file")
 	}

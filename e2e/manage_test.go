@@ -60,7 +60,7 @@ func manage(s *sandbox, place string) {
 	s.run("import", "team").exits(2).says(`team/stranger.route: unknown problem "stranger"`, "skipped 1 file").
 		prints("PROBLEM SCORE RESULT FILE hall 48 no better team/hall.txt")
 
-	s.run("remove", "nosuch", "hall").exits(2).says(place, `"nosuch"`).prints("hall is resting; its answers are kept")
+	s.run("remove", "nosuch", "hall").exits(2).says(place, `"nosuch"`).prints("hall is removed from the search; its answers are kept")
 	if removed := s.status().Problems[0]; !removed.Resting || removed.Members == 0 {
 		s.t.Errorf("want a resting problem with the imports as its members; got %+v", removed)
 	}

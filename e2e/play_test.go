@@ -128,7 +128,7 @@ func TestPlayTalksToTheFarm(t *testing.T) {
 	s.run("add", "other.map").exits(0)
 	play.press("p").sees("does not have hall")
 	s.run("add", "hall.map").exits(0)
-	play.press("p").sees("as its new best: the parent of its next 8 jobs, once it runs again").press("q").leave().exits(0)
+	play.press("p").sees("as its new best: it is the start of the next 8 jobs, once it runs again").press("q").leave().exits(0)
 
 	s.coordinator()
 	s.sit("", "play", "new/hall.map", "--from-best").sees("another revision").press("p").sees("Not sent: the farm has another revision").press("q").leave().exits(0)

@@ -26,7 +26,7 @@ func hangsOnce(t *testing.T) toygame.Tour {
 func (d *desk) expectOverrun(t *testing.T) {
 	t.Helper()
 	d.assignFor(t, "stuck", 0, 200*time.Millisecond)
-	if report := <-d.reports; report.Job.ID != "stuck" || !strings.Contains(report.Failure, "overran") || report.Job.Origin.Worker == "" {
+	if report := <-d.reports; report.Job.ID != "stuck" || !strings.Contains(report.Failure, "ran past its") || report.Job.Origin.Worker == "" {
 		t.Errorf("the report is %+v", report)
 	}
 }

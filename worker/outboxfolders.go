@@ -79,7 +79,7 @@ func (o *Outbox) adoptOrphans() error {
 	return errors.Join(errs...)
 }
 
-const unreadableWarning = "leaving a claim that cannot be read"
+const unreadableWarning = "skipping a saved answer that cannot be read"
 
 // takeOver reads the claims of a folder that the caller has locked.
 func (o *Outbox) takeOver(folder string) error {

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrNotWritten means that an outbox was closed with claims that its folder could not take.
-var ErrNotWritten = errors.New("the outbox could not take every best")
+var ErrNotWritten = errors.New("not every best answer could be written to the worker's outbox folder")
 
 // spareFolder is where the claims go that the outbox's own disk cannot take.
 // It is among the user's own files, so what is found there can be trusted.

@@ -45,7 +45,7 @@ func (c *packageCache) install(ctx context.Context, hash string) (*plugin.Instal
 		return nil, unfetched("the game", err)
 	}
 	if p.Hash() != hash {
-		return nil, fmt.Errorf("the package of %.60q does not match its hash; give this worker the coordinator's release", p.Manifest.Name)
+		return nil, fmt.Errorf("the package of %.60q does not match its hash; install the same evofarm version as on the coordinator", p.Manifest.Name)
 	}
 	installed, err := c.host.Install(ctx, &p, func(ctx context.Context, hash string) ([]byte, error) {
 		content, err := queue.Contents.Call(ctx, c.conn, wire.ContentRequest{Hash: hash})

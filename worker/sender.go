@@ -44,7 +44,7 @@ func (w *worker) deliverAsFound(ctx, sendCtx context.Context) {
 		waiting, _ := w.Outbox.count()
 		failing := err != nil && waiting > 0
 		if failing && !warned && ctx.Err() == nil {
-			w.Log.Warn("a best is not acknowledged yet, and will be sent again", "error", err)
+			w.Log.Warn("the farm has not confirmed a best answer yet, so it will be sent again", "error", err)
 		}
 		warned = failing
 		var retry <-chan time.Time
@@ -66,7 +66,7 @@ func (w *worker) deliverLast(sendCtx context.Context) {
 	waiting, inMemory := w.Outbox.count()
 	// A farm in this process takes the rest from the outbox by itself.
 	if err != nil && waiting > 0 && inMemory == 0 && !w.Outbox.SharesDiskWithStore {
-		w.Log.Warn("some bests are not acknowledged yet; they are on disk, and are sent at the next start", "error", err)
+		w.Log.Warn("the farm has not confirmed some best answers yet; they are on disk, and are sent at the next start", "error", err)
 	}
 }
 
@@ -82,7 +82,7 @@ func (w *worker) writeRegularly(ctx context.Context) {
 		err := w.Outbox.writeOlderThan(upkeepInterval)
 		w.noteWrite(err)
 		if err == nil && w.diskFailing.CompareAndSwap(true, false) {
-			w.Log.Info("no best is held in memory only any more")
+			w.Log.Info("all best answers are on disk or in the farm again")
 		}
 	}
 }

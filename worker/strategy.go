@@ -52,7 +52,7 @@ func (r *strategyRunner) run(_, wanted context.Context, job wire.Job) wire.Repor
 		}
 	}
 	r.stuck = true
-	return wire.Report{Failure: fmt.Sprintf("it overran its %s by %s; the game may be stuck in a loop", job.Time, overrun)}
+	return wire.Report{Failure: fmt.Sprintf("it ran past its %s by %s; the game may be stuck in a loop", job.Time, overrun)}
 }
 
 // wallTime is how long a round may take. Processor time passes slowly when there are more slots than cores.

@@ -245,7 +245,7 @@ func TestAStuckGameDoesNotHoldUpAStop(t *testing.T) {
 	if len(d.reports) > 0 {
 		t.Error("the stuck job has a report")
 	}
-	if strings.Contains(log.String(), "not acknowledged") {
+	if strings.Contains(log.String(), "has not confirmed") {
 		t.Errorf("with no best to send, it says %s", &log)
 	}
 }

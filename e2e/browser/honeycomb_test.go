@@ -33,7 +33,7 @@ func TestAnUploadedListAnswersTheProblemsThatItNames(t *testing.T) {
 		"scores 306 on one: new best", "scores 314 on two: new best")
 	upload("twin.solution.json", `[{"problemId": 3, "seed": 0, "solution": "ei!"}]`, "scores 306 on twin: new best")
 	upload("more.json", `[{"problemId": 1, "seed": 0, "solution": "ia! ia!"}, {"problemId": 4, "seed": 0, "solution": ""}]`,
-		"lacks 1 of the 2 problems", "other problems were imported")
+		"does not have 1 of the 2 problems", "other problems were imported")
 	upload("cut.json", `[{"problemId": 1, "se`, "not valid JSON")
 
 	status, err := f.Status(t.Context())

@@ -33,7 +33,7 @@ var ways = []way{
 	{"rust", []string{"WebAssembly"}, wasmtest.NeedRust, []string{"rustc", "ok      beam"}},
 	{"cpp", []string{"Commands"}, wasmtest.NeedClang, []string{"ok      annealer"}},
 	{"python", []string{"Commands", "A change of rules", "Several problems in one file"}, needPython,
-		[]string{"ok      annealer", "this was a dry run", "scores that move: 3 of 3", "ok      join", "\n1018\n"}},
+		[]string{"ok      annealer", "this was a dry run", "scores that change: 3 of 3", "ok      join", "\n1018\n"}},
 }
 
 var boards = []string{"small", "medium", "large"}

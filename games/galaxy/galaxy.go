@@ -48,16 +48,16 @@ func (game) Info() games.Info {
 		Direction:    games.Maximise,
 		AnswerEnding: ".clicks",
 		Events: []games.Weight{
-			{Name: "progress", Default: 8, Help: "a click passed a step of the boot, or found a draw or a pair"},
+			{Name: "progress", Default: 8, Help: "a click passed a step of the start-up screens, or found a draw or a pair"},
 			{Name: "key", Default: 16, Help: "a click won a bonus key"},
 			{Name: "screen", Default: 1, Help: "a click led to another screen"},
 		},
 		Moves: []games.Weight{
-			weightBehind: {Name: "behind", Default: 0.5, Help: "chance of a click on an image, relative to the one in front of it"},
+			weightBehind: {Name: "behind", Default: 0.5, Help: "chance of a click on an image, as a share of the chance for the image in front of it"},
 		},
 		Guide: []games.Weight{
-			guideKey:      {Name: "key", Default: 1000, Help: "worth of a bonus key"},
-			guideProgress: {Name: "progress", Default: 10, Help: "worth of a step of progress"},
+			guideKey:      {Name: "key", Default: 1000, Help: "value of a bonus key"},
+			guideProgress: {Name: "progress", Default: 10, Help: "value of a step of progress"},
 			guideClick:    {Name: "click", Default: 0.1, Help: "cost of each click made"},
 		},
 	}

@@ -56,9 +56,9 @@ type botKind struct {
 
 func botKinds() []botKind {
 	return []botKind{
-		{"claims", "targets claim pieces layer by layer, after ewirkerman's bot", func() botConfig { return new(claimsConfig) }},
-		{"field", "pieces flow down a potential field, after erdman's bot", func() botConfig { return new(fieldConfig) }},
-		{"planner", "field, which also rehearses its opening and searches its fights", func() botConfig { return new(plannerConfig) }},
+		{"claims", "each target calls for pieces, nearest first; based on ewirkerman's bot", func() botConfig { return new(claimsConfig) }},
+		{"field", "pieces move towards cells of lower potential; based on erdman's bot", func() botConfig { return new(fieldConfig) }},
+		{"planner", "the bot field, but it also simulates its opening and searches its fights", func() botConfig { return new(plannerConfig) }},
 	}
 }
 

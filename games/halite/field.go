@@ -17,9 +17,9 @@ func (d *fieldConfig) parameters() []parameter {
 		ratioParameter(&d.distanceCost, "distance_cost", 0.2, 0.01, 4, "potential added inside the territory, times the square of the steps"),
 		realParameter(&d.enemyWeight, "enemy_weight", -0.5, -6, 3, "potential of an empty cell for each enemy beside it"),
 		realParameter(&d.hold, "hold", 5, 0, 14, "turns of production that a piece holds before it moves"),
-		realParameter(&d.combatHold, "combat_hold", 7, 0, 14, "the same, on the way to a front"),
+		realParameter(&d.combatHold, "combat_hold", 7, 0, 14, "turns of production that a piece holds before it moves to a front"),
 		realParameter(&d.share, "share", 0.45, 0.05, 1, "share of the inner pieces, strongest first, that may move"),
-		realParameter(&d.lastShare, "last_share", 0.01, 0, 1, "what that share falls to at 2,500 pieces"),
+		realParameter(&d.lastShare, "last_share", 0.01, 0, 1, "the value of the parameter share when the bot has 2,500 pieces"),
 		wholeParameter(&d.timing, "timing", 1, 0, 1, "1 sends the pieces that flow to a target so that they arrive just strong enough"),
 		wholeParameter(&d.spacing, "spacing", 1, 0, 1, "1 avoids exposing two pieces to one enemy"),
 		wholeParameter(&d.ambush, "ambush", 1, 0, 1, "1 stands still where two enemies will probably walk into overkill"),
@@ -32,8 +32,8 @@ func (d *fieldConfig) parameters() []parameter {
 		realParameter(&d.waste, "waste", 0, 0, 100, "strength that a merge may lose to the cap"),
 		realParameter(&d.restless, "restless", 0, 0, 200, "a piece within this of the cap moves, whatever the share and the timing"),
 		realParameter(&d.siege, "siege", 0, 0, 2, "opens a wall if own strength times this exceeds that of the player behind it"),
-		realParameter(&d.restraint, "restraint", 0, 0, 1, "share by which siege is less while a third player could profit"),
-		wholeParameter(&d.caution, "caution", 0, 0, 8, "skips a target if the enemy is the stronger within so many steps of it"),
+		realParameter(&d.restraint, "restraint", 0, 0, 1, "share by which the parameter siege is lowered while a third player could profit"),
+		wholeParameter(&d.caution, "caution", 0, 0, 8, "skips a target if the enemy is stronger within this many steps of it"),
 		wholeParameter(&d.finalTurns, "final_turns", 0, 0, 30, "turns before the limit from which only the number of cells counts"),
 	}
 }

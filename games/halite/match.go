@@ -26,9 +26,9 @@ func conditions() []games.Condition {
 		hour       = 3_600_000
 	)
 	return []games.Condition{
-		conditionSize:        {Name: "size", Default: 30, Min: minMapSide, Max: maxMapSide, Help: "the side asked of the map generator, which may make it less"},
-		conditionHeight:      {Name: "height", Max: maxMapSide, Help: "unless 0, the height asked for (12 at least), and size is only the width"},
-		conditionContestSize: {Name: "contest_size", Max: 1, Help: "1 draws each map's size from 20 to 50 as the contest did, in place of size and height"},
+		conditionSize:        {Name: "size", Default: 30, Min: minMapSide, Max: maxMapSide, Help: "side length of the map; the map generator may make it smaller"},
+		conditionHeight:      {Name: "height", Max: maxMapSide, Help: "height of the map, at least 12; size is then only the width; 0 means use size"},
+		conditionContestSize: {Name: "contest_size", Max: 1, Help: "1 picks each map's size from 20 to 50, as the contest did, and ignores size and height"},
 		conditionStartTime:   {Name: "start_ms", Default: 30_000, Min: 1, Max: hour, Help: "milliseconds in which an outside bot must send its name"},
 		conditionTurnTime:    {Name: "turn_ms", Default: 1500, Min: 1, Max: hour, Help: "milliseconds in which an outside bot must send each turn's orders"},
 	}

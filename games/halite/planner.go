@@ -23,13 +23,13 @@ func (d *plannerConfig) parameters() []parameter {
 	}
 	return append(parameters,
 		wholeParameter(&d.rehearsals, "rehearsals", 12, 0, 64, "variations of the field that are tried at a time, until the first fight"),
-		wholeParameter(&d.interval, "interval", 5, 1, 50, "turns between those trials"),
+		wholeParameter(&d.interval, "interval", 5, 1, 50, "turns between two trials of variations"),
 		wholeParameter(&d.horizon, "horizon", 30, 5, 100, "turns for which a variation is played"),
 		ratioParameter(&d.payback, "payback", 20, 2, 100, "turns of production that count beside strength at the end of a trial"),
 		wholeParameter(&d.tactics.passes, "passes", 3, 0, 8, "times that each piece in a fight reconsiders its order"),
 		realParameter(&d.tactics.trust, "trust", 0.6, 0, 1, "chance that an enemy piece is expected to move as field would"),
-		realParameter(&d.tactics.cellWorth, "cell_worth", 2, 0, 10, "turns of production that a cell is worth in a fight"),
-		realParameter(&d.tactics.push, "push", 0.1, 0, 0.6, "worth of a step down the field, as a share of the piece's strength"),
+		realParameter(&d.tactics.cellWorth, "cell_worth", 2, 0, 10, "value of a cell in a fight, in turns of production"),
+		realParameter(&d.tactics.push, "push", 0.1, 0, 0.6, "value of a step to a lower potential, as a share of the piece's strength"),
 	)
 }
 

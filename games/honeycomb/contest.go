@@ -130,7 +130,7 @@ func readContestFlags(entry games.Entry) (task games.Task, paths []string, over 
 		flags.FuncP(letter, letter, "", func(text string) error {
 			value, err := strconv.ParseFloat(text, 64)
 			if err != nil || !(value > 0 && value <= limit) {
-				return fmt.Errorf("%.40q will not do; give a number above 0, and up to %.0f", text, limit)
+				return fmt.Errorf("%.40q is not allowed; give a number above 0, and up to %.0f", text, limit)
 			}
 			store(value)
 			return nil

@@ -23,18 +23,18 @@ const (
 )
 
 var guideWeights = [...]games.Weight{
-	guideFill:     {Name: "fill", Default: 180, Help: "worth of a row that is all but full, and open from above; it falls with the square of the share filled"},
-	guideClutter:  {Name: "clutter", Default: 0.05, Help: "how fast that worth fades with each blocked side of an empty cell, on a board ten wide"},
+	guideFill:     {Name: "fill", Default: 180, Help: "value of a row that is almost full, and open from above; it scales with the square of the share that is filled"},
+	guideClutter:  {Name: "clutter", Default: 0.05, Help: "how fast the value of fill drops with each blocked side of an empty cell, on a board ten cells wide"},
 	guideHeight:   {Name: "height", Default: 1, Help: "cost of a full cell for each row that it is above the floor"},
-	guideDanger:   {Name: "danger", Default: 80, Help: "further cost of a full cell in the top row; it falls with the cube of the height"},
+	guideDanger:   {Name: "danger", Default: 80, Help: "extra cost of a full cell in the top row; it scales with the cube of the cell's height"},
 	guideGap:      {Name: "gap", Default: 12, Help: "cost of each blocked side of an empty cell"},
 	guideOverhang: {Name: "overhang", Default: 4, Help: "cost of each full cell just above an empty one"},
-	guideHole:     {Name: "hole", Default: 8, Help: "further cost of an empty cell that is blocked from above, and again if from both sides too"},
-	guideRise:     {Name: "rise", Default: 0.01, Help: "share by which the last three costs grow for each row above the floor"},
-	guideDoorway:  {Name: "doorway", Default: 300, Help: "cost of a full cell that a unit needs to spawn"},
-	guideEnding:   {Name: "ending", Default: 8, Help: "over how many of the last units the board ceases to matter"},
-	guideBonus:    {Name: "bonus", Default: 14, Help: "over how many of the last units a phrase's first use counts in full; earlier, it can wait"},
-	guideHope:     {Name: "hope", Default: 0.6, Help: "share of a first use that counts for a phrase that is nearly spelled"},
+	guideHole:     {Name: "hole", Default: 8, Help: "extra cost of an empty cell that is blocked from above; it counts twice if both sides are blocked too"},
+	guideRise:     {Name: "rise", Default: 0.01, Help: "share by which the costs gap, overhang and hole grow for each row above the floor"},
+	guideDoorway:  {Name: "doorway", Default: 300, Help: "cost of a full cell in the place where a new unit appears"},
+	guideEnding:   {Name: "ending", Default: 8, Help: "number of units at the end of the game over which the board's shape stops counting"},
+	guideBonus:    {Name: "bonus", Default: 14, Help: "number of units at the end of the game in which the first use of a phrase counts in full; before that, it can wait"},
+	guideHope:     {Name: "hope", Default: 0.6, Help: "share of the first-use bonus that counts for a phrase that is almost complete"},
 }
 
 // An evaluator estimates the future points of a board and of a matchState.

@@ -52,11 +52,11 @@ func (game) Info() games.Info {
 		Moves: []games.Weight{
 			weightRouted:  {Name: "routed", Default: 24, Help: "how many of a unit's best placements get a route with phrases"},
 			weightChoices: {Name: "choices", Default: 12, Help: "how many of those routes a search may choose from"},
-			weightGreed:   {Name: "greed", Default: 4, Help: "how many times likelier a random walk is to take each choice than the next best"},
-			weightReplete: {Name: "replete", Default: 0, Help: "above 0, the only choice is that of the greedy solver of Replete With Abstract Joy"},
+			weightGreed:   {Name: "greed", Default: 4, Help: "how many times more often a random walk takes a choice than the next best one"},
+			weightReplete: {Name: "replete", Default: 0, Help: "if above 0, the only choice is the move of the team Replete With Abstract Joy's greedy solver"},
 		},
 		Guide:   slices.Clone(guideWeights[:]),
-		Options: []games.Option{{Name: phrasesOption, Default: slices.Clone(contestPhrases), Help: "the phrases of power"}},
+		Options: []games.Option{{Name: phrasesOption, Default: slices.Clone(contestPhrases), Help: "the phrases of power: command sequences that give extra points"}},
 	}
 }
 

@@ -38,14 +38,14 @@ func (game) Sport() games.Sport {
 	return games.Sport{
 		Bots: []games.Bot{{
 			Name:       rgbName,
-			Help:       "RGBTeam's bot: a laser that hunts, and a defender that scatters a swarm",
+			Help:       "RGBTeam's bot: the attacker hunts with a laser, and the defender splits into many ships",
 			Parameters: rgbParameters(),
 		}},
 		FewestSeats: len(roleNames),
 		MostSeats:   len(roleNames),
 		Roles:       slices.Clone(roleNames[:]),
 		Conditions: []games.Condition{
-			conditionTicks: {Name: "ticks", Default: tournamentTicks, Min: 1, Max: maxTicks, Help: "how long the defender must last"},
+			conditionTicks: {Name: "ticks", Default: tournamentTicks, Min: 1, Max: maxTicks, Help: "number of ticks that the defender must survive"},
 		},
 	}
 }

@@ -81,7 +81,7 @@ func (rec *recording) readState(line []byte) error {
 	}
 	var r reader
 	if tick := r.number("tick", state.Tick); tick != len(rec.states) {
-		r.fail("tick is %d where %d is due", tick, len(rec.states))
+		r.fail("tick is %d, but must be %d", tick, len(rec.states))
 	}
 	if state.Ships == nil {
 		r.fail("ships is missing")

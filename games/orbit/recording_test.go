@@ -88,7 +88,7 @@ func TestBrokenRecordings(t *testing.T) {
 		"it ends before the line of tick 0":          header,
 		"line 1: the header's kind must be":          states,
 		"line 5: it is not valid JSON":               text[:len(text)-9],
-		"line 3: tick is 2 where 1 is due":           changed(`"tick":1`, `"tick":2`),
+		"line 3: tick is 2, but must be 1":           changed(`"tick":1`, `"tick":2`),
 		"line 2: ships[0]: heat is missing":          changed(`"heat":0,`, ""),
 		"line 2: ships[0]: vel must be a list of 2":  changed(`"vel":[0,0]`, `"vel":[0,0,0]`),
 		"line 2: ships[0]: stats must be a list":     changed(`[400,0,`, `[400,null,`),

@@ -140,6 +140,20 @@ const (
 	InSteps   Rest = "needs --time for its solvers"
 )
 
+// Text is the reason in plain words, for a terminal. The values themselves are part of the API, and cannot change.
+func (r Rest) Text() string {
+	switch r {
+	case Unsuited:
+		return "no strategy or solver can search it"
+	case LeftBehind:
+		return "the current rules cannot load it"
+	case InSteps:
+		return "its solvers need --time, not --steps"
+	default:
+		return string(r)
+	}
+}
+
 // Work is what one strategy has used and found on one problem. It is stored under these names too.
 type Work struct {
 	Steps      int64   `json:"steps" cbor:"steps"`

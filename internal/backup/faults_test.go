@@ -35,8 +35,8 @@ func TestNoPartOfAnArchivePassesForOne(t *testing.T) {
 }
 
 func TestForeignFilesAreRefused(t *testing.T) {
-	expectRefusal(t, nil, "no zip file")
-	expectRefusal(t, []byte("#R.L#\n"), "no zip file")
+	expectRefusal(t, nil, "not a zip file")
+	expectRefusal(t, []byte("#R.L#\n"), "not a zip file")
 	expectRefusal(t, folder{"a.map": ""}.zip(t), "no manifest.json")
 	expectRefusal(t, folder{"manifest.json": `{"version": "1.0"}`}.zip(t), "not an evofarm backup")
 	expectRefusal(t, folder{"a/manifest.json": "", "b/manifest.json": ""}.zip(t), "zip one backup alone")
@@ -47,7 +47,7 @@ func TestForeignFilesAreRefused(t *testing.T) {
 func TestEditsAreRefusedEvenWithNewChecksums(t *testing.T) {
 	files := unzip(t, write(t, sample("town", "")))
 	for _, edit := range []struct{ file, old, new, want string }{
-		{manifestFile, `"farm2345"`, `"../x"`, "no farm's ID"},
+		{manifestFile, `"farm2345"`, `"../x"`, "not a farm's ID"},
 		{manifestFile, `"problems": [`, `"problems": [{"game": "maze", "name": "town"},`, "twice"},
 		{manifestFile, `"name": "town"`, `"name": "city"`, "not the problem that the manifest lists"},
 		{town + problemFile, `"file_name": "town.map"`, `"file_name": "../town.map"`, "cannot have the file"},
@@ -58,7 +58,7 @@ func TestEditsAreRefusedEvenWithNewChecksums(t *testing.T) {
 		{town + problemFile, `"parts": [`, `"parts": [{"name": "x", "folder": "0123456789ab"},`, "used twice"},
 		{town + problemFile, `"path": "`, `"path": "../../../`, "is missing"},
 		{revision + ledgerFile, `"history": [`, `"history": [{"sha256": "` + digest.Of([]byte("best\n")) + `"},`, "twice"},
-		{manifestFile, `"farm":`, `"restored": ["../x"], "farm":`, "no farm's ID"},
+		{manifestFile, `"farm":`, `"restored": ["../x"], "farm":`, "not a farm's ID"},
 		{revision + ledgerFile, "9223372036854775807", "9223372036854775808", ledgerFile},
 		{revision + "answers/" + digest.Of([]byte("best\n")), "best", "rest", "not the answer with that hash"},
 		{revision + populationFile, `"members":[`, `"members":[{},`, "a member lacks its fields"},

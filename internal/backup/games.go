@@ -122,7 +122,7 @@ func (g Game) validate(listing GameListing) error {
 	case g.Name != listing.Name || g.Package != nil && g.Package.Manifest.Name != g.Name:
 		return errors.New("it is not the game that the manifest lists")
 	case !pattern.Word().MatchString(g.Name):
-		return fmt.Errorf("%.80q is no game's name", g.Name)
+		return fmt.Errorf("%.80q is not a game's name", g.Name)
 	case g.Package != nil:
 		return g.Package.Check()
 	}

@@ -44,7 +44,7 @@ func newIndex(from io.ReaderAt, size, directoryLimit int64) (*index, error) {
 		if string(start) == signature {
 			return nil, fmt.Errorf("cut short or damaged (%w); copy it again", err)
 		}
-		return nil, fmt.Errorf("%w: it is no zip file", errForeign)
+		return nil, fmt.Errorf("%w: it is not a zip file", errForeign)
 	}
 
 	all := map[string]*zip.File{}

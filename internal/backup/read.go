@@ -47,7 +47,7 @@ func (r *Reader) readManifest() error {
 		Version int    `json:"version"`
 	}
 	if json.Unmarshal(data, &head) != nil || head.Format != formatName || head.Version < 1 {
-		return fmt.Errorf("%w: its %s is not that of one", errForeign, manifestFile)
+		return fmt.Errorf("%w: its %s is not that of a backup", errForeign, manifestFile)
 	}
 	if head.Version > formatVersion {
 		return fmt.Errorf("backup format version %d was %w; this one reads up to version %d, so upgrade it", head.Version, codec.ErrNewer, formatVersion)

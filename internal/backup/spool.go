@@ -19,7 +19,7 @@ func Spool(name string, stream io.Reader) (file *os.File, release func(), err er
 		return nil, nil, fmt.Errorf("reading %s: %w", name, err)
 	}
 	if string(start) != signature {
-		return nil, nil, problemfile.Unusable(name, fmt.Errorf("%w: it is no zip file", errForeign))
+		return nil, nil, problemfile.Unusable(name, fmt.Errorf("%w: it is not a zip file", errForeign))
 	}
 	spool, err := os.CreateTemp("", "evofarm-restore-")
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 func (m Manifest) validate() error {
 	for _, id := range append([]string{m.ID}, m.Restored...) {
 		if !pattern.Word().MatchString(id) {
-			return fmt.Errorf("%.80q is no farm's ID", id)
+			return fmt.Errorf("%.80q is not a farm's ID", id)
 		}
 	}
 	listed := map[[2]string]bool{}
@@ -31,7 +31,7 @@ func (p Problem) validate(listing Listing) error {
 	case p.Game != listing.Game || p.Name != listing.Name:
 		return errors.New("it is not the problem that the manifest lists")
 	case !pattern.Word().MatchString(p.Game):
-		return fmt.Errorf("%.80q is no game's name", p.Game)
+		return fmt.Errorf("%.80q is not a game's name", p.Game)
 	case len(p.Revisions) == 0:
 		return errors.New("it has no revision")
 	}

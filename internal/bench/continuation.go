@@ -51,7 +51,7 @@ func (o Continuation) From(ctx context.Context, start []byte) (best []byte, err 
 	case len(result.Failures) > 0:
 		return nil, fmt.Errorf("the search failed: %s", result.Failures[0].Error)
 	case result.Rest != "":
-		return nil, fmt.Errorf("the settings allow no search of this problem: %s", result.Rest)
+		return nil, fmt.Errorf("the settings allow no search of this problem: %s", result.Rest.Text())
 	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
 		return nil, api.ErrUnsolved
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // ErrNoWeights means that nothing could be tuned.
-var ErrNoWeights = errors.New("no weight steers the search of these problems")
+var ErrNoWeights = errors.New("no weight affects the search of these problems")
 
 // A Tuning evolves the weights of a config, with a population for each game.
 // Its methods may be called concurrently.

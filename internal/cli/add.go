@@ -25,15 +25,15 @@ func newAddCommand(p parts) *cobra.Command {
 	c := &addCommand{out: p.out, games: p.games, settings: p.settings, files: p.files, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "add PATH...",
-		Short: "Give problems to a farm",
+		Short: "Add problems to a farm",
 		Long: `Add gives a farm the problems in the given files and folders. If there is no
-farm, it starts a stopped one in --data.
+farm yet, add makes one in --data, but does not start it.
 
-A file that differs from the farm's problem of that name becomes its new
-revision, and the earlier answers are judged again. A removed problem resumes.
-Problems of different games may share a name.`,
-		Example: `  evofarm add maps
-  evofarm add maps/late.map --farm http://` + farm.DefaultListen,
+If the farm has a different file with the same name, your file replaces it. The
+judge then scores the earlier answers again. A problem that was removed gets jobs
+again. Problems of different games may have the same name.`,
+		Example: `  evofarm add examples/honeycomb
+  evofarm add late.map --farm http://` + farm.DefaultListen,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return c.add(command.Context(), paths) },
 	}

@@ -30,14 +30,14 @@ func newBackupCommand(p parts) *cobra.Command {
 	c := &backupCommand{process: p.process, out: p.out, settings: p.settings, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "backup FILE",
-		Short: "Write a whole farm to one zip of plain files",
-		Long: `Backup writes a farm's problems, answers, populations and the values from config
-set to a zip, which restore reads and anyone can unpack. It holds no secrets.
-A running farm goes on searching meanwhile.
+		Short: "Save a whole farm in one zip file",
+		Long: `Backup saves a farm's problems, answers and populations in a zip file. It also
+saves the values from "config set", but no secrets. "evofarm restore" reads the
+zip, and you can also unpack it by hand. A running farm does not stop for this.
 
-FILE appears only once it is whole, and replaces nothing but an earlier backup.
-If that has a best which the new one lacks, it is kept beside FILE under another
-name. With - the zip goes to standard output.`,
+FILE appears only when it is complete. It can replace only an earlier backup.
+If the earlier backup has a best answer that the new one does not have, it is
+kept under another name. If FILE is -, the zip goes to standard output.`,
 		Example: `  evofarm backup farm.zip
   evofarm backup farm.zip --redis redis://127.0.0.1:6379
   docker-compose exec -T coordinator evofarm backup - > farm-$(date +%F-%H%M).zip`,
@@ -135,7 +135,7 @@ func (c *backupCommand) keepEarlier(path string, archive *backup.Reader) (string
 	if err == nil && lacking == "" {
 		return "", nil
 	}
-	reason := "has " + lacking + ", which the new backup lacks"
+	reason := "has " + lacking + ", which the new backup does not have"
 	if err != nil {
 		reason = fmt.Sprintf("cannot be compared with the new one (%v)", err)
 	}
@@ -150,7 +150,7 @@ func (c *backupCommand) keepEarlier(path string, archive *backup.Reader) (string
 		kept = fmt.Sprintf("%s-%d%s", stem, number, ending)
 	}
 	if err := os.Rename(path, kept); err != nil {
-		return "", fmt.Errorf("the earlier backup %s, and cannot be moved aside: %w; choose another name", reason, err)
+		return "", fmt.Errorf("the earlier backup %s, and cannot be renamed: %w; choose another name", reason, err)
 	}
 	c.out.log.Warn(fmt.Sprintf("the earlier backup %s, so it is kept as %s; evofarm restore puts its answers into the farm", reason, kept))
 	return kept, nil
@@ -180,9 +180,9 @@ func warnOfLeftOut(out *output, listing backup.Listing) {
 func (c *backupCommand) backupTarget(path string) (string, error) {
 	switch {
 	case path == input.Stdin && c.out.asJSON:
-		return "", usagef("the zip takes standard output, so leave out --json or name a file")
+		return "", usagef("the zip goes to standard output, so leave out --json or name a file")
 	case path == input.Stdin && isTerminal(c.process.Stdout):
-		return "", usagef("a zip cannot go to a terminal; redirect it to a file, and give docker-compose exec its -T")
+		return "", usagef("a zip cannot go to a terminal; redirect it to a file, and use -T with docker-compose exec")
 	case path == input.Stdin:
 		return path, nil
 	}
@@ -197,7 +197,7 @@ func (c *backupCommand) backupTarget(path string) (string, error) {
 	case !info.Mode().IsRegular():
 		return "", usagef("%s: not a plain file; name one such as farm.zip, or - for standard output", path)
 	case info.Size() > 0 && !isBackup(path):
-		return "", usagef("%s: it exists and is no backup that this program can read; delete it, or choose another name", path)
+		return "", usagef("%s: it exists and is not a backup that this program can read; delete it, or choose another name", path)
 	}
 	return filepath.EvalSymlinks(path)
 }

@@ -32,13 +32,19 @@ func newBenchCommand(p parts) *cobra.Command {
 	c := &benchCommand{out: p.out, games: p.games, settings: p.settings, files: p.files, mustFinish: p.mustFinish}
 	command := &cobra.Command{
 		Use:   "bench PATH...",
-		Short: "Measure the search on each problem against its known score",
-		Long: `Bench solves one problem file at a time, from scratch on a temporary farm, and
-prints its score, the ratio to its known score, the speed, and which strategy
-found the best and when. It never touches your own farm.
+		Short: "Measure the search's score and speed on each problem",
+		Long: `Bench solves one problem file at a time. Each starts with no answers, on a
+temporary farm, so your own farm does not change. The table has these columns:
 
-The known scores are only for the report, unless the config says target: known;
-a problem then stops at its record. Ctrl-C prints what there is so far.`,
+  SCORE        the best score that the search found
+  KNOWN        the best known score, from the file in --known
+  RATIO        the score relative to the known one; 1 or more is as good or better
+  STEPS/CPU-S  steps in one second of CPU time; a step is one move or one change
+  BEST AT      how long it took to find the best answer
+  FOUND BY     the strategy that found it, and the one that it started from
+
+The known scores do not change the search, unless the config has "target: known".
+Then a problem stops at its known score. Ctrl-C prints the results so far.`,
 		Example: `  evofarm bench examples/lifter --time 2s
   evofarm bench examples/lifter --cpu 2s
   evofarm bench maps --known best-known.tsv --threads 2 --out routes --json`,
@@ -47,9 +53,9 @@ a problem then stops at its record. Ctrl-C prints what there is so far.`,
 	}
 	c.settings.addFlags(command, "known", "time", "steps", "threads", "seed", "strategy", "out")
 	command.Flag("time").Usage = "search for this `DURATION` on each problem file (default 10s)"
-	command.Flag("steps").Usage = "search for `N` steps on each problem file; repeatable with one thread"
-	command.Flag("out").Usage = "`DIR` to which answers are written (default: they are not kept)"
-	command.Flags().Var(arguments.Duration(&c.cpu), "cpu", "CPU time for each problem file, over all threads and child processes, as a `DURATION`")
+	command.Flag("steps").Usage = "search for `N` steps on each problem file; with one thread, the result is the same each time"
+	command.Flag("out").Usage = "write the answers to this `DIR` (default: they are not kept)"
+	command.Flags().Var(arguments.Duration(&c.cpu), "cpu", "use this `DURATION` of CPU time on each problem file, counting all threads and child processes")
 	c.games.addFlag(command)
 	c.out.jsonFlag(command)
 	return command
@@ -158,7 +164,7 @@ func (c *benchCommand) budget(config *configs.Config) (farm.Budget, error) {
 		return budget, nil
 	}
 	if c.settings.hasFlag("steps") && config.Steps > 0 {
-		return budget, usagef("give either --cpu or --steps as the budget, not both")
+		return budget, usagef("give either --cpu or --steps, not both")
 	}
 	budget.CPU = c.cpu
 	budget.Steps = 0

@@ -24,7 +24,7 @@ func TestBenchMarksEachProblemAgainstItsRecord(t *testing.T) {
 	const bench = "bench p10.cities p2.cities world.atlas --steps 500 --strategy evolve --known k.csv --config c.yaml"
 	stdout, _ := expect(t, 0, bench)
 	contains(t, stdout, "FOUND BY OUTCOME p2 14 7 0.500", "evolve home p10 14 - -", "world 2.54 2.54 1.000",
-		"3 of 3 problems solved; 1 of 2 records matched or beaten; mean ratio 0.7500")
+		"3 of 3 problems solved; 1 of 2 known scores matched or beaten; mean ratio 0.7500")
 	expectOnlyFiles(t, "c.yaml k.csv p10.cities p2.cities world.atlas")
 
 	stdout, stderr := expect(t, 0, bench+" --json --out routes")

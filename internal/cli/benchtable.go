@@ -58,7 +58,7 @@ func (t benchTable) row(p benchedProblem) string {
 	case p.Interrupted:
 		outcome += " (interrupted)"
 	case p.Rest != "":
-		outcome += " (" + string(p.Rest) + ")"
+		outcome += " (" + p.Rest.Text() + ")"
 	}
 	return t.line(printable.Text(p.Name), scoreText(p.Score), scoreText(p.Known), ratio, rounded(p.StepsPerCPUSecond), bestAt, finder, strings.TrimSpace(outcome))
 }
@@ -82,7 +82,7 @@ func (t benchTable) line(name, score, record, ratio, speed, bestAt, finder, outc
 func summaryLine(s bench.Summary) string {
 	line := fmt.Sprintf("%d of %s solved", s.Solved, plural.Of(s.Problems, "problem"))
 	if s.MeanRatio != nil {
-		line += fmt.Sprintf("; %d of %s matched or beaten; mean ratio %.4f", s.Matched, plural.Of(s.Known, "record"), *s.MeanRatio)
+		line += fmt.Sprintf("; %d of %s matched or beaten; mean ratio %.4f", s.Matched, plural.Of(s.Known, "known score"), *s.MeanRatio)
 	}
 	return line
 }

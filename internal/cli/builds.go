@@ -13,17 +13,19 @@ func newBuildsCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "builds",
 		Short: "Show which version of your solvers scores best",
-		Long: `A build is one version of a solver. Builds prints the best score of each build on
-each problem, with a * for the best of all builds. Below that it sums them up:
+		Long: `A solver is your own program that finds answers. A build is one version of a
+solver. This command prints the best score of each build on each problem. A *
+marks the best of all builds. A second table has one row for each build:
 
-  RELATIVE  its mean score as a share of the best build's, where it has run
-  WINS      the problems on which no build is better
-  UNIQUE    the problems on which all other builds are worse
+  RELATIVE  its mean score as a share of the best build's, on the problems it ran
+  WINS      the number of problems on which no build is better
+  UNIQUE    the number of problems on which all other builds are worse
 
-Builds may have had unequal time and starts. builds compare makes a fair test.`,
+Some builds may have had more time, or better answers to start from. For a fair
+test, use "evofarm builds compare".`,
 		Example: `  evofarm builds
   evofarm builds compare annealer 3f9a2c`,
-		Args: needs(0, 0, "no arguments, or else compare"),
+		Args: needs(0, 0, "no arguments, or the subcommand compare"),
 		RunE: p.farms.withFarm(func(ctx context.Context, f reachedFarm, _ []string) error {
 			tables, err := f.Builds(ctx)
 			if err != nil {

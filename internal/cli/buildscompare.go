@@ -34,20 +34,21 @@ func newBuildsCompareCommand(p parts) *cobra.Command {
 	c := &buildsCompareCommand{parts: p, runs: defaultRuns}
 	command := &cobra.Command{
 		Use:   "compare A B [PROBLEM...]",
-		Short: "Tell whether one version of a solver is better than another",
-		Long: `Compare runs two builds on the same problems with the same seeds, and gives the
-verdict of evofarm compare. Each run has an empty {start} and {parent}, and the
-default or pinned parameters.
+		Short: "Test whether one version of a solver is better than another",
+		Long: `Compare runs two builds (versions of a solver) on the same problems, with the
+same seeds. It prints the same report as "evofarm compare". Each run gets an empty
+{start} and {parent}. Parameters have their defaults, unless the config sets them.
 
-On a farm, A and B are solvers' names, or builds of the last 4 pushes. A PROBLEM
-is a name; without any, all are used. The runs go ahead of the farm's other
-jobs, on all its workers. For a stopped farm they run in this process.
+With a farm, A and B are names of solvers, or builds from the last 4 pushes.
+PROBLEM is the name of a problem. If you name none, all are used. The runs use all
+workers, before the farm's other jobs. If the farm is stopped, they run in this
+process.
 
-Without a farm, A and B are two folders that have a game.yaml, or two solvers of
---game. A PROBLEM is then a file or a folder, and nothing is kept.`,
+Without a farm, A and B are two folders that each have a game.yaml. They can also
+be two solvers of --game. PROBLEM is then a file or a folder, and nothing is kept.`,
 		Example: `  evofarm builds compare annealer 3f9a2c --time 2s
   evofarm builds compare ./new ./old problems --runs 20`,
-		Args: needs(2, math.MaxInt, "two builds, solvers or folders, and then any problems"),
+		Args: needs(2, math.MaxInt, "two builds, solvers or folders, and then the problems, if any"),
 		RunE: func(command *cobra.Command, args []string) error {
 			c.names = [2]string(args)
 			if c.games.Chosen != "" || isPackageFolder(c.names[0]) && isPackageFolder(c.names[1]) {
@@ -57,7 +58,7 @@ Without a farm, A and B are two folders that have a game.yaml, or two solvers of
 		},
 	}
 	flags := command.Flags()
-	flags.Var(arguments.Duration(&c.time), "time", "CPU time of each run, as a `DURATION` (default: each solver's own)")
+	flags.Var(arguments.Duration(&c.time), "time", "give each run this `DURATION` of CPU time (default: each solver's own time)")
 	flags.Var(arguments.Whole(&c.runs, 1, maxRuns), "runs", "run each build `N` times on each problem")
 	flags.StringVar(&c.games.Chosen, "game", "", "the `GAME`'s folder, whose game.yaml has the solvers A and B")
 	flags.StringVar(&c.solver, "solver", "", "`NAME` of the solver, if the folders A and B have several")
@@ -89,7 +90,7 @@ func (c *buildsCompareCommand) compareOnFarm(ctx context.Context, f reachedFarm,
 	})
 	switch {
 	case len(all) == 0:
-		return usagef("%q is no solver or build for these problems, and no folder with a game.yaml; game list shows the builds", c.names[0])
+		return usagef("%q is not a solver or build for these problems, and not a folder with a game.yaml; game list shows the builds", c.names[0])
 	case len(all) > 1:
 		return usagef("%s and %s both have %s; name the problems of one game", all[0].Name, all[1].Name, c.names[0])
 	}
@@ -127,7 +128,7 @@ func (c *buildsCompareCommand) compareHere(ctx context.Context, paths []string) 
 		return err
 	}
 	if c.games.own == nil {
-		return usagef("--game: %q is no folder with a game.yaml", c.games.Chosen)
+		return usagef("--game: %q is not a folder with a game.yaml", c.games.Chosen)
 	}
 	options, err := c.settings.loadOptions()
 	if err != nil {
@@ -179,7 +180,7 @@ func (c *buildsCompareCommand) compare(ctx context.Context, on bench.SolverFarm,
 	}
 	result.Interrupted = interrupted(ctx, err)
 	if result.unequalCPU() {
-		c.out.log.Warn(fmt.Sprintf("the sides did not use equal CPU time: A had %.3fs, and B %.3fs; one ends early, or is slower to start", result.A.CPUSeconds, result.B.CPUSeconds))
+		c.out.log.Warn(fmt.Sprintf("A and B did not use equal CPU time: A had %.3fs, and B %.3fs; one ends early, or is slower to start", result.A.CPUSeconds, result.B.CPUSeconds))
 	}
 	return errors.Join(report(c.out, result, result.lines()), err)
 }

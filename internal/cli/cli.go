@@ -121,13 +121,20 @@ func newRootCommand(p parts) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "evofarm",
 		Short: "Search for the best answers to puzzle and contest problems",
-		Long: `evofarm turns CPU time into the best answers to puzzle and contest problems.
+		Long: `evofarm searches for the best answers to puzzle and contest problems.
 
-Results go to standard output; progress and warnings go to standard error.
-The exit code is 0 for success, 1 for a failure, and 2 for wrong usage or an
-unusable file.`,
+A game is a set of rules, and a problem is one input file of a game. The game's
+judge gives each answer a score. A farm runs the search, and keeps the best
+answer to each problem. It can be one process, or many machines.
+
+To begin, run the examples below in an empty folder. The examples of the other
+commands use the files that these write.
+
+Results go to standard output. Progress and warnings go to standard error.
+The exit code is 0 for success and 1 for a failure. It is 2 for a wrong command
+line, or for a file that cannot be used.`,
 		Example: `  evofarm init
-  evofarm solve examples/lifter --time 30s
+  evofarm solve examples/lifter --time 10s
   evofarm status`,
 		Version:       programVersion(),
 		SilenceErrors: true,
@@ -147,16 +154,14 @@ unusable file.`,
 			root.AddCommand(command)
 		}
 	}
-	group("Search:", newSolveCommand(p), newCoordinatorCommand(p), newWorkerCommand(p), newContestCommand(p))
-	group("Measure the search:", newBenchCommand(p), newCompareCommand(p), newTuneCommand(p))
-	group("Talk to a farm, running or not:",
-		newAddCommand(p), newRemoveCommand(p), newStatusCommand(p), newPullCommand(p), newSubmitCommand(p), newImportCommand(p),
-		newRevokeCommand(p), newBackupCommand(p), newRestoreCommand(p), newResetCommand(p))
-	group("Your solvers on a farm, running or not:", newRunsCommand(p), newRunCommand(p), newBuildsCommand(p))
-	group("Talk to a running farm:", newInviteCommand(p), newHealthCommand(p))
-	group("Watch and play:", newMatchCommand(p), newReplayCommand(p), newPlayCommand(p))
-	group("Bring your own game:", newNewCommand(p), newGameCommand(p))
-	group("Without a farm:", newInitCommand(p), newScoreCommand(p), newRenderCommand(p), newConfigCommand(p), newVersionCommand(p))
+	group("Start here:", newInitCommand(p), newSolveCommand(p), newStatusCommand(p), newPullCommand(p), newConfigCommand(p))
+	group("Use your own game and solvers:", newNewCommand(p), newGameCommand(p), newRunCommand(p), newRunsCommand(p), newBuildsCommand(p))
+	group("Work with answers:", newSubmitCommand(p), newImportCommand(p), newScoreCommand(p), newRenderCommand(p), newRevokeCommand(p))
+	group("Search on several machines:", newCoordinatorCommand(p), newWorkerCommand(p), newInviteCommand(p), newHealthCommand(p))
+	group("Manage a farm:", newAddCommand(p), newRemoveCommand(p), newBackupCommand(p), newRestoreCommand(p), newResetCommand(p))
+	group("Measure and improve the search:", newBenchCommand(p), newCompareCommand(p), newTuneCommand(p))
+	group("Watch and play:", newReplayCommand(p), newPlayCommand(p), newMatchCommand(p), newContestCommand(p))
+	root.AddCommand(newVersionCommand(p))
 	addHelpCommands(root)
 	return root
 }

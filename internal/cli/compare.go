@@ -44,29 +44,35 @@ func newCompareCommand(p parts) *cobra.Command {
 	runs := defaultRuns
 	command := &cobra.Command{
 		Use:   "compare A B PATH...",
-		Short: "Tell whether one config searches better than another",
-		Long: `Compare solves each problem several times with each of two configs, from
-scratch on temporary farms, with equal CPU time and paired seeds. It prints A's
-mean lead over B with a 95% confidence interval, and a verdict.
+		Short: "Test whether one config finds better answers than another",
+		Long: `Compare solves each problem several times with config A and with config B. The
+runs come in pairs, with the same seed and the same CPU time for A and B. Each run
+starts with no answers, on a temporary farm.
 
-A and B are config files, presets such as default and evobot, or the name of a
-strategy, which means the defaults with that strategy. The budget, threads and
-seed are this command's, whatever they say. --set applies to both.
+It prints A's lead: how much better A scored than B, in percent. A negative lead
+means that B scored better. The 95% interval is the range in which the true lead
+very probably lies. The last line says whether one config is clearly better.
 
-Ctrl-C prints the result of the pairs so far.`,
-		Example: `  evofarm compare default apart examples/lifter
-  evofarm compare mine.yaml beam maps --time 5s --runs 10 --json`,
+A and B can each be:
+  - a config file
+  - a preset, which is a built-in config such as default or evobot
+  - the name of a strategy, which means the default config with that strategy
+
+The time, threads and seed come from this command, not from A or B. --set applies
+to both. Ctrl-C prints the result of the pairs so far.`,
+		Example: `  evofarm compare default farm.yaml examples/lifter/quarry.map
+  evofarm compare default beam examples/lifter --time 5s --runs 10 --json`,
 		Args: needs(3, math.MaxInt, "two configs, and then problem files or folders"),
 		RunE: func(command *cobra.Command, args []string) error {
 			return c.compare(command.Context(), [2]string(args[:2]), args[2:], runs)
 		},
 	}
 	flags := command.Flags()
-	flags.Var(c.settings.flag("time"), "time", "CPU time of each run, over all its threads, as a `DURATION` (default "+defaultRunTime.String()+")")
+	flags.Var(c.settings.flag("time"), "time", "give each run this `DURATION` of CPU time, counting all its threads (default "+defaultRunTime.String()+")")
 	flags.Var(arguments.Whole(&runs, 1, maxRuns), "runs", "solve each problem `N` times with each config")
 	flags.Var(c.settings.flag("threads"), "threads", keyFlagHelp["threads"])
-	flags.Var(c.settings.flag("seed"), "seed", "random seed `N`, from which those of the runs follow (default: a fresh one)")
-	flags.Var(c.settings.flag("set"), "set", "override a config key on both sides, as `KEY=VALUE`; may be repeated")
+	flags.Var(c.settings.flag("seed"), "seed", "make the seeds of all runs from the random seed `N` (default: a new one each time)")
+	flags.Var(c.settings.flag("set"), "set", "set a config key for both A and B, as `KEY=VALUE`; may be repeated")
 	c.games.addFlag(command)
 	c.out.jsonFlag(command)
 	return command
@@ -99,7 +105,7 @@ func (c *compareCommand) compare(ctx context.Context, names [2]string, paths []s
 	}
 	result.Interrupted = interrupted(ctx, err)
 	if result.unequalCPU() {
-		c.out.log.Warn("the sides did not use equal CPU time; one rested early, overran a short --time, or has a solver that stops by its own clock")
+		c.out.log.Warn("A and B did not use equal CPU time; one stopped early, ran past a short --time, or has a solver that stops by its own clock")
 	}
 	return errors.Join(report(c.out, result, result.lines()), err)
 }
@@ -112,7 +118,7 @@ func (c *compareCommand) loadComparison(names [2]string) (comparison bench.Compa
 	}
 	config := shared.Config
 	if c.settings.hasFlag("steps") {
-		return comparison, usagef("steps cost each strategy a different time, so they compare nothing; give --time")
+		return comparison, usagef("--steps is not a fair limit, as a step takes a different time in each strategy; give --time")
 	}
 	comparison.Budget = farm.Budget{CPU: defaultRunTime, Threads: threadsOrCores(config.Threads), Seed: cmp.Or(config.Seed, freshSeed())}
 	if config.IsGiven("time") {
@@ -154,7 +160,7 @@ func (c *compareCommand) showPairs(files []input.Problem, runs int) func(int, be
 		for side, result := range pair.Sides {
 			scores[side] = scoreText(result.Score)
 			if result.Resting && result.Rest != api.OnTarget {
-				scores[side] += " (" + string(result.Rest) + ")"
+				scores[side] += " (" + result.Rest.Text() + ")"
 			}
 		}
 		c.out.console.printf("%d/%d  %s: A %s, B %s", done, runs*len(files), pair.Sides[0].Name, scores[0], scores[1])

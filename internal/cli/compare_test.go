@@ -65,13 +65,13 @@ func reportOf(t *testing.T, problems ...[]json.Number) string {
 func TestAVerdictSaysWhatWasSeenAndWhatToTry(t *testing.T) {
 	runs := func(n int, score json.Number) []json.Number { return slices.Repeat([]json.Number{score}, n) }
 	contains(t, reportOf(t, runs(6, "1000")), "(no interval: no pair differs)",
-		"no clear difference. All 6 pairs tied. That does not prove the sides equal", "up to 40% of pairs", "Try harder problems")
+		"no clear difference. All 6 pairs tied. That does not prove that A and B are equal", "up to 40% of pairs", "Try harder problems")
 	contains(t, reportOf(t, runs(1, "1000")), "The only pair tied.")
 	contains(t, reportOf(t, append(runs(19, "1000"), "999.992")), "-0.00004% of the larger score in each pair (no interval: too few pairs differ)",
 		"19 of 20 pairs tied.", "up to 22% of pairs", "at least 6 pairs that differ; try --runs 120")
-	contains(t, reportOf(t, runs(3, "990")), "no clear difference. A's lead was -1.00% in all 3 pairs. A verdict takes at least 6")
+	contains(t, reportOf(t, runs(3, "990")), "no clear difference. A's lead was -1.00% in all 3 pairs. A verdict needs at least 6")
 	contains(t, reportOf(t, runs(6, "990")), "old is better than new on these problems. A's lead was -1.00% in all 6 pairs.")
-	contains(t, reportOf(t, runs(3, "990"), runs(3, "1011")), "the same lead in all of its runs. More problems will tell more")
+	contains(t, reportOf(t, runs(3, "990"), runs(3, "1011")), "the same lead in all of its runs. Adding problems will help more")
 	contains(t, reportOf(t, append(runs(3, "990"), runs(3, "1011")...)), "(95% interval -", "no clear difference. To halve the interval, try --runs 24")
 }
 

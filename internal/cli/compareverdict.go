@@ -33,7 +33,7 @@ func (r comparisonReport) verdictLine() string {
 // observation says what was seen, where an interval would not tell it. It begins with a space, or is empty.
 func (r comparisonReport) observation() string {
 	lead := r.Lead
-	caveat := fmt.Sprintf("That does not prove the sides equal: with other seeds, up to %.0f%% of pairs may differ (95%% confidence).",
+	caveat := fmt.Sprintf("That does not prove that A and B are equal: with other seeds, up to %.0f%% of pairs may differ (95%% confidence).",
 		math.Ceil(100*lead.MaxDifferingShare()))
 	switch {
 	case lead.Differing() == 0 && lead.Ties == 1:
@@ -59,11 +59,11 @@ func (r comparisonReport) advice() string {
 		return " Try harder problems or a shorter --time."
 	case lead.Differing() < bench.MinWins:
 		enough := int(math.Ceil(float64(r.Runs*bench.MinWins) / float64(lead.Differing())))
-		return fmt.Sprintf(" A verdict takes at least %d pairs that differ; try --runs %d, or more problems.", bench.MinWins, min(maxRuns, max(enough, 4*r.Runs)))
+		return fmt.Sprintf(" A verdict needs at least %d pairs that differ; try --runs %d, or more problems.", bench.MinWins, min(maxRuns, max(enough, 4*r.Runs)))
 	case lead.SameLeads:
-		return " More problems will tell more than more runs."
+		return " Adding problems will help more than adding runs."
 	}
-	return fmt.Sprintf(" To halve the interval, try --runs %d, or four times the problems.", 4*r.Runs)
+	return fmt.Sprintf(" To halve the interval, try --runs %d, or four times as many problems.", 4*r.Runs)
 }
 
 // percent never rounds a small lead to zero, and never uses an exponent.

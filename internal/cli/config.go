@@ -25,16 +25,17 @@ func newConfigCommand(p parts) *cobra.Command {
 	c := &configCommand{process: p.process, out: p.out, settings: p.settings, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "config",
-		Short: "Print or change the settings in force",
-		Long: `Config prints every setting with its help and, unless it is a default, where
-its value came from. The output is itself a config file, with secrets masked.
+		Short: "Print or change the settings",
+		Long: `Config prints every setting with its help. If a value is not the default, it says
+where the value came from. You can save the output and use it as a config file.
+Secrets are hidden.
 
-If a farm is running, the settings are that farm's. Otherwise, or if any are
-given here with --config or another flag, they are this command's own.`,
-		Example: `  evofarm config > farm.yaml
+If a farm is running, config prints the settings of that farm. If no farm is
+running, or if you give --config or another setting, it prints its own settings.`,
+		Example: `  evofarm config > mine.yaml
   evofarm config --farm http://` + farm.DefaultListen + `
   evofarm config --config evobot --set evolve.bag_size=500 --json`,
-		Args: needs(0, 0, "no arguments, or else set or unset"),
+		Args: needs(0, 0, "no arguments, or the subcommand set or unset"),
 		RunE: func(command *cobra.Command, _ []string) error { return c.printConfig(command.Context()) },
 	}
 	c.settings.addFlags(command, "time", "steps", "threads", "seed", "strategy", "known", "data", "out", "farm", "listen", "redis", "nats", "nats-listen", "token-file")
@@ -83,7 +84,7 @@ func (c *configCommand) printFarmConfig(ctx context.Context, connection farm.Con
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(settings.JSON, &fields) // What is no object has no settings.
 	if slices.ContainsFunc([][]byte{[]byte(strings.Join(lines, "\n")), settings.JSON, fields["settings"]}, own.HasLocalKey) {
-		return errors.New("the farm's settings have keys of submit, which no farm may give; check that it is your farm")
+		return errors.New("the farm's settings have keys of submit, which a farm must never send; check that it is your farm")
 	}
 	c.out.console.print(configWarnings(settings.Status)...)
 	return report(c.out, settings.JSON, lines)

@@ -19,12 +19,12 @@ func newConfigSetCommand(p parts) *cobra.Command {
 	return newAmendCommand(p, &cobra.Command{
 		Use:   "set KEY=VALUE...",
 		Short: "Change settings of the running farm",
-		Long: `Set changes the search of a running farm, from any machine that can reach it.
-If one value is wrong, none is taken.
+		Long: `Set changes the search of a running farm. It works from any machine that can
+reach the farm. If one value is wrong, nothing changes.
 
-The farm stores the values, so they outlast a restart. The latest change wins: a
-value lapses when that key is next changed in the coordinator's config. One
-with --match stays until it is unset.`,
+The farm stores the values, so they stay after a restart. The latest change wins:
+if you later change the same key in the coordinator's config, that value is used.
+A value with --match stays until you remove it with "config unset".`,
 		Example: `  evofarm config set games.lifter.replicate.lambda=3
   evofarm config set paused=true --match "flood*"`,
 		Args: needs(1, math.MaxInt, "KEY=VALUE"),
@@ -45,8 +45,9 @@ with --match stays until it is unset.`,
 func newConfigUnsetCommand(p parts) *cobra.Command {
 	return newAmendCommand(p, &cobra.Command{
 		Use:   "unset KEY...",
-		Short: "Take back values that were given with config set",
-		Long:  `Unset takes back values from "config set", so that the coordinator's own config holds again.`,
+		Short: "Remove values that were given with config set",
+		Long: `Unset removes values that were given with "config set". The farm then uses the
+values from the coordinator's own config again.`,
 		Example: `  evofarm config unset games.lifter.replicate.lambda
   evofarm config unset paused --match "flood*"`,
 		Args: needs(1, math.MaxInt, "keys"),
@@ -67,7 +68,7 @@ func newAmendCommand(p parts, command *cobra.Command, include func(*api.Settings
 	c := &amendCommand{out: p.out, settings: p.settings, farms: p.farms}
 	var change api.SettingsChange
 	command.Flags().SortFlags = false
-	command.Flags().StringVar(&change.Match, "match", "", "only for the problems whose names match this `GLOB`")
+	command.Flags().StringVar(&change.Match, "match", "", "only for the problems whose names match this `GLOB`, a pattern such as \"flood*\"")
 	c.farms.addFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		for _, arg := range args {

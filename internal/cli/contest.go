@@ -31,14 +31,15 @@ func newContestCommand(p parts) *cobra.Command {
 	c := &contestCommand{process: p.process, out: p.out, games: p.games, settings: p.settings, mustFinish: p.mustFinish}
 	return &cobra.Command{
 		Use:   "contest GAME [ARG...]",
-		Short: "Behave as an entry to a game's original contest",
-		Long: `Contest takes the flags, input and signals of the game's original contest, and
-writes its output. It leaves no files. "evofarm contest GAME --help" describes
-a game's flags. The search is tuned by EVOFARM_CONFIG and other variables.
+		Short: "Run as an entry to a built-in game's original contest",
+		Long: `Contest behaves like a program that was sent to the game's original contest. It
+has that contest's flags, input, signals and output. It leaves no files.
+"evofarm contest GAME --help" shows the flags of one game. To change the search,
+set EVOFARM_CONFIG or other EVOFARM_ variables.
 
 Games with a contest: ` + c.contestants() + ".",
-		Example: `  evofarm contest lifter --time 10s < maps/contest1.map
-  evofarm contest honeycomb -f problem_0.json -t 30 -m 256 -p 'ei!'`,
+		Example: `  evofarm contest lifter --time 10s < examples/lifter/quarry.map
+  evofarm contest honeycomb -f examples/honeycomb/skep.json -t 30 -m 256 -p 'ei!'`,
 		Args:                  needs(1, math.MaxInt, "the name of a game: "+c.contestants()),
 		DisableFlagParsing:    true,
 		DisableFlagsInUseLine: true,

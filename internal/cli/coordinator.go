@@ -21,24 +21,27 @@ func newCoordinatorCommand(p parts) *cobra.Command {
 	c := &coordinatorCommand{out: p.out, games: p.games, settings: p.settings, mustFinish: p.mustFinish}
 	command := &cobra.Command{
 		Use:   "coordinator [PATH...]",
-		Short: "Serve a farm for workers to join",
-		Long: `Coordinator serves a farm until it is interrupted: it hands out jobs to the
-workers that join, and judges and stores what they find. It adds the problems
-in the given files and folders to those that the farm already has, and goes on
-watching them, and its config file. The bests are also kept as plain files.
+		Short: "Start a farm that workers can join",
+		Long: `The coordinator is the centre of a farm. It sends jobs to the workers that join.
+It judges and stores the answers that they find. It also keeps each best answer as
+a plain file. It runs until you stop it.
 
-On Redis, a second coordinator waits, and takes over if the first one dies.
+It adds the problems in the given files and folders to those that the farm has.
+It watches these paths and its config file for changes.
 
-Whichever of Redis and NATS is not named is embedded. The API is served on
-` + farm.DefaultListen + ` unless --listen says otherwise, as both HTTP and HTTPS.
+A farm has a store for its data, and a NATS server for its messages. Both are built
+in, unless you give --redis or --nats. With Redis, a second coordinator can wait,
+and take over if the first one stops. The dashboard and the API use HTTP and HTTPS
+on one port. Its address is
+` + farm.DefaultListen + `, unless you give --listen.
 
-The farm always has a token. Unless one is given, it is kept in the file token
-in --data. Your own commands and workers on this machine find it by themselves,
-invite prints the lines for other machines, and the log has a link that signs in
-to the dashboard once.
+A farm always has a token, which is its password. If you give none, the
+coordinator makes one, and keeps it in the file "token" in --data. Your commands
+and workers on this machine find it there. For other machines, run
+"evofarm invite". The log has a link that signs you in to the dashboard once.
 
-Other users can read a command line, so give a URL that has a password in
-EVOFARM_REDIS, EVOFARM_NATS or the config file.`,
+Other users of this machine can read a command line. So if a URL has a password,
+put it in EVOFARM_REDIS, EVOFARM_NATS or the config file.`,
 		Example: `  evofarm coordinator examples/lifter
   evofarm coordinator --redis redis://127.0.0.1:6379 --nats nats://127.0.0.1:4222`,
 		RunE: asService(c.out, c.settings, c.coordinate),
@@ -95,7 +98,7 @@ func (c *coordinatorCommand) warnOfUnusableGames(ctx context.Context, f *farm.Fa
 	all, err := f.Games(ctx)
 	for _, game := range all {
 		if game.Fault != "" {
-			c.out.log.Warn("a game's problems rest", "game", game.Name, "error", game.Fault)
+			c.out.log.Warn("a game cannot run here, so its problems get no jobs", "game", game.Name, "error", game.Fault)
 		}
 	}
 	return err

@@ -5,9 +5,10 @@ import "github.com/spf13/cobra"
 func newGameCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "game",
-		Short: "Check a game or solvers of your own, and give them to a farm",
-		Long: `A package is a folder with a game.yaml, which names a game's rules, solvers for
-it, or both. "evofarm new" writes one to start from.`,
+		Short: "Check your own game or solvers, and send them to a farm",
+		Long: `These commands work on a package: a folder with a game.yaml. That file names the
+rules of a game, or solvers for a game, or both. A solver is your own program that
+finds answers. "evofarm new" writes a package that you can start from.`,
 		Example: `  evofarm game check mygame
   evofarm game push mygame
   evofarm game list`,

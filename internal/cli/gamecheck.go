@@ -40,17 +40,24 @@ func newGameCheckCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [DIR] [PROBLEM...]",
 		Short: "Check a game and its solvers, and measure their speed",
-		Long: `Check tries what a farm would do with a game, briefly: the contract (determinism,
-copies, snapshots, the judge against the state), each strategy, each solver, the
-judge on garbage, the picture, and split against join. It names the first step
-that differs.
+		Long: `Check makes a short test of all that a farm does with a game:
 
-DIR has a game.yaml, whose commands are run. It is this folder by default, and
-without one the games of this program are checked. PROBLEM is DIR/problems by
-default. Of the problems in folders, the three smallest are taken.
+  - The same moves must give the same state, also after a copy or a snapshot.
+  - The judge and the state must give the same score.
+  - Each strategy and each solver runs for a moment.
+  - The judge must not crash on an answer that makes no sense.
+  - The picture is drawn, and parts are split and joined, if the game has these.
+
+If two results differ, check names the first step at which they do.
+
+DIR is a folder with a game.yaml, and check runs the commands in that file. The
+default is the current folder. If there is no game.yaml, the built-in games are
+checked. The default for PROBLEM is DIR/problems. From folders, check takes only
+the three smallest problems.
 
 The exit code is 1 if a check fails.`,
-		Example: `  evofarm game check
+		Example: `  evofarm game check examples/lifter
+  evofarm game check mygame
   evofarm game check mygame inputs/hard.txt --solver-time 30s`,
 		RunE: func(command *cobra.Command, paths []string) error {
 			return c.checkGame(command.Context(), check, paths)
@@ -214,7 +221,7 @@ func (row checkRow) lines() []string {
 		facts = append(facts, "score "+row.Score.String())
 	}
 	if row.Speed > 0 {
-		facts = append(facts, rounded(row.Speed)+" steps a CPU-second")
+		facts = append(facts, rounded(row.Speed)+" steps per CPU-second")
 	}
 	if row.Detail != "" {
 		facts = append(facts, row.Detail)

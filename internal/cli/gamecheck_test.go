@@ -21,7 +21,7 @@ func needShell(t *testing.T) {
 func TestCheckMeasuresTheProgramsOwnGames(t *testing.T) {
 	inFolder(t, map[string]string{"pair.cities": pair, "world.atlas": atlas})
 	stdout, _ := expect(t, 0, "game check . --search-time 2ms")
-	contains(t, stdout, "pair.cities ok contract", "steps a CPU-second", "ok judge", "world.atlas, part west")
+	contains(t, stdout, "pair.cities ok contract", "steps per CPU-second", "ok judge", "world.atlas, part west")
 
 	stdout, _ = expect(t, 0, "game check pair.cities --search-time 2ms --json")
 	var result checkReport

@@ -26,16 +26,16 @@ func newGamePushCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "push [DIR]",
 		Short: "Send a game's rules and solvers to a farm",
-		Long: `Push sends the package in DIR, or in this folder, to a farm, whose workers take
-it up with no restart. If there is no farm, it starts a stopped one in --data.
-Only the files that the farm lacks are sent.
+		Long: `Push sends the package in DIR to a farm. The default is the current folder. The
+workers start to use it with no restart. Only new and changed files are sent. If
+there is no farm yet, push makes one in --data, but does not start it.
 
-If the rules have changed, all kept answers are judged again, and push prints
-how the scores moved. Pushing the old rules again brings the old bests back.
-Rules that cannot load a problem, or whose judge fails, change nothing.
+If the rules have changed, the judge scores all kept answers again. Push prints
+how the scores changed. If you push the old rules again, the old best answers come
+back. If the new rules cannot load a problem, or their judge fails, nothing changes.
 
-A solver's runs go on to their end, even if its build is replaced. New rules or
---stop-runs end them, and push lists those that it has ended.`,
+A solver that is running finishes its run, even if you push a new version of it.
+New rules or --stop-runs end such runs, and push lists them.`,
 		Example: `  evofarm game push mygame
   evofarm game push --dry-run`,
 		Args: needs(0, 1, "one folder that has a game.yaml"),
@@ -50,9 +50,9 @@ A solver's runs go on to their end, even if its build is replaced. New rules or
 			return c.push(command.Context(), push)
 		},
 	}
-	command.Flags().BoolVar(&dryRun, "dry-run", false, "show which scores would move, and change nothing")
-	command.Flags().BoolVar(&force, "force", false, "rest the problems that the rules cannot load, and reject the answers on which the judge fails")
-	command.Flags().BoolVar(&stopRuns, "stop-runs", false, "end the runs of the builds that are replaced")
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "show which scores would change, and change nothing")
+	command.Flags().BoolVar(&force, "force", false, "push even if the rules fail: problems that do not load get no jobs, and answers on which the judge fails do not count")
+	command.Flags().BoolVar(&stopRuns, "stop-runs", false, "end the runs of the solver versions that are replaced")
 	c.farms.addFlags(command)
 	return command
 }
@@ -83,7 +83,7 @@ func (c *gamePushCommand) push(ctx context.Context, push api.Push) error {
 	maps.DeleteFunc(push.Contents, func(hash string, _ []byte) bool { return !slices.Contains(lacks, hash) })
 	pushed, err := connection.Push(ctx, push)
 	if err != nil && ctx.Err() != nil && !push.DryRun {
-		c.out.console.print("no answer is lost; the farm has either the old package or the new, and pushing again settles it")
+		c.out.console.print("no answer is lost; the farm has either the old package or the new one, so push again")
 	}
 	if err != nil {
 		return err
@@ -102,7 +102,7 @@ func notePush(out *output, pushed api.Pushed) error {
 		out.log.Warn(failure.Error)
 	}
 	if pushed.Change == api.Failed {
-		return fmt.Errorf("the rules fail on %s, so nothing was changed; mend them, or go ahead with game push --force", plural.Of(len(failures), "problem"))
+		return fmt.Errorf("the rules fail on %s, so nothing was changed; fix them, or use game push --force", plural.Of(len(failures), "problem"))
 	}
 	return nil
 }

@@ -16,12 +16,12 @@ func newHealthCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "health [URL]",
 		Short: "Check that a coordinator or worker is healthy",
-		Long: `Health exits with 0 if a coordinator or worker is healthy, and otherwise says why
-not and exits with 1. It needs no token. A coordinator is healthy if it can store
-and is linked to NATS, and a worker if it is linked to NATS.
+		Long: `Health exits with 0 if a coordinator or worker is healthy. If not, it says why and
+exits with 1. It needs no token. A worker is healthy if it is connected to NATS.
+A coordinator must also be able to write to its store.
 
-With no URL it asks the farm that runs on --data. If there is none, it asks the
-one at --health-listen or, unless --data is given, the default address.`,
+With no URL, health asks the farm that runs in --data. If none runs there, it asks
+at --health-listen. If you give neither flag, it asks at the default address.`,
 		Example: `  evofarm health
   evofarm health http://` + farm.DefaultListen,
 		Args: needs(0, 1, "at most one URL"),

@@ -7,6 +7,9 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// Help lists commands in the order in which they are added, which is the order in which a user needs them.
+func init() { cobra.EnableCommandSorting = false }
+
 // addHelpCommands replaces cobra's own help, and mends its completion: they have
 // no examples, and take an unknown name for a success.
 func addHelpCommands(root *cobra.Command) {
@@ -44,7 +47,7 @@ func addHelpCommands(root *cobra.Command) {
 		if command.Name() != "completion" {
 			continue
 		}
-		command.Short = "Print a script with which a shell completes commands and flags"
+		command.Short = "Print a shell script for Tab completion"
 		command.RunE = func(*cobra.Command, []string) error { return command.Help() }
 		var examples []string
 		for _, shell := range command.Commands() {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"io"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -43,6 +45,27 @@ func TestEveryCommandHasHelpWithExamplesThatItAccepts(t *testing.T) {
 				t.Errorf("%s: %v", line[0], err)
 			}
 		}
+	}
+}
+
+func TestExamplesNameFilesThatInitWrites(t *testing.T) {
+	for _, command := range everyCommand() {
+		for _, path := range regexp.MustCompile(`examples/\S+`).FindAllString(command.Example, -1) {
+			if _, err := os.Stat(filepath.Join("..", "..", path)); err != nil {
+				t.Errorf("%s: %v", command.CommandPath(), err)
+			}
+		}
+	}
+}
+
+func TestHelpListsTheFirstCommandsFirst(t *testing.T) {
+	help, _ := expect(t, 0, "--help")
+	var names []string
+	for _, line := range regexp.MustCompile(`(?m)^  (\w+)  +[A-Z]`).FindAllStringSubmatch(help, 4) {
+		names = append(names, line[1])
+	}
+	if got := strings.Join(names, " "); got != "init solve status pull" {
+		t.Errorf("the help begins with %q:\n%s", got, help)
 	}
 }
 

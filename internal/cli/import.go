@@ -28,22 +28,26 @@ func newImportCommand(p parts) *cobra.Command {
 	var as string
 	command := &cobra.Command{
 		Use:   "import PATH...",
-		Short: "Give a farm answers from elsewhere",
-		Long: `Import judges the answers in the given files and folders. A valid one joins its
-problem's population, and becomes the best if it beats the farm's.
+		Short: "Add answers that were found outside the farm",
+		Long: `Import gives the answers in the given files and folders to the farm's judge. The
+search can go on from each valid answer. An answer that beats the farm's best
+becomes the new best.
 
-A file answers the problem that has its name, less the ending, or else the only
-one that its name or its folder's name can mean. --as names the problem for all
-of the files. A submission that names its own problems, as Honeycomb's do, may
-have any name. - is standard input, which needs --as unless it is such a
-submission or the farm has only one problem.
+Import finds the problem of each file in one of these ways:
+  - --as names the problem, for all of the files.
+  - The file names its own problems inside, as a Honeycomb answer does.
+  - The file has the name of a problem: cistern.route answers cistern.
+  - The name of the file, or of its folder, fits only one problem.
 
-If a file answers one part several times, each answer is judged, and the best
-is kept. If two games have a problem of one name, put each answer in a folder
-named after its game, as pull does.`,
-		Example: `  evofarm import by-hand/contest1.route team-routes
-  evofarm import attempts --as contest1
-  echo DLLDA | evofarm import - --as contest1`,
+The path - means standard input. It needs --as, unless the answer names its own
+problems or the farm has only one problem.
+
+If a file has several answers to one part of a problem, the best one is kept. If
+two games have a problem with the same name, put each answer in a folder with the
+name of its game. Pull does the same.`,
+		Example: `  echo DDRR | evofarm import - --as cistern
+  evofarm import solutions/quarry.route
+  evofarm import attempts --as quarry`,
 		Args: needs(1, math.MaxInt, "answer files or folders"),
 		RunE: c.farms.withFarm(func(ctx context.Context, f reachedFarm, paths []string) error {
 			return c.importAnswers(ctx, f, paths, as)

@@ -84,7 +84,7 @@ func (s *answerSorter) namedProblem(in input.Source) (string, error) {
 	case err == nil:
 		return name, nil
 	case shared:
-		return "", fmt.Errorf("%w: it answers a problem of %s that the farm lacks; add that first", problemfile.ErrUnknownProblem, game)
+		return "", fmt.Errorf("%w: it answers a problem of %s that the farm does not have; add that problem first", problemfile.ErrUnknownProblem, game)
 	case listed != "":
 		return s.matcher.Exactly(in.Name())
 	}

@@ -32,10 +32,10 @@ func newInitCommand(p parts) *cobra.Command {
 	c := &initCommand{process: p.process, out: p.out, games: p.games}
 	return &cobra.Command{
 		Use:   "init [DIR]",
-		Short: "Write the examples and a commented config into a folder",
-		Long: `Init writes example problems of the built-in games, and ` + initialConfig + ` with every
-setting at its default, into DIR or else the working folder. If one of these
-files is there already, it writes nothing.`,
+		Short: "Write example problems and a config file into a folder",
+		Long: `Init writes example problems of the built-in games into DIR. The default is the
+current folder. It also writes the config file ` + initialConfig + `, which explains every
+setting. If one of these files exists already, init writes nothing.`,
 		Example: `  evofarm init
   evofarm init contest`,
 		Args: needs(0, 1, "at most one folder"),

@@ -22,15 +22,19 @@ func newInviteCommand(p parts) *cobra.Command {
 	var powerShell bool
 	command := &cobra.Command{
 		Use:   "invite",
-		Short: "Print the lines with which a teammate joins and pulls",
-		Long: `Invite asks a running farm where it listens, and prints two command lines: one
-joins it as a worker, and one pulls its answers. The first has a token with
-which a machine can only work. The second has the farm's own token, which allows
-everything, so send it only to teammates. Both addresses name the farm's
-certificate, so the links are encrypted.
+		Short: "Print the commands with which a teammate joins the farm",
+		Long: `Invite prints two command lines for a running farm:
 
-Without --host, they name the first of the farm's hosts, or else the address by
-which it was reached or on which it listens, or else this machine's likeliest.`,
+  1. The first joins the farm as a worker. Its token lets a machine run jobs, and
+     nothing else.
+  2. The second pulls the farm's answers. It has the farm's own token, which
+     allows everything. Send it only to teammates.
+
+Both addresses name the farm's certificate, so the connections are encrypted.
+
+Without --host, the lines use the first of these that exists: the first name in
+the key hosts, the address at which invite reached the farm, the address on which
+the farm listens, or a guess at this machine's address.`,
 		Example: `  evofarm invite
   evofarm invite --host 192.168.1.20 --powershell`,
 		Args: noArguments,

@@ -48,7 +48,7 @@ func (g *knownGames) schema() configs.Schema {
 	return schema
 }
 
-const gameOrFolderHelp = "the `GAME`: its name, or a folder with a game.yaml (default: recognised from each file)"
+const gameOrFolderHelp = "the `GAME`: its name, or a folder with a game.yaml (default: detected from each file)"
 
 // addFlag is for a command that needs no farm, and so knows all of its games at the start.
 func (g *knownGames) addFlag(command *cobra.Command) {
@@ -61,10 +61,10 @@ func (g *knownGames) addFlag(command *cobra.Command) {
 
 // addNameFlag is for a command that learns the games from its farm.
 func (g *knownGames) addNameFlag(command *cobra.Command) {
-	command.Flags().StringVar(&g.Chosen, "game", "", "the `GAME`, by its name (default: recognised from each file)")
+	command.Flags().StringVar(&g.Chosen, "game", "", "the `GAME`, by its name (default: detected from each file)")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if g.Chosen != "" && plugin.CheckName(g.Chosen) != nil {
-			return usagef("--game: %q is no game's name; send a folder with game push first, and then give its name", g.Chosen)
+			return usagef("--game: %q is not the name of a game; send a folder with game push first, and then give its name", g.Chosen)
 		}
 		return nil
 	}
@@ -86,7 +86,7 @@ func readPackage(out *output, folder string) (*plugin.Package, plugin.Contents, 
 		return nil, nil, usageError{err}
 	}
 	if source := p.NewerSource(folder); source != "" {
-		out.log.Warn(source + " has changed since " + p.Manifest.Module.File + " was built; if it is part of that, run make")
+		out.log.Warn(source + " has changed since " + p.Manifest.Module.File + " was built; if it is a source of that file, run make")
 	}
 	return p, contents, nil
 }

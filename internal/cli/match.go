@@ -51,16 +51,18 @@ func newMatchCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "match GAME BOT...",
 		Short: "Play bots against each other",
-		Long: `Match plays a series of games, and prints each bot's win rate with a 95%
-confidence interval. The first game has the bots in the order given; each later
-one has the next seed, and moves them on by one seat.
+		Long: `Match plays a series of matches between bots. It prints each bot's win rate with
+a 95% interval: the range in which the true rate very probably lies. The first
+match has the bots in the order that you give. Each later match has the next seed,
+and moves each bot on by one seat.
 
-A bot is a built-in name, a parameter file from solve, or a command in quotes,
-which no shell reads. One that crashes, stalls or talks nonsense forfeits that
-game. A lone bot plays itself. With no bot, match lists the game's bots, their
-parameters, and what --with can set.
+A bot is the name of a built-in bot, a parameter file from solve, or a command in
+quotes. The command runs without a shell. A bot forfeits (loses) a match if it
+crashes, is too slow, or writes something that cannot be read.
 
-Ctrl-C prints the result of the games so far.`,
+If you give one bot, it plays against itself. If you give none, match lists the
+game's bots, their parameters, and what --with can set.
+Ctrl-C prints the result of the matches so far.`,
 		Example: `  evofarm match halite claims field --games 200 --with size=25
   evofarm match orbit solutions/duel.params.json "python3 mybot.py"
   evofarm match halite claims field --seed 7 --record duel.hlt`,
@@ -79,12 +81,12 @@ Ctrl-C prints the result of the games so far.`,
 		},
 	}
 	flags := command.Flags()
-	flags.Var(arguments.Whole(&f.matches, 1, maxMatches), "games", fmt.Sprintf("play `N` games (default %d, but 1 if only one is recorded)", defaultMatches))
-	flags.Var(arguments.Whole(&f.seed, 0, math.MaxUint64), "seed", "random seed `N` of the first game (default: a fresh one)")
-	flags.StringArrayVar(&f.conditions, "with", nil, "set a condition of the game, as `NAME=N`; may be repeated")
-	flags.StringVar(&f.record, "record", "", "write the first game to `FILE`, or every game if its name has "+seedMark+"; .gz compresses")
-	flags.Var(arguments.Threads(&f.threads), "threads", "play `N` games at once (default: as many as leave each outside bot a core)")
-	flags.Var(arguments.Whole(&f.megabytes, 0, maxBotMegabytes), "megabytes", "an outside bot forfeits beyond `N` MB of memory; 0 for no limit")
+	flags.Var(arguments.Whole(&f.matches, 1, maxMatches), "games", fmt.Sprintf("play `N` matches (default %d, or 1 if --record names a single file)", defaultMatches))
+	flags.Var(arguments.Whole(&f.seed, 0, math.MaxUint64), "seed", "random seed `N` of the first match (default: a new one each time)")
+	flags.StringArrayVar(&f.conditions, "with", nil, "set a condition of the match, such as the map's size, as `NAME=N`; may be repeated")
+	flags.StringVar(&f.record, "record", "", "write the first match to `FILE`, or every match if the name has "+seedMark+"; a name that ends in .gz is compressed")
+	flags.Var(arguments.Threads(&f.threads), "threads", "play `N` matches at once (default: so that each bot that is a command has one core)")
+	flags.Var(arguments.Whole(&f.megabytes, 0, maxBotMegabytes), "megabytes", "a bot that is a command forfeits if it uses over `N` MB of memory; 0 means no limit")
 	c.out.jsonFlag(command)
 	return command
 }
@@ -120,11 +122,11 @@ func (c *matchCommand) match(ctx context.Context, gameName string, bots []string
 		table.Add(played)
 		if time.Since(shown) > quietInterval {
 			shown = time.Now()
-			c.out.console.printf("%d/%d games: %s has won %d", table.Matches, f.matches, table.Bots[0].Name, table.Bots[0].Wins)
+			c.out.console.printf("%d/%d matches: %s has won %d", table.Matches, f.matches, table.Bots[0].Name, table.Bots[0].Wins)
 		}
 		return f.save(played)
 	}
-	c.out.console.printf("playing %s of %s, %d at a time, from seed %d", plural.Of(f.matches, "game"), gameName, min(series.Threads, f.matches), f.seed)
+	c.out.console.printf("playing %s of %s, %d at a time, from seed %d", plural.Of(f.matches, "match"), gameName, min(series.Threads, f.matches), f.seed)
 	err = series.Run(ctx)
 	if table.Matches == 0 {
 		return err

@@ -47,7 +47,7 @@ func (c *matchCommand) readEntrants(ctx context.Context, game league.Game, bots 
 		entrants = slices.Repeat(entrants, sport.FewestSeats)
 	}
 	if len(entrants) < sport.FewestSeats || len(entrants) > sport.MostSeats {
-		return nil, usagef("%s seats %s bots, not %d; put a command and its arguments in quotes", game.Info().Name, seatsText(sport), len(entrants))
+		return nil, usagef("a match of %s has %s bots, not %d; put a command and its arguments in quotes", game.Info().Name, seatsText(sport), len(entrants))
 	}
 	return entrants, nil
 }
@@ -68,7 +68,7 @@ func (c *matchCommand) readEntrant(ctx context.Context, game league.Game, given 
 		return entrant, nil
 	}
 	if entrant.Command, err = bot.Command(given); err != nil {
-		return entrant, usagef("the bot %q is not built in (%s), and is no parameter file or command: %w",
+		return entrant, usagef("the bot %q is not built in (%s), and is not a parameter file or a command: %w",
 			given, strings.Join(league.BotNames(game.Sport()), ", "), err)
 	}
 	return entrant, nil

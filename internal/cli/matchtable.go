@@ -30,7 +30,7 @@ func (r matchReport) lines() []string {
 			forfeits = append(forfeits, fmt.Sprintf("%s forfeited with seed %d in seat %d: %s", bot.Name, forfeit.Seed, forfeit.Seat, forfeit.Reason))
 		}
 	}
-	columns := []column{{"BOT", left}, {"GAMES", right}, {"WINS", right}, {"WIN RATE", right}, {"95% INTERVAL", right}, {"MEAN RANK", right}, {"FORFEITS", right}}
+	columns := []column{{"BOT", left}, {"MATCHES", right}, {"WINS", right}, {"WIN RATE", right}, {"95% INTERVAL", right}, {"MEAN RANK", right}, {"FORFEITS", right}}
 	return append(tabulate(columns, rows), forfeits...)
 }
 
@@ -89,7 +89,7 @@ func describeSport(sport games.Sport) sportReport {
 
 func sportLines(sport games.Sport) []string {
 	described := describeSport(sport)
-	lines := append([]string{"A game seats " + seatsText(sport) + " bots. --with NAME=N sets a condition."}, numberTable("CONDITION", described.Conditions)...)
+	lines := append([]string{"A match has " + seatsText(sport) + " bots. --with NAME=N sets a condition."}, numberTable("CONDITION", described.Conditions)...)
 	for _, bot := range described.Bots {
 		lines = slices.Concat(lines, []string{"", bot.Name + ": " + bot.Help}, numberTable("PARAMETER", bot.Parameters))
 	}

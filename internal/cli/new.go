@@ -27,7 +27,7 @@ func newNewCommand(p parts) *cobra.Command {
 	var flags newFlags
 	command := &cobra.Command{
 		Use:   "new NAME --lang " + strings.Join(newgame.Languages(), "|"),
-		Short: "Start a game of your own from a working template",
+		Short: "Start your own game from a working template",
 		Long: `New writes a small working project into the folder NAME: a puzzle with its judge,
 example problems, a README and a Dockerfile. It never overwrites a file.
 
@@ -60,7 +60,7 @@ func (c *newCommand) newProject(name string, flags newFlags) error {
 		return usagef("--source is only for --lang go")
 	case language != "go":
 	case slices.Contains([]string{"rules", "problems", "solutions", "vendor"}, name):
-		return usagef("the program %s would clash with the project's folder of that name; choose another name", name)
+		return usagef("the program %s would have the same name as a folder of the project; choose another name", name)
 	case flags.source == "":
 		checkout = newgame.FindCheckout()
 	default:

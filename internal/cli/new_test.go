@@ -21,7 +21,7 @@ func TestNewWritesAProjectOnce(t *testing.T) {
 		"new other --lang cobol":         `no template for "cobol"`,
 		"new ../other --lang go":         "cannot be a name",
 		"new tour --lang python":         "tour is a built-in game",
-		"new rules --lang go":            "would clash",
+		"new rules --lang go":            "would have the same name as a folder",
 		"new other --lang go --source .": "not a checkout of evofarm",
 	} {
 		_, stderr := expect(t, 2, line)

@@ -39,18 +39,22 @@ func newPlayCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "play PROBLEM",
 		Short: "Play a problem by hand, with the search's help",
-		Long: `Play lets you make the moves yourself, with undo and marks. g lets the search go
-on from the position, p sends the position to the farm as a parent, and ? lists
-all the keys. Only p and --from-best need a farm.
+		Long: `Play lets you make the moves yourself. You can undo moves, and mark positions.
 
-A game of clicks, such as Galaxy, is played in a browser instead, at the address
-that is printed. Its page has undo, zoom, save and resume.
+  g  lets the search go on from your position
+  p  sends your position to the farm, whose next jobs start from it
+  ?  lists all the keys
 
-On quitting, the best answer that was reached goes to standard output, and its
-position and the judge's score go to standard error.`,
-		Example: `  evofarm play maps/contest1.map > by-hand/contest1.route
-  evofarm play maps/contest1.map --from-best
-  evofarm play galaxy.txt --listen 127.0.0.1:7171`,
+Only p and --from-best need a farm.
+
+A game with mouse clicks, such as Galaxy, opens in a browser. Play prints the
+address. The page has undo, zoom, save and resume.
+
+When you quit, the best answer that you reached goes to standard output. Its
+position and its score go to standard error.`,
+		Example: `  evofarm play examples/lifter/cistern.map > cistern.route
+  evofarm play examples/lifter/cistern.map --from-best
+  evofarm play examples/galaxy/fireflies.txt --listen 127.0.0.1:7171`,
 		Args: needs(1, 1, "a problem file"),
 		RunE: func(command *cobra.Command, paths []string) error {
 			return c.play(command.Context(), input.Source{Path: paths[0]}, flags)
@@ -60,7 +64,7 @@ position and the judge's score go to standard error.`,
 	command.Flags().BoolVar(&flags.fromBest, "from-best", false, "start at the end of the farm's best answer")
 	partFlag(command, &flags.part)
 	c.settings.addFlags(command, "time", "farm", "data", "token-file", "listen")
-	command.Flags().Lookup("listen").Usage = "`HOST:PORT` on which to serve a game of clicks (default: a free port of 127.0.0.1)"
+	command.Flags().Lookup("listen").Usage = "`HOST:PORT` for a game that is played in a browser (default: a free port of 127.0.0.1)"
 	command.Flags().Lookup("time").Usage = "search from a position for this `DURATION` (default " + defaultPlaySearchTime.String() + ")"
 	c.games.addFlag(command)
 	return command
@@ -96,7 +100,7 @@ func (c *playCommand) play(ctx context.Context, problem input.Source, flags play
 
 	terminal, release, ok := c.process.openTerminal(c.process.Stderr, c.process.Stdout)
 	if !ok {
-		return usagef("play needs a terminal; to see given moves played, use replay")
+		return usagef("play needs a terminal; to watch an answer, use replay")
 	}
 	defer release()
 	c.mustFinish.Store(true)

@@ -73,10 +73,10 @@ func (h playHelper) send(ctx context.Context, answer []byte) (receipt string, er
 	if suggested.Jobs == 0 {
 		return receipt + ", but none of its strategies can go on from there", nil
 	}
-	receipt += ": the parent of its next " + plural.Of(suggested.Jobs, "job")
+	receipt += ": it is the start of the next " + plural.Of(suggested.Jobs, "job")
 	switch {
 	case suggested.Rest != "":
-		receipt += fmt.Sprintf(", but the problem rests (%s)", suggested.Rest)
+		receipt += fmt.Sprintf(", but the problem gets no jobs (%s)", suggested.Rest.Text())
 	case !connection.Running:
 		receipt += ", once it runs again"
 	}

@@ -24,24 +24,29 @@ func newPullCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "pull [NAME...]",
 		Short: "Write a farm's best answers to a folder",
-		Long: `Pull writes each problem's best answer to --out, and lists the unsolved ones.
-With names, it writes only those. A name is as status shows it, or GAME/NAME.
+		Long: `Pull writes the best answer to each problem into --out. It also lists the problems
+that have no answer yet. If you give names, it writes only those problems. Use the
+names that status shows, or GAME/NAME.
 
-Pull never lowers a file's score under the same revision. A file that beats the
-farm's answer, in any part, is given to the farm. A file that was revoked, that
-answers another revision or that someone edited is copied to .evofarm-replaced
-before it is replaced or removed.
+Pull never replaces a file with a worse answer, unless the problem or its rules
+have changed, or the answer was revoked. If your file beats the farm's answer, in
+any part, pull gives it to the farm.
 
-If two games have answers of one name, those go to a folder for each game.`,
-		Example: `  evofarm pull --out routes
-  evofarm pull contest1 contest2
+Pull keeps a copy in .evofarm-replaced before it replaces or removes a file that:
+  - someone edited
+  - was revoked
+  - was written before the problem or its rules changed
+
+If two games have answers with the same name, each game gets its own folder.`,
+		Example: `  evofarm pull
+  evofarm pull cistern quarry --out routes
   evofarm pull --changed --json`,
 		RunE: c.farms.withFarm(func(ctx context.Context, f reachedFarm, names []string) error {
 			return c.pull(ctx, f, names, changedOnly, tag)
 		}),
 	}
-	command.Flags().BoolVar(&changedOnly, "changed", false, "list only the answers that differ from the manifest")
-	command.Flags().StringVar(&tag, "tag", "", "`TEXT` with which to label the answers, in a game that has tags")
+	command.Flags().BoolVar(&changedOnly, "changed", false, "list only the answers that changed since the last pull or solve")
+	command.Flags().StringVar(&tag, "tag", "", "label the answers with this `TEXT`, in a game that has tags")
 	c.farms.addFlags(command, "out", allowCommands)
 	return command
 }

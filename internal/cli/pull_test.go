@@ -122,7 +122,7 @@ func TestTwoGamesShareANameFromAddToImport(t *testing.T) {
 
 	expect(t, 0, "add in/twin --data fresh", both...)
 	_, stderr := expect(t, exitUsage, "import solutions/1.tour --data fresh", both...)
-	contains(t, stderr, "a problem of tour that the farm lacks")
+	contains(t, stderr, "a problem of tour that the farm does not have")
 	expect(t, 0, "add in --data fresh", both...)
 	stdout, _ := expect(t, 0, "import solutions --data fresh", both...)
 	contains(t, stdout, "1 6 new best solutions/1.tour", "1 14 new best solutions/twin/1.tour")

@@ -16,10 +16,11 @@ func newRemoveCommand(p parts) *cobra.Command {
 	c := &removeCommand{out: p.out, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "remove NAME...",
-		Short: "Rest problems, and keep their answers",
-		Long: `Remove stops the search on the named problems. Their answers stay in the farm,
-and add resumes them. A name is as status shows it, or GAME/NAME.`,
-		Example: `  evofarm remove contest1 contest2`,
+		Short: "Stop searching some problems, and keep their answers",
+		Long: `Remove stops the search on the named problems. Their answers stay in the farm.
+To search a problem again, give its file to "evofarm add". Use the names that
+status shows, or GAME/NAME.`,
+		Example: `  evofarm remove cistern quarry`,
 		Args:    needs(1, math.MaxInt, "the names of problems"),
 		RunE:    c.farms.withFarm(c.remove),
 	}
@@ -43,7 +44,7 @@ func (c *removeCommand) remove(ctx context.Context, f reachedFarm, names []strin
 			c.out.fail(err)
 		default:
 			result.Removed = append(result.Removed, name)
-			lines = append(lines, name+" is resting; its answers are kept")
+			lines = append(lines, name+" is removed from the search; its answers are kept")
 		}
 	}
 	return report(c.out, result, lines)

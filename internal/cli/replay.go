@@ -28,18 +28,18 @@ func newReplayCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "replay PROBLEM ANSWER | RECORDING",
 		Short: "Watch an answer or a recorded match",
-		Long: `Replay shows an answer move by move. On a terminal, space plays and pauses, the
-arrows step and set the speed, and ? lists the other keys. Into a pipe or a file
-it writes every frame as text. Either way it ends with the outcome and the
+		Long: `Replay shows an answer move by move. In a terminal, space plays and pauses. The
+arrow keys step and set the speed, and ? lists the other keys. If the output is a
+pipe or a file, replay writes every frame as text. It ends with the outcome and the
 judge's score. Either path may be -, for standard input.
 
-An invalid answer is played up to its fault, and the exit code is 1.
+An invalid answer is played up to its first error, and the exit code is 1.
 
-A recording is a file from match --record or from a contest, gzipped or not.
---check plays its orders again, and exits with 1 at the first difference.
+A recording is a file from "match --record" or from a contest. It may be gzipped.
+--check plays its moves again, and exits with 1 at the first difference.
 --listen shows it in a browser.`,
-		Example: `  evofarm replay maps/contest1.map solutions/contest1.route
-  echo DLLDA | evofarm replay maps/contest1.map - | less
+		Example: `  evofarm replay examples/lifter/cistern.map solutions/cistern.route
+  echo DDRR | evofarm replay examples/lifter/cistern.map - | less
   evofarm replay duel.hlt --check
   evofarm replay duel.hlt --listen 127.0.0.1:7171`,
 		Args: needs(1, 2, "a problem file and an answer file, or a recording"),
@@ -52,7 +52,7 @@ A recording is a file from match --record or from a contest, gzipped or not.
 			case len(paths) == 1:
 				return c.replayRecording(command.Context(), input.Source{Path: paths[0]}, check)
 			case check || listen:
-				return usagef("--check and --listen take one recording; score judges an answer")
+				return usagef("--check and --listen take one recording; to judge an answer, use score")
 			}
 			return c.replayAnswer(command.Context(), input.Source{Path: paths[0]}, input.Source{Path: paths[1]}, part)
 		},

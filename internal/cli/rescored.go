@@ -18,7 +18,7 @@ func rescoredSummary(all []api.Rescored) string {
 			moved++
 		}
 	}
-	return fmt.Sprintf("scores that move: %d of %d; kept answers that become invalid: %d of %d", moved, len(all), rejected, answers)
+	return fmt.Sprintf("scores that change: %d of %d; kept answers that become invalid: %d of %d", moved, len(all), rejected, answers)
 }
 
 // rescoredTable leaves out the problems to which nothing happens.

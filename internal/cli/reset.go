@@ -16,13 +16,15 @@ func newResetCommand(p parts) *cobra.Command {
 	c := &resetCommand{out: p.out, settings: p.settings, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "reset",
-		Short: "Start afresh with a new, empty farm",
-		Long: `Reset replaces a stopped farm by an empty one with a new ID. Deleting the store
-does not do that, because a farm repairs its store from its private copy.
+		Short: "Replace a stopped farm with a new, empty one",
+		Long: `Reset replaces a stopped farm with an empty one that has a new ID. Deleting the
+store is not enough, because a farm repairs its store from a copy in --data.
 
-It first writes a backup into --data, from which restore brings everything back.
-Answer folders such as solutions stay as they are, and pull and solve give their
-better files to the new farm. Move them away if you do not want that.`,
+Reset first writes a backup into --data. "evofarm restore" can bring everything
+back from it.
+
+Folders of answers, such as solutions, do not change. Pull and solve will give the
+better answers in them to the new farm. If you do not want that, move them away.`,
 		Example: `  evofarm reset
   evofarm reset --redis redis://127.0.0.1:6379`,
 		Args: noArguments,

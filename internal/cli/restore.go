@@ -27,13 +27,15 @@ func newRestoreCommand(p parts) *cobra.Command {
 	c := &restoreCommand{process: p.process, out: p.out, settings: p.settings, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "restore FILE",
-		Short: "Put a backup into a farm, and lose nothing of either",
-		Long: `Restore checks a zip that backup wrote, and then gives a farm whatever it lacks
-of it. If there is no farm, it starts a stopped one in --data or --redis, which
-is then the farm that was backed up. With - the zip comes from standard input.
+		Short: "Merge a backup into a farm",
+		Long: `Restore checks a zip file from "evofarm backup". Then it adds to the farm all that
+the farm does not have yet. If there is no farm, restore makes a copy of the saved
+farm in --data or --redis, but does not start it. If FILE is -, the zip comes from
+standard input.
 
-A problem that the farm has keeps its file. The backup's answers are judged for
-it. A best falls only if the backup has revoked it. Restoring again changes nothing.`,
+If the farm already has a problem, the farm's file stays. The judge scores the
+backup's answers against that file. A best score gets worse only if the backup has
+revoked its answer. Restoring the same backup again changes nothing.`,
 		Example: `  evofarm restore farm.zip --data moved
   evofarm restore farm.zip --redis redis://127.0.0.1:6379
   docker-compose exec -T coordinator evofarm restore - < farm.zip`,
@@ -74,7 +76,7 @@ func (c *restoreCommand) restore(ctx context.Context, in input.Source) error {
 		return err
 	}
 	if strays := archive.Strays(); len(strays) > 0 {
-		c.out.log.Warn(fmt.Sprintf("passing over %s added to the backup, such as %s; add and import take such files", plural.Of(len(strays), "file"), strays[0]))
+		c.out.log.Warn(fmt.Sprintf("skipping %s added to the backup, such as %s; give such files to add or import", plural.Of(len(strays), "file"), strays[0]))
 	}
 	c.out.warn(archive.Warnings...)
 	connection, err := c.farms.reach(ctx, options, farm.Intent{Create: true, BackupOrRestore: true, ID: archive.ID})
@@ -86,7 +88,7 @@ func (c *restoreCommand) restore(ctx context.Context, in input.Source) error {
 	result := restoreReport{Farm: connection.ID(), From: archive.ID, Problems: []api.Restored{}}
 	err = c.restoreAll(ctx, connection, archive, &result)
 	if err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("%w\nit has done %d of %s; restoring again completes the rest", err, len(result.Problems), plural.Of(len(archive.Problems), "problem"))
+		err = fmt.Errorf("%w\nit has done %d of %s; run restore again to finish", err, len(result.Problems), plural.Of(len(archive.Problems), "problem"))
 	}
 	return errors.Join(err, report(c.out, result, result.lines()))
 }
@@ -162,13 +164,13 @@ func (c *restoreCommand) openSeekable(in input.Source) (_ *os.File, release func
 		case err == nil && info.Mode().IsRegular():
 			return file, func() { _ = file.Close() }, nil
 		case err == nil && info.IsDir():
-			return nil, nil, errors.Join(usagef("%s: a folder; restore takes a zip, so zip an unpacked backup again", in.Label()), file.Close())
+			return nil, nil, errors.Join(usagef("%s: it is a folder; restore takes a zip, so zip an unpacked backup again", in.Label()), file.Close())
 		}
 		defer func() { _ = file.Close() }()
 		stream = file
 	}
 	if isTerminal(stream) {
-		return nil, nil, usagef("a zip cannot come from a terminal; redirect one from a file, and give docker-compose exec its -T")
+		return nil, nil, usagef("a zip cannot come from a terminal; redirect one from a file, and use -T with docker-compose exec")
 	}
 	return backup.Spool(in.Label(), stream)
 }

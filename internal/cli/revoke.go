@@ -20,15 +20,19 @@ func newRevokeCommand(p parts) *cobra.Command {
 	var revocation api.Revocation
 	command := &cobra.Command{
 		Use:   "revoke {NAME | --build BUILD}",
-		Short: "Withdraw an answer, or all of one solver build's",
-		Long: `Revoke withdraws a problem's best answer, another of its answers, or all that
-one build of a solver has found. The best of the rest takes its place, and the
-next pull replaces the file. The farm refuses a revoked answer from then on,
-and gives a revoked build no jobs.
+		Short: "Stop an answer, or all answers of a solver build, from counting",
+		Long: `Revoke tells the farm that an answer must not count. You can revoke:
+  - the best answer to a problem
+  - another answer to that problem, with --answer
+  - all answers from one build (version) of a solver, with --build
 
-The best of those withdrawn stay among the rejects, so --undo can bring them back.`,
-		Example: `  evofarm revoke contest1
-  evofarm revoke contest1 --answer 9f86d081884c
+The best of the other answers becomes the best, and the next pull replaces the
+file. The farm refuses a revoked answer from then on. A revoked build gets no jobs.
+
+The farm keeps the best of the revoked answers, so --undo can bring them back.`,
+		Example: `  evofarm revoke cistern
+  evofarm revoke cistern --undo
+  evofarm revoke cistern --answer 9f86d081884c
   evofarm revoke --build greedy`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 || (len(args) == 1) == (revocation.Build != "") {
@@ -44,8 +48,8 @@ The best of those withdrawn stay among the rejects, so --undo can bring them bac
 	flags := command.Flags()
 	flags.StringVar(&revocation.Answer, "answer", "", "the answer's SHA-256, or the start of that `HASH` (default: the best)")
 	flags.StringVar(&revocation.Part, "part", "", "`NAME` of the part, in a file that has several")
-	flags.StringVar(&revocation.Build, "build", "", "a `BUILD` from game list, or a solver's name for its latest")
-	flags.BoolVar(&revocation.Undo, "undo", false, "lift the revocation; with no --answer, all of the problem's")
+	flags.StringVar(&revocation.Build, "build", "", "a `BUILD` from game list, or a solver's name for its latest build")
+	flags.BoolVar(&revocation.Undo, "undo", false, "let the answer count again; without --answer, all revoked answers to the problem")
 	command.MarkFlagsMutuallyExclusive("build", "answer")
 	command.MarkFlagsMutuallyExclusive("build", "part")
 	c.farms.addFlags(command, allowCommands)

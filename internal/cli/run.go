@@ -27,14 +27,14 @@ func newRunCommand(p parts) *cobra.Command {
 	var stage float64
 	command := &cobra.Command{
 		Use:   "run SOLVER NAME",
-		Short: "Run one of your solvers now, from an answer that you choose",
-		Long: `Run has a solver run once on the named problem, ahead of the farm's other jobs.
-It waits, and prints the result. The farm judges and keeps the answer as usual.
+		Short: "Run one of your solvers now, on one problem",
+		Long: `Run starts a solver once on the named problem, before the farm's other jobs. It
+waits, and prints the result. The farm judges and keeps the answer as usual.
 
---from gives the answer that the solver gets as {parent} and {start}. It is a
-file, the word best, or the start of a kept answer's hash.
+With --from, the solver starts from an answer, which it gets as {parent} and
+{start}. Give a file, the word best, or the start of a kept answer's hash.
 
-If the farm is stopped, the solver runs in this process, which then needs
+If the farm is stopped, the solver runs in this process. That needs
 --allow-commands. Ctrl-C ends the run.`,
 		Example: `  evofarm run annealer contest1 --from edited.route
   evofarm run annealer contest1 --from best --time 5m --parameter heat=0.2`,
@@ -50,8 +50,8 @@ If the farm is stopped, the solver runs in this process, which then needs
 	flags := command.Flags()
 	flags.StringVar(&c.from, "from", "", "the answer to start from: a `FILE`, best, or a hash (default: none)")
 	flags.StringVar(&c.request.Part, "part", "", "`NAME` of the part, in a file that has several")
-	flags.Var(arguments.Duration(&c.request.Time), "time", "`DURATION` of the run (default: the solver's own)")
-	flags.Var(arguments.Whole(&c.request.Seed, 1, math.MaxInt32), "seed", "the solver's seed `N` (default: a fresh one)")
+	flags.Var(arguments.Duration(&c.request.Time), "time", "let the solver run for this `DURATION` (default: the solver's own time)")
+	flags.Var(arguments.Whole(&c.request.Seed, 1, math.MaxInt32), "seed", "the solver's seed `N` (default: a new one each time)")
 	flags.Float64Var(&stage, "stage", 0, "the `NUMBER` for {from}, from 0 to below 1 (default 0.5 with --from, else 0)")
 	flags.StringArrayVar(&c.parameters, "parameter", nil, "set a parameter, as `NAME=VALUE`; may be repeated (default: the best so far)")
 	p.farms.addFlags(command, allowCommands)
@@ -87,7 +87,7 @@ func (c *runCommand) run(ctx context.Context, f reachedFarm) error {
 	for _, run := range ran.Runs {
 		blocks = append(blocks, runLines(run))
 		if run.Outcome != api.Done {
-			failure = errors.New("the run did not end well: " + string(run.Outcome))
+			failure = errors.New("the run did not succeed: " + string(run.Outcome))
 		}
 	}
 	if ran.Better {
@@ -106,7 +106,7 @@ func (c *runCommand) readStart(ctx context.Context) error {
 	source := input.Source{Path: c.from}
 	file, err := c.files.read(ctx, source)
 	if err == nil && len(file.Data) == 0 {
-		return usagef("--from: %s is empty; leave out --from for a fresh start", source.Label())
+		return usagef("--from: %s is empty; to start with no answer, leave out --from", source.Label())
 	}
 	c.request.Answer = file.Data
 	if err != nil {

@@ -20,10 +20,11 @@ func newRunsCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "runs [NAME]",
 		Short: "List the latest runs of your solvers",
-		Long: `Runs lists the solvers' runs that go on now, and those that ended last. With a
-name, it lists only those of that problem. The farm keeps about 2,000.
+		Long: `A run is one start of one of your solvers. This command lists the runs that are
+active now, and those that ended last. If you name a problem, it lists only the
+runs on that problem. The farm keeps about 2,000 runs.
 
-With --id it shows all of one run, and the end of its standard error.`,
+With --id, it shows all details of one run, and the end of its standard error.`,
 		Example: `  evofarm runs
   evofarm runs contest1 --solver annealer --json
   evofarm runs --id 42`,
@@ -39,7 +40,7 @@ With --id it shows all of one run, and the end of its standard error.`,
 	flags := command.Flags()
 	flags.StringVar(&query.Solver, "solver", "", "list only the runs of the solver or build with this `NAME`")
 	flags.Var(arguments.Whole(&query.ID, 1, math.MaxInt64), "id", "show the run with the number `N`")
-	flags.Var(arguments.Whole(&query.Limit, 0, math.MaxInt32), "limit", "list the last `N` runs that have ended; 0 is all (default 20, and all with --json)")
+	flags.Var(arguments.Whole(&query.Limit, 0, math.MaxInt32), "limit", "list the last `N` runs that have ended; 0 means all (default 20, or all with --json)")
 	p.farms.addFlags(command, allowCommands)
 	return command
 }
@@ -57,7 +58,7 @@ func listRuns(ctx context.Context, out *output, f reachedFarm, query api.RunQuer
 	lines := runTable(runs)
 	switch {
 	case query.ID > 0 && len(runs) == 0:
-		return fmt.Errorf("the log has no run %d; runs with no --id lists those that it has", query.ID)
+		return fmt.Errorf("the log has no run %d; leave out --id to list the runs that it has", query.ID)
 	case query.ID > 0:
 		lines = runLines(runs[0])
 	case len(runs) == 0:

@@ -22,13 +22,13 @@ func newScoreCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "score PROBLEM ANSWER",
 		Short: "Print the judge's score of an answer",
-		Long: `Score judges one answer and prints its score alone. It needs no farm and
-writes no files. Either path may be -, for standard input.
+		Long: `Score judges one answer and prints only its score. It needs no farm and writes no
+files. Either path may be -, for standard input.
 
-If the file answers one part several times, the answer that the game's rules
-count is judged, which is the last. The exit code is 1 if the answer is invalid.`,
-		Example: `  evofarm score maps/contest1.map solutions/contest1.route
-  echo DLLDA | evofarm score maps/contest1.map -`,
+If the file has several answers to one part of a problem, only the last one counts.
+The exit code is 1 if the answer is invalid.`,
+		Example: `  evofarm score examples/lifter/cistern.map solutions/cistern.route
+  echo DDRR | evofarm score examples/lifter/cistern.map -`,
 		Args: needs(2, 2, "a problem file and an answer file"),
 		RunE: func(command *cobra.Command, paths []string) error {
 			return c.score(command.Context(), input.Source{Path: paths[0]}, input.Source{Path: paths[1]})

@@ -30,22 +30,22 @@ const allowCommands = "allow-commands"
 // the word that help shows as the flag's value.
 var keyFlagHelp = map[string]string{
 	allowCommands:   "let pushed games and solvers run their commands in this process",
-	"time":          "search for this `DURATION` in all, such as 30s or 5m (default 10s)",
-	"steps":         "search for `N` steps in all; repeatable with one thread, and the seed is then 0 by default",
+	"time":          "search for this `DURATION` in total, such as 30s or 5m (default 10s)",
+	"steps":         "search for `N` steps in total; with one thread, the result is the same each time (the default seed is then 0)",
 	"threads":       "run `N` jobs at once (default: one for each core)",
-	"seed":          "random seed `N` (default: a fresh one)",
-	"strategy":      "`NAME` of the search: " + strings.Join(search.Names(), ", ") + ", or a solver's",
+	"seed":          "random seed `N` (default: a new one each time)",
+	"strategy":      "`NAME` of the way to search: " + strings.Join(search.Names(), ", ") + ", or one of your solvers",
 	"known":         "`FILE` with the best known score of each problem",
-	"data":          "`DIR` in which the farm keeps its state (default .evofarm)",
-	"out":           "`DIR` to which answers are written (default solutions)",
+	"data":          "`DIR` in which the farm keeps its data (default .evofarm)",
+	"out":           "write the answers to this `DIR` (default solutions)",
 	"farm":          "`URL` of a running farm (default: the farm of --data)",
 	"listen":        "`HOST:PORT` on which to serve the dashboard and the API",
-	"redis":         "`URL` of Redis (default: an embedded store)",
-	"nats":          "`URL` of NATS",
-	"token-file":    "`FILE` that holds the token",
+	"redis":         "`URL` of the Redis server that stores the farm (default: a built-in store)",
+	"nats":          "`URL` of the NATS server, which carries the farm's messages",
+	"token-file":    "`FILE` that holds the token, which is the farm's password",
 	"health-listen": "`HOST:PORT` on which to serve /healthz",
-	"mirror":        "`DIR` in which the bests are kept as plain files (default: bests, in --data)",
-	"nats-listen":   "`HOST:PORT` of the embedded NATS server (default " + farm.DefaultNATSListen + ")",
+	"mirror":        "`DIR` in which the best answers are kept as plain files (default: the folder bests in --data)",
+	"nats-listen":   "`HOST:PORT` at which workers reach the built-in NATS server (default " + farm.DefaultNATSListen + ")",
 }
 
 // A settingFlag adds to the settings each time that it is given, so that the
@@ -89,8 +89,8 @@ func (s *settings) addFlags(command *cobra.Command, names ...string) {
 			flag.NoOptDefVal = "true"
 		}
 	}
-	flags.StringVar(&s.configFile, "config", "", "config `FILE`, or the name of a preset")
-	flags.Var(s.flag("set"), "set", "override any config key, as `KEY=VALUE`; may be repeated")
+	flags.StringVar(&s.configFile, "config", "", "config `FILE`, or the name of a preset (a built-in config)")
+	flags.Var(s.flag("set"), "set", "set any config key, as `KEY=VALUE`; may be repeated")
 }
 
 // loadOptions reads the settings from flags, variables and the config file.
@@ -137,7 +137,7 @@ func withImplied(flags []configs.Setting) ([]configs.Setting, error) {
 	var implied []configs.Setting
 	if time, ok := given["time"]; ok {
 		if steps, ok := given["steps"]; ok && steps.Value != "0" {
-			return nil, usagef("give either --time or --steps as the budget, not both")
+			return nil, usagef("give either --time or --steps, not both")
 		}
 		implied = append(implied, configs.Setting{Key: "steps", Value: "0", Flag: time.Flag})
 	}

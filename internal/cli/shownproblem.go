@@ -89,7 +89,7 @@ func (v shownProblem) subject() (screen.Subject, error) {
 	visible, ok := v.part.Problem.(games.Visible)
 	if !ok {
 		name := v.loaded.Info.Name
-		cure := "score judges its answers"
+		cure := "use score to judge its answers"
 		if _, isBot := v.part.Problem.(games.Tunable); isBot {
 			cure += `; to watch a bot, replay a file from "match --record"`
 		}

@@ -28,22 +28,24 @@ func newSolveCommand(p parts) *cobra.Command {
 	c := &solveCommand{process: p.process, out: p.out, games: p.games, settings: p.settings, files: p.files, mustFinish: p.mustFinish}
 	command := &cobra.Command{
 		Use:   "solve PATH...",
-		Short: "Solve problems with a whole farm in this process",
+		Short: "Search for answers on this machine, and write them to a folder",
 		Long: `Solve searches for the best answers to the problems in the given files and
-folders, writes them to --out, and prints their scores.
+folders. It writes the answers to --out, and prints their scores.
 
-The budget is for the whole run. The search resumes from --data, so a second
-run builds on the first. Ctrl-C stops early and still writes the answers.
+--time is for all problems together. Ctrl-C stops early, and still writes the
+answers.
 
-The search also builds on the better files in --out, unless the budget is in
---steps. No run lowers a file's score under the same revision.
+The search is saved in --data, so a second run goes on from the first. It also
+goes on from better answers in --out, unless you give --steps. Solve never replaces
+a file with a worse answer, unless the problem or its rules have changed, or the
+answer was revoked.
 
-With --game DIR the rules and solvers are those of your own package, whose
-commands may run. If the rules have changed, the kept answers are judged again.`,
+--game DIR uses your own rules and solvers from that folder, and runs their
+commands. If the rules have changed, the judge scores the kept answers again.`,
 		Example: `  evofarm solve examples/lifter
-  evofarm solve problems --game .
-  evofarm solve maps/big.map --time 5m --out routes
-  evofarm solve maps --steps 1000000 --threads 1 --seed 7 --data fresh --json`,
+  evofarm solve examples/lifter/quarry.map --time 5m --out routes
+  evofarm solve examples/lifter --steps 1000000 --threads 1 --data trial --json
+  evofarm solve problems --game .`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return c.solve(command.Context(), paths) },
 	}
@@ -163,7 +165,7 @@ func (c *solveCommand) saveAndReport(ctx context.Context, r *solveRun, end progr
 		c.out.console.print(parameterLines(parameters)...)
 	}
 	if why := end.problems.whyAllRest(); why != "" {
-		c.out.console.printf("the search is over, as every problem rests (%s)", why)
+		c.out.console.printf("the search has ended, because no problem gets jobs: %s", why)
 	}
 	if someRefused {
 		c.out.console.print("some files could not be used; see the errors above")

@@ -24,7 +24,7 @@ func (c *solveCommand) saveUnstored(ctx context.Context, r *solveRun, end progre
 	}
 	for _, parent := range parents {
 		if path, ok := c.saveUnder(ctx, r, end, parent); ok {
-			c.out.console.printf("%s could not take every answer, so they are all in %s; move them to a safe place", out, path)
+			c.out.console.printf("not every answer could be written to %s, so they are all in %s; move them to a safe place", out, path)
 			return err
 		}
 	}

@@ -54,7 +54,7 @@ func TestRunStartsFromTheGivenAnswerAndIsInTheLog(t *testing.T) {
 		"run addr a --allow-commands":                      "there are: adder",
 		"run adder a --parameter step=10 --allow-commands": `"10" is not a whole number from 0 to 9`,
 		"run adder a --parameter stp=1 --allow-commands":   "it has: step",
-		"run adder a --from abcdef12 --allow-commands":     "keeps no one answer",
+		"run adder a --from abcdef12 --allow-commands":     "does not keep exactly one answer",
 		"run adder a --from absent.out --allow-commands":   "absent.out",
 		"run adder a --stage 0.5 --allow-commands":         "only for a solver with {from} and {to}",
 	} {
@@ -110,7 +110,7 @@ func TestTuneWritesAConfigThatPinsTheBestSetting(t *testing.T) {
 		t.Errorf("the tuned setting scores %d", score)
 	}
 	_, stderr := expect(t, 2, "tune a.in --game g --config tuned.yaml --out again.yaml")
-	contains(t, stderr, "the config pins every parameter of mine")
+	contains(t, stderr, "the config sets every parameter of mine")
 }
 
 func TestAJudgeThatFailsIsNotBlamedOnTheSolver(t *testing.T) {

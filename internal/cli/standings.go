@@ -92,7 +92,7 @@ func (s standings) summary() string {
 	return strings.Join(phrases, ", ")
 }
 
-// whyAllRest reads like "1 paused, 2 target reached". It is empty unless every problem rests.
+// whyAllRest reads like "paused (1 problem), target reached (2 problems)". It is empty unless every problem rests.
 func (s standings) whyAllRest() string {
 	counts := map[api.Rest]int{}
 	for _, problem := range s {
@@ -103,7 +103,7 @@ func (s standings) whyAllRest() string {
 	}
 	var phrases []string
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
-		phrases = append(phrases, fmt.Sprintf("%d %s", counts[reason], reason))
+		phrases = append(phrases, fmt.Sprintf("%s (%s)", reason.Text(), plural.Of(counts[reason], "problem")))
 	}
 	return strings.Join(phrases, ", ")
 }
@@ -116,7 +116,7 @@ func (s standings) failure() error {
 	if len(failed) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the search failed on %s; the warnings above say why, and game check tries a game step by step", plural.Of(len(failed), "problem"))
+	return fmt.Errorf("the search failed on %s; the warnings above say why, and game check tests a game step by step", plural.Of(len(failed), "problem"))
 }
 
 var standingsColumns = []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"KNOWN", right}, {"TO GAIN", right}, {"OUTCOME", left}, {"STEPS", right}, {"FOUND BY", left}, {"SUBMITTED", left}, {"NOTE", left}}
@@ -127,10 +127,10 @@ func standingsRow(problem api.ProblemStatus) []string {
 		notes = append(notes, fmt.Sprintf("%d of %d parts", problem.Solved, problem.Parts))
 	}
 	if problem.PartsSetAside > 0 && problem.Rest != api.SetAside {
-		notes = append(notes, plural.Of(problem.PartsSetAside, "part")+" "+string(api.SetAside))
+		notes = append(notes, plural.Of(problem.PartsSetAside, "part")+" "+api.SetAside.Text())
 	}
 	if problem.Resting {
-		notes = append(notes, string(problem.Rest))
+		notes = append(notes, problem.Rest.Text())
 	}
 	known := ""
 	if problem.Known != nil {

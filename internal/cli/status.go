@@ -23,17 +23,21 @@ func newStatusCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status [NAME...]",
 		Short: "Show a farm's problems, scores and workers",
-		Long: `Status prints each problem's best score and the steps spent on it, and how many
-workers are connected. Below that come sums over the problems: the work of each
-strategy and, for each replication event, the extra copies that it earned and
-the parents drawn for jobs that had met it. A running farm also shows its
-solvers, failing jobs, its workers, and which config is in force. If a solver
-has parameters, status shows their best values so far.
+		Long: `Status prints the best score of each problem, and how many steps the search has
+made on it. A step is one move, or one change to an answer. Then come two tables,
+with sums over all problems:
 
-With names, it shows and sums only those problems. A name is as status shows it,
-or GAME/NAME. With --json it gives every count for each problem.`,
+  - The work of each strategy. A strategy is a built-in way to search.
+  - The effect of each event. An event is something that a move causes in a game.
+    Its replication weight gives extra copies to the states that meet it.
+
+A running farm also shows its solvers, failing jobs, workers and config. If a
+solver has parameters, status shows their best values so far.
+
+If you give names, status shows only those problems. Use the names in its table,
+or GAME/NAME. --json gives every count for each problem.`,
 		Example: `  evofarm status
-  evofarm status contest1 contest2
+  evofarm status cistern quarry
   evofarm status --farm http://` + farm.DefaultListen + ` --json`,
 		RunE: c.farms.withFarm(c.status),
 	}
@@ -86,7 +90,7 @@ func (c *statusCommand) status(ctx context.Context, f reachedFarm, names []strin
 		tables = append(tables, configLines(status.Config))
 	}
 	if status.StoreFault != "" {
-		tables = append(tables, []string{"nothing can be stored, so workers are holding their bests: " + status.StoreFault})
+		tables = append(tables, []string{"nothing can be stored, so workers keep their best answers for now: " + status.StoreFault})
 	}
 	if status.CopyFault != "" {
 		tables = append(tables, []string{status.CopyFault})

@@ -29,12 +29,12 @@ func TestSolveEndsAndSaysWhyWhenEveryProblemRests(t *testing.T) {
 	}}
 	stdout, stderr := expect(t, 1, "solve . --time 1h --config farm.yaml --known known.tsv", game)
 	contains(t, stdout, "SCORE KNOWN OUTCOME", "a tour 14 14 home", "target reached b tour - 0 paused cursed tour - 0 set aside after failures")
-	contains(t, stderr, "every problem rests (1 paused, 1 set aside after failures, 1 target reached)", "the search failed on 1 problem")
+	contains(t, stderr, "no problem gets jobs: paused (1 problem), set aside after failures (1 problem), target reached (1 problem)", "the search failed on 1 problem")
 
 	_, stderr = expect(t, 0, "solve b.cities --time 1h --strategy anneal")
-	contains(t, stderr, "every problem rests (1 no strategy suits it)")
+	contains(t, stderr, "no problem gets jobs: no strategy or solver can search it (1 problem)")
 	stdout, stderr = expect(t, 0, "solve a.cities b.cities --steps 100 --set target=13")
-	lacks(t, stdout+stderr, "rests", "KNOWN", "NOTE")
+	lacks(t, stdout+stderr, "no problem gets jobs", "KNOWN", "NOTE")
 
 	for _, command := range []string{"solve", "coordinator --nats-listen 127.0.0.1:0"} {
 		_, stderr = expect(t, 2, command+" a.cities --known broken.tsv")
@@ -67,7 +67,10 @@ func TestWorkAndReplicationAreSummed(t *testing.T) {
 		{Game: "sums", Copies: counts{"coin": 3}},
 	}
 	contains(t, strings.Join(problems.strategyTable(), "\n"), "BESTS beam 1.5k 3.0s 75.0% 1 anneal 10 1.0s 25.0% 2")
-	contains(t, strings.Join(problems.eventTable(), "\n"), "PARENTS coin maze 7 10 25.0% door maze 0 4 10.0% coin sums 3 0 -")
+	contains(t, strings.Join(problems.eventTable(), "\n"), "PARENTS coin maze 7 10 25.0% door maze 0 4 10.0% coin sums 3 0 -", "need not add up to 100%")
+	if lines := (standings{{Game: "maze", Parents: 10}}).eventTable(); lines != nil {
+		t.Errorf("with no events, there are the lines %q", lines)
+	}
 }
 
 func TestStatusWarnsOfKnownScoresThatMatchNoProblem(t *testing.T) {

@@ -33,7 +33,7 @@ func workerTable(workers []api.WorkerStatus) []string {
 	}
 	lines := tabulate(workerColumns, rows)
 	if hidden := len(workers) - len(rows); hidden > 0 {
-		lines = append(lines, plural.Of(hidden, "worker")+" without a fault; --json lists them")
+		lines = append(lines, "not shown: "+plural.Of(hidden, "worker")+" with no failures; --json lists them")
 	}
 	return lines
 }
@@ -74,13 +74,13 @@ func configLines(config api.ConfigStatus) []string {
 func configWarnings(config api.ConfigStatus) []string {
 	lines := unusedKeys(config)
 	if config.Refused != "" {
-		lines = append(lines, "the config file's latest version is refused, and the earlier one stays in force:")
+		lines = append(lines, "the latest version of the config file is refused, so the earlier one stays in use:")
 		for fault := range strings.SplitSeq(config.Refused, "\n") {
 			lines = append(lines, "  "+fault)
 		}
 	}
 	if len(config.NeedRestart) > 0 {
-		lines = append(lines, "changed in the config file, but read only at the start: "+strings.Join(config.NeedRestart, ", "))
+		lines = append(lines, "changed in the config file, but used only after a restart: "+strings.Join(config.NeedRestart, ", "))
 	}
 	return lines
 }

@@ -27,27 +27,34 @@ func newSubmitCommand(p parts) *cobra.Command {
 	c := &submitCommand{out: p.out, settings: p.settings, farms: p.farms}
 	command := &cobra.Command{
 		Use:   "submit [NAME...]",
-		Short: "Send the contest each best that it lacks",
-		Long: `Submit sends each best that the contest does not have yet, the most points first.
-It runs your command on this machine. The farm never sees the command; it keeps
-the pace for all teammates, and stores what the contest said. In the config file:
+		Short: "Send new best answers to the contest",
+		Long: `Submit sends each best answer that the contest does not have yet. The answers that
+gain the most points go first. To send one, it runs your command on this machine.
+Put the command in the config file:
 
   submit:
     command: python3 send.py {name} {answer}
     interval: 3s
 
-The command's last line is the official score, "accepted", "pending TICKET" or
-"invalid: REASON". Anything else is a failure, and is tried again after growing
-pauses. A refused or revoked answer is followed by the next best.`,
+The farm never sees the command. It makes all teammates keep to the interval, and
+it stores the contest's replies. The last line that the command prints must be:
+
+  a number         the contest's official score
+  accepted         the contest took the answer, and gave no score
+  pending TICKET   the result comes later; submit.poll asks for it with TICKET
+  invalid: REASON  the contest refused the answer
+
+Anything else is a failure. Submit then tries again, and waits longer each time.
+If an answer is refused or revoked, submit sends the next best one.`,
 		Example: `  evofarm submit --config farm.yaml --dry-run
   evofarm submit --config farm.yaml --watch
-  evofarm submit contest1 --again`,
+  evofarm submit cistern --config farm.yaml --again`,
 		RunE: func(command *cobra.Command, names []string) error { return c.submit(command.Context(), names) },
 	}
 	flags := command.Flags()
-	flags.BoolVar(&c.watch, "watch", false, "go on, and send each new best")
+	flags.BoolVar(&c.watch, "watch", false, "keep running, and send each new best answer")
 	flags.BoolVar(&c.dryRun, "dry-run", false, "list what would be sent, and run no command")
-	flags.BoolVar(&c.again, "again", false, "send the bests even if the contest has accepted or refused them")
+	flags.BoolVar(&c.again, "again", false, "send the best answers even if the contest has accepted or refused them")
 	command.MarkFlagsMutuallyExclusive("dry-run", "watch")
 	command.MarkFlagsMutuallyExclusive("dry-run", "again")
 	c.farms.addFlags(command, allowCommands)

@@ -79,7 +79,7 @@ func TestSubmitNamesTheFaultInItsConfig(t *testing.T) {
 	for config, want := range map[string]string{
 		"threads: 1":                                    "submit.command is not set",
 		"submit.command: send {problem}":                "has no {problem}; use one of {name}, {game}, {answer}, {score}",
-		"submit.command: send {answer} | tail":          "submit.command: no shell reads a command",
+		"submit.command: send {answer} | tail":          "submit.command: commands run without a shell",
 		"submit.command: []":                            "it names no program",
 		"submit: {command: s, poll: 'p {answer}'}":      "submit.poll: ",
 		"submit: {command: s, leaderboard: l}":          "set known to the file that the farm reads",
@@ -90,7 +90,7 @@ func TestSubmitNamesTheFaultInItsConfig(t *testing.T) {
 		contains(t, stderr, want)
 	}
 	_, stderr := expect(t, exitUsage, "config set submit.command=send")
-	contains(t, stderr, "no farm takes the keys of submit")
+	contains(t, stderr, "a farm does not accept the keys of submit")
 }
 
 func TestConfigDoesNotPassOnAFarmsSubmitCommand(t *testing.T) {
@@ -108,7 +108,7 @@ func TestConfigDoesNotPassOnAFarmsSubmitCommand(t *testing.T) {
 		}))
 		stdout, stderr := expect(t, exitFailure, "config --set token=sesame --farm "+server.URL)
 		server.Close()
-		contains(t, stderr, "which no farm may give")
+		contains(t, stderr, "which a farm must never send")
 		if stdout != "" {
 			t.Errorf("it printed %s", stdout)
 		}

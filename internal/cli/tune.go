@@ -50,31 +50,33 @@ func newTuneCommand(p parts) *cobra.Command {
 	var given tuneFlags
 	command := &cobra.Command{
 		Use:   "tune PATH...",
-		Short: "Tune a solver's parameters or the search's weights, and write a config",
-		Long: `Tune evolves the replication, move and guide weights that steer the strategy in
-force, by many short searches of the given problems. It starts from --config,
-and writes the result as a config file.
+		Short: "Find good weights or solver parameters, and write a config",
+		Long: `Tune looks for better settings by making many short searches, called trials. It
+starts from --config, and writes the result as a config file.
 
-The last quarter of the time compares that with the start, on fresh seeds, as
-compare does. Ctrl-C stops early and still writes the weights so far.
+Normally it tunes the weights that guide the chosen strategy: those under
+replicate, moves and guide in the config. In the last quarter of the time, it
+compares the result with the start, as "evofarm compare" does. Ctrl-C stops early,
+and still writes the best weights so far.
 
-If --game has a solver with parameters, tune finds the one setting of those that
-suits all the problems best. It makes 200 runs, unless you give --trials or
---time. Each run has the solver's own time, unless you give --trial-time.
+If --game has a solver with parameters, tune sets those instead. It looks for the
+values that work best on all the problems together. It makes 200 trials, unless you
+give --trials or --time. A trial has the solver's own time, unless you give
+--trial-time.
 
-To tune a bot's parameters, give its problem file to solve.`,
+To tune the parameters of a bot, give its problem file to "evofarm solve".`,
 		Example: `  evofarm tune examples/lifter --config evobot --time 1m
-  evofarm tune maps --strategy beam --time 10m --trial-time 200ms --out beam.yaml
+  evofarm tune examples/lifter --strategy beam --trial-time 200ms --out beam.yaml
   evofarm tune problems --game . --trials 400 --trial-time 2s`,
 		Args: needs(1, math.MaxInt, "problem files or folders"),
 		RunE: func(command *cobra.Command, paths []string) error { return c.tune(command.Context(), paths, given) },
 	}
 	flags := command.Flags()
-	flags.Var(c.settings.flag("time"), "time", "`DURATION` of it all, with the comparison (default 2m)")
-	flags.Var(arguments.Duration(&given.trialTime), "trial-time", "CPU time of each short search, as a `DURATION` (default: to fit 4000 of them)")
-	flags.Var(arguments.Whole(&given.trials, tuner.BatchSize, math.MaxInt32), "trials", "for a solver, make at most `N` runs before the comparison (default 200)")
-	flags.StringVar(&given.out, "out", "tuned.yaml", "`FILE` to which the config is written")
-	flags.BoolVar(&given.replace, "replace", false, "write over that file if it exists")
+	flags.Var(c.settings.flag("time"), "time", "tune for this `DURATION` in total, including the final comparison (default 2m)")
+	flags.Var(arguments.Duration(&given.trialTime), "trial-time", "give each trial this `DURATION` of CPU time (default: short enough for about 4000 trials)")
+	flags.Var(arguments.Whole(&given.trials, tuner.BatchSize, math.MaxInt32), "trials", "for a solver, make at most `N` trials before the comparison (default 200)")
+	flags.StringVar(&given.out, "out", "tuned.yaml", "write the config to this `FILE`")
+	flags.BoolVar(&given.replace, "replace", false, "replace the file in --out if it exists")
 	c.settings.addFlags(command, "threads", "seed", "strategy")
 	c.games.addFlag(command)
 	c.out.jsonFlag(command)
@@ -106,7 +108,7 @@ func (c *tuneCommand) tune(ctx context.Context, paths []string, given tuneFlags)
 	}
 	config := options.Config
 	if c.settings.hasFlag("steps") {
-		return usagef("weights change what a step costs, so steps compare nothing; give --time")
+		return usagef("--steps is not a fair limit, as the weights change how long a step takes; give --time")
 	}
 	switch solver, err := c.solverToTune(config); {
 	case err != nil:

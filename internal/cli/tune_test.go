@@ -59,7 +59,7 @@ func TestTuneRefusesWhatItCannotDoAndWritesNothing(t *testing.T) {
 		"pair.cities --out no/tuned.yaml":   "there is no folder no",
 		"pair.cities --trial-time -1s":      "--trial-time: -1s is too short",
 		"pair.cities --set steps=5":         "give --time",
-		"pair.cities --config mine.yaml":    "no weight steers the search of these problems with the strategy walk",
+		"pair.cities --config mine.yaml":    "no weight affects the search of these problems with the strategy walk",
 		"pair.cities --config missing.yaml": "no such config file",
 	} {
 		_, stderr := expect(t, 2, "tune "+args)
@@ -74,5 +74,5 @@ func TestTuneSaysWhyItHasNoVerdict(t *testing.T) {
 		return strings.Join((&tuneRun{start: "evobot", result: result}).lines(), "\n")
 	}
 	contains(t, text(tuneReport{Trials: 6, InformativeTrials: 6}), "No weight has changed", "a longer --time")
-	contains(t, text(tuneReport{Trials: 600, InformativeTrials: 6}), "most tied, so try harder problems")
+	contains(t, text(tuneReport{Trials: 600, InformativeTrials: 6}), "most trials tied, so try harder problems")
 }

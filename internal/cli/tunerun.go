@@ -126,13 +126,13 @@ func (r *tuneRun) save() error {
 	r.result.InformativeTrials = progress.Informative
 	heading := []string{fmt.Sprintf("Tuned from %s on %s, in %d trials of %s.", r.start, plural.Of(len(r.problems), "problem"), progress.Trials, r.trialTime)}
 	if c := r.result.Comparison; c != nil {
-		heading = append(heading, fmt.Sprintf("Its mean lead there is %s (%s).", percent(c.Lead.Mean), intervalText(c.Lead)))
+		heading = append(heading, fmt.Sprintf("Its mean lead on those problems is %s (%s).", percent(c.Lead.Mean), intervalText(c.Lead)))
 	}
 	return atomicfile.Write(r.result.File, tuned.SearchFile(heading...), 0o644)
 }
 
 func (r *tuneRun) trialsText() string {
-	return fmt.Sprintf("%s, of which %d told weights apart", plural.Of(int(r.result.Trials), "trial"), r.result.InformativeTrials)
+	return fmt.Sprintf("%s, of which %d showed a difference", plural.Of(int(r.result.Trials), "trial"), r.result.InformativeTrials)
 }
 
 func weightText(weight float64) string { return strconv.FormatFloat(weight, 'f', -1, 64) }
@@ -144,7 +144,7 @@ func (r *tuneRun) lines() []string {
 	if len(result.Changes) == 0 {
 		advice := "try a longer --time or a shorter --trial-time"
 		if result.Trials > 2*result.InformativeTrials {
-			advice = "most tied, so try harder problems, or another length of --trial-time"
+			advice = "most trials tied, so try harder problems, or another --trial-time"
 		}
 		return []string{fmt.Sprintf("No weight has changed in %s after %s; %s.", result.File, r.trialsText(), advice)}
 	}
@@ -155,7 +155,7 @@ func (r *tuneRun) lines() []string {
 	lines := append(tabulate(changeColumns, rows), "", fmt.Sprintf("Wrote %s after %s.", result.File, r.trialsText()))
 	again := fmt.Sprintf("evofarm compare %s %s PATH...", result.File, r.start)
 	if result.Comparison == nil {
-		return append(lines, "There was no time for a verdict; for one, run: "+again)
+		return append(lines, "There was no time to compare the result with the start. To do that, run: "+again)
 	}
 	verdict := result.Comparison.lines()
 	// The advice of compare is about its own flags.

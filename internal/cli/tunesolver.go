@@ -81,7 +81,7 @@ func (c *tuneCommand) tuneSolver(ctx context.Context, options farm.Options, solv
 		Trials:  cmp.Or(given.trials, defaultSolverTrials), Seed: r.result.Seed,
 	}
 	if !r.tuning.Study.CanTune(r.tuning.Pinned) {
-		return usagef("the config pins every parameter of %s, so there is nothing to tune", solver.Name)
+		return usagef("the config sets every parameter of %s, so there is nothing to tune", solver.Name)
 	}
 	budget := "up to " + plural.Of(r.tuning.Trials, "trial")
 	if c.settings.hasFlag("time") {
@@ -122,7 +122,7 @@ func (r *solverTuneRun) run(ctx context.Context, on bench.SolverFarm) error {
 	case err != nil && !interrupted(ctx, err):
 		return err
 	case r.result.Trials > 0 && !answered:
-		return fmt.Errorf("no trial of %s gave a valid answer; game check tries it, and says more", r.result.Solver)
+		return fmt.Errorf("no trial of %s gave a valid answer; run game check to see why", r.result.Solver)
 	case r.result.Trials > 0 && err == nil:
 		err = r.within(ctx, verdictShare, r.compareWithDefaults)
 	}
@@ -180,7 +180,7 @@ func (r *solverTuneRun) lines() []string {
 		return []string{fmt.Sprintf("No batch of %d trials has ended, so %s has the defaults; try a longer --time or a shorter --trial-time.", tuner.BatchSize, result.File)}
 	}
 	wrote := []string{fmt.Sprintf("Wrote %s after %s: %s", result.File, plural.Of(result.Trials, "trial"), settingText(result.Best))}
-	verdict := []string{"There was no time for a verdict."}
+	verdict := []string{"There was no time to compare the result with the defaults."}
 	if result.Comparison != nil {
 		verdict = result.Comparison.lines()
 		verdict[len(verdict)-1] = result.Comparison.verdictLine() // The advice of compare is about its own flags.

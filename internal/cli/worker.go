@@ -20,18 +20,21 @@ func newWorkerCommand(p parts) *cobra.Command {
 	c := &workerCommand{out: p.out, settings: p.settings, mustFinish: p.mustFinish}
 	command := &cobra.Command{
 		Use:   "worker --nats URL",
-		Short: "Lend this machine's cores to a farm",
-		Long: `Worker runs a farm's jobs until it is interrupted. It needs no problem files
-and no config: both come with the jobs. It waits for a farm that is away, and
-keeps each best in --data, also in case the farm should lose it. It also waits
-for a --token-file that does not exist yet.`,
+		Short: "Run a farm's jobs on this machine",
+		Long: `A worker runs a farm's jobs until you stop it. It needs no problem files and no
+config, because both come with the jobs. "evofarm invite" prints the command line
+for another machine.
+
+If the farm cannot be reached, the worker waits for it. It also waits for a
+--token-file that does not exist yet. It keeps its best answers in --data, so the
+farm can get them back if it loses them.`,
 		Example: `  evofarm worker --nats nats://` + farm.DefaultNATSListen + ` --threads 4`,
 		Args:    noArguments,
 		RunE: asService(c.out, c.settings, func(ctx context.Context, options farm.Options, _ []string) error {
 			c.mustFinish.Store(true)
 			err := farm.Work(ctx, options)
 			if errors.Is(err, worker.ErrStuck) && ctx.Err() == nil {
-				c.out.log.Warn("restarting, to get a core back", "error", err)
+				c.out.log.Warn("restarting, because a stuck job blocks a core", "error", err)
 				return errors.Join(err, restart())
 			}
 			return err

@@ -183,7 +183,7 @@ func (c candidateCheck) inspect(ctx context.Context, pair candidatePair) (candid
 		return now, fmt.Errorf("the results of Merit and Scale are %v and %v; one must be a number, and the other positive", now.merit, scale)
 	}
 	if err := candidateViewOf(pair[1]).compare(now); err != nil {
-		return now, fmt.Errorf("with the same seed on a second load of the problem: %w", withCure(err, "all chance must come from the dice that a candidate is given"))
+		return now, fmt.Errorf("with the same seed on a second load of the problem: %w", withCure(err, "all randomness must come from the dice that a candidate is given"))
 	}
 	now.answer = bytes.Clone(now.answer)
 	clear(pair[0].Answer())

@@ -43,7 +43,7 @@ func (c candidateCheck) checkCross(ctx context.Context, answer, mate []byte, see
 	}
 	if !bytes.Equal(children[0], children[1]) {
 		return withCure(fmt.Errorf("the result of Cross is %.200q, and %.200q with the same seed", children[0], children[1]),
-			"all chance must come from the dice that it is given")
+			"all randomness must come from the dice that it is given")
 	}
 	if err := candidateViewOf(live).compare(before); err != nil {
 		return fmt.Errorf("a call of Cross disturbs a candidate: %w", err)

@@ -24,7 +24,7 @@ const (
 )
 
 const (
-	stateCure    = "the same moves must give the same state: keep all that changes in the state, not in a global, and draw on no clock or outside chance"
+	stateCure    = "the same moves must give the same state: keep all that changes in the state, not in a global, and use no clock or other source of randomness"
 	copyCure     = "a copy must have all of a state, and share nothing that a move changes"
 	snapshotCure = "a snapshot must have all of a state, and no address that differs from run to run"
 	hashCure     = "the hash must cover all that decides the future"

@@ -90,7 +90,7 @@ func (file *answerFile) checkUnchanged() error {
 		return err
 	}
 	if now.exists && (!file.exists || !slices.Equal(now.data, file.data)) {
-		return errors.New(file.path + " changed meanwhile, and is left alone; try again")
+		return errors.New(file.path + " was changed by another program just now, and is left alone; try again")
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func (p *pull) judge(ctx context.Context, file *answerFile) (verdict, error) {
 	case err == nil:
 		return verdict{score: judgement.Score, better: judgement.Better}, nil
 	case errors.Is(err, games.ErrInvalid) && file.mayBeProblem && !judgement.Better:
-		return verdict{}, problemfile.Unusable(file.path, fmt.Errorf("%w, and is no valid answer; move it away, or choose another folder with %s", errMayBeProblemFile, p.flag))
+		return verdict{}, problemfile.Unusable(file.path, fmt.Errorf("%w, and is not a valid answer; move it away, or choose another folder with %s", errMayBeProblemFile, p.flag))
 	case errors.Is(err, games.ErrInvalid):
 		return verdict{fault: "is invalid or revoked", better: judgement.Better, partlyValid: file.problem.Parts > 1}, nil
 	case file.answersOtherRevision() && ctx.Err() == nil:

@@ -101,7 +101,7 @@ func (p *pull) run(ctx context.Context, problems []api.ProblemStatus) ([]Result,
 	listed, err := p.readManifest()
 	damaged := errors.Is(err, errDamaged)
 	if damaged {
-		p.log.Warn(manifestPath + " is damaged and is made anew; each file is judged before it is replaced")
+		p.log.Warn(manifestPath + " is damaged and is written again; each file is judged before it is replaced")
 	} else if err != nil {
 		return nil, err
 	}

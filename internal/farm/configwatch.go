@@ -67,12 +67,12 @@ func (w *configWatcher) pollConfig(ctx context.Context) {
 	err := w.take(ctx, version)
 	w.farm.RefuseConfig(err)
 	if err != nil {
-		w.options.Log.Warn("the config is refused, and the earlier one stays", "error", err)
+		w.options.Log.Warn("the config is refused, so the earlier one stays in use", "error", err)
 		return
 	}
 	w.options.Log.Info("read the config again", "file", w.options.Config.File(), "revision", w.options.Config.Revision())
 	if keys := w.options.Config.NeedRestart; len(keys) > 0 {
-		w.options.Log.Warn("some changed keys are read only at the start", "keys", strings.Join(keys, ","))
+		w.options.Log.Warn("some changed keys are used only after a restart", "keys", strings.Join(keys, ","))
 	}
 }
 
@@ -108,7 +108,7 @@ func (w *configWatcher) reconfigure(ctx context.Context) {
 // recordOutcome logs an error from applying a valid config, and notes whether to try again.
 func (w *configWatcher) recordOutcome(ctx context.Context, err error) {
 	if err != nil && !w.unfinished && ctx.Err() == nil {
-		w.options.Log.Warn("the config is in force, but not all that follows from it is stored", "error", err)
+		w.options.Log.Warn("the config is in use, but some of its effects are not stored", "error", err)
 	}
 	w.unfinished = errors.Is(err, store.ErrAway)
 }
@@ -118,7 +118,7 @@ func (w *configWatcher) pollKnown(ctx context.Context) {
 		return
 	}
 	if scores, err := w.known.Poll(); err != nil {
-		w.options.Log.Warn("the earlier known scores stay", "error", err)
+		w.options.Log.Warn("the known scores cannot be read, so the earlier ones stay in use", "error", err)
 	} else if scores != nil {
 		w.setKnown(ctx, w.options.Config.Known, scores)
 		w.options.Log.Info("read the known scores again", "file", w.options.Config.Known)

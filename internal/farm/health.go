@@ -14,7 +14,7 @@ import (
 )
 
 // errStoreFault replaces the store's own error, which may name the store's address.
-var errStoreFault = errors.New("the store takes no writes; evofarm status says why")
+var errStoreFault = errors.New("the store cannot be written; evofarm status says why")
 
 // health returns the farm's warnings, and a fault if the farm cannot work. The texts are public, so they hold no secret.
 func (f *Farm) health() (warnings []string, fault error) {
@@ -99,7 +99,7 @@ func (f *Farm) logStoreFaults() (stop func()) {
 		err := f.store.Fault()
 		switch {
 		case err != nil && !failing:
-			f.options.Log.Warn("nothing can be stored, so workers are holding their bests", "error", err)
+			f.options.Log.Warn("nothing can be stored, so workers keep their best answers for now", "error", err)
 		case err == nil && failing:
 			f.options.Log.Info("the store works again")
 		}

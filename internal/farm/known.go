@@ -21,7 +21,7 @@ func (o Options) openKnown() (*known.File, known.Scores, error) {
 	case o.Config.Known != "":
 		return known.Open(o.Config.Known, o.Config.KnownColumn)
 	case o.Config.TargetsKnown():
-		return nil, nil, fmt.Errorf("%w: the target is known, but there is no file of known scores; name one with --known or the key known", ErrSettings)
+		return nil, nil, fmt.Errorf(`%w: the config has "target: known", but there is no file of known scores; name one with --known or the key known`, ErrSettings)
 	}
 	return nil, known.Scores{}, nil
 }

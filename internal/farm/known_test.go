@@ -30,7 +30,7 @@ func TestTheKnownFileIsFollowed(t *testing.T) {
 	expect("9999", api.OnTarget)
 
 	check(t, os.WriteFile(path, []byte("town\t1x\n"), 0o644))
-	log.await("the earlier known scores stay", "")
+	log.await("the known scores cannot be read, so the earlier ones stay in use", "")
 	expect("9999", api.OnTarget)
 
 	check(t, os.WriteFile(path, []byte("town\t1\n"), 0o644))

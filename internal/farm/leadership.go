@@ -99,7 +99,7 @@ func lead(ctx context.Context, options *Options, serve func(context.Context, *Fa
 func openToServe(ctx context.Context, options Options) (f *Farm, err error) {
 	config := options.Config
 	if config.NATS != "" && config.NATSListen != "" {
-		return nil, fmt.Errorf("%w: give either --nats, for an outside server, or --nats-listen, for an embedded one", ErrSettings)
+		return nil, fmt.Errorf("%w: give either --nats, for an outside server, or --nats-listen, for the built-in one", ErrSettings)
 	}
 	if config.Redis == "" {
 		f, err = Open(ctx, options)

@@ -96,7 +96,7 @@ func TestTheLastSoundConfigOutlastsARefusalAndALostLease(t *testing.T) {
 	log.await("read the config again", "")
 	sound := status(t, f).Config.Revision
 
-	const refusal = "the config is refused, and the earlier one stays"
+	const refusal = "the config is refused, so the earlier one stays in use"
 	save(badTolls)
 	log.await(refusal, "")
 	if got := status(t, f).Config; got.Revision != sound || !strings.Contains(got.Refused, "no such road") {

@@ -120,7 +120,7 @@ func (m *mirror) update(ctx context.Context) {
 		m.lastFailure = ""
 	case ctx.Err() == nil && err.Error() != m.lastFailure:
 		m.lastFailure = err.Error()
-		m.farm.options.Log.Warn("the mirror of the bests is behind", "error", err)
+		m.farm.options.Log.Warn("the folder of best answers (the mirror) is not up to date", "error", err)
 	}
 }
 

@@ -16,11 +16,11 @@ func (f *Farm) judgePending(ctx context.Context) error {
 	outbox, err := worker.OpenOutbox(f.options.path(outboxFolder), f.options.Log)
 	if err != nil {
 		// On a full disk, the farm's answers must still be readable.
-		f.options.Log.Warn("any claims in the data folder stay pending", "error", err)
+		f.options.Log.Warn("any answers that wait in the data folder stay there for now", "error", err)
 		return nil
 	}
 	if err := outbox.Deliver(ctx, f.Coordinator); err != nil && ctx.Err() == nil {
-		f.options.Log.Warn("a claim stays pending", "error", err)
+		f.options.Log.Warn("an answer in the data folder still waits for the judge", "error", err)
 	}
 	return outbox.Close()
 }

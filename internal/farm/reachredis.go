@@ -24,7 +24,7 @@ func (o Options) meansRedis(ctx context.Context, intent Intent) (bool, error) {
 	case intent.BackupOrRestore:
 		return false, nil
 	case o.HasStore(ctx):
-		return false, fmt.Errorf("%w: the config names a Redis, but the farm in %s has an embedded store; leave out --data for the first, or add --set redis= for the second",
+		return false, fmt.Errorf("%w: the config names a Redis, but the farm in %s has a built-in store; to use Redis, leave out --data; to use that store, add --set redis=",
 			ErrSettings, o.Config.Data)
 	}
 	return true, nil
@@ -66,8 +66,7 @@ func (o Options) checkNotMoved(ctx context.Context) error {
 	if err != nil || place == replica.Embedded {
 		return err
 	}
-	return fmt.Errorf("%w: the farm in %s has moved to Redis, so its embedded store is out of date; run coordinator --redis redis://%s, "+
-		"choose another folder with --data, or add --set redis= to go on with the old store", ErrSettings, o.Config.Data, place)
+	return fmt.Errorf("%w: the farm in %s has moved to Redis, so its built-in store is out of date; run coordinator --redis redis://%s, choose another folder with --data, or add --set redis= to go on with the old store", ErrSettings, o.Config.Data, place)
 }
 
 // reachRedis finds the coordinator of the farm in the config's Redis, or else opens that farm here.

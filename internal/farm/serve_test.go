@@ -118,7 +118,7 @@ func TestAnIdleCoordinatorLogsThatRedisHasGoneAndComeBack(t *testing.T) {
 	log := watchLog(&options)
 	serveFarm(t, options)
 	redis.Kill()
-	log.await("nothing can be stored, so workers are holding their bests", "")
+	log.await("nothing can be stored, so workers keep their best answers for now", "")
 	redis.Restart()
 	log.await("the store works again", "")
 }

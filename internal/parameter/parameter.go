@@ -43,7 +43,7 @@ const (
 func (p Parameter) Check() error {
 	switch {
 	case !slices.Contains([]Kind{Real, Whole, Switch, Choice}, p.Kind):
-		return fmt.Errorf("%.20q is no kind of parameter", p.Kind)
+		return fmt.Errorf("%.20q is not a kind of parameter", p.Kind)
 	case p.Kind == Choice && (len(p.Choices) < 2 || len(p.Choices) > maxChoices || p.Min != 0 || p.Max != float64(len(p.Choices)-1)):
 		return fmt.Errorf("give from 2 to %d choices", maxChoices)
 	case len(slices.Compact(slices.Sorted(slices.Values(p.Choices)))) < len(p.Choices):

@@ -76,7 +76,7 @@ func (p *Package) Check() error {
 			return err
 		}
 		if !isHash(file.Hash) {
-			return fmt.Errorf("%s has no proper hash", file.Path)
+			return fmt.Errorf("%s has no valid hash", file.Path)
 		}
 	}
 	if !slices.Equal(paths, p.Manifest.paths()) {

@@ -29,7 +29,7 @@ func TestPackagesFromTheNetworkAreChecked(t *testing.T) {
 		`not a printable path`:       rename("a\nb"),
 		`both a file and the folder`: rename("JUDGE.sh/words"),
 		`not those that its`:         func(p *Package) { p.Files = p.Files[:1] },
-		`no proper hash`:             func(p *Package) { p.Files[0].Hash = "../x" },
+		`no valid hash`:              func(p *Package) { p.Files[0].Hash = "../x" },
 		`larger than the limit`:      func(p *Package) { p.Files[0].Size = -1 },
 		`match its hash and size`:    func(p *Package) { p.Files[0].Size++ },
 		`cannot be a name`:           func(p *Package) { p.Manifest.Name = "../x" },

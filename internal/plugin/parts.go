@@ -172,7 +172,7 @@ func readPieces(folder string, repeats bool) (map[string][][]byte, error) {
 		for _, path := range paths {
 			piece, _, err := readRegular(os.DirFS(folder), path, room)
 			if errors.Is(err, errTooLarge) {
-				return nil, fmt.Errorf("its parts are %w of %d MB together; make what they share an asset", err, LargestFile>>20)
+				return nil, fmt.Errorf("its parts are %w of %d MB together; put the data that they share in an asset", err, LargestFile>>20)
 			} else if err != nil {
 				return nil, fmt.Errorf("part %s: %w", name, withoutPath(err))
 			}

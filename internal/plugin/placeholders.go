@@ -115,7 +115,7 @@ func (r role) checkArguments(args []string) error {
 	}
 	for _, placeholder := range r.requires {
 		if !slices.Contains(placeholdersOf(args...), placeholder) {
-			return fmt.Errorf("it lacks %s; add that as an argument", placeholder)
+			return fmt.Errorf("it does not have %s; add that as an argument", placeholder)
 		}
 	}
 	return nil
@@ -126,7 +126,7 @@ func (r role) checkArguments(args []string) error {
 func (r role) checkPlaceholders(args []string) error {
 	for _, arg := range args {
 		if found := halfBraced().FindStringSubmatch(arg); found != nil && slices.Contains(r.allows, PlaceholderOf(found[1]+found[2])) {
-			return fmt.Errorf("%s lacks a brace; write %s", arg, PlaceholderOf(found[1]+found[2]))
+			return fmt.Errorf("%s is missing a brace; write %s", arg, PlaceholderOf(found[1]+found[2]))
 		}
 	}
 	line := strings.Join(args, " ")

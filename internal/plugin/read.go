@@ -196,7 +196,7 @@ func arguments(v value) []string {
 	}
 	text := v.text()
 	if i := strings.IndexAny(text, "|&;<>$`\"'*"); i >= 0 {
-		v.expect(false, `no shell reads a command, so %c would mean nothing; write the arguments as a list, such as [prog, "two words"], or put the line in a script`, text[i])
+		v.expect(false, `commands run without a shell, so %c has no effect; write the arguments as a list, such as [prog, "two words"], or put the line in a script`, text[i])
 	}
 	return strings.Fields(text)
 }

@@ -101,7 +101,7 @@ func TestFaultsNameLineKeyAndCure(t *testing.T) {
 		header + "name: again":                  `line 5: name: it is on line 1 too`,
 		header + "judge:":                       `line 5: judge: it is empty`,
 		header + "judge: []":                    `line 5: judge.command: it names no program`,
-		header + "judge: run < {answer}":        `line 5: judge: no shell reads a command, so <`,
+		header + "judge: run < {answer}":        `line 5: judge: commands run without a shell, so <`,
 		header + "judge: run {seed}":            `line 5: judge.command: a judge has no {seed}; use one of {problem}, .*{{seed}}`,
 		header + "judge: ./judge":               `line 5: judge: there is no file judge; build it first`,
 		header + "judge: python3 jugde.py":      `line 5: judge: there is no file jugde.py`,

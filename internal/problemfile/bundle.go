@@ -60,9 +60,9 @@ func (b *Bundle) Offer(names []string, take func(fullName string) error) error {
 	switch {
 	case lacking <= 0:
 	case b.files == 1:
-		faults = append(faults, fmt.Errorf("%w: the farm lacks the problem, or the parts of it, that this answers; add it first", ErrUnknownProblem))
+		faults = append(faults, fmt.Errorf("%w: the farm does not have the problem, or the parts of it, that this answers; add it first", ErrUnknownProblem))
 	default:
-		faults = append(faults, fmt.Errorf("%w: the farm lacks %d of the %d problems that it answers; add them first", ErrUnknownProblem, lacking, b.files))
+		faults = append(faults, fmt.Errorf("%w: the farm does not have %d of the %d problems that it answers; add them first", ErrUnknownProblem, lacking, b.files))
 	}
 	return errors.Join(faults...)
 }

@@ -25,7 +25,7 @@ func withEncoding(err error, data []byte) error {
 func (c Catalogue) whyUnrecognised(file games.File) string {
 	switch cause := Flaw(file); {
 	case c.IsRecording(file):
-		return "it is a recorded match, so give it alone to replay"
+		return "it is a recorded match, so give it to replay as the only file"
 	case cause != "":
 		return cause
 	case c.NamedAsAnswer(file.Name):

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrSeveralFit comes with ErrUnknownProblem, for a name that could mean more than one.
-var ErrSeveralFit = errors.New("the name fits several")
+var ErrSeveralFit = errors.New("the name fits several problems")
 
 // A Roster has the names of a farm's problems, by game.
 type Roster map[string][]string

@@ -49,7 +49,7 @@ func CheckFile(file games.File, game games.Game) error {
 		return err
 	}
 	if SharesEnding(file.Name, game.Info()) && !ClaimsAnswerName(game, file) {
-		return Unusable(file.Name, errors.New("it is named like an answer, and the game does not take it for a problem; rename the file"))
+		return Unusable(file.Name, errors.New("it is named like an answer, and the game does not recognise it as a problem; rename the file"))
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (e linkError) Error() string { return string(e) }
 const (
 	errUnreachable linkError = "NATS cannot be reached"
 	errToken       linkError = "NATS refuses the token or password; set EVOFARM_TOKEN as evofarm invite says, or mend the address"
-	errNoTLS       linkError = "NATS does not speak TLS; check the address, or use nats:// with no pin if the server is meant to be plain"
+	errNoTLS       linkError = "NATS does not speak TLS; check the address, or use nats:// and leave out the part after # if the server has no encryption"
 )
 
 // LinkIsDown reports whether err only says that there is no link to NATS.

@@ -87,7 +87,7 @@ func (f Folder) openAll(ctx context.Context) (all []listing, err error) {
 			if err != nil {
 				return all, err
 			}
-			f.Log.Warn("the store's private copy is damaged, and is set aside", "file", aside)
+			f.Log.Warn("the store's private copy is damaged, and was moved away", "file", aside)
 			continue
 		}
 		if err != nil {
@@ -153,8 +153,7 @@ func (f Folder) openFor(ctx context.Context, place Place, primary store.Reader) 
 		earlier = slices.IndexFunc(all, sameKind)
 	}
 	if earlier >= 0 && earlier != chosen && all[earlier].farm != farm {
-		result.notice = fmt.Sprintf("this is not the farm that last used this data folder; that farm, %s, is whole in %s, "+
-			"and docs/losses.md says how to restore it", all[earlier].farm, filepath.Join(filepath.Base(f.Path), filepath.Base(all[earlier].path)))
+		result.notice = fmt.Sprintf("this is not the farm that last used this data folder; all of that farm, %s, is still in %s, and docs/losses.md says how to restore it", all[earlier].farm, filepath.Join(filepath.Base(f.Path), filepath.Base(all[earlier].path)))
 	}
 	if chosen < 0 || chosen != latest || !f.Visiting || result.Resetting {
 		result.hold(f.placeChange(place, result.Ran))

@@ -62,7 +62,7 @@ func (s *Store) openPrimary(ctx context.Context, hasReplica bool) (primary store
 	if err != nil {
 		return nil, "", err
 	}
-	s.folder.Log.Warn("the store is damaged, and is set aside", "file", aside)
+	s.folder.Log.Warn("the store is damaged, and was moved away", "file", aside)
 	primary, err = s.open(ctx)
 	return primary, "was damaged", err
 }
@@ -213,7 +213,7 @@ func (s *Store) replaceReplica(ctx context.Context, old *pair, readable bool) er
 	}
 	replica.flush()
 	s.pair.Store(newPair(old.primary, replica))
-	s.folder.Log.Warn("the store's private copy was deleted or damaged, and is made anew", "file", replica.path)
+	s.folder.Log.Warn("the store's private copy was deleted or damaged, and is made again", "file", replica.path)
 	_ = old.replica.close()            // It is lost.
 	_ = os.RemoveAll(old.replica.path) // If it stays, the next start prefers the new one.
 	return nil

@@ -85,7 +85,7 @@ func (m *merge) count(keys []Key) string {
 		}
 	}
 	if len(parts) == 0 {
-		return "what it lacked"
+		return "what was missing"
 	}
 	return strings.Join(parts, ", ")
 }

@@ -76,7 +76,7 @@ type Outcome struct {
 func Run(ctx context.Context, task Task) (Outcome, error) {
 	suitable := For(task.Problem, task.Origin.Strategy)
 	if len(suitable) != 1 {
-		return Outcome{}, fmt.Errorf("no strategy %q suits the game %s", task.Origin.Strategy, task.Game.Name)
+		return Outcome{}, fmt.Errorf("no strategy %q can search the game %s", task.Origin.Strategy, task.Game.Name)
 	}
 	if remote, ok := task.Problem.(Remote); ok {
 		return remote.Search(ctx, task)

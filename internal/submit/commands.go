@@ -97,7 +97,7 @@ func gainsFlag(command plugin.Command, filled []string) bool {
 // ask runs a command whose last line is the contest's reply.
 func ask(ctx context.Context, command plugin.Command, values map[plugin.Placeholder]string, spec process.Spec, timeout time.Duration) (api.ContestReply, *failure) {
 	if spec.Args = command.Fill(values); gainsFlag(command, spec.Args) {
-		const cause = "a name or ticket begins with -, and would pass for a flag; put -- before it in the command, or write it as in --name={name}"
+		const cause = "a name or ticket begins with -, so the command would read it as a flag; put -- before it in the command, or write it as in --name={name}"
 		return api.ContestReply{State: api.Unsent, Reason: cause}, &failure{cause: cause}
 	}
 	output, exit, failed := run(ctx, spec, timeout)

@@ -10,7 +10,7 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-var errRevisedMeanwhile = errors.New("the file was revised while the answer was being judged")
+var errRevisedMeanwhile = errors.New("the problem changed while the answer was being judged")
 
 // commit stores answers that were judged for a revision, in one write with their
 // ledgers, and only then shows them. It reports whether any is the current revision's new best.

@@ -64,7 +64,7 @@ func (a Answer) rejected(cause error) Answer {
 
 func (a Answer) revoked(ref wire.Ref) Answer {
 	a = a.rejected(records.ErrRevoked)
-	a.cause = games.Invalid("this answer to %s was revoked; revoke --undo lets it back in", ref)
+	a.cause = games.Invalid("this answer to %s was revoked; revoke --undo lets it count again", ref)
 	return a
 }
 

@@ -45,7 +45,7 @@ func (b *Bests) load(ctx context.Context, w *writer) (leftOut string, err error)
 	state := b.registry.State()
 	game, _ := state.Games.Game(w.key.Game) // It is nil if there is no such game.
 	if game == nil {
-		return "this program lacks its game, so it is only stored, and its answers are not judged yet", nil
+		return "this program does not have its game, so it is only stored, and its answers are not judged yet", nil
 	}
 	record, err := b.recordOf(ctx, w)
 	if err != nil {
@@ -129,7 +129,7 @@ func (b *Bests) markUnloadable(ctx context.Context, w *writer, record records.Fi
 	f.Unloadable = api.NeedsCommands
 	if !errors.Is(cause, plugin.ErrCommandsRefused) {
 		f.Unloadable = api.LeftBehind
-		b.log.Warn("a problem rests until it is added again, or other rules are pushed", "problem", w.key.String(), "error", cause)
+		b.log.Warn("a problem gets no jobs until it is added again, or other rules are pushed", "problem", w.key.String(), "error", cause)
 	}
 	return b.publishStored(ctx, w, record, f)
 }

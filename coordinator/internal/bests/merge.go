@@ -94,10 +94,10 @@ func (m *merge) run(ctx context.Context) (err error) {
 		m.result.Change = api.Unchanged
 	}
 	if m.disputed > 0 {
-		m.warn("the judge disagrees with the backup on %d of its answers, which count as judged", m.disputed)
+		m.warn("the judge disagrees with the backup on %d of its answers; the judge's results count", m.disputed)
 	}
 	if m.archived.Record.Current().ID != m.after.Current().ID {
-		m.warn("its file, options or rules differ from the farm's, which stay in force")
+		m.warn("its file, options or rules differ from the farm's, which stay in use")
 	}
 	if m.failed > 0 {
 		m.warn("the judge failed on %d of its answers; they are kept, so restore again when the judge works", m.failed)

@@ -108,7 +108,7 @@ func (s *state) lackFor(c wire.Capabilities, game string) string {
 	}
 	rules, known := c.Rules[game]
 	if !known {
-		return "it lacks the game " + game
+		return "it does not have the game " + game
 	}
 	if ours := s.gamesInUse[game].Rules; rules != ours {
 		return fmt.Sprintf("its %s rules are of version %d, not %d", game, rules, ours)
@@ -129,7 +129,7 @@ func needOf(c wire.Capabilities, command *plugin.Command) string {
 
 // incompatibility says why a worker cannot play all the games in use.
 func (s *state) incompatibility(c wire.Capabilities) string {
-	const cure = "; give it the coordinator's release"
+	const cure = "; install the same evofarm version as on the coordinator"
 	if c.Wire != wire.Format.Version {
 		return fmt.Sprintf("its messages are of version %d, not %d%s", c.Wire, wire.Format.Version, cure)
 	}

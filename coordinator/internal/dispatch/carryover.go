@@ -44,7 +44,7 @@ func (d *Dispatcher) rebuildAll(members population.Population, from, to view) {
 	for _, member := range members {
 		next, err := rebuild(member, from, to)
 		if err != nil {
-			d.log.Warn("a part of a population cannot follow the new rules", "problem", to.part.Ref.String(), "error", err)
+			d.log.Warn("some members of a population cannot be used with the new rules", "problem", to.part.Ref.String(), "error", err)
 			break
 		}
 		if rebuilt = append(rebuilt, slices.DeleteFunc(next, to.unconfirmed)...); time.Since(began) > patience {

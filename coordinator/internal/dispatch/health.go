@@ -95,7 +95,7 @@ func (s *state) reviewHealth(w *worker, now time.Time) {
 		s.countWorking(w, 1)
 		w.listAsFree()
 	} else if before == "" {
-		s.log.Warn("worker is sidelined", "worker", w.id, "reason", reason)
+		s.log.Warn("worker is sidelined, so the farm holds jobs back from it", "worker", w.id, "reason", reason)
 		s.sidelined[w] = true
 		s.countWorking(w, -1)
 		s.forgetFailuresOf(w)

@@ -215,12 +215,12 @@ func TestAnIncompatibleWorkerIsListedAndToldWhy(t *testing.T) {
 	r, _ := crew(t)
 	for reason, capabilities := range map[string]wire.Capabilities{
 		"its tour rules are of version 2, not 1": {Wire: wire.Format.Version, Rules: map[string]int{"tour": 2}},
-		"it lacks the game tour":                 {Wire: wire.Format.Version},
+		"it does not have the game tour":         {Wire: wire.Format.Version},
 		"its messages are of version 9, not 1":   {Wire: 9, Rules: map[string]int{"tour": 1}},
 	} {
 		reply := r.send(wire.Heartbeat{Worker: reason, Threads: 1, Capabilities: capabilities})
 		r.expectState(api.Incompatible, reason)
-		if reply.Complaint != reason+"; give it the coordinator's release" {
+		if reply.Complaint != reason+"; install the same evofarm version as on the coordinator" {
 			t.Errorf("it is told %q, want %q", reply.Complaint, reason)
 		}
 	}

@@ -111,7 +111,7 @@ func (s *state) end(j *runningJob) {
 
 // lose gives up a job of which nothing more was heard.
 func (s *state) lose(j *runningJob) {
-	const cause = "nothing more was heard of it from its worker"
+	const cause = "its worker stopped reporting on it"
 	s.finishRun(j, api.RunOutcome(api.Lost), cause)
 	s.fail(j, api.Failure{Kind: api.Lost, Error: cause, Reproduce: j.commandLine()})
 	s.untrack(j)

@@ -167,7 +167,7 @@ func (s *state) enrol(f *file) {
 		if err := s.inForce.CheckStrategy(f.tuning.Strategy); err != nil {
 			s.log.Warn("a problem waits for its solver", "problem", p.ref.String(), "error", err)
 		} else {
-			s.log.Warn("no strategy suits the problem", "problem", p.ref.String(), "strategy", f.tuning.Strategy)
+			s.log.Warn("no strategy or solver can search the problem; change the key strategy, or give the game a solver", "problem", p.ref.String(), "strategy", f.tuning.Strategy)
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/evofarm/evofarm/internal/wire"
 )
 
-var errUnknownJob = errors.New("the job is not known yet; the worker's next heartbeat will tell of it")
+var errUnknownJob = errors.New("the job is not known yet; the worker's next heartbeat will report it")
 
 // report takes the report of any job, and says what the job is to do next.
 func (d *Dispatcher) report(sender string, report wire.Report) (reply wire.ReportReply, err error) {

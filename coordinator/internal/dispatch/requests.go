@@ -103,9 +103,9 @@ func (s *state) queueRequests(file *bests.File, asked api.RunRequest, start sear
 	case hasStart && !b.starts && !b.traits.Parent:
 		return nil, fmt.Errorf("%s cannot start from an answer; give its command {parent} or {start}", described.Name)
 	case asked.From != nil && !(b.traits.Staged && *asked.From >= 0 && *asked.From < 1):
-		return nil, errors.New("the start of a cooling is from 0 to below 1, and is only for a solver with {from} and {to}")
+		return nil, errors.New("the stage must be from 0 to below 1, and is only for a solver with {from} and {to}")
 	case asked.Time < 0 || asked.Time > 24*time.Hour || asked.Seed > math.MaxInt32:
-		return nil, fmt.Errorf("a run has a time of up to 24h, and a seed of up to %d", math.MaxInt32)
+		return nil, fmt.Errorf("a run's time must be at most 24h, and its seed at most %d", math.MaxInt32)
 	case len(s.requests) >= maxRequests:
 		return nil, fmt.Errorf("%d runs are waiting already; try again later", len(s.requests))
 	}
@@ -175,11 +175,11 @@ func (s *state) obstacleTo(r *runRequest) error {
 	case f.replaced:
 		return errRevisedMeanwhile
 	case f.rest != "" && f.rest != api.Paused && f.rest != api.OnTarget:
-		return fmt.Errorf("the problem rests (%s)", f.rest)
+		return fmt.Errorf("the problem gets no jobs (%s)", f.rest.Text())
 	case s.inForce.Records[b.status.Game].BuildIsRevoked(b.status.Build):
-		return fmt.Errorf("the build %s is revoked; revoke --undo lets it back in", b.status.Build)
+		return fmt.Errorf("the build %s is revoked; revoke --undo lets it run again", b.status.Build)
 	case s.run != nil && s.run.plan.Steps > 0:
-		return errors.New("the farm is searching in steps, which leaves solvers out")
+		return errors.New("solvers do not run while the farm searches with --steps; use --time")
 	case len(s.groups) > 0 && !slices.ContainsFunc(s.groups, func(g *workerGroup) bool { return g.runs(b) }):
 		return errors.New(b.need())
 	}

@@ -159,7 +159,7 @@ func TestStalledNamesTheCause(t *testing.T) {
 	r.join("laptop", 1)
 	expect("")
 	check(t, r.set("paused", "true"))
-	expect("every problem rests")
+	expect("no problem gets jobs")
 	check(t, r.set("paused", "false"))
 
 	unlinked, err := queue.Dial(testenv.FreeAddress(t), "", quiet)
@@ -168,5 +168,5 @@ func TestStalledNamesTheCause(t *testing.T) {
 	r.Dispatcher.send(t.Context(), unlinked, r.expectJobs(1), 0)
 	expect("jobs cannot be sent")
 	r.with(func(s *state) { s.conn = unlinked })
-	expect("the coordinator has no link to NATS")
+	expect("the coordinator is not connected to NATS")
 }

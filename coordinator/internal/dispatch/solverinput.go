@@ -30,7 +30,7 @@ func (j *runningJob) commandLine() string {
 	return task.Line()
 }
 
-var errWithdrawn = errors.New("the job is withdrawn")
+var errWithdrawn = errors.New("the job is cancelled")
 
 // An inputPlan is what solverInput needs of a run, outside the state.
 type inputPlan struct {

@@ -112,7 +112,7 @@ func (s *state) countSolverRun(j *runningJob, report wire.Report) (failure strin
 	// Otherwise a user asked for it, or its build or its revision is no longer in force.
 	scheduled := v != nil && j.problem.solver(j.job.Origin) == v && j.job.Problem == j.problem.ref
 	if scheduled && kind == api.TimedOut && j.job.Time < v.time() {
-		s.log.Warn("a solver was cut short by the end of the run", "problem", j.problem.ref.String(), "solver", v.build.solver.Name,
+		s.log.Warn("a solver was stopped early, because the search ended", "problem", j.problem.ref.String(), "solver", v.build.solver.Name,
 			"had", j.job.Time, "wants", v.time())
 		v.build.needsItsTime = v.build.needsItsTime || !j.outputs.answered
 		s.finishRun(j, api.Stopped, cause)

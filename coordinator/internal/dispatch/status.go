@@ -116,7 +116,7 @@ func (d *Dispatcher) Stalled() (cause string) {
 		}
 	})
 	if linkFault != nil && linkFault() != nil {
-		return "the coordinator has no link to NATS"
+		return "the coordinator is not connected to NATS"
 	}
 	return cause
 }
@@ -134,7 +134,7 @@ func (s *state) stalled() string {
 	case s.run == nil || s.solverSlots > 0 || len(s.awaitingVerdicts) > 0:
 		return ""
 	case s.demand.priority == 0:
-		return "every problem rests; status says why"
+		return "no problem gets jobs; status says why"
 	case !slices.ContainsFunc(s.groups, func(g *workerGroup) bool { return g.working > 0 && s.hasWorkFor(g) }):
 		return noFitWorker
 	}

@@ -157,7 +157,7 @@ func (s *state) dropSilentWorkers(now time.Time) {
 		if now.Sub(w.heard) <= wire.SilenceLimit {
 			return
 		}
-		s.log.Warn("worker went silent", "worker", w.id)
+		s.log.Warn("worker stopped responding", "worker", w.id)
 		s.dropWorker(w, s.lose)
 	}
 }

@@ -124,7 +124,7 @@ func (r *Registry) admit(state *State, p *plugin.Package) error {
 	case m.HasRules() && state.IsCompiled(m.Name):
 		return fmt.Errorf("the rules of %s are compiled in, and cannot be replaced; choose another name, or keep only the solvers", m.Name)
 	case !m.HasRules() && state.PushedRules(m.Name) != nil:
-		return fmt.Errorf("it has only solvers, and would take away the rules of %s; add them to that game's own %s", m.Name, plugin.ManifestName)
+		return fmt.Errorf("it has only solvers, and would remove the rules of %s; add the solvers to that game's own %s", m.Name, plugin.ManifestName)
 	case !m.HasRules() && !state.IsCompiled(m.Name):
 		return fmt.Errorf("it has only solvers, and no game %s is compiled in; correct the name, or give a judge or a module", m.Name)
 	case !state.hasRoomFor(m.Name):
@@ -132,7 +132,7 @@ func (r *Registry) admit(state *State, p *plugin.Package) error {
 	case m.RulesRunCommands() && !r.mayRunCommands(p):
 		return errors.New("its rules run commands; start the farm with --allow-commands, or with EVOFARM_ALLOW_COMMANDS=true")
 	case len(m.Solvers) > 0 && r.ownPackage != "" && !r.mayRunCommands(p):
-		return errors.New("its solvers would run in this farm's own process; start that with --allow-commands")
+		return errors.New("its solvers would run in this farm's own process; start the farm with --allow-commands")
 	}
 	for _, solver := range m.Solvers {
 		if solver.Name == api.ImportStrategy || solver.Name == api.PlayStrategy || solver.Name == search.Auto {

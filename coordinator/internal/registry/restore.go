@@ -47,7 +47,7 @@ func (r *Registry) RestoreGame(ctx context.Context, name string, archived record
 		}
 		record.Packages = []records.Package{kept}
 	case own.Packages[len(own.Packages)-1].Package.Hash() != archived.Packages[0].Package.Hash():
-		result.Warnings = append(result.Warnings, "its package differs from the farm's, which stays in force")
+		result.Warnings = append(result.Warnings, "its package differs from the farm's, which stays in use")
 	}
 	if absent, ok := rules.(stub.Game); ok {
 		result.Warnings = append(result.Warnings, "its problems are only stored, until its rules can run: "+absent.Cause.Error())
@@ -98,7 +98,7 @@ func (r *Registry) RestoreAmendments(ctx context.Context, archived []configs.Ame
 		next.amend(all)
 		for _, a := range added {
 			if !slices.ContainsFunc(next.Amendments, sameTarget(a)) {
-				warn(a, "lapses unless the coordinator has the config that it was set under; give it to config set again")
+				warn(a, "is dropped unless the coordinator has the same config as when it was set; give it to config set again")
 			}
 		}
 		result.Added = len(added)

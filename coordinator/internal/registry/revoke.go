@@ -76,7 +76,7 @@ func (r *Registry) RevokeAnswer(ctx context.Context, gameName string, id records
 		switch {
 		case slices.Contains(game.Revoked, id):
 		case len(game.Revoked) >= maxRevoked:
-			return fmt.Errorf("%w: a game has at most %d revoked answers; undo some, and mend its judge", api.ErrRevocation, maxRevoked)
+			return fmt.Errorf("%w: a game has at most %d revoked answers; undo some, and fix its judge", api.ErrRevocation, maxRevoked)
 		default:
 			game.Revoked = append(game.Revoked, id)
 		}

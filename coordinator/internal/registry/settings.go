@@ -54,7 +54,7 @@ func (r *Registry) dropLapsed(ctx context.Context, inForce []configs.Amendment) 
 		return err
 	}
 	for _, a := range lapsed {
-		r.log.Warn("a value from config set has lapsed, as the config has changed beneath it", "key", a.Key, "value", a.Value)
+		r.log.Warn("a value from config set is dropped, because the same key changed in the config", "key", a.Key, "value", a.Value)
 	}
 	return nil
 }

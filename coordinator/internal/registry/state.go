@@ -112,7 +112,7 @@ func (s *State) FindBuild(game, build string) (*plugin.Package, plugin.Solver, e
 	if len(kept) == 0 {
 		return nil, plugin.Solver{}, fmt.Errorf("the game %s has no solver; send one with game push", game)
 	}
-	return nil, plugin.Solver{}, fmt.Errorf("%.60q is no solver of %s, and no build of its last %d pushes; there are: %s", build, game, keptPackages, strings.Join(kept, ", "))
+	return nil, plugin.Solver{}, fmt.Errorf("%.60q is not a solver of %s, and not a build from its last %d pushes; there are: %s", build, game, keptPackages, strings.Join(kept, ", "))
 }
 
 // minBuildDigits keeps a short word from being taken for the start of a build's ID.

@@ -32,7 +32,7 @@ func BotNames(sport games.Sport) []string {
 func ReadPlayer(game Game, data []byte) (games.Player, error) {
 	document := jsonfield.Read(data)
 	if document.Object()("tune").Present() {
-		document.Refuse("is a problem, not a parameter file; solve makes one from it")
+		document.Refuse("is a problem, not a parameter file; solve makes a parameter file from it")
 	}
 	player := readPlayer(document, game)
 	return player, document.Err()

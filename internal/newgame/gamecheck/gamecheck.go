@@ -63,9 +63,9 @@ func (c Checkup) File(ctx context.Context, file games.File) error {
 		}
 	}
 	if _, hasParts := c.Game.(games.Multipart); hasParts {
-		finding := Finding{Check: "join", Skipped: true, Note: "nothing found an answer to join"}
+		finding := Finding{Check: "join", Skipped: true, Note: "no answer was found, so there is nothing to join"}
 		if len(answers) > 0 {
-			finding = Finding{Check: "join", Fault: conform.CheckJoin(ctx, c.Game, file, answers), Note: "split undoes it"}
+			finding = Finding{Check: "join", Fault: conform.CheckJoin(ctx, c.Game, file, answers), Note: "splitting a joined answer gives its parts back"}
 		}
 		c.reportFinding(ctx, finding)
 	}
@@ -121,7 +121,7 @@ func (p *problem) check(ctx context.Context) {
 
 func (p *problem) checkContract(ctx context.Context, finding *Finding) error {
 	if search.HasMoves(p.part.Problem) {
-		finding.Note = "determinism, copies, snapshots, hashes, and the judge against the state"
+		finding.Note = "the same moves give the same state; copies, snapshots and hashes work; the judge agrees with the state"
 	}
 	err := conform.CheckProblem(ctx, p.Game, p.source())
 	if err != nil && p.Package != nil && p.Package.Manifest.Module != nil {
@@ -179,6 +179,6 @@ func (p *problem) checkJudge(ctx context.Context, finding *Finding) error {
 	if _, err := p.part.Judge(ctx, p.best); err != nil && !errors.Is(err, games.ErrInvalid) {
 		return err
 	}
-	finding.Note = fmt.Sprintf("%.2f ms an answer; it repeats itself, and survives garbage", time.Since(start).Seconds()*1000)
+	finding.Note = fmt.Sprintf("%.2f ms per answer; it gives the same score twice, and does not crash on nonsense", time.Since(start).Seconds()*1000)
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 func (p *problem) checkPicture(ctx context.Context, finding *Finding) error {
 	if p.bestScore == nil {
 		finding.Skipped = true
-		finding.Note = "nothing found an answer to draw"
+		finding.Note = "no answer was found, so there is nothing to draw"
 		return nil
 	}
 	start := time.Now()

@@ -93,7 +93,7 @@ func (r *run) start() (*process.Process, error) {
 
 func (r *run) fillFolder() error {
 	if !filepath.IsLocal(r.Problem.Name) || strings.ContainsAny(r.Problem.Name+r.AnswerEnding, `/\`) {
-		return fmt.Errorf("%q with answers in %q is no name for a file", r.Problem.Name, r.AnswerEnding)
+		return fmt.Errorf("%q with answers in %q is not a valid file name", r.Problem.Name, r.AnswerEnding)
 	}
 	write := func(file plugin.Placeholder, content []byte) error {
 		return errors.Join(os.MkdirAll(filepath.Dir(r.path(file)), 0o700), os.WriteFile(r.path(file), content, 0o600))

@@ -108,7 +108,7 @@ func (r *run) checkSize() error {
 		}
 	}
 	if room := int64(r.Solver.Megabytes)<<20 + 2*maxOutputBytes; r.Solver.Megabytes > 0 && sizeOf(r.Folder)-r.inputBytes > room {
-		return fmt.Errorf("it filled its folder with over %d MB; more memory allows more", room>>20)
+		return fmt.Errorf("it filled its folder with over %d MB; to allow more, raise the solver's memory", room>>20)
 	}
 	return nil
 }

@@ -178,7 +178,7 @@ func (r *run) await(ctx context.Context, p *process.Process) (report Report) {
 		report.Cause = exit.String()
 	case report.End == Interrupted && exit.Forced:
 		report.End = Killed
-		report.Cause = fmt.Sprintf("it was killed after its %v and %v of grace", r.Solver.Time, r.Solver.Grace)
+		report.Cause = fmt.Sprintf("it was killed after its %v and an extra %v", r.Solver.Time, r.Solver.Grace)
 	case report.End == Interrupted:
 		report.Cause = fmt.Sprintf("it gave no valid answer within its %v", r.Solver.Time)
 		r.complete = exit.Success()

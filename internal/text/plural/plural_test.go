@@ -9,3 +9,9 @@ func TestOnlyOneIsSingular(t *testing.T) {
 		}
 	}
 }
+
+func TestANounInChTakesEs(t *testing.T) {
+	if got := Of(1, "match") + ", " + Of(2, "match"); got != "1 match, 2 matches" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -7,12 +7,12 @@ import (
 )
 
 var commonHelp = []hint{
-	{"Shift-← →", "10 moves back or on"},
-	{"PgUp PgDn", "a tenth back or on"},
+	{"Shift-← →", "10 moves back or forward"},
+	{"PgUp PgDn", "10% back or forward"},
 	{"Home End", "the start, the end"},
 	{"H J K L", "scroll"},
 	{"w", "whole board, and back"},
-	{"click", "name a cell; seek on the bar"},
+	{"click", "name a cell; jump on the bar"},
 	{"drag wheel", "scroll"},
 	{"Ctrl-wheel", "zoom"},
 }

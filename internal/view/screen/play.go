@@ -201,7 +201,7 @@ func (p *player) answerPrompt(name string) tea.Cmd {
 	switch mark, known := p.marks[name]; {
 	case name == "esc":
 	case prompt == "m" && (name == backMark || name == bestMark):
-		p.warn("The mark %s sets itself; choose another key", name)
+		p.warn("The mark %s is set automatically; choose another key", name)
 		return bell
 	case prompt == "m":
 		p.marks[name] = p.timeline.position()

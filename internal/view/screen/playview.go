@@ -52,7 +52,7 @@ func (p *player) help() (hints []hint) {
 		{"- +", "undo, redo"},
 		{"m KEY", "mark this position"},
 		{"' KEY", "jump to a mark"},
-		{"g", "search on from here"},
+		{"g", "search from here"},
 		{"p", "send the farm this position"},
 	}, commonHelp, []hint{{"q", "quit, with the best route"}})
 }

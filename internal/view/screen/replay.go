@@ -156,7 +156,7 @@ func (r *replay) changeSpeed(step int) tea.Cmd {
 }
 
 var replayHelp = slices.Concat(
-	[]hint{{"space", "play or pause"}, {"← →", "one move back or on"}, {"↑ ↓", "faster, slower"}, {"+ -", "zoom in, out"}},
+	[]hint{{"space", "play or pause"}, {"← →", "one move back or forward"}, {"↑ ↓", "faster, slower"}, {"+ -", "zoom in, out"}},
 	commonHelp,
 	[]hint{{"f", "follow after scrolling"}, {"t [ ]", "hide or scroll a match's table"}, {"q", "quit"}},
 )
