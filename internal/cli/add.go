@@ -30,8 +30,8 @@ func newAddCommand(p parts) *cobra.Command {
 farm yet, add makes one in --data, but does not start it.
 
 If the farm has a different file with the same name, your file replaces it. The
-judge then scores the earlier answers again. A problem that was removed gets jobs
-again. Problems of different games may have the same name.`,
+judge then scores the earlier answers again. A problem that was removed gets
+jobs again. Problems of different games may have the same name.`,
 		Example: `  evofarm add examples/honeycomb
   evofarm add late.map --farm http://` + farm.DefaultListen,
 		Args: needs(1, math.MaxInt, "problem files or folders"),

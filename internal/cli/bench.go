@@ -38,13 +38,14 @@ temporary farm, so your own farm does not change. The table has these columns:
 
   SCORE        the best score that the search found
   KNOWN        the best known score, from the file in --known
-  RATIO        the score relative to the known one; 1 or more is as good or better
+  RATIO        the score relative to the known one; above 1 is better
   STEPS/CPU-S  steps in one second of CPU time; a step is one move or one change
   BEST AT      how long it took to find the best answer
   FOUND BY     the strategy that found it, and the one that it started from
 
-The known scores do not change the search, unless the config has "target: known".
-Then a problem stops at its known score. Ctrl-C prints the results so far.`,
+The known scores do not change the search, unless the config has
+"target: known". Then a problem stops at its known score. Ctrl-C prints the
+results so far.`,
 		Example: `  evofarm bench examples/lifter --time 2s
   evofarm bench examples/lifter --cpu 2s
   evofarm bench maps --known best-known.tsv --threads 2 --out routes --json`,

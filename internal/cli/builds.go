@@ -17,7 +17,7 @@ func newBuildsCommand(p parts) *cobra.Command {
 solver. This command prints the best score of each build on each problem. A *
 marks the best of all builds. A second table has one row for each build:
 
-  RELATIVE  its mean score as a share of the best build's, on the problems it ran
+  RELATIVE  its mean score as a share of the best build's, where it has run
   WINS      the number of problems on which no build is better
   UNIQUE    the number of problems on which all other builds are worse
 

@@ -36,16 +36,18 @@ func newBuildsCompareCommand(p parts) *cobra.Command {
 		Use:   "compare A B [PROBLEM...]",
 		Short: "Test whether one version of a solver is better than another",
 		Long: `Compare runs two builds (versions of a solver) on the same problems, with the
-same seeds. It prints the same report as "evofarm compare". Each run gets an empty
-{start} and {parent}. Parameters have their defaults, unless the config sets them.
+same seeds. It prints the same report as "evofarm compare". Each run gets an
+empty {start} and {parent}. Parameters have their defaults, unless the config
+sets them.
 
 With a farm, A and B are names of solvers, or builds from the last 4 pushes.
-PROBLEM is the name of a problem. If you name none, all are used. The runs use all
-workers, before the farm's other jobs. If the farm is stopped, they run in this
-process.
+PROBLEM is the name of a problem. If you name none, all are used. The runs use
+all workers, before the farm's other jobs. If the farm is stopped, they run in
+this process.
 
-Without a farm, A and B are two folders that each have a game.yaml. They can also
-be two solvers of --game. PROBLEM is then a file or a folder, and nothing is kept.`,
+Without a farm, A and B are two folders that each have a game.yaml. They can
+also be two solvers of --game. PROBLEM is then a file or a folder, and nothing
+is kept.`,
 		Example: `  evofarm builds compare annealer 3f9a2c --time 2s
   evofarm builds compare ./new ./old problems --runs 20`,
 		Args: needs(2, math.MaxInt, "two builds, solvers or folders, and then the problems, if any"),

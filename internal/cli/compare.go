@@ -46,8 +46,8 @@ func newCompareCommand(p parts) *cobra.Command {
 		Use:   "compare A B PATH...",
 		Short: "Test whether one config finds better answers than another",
 		Long: `Compare solves each problem several times with config A and with config B. The
-runs come in pairs, with the same seed and the same CPU time for A and B. Each run
-starts with no answers, on a temporary farm.
+runs come in pairs, with the same seed and the same CPU time for A and B. Each
+run starts with no answers, on a temporary farm.
 
 It prints A's lead: how much better A scored than B, in percent. A negative lead
 means that B scored better. The 95% interval is the range in which the true lead
@@ -58,8 +58,8 @@ A and B can each be:
   - a preset, which is a built-in config such as default or evobot
   - the name of a strategy, which means the default config with that strategy
 
-The time, threads and seed come from this command, not from A or B. --set applies
-to both. Ctrl-C prints the result of the pairs so far.`,
+The time, threads and seed come from this command, not from A or B. --set
+applies to both. Ctrl-C prints the result of the pairs so far.`,
 		Example: `  evofarm compare default farm.yaml examples/lifter/quarry.map
   evofarm compare default beam examples/lifter --time 5s --runs 10 --json`,
 		Args: needs(3, math.MaxInt, "two configs, and then problem files or folders"),

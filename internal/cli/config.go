@@ -26,9 +26,9 @@ func newConfigCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "config",
 		Short: "Print or change the settings",
-		Long: `Config prints every setting with its help. If a value is not the default, it says
-where the value came from. You can save the output and use it as a config file.
-Secrets are hidden.
+		Long: `Config prints every setting with its help. If a value is not the default, it
+says where the value came from. You can save the output and use it as a config
+file. Secrets are hidden.
 
 If a farm is running, config prints the settings of that farm. If no farm is
 running, or if you give --config or another setting, it prints its own settings.`,

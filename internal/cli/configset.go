@@ -22,9 +22,9 @@ func newConfigSetCommand(p parts) *cobra.Command {
 		Long: `Set changes the search of a running farm. It works from any machine that can
 reach the farm. If one value is wrong, nothing changes.
 
-The farm stores the values, so they stay after a restart. The latest change wins:
-if you later change the same key in the coordinator's config, that value is used.
-A value with --match stays until you remove it with "config unset".`,
+The farm stores the values, so they stay after a restart. The latest change
+wins: if you later change the same key in the coordinator's config, that value
+is used. A value with --match stays until you remove it with "config unset".`,
 		Example: `  evofarm config set games.lifter.replicate.lambda=3
   evofarm config set paused=true --match "flood*"`,
 		Args: needs(1, math.MaxInt, "KEY=VALUE"),

@@ -23,16 +23,17 @@ func newCoordinatorCommand(p parts) *cobra.Command {
 		Use:   "coordinator [PATH...]",
 		Short: "Start a farm that workers can join",
 		Long: `The coordinator is the centre of a farm. It sends jobs to the workers that join.
-It judges and stores the answers that they find. It also keeps each best answer as
-a plain file. It runs until you stop it.
+It judges and stores the answers that they find. It also keeps each best answer
+as a plain file. It runs until you stop it.
 
 It adds the problems in the given files and folders to those that the farm has.
 It watches these paths and its config file for changes.
 
-A farm has a store for its data, and a NATS server for its messages. Both are built
-in, unless you give --redis or --nats. With Redis, a second coordinator can wait,
-and take over if the first one stops. The dashboard and the API use HTTP and HTTPS
-on one port. Its address is
+A farm has a store for its data, and a NATS server for its messages. Both are
+built in, unless you give --redis or --nats. With Redis, a second coordinator
+can wait, and take over if the first one stops.
+
+The dashboard and the API use HTTP and HTTPS on one port. The address is
 ` + farm.DefaultListen + `, unless you give --listen.
 
 A farm always has a token, which is its password. If you give none, the

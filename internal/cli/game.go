@@ -7,8 +7,8 @@ func newGameCommand(p parts) *cobra.Command {
 		Use:   "game",
 		Short: "Check your own game or solvers, and send them to a farm",
 		Long: `These commands work on a package: a folder with a game.yaml. That file names the
-rules of a game, or solvers for a game, or both. A solver is your own program that
-finds answers. "evofarm new" writes a package that you can start from.`,
+rules of a game, or solvers for a game, or both. A solver is your own program
+that finds answers. "evofarm new" writes a package that you can start from.`,
 		Example: `  evofarm game check mygame
   evofarm game push mygame
   evofarm game list`,

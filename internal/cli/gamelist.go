@@ -21,9 +21,10 @@ func newGameListCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "list",
 		Short: "Show a farm's games, rules versions and solver builds",
-		Long: `List prints a farm's games, each with the version of its rules. A game is compiled
-in, or was sent with "game push". A second table has the builds (versions) of the
-solvers, with the latest first. "revoke --build" takes a build from this table.`,
+		Long: `List prints a farm's games, each with the version of its rules. A game is
+compiled in, or was sent with "game push". A second table has the builds
+(versions) of the solvers, with the latest first. "revoke --build" takes a build
+from this table.`,
 		Example: `  evofarm game list --json`,
 		Args:    noArguments,
 		RunE:    c.farms.withFarm(c.listGames),

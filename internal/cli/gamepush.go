@@ -31,8 +31,9 @@ workers start to use it with no restart. Only new and changed files are sent. If
 there is no farm yet, push makes one in --data, but does not start it.
 
 If the rules have changed, the judge scores all kept answers again. Push prints
-how the scores changed. If you push the old rules again, the old best answers come
-back. If the new rules cannot load a problem, or their judge fails, nothing changes.
+how the scores changed. If you push the old rules again, the old best answers
+come back. If the new rules cannot load a problem, or their judge fails, nothing
+changes.
 
 A solver that is running finishes its run, even if you push a new version of it.
 New rules or --stop-runs end such runs, and push lists them.`,

@@ -16,12 +16,13 @@ func newHealthCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "health [URL]",
 		Short: "Check that a coordinator or worker is healthy",
-		Long: `Health exits with 0 if a coordinator or worker is healthy. If not, it says why and
-exits with 1. It needs no token. A worker is healthy if it is connected to NATS.
-A coordinator must also be able to write to its store.
+		Long: `Health exits with 0 if a coordinator or worker is healthy. If not, it says why
+and exits with 1. It needs no token. A worker is healthy if it is connected to
+NATS. A coordinator must also be able to write to its store.
 
-With no URL, health asks the farm that runs in --data. If none runs there, it asks
-at --health-listen. If you give neither flag, it asks at the default address.`,
+With no URL, health asks the farm that runs in --data. If none runs there, it
+asks at --health-listen. If you give neither flag, it asks at the default
+address.`,
 		Example: `  evofarm health
   evofarm health http://` + farm.DefaultListen,
 		Args: needs(0, 1, "at most one URL"),

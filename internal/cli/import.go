@@ -43,8 +43,8 @@ The path - means standard input. It needs --as, unless the answer names its own
 problems or the farm has only one problem.
 
 If a file has several answers to one part of a problem, the best one is kept. If
-two games have a problem with the same name, put each answer in a folder with the
-name of its game. Pull does the same.`,
+two games have a problem with the same name, put each answer in a folder with
+the name of its game. Pull does the same.`,
 		Example: `  echo DDRR | evofarm import - --as cistern
   evofarm import solutions/quarry.route
   evofarm import attempts --as quarry`,

@@ -25,16 +25,16 @@ func newInviteCommand(p parts) *cobra.Command {
 		Short: "Print the commands with which a teammate joins the farm",
 		Long: `Invite prints two command lines for a running farm:
 
-  1. The first joins the farm as a worker. Its token lets a machine run jobs, and
-     nothing else.
+  1. The first joins the farm as a worker. Its token lets a machine run jobs,
+     and nothing else.
   2. The second pulls the farm's answers. It has the farm's own token, which
      allows everything. Send it only to teammates.
 
 Both addresses name the farm's certificate, so the connections are encrypted.
 
 Without --host, the lines use the first of these that exists: the first name in
-the key hosts, the address at which invite reached the farm, the address on which
-the farm listens, or a guess at this machine's address.`,
+the key hosts, the address at which invite reached the farm, the address on
+which the farm listens, or a guess at this machine's address.`,
 		Example: `  evofarm invite
   evofarm invite --host 192.168.1.20 --powershell`,
 		Args: noArguments,

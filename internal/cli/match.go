@@ -53,12 +53,12 @@ func newMatchCommand(p parts) *cobra.Command {
 		Short: "Play bots against each other",
 		Long: `Match plays a series of matches between bots. It prints each bot's win rate with
 a 95% interval: the range in which the true rate very probably lies. The first
-match has the bots in the order that you give. Each later match has the next seed,
-and moves each bot on by one seat.
+match has the bots in the order that you give. Each later match has the next
+seed, and moves each bot on by one seat.
 
-A bot is the name of a built-in bot, a parameter file from solve, or a command in
-quotes. The command runs without a shell. A bot forfeits (loses) a match if it
-crashes, is too slow, or writes something that cannot be read.
+A bot is the name of a built-in bot, a parameter file from solve, or a command
+in quotes. The command runs without a shell. A bot forfeits (loses) a match if
+it crashes, is too slow, or writes something that cannot be read.
 
 If you give one bot, it plays against itself. If you give none, match lists the
 game's bots, their parameters, and what --with can set.

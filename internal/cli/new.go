@@ -28,8 +28,8 @@ func newNewCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new NAME --lang " + strings.Join(newgame.Languages(), "|"),
 		Short: "Start your own game from a working template",
-		Long: `New writes a small working project into the folder NAME: a puzzle with its judge,
-example problems, a README and a Dockerfile. It never overwrites a file.
+		Long: `New writes a small working project into the folder NAME: a puzzle with its
+judge, example problems, a README and a Dockerfile. It never overwrites a file.
 
 A Go game is compiled into a program of its own. C and Rust become WebAssembly,
 and C++ and Python run as commands; "game push" sends those to a running farm.`,

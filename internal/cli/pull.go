@@ -24,15 +24,15 @@ func newPullCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "pull [NAME...]",
 		Short: "Write a farm's best answers to a folder",
-		Long: `Pull writes the best answer to each problem into --out. It also lists the problems
-that have no answer yet. If you give names, it writes only those problems. Use the
-names that status shows, or GAME/NAME.
+		Long: `Pull writes the best answer to each problem into --out. It also lists the
+problems that have no answer yet. If you give names, it writes only those
+problems. Use the names that status shows, or GAME/NAME.
 
 Pull never replaces a file with a worse answer, unless the problem or its rules
-have changed, or the answer was revoked. If your file beats the farm's answer, in
-any part, pull gives it to the farm.
+have changed, or the answer was revoked. If your file beats the farm's answer,
+in any part, pull gives it to the farm.
 
-Pull keeps a copy in .evofarm-replaced before it replaces or removes a file that:
+Pull puts a copy in .evofarm-replaced before it replaces or removes a file that:
   - someone edited
   - was revoked
   - was written before the problem or its rules changed

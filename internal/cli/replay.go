@@ -29,15 +29,15 @@ func newReplayCommand(p parts) *cobra.Command {
 		Use:   "replay PROBLEM ANSWER | RECORDING",
 		Short: "Watch an answer or a recorded match",
 		Long: `Replay shows an answer move by move. In a terminal, space plays and pauses. The
-arrow keys step and set the speed, and ? lists the other keys. If the output is a
-pipe or a file, replay writes every frame as text. It ends with the outcome and the
-judge's score. Either path may be -, for standard input.
+arrow keys step and set the speed, and ? lists the other keys. If the output is
+a pipe or a file, replay writes every frame as text. It ends with the outcome
+and the judge's score. Either path may be -, for standard input.
 
 An invalid answer is played up to its first error, and the exit code is 1.
 
-A recording is a file from "match --record" or from a contest. It may be gzipped.
---check plays its moves again, and exits with 1 at the first difference.
---listen shows it in a browser.`,
+A recording is a file from "match --record" or from a contest. It may be
+gzipped. --check plays its moves again, and exits with 1 at the first
+difference. --listen shows it in a browser.`,
 		Example: `  evofarm replay examples/lifter/cistern.map solutions/cistern.route
   echo DDRR | evofarm replay examples/lifter/cistern.map - | less
   evofarm replay duel.hlt --check

@@ -23,8 +23,9 @@ store is not enough, because a farm repairs its store from a copy in --data.
 Reset first writes a backup into --data. "evofarm restore" can bring everything
 back from it.
 
-Folders of answers, such as solutions, do not change. Pull and solve will give the
-better answers in them to the new farm. If you do not want that, move them away.`,
+Folders of answers, such as solutions, do not change. Pull and solve will give
+the better answers in them to the new farm. If you do not want that, move them
+away.`,
 		Example: `  evofarm reset
   evofarm reset --redis redis://127.0.0.1:6379`,
 		Args: noArguments,

@@ -28,14 +28,14 @@ func newRestoreCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "restore FILE",
 		Short: "Merge a backup into a farm",
-		Long: `Restore checks a zip file from "evofarm backup". Then it adds to the farm all that
-the farm does not have yet. If there is no farm, restore makes a copy of the saved
-farm in --data or --redis, but does not start it. If FILE is -, the zip comes from
-standard input.
+		Long: `Restore checks a zip file from "evofarm backup". Then it adds to the farm all
+that the farm does not have yet. If there is no farm, restore makes a copy of
+the saved farm in --data or --redis, but does not start it. If FILE is -, the
+zip comes from standard input.
 
 If the farm already has a problem, the farm's file stays. The judge scores the
-backup's answers against that file. A best score gets worse only if the backup has
-revoked its answer. Restoring the same backup again changes nothing.`,
+backup's answers against that file. A best score gets worse only if the backup
+has revoked its answer. Restoring the same backup again changes nothing.`,
 		Example: `  evofarm restore farm.zip --data moved
   evofarm restore farm.zip --redis redis://127.0.0.1:6379
   docker-compose exec -T coordinator evofarm restore - < farm.zip`,

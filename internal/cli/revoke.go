@@ -27,7 +27,8 @@ func newRevokeCommand(p parts) *cobra.Command {
   - all answers from one build (version) of a solver, with --build
 
 The best of the other answers becomes the best, and the next pull replaces the
-file. The farm refuses a revoked answer from then on. A revoked build gets no jobs.
+file. The farm refuses a revoked answer from then on. A revoked build gets no
+jobs.
 
 The farm keeps the best of the revoked answers, so --undo can bring them back.`,
 		Example: `  evofarm revoke cistern

@@ -22,11 +22,11 @@ func newScoreCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "score PROBLEM ANSWER",
 		Short: "Print the judge's score of an answer",
-		Long: `Score judges one answer and prints only its score. It needs no farm and writes no
-files. Either path may be -, for standard input.
+		Long: `Score judges one answer and prints only its score. It needs no farm and writes
+no files. Either path may be -, for standard input.
 
-If the file has several answers to one part of a problem, only the last one counts.
-The exit code is 1 if the answer is invalid.`,
+If the file has several answers to one part of a problem, only the last one
+counts. The exit code is 1 if the answer is invalid.`,
 		Example: `  evofarm score examples/lifter/cistern.map solutions/cistern.route
   echo DDRR | evofarm score examples/lifter/cistern.map -`,
 		Args: needs(2, 2, "a problem file and an answer file"),

@@ -36,9 +36,9 @@ folders. It writes the answers to --out, and prints their scores.
 answers.
 
 The search is saved in --data, so a second run goes on from the first. It also
-goes on from better answers in --out, unless you give --steps. Solve never replaces
-a file with a worse answer, unless the problem or its rules have changed, or the
-answer was revoked.
+goes on from better answers in --out, unless you give --steps. Solve never
+replaces a file with a worse answer, unless the problem or its rules have
+changed, or the answer was revoked.
 
 --game DIR uses your own rules and solvers from that folder, and runs their
 commands. If the rules have changed, the judge scores the kept answers again.`,

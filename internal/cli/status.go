@@ -24,12 +24,12 @@ func newStatusCommand(p parts) *cobra.Command {
 		Use:   "status [NAME...]",
 		Short: "Show a farm's problems, scores and workers",
 		Long: `Status prints the best score of each problem, and how many steps the search has
-made on it. A step is one move, or one change to an answer. Then come two tables,
-with sums over all problems:
+made on it. A step is one move, or one change to an answer. Then come two
+tables, with sums over all problems:
 
   - The work of each strategy. A strategy is a built-in way to search.
-  - The effect of each event. An event is something that a move causes in a game.
-    Its replication weight gives extra copies to the states that meet it.
+  - The effect of each event. An event is something that a move causes in a
+    game. Its replication weight gives extra copies to the states that meet it.
 
 A running farm also shows its solvers, failing jobs, workers and config. If a
 solver has parameters, status shows their best values so far.

@@ -62,7 +62,7 @@ func (s standings) eventTable() []string {
 		return nil
 	}
 	return append(tabulate(eventColumns, rows),
-		"EXTRA COPIES counts the copies of states that the event's replication weight added.",
+		"EXTRA COPIES counts the copies that the event's replication weight added.",
 		"PARENTS counts the states that met the event and were then the start of a job.",
-		"One parent can meet several events, or none, so the shares need not add up to 100%.")
+		"A parent can meet several events, so the shares need not add up to 100%.")
 }

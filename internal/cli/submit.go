@@ -28,16 +28,17 @@ func newSubmitCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "submit [NAME...]",
 		Short: "Send new best answers to the contest",
-		Long: `Submit sends each best answer that the contest does not have yet. The answers that
-gain the most points go first. To send one, it runs your command on this machine.
-Put the command in the config file:
+		Long: `Submit sends each best answer that the contest does not have yet. The answers
+that gain the most points go first. To send one, it runs your command on this
+machine. Put the command in the config file:
 
   submit:
     command: python3 send.py {name} {answer}
     interval: 3s
 
-The farm never sees the command. It makes all teammates keep to the interval, and
-it stores the contest's replies. The last line that the command prints must be:
+The farm never sees the command. It makes all teammates keep to the interval,
+and it stores the contest's replies. The last line that the command prints must
+be:
 
   a number         the contest's official score
   accepted         the contest took the answer, and gave no score

@@ -56,13 +56,13 @@ starts from --config, and writes the result as a config file.
 
 Normally it tunes the weights that guide the chosen strategy: those under
 replicate, moves and guide in the config. In the last quarter of the time, it
-compares the result with the start, as "evofarm compare" does. Ctrl-C stops early,
-and still writes the best weights so far.
+compares the result with the start, as "evofarm compare" does. Ctrl-C stops
+early, and still writes the best weights so far.
 
-If --game has a solver with parameters, tune sets those instead. It looks for the
-values that work best on all the problems together. It makes 200 trials, unless you
-give --trials or --time. A trial has the solver's own time, unless you give
---trial-time.
+If --game has a solver with parameters, tune sets those instead. It looks for
+the values that work best on all the problems together. It makes 200 trials,
+unless you give --trials or --time. A trial has the solver's own time, unless
+you give --trial-time.
 
 To tune the parameters of a bot, give its problem file to "evofarm solve".`,
 		Example: `  evofarm tune examples/lifter --config evobot --time 1m

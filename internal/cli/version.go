@@ -20,8 +20,9 @@ func newVersionCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "version",
 		Short: "Print the program's version and its games",
-		Long: `Version prints the version of this program, and the version of each game's rules.
-A worker takes a game's jobs only if it has the same rules as the coordinator.`,
+		Long: `Version prints the version of this program, and the version of each game's
+rules. A worker takes a game's jobs only if it has the same rules as the
+coordinator.`,
 		Example: `  evofarm version`,
 		Args:    noArguments,
 		RunE:    func(*cobra.Command, []string) error { return c.version() },

@@ -22,12 +22,12 @@ func newWorkerCommand(p parts) *cobra.Command {
 		Use:   "worker --nats URL",
 		Short: "Run a farm's jobs on this machine",
 		Long: `A worker runs a farm's jobs until you stop it. It needs no problem files and no
-config, because both come with the jobs. "evofarm invite" prints the command line
-for another machine.
+config, because both come with the jobs. "evofarm invite" prints the command
+line for another machine.
 
 If the farm cannot be reached, the worker waits for it. It also waits for a
---token-file that does not exist yet. It keeps its best answers in --data, so the
-farm can get them back if it loses them.`,
+--token-file that does not exist yet. It keeps its best answers in --data, so
+the farm can get them back if it loses them.`,
 		Example: `  evofarm worker --nats nats://` + farm.DefaultNATSListen + ` --threads 4`,
 		Args:    noArguments,
 		RunE: asService(c.out, c.settings, func(ctx context.Context, options farm.Options, _ []string) error {
