@@ -38,7 +38,7 @@ func TestMatchIsRepeatableOnAnyThreads(t *testing.T) {
 
 func TestMatchDescribesAGame(t *testing.T) {
 	text, _ := expect(t, 0, "match tug", toygame.Tug{})
-	contains(t, text, "seats 2 bots", "turns 5 1 9999 the length", "steady: pulls", "slips 0.5 0 1 the chance")
+	contains(t, text, "A match has 2 bots", "turns 5 1 9999 the length", "steady: pulls", "slips 0.5 0 1 the chance")
 }
 
 func TestMatchRefusesWrongUsage(t *testing.T) {
@@ -47,7 +47,7 @@ func TestMatchRefusesWrongUsage(t *testing.T) {
 	})
 	for line, says := range map[string]string{
 		"match tour idle":               `"tour" is not a game with matches; those are: tug`,
-		"match tug idle idle idle":      "tug seats 2 bots, not 3",
+		"match tug idle idle idle":      "a match of tug has 2 bots, not 3",
 		"match tug stedy":               `"stedy" is not built in (steady, idle)`,
 		"match tug ./plain":             "./plain: permission denied",
 		"match tug gone.json":           "gone.json: no such file",

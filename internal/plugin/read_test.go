@@ -109,7 +109,7 @@ func TestFaultsNameLineKeyAndCure(t *testing.T) {
 		header + "judge: ./crlf.sh":             `line 5: judge: the #! line of crlf.sh has a Windows line ending`,
 		header + "judge: run\ndecimals: 19":     `line 6: decimals: give from 0 to 18`,
 		header + "judge: run\nsplit: a {parts}": `line 6: split: it needs a join command too`,
-		header + "judge: run\nsplit: a":         `line 6: split.command: it lacks {parts}`,
+		header + "judge: run\nsplit: a":         `line 6: split.command: it does not have {parts}`,
 		header + "judge: run\nunsolved: 0.5":    `line 6: unsolved: the score 0.5 has more than 0 decimals`,
 		header + "module: {memory: 1GB}":        `line 5: module.file: missing`,
 		header + "module: /etc/passwd":          `line 5: module: "/etc/passwd" is not within`,

@@ -31,7 +31,7 @@ func (d *Dispatcher) countGains(f *file, event bests.Event) map[*problem]float64
 		}
 		var err error
 		if gains[p], err = event.Before.PointsGainedIn(d.registry.State(), part); err != nil {
-			d.log.Warn("cannot tell what a gain is worth", "problem", p.ref.String(), "error", err)
+			d.log.Warn("cannot work out the points for a better score", "problem", p.ref.String(), "error", err)
 		}
 	}
 	return gains
