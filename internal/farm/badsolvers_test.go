@@ -27,7 +27,7 @@ func TestAMisbehavingSolverCostsOneJob(t *testing.T) {
 		error, stderr string
 	}{
 		{entry: shellSolver("sound", "echo 3")},
-		{shellSolver("spin", "trap '' INT; while :; do :; done") + "    time: 500ms\n    grace: 50ms\n", api.TimedOut, "killed after its 500ms and 50ms of grace", ""},
+		{shellSolver("spin", "trap '' INT; while :; do :; done") + "    time: 500ms\n    grace: 50ms\n", api.TimedOut, "killed after its 500ms and an extra 50ms", ""},
 		{shellSolver("mute", "exec sleep 60") + "    time: 50ms\n", api.TimedOut, "no valid answer within its 50ms", ""},
 		{rogue("crash", "", "{checkpoint}"), api.Crashed, "exit code 2", "panic: out of ideas"},
 		{rogue("fork", ""), api.Crashed, "exit code 1", ""},
