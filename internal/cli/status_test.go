@@ -28,7 +28,7 @@ func TestSolveEndsAndSaysWhyWhenEveryProblemRests(t *testing.T) {
 		}
 	}}
 	stdout, stderr := expect(t, 1, "solve . --time 1h --config farm.yaml --known known.tsv", game)
-	contains(t, stdout, "SCORE KNOWN OUTCOME", "a tour 14 14 home", "target reached b tour - 0 paused cursed tour - 0 set aside after failures")
+	contains(t, stdout, "SCORE KNOWN TO GAIN OUTCOME", "a tour 14 14 0 home", "target reached b tour - 0 paused cursed tour - 0 set aside after failures")
 	contains(t, stderr, "no problem gets jobs: paused (1 problem), set aside after failures (1 problem), target reached (1 problem)", "the search failed on 1 problem")
 
 	_, stderr = expect(t, 0, "solve b.cities --time 1h --strategy anneal")
@@ -48,7 +48,7 @@ func TestStatusSumsTheProblemsNamed(t *testing.T) {
 	inFolder(t, map[string]string{"a.cities": pair, "b.cities": pair})
 	expect(t, 0, "solve . --steps 600 --strategy evolve")
 	stdout, _ := expect(t, 0, "status")
-	contains(t, stdout, "2 of 2 problems solved", "NEW BESTS evolve 600", "OF ALL PARENTS nearest tour")
+	contains(t, stdout, "2 of 2 problems solved", "NEW BESTS evolve 600", "PARENTS nearest tour")
 	stdout, stderr := expect(t, 2, "status tour/b nosuch b")
 	contains(t, stdout, "1 of 1 problem solved", "NEW BESTS evolve 300")
 	contains(t, stderr, `unknown problem "nosuch"`)
@@ -67,7 +67,7 @@ func TestWorkAndReplicationAreSummed(t *testing.T) {
 		{Game: "sums", Copies: counts{"coin": 3}},
 	}
 	contains(t, strings.Join(problems.strategyTable(), "\n"), "BESTS beam 1.5k 3.0s 75.0% 1 anneal 10 1.0s 25.0% 2")
-	contains(t, strings.Join(problems.eventTable(), "\n"), "PARENTS coin maze 7 10 25.0% door maze 0 4 10.0% coin sums 3 0 -", "need not add up to 100%")
+	contains(t, strings.Join(problems.eventTable(), "\n"), "PARENTS coin maze 7 10 of 40 door maze 0 4 of 40 coin sums 3 0 of 0")
 	if lines := (standings{{Game: "maze", Parents: 10}}).eventTable(); lines != nil {
 		t.Errorf("with no events, there are the lines %q", lines)
 	}

@@ -33,7 +33,7 @@ func (s standings) strategyTable() []string {
 	return tabulate(strategyColumns, rows)
 }
 
-var eventColumns = []column{{"EVENT", left}, {"GAME", left}, {"EXTRA COPIES", right}, {"PARENTS", right}, {"OF ALL PARENTS", right}}
+var eventColumns = []column{{"EVENT", left}, {"GAME", left}, {"EXTRA COPIES", right}, {"PARENTS", right}}
 
 // eventTable leaves out the events that have played no part.
 func (s standings) eventTable() []string {
@@ -54,7 +54,7 @@ func (s standings) eventTable() []string {
 		}
 		for _, event := range slices.Sorted(maps.Keys(sums)) {
 			if sum := sums[event]; sum != (counts{}) {
-				rows = append(rows, []string{event, game, rounded(sum.copies), rounded(sum.parents), share(float64(sum.parents), float64(parents))})
+				rows = append(rows, []string{event, game, rounded(sum.copies), rounded(sum.parents) + " of " + rounded(parents)})
 			}
 		}
 	}
@@ -63,6 +63,5 @@ func (s standings) eventTable() []string {
 	}
 	return append(tabulate(eventColumns, rows),
 		"EXTRA COPIES counts the copies that the event's replication weight added.",
-		"PARENTS counts the states that met the event and were then the start of a job.",
-		"A parent can meet several events, so the shares need not add up to 100%.")
+		"A parent is a state from which a job starts. PARENTS counts those that had met the event.")
 }
