@@ -8,6 +8,8 @@
 // falling unit can lock, and guide.go rates the resulting boards. For the best
 // placements, router.go finds the commands that earn the most points from phrases.
 // matcher.go finds the phrases in a string of commands.
+//
+// A board that is too wide for the bitboards is searched on the judge's rules (wide*.go).
 package honeycomb
 
 import (
@@ -79,10 +81,8 @@ func (game) Load(_ context.Context, source games.Source) (games.Problem, error) 
 	}
 	p.source = sync.OnceValue(p.deal)
 	p.matcher = sync.OnceValue(func() *matcher { return newMatcher(p.phrases, p.height) })
-	if span := parsed.width + 2*parsed.maxUnitRadius(); span > maskBits {
-		p.warnings = append(p.warnings, fmt.Sprintf(
-			"the board and its units' reach span %d columns, and the search takes %d; answers can still be imported and judged", span, maskBits))
-		return p, nil
+	if parsed.width+2*parsed.maxUnitRadius() > maskBits {
+		return p.asWide(), nil
 	}
 	return &playable{problem: p, tables: sync.OnceValue(p.newTables)}, nil
 }

@@ -82,10 +82,9 @@ func TestTheWayOfSavingChangesNothing(t *testing.T) {
 }
 
 func TestWhatCannotBeUsedGetsAWarning(t *testing.T) {
-	p, err := game{}.Load(t.Context(), games.Source{File: well(200, 3, 1, dot), Part: "0", Options: games.Options{phrasesOption: {`"ei!"`, "a"}}})
+	p, err := game{}.Load(t.Context(), games.Source{File: well(20, 3, 1, dot), Part: "0", Options: games.Options{phrasesOption: {`"ei!"`, "a"}}})
 	check(t, err)
-	_, searchable := p.(games.Playable)
-	if warnings := p.(games.Warner).Warnings(); searchable || len(warnings) != 2 || officialScore(t, p, []byte("aaa")) != 307 {
+	if warnings := p.(games.Warner).Warnings(); len(warnings) != 1 || officialScore(t, p, []byte("aaa")) != 307 {
 		t.Errorf("the warnings are %q", warnings)
 	}
 }

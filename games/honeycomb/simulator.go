@@ -22,11 +22,16 @@ type simulator struct {
 }
 
 func (p *playable) NewSimulator(weights games.Weights) games.Simulator {
+	values := withDefaults(weights)
+	t := p.tables()
+	return &simulator{tables: t, router: router{tables: t, cache: wordCache{matcher: t.matcher}}, evaluator: newEvaluator(t, values.Guide), chooser: newChooser(values.Moves)}
+}
+
+func withDefaults(weights games.Weights) games.Weights {
 	values := game{}.Info().DefaultWeights()
 	copy(values.Moves, weights.Moves)
 	copy(values.Guide, weights.Guide)
-	t := p.tables()
-	return &simulator{tables: t, router: router{tables: t, cache: wordCache{matcher: t.matcher}}, evaluator: newEvaluator(t, values.Guide), chooser: newChooser(values.Moves)}
+	return values
 }
 
 // MovesLeft counts placements.

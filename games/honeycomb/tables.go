@@ -94,14 +94,18 @@ func (p *problem) newTables() *tables {
 	for _, c := range p.filled {
 		t.start[c.y] = t.start[c.y].or(column(t.margin + c.x))
 	}
-	shapes := make([]*shape, len(p.units))
-	for _, index := range p.source() {
+	t.dealShapes()
+	return t
+}
+
+func (t *tables) dealShapes() {
+	shapes := make([]*shape, len(t.units))
+	for _, index := range t.source() {
 		if shapes[index] == nil {
-			shapes[index] = t.newShape(p.units[index])
+			shapes[index] = t.newShape(t.units[index])
 		}
 		t.dealt = append(t.dealt, shapes[index])
 	}
-	return t
 }
 
 func (t *tables) newShape(u unit) *shape {
