@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"math"
 	"math/big"
 	"slices"
 	"strings"
@@ -78,7 +79,8 @@ func TestAVerdictSaysWhatWasSeenAndWhatToTry(t *testing.T) {
 func TestSmallLeadsAndPartMeansArePrintedPlainly(t *testing.T) {
 	partly := sideScores{Scores: []*json.Number{new(json.Number("2.54")), nil, new(json.Number("2.55"))}}
 	partly.setMean(big.NewRat(509, 200), 2)
-	contains(t, strings.Join([]string{partly.text(), percent(-0.0012), percent(4e-9), percent(0)}, " "), "(2 of 3 solved) 2.545 -0.001% +0.000000004% 0%")
+	contains(t, strings.Join([]string{partly.text(), percent(-0.0012), percent(4e-9), percent(0), percent(-4e-05), percent(math.Copysign(0, -1))}, " "),
+		"(2 of 3 solved) 2.545 -0.001% +0.000000004% 0% -0.00004% 0%")
 }
 
 func TestAMeanKeepsEveryDigit(t *testing.T) {

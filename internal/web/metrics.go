@@ -2,7 +2,9 @@ package web
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -48,6 +50,8 @@ var (
 	stepsMetric         = gauge("steps", "Steps spent on the current revisions of all problems.")
 	cpuMetric           = gauge("cpu_seconds", "Workers' CPU time spent on the current revisions of all problems.")
 	bestMetric          = gauge("problem_best_score", "Score of a solved problem's best answer.", "game", "problem")
+	bestHighMetric      = gauge("problem_best_score_high", "The best score, with zeros for its last 12 digits.", "game", "problem")
+	bestLowMetric       = gauge("problem_best_score_low", "The rest of the best score. With problem_best_score_high, it gives every digit.", "game", "problem")
 	problemStepsMetric  = counter("problem_steps_total", "Steps spent on a problem's current revision.", "game", "problem")
 	problemCPUMetric    = counter("problem_cpu_seconds_total", "Workers' CPU time spent on a problem's current revision.", "game", "problem")
 	configRefusedMetric = gauge("config_refused", "1 if the config file's latest version is refused.")
@@ -94,10 +98,34 @@ func (c statusCollector) Collect(metrics chan<- prometheus.Metric) {
 		if problem.Score != nil {
 			score, _ := problem.Score.Float64() // A score is always a decimal number.
 			emit(bestMetric, score, problem.Game, name)
+			high, low := splitScore(*problem.Score)
+			emit(bestHighMetric, high, problem.Game, name)
+			emit(bestLowMetric, low, problem.Game, name)
 		}
 	}
 	emit(stepsMetric, float64(status.Steps))
 	emit(cpuMetric, cpuSeconds)
+}
+
+// splitScore returns two numbers whose sum is the score. A score has up to 19 digits, and a float64 keeps only 15.
+// A label could hold them all, but each new best would then start a new time series.
+func splitScore(score json.Number) (high, low float64) {
+	const lowDigits = 12
+	first, last := []byte(score), []byte(score)
+	seen := 0
+	for i, char := range slices.Backward([]byte(score)) {
+		if char == '-' || char == '.' {
+			continue
+		}
+		if seen++; seen <= lowDigits {
+			first[i] = '0'
+		} else {
+			last[i] = '0'
+		}
+	}
+	high, _ = json.Number(first).Float64() // A score is always a decimal number.
+	low, _ = json.Number(last).Float64()
+	return high, low
 }
 
 func oneIf(condition bool) float64 {

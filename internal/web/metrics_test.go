@@ -3,6 +3,7 @@ package web_test
 import (
 	"context"
 	"encoding/json"
+	"math/big"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -45,6 +46,8 @@ jobs_total{outcome="done"} 6
 jobs_total{outcome="failed"} 7
 jobs_total{outcome="lost"} 8
 problem_best_score{game="tour",problem="a \"b\""} -2.5
+problem_best_score_high{game="tour",problem="a \"b\""} 0
+problem_best_score_low{game="tour",problem="a \"b\""} -2.5
 problem_cpu_seconds_total{game="tour",problem="a \"b\""} 1.5
 problem_cpu_seconds_total{game="tour",problem="unsolved` + "\uFFFD" + `"} 0.25
 problem_steps_total{game="tour",problem="a \"b\""} 30
@@ -58,5 +61,25 @@ workers{state="working"} 2
 `
 	if got.String() != want || !strings.Contains(response.Body.String(), "\ngo_goroutines ") {
 		t.Errorf("got\n%s", response.Body)
+	}
+}
+
+func TestTheHighAndLowMetricsAddUpToTheExactScore(t *testing.T) {
+	for _, score := range []string{"0", "146", "9007199254740993", "9223372036854775807", "-9223372036854775808", "92233720368.54775807", "-0.123456789012345678"} {
+		farm := stillFarm{status: api.Status{Problems: []api.ProblemStatus{{Name: "a", Game: "tour", Score: new(json.Number(score))}}}}
+		response := httptest.NewRecorder()
+		web.Handler(farm, web.Site{}).ServeHTTP(response, httptest.NewRequest(http.MethodGet, "http://localhost/metrics", nil))
+		var sum big.Rat
+		samples := 0
+		for line := range strings.Lines(response.Body.String()) {
+			if strings.HasPrefix(line, "evofarm_problem_best_score_") {
+				value, _ := new(big.Rat).SetString(strings.Fields(line)[1])
+				sum.Add(&sum, value)
+				samples++
+			}
+		}
+		if want, _ := new(big.Rat).SetString(score); samples != 2 || sum.Cmp(want) != 0 {
+			t.Errorf("%s comes as %d samples with the sum %s", score, samples, sum.FloatString(18))
+		}
 	}
 }
