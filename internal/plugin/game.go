@@ -95,12 +95,14 @@ func (p *judgedProblem) judge(ctx context.Context, answer []byte) (games.Verdict
 	run.addFile(Problem, p.source.File.Name, p.source.File.Data)
 	run.addFileOrStdin(Answer, p.game.answerName(p.source.File), answer)
 	output, err := run.execute(ctx, maxVerdictBytes)
-	verdict, fault := m.readVerdict(output, run.stderr())
+	verdict, fault := m.readVerdict(output, run.wholeStderrLines())
 	switch {
 	case errors.Is(fault, games.ErrInvalid) && (err == nil || run.endedByItself()):
 		return games.Verdict{}, fault // Many judges also exit with 1 for an invalid answer.
 	case err != nil:
 		return games.Verdict{}, err
+	case fault != nil && run.exit.StderrMidLine:
+		return games.Verdict{}, run.explain(fmt.Errorf("%w (a long line on standard error was cut, and is not read)", fault))
 	case fault != nil:
 		return games.Verdict{}, run.explain(fault)
 	}

@@ -109,6 +109,17 @@ func TestAContestsOwnJudgeNeedsNoWrapper(t *testing.T) {
 			`echo Score = 9; echo Score = 5 >&2`:    "the judge command failed: it printed both",
 		},
 		"zero_is_valid: true": {`echo Score = 0`: "0 []"},
+		// The last 2,000 bytes begin at "Score = 5", and at "45 points".
+		"decimals: 0": {
+			`printf 'Old Score = 5%1991s' '' >&2`:             "the judge command failed: it printed nothing",
+			`printf 'Old Score = 5%1000s\n%0990d' '' 0 >&2`:   "the judge command failed: it printed nothing",
+			`printf 'Old Score = 5%1980s\nScore = 77' '' >&2`: "77 []",
+			`printf '%03000d\nScore = 8\n%01500d\n' 0 0 >&2`:  "8 []",
+		},
+		`score_pattern: '(\d+) points'`: {
+			`printf '12345 points %01990d' 0 >&2`: "the judge command failed: no line that it printed matches",
+			`printf '12345 points %01987d' 0 >&2`: "12345 []",
+		},
 		total: {
 			`echo 7; echo Total: 12 points, 3 moves >&2`: "12 []",
 			`echo Total: 0 points`:                       "invalid answer",

@@ -110,6 +110,15 @@ func (r *run) stderr() string {
 	return strings.TrimSpace(strings.ReplaceAll(r.exit.Stderr, r.folder+string(filepath.Separator), ""))
 }
 
+// wholeStderrLines is stderr without a line that was cut, in which "Score = 5" could be the end of "Old Score = 5".
+func (r *run) wholeStderrLines() string {
+	if !r.exit.StderrMidLine {
+		return r.stderr()
+	}
+	_, whole, _ := strings.Cut(r.stderr(), "\n")
+	return whole
+}
+
 // explain adds the end of standard error to err, on one line.
 func (r *run) explain(err error) error {
 	text := r.stderr()

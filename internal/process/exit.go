@@ -19,6 +19,8 @@ type Exit struct {
 	CPU time.Duration
 	// Stderr is the end of its standard error, as text with no control characters but tabs and newlines.
 	Stderr string
+	// StderrMidLine means that the first line of Stderr may have lost its start.
+	StderrMidLine bool
 }
 
 // Success reports whether the program ended by itself with code 0.

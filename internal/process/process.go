@@ -156,7 +156,7 @@ func (p *Process) wait(cmd *exec.Cmd, megabytes int) {
 	p.exit.Signal = signalOf(cmd.ProcessState)
 	p.ended = true
 	p.mu.Unlock()
-	p.exit.Stderr = p.streams.finish()
+	p.exit.Stderr, p.exit.StderrMidLine = p.streams.finish()
 	close(p.done)
 }
 
@@ -200,7 +200,10 @@ func (p *Process) kill() {
 }
 
 // Stderr is the end of the program's standard error so far.
-func (p *Process) Stderr() string { return p.streams.stderr.String() }
+func (p *Process) Stderr() string {
+	text, _ := p.streams.stderr.text()
+	return text
+}
 
 // Done is closed once the program and its forks have ended, and their output is copied.
 func (p *Process) Done() <-chan struct{} { return p.done }

@@ -73,8 +73,8 @@ func (s *streams) collect(to io.Writer) (io.Writer, error) {
 
 func (s *streams) closeChildEnds() { closeAll(s.childEnds) }
 
-// finish copies what is left in the pipes, and returns the end of standard error.
-func (s *streams) finish() string {
+// finish copies what is left in the pipes, and returns the end of standard error, as tail.text does.
+func (s *streams) finish() (stderr string, midLine bool) {
 	copied := make(chan struct{})
 	go func() {
 		s.copying.Wait()
@@ -85,7 +85,7 @@ func (s *streams) finish() string {
 	case <-time.After(drainTime):
 	}
 	closeAll(s.parentEnds)
-	return s.stderr.String()
+	return s.stderr.text()
 }
 
 func closeAll(files []*os.File) {
@@ -110,14 +110,15 @@ func (t *tail) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-func (t *tail) String() string {
+// text drops a line that has lost its start, unless that is most of what is kept. midLine then tells of it.
+func (t *tail) text() (text string, midLine bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	end := bytes.TrimSpace(t.end)
+	end, midLine := bytes.TrimSpace(t.end), t.cut
 	if _, whole, found := bytes.Cut(end, []byte("\n")); t.cut && found && len(whole) > stderrBytes/2 {
-		end = whole
+		end, midLine = whole, false
 	}
-	return strings.Map(printable, strings.ReplaceAll(string(end), "\r\n", "\n"))
+	return strings.Map(printable, strings.ReplaceAll(string(end), "\r\n", "\n")), midLine
 }
 
 func printable(r rune) rune {
