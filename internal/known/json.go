@@ -35,7 +35,12 @@ func readJSON(text []byte) (table, error) {
 		return table{}, faultf(fault.Line, "%s", fault.Cause)
 	}
 	var t table
-	for _, m := range members(withoutWrapper(top)) {
+	all := members(withoutWrapper(top))
+	if plain, nested := slices.IndexFunc(all, member.isScore), slices.IndexFunc(all, member.isNested); plain >= 0 && nested >= 0 {
+		return table{}, faultf(all[nested].value.Line, "%.80q has a list or an object, but %.80q has a plain score; write all problems in one way",
+			all[nested].key.Value, all[plain].key.Value)
+	}
+	for _, m := range all {
 		r := row{line: m.value.Line}
 		if m.key != nil {
 			t.setCell(&r, "name", m.key)
@@ -75,17 +80,26 @@ func members(n *yaml.Node) (all []member) {
 	return all
 }
 
-// withoutWrapper returns the scores of an object such as {"updated": "today", "scores": [...]}.
+func (m member) isNested() bool { return m.value.Kind != yaml.ScalarNode }
+
+// isScore reports whether the member is a name with a number.
+func (m member) isScore() bool { return m.key != nil && isNumber(cellText(m.value)) }
+
+// withoutWrapper returns the scores of an object such as {"updated": "today", "records": [...]}.
 func withoutWrapper(top *yaml.Node) *yaml.Node {
-	nested := slices.DeleteFunc(members(top), func(m member) bool { return m.value.Kind == yaml.ScalarNode })
+	nested := slices.DeleteFunc(members(top), func(m member) bool { return !m.isNested() })
 	if top.Kind != yaml.MappingNode || len(nested) != 1 {
 		return top
 	}
+	// In {"pit": 146, "shaft": {"ours": 12}}, no key may be dropped.
+	if nested[0].key.Value != "scores" && slices.ContainsFunc(members(top), member.isScore) {
+		return top
+	}
 	// In {"pit": {"score": 146}}, the inner object is a row.
-	isScore := func(m member) bool {
+	isColumn := func(m member) bool {
 		return m.key != nil && m.value.Kind == yaml.ScalarNode && scoreTitle().MatchString(plainTitle(m.key.Value))
 	}
-	if slices.ContainsFunc(members(nested[0].value), isScore) {
+	if slices.ContainsFunc(members(nested[0].value), isColumn) {
 		return top
 	}
 	return nested[0].value

@@ -143,8 +143,21 @@ func (s Scores) shortenPaths(scoreRows []scoreRow) {
 			}
 		}
 	}
+	// A row for a.txt and a row for a both fit the file a.txt.
+	bare, ended := map[string][]json.Number{}, map[string][]json.Number{}
+	stem := func(name string) string { return strings.ToLower(fileEnding().ReplaceAllString(name, "")) }
 	for name, scores := range short {
-		if s[name] == "" && len(slices.Compact(scores)) == 1 {
+		bare[strings.ToLower(name)] = append(bare[strings.ToLower(name)], scores...)
+		if fileEnding().MatchString(name) {
+			ended[stem(name)] = append(ended[stem(name)], scores...)
+		}
+	}
+	for name, scores := range short {
+		rivals := ended[strings.ToLower(name)]
+		if fileEnding().MatchString(name) {
+			rivals = slices.Concat(rivals, bare[stem(name)])
+		}
+		if s[name] == "" && len(slices.Compact(slices.Concat(scores, rivals))) == 1 {
 			s[name] = scores[0]
 		}
 	}

@@ -43,6 +43,7 @@ var forms = map[string]string{
 	"JSON list":             `[{"id": 1, "score": 1303, "name": "café"}, {"name": "b", "score": -2.5}, {"name": "c"}]`,
 	"JSON pairs":            `[["café", 1303], ["b", -2.5]]`,
 	"JSON in a wrapper":     `{"version": 2, "scores": {"café":1303,"b":-2.5}}`,
+	"JSON with a caption":   `{"updated": "2012-07-13", "records": [["café", 1303], ["b", -2.5]]}`,
 	"joined":                "map\tscore\ncafé\t1303\nmap\tscore\nb\t-2.5\ncafé\t1303.0\n",
 }
 
@@ -82,13 +83,16 @@ var refusals = map[string]string{
 	"b\t1\ncaf\xe9\t1303\n":                   `k:2: the text is not UTF-8`,
 	"{\"a\": 1,\n\"a\": 2}":                   `k:2: "a" has the score 2 here and 1 on line 1`,
 	`[{"name": "a", "ours": 1, "theirs": 2}]`: `k: several columns .*"ours"`,
-	`[1, 2]`:                              `k:1: "1" is not a name with a score`,
-	`{"a": true}`:                         `k:1: .*"true" is not a plain number`,
-	"|map|ours|theirs|\n|-|-|-|\n|a|1|2|": `k: several columns .*"ours" \(column 2\)`,
-	"|map|best|\n|-|-|\n|a|146[1](u)|":    `k:3: .*is not a plain number`,
-	"# nothing\n":                         `k: is empty`,
-	"a\x00,\x001\x00":                     `k:1: the text is not UTF-8: it has zero bytes, so it is binary, or UTF-16 with no byte order mark`,
-	"PK\x03\x04\x00":                      `k:1: the text is not UTF-8`,
+	`[1, 2]`:                     `k:1: "1" is not a name with a score`,
+	`{"a": 1, "b": {"ours": 2}}`: `k:1: "b" has a list or an object, but "a" has a plain score`,
+	`{"a": "1", "b": {"best": 2}, "c": {"best": 3}}`: `k:1: "b" has a list or an object, but "a" has a plain score`,
+	`{"scores": {"a": [2], "b": 1}}`:                 `k:1: "a" has a list or an object, but "b" has a plain score`,
+	`{"a": true}`:                                    `k:1: .*"true" is not a plain number`,
+	"|map|ours|theirs|\n|-|-|-|\n|a|1|2|":            `k: several columns .*"ours" \(column 2\)`,
+	"|map|best|\n|-|-|\n|a|146[1](u)|":               `k:3: .*is not a plain number`,
+	"# nothing\n":                                    `k: is empty`,
+	"a\x00,\x001\x00":                                `k:1: the text is not UTF-8: it has zero bytes, so it is binary, or UTF-16 with no byte order mark`,
+	"PK\x03\x04\x00":                                 `k:1: the text is not UTF-8`,
 }
 
 func TestFaultsNameTheLineAndTheCause(t *testing.T) {
@@ -141,12 +145,14 @@ func TestJSONNumbersAreNeverAmbiguous(t *testing.T) {
 }
 
 func TestPathsFindTheirFilesUnlessTheyAreAmbiguous(t *testing.T) {
-	scores, err := Parse("k", []byte("mines/a.map,1\nC:\\in\\B.map,2\nsmall/c.map,3\nlarge/c.map,4\nin/tour/d.map,5\nold/e.map,6\ne,7\n"), "")
+	scores, err := Parse("k", []byte("mines/a.map,1\nC:\\in\\B.map,2\nsmall/c.map,3\nlarge/c.map,4\nin/tour/d.map,5\nold/e.map,6\ne,7\n"+
+		"old/f.map,8\nnew/f,9\nold/G.map,8\nnew/g,9\nold/h.map,8\nnew/h,8\nold/i.map,8\nnew/i.txt,9\nold/tour/j.map,8\nnew/tour/j,9\n"), "")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for file, want := range map[string]json.Number{
 		"maze/a.map": "1", "maze/b.map": "2", "maze/c.map": "", "tour/d.map": "5", "maze/d.map": "", "maze/e.map": "7",
+		"maze/f.map": "", "maze/g.map": "", "maze/h.map": "8", "maze/i.map": "8", "tour/j.map": "",
 	} {
 		game, name, _ := strings.Cut(file, "/")
 		if got, _ := scores.Of(problemfile.Catalogue{toygame.Tour{}}, game, name); got != want {
