@@ -150,6 +150,9 @@ func (c *importCommand) importFile(ctx context.Context, f reachedFarm, in input.
 		if name, err = sorter.problemAnswered(in); err != nil {
 			return nil, err
 		}
+		if sorter.isGuess(in, name) {
+			c.out.warnOf(in, []string{"no problem has this name, so it is taken as an answer to " + name + "; --as names another problem"})
+		}
 	}
 	return c.importAs(ctx, f, in, file, roster, name)
 }

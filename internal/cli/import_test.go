@@ -36,3 +36,14 @@ func TestImportTakesAFolderOfAnswersToOneProblem(t *testing.T) {
 	stdout, _ = expect(t, 0, "import row pair.cities.tour")
 	contains(t, stdout, "row 6 new best row/monday.txt", "pair 14 new best pair.cities.tour")
 }
+
+func TestImportSaysWhenItGuessesTheProblem(t *testing.T) {
+	inFolder(t, map[string]string{"pair.cities": pair, "pair_2.txt": "1 0", "best.txt": "1 0", "pair_out.txt": "1 0"})
+	putFile(t, "pair/monday.txt", "1 0")
+	expect(t, 0, "add pair.cities")
+	for file, guessed := range map[string]bool{"pair_2.txt": true, "best.txt": true, "pair_out.txt": false, "pair": false} {
+		if _, stderr := expect(t, 0, "import "+file); strings.Contains(stderr, "it is taken as an answer to tour/pair") != guessed {
+			t.Errorf("import %s says %q", file, stderr)
+		}
+	}
+}

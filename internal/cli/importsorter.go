@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/evofarm/evofarm/games"
@@ -72,6 +73,11 @@ func (s *answerSorter) problemAnswered(in input.Source) (string, error) {
 		return all[0], nil
 	}
 	return "", usagef("say which problem it answers, with --as NAME")
+}
+
+// isGuess reports whether neither a file nor its folder has the name of the problem that was found for it.
+func (s *answerSorter) isGuess(in input.Source, fullName string) bool {
+	return in.Path != input.Stdin && !s.matcher.Resembles(in.Name()) && in.FolderName() != path.Base(fullName)
 }
 
 // namedProblem prefers the game that a pull's manifest gives for the file, or else
