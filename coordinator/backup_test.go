@@ -163,6 +163,8 @@ func TestARestoredStoreIsTheSame(t *testing.T) {
 			from.revoke(api.Revocation{Build: "mine"})
 			from.claim(from.add(games.File{Name: "lane.cities", Data: street(0, 1, 2, 3).Data}, api.New), inOrder, 6)
 			from.revoke(api.Revocation{Name: "lane"})
+			from.reportTurn("street", from.takeTurn("street", api.Pace{}), refused)
+			from.reportTurn("street", from.takeTurn("street", api.Pace{}), api.ContestReply{State: api.Pending, Ticket: "t1"})
 			archive := from.backup()
 
 			to := way[1](t, toygame.Tour{})
@@ -178,9 +180,8 @@ func TestARestoredStoreIsTheSame(t *testing.T) {
 			to.expectBest("street", inOrder, "6")
 			to.expectNothingMore(archive)
 			for _, table := range storedTables() {
-				// Only a population of many megabytes needs the members table. Submissions
-				// are left out: an old record could pass for what the contest has now.
-				if len(to.keys(table)) == 0 && table != records.MembersTable && table != records.SubmissionsTable {
+				// Only a population of many megabytes needs the members table.
+				if len(to.keys(table)) == 0 && table != records.MembersTable {
 					t.Errorf("the test has put nothing in %s", table)
 				}
 			}
@@ -191,15 +192,17 @@ func TestARestoredStoreIsTheSame(t *testing.T) {
 // Whoever makes this fail must teach Backup and Restore the new data, and give fill some.
 func TestABackupCoversEveryStoredField(t *testing.T) {
 	for record, covered := range map[reflect.Type]string{
-		reflect.TypeFor[records.Farm]():      "ID Restored",
-		reflect.TypeFor[records.Game]():      "Packages Builds Revoked Decided",
-		reflect.TypeFor[records.Package]():   "Package Pushed Info",
-		reflect.TypeFor[records.File]():      "Game Name Removed Watched Revisions",
-		reflect.TypeFor[records.Revision]():  "ID Parts",
-		reflect.TypeFor[records.Source]():    "File Options Rules",
-		reflect.TypeFor[records.Ledger]():    "History RunnersUp Rejects Unjudged",
-		reflect.TypeFor[records.Entry]():     "Hash Score Outcome Fault Origin Judged Size Lesser",
-		reflect.TypeFor[population.Member](): "Trace Snapshot Hash Score Done Guide Niche Met Origin Answer",
+		reflect.TypeFor[records.Farm]():        "ID Restored",
+		reflect.TypeFor[records.Game]():        "Packages Builds Revoked Decided",
+		reflect.TypeFor[records.Package]():     "Package Pushed Info",
+		reflect.TypeFor[records.File]():        "Game Name Removed Watched Revisions",
+		reflect.TypeFor[records.Revision]():    "ID Parts",
+		reflect.TypeFor[records.Source]():      "File Options Rules",
+		reflect.TypeFor[records.Ledger]():      "History RunnersUp Rejects Unjudged",
+		reflect.TypeFor[records.Entry]():       "Hash Score Outcome Fault Origin Judged Size Lesser",
+		reflect.TypeFor[population.Member]():   "Trace Snapshot Hash Score Done Guide Niche Met Origin Answer",
+		reflect.TypeFor[records.Submissions](): "Turns Failures Log Refused Again",
+		reflect.TypeFor[records.Sent]():        "Turn Revision Answers Score ScoreText Began Ended Open State Official Ticket Reason",
 		// Those from Suggestions on are safe to lose, and are left out.
 		reflect.TypeFor[records.Population](): "Revision Members Work Copies Parents ParentsMet Suggestions Strategies Solvers Runs Planners Builds Offered Revocations",
 	} {

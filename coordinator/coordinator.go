@@ -82,7 +82,7 @@ func Open(ctx context.Context, options Options) (_ *Coordinator, err error) {
 		return nil, err
 	}
 	c.dispatcher = dispatch.New(dispatch.Options{Store: c.store, Registry: c.registry, Bests: c.bests, Log: c.log})
-	c.backups = restore.Farm{Store: c.store, Registry: c.registry, Bests: c.bests, Dispatcher: c.dispatcher, Log: c.log}
+	c.backups = restore.Farm{Store: c.store, Registry: c.registry, Bests: c.bests, Dispatcher: c.dispatcher, Submissions: c.submissions, Log: c.log}
 	c.reports = report.New(c.registry, c.bests, c.dispatcher, c.submissions, c.StoreStatus)
 	c.bests.Subscribe(func(_ context.Context, event bests.Event) { c.subscribers.notify(event.File.Key.String()) })
 	if err = c.dispatcher.Load(ctx); err == nil {

@@ -310,3 +310,55 @@ func TestWrongTurnsAndReportsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestARestoredFarmKeepsWhatWasSentWithThePaceAndTheLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		from := newSubmitRig(t, numbers{}, "a=5", "b=7", "c=9")
+		from.expectSend("a", "5", api.ContestReply{State: api.Accepted, Official: "4"})
+		from.expectSend("b", "7", refused)
+		archive := from.backup()
+
+		to := newRig(t, numbers{})
+		to.restore(archive)
+		to.expectQueue(api.Pace{Interval: time.Minute}, "c+1m0s")
+		if turn := to.takeTurn("c", api.Pace{Limit: 2}); turn.ID != "" {
+			t.Errorf("a third turn was granted: %+v", turn)
+		}
+		if got := to.submissions.Status(to.bests.Files()[0]); got.State != api.Accepted || got.Mismatch == nil || got.Mismatch.Official != "4" {
+			t.Errorf("the status is %+v", got)
+		}
+		to.expectNothingMore(archive)
+	})
+}
+
+func TestRestoreMergesTheTurnsOfBothFarms(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		from := newSubmitRig(t, numbers{}, "a=5")
+		turn := from.takeTurn("a", api.Pace{})
+		whileOpen := from.backup()
+		from.reportTurn("a", turn, accepted)
+		reported := from.backup()
+
+		to := newRig(t, numbers{})
+		to.restore(whileOpen)
+		to.expectQueue(api.Pace{}, "a+1m1s")
+		to.restore(reported)
+		to.expectQueue(api.Pace{}, "")
+		to.expectNothingMore(whileOpen)
+
+		// Each farm sends another answer, and the contest's latest is the worse one.
+		time.Sleep(time.Second)
+		to.give("a", "8")
+		to.expectSend("a", "8", accepted)
+		time.Sleep(time.Second)
+		from.give("a", "6")
+		from.expectSend("a", "6", accepted)
+		latest := from.backup()
+		to.restore(latest)
+		to.expectNothingMore(latest)
+		if turn := to.takeTurn("a", api.Pace{Limit: 3}); turn.ID != "" {
+			t.Errorf("a fourth turn was granted: %+v", turn)
+		}
+		to.expectSend("a", "8", accepted)
+	})
+}

@@ -87,6 +87,8 @@ type Problem struct {
 	Watched string `json:"watched,omitempty"`
 	// Revisions has the current one last.
 	Revisions []Revision `json:"revisions"`
+	// Sent is nil if the farm has never sent the problem to a contest.
+	Sent *Sent `json:"submissions,omitempty"`
 	// Best is written, if there is one, but never read back.
 	Best *Submission `json:"-"`
 }

@@ -34,6 +34,8 @@ func (p Problem) validate(listing Listing) error {
 		return fmt.Errorf("%.80q is not a game's name", p.Game)
 	case len(p.Revisions) == 0:
 		return errors.New("it has no revision")
+	case p.Sent != nil && (len(p.Sent.Log) == 0 || p.Sent.Turns < len(p.Sent.Log) || p.Sent.Failures < 0):
+		return errors.New("it has an impossible count of submissions")
 	}
 	ids := map[string]bool{}
 	for _, revision := range p.Revisions {

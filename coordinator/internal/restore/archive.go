@@ -14,16 +14,18 @@ import (
 	"github.com/evofarm/evofarm/coordinator/internal/dispatch"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
 	"github.com/evofarm/evofarm/coordinator/internal/registry"
+	"github.com/evofarm/evofarm/coordinator/internal/submissions"
 	"github.com/evofarm/evofarm/internal/backup"
 )
 
 // Farm is the parts of a coordinator that a backup covers.
 type Farm struct {
-	Store      records.Store
-	Registry   *registry.Registry
-	Bests      *bests.Bests
-	Dispatcher *dispatch.Dispatcher
-	Log        *slog.Logger
+	Store       records.Store
+	Registry    *registry.Registry
+	Bests       *bests.Bests
+	Dispatcher  *dispatch.Dispatcher
+	Submissions *submissions.Submissions
+	Log         *slog.Logger
 }
 
 // Backup writes the whole farm, one answer at a time. It takes no lock and waits for

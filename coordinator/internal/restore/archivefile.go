@@ -32,6 +32,7 @@ func (b fileBackup) write(ctx context.Context) error {
 		return err
 	}
 	problem := backup.Problem{Game: b.key.Game, Name: b.key.Name, Removed: record.Removed, Watched: record.Watched, Best: b.submission(f, parts)}
+	problem.Sent = archivedSubmissions(b.farm.Submissions.Record(b.key))
 	for _, revision := range record.Revisions {
 		isCurrent := revision.ID == record.Current().ID
 		archived, err := b.revision(ctx, revision.ID)

@@ -56,6 +56,11 @@ func (farm Farm) Game(ctx context.Context, archived backup.Game) (api.RestoredGa
 func (farm Farm) Problem(ctx context.Context, archived backup.Problem) (api.Restored, error) {
 	key := records.FileKey{Game: archived.Game, Name: archived.Name}
 	wasLoaded := farm.Bests.File(key) != nil
+	// This comes before the answers, which a running submitter would otherwise send again.
+	gainedTurns, err := farm.mergeSubmissions(ctx, key, archived.Sent)
+	if err != nil {
+		return api.Restored{}, err
+	}
 	stored, err := farm.storePopulations(ctx, key, archived, wasLoaded)
 	if err != nil {
 		return api.Restored{}, err
@@ -74,13 +79,20 @@ func (farm Farm) Problem(ctx context.Context, archived backup.Problem) (api.Rest
 	if wasLoaded {
 		gained, err = farm.mergePopulations(ctx, key, archived, result.Answers > 0)
 	}
-	if gained && result.Change == api.Unchanged {
+	if (gained || gainedTurns) && result.Change == api.Unchanged {
 		result.Change = api.Merged
 	}
 	if result.Change != api.Unchanged {
 		farm.Log.Info("restored a problem", "problem", key.String(), "change", string(result.Change), "answers", result.Answers)
 	}
 	return result, err
+}
+
+func (farm Farm) mergeSubmissions(ctx context.Context, key records.FileKey, archived *backup.Sent) (gained bool, _ error) {
+	if archived == nil {
+		return false, nil
+	}
+	return farm.Submissions.Merge(ctx, key, restoredSubmissions(archived))
 }
 
 // eachPopulation calls use with the backup's population of each part of its current revision.

@@ -96,7 +96,11 @@ func lastAccepted(f *bests.File, record records.Submissions) (candidate, bool) {
 		}
 		entries := map[string]records.Entry{}
 		for _, a := range sent.Answers {
-			if e, kept := f.Part(a.Part).Ledger.Find(a.Hash); kept && e.Valid() {
+			part := f.Part(a.Part)
+			if part == nil { // Only an edited backup names such a part.
+				break
+			}
+			if e, kept := part.Ledger.Find(a.Hash); kept && e.Valid() {
 				entries[a.Part] = e
 			}
 		}

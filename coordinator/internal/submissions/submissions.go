@@ -1,7 +1,7 @@
 // Package submissions owns the record of what was sent to the contest, and grants the turns to send.
 //
 // choice.go says which answer the contest should have, queue.go in which order, and pace.go when.
-// turns.go stores each turn and its outcome, and status.go describes them.
+// turns.go stores each turn and its outcome, status.go describes them, and merge.go adds those of a backup.
 package submissions
 
 import (

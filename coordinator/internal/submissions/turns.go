@@ -79,17 +79,20 @@ func (s *Submissions) readUnsent(ctx context.Context, key records.FileKey, recor
 }
 
 func withTurn(record records.Submissions, sent records.Sent) records.Submissions {
-	record.Log = slices.Clone(record.Log)
-	if len(record.Log) >= maxLog {
-		// Failures go first, so that an outage does not push out what the contest has said.
-		drop := max(0, slices.IndexFunc(record.Log, func(old records.Sent) bool { return old.State == api.Unsent }))
-		record.Log = slices.Delete(record.Log, drop, drop+1)
-	}
-	record.Log = append(record.Log, sent)
+	record.Log = trimmed(append(slices.Clone(record.Log), sent))
 	record.Turns++
 	record.Failures++
 	record.Again = false
 	return record
+}
+
+// trimmed cuts a log to maxLog, in place. Earlier failures go first, so that an outage does not push out what the contest has said.
+func trimmed(log []records.Sent) []records.Sent {
+	for len(log) > maxLog {
+		drop := max(0, slices.IndexFunc(log[:len(log)-1], func(old records.Sent) bool { return old.State == api.Unsent }))
+		log = slices.Delete(log, drop, drop+1)
+	}
+	return log
 }
 
 // Report stores what came of a turn, even one that has run out. Only a pending answer takes a further reply,
