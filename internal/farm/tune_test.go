@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/games"
+	"github.com/evofarm/evofarm/internal/testenv"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
 
@@ -137,6 +138,34 @@ func TestAJudgeSlowerThanTheRunStillGivesAnAnswer(t *testing.T) {
 	check(t, f.Solve(t.Context(), add(t, f, panel), Budget{Time: length, Threads: 1}))
 	if score := panelScore(t, f); score < defaultScore {
 		t.Errorf("the score is %d, which is below the defaults'", score)
+	}
+}
+
+func TestATimedRunSearchesToItsEndAndJudgesBeforeThat(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	const length, judgeTime = 4 * time.Second, time.Second
+	var verdicts, trialsInLastVerdict atomic.Int64
+	f := tuningFarm(t, toygame.Dials{
+		BeforeJudge: func(ctx context.Context) error {
+			verdicts.Add(1)
+			time.Sleep(judgeTime)
+			return ctx.Err()
+		},
+		BeforeTrial: func(context.Context, games.Trial) error {
+			if verdicts.Load() > 1 {
+				trialsInLastVerdict.Add(1)
+			}
+			return nil
+		},
+	})
+	problems := add(t, f, panel)
+	began := time.Now()
+	check(t, f.Solve(t.Context(), problems, Budget{Time: length, Threads: 1}))
+	took := time.Since(began)
+	// One verdict is for the defaults. A third would come after the deadline.
+	if took < length || verdicts.Load() != 2 || trialsInLastVerdict.Load() == 0 || panelScore(t, f) <= defaultScore {
+		t.Errorf("after %v, %d verdicts and %d trials beside the last, the score is %d", took, verdicts.Load(), trialsInLastVerdict.Load(), panelScore(t, f))
 	}
 }
 

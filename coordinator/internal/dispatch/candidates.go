@@ -26,8 +26,8 @@ type evaluation struct {
 	began time.Time
 	// hash is that of the last candidate that got a verdict.
 	hash string
-	// failed is when an evaluation last failed.
-	failed time.Time
+	// judged is when a tuner's state last got its verdict, and failed when an evaluation last failed.
+	judged, failed time.Time
 }
 
 const (
@@ -38,21 +38,30 @@ const (
 	timedGrowth, steppedGrowth = 1.15, 2
 	minCandidateSteps          = 256
 	evaluationRetry            = 10 * time.Second
-	// A timed run gives at most one part in closingParts to the last evaluations.
-	closingParts = 3
+	// A timed run's last evaluations begin in its last part of closingParts. They get
+	// closingMargin times what they took before.
+	closingParts  = 2
+	closingMargin = 1.25
 )
 
-// A dueRule says whether a tuner's state is worth judging, given its strategy's work so far.
-type dueRule func(work api.Work, tuner records.StrategyState) bool
+// A dueRule says whether a tuner's state is worth judging, given its strategy's work so far and the time of its last verdict.
+type dueRule func(work api.Work, tuner records.StrategyState, judged time.Time) bool
 
-func dueInSteps(work api.Work, tuner records.StrategyState) bool {
+func dueInSteps(work api.Work, tuner records.StrategyState, _ time.Time) bool {
 	return work.Steps >= steppedGrowth*tuner.LastEvaluated.Steps+minCandidateSteps
 }
 
-func dueInTime(work api.Work, tuner records.StrategyState) bool {
+func dueInTime(work api.Work, tuner records.StrategyState, _ time.Time) bool {
 	last := tuner.LastEvaluated
 	return float64(work.Steps) >= timedGrowth*float64(last.Steps)+minCandidateSteps &&
 		work.CPUSeconds-last.CPUSeconds >= searchPerEvaluation*tuner.JudgeTime.Seconds()
+}
+
+// dueOnceAfter gives each tuner one more verdict after a time. If that is zero, a verdict is always due.
+func dueOnceAfter(closed time.Time) dueRule {
+	return func(_ api.Work, _ records.StrategyState, judged time.Time) bool {
+		return closed.IsZero() || judged.Before(closed)
+	}
 }
 
 // A tunedProblem is a problem with the strategy that tunes it.
@@ -106,7 +115,7 @@ func (s *searchState) beginEvaluation(t tunedProblem, due dueRule, retryAfter ti
 	if t.view.part.Best() == nil && c.lastHash == "" {
 		c.states = append(c.states, nil)
 	}
-	if len(tuner.Data) > 0 && c.work.Steps > tuner.LastEvaluated.Steps && due(c.work, tuner) {
+	if len(tuner.Data) > 0 && c.work.Steps > tuner.LastEvaluated.Steps && due(c.work, tuner, s.evaluation.judged) {
 		c.states = append(c.states, tuner.Data)
 	}
 	if len(c.states) > 0 {
@@ -130,6 +139,7 @@ func (s *searchState) endEvaluation(c candidates, err error, cancelled bool) {
 	tuner.JudgeTime = c.judgeTime
 	if c.states[len(c.states)-1] != nil {
 		tuner.LastEvaluated = c.work
+		s.evaluation.judged = time.Now()
 	}
 	s.learnt.Strategies[c.tuned.strategy.Name] = tuner
 }
@@ -165,18 +175,23 @@ func (d *Dispatcher) startEvaluations(whole, searching context.Context, tuned []
 	}
 }
 
-// JudgeCandidates judges all that tuners have learnt since their last candidates. It is for after Run.
+// JudgeCandidates judges what tuners have learnt since their last candidates, unless Run has given
+// them their last verdicts. It is for after Run.
 func (d *Dispatcher) JudgeCandidates(ctx context.Context) error {
 	var tuned []tunedProblem
-	d.with(func(s *state) { tuned = tunedOf(slices.Collect(maps.Values(s.problems))) })
+	var last closing
+	d.with(func(s *state) { tuned, last = tunedOf(slices.Collect(maps.Values(s.problems))), s.closing })
 	errs := make([]error, len(tuned))
 	var running sync.WaitGroup
 	for i, t := range tuned {
-		if c, ok := t.view.problem.search.beginEvaluation(t, func(api.Work, records.StrategyState) bool { return true }, 0); ok {
+		if c, ok := t.view.problem.search.beginEvaluation(t, dueOnceAfter(last.began), 0); ok {
 			running.Go(func() { errs[i] = d.evaluate(ctx, c) })
 		}
 	}
 	running.Wait()
+	if late := time.Since(last.deadline); !last.began.IsZero() && late > time.Second {
+		d.log.Warn("the run waited for a slow judge; give it more time, or the problem fewer matches", "overran", late.Round(time.Second))
+	}
 	return errors.Join(errs...)
 }
 
@@ -220,17 +235,22 @@ func (d *Dispatcher) offerCandidate(ctx context.Context, c *candidates, tunerSta
 	return nil
 }
 
-// closeIfDue ends the search of a timed run once JudgeCandidates needs the rest of its time.
-func (d *Dispatcher) closeIfDue() {
+// closing is the end of a timed run, in which tuners get their last verdicts. The search goes on
+// meanwhile, and a later run builds on it. It is zero until it begins.
+type closing struct{ began, deadline time.Time }
+
+// closeIfDue begins the closing once the last verdicts need the rest of the run's time. It returns when that was, or zero.
+func (d *Dispatcher) closeIfDue() (began time.Time) {
 	// To look at every tuned problem costs this many for each call, on average.
 	const problemsPerCall = 32
 	var tuned []tunedProblem
 	var left time.Duration
 	d.with(func(s *state) {
 		r := s.run
+		began = s.closing.began
 		left = time.Until(r.deadline)
 		r.callsSinceEstimate++
-		if r.plan.Time > 0 && !r.closed && left <= r.plan.Time/closingParts && r.callsSinceEstimate > len(s.tuned)/problemsPerCall {
+		if r.plan.Time > 0 && began.IsZero() && left <= r.plan.Time/closingParts && r.callsSinceEstimate > len(s.tuned)/problemsPerCall {
 			r.callsSinceEstimate = 0
 			tuned = tunedOf(slices.Collect(maps.Keys(s.tuned)))
 		}
@@ -241,7 +261,13 @@ func (d *Dispatcher) closeIfDue() {
 		longest = max(longest, took)
 		all += took
 	}
-	if len(tuned) > 0 && left < max(longest, all/time.Duration(runtime.GOMAXPROCS(0))) {
-		d.with(func(s *state) { s.run.closed = true })
+	needed := longest + (all-longest)/time.Duration(runtime.GOMAXPROCS(0))
+	if len(tuned) > 0 && left.Seconds() < closingMargin*needed.Seconds() {
+		began = time.Now()
+		d.with(func(s *state) {
+			s.closing = closing{began, s.run.deadline}
+			maps.Copy(s.toEvaluate, s.tuned)
+		})
 	}
+	return began
 }

@@ -24,8 +24,9 @@ func TestATimedSearchLeavesRoomForTheLastVerdict(t *testing.T) {
 		{true, 10, 5, 0, false},
 		{true, 4, 5, 0, true},
 		{true, 4, 0, 5, true},
-		{true, 21, 100, 0, false},
-		{true, 19, 100, 0, true},
+		{true, 6, 5, 0, true},
+		{true, 31, 100, 0, false},
+		{true, 29, 100, 0, true},
 		{false, 4, 5, 0, false},
 	} {
 		r, _ := crew(t)
@@ -38,9 +39,8 @@ func TestATimedSearchLeavesRoomForTheLastVerdict(t *testing.T) {
 		if c.open > 0 {
 			learnt.evaluation.began = time.Now().Add(-c.open * time.Minute)
 		}
-		r.closeIfDue()
-		if got := r.state.run.closed; got != c.want {
-			t.Errorf("%+v: closed is %v", c, got)
+		if closed := !r.closeIfDue().IsZero(); closed != c.want || r.state.run.spent() {
+			t.Errorf("%+v: closed is %v, and spent is %v", c, closed, r.state.run.spent())
 		}
 	}
 }

@@ -89,6 +89,7 @@ type state struct {
 	demand       demand
 	// tuned has the problems that a tuner is working on. toEvaluate has those whose candidate may be due.
 	tuned, toEvaluate map[*problem]bool
+	closing           closing
 	// failingSolvers have failed on some worker, so they may rest or wake as workers come and go.
 	failingSolvers map[*solverState]bool
 

@@ -26,8 +26,7 @@ type Plan struct {
 	// Steps, unless zero, is the budget of all jobs together. Jobs are then
 	// measured in steps too, and with one slot no clock affects the answers.
 	Steps int64
-	// Time, unless zero, is when the search ends. It ends sooner if JudgeCandidates
-	// will need some of that time.
+	// Time, unless zero, is when the search ends.
 	Time time.Duration
 	// CPU, unless zero, is the processor time that this process and its children
 	// may use. It is for a farm whose workers are all in it. A solver's time is then
@@ -47,9 +46,7 @@ type run struct {
 	// stepsLeft is the part of Plan.Steps that no job has been given.
 	stepsLeft int64
 	// cpuUsed is the part of Plan.CPU that is gone.
-	cpuUsed func() time.Duration
-	// closed means that the rest of Plan.Time is for JudgeCandidates.
-	closed             bool
+	cpuUsed            func() time.Duration
 	callsSinceEstimate int
 	// solverRandom chooses the solvers' seeds and parents.
 	solverRandom *rand.Rand
@@ -63,12 +60,12 @@ func (r *run) includes(key records.FileKey) bool { return r.only == nil || r.onl
 
 // spent reports whether the plan has nothing left for another job.
 func (r *run) spent() bool {
-	return r.closed || r.plan.Steps > 0 && r.stepsLeft == 0 || r.outOfCPU()
+	return r.plan.Steps > 0 && r.stepsLeft == 0 || r.outOfCPU()
 }
 
 func (r *run) outOfCPU() bool { return r.plan.CPU > 0 && r.cpuUsed() >= r.plan.CPU }
 
-// cpuCheckInterval is how often a plan's CPU time is read while no job ends.
+// cpuCheckInterval is how often a plan's time and CPU time are read while no job ends.
 const cpuCheckInterval = 50 * time.Millisecond
 
 // timeLeft is the least that the plan will go on for. On a busy machine the CPU
@@ -117,6 +114,7 @@ func (s *state) setRun(r *run) {
 		s.refuseRequests(func(*runRequest) error { return errors.New("the farm has stopped its search") })
 	} else {
 		r.solverRandom = rand.New(rand.NewPCG(r.plan.Seed, s.seedStream()))
+		s.closing = closing{}
 	}
 	s.balance = schedule.Balance{}
 	for _, f := range s.files {
@@ -160,21 +158,27 @@ func (d *Dispatcher) Run(ctx context.Context, conn *queue.Conn, plan Plan) {
 	sweep := time.NewTicker(wire.HeartbeatInterval)
 	defer sweep.Stop()
 	var cpuCheck <-chan time.Time
-	if plan.CPU > 0 {
+	if plan.CPU > 0 || plan.Time > 0 {
 		cpuCheck = time.Tick(cpuCheckInterval)
 	}
 	for searching.Err() == nil {
-		d.closeIfDue()
+		closed := d.closeIfDue()
 		var next batch
 		cost := cputime.Of(func() { next = d.makeJobs(random) })
 		if next.finished {
 			return
 		}
-		if plan.Steps > 0 {
+		switch {
+		case plan.Steps > 0:
 			// The verdicts change the next jobs, so the clock must have no say in which comes first.
 			d.startEvaluations(ctx, searching, next.toEvaluate, dueInSteps, &evaluations)
 			evaluations.Wait()
-		} else {
+		case !closed.IsZero():
+			d.startEvaluations(ctx, ctx, next.toEvaluate, dueOnceAfter(closed), &evaluations)
+		case plan.Time > 0:
+			// This verdict may turn out to be the last, so the deadline must not cut it off.
+			d.startEvaluations(ctx, ctx, next.toEvaluate, dueInTime, &evaluations)
+		default:
 			d.startEvaluations(ctx, searching, next.toEvaluate, dueInTime, &evaluations)
 		}
 		d.send(searching, conn, next.jobs, cost)
