@@ -73,7 +73,13 @@ func (r *strategyRunner) close(wire.Report, wire.ReportReply, bool) {
 func (r *strategyRunner) measure(ctx context.Context, job wire.Job) wire.Report {
 	var outcome search.Outcome
 	var err error
-	cpu := cputime.Of(func() { outcome, err = r.search(ctx, job) })
+	part := problemfile.Part{FullName: job.Problem.Game + "/" + job.Problem.Name, Version: job.Problem.Revision}
+	cpu := cputime.Of(func() {
+		err = part.Guard("searching", fmt.Sprintf("(strategy %s, seed %d)", job.Origin.Strategy, job.Origin.Seed), func() error {
+			outcome, err = r.search(ctx, job, part)
+			return err
+		})
+	})
 	report := wire.Report{
 		Members: outcome.Survivors, Steps: outcome.Steps, CPU: cpu + outcome.RemoteCPU, Copies: outcome.Copies,
 		Results: outcome.Results, Midway: outcome.Midway, SetUp: outcome.SetUp,
@@ -87,10 +93,9 @@ func (r *strategyRunner) measure(ctx context.Context, job wire.Job) wire.Report 
 // quickRound is about what writing a claim to disk takes.
 const quickRound = 5 * time.Millisecond
 
-func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome search.Outcome, err error) {
+func (r *strategyRunner) search(ctx context.Context, job wire.Job, part problemfile.Part) (outcome search.Outcome, err error) {
 	defer problemfile.Contain(&err)
-	problem, err := r.problem.load(ctx)
-	if err != nil {
+	if part.Problem, err = r.problem.load(ctx); err != nil {
 		return outcome, err
 	}
 	info := r.problem.game.Info()
@@ -100,7 +105,7 @@ func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome sear
 	}
 	return search.Run(ctx, search.Task{
 		Game:       info,
-		Problem:    problem,
+		Problem:    part.Problem,
 		Tuning:     job.Tuning,
 		Parents:    job.Parents,
 		Origin:     job.Origin,
@@ -113,7 +118,7 @@ func (r *strategyRunner) search(ctx context.Context, job wire.Job) (outcome sear
 		ProblemKey: fmt.Sprint(job.Package, job.Problem.String(), job.Problem.Revision),
 		Improved: func(find search.Find) {
 			claim := wire.Claim{Farm: job.Farm, Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
-			_, err := retain(claim, info.Direction, problemfile.Part{Problem: problem}.Judge)
+			_, err := retain(claim, info.Direction, part.Judge)
 			r.worker.noteWrite(err)
 		},
 	})

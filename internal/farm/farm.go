@@ -26,6 +26,7 @@ import (
 	"github.com/evofarm/evofarm/internal/known"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/problemfile"
+	"github.com/evofarm/evofarm/internal/process/overflow"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/store"
 	"github.com/evofarm/evofarm/internal/web"
@@ -41,6 +42,7 @@ const (
 	outboxFolder  = "outbox"
 	mirrorFolder  = "bests"
 	gamesFolder   = "games"
+	crashesFile   = "crashes.txt"
 )
 
 // Options are what every part of a farm needs.
@@ -115,6 +117,7 @@ func open(ctx context.Context, options Options, openStore func(context.Context) 
 	if err := f.lock(ctx); err != nil {
 		return nil, err
 	}
+	f.closers.addStop(overflow.Watch(options.path(crashesFile), options.Log))
 	stored, err := openStore(ctx)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/evofarm/evofarm/internal/access"
+	"github.com/evofarm/evofarm/internal/process/overflow"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/regularly"
 	"github.com/evofarm/evofarm/worker"
@@ -42,6 +43,7 @@ func Work(ctx context.Context, options Options) (err error) {
 		return options.unusableData(err)
 	}
 	services.add(outbox.Close)
+	services.addStop(overflow.Watch(options.path(crashesFile), options.Log))
 	options.ensureHost(&services, options.GamesFolder())
 	threads := BudgetOf(options.Config).threads()
 	for {

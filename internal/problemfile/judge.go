@@ -23,7 +23,11 @@ func (p Part) Judge(ctx context.Context, answer []byte) (games.Verdict, error) {
 	return abandon.Call(ctx, func() (verdict games.Verdict, err error) {
 		defer func() { err = inPart(p.Name, err) }()
 		defer Contain(&err)
-		return p.Problem.Judge(ctx, answer)
+		err = p.Guard("judging", "", func() error {
+			verdict, err = p.Problem.Judge(ctx, answer)
+			return err
+		})
+		return verdict, err
 	})
 }
 

@@ -5,11 +5,14 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/digest"
+	"github.com/evofarm/evofarm/internal/process/overflow"
 )
 
 // Loaded is a problem file that its game has read. It lets callers treat every file as a list
@@ -32,6 +35,16 @@ type Loaded struct {
 type Part struct {
 	Name    string
 	Problem games.Problem
+	// FullName and Version name the problem in the report of a stack overflow.
+	FullName, Version string
+}
+
+// Replaying is the action of Guard for reading an answer as moves.
+const Replaying = "replaying an answer to"
+
+// Guard runs some of the game's code on this part, as overflow.Guard does.
+func (p Part) Guard(action, detail string, work func() error) error {
+	return overflow.Guard(overflow.Task{Action: action, Problem: p.FullName, Version: p.Version, Detail: detail}, work)
 }
 
 // Load reads all parts of a file. Unless ctx ends, its errors are ErrUnusable.
@@ -44,7 +57,8 @@ func Load(ctx context.Context, game games.Game, file games.File, options games.O
 	if format, ok := game.(games.Multipart); ok {
 		loaded.format = format
 	}
-	if err := loaded.loadParts(ctx, game); err != nil {
+	whole := Part{FullName: loaded.Info.Name + "/" + ProblemName(file.Name), Version: strconv.FormatUint(uint64(crc32.ChecksumIEEE(file.Data)), 16)}
+	if err := whole.Guard("loading", "", func() error { return loaded.loadParts(ctx, game, whole) }); err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -53,7 +67,7 @@ func Load(ctx context.Context, game games.Game, file games.File, options games.O
 	return loaded, nil
 }
 
-func (l *Loaded) loadParts(ctx context.Context, game games.Game) (err error) {
+func (l *Loaded) loadParts(ctx context.Context, game games.Game, whole Part) (err error) {
 	defer Contain(&err)
 	names, err := l.format.Parts(l.File)
 	if err != nil {
@@ -70,7 +84,7 @@ func (l *Loaded) loadParts(ctx context.Context, game games.Game) (err error) {
 		if err != nil {
 			return inPart(name, err)
 		}
-		l.Parts = append(l.Parts, Part{Name: name, Problem: problem})
+		l.Parts = append(l.Parts, Part{Name: name, Problem: problem, FullName: whole.FullName, Version: whole.Version})
 		if warner, ok := problem.(games.Warner); ok {
 			// Each part may repeat a warning about the whole file.
 			known := func(warning string) bool { return slices.Contains(l.Warnings, warning) }
@@ -103,12 +117,15 @@ func (p Part) Rewrite(answer []byte, weights games.Weights) (rewritten []byte, o
 	if !hasMoves {
 		return nil, false
 	}
-	simulator := playable.NewSimulator(weights)
-	trace, err := simulator.Trace(answer)
-	if err != nil {
-		return nil, false
-	}
-	return simulator.Answer(trace), true
+	err := p.Guard(Replaying, "", func() error {
+		simulator := playable.NewSimulator(weights)
+		trace, err := simulator.Trace(answer)
+		if err == nil {
+			rewritten = simulator.Answer(trace)
+		}
+		return err
+	})
+	return rewritten, err == nil
 }
 
 // Join makes the file's submission from answers by part.

@@ -17,10 +17,13 @@ import (
 func membersOf(v view, entry records.Entry, data []byte) (members []population.Member, err error) {
 	defer problemfile.Contain(&err)
 	task := search.Task{Game: v.part.Info, Problem: v.part.Problem, Tuning: v.tuning, Origin: entry.Origin}
-	if member, ok := search.Adopt(task, data, entry.Score); ok {
-		members = append(members, member)
-	}
-	return members, nil
+	err = v.part.Guard(problemfile.Replaying, "", func() error {
+		if member, ok := search.Adopt(task, data, entry.Score); ok {
+			members = append(members, member)
+		}
+		return nil
+	})
+	return members, err
 }
 
 // unconfirmed reports whether a member claims more than the judge has given.
