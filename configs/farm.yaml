@@ -1,10 +1,18 @@
-# The settings of the farm in docker-compose.yml. A saved change acts within seconds.
-# "evofarm config" prints every key.
+# Replication weights
+#
+# The search takes a state of a game, and extends it with a few moves. Some moves
+# cause an event, such as collecting an item. A state that met an event is
+# replicated: the search goes on from it more often. The event's weight says how much more.
+#
+# A weight is from 0 to 1000, and 0 means no extra copies. Raise it if the event leads
+# to good answers. Weights do not change scores, and do not steer your own solvers.
+# The page docs/weights.md of the manual has an example.
+#
+# The farm in docker-compose.yml reads this file. A saved change acts within seconds.
+# "evofarm config" prints all other settings.
 
 games:
   lifter:
-    # Extra copies that a state earns by meeting an event. More copies mean more
-    # descendants. A fraction is the chance of one more copy.
     replicate:
       # Collecting a lambda.
       lambda: 1

@@ -86,10 +86,7 @@ func (c *Config) SearchFile(remarks ...string) []byte {
 		// The strategy is always there, so that the file is never empty.
 		return a.key.scope != perProblem || a.from == "" && a.key.name != "strategy"
 	})
-	for _, b := range nest(given).children {
-		out.WriteString("\n")
-		b.writeYAML(&out, "")
-	}
+	nest(given).writeSections(&out)
 	if len(c.overrides) > 0 {
 		c.writeOverrides(&out)
 	}

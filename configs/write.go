@@ -16,14 +16,49 @@ import (
 func (c *Config) WriteCommented(w io.Writer) error {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "# The settings in force (revision %s).\n", c.revision)
-	fmt.Fprintf(&out, "# A value from \"config set\" beats a flag, which beats an %s* variable, which beats the config file.\n", variablePrefix)
-	for _, b := range nest(c.inForce).children {
-		out.WriteString("\n")
-		b.writeYAML(&out, "")
-	}
-	c.writeOverrides(&out)
+	c.writeSettings(&out, c.inForce)
 	_, err := out.WriteTo(w)
 	return err
+}
+
+const aboutReplication = `# Replication weights
+#
+# The search takes a state of a game, and extends it with a few moves. Some moves
+# cause an event, such as collecting an item. A state that met an event is
+# replicated: the search goes on from it more often. The event's weight says how much more.
+#
+# A weight is from 0 to 1000, and 0 means no extra copies. Raise it if the event leads
+# to good answers. Weights do not change scores, and do not steer your own solvers.
+# To see whether an edit helped, run: evofarm compare default farm.yaml PROBLEMS
+# The page docs/weights.md of the manual has an example.
+`
+
+// InitialFile returns the config file for a new folder. It has the settings of
+// WriteCommented, but opens with the replication weights and what they mean.
+func (c *Config) InitialFile() []byte {
+	var replication branch
+	var others []assignment
+	for _, a := range c.inForce {
+		if parts := strings.Split(a.key.name, "."); len(parts) == 4 && parts[0] == gamesSection && Group(parts[2]) == Replicate {
+			replication.child(strings.Join(parts[:3], ".")).child(parts[3]).setting = a
+		} else {
+			others = append(others, a)
+		}
+	}
+	var out bytes.Buffer
+	if len(replication.children) > 0 {
+		out.WriteString(aboutReplication)
+		replication.writeSections(&out)
+		out.WriteString("\n# All other settings\n#\n")
+	}
+	c.writeSettings(&out, others)
+	return out.Bytes()
+}
+
+func (c *Config) writeSettings(out *bytes.Buffer, settings []assignment) {
+	fmt.Fprintf(out, "# A value from \"config set\" beats a flag, which beats an %s* variable, which beats the config file.\n", variablePrefix)
+	nest(settings).writeSections(out)
+	c.writeOverrides(out)
 }
 
 func (c *Config) writeOverrides(out *bytes.Buffer) {
@@ -100,16 +135,29 @@ func nest(settings []assignment) *branch {
 	for _, a := range settings {
 		at := root
 		for name := range strings.SplitSeq(a.key.name, ".") {
-			i := slices.IndexFunc(at.children, func(b *branch) bool { return b.name == name })
-			if i < 0 {
-				i = len(at.children)
-				at.children = append(at.children, &branch{name: name})
-			}
-			at = at.children[i]
+			at = at.child(name)
 		}
 		at.setting = a
 	}
 	return root
+}
+
+// child adds the child if it is missing.
+func (b *branch) child(name string) *branch {
+	i := slices.IndexFunc(b.children, func(child *branch) bool { return child.name == name })
+	if i < 0 {
+		i = len(b.children)
+		b.children = append(b.children, &branch{name: name})
+	}
+	return b.children[i]
+}
+
+// writeSections puts a blank line before each child.
+func (b *branch) writeSections(out *bytes.Buffer) {
+	for _, child := range b.children {
+		out.WriteString("\n")
+		child.writeYAML(out, "")
+	}
 }
 
 func (b *branch) writeYAML(out *bytes.Buffer, indent string) {

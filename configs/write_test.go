@@ -58,6 +58,15 @@ func TestOutputLoadsAgain(t *testing.T) {
 	}
 }
 
+func TestInitialFileOpensWithTheReplicationWeights(t *testing.T) {
+	config := fromEverySource(t)
+	file := string(config.InitialFile())
+	opening, rest, _ := strings.Cut(file, "# All other settings")
+	wantParts(t, opening, aboutReplication+"\ngames.maze.replicate:\n  # Taking a coin.\n  coin: 1\n")
+	wantParts(t, rest, "\ntime: 10s\n", "\ngames:\n  maze:\n")
+	wantSameSettings(t, mustLoad(t, Sources{File: saved(t, "again.yaml", file)}), config)
+}
+
 func TestJSONHasRevisionAndOrigins(t *testing.T) {
 	config := fromEverySource(t)
 	report := writtenJSON(t, config)

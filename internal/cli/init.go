@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -32,10 +31,13 @@ func newInitCommand(p parts) *cobra.Command {
 	c := &initCommand{process: p.process, out: p.out, games: p.games}
 	return &cobra.Command{
 		Use:   "init [DIR]",
-		Short: "Write example problems and a config file into a folder",
-		Long: `Init writes example problems of the built-in games into DIR. The default is the
-current folder. It also writes the config file ` + initialConfig + `, which explains every
-setting. If one of these files exists already, init writes nothing.`,
+		Short: "Write the examples and a commented config into a folder",
+		Long: `Init writes example problems for the built-in games, and the config file
+` + initialConfig + `. That file has the replication weights first, and then every other
+setting. Each has its default value.
+
+DIR is the current folder by default. If one of the files is there already,
+init writes nothing.`,
 		Example: `  evofarm init
   evofarm init contest`,
 		Args: needs(0, 1, "at most one folder"),
@@ -82,9 +84,7 @@ func (c *initCommand) defaultConfigFile() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var file bytes.Buffer
-	err = config.WriteCommented(&file)
-	return file.Bytes(), err
+	return config.InitialFile(), nil
 }
 
 // includeExamples adds the examples of this program's games, and returns their folders.
