@@ -31,7 +31,7 @@ func newInitCommand(p parts) *cobra.Command {
 	c := &initCommand{process: p.process, out: p.out, games: p.games}
 	return &cobra.Command{
 		Use:   "init [DIR]",
-		Short: "Write the examples and a commented config into a folder",
+		Short: "Write example problems and a config file into a folder",
 		Long: `Init writes example problems for the built-in games, and the config file
 ` + initialConfig + `. That file has the replication weights first, and then every other
 setting. Each has its default value.

@@ -28,12 +28,14 @@ func newNewCommand(p parts) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new NAME --lang " + strings.Join(newgame.Languages(), "|"),
 		Short: "Start your own game from a working template",
-		Long: `New writes a small working project into the folder NAME: a puzzle with its
-judge, example problems, a README and a Dockerfile. It never overwrites a file.
+		Long: `New writes a small working project into the folder NAME. It has a sample puzzle,
+a script that submits answers, and a mock contest. Its README says how to put
+your own task in place of the sample. New never overwrites a file.
 
-A Go game is compiled into a program of its own. C and Rust become WebAssembly,
-and C++ and Python run as commands; "game push" sends those to a running farm.`,
-		Example: `  evofarm new mygame --lang rust
+In python and cpp, you write a judge and solvers as ordinary programs.
+In go, c and rust, you write the rules, and the built-in search finds answers.
+Go is compiled into a program of its own. C and Rust become WebAssembly.`,
+		Example: `  evofarm new mygame --lang python
   evofarm new mygame --lang go --source ~/evofarm`,
 		Args: needs(1, 1, "the game's name"),
 		RunE: func(_ *cobra.Command, args []string) error { return c.newProject(args[0], flags) },

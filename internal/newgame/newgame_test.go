@@ -25,7 +25,7 @@ func project(t *testing.T, language string, source Source) Project {
 func TestEveryProjectIsCompleteAndRenamed(t *testing.T) {
 	for _, language := range Languages() {
 		p := project(t, language, Source{})
-		for _, path := range []string{"README.md", "Dockerfile", ".gitignore", ".gitattributes", ".dockerignore", "problems/small.board"} {
+		for _, path := range []string{"README.md", "Dockerfile", ".gitignore", ".gitattributes", ".dockerignore", "problems/small.board", "submit.yaml", "send.py", "mock_contest.py"} {
 			if len(p[path]) == 0 {
 				t.Errorf("%s lacks %s", language, path)
 			}

@@ -1,4 +1,4 @@
-// SameGame, to be replaced by your own game.
+// REPLACE: the types in this file. They are for SameGame.
 //
 // A move removes a group of two or more touching cells of one colour, and scores
 // (n-2)². Cells fall, and empty columns close to the left. Clearing the board adds 1000.

@@ -3,7 +3,7 @@
 
 board problem;
 
-// Reads rows of digits, the top one first.
+// REPLACE: the reading of a problem. This reads rows of digits, the top one first.
 void evo_load(const char *text, size_t size) {
   while (size > 0 && memchr(" \t\n", text[size - 1], 3)) size--;
   size_t width = 0, height = 1;
@@ -63,7 +63,7 @@ static board settled(const board *b) {
   return after;
 }
 
-// The judge is plain on purpose, and shares no logic with the state: each checks the other.
+// REPLACE: the judge. It is plain on purpose, and shares no logic with the state: each checks the other.
 int64_t evo_judge(const char *answer, size_t size) {
   board b = problem;
   int64_t score = 0;

@@ -1,4 +1,6 @@
 // Fast states, for the searches that go move by move, and their frames, for replay and play.
+//
+// REPLACE: this file, once your judge works. Until then, move it out of this folder.
 #include "game.h"
 
 // The grid has one byte for each cell, column after column, within an empty border

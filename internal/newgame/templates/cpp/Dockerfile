@@ -4,7 +4,7 @@ FROM debian:12-slim AS build
 RUN apt-get update && apt-get install -y --no-install-recommends make g++
 WORKDIR /source
 COPY . .
-RUN make --always-make
+RUN make --always-make && mkdir /programs && for source in *.cpp; do cp "${source%.cpp}" /programs; done
 
 FROM scratch
-COPY --from=build /source/judge /source/annealer /
+COPY --from=build /programs /

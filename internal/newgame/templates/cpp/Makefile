@@ -4,7 +4,10 @@ ifeq ($(shell uname),Linux)
 LDFLAGS = -static
 endif
 
-all: judge annealer
+# Each .cpp file becomes a program.
+PROGRAMS = $(basename $(wildcard *.cpp))
 
-judge annealer: %: %.cpp $(wildcard *.h) Makefile
+all: $(PROGRAMS)
+
+$(PROGRAMS): %: %.cpp $(wildcard *.h) Makefile
 	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $<

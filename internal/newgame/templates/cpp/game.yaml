@@ -1,4 +1,6 @@
 name: mygame
+
+# REPLACE: maximise or minimise, the names of problem files, and the ending of answer files.
 direction: maximise
 problems: "*.board"
 answer_ending: .moves
@@ -15,6 +17,7 @@ solvers:
       heat={heat} tail={tail} spare={spare}
     time: 10s      # the longest run
     memory: 512MB
+    # REPLACE: tail and spare, here and in the command. Only SameGame needs them.
     parameters:
       heat: {default: 10, min: 0.1, max: 1000, log: true}
       tail: {default: 60, min: 5, max: 500, log: true}   # whole numbers, since none of these has a point

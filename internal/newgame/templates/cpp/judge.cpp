@@ -5,9 +5,8 @@
 
 int main(int count, char **args) try {
   if (count != 3) throw std::runtime_error("usage: judge PROBLEM ANSWER");
-  Board board(args[1]);
-  for (Cell move : read_moves(args[2])) board.take(move);
-  std::cout << board.score << (board.columns.empty() ? " cleared\n" : "\n");
+  const Problem problem(args[1]);
+  std::cout << score(problem, read_answer(args[2])) << '\n';
 } catch (const Invalid &fault) {
   std::cout << "invalid: " << fault.what() << '\n';
 } catch (const std::exception &failure) {

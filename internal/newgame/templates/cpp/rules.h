@@ -1,4 +1,6 @@
-// SameGame, to be replaced by your own game.
+// The rules, which the judge and the solver share.
+//
+// REPLACE: Problem, Answer, read_answer, write_answer and score. They are for SameGame.
 #pragma once
 
 #include <algorithm>
@@ -13,6 +15,7 @@ struct Cell {
   int x, y;
 };
 using Cells = std::vector<Cell>;
+using Answer = Cells;
 
 // An answer breaks the rules.
 struct Invalid : std::runtime_error {
@@ -35,12 +38,12 @@ inline std::vector<std::string> lines_of(const std::string &path) {
   return lines;
 }
 
-struct Board {
+struct Problem {
   // Each goes from the bottom up.
   std::vector<std::string> columns;
-  int score = 0;
+  int points = 0;
 
-  explicit Board(const std::string &path) {
+  explicit Problem(const std::string &path) {
     const std::vector<std::string> rows = lines_of(path);
     if (rows.empty() || std::max(rows.size(), rows[0].size()) > largest_side) throw std::runtime_error("each side of the board must be from 1 to 32");
     columns.resize(rows[0].size());
@@ -71,7 +74,7 @@ struct Board {
     if (size < 2) throw Invalid("there is no group at " + std::to_string(cell.x) + " " + std::to_string(cell.y));
     for (std::string &column : columns) column.erase(std::remove(column.begin(), column.end(), 0), column.end());
     columns.erase(std::remove(columns.begin(), columns.end(), ""), columns.end());
-    score += (size - 2) * (size - 2) + (columns.empty() ? clear_bonus : 0);
+    points += (size - 2) * (size - 2) + (columns.empty() ? clear_bonus : 0);
   }
 
  private:
@@ -82,9 +85,9 @@ struct Board {
   }
 };
 
-inline Cells read_moves(const std::string &path) {
+inline Answer read_answer(const std::string &path) {
   const std::vector<std::string> lines = lines_of(path);
-  Cells moves;
+  Answer moves;
   for (size_t i = 0; i < lines.size(); i++) {
     std::istringstream words(lines[i]);
     if (Cell cell; words >> cell.x >> cell.y && words.eof()) {
@@ -94,4 +97,14 @@ inline Cells read_moves(const std::string &path) {
     }
   }
   return moves;
+}
+
+inline void write_answer(std::ostream &&file, const Answer &answer) {
+  for (Cell move : answer) file << move.x << ' ' << move.y << '\n';
+}
+
+// Throws Invalid if the answer breaks a rule.
+inline long long score(Problem board, const Answer &answer) {
+  for (Cell move : answer) board.take(move);
+  return board.points;
 }

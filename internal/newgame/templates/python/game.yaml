@@ -1,9 +1,11 @@
 name: mygame
+
+# REPLACE: maximise or minimise, the names of problem files, and the ending of answer files.
 direction: maximise
 problems: "*.board"
 answer_ending: .moves
 
-# Every command sees these. A change to one is a change of rules.
+# List each file that a command imports or opens. A change to one is a change of rules.
 assets: [rules.py]
 
 # No shell reads a command. A file that it names travels with it.
@@ -22,6 +24,7 @@ solvers:
       --heat={heat} --tail={tail} --spare={spare}
     time: 10s      # the longest run
     memory: 512MB
+    # REPLACE: tail and spare, here and in the command. Only SameGame needs them.
     parameters:
       heat: {default: 10, min: 0.1, max: 1000, log: true}
       tail: {default: 60, min: 5, max: 500, log: true}   # whole numbers, since none of these has a point

@@ -5,8 +5,9 @@ import sys
 import rules
 
 
-def solve(board: rules.Board) -> list[rules.Cell]:
-    moves: list[rules.Cell] = []
+# REPLACE: any quick way to a valid answer.
+def solve(board: rules.Problem) -> rules.Answer:
+    moves: rules.Answer = []
     while group := max(rules.groups(board), key=len, default=None):
         moves.append(min(group))
         board = rules.without(board, group)
@@ -14,4 +15,4 @@ def solve(board: rules.Board) -> list[rules.Cell]:
 
 
 if __name__ == "__main__":
-    print(rules.write_moves(solve(rules.read_board(sys.stdin.buffer.read()))), end="")
+    print(rules.write_answer(solve(rules.read_problem(sys.stdin.buffer.read()))), end="")

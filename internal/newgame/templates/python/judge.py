@@ -11,14 +11,13 @@ import rules
 
 def verdict(problem: Path, answer: Path) -> str:
     try:
-        board = rules.read_board(problem.read_bytes())
+        task = rules.read_problem(problem.read_bytes())
     except ValueError as fault:
         sys.exit(f"{problem.name}: {fault}")
     try:
-        left, score = rules.play(board, rules.read_moves(answer.read_bytes()))
-    except rules.Invalid as fault:
+        return str(rules.score(task, rules.read_answer(answer.read_bytes())))
+    except (rules.Invalid, ValueError) as fault:  # int() raises ValueError for a word that is no number.
         return f"invalid: {fault}"
-    return f"{score}" if left else f"{score} cleared"
 
 
 if __name__ == "__main__":

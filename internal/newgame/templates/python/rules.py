@@ -1,4 +1,7 @@
-"""SameGame, to be replaced by your own game."""
+"""The rules, which the judge and the solvers share.
+
+REPLACE: Problem, Answer, read_problem, read_answer, write_answer and score. They are for SameGame.
+"""
 
 import codecs
 import re
@@ -6,6 +9,9 @@ from collections.abc import Iterator
 
 Cell = tuple[int, int]  # column and row, from 0 at the bottom left
 Board = list[str]  # columns, each from the bottom up
+
+Problem = Board
+Answer = list[Cell]
 
 LARGEST_SIDE = 32
 CLEAR_BONUS = 1000
@@ -21,7 +27,7 @@ def lines_of(data: bytes) -> list[str]:
     return data.decode("utf-16" if wide else "utf-8-sig", errors="replace").rstrip().splitlines() or [""]
 
 
-def read_board(data: bytes) -> Board:
+def read_problem(data: bytes) -> Problem:
     rows = [line.rstrip() for line in lines_of(data)]
     width = len(rows[0])
     if width == 0 or max(width, len(rows)) > LARGEST_SIDE:
@@ -32,8 +38,8 @@ def read_board(data: bytes) -> Board:
     return ["".join(row[x] for row in reversed(rows)) for x in range(width)]
 
 
-def read_moves(data: bytes) -> list[Cell]:
-    moves: list[Cell] = []
+def read_answer(data: bytes) -> Answer:
+    moves: Answer = []
     for number, line in enumerate(lines_of(data), 1):
         if found := re.fullmatch(r"\s*([0-9]{1,9})\s+([0-9]{1,9})\s*", line):
             moves.append((int(found[1]), int(found[2])))
@@ -42,8 +48,16 @@ def read_moves(data: bytes) -> list[Cell]:
     return moves
 
 
-def write_moves(moves: list[Cell]) -> str:
+def write_answer(moves: Answer) -> str:
     return "".join(f"{x} {y}\n" for x, y in moves)
+
+
+def score(problem: Problem, answer: Answer) -> int:
+    """Raises Invalid if the answer breaks a rule."""
+    return play(problem, answer)[1]
+
+
+# Only SameGame needs the rest of this file.
 
 
 def colour_at(board: Board, cell: Cell) -> str | None:
@@ -85,11 +99,11 @@ def without(board: Board, group: set[Cell]) -> Board:
 
 def play(board: Board, moves: list[Cell]) -> tuple[Board, int]:
     """Returns what is left of the board, and the score."""
-    score = 0
+    points = 0
     for number, (x, y) in enumerate(moves, 1):
         group = group_at(board, (x, y))
         if len(group) < 2:
             raise Invalid(f"move {number}: there is no group at {x} {y}")
-        score += (len(group) - 2) ** 2
+        points += (len(group) - 2) ** 2
         board = without(board, group)
-    return board, score if board else score + CLEAR_BONUS
+    return board, points if board else points + CLEAR_BONUS

@@ -1,4 +1,4 @@
-// Package rules is SameGame, to be replaced by your own game.
+// Package rules is SameGame, as a sample.
 //
 // A move removes a group of two or more touching cells of one colour, and scores
 // (n-2)². Cells fall, and empty columns close to the left. Clearing the board adds 1000.
@@ -26,7 +26,9 @@ func (game) Info() games.Info {
 	return games.Info{
 		Name: "mygame",
 		// Raise this whenever a score could change. The farm then judges its answers again.
-		Rules:        1,
+		Rules: 1,
+
+		// REPLACE: the direction, the ending of answer files, and the weights.
 		Direction:    games.Maximise,
 		AnswerEnding: ".moves",
 
@@ -40,6 +42,7 @@ func (game) Info() games.Info {
 	}
 }
 
+// Recognise says which files are problems. REPLACE: the ending.
 func (game) Recognise(file games.File) bool {
 	return strings.HasSuffix(strings.ToLower(file.Name), ".board")
 }
@@ -47,7 +50,7 @@ func (game) Recognise(file games.File) bool {
 // A board is a problem. Its columns run from the bottom up, and hold colours from 1 to 9.
 type board struct{ columns [][]byte }
 
-// Load reads rows of digits, the top one first.
+// Load reads rows of digits, the top one first. REPLACE: the reading of a problem.
 func (game) Load(_ context.Context, source games.Source) (games.Problem, error) {
 	rows := strings.Split(strings.TrimRight(string(games.PlainText(source.File.Data)), " \t\n"), "\n")
 	for y, row := range rows {

@@ -31,6 +31,7 @@ func readMoves(answer []byte) ([]cell, error) {
 }
 
 // Judge is plain on purpose, and shares no logic with the state: each checks the other.
+// REPLACE: the judge.
 func (b *board) Judge(_ context.Context, answer []byte) (games.Verdict, error) {
 	moves, err := readMoves(answer)
 	if err != nil {

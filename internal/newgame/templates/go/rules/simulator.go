@@ -13,6 +13,8 @@ import (
 //
 // Its grids have one byte for each cell, column after column, within an empty
 // border that saves checking for edges. A move is an index into the grid.
+//
+// REPLACE: this file and state.go, once your judge works. Until then, move them out of this folder.
 type simulator struct {
 	start         state
 	width, stride int

@@ -1,4 +1,4 @@
-//! SameGame, to be replaced by your own game.
+//! SameGame, as a sample.
 //!
 //! A move removes a group of two or more touching cells of one colour, and scores
 //! (n-2)². Cells fall, and empty columns close to the left. Clearing the board adds 1000.
@@ -30,7 +30,7 @@ impl Game for Board {
         state::describe();
     }
 
-    /// Reads rows of digits, the top one first.
+    /// REPLACE: the reading of a problem. This reads rows of digits, the top one first.
     fn load(problem: &[u8]) -> Result<Self> {
         let text = String::from_utf8_lossy(problem);
         let rows: Vec<&str> = text.trim_end().split('\n').map(str::trim_end).collect();
@@ -47,7 +47,7 @@ impl Game for Board {
         Ok(Board { columns, main_colour })
     }
 
-    /// The judge is plain on purpose, and shares no logic with the state: each checks the other.
+    /// REPLACE: the judge. It is plain on purpose, and shares no logic with the state: each checks the other.
     fn judge(&self, answer: &[u8]) -> Result<i64> {
         let (mut columns, mut score) = (self.columns.clone(), 0);
         for (line, cell) in read_moves(answer) {

@@ -1,4 +1,6 @@
 //! Fast states, for the searches that go move by move, and their frames, for replay and play.
+//!
+//! REPLACE: this file, once your judge works. Until then, leave it out, as README.md says.
 
 use crate::evofarm::{self, Figure, Frames, Head, Hinted, Hints, List, Named, Result, States, Weight};
 use crate::{read_moves, Board, Cell, CLEAR_BONUS, LARGEST_SIDE};
