@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package guide runs the commands of the README and of docs/writing-a-game.md as a newcomer would.
+// Package guide runs the commands of the README, the tutorial and the other guides as a newcomer would.
 package guide
 
 import (
@@ -17,6 +17,12 @@ import (
 )
 
 var wanted = flag.Bool("guide", false, "build and run all the templates, which takes about a minute")
+
+func needGuideFlag(t *testing.T) {
+	if !*wanted {
+		t.Skip("this test is slow; run it with: go test ./e2e/guide -guide")
+	}
+}
 
 // A way is one language's path through the guide.
 type way struct {
@@ -39,9 +45,7 @@ var ways = []way{
 var boards = []string{"small", "medium", "large"}
 
 func TestGuide(t *testing.T) {
-	if !*wanted {
-		t.Skip("this test is slow; run it with: go test ./e2e/guide -guide")
-	}
+	needGuideFlag(t)
 	scripts := scriptsOf(t, "../../docs/writing-a-game.md")
 	home := newHome(t)
 	projects := make([]project, len(ways))
@@ -67,6 +71,7 @@ func TestGuide(t *testing.T) {
 					}
 				}
 				projects[i] = p
+				p.submit(t)
 			})
 		}
 	})

@@ -69,6 +69,15 @@ func (p project) follow(t *testing.T, script string) string {
 	return p.run(t, p.parent(), strings.ReplaceAll(script, "sleep 10\n", await+"\n"), "PROGRAM="+p.program())
 }
 
+// submit follows the project's own README to the mock contest, and then sends it an answer that it must refuse.
+func (p project) submit(t *testing.T) {
+	needPython(t)
+	const refused = `echo "0 0 0" > wrong; python3 send.py "$(grep -o 'http://[0-9.:]*' submit.yaml)" small wrong`
+	script := withMockContest(t, scriptsOf(t, filepath.Join(p.folder(), "README.md"))["Submit"])
+	output := p.run(t, p.folder(), script+refused, "EVOFARM_SUBMIT_INTERVAL=1ms")
+	wantPatterns(t, output, `(?m)^large: \d+ .*accepted`, `(?m)^invalid: .*COLUMN ROW`)
+}
+
 const invalid = "invalid"
 
 // score returns the judge's score, or invalid.

@@ -3,6 +3,7 @@
 package guide
 
 import (
+	"net"
 	"os"
 	"regexp"
 	"strings"
@@ -56,4 +57,25 @@ func (h home) run(t *testing.T, folder, script string, variables ...string) stri
 	}
 	t.Logf("%s", output)
 	return string(output)
+}
+
+func wantPatterns(t *testing.T, output string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile(pattern).MatchString(output) {
+			t.Errorf("nothing printed %s", pattern)
+		}
+	}
+}
+
+// withMockContest moves a script's mock contest to a free port. In place of a second, it waits until that listens.
+func withMockContest(t *testing.T, script string) string {
+	_, port, err := net.SplitHostPort(testenv.FreeAddress(t))
+	check(t, err)
+	await := "until (: </dev/tcp/127.0.0.1/" + port + ") 2>/dev/null; do sleep 0.1; done"
+	start := regexp.MustCompile(`(python3 mock_contest.py .*&\n)sleep 1\n`)
+	if !start.MatchString(script) {
+		t.Fatalf("no mock contest starts in:\n%s", script)
+	}
+	return start.ReplaceAllString(script, "sed -i.old s/8170/"+port+"/ mock_contest.py submit.yaml\n${1}"+await+"\n")
 }
