@@ -28,7 +28,7 @@ func TestTutorial(t *testing.T) {
 				`(?m)^large .* 1376 .* greedy`,
 				`(?m)^small: 54 .*accepted`,
 				`(?m)^EVOFARM_TOKEN=\S+ evofarm worker`,
-				`(?ms)^large .* annealer .*^large: \d+ .*accepted.*scores that move: 3 of 3.*^large: \d+ .*accepted`,
+				`(?ms)^large .* annealer .*^large: \d+ .*accepted.*scores that change: 3 of 3.*^large: \d+ .*accepted`,
 			)
 		})
 	}
