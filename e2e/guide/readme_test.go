@@ -15,50 +15,47 @@ import (
 	"github.com/evofarm/evofarm/internal/testenv"
 )
 
-// notRun has the README's commands that this test leaves out. Other blocks than
-// sh are allowed only as text, which is for output.
+// notRun has the README's commands that this test leaves out.
 var notRun = []string{
-	"go test ./...",                // It runs this test.
-	".ci/run",                      // So does this.
-	"docker-compose up -d --build", // Package e2e/compose runs it.
+	"go test ./...", // It runs this test.
+	// Package e2e/compose runs these.
+	"docker-compose up -d --build", "docker-compose logs coordinator",
 }
 
-// goInCheckout lets the commands run in a scratch folder, so that they leave
-// nothing in the checkout. A copy of the source would be compiled afresh.
-const goInCheckout = `go() {
-	[[ $1 =~ ^(run|install)$ && $2 == ./* ]] || { echo "the test cannot run: go $*" >&2; exit 1; }
-	GOBIN=$BUILT command go -C "$CHECKOUT" install -buildvcs=false "$2"
-	if [[ $1 == run ]]; then "$BUILT/${2##*/}" "${@:3}"; else ln -s "$BUILT" "$BIN"; fi
+// goInstall installs from the checkout what the README installs from the module's latest release.
+const goInstall = `go() {
+	[[ $1 == install ]] || { echo "the test cannot run: go $*" >&2; exit 1; }
+	GOBIN=$BIN command go -C "$CHECKOUT" install -buildvcs=false "${2%@latest}"
 }
 `
 
 func TestReadme(t *testing.T) {
 	testenv.Slow(t)
+	needPython(t)
 	checkout, err := filepath.Abs("../..")
 	check(t, err)
 	h := home(t.TempDir())
-	scratch := filepath.Join(string(h), "evofarm")
-	check(t, os.CopyFS(filepath.Join(scratch, "examples"), os.DirFS(filepath.Join(checkout, "examples"))))
-
-	script := shortened(readmeScript(t, filepath.Join(checkout, "README.md")))
-	output := h.run(t, scratch, goInCheckout+script, "CHECKOUT="+checkout, "BUILT="+t.TempDir(), "BIN="+h.bin(""), "EVOFARM_STEPS="+fewSteps)
-	for _, pattern := range []string{`(?m)^quarry +(lifter +)?[1-9]`, `(?m)^cistern .* (no better|new best)`, `(?m)^EVOFARM_TOKEN=\S+ evofarm worker`} {
-		if !regexp.MustCompile(pattern).MatchString(output) {
-			t.Errorf("nothing printed %s", pattern)
-		}
-	}
-	for _, path := range []string{"evofarm/solutions/quarry.route", "contest/solutions/quarry.route", "contest/mygame/game.yaml", "contest/farm.zip"} {
-		if _, err := os.Stat(filepath.Join(string(h), path)); err != nil {
+	script := shortened(readmeScript(t, checkout))
+	output := h.run(t, string(h), goInstall+script, "CHECKOUT="+checkout, "BIN="+h.bin(""))
+	wantPatterns(t, output, `(?m)^quarry +lifter +[1-9]`, `(?m)^small +mygame +[1-9]`, `(?m)^Verdict: `)
+	for _, path := range []string{"quarry.route", "small.moves"} {
+		if _, err := os.Stat(filepath.Join(string(h), "contest", "solutions", path)); err != nil {
 			t.Error(err)
 		}
 	}
 }
 
-func readmeScript(t *testing.T, path string) string {
+func readmeScript(t *testing.T, checkout string) string {
 	var script strings.Builder
-	for _, b := range blocksOf(t, path) {
+	for _, b := range blocksOf(t, filepath.Join(checkout, "README.md")) {
 		switch b.language {
 		case "text":
+		case "go":
+			example, err := os.ReadFile(filepath.Join(checkout, "examples", "flowshop", "main.go"))
+			check(t, err)
+			if !strings.Contains(strings.ReplaceAll(string(example), "\n\t", "\n"), b.text) {
+				t.Errorf("the flow shop example does not have this code:\n%s", b.text)
+			}
 		case "sh":
 			for line := range strings.Lines(b.text) {
 				if command, _, _ := strings.Cut(line, "#"); !slices.Contains(notRun, strings.TrimSpace(command)) {
@@ -72,11 +69,8 @@ func readmeScript(t *testing.T, path string) string {
 	return script.String()
 }
 
-// fewSteps give every example mine an answer, however busy the machine is.
-const fewSteps = "100000"
-
+// shortened ends each search early, but not before every problem has an answer, however busy the machine is.
 func shortened(script string) string {
-	script = regexp.MustCompile(`(solve .*)--time \S+`).ReplaceAllString(script, "$1")
-	script = regexp.MustCompile(`evofarm compare [^#\n]*`).ReplaceAllString(script, "$0 --time 50ms --runs 2 ")
-	return strings.ReplaceAll(script, "sleep 1;", "sleep 0.1;")
+	script = regexp.MustCompile(`evofarm solve [^#\n]*`).ReplaceAllString(script, "$0 --time 5m --set target=1 ")
+	return regexp.MustCompile(`evofarm compare [^#\n]*`).ReplaceAllString(script, "$0 --time 50ms --runs 2 ")
 }
