@@ -18,7 +18,7 @@ jobs:
       # The tests kill process groups, whose orphans someone must reap.
       options: --init
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # Another user owns the checkout, which git would refuse.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       # The contests' data is not ours to publish.
