@@ -3,6 +3,7 @@
 package compose
 
 import (
+	"archive/tar"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -24,12 +25,12 @@ type standIns struct{ golang, base, redis, nats string }
 // provideStandIns builds those that the engine lacks, and removes outdated ones.
 // The shell is in the module's root.
 func provideStandIns(s shell) standIns {
-	for _, program := range []string{"busybox", "redis-server", "redis-cli"} {
+	for _, program := range []string{"busybox", "redis-server", "redis-cli", systemPython} {
 		if _, err := exec.LookPath(program); err != nil {
 			testenv.Missing(s.t, program)
 		}
 	}
-	ingredients := s.run("go", "version") + s.run("busybox", "--help") + s.run("redis-server", "--version") +
+	ingredients := s.run("go", "version") + s.run("busybox", "--help") + s.run("redis-server", "--version") + s.run(systemPython, "--version") +
 		s.run("cat", "go.mod", "go.sum", "e2e/compose/standins_test.go", "e2e/compose/rootfs_test.go")
 	edition := fmt.Sprintf("-%.6x", sha256.Sum256([]byte(ingredients)))
 
@@ -49,10 +50,22 @@ func provideStandIns(s shell) standIns {
 	}
 	return standIns{
 		golang: provide("go", addGo, "ENV GOPROXY=off GOMODCACHE=/go/modules GOCACHE=/go/cache"),
-		base:   provide("base", func(rootFS) {}),
+		base:   provide("base", addPython),
 		redis:  provide("redis", addRedis, "VOLUME /data", "WORKDIR /data"),
 		nats:   provide("nats", addNATS),
 	}
+}
+
+// systemPython is Debian's. The one on the PATH may be a script that starts another.
+const systemPython = "/usr/bin/python3"
+
+// addPython adds Python with its standard library, and printenv, which busybox lacks.
+func addPython(r rootFS) {
+	r.program("printenv", "/bin/printenv")
+	r.program(systemPython, systemPython)
+	r.add(tar.Header{Typeflag: tar.TypeSymlink, Name: "/usr/local/bin/python3", Linkname: systemPython}, nil)
+	library := strings.TrimSpace(r.run(systemPython, "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"))
+	r.tree(library, library, "test")
 }
 
 // addRedis gives Redis the user and folder that it has in the official image.

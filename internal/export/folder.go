@@ -12,6 +12,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/digest"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
@@ -68,7 +70,7 @@ func (f *Folder) probe() error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+	return errors.Join(probe.Close(), robustio.RemoveAll(probe.Name()))
 }
 
 func (f *Folder) pathOf(name string) string { return filepath.Join(f.path, name) }
@@ -113,7 +115,7 @@ func readRegular(path string) ([]byte, error) {
 	if err := problemfile.CheckSize(path, info.Size()); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(path)
+	return robustio.ReadFile(path)
 }
 
 func sameFile(a, b string) bool {

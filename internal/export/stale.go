@@ -3,11 +3,12 @@ package export
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/rogpeppe/go-internal/robustio"
 
 	"github.com/evofarm/evofarm/internal/digest"
 )
@@ -52,7 +53,7 @@ func (p *pull) moveAside(name, reason string) (moved bool, err error) {
 	if moved {
 		copyPath, err := p.keepCopy(path.Base(name), data)
 		if err == nil {
-			err = os.Remove(filePath)
+			err = robustio.RemoveAll(filePath)
 		}
 		if err != nil {
 			return false, err

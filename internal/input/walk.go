@@ -15,7 +15,7 @@ import (
 // An Entry is a file that Walk found.
 type Entry struct {
 	Source
-	// Err is set if the path is in a folder, or is one, and cannot be read.
+	// Err is set if the path is in a folder, or is one, and cannot be read. It is also set for a pattern with no match.
 	Err error
 	// amongAnswers means that a folder between the named one and the file is named for answers.
 	amongAnswers bool
@@ -23,7 +23,7 @@ type Entry struct {
 	info fs.FileInfo
 }
 
-// Walk lists the files among paths and under them. Within folders it passes over
+// Walk lists the files among paths, which may have wildcards, and under them. Within folders it passes over
 // hidden files, leftovers, whatever is not a regular file, and the folders to avoid.
 func Walk(paths []string, avoid ...string) []Entry { return walk(paths, avoid).entries }
 
@@ -42,13 +42,16 @@ func walk(paths, avoid []string) *listing {
 			l.avoided = append(l.avoided, info)
 		}
 	}
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err == nil && info.IsDir() && path != Stdin {
+	for _, path := range expand(paths) {
+		source := Source{Path: path}
+		switch info, err := os.Stat(path); {
+		case err == nil && info.IsDir() && path != Stdin:
 			l.addFolder(path, info, false)
-		} else {
+		case isPattern(path):
+			l.entries = append(l.entries, Entry{Source: source, Err: errNoMatch})
+		default:
 			// Reading the file reports any error.
-			l.entries = append(l.entries, Entry{Source: Source{Path: path}, info: info})
+			l.entries = append(l.entries, Entry{Source: source, info: info})
 		}
 	}
 	return l

@@ -100,7 +100,7 @@ func NewWatcher(ctx context.Context, options WatchOptions) (*Watcher, error) {
 		return nil, err
 	}
 	anyUnexamined := slices.ContainsFunc(w.files, func(file *watchedFile) bool { return !file.examined })
-	if len(paths) > 0 && len(w.toAdd) == 0 && !slices.ContainsFunc(paths, IsFolder) && !anyUnexamined {
+	if len(paths) > 0 && len(w.toAdd) == 0 && !slices.ContainsFunc(expand(paths), IsFolder) && !anyUnexamined {
 		return nil, noUsableProblem(paths)
 	}
 	w.options.Report.Refuse = func(err error) { options.Log.Warn("a problem file is left out", "error", err) }

@@ -7,18 +7,30 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
-// includeArguments adds to a command's files those that its arguments name, alone or after an "=".
+// includeArguments adds to a command's files those that its arguments name, alone or after an "=". Such a path may
+// have backslashes. It is stored with forward slashes, which work on every system.
 func (s *source) includeArguments(c *Command) error {
-	for i, arg := range c.Args {
-		if _, after, isOption := strings.Cut(arg, "="); isOption && !s.hasFile(arg) {
+	for i, written := range c.Args {
+		arg := strings.ReplaceAll(written, `\`, "/")
+		option := ""
+		if before, after, isOption := strings.Cut(arg, "="); isOption && !s.hasFile(arg) {
+			option = written[:len(before)+1]
 			arg = after
 		}
-		if path.IsAbs(arg) || len(placeholdersOf(arg)) > 0 {
+		if absolutePath().MatchString(arg) || len(placeholdersOf(arg)) > 0 {
 			continue
 		}
-		mustBeFile := strings.HasPrefix(path.Clean(arg), "../") || i == 0 && strings.Contains(arg, "/") || i == 1 && isScript(c.Args[i])
+		isProgramPath := i == 0 && strings.Contains(arg, "/")
+		// Compilers on Windows add the ending by themselves.
+		if isProgramPath && !s.hasFile(arg) && s.hasFile(arg+".exe") {
+			arg += ".exe"
+		}
+		// Only "../" surely leads out of the folder. A text such as ..\d may be a regular expression.
+		mustBeFile := strings.HasPrefix(path.Clean(written[len(option):]), "../") || isProgramPath || i == 1 && isScript(written)
 		if !mustBeFile && !s.hasFile(arg) {
 			continue
 		}
@@ -27,6 +39,7 @@ func (s *source) includeArguments(c *Command) error {
 			return err
 		}
 		c.Files = append(c.Files, name)
+		c.Args[i] = option + arg
 		if i == 0 {
 			c.Args[0] = "./" + name // A bare name would be looked for on the PATH.
 			if err := s.markProgram(name); err != nil {
@@ -36,6 +49,9 @@ func (s *source) includeArguments(c *Command) error {
 	}
 	return nil
 }
+
+// absolutePath matches those of Windows too, since a package may be read on one system and run on another.
+var absolutePath = pattern.Lazy(`^([A-Za-z]:)?/`)
 
 // isScript recognises an interpreter's argument, so that a misspelt script is reported before any run.
 func isScript(arg string) bool {

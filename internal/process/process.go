@@ -102,10 +102,11 @@ func (p *Process) launch(spec Spec) (*exec.Cmd, error) {
 	if err != nil {
 		return nil, err
 	}
+	args := Resolve(spec.Args)
 	// A newly written program gives ETXTBSY while another fork of evofarm, made during the write, still has the file
 	// open.
 	for pause := time.Millisecond; ; pause *= 2 {
-		cmd := exec.Command(spec.Args[0], spec.Args[1:]...)
+		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Dir = spec.Folder
 		cmd.Stdin = stdin
 		cmd.Stdout = stdout

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/evofarm/evofarm/internal/text/pattern"
 )
 
@@ -88,12 +90,22 @@ func finish(draft *os.File, path string, err error) error {
 		err = draft.Sync()
 	}
 	if err = errors.Join(err, draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
+		err = rename(draft.Name(), path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
 	return nil
+}
+
+// rename tries for two seconds on Windows, where a file cannot be replaced while
+// another program, such as an editor or a virus scanner, has it open.
+func rename(draft, path string) error {
+	err := robustio.Rename(draft, path)
+	if robustio.IsEphemeralError(err) && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%w; if another program has the file open, close it and try again", err)
+	}
+	return err
 }
 
 // RemoveDrafts clears away what crashes in the middle of a Write have left in a

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"strings"
 	"unicode"
+
+	"github.com/evofarm/evofarm/internal/process"
 )
 
 // Command splits a command line into a program that exists and its arguments.
@@ -19,6 +21,7 @@ func Command(line string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	args = process.Resolve(args)
 	if _, err := exec.LookPath(args[0]); errors.Is(err, exec.ErrDot) {
 		return nil, fmt.Errorf("write ./%s for the program in this folder", args[0])
 	} else if err != nil {
