@@ -18,9 +18,11 @@ import (
 
 const (
 	allPlatforms = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
+	module       = "github.com/evofarm/evofarm"
 	mainPackage  = "./cmd/evofarm"
 	// versionVariable is the one that "evofarm version" prints.
-	versionVariable = "github.com/evofarm/evofarm/internal/cli.releaseVersion"
+	versionVariable = module + "/internal/cli.releaseVersion"
+	untagged        = "devel"
 	checksumsFile   = "SHA256SUMS"
 )
 
@@ -42,7 +44,7 @@ func main() {
 func taggedVersion() string {
 	tag, err := exec.Command("git", "describe", "--tags", "--exact-match", "--dirty=+dirty").Output()
 	if err != nil {
-		return "devel"
+		return untagged
 	}
 	return strings.TrimSpace(string(tag))
 }
@@ -58,6 +60,9 @@ func release(version, list, out string) error {
 	manual, err := readManual()
 	if err != nil {
 		return fmt.Errorf("%w; run this in the root of a checkout", err)
+	}
+	if err := relink(manual, os.DirFS("."), version); err != nil {
+		return err
 	}
 	if err := os.MkdirAll(out, 0o777); err != nil {
 		return err

@@ -16,11 +16,6 @@ import (
 	"testing"
 )
 
-const (
-	module      = "github.com/evofarm/evofarm"
-	testVersion = "v1.2.3"
-)
-
 // A shell runs commands in a folder, with more variables.
 type shell struct {
 	t         *testing.T
@@ -62,11 +57,10 @@ func TestArchive(t *testing.T) {
 		t.Errorf("the checksums are %q, want %q", got, want)
 	}
 	shell{t: t, folder: out}.run("tar", "-xzf", name+".tar.gz")
-	for _, path := range []string{"README.md", "LICENSE", "docs/architecture.md"} {
-		if read(t, out, name, path) != read(t, path) {
-			t.Errorf("%s differs from the checkout's", path)
-		}
+	if read(t, out, name, "LICENSE") != read(t, "LICENSE") {
+		t.Error("the licence differs from the checkout's")
 	}
+	checkLinks(t, os.DirFS(filepath.Join(out, name)))
 	program := filepath.Join(out, name, "evofarm")
 	notices := read(t, out, name, noticesFile)
 	build, err := buildinfo.ReadFile(program)
@@ -100,8 +94,9 @@ func TestGoInstall(t *testing.T) {
 	s.run("git", "--git-dir", repository, "--work-tree", checkout, "add", "--all")
 	s.run("git", "--git-dir", repository, "--work-tree", checkout, "commit", "--message", "The working tree")
 	s.run("git", "--git-dir", repository, "tag", testVersion)
+	// This is the README's line, which fails if go.mod has a replace directive.
 	// With the archive's flags, the libraries are not compiled again.
-	s.run("go", "install", "-trimpath", "-modcacherw", module+"/cmd/evofarm@"+testVersion)
+	s.run("go", "install", "-trimpath", "-modcacherw", module+"/cmd/evofarm@latest")
 
 	// The compiler does not miss part of a folder, such as a template that is hidden from the module's zip.
 	embedded := here.run("go", "list", "-buildvcs=false", "-f", `{{range .EmbedFiles}}{{$.ImportPath}}/{{.}}{{"\n"}}{{end}}`, "./...")
