@@ -12,7 +12,8 @@ RUN go mod download
 COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -o /evofarm ./cmd/evofarm
 
-FROM ${BASE_IMAGE:-debian:12.15-slim}
+# This is Debian with Python, for the commands of pushed games.
+FROM ${BASE_IMAGE:-python:3.14.6-slim-trixie}
 # For rediss:// and tls:// addresses.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /evofarm /usr/local/bin/evofarm

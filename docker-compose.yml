@@ -1,7 +1,7 @@
-# A whole farm, for Compose 1.29 or 2. docs/farm.md has the commands and variables.
+# A whole farm, for Compose 1.29 or 2. docs/compose.md has the commands and variables.
 #
 #   docker-compose up -d --build
-#   docker-compose exec coordinator evofarm status
+#   docker-compose logs coordinator     # says what to do next
 
 x-service: &service
   restart: unless-stopped
@@ -25,7 +25,32 @@ x-token: &token
   EVOFARM_TOKEN: ${EVOFARM_TOKEN:-}
   EVOFARM_TOKEN_FILE: /secrets/token
 
+x-bests: &bests ${BESTS:-./best-answers}:/bests
+# A folder, because a file that is mounted alone goes stale when an editor replaces it.
+# In this long form a misspelt folder is an error, and not a new, empty one.
+x-configs: &configs {type: bind, source: "${CONFIGS:-./configs}", target: /configs, read_only: true}
+
 services:
+  # Docker makes a missing folder as root. This step gives the folder of answers to the coordinator's user and to the
+  # group of the host's user, so that both can write there. Then it ends. It leaves a folder of other files alone.
+  prepare:
+    build: *build
+    user: root
+    cap_drop: [ALL]
+    cap_add: [CHOWN, DAC_OVERRIDE, FOWNER, FSETID]
+    network_mode: none
+    entrypoint:
+      - sh
+      - -c
+      - |
+        [ -z "$$(ls -A /bests)" ] || [ -f /bests/.evofarm-manifest.json ] || exit 0
+        group=$$(stat -c %g /bests)
+        [ "$$group" != 0 ] || group=$$(stat -c %g /configs)
+        find /bests -type d -exec chown -h "10001:$$group" {} + -exec chmod u+rwx,g+rwxs {} +
+        # Some file systems have no owners. The coordinator says so if it cannot write.
+        exit 0
+    volumes: [*bests, *configs]
+
   redis:
     <<: *service
     image: ${REDIS_IMAGE:-redis:7.4.11-bookworm}
@@ -72,11 +97,14 @@ services:
   coordinator:
     <<: *service
     build: *build
+    # The group may write in new subfolders of /bests too.
+    entrypoint: [sh, -c, 'umask 002 && exec evofarm "$$@"', sh]
     command: >-
       coordinator /problems --config /configs/farm.yaml --mirror /bests
       --listen 0.0.0.0:7170 --redis redis://redis:6379 --nats nats://nats:4222
     environment:
       <<: *token
+      EVOFARM_COMPOSE: "true"
       EVOFARM_NATS_CONFIG: /secrets/nats.conf
       EVOFARM_HOSTS: ${EVOFARM_HOSTS:-}
       EVOFARM_ALLOW_COMMANDS: ${EVOFARM_ALLOW_COMMANDS:-}
@@ -88,17 +116,18 @@ services:
     volumes:
       - coordinator:/data
       - secrets:/secrets
-      - ${BESTS:-bests}:/bests
-      # Folders, because a file that is mounted alone goes stale when an editor replaces it.
-      # In this long form a misspelt folder is an error, and not a new, empty one.
-      - {type: bind, source: "${CONFIGS:-./configs}", target: /configs, read_only: true}
+      - *bests
+      - *configs
       - {type: bind, source: "${PROBLEMS:-./examples/lifter}", target: /problems, read_only: true}
     healthcheck:
       <<: *checks
       test: [CMD, evofarm, health, "http://127.0.0.1:7170"]
     # This orders the stop, so that the last bests are stored. It must not ask for
     # health: NATS starts only once the coordinator has written its config.
-    depends_on: [redis, nats]
+    depends_on:
+      prepare: {condition: service_completed_successfully}
+      redis: {condition: service_started}
+      nats: {condition: service_started}
 
   worker:
     <<: *service
@@ -125,6 +154,7 @@ networks:
 volumes:
   redis:
   coordinator:
+  # This is used only with BESTS=bests.
   bests:
   workers:
   secrets:

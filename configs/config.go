@@ -42,7 +42,9 @@ type Config struct {
 	Mirror string
 	// AllowCommands lets the commands of pushed games and solvers run.
 	AllowCommands bool
-	Log           Log
+	// Compose means that docker-compose.yml has started this process.
+	Compose bool
+	Log     Log
 	// Known is the path of the known-scores file, if there is one.
 	Known string
 	// KnownColumn chooses the column of scores in that file.

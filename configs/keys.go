@@ -98,6 +98,8 @@ func fixedKeys(schema Schema) []key {
 			"Folder in which a coordinator keeps the best answers as plain files. Empty means the folder bests in the data folder."},
 		{"allow_commands", "false", perRun, boolean(func(f fields) *bool { return &f.AllowCommands }),
 			"Whether to run the commands of pushed games and solvers. Anyone who has the token can then run any program here."},
+		{"compose", "false", perRun, boolean(func(f fields) *bool { return &f.Compose }),
+			"Whether messages give commands for Docker Compose. docker-compose.yml sets this."},
 		{"log.format", "text", perRun, oneOf([]string{"text", "json"}, func(f fields) *string { return &f.Log.Format }),
 			"Format of a coordinator's or worker's log: text or json."},
 		{"log.level", "info", perRun, oneOf([]string{"debug", "info", "warn", "error"}, func(f fields) *string { return &f.Log.Level }),

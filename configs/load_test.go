@@ -39,7 +39,7 @@ func TestEachKeyReachesItsField(t *testing.T) {
 		"known=k.tsv", "priority=2.5", "problem_weight=4", "paused=true", "target=-3.50", "population.shared=false", "population.exchange=false",
 		"job.time=1s", "job.max_time=3s", "job.steps=1_000", "job.megabytes=9", "population.size=11", "population.megabytes=12",
 		"walk.bag_size=13", "evolve.bag_size=14", "evolve.chain_length=15", "evolve.link_length=0x10",
-		"keep.history=17", "keep.runners_up=18", "keep.rejects=19", "keep.revisions=20", "keep.builds=21", "keep.megabytes=23", "known_column=record", "judge_time=22s", "allow_commands=true",
+		"keep.history=17", "keep.runners_up=18", "keep.rejects=19", "keep.revisions=20", "keep.builds=21", "keep.megabytes=23", "known_column=record", "judge_time=22s", "allow_commands=true", "compose=true",
 		"submit.interval=24s", "submit.problem_interval=25s", "submit.limit=26", "submit.timeout=27s", "submit.poll_interval=28s",
 		"submit.leaderboard_interval=29s", "submit.deadline=2021-07-12T12:00:00Z",
 		"games.maze.replicate.door=0.25", "games.maze.moves.step=1e9", "games.maze.guide.distance=0",
@@ -49,7 +49,7 @@ func TestEachKeyReachesItsField(t *testing.T) {
 		Data: "d", Out: "o", Farm: "http://f:1", Listen: ":2", Redis: "redis://r:3", NATS: "n:4,tls://m:4", NATSListen: "[::1]:5",
 		TokenFile: "tf", Hosts: []string{"a", "b"}, Advertise: "http://a:6", HealthListen: ":7", Mirror: "m", Log: Log{Format: "json", Level: "warn"},
 		Token: "t", Known: "k.tsv", Time: 90 * time.Minute, Steps: 1e6, Threads: 10, Seed: math.MaxUint64,
-		Keep: Keep{History: 17, RunnersUp: 18, Rejects: 19, Revisions: 20, Builds: 21, Megabytes: 23}, KnownColumn: "record", JudgeTime: 22 * time.Second, AllowCommands: true,
+		Keep: Keep{History: 17, RunnersUp: 18, Rejects: 19, Revisions: 20, Builds: 21, Megabytes: 23}, KnownColumn: "record", JudgeTime: 22 * time.Second, AllowCommands: true, Compose: true,
 		Submit: Submit{
 			Interval: 24 * time.Second, ProblemInterval: 25 * time.Second, Limit: 26, Timeout: 27 * time.Second, PollInterval: 28 * time.Second,
 			LeaderboardInterval: 29 * time.Second, Deadline: time.Date(2021, 7, 12, 12, 0, 0, 0, time.UTC),

@@ -38,3 +38,11 @@ func TestSigningIn(t *testing.T) {
 		t.Errorf("the address bar has %s", address)
 	}
 }
+
+func TestTheSignInPageSaysHowToGetTheTokenUnderCompose(t *testing.T) {
+	t.Parallel()
+	f := startFarm(t, "token=sesame", "compose=true")
+	page := newTab(t)
+	page.open(f.url)
+	page.awaitText("#token-command", "docker-compose exec -T coordinator printenv EVOFARM_TOKEN")
+}

@@ -43,6 +43,7 @@ func TestCompose(t *testing.T) {
 			f.project = newProject(s, tool, provideStandIns(s))
 		}},
 		{"up", f.firstUp},
+		{"follow the log", f.followLog},
 		{"invite a worker", f.inviteWorker},
 		{"scale to 3", f.scale},
 		{"edit a weight", f.editWeight},
@@ -51,9 +52,11 @@ func TestCompose(t *testing.T) {
 		{"restart each service", f.restartEach},
 		{"down and up", f.downAndUp},
 		{"pull", f.pull},
-		{"copy the mirror", f.copyMirror},
+		{"keep the mirror in a volume", f.mirrorInVolume},
+		{"spare a folder of other files", f.spareFolder},
 		{"back up and restore", f.moveByBackup},
 		{"choose a token and a mirror", f.choose},
+		{"push a game in Python", f.pushGame},
 	} {
 		start := time.Now()
 		chapter.play()
@@ -68,14 +71,19 @@ func (f *farm) firstUp() {
 	f.awaitSolved()
 	f.checkDoors("a-guess")
 	f.checkConfinement(f.token)
+	f.checkOwnerDeletesAnswers()
+	f.eventually("the deleted answers to come back", func() error { return f.hasBests(answersFolder) })
 }
 
 // inviteWorker runs a worker on the host, with what invite prints.
 func (f *farm) inviteWorker() {
-	invitation := decode[struct{ URL, NATS, Worker string }](f.t, f.exec("evofarm", "invite", "--json"))
+	invitation := decode[struct {
+		URL, NATS, Worker string
+		Warnings          []string
+	}](f.t, f.exec("evofarm", "invite", "--json"))
 	token := access.WorkerToken(f.token)
 	if !strings.HasPrefix(invitation.URL, "https://"+f.api+"#sha256=") || !strings.HasPrefix(invitation.NATS, "tls://"+f.nats+"#sha256=") ||
-		!strings.Contains(invitation.Worker, token) {
+		!strings.Contains(invitation.Worker, token) || !strings.Contains(strings.Join(invitation.Warnings, ""), "BIND_ADDRESS=0.0.0.0") {
 		f.t.Fatalf("the invitation is %+v", invitation)
 	}
 	worker := exec.CommandContext(f.t.Context(), f.program, "worker", "--nats", invitation.NATS, "--threads", "1", "--data", f.t.TempDir())
@@ -199,13 +207,32 @@ func (f *farm) pull() {
 	f.confirmPull(report, "solutions")
 }
 
-func (f *farm) copyMirror() {
+// mirrorInVolume moves the mirror to the volume that earlier releases used, and back to the host.
+func (f *farm) mirrorInVolume() {
+	f.shell = f.with("BESTS=bests")
+	f.compose("up", "-d")
 	f.eventually("the copied mirror to have the bests", func() error {
 		if _, err := f.try("docker", "cp", f.containers("coordinator")[0].ID+":/bests", "."); err != nil {
 			return err
 		}
 		return f.hasBests("bests")
 	})
+	f.shell = f.with("BESTS=")
+	f.run("rm", "-r", answersFolder)
+	f.compose("up", "-d")
+	f.eventually("the host's folder to have the bests", func() error { return f.hasBests(answersFolder) })
+}
+
+func (f *farm) spareFolder() {
+	f.write("documents/letter.txt", "")
+	describe := func() string { return f.run("stat", "-c", "%u:%g %a", "documents") }
+	before := describe()
+	mistaken := *f.project
+	mistaken.shell = f.with("BESTS=./documents")
+	mistaken.compose("run", "-T", "--rm", "prepare")
+	if after := describe(); after != before {
+		f.t.Errorf("a folder of other files was %s, and is now %s", before, after)
+	}
 }
 
 // moveByBackup deletes the volumes, so the farm that is restored has a new token.

@@ -30,12 +30,14 @@ type container struct {
 
 func (c container) service() string { return c.Config.Labels["com.docker.compose.service"] }
 
-// containers returns those of the named services, or of all.
+// containers returns those of the named services, or of all that keep running.
 func (p *project) containers(services ...string) []container {
 	p.t.Helper()
 	ids := strings.Fields(p.run("docker", "ps", "--all", "--quiet", "--filter", "label=com.docker.compose.project="+p.name))
 	all := decode[[]container](p.t, p.run("docker", append([]string{"inspect"}, ids...)...))
-	return slices.DeleteFunc(all, func(c container) bool { return len(services) > 0 && !slices.Contains(services, c.service()) })
+	return slices.DeleteFunc(all, func(c container) bool {
+		return c.service() == "prepare" || len(services) > 0 && !slices.Contains(services, c.service())
+	})
 }
 
 // awaitHealth also checks that no container got there by exiting and being restarted.

@@ -15,6 +15,7 @@ import (
 
 const (
 	problemsFolder = "examples/lifter"
+	answersFolder  = "best-answers"
 	configFile     = "configs/farm.yaml"
 )
 
@@ -176,15 +177,18 @@ func (f *farm) confirmPull(report, folder string) {
 	}
 }
 
-// checkDoors tries the published API and NATS with no token, and with a wrong one.
+// checkDoors tries the published API and NATS with no token, and with a wrong one. The API must say how to get in.
 func (f *farm) checkDoors(wrong string) {
 	f.t.Helper()
 	for _, token := range []string{"", wrong} {
-		if _, err := f.ask(token, "status"); err == nil || !strings.Contains(err.Error(), "EVOFARM_TOKEN") {
-			f.t.Errorf("the API, given the token %q: %v", token, err)
+		_, err := f.ask(token, "status")
+		if err == nil || strings.Contains(err.Error(), f.token) {
+			f.t.Fatalf("the API, given the token %q: %v", token, err)
 		}
+		f.script(f.adviceIn(err.Error(), "EVOFARM_TOKEN") + " && " + f.program + " status --farm http://" + f.api)
 		f.awaitRefusal(queue.Dial, token)
 	}
+	f.checkSignInPage()
 }
 
 func (f *farm) awaitRefusal(dial func(urls, token string, log *slog.Logger) (*queue.Conn, error), token string) {

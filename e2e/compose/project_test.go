@@ -24,11 +24,14 @@ type project struct {
 	tool []string
 	// api and nats are the published HOST:PORTs.
 	api, nats string
+	// owner is the UID:GID of the clone.
+	owner string
 }
 
 // isolation is all that the test adds to docker-compose.yml. The build gets no
 // network, and the name of a stopped service is not looked up beyond the engine.
 const isolation = `services:
+  prepare: {build: {network: none}}
   coordinator: {build: {network: none}, dns: 127.0.0.1}
   worker: {build: {network: none}, dns: 127.0.0.1}
 `
@@ -65,6 +68,12 @@ func newProject(s shell, tool []string, images standIns) *project {
 		}
 	}
 	p.write("docker-compose.override.yml", isolation)
+	p.owner = fmt.Sprintf("%d:%d", os.Getuid(), os.Getgid())
+	if os.Getuid() == 0 {
+		// Root can delete any file, so it would prove nothing.
+		p.owner = "12345:12346"
+		p.run("chown", "-R", p.owner, ".")
+	}
 	p.shell = p.with("COMPOSE_PROJECT_NAME="+p.name, "API_PORT="+portOf(p.api), "NATS_PORT="+portOf(p.nats), "EVOFARM_THREADS=1",
 		"GO_IMAGE="+p.name+"-go", "BASE_IMAGE="+p.name+"-base", "REDIS_IMAGE="+images.redis, "NATS_IMAGE="+images.nats)
 
@@ -79,8 +88,8 @@ func newProject(s shell, tool []string, images standIns) *project {
 func (p *project) remove() {
 	ctx, cancel := context.WithTimeout(context.Background(), cleanupTime)
 	defer cancel()
-	// Compose 2 spares a volume that BESTS has put out of use.
-	p.shell = p.with("BESTS=")
+	// Compose 2 spares a volume that is not in use.
+	p.shell = p.with("BESTS=bests")
 	p.ctx = ctx
 	if p.t.Failed() {
 		logs, _ := p.tryCompose("logs", "--no-color", "--tail", "30") // The failure is already reported.

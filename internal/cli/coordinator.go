@@ -85,11 +85,13 @@ func (c *coordinatorCommand) coordinate(ctx context.Context, options farm.Option
 		}
 		c.mustFinish.Store(true)
 		return f.Serve(ctx, func(addresses farm.Addresses) {
-			log := c.out.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", f.SignInLink(addresses.API))
+			hostURL := options.HostURL(addresses.API)
+			log := c.out.log.With("farm", f.ID(), "problems", len(status.Problems), "api", addresses.API, "dashboard", f.SignInLink(hostURL))
 			if addresses.NATS != "" {
 				log = log.With("nats", addresses.NATS)
 			}
 			log.Info("the farm is ready")
+			options.LogNextSteps(hostURL)
 		})
 	})
 }

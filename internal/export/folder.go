@@ -29,7 +29,8 @@ const (
 	abandonedAfter = time.Minute
 
 	filePermissions   = 0o644
-	folderPermissions = 0o755
+	// Under Docker Compose, the host's user deletes the files as a member of the folder's group.
+	folderPermissions = 0o775
 )
 
 // A Folder is where answers are written.

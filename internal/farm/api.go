@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evofarm/evofarm/internal/compose"
 	"github.com/evofarm/evofarm/internal/files/atomicfile"
 	"github.com/evofarm/evofarm/internal/queue"
 	"github.com/evofarm/evofarm/internal/replica"
@@ -63,6 +64,7 @@ func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url s
 		return "", err
 	}
 	site := web.Site{Token: secrets.token, Links: &f.links, Listen: listen, Hosts: f.options.Config.Hosts, Games: f.options.Games, Health: f.health}
+	site.ComposeTokenCommand = compose.TokenCommand(f.options.Config)
 	site.API, site.NATS = f.options.publicAddresses(listener.Addr(), link, secrets.fingerprint())
 	if link.conn != nil && f.options.givesNATSTheToken() {
 		site.NATSWantsFarmToken = link.conn.DemandsCredentials

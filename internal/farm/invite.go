@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/access"
+	"github.com/evofarm/evofarm/internal/compose"
 	"github.com/evofarm/evofarm/internal/web"
 )
 
@@ -108,7 +109,7 @@ func invite(farm web.Addresses, reached, host string, guess func() string, isDir
 		direct = false
 	} else {
 		in.URL = atHost(farm.API.URL, host)
-		in.check("the API", farm.API)
+		in.check("the API", farm.API, farm.Compose)
 		if err := farm.CheckHost(host); err != nil {
 			in.warn("pull will work, but not the dashboard: %v", err)
 		}
@@ -132,7 +133,7 @@ func invite(farm web.Addresses, reached, host string, guess func() string, isDir
 			server = encrypted(server, "tls", addr.Fingerprint)
 		}
 		servers = append(servers, server)
-		in.check("NATS", addr)
+		in.check("NATS", addr, farm.Compose)
 	}
 	in.NATS = strings.Join(servers, ",")
 	if slices.ContainsFunc(servers, isPlainNATS) {
@@ -164,7 +165,7 @@ func (in *Invitation) warn(format string, args ...any) {
 }
 
 // check warns of an address that a teammate cannot use.
-func (in *Invitation) check(server string, addr web.Address) {
+func (in *Invitation) check(server string, addr web.Address, underCompose bool) {
 	if addr.NeedsCredentials {
 		in.warn("the URL of %s has credentials, which are left out; hand them over yourself", server)
 	}
@@ -177,7 +178,11 @@ func (in *Invitation) check(server string, addr web.Address) {
 	case "nats":
 		in.warn("the coordinator reaches NATS at %s; for other machines, that server must listen beyond loopback too", parsed.Host)
 	case "advertise":
-		in.warn("%s is published only on %s, which other machines cannot reach; publish and advertise it on %s", server, parsed.Host, open)
+		cure := "publish and advertise it on " + open
+		if underCompose {
+			cure = compose.Set("BIND_ADDRESS=0.0.0.0")
+		}
+		in.warn("%s is published only on %s, which other machines cannot reach; %s", server, parsed.Host, cure)
 	default:
 		in.warn("%s listens only on %s, which other machines cannot reach; restart the coordinator with --%s %s",
 			server, parsed.Host, strings.ReplaceAll(addr.Key, "_", "-"), open)

@@ -142,6 +142,10 @@ func (o Options) dialUnnamed(ctx context.Context, listen string) (*web.Client, e
 	}
 	client, err := web.Dial(ctx, access.WithPin(listen, expected.fingerprint()), o.Config.Token)
 	if errors.Is(err, access.ErrWrongKey) {
+		// The farm's own refusal may say how to get its token.
+		if _, refusal := web.Dial(ctx, listen, ""); errors.Is(refusal, web.ErrRefused) {
+			return nil, refusal
+		}
 		return nil, web.ErrRefused
 	}
 	return client, err

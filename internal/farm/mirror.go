@@ -46,7 +46,7 @@ type mirror struct {
 }
 
 func (f *Farm) openMirror() (*mirror, error) {
-	folder, err := export.Open(f.options.MirrorFolder(), f.options.Games, "--mirror")
+	folder, err := export.Open(f.options.MirrorFolder(), f.options.Games, f.options.mirrorSetting())
 	if err != nil {
 		return nil, err
 	}

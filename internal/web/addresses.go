@@ -24,6 +24,8 @@ type Addresses struct {
 	NeedsToken bool     `json:"needs_token"`
 	// NATSWantsFarmToken marks an outside server that takes the farm's token, and so no worker token.
 	NATSWantsFarmToken bool `json:"nats_wants_farm_token,omitempty"`
+	// Compose means that docker-compose.yml publishes the addresses.
+	Compose bool `json:"compose,omitempty"`
 }
 
 // CheckHost returns the error that the farm would give a browser that names a host.
@@ -57,6 +59,7 @@ func ParseAddresses(key, scheme, urls string) (addresses []Address) {
 
 func addressesEndpoint(site Site) http.Handler {
 	reply := Addresses{API: site.API, NATS: append([]Address{}, site.NATS...), Hosts: []string{}, Names: site.names(), NeedsToken: site.Token != ""}
+	reply.Compose = site.ComposeTokenCommand != ""
 	for _, address := range site.Hosts {
 		if host := HostOf(address); host != "" {
 			reply.Hosts = append(reply.Hosts, host)

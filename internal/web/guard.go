@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/evofarm/evofarm/internal/access"
+	"github.com/evofarm/evofarm/internal/compose"
 )
 
 // guard refuses a request that names an unknown host, comes from another site's
@@ -32,7 +33,7 @@ func guard(next http.Handler, site Site) http.HandlerFunc {
 		default:
 			if err := site.refusal(r); err != nil {
 				w.Header().Set("WWW-Authenticate", "Bearer")
-				refuse(w, err)
+				refuse(w, site.withTokenAdvice(err))
 				return
 			}
 			next.ServeHTTP(w, r)
@@ -57,6 +58,14 @@ func (s Site) refusal(r *http.Request) error {
 		return errWorkerToken
 	}
 	return ErrRefused
+}
+
+// withTokenAdvice adds to a refusal the command that gets the token, if there is one.
+func (s Site) withTokenAdvice(refusal error) error {
+	if s.ComposeTokenCommand == "" {
+		return refusal
+	}
+	return fmt.Errorf("%w; %s", refusal, compose.Run(compose.ExportToken(s.ComposeTokenCommand)))
 }
 
 // hasBearerToken reports whether the request's Authorization header has the site's token.

@@ -16,6 +16,8 @@ type Site struct {
 	// Token, unless it is empty, is demanded of every request but those for health,
 	// for signing in and for the dashboard's files.
 	Token string
+	// ComposeTokenCommand prints the token on the host of Docker Compose. It is public, and empty outside Compose.
+	ComposeTokenCommand string
 	// Links, unless it is nil, has the links that sign in.
 	Links *Links
 	// Listen is the HOST:PORT that the server was given, and Hosts are further

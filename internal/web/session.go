@@ -50,13 +50,16 @@ func (c sessionCookie) cookie(r *http.Request, life time.Duration) *http.Cookie 
 type session struct {
 	NeedsToken bool `json:"needs_token"`
 	Admitted   bool `json:"admitted"`
+	// TokenCommand is for the sign-in page.
+	TokenCommand string `json:"token_command,omitempty"`
 }
 
 func serveSessions(mux *http.ServeMux, site Site, cookieLife time.Duration) {
 	needsToken := site.Token != ""
+	reply := func(admitted bool) session { return session{needsToken, admitted, site.ComposeTokenCommand} }
 	mux.Handle("GET "+signInPath, signInEndpoint(site, cookieLife))
 	mux.Handle("GET "+sessionPath, endpoint(func(r *http.Request, _ []byte) (session, error) {
-		return session{needsToken, site.refusal(r) == nil}, nil
+		return reply(site.refusal(r) == nil), nil
 	}))
 	// The token is the body, since a URL is apt to be logged and a header cannot hold all text.
 	mux.HandleFunc("POST "+sessionPath, func(w http.ResponseWriter, r *http.Request) {
@@ -70,13 +73,13 @@ func serveSessions(mux *http.ServeMux, site Site, cookieLife time.Duration) {
 			if needsToken {
 				http.SetCookie(w, site.tokenCookie.cookie(r, cookieLife))
 			}
-			return session{needsToken, true}, nil
+			return reply(true), nil
 		})(w, r)
 	})
 	mux.HandleFunc("DELETE "+sessionPath, func(w http.ResponseWriter, r *http.Request) {
 		if needsToken {
 			http.SetCookie(w, sessionCookie{name: site.tokenCookie.name}.cookie(r, -time.Second))
 		}
-		respond(w, http.StatusOK, session{needsToken, !needsToken})
+		respond(w, http.StatusOK, reply(!needsToken))
 	})
 }

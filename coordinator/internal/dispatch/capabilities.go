@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/evofarm/evofarm/internal/compose"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/wire"
 )
@@ -101,7 +102,7 @@ func (s *state) lackFor(c wire.Capabilities, game string) string {
 	if pushed := s.inForce.PushedRules(game); pushed != nil {
 		for _, command := range []*plugin.Command{pushed.Manifest.Judge, pushed.Manifest.Split} {
 			if command != nil && needOf(c, command) != "" {
-				return fmt.Sprintf("the game %s needs %s", game, needOf(c, command))
+				return fmt.Sprintf("the game %s needs %s", game, needOf(c, command)) + compose.AllowCommands(s.inForce.Config)
 			}
 		}
 		return ""
@@ -154,7 +155,7 @@ func (s *state) withheldSolvers(w *worker) string {
 	var notes []string
 	for _, b := range s.buildsInUse() {
 		if !w.group.capabilities.Commands {
-			return "solvers need --allow-commands"
+			return "solvers need --allow-commands" + compose.AllowCommands(s.inForce.Config)
 		}
 		solver := b.solver
 		fit := max(1, w.megabytes/max(1, solver.Megabytes))

@@ -13,6 +13,7 @@ import (
 
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/internal/api"
+	"github.com/evofarm/evofarm/internal/compose"
 	"github.com/evofarm/evofarm/internal/parameter"
 	"github.com/evofarm/evofarm/internal/search"
 )
@@ -181,7 +182,7 @@ func (s *state) obstacleTo(r *runRequest) error {
 	case s.run != nil && s.run.plan.Steps > 0:
 		return errors.New("solvers do not run while the farm searches with --steps; use --time")
 	case len(s.groups) > 0 && !slices.ContainsFunc(s.groups, func(g *workerGroup) bool { return g.runs(b) }):
-		return errors.New(b.need())
+		return errors.New(b.need() + compose.AllowCommands(s.inForce.Config))
 	}
 	return nil
 }

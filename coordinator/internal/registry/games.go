@@ -54,7 +54,7 @@ func (r *Registry) openOrStub(ctx context.Context, kept records.Package, unstore
 
 func (r *Registry) openRules(ctx context.Context, p *plugin.Package, contents plugin.Contents) (games.Game, error) {
 	if p.Manifest.RulesRunCommands() && !r.mayRunCommands(p) {
-		return nil, fmt.Errorf("the game %s: %w", p.Manifest.Name, plugin.ErrCommandsRefused)
+		return nil, fmt.Errorf("the game %s: %w%s", p.Manifest.Name, plugin.ErrCommandsRefused, r.composeAdvice)
 	}
 	installed, err := r.host.Install(ctx, p, contents)
 	if err != nil {

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,10 @@ func (r *Registry) prepare(ctx context.Context, push api.Push, stillNeeded []int
 		pending.Warnings = append(pending.Warnings, "a setting is ignored: "+fault)
 	}
 	if p.Manifest.Render != nil && !r.mayRunCommands(p) {
-		pending.Warnings = append(pending.Warnings, "its render command will not run, so it has no pictures; start the farm with --allow-commands")
+		pending.Warnings = append(pending.Warnings, "its render command will not run, so it has no pictures"+cmp.Or(r.composeAdvice, "; start the farm with --allow-commands"))
+	}
+	if len(p.Manifest.Solvers) > 0 && r.composeAdvice != "" {
+		pending.Warnings = append(pending.Warnings, "the workers of Docker Compose may not run its solvers"+r.composeAdvice)
 	}
 	before := state.InForce(pending.Name)
 	pending.Change = changeBetween(before, next)
@@ -130,7 +134,7 @@ func (r *Registry) admit(state *State, p *plugin.Package) error {
 	case !state.hasRoomFor(m.Name):
 		return fmt.Errorf("a farm holds at most %d games; start another", maxGames)
 	case m.RulesRunCommands() && !r.mayRunCommands(p):
-		return errors.New("its rules run commands; start the farm with --allow-commands, or with EVOFARM_ALLOW_COMMANDS=true")
+		return errors.New("its rules run commands" + cmp.Or(r.composeAdvice, "; start the farm with --allow-commands, or with EVOFARM_ALLOW_COMMANDS=true"))
 	case len(m.Solvers) > 0 && r.ownPackage != "" && !r.mayRunCommands(p):
 		return errors.New("its solvers would run in this farm's own process; start the farm with --allow-commands")
 	}

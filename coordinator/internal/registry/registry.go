@@ -10,6 +10,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
+	"github.com/evofarm/evofarm/internal/compose"
 	"github.com/evofarm/evofarm/internal/plugin"
 	"github.com/evofarm/evofarm/internal/problemfile"
 )
@@ -33,6 +34,8 @@ type Registry struct {
 	host       *plugin.Host
 	ownPackage string
 	log        *slog.Logger
+	// composeAdvice says how to allow commands under Docker Compose. It is empty elsewhere, and if they are allowed.
+	composeAdvice string
 
 	state atomic.Pointer[State]
 	// writing lets one update run at a time.
@@ -43,7 +46,7 @@ type Registry struct {
 // Open reads the registry from a store, in which it starts a new farm if there is none.
 // It stores nothing else, so that a command run without the farm's config changes no setting.
 func Open(ctx context.Context, options Options) (*Registry, error) {
-	r := &Registry{store: options.Store, host: options.Host, ownPackage: options.OwnPackage, log: options.Log}
+	r := &Registry{store: options.Store, host: options.Host, ownPackage: options.OwnPackage, log: options.Log, composeAdvice: compose.AllowCommands(options.Config)}
 	state := &State{Games: options.Games, compiled: options.Games}
 	var err error
 	if state.Farm, err = r.identify(ctx); err != nil {

@@ -54,11 +54,14 @@ function showDeadEnd(reason) {
   follow(async () => void (await currentSession()), enter);
 }
 
-/** @param {string} complaint */
-function askForToken(complaint) {
+/**
+ * @param {import('./signin.js').Session} session
+ * @param {string} complaint
+ */
+function askForToken(session, complaint) {
   document.title = 'Sign in · evofarm';
   byId('actions').replaceChildren();
-  clear().append(signInForm(complaint, enter));
+  clear().append(signInForm(session, complaint, enter));
   byId('token').focus();
 }
 
@@ -80,7 +83,7 @@ async function enter() {
       openPage();
     } else if (!asking) {
       asking = true;
-      askForToken(complaint);
+      askForToken(session, complaint);
     }
   }, enter);
 }

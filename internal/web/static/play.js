@@ -85,8 +85,9 @@ function play(first) {
 
 async function enter() {
   const complaint = await signInByLink();
-  if ((await currentSession()).admitted) play(await get('play'));
-  else byId('page').replaceChildren(signInForm(complaint, () => enter().catch(complain)));
+  const session = await currentSession();
+  if (session.admitted) play(await get('play'));
+  else byId('page').replaceChildren(signInForm(session, complaint, () => enter().catch(complain)));
 }
 
 enter().catch(complain);

@@ -4,7 +4,7 @@
 import { apiURL, get, messageOf, post, reasonOf, request } from './api.js';
 import { el, setText, show } from './dom.js';
 
-/** @typedef {{needs_token: boolean, admitted: boolean}} Session */
+/** @typedef {{needs_token: boolean, admitted: boolean, token_command?: string}} Session */
 
 /** @returns {Promise<Session>} */
 export const currentSession = () => get('session');
@@ -36,10 +36,27 @@ export async function signInByLink() {
 }
 
 /**
+ * Says where to get the token.
+ * @param {Session} session
+ */
+function tokenHelp({ token_command: command }) {
+  if (command) {
+    return [
+      el('p', { class: 'muted' }, 'This page needs the farm’s token, which is its password. To print it, run this in the folder of ',
+        el('code', {}, 'docker-compose.yml'), ':'),
+      el('code', { id: 'token-command' }, command),
+      el('p', { class: 'muted' }, 'With Compose 2, write ', el('code', {}, 'docker compose'), '.')];
+  }
+  return [el('p', { class: 'muted' }, 'Open the link that evofarm printed when it started. Or give the farm’s token, which is its password. It is in the file ',
+    el('code', {}, '.evofarm/token'), ', unless you chose another data folder, a token file or ', el('code', {}, 'EVOFARM_TOKEN'), '.')];
+}
+
+/**
+ * @param {Session} session
  * @param {string} complaint about an earlier try, if there was one
  * @param {() => void} admitted
  */
-export function signInForm(complaint, admitted) {
+export function signInForm(session, complaint, admitted) {
   const token = el('input', { id: 'token', type: 'password', autocomplete: 'current-password', required: '', 'aria-label': 'Token', placeholder: 'Token' });
   const fault = el('p', { class: 'bad', role: 'alert' });
   /** @param {string} text */
@@ -50,8 +67,7 @@ export function signInForm(complaint, admitted) {
   complain(complaint);
   const form = el('form', { class: 'panel sign-in' },
     el('h1', {}, 'Sign in'),
-    el('p', { class: 'muted' }, 'Open the link that evofarm printed when it started, or give the farm’s token. That is in the file ',
-      el('code', {}, '.evofarm/token'), ', unless the farm was given another data folder, token file or ', el('code', {}, 'EVOFARM_TOKEN'), '.'),
+    ...tokenHelp(session),
     token, fault, el('button', { class: 'primary' }, 'Open the dashboard'));
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
