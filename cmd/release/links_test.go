@@ -14,7 +14,7 @@ const testVersion = "v1.2.3"
 func TestLinksOutOfTheManualLeadToTheRepository(t *testing.T) {
 	checkout := fstest.MapFS{"examples/README.md": {}, "examples/tour.svg": {}, "worker/job.go": {}}
 	relinked := func(text, version string) (string, error) {
-		manual := []file{{path: "docs/page.md", data: []byte(text)}, {path: "README.md"}}
+		manual := []file{{path: "docs/api.md", data: []byte(text)}, {path: "README.md"}}
 		err := relink(manual, checkout, version)
 		return strings.ReplaceAll(string(manual[0].data), "https://"+module, "REPO"), err
 	}
@@ -32,7 +32,7 @@ func TestLinksOutOfTheManualLeadToTheRepository(t *testing.T) {
 	if got, _ := relinked("[a](../worker)", untagged); got != "[a](REPO/tree/HEAD/worker)" {
 		t.Errorf("with no tag, got %s", got)
 	}
-	if _, err := relinked("[a](gone.md)", testVersion); err == nil || !strings.Contains(err.Error(), "docs/page.md links to gone.md") {
+	if _, err := relinked("[a](gone.md)", testVersion); err == nil || !strings.Contains(err.Error(), "docs/api.md links to gone.md") {
 		t.Errorf("a broken link gives %v", err)
 	}
 }

@@ -4,7 +4,6 @@ package compose
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"path/filepath"
@@ -94,7 +93,8 @@ func (f *farm) pushGame() {
 	f.run("chmod", "-R", "a+rX", "mygame")
 	problems, err := filepath.Glob(filepath.Join(f.folder, "mygame", "problems", "*"))
 	check(f.t, err)
-	// Two games have a problem of this name, so their answers go to subfolders.
+	// Two games have an answer of one name, so the second goes to a subfolder.
+	f.write("mygame/game.yaml", regexp.MustCompile(`answer_ending: \S+`).ReplaceAllString(f.read("mygame/game.yaml"), "answer_ending: .route"))
 	name := strings.TrimSuffix(filepath.Base(problems[0]), filepath.Ext(problems[0]))
 	f.write("mygame/problems/"+name+".map", hall)
 	f.script(strings.Replace(f.adviceIn(f.log(), "PROBLEMS="), "FOLDER", "mygame/problems", 1))
@@ -108,11 +108,7 @@ func (f *farm) pushGame() {
 	f.awaitHealth()
 	f.run(f.program, "game", "push", "mygame")
 	f.eventually("an answer from a solver in Python", func() error {
-		answers, _ := filepath.Glob(filepath.Join(f.folder, answersFolder, "mygame", name+".*")) // The pattern is valid.
-		if len(answers) == 0 {
-			return fmt.Errorf("the farm has:\n%s", f.run(f.program, "status"))
-		}
-		_, err := f.try(f.program, "score", problems[0], answers[0], "--game", "./mygame")
+		_, err := f.try(f.program, "score", problems[0], filepath.Join(answersFolder, "mygame", name+".route"), "--game", "./mygame")
 		return err
 	})
 	f.compose("stop", "coordinator")
