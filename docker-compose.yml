@@ -35,7 +35,7 @@ services:
   # group of the host's user, so that both can write there. Then it ends. It leaves a folder of other files alone.
   prepare:
     build: *build
-    user: root
+    user: "0:0"
     cap_drop: [ALL]
     cap_add: [CHOWN, DAC_OVERRIDE, FOWNER, FSETID]
     network_mode: none
