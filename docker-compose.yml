@@ -1,7 +1,7 @@
 # A whole farm, for Compose 1.29 or 2. docs/compose.md has the commands and variables.
 #
 #   docker-compose up -d --build
-#   docker-compose logs coordinator     # says what to do next
+#   docker-compose logs coordinator | head   # says what to do next
 
 x-service: &service
   restart: unless-stopped

@@ -75,7 +75,7 @@ func (f *Farm) serveAPI(services *closers, listen string, link queueLink) (url s
 		Format: addressFormat, Farm: f.ID(), URL: localURL(listener), Token: secrets.token,
 		Fingerprint: secrets.fingerprint(), API: listener.Addr().String(), NATS: link.embeddedURL, Redis: f.place(),
 	}
-	if err := f.options.writeAddress(services, own, !private); err != nil {
+	if err := f.options.writeAddress(services, own, !private && !f.options.Config.Compose); err != nil {
 		return "", errors.Join(err, listener.Close())
 	}
 	services.addStop(f.keepReachable())
