@@ -2,5 +2,6 @@
 # First build evofarm's own image, in its checkout: docker build -t evofarm .
 FROM evofarm
 USER root
-RUN apt-get update && apt-get install -y --no-install-recommends python3 && rm -rf /var/lib/apt/lists/*
+# That image has Python. Install here what else your commands need, for example:
+# RUN pip install --no-cache-dir numpy
 USER 10001:10001
