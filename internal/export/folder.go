@@ -28,7 +28,7 @@ const (
 	// A newer temporary file may belong to another command that is writing to the folder.
 	abandonedAfter = time.Minute
 
-	filePermissions   = 0o644
+	filePermissions = 0o644
 	// Under Docker Compose, the host's user deletes the files as a member of the folder's group.
 	folderPermissions = 0o775
 )
