@@ -5,7 +5,8 @@
 // a yaml.Node (file.go, yaml.go, toml.go), and then checked assignments
 // (document.go, checker.go, values.go), of which load.go picks those in force.
 // tuning.go gives one problem's settings, and write.go lists them all.
-// reload.go, amend.go, pushed.go and weights.go each derive a changed Config.
+// reload.go, amend.go, pushed.go and weights.go each derive a changed Config,
+// and differences.go names what has changed.
 package configs
 
 import (

@@ -89,6 +89,7 @@ func (r rig) contents() map[string]any {
 			all[string(table)+"/"+key] = value
 		}
 	}
+	delete(all, "farm/changes") // The log of changes of settings is safe to lose, and is left out of a backup.
 	return all
 }
 

@@ -57,7 +57,6 @@ func (c *Coordinator) Amend(ctx context.Context, change api.SettingsChange) (api
 		return api.Amended{}, err
 	}
 	state := c.registry.State()
-	c.log.Info("the settings were changed", "by", change.By, "revision", state.Config.Revision())
 	// The change is made, so a caller who gives up must not leave it half done.
 	err := c.bests.FollowOptions(context.WithoutCancel(ctx), false)
 	return api.Amended{ConfigStatus: state.ConfigStatus(), Warnings: c.warningsAbout(change, state.Config)}, err
@@ -81,6 +80,30 @@ func (c *Coordinator) warningsAbout(change api.SettingsChange, config *configs.C
 		warnings = append(warnings, fmt.Sprintf("%q matches none of the farm's problems so far", change.Match))
 	}
 	return warnings
+}
+
+// Weights lists the replication weights, and the latest changes of settings.
+func (c *Coordinator) Weights() api.Weights { return c.reports.Weights() }
+
+// ChangeWeight is Amend for one replication weight. It refuses every other key.
+func (c *Coordinator) ChangeWeight(ctx context.Context, given api.WeightChange) error {
+	state := c.registry.State()
+	var weights []api.ReplicationWeight
+	for _, game := range state.Games.Infos() {
+		weights = append(weights, state.ReplicationWeights(game)...)
+	}
+	i := slices.IndexFunc(weights, func(weight api.ReplicationWeight) bool { return weight.Key == given.Key })
+	change := api.SettingsChange{By: given.By}
+	switch {
+	case i < 0:
+		return fmt.Errorf("%w: %.100q is not a replication weight; use evofarm config set for other keys", api.ErrSetting, given.Key)
+	case !given.Reset:
+		change.Set = []api.KeyValue{{Key: given.Key, Value: given.Value}}
+	case weights[i].Amended:
+		change.Unset = []string{given.Key}
+	}
+	_, err := c.Amend(ctx, change)
+	return err
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`)

@@ -3,6 +3,7 @@ package coordinator
 import (
 	"context"
 
+	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/internal/api"
 )
 
@@ -33,6 +34,18 @@ func (c *Coordinator) Detail(_ context.Context, name, part string) (api.Detail, 
 		return api.Detail{}, err
 	}
 	return c.reports.Detail(f, part)
+}
+
+// Tuning describes the tuning of solvers and bots. A name, unless it is empty, chooses the bot of one problem.
+func (c *Coordinator) Tuning(name string) (api.Tuning, error) {
+	if name == "" {
+		return c.reports.Tuning(c.bests.Files()), nil
+	}
+	f, err := c.bests.LookUp(name)
+	if err != nil {
+		return api.Tuning{}, err
+	}
+	return c.reports.Tuning([]*bests.File{f}), nil
 }
 
 // StoreStatus tells what is wrong with the store, or has been.

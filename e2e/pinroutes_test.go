@@ -121,12 +121,14 @@ func (s *sandbox) routeFacts(f facts) {
 	c.call("GET film?hash="+c.field(c.call("POST recording?file=duel.hlt&game=halite", s.read("duel.hlt")), "hash"), "")
 	c.call("POST config", `{"set": [{"key": "priority", "value": "2"}], "match": "hall", "by": "me"}`)
 	c.call("POST steer?name=hall&paused=false&priority=3", "")
+	c.call("POST weights?key=games.lifter.replicate.lambda&value=3", "")
+	c.call("DELETE weights?key=games.lifter.replicate.lambda", "")
 	c.call("POST games/lacks", `{"hashes": ["`+strings.Repeat("0", 64)+`"]}`)
 	c.call("POST session", pinToken)
 	c.call("DELETE session", "")
 	ladder := c.call("GET film?name=pi", "")
 	for _, target := range []string{
-		"farm", "status", "addresses", "config", "games", "session", "bests.zip", "/healthz", "/metrics", "submission?name=hall",
+		"farm", "status", "addresses", "config", "games", "session", "weights", "tuning?name=duel", "bests.zip", "/healthz", "/metrics", "submission?name=hall",
 		"answer" + answer, "film" + answer, "frames" + answer + revision + "&from=0&every=1", "problem?name=hall&part=",
 		"frames?name=pi&hash=" + c.field(ladder, "hash") + "&revision=" + c.field(ladder, "revision"),
 		"overview?filter=hall&game=lifter&state=active&sort=name&offset=0&span=10m",
@@ -151,6 +153,7 @@ func (s *sandbox) routeFacts(f facts) {
 		"POST suggest": "Suggested", "GET config": "Settings", "POST config": "Amended", "POST games/push": "Pushed", "POST revoke": "Revoked",
 		"POST restore/settings": "RestoredSettings", "POST restore/game": "RestoredGame", "POST restore/problem": "Restored",
 		"GET overview": "Overview", "GET problem": "Detail", "POST steer": "Steered", "POST upload": "Received",
+		"GET weights": "Weights", "GET tuning": "Tuning",
 		"POST submit/queue": "SubmitQueue", "POST submit/turn": "Turn", "POST submit/report": "Sent",
 	}
 	names := map[string]string{"GET /api/v1/games reply $.games[]": "GameStatus", "POST /api/v1/config body $": "SettingsChange", "POST /api/v1/revoke body $": "Revocation"}

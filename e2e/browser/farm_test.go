@@ -83,8 +83,8 @@ func (f *testFarm) start() {
 // link signs a browser in, and leads to the overview unless a fragment is added.
 func (f *testFarm) link() string { return f.SignInLink(strings.TrimSuffix(f.url, "/")) }
 
-func (f *testFarm) startWorker() (stop func()) {
-	options := f.options("data="+f.tb.TempDir(), "nats="+f.nats, "threads=1")
+func (f *testFarm) startWorker(settings ...string) (stop func()) {
+	options := f.options(append(settings, "data="+f.tb.TempDir(), "nats="+f.nats, "threads=1")...)
 	options.Config.Token = f.options(f.settings...).Config.Token
 	return background(f.tb, func(ctx context.Context) error { return farm.Work(ctx, options) })
 }

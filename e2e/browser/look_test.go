@@ -33,13 +33,18 @@ func (t *tab) inspect(name string) {
 			continue
 		}
 		for _, scheme := range []string{"dark", "light"} {
-			media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
-			_, err := chromedp.Call(t.ctx, emulation.SetEmulatedMedia, media)
-			check(t.tb, err)
+			t.useScheme(scheme)
 			path := filepath.Join(*screenshots, fmt.Sprintf("%s-%s-%s.png", name, screen.name, scheme))
 			check(t.tb, os.WriteFile(path, run(t, chromedp.FullScreenshot(100)), 0o644))
 		}
 	}
+}
+
+func (t *tab) useScheme(scheme string) {
+	t.tb.Helper()
+	media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
+	_, err := chromedp.Call(t.ctx, emulation.SetEmulatedMedia, media)
+	check(t.tb, err)
 }
 
 func TestEveryPageFitsEveryScreen(t *testing.T) {

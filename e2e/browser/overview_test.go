@@ -57,11 +57,11 @@ func TestAScoreRisesWithoutAReloadAndOutlastsTheFarm(t *testing.T) {
 	f.answer("quarry", "A")
 	page.open(f.link())
 	page.awaitText("#alerts", "No job can run")
-	page.await(`document.querySelector('#problems td.score').textContent === '0'`)
+	page.await(`document.querySelector('#problems td.best').textContent === '0'`)
 	eval[bool](page, "window.sameDocument = true")
 
 	stopWorker := f.startWorker()
-	page.await(`parseInt(document.querySelector('#problems td.score').textContent) > 0 && document.querySelector('#alerts').hidden`)
+	page.await(`parseInt(document.querySelector('#problems td.best').textContent) > 0 && document.querySelector('#alerts').hidden`)
 	page.awaitText("#workers", "working")
 	stopWorker()
 
@@ -114,11 +114,11 @@ func TestTheTableSortsFiltersAndKeepsItsPlace(t *testing.T) {
 	const state = `JSON.stringify([document.activeElement.ariaLabel, document.activeElement.value, document.activeElement.selectionStart, scrollY > 0])`
 	before := eval[string](page, state)
 	f.answer("p20", "23")
-	page.awaitText("#problems tr", "p200.23")
+	page.awaitText("#problems tr", "p20–0.23")
 	if after := eval[string](page, state); after != before || !strings.Contains(after, "true") {
 		t.Errorf("an update turned %s into %s", before, after)
 	}
-	eval[bool](page, `getSelection().selectAllChildren(document.querySelector('#problems tr:nth-child(3) td.score span')), true`)
+	eval[bool](page, `getSelection().selectAllChildren(document.querySelector('#problems tr:nth-child(3) td.best span')), true`)
 	f.answer("p0", "1000")
 	page.awaitRows("p0", "p52")
 	if selected := eval[string](page, "getSelection().toString()"); selected != "0.50" {

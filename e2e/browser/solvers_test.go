@@ -3,21 +3,18 @@
 package browser
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
-	"github.com/evofarm/evofarm/internal/farm"
 	"github.com/evofarm/evofarm/internal/plugin"
 )
 
 // pushAdder pushes a game in which an answer is its own score, with a solver that adds to its parent.
 func (f *testFarm) pushAdder(step string) {
-	folder := f.tb.TempDir()
-	check(f.tb, os.WriteFile(filepath.Join(folder, plugin.ManifestName), []byte(`name: digits
+	f.push(`name: digits
 direction: max
 problems: "*.in"
 answer_ending: .out
@@ -25,7 +22,12 @@ judge: [sh, -c, 'read n; echo $n']
 solvers:
   - name: adder
     command: [sh, -c, 'echo "<b>adding</b> $1" >&2; echo $(($(cat $0)+$1))', "{parent}", "{step}", "{way}"]
-    parameters: {step: {default: `+step+`, min: 0, max: 9}, way: {default: up, choices: [up, down]}}`), 0o600))
+    parameters: {step: {default: ` + step + `, min: 0, max: 9}, way: {default: up, choices: [up, down]}}`)
+}
+
+func (f *testFarm) push(manifest string) {
+	folder := f.tb.TempDir()
+	check(f.tb, os.WriteFile(filepath.Join(folder, plugin.ManifestName), []byte(manifest), 0o600))
 	p, contents, err := plugin.Read(folder)
 	check(f.tb, err)
 	push, err := api.PushOf(f.tb.Context(), p, contents)
@@ -41,8 +43,7 @@ func TestASolverIsRunFromAnAnswerAndItsPageShowsTheRun(t *testing.T) {
 	f.add(games.File{Name: "a.in", Data: []byte("1")})
 	f.answer("a", "9007199254740993")
 	f.answer("a", "40")
-	options := f.options("data="+t.TempDir(), "nats="+f.nats, "threads=1", "allow_commands=true")
-	background(t, func(ctx context.Context) error { return farm.Work(ctx, options) })
+	f.startWorker("allow_commands=true")
 	_, err := f.RunSolver(t.Context(), api.RunRequest{Solver: "adder", Name: "a", Hash: api.BestHash})
 	check(t, err)
 	f.pushAdder("2")
@@ -60,7 +61,6 @@ func TestASolverIsRunFromAnAnswerAndItsPageShowsTheRun(t *testing.T) {
 	page.click("#notices a")
 	page.awaitText("#runs tbody tr:first-child .score", "42")
 	page.awaitText(".builds", "9,007,199,254,740,994")
-	page.awaitText(".parameters", "adder, after 0 trials")
 	page.click("#notices button")
 	page.click("#runs tbody button")
 	page.awaitText("#run-output", "<b>adding</b> 2")

@@ -24,6 +24,6 @@ func TestTheTableShowsWhatTheContestHas(t *testing.T) {
 		check(t, err)
 		page.awaitText("#problems td.submitted", string(reply.State))
 	}
-	page.awaitText("#problems td.submitted", "official 1,200, ours 0")
+	page.awaitText("#problems td.submitted", "official 1,200\nours 0")
 	page.awaitText("#alerts", "It gives 0, and the contest gives 1,200.")
 }

@@ -17,6 +17,8 @@ type Detail struct {
 	// StoreFault says why nothing can be stored, if that is so.
 	StoreFault string `json:"store_fault,omitempty"`
 
+	// Changes are the latest of the settings that concern the file, oldest first.
+	Changes []NamedChange `json:"changes"`
 	// Starters are the solvers that can start from an answer.
 	Starters []string `json:"starters,omitempty"`
 

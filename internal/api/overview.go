@@ -25,6 +25,8 @@ type Overview struct {
 	Offset   int   `json:"offset"`
 	PageSize int   `json:"page_size"`
 	Matching int   `json:"matching"`
+	// NewBests are the latest of all problems, newest first.
+	NewBests []NewBest `json:"new_bests"`
 
 	Steps      int64   `json:"steps"`
 	CPUSeconds float64 `json:"cpu_seconds"`
@@ -45,6 +47,16 @@ type Overview struct {
 	// Mismatched counts the problems whose official score is not the farm's, and Mismatches has some of them.
 	Mismatched int        `json:"mismatched,omitempty"`
 	Mismatches []Mismatch `json:"mismatches,omitempty"`
+}
+
+// A NewBest is an entry of one part's history.
+type NewBest struct {
+	Game string `json:"game"`
+	Name string `json:"name"`
+	Part string `json:"part,omitempty"`
+	Find
+	// Before is the score of the entry before it. It is empty for the first.
+	Before string `json:"before,omitempty"`
 }
 
 // A NamedFailure is a failure of the problem GAME/NAME.
@@ -69,6 +81,8 @@ type GameTotal struct {
 	ToGain *float64 `json:"to_gain,omitempty"`
 	// Timeline ends with the total of this moment.
 	Timeline []Milestone `json:"timeline"`
+	// Changes are the latest of the settings that concern the game, oldest first.
+	Changes []NamedChange `json:"changes"`
 }
 
 // A Milestone is a game's total from one moment on, over the files that were Solved by then.

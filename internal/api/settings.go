@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/evofarm/evofarm/configs"
 )
@@ -64,4 +65,47 @@ type Steer struct{ Paused, Priority, By string }
 type Steered struct {
 	Problem  Row      `json:"problem"`
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// A NamedChange is a change of settings, in words.
+type NamedChange struct {
+	At time.Time `json:"at"`
+	// What is such as "games.lifter.replicate.lambda 1 → 3".
+	What string `json:"what"`
+	// By is a config file, "restart", or the By of a SettingsChange.
+	By string `json:"by"`
+}
+
+// Weights has the replication weights of the games in use, and the latest changes of settings, oldest first.
+type Weights struct {
+	Games   []GameWeights `json:"games"`
+	Changes []NamedChange `json:"changes"`
+}
+
+// GameWeights has no Weights if the game has no events.
+type GameWeights struct {
+	Game    string              `json:"game"`
+	Weights []ReplicationWeight `json:"weights,omitempty"`
+}
+
+// A ReplicationWeight is the general weight of one event.
+type ReplicationWeight struct {
+	Event string `json:"event"`
+	Key   string `json:"key"`
+	Help  string `json:"help"`
+	// Default is the game's, Configured is that of the coordinator's own config, and Value is in force.
+	Default    float64 `json:"default"`
+	Configured float64 `json:"configured"`
+	Value      float64 `json:"value"`
+	// Amended means that Value is from config set or the dashboard, and By says who gave it.
+	Amended bool   `json:"amended,omitempty"`
+	By      string `json:"by,omitempty"`
+	// Overrides counts those that give some problems another weight.
+	Overrides int `json:"overrides,omitempty"`
+}
+
+// A WeightChange sets one replication weight to Value, which is as a flag would give it, or else resets it to the config's.
+type WeightChange struct {
+	Key, Value, By string
+	Reset          bool
 }

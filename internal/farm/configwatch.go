@@ -70,7 +70,7 @@ func (w *configWatcher) pollConfig(ctx context.Context) {
 		w.options.Log.Warn("the config is refused, so the earlier one stays in use", "error", err)
 		return
 	}
-	w.options.Log.Info("read the config again", "file", w.options.Config.File(), "revision", w.options.Config.Revision())
+	w.options.Log.Info("read the config again", "file", w.options.Config.File())
 	if keys := w.options.Config.NeedRestart; len(keys) > 0 {
 		w.options.Log.Warn("some changed keys are used only after a restart", "keys", strings.Join(keys, ","))
 	}

@@ -49,6 +49,11 @@ func readTunerState(problem games.Tunable, data []byte) tunerState {
 	return state
 }
 
+// TunerPopulation reads the stored state of the strategy tune. With none, it is around the defaults.
+func TunerPopulation(problem games.Tunable, stored []byte) *tuner.Population {
+	return readTunerState(problem, stored).Population
+}
+
 // A tunePlanner gives every round a copy of the tuner's state, and updates it from their trials.
 type tunePlanner struct {
 	problem games.Tunable

@@ -15,8 +15,11 @@ import (
 )
 
 const (
-	steerPath  = "/api/v1/steer"
-	uploadPath = "/api/v1/upload"
+	steerPath   = "/api/v1/steer"
+	uploadPath  = "/api/v1/upload"
+	weightsPath = "/api/v1/weights"
+	// dashboardAuthor is who changed a setting, as the log and the listings say.
+	dashboardAuthor = "dashboard"
 )
 
 // A dashboard is what the pages ask of a farm, beside a Service.
@@ -25,6 +28,9 @@ type dashboard interface {
 	Detail(ctx context.Context, name, part string) (api.Detail, error)
 	Steer(ctx context.Context, name string, steer api.Steer) (api.Steered, error)
 	Receive(ctx context.Context, file games.File, name string) (api.Received, error)
+	Weights() api.Weights
+	ChangeWeight(ctx context.Context, change api.WeightChange) error
+	Tuning(name string) (api.Tuning, error)
 }
 
 func serveDashboard(mux *http.ServeMux, farm Farm) {
@@ -40,12 +46,25 @@ func serveDashboard(mux *http.ServeMux, farm Farm) {
 	}))
 	mux.Handle("POST "+steerPath, endpoint(func(r *http.Request, _ []byte) (api.Steered, error) {
 		query := r.URL.Query()
-		return farm.Steer(r.Context(), nameIn(r), api.Steer{Paused: query.Get("paused"), Priority: query.Get("priority"), By: "dashboard"})
+		return farm.Steer(r.Context(), nameIn(r), api.Steer{Paused: query.Get("paused"), Priority: query.Get("priority"), By: dashboardAuthor})
 	}))
 	mux.Handle("POST "+uploadPath, fileEndpoint(func(r *http.Request, body []byte) (api.Received, error) {
 		return farm.Receive(r.Context(), fileIn(r, body), nameIn(r))
 	}))
 	mux.Handle("GET /api/v1/bests.zip", bestsEndpoint(farm))
+	mux.Handle("GET /api/v1/tuning", endpoint(func(r *http.Request, _ []byte) (api.Tuning, error) {
+		return farm.Tuning(nameIn(r))
+	}))
+	mux.Handle("GET "+weightsPath, endpoint(func(*http.Request, []byte) (api.Weights, error) {
+		return farm.Weights(), nil
+	}))
+	changeWeight := endpoint(func(r *http.Request, _ []byte) (api.Weights, error) {
+		query := r.URL.Query()
+		err := farm.ChangeWeight(r.Context(), api.WeightChange{Key: query.Get("key"), Value: query.Get("value"), Reset: r.Method == http.MethodDelete, By: dashboardAuthor})
+		return farm.Weights(), err
+	})
+	mux.Handle("POST "+weightsPath, changeWeight)
+	mux.Handle("DELETE "+weightsPath, changeWeight)
 }
 
 func overviewQuery(values url.Values) (query api.OverviewQuery, err error) {

@@ -76,5 +76,5 @@ func linkAllows(r *http.Request) bool {
 	if r.Method == http.MethodGet || r.Method == http.MethodHead {
 		return r.URL.Path != backupPath
 	}
-	return slices.Contains([]string{steerPath, uploadPath, runPath, recordingPath, playPath + "/click", playPath + "/step", playPath + "/answer"}, r.URL.Path)
+	return slices.Contains([]string{steerPath, weightsPath, uploadPath, runPath, recordingPath, playPath + "/click", playPath + "/step", playPath + "/answer"}, r.URL.Path)
 }

@@ -55,6 +55,7 @@ func TestALinkAllowsOnlyWhatTheDashboardDoes(t *testing.T) {
 	cookie := follow(t, handler, links.Once(""))
 	for route, allowed := range map[string]bool{
 		"GET overview": true, "GET bests.zip": true, "POST steer": true, "POST upload": true, "POST recording": true,
+		"POST weights": true, "DELETE weights": true, "GET tuning": true,
 		"GET backup": false, "POST games/push": false, "POST restore/game": false, "POST revoke": false, "POST remove": false, "POST config": false,
 		"POST submit/turn": false, "POST submit/report": false, "POST submit/again": false,
 	} {

@@ -67,21 +67,42 @@ func (d *Dispatcher) saveSolvers(ctx context.Context) error {
 // Parameters has an entry for each solver in use that has any.
 func (d *Dispatcher) Parameters() []api.SolverParameters {
 	all := []api.SolverParameters{}
-	var studies []*tuner.Study
-	var pins []parameter.Setting
+	for _, c := range d.copyStudies() {
+		c.found.Parameters = c.study.Findings(c.pinned)
+		all = append(all, c.found)
+	}
+	return all
+}
+
+// TunedSolvers is Parameters with the trials.
+func (d *Dispatcher) TunedSolvers() []api.Tuned {
+	all := []api.Tuned{}
+	for _, c := range d.copyStudies() {
+		all = append(all, api.Tuned{
+			Game: c.found.Game, Name: c.found.Solver, Trials: c.found.Trials, Problems: c.found.Problems,
+			Parameters: c.study.Plots(c.pinned), Losses: c.study.Losses(),
+		})
+	}
+	return all
+}
+
+// A studyCopy is read with the state unlocked, since with many parameters its findings take a while.
+type studyCopy struct {
+	found  api.SolverParameters
+	study  *tuner.Study
+	pinned parameter.Setting
+}
+
+func (d *Dispatcher) copyStudies() (copies []studyCopy) {
 	d.with(func(s *state) {
 		for _, b := range s.buildsInUse() {
 			if b.study != nil {
 				found, pinned := s.parametersOf(b)
-				all, studies, pins = append(all, found), append(studies, b.study.Snapshot()), append(pins, pinned)
+				copies = append(copies, studyCopy{found, b.study.Snapshot(), pinned})
 			}
 		}
 	})
-	// With many parameters this takes a while, so the state is not locked.
-	for i, study := range studies {
-		all[i].Parameters = study.Findings(pins[i])
-	}
-	return all
+	return copies
 }
 
 // parametersOf leaves out the findings.

@@ -18,7 +18,7 @@ var format = codec.Format{Name: "stored data", Version: 1}
 
 // The tables, each with its keys and values.
 const (
-	FarmTable        store.Table = "farm"        // idKey: Farm; amendmentsKey: []configs.Amendment
+	FarmTable        store.Table = "farm"        // idKey: Farm; amendmentsKey: []configs.Amendment; changesKey: ChangeLog
 	FilesTable       store.Table = "files"       // game/name: File
 	SourcesTable     store.Table = "sources"     // game/name/revision: Source
 	LedgersTable     store.Table = "ledgers"     // game/name/revision/part: Ledger

@@ -57,7 +57,11 @@ func Open(ctx context.Context, options Options) (*Registry, error) {
 		return nil, err
 	}
 	state.configure(options.Config, amendments)
+	if err := r.openChanges(ctx, state); err != nil {
+		return nil, err
+	}
 	r.state.Store(state)
+	r.Subscribe(r.logChange)
 	return r, nil
 }
 

@@ -1,9 +1,11 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -35,12 +37,22 @@ func (r *Registry) Reconfigure(ctx context.Context, base *configs.Config, check 
 		if len(next.ignored) > len(current.ignored) {
 			return fmt.Errorf("%w: %s", api.ErrSetting, strings.Join(next.ignored, "\n"))
 		}
+		if current.lastRun != nil {
+			next.noteChange(current.lastRun.Given, byRestart)
+		} else {
+			next.noteChange(current.Config.Given(), filepath.Base(cmp.Or(base.File(), "config")))
+		}
 		return check(&current, next)
 	})
 	if err != nil {
 		return err
 	}
-	return r.update(func(next *State) error { return r.dropLapsed(ctx, next.Amendments) })
+	return r.update(func(next *State) error {
+		if err := r.dropLapsed(ctx, next.Amendments); err != nil {
+			return err
+		}
+		return r.writeWithChanges(ctx, next)
+	})
 }
 
 // dropLapsed erases the stored amendments that are not in force.
@@ -74,7 +86,8 @@ func (r *Registry) Amend(ctx context.Context, change api.SettingsChange, check C
 		if err := check(&current, next); err != nil {
 			return err
 		}
-		return r.store.Write(ctx, records.PutAmendments(amendments))
+		next.noteChange(current.Config.Given(), cmp.Or(authorOf(change), "config set"))
+		return r.writeWithChanges(ctx, next, records.PutAmendments(amendments))
 	})
 }
 
@@ -91,7 +104,7 @@ func (s *State) amendmentsAfter(change api.SettingsChange) ([]configs.Amendment,
 	for _, given := range change.Set {
 		amendment, err := s.base.Check(configs.Amendment{
 			Match: change.Match, Key: given.Key, Value: given.Value,
-			By: fmt.Sprintf("%.*s", maxAuthorLength, change.By), At: time.Now().UTC().Truncate(time.Second),
+			By: authorOf(change), At: time.Now().UTC().Truncate(time.Second),
 		})
 		faults = append(faults, err)
 		amendments = append(slices.DeleteFunc(amendments, sameTarget(amendment)), amendment)
@@ -100,6 +113,10 @@ func (s *State) amendmentsAfter(change api.SettingsChange) ([]configs.Amendment,
 		faults = append(faults, errTooManyAmendments)
 	}
 	return amendments, errors.Join(faults...)
+}
+
+func authorOf(change api.SettingsChange) string {
+	return fmt.Sprintf("%.*s", maxAuthorLength, change.By)
 }
 
 func sameTarget(a configs.Amendment) func(configs.Amendment) bool {

@@ -41,6 +41,12 @@ type State struct {
 	ignored []string
 	// refused is why the config file's latest version is not in force.
 	refused string
+	// changes are the latest of the settings, oldest first. changeCount counts those since Open.
+	changes        []records.SettingsChange
+	changeCount    int
+	changesUnsaved bool
+	// lastRun has the settings with which the farm last ran, until Reconfigure has compared them.
+	lastRun *records.ChangeLog
 
 	// Known has the best known scores. KnownVersion rises when they are replaced.
 	Known        known.Scores

@@ -27,7 +27,7 @@ func (r *Reporter) Detail(f *bests.File, part string) (api.Detail, error) {
 	learnt, _ := r.dispatcher.Population(p.Ref) // A part that has just been revised shows none.
 	d := api.Detail{
 		Now: time.Now(), Problem: r.rowOf(described), Minimises: p.Info.Direction == games.Minimise, Revision: f.Revision(),
-		StoreFault: r.storeStatus().StoreFault, Failures: described.Failures,
+		StoreFault: r.storeStatus().StoreFault, Failures: described.Failures, Changes: marksOf(r.registry.State(), f.Key.Game, f.Key.Name),
 		Part: part, History: findsOf(p.Info, p.Ledger.History), RunnersUp: findsOf(p.Info, p.Ledger.RunnersUp),
 		Spread: spreadOf(p.Info, learnt.Members), Strategies: gainsOf(p, learnt.Work),
 	}
@@ -70,9 +70,13 @@ func gainsOf(p *bests.Part, work map[string]api.Work) []api.StrategyGain {
 func findsOf(game games.Info, entries []records.Entry) []api.Find {
 	finds := make([]api.Find, len(entries))
 	for i, e := range entries {
-		finds[i] = api.Find{Hash: e.Hash, Score: game.FormatScore(e.Score), Outcome: e.Outcome, At: e.Judged, Origin: e.Origin}
+		finds[i] = findOf(game, e)
 	}
 	return finds
+}
+
+func findOf(game games.Info, e records.Entry) api.Find {
+	return api.Find{Hash: e.Hash, Score: game.FormatScore(e.Score), Outcome: e.Outcome, At: e.Judged, Origin: e.Origin}
 }
 
 const maxBins = 24

@@ -32,6 +32,7 @@ func (r *Reporter) Overview(query api.OverviewQuery) (api.Overview, error) {
 		Config: status.Config, StoreStatus: status.StoreStatus, Stalled: status.Stalled,
 	}
 	o.Config.Amendments = nil
+	o.NewBests = newBestsOf(problems)
 	// Only a worker that is not working has a reason.
 	slices.SortStableFunc(status.WorkerList, func(a, b api.WorkerStatus) int { return cmp.Compare(b.Reason, a.Reason) })
 	o.WorkerList = status.WorkerList[:min(status.Workers, maxWorkers)]
@@ -54,6 +55,7 @@ func (r *Reporter) Overview(query api.OverviewQuery) (api.Overview, error) {
 	}
 	for _, game := range r.registry.State().Games.Infos() {
 		if total := totalOf(game, problems, timelines[game.Name], o.Now); total.Problems > 0 {
+			total.Changes = marksOf(r.registry.State(), game.Name, "")
 			o.Games = append(o.Games, total)
 		}
 	}

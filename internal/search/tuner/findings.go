@@ -24,7 +24,7 @@ type Finding struct {
 	Pinned bool `json:"pinned,omitempty"`
 }
 
-// Snapshot returns a copy of all that Findings needs.
+// Snapshot returns a copy of all that Findings and Plots need.
 func (s *Study) Snapshot() *Study {
 	population := &Population{Average: slices.Clone(s.Population.Average), Spread: slices.Clone(s.Population.Spread)}
 	return &Study{Parameters: s.Parameters, Population: population, History: slices.Clone(s.History)}
@@ -55,11 +55,15 @@ func likely(p parameter.Parameter, places, spreads []float64) string {
 		}
 		return strings.Join(near, ", ")
 	}
-	low, high := valueAt(p, []float64{places[0] - spreads[0]}), valueAt(p, []float64{places[0] + spreads[0]})
+	low, high := likelyEnds(p, places[0], spreads[0])
 	if low == high {
 		return p.Text(low)
 	}
 	return p.Text(low) + " to " + p.Text(high)
+}
+
+func likelyEnds(p parameter.Parameter, place, spread float64) (low, high float64) {
+	return valueAt(p, []float64{place - spread}), valueAt(p, []float64{place + spread})
 }
 
 // importances fits the trials' losses to the parameters, one after another, with the one that explains most first.

@@ -144,7 +144,7 @@ func (s *Study) bestPlaces(problem string) []float64 {
 }
 
 // Trials counts those that the study has learnt from.
-func (s *Study) Trials() int { return 2 * int(s.Population.PairCount) }
+func (s *Study) Trials() int { return s.Population.Trials() }
 
 // CanTune reports whether any parameter is not pinned.
 func (s *Study) CanTune(pinned parameter.Setting) bool {

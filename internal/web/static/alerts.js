@@ -44,7 +44,7 @@ export function failureAlert(name, { part, origin, error, in_a_row, set_aside, k
   const facts = [`${counted(in_a_row, 'time')} in a row`, origin.worker && `worker ${origin.worker}`, origin.seed && `seed ${origin.seed}`];
   return {
     key: JSON.stringify([name, part, origin.strategy]),
-    title: `${origin.strategy} ${set_aside ? 'is set aside' : 'fails'} on ${bareName(name)}${part ? `, part ${part}` : ''}`,
+    title: `${origin.strategy} ${set_aside ? 'was stopped after failures' : 'fails'} on ${bareName(name)}${part ? `, part ${part}` : ''}`,
     text: `${kind && !error.startsWith(kind) ? `${kind}: ` : ''}${error} (${facts.filter(Boolean).join(', ')})`,
     details: [stderr, reproduce && `$ ${reproduce}`].filter(Boolean).join('\n'),
     link: problemLink(name, part),
@@ -74,21 +74,21 @@ export function farmAlerts({ store_fault, copy_fault, stalled, repairs = [], con
   /** @type {Alert[]} */
   const all = [];
   if (store_fault) all.push({ key: 'store', title: 'Nothing can be stored', text: store_fault });
-  if (copy_fault) all.push({ key: 'copy', title: 'The private copy cannot be written', text: copy_fault });
+  if (copy_fault) all.push({ key: 'copy', title: 'The farm cannot write its private copy of the data', text: copy_fault });
   all.push(...mismatches.map(mismatchAlert));
   if (mismatched > mismatches.length) all.push({ key: 'mismatched', title: `The judge is wrong on ${counted(mismatched, 'problem')} in all`, text: '' });
   all.push(...repairs.map(repairAlert));
-  if (config.refused) all.push({ key: 'refused', title: 'The config is refused, and the last good one holds', text: config.refused });
+  if (config.refused) all.push({ key: 'refused', title: 'The config file has an error, so the farm keeps its earlier settings', text: config.refused });
   if (config.ignored) all.push({ key: 'ignored', title: 'A pushed game ignores some settings', text: config.ignored.join('\n'), tone: 'warning' });
   all.push(...failures.map((failure) => failureAlert(failure.name, failure)));
   if (failing > failures.length) {
     all.push({ key: 'more', title: `Jobs fail on ${counted(failing, 'problem')} in all`, text: '', link: overviewLink({ state: 'failing' }) });
   }
-  if (config.need_restart) all.push({ key: 'restart', tone: 'warning', title: 'These keys wait for a restart', text: config.need_restart.join(', ') });
+  if (config.need_restart) all.push({ key: 'restart', tone: 'warning', title: 'These settings change only after a restart', text: config.need_restart.join(', ') });
   // The page of a farm with no problems already says how to add some.
   if (stalled && games.length > 0) {
-    const advice = workers === 0 ? '. “evofarm invite” prints the command that starts a worker.' : '';
-    all.push({ key: 'stalled', tone: 'warning', title: 'No job can run', text: stalled + advice });
+    const advice = workers === 0 ? '. To start one, run the command that “evofarm invite” prints.' : '';
+    all.push({ key: 'stalled', tone: 'warning', title: 'No job can run', text: stalled[0].toUpperCase() + stalled.slice(1) + advice });
   }
   return all;
 }

@@ -13,14 +13,14 @@ import { table, text } from './table.js';
 const [maxBuilds, maxProblems] = [8, 500];
 
 /** @param {BuildStanding} build */
-const notesOn = (build) => [build.current && 'current', build.inherits && 'started from others’ answers'].filter(Boolean).join(', ');
+const notesOn = (build) => [build.current && 'current', build.inherits && 'started from other answers'].filter(Boolean).join(', ');
 
 /** @type {import('./table.js').Column<BuildStanding>[]} */
 const standingColumns = [
   { heading: 'Build', cell: text((build) => ({ text: build.solver, remark: build.build.slice(0, 6) })) },
-  { heading: 'Relative', kind: 'number score', cell: text((build) => `${(100 * build.relative).toFixed(3)}%`) },
-  { heading: 'Wins', kind: 'number', cell: text((build) => whole(build.wins)) },
-  { heading: 'Unique', kind: 'number', cell: text((build) => whole(build.unique)) },
+  { heading: 'Average', kind: 'number score', cell: text((build) => `${(100 * build.relative).toFixed(3)}%`) },
+  { heading: 'Best on', kind: 'number', cell: text((build) => whole(build.wins)) },
+  { heading: 'Alone best', kind: 'number', cell: text((build) => whole(build.unique)) },
   { heading: 'Problems', kind: 'number wide-only', cell: text((build) => whole(build.problems)) },
   { heading: 'Runs', kind: 'number wide-only', cell: text((build) => whole(build.runs)) },
   { heading: '', kind: 'wide-only', cell: text((build) => ({ text: notesOn(build), tone: 'muted' })) },
@@ -45,7 +45,9 @@ export function buildsPanel() {
   const game = el('span', { class: 'muted' });
   const standings = table(standingColumns, (build) => `${build.solver}/${build.build}`, '');
   let [scores, shownBuilds] = [scoreTable([]), ''];
-  const element = panel('', 'Builds', [game], standings.element, scores.element);
+  const element = panel('', 'Builds', [game],
+    el('p', { class: 'note' }, 'On each problem, the best build has 100%. “Best on” counts the problems where no build is better. “Alone best” leaves out ties.'),
+    standings.element, scores.element);
   element.classList.add('builds');
   return {
     element,

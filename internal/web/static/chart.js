@@ -1,8 +1,9 @@
 // @ts-check
-// A score over time, as steps. The pointer or the arrow keys read off exact values.
+// A score over time, as steps, with the changes of settings. The pointer or the arrow keys read off exact values.
 
 import { el, setAttribute, setText, show, svg } from './dom.js';
 import { clock } from './format.js';
+import { changeText, marks } from './marks.js';
 import { decimalsOf, grouped, scoreOf, unitsOf } from './scores.js';
 
 /** @typedef {{at: number, score: string, note: string}} Point */
@@ -36,8 +37,9 @@ export function chart(label) {
   const times = Array.from({ length: 3 }, () => el('span'));
   const grid = svg('path', { class: 'grid', d: scores.map((_, i) => `M0 ${(100 * i) / bands}H100`).join('') });
   const [marker, readout] = [el('span', { class: 'marker', hidden: '' }), el('span', { class: 'readout', role: 'status', hidden: '' })];
+  const changed = marks();
   const plot = el('div', { class: 'plot', tabindex: '0', role: 'group', 'aria-label': `${label}; the arrow keys read its values` },
-    svg('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none', 'aria-hidden': 'true' }, grid, area, line), marker, readout);
+    svg('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none', 'aria-hidden': 'true' }, grid, area, line), changed.lines, marker, readout);
   const drawing = el('div', { class: 'drawing' }, el('div', { class: 'scores' }, ...scores), plot, el('div', { class: 'times' }, ...times));
   const empty = el('p', { class: 'empty' }, 'No score yet.');
 
@@ -67,21 +69,23 @@ export function chart(label) {
   for (const leaving of ['pointerleave', 'blur']) plot.addEventListener(leaving, () => choose(-1));
 
   return {
-    element: el('div', { class: 'chart' }, drawing, empty),
+    element: el('div', { class: 'chart' }, drawing, changed.list, empty),
     /**
      * @param {Point[]} all in order of time
      * @param {number} now
      * @param {number} span how far to look back
+     * @param {import('./types.js').NamedChange[]} changes in order of time
      */
-    update(all, now, span) {
+    update(all, now, span, changes) {
       show(drawing, all.length > 0);
       show(empty, all.length === 0);
-      if (all.length === 0) return;
+      if (all.length === 0) return changed.update([]);
       const from = Math.min(now - 1, Math.max(all[0].at, now - span));
       const points = all.filter((_, i) => !(all[i + 1]?.at <= from));
       const { lines, depthOf } = scaleOf(points.map((point) => unitsOf(point.score)));
+      const placeOf = (/** @type {number} */ at) => Math.max(0, Math.min(100, (100 * (at - from)) / (now - from)));
       steps = points.map(({ at, score, note }) => ({
-        x: Math.max(0, Math.min(100, (100 * (at - from)) / (now - from))),
+        x: placeOf(at),
         y: depthOf(unitsOf(score)),
         text: `${grouped(score)} · ${note} · ${clock(at, now - at)}`,
       }));
@@ -90,6 +94,12 @@ export function chart(label) {
       setAttribute(area, 'd', `${path}V100H0Z`);
       scores.forEach((span, i) => setText(span, grouped(scoreOf(lines[i], decimalsOf(points[0].score)))));
       [clock(from, now - from), clock((from + now) / 2, now - from), 'now'].forEach((text, i) => setText(times[i], text));
+      const shown = changes.filter((change) => Date.parse(change.at) >= from).map((change) => {
+        const at = Date.parse(change.at);
+        return { x: placeOf(at), y: 0, text: `${changeText(change)} · ${clock(at, now - at)}` };
+      });
+      changed.update(shown);
+      steps = [...steps, ...shown].sort((a, b) => a.x - b.x);
       choose(chosen);
     },
   };

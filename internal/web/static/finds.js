@@ -4,6 +4,7 @@
 import { apiURL } from './api.js';
 import { el, setAttribute, show } from './dom.js';
 import { clock } from './format.js';
+import { changeText } from './marks.js';
 import { fullName, panel } from './parts.js';
 import { replayLink } from './routes.js';
 import { runFromCell } from './run-from.js';
@@ -28,6 +29,15 @@ function linksCell(cell) {
 }
 
 /**
+ * @param {ShownFind} find
+ * @returns {import('./table.js').Description} the last change of settings before the search found it
+ */
+function describeChange({ at, origin, detail }) {
+  const last = detail.changes.filter((each) => Date.parse(each.at) <= Date.parse(at)).at(-1);
+  return last && origin.config ? { text: last.what, tone: 'muted', title: changeText(last) } : { text: '–', tone: 'muted' };
+}
+
+/**
  * @param {string} difference the heading of the column that compares scores
  * @param {string} tone of that column
  * @returns {import('./table.js').Column<ShownFind>[]}
@@ -36,10 +46,10 @@ const columns = (difference, tone) => [
   { heading: 'Score', kind: 'number score', cell: text((find) => grouped(find.score)) },
   { heading: difference, kind: 'number', cell: text((find) => ({ text: find.against ? change(find.against, find.score) : '', tone })) },
   { heading: 'Outcome', kind: 'roomy-only', cell: text((find) => find.outcome ?? '') },
-  { heading: 'Found', kind: 'wide-only', cell: text(({ at, detail }) => clock(Date.parse(at), Date.parse(detail.now) - Date.parse(at))) },
-  { heading: 'Strategy', cell: text(({ origin }) => ({ text: origin.strategy, title: origin.seed && `seed ${origin.seed}` })) },
+  { heading: 'Time', kind: 'wide-only', cell: text(({ at, detail }) => clock(Date.parse(at), Date.parse(detail.now) - Date.parse(at))) },
+  { heading: 'Found by', cell: text(({ origin }) => ({ text: origin.strategy, title: origin.seed && `seed ${origin.seed}` })) },
   { heading: 'Worker', kind: 'wide-only', cell: text(({ origin }) => ({ text: origin.worker ?? '–', tone: 'muted' })) },
-  { heading: 'Config', kind: 'wide-only hash', cell: text(({ origin }) => ({ text: origin.config ?? '–', tone: 'muted' })) },
+  { heading: 'Found after the change', kind: 'wide-only change', cell: text(describeChange) },
   { heading: '', kind: 'action', cell: runFromCell },
   { heading: '', kind: 'action links', cell: linksCell },
 ];
@@ -57,9 +67,9 @@ export function historyPanel() {
 
 /** @returns {import('./dom.js').View<Detail>} */
 export function runnersUpPanel() {
-  const list = table(columns('From best', 'muted'), (find) => find.hash, 'None yet.');
+  const list = table(columns('Difference', 'muted'), (find) => find.hash, 'None yet.');
   return {
-    element: panel('runners-up', 'Runners-up', [], list.element),
+    element: panel('runners-up', 'Next-best answers', [], list.element),
     update(detail) {
       list.update(detail.runners_up.slice(0, maxRows).map((find) => ({ ...find, against: detail.history.at(-1)?.score, detail })));
     },

@@ -12,6 +12,15 @@ export const rounded = (value) => (Number.isFinite(value) ? compact.format(value
 /** @param {number} count */
 export const whole = (count) => plain.format(count);
 
+const significant = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
+/** @param {number} value raw points, which may be billions, or relative ones, which are fractions of 1 */
+export function points(value) {
+  if (value >= 1e15 || (value > 0 && value < 1e-6)) return value.toExponential(1);
+  if (value >= 999_999.5) return compact.format(value);
+  return value >= 100 ? plain.format(Math.round(value)) : significant.format(value);
+}
+
 /** @param {number} share */
 export const percent = (share) => (Number.isFinite(share) ? `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%` : '–');
 

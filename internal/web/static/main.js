@@ -2,7 +2,7 @@
 // Signs in, and opens the page that the address names.
 
 import { messageOf, reasonOf } from './api.js';
-import { byId, el } from './dom.js';
+import { byId, el, setAttribute, show } from './dom.js';
 import { zipButton } from './download.js';
 import { follow } from './live.js';
 import { overviewPage } from './overview-page.js';
@@ -11,7 +11,9 @@ import { matchPage, replayPage } from './replay-page.js';
 import { currentRoute } from './routes.js';
 import { currentSession, signInByLink, signInForm, signOut } from './signin.js';
 import { solversPage } from './solvers-page.js';
+import { tuningPage } from './tuning-page.js';
 import { acceptDrops, uploadButton, watchButton } from './upload.js';
+import { weightsPage } from './weights-page.js';
 
 /**
  * @typedef {object} Page
@@ -21,7 +23,9 @@ import { acceptDrops, uploadButton, watchButton } from './upload.js';
  */
 
 /** @type {Map<string, (root: HTMLElement, query: URLSearchParams) => Page>} */
-const pages = new Map([['/problem', problemPage], ['/solvers', solversPage], ['/replay', replayPage], ['/match', matchPage]]);
+const pages = new Map([
+  ['/problem', problemPage], ['/weights', weightsPage], ['/tuning', tuningPage], ['/solvers', solversPage], ['/replay', replayPage], ['/match', matchPage],
+]);
 
 /** @type {Page | null} */
 let page = null;
@@ -40,6 +44,7 @@ function openPage() {
   const root = clear();
   const { title, load } = (page = (pages.get(path) ?? overviewPage)(root, query));
   document.title = `${title} · evofarm`;
+  for (const link of byId('pages').children) setAttribute(link, 'aria-current', link.getAttribute('href') === `#${pages.has(path) ? path : '/'}` ? 'page' : null);
   root.focus({ preventScroll: true });
   follow(() => load().catch((error) => {
     if (!['unknown_problem', 'query'].includes(reasonOf(error))) throw error;
@@ -58,6 +63,7 @@ function showDeadEnd(reason) {
 function askForToken(complaint) {
   document.title = 'Sign in · evofarm';
   byId('actions').replaceChildren();
+  show(byId('pages'), false);
   clear().append(signInForm(complaint, enter));
   byId('token').focus();
 }
@@ -66,6 +72,7 @@ function askForToken(complaint) {
 function showActions(needsToken) {
   const leave = el('button', { id: 'sign-out' }, 'Sign out');
   leave.addEventListener('click', () => signOut().then(enter, enter));
+  show(byId('pages'), true);
   byId('actions').replaceChildren(uploadButton('Upload', ''), watchButton(), zipButton(), ...(needsToken ? [leave] : []));
 }
 

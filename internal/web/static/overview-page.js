@@ -1,10 +1,11 @@
 // @ts-check
-// The whole farm: totals, workers and problems.
+// The whole farm: problems, totals, new bests and workers.
 
 import { alerts, farmAlerts } from './alerts.js';
 import { get } from './api.js';
 import { spans } from './chart.js';
 import { el, keyedList, setText, show } from './dom.js';
+import { feedPanel } from './feed.js';
 import { newestOnly, refresh, slowDown } from './live.js';
 import { menu } from './parts.js';
 import { problemList } from './problem-list.js';
@@ -24,7 +25,7 @@ const manyProblems = 500;
  */
 export function overviewPage(root, query) {
   const given = (/** @type {string} */ key) => query.get(key) ?? '';
-  const view = { filter: given('filter'), game: given('game'), state: given('state'), sort: given('sort') || 'name', offset: given('offset'), span: given('span') };
+  const view = { filter: given('filter'), game: given('game'), state: given('state'), sort: given('sort') || '-to_gain', offset: given('offset'), span: given('span') };
 
   /** @param {Partial<typeof view>} changes which the address keeps, for a reload or the way back */
   function change(changes) {
@@ -32,9 +33,9 @@ export function overviewPage(root, query) {
     refresh();
   }
 
-  const [trouble, workers, solvers, problems] = [alerts(), workersPanel(), solversPanel(), problemList(view, change)];
+  const [trouble, feed, workers, solvers, problems] = [alerts(), feedPanel(), workersPanel(), solversPanel(), problemList(view, change)];
   const identity = el('p', { class: 'trail' });
-  const span = menu('Time shown', spans, view.span, (chosen) => change({ span: chosen }));
+  const span = menu('Time on the charts', spans, view.span, (chosen) => change({ span: chosen }));
   const totals = el('div', { id: 'totals' });
   const setTotals = keyedList(totals, (total) => total.game, totalPanel);
   const welcome = el('section', { id: 'welcome', class: 'panel' },
@@ -44,22 +45,23 @@ export function overviewPage(root, query) {
   const content = [
     el('div', { class: 'heading' }, el('div', {}, identity, el('h1', {}, 'Overview')), span),
     trouble.element,
-    el('div', { class: 'summary' }, totals, welcome, workers.element),
-    solvers.element,
-    problems.element,
+    el('div', { class: 'overview' },
+      el('div', { class: 'column' }, problems.element, welcome, solvers.element),
+      el('div', { class: 'column aside' }, totals, feed.element, workers.element)),
   ];
 
   /** @param {import('./types.js').Overview} farm */
   function update(farm) {
     if (!content[0].isConnected) root.append(...content);
     if (root.isConnected && farm.games.reduce((sum, game) => sum + game.problems, 0) > manyProblems) slowDown();
-    setText(identity, `Farm ${farm.farm} · config ${farm.config.revision}`);
+    setText(identity, `Farm ${farm.farm}${farm.config.file ? ` · settings from ${farm.config.file}` : ''}`);
     trouble.update(farmAlerts(farm));
     setTotals(farm.games.map((game) => ({ ...game, now: farm.now, span: view.span })));
+    feed.update(farm);
     workers.update(farm);
     solvers.update(farm.solvers ?? []);
     problems.update(farm);
-    for (const part of [span, totals, problems.element]) show(part, farm.games.length > 0);
+    for (const part of [span, totals, feed.element, problems.element]) show(part, farm.games.length > 0);
     show(welcome, farm.games.length === 0);
   }
 

@@ -14,6 +14,12 @@ export function panel(id, title, aside, ...content) {
 }
 
 /**
+ * @param {string} title
+ * @param {string} introduction
+ */
+export const pageHeading = (title, introduction) => el('div', { class: 'introduction' }, el('h1', {}, title), el('p', { class: 'muted' }, introduction));
+
+/**
  * A number with its name above and a remark below.
  * @param {string} label
  */
@@ -47,12 +53,12 @@ export function menu(label, choices, chosen, choose) {
   return select;
 }
 
-/** @param {import('./types.js').Row} row */
+/** @param {{game: string, name: string}} row */
 export const fullName = (row) => `${row.game}/${row.name}`;
 
 /** @param {import('./types.js').Row} row */
 export function describeState(row) {
-  if (row.rest === 'target reached') return { text: 'on target', tone: 'state good' };
+  if (row.rest === 'target reached') return { text: 'target reached', tone: 'state good' };
   if (row.rest && ['paused', 'removed', 'not in this run', 'its solvers have nothing new to try'].includes(row.rest)) return { text: row.rest, tone: 'state muted' };
   if (row.rest || row.failing) return { text: row.rest?.replace(' after failures', '') ?? 'failing', tone: 'state bad' };
   return row.score === undefined ? { text: 'unsolved', tone: 'state warning' } : { text: 'active', tone: 'state active' };

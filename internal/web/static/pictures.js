@@ -81,7 +81,7 @@ function choicesOf({ history, runners_up }) {
   const listed = (kind, finds) => finds.slice(0, maxChoices).map(({ hash, score, origin }) => ({ hash, label: `${kind}: ${grouped(score)}, by ${origin.strategy}` }));
   const best = listed('Best', history.slice(-1)).map(({ label }) => ({ hash: '', label }));
   const bests = new Set(history.map(({ hash }) => hash));
-  return [...best, ...listed('Earlier best', history.slice(0, -1).reverse()), ...listed('Runner-up', runners_up.filter(({ hash }) => !bests.has(hash)))];
+  return [...best, ...listed('Earlier best', history.slice(0, -1).reverse()), ...listed('Next best', runners_up.filter(({ hash }) => !bests.has(hash)))];
 }
 
 /**

@@ -2,19 +2,19 @@
 // The table of problems. The farm sorts, filters and pages it, so its size costs the browser nothing.
 
 import { el, keyedList, setAttribute, setText, show } from './dom.js';
-import { ago, duration, whole } from './format.js';
+import { ago, duration, points, whole } from './format.js';
 import { describeState, fullName, menu, panel } from './parts.js';
 import { problemLink, replayLink } from './routes.js';
 import { describeGap, grouped } from './scores.js';
 import { pauseButton, priorityField } from './steering.js';
-import { bar, table, text } from './table.js';
+import { table, text } from './table.js';
 import { thumbnail } from './thumbnails.js';
 
 /** @typedef {import('./types.js').Row & {now: string, severalGames: boolean}} ShownRow */
 /** @typedef {{filter: string, game: string, state: string, sort: string, offset: string}} Listing */
 
 /** @type {[string, string][]} */
-const states = [['', 'Any state'], ['active', 'Active'], ['unsolved', 'Unsolved'], ['behind', 'Behind known'], ['resting', 'Resting'], ['failing', 'Failing']];
+const states = [['', 'Any state'], ['active', 'Active'], ['unsolved', 'Unsolved'], ['behind', 'Behind the known score'], ['resting', 'Getting no jobs'], ['failing', 'Failing']];
 
 /** @param {HTMLElement} cell */
 function nameCell(cell) {
@@ -39,9 +39,22 @@ function replayCell(cell) {
   };
 }
 
-/** @param {ShownRow} row how near it is to its known score; only for a bar, so rounding does no harm */
-function nearness({ gap, known, score }) {
-  return gap === undefined ? NaN : 1 - Number(gap) / (Math.max(Math.abs(Number(known)), Math.abs(Number(score))) || 1);
+/**
+ * @param {ShownRow} row
+ * @returns {import('./table.js').Description}
+ */
+function describeToGain({ to_gain }) {
+  if (to_gain === undefined) return { text: '–', tone: 'muted', title: 'This problem has no known score.' };
+  return { text: points(to_gain), tone: to_gain > 0 ? 'warning' : 'muted', title: 'The points that you gain if you reach the known score.' };
+}
+
+/**
+ * @param {ShownRow} row
+ * @returns {import('./table.js').Description}
+ */
+function describeKnown({ known, gap }) {
+  const { text, tone } = describeGap(gap);
+  return { text: grouped(known), tone: 'muted', remark: gap && (tone === 'warning' ? `${text} behind` : text) };
 }
 
 const submitTones = { unsent: 'warning', pending: 'muted', accepted: 'good', refused: 'bad' };
@@ -52,7 +65,7 @@ const submitTones = { unsent: 'warning', pending: 'muted', accepted: 'good', ref
  */
 function describeSubmitted({ submitted, submit_reason, mismatch }) {
   if (!submitted) return { text: '–', tone: 'muted' };
-  const remark = mismatch && `official ${grouped(mismatch.official)}, ours ${grouped(mismatch.score)}`;
+  const remark = mismatch && `official ${grouped(mismatch.official)}\nours ${grouped(mismatch.score)}`;
   return { text: submitted, tone: mismatch ? 'bad' : submitTones[submitted], remark, title: submit_reason };
 }
 
@@ -62,20 +75,19 @@ function describeSubmitted({ submitted, submit_reason, mismatch }) {
  */
 const columns = (sorter) => [
   { heading: sorter('name', 'Problem', 'name'), kind: 'name', cell: nameCell },
-  { heading: sorter('score', 'Best', '-score'), kind: 'number score', cell: text((row) => grouped(row.score)) },
-  { heading: 'Known', kind: 'number known roomy-only', cell: text((row) => ({ text: grouped(row.known), tone: 'muted' })) },
-  { heading: sorter('gap', 'Gap', '-gap'), kind: 'number known', cell: text((row) => describeGap(row.gap)) },
-  { heading: '', kind: 'gauge known roomy-only', cell: bar(nearness) },
+  { heading: sorter('to_gain', 'Points to gain', '-to_gain'), kind: 'number score known to-gain', cell: text(describeToGain) },
+  { heading: sorter('score', 'Best', '-score'), kind: 'number score best', cell: text((row) => grouped(row.score)) },
+  { heading: sorter('gap', 'Known and gap', '-gap'), kind: 'number known stacked wide-only', cell: text(describeKnown) },
   {
-    heading: sorter('improved', 'Last gain', '-improved'), kind: 'when wide-only',
+    heading: sorter('improved', 'Last new best', '-improved'), kind: 'when stacked wide-only',
     cell: text((row) => (row.improved ? { text: ago(row.improved, row.now), remark: row.strategy } : { text: '–', tone: 'muted' })),
   },
-  { heading: sorter('cpu', 'CPU', '-cpu'), kind: 'number wide-only', cell: text((row) => duration(row.cpu_seconds)) },
+  { heading: sorter('cpu', 'CPU', '-cpu'), kind: 'number cpu wide-only', cell: text((row) => duration(row.cpu_seconds)) },
   { heading: sorter('state', 'State', '-state'), kind: 'condition', cell: text(describeState) },
-  { heading: 'Submitted', kind: 'submitted', cell: text(describeSubmitted) },
+  { heading: 'Submitted', kind: 'submitted stacked', cell: text(describeSubmitted) },
   { heading: 'Priority', kind: 'action wide-only', cell: priorityField },
   { heading: '', kind: 'action wide-only', cell: pauseButton },
-  { heading: '', kind: 'action wide-only', cell: replayCell },
+  { heading: '', kind: 'action replay wide-only', cell: replayCell },
 ];
 
 /**
@@ -109,7 +121,8 @@ export function problemList(listing, change) {
     element,
     update({ rows, games, now, offset, page_size, matching }) {
       list.update(rows.map((row) => ({ ...row, now, severalGames: games.length > 1 })));
-      element.classList.toggle('none-known', !games.some((total) => total.gap) && !rows.some((row) => row.known));
+      element.classList.toggle('none-known', !games.some((total) => total.to_gain !== undefined));
+      element.classList.toggle('none-replayable', !rows.some((row) => row.replayable));
       element.classList.toggle('none-submitted', !rows.some((row) => row.submitted));
       for (const [key, button] of sorters) {
         const direction = { [key]: 'ascending', [`-${key}`]: 'descending' }[listing.sort];

@@ -25,6 +25,10 @@ export const problemLink = (name, part = '') => `#/problem${queryString({ name, 
 export const replayLink = (name, part = '', hash = '') => `#/replay${queryString({ name, part, hash })}`;
 
 export const solversLink = '#/solvers';
+export const weightsLink = '#/weights';
+
+/** @param {string} name GAME/NAME of a problem with a bot */
+export const tuningLink = (name) => `#/tuning${queryString({ name })}`;
 
 /** @param {string} hash of a recording that the farm has been given */
 export const matchLink = (hash) => `#/match${queryString({ hash })}`;

@@ -32,7 +32,7 @@ export function runsPanel() {
 
   /** @param {HTMLElement} cell */
   function idCell(cell) {
-    const button = cell.appendChild(el('button', { title: 'Show its standard error' }));
+    const button = cell.appendChild(el('button', { title: 'Show what it wrote to standard error' }));
     return (/** @type {Run} */ run) => {
       setText(button, String(run.id));
       button.onclick = () => choose(run);

@@ -31,7 +31,7 @@ const columns = [
 /** @returns {import('./dom.js').View<SolverStatus[]>} */
 export function solversPanel() {
   const list = table(columns, (solver) => `${solver.game}/${solver.name}`, '');
-  const element = panel('solvers', 'Solvers', [el('a', { href: solversLink }, 'Parameters, builds and runs')], list.element);
+  const element = panel('solvers', 'Solvers', [el('a', { href: solversLink }, 'Builds and runs')], list.element);
   return {
     element,
     update(solvers) {

@@ -25,9 +25,9 @@ export function spreadPanel() {
     };
   });
   return {
-    element: panel('spread', 'Population', [count], drawing, empty),
+    element: panel('spread', 'Population', [count], el('p', { class: 'note' }, 'The members are the attempts that the search keeps. Similar ones share a niche.'), drawing, empty),
     update({ spread }) {
-      setText(count, `${counted(spread.members, 'member')}, ${counted(spread.niches, 'niche')}${spread.unscored ? `, ${whole(spread.unscored)} unscored` : ''}`);
+      setText(count, `${counted(spread.members, 'member')}, ${counted(spread.niches, 'niche')}${spread.unscored ? `, ${whole(spread.unscored)} with no score` : ''}`);
       const tallest = Math.max(...spread.bins.map((bin) => bin.members));
       setBins(spread.bins.map((bin) => ({ ...bin, tallest })));
       setText(lowest, grouped(spread.bins.at(0)?.from));

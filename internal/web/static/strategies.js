@@ -9,9 +9,9 @@ import { bar, table, text } from './table.js';
 /** @type {import('./table.js').Column<import('./types.js').StrategyYield & {greatest: number}>[]} */
 const columns = [
   { heading: 'Strategy', cell: text((strategy) => strategy.name) },
-  { heading: 'Gained', kind: 'number score', cell: text((strategy) => grouped(strategy.gain)) },
+  { heading: 'Score gained', kind: 'number score', cell: text((strategy) => grouped(strategy.gain)) },
   { heading: '', kind: 'gauge wide-only', cell: bar((strategy) => Number(strategy.gain) / (strategy.greatest || 1)) },
-  { heading: 'Bests', kind: 'number', cell: text((strategy) => whole(strategy.bests)) },
+  { heading: 'New bests', kind: 'number', cell: text((strategy) => whole(strategy.bests)) },
   { heading: 'CPU', kind: 'number', cell: text((strategy) => duration(strategy.cpu_seconds)) },
   { heading: 'Steps', kind: 'number', cell: text((strategy) => rounded(strategy.steps)) },
 ];

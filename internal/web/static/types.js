@@ -10,6 +10,7 @@
  * @property {number} offset
  * @property {number} page_size
  * @property {number} matching
+ * @property {NewBest[]} new_bests
  * @property {number} steps
  * @property {number} cpu_seconds
  * @property {number} workers
@@ -41,7 +42,9 @@
  * @property {string} [total]
  * @property {number} behind
  * @property {string} [gap]
+ * @property {number} [to_gain]
  * @property {{at: string, total: string, solved: number}[]} timeline
+ * @property {NamedChange[]} changes
  */
 
 /**
@@ -52,6 +55,7 @@
  * @property {string} [outcome]
  * @property {string} [known]
  * @property {string} [gap]
+ * @property {number} [to_gain]
  * @property {string} [improved]
  * @property {string} [strategy]
  * @property {number} cpu_seconds
@@ -75,6 +79,7 @@
  * @property {string} revision
  * @property {Failure[]} [failures]
  * @property {{name: string, score?: string}[]} parts
+ * @property {NamedChange[]} changes
  * @property {string[]} [starters] the solvers that can start from an answer
  * @property {string} part
  * @property {Find[]} history
@@ -93,6 +98,7 @@
  * @typedef {{part?: string, origin: Origin, error: string, in_a_row: number, set_aside: boolean, kind?: string, stderr?: string, reproduce?: string}} Failure
  * @typedef {{game: string, name: string, build: string, running: number, done: number, crashed: number, timed_out: number, invalid: number, lost: number, note?: string}} SolverStatus
  * @typedef {{hash: string, score: string, outcome?: string, at: string, origin: Origin}} Find
+ * @typedef {Find & {game: string, name: string, part?: string, before?: string}} NewBest
  * @typedef {{from: string, to: string, members: number}} Bin
  * @typedef {{members: number, unscored: number, niches: number, bins: Bin[]}} Spread
  * @typedef {{name: string, steps: number, cpu_seconds: number, bests: number, gain: string}} StrategyYield
@@ -121,11 +127,37 @@
  */
 
 /**
- * @typedef {{name: string, default: string, best: string, likely: string, importance: number, pinned?: boolean}} Finding
- * @typedef {{game: string, solver: string, trials: number, parameters: Finding[], problems?: Record<string, Record<string, string>>}} SolverParameters
  * @typedef {{solver: string, build: string, current: boolean, inherits: boolean, runs: number, problems: number, relative: number, wins: number, unique: number}} BuildStanding
  * @typedef {{text?: string, relative: number, wins: boolean}} BuildScore
  * @typedef {{game: string, builds: BuildStanding[], problems: {name: string, part?: string, scores: (BuildScore | null)[]}[]}} BuildTable
+ */
+
+/**
+ * @typedef {{at: string, what: string, by: string}} NamedChange a change of settings
+ * @typedef {{event: string, key: string, help: string, default: number, configured: number, value: number, amended?: boolean, by?: string, overrides?: number}} ReplicationWeight
+ * @typedef {{game: string, weights?: ReplicationWeight[]}} GameWeights
+ * @typedef {{games: GameWeights[], changes: NamedChange[]}} Weights
+ */
+
+/**
+ * @typedef {object} Plot one parameter. A choice's number is its index
+ * @property {string} name
+ * @property {string} [help]
+ * @property {string} default
+ * @property {string} best
+ * @property {string} likely
+ * @property {number} importance
+ * @property {boolean} [pinned]
+ * @property {{kind: 'real' | 'whole' | 'switch' | 'choice', default: number, min: number, max: number, log?: boolean, choices?: string[]}} axis
+ * @property {number} best_value
+ * @property {number} low
+ * @property {number} high
+ * @property {number[]} [tried] its value in each trial that has a loss
+ */
+
+/**
+ * @typedef {{game: string, name: string, part?: string, trials: number, parameters: Plot[], losses?: number[], problems?: Record<string, Record<string, string>>}} Tuned
+ * @typedef {{solvers: Tuned[], bots: Tuned[], more_bots?: boolean}} Tuning
  */
 
 export {};

@@ -26,14 +26,14 @@ function speedometer() {
 const columns = [
   { heading: 'Worker', kind: 'name', cell: text((worker) => ({ text: worker.id, title: worker.id, remark: worker.reason ?? worker.note })) },
   { heading: 'Threads', kind: 'number', cell: text((worker) => whole(worker.threads)) },
-  { heading: 'Steps/CPU-s', kind: 'number', cell: text((worker) => rounded(worker.steps / worker.cpu_seconds)) },
+  { heading: 'Speed', kind: 'number', cell: text((worker) => ({ text: rounded(worker.steps / worker.cpu_seconds), title: 'steps a second, for each thread' })) },
   { heading: 'State', cell: text((worker) => ({ text: worker.state, tone: worker.reason ? 'state bad' : 'state active' })) },
 ];
 
 /** @returns {import('./dom.js').View<import('./types.js').Overview>} */
 export function workersPanel() {
   const count = el('span', { class: 'muted' });
-  const [speed, cpu, jobs] = [figure('Steps a second'), figure('CPU spent'), figure('Jobs done')];
+  const [speed, cpu, jobs] = [figure('Steps a second'), figure('CPU time'), figure('Jobs done')];
   const list = table(columns, (worker) => worker.id, 'No workers.');
   const speedAt = speedometer();
   return {
