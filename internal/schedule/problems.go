@@ -189,13 +189,16 @@ func (s *Problems) relativeRate(p *Problem, part float64) float64 {
 	return coarse(s.expectedRate(p, part) / cmp.Or(s.topRate, 1))
 }
 
+// share is that of a solved problem. Plans go by it too, as most problems are unsolved only for a moment.
 func (s *Problems) share(p *Problem) float64 {
-	// A problem that is being tuned waits only for its judge, which more jobs would slow down.
-	if p.Unsolved && p.Tuner() == nil {
-		return unsolvedShare * p.Size() * p.priority
-	}
 	earned := min(1, s.relativeRate(p, p.freshness())/cmp.Or(s.rateSum, 1))
 	return (p.Size() + gainShare*earned*s.sizeSum) * p.priority
 }
 
-func (s *Problems) due(p *Problem) float64 { return p.turn.due(s.share(p)) }
+func (s *Problems) due(p *Problem) float64 {
+	// A problem that is being tuned waits only for its judge, which more jobs would slow down.
+	if p.Unsolved && p.Tuner() == nil {
+		return p.turn.due(unsolvedShare * p.Size() * p.priority)
+	}
+	return p.turn.due(s.share(p))
+}

@@ -43,14 +43,36 @@ func (f *File) PointsGained(state *registry.State, before *int64, after int64) (
 	return 0, nil
 }
 
-// PointsGainedIn is what a better version of one solved part is worth.
-func (f *File) PointsGainedIn(state *registry.State, better *Part) (float64, error) {
-	if after := f.withParts(better).Score; f.Score != nil && after != nil {
-		return f.PointsGained(state, f.Score, *after)
+// PointsByPart divides what the file has gained since an earlier snapshot among its parts, by their index.
+// A first answer is worth nothing here: it says little of what more time will bring.
+func (f *File) PointsByPart(state *registry.State, before *File) (map[int]float64, error) {
+	distances := map[int]float64{}
+	total := 0.0
+	fileTells := before.Score != nil && f.Score != nil && *before.Score != *f.Score
+	for i, part := range f.Parts {
+		switch earlier, best := before.Parts[i].Best(), part.Best(); {
+		case best == nil || !before.Parts[i].BeatenBy(best.Score):
+		case earlier == nil:
+			fileTells = false
+		default:
+			distances[i] = float64(api.Distance(earlier.Score, best.Score))
+			total += distances[i]
+		}
 	}
-	// Other parts have no answer yet.
-	points, err := f.PointsGained(state, &f.Part(better.Name).Best().Score, better.Best().Score)
-	return points / float64(len(f.Parts)), err
+	points := map[int]float64{}
+	for i, distance := range distances {
+		from, to, scale := before.Score, f.Score, distance/total
+		if !fileTells {
+			// Some part has no answer, or a mean has rounded the gain away.
+			from, to, scale = &before.Parts[i].Best().Score, &f.Parts[i].Best().Score, 1/float64(len(f.Parts))
+		}
+		gained, err := f.PointsGained(state, from, *to)
+		if err != nil {
+			return nil, err
+		}
+		points[i] = scale * gained
+	}
+	return points, nil
 }
 
 // PointsToGain is what reaching the known score is worth. It is nil if there is none.

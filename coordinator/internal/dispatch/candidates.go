@@ -57,10 +57,16 @@ func dueInTime(work api.Work, tuner records.StrategyState, _ time.Time) bool {
 		work.CPUSeconds-last.CPUSeconds >= searchPerEvaluation*tuner.JudgeTime.Seconds()
 }
 
-// dueOnceAfter gives each tuner one more verdict after a time. If that is zero, a verdict is always due.
+// dueOnceAfter gives each tuner one more verdict after a time.
 func dueOnceAfter(closed time.Time) dueRule {
-	return func(_ api.Work, _ records.StrategyState, judged time.Time) bool {
-		return closed.IsZero() || judged.Before(closed)
+	return func(_ api.Work, _ records.StrategyState, judged time.Time) bool { return judged.Before(closed) }
+}
+
+// dueAtEnd leaves out only a tuner whose slow judge has given its verdict since the closing began, if one did.
+func dueAtEnd(closed time.Time) dueRule {
+	const quick = 500 * time.Millisecond
+	return func(_ api.Work, tuner records.StrategyState, judged time.Time) bool {
+		return closed.IsZero() || judged.Before(closed) || tuner.JudgeTime < quick
 	}
 }
 
@@ -184,7 +190,7 @@ func (d *Dispatcher) JudgeCandidates(ctx context.Context) error {
 	errs := make([]error, len(tuned))
 	var running sync.WaitGroup
 	for i, t := range tuned {
-		if c, ok := t.view.problem.search.beginEvaluation(t, dueOnceAfter(last.began), 0); ok {
+		if c, ok := t.view.problem.search.beginEvaluation(t, dueAtEnd(last.began), 0); ok {
 			running.Go(func() { errs[i] = d.evaluate(ctx, c) })
 		}
 	}

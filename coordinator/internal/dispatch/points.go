@@ -14,24 +14,16 @@ import (
 // may count the points itself, so they are never counted under the lock.
 
 // countGains returns what each new best is worth, and counts it for its strategy.
-// A first answer is worth nothing: it says little of what more time will bring.
 func (d *Dispatcher) countGains(f *file, event bests.Event) map[*problem]float64 {
+	points, err := event.File.PointsByPart(d.registry.State(), event.Before)
+	if err != nil {
+		d.log.Warn("cannot tell what a gain is worth", "problem", event.File.Key.String(), "error", err)
+	}
 	gains := map[*problem]float64{}
 	for i, part := range event.File.Parts {
-		before := event.Before.Parts[i]
-		best := part.Best()
-		if best == nil || !before.BeatenBy(best.Score) {
-			continue
-		}
-		p := f.problems[i]
-		p.search.addWork(best.Origin.Strategy, api.Work{Bests: 1})
-		gains[p] = 0
-		if before.Best() == nil {
-			continue
-		}
-		var err error
-		if gains[p], err = event.Before.PointsGainedIn(d.registry.State(), part); err != nil {
-			d.log.Warn("cannot work out the points for a better score", "problem", p.ref.String(), "error", err)
+		if best := part.Best(); best != nil && event.Before.Parts[i].BeatenBy(best.Score) {
+			f.problems[i].search.addWork(best.Origin.Strategy, api.Work{Bests: 1})
+			gains[f.problems[i]] = points[i]
 		}
 	}
 	return gains
@@ -60,9 +52,18 @@ func (d *Dispatcher) updatePointsToGain(key records.FileKey) {
 	if err != nil {
 		d.log.Warn("cannot tell how many points are left to gain", "problem", key.String(), "error", err)
 	}
+	toClose := 0.0
+	// An unsolved part comes first anyway, and its penalty must not take all other points out of scale.
+	if toGain != nil && !slices.ContainsFunc(snapshot.Parts, func(p *bests.Part) bool { return p.Best() == nil }) {
+		toClose = *toGain
+	}
 	d.with(func(s *state) {
-		if f.snapshot == snapshot && s.inForce == inForce && (toGain != nil || f.toGain != nil) {
-			f.toGain = toGain
+		if f.snapshot != snapshot || s.inForce != inForce {
+			return
+		}
+		f.toGain = toGain
+		if f.toClose != toClose {
+			f.toClose = toClose
 			s.reviewFile(f)
 		}
 	})

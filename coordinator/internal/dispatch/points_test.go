@@ -134,3 +134,34 @@ func TestAFileOfManyPartsHasTheShareOfOneFile(t *testing.T) {
 		t.Errorf("while all gain, the shares are %v", shares)
 	}
 }
+
+// meanDial counts 0 for a part with no answer, and takes the mean.
+type meanDial struct{ partedDial }
+
+func (meanDial) Combine(file games.File, scores map[string]int64) (sum int64, ok bool) {
+	for _, score := range scores {
+		sum += score
+	}
+	return sum / int64(len(file.Data)), true
+}
+
+func TestAnUnsolvedPartsPenaltyGivesNoTimeToTheOtherParts(t *testing.T) {
+	g := newRig(t, meanDial{}, evenJobs...).gym(Plan{}, nil)
+	g.claim(g.add(games.File{Name: "half.dial", Data: make([]byte, 2)}), "100", 100)
+	g.claim(g.add(games.File{Name: "whole.dial", Data: make([]byte, 1)}), "99", 99)
+	g.registry.SetKnown(known.Scores{"half": "100", "whole": "100"})
+	// The unsolved part has 8, the solved one 0.5, and the other file 1 and all 6 that follow the points.
+	expectShares(t, g.run(310, nil), map[string]float64{"half": 8.5 / 15.5, "whole": 7 / 15.5})
+}
+
+func TestAGainThatAMeanRoundsAwayStillEarnsTime(t *testing.T) {
+	g := newRig(t, meanDial{}, evenJobs...).gym(Plan{}, nil)
+	gaining := g.add(games.File{Name: "many.dial", Data: make([]byte, 50)})
+	g.claim(gaining, "100", 100)
+	before := g.bests.Files()[0]
+	g.claim(gaining, "125", 125)
+	points, err := g.bests.Files()[0].PointsByPart(g.registry.State(), before)
+	if err != nil || math.Abs(points[0]-0.2/50) > 1e-9 {
+		t.Errorf("the gain is worth %v (%v)", points, err)
+	}
+}

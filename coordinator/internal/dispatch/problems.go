@@ -20,8 +20,9 @@ type file struct {
 	problems []*problem
 	byPart   map[string]*problem
 	tuning   configs.Tuning
-	// toGain is from bests.File.PointsToGain, so it is not weighted.
-	toGain *float64
+	// toGain is from bests.File.PointsToGain, so it is not weighted. toClose is as much of it as the schedule counts.
+	toGain  *float64
+	toClose float64
 	// rest says why none of its problems gets jobs, if the reason is the file's own.
 	rest api.Rest
 	// enrolled means that its problems have the strategies and solvers that are in force.
@@ -185,11 +186,7 @@ func (s *state) review(p *problem) {
 	// A job that fails may hold its slot far longer than it is charged for, so the problem gets no second one.
 	p.stats.Last = retrying && p.jobs > 0
 	p.stats.Unsolved = p.part.Best() == nil
-	p.stats.ToGain = 0
-	// An unsolved file comes first anyway, and must not take the others' points out of scale.
-	if toGain := p.file.pointsToGain(); toGain != nil && p.file.snapshot.Score != nil {
-		p.stats.ToGain = *toGain * p.stats.Size()
-	}
+	p.stats.ToGain = p.file.toClose * p.file.tuning.ProblemWeight * p.stats.Size()
 	searched := wanted && p.stats.TakesStrategies()
 	if searched {
 		s.problemQueue.Put(&p.stats)

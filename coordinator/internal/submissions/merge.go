@@ -48,7 +48,7 @@ func merged(own, archived records.Submissions) records.Submissions {
 		slices.SortStableFunc(next.Log, func(a, b records.Sent) int { return a.Began.Compare(b.Began) })
 	}
 	// The two counts may share turns that neither log still has, so they cannot be added.
-	next.Turns = max(own.Turns, archived.Turns, len(next.Log))
+	next.Turns = max(own.Turns+turnsAfter(own, archived), archived.Turns+turnsAfter(archived, own), len(next.Log))
 	next.Log = trimmed(next.Log)
 	if last, before := *latest(next), *latest(own); last.Turn != before.Turn || progress(last) > progress(before) {
 		next.Failures = archived.Failures
@@ -58,6 +58,16 @@ func merged(own, archived records.Submissions) records.Submissions {
 	next.Refused = slices.Concat(lacking, own.Refused)
 	next.Refused = next.Refused[max(0, len(next.Refused)-maxRefusals):]
 	return next
+}
+
+// turnsAfter counts the logged turns of other that began after the last one of a record.
+func turnsAfter(record, other records.Submissions) (count int) {
+	for _, sent := range other.Log {
+		if last := latest(record); last != nil && sent.Began.After(last.Began) {
+			count++
+		}
+	}
+	return count
 }
 
 // progress rises as more becomes known of a turn.
