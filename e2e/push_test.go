@@ -62,7 +62,7 @@ func TestAPushedGameChangesItsRulesAndGoesBack(t *testing.T) {
 	client := s.with("EVOFARM_FARM=" + farm.api)
 	eventually(t, "both workers", func() bool { return client.status().Workers == 2 })
 
-	client.run("game", "push", "friday").exits(0).lists("sent 1 of 1 file").says("farm.yaml:3: games.mygame.replicate.absent: unknown key")
+	client.run("game", "push", "friday").exits(0).lists("new to the farm: 1 of 1 file").says("farm.yaml:3: games.mygame.replicate.absent: unknown key")
 	client.awaitScores(friday)
 	client.expectPulled(friday)
 	first := s.answers("solutions")
@@ -82,7 +82,7 @@ func TestAPushedGameChangesItsRulesAndGoesBack(t *testing.T) {
 	client.awaitScores(saturday)
 	client.run("remove", "late").exits(0)
 
-	client.run("game", "push", "friday").exits(0).lists("sent 0 of 1 file").lists("late 500 1000")
+	client.run("game", "push", "friday").exits(0).lists("new to the farm: 0 of 1 file").lists("late 500 1000")
 	client.expectPulled(friday)
 	again := s.answers("solutions")
 	eventually(t, "the mirror to follow", func() bool { return maps.Equal(s.answers("mirror"), again) })

@@ -71,5 +71,5 @@ func tutorialScript(t *testing.T, language string) string {
 	inCpp := strings.Replace(script.String(), "--lang python", "--lang cpp", 1)
 	inCpp = regexp.MustCompile(`python3 (judge|greedy|annealer)\.py`).ReplaceAllString(inCpp, "./$1")
 	inCpp = regexp.MustCompile(`(?m)^assets: .*\n`).ReplaceAllString(inCpp, "")
-	return regexp.MustCompile(`(?m)^.*evofarm (score|game push)`).ReplaceAllString(inCpp, "make\n$0")
+	return regexp.MustCompile(`(?m)^.*evofarm (score|game check|game push)`).ReplaceAllString(inCpp, "make\n$0")
 }

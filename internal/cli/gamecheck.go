@@ -103,7 +103,8 @@ func (c *gameCheckCommand) checkGame(ctx context.Context, check gamecheck.Checku
 	if len(paths) == 0 {
 		paths = []string{filepath.Join(folder, "problems")}
 		if _, err := os.Stat(paths[0]); err != nil {
-			return usagef("there is no folder %s; name some problems, after the folder of %s if the game has one", printable.Text(paths[0]), plugin.ManifestName)
+			return usagef("the folder %q does not exist; say where the problems are, as in: evofarm game check %s",
+				paths[0], strings.TrimPrefix(printable.Text(folder)+" in", ". "))
 		}
 	}
 	options, err := c.settings.loadOptions()

@@ -29,7 +29,7 @@ func TestCheckMeasuresTheProgramsOwnGames(t *testing.T) {
 		t.Errorf("%v in %s", err, stdout)
 	}
 	_, stderr := expect(t, 2, "game check")
-	contains(t, stderr, "there is no folder problems")
+	contains(t, stderr, `the folder "problems" does not exist`, "evofarm game check in")
 }
 
 func TestCheckNamesWhatIsWrongWithCommands(t *testing.T) {
@@ -82,4 +82,15 @@ func TestCheckHasCuresForANewcomersMistakes(t *testing.T) {
 	inFolder(t, map[string]string{"game.yaml": "{" + rules + ", judge: sh judge.sh}", "judge.sh": "cat table", "table": "1", "a.in": ""})
 	stdout, _ := expect(t, 1, "game check a.in")
 	contains(t, stdout, "sees only the assets and its own files")
+}
+
+func TestCheckBlamesTheJudgeForAScoreThatItCannotRead(t *testing.T) {
+	needShell(t)
+	inFolder(t, map[string]string{
+		"game.yaml":     `{name: words, direction: max, problems: "*.in", answer_ending: .out, judge: sh judge.sh, solvers: [{name: sound, command: echo 12}]}`,
+		"judge.sh":      `grep -qx 12 && echo 1.5 || echo invalid: no`,
+		"problems/a.in": "a",
+	})
+	stdout, _ := expect(t, 1, "game check")
+	contains(t, stdout, "skipped sound the judge failed on its answer", "failed judge on the answer of sound", "more than 0 decimals")
 }

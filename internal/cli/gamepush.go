@@ -121,7 +121,10 @@ func pushSummary(pushed api.Pushed, sent, files int) []string {
 	default:
 		what = string(pushed.Change)
 	}
-	lines := []string{fmt.Sprintf("%s: %s (rules version %d); sent %d of %s", game.Name, what, game.Rules, sent, plural.Of(files, "file"))}
+	lines := []string{fmt.Sprintf("%s: %s (rules version %d); new to the farm: %d of %s", game.Name, what, game.Rules, sent, plural.Of(files, "file"))}
+	if pushed.Change == api.Unchanged {
+		lines = append(lines, "if you have edited a program that needs building, build it and push again")
+	}
 	if len(pushed.Problems) > 0 {
 		lines = append(lines, rescoredSummary(pushed.Problems))
 	}

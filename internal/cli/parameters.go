@@ -30,7 +30,11 @@ func parameterLines(all []api.SolverParameters) []string {
 	const maxProblems = 10
 	var blocks [][]string
 	for _, solver := range all {
-		lines := append([]string{fmt.Sprintf("The parameters of %s, after %s:", solver.Solver, plural.Of(solver.Trials, "trial"))}, findingTable(solver.Parameters)...)
+		heading := fmt.Sprintf("The parameters of %s, after %s:", solver.Solver, plural.Of(solver.Trials, "trial"))
+		if solver.Trials == 0 {
+			heading += " nothing is measured yet, so BEST is only where the tuning starts."
+		}
+		lines := append([]string{heading}, findingTable(solver.Parameters)...)
 		names := slices.SortedFunc(maps.Keys(solver.Problems), natural.Compare)
 		for _, name := range names[:min(len(names), maxProblems)] {
 			lines = append(lines, "on "+name+": "+settingText(solver.Problems[name]))

@@ -30,7 +30,7 @@ func rescoredTable(all []api.Rescored) []string {
 		case p.Error != "":
 			note = "the rules fail on it"
 		case p.Replaced == 1 && p.Score == nil:
-			note = "no best is left"
+			note = "no valid answer is left"
 		case p.Replaced == 1:
 			note = "another answer is the best"
 		case p.Replaced > 1:
@@ -40,5 +40,5 @@ func rescoredTable(all []api.Rescored) []string {
 		}
 		rows = append(rows, []string{p.Name, scoreText(p.Before), scoreText(p.Score), fmt.Sprintf("%d of %d", p.Rejected, p.Answers), note})
 	}
-	return tabulate([]column{{"PROBLEM", left}, {"BEFORE", right}, {"AFTER", right}, {"REJECTED", right}, {"NOTE", left}}, rows)
+	return tabulate([]column{{"PROBLEM", left}, {"BEFORE", right}, {"AFTER", right}, {"NOW INVALID", right}, {"NOTE", left}}, rows)
 }

@@ -165,7 +165,7 @@ func (c *solveCommand) saveAndReport(ctx context.Context, r *solveRun, end progr
 		c.out.console.print(parameterLines(parameters)...)
 	}
 	if why := end.problems.whyAllRest(); why != "" {
-		c.out.console.printf("the search has ended, because no problem gets jobs: %s", why)
+		c.out.console.printf("the search has ended, because no work is left: %s", why)
 	}
 	if someRefused {
 		c.out.console.print("some files could not be used; see the errors above")

@@ -132,6 +132,10 @@ func standingsRow(problem api.ProblemStatus) []string {
 	if problem.Resting {
 		notes = append(notes, problem.Rest.Text())
 	}
+	// A solver that has nothing new to try must not hide one that is broken.
+	if problem.Rest == api.Exhausted && len(problem.Failures) > 0 {
+		notes = append(notes, problem.Failures[0].Origin.Strategy+" has failed")
+	}
 	known := ""
 	if problem.Known != nil {
 		known = problem.Known.String()

@@ -29,12 +29,12 @@ func TestSolveEndsAndSaysWhyWhenEveryProblemRests(t *testing.T) {
 	}}
 	stdout, stderr := expect(t, 1, "solve . --time 1h --config farm.yaml --known known.tsv", game)
 	contains(t, stdout, "SCORE KNOWN TO GAIN OUTCOME", "a tour 14 14 0 home", "target reached b tour - 0 paused cursed tour - 0 set aside after failures")
-	contains(t, stderr, "no problem gets jobs: paused (1 problem), set aside after failures (1 problem), target reached (1 problem)", "the search failed on 1 problem")
+	contains(t, stderr, "no work is left: paused (1 problem), set aside after failures (1 problem), target reached (1 problem)", "the search failed on 1 problem")
 
 	_, stderr = expect(t, 0, "solve b.cities --time 1h --strategy anneal")
-	contains(t, stderr, "no problem gets jobs: no strategy or solver can search it (1 problem)")
+	contains(t, stderr, "no work is left: no strategy or solver can search it (1 problem)")
 	stdout, stderr = expect(t, 0, "solve a.cities b.cities --steps 100 --set target=13")
-	lacks(t, stdout+stderr, "no problem gets jobs", "KNOWN", "NOTE")
+	lacks(t, stdout+stderr, "no work is left", "KNOWN", "NOTE")
 
 	for _, command := range []string{"solve", "coordinator --nats-listen 127.0.0.1:0"} {
 		_, stderr = expect(t, 2, command+" a.cities --known broken.tsv")

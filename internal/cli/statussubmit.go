@@ -41,6 +41,9 @@ func (s standings) submitLines() (lines []string) {
 			continue
 		}
 		line := fmt.Sprintf("the best of %s is %s: %s", problem.Name, submitted.State, submitted.Reason)
+		if problem.Solved == 0 {
+			line = problem.Name + ": " + submitted.Reason
+		}
 		if submitted.State == api.Refused && submitted.Latest.State != api.Refused {
 			line += "; in its place, " + sentText(*submitted.Latest)
 		}

@@ -140,6 +140,9 @@ func (c *submitCommand) list(ctx context.Context, options submit.Options, connec
 	if len(rows) == 0 || queue.Closed != "" {
 		c.out.console.print(cmp.Or(queue.Closed, "nothing new to send"))
 	}
+	if len(rows) > 0 && queue.Closed == "" {
+		c.out.console.print("without --dry-run, it would send " + plural.Of(len(rows), "answer"))
+	}
 	columns := []column{{"PROBLEM", left}, {"GAME", left}, {"SCORE", right}, {"WAIT", right}}
 	return report(c.out, submitReport{connection.ID(), []submit.Outcome{}, queue.Unsent, queue.Closed}, tabulate(columns, rows))
 }

@@ -131,7 +131,7 @@ func (p *pull) replace(file *answerFile, found verdict) (plan, error) {
 func (file *answerFile) reason(found verdict) string {
 	switch {
 	case file.answersOtherRevision() || file.matchesManifest && file.listed.EarlierBest && found.fault == "":
-		return "was written for an earlier revision, or for another problem of that name"
+		return "was written before the problem or its rules changed, or for another problem of that name"
 	case found.fault != "":
 		return found.fault
 	}

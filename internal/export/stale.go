@@ -32,7 +32,7 @@ func (p *pull) clearStale(results []Result) {
 			if current := p.taken[strings.ToLower(name)]; current == p.pathOf(name) || sameFile(current, p.pathOf(name)) {
 				continue
 			}
-			switch moved, err := p.moveAside(name, "was written for an earlier revision"); {
+			switch moved, err := p.moveAside(name, "was written before the problem or its rules changed"); {
 			case err != nil:
 				*result = failed(result.Problem, err)
 			case moved && result.Action == Unsolved:

@@ -142,7 +142,7 @@ func (r *run) explain(err error) error {
 func CureFor(stderr string) string {
 	for _, sign := range []string{"No module named", "No such file", "Cannot find module"} {
 		if strings.Contains(stderr, sign) {
-			return "a command sees only the assets and its own files, so name in " + ManifestName + " those that it needs"
+			return "a command sees only the assets and its own files, so list what it needs under its files in " + ManifestName
 		}
 	}
 	return ""

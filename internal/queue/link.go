@@ -31,7 +31,7 @@ func (e linkError) Error() string { return string(e) }
 
 const (
 	errUnreachable linkError = "NATS cannot be reached"
-	errToken       linkError = "NATS refuses the token or password; set EVOFARM_TOKEN as evofarm invite says, or mend the address"
+	errToken       linkError = "NATS refuses the token or password; set EVOFARM_TOKEN as evofarm invite says, or fix the address"
 	errNoTLS       linkError = "NATS does not speak TLS; check the address, or use nats:// and leave out the part after # if the server has no encryption"
 )
 

@@ -159,7 +159,7 @@ func TestStalledNamesTheCause(t *testing.T) {
 	r.join("laptop", 1)
 	expect("")
 	check(t, r.set("paused", "true"))
-	expect("no problem gets jobs")
+	expect("no work is left")
 	check(t, r.set("paused", "false"))
 
 	unlinked, err := queue.Dial(testenv.FreeAddress(t), "", quiet)

@@ -134,11 +134,11 @@ func (s *state) stalled() string {
 	case s.run == nil || s.solverSlots > 0 || len(s.awaitingVerdicts) > 0:
 		return ""
 	case s.demand.priority == 0:
-		return "no problem gets jobs; status says why"
+		return "no work is left; the notes in status give the reasons"
 	case !slices.ContainsFunc(s.groups, func(g *workerGroup) bool { return g.working > 0 && s.hasWorkFor(g) }):
 		return noFitWorker
 	}
 	return ""
 }
 
-const noFitWorker = "every worker is incompatible or sidelined; status says why"
+const noFitWorker = "every worker is incompatible or sidelined; the list of workers gives the reasons"

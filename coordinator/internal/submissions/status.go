@@ -37,7 +37,7 @@ func (s *Submissions) Status(f *bests.File) *api.SubmitStatus {
 	}
 	switch _, isUnsent := s.unsent(f, record); {
 	case len(best.answers) == 0:
-		status.Reason = "no valid answer is left to replace the one that was sent"
+		status.Reason = "the answer that was sent no longer counts, and there is no valid one yet"
 	case !isUnsent:
 		status.State = last.State
 	case last.State == api.Unsent:

@@ -88,6 +88,8 @@ type problem struct {
 
 	best      []byte
 	bestScore *int64
+	// judgeFault is the judge's failure on a solver's answer.
+	judgeFault error
 }
 
 func (p *problem) source() games.Source { return games.Source{File: p.loaded.File, Part: p.part.Name} }
@@ -120,6 +122,7 @@ func (p *problem) check(ctx context.Context) {
 }
 
 func (p *problem) checkContract(ctx context.Context, finding *Finding) error {
+	finding.Note = "the problem loads, and the game works as evofarm expects"
 	if search.HasMoves(p.part.Problem) {
 		finding.Note = "the same moves give the same state; copies, snapshots and hashes work; the judge agrees with the state"
 	}
@@ -172,6 +175,9 @@ func (p *problem) search(ctx context.Context, strategy string, finding *Finding)
 }
 
 func (p *problem) checkJudge(ctx context.Context, finding *Finding) error {
+	if p.judgeFault != nil {
+		return p.judgeFault
+	}
 	if err := conform.CheckJudge(ctx, p.part.Problem, p.best); err != nil {
 		return err
 	}

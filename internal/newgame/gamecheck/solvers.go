@@ -59,6 +59,10 @@ func (p *problem) solve(ctx context.Context, s plugin.Solver, finding *Finding) 
 	} else if finding.Score == nil {
 		fault = cmp.Or(fault, refusal, errors.New(report.Cause))
 	}
+	if finalRefusal != nil && errors.Is(fault, finalRefusal) && !errors.Is(fault, games.ErrInvalid) {
+		p.judgeFault = fmt.Errorf("on the answer of %s, %w", s.Name, fault)
+		finding.Skipped, finding.Note, fault = true, "the judge failed on its answer", nil
+	}
 	if fault == nil || ctx.Err() != nil {
 		return os.RemoveAll(folder)
 	}

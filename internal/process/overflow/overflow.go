@@ -71,7 +71,7 @@ func Watch(path string, log *slog.Logger) (stop func()) {
 	for _, match := range culprit().FindAllStringSubmatch(string(crashes), -1) {
 		task, _ := strconv.Unquote(match[1]) // Go has quoted both.
 		key, _ := strconv.Unquote(match[2])
-		cause := fmt.Errorf("the game overflowed its stack while %s, which killed the process; mend the game, or delete %s and restart to try again", task, path)
+		cause := fmt.Errorf("the game overflowed its stack while %s, which killed the process; fix the game, or delete %s and restart to try again", task, path)
 		if !strings.HasSuffix(key, " "+build()) {
 			continue
 		}

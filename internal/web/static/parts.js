@@ -56,10 +56,17 @@ export function menu(label, choices, chosen, choose) {
 /** @param {{game: string, name: string}} row */
 export const fullName = (row) => `${row.game}/${row.name}`;
 
+/** Shorter or plainer words for some of the reasons why a problem gets no jobs. */
+const restTexts = new Map([
+  ['set aside after failures', 'set aside'],
+  ['no strategy suits it', 'needs a solver'],
+  ['not under the current rules', 'the rules cannot load it'],
+]);
+
 /** @param {import('./types.js').Row} row */
 export function describeState(row) {
   if (row.rest === 'target reached') return { text: 'target reached', tone: 'state good' };
   if (row.rest && ['paused', 'removed', 'not in this run', 'its solvers have nothing new to try'].includes(row.rest)) return { text: row.rest, tone: 'state muted' };
-  if (row.rest || row.failing) return { text: row.rest?.replace(' after failures', '') ?? 'failing', tone: 'state bad' };
+  if (row.rest || row.failing) return { text: restTexts.get(row.rest ?? '') ?? row.rest ?? 'failing', tone: 'state bad' };
   return row.score === undefined ? { text: 'unsolved', tone: 'state warning' } : { text: 'active', tone: 'state active' };
 }

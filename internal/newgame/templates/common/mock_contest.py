@@ -1,6 +1,6 @@
 """A mock contest on this machine, for trying "evofarm submit". Start it in the project's folder.
 
-POST /NAME takes an answer to the problem NAME in problems/, and scores it with your own judge.
+POST /NAME takes an answer to the problem NAME, and scores it with your own judge.
 """
 
 import argparse
@@ -12,15 +12,18 @@ from urllib.parse import unquote
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--port", type=int, default=8170)
+parser.add_argument("--problems", type=Path, default="problems", help="the folder of problems")
 parser.add_argument("--program", help="your own program, if the game is in Go")
 args = parser.parse_args()
+if not args.problems.is_dir():
+    parser.error(f"the folder {args.problems} does not exist; say where the problems are with --problems")
 
 
 def verdict(name: str, answer: bytes) -> tuple[int, dict[str, str]]:
     """Returns an HTTP status and a reply."""
-    problem = next((file for file in Path("problems").rglob("*") if file.stem == name and file.is_file()), None)
+    problem = next((file for file in args.problems.rglob("*") if file.stem == name and file.is_file()), None)
     if problem is None:
-        return 404, {"error": f"problems/ has no problem {name!r}"}
+        return 404, {"error": f"the folder {args.problems} has no problem {name!r}; start the mock contest with --problems FOLDER"}
     command = [args.program, "score"] if args.program else ["evofarm", "score", "--game", "."]
     try:
         judged = subprocess.run([*command, str(problem), "-"], input=answer, capture_output=True)

@@ -27,5 +27,5 @@ solvers:
     # REPLACE: tail and spare, here and in the command. Only SameGame needs them.
     parameters:
       heat: {default: 10, min: 0.1, max: 1000, log: true}
-      tail: {default: 60, min: 5, max: 500, log: true}   # whole numbers, since none of these has a point
+      tail: {default: 60, min: 5, max: 500, log: true}   # whole numbers, since none has a decimal point
       spare: {default: commonest, choices: [commonest, none]}
