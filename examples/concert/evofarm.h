@@ -1,5 +1,5 @@
 // Version 3 of evofarm's ABI, for C and C++. There is no need to edit this file.
-// docs/writing-a-game.md in evofarm's source has the details.
+// docs/webassembly.md in evofarm's source has the details.
 #ifndef EVOFARM_H
 #define EVOFARM_H
 

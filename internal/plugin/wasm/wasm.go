@@ -1,4 +1,4 @@
-// Package wasm makes a game of a WebAssembly module. docs/writing-a-game.md defines the ABI.
+// Package wasm makes a game of a WebAssembly module. docs/webassembly.md defines the ABI.
 //
 // The module runs in child processes of this same binary, because only killing a process stops a call that does
 // not return. A child handles one request at a time, and a whole search is one request.

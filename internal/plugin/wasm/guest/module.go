@@ -1,5 +1,5 @@
 // Package guest runs a WebAssembly game in this process, behind the interfaces
-// of package games. docs/writing-a-game.md defines the ABI.
+// of package games. docs/webassembly.md defines the ABI.
 //
 // Nothing here can stop a call that does not return, and such a call holds up
 // the garbage collector too. So the package belongs in a process that can be

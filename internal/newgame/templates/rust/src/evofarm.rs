@@ -1,5 +1,5 @@
 //! Version 3 of evofarm's ABI, for Rust. There is no need to edit this file.
-//! docs/writing-a-game.md in evofarm's source has the details.
+//! docs/webassembly.md in evofarm's source has the details.
 //!
 //! Implement `Game`, and any of the other traits, and name those in `export!`.
 #![allow(dead_code, unused_macros)]
