@@ -1,6 +1,6 @@
 // Package backup writes and reads a whole farm as a zip of plain files.
 //
-// The JSON names here are a stored format, which docs/architecture.md describes
+// The JSON names here are a stored format, which docs/formats.md describes
 // and every later release must read.
 //
 // A new field needs no new version. The types repeat those of the store on
