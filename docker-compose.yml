@@ -32,7 +32,7 @@ x-configs: &configs {type: bind, source: "${CONFIGS:-./configs}", target: /confi
 
 services:
   # Docker makes a missing folder as root. This step gives the folder of answers to the coordinator's user and to the
-  # group of the host's user, so that both can write there. Then it ends. It leaves a folder of other files alone.
+  # group of the host's user, so that both can write there. Then it ends. It leaves a folder of other files or folders alone.
   prepare:
     build: *build
     user: "0:0"
@@ -44,6 +44,7 @@ services:
       - -c
       - |
         [ -z "$$(ls -A /bests)" ] || [ -f /bests/.evofarm-manifest.json ] || exit 0
+        [ -z "$$(find /bests -mindepth 1 -maxdepth 1 -type d ! -name .evofarm-replaced ! -user 10001)" ] || exit 0
         group=$$(stat -c %g /bests)
         [ "$$group" != 0 ] || group=$$(stat -c %g /configs)
         find /bests -type d -exec chown -h "10001:$$group" {} + -exec chmod u+rwx,g+rwxs {} +

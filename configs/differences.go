@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 )
 
 // A GivenValue is one that is not a default. Match is the glob of its override, if it is in one.
@@ -52,10 +53,10 @@ func (d Difference) Concerns(game, problemName string) bool {
 }
 
 // DifferencesFrom compares the settings with the Given of earlier ones. An override that
-// only one of them has is compared with the other's general value.
+// only one of them has is compared with the value that the other gives those problems.
 func (c *Config) DifferencesFrom(earlier []GivenValue) (differences []Difference) {
 	given := c.Given()
-	before, after := valuesByTarget(earlier), valuesByTarget(given)
+	before, after := indexGiven(earlier), indexGiven(given)
 	seen := map[valueTarget]bool{}
 	for _, v := range slices.Concat(given, earlier) {
 		target, k := valueTarget{v.Match, v.Key}, c.keyIndex.byName[v.Key]
@@ -63,7 +64,7 @@ func (c *Config) DifferencesFrom(earlier []GivenValue) (differences []Difference
 			continue
 		}
 		seen[target] = true
-		if from, to := valueIn(before, v.Match, k), valueIn(after, v.Match, k); from != to {
+		if from, to := before.of(v.Match, k), after.of(v.Match, k); from != to {
 			differences = append(differences, Difference{v.Match, v.Key, clip(from), clip(to)})
 		}
 	}
@@ -72,19 +73,35 @@ func (c *Config) DifferencesFrom(earlier []GivenValue) (differences []Difference
 
 type valueTarget struct{ match, key string }
 
-func valuesByTarget(given []GivenValue) map[valueTarget]string {
-	values := map[valueTarget]string{}
+// givenValues has the values by target, and again those whose glob may match several names.
+type givenValues struct {
+	byTarget map[valueTarget]string
+	broad    []GivenValue
+}
+
+func indexGiven(given []GivenValue) givenValues {
+	values := givenValues{byTarget: map[valueTarget]string{}}
 	for _, v := range given {
-		values[valueTarget{v.Match, v.Key}] = v.Value
+		values.byTarget[valueTarget{v.Match, v.Key}] = v.Value
+		if strings.ContainsAny(v.Match, "*?[") {
+			values.broad = append(values.broad, v)
+		}
 	}
 	return values
 }
 
-func valueIn(values map[valueTarget]string, match string, k *key) string {
-	for _, glob := range []string{match, ""} {
-		if value, given := values[valueTarget{glob, k.name}]; given {
-			return value
+// of returns a glob's own value, or else that of a broader glob, or else the general one.
+func (g givenValues) of(match string, k *key) string {
+	if value, given := g.byTarget[valueTarget{match, k.name}]; given {
+		return value
+	}
+	for _, v := range slices.Backward(g.broad) {
+		if covers, _ := path.Match(v.Match, match); covers && match != "" && v.Key == k.name { // Load has refused bad globs.
+			return v.Value
 		}
+	}
+	if value, given := g.byTarget[valueTarget{"", k.name}]; given {
+		return value
 	}
 	fallback, _ := k.parse(untyped(k.fallback)) // Load has checked the defaults.
 	return fallback.plain()

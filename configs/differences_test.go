@@ -14,6 +14,7 @@ func TestDifferencesAreNamed(t *testing.T) {
 		{"job.max_time: 60s", "paused: false", "[]"},
 		{"target: 7", "paused: true", `[paused false → true target 7 → ""]`},
 		{"priority: 2", "priority: 2\n" + flood, "[priority 2 → 5 for flood*]"},
+		{"problems: [{match: 'big*', priority: 5}]", "problems: [{match: 'big*', priority: 5}, {match: big1, priority: 1}]", "[priority 5 → 1 for big1]"},
 		{flood, "priority: 2", "[priority 1 → 2 priority 5 → 2 for flood*]"},
 		{"token: first-secret", "token: other-secret\nredis: redis://:pass@host\nsubmit.command: send KEY {answer}", "[]"},
 	} {

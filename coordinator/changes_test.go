@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/api"
 	"github.com/evofarm/evofarm/internal/testenv/toygame"
 )
@@ -88,4 +89,14 @@ func TestOnlyAWeightIsChangedAsAWeight(t *testing.T) {
 		check(t, r.ChangeWeight(t.Context(), api.WeightChange{Key: nearest, Reset: true}))
 		r.expectNearest(2)
 	}
+}
+
+func TestAKeyThatWaitedForItsPushIsNoChangeAtTheNextStart(t *testing.T) {
+	const waiting = "games.numbers.solvers.mine.time=5s"
+	r := newRig(t, numbers{}, waiting)
+	r.reconfigure(waiting)
+	r.newBuild("1", api.New)
+	r = r.restart(numbers{}, waiting)
+	r.reconfigure(waiting)
+	expectChanges(t, r.registry.State().Changes(10, func(configs.Difference) bool { return true }))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestUnderComposeARefusedCommandNamesTheVariable(t *testing.T) {
-	const cure = "run: echo EVOFARM_ALLOW_COMMANDS=true >> .env && docker-compose up -d"
+	const cure = "run: (echo; echo EVOFARM_ALLOW_COMMANDS=true) >> .env && docker-compose up -d"
 	r := newRig(t, toygame.Tour{}).withHost(true)
 	r.push(digits(t, asItIs), api.New)
 	r.add(digitsFile, api.New)

@@ -362,3 +362,20 @@ func TestRestoreMergesTheTurnsOfBothFarms(t *testing.T) {
 		to.expectSend("a", "8", accepted)
 	})
 }
+
+func TestRestoreCountsTurnsThatNoLogStillHas(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		from := newSubmitRig(t, numbers{}, "a=1")
+		for range 40 {
+			from.expectSend("a", "1", accepted)
+			check(t, from.SubmitAgain(t.Context(), "a"))
+		}
+		time.Sleep(time.Second)
+		to := newSubmitRig(t, numbers{}, "a=2")
+		to.expectSend("a", "2", accepted)
+		to.restore(from.backup())
+		if got := to.submissions.Record(to.bests.Files()[0].Key).Turns; got != 41 {
+			t.Errorf("%d turns are counted, want 41", got)
+		}
+	})
+}

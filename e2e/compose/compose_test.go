@@ -225,13 +225,18 @@ func (f *farm) mirrorInVolume() {
 
 func (f *farm) spareFolder() {
 	f.write("documents/letter.txt", "")
-	describe := func() string { return f.run("stat", "-c", "%u:%g %a", "documents") }
-	before := describe()
-	mistaken := *f.project
-	mistaken.shell = f.with("BESTS=./documents")
-	mistaken.compose("run", "-T", "--rm", "prepare")
-	if after := describe(); after != before {
-		f.t.Errorf("a folder of other files was %s, and is now %s", before, after)
+	// A team has pulled answers into its own repository.
+	f.write("team/.evofarm-manifest.json", "{}")
+	f.write("team/.git/HEAD", "")
+	for _, folder := range []string{"documents", "team"} {
+		describe := func() string { return f.run("stat", "-c", "%u:%g %a", folder) }
+		before := describe()
+		mistaken := *f.project
+		mistaken.shell = f.with("BESTS=./" + folder)
+		mistaken.compose("run", "-T", "--rm", "prepare")
+		if after := describe(); after != before {
+			f.t.Errorf("the folder %s was %s, and is now %s", folder, before, after)
+		}
 	}
 }
 

@@ -11,8 +11,9 @@ const Exec = "docker-compose exec coordinator "
 func Run(line string) string { return "in the folder of docker-compose.yml, run: " + line }
 
 // Set is Run for a line that sets a variable. It goes to .env, so that the next "up" keeps it.
+// The empty line comes first, because the file may not end with a line break.
 func Set(assignment string) string {
-	return Run("echo " + assignment + " >> .env && docker-compose up -d")
+	return Run("(echo; echo " + assignment + ") >> .env && docker-compose up -d")
 }
 
 // TokenCommand prints the farm's token. It is empty outside Compose.

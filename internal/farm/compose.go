@@ -35,7 +35,7 @@ func (o Options) LogNextSteps(hostURL string) {
 		"to see the scores, run: " + compose.Exec + "evofarm status",
 		"to see the dashboard, open the link above; if it asks for the token, run: " + tokenCommand,
 		"to use evofarm on the host, run: " + compose.ExportToken(tokenCommand) + " EVOFARM_FARM=" + hostURL,
-		"to solve your own problems, run: echo PROBLEMS=./FOLDER >> .env && docker-compose up -d",
+		"to solve your own problems, run: (echo; echo PROBLEMS=./FOLDER) >> .env && docker-compose up -d",
 	} {
 		o.Log.Info(line)
 	}

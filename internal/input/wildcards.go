@@ -45,12 +45,13 @@ func glob(path string) []string {
 	return slices.DeleteFunc(matches, func(match string) bool { return findsHidden(path, match) })
 }
 
-// findsHidden reports whether a wildcard has matched what a shell would pass over, such as the data folder.
+// findsHidden reports whether a wildcard has matched what the walk of a folder would pass over, such as the data folder.
 func findsHidden(path, match string) bool {
 	for ; path != match && path != filepath.Dir(path); path, match = filepath.Dir(path), filepath.Dir(match) {
 		wanted, found := filepath.Base(path), filepath.Base(match)
 		hidden := strings.HasPrefix(found, ".") && !strings.HasPrefix(wanted, ".")
-		if hidden || wanted != found && pattern.DesktopLitter().MatchString(found) {
+		isLeftover := leftover().MatchString(found) && !leftover().MatchString(wanted)
+		if hidden || isLeftover || wanted != found && pattern.DesktopLitter().MatchString(found) {
 			return true
 		}
 	}

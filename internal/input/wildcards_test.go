@@ -12,12 +12,13 @@ import (
 
 func TestWildcardsAreExpanded(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{"a.map", "b.map", "ab.txt", ".hidden.map", "Thumbs.db", "-", "day [1]/c.map", "day [2]/d.map", ".evofarm/e.map"} {
+	for _, name := range []string{"a.map", "b.map", "ab.txt", ".hidden.map", "Thumbs.db", "a.bak", "-", "day [1]/c.map", "day [2]/d.map", ".evofarm/e.map"} {
 		check(t, os.MkdirAll(filepath.Dir(name), 0o755))
 		write(t, ".", name, "")
 	}
 	for given, want := range map[string]string{
 		"*.map":         "a.map|b.map",
+		"*.bak":         "a.bak",
 		"./?.*":         "a.map|b.map",
 		"day [1]/*.map": "day [1]/c.map",
 		"day*/":         "day [1]/c.map|day [2]/d.map",

@@ -57,6 +57,20 @@ func (r *Registry) writeWithChanges(ctx context.Context, next *State, others ...
 	return r.store.Write(ctx, others...)
 }
 
+// storeGiven follows a push that has put the config's keys for a game to use. The next start would take them for a change.
+func (r *Registry) storeGiven(ctx context.Context, before *State) {
+	if before.lastRun != nil || slices.Equal(before.Config.Given(), r.State().Config.Given()) {
+		return
+	}
+	err := r.update(func(next *State) error {
+		next.changesUnsaved = true
+		return r.writeWithChanges(ctx, next)
+	})
+	if err != nil {
+		r.log.Warn("the next start may report the game's settings as changed", "error", err)
+	}
+}
+
 func (r *Registry) logChange(before, after *State) {
 	if after.changeCount != before.changeCount {
 		change := after.Changes(1, func(configs.Difference) bool { return true })[0]
@@ -74,10 +88,13 @@ func (s *State) Changes(limit int, wanted func(configs.Difference) bool) []api.N
 				texts = append(texts, difference.String())
 			}
 		}
-		if len(texts) == 0 {
+		switch {
+		case len(texts) == 0 && change.More == 0:
 			continue
-		}
-		if change.More > 0 {
+		case len(texts) == 0:
+			// Any of those that are not kept may be wanted.
+			texts = append(texts, fmt.Sprintf("%d values", len(change.Differences)+change.More))
+		case change.More > 0:
 			texts = append(texts, fmt.Sprintf("and %d more", change.More))
 		}
 		named = append(named, api.NamedChange{At: change.At, By: change.By, What: strings.Join(texts, ", ")})

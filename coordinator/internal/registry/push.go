@@ -201,7 +201,9 @@ func (r *Registry) Install(ctx context.Context, pending *PendingPush) error {
 		}
 		r.log.Info("a package was pushed", "game", pending.Name, "change", string(pending.Change), "package", pending.Status.Package[:12])
 	}
+	before := r.State()
 	r.installGame(pending.Name, pending.record, pending.Rules)
+	r.storeGiven(ctx, before)
 	return nil
 }
 
