@@ -97,11 +97,11 @@ type Problems struct {
 	queues queues[*Problem]
 	// now is when the latest turn was due.
 	now float64
-	// These are as of the last refresh. The sums are of Size, of relativeRate and of share.
-	fileTime                   time.Duration
-	topRate                    float64
-	sizeSum, rateSum, shareSum float64
-	counted                    int
+	// These are as of the last refresh. The sums are of Size, of relativeRate, of its part that comes from gaps, and of share.
+	fileTime                           time.Duration
+	topRate                            float64
+	sizeSum, rateSum, gapSum, shareSum float64
+	counted                            int
 }
 
 // Put queues a problem, or moves it to where it now belongs. Some strategy of it must not be set aside.
@@ -161,7 +161,7 @@ func (s *Problems) Portion(p *Problem) float64 {
 
 func (s *Problems) refresh() {
 	var spent time.Duration
-	s.sizeSum, s.topRate, s.rateSum, s.shareSum = 0, 0, 0, 0
+	s.sizeSum, s.topRate, s.rateSum, s.gapSum, s.shareSum = 0, 0, 0, 0, 0
 	for p := range s.queues.all {
 		spent += p.spent
 		s.sizeSum += p.Size()
@@ -172,6 +172,7 @@ func (s *Problems) refresh() {
 	}
 	for p := range s.queues.all {
 		s.rateSum += s.relativeRate(p, 1)
+		s.gapSum += s.relativeRate(p, 0)
 	}
 	for p := range s.queues.all {
 		s.shareSum += coarse(s.share(p))
@@ -192,7 +193,8 @@ func (s *Problems) relativeRate(p *Problem, part float64) float64 {
 // share is that of a solved problem. Plans go by it too, as most problems are unsolved only for a moment.
 func (s *Problems) share(p *Problem) float64 {
 	earned := min(1, s.relativeRate(p, p.freshness())/cmp.Or(s.rateSum, 1))
-	return (p.Size() + gainShare*earned*s.sizeSum) * p.priority
+	trust := gainShare + gapShare*s.gapSum/cmp.Or(s.rateSum, 1)
+	return (p.Size() + trust*earned*s.sizeSum) * p.priority
 }
 
 func (s *Problems) due(p *Problem) float64 {

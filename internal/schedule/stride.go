@@ -38,19 +38,17 @@ func fading(spent, added time.Duration) float64 {
 	return math.Pow(spent.Seconds()/(spent+added).Seconds(), 2)
 }
 
-// closingRate is the points a second to expect from the gap to a known score. fileTime is what
+// closingRate is the points a second that would close the gap to a known score in fileTime, which is what
 // the average problem file has had. A gap that does not close may be out of reach, so it fades.
 func closingRate(toGain float64, spent, stalled, fileTime time.Duration) float64 {
 	const (
-		// This part of a gap is expected to close in as much time again.
-		closing = 0.25
 		// A long cooling gains only at its end, and may take this many times all the time before it.
 		patience = 16
 		// After a restart, nothing is known of when a problem last gained.
 		grace = time.Minute
 	)
 	hope := min(1, (patience*(spent-stalled).Seconds()+grace.Seconds())/max(1, spent).Seconds())
-	return closing * hope * toGain / max(minJobTime, fileTime).Seconds()
+	return hope * toGain / max(minJobTime, fileTime).Seconds()
 }
 
 // coarse drops a number's last bits. Sums of such numbers are the same in any order, so a run in steps repeats exactly.
@@ -63,6 +61,8 @@ const (
 	// What is expected to gain at the average rate gets gainShare times as much again as what is
 	// not. So a quarter of the time is shared out evenly, and nothing starves.
 	gainShare = 3
+	// A known score also tells where there is nothing to gain. So gaps add up to gapShare, which leaves a tenth to share evenly.
+	gapShare = 6
 	// unsolvedShare puts a problem with no answer first, yet one that cannot be solved does not stop the rest.
 	unsolvedShare = 16
 	// ancestorCredit is the part of a gain that also counts for the strategy whose

@@ -49,12 +49,12 @@ func TestPointsToGainFollowTheBestTheKnownScoreAndTheWeight(t *testing.T) {
 }
 
 func TestTimeFollowsThePointsToGain(t *testing.T) {
-	const even = 0.25 / 3
+	const even = 0.1 / 3
 	g := newRig(t, dial{}, evenJobs...).gym(Plan{}, map[string]int64{"far": 40, "near": 80, "ahead": 200})
 	g.registry.SetKnown(known.Scores{"far": "100", "near": "100", "ahead": "100"})
-	expectShares(t, g.run(200, nil), map[string]float64{"far": even + 0.75*3/4, "near": even + 0.75/4, "ahead": even})
+	expectShares(t, g.run(200, nil), map[string]float64{"far": even + 0.9*3/4, "near": even + 0.9/4, "ahead": even})
 	g.weigh("near", "3")
-	expectShares(t, g.run(200, nil), map[string]float64{"far": even + 0.75/2, "near": even + 0.75/2, "ahead": even})
+	expectShares(t, g.run(200, nil), map[string]float64{"far": even + 0.9/2, "near": even + 0.9/2, "ahead": even})
 	g.registry.SetKnown(nil)
 	expectShares(t, g.run(200, nil), map[string]float64{"far": 1.0 / 3, "near": 1.0 / 3, "ahead": 1.0 / 3})
 }
@@ -150,8 +150,8 @@ func TestAnUnsolvedPartsPenaltyGivesNoTimeToTheOtherParts(t *testing.T) {
 	g.claim(g.add(games.File{Name: "half.dial", Data: make([]byte, 2)}), "100", 100)
 	g.claim(g.add(games.File{Name: "whole.dial", Data: make([]byte, 1)}), "99", 99)
 	g.registry.SetKnown(known.Scores{"half": "100", "whole": "100"})
-	// The unsolved part has 8, the solved one 0.5, and the other file 1 and all 6 that follow the points.
-	expectShares(t, g.run(310, nil), map[string]float64{"half": 8.5 / 15.5, "whole": 7 / 15.5})
+	// The unsolved part has 8, the solved one 0.5, and the other file 1 and all 18 that follow the points.
+	expectShares(t, g.run(550, nil), map[string]float64{"half": 8.5 / 27.5, "whole": 19 / 27.5})
 }
 
 func TestAGainThatAMeanRoundsAwayStillEarnsTime(t *testing.T) {
