@@ -121,7 +121,7 @@ func TestSolveWithOwnCommandsAndRevoke(t *testing.T) {
 	s.run("game", "list").exits(0).lists("ends commands").lists("replaced")
 
 	s.run("revoke", "--build", "fixed").exits(0).lists("a " + smallest + " " + largest)
-	s.run("revoke", "b").exits(0).lists("no best is left")
+	s.run("revoke", "b").exits(0).lists("no valid answer is left")
 	s.run("pull", "--changed").exits(0).lists("a " + largest + " updated").lists("b - removed")
 	s.lacks("solutions/b.out")
 

@@ -115,7 +115,7 @@ func (c *gameCheckCommand) checkGame(ctx context.Context, check gamecheck.Checku
 	files, err := c.files.gatherProblems(ctx, check.Config, paths)
 	if err != nil {
 		if p := check.Package; p != nil && p.Manifest.HasRules() && c.out.exitCode == 0 && ctx.Err() == nil {
-			err = fmt.Errorf("%w; %s says that problems are named %s", err, plugin.ManifestName, strings.Join(p.Manifest.Problems, " or "))
+			err = fmt.Errorf("%w; %s says that problems are named %s; if they are elsewhere, run: evofarm game check FOLDER", err, plugin.ManifestName, strings.Join(p.Manifest.Problems, " or "))
 		}
 		return err
 	}

@@ -87,10 +87,10 @@ func TestCheckHasCuresForANewcomersMistakes(t *testing.T) {
 func TestCheckBlamesTheJudgeForAScoreThatItCannotRead(t *testing.T) {
 	needShell(t)
 	inFolder(t, map[string]string{
-		"game.yaml":     `{name: words, direction: max, problems: "*.in", answer_ending: .out, judge: sh judge.sh, solvers: [{name: sound, command: echo 12}]}`,
-		"judge.sh":      `grep -qx 12 && echo 1.5 || echo invalid: no`,
-		"problems/a.in": "a",
+		"game.yaml": `{name: words, direction: max, problems: "*.in", answer_ending: .out, judge: sh judge.sh, solvers: [{name: sound, command: echo 12}]}`,
+		"judge.sh":  `grep -qx 12 && echo 1.5 || echo invalid: no`,
+		"a.in":      "a",
 	})
-	stdout, _ := expect(t, 1, "game check")
+	stdout, _ := expect(t, 1, "game check a.in")
 	contains(t, stdout, "skipped sound the judge failed on its answer", "failed judge on the answer of sound", "more than 0 decimals")
 }

@@ -31,7 +31,7 @@ func parameterLines(all []api.SolverParameters) []string {
 	var blocks [][]string
 	for _, solver := range all {
 		heading := fmt.Sprintf("The parameters of %s, after %s:", solver.Solver, plural.Of(solver.Trials, "trial"))
-		if solver.Trials == 0 {
+		if solver.Trials == 0 && slices.ContainsFunc(solver.Parameters, func(f tuner.Finding) bool { return !f.Pinned }) {
 			heading += " nothing is measured yet, so BEST is only where the tuning starts."
 		}
 		lines := append([]string{heading}, findingTable(solver.Parameters)...)

@@ -112,6 +112,9 @@ func (c *submitCommand) choose(ctx context.Context, connection farm.Connection, 
 		problems = problems.pick(c.out, names)
 	}
 	for _, problem := range problems {
+		if problem.Solved == 0 && problem.Submitted != nil && problem.Submitted.Reason != "" {
+			c.out.warn(problem.Name + ": " + problem.Submitted.Reason)
+		}
 		if len(names) > 0 {
 			chosen = append(chosen, problem.FullName())
 		}
