@@ -2,6 +2,7 @@ package wasm
 
 import (
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -85,5 +86,24 @@ func TestALiveCandidateOutlastsRoundsAndVerdicts(t *testing.T) {
 	elsewhere.Problem = must(open(t, options).Load(t.Context(), text("circle")))(t)
 	if outcome := must(search.Run(t.Context(), elsewhere))(t); outcome.SetUp == 0 {
 		t.Error("a process that lacks the candidate shows no set-up either")
+	}
+}
+
+func TestProblemsThatTakeTurnsShareAFewProcesses(t *testing.T) {
+	testenv.Slow(t)
+	t.Parallel()
+	game := open(t, tourOptions(t, 30))
+	// One more than the cores may hold candidates, and another judges.
+	most := runtime.GOMAXPROCS(0) + 2
+	for range most + 2 {
+		j := newJob(t, game, must(game.Load(t.Context(), text("circle")))(t), "anneal", 0)
+		j.Time = 10 * time.Millisecond
+		must(j.run(t))(t)
+		must(j.Problem.Judge(t.Context(), j.best.Answer))(t)
+	}
+	game.children.mu.Lock()
+	defer game.children.mu.Unlock()
+	if count := len(game.children.all); count > most {
+		t.Errorf("there are %d processes, want at most %d", count, most)
 	}
 }

@@ -105,26 +105,28 @@ func (p *pool) acquire(op operation) (*child, error) {
 	return c, err
 }
 
-// choose returns the index of an idle child, or -1 for a new one. A child with live candidates is likely
-// to be wanted soon, so it is kept for the search that goes on with them.
+// choose returns the index of an idle child, or -1 for a new one. A child with live candidates is likely to be
+// wanted soon, so it is kept for the search that goes on with them. With many problems every child comes to have
+// some, so only a few are kept in that way: a new child must compile the module and load the problems again.
 func (p *pool) choose(op operation) int {
-	free, oldestHolder := -1, -1
+	free := -1
+	var holders []int
 	for i, c := range p.idle {
 		switch {
 		case slices.ContainsFunc(op.wanted, func(id uint64) bool { return slices.Contains(c.liveIDs, id) }):
 			return i
 		case len(c.liveIDs) == 0:
 			free = i
-		case oldestHolder < 0:
-			oldestHolder = i
+		default:
+			holders = append(holders, i)
 		}
 	}
-	if op.Kind != searchRequest || oldestHolder < 0 {
+	if op.Kind != searchRequest || len(holders) == 0 {
 		return free
 	}
 	// One slot that counts steps keeps to one child, so that timing has no say in which candidates live on.
-	if op.Task.Steps > 0 || free < 0 && len(p.idle) > runtime.GOMAXPROCS(0) {
-		return oldestHolder
+	if op.Task.Steps > 0 || len(holders) > runtime.GOMAXPROCS(0) {
+		return holders[0]
 	}
 	return free
 }
