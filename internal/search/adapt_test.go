@@ -22,10 +22,11 @@ func (g wrappedGlass) NewCandidate(answer []byte, weights games.Weights, random 
 	return g.wrap(c.(*spinCandidate)), err
 }
 
-// Only kind 2 of a mixedCandidate changes anything, and kind 0 is slow as well.
+// Only kind 2 of a mixedCandidate changes anything.
 type mixedCandidate struct {
 	*spinCandidate
 	kind  int
+	costs [4]int
 	steps *[4]int
 }
 
@@ -33,7 +34,7 @@ func (c *mixedCandidate) Kinds() int       { return len(c.steps) }
 func (c *mixedCandidate) SetKind(kind int) { c.kind = kind }
 
 func (c *mixedCandidate) Change(floor float64) int {
-	cost := []int{20, 1, 1, 1}[c.kind]
+	cost := c.costs[c.kind]
 	c.steps[c.kind] += cost
 	if c.kind == 2 {
 		c.spinCandidate.Change(floor)
@@ -47,13 +48,31 @@ func (c *mixedCandidate) Undo() {
 	}
 }
 
+func mixedGlass(spins int, costs [4]int, steps *[4]int) games.Problem {
+	return wrappedGlass{newGlass(spins), func(c *spinCandidate) games.Candidate {
+		return &mixedCandidate{spinCandidate: c, costs: costs, steps: steps}
+	}}
+}
+
 func TestTheKindOfChangeThatPaysGetsMostOfTheSteps(t *testing.T) {
 	const total = 2_000_000
 	var steps [4]int
-	problem := wrappedGlass{newGlass(1000), func(c *spinCandidate) games.Candidate { return &mixedCandidate{spinCandidate: c, steps: &steps} }}
-	annealFarm(t, problem, 2, total).run(nil)
+	annealFarm(t, mixedGlass(1000, [4]int{20, 1, 1, 1}, &steps), 2, total).run(nil)
 	if steps[2] < total*0.6 || slices.Min(steps[:]) < total/20 {
 		t.Errorf("the kinds got %v steps", steps)
+	}
+}
+
+func TestQuickKindsThatDoNothingDoNotHideTheHarmOfHeat(t *testing.T) {
+	var hots []float64
+	for seed := range uint64(15) {
+		f := annealFarm(t, mixedGlass(40, [4]int{1, 1, 500, 1}, new([4]int)), 1, 0)
+		f.random = rand.New(rand.NewPCG(seed, 0))
+		hots = append(hots, planOf(t, f.reach(1, 0)).Group.Temperatures.Hot)
+	}
+	// The links' weights are about 100.
+	if hot := median(hots); hot < 40 || hot > 250 {
+		t.Errorf("the coolings begin at %.0f", hots)
 	}
 }
 

@@ -187,7 +187,7 @@ func (j *annealJob) runStage(plan annealPlan, g *group, to float64) {
 	stats := &g.Stages[int(from*stages)]
 	valid := 0.0
 	for i, a := range j.annealers {
-		run := a.run(j.span(began+length*float64(i+1)/float64(len(j.annealers))), temperature)
+		run := a.run(j.span(began+length*float64(i+1)/float64(len(j.annealers))), temperature, 0)
 		stats.Losses += run.losses
 		valid += run.valid / float64(len(j.annealers))
 		// A profile compares stages, so they all need one penalty.

@@ -40,8 +40,8 @@ type runStats struct {
 	valid float64
 }
 
-// run anneals until progress reaches 1.
-func (a *annealer) run(progress func() float64, temperature func(progress float64) float64) runStats {
+// run anneals until progress reaches 1. The kinds of change share a quota of its changes equally, and the rest as the mix says.
+func (a *annealer) run(progress func() float64, temperature func(progress float64) float64, quota int) runStats {
 	const (
 		// A batch has one temperature, since progress may read the clock.
 		minBatches = 256
@@ -58,9 +58,10 @@ func (a *annealer) run(progress func() float64, temperature func(progress float6
 			stats.valid++
 		}
 	}
+	a.job.mix.resetCounts()
 	batch := 1
 	for done := progress(); done < 1 && a.job.more(); {
-		stats.losses += a.changeByKinds(batch, temperature(done))
+		stats.losses += a.changeByKinds(batch, temperature(done), done*float64(quota))
 		stats.changes += batch
 		stats.lowest = min(stats.lowest, a.merit())
 		if done > 0.5 {

@@ -129,7 +129,8 @@ func (l *ladder) try(hot float64) trial {
 	for {
 		first, length := job.steps, l.trialSteps()
 		progress := func() float64 { return float64(job.steps-first) / float64(length) }
-		stats := l.run(progress, func(done float64) float64 { return hot * (1 - done) })
+		// Without a quota, a short trial may have only quick kinds that do nothing, and no heat would seem to harm.
+		stats := l.run(progress, func(done float64) float64 { return hot * (1 - done) }, minTrialChanges)
 		if stats.changes >= minTrialChanges || !job.more() {
 			l.trialChanges = max(l.trialChanges, stats.changes)
 			l.cooled = max(l.cooled, l.merit())

@@ -15,6 +15,8 @@ type changeKind struct {
 	Cost  float64 `cbor:"2,keyasint"`
 	// Due puts the kinds in the order of their next turns.
 	Due float64 `cbor:"3,keyasint"`
+	// tried counts its changes since an annealer's run began.
+	tried int
 }
 
 func (k changeKind) rate() float64 { return k.Moved / max(k.Cost, math.SmallestNonzeroFloat32) }
@@ -26,8 +28,18 @@ func (m mix) restart() {
 	}
 }
 
-func (m mix) next() (kind int) {
+func (m mix) resetCounts() {
 	for i := range m {
+		m[i].tried = 0
+	}
+}
+
+// next puts a kind first until it has had its equal part of a quota of changes.
+func (m mix) next(quota float64) (kind int) {
+	for i := range m {
+		if float64(m[i].tried*len(m)) < quota {
+			return i
+		}
 		if m[i].Due < m[kind].Due {
 			kind = i
 		}
@@ -57,7 +69,7 @@ func (m mix) note(kind int, moved, cost float64) {
 }
 
 // changeByKinds is change, in turns of one kind.
-func (a *annealer) changeByKinds(count int, temperature float64) (losses int) {
+func (a *annealer) changeByKinds(count int, temperature, quota float64) (losses int) {
 	// A turn is long beside the reading of the clock.
 	const turnLength = 16
 	if a.mixed == nil {
@@ -66,10 +78,11 @@ func (a *annealer) changeByKinds(count int, temperature float64) (losses int) {
 	}
 	job := a.job
 	for before := job.work(); count > 0 && job.more(); count -= turnLength {
-		kind := job.mix.next()
+		kind := job.mix.next(quota)
 		a.mixed.SetKind(kind)
 		lost, moved := a.change(min(count, turnLength), temperature)
 		losses += lost
+		job.mix[kind].tried += min(count, turnLength)
 		after := job.work()
 		// A coarse clock may show no time at all.
 		job.mix.note(kind, moved, max(after-before, 1e-9))
