@@ -203,7 +203,7 @@ func TestABackupCoversEveryStoredField(t *testing.T) {
 		reflect.TypeFor[records.Entry]():       "Hash Score Outcome Fault Origin Judged Size Lesser",
 		reflect.TypeFor[population.Member]():   "Trace Snapshot Hash Score Done Guide Niche Met Origin Answer",
 		reflect.TypeFor[records.Submissions](): "Turns Failures Log Refused Again",
-		reflect.TypeFor[records.Sent]():        "Turn Revision Answers Score ScoreText Began Ended Open State Official Ticket Reason",
+		reflect.TypeFor[records.Sent]():        "Turn Revision Answers FileHash Score ScoreText Began Ended Open State Official Ticket Reason",
 		// Those from Suggestions on are safe to lose, and are left out.
 		reflect.TypeFor[records.Population](): "Revision Members Work Copies Parents ParentsMet Suggestions Strategies Solvers Runs Planners Builds Offered Revocations",
 	} {

@@ -280,6 +280,39 @@ func TestAnOfficialScoreThatDiffersIsShownUntilTheRulesChange(t *testing.T) {
 	}
 }
 
+// edited is numbers under other rules, which give the same scores.
+type edited struct{ numbers }
+
+func (e edited) Info() games.Info {
+	info := e.numbers.Info()
+	info.Rules++
+	return info
+}
+
+func TestNewRulesThatLeaveAScoreSendNothingAgain(t *testing.T) {
+	r := newSubmitRig(t, numbers{}, "any=1")
+	r.give("any", "2")
+	r.expectSend("any", "2", refused)
+	r.expectSend("any", "1", api.ContestReply{State: api.Accepted, Official: "5"})
+	before := r.status().Revision
+
+	r = r.restart(edited{})
+	r.expectQueue(api.Pace{}, "")
+	r.expectSubmitted(api.Refused, refused.Reason)
+	if status := r.status(); status.Revision == before || status.Submitted.Mismatch == nil {
+		t.Errorf("the revision was %s, and the status is %+v", before, status)
+	}
+	check(t, r.SubmitAgain(t.Context(), "any"))
+	r.expectSend("any", "2", accepted)
+}
+
+func TestAChangedProblemIsSentAgainWhateverItsScore(t *testing.T) {
+	r := newSubmitRig(t, numbers{}, "any=1")
+	r.expectSend("any", "1", accepted)
+	r.add(games.File{Name: numbersFile.Name, Data: []byte("corrected")}, api.Revised)
+	r.expectSend("any", "1", accepted)
+}
+
 func TestATurnThatCannotBeStoredIsNotGranted(t *testing.T) {
 	r := newSubmitRig(t, numbers{}, "a=1")
 	r.disk.fill()

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/evofarm/evofarm/internal/testenv"
 )
 
 // A rehearsal is a team with a farm and a mock contest.
@@ -179,6 +181,26 @@ func TestAWeekendOfSubmitting(t *testing.T) {
 		t.Errorf("the farm lists the settings of submit:\n%s", settings)
 	}
 	r.checkFarmLacksKey()
+}
+
+func TestAFarmOnRedisSendsNothingTwice(t *testing.T) {
+	r := newRehearsal(t)
+	r.sandbox = r.with("EVOFARM_REDIS=" + testenv.Redis(t))
+	farm := r.coordinator()
+	r.pushRules(1, 1000)
+	r.write("a.pick", "a")
+	r.run("add", "a.pick").exits(0)
+	r.improve("a", 10)
+	r.run("submit").exits(0)
+	r.settle("the start")
+
+	farm.stop(syscall.SIGKILL)
+	r.coordinator()
+	r.pushRules(1, 500)
+	r.run("submit").exits(0).says("nothing new to send")
+	r.improve("a", 20)
+	r.run("submit").exits(0)
+	r.settle("a crash and an edit of the judge")
 }
 
 func (r *rehearsal) checkFarmLacksKey() {

@@ -22,6 +22,8 @@ type Turn struct {
 	ID       string       `json:"id"`
 	Revision string       `json:"revision"`
 	Answers  []SentAnswer `json:"answers"`
+	// FileHash is that of the problem's file.
+	FileHash string `json:"file_sha256,omitempty"`
 	// Score has no decimal point, and Shown has. Both are zero if parts were missing.
 	Score *int64      `json:"score"`
 	Shown json.Number `json:"shown,omitempty"`

@@ -25,6 +25,8 @@ type Sent struct {
 	Turn     string       `cbor:"Turn"`
 	Revision string       `cbor:"Revision"`
 	Answers  []SentAnswer `cbor:"Answers"`
+	// FileHash is that of the problem's file.
+	FileHash string `cbor:"FileHash,omitempty"`
 	// Score is as the judge counts it, and ScoreText as it was shown. Both are zero if parts were missing.
 	Score     *int64    `cbor:"Score"`
 	ScoreText string    `cbor:"ScoreText"`

@@ -32,7 +32,7 @@ func restoredSubmissions(s *backup.Sent) records.Submissions {
 
 func archivedTurn(s records.Sent) backup.Turn {
 	return backup.Turn{
-		ID: s.Turn, Revision: s.Revision, Score: s.Score, Shown: json.Number(s.ScoreText), Began: s.Began, Ended: s.Ended, Open: s.Open,
+		ID: s.Turn, Revision: s.Revision, FileHash: s.FileHash, Score: s.Score, Shown: json.Number(s.ScoreText), Began: s.Began, Ended: s.Ended, Open: s.Open,
 		State: string(s.State), Official: json.Number(s.Official), Ticket: s.Ticket, Reason: backup.Text(s.Reason),
 		Answers: convertEach(s.Answers, func(a records.SentAnswer) backup.SentAnswer {
 			return backup.SentAnswer{Part: backup.Text(a.Part), Hash: a.Hash, Build: a.Build}
@@ -42,7 +42,7 @@ func archivedTurn(s records.Sent) backup.Turn {
 
 func restoredTurn(t backup.Turn) records.Sent {
 	return records.Sent{
-		Turn: t.ID, Revision: t.Revision, Score: t.Score, ScoreText: t.Shown.String(), Began: t.Began, Ended: t.Ended, Open: t.Open,
+		Turn: t.ID, Revision: t.Revision, FileHash: t.FileHash, Score: t.Score, ScoreText: t.Shown.String(), Began: t.Began, Ended: t.Ended, Open: t.Open,
 		State: api.SubmitState(t.State), Official: t.Official.String(), Ticket: t.Ticket, Reason: string(t.Reason),
 		Answers: convertEach(t.Answers, func(a backup.SentAnswer) records.SentAnswer {
 			return records.SentAnswer{Part: string(a.Part), Hash: a.Hash, Build: a.Build}

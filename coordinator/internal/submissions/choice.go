@@ -49,10 +49,44 @@ func hashOf(revision string, answers []records.SentAnswer) string {
 	return records.Hash(text)
 }
 
+func haveSameHashes(a, b []records.SentAnswer) bool {
+	return slices.EqualFunc(a, b, func(a, b records.SentAnswer) bool { return a.Part == b.Part && a.Hash == b.Hash })
+}
+
+// asKept returns a submission as it scores now. It is not ok unless all its answers are still kept, and valid.
+func asKept(f *bests.File, sent records.Sent) (c candidate, ok bool) {
+	entries := map[string]records.Entry{}
+	for _, a := range sent.Answers {
+		part := f.Part(a.Part)
+		if part == nil {
+			return c, false
+		}
+		if entries[a.Part], ok = part.Ledger.Find(a.Hash); !ok || !entries[a.Part].Valid() {
+			return c, false
+		}
+	}
+	return candidateOf(f, entries), true
+}
+
+// isCurrent reports whether the contest's reply to a submission still holds. It outlasts
+// new rules that leave the score as it was, as an edit of a game's moves does.
+func isCurrent(f *bests.File, sent records.Sent) bool {
+	if sent.Revision == f.Revision() {
+		return true
+	}
+	now, kept := asKept(f, sent)
+	return kept && now.score != nil && sent.FileHash == f.Loaded.SHA256() && sent.ScoreText == api.Number(f.Loaded.Info, now.score).String()
+}
+
 // refusalOf returns nil unless the contest has refused these answers.
 func refusalOf(f *bests.File, record records.Submissions, answers []records.SentAnswer) *records.Refusal {
-	hash := hashOf(f.Revision(), answers)
-	if i := slices.IndexFunc(record.Refused, func(r records.Refusal) bool { return r.Hash == hash }); i >= 0 {
+	hashes := []string{hashOf(f.Revision(), answers)}
+	for _, sent := range record.Log {
+		if sent.State == api.Refused && haveSameHashes(sent.Answers, answers) && isCurrent(f, sent) {
+			hashes = append(hashes, hashOf(sent.Revision, answers))
+		}
+	}
+	if i := slices.IndexFunc(record.Refused, func(r records.Refusal) bool { return slices.Contains(hashes, r.Hash) }); i >= 0 {
 		return &record.Refused[i]
 	}
 	return nil
@@ -91,21 +125,8 @@ func wanted(f *bests.File, record records.Submissions) (chosen candidate, found 
 // lastAccepted returns the latest submission that the contest has taken, and whose answers are all still kept.
 func lastAccepted(f *bests.File, record records.Submissions) (candidate, bool) {
 	for _, sent := range slices.Backward(record.Log) {
-		if sent.State != api.Accepted || sent.Revision != f.Revision() {
-			continue
-		}
-		entries := map[string]records.Entry{}
-		for _, a := range sent.Answers {
-			part := f.Part(a.Part)
-			if part == nil { // Only an edited backup names such a part.
-				break
-			}
-			if e, kept := part.Ledger.Find(a.Hash); kept && e.Valid() {
-				entries[a.Part] = e
-			}
-		}
-		if len(entries) == len(sent.Answers) && refusalOf(f, record, sent.Answers) == nil {
-			return candidateOf(f, entries), true
+		if c, kept := asKept(f, sent); kept && sent.State == api.Accepted && isCurrent(f, sent) && refusalOf(f, record, sent.Answers) == nil {
+			return c, true
 		}
 	}
 	return candidate{}, false
@@ -123,7 +144,7 @@ func (s *Submissions) counts(f *bests.File, sent records.Sent) bool {
 		return state.IsRevoked(f.Key.Ref(sent.Revision, a.Part), a.Hash, a.Build)
 	}
 	taken := sent.State == api.Accepted || sent.State == api.Pending
-	return taken && sent.Revision == f.Revision() && !slices.ContainsFunc(sent.Answers, isRevoked)
+	return taken && isCurrent(f, sent) && !slices.ContainsFunc(sent.Answers, isRevoked)
 }
 
 // unsent returns what is to be sent for a file, if anything. It goes by the latest turn alone: a contest may
@@ -135,6 +156,6 @@ func (s *Submissions) unsent(f *bests.File, record records.Submissions) (candida
 		return c, found
 	}
 	// The contest's answer may be better than any that the ledger still keeps.
-	has := hashOf(last.Revision, last.Answers) == hashOf(f.Revision(), c.answers) || isBetter(f, last.Score, c.score)
+	has := haveSameHashes(last.Answers, c.answers) || isBetter(f, last.Score, c.score)
 	return c, !has
 }

@@ -48,7 +48,7 @@ func (s *Submissions) Status(f *bests.File) *api.SubmitStatus {
 
 func mismatchIn(f *bests.File, record records.Submissions) *api.Sent {
 	for _, sent := range slices.Backward(record.Log) {
-		if sent.Official == "" || sent.Revision != f.Revision() {
+		if sent.Official == "" || !isCurrent(f, sent) {
 			continue
 		}
 		if described := describe(sent); described.Differs {

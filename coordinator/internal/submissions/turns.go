@@ -42,7 +42,7 @@ func (s *Submissions) Grant(ctx context.Context, key records.FileKey, pace api.P
 		}
 		granted := api.Turn{ID: rand.Text(), Score: api.Number(f.Loaded.Info, c.score), FileName: key.Name + f.Loaded.Info.AnswerEnding, Data: data}
 		sent := records.Sent{
-			Turn: granted.ID, Revision: f.Revision(), Answers: c.answers, Score: c.score,
+			Turn: granted.ID, Revision: f.Revision(), FileHash: f.Loaded.SHA256(), Answers: c.answers, Score: c.score,
 			Began: now, Ended: now.Add(timeout + killTime), Open: true, State: api.Unsent,
 		}
 		if granted.Score != nil {
