@@ -114,6 +114,7 @@ func (r *strategyRunner) search(ctx context.Context, job wire.Job, part problemf
 		TimeIsCPU:  job.TimeIsCPU,
 		Best:       job.Best,
 		Plan:       job.Plan,
+		JudgeTime:  job.JudgeTime,
 		Live:       r.worker.live,
 		ProblemKey: fmt.Sprint(job.Package, job.Problem.String(), job.Problem.Revision),
 		Improved: func(find search.Find) {

@@ -34,8 +34,8 @@ type Supply struct {
 // Budget is for the strategy that NextStrategy has just returned.
 func (p *Problem) Budget(chosen *Strategy, limits configs.Job, supply Supply) search.Budget {
 	const (
-		// Set-up is to take at most one part in so many of a round.
-		timePerSetUp = 12
+		// Set-up and judging are to take at most one part in so many of a round.
+		timePerOverhead = 12
 		// A planner, or a choice among strategies, needs at least so many rounds in a run.
 		minRounds = 32
 		// A planner's search is to end this share of the time before the run does.
@@ -63,7 +63,12 @@ func (p *Problem) Budget(chosen *Strategy, limits configs.Job, supply Supply) se
 			b.Round = min(b.Round, max(supply.shortest(), whole/minRounds))
 		}
 	}
-	b.Shortest = max(min(b.Round, limits.Time/2), supply.Least, min(timePerSetUp*chosen.setUp, limits.MaxTime))
+	overhead := chosen.setUp
+	// The judge passes over a problem's beaten claims, but where problems take turns, each round that gains costs a verdict.
+	if supply.Problems > supply.Slots && p.stalled == 0 && !supply.InSteps {
+		overhead += p.JudgeTime()
+	}
+	b.Shortest = max(min(b.Round, limits.Time/2), supply.Least, min(timePerOverhead*overhead, limits.MaxTime))
 	b.Round = min(max(b.Round, b.Shortest), limits.MaxTime)
 	if supply.Whole > 0 {
 		b.Round = p.fit(b.Round, chosen, supply)
@@ -95,6 +100,12 @@ func (s *Strategy) NoteSetUp(took time.Duration) {
 		s.setUp = min(took, 2*s.setUp+100*time.Microsecond)
 	}
 }
+
+// NoteVerdict takes the time that the judge needed for a strategy's answer.
+func (p *Problem) NoteVerdict(took time.Duration) { p.verdicts = [2]time.Duration{p.verdicts[1], took} }
+
+// JudgeTime is the less of the last two, since one verdict may have waited for a load or for a busy machine.
+func (p *Problem) JudgeTime() time.Duration { return min(p.verdicts[0], p.verdicts[1]) }
 
 // jobTime is short while a problem gains, so that jobs build on each other's
 // finds, and grows as it stalls, when only a deeper search will help.

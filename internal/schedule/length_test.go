@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/configs"
 	"github.com/evofarm/evofarm/internal/search"
+	"github.com/evofarm/evofarm/population"
 )
 
 var (
@@ -51,6 +52,36 @@ func TestRoundsAreLongAgainstTheirSetUp(t *testing.T) {
 		ending := Supply{Slots: 1, Problems: 1, Whole: time.Hour, Left: 100 * time.Millisecond}
 		if b := p.Budget(slow, limits, ending); b.Round != ending.Left || b.Longest != ending.Left {
 			t.Errorf("with a set-up of %v and %v left, the budget is %+v", setUp, ending.Left, b)
+		}
+	}
+}
+
+func TestRoundsThatGainAreLongAgainstTheirVerdicts(t *testing.T) {
+	const slow = 100 * time.Millisecond
+	takingTurns := Supply{Slots: 1, Problems: 2}
+	for name, test := range map[string]struct {
+		supply   Supply
+		verdicts []time.Duration
+		gains    bool
+		want     time.Duration
+	}{
+		"a slow judge":       {takingTurns, []time.Duration{slow, slow}, true, 12 * slow},
+		"a slow first":       {takingTurns, []time.Duration{slow}, true, limits.Time},
+		"one slow verdict":   {takingTurns, []time.Duration{time.Millisecond, slow}, true, limits.Time},
+		"no gain":            {takingTurns, []time.Duration{slow, slow}, false, limits.Time},
+		"a slot of its own":  {oneSlot, []time.Duration{slow, slow}, true, limits.Time},
+		"no clock has a say": {Supply{Slots: 1, Problems: 2, InSteps: true}, []time.Duration{slow, slow}, true, limits.Time},
+	} {
+		queue, p := withStrategies("only")
+		queue.Charge(p, p.NextStrategy(), limits.Time)
+		for _, took := range test.verdicts {
+			p.NoteVerdict(took)
+		}
+		if test.gains {
+			p.Gain(1, population.Origin{})
+		}
+		if got := p.Budget(p.NextStrategy(), limits, test.supply).Round; got != test.want {
+			t.Errorf("%s: a round lasts %v, want %v", name, got, test.want)
 		}
 	}
 }

@@ -30,11 +30,11 @@ const (
 // minTimerTime is the shortest round that a timer ends. While every core searches, Go runs a timer up to 20 ms late.
 const minTimerTime = 5 * time.Millisecond
 
-// Every report is replayed by a judge, so long traces are reported less often.
-const (
-	reportInterval        = 250 * time.Millisecond
-	reportIntervalPerMove = 3 * time.Microsecond
-)
+// reportInterval follows a report of some bytes. Every report is stored and judged, which is to take little of the time.
+func (r *runner) reportInterval(bytes int) time.Duration {
+	const least, perByte, timePerVerdict = 250 * time.Millisecond, 3 * time.Microsecond, 16
+	return max(least+time.Duration(bytes)*perByte, timePerVerdict*r.JudgeTime)
+}
 
 // watch starts the round, and sets the flags in alerts until the function that it returns is called.
 func (r *runner) watch(ctx context.Context) (stop func()) {
@@ -59,7 +59,7 @@ func (r *runner) watch(ctx context.Context) (stop func()) {
 	if r.length > 0 {
 		r.endTimer.Reset(r.length)
 	}
-	r.reportTimer = time.AfterFunc(reportInterval, func() { r.alerts.Or(reportAlert) })
+	r.reportTimer = time.AfterFunc(r.reportInterval(0), func() { r.alerts.Or(reportAlert) })
 	return func() {
 		unwatch()
 		stopClock()
@@ -91,7 +91,7 @@ func (r *runner) handleAlerts() bool {
 		}
 	}
 	if alerts&reportAlert != 0 {
-		r.reportTimer.Reset(reportInterval + time.Duration(r.report())*reportIntervalPerMove)
+		r.reportTimer.Reset(r.reportInterval(r.report()))
 	}
 	return true
 }

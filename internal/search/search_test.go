@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/testenv"
@@ -136,6 +137,15 @@ func TestCompactingKeepsTheLiveTrails(t *testing.T) {
 	for i, end := range ends {
 		if got := tree.moves(end); !slices.Equal(got, want[i]) {
 			t.Errorf("trail %d is %v, want %v", i, got, want[i])
+		}
+	}
+}
+
+func TestASlowJudgeGetsFewerReports(t *testing.T) {
+	for judgeTime, want := range map[time.Duration]time.Duration{0: 250 * time.Millisecond, time.Millisecond: 250 * time.Millisecond, time.Second: 16 * time.Second} {
+		r := runner{Task: Task{JudgeTime: judgeTime}}
+		if got := r.reportInterval(0); got != want {
+			t.Errorf("with verdicts of %v, reports are %v apart, want %v", judgeTime, got, want)
 		}
 	}
 }

@@ -53,6 +53,8 @@ type Answer struct {
 	cause    error
 	// judgeWorks means that the judge failed on this answer, but can score others.
 	judgeWorks bool
+	// took is the judge's time.
+	took time.Duration
 }
 
 // Err is nil for a valid answer, games.ErrInvalid for an invalid one, and records.ErrJudge if the judge failed.

@@ -38,7 +38,9 @@ func (b *Bests) judge(ctx context.Context, sender Sender, p *Part, data []byte, 
 		defer cancel()
 	}
 
+	began := time.Now()
 	verdict, err := p.Judge(limited, data)
+	answer.took = time.Since(began)
 	switch {
 	case err == nil:
 		answer.Judged = time.Now()

@@ -82,6 +82,8 @@ type Verdict struct {
 	Part string
 	// Err is as Answer.Err.
 	Err error
+	// Took is the judge's time alone. It is 0 if the verdict was known.
+	Took time.Duration
 }
 
 // Offer judges an answer, and returns once it is stored, beaten or found invalid.
@@ -174,7 +176,7 @@ func (b *Bests) judgeAndCommit(ctx context.Context, w *writer, f *File, offer Of
 		answer, err := b.judgeOffered(ctx, f, p, data, offer)
 		if err == nil {
 			answers = append(answers, answer)
-			result.Verdicts = append(result.Verdicts, Verdict{Entry: answer.Entry, Part: p.Name, Err: answer.cause})
+			result.Verdicts = append(result.Verdicts, Verdict{Entry: answer.Entry, Part: p.Name, Err: answer.cause, Took: answer.took})
 			result.Better = result.Better || answer.Valid() && p.BeatenBy(answer.Score)
 		}
 		return answer, err

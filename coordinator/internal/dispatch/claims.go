@@ -177,6 +177,7 @@ func (d *Dispatcher) noteVerdict(w *worker, claim wire.Claim, verdict bests.Verd
 			d.log.Warn("the judge disagrees with the search", "problem", claim.Problem.String(), "worker", w.id, "claimed", claim.Score, "judged", verdict.Score)
 		}
 		d.with(func(*state) {
+			v.problem.stats.NoteVerdict(verdict.Took)
 			w.invalid = nil
 			if misscored {
 				w.counts.MisscoredAnswers++

@@ -224,3 +224,16 @@ func TestJobsGrowWithTheNumberOfSlots(t *testing.T) {
 		t.Errorf("%d slots have a job", running)
 	}
 }
+
+func TestARoundIsToldHowLongItsVerdictsTake(t *testing.T) {
+	g := newRig(t, dial{}, "strategy=walk").gym(Plan{}, map[string]int64{"only": 1})
+	o := g.nextJob()
+	origin := o.job.Origin
+	origin.Worker = "laptop"
+	for _, score := range []int64{2, 3} {
+		g.offer(o.address, wire.Claim{Problem: o.job.Problem, Answer: strconv.AppendInt(nil, score, 10), Score: score, Origin: origin})
+	}
+	if next := o.job.Next(g.endRound(o, wire.Report{Steps: 1})); o.job.JudgeTime != 0 || next.JudgeTime <= 0 {
+		t.Errorf("the first round is told %v, and the next %v", o.job.JudgeTime, next.JudgeTime)
+	}
+}

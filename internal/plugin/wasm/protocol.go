@@ -105,15 +105,16 @@ type task struct {
 	Time      time.Duration
 	Best      *int64
 	TimeIsCPU bool
+	JudgeTime time.Duration
 	Plan      []byte
 }
 
 func packTask(t search.Task) *task {
-	return &task{Game: t.Game, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best, Plan: t.Plan, TimeIsCPU: t.TimeIsCPU}
+	return &task{Game: t.Game, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best, Plan: t.Plan, TimeIsCPU: t.TimeIsCPU, JudgeTime: t.JudgeTime}
 }
 
 func (t *task) on(problem games.Problem) search.Task {
-	return search.Task{Game: t.Game, Problem: problem, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best, Plan: t.Plan, TimeIsCPU: t.TimeIsCPU}
+	return search.Task{Game: t.Game, Problem: problem, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best, Plan: t.Plan, TimeIsCPU: t.TimeIsCPU, JudgeTime: t.JudgeTime}
 }
 
 // A failure is an error that has crossed the pipe.
