@@ -254,7 +254,7 @@ func TestTwoRefusedPartsAreFollowedByTheLastAcceptedFile(t *testing.T) {
 	r.expectQueue(api.Pace{}, "")
 }
 
-func TestAnOfficialScoreThatDiffersIsShownUntilTheRulesChange(t *testing.T) {
+func TestAnOfficialScoreThatDiffersIsShownUntilNewRulesChangeOurs(t *testing.T) {
 	r := newRig(t, toygame.Tour{})
 	r.add(street(0, 1, 2, 3), api.New)
 	r.give("street", swapped)
@@ -280,30 +280,46 @@ func TestAnOfficialScoreThatDiffersIsShownUntilTheRulesChange(t *testing.T) {
 	}
 }
 
-// edited is numbers under other rules, which give the same scores.
-type edited struct{ numbers }
+// edited is a game under other rules, which give the same scores.
+type edited struct{ games.Game }
 
 func (e edited) Info() games.Info {
-	info := e.numbers.Info()
+	info := e.Game.Info()
 	info.Rules++
 	return info
 }
 
-func TestNewRulesThatLeaveAScoreSendNothingAgain(t *testing.T) {
+func TestNewRulesThatLeaveAScoreSendNoAcceptedAnswerAgain(t *testing.T) {
 	r := newSubmitRig(t, numbers{}, "any=1")
-	r.give("any", "2")
-	r.expectSend("any", "2", refused)
 	r.expectSend("any", "1", api.ContestReply{State: api.Accepted, Official: "5"})
 	before := r.status().Revision
 
-	r = r.restart(edited{})
+	r = r.restart(edited{numbers{}})
 	r.expectQueue(api.Pace{}, "")
-	r.expectSubmitted(api.Refused, refused.Reason)
+	r.expectSubmitted(api.Accepted, "")
 	if status := r.status(); status.Revision == before || status.Submitted.Mismatch == nil {
 		t.Errorf("the revision was %s, and the status is %+v", before, status)
 	}
-	check(t, r.SubmitAgain(t.Context(), "any"))
+	r.give("any", "2")
+	r.expectSend("any", "2", refused)
+	r.expectSend("any", "1", accepted)
+
+	// The contest's rules may have changed too.
+	r = r.restart(edited{edited{numbers{}}})
 	r.expectSend("any", "2", accepted)
+}
+
+func TestNewRulesSendAFileOfSeveralPartsAgain(t *testing.T) {
+	const joined = "north: " + inOrder + "\nsouth: " + inOrder + "\n"
+	r := newRig(t, toygame.Regions{})
+	r.add(isle, api.New)
+	r.give("isle", joined)
+	r.expectSend("isle", joined, accepted)
+	r = r.restart(struct {
+		edited
+		games.Multipart
+	}{edited{toygame.Regions{}}, toygame.Regions{}})
+	r.expectSend("isle", joined, accepted)
 }
 
 func TestAChangedProblemIsSentAgainWhateverItsScore(t *testing.T) {

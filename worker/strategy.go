@@ -104,19 +104,19 @@ func (r *strategyRunner) search(ctx context.Context, job wire.Job, part problemf
 		retain = r.worker.Outbox.retainQuick
 	}
 	return search.Run(ctx, search.Task{
-		Game:       info,
-		Problem:    part.Problem,
-		Tuning:     job.Tuning,
-		Parents:    job.Parents,
-		Origin:     job.Origin,
-		Steps:      job.Steps,
-		Time:       job.Time,
-		TimeIsCPU:  job.TimeIsCPU,
-		Best:       job.Best,
-		Plan:       job.Plan,
-		JudgeTime:  job.JudgeTime,
-		Live:       r.worker.live,
-		ProblemKey: fmt.Sprint(job.Package, job.Problem.String(), job.Problem.Revision),
+		Game:        info,
+		Problem:     part.Problem,
+		Tuning:      job.Tuning,
+		Parents:     job.Parents,
+		Origin:      job.Origin,
+		Steps:       job.Steps,
+		Time:        job.Time,
+		TimeIsCPU:   job.TimeIsCPU,
+		Best:        job.Best,
+		Plan:        job.Plan,
+		VerdictTime: job.VerdictTime,
+		Live:        r.worker.live,
+		ProblemKey:  fmt.Sprint(job.Package, job.Problem.String(), job.Problem.Revision),
 		Improved: func(find search.Find) {
 			claim := wire.Claim{Farm: job.Farm, Problem: job.Problem, Answer: find.Answer, Score: find.Score, Origin: find.Origin}
 			_, err := retain(claim, info.Direction, part.Judge)

@@ -64,9 +64,9 @@ func (p *Problem) Budget(chosen *Strategy, limits configs.Job, supply Supply) se
 		}
 	}
 	overhead := chosen.setUp
-	// The judge passes over a problem's beaten claims, but where problems take turns, each round that gains costs a verdict.
+	// Claims that wait for the judge replace each other. But where problems take turns, few wait, and each round that gains costs a verdict.
 	if supply.Problems > supply.Slots && p.stalled == 0 && !supply.InSteps {
-		overhead += p.JudgeTime()
+		overhead += p.VerdictTime()
 	}
 	b.Shortest = max(min(b.Round, limits.Time/2), supply.Least, min(timePerOverhead*overhead, limits.MaxTime))
 	b.Round = min(max(b.Round, b.Shortest), limits.MaxTime)
@@ -101,11 +101,15 @@ func (s *Strategy) NoteSetUp(took time.Duration) {
 	}
 }
 
-// NoteVerdict takes the time that the judge needed for a strategy's answer.
-func (p *Problem) NoteVerdict(took time.Duration) { p.verdicts = [2]time.Duration{p.verdicts[1], took} }
+// NoteVerdict takes the time in which a strategy's answer was judged, or 0 if its verdict was known.
+func (p *Problem) NoteVerdict(took time.Duration) {
+	if took > 0 {
+		p.verdicts = [2]time.Duration{p.verdicts[1], took}
+	}
+}
 
-// JudgeTime is the less of the last two, since one verdict may have waited for a load or for a busy machine.
-func (p *Problem) JudgeTime() time.Duration { return min(p.verdicts[0], p.verdicts[1]) }
+// VerdictTime is the lesser of the last two, since one verdict may have waited for a load or for a busy machine.
+func (p *Problem) VerdictTime() time.Duration { return min(p.verdicts[0], p.verdicts[1]) }
 
 // jobTime is short while a problem gains, so that jobs build on each other's
 // finds, and grows as it stalls, when only a deeper search will help.

@@ -66,6 +66,7 @@ func TestRoundsThatGainAreLongAgainstTheirVerdicts(t *testing.T) {
 		want     time.Duration
 	}{
 		"a slow judge":       {takingTurns, []time.Duration{slow, slow}, true, 12 * slow},
+		"a known verdict":    {takingTurns, []time.Duration{slow, slow, 0}, true, 12 * slow},
 		"a slow first":       {takingTurns, []time.Duration{slow}, true, limits.Time},
 		"one slow verdict":   {takingTurns, []time.Duration{time.Millisecond, slow}, true, limits.Time},
 		"no gain":            {takingTurns, []time.Duration{slow, slow}, false, limits.Time},

@@ -30,10 +30,14 @@ const (
 // minTimerTime is the shortest round that a timer ends. While every core searches, Go runs a timer up to 20 ms late.
 const minTimerTime = 5 * time.Millisecond
 
-// reportInterval follows a report of some bytes. Every report is stored and judged, which is to take little of the time.
+// reportInterval is the pause after a report of some bytes. Each report is stored and judged, which is to take
+// little of the time. But a crash loses what has not been reported, so the wait for a slow judge has a limit.
 func (r *runner) reportInterval(bytes int) time.Duration {
-	const least, perByte, timePerVerdict = 250 * time.Millisecond, 3 * time.Microsecond, 16
-	return max(least+time.Duration(bytes)*perByte, timePerVerdict*r.JudgeTime)
+	const (
+		least, perByte               = 250 * time.Millisecond, 3 * time.Microsecond
+		timePerVerdict, mostForJudge = 12, 3 * time.Second
+	)
+	return max(least+time.Duration(bytes)*perByte, min(timePerVerdict*r.VerdictTime, mostForJudge))
 }
 
 // watch starts the round, and sets the flags in alerts until the function that it returns is called.

@@ -34,13 +34,11 @@ func (m mix) resetCounts() {
 	}
 }
 
-// next puts a kind first until it has had its equal part of a quota of changes.
+// next puts first the kinds that have not had their equal part of a quota of changes.
 func (m mix) next(quota float64) (kind int) {
+	isBehind := func(i int) bool { return float64(m[i].tried*len(m)) < quota }
 	for i := range m {
-		if float64(m[i].tried*len(m)) < quota {
-			return i
-		}
-		if m[i].Due < m[kind].Due {
+		if isBehind(i) && !isBehind(kind) || isBehind(i) == isBehind(kind) && m[i].Due < m[kind].Due {
 			kind = i
 		}
 	}

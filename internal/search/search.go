@@ -40,8 +40,8 @@ type Task struct {
 	// Improved is called with answers that beat Best and each other: now and
 	// then while a timed search runs, and with the last before Run returns.
 	Improved func(Find)
-	// JudgeTime is about what the verdict on each of those takes.
-	JudgeTime time.Duration
+	// VerdictTime is about what the verdict on each of those takes.
+	VerdictTime time.Duration
 }
 
 // A Find is an answer with the score that the search believes it has.

@@ -142,10 +142,11 @@ func TestCompactingKeepsTheLiveTrails(t *testing.T) {
 }
 
 func TestASlowJudgeGetsFewerReports(t *testing.T) {
-	for judgeTime, want := range map[time.Duration]time.Duration{0: 250 * time.Millisecond, time.Millisecond: 250 * time.Millisecond, time.Second: 16 * time.Second} {
-		r := runner{Task: Task{JudgeTime: judgeTime}}
+	const ms = time.Millisecond
+	for took, want := range map[time.Duration]time.Duration{0: 250 * ms, ms: 250 * ms, 100 * ms: 1200 * ms, time.Minute: 3 * time.Second} {
+		r := runner{Task: Task{VerdictTime: took}}
 		if got := r.reportInterval(0); got != want {
-			t.Errorf("with verdicts of %v, reports are %v apart, want %v", judgeTime, got, want)
+			t.Errorf("with verdicts of %v, reports are %v apart, want %v", took, got, want)
 		}
 	}
 }

@@ -29,8 +29,8 @@ type Job struct {
 	Parents []population.Parent
 	// Plan is from the strategy's planner.
 	Plan []byte
-	// JudgeTime is about what a verdict on the problem takes, or 0.
-	JudgeTime time.Duration `cbor:",omitempty"`
+	// VerdictTime is about what a verdict on the problem takes, or 0.
+	VerdictTime time.Duration `cbor:",omitempty"`
 }
 
 // A JobHeader is all that a coordinator needs to take over a job that it does not know.
@@ -97,12 +97,12 @@ type ReportReply struct {
 	Failure string `cbor:",omitempty"`
 
 	// The rest is for the next round, and is as in Job. Only TakeMembers has Parents.
-	Seed      uint64              `cbor:",omitempty"`
-	Time      time.Duration       `cbor:",omitempty"`
-	Best      *int64              `cbor:",omitempty"`
-	Parents   []population.Parent `cbor:",omitempty"`
-	Plan      []byte              `cbor:",omitempty"`
-	JudgeTime time.Duration       `cbor:",omitempty"`
+	Seed        uint64              `cbor:",omitempty"`
+	Time        time.Duration       `cbor:",omitempty"`
+	Best        *int64              `cbor:",omitempty"`
+	Parents     []population.Parent `cbor:",omitempty"`
+	Plan        []byte              `cbor:",omitempty"`
+	VerdictTime time.Duration       `cbor:",omitempty"`
 }
 
 // Next returns the job's next round, after a reply that is not Stop.
@@ -112,7 +112,7 @@ func (j Job) Next(reply ReportReply) Job {
 	j.Time = reply.Time
 	j.Best = reply.Best
 	j.Plan = reply.Plan
-	j.JudgeTime = reply.JudgeTime
+	j.VerdictTime = reply.VerdictTime
 	if reply.Order == TakeMembers {
 		j.Parents = reply.Parents
 	}

@@ -82,7 +82,7 @@ type Verdict struct {
 	Part string
 	// Err is as Answer.Err.
 	Err error
-	// Took is the judge's time alone. It is 0 if the verdict was known.
+	// Took is the time of the call to the judge. It is 0 if the verdict was known.
 	Took time.Duration
 }
 

@@ -233,7 +233,7 @@ func TestARoundIsToldHowLongItsVerdictsTake(t *testing.T) {
 	for _, score := range []int64{2, 3} {
 		g.offer(o.address, wire.Claim{Problem: o.job.Problem, Answer: strconv.AppendInt(nil, score, 10), Score: score, Origin: origin})
 	}
-	if next := o.job.Next(g.endRound(o, wire.Report{Steps: 1})); o.job.JudgeTime != 0 || next.JudgeTime <= 0 {
-		t.Errorf("the first round is told %v, and the next %v", o.job.JudgeTime, next.JudgeTime)
+	if next := o.job.Next(g.endRound(o, wire.Report{Steps: 1})); o.job.VerdictTime != 0 || next.VerdictTime <= 0 {
+		t.Errorf("the first round is told %v, and the next %v", o.job.VerdictTime, next.VerdictTime)
 	}
 }

@@ -41,7 +41,7 @@ func (d *Dispatcher) report(sender string, report wire.Report) (reply wire.Repor
 	earlier := next.job.Parents
 	next.draw(rand.New(rand.NewPCG(next.job.Origin.Seed, 0)))
 	d.with(func(s *state) { s.confirm(next) })
-	reply = wire.ReportReply{Order: wire.GoOn, Seed: next.job.Origin.Seed, Time: next.job.Time, Best: next.job.Best, Plan: next.job.Plan, JudgeTime: next.job.JudgeTime}
+	reply = wire.ReportReply{Order: wire.GoOn, Seed: next.job.Origin.Seed, Time: next.job.Time, Best: next.job.Best, Plan: next.job.Plan, VerdictTime: next.job.VerdictTime}
 	if !reflect.DeepEqual(next.job.Parents, earlier) {
 		reply.Order = wire.TakeMembers
 		reply.Parents = next.job.Parents

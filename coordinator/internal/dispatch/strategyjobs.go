@@ -66,7 +66,7 @@ func (s *state) giveRound(j *runningJob, strategy *schedule.Strategy) *outgoing 
 	o.budget = p.stats.Budget(strategy, limits, supply)
 	s.problemQueue.Charge(&p.stats, strategy, o.budget.Round)
 	o.job = j.job
-	o.job.JudgeTime = p.stats.JudgeTime()
+	o.job.VerdictTime = p.stats.VerdictTime()
 	s.setLength(o, o.budget.Round)
 	s.review(p)
 	return o

@@ -7,6 +7,7 @@ import (
 
 	"github.com/evofarm/evofarm/coordinator/internal/bests"
 	"github.com/evofarm/evofarm/coordinator/internal/records"
+	"github.com/evofarm/evofarm/games"
 	"github.com/evofarm/evofarm/internal/api"
 )
 
@@ -49,10 +50,6 @@ func hashOf(revision string, answers []records.SentAnswer) string {
 	return records.Hash(text)
 }
 
-func haveSameHashes(a, b []records.SentAnswer) bool {
-	return slices.EqualFunc(a, b, func(a, b records.SentAnswer) bool { return a.Part == b.Part && a.Hash == b.Hash })
-}
-
 // asKept returns a submission as it scores now. It is not ok unless all its answers are still kept, and valid.
 func asKept(f *bests.File, sent records.Sent) (c candidate, ok bool) {
 	entries := map[string]records.Entry{}
@@ -68,25 +65,23 @@ func asKept(f *bests.File, sent records.Sent) (c candidate, ok bool) {
 	return candidateOf(f, entries), true
 }
 
-// isCurrent reports whether the contest's reply to a submission still holds. It outlasts
-// new rules that leave the score as it was, as an edit of a game's moves does.
+// isCurrent reports whether a submission is still what the farm would make of its answers. It outlasts new
+// rules that leave its score as it was, as an edit of a game's moves does, unless they may join its parts in another way.
 func isCurrent(f *bests.File, sent records.Sent) bool {
 	if sent.Revision == f.Revision() {
 		return true
 	}
+	if _, joined := f.Game.(games.Multipart); joined || sent.FileHash != f.Loaded.SHA256() {
+		return false
+	}
 	now, kept := asKept(f, sent)
-	return kept && now.score != nil && sent.FileHash == f.Loaded.SHA256() && sent.ScoreText == api.Number(f.Loaded.Info, now.score).String()
+	return kept && now.score != nil && sent.ScoreText == api.Number(f.Loaded.Info, now.score).String()
 }
 
 // refusalOf returns nil unless the contest has refused these answers.
 func refusalOf(f *bests.File, record records.Submissions, answers []records.SentAnswer) *records.Refusal {
-	hashes := []string{hashOf(f.Revision(), answers)}
-	for _, sent := range record.Log {
-		if sent.State == api.Refused && haveSameHashes(sent.Answers, answers) && isCurrent(f, sent) {
-			hashes = append(hashes, hashOf(sent.Revision, answers))
-		}
-	}
-	if i := slices.IndexFunc(record.Refused, func(r records.Refusal) bool { return slices.Contains(hashes, r.Hash) }); i >= 0 {
+	hash := hashOf(f.Revision(), answers)
+	if i := slices.IndexFunc(record.Refused, func(r records.Refusal) bool { return r.Hash == hash }); i >= 0 {
 		return &record.Refused[i]
 	}
 	return nil
@@ -156,6 +151,6 @@ func (s *Submissions) unsent(f *bests.File, record records.Submissions) (candida
 		return c, found
 	}
 	// The contest's answer may be better than any that the ledger still keeps.
-	has := haveSameHashes(last.Answers, c.answers) || isBetter(f, last.Score, c.score)
+	has := hashOf(f.Revision(), last.Answers) == hashOf(f.Revision(), c.answers) || isBetter(f, last.Score, c.score)
 	return c, !has
 }

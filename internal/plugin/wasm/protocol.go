@@ -97,24 +97,24 @@ type response struct {
 
 // A task is the part of a search.Task that can be encoded.
 type task struct {
-	Game      games.Info
-	Tuning    configs.Tuning
-	Parents   []population.Parent
-	Origin    population.Origin
-	Steps     int64
-	Time      time.Duration
-	Best      *int64
-	TimeIsCPU bool
-	JudgeTime time.Duration
-	Plan      []byte
+	Game        games.Info
+	Tuning      configs.Tuning
+	Parents     []population.Parent
+	Origin      population.Origin
+	Steps       int64
+	Time        time.Duration
+	Best        *int64
+	TimeIsCPU   bool
+	VerdictTime time.Duration
+	Plan        []byte
 }
 
 func packTask(t search.Task) *task {
-	return &task{Game: t.Game, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best, Plan: t.Plan, TimeIsCPU: t.TimeIsCPU, JudgeTime: t.JudgeTime}
+	return &task{Game: t.Game, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best, Plan: t.Plan, TimeIsCPU: t.TimeIsCPU, VerdictTime: t.VerdictTime}
 }
 
 func (t *task) on(problem games.Problem) search.Task {
-	return search.Task{Game: t.Game, Problem: problem, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best, Plan: t.Plan, TimeIsCPU: t.TimeIsCPU, JudgeTime: t.JudgeTime}
+	return search.Task{Game: t.Game, Problem: problem, Tuning: t.Tuning, Parents: t.Parents, Origin: t.Origin, Steps: t.Steps, Time: t.Time, Best: t.Best, Plan: t.Plan, TimeIsCPU: t.TimeIsCPU, VerdictTime: t.VerdictTime}
 }
 
 // A failure is an error that has crossed the pipe.
