@@ -31,7 +31,7 @@ type Problem struct {
 	gains    gainRate
 	// spent is all the time given to its strategies, and stalled that since its last gain.
 	spent, stalled time.Duration
-	// verdicts has the times of the last two.
+	// verdicts is how long the judge took on the last two answers.
 	verdicts [2]time.Duration
 	// now is the virtual time of its strategies' turns.
 	now float64

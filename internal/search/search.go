@@ -40,7 +40,7 @@ type Task struct {
 	// Improved is called with answers that beat Best and each other: now and
 	// then while a timed search runs, and with the last before Run returns.
 	Improved func(Find)
-	// VerdictTime is about what the verdict on each of those takes.
+	// VerdictTime is about how long the judge takes on one answer, or 0. A slow judge makes Improved rarer.
 	VerdictTime time.Duration
 }
 

@@ -65,8 +65,8 @@ func asKept(f *bests.File, sent records.Sent) (c candidate, ok bool) {
 	return candidateOf(f, entries), true
 }
 
-// isCurrent reports whether a submission is still what the farm would make of its answers. It outlasts new
-// rules that leave its score as it was, as an edit of a game's moves does, unless they may join its parts in another way.
+// isCurrent reports whether a submission still stands under the file's revision. It does after new rules that
+// leave its score as it was, such as an edit of the moves. A file of parts does not: they may be joined in another way.
 func isCurrent(f *bests.File, sent records.Sent) bool {
 	if sent.Revision == f.Revision() {
 		return true
